@@ -1,0 +1,23 @@
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+
+# Flags for every target of the project. A fused multiply-add rounds once where the plain form rounds twice, so
+# allowing it would make results depend on the processor.
+function(crumple_configure target)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_compile_options(${target} PRIVATE
+        -ffp-contract=off -fno-math-errno
+        -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers)
+    target_link_libraries(${target} PRIVATE fmt::fmt)
+endfunction()
+
+# One folder of src/, as the static library crumple_<name>.
+function(crumple_add_layer name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;PRIVATE")
+    add_library(crumple_${name} STATIC ${arg_SOURCES})
+    crumple_configure(crumple_${name})
+    target_include_directories(crumple_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    list(TRANSFORM arg_USES PREPEND crumple_)
+    target_link_libraries(crumple_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+endfunction()

@@ -1,0 +1,82 @@
+// Failure is a returned value. A call that is refused changes nothing.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+namespace crumple {
+
+enum class ErrorCode {
+    json, ///< Text that is not JSON.
+    unknown_command,
+    unknown_component,
+    unknown_field,
+    missing_field,
+    type,  ///< A value of the wrong kind, such as text for a number.
+    range, ///< A number outside its range or not finite, or a name that is not among the choices.
+    unknown_entity,
+    unknown_name, ///< A snapshot, node or other named thing that does not exist.
+    duplicate_name,
+    component, ///< A component that is missing, or cannot go with another.
+    shape,     ///< Geometry that makes no solid.
+    vehicle_desc,
+    damage_desc,
+    file,         ///< A file that cannot be read or written.
+    model,        ///< A model or image that is broken.
+    invalid_mesh, ///< A vertex update that does not fit its mesh.
+    no_adapter,   ///< No graphics adapter to draw with.
+    render,
+    capacity, ///< Past a stated limit.
+    version,  ///< A file or library of a version that this build cannot use.
+    unsupported,
+};
+
+struct Error {
+    ErrorCode code = ErrorCode::unsupported;
+    std::string path;    ///< The field at fault, such as `components.Body.mass`. Empty when there is none.
+    std::string message; ///< The cause and, where there is one, the remedy.
+};
+
+/// The code as commands report it, such as `E_RANGE`.
+std::string_view to_string(ErrorCode code);
+
+/// One line for a person to read.
+std::string to_string(const Error& error);
+
+/// A value, or the reason why there is none. Test it before reading either.
+template <class T> class [[nodiscard]] Result {
+public:
+    Result(T value) : content_(std::in_place_index<0>, std::move(value)) {}
+    Result(Error error) : content_(std::in_place_index<1>, std::move(error)) {}
+
+    explicit operator bool() const { return content_.index() == 0; }
+    const Error& error() const { return std::get<1>(content_); }
+
+    T& operator*() & { return std::get<0>(content_); }
+    const T& operator*() const& { return std::get<0>(content_); }
+    T&& operator*() && { return std::get<0>(std::move(content_)); }
+    T* operator->() { return &**this; }
+    const T* operator->() const { return &**this; }
+
+private:
+    std::variant<T, Error> content_;
+};
+
+template <> class [[nodiscard]] Result<void> {
+public:
+    Result() = default;
+    Result(Error error) : error_(std::move(error)) {}
+
+    explicit operator bool() const { return !error_; }
+    const Error& error() const { return *error_; }
+
+private:
+    std::optional<Error> error_;
+};
+
+using Status = Result<void>;
+
+} // namespace crumple

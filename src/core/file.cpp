@@ -1,0 +1,121 @@
+#include "core/file.hpp"
+
+#include "core/error.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <random>
+
+namespace crumple {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+void append_utf8(std::string& text, std::uint32_t code) {
+    if (code < 0x80) {
+        text += static_cast<char>(code);
+        return;
+    }
+    const std::uint32_t trailing = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
+    text += static_cast<char>((0xff80U >> trailing) | (code >> (6 * trailing)));
+    for (std::uint32_t i = trailing; i-- > 0;) {
+        text += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3fU));
+    }
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+    const auto unit = [&](std::size_t at) {
+        const std::uint32_t first = static_cast<unsigned char>(bytes[at]);
+        const std::uint32_t second = static_cast<unsigned char>(bytes[at + 1]);
+        return big_endian ? (first << 8U) | second : (second << 8U) | first;
+    };
+    std::string text;
+    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+        std::uint32_t code = unit(at);
+        if ((code & 0xfc00U) == 0xd800 && at + 3 < bytes.size()) {
+            at += 2;
+            code = 0x10000 + ((code & 0x3ffU) << 10U) + (unit(at) & 0x3ffU);
+        }
+        append_utf8(text, code);
+    }
+    return text;
+}
+
+std::error_code write_bytes(const fs::path& path, std::string_view bytes) {
+    const File file(std::fopen(path.c_str(), "wb"));
+    const bool written =
+        file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() && std::fflush(file.get()) == 0;
+    return written ? std::error_code() : last_error();
+}
+
+} // namespace
+
+Result<std::string> read_file(const fs::path& path) {
+    std::error_code problem;
+    const std::uintmax_t size = fs::file_size(path, problem);
+    if (problem) {
+        return fail(ErrorCode::file, "", "cannot read '{}': {}", path.string(), problem.message());
+    }
+    if (size > max_file_size) {
+        return fail(ErrorCode::capacity, "", "'{}' has {} bytes, and the limit is {}", path.string(), size,
+                    max_file_size);
+    }
+    std::string bytes(size, '\0');
+    const File file(std::fopen(path.c_str(), "rb"));
+    if (!file || std::fread(bytes.data(), 1, size, file.get()) != size) {
+        return fail(ErrorCode::file, "", "cannot read '{}': {}", path.string(), last_error().message());
+    }
+    return bytes;
+}
+
+std::string to_plain_utf8(std::string bytes) {
+    if (bytes.starts_with("\xef\xbb\xbf")) {
+        return bytes.substr(3);
+    }
+    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+        return from_utf16(std::string_view(bytes).substr(2), bytes.front() == '\xfe');
+    }
+    return bytes;
+}
+
+Result<std::string> read_text_file(const fs::path& path) {
+    CRUMPLE_TRY_ASSIGN(std::string bytes, read_file(path));
+    return to_plain_utf8(std::move(bytes));
+}
+
+Status write_file(const fs::path& path, std::string_view bytes) {
+    std::error_code problem;
+    // Renaming would replace a device or a pipe with a plain file.
+    if (fs::is_other(fs::status(path, problem))) {
+        return fail(ErrorCode::file, "", "cannot write '{}': it is not a regular file", path.string());
+    }
+    problem.clear();
+    if (path.has_parent_path()) {
+        fs::create_directories(path.parent_path(), problem);
+    }
+    const fs::path temporary = fmt::format("{}.{:08x}.part", path.string(), std::random_device()());
+    if (!problem) {
+        problem = write_bytes(temporary, bytes);
+    }
+    if (!problem) {
+        fs::rename(temporary, path, problem);
+    }
+    if (problem) {
+        std::error_code ignored;
+        fs::remove(temporary, ignored);
+        return fail(ErrorCode::file, "", "cannot write '{}': {}", path.string(), problem.message());
+    }
+    return {};
+}
+
+} // namespace crumple

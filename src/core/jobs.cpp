@@ -1,0 +1,99 @@
+#include "core/jobs.hpp"
+
+#include <algorithm>
+#include <thread>
+#include <vector>
+
+namespace crumple {
+namespace {
+
+// The phases of a step follow each other within microseconds, and waking a sleeping thread takes tens of them.
+constexpr std::uint32_t rounds_before_yielding = 64;
+constexpr std::uint32_t rounds_before_sleeping = 512;
+
+class ThreadPool final : public Executor {
+public:
+    explicit ThreadPool(std::uint32_t threads) {
+        for (std::uint32_t i = 1; i < threads; ++i) {
+            workers_.emplace_back([this] { serve(); });
+        }
+    }
+
+    ~ThreadPool() override {
+        unclaimed_ = closing;
+        unclaimed_.notify_all();
+    }
+
+    ThreadPool(const ThreadPool&) = delete;
+    ThreadPool& operator=(const ThreadPool&) = delete;
+
+    std::uint32_t concurrency() const override { return static_cast<std::uint32_t>(workers_.size()) + 1; }
+
+    void run(std::uint32_t count, void (*task)(void*), void* context) override {
+        task_ = task;
+        context_ = context;
+        unfinished_ = count;
+        unclaimed_ = static_cast<int>(count);
+        unclaimed_.notify_all();
+        // The caller takes whatever nobody has claimed, so it never waits for a worker to wake.
+        while (run_one()) {
+        }
+        for (std::uint32_t round = 0; unfinished_ != 0; ++round) {
+            relax(round);
+        }
+    }
+
+private:
+    static constexpr int closing = -1;
+
+    bool run_one() {
+        int left = unclaimed_;
+        while (left > 0) {
+            if (unclaimed_.compare_exchange_weak(left, left - 1)) {
+                task_(context_);
+                --unfinished_;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void serve() {
+        for (std::uint32_t idle = 0; unclaimed_ != closing;) {
+            if (run_one()) {
+                idle = 0;
+            } else if (idle < rounds_before_sleeping) {
+                relax(idle++);
+            } else {
+                unclaimed_.wait(0);
+                idle = 0;
+            }
+        }
+    }
+
+    void (*task_)(void*) = nullptr;
+    void* context_ = nullptr;
+    std::atomic<int> unclaimed_ = 0;
+    std::atomic<std::uint32_t> unfinished_ = 0;
+    std::vector<std::jthread> workers_; // Last, so that they are joined before the rest is destroyed.
+};
+
+} // namespace
+
+Jobs::Jobs(const Execution& execution) : executor_(execution.executor) {
+    if (executor_ == nullptr) {
+        const std::uint32_t cores = std::max(1U, std::thread::hardware_concurrency());
+        own_threads_ = std::make_unique<ThreadPool>(execution.threads == 0 ? cores : execution.threads);
+        executor_ = own_threads_.get();
+    }
+}
+
+void relax(std::uint32_t round) {
+    if (round < rounds_before_yielding) {
+        _mm_pause();
+    } else {
+        std::this_thread::yield();
+    }
+}
+
+} // namespace crumple

@@ -1,0 +1,58 @@
+#include "core/names.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+namespace crumple {
+namespace {
+
+constexpr std::size_t most_listed = 60;
+
+std::string folded(std::string_view name) {
+    std::string letters;
+    for (const char c : name) {
+        if (c != '_') {
+            letters += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+        }
+    }
+    return letters;
+}
+
+// Levenshtein's distance, one row at a time.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+            diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
+        }
+    }
+    return row.back();
+}
+
+} // namespace
+
+bool same_name(std::string_view a, std::string_view b) { return a == b || folded(a) == folded(b); }
+
+std::string suggest(std::string_view unknown, std::span<const std::string_view> known) {
+    if (known.empty()) {
+        return "there are none";
+    }
+    const std::string typed = folded(unknown);
+    const auto distance = [&](std::string_view name) { return edit_distance(typed, folded(name)); };
+    const std::string_view nearest = *std::ranges::min_element(known, {}, distance);
+    if (distance(nearest) <= std::max<std::size_t>(2, typed.size() / 3)) {
+        return fmt::format("did you mean '{}'?", nearest);
+    }
+    const auto listed = known.first(std::min(known.size(), most_listed));
+    return fmt::format("the choices are {}{}", fmt::join(listed, ", "),
+                       listed.size() < known.size() ? " and more" : "");
+}
+
+} // namespace crumple

@@ -1,0 +1,204 @@
+// The rigid bodies of a world. This folder is the only place that knows Jolt, and its headers do not show it.
+#pragma once
+
+#include "core/hash.hpp"
+#include "core/jobs.hpp"
+#include "physics/solid.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace crumple::physics {
+
+/// The caller chooses ids, and keeps them dense. Bodies and joints count separately.
+using BodyId = std::uint32_t;
+using JointId = std::uint32_t;
+inline constexpr BodyId no_body = 0xffffffff;
+
+struct Material {
+    float friction = 1;
+    float restitution = 0;
+    Surface surface = Surface::asphalt;
+};
+
+struct Collider {
+    SolidPtr solid;
+    Pose pose; ///< In the body's frame.
+    Material material;
+    std::uint32_t tag = 0; ///< The caller's own, given back in contacts and hits.
+};
+
+struct BodyDef {
+    BodyKind kind = BodyKind::dynamic;
+    std::vector<Collider> colliders; ///< At least one.
+    MassProperties mass;             ///< A dynamic body's, used exactly as given.
+    bool sensor = false;
+    std::uint32_t layer = 0;
+    std::uint32_t collides_with = 0xffffffff;
+    BodyId ignored = no_body; ///< One body that this one passes through.
+};
+
+struct Motion {
+    Pose pose;            ///< Of the body's origin.
+    Vec3 linear_velocity; ///< Of its centre of mass.
+    Vec3 angular_velocity;
+};
+
+struct JointDef {
+    JointKind kind = JointKind::fixed;
+    BodyId a = no_body;
+    BodyId b = no_body; ///< Or none, for the world.
+    /// The joint's frame in each body's own. A fixed joint makes the two coincide; a hinge turns `a` about their Y.
+    Pose frame_a, frame_b;
+    std::optional<Vec2> limits;
+    float friction_torque = 0;
+    std::optional<float> break_force;
+    bool collide = false;
+};
+
+/// Where two colliders touched in the last step.
+struct Contact {
+    BodyId a = no_body, b = no_body; ///< `a` < `b`.
+    std::uint32_t tag_a = 0, tag_b = 0;
+    Vec3 point;               ///< The centre of pressure, in the world as it was when they touched.
+    Vec3 normal;              ///< From `a` towards `b`.
+    float impulse = 0;        ///< N s along the normal, as solved. Zero for a sensor.
+    Vec3 friction_impulse;    ///< N s, on `b`.
+    Bounds patch_a, patch_b;  ///< Around the touching points, in each body's frame.
+    Vec3 point_a, point_b;    ///< `point` in each body's frame.
+    float approach_speed = 0; ///< m/s along the normal before the step.
+    float closing_speed = 0;  ///< m/s along the normal after it: positive while they are still coming together.
+    bool began = false;       ///< The two bodies did not touch in the step before.
+};
+
+struct Hit {
+    BodyId body = no_body;
+    std::uint32_t tag = 0;
+    float distance = 0;
+    Vec3 point;
+    Vec3 normal;
+    Material material;
+};
+
+/// A triangle of a fixed body, in the world, counter-clockwise seen from outside.
+struct Triangle {
+    Vec3 a, b, c;
+    BodyId body = no_body;
+    Material material;
+};
+
+/// What a query may find: no sensor, and only bodies that one of this layer and mask would collide with.
+struct Filter {
+    std::uint32_t layer = 0;
+    std::uint32_t collides_with = 0xffffffff;
+};
+
+struct Settings {
+    Vec3 gravity{0, -standard_gravity, 0};
+    bool sleeping = true;
+    bool fast_collisions = true; ///< Sweep bodies that move far enough in a step to pass through something.
+};
+
+/// Everything that a later step depends on. Saving into the same object again reuses its memory.
+struct SavedScene {
+    struct Content;
+    std::shared_ptr<Content> content;
+};
+
+/// Ids passed to any method must exist, unless it says otherwise. Const methods may run on several threads at once.
+class Scene {
+public:
+    /// Fails when the process holds a Jolt of another version or build.
+    static Result<std::unique_ptr<Scene>> create(Jobs& jobs);
+    ~Scene();
+
+    void configure(const Settings& settings);
+
+    // Bodies
+
+    /// The scene grows as needed.
+    void add_body(BodyId id, const BodyDef& def, const Motion& motion);
+    /// Its joints have been removed first. Whatever rested on it wakes.
+    void remove_body(BodyId id);
+    /// New colliders, mass or filter for a body of the same kind. It keeps its pose, its joints and the velocity of
+    /// every point, even when the centre of mass moves.
+    void change_body(BodyId id, const BodyDef& def);
+
+    bool has_body(BodyId id) const;
+    const BodyDef& def(BodyId id) const;
+    Motion motion(BodyId id) const;
+    Bounds bounds(BodyId id) const;
+    bool is_awake(BodyId id) const;
+
+    /// Moves a body without passing through what lies between, and wakes it.
+    void set_motion(BodyId id, const Motion& motion);
+    void wake(BodyId id);
+    /// At a point in the world. It wakes a dynamic body and leaves others alone.
+    void apply_impulse(BodyId id, Vec3 impulse, Vec3 point);
+
+    /// These two may run on several threads at once, for different dynamic bodies. They wake nothing.
+    void add_velocity(BodyId id, Vec3 linear, Vec3 angular);
+    /// A promise, for the next step alone, that this body will come near no fixed body or no other body at all. It
+    /// spares the step from looking.
+    void promise_clear(BodyId id, bool of_fixed, bool of_moving);
+
+    // Joints
+
+    void add_joint(JointId id, const JointDef& def);
+    void remove_joint(JointId id);
+    bool has_joint(JointId id) const;
+    bool is_broken(JointId id) const;
+
+    // Stepping
+
+    /// Grows the buffers rather than drop a contact. Fails only past a stated limit, and says which.
+    Status step(float dt);
+
+    /// All contacts of the last step, sorted by bodies and tags. Reading the solved impulses has a cost, which only a
+    /// call pays. Empty after `restore`.
+    std::span<const Contact> contacts();
+    /// Only those between two bodies that approached, closed or changed speed at `speed` or more. It costs next to
+    /// nothing when there are none.
+    std::span<const Contact> impacts(float speed);
+    /// The joints that broke in the last step, in order.
+    std::span<const JointId> broken_joints() const;
+
+    // Queries. Of two hits at the same distance, the lower body id wins.
+
+    /// `ray.direction` has length 1.
+    std::optional<Hit> cast_ray(const Ray& ray, const Filter& filter = {}) const;
+    /// Against one body. A ray that starts inside it finds nothing.
+    std::optional<Hit> cast_ray_at(BodyId id, const Ray& ray) const;
+    /// Sweeps a cylinder, whose axis is the X of `rotation`, along the ray against one body.
+    std::optional<Hit> cast_cylinder_at(BodyId id, const Ray& ray, Quat rotation, float radius, float half_width) const;
+    bool overlap(BodyId a, BodyId b) const;
+
+    /// Appends the triangles of flat-faced fixed bodies that may reach into `box`, and the ids of fixed bodies there
+    /// that have curved colliders. The order is arbitrary, but a triangle has the same bits whatever the box. Stops and
+    /// returns false once there are more than `most` triangles.
+    bool collect_fixed(const Bounds& box, const Filter& filter, std::size_t most, std::vector<Triangle>& triangles,
+                       std::vector<BodyId>& curved) const;
+    /// Changes whenever a fixed body is added, removed, changed or moved, also by `restore`. It is not state.
+    std::uint64_t fixed_revision() const;
+    /// The kinematic and dynamic bodies that are not sensors, in order.
+    std::span<const BodyId> moving_bodies() const;
+
+    // Snapshots
+
+    void save(SavedScene& saved) const;
+    /// Takes a scene saved by this or any other. Steps then give the bits that they gave after saving.
+    void restore(const SavedScene& saved);
+    /// Adds the running state: motion, sleep and broken joints. Definitions are the caller's to hash.
+    void hash(Hasher& hasher) const;
+
+    struct Parts;
+
+private:
+    explicit Scene(std::unique_ptr<Parts> parts);
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace crumple::physics

@@ -1,0 +1,28 @@
+// Shapes made ready for collision.
+#pragma once
+
+#include "core/mass.hpp"
+
+#include <crumple/body.hpp>
+#include <crumple/error.hpp>
+
+#include <memory>
+
+namespace crumple::physics {
+
+/// Immutable, and shared freely among bodies, snapshots and worlds.
+class Solid;
+using SolidPtr = std::shared_ptr<const Solid>;
+
+/// `shape` has passed validation and holds no ModelShape: the caller turns those into meshes or hulls.
+Result<SolidPtr> make_solid(const Shape& shape);
+
+/// At a density of 1 kg/m³. The mass is zero for meshes and height fields, which a dynamic body cannot use.
+MassProperties unit_mass(const Solid& solid);
+
+Bounds bounds(const Solid& solid);
+
+/// Triangles for drawing it, facing outwards.
+MeshShape triangles(const Solid& solid);
+
+} // namespace crumple::physics

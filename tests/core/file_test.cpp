@@ -1,0 +1,34 @@
+#include "core/file.hpp"
+#include "support/expect.hpp"
+#include "support/files.hpp"
+
+namespace crumple {
+namespace {
+
+using namespace std::string_literals;
+using test::must;
+using test::refused;
+
+TEST(File, writing_makes_folders_and_leaves_no_temporary) {
+    const test::TempFolder folder;
+    must(write_file(folder / "a/b.txt", "old"));
+    must(write_file(folder / "a/b.txt", "new"));
+    EXPECT_EQ(must(read_file(folder / "a/b.txt")), "new");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "a"), {}), 1);
+}
+
+TEST(File, failures_name_the_file_and_the_cause) {
+    const test::TempFolder folder;
+    EXPECT_TRUE(refused(read_file(folder / "gone.txt"), ErrorCode::file, "gone.txt': No such file"));
+    EXPECT_TRUE(refused(read_file(folder.path()), ErrorCode::file, "directory"));
+    EXPECT_TRUE(refused(write_file(folder.write("plain", "") / "x", ""), ErrorCode::file, "plain/x"));
+}
+
+TEST(File, text_loses_its_byte_order_mark_and_becomes_utf8) {
+    EXPECT_EQ(to_plain_utf8("\xef\xbb\xbfx"), "x");
+    EXPECT_EQ(to_plain_utf8("\xff\xfex\0\xe9\0\xac\x20\x3d\xd8\x97\xde"s), "xé€🚗");
+    EXPECT_EQ(to_plain_utf8("\xfe\xff\0x\0\xe9"s), "xé");
+}
+
+} // namespace
+} // namespace crumple
