@@ -1,0 +1,258 @@
+#include "physics/fields.hpp"
+
+#include "core/error.hpp"
+#include "core/vector.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace crumple {
+namespace {
+
+constexpr Range friction_range{0, 100};
+constexpr Range direction_range{-1e9, 1e9};
+
+Status check_convex(const ConvexShape& convex) {
+    if (convex.points.size() < 4) {
+        return fail(ErrorCode::shape, "points", "a hull needs at least 4 points, not {}", convex.points.size());
+    }
+    return {};
+}
+
+Status check_compound(const CompoundShape& compound) {
+    return compound.children.empty() ? fail(ErrorCode::shape, "children", "needs at least one shape") : Status();
+}
+
+Status check_height_field(const HeightFieldShape& field) {
+    if (field.heights.size() % field.columns != 0 || field.heights.size() / field.columns < 2) {
+        return fail(ErrorCode::shape, "heights", "must be two or more full rows of {}, not {} numbers", field.columns,
+                    field.heights.size());
+    }
+    return {};
+}
+
+Status check_mesh(const MeshShape& mesh) {
+    if (mesh.indices.empty() || mesh.indices.size() % 3 != 0) {
+        return fail(ErrorCode::shape, "indices", "must be three for each of one or more triangles, not {} numbers",
+                    mesh.indices.size());
+    }
+    for (std::size_t i = 0; i < mesh.indices.size(); ++i) {
+        if (mesh.indices[i] >= mesh.vertices.size()) {
+            return fail(ErrorCode::shape, fmt::format("indices[{}]", i), "is {}, but there are only {} vertices",
+                        mesh.indices[i], mesh.vertices.size());
+        }
+    }
+    return {};
+}
+
+bool has_no_inside(const Shape& shape) {
+    if (const auto* compound = std::get_if<CompoundShape>(&shape)) {
+        return std::ranges::any_of(compound->children,
+                                   [](const PlacedShape& child) { return has_no_inside(child.shape); });
+    }
+    return std::holds_alternative<MeshShape>(shape) || std::holds_alternative<HeightFieldShape>(shape);
+}
+
+Status check_body(const Body& body) {
+    if (body.kind != BodyKind::dynamic) {
+        return {};
+    }
+    const auto refuse = [](std::string_view path) {
+        return fail(ErrorCode::shape, path,
+                    "a dynamic body cannot use a Mesh or a HeightField; use Convex, or make it Fixed or Kinematic");
+    };
+    if (has_no_inside(body.shape)) {
+        return refuse("shape");
+    }
+    for (std::size_t i = 0; i < body.extra_colliders.size(); ++i) {
+        if (has_no_inside(body.extra_colliders[i].shape)) {
+            return refuse(fmt::format("extra_colliders[{}].shape", i));
+        }
+    }
+    return {};
+}
+
+Status check_direction(std::string_view path, Vec3 direction) {
+    return length(direction) < 1e-9f ? fail(ErrorCode::range, path, "must not be zero") : Status();
+}
+
+Status check_joint(const Joint& joint) {
+    CRUMPLE_TRY(check_direction("axis", joint.axis));
+    if (joint.limits && joint.limits->x > joint.limits->y) {
+        return fail(ErrorCode::range, "limits", "must be [least, greatest], not [{}, {}]", joint.limits->x,
+                    joint.limits->y);
+    }
+    if (joint.kind != JointKind::hinge && (joint.limits || joint.friction_torque > 0)) {
+        return fail(ErrorCode::range, joint.limits ? "limits" : "friction_torque", "is only for a hinge");
+    }
+    return {};
+}
+
+Status check_ray(const Ray& ray) { return check_direction("direction", ray.direction); }
+
+} // namespace
+
+const Type& describe(Tag<BoxShape>) {
+    static const Type type = record<BoxShape>(
+        "Box", field<&BoxShape::half_extents>("half_extents", "m", extent, "Half the size along each axis"));
+    return type;
+}
+
+const Type& describe(Tag<SphereShape>) {
+    static const Type type =
+        record<SphereShape>("Sphere", field<&SphereShape::radius>("radius", "m", extent, "Half the diameter"));
+    return type;
+}
+
+const Type& describe(Tag<CylinderShape>) {
+    static const Type type = record<CylinderShape>(
+        "Cylinder", field<&CylinderShape::radius>("radius", "m", extent, "Half the diameter"),
+        field<&CylinderShape::half_height>("half_height", "m", extent, "Half the length, along Y"));
+    return type;
+}
+
+const Type& describe(Tag<CapsuleShape>) {
+    static const Type type = record<CapsuleShape>(
+        "Capsule", field<&CapsuleShape::radius>("radius", "m", extent, "Half the diameter"),
+        field<&CapsuleShape::half_height>("half_height", "m", extent, "Half the length along Y, without the caps"));
+    return type;
+}
+
+const Type& describe(Tag<ConvexShape>) {
+    static const Type type =
+        record<ConvexShape>(
+            "Convex",
+            field<&ConvexShape::points>("points", "m", coordinate, "The shape is their convex hull").required())
+            .checked_by<ConvexShape, check_convex>();
+    return type;
+}
+
+const Type& describe(Tag<CompoundShape>) {
+    static const Type type =
+        record<CompoundShape>("Compound",
+                              field<&CompoundShape::children>("children", "The shapes that it is made of").required())
+            .checked_by<CompoundShape, check_compound>();
+    return type;
+}
+
+const Type& describe(Tag<HeightFieldShape>) {
+    using T = HeightFieldShape;
+    static const Type type =
+        record<T>("HeightField", field<&T::columns>("columns", "", {2, 16384}, "Heights in each row").required(),
+                  field<&T::cell_size>("cell_size", "m", extent, "The distance between neighbouring heights"),
+                  field<&T::heights>("heights", "m", coordinate,
+                                     "Rows along X that follow each other along Z, centred on the origin")
+                      .required())
+            .checked_by<T, check_height_field>();
+    return type;
+}
+
+const Type& describe(Tag<MeshShape>) {
+    static const Type type =
+        record<MeshShape>(
+            "Mesh", field<&MeshShape::vertices>("vertices", "m", coordinate, "The corners of the triangles").required(),
+            field<&MeshShape::indices>("indices", "Three for each triangle, counter-clockwise seen from outside")
+                .required())
+            .checked_by<MeshShape, check_mesh>();
+    return type;
+}
+
+const Type& describe(Tag<ModelShape>) {
+    static const Type type = record<ModelShape>(
+        "Model",
+        field<&ModelShape::path>("path", "A model, used as triangles, or as their hull on a dynamic body").required(),
+        field<&ModelShape::node>("node", "Only this node and its descendants; empty for the whole model"));
+    return type;
+}
+
+const Type& describe(Tag<Shape>) {
+    static const Type type = choice("Shape", Tag<Shape>{});
+    return type;
+}
+
+const Type& describe(Tag<PlacedShape>) {
+    using T = PlacedShape;
+    static const Type type = record<T>("PlacedShape", field<&T::shape>("shape", "Its geometry").required(),
+                                       field<&T::position>("position", "m", coordinate, "In the compound's frame"),
+                                       field<&T::rotation>("rotation", "In the compound's frame"));
+    return type;
+}
+
+const Type& describe(Tag<Surface>) {
+    static const Type type =
+        enumeration<Surface>({"asphalt", "concrete", "grass", "dirt", "sand", "gravel", "snow", "ice", "wet"});
+    return type;
+}
+
+const Type& describe(Tag<ExtraCollider>) {
+    using T = ExtraCollider;
+    static const Type type =
+        record<T>("ExtraCollider", field<&T::shape>("shape", "Its geometry, which adds no mass").required(),
+                  field<&T::position>("position", "m", coordinate, "In the body's frame"),
+                  field<&T::rotation>("rotation", "In the body's frame"),
+                  field<&T::friction>("friction", "", friction_range, "Takes the place of the body's"),
+                  field<&T::restitution>("restitution", "", fraction, "Takes the place of the body's"),
+                  field<&T::surface>("surface", "Takes the place of the body's"));
+    return type;
+}
+
+const Type& describe(Tag<BodyKind>) {
+    static const Type type = enumeration<BodyKind>({"Fixed", "Kinematic", "Dynamic"});
+    return type;
+}
+
+const Type& describe(Tag<Body>) {
+    using T = Body;
+    static const Type type =
+        record<T>(
+            "Body", field<&T::kind>("kind", "Fixed stays put, Kinematic moves as told, Dynamic obeys forces"),
+            field<&T::shape>("shape", "What it collides as, and what its mass fills"),
+            field<&T::density>("density", "kg/m³", {1e-3, 1e6}, "Gives the mass where `mass` is unset"),
+            field<&T::mass>("mass", "kg", {1e-4, 1e10}, "Takes the place of `density`"),
+            field<&T::center_of_mass>("center_of_mass", "m", coordinate, "In the body's frame; unset, the shape's"),
+            field<&T::inertia>("inertia", "kg m²", {1e-9, 1e15},
+                               "About the body's axes, through its centre of mass; unset, the shape's"),
+            field<&T::friction>("friction", "", friction_range, "A contact uses the product of the two sides'"),
+            field<&T::restitution>("restitution", "", fraction, "A contact uses the greater of the two sides'"),
+            field<&T::surface>("surface", "What it is like to drive on"),
+            field<&T::sensor>("sensor", "Reports contacts and stops nothing"),
+            field<&T::extra_colliders>("extra_colliders", "Further shapes, each with its own material"),
+            field<&T::layer>("layer", "", {0, 31}, "Its collision layer; torn-off parts are on 31"),
+            field<&T::collides_with>("collides_with", "One bit for each layer; both bodies have to agree"))
+            .checked_by<T, check_body>();
+    return type;
+}
+
+const Type& describe(Tag<JointKind>) {
+    static const Type type = enumeration<JointKind>({"fixed", "hinge", "ball"});
+    return type;
+}
+
+const Type& describe(Tag<Joint>) {
+    using T = Joint;
+    static const Type type =
+        record<T>("Joint", field<&T::kind>("kind", "What the joint leaves free: nothing, one turn or every turn"),
+                  field<&T::other>("other", "The body that this one is held to; none for the world"),
+                  field<&T::anchor>("anchor", "m", coordinate, "Where the joint is, in this body's frame"),
+                  field<&T::other_anchor>("other_anchor", "m", coordinate,
+                                          "In the other's frame; unset, wherever `anchor` is now"),
+                  field<&T::axis>("axis", "", direction_range, "A hinge's axis, in this body's frame"),
+                  field<&T::limits>("limits", "rad", {-3.1416, 3.1416}, "A hinge's least and greatest angle"),
+                  field<&T::friction_torque>("friction_torque", "N m", {0, 1e12}, "What it takes to turn a hinge"),
+                  field<&T::break_force>("break_force", "N", {0, 1e15}, "The joint lets go above this force"),
+                  field<&T::collide>("collide", "Whether the two bodies still collide"))
+            .checked_by<T, check_joint>();
+    return type;
+}
+
+const Type& describe(Tag<Ray>) {
+    static const Type type =
+        record<Ray>("Ray", field<&Ray::origin>("origin", "m", coordinate, "Where it starts"),
+                    field<&Ray::direction>("direction", "", direction_range, "Where it points; of any length but zero"),
+                    field<&Ray::max_distance>("max_distance", "m", {0, 1e7}, "How far it reaches"))
+            .checked_by<Ray, check_ray>();
+    return type;
+}
+
+} // namespace crumple
