@@ -30,6 +30,7 @@ struct Texture {
     Vec2 scale{1, 1};
     float rotation = 0;
     Vec2 offset;
+    bool operator==(const Texture&) const = default;
 };
 
 enum class AlphaMode { opaque, mask, blend };
@@ -49,6 +50,7 @@ struct Material {
     bool unlit = false;
     bool tinted = true; ///< Whether an entity's `base_color` applies. The built-in car's glass and trim say no.
     Texture base_color_texture, metallic_roughness_texture, normal_texture, occlusion_texture, emissive_texture;
+    bool operator==(const Material&) const = default;
 };
 
 /// Triangles of one material: what glTF calls a primitive. Each vertex array is as long as `positions`, or empty.
@@ -62,6 +64,7 @@ struct Mesh {
     std::uint32_t material = 0;
     Bounds bounds;
     bool skinned = false; ///< It is drawn in its bind pose and never deforms.
+    bool faceted = false; ///< Its file gave no normals: `normals` are averages, and glTF asks for flat shading.
 };
 
 struct Node {

@@ -1,4 +1,4 @@
-// Cutting pieces out of a model, and flattening its hierarchy.
+// Cutting pieces out of a model, flattening its hierarchy, and putting pieces together.
 #pragma once
 
 #include <crumple/model.hpp>
@@ -19,6 +19,17 @@ Result<std::vector<bool>> select_nodes(const Model& model, std::span<const std::
 /// A model with the same nodes, in which only the `shown` ones have meshes. Every node's transform is the identity and
 /// every mesh has one user: `placement` and the node transforms are in the vertices, and mirrored triangles are turned.
 Model baked(const Model& model, const std::vector<bool>& shown, const Affine& placement = {});
+
+struct PlacedModel {
+    std::string name;
+    const Model* model = nullptr;
+    Affine transform;
+    Color tint; ///< Multiplies the base colour of `tinted` materials.
+};
+
+/// One model that holds each piece under a new root node, which has the piece's name and transform. Equal materials
+/// and images become one. Nodes with no mesh in or under them are left out, and so are materials that nothing uses.
+Model merged(std::span<const PlacedModel> pieces);
 
 Bounds bounds_of(std::span<const Vec3> points);
 

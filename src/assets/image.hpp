@@ -1,0 +1,23 @@
+// PNG, JPEG and WebP. Values are taken as they are stored: gamma and colour profiles are ignored, as glTF asks.
+#pragma once
+
+#include <crumple/model.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace crumple::assets {
+
+inline constexpr std::uint32_t max_image_side = 16384;
+inline constexpr std::uint64_t max_image_pixels = std::uint64_t{max_image_side} * max_image_side;
+
+/// The format is told from the bytes. An image that is too large is refused before its memory is taken.
+Result<Image> decode_image(std::string_view bytes, std::uint64_t most_pixels = max_image_pixels);
+
+Result<Image> load_image(const std::filesystem::path& path);
+
+enum class PngEffort { small, fast };
+
+Result<std::string> encode_png(const Image& image, PngEffort effort = PngEffort::small);
+
+} // namespace crumple::assets
