@@ -19,6 +19,7 @@ struct Impact {
     /// Half the size of the contact patch along each axis. The dent has full depth over the patch and fades over
     /// `radius` beyond it, so a wall flattens a whole nose where a post leaves a notch.
     Vec3 spread;
+    std::uint64_t frame = 0; ///< When it happened. A dent takes a moment to form.
     bool operator==(const Impact&) const = default;
 };
 

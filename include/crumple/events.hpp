@@ -1,0 +1,43 @@
+// What happened in a step.
+#pragma once
+
+#include <crumple/entity.hpp>
+#include <crumple/math.hpp>
+
+#include <cstdint>
+
+namespace crumple {
+
+enum class EventKind {
+    vehicle_impact, ///< `speed`, `depth`, `force`, `point`, `body_health`; `other` is what was hit.
+    body_impact,    ///< The same, for a body that is no vehicle.
+    vehicle_repaired,
+    body_repaired,
+    part_detached, ///< `entity` is the part and `other` its body; `force`.
+    part_expired,  ///< `entity` is the part and `other` its body.
+    joint_broken,  ///< `entity` has the joint and `other` was its far end.
+};
+
+struct Event {
+    EventKind kind = EventKind::body_impact;
+    std::uint64_t frame = 0;
+    Entity entity;
+    Entity other;
+    Vec3 point;      ///< In the world.
+    float speed = 0; ///< The change of speed, less the threshold.
+    float depth = 0;
+    float force = 0; ///< The impulse, spread over a sixtieth of a second whatever the tick rate.
+    float body_health = 0;
+};
+
+/// Two bodies that touch.
+struct Contact {
+    Entity a, b;
+    Vec3 point;
+    Vec3 normal;           ///< From `a` towards `b`.
+    float impulse = 0;     ///< N s along the normal, as the solver applied it. Zero for a sensor.
+    Vec3 friction_impulse; ///< On `b`.
+    bool began = false;    ///< They did not touch in the step before.
+};
+
+} // namespace crumple

@@ -1,0 +1,42 @@
+// What a renderer needs to draw a world, whether it is Crumple's or the host's.
+#pragma once
+
+#include <crumple/deform.hpp>
+#include <crumple/entity.hpp>
+#include <crumple/model.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+
+namespace crumple {
+
+/// One model at one place. An entity can have several: a car has its body and each of its wheels.
+struct Drawable {
+    Entity entity;
+    std::shared_ptr<const Model> model; ///< Shared by all that look alike, so its address can key a cache.
+    Affine transform;                   ///< To the world. It may mirror.
+    std::optional<Color> tint;          ///< Multiplies the base colour of `tinted` materials.
+    bool scenery = false;               ///< It is neither a moving body nor a part of one.
+
+    /// The meshes that differ from the model's. A repaired mesh stays listed, with its original vertices.
+    std::span<const DeformedMesh> deformed;
+    /// Names this set of deformed meshes, within which versions count. Zero while there is none. Never reused.
+    std::uint64_t deformed_id = 0;
+};
+
+struct Camera {
+    Vec3 position{6, 3, 8};
+    Vec3 target;
+    Vec3 up{0, 1, 0};
+    float fov = 0.6f; ///< Vertical, in radians.
+};
+
+struct CaptureOptions {
+    std::uint32_t width = 960, height = 540;
+    std::optional<Camera> camera; ///< Unset, one that frames the subject.
+    Entity subject;               ///< None for everything that moves.
+};
+
+} // namespace crumple

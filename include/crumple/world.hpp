@@ -1,0 +1,147 @@
+// A world owns everything. Several can run side by side, each used by one thread at a time.
+#pragma once
+
+#include <crumple/components.hpp>
+#include <crumple/driving.hpp>
+#include <crumple/error.hpp>
+#include <crumple/events.hpp>
+#include <crumple/execution.hpp>
+#include <crumple/view.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace crumple {
+
+namespace world {
+struct Simulation;
+struct Saved;
+} // namespace world
+
+struct WorldConfig {
+    float tick_rate = 60;
+    Vec3 gravity{0, -9.80665f, 0};
+    bool sleeping = true;
+    bool fast_collisions = true;
+};
+
+struct EntityState {
+    Vec3 position;
+    Quat rotation;
+    Vec3 linear_velocity; ///< Of the centre of mass.
+    Vec3 angular_velocity;
+    float mass = 0;      ///< With the parts that are still on. Zero unless it is dynamic or a part.
+    Vec3 center_of_mass; ///< In the world.
+    bool sleeping = false;
+};
+
+struct RayHit {
+    bool hit = false;
+    Entity entity;
+    float distance = 0;
+    Vec3 point;
+    Vec3 normal;
+    Surface surface = Surface::asphalt;
+};
+
+/// Puts a vehicle upright and at rest.
+struct VehicleReset {
+    std::optional<Vec3> position; ///< Unset, on the ground under it.
+    std::optional<Quat> rotation;
+    std::optional<float> yaw; ///< About +Y, in place of `rotation`. With neither, it keeps its heading.
+    bool repair = false;
+};
+
+/// A moment of a world, kept in memory. Any world of this process can go back to it.
+class Snapshot {
+    friend class World;
+    std::shared_ptr<world::Saved> saved_;
+};
+
+class World {
+public:
+    static Result<World> create(const WorldConfig& config = {}, const Execution& execution = {});
+    World(World&& other) noexcept;
+    World& operator=(World&& other) noexcept;
+    ~World();
+
+    const WorldConfig& config() const;
+    Status configure(const WorldConfig& config);
+
+    // Entities
+
+    /// Names are unique. An empty one is made up.
+    Result<Entity> spawn(std::string_view name, const Components& components);
+    /// Its parts go with it, and joints to it are removed.
+    Status despawn(Entity entity);
+    /// Adds or replaces the components that `changed` has, and takes away the `removed` ones.
+    Status set(Entity entity, const Components& changed, const std::vector<Component>& removed = {});
+    /// Removes every entity and goes back to frame 0.
+    void clear();
+
+    Result<Entity> find(std::string_view name) const;
+    Result<std::string> name(Entity entity) const;
+    std::vector<Entity> entities() const;
+    /// With defaults filled in, and the present pose in `transform`.
+    Result<Components> components(Entity entity) const;
+
+    // Motion
+
+    Result<EntityState> state(Entity entity) const;
+    Status poses(std::span<const Entity> entities, std::span<Pose> poses) const;
+    /// A vehicle's wheels and gear are set to match.
+    Status set_velocity(Entity entity, Vec3 linear, Vec3 angular = {});
+    /// At a point in the world, or else at the centre of mass.
+    Status apply_impulse(Entity entity, Vec3 impulse, std::optional<Vec3> point = {});
+    Result<RayHit> raycast(const Ray& ray) const;
+
+    // Time
+
+    Status step(std::uint32_t frames = 1);
+    std::uint64_t frame() const;
+    /// Since the last call to `step` or `clear_events` began, by frame and then in a repeatable order.
+    std::span<const Event> events() const;
+    void clear_events();
+    /// Those of the last frame, sorted by entity.
+    std::span<const Contact> contacts();
+
+    // Vehicles
+
+    Status set_input(Entity vehicle, const VehicleInput& input);
+    Status set_inputs(std::span<const Entity> vehicles, std::span<const VehicleInput> inputs);
+    Result<VehicleInput> input(Entity vehicle) const;
+    Result<Telemetry> telemetry(Entity vehicle) const;
+    /// Reuses the memory of `telemetry`.
+    Status telemetry(std::span<const Entity> vehicles, std::span<Telemetry> telemetry) const;
+    /// Changes a vehicle as it drives. Its wheels, its chassis and its mass have to stay as they are.
+    Status tune(Entity vehicle, const VehicleDesc& desc);
+    Status reset(Entity vehicle, const VehicleReset& reset = {});
+
+    // Damage
+
+    Result<DamageState> damage(Entity entity) const;
+    Status hit(Entity entity, const Hit& hit);
+    Status detach(Entity part);
+    Status repair(Entity entity);
+
+    // Pictures
+
+    /// Brings dented meshes up to date, which changes no state. Valid until the next call that is not const.
+    std::span<const Drawable> drawables();
+
+    // Repeatability
+
+    std::uint64_t hash() const;
+    /// Reuses the memory of `snapshot`.
+    void save(Snapshot& snapshot) const;
+    Status restore(const Snapshot& snapshot);
+
+private:
+    explicit World(std::unique_ptr<world::Simulation> simulation);
+    std::unique_ptr<world::Simulation> simulation_;
+};
+
+} // namespace crumple

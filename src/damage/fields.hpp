@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/fields.hpp"
+
+#include <crumple/damage.hpp>
+
+namespace crumple {
+
+const Type& describe(Tag<DeformDesc>);
+const Type& describe(Tag<DamageDesc>);
+const Type& describe(Tag<Hit>);
+const Type& describe(Tag<DamageState>);
+
+} // namespace crumple

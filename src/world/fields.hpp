@@ -1,0 +1,29 @@
+#pragma once
+
+#include "damage/fields.hpp"
+#include "physics/fields.hpp"
+#include "vehicle/fields.hpp"
+
+#include <crumple/world.hpp>
+
+namespace crumple {
+
+/// One row for each component, named as in JSON, in the order of `Component`.
+const Type& describe(Tag<Components>);
+const Type& describe(Tag<Transform3D>);
+const Type& describe(Tag<MeshRenderer>);
+const Type& describe(Tag<Vehicle>);
+const Type& describe(Tag<VehicleDamage>);
+const Type& describe(Tag<DeformableMesh>);
+const Type& describe(Tag<DetachablePart>);
+
+const Type& describe(Tag<WorldConfig>);
+const Type& describe(Tag<EntityState>);
+const Type& describe(Tag<RayHit>);
+const Type& describe(Tag<VehicleReset>);
+const Type& describe(Tag<EventKind>);
+const Type& describe(Tag<Contact>);
+const Type& describe(Tag<Camera>);
+const Type& describe(Tag<CaptureOptions>);
+
+} // namespace crumple
