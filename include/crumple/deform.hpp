@@ -1,4 +1,4 @@
-// How a record of impacts becomes dents in a mesh. docs/components.md gives each field's unit and range.
+// How impacts dent a mesh and bend a collider. docs/components.md gives each field's unit and range.
 #pragma once
 
 #include <crumple/math.hpp>
@@ -29,6 +29,7 @@ struct CrumpleRegion {
     Vec3 half_extents{1, 1, 1};
     float strength = 1; ///< Multiplies the depth of dents.
     std::optional<float> max_deform;
+    bool operator==(const CrumpleRegion&) const = default;
 };
 
 struct DeformDesc {
@@ -40,6 +41,18 @@ struct DeformDesc {
     std::uint32_t smooth_iterations = 2;
     float settle_rate = 12;
     std::optional<std::vector<CrumpleRegion>> regions; ///< Unset on a vehicle: soft ends and a stiff cabin.
+    bool operator==(const DeformDesc&) const = default;
+};
+
+/// Bends a body's collider, and its mesh with it, by a lattice of nodes that impacts push aside.
+struct Deformation {
+    float yield_speed = 2;
+    float compliance = 0.045f;
+    float radius = 1.2f;
+    float max_displacement = 0.55f;
+    float max_step = 0.22f;
+    float cooldown = 0.1f;
+    std::vector<std::uint32_t> resolution{9, 5, 17}; ///< Nodes along X, Y and Z.
 };
 
 /// The present vertices of a mesh that has been dented. They stand in for the model's own.

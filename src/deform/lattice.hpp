@@ -1,0 +1,60 @@
+// The lattice: a grid of offsets through a body, which its collider and its mesh both follow.
+#pragma once
+
+#include "core/hash.hpp"
+#include "deform/pieces.hpp"
+
+#include <crumple/deform.hpp>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+namespace crumple::deform {
+
+struct Grid;
+
+/// A contact, in the body's frame.
+struct Blow {
+    float speed = 0; ///< The normal impulse over the body's mass.
+    Vec3 point;
+    Vec3 direction{0, 0, -1}; ///< The contact's normal, pointing into the body.
+    Bounds patch;             ///< Stands in for the obstacle when no ray finds it. It may be empty.
+};
+
+/// How far a ray in the body's frame goes before it meets the other collider, if it does.
+using ObstacleRay = std::function<std::optional<float>(const Ray&)>;
+
+/// An immutable value, as cheap to copy as a shared pointer.
+class Lattice {
+public:
+    /// Undamaged. `desc` has passed validation.
+    Lattice(const PiecesPtr& pieces, const Deformation& desc);
+
+    /// The lattice after a blow, or nothing when the blow moves no node. The cooldown is the caller's to keep. Without
+    /// `obstacle`, the footprint is the blow's patch.
+    std::optional<Lattice> struck(const Blow& blow, const ObstacleRay& obstacle = {}) const;
+
+    /// The present shape, in the body's frame, for a physics::Collider.
+    const physics::SolidPtr& solid() const;
+    /// Its convex pieces. Those that a blow did not change are the same objects as before it.
+    std::vector<physics::SolidPtr> hulls() const;
+
+    const Grid& grid() const;
+    /// Of each node from its place at rest, with X counting fastest and Z slowest.
+    std::span<const Vec3> offsets() const;
+    Vec3 displacement_at(Vec3 point) const;
+    /// The length of the longest offset.
+    float deepest() const;
+
+    /// Adds the offsets and the way that the pieces are split. It takes constant time.
+    void hash(Hasher& hasher) const;
+
+private:
+    struct State;
+    explicit Lattice(std::shared_ptr<const State> state);
+    std::shared_ptr<const State> state_;
+};
+
+} // namespace crumple::deform

@@ -1,0 +1,34 @@
+// Cutting a body into convex pieces, which together can be concave.
+#pragma once
+
+#include "physics/scene.hpp"
+
+#include <crumple/body.hpp>
+#include <crumple/model.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+namespace crumple::deform {
+
+inline constexpr std::size_t most_pieces = 64;
+inline constexpr std::size_t most_piece_vertices = 8192 / most_pieces;
+
+/// Immutable, and worth caching. All is in the body's frame.
+struct Pieces {
+    std::vector<physics::SolidPtr> hulls;
+    physics::SolidPtr solid; ///< All the hulls as one, for a physics::Collider.
+    Bounds bounds;
+};
+
+using PiecesPtr = std::shared_ptr<const Pieces>;
+
+/// Splits a shape that has passed validation. Round shapes become polyhedra. Refuses meshes, height fields, model
+/// shapes, and compounds of more than `most_pieces` shapes.
+Result<PiecesPtr> cut_into_pieces(const Shape& shape);
+
+/// Cuts the triangles of a model from assets::baked by a grid. They need not be closed or manifold.
+Result<PiecesPtr> cut_into_pieces(const Model& baked);
+
+} // namespace crumple::deform

@@ -1,0 +1,52 @@
+// A model made ready to deform.
+#pragma once
+
+#include <crumple/model.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace crumple::deform {
+
+/// Vertices deform in runs of this many, which a Skin arranges to lie close together.
+inline constexpr std::uint32_t cluster_size = 64;
+
+/// Some consecutive clusters of one mesh, and a node of the binary tree over them. A tree is stored depth first.
+struct Branch {
+    std::uint32_t node = 0;
+    std::uint32_t first = 0, clusters = 0;
+
+    Branch left() const { return {node + 1, first, clusters / 2}; }
+    Branch right() const { return {node + clusters / 2 * 2, first + clusters / 2, clusters - clusters / 2}; }
+};
+
+inline Branch root_of(const Mesh& mesh) {
+    return {0, 0, static_cast<std::uint32_t>((mesh.positions.size() + cluster_size - 1) / cluster_size)};
+}
+
+class Skin;
+using SkinPtr = std::shared_ptr<const Skin>;
+
+/// Immutable, and shared by all that look alike.
+class Skin {
+public:
+    /// `baked` comes from assets::baked, in the body's frame. `deforming` has a flag for each node, as
+    /// assets::select_nodes gives them, or is empty for all. Skinned meshes stay rigid in any case. Refuses arrays that
+    /// do not fit each other and positions that are not finite, naming the mesh.
+    static Result<SkinPtr> make(Model baked, const std::vector<bool>& deforming = {});
+
+    /// What to draw. It has the same nodes and meshes, but those that deform have their vertices in another order, and
+    /// more of them where triangles were too large to show a dent.
+    const std::shared_ptr<const Model>& model() const { return model_; }
+
+    /// The box around each Branch of a mesh at rest. Empty for a mesh that never moves.
+    std::span<const Bounds> tree(std::size_t mesh) const { return trees_[mesh]; }
+
+private:
+    std::shared_ptr<const Model> model_;
+    std::vector<std::vector<Bounds>> trees_;
+};
+
+} // namespace crumple::deform
