@@ -42,6 +42,12 @@ Field Field::shorthand() const {
     return row;
 }
 
+Field Field::file() const {
+    Field row = *this;
+    row.is_file = true;
+    return row;
+}
+
 Type Type::refused_as(ErrorCode code) && {
     range_error = code;
     return std::move(*this);

@@ -47,6 +47,7 @@ struct Field {
     bool is_required = false;
     bool is_flattened = false;
     bool is_shorthand = false;
+    bool is_file = false;
 
     /// JSON has to give it.
     Field required() const;
@@ -54,6 +55,8 @@ struct Field {
     Field flattened() const;
     /// JSON may give just this field in place of the whole owner.
     Field shorthand() const;
+    /// It names a file, which a scene gives relative to itself.
+    Field file() const;
 
     const void* in(const void* owner) const { return member(const_cast<void*>(owner)); }
 };
@@ -91,6 +94,8 @@ struct Type {
     const Type& (*element_type)() = nullptr;
     void* (*element)(void* object, std::size_t index) = nullptr;
 
+    /// A record as it is made.
+    const void* (*defaults)() = nullptr;
     /// A record's rules that span fields. It runs once each field is in range.
     Status (*check)(const void* object) = nullptr;
     /// Replaces `E_RANGE` for everything inside a record.
@@ -202,7 +207,11 @@ template <class T, class... Members> constexpr std::size_t member_count() {
 template <class T, class... Rows>
     requires(sizeof...(Rows) == member_count<T>())
 Type record(std::string_view name, const Rows&... rows) {
-    return {.kind = Kind::record, .name = name, .fields = {rows...}};
+    const auto defaults = []() -> const void* {
+        static const T made{};
+        return &made;
+    };
+    return {.kind = Kind::record, .name = name, .fields = {rows...}, .defaults = defaults};
 }
 
 /// Checks every number against its range, then each record's own rules. The error's path starts inside the object.

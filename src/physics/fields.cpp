@@ -161,7 +161,9 @@ const Type& describe(Tag<MeshShape>) {
 const Type& describe(Tag<ModelShape>) {
     static const Type type = record<ModelShape>(
         "Model",
-        field<&ModelShape::path>("path", "A model, used as triangles, or as their hull on a dynamic body").required(),
+        field<&ModelShape::path>("path", "A model, used as triangles, or as their hull on a dynamic body")
+            .required()
+            .file(),
         field<&ModelShape::node>("node", "Only this node and its descendants; empty for the whole model"));
     return type;
 }
