@@ -92,6 +92,9 @@ struct ModelInfo {
 /// Reads a glTF or GLB file, or makes a model named like `builtin:car_body`.
 Result<Model> load_model(const std::filesystem::path& path);
 
+/// The buffers and textures that a model links to must be in or under its own folder, unless another is allowed here.
+Result<Model> load_model(const std::filesystem::path& path, const std::filesystem::path& allowed_folder);
+
 ModelInfo model_info(const Model& model);
 
 /// These two replace the file whole, or leave it as it was.

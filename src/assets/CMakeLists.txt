@@ -1,8 +1,17 @@
+find_package(draco REQUIRED)
 find_package(libjpeg-turbo 3 REQUIRED)
+find_package(meshoptimizer 1.0 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(WebP REQUIRED)
 
 crumple_add_layer(assets
     SOURCES baking.cpp fields.cpp image.cpp merging.cpp
     USES core
-    PRIVATE libjpeg-turbo::turbojpeg PNG::PNG WebP::webpdecoder)
+    PRIVATE libjpeg-turbo::turbojpeg PNG::PNG WebP::webp)
+
+target_sources(crumple_assets PRIVATE
+    model_check.cpp model_file.cpp normals.cpp
+    gltf/accessors.cpp gltf/asset.cpp gltf/container.cpp gltf/draco.cpp gltf/hierarchy.cpp gltf/json.cpp gltf/links.cpp
+    gltf/materials.cpp gltf/meshopt.cpp gltf/primitives.cpp gltf/reader.cpp gltf/scene.cpp gltf/writer.cpp)
+target_link_libraries(crumple_assets PRIVATE draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)

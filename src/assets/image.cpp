@@ -19,17 +19,18 @@ const std::uint8_t* unsigned_data(std::string_view bytes) {
     return reinterpret_cast<const std::uint8_t*>(bytes.data());
 }
 
-Result<Image> blank_image(std::uint32_t width, std::uint32_t height, std::uint64_t most_pixels) {
+Result<Image> blank_image(std::uint32_t width, std::uint32_t height, std::uint64_t& pixels_left) {
     const std::uint64_t pixels = std::uint64_t{width} * height;
     if (width > max_image_side || height > max_image_side) {
         return fail(ErrorCode::capacity, "", "the image is {} by {}, and the limit is {} a side; scale it down", width,
                     height, max_image_side);
     }
-    if (pixels > most_pixels) {
+    if (pixels > pixels_left) {
         return fail(ErrorCode::capacity, "",
                     "the image is {} by {}, and only {} more pixels are allowed; scale it down", width, height,
-                    most_pixels);
+                    pixels_left);
     }
+    pixels_left -= pixels;
     return Image{width, height, std::vector<std::uint8_t>(pixels * channels)};
 }
 
@@ -53,14 +54,14 @@ std::string without_color_space(std::string_view png) {
     return kept;
 }
 
-Result<Image> decode_png(std::string_view bytes, std::uint64_t most_pixels) {
+Result<Image> decode_png(std::string_view bytes, std::uint64_t& pixels_left) {
     const std::string plain = without_color_space(bytes);
     png_image png{.version = PNG_IMAGE_VERSION};
     const std::unique_ptr<png_image, void (*)(png_image*)> release(&png, png_image_free);
     if (png_image_begin_read_from_memory(&png, plain.data(), plain.size()) == 0) {
         return broken("PNG", png.message);
     }
-    CRUMPLE_TRY_ASSIGN(Image image, blank_image(png.width, png.height, most_pixels));
+    CRUMPLE_TRY_ASSIGN(Image image, blank_image(png.width, png.height, pixels_left));
     png.format = PNG_FORMAT_RGBA;
     png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
     if (png_image_finish_read(&png, nullptr, image.pixels.data(), 0, nullptr) == 0) {
@@ -69,7 +70,7 @@ Result<Image> decode_png(std::string_view bytes, std::uint64_t most_pixels) {
     return image;
 }
 
-Result<Image> decode_jpeg(std::string_view bytes, std::uint64_t most_pixels) {
+Result<Image> decode_jpeg(std::string_view bytes, std::uint64_t& pixels_left) {
     constexpr int most_scans = 500; // Real progressive files have about ten, and each takes a pass over the image.
     const std::unique_ptr<void, void (*)(void*)> decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
     tjhandle jpeg = decoder.get();
@@ -84,20 +85,20 @@ Result<Image> decode_jpeg(std::string_view bytes, std::uint64_t most_pixels) {
     if (width <= 0 || height <= 0) {
         return broken("JPEG", "it has no size");
     }
-    CRUMPLE_TRY_ASSIGN(Image image, blank_image(width, height, most_pixels));
+    CRUMPLE_TRY_ASSIGN(Image image, blank_image(width, height, pixels_left));
     if (failed(tj3Decompress8(jpeg, unsigned_data(bytes), bytes.size(), image.pixels.data(), 0, TJPF_RGBA))) {
         return broken("JPEG", tj3GetErrorStr(jpeg));
     }
     return image;
 }
 
-Result<Image> decode_webp(std::string_view bytes, std::uint64_t most_pixels) {
+Result<Image> decode_webp(std::string_view bytes, std::uint64_t& pixels_left) {
     int width = 0;
     int height = 0;
     if (WebPGetInfo(unsigned_data(bytes), bytes.size(), &width, &height) == 0) {
         return broken("WebP", "its header cannot be read");
     }
-    CRUMPLE_TRY_ASSIGN(Image image, blank_image(width, height, most_pixels));
+    CRUMPLE_TRY_ASSIGN(Image image, blank_image(width, height, pixels_left));
     if (WebPDecodeRGBAInto(unsigned_data(bytes), bytes.size(), image.pixels.data(), image.pixels.size(),
                            width * channels) == nullptr) {
         return broken("WebP", "its pixels cannot be read");
@@ -107,17 +108,22 @@ Result<Image> decode_webp(std::string_view bytes, std::uint64_t most_pixels) {
 
 } // namespace
 
-Result<Image> decode_image(std::string_view bytes, std::uint64_t most_pixels) {
+Result<Image> decode_image(std::string_view bytes, std::uint64_t& pixels_left) {
     if (bytes.starts_with(png_signature)) {
-        return decode_png(bytes, most_pixels);
+        return decode_png(bytes, pixels_left);
     }
     if (bytes.starts_with("\xff\xd8\xff")) {
-        return decode_jpeg(bytes, most_pixels);
+        return decode_jpeg(bytes, pixels_left);
     }
     if (bytes.starts_with("RIFF") && bytes.size() >= 12 && bytes.substr(8, 4) == "WEBP") {
-        return decode_webp(bytes, most_pixels);
+        return decode_webp(bytes, pixels_left);
     }
     return fail(ErrorCode::model, "", "the image is not PNG, JPEG or WebP; convert it to one of those");
+}
+
+Result<Image> decode_image(std::string_view bytes) {
+    std::uint64_t pixels_left = std::uint64_t{max_image_side} * max_image_side;
+    return decode_image(bytes, pixels_left);
 }
 
 Result<Image> load_image(const std::filesystem::path& path) {

@@ -9,10 +9,12 @@
 namespace crumple::assets {
 
 inline constexpr std::uint32_t max_image_side = 16384;
-inline constexpr std::uint64_t max_image_pixels = std::uint64_t{max_image_side} * max_image_side;
 
 /// The format is told from the bytes. An image that is too large is refused before its memory is taken.
-Result<Image> decode_image(std::string_view bytes, std::uint64_t most_pixels = max_image_pixels);
+Result<Image> decode_image(std::string_view bytes);
+
+/// Also takes the image's pixels from an allowance, even if it then turns out to be broken.
+Result<Image> decode_image(std::string_view bytes, std::uint64_t& pixels_left);
 
 Result<Image> load_image(const std::filesystem::path& path);
 

@@ -1,0 +1,140 @@
+#include "assets/gltf/accessors.hpp"
+
+#include "assets/gltf/format.hpp"
+#include "assets/gltf/limits.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+namespace crumple::assets::gltf {
+namespace {
+
+constexpr std::array<std::string_view, 4> type_names{"SCALAR", "VEC2", "VEC3", "VEC4"};
+
+struct Layout {
+    Json component; ///< The `componentType` member.
+    std::size_t count = 0, width = 1;
+    bool normalized = false;
+};
+
+/// Copies out the elements that `source` locates with its `bufferView` and `byteOffset`. Every byte of an accessor is
+/// read here, behind one check of the bounds.
+template <class Stored, class Out> std::vector<Out> gather_as(Asset& asset, const Json& source, const Layout& layout) {
+    if (std::is_integral_v<Out> && !std::is_unsigned_v<Stored>) {
+        layout.component.refuse("must be an unsigned integer type, since these are indices");
+    }
+    const std::string_view bytes = asset.view(source["bufferView"]);
+    const std::size_t element_size = layout.width * sizeof(Stored);
+    const Json given_stride = source["bufferView"].item_of(asset["bufferViews"])["byteStride"];
+    const std::size_t stride = given_stride.whole(0) > 0 ? given_stride.whole() : element_size;
+    if (stride < element_size) {
+        given_stride.refuse("is {}, but each element of {} has {} bytes", stride, source.path(), element_size);
+    }
+    const std::size_t offset = source["byteOffset"].whole(0);
+    const std::size_t end = layout.count > 0 ? offset + (layout.count - 1) * stride + element_size : 0;
+    if (end > bytes.size()) {
+        source.refuse("ends at byte {}, but its buffer view has {}", end, bytes.size());
+    }
+    std::vector<Out> values(layout.count * layout.width);
+    for (std::size_t row = 0; row < layout.count; ++row) {
+        for (std::size_t column = 0; column < layout.width; ++column) {
+            Stored stored{};
+            std::memcpy(&stored, &bytes[offset + row * stride + column * sizeof(Stored)], sizeof(Stored));
+            values[row * layout.width + column] = static_cast<Out>(+stored);
+        }
+    }
+    if constexpr (std::is_integral_v<Stored> && std::is_floating_point_v<Out>) {
+        if (layout.normalized) {
+            for (float& value : values) {
+                value = std::max(value / static_cast<float>(std::numeric_limits<Stored>::max()), -1.0f);
+            }
+        }
+    }
+    return values;
+}
+
+template <class Out> std::vector<Out> gather(Asset& asset, const Json& source, const Layout& layout) {
+    switch (layout.component.whole()) {
+    case code_of(Component::int8): return gather_as<std::int8_t, Out>(asset, source, layout);
+    case code_of(Component::uint8): return gather_as<std::uint8_t, Out>(asset, source, layout);
+    case code_of(Component::int16): return gather_as<std::int16_t, Out>(asset, source, layout);
+    case code_of(Component::uint16): return gather_as<std::uint16_t, Out>(asset, source, layout);
+    case code_of(Component::uint32): return gather_as<std::uint32_t, Out>(asset, source, layout);
+    case code_of(Component::float32): return gather_as<float, Out>(asset, source, layout);
+    default: layout.component.refuse("is {}, which is not a component type of glTF", layout.component.whole());
+    }
+}
+
+template <class Out> void apply_sparse(Asset& asset, const Json& sparse, Layout layout, std::vector<Out>& values) {
+    const std::size_t rows = std::exchange(layout.count, sparse["count"].whole());
+    if (layout.count > rows) {
+        sparse["count"].refuse("is {}, but the accessor has {} elements", layout.count, rows);
+    }
+    const Json indices = sparse["indices"];
+    const auto places = gather<std::uint32_t>(asset, indices, {indices["componentType"], layout.count});
+    const std::vector<Out> replacements = gather<Out>(asset, sparse["values"], layout);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        if (places[i] >= rows) {
+            indices.refuse("holds {}, but the accessor has {} elements", places[i], rows);
+        }
+        std::copy_n(&replacements[i * layout.width], layout.width, &values[places[i] * layout.width]);
+    }
+}
+
+Layout layout_of(const Json& accessor) {
+    return {accessor["componentType"], accessor["count"].whole(), accessor["type"].choice(type_names) + 1,
+            accessor["normalized"].flag(false)};
+}
+
+template <class Out> std::vector<Out> read(Asset& asset, const Json& accessor, const Layout& layout) {
+    asset.spend(layout.count * layout.width * sizeof(Out), accessor["count"]);
+    std::vector<Out> values =
+        accessor["bufferView"] ? gather<Out>(asset, accessor, layout) : std::vector<Out>(layout.count * layout.width);
+    if (const Json sparse = accessor["sparse"]) {
+        apply_sparse(asset, sparse, layout, values);
+    }
+    return values;
+}
+
+} // namespace
+
+void Rows::require_finite(const Json& source) const {
+    const auto bad = std::ranges::find_if(values, [](float value) { return !std::isfinite(value); });
+    if (bad != values.end()) {
+        source.refuse("element {} holds {}, which is not a finite number",
+                      static_cast<std::size_t>(bad - values.begin()) / width, *bad);
+    }
+}
+
+void Rows::require_shape(const Json& source, std::size_t rows, std::size_t least_width) const {
+    if (width < least_width) {
+        source.refuse("must be {}, not {}", type_names.at(least_width - 1), type_names.at(width - 1));
+    }
+    if (size() != rows) {
+        source.refuse("has {} elements, but the other attributes have {}", size(), rows);
+    }
+}
+
+Rows read_rows(Asset& asset, const Json& reference) {
+    const Json accessor = reference.item_of(asset["accessors"]);
+    const Layout layout = layout_of(accessor);
+    accessor["count"].limit(layout.count, max_vertices, "vertices");
+    Rows rows{layout.width, read<float>(asset, accessor, layout)};
+    rows.require_finite(accessor);
+    return rows;
+}
+
+std::vector<std::uint32_t> read_indices(Asset& asset, const Json& reference) {
+    const Json accessor = reference.item_of(asset["accessors"]);
+    const Layout layout = layout_of(accessor);
+    accessor["count"].limit(layout.count / 3, max_triangles, "triangles");
+    if (layout.width != 1) {
+        accessor["type"].refuse("must be SCALAR, since these are indices");
+    }
+    return read<std::uint32_t>(asset, accessor, layout);
+}
+
+} // namespace crumple::assets::gltf

@@ -1,0 +1,44 @@
+// A file that is being read: its JSON, its bytes, and what it may still ask for.
+#pragma once
+
+#include "assets/gltf/json.hpp"
+#include "assets/gltf/links.hpp"
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace crumple::assets::gltf {
+
+class Asset {
+public:
+    Asset(Json root, std::string_view binary_chunk, Folders folders);
+
+    Json operator[](std::string_view key) const { return root_[key]; }
+
+    /// The bytes of the buffer view that `reference` names, decompressed. They last as long as this object.
+    std::string_view view(const Json& reference);
+
+    /// The bytes that a `uri` member leads to.
+    Result<std::string> linked(const Json& uri);
+
+    /// Comes before taking memory whose size the file chose.
+    void spend(std::uint64_t bytes, const Json& spender);
+
+    void warn(const Json& where, std::string_view message);
+    const std::vector<std::string>& warnings() const { return warnings_; }
+
+private:
+    std::string_view buffer(const Json& reference);
+    std::string_view slice(const Json& range);
+
+    Json root_;
+    std::string_view binary_chunk_;
+    Folders folders_;
+    std::map<std::uint32_t, std::string> linked_buffers_, decompressed_views_;
+    std::uint64_t spent_ = 0;
+    std::vector<std::string> warnings_;
+};
+
+} // namespace crumple::assets::gltf

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "assets/gltf/accessors.hpp"
+
+#include <memory>
+
+namespace draco {
+class Mesh;
+}
+
+namespace crumple::assets::gltf {
+
+/// What a primitive's KHR_draco_mesh_compression object decodes to.
+class DracoMesh {
+public:
+    DracoMesh(Asset& asset, const Json& compression);
+
+    std::vector<std::uint32_t> indices() const;
+
+    /// `id` is a member of the extension's `attributes`.
+    Rows attribute(Asset& asset, const Json& id, bool normalized);
+
+private:
+    std::shared_ptr<draco::Mesh> mesh_;
+};
+
+} // namespace crumple::assets::gltf

@@ -1,0 +1,95 @@
+// A checked view of a JSON document. Whatever it returns has the kind and range that was asked for. Anything else
+// throws a Refusal that names the JSON path, and `read_model` turns that into its result: nearly every line of the
+// reader can fail, and none of them can forget to.
+#pragma once
+
+#include "core/error.hpp"
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <array>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace crumple::assets::gltf {
+
+struct Refusal : std::exception {
+    explicit Refusal(Error cause) : error(std::move(cause)) {}
+    Error error;
+};
+
+template <class T> T value_or_refuse(Result<T> result) {
+    if (!result) {
+        throw Refusal(result.error());
+    }
+    return *std::move(result);
+}
+
+/// A value that may be absent. `null` counts as absent, and so does every member of an absent object.
+class Json {
+public:
+    Json(const nlohmann::json* value, std::string path);
+
+    explicit operator bool() const { return value_ != nullptr; }
+    const std::string& path() const { return path_; }
+
+    bool is_object() const;
+    Json operator[](std::string_view key) const;
+    Json extension(std::string_view name) const { return (*this)["extensions"][name]; }
+
+    /// These treat an absent list as an empty one.
+    std::size_t size() const;
+    Json at(std::size_t index) const;
+
+    /// This value, as an index into `list`.
+    std::uint32_t index_into(const Json& list) const;
+    Json item_of(const Json& list) const { return list.at(index_into(list)); }
+
+    /// Without a fallback, the value is required.
+    std::uint32_t whole() const;
+    std::uint32_t whole(std::uint32_t fallback) const { return *this ? whole() : fallback; }
+    float number() const;
+    float number(float fallback) const { return *this ? number() : fallback; }
+    std::string_view text() const;
+    std::string_view text(std::string_view fallback) const { return *this ? text() : fallback; }
+    bool flag(bool fallback) const;
+
+    template <std::size_t Count> std::array<float, Count> numbers(std::array<float, Count> fallback) const {
+        read_numbers(fallback);
+        return fallback;
+    }
+
+    /// The position of this text among `choices`.
+    std::size_t choice(std::span<const std::string_view> choices) const;
+
+    template <class... Args> [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... arguments) const {
+        throw Refusal(fail(ErrorCode::model, path_, format, std::forward<Args>(arguments)...));
+    }
+
+    /// Refuses a `count` of `things` that is over `limit`.
+    void limit(std::uint64_t count, std::uint64_t limit, std::string_view things) const;
+
+private:
+    void read_numbers(std::span<float> numbers) const;
+    [[noreturn]] void expected(std::string_view what) const;
+
+    const nlohmann::json* value_;
+    std::string path_;
+};
+
+class Document {
+public:
+    explicit Document(std::string_view text);
+    Json root() const { return {root_.get(), ""}; }
+
+private:
+    std::shared_ptr<const nlohmann::json> root_;
+};
+
+} // namespace crumple::assets::gltf

@@ -1,0 +1,155 @@
+#include "assets/gltf/primitives.hpp"
+
+#include "assets/baking.hpp"
+#include "assets/gltf/accessors.hpp"
+#include "assets/gltf/draco.hpp"
+#include "assets/gltf/format.hpp"
+#include "assets/gltf/limits.hpp"
+#include "assets/normals.hpp"
+#include "core/vector.hpp"
+
+#include <numeric>
+
+namespace crumple::assets::gltf {
+namespace {
+
+/// The arrays of a primitive, wherever each is kept.
+class Arrays {
+public:
+    Arrays(Asset& asset, const Json& primitive, Json weights)
+        : asset_(asset), primitive_(primitive), weights_(std::move(weights)),
+          compression_(primitive.extension("KHR_draco_mesh_compression")) {
+        if (compression_) {
+            draco_.emplace(asset, compression_);
+        }
+    }
+
+    bool is_compressed() const { return draco_.has_value(); }
+
+    /// No rows if there is no such attribute. All have as many as the first one that was read.
+    Rows attribute(const std::string& name, std::size_t least_width) {
+        const Json reference = primitive_["attributes"][name];
+        if (!reference) {
+            return {};
+        }
+        const Json draco_id = compression_["attributes"][name];
+        const bool normalized = reference.item_of(asset_["accessors"])["normalized"].flag(false);
+        Rows rows = draco_id ? draco_->attribute(asset_, draco_id, normalized) : read_rows(asset_, reference);
+        vertices_ = vertices_.value_or(rows.size());
+        rows.require_shape(reference, *vertices_, least_width);
+        morph(rows, name);
+        rows.require_finite(reference);
+        return rows;
+    }
+
+    std::vector<std::uint32_t> indices() {
+        const Json reference = primitive_["indices"];
+        std::vector<std::uint32_t> indices;
+        if (draco_) {
+            indices = draco_->indices();
+        } else if (reference) {
+            indices = read_indices(asset_, reference);
+        } else {
+            indices.resize(*vertices_);
+            std::iota(indices.begin(), indices.end(), 0U);
+        }
+        for (const std::uint32_t index : indices) {
+            if (index >= *vertices_) {
+                reference.refuse("holds the index {}, but there are {} vertices", index, *vertices_);
+            }
+        }
+        return indices;
+    }
+
+private:
+    void morph(Rows& rows, const std::string& name) {
+        const Json targets = primitive_["targets"];
+        for (std::size_t target = 0; target < std::min(targets.size(), weights_.size()); ++target) {
+            asset_.spend(sizeof(Json), targets); // Looking costs time even where there is nothing to add.
+            const float weight = weights_.at(target).number();
+            const Json reference = targets.at(target)[name];
+            if (weight == 0 || !reference) {
+                continue;
+            }
+            const Rows offsets = read_rows(asset_, reference);
+            offsets.require_shape(reference, rows.size(), 1);
+            for (std::size_t row = 0; row < rows.size(); ++row) {
+                for (std::size_t column = 0; column < std::min(rows.width, offsets.width); ++column) {
+                    rows.values[row * rows.width + column] += weight * offsets.values[row * offsets.width + column];
+                }
+            }
+        }
+    }
+
+    Asset& asset_;
+    Json primitive_, weights_, compression_;
+    std::optional<DracoMesh> draco_;
+    std::optional<std::size_t> vertices_;
+};
+
+template <class Make> auto each_row(const Rows& rows, Make make) {
+    std::vector<decltype(make(Vec4{}))> items(rows.size());
+    for (std::size_t row = 0; row < items.size(); ++row) {
+        items[row] = make(rows.vec4(row));
+    }
+    return items;
+}
+
+Vec3 to_vec3(Vec4 v) { return {v.x, v.y, v.z}; }
+
+std::vector<std::uint32_t> triangle_list(const Json& primitive, Topology topology, std::vector<std::uint32_t> corners) {
+    if (topology == Topology::triangles) {
+        if (corners.size() % 3 != 0) {
+            primitive.refuse("has {} corners, which is not a whole number of triangles", corners.size());
+        }
+        return corners;
+    }
+    primitive.limit(corners.size(), max_triangles, "triangles");
+    std::vector<std::uint32_t> list;
+    for (std::size_t i = 0; i + 2 < corners.size(); ++i) {
+        if (topology == Topology::strip) {
+            list.insert(list.end(), {corners[i], corners[i + 1 + i % 2], corners[i + 2 - i % 2]});
+        } else {
+            list.insert(list.end(), {corners[i + 1], corners[i + 2], corners[0]});
+        }
+    }
+    return list;
+}
+
+} // namespace
+
+std::optional<Mesh> read_primitive(Asset& asset, const Json& primitive, const Json& weights, std::uint32_t uv_set) {
+    const std::uint32_t mode = primitive["mode"].whole(code_of(Topology::triangles));
+    if (mode > code_of(Topology::fan)) {
+        primitive["mode"].refuse("must be from 0 to 6, not {}", mode);
+    }
+    const Json position = primitive["attributes"]["POSITION"];
+    if (mode < code_of(Topology::triangles) || !position) {
+        asset.warn(primitive, position ? "points and lines are left out" : "left out, since it has no POSITION");
+        return {};
+    }
+    Arrays arrays(asset, primitive, weights);
+    Mesh mesh;
+    mesh.positions = each_row(arrays.attribute("POSITION", 3), to_vec3);
+    const Topology topology = arrays.is_compressed() ? Topology::triangles : static_cast<Topology>(mode);
+    mesh.indices = triangle_list(primitive, topology, arrays.indices());
+    if (mesh.indices.empty()) {
+        return {};
+    }
+    mesh.bounds = bounds_of(mesh.positions);
+    if (!contains(box_around({}, splat(max_magnitude)), mesh.bounds)) {
+        position.refuse("holds a number beyond ±{}", max_magnitude);
+    }
+    mesh.normals = each_row(arrays.attribute("NORMAL", 3), to_vec3);
+    mesh.faceted = mesh.normals.empty();
+    if (!mesh.faceted) {
+        mesh.tangents = each_row(arrays.attribute("TANGENT", 4), unit_tangent);
+    }
+    mesh.uvs =
+        each_row(arrays.attribute("TEXCOORD_" + std::to_string(uv_set), 2), [](Vec4 v) { return Vec2{v.x, v.y}; });
+    mesh.colors = each_row(arrays.attribute("COLOR_0", 3), [](Vec4 v) { return Color{v.x, v.y, v.z, v.w}; });
+    mesh.normals = unit_normals(mesh);
+    return mesh;
+}
+
+} // namespace crumple::assets::gltf

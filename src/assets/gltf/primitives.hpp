@@ -1,0 +1,15 @@
+#pragma once
+
+#include "assets/gltf/asset.hpp"
+
+#include <crumple/model.hpp>
+
+#include <optional>
+
+namespace crumple::assets::gltf {
+
+/// The triangles of a primitive, morphed by the list `weights`, or nothing if it has none. The material is left to the
+/// caller. `uv_set` chooses among TEXCOORD_0, TEXCOORD_1 and so on.
+std::optional<Mesh> read_primitive(Asset& asset, const Json& primitive, const Json& weights, std::uint32_t uv_set);
+
+} // namespace crumple::assets::gltf

@@ -1,0 +1,72 @@
+#include "assets/gltf/reader.hpp"
+
+#include "assets/gltf/container.hpp"
+#include "assets/gltf/scene.hpp"
+#include "core/float_mode.hpp"
+
+#include <algorithm>
+
+namespace crumple::assets::gltf {
+namespace {
+
+constexpr std::array<std::string_view, 12> supported_extensions{
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_materials_clearcoat",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_texture_transform",
+};
+
+Status check_support(const Json& root) {
+    if (!root["asset"]) {
+        return fail(ErrorCode::model, "", "it is JSON, but not glTF: it has no 'asset'");
+    }
+    if (const Json version = root["asset"]["version"]; version.text() != "2" && !version.text().starts_with("2.")) {
+        return fail(ErrorCode::version, version.path(), "is '{:.20}'", version.text());
+    }
+    const Json required = root["extensionsRequired"];
+    for (std::size_t i = 0; i < required.size(); ++i) {
+        const Json name = required.at(i);
+        if (std::ranges::find(supported_extensions, name.text()) == supported_extensions.end()) {
+            return fail(ErrorCode::unsupported, name.path(), "the extension {:.100} is not supported", name.text());
+        }
+    }
+    return {};
+}
+
+Result<Model> read_document(const Container& container, const Folders& folders) {
+    const Document document(container.json);
+    CRUMPLE_TRY(check_support(document.root()));
+    Asset asset(document.root(), container.binary, folders);
+    Model model = read_scene(asset);
+    if (model.meshes.empty()) {
+        asset.warn(asset["scene"], "it shows no triangles");
+    }
+    model.copyright = asset["asset"]["copyright"].text("");
+    model.warnings = asset.warnings();
+    return model;
+}
+
+} // namespace
+
+Result<Model> read_model(std::string_view file, const Folders& folders) {
+    const FloatMode mode;
+    try {
+        CRUMPLE_TRY_ASSIGN(const Container container, unpack(file));
+        return read_document(container, folders);
+    } catch (const Refusal& refusal) {
+        return refusal.error;
+    } catch (const std::exception& problem) {
+        // Draco and the standard containers report a size that they cannot hold in this way.
+        return fail(ErrorCode::capacity, "", "it needs more memory than there is ({})", problem.what());
+    }
+}
+
+} // namespace crumple::assets::gltf

@@ -1,0 +1,286 @@
+#include "assets/gltf/writer.hpp"
+
+#include "assets/baking.hpp"
+#include "assets/gltf/container.hpp"
+#include "assets/gltf/format.hpp"
+#include "assets/image.hpp"
+#include "assets/normals.hpp"
+#include "assets/texture_slots.hpp"
+#include "core/error.hpp"
+#include "core/vector.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <map>
+#include <set>
+
+namespace crumple::assets::gltf {
+namespace {
+
+using nlohmann::json;
+
+float share(float value) { return std::clamp(value, 0.0f, 1.0f); }
+Color valid_color(Color c) { return {share(c.r), share(c.g), share(c.b), share(c.a)}; }
+
+json list_of(std::initializer_list<float> numbers) { return std::vector<float>(numbers); }
+json list_of(Vec3 v) { return list_of({v.x, v.y, v.z}); }
+
+json matrix_of(const Affine& a) {
+    const Vec3 o = a.origin;
+    return list_of({a.x.x, a.x.y, a.x.z, 0, a.y.x, a.y.y, a.y.z, 0, a.z.x, a.z.y, a.z.z, 0, o.x, o.y, o.z, 1});
+}
+
+std::uint32_t wrapping_of(Wrap wrap) {
+    switch (wrap) {
+    case Wrap::clamp: return code_of(Wrapping::clamp);
+    case Wrap::mirror: return code_of(Wrapping::mirror);
+    default: return code_of(Wrapping::repeat);
+    }
+}
+
+bool is_textured(const Material& material) {
+    return std::ranges::any_of(texture_slots,
+                               [&](const TextureSlot& slot) { return (material.*slot.member).image != nullptr; });
+}
+
+template <class T> std::vector<T> each(std::vector<T> items, T (*change)(T)) {
+    std::ranges::transform(items, items.begin(), change);
+    return items;
+}
+
+json named(const std::string& name) {
+    json object = json::object();
+    if (!name.empty()) {
+        object["name"] = name;
+    }
+    return object;
+}
+
+/// Lists come into being with their first item, since glTF allows no empty ones.
+class Writer {
+public:
+    explicit Writer(const Model& model) : model_(model), primitives_(model.meshes.size()) {}
+
+    Result<std::string> write() {
+        root_["asset"]["version"] = "2.0";
+        root_["asset"]["generator"] = "Crumple";
+        if (!model_.copyright.empty()) {
+            root_["asset"]["copyright"] = model_.copyright;
+        }
+        for (const Material& material : model_.materials) {
+            CRUMPLE_TRY(add_images(material));
+            add_material(material);
+        }
+        for (const Node& node : model_.nodes) {
+            add_node(node);
+        }
+        if (!model_.nodes.empty()) {
+            root_["scene"] = 0U;
+        }
+        if (!binary_.empty()) {
+            root_["buffers"][0]["byteLength"] = binary_.size();
+        }
+        for (const std::string& name : extensions_) {
+            append("extensionsUsed", name);
+        }
+        return pack_glb({root_.dump(-1, ' ', false, json::error_handler_t::replace), binary_});
+    }
+
+private:
+    std::size_t append(const char* list, json item) {
+        json& items = root_[list];
+        items.push_back(std::move(item));
+        return items.size() - 1;
+    }
+
+    std::size_t append_once(const char* list, const json& item) {
+        const auto [entry, is_new] = shared_items_.try_emplace(list + item.dump());
+        if (is_new) {
+            entry->second = append(list, item);
+        }
+        return entry->second;
+    }
+
+    json& extension(json& owner, const char* name) {
+        extensions_.insert(name);
+        return owner["extensions"][name] = json::object();
+    }
+
+    std::size_t add_view(std::string_view bytes, std::optional<Target> target) {
+        binary_.resize((binary_.size() + 3) / 4 * 4);
+        json view;
+        view["buffer"] = 0U;
+        view["byteOffset"] = binary_.size();
+        view["byteLength"] = bytes.size();
+        if (target) {
+            view["target"] = code_of(*target);
+        }
+        binary_ += bytes;
+        return append("bufferViews", std::move(view));
+    }
+
+    /// `T` is an index, or a struct of floats.
+    template <class T> std::size_t add_accessor(const std::vector<T>& items) {
+        constexpr bool is_index = std::is_integral_v<T>;
+        constexpr Component index_type = sizeof(T) == 2 ? Component::uint16 : Component::uint32;
+        const std::string_view bytes(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T));
+        json accessor;
+        accessor["bufferView"] = add_view(bytes, is_index ? Target::indices : Target::vertices);
+        accessor["componentType"] = code_of(is_index ? index_type : Component::float32);
+        accessor["type"] = is_index ? "SCALAR" : "VEC" + std::to_string(sizeof(T) / sizeof(float));
+        accessor["count"] = items.size();
+        return append("accessors", std::move(accessor));
+    }
+
+    json add_attributes(const Mesh& mesh) {
+        json attributes;
+        attributes["POSITION"] = add_accessor(mesh.positions);
+        const Bounds bounds = bounds_of(mesh.positions);
+        root_["accessors"].back()["min"] = list_of(bounds.min);
+        root_["accessors"].back()["max"] = list_of(bounds.max);
+        if (!mesh.faceted) {
+            attributes["NORMAL"] = add_accessor(unit_normals(mesh));
+        }
+        if (!mesh.faceted && !mesh.tangents.empty()) {
+            attributes["TANGENT"] = add_accessor(each(mesh.tangents, unit_tangent));
+        }
+        if (!mesh.uvs.empty()) {
+            attributes["TEXCOORD_0"] = add_accessor(mesh.uvs);
+        } else if (is_textured(model_.materials[mesh.material])) {
+            attributes["TEXCOORD_0"] = add_accessor(std::vector<Vec2>(mesh.positions.size()));
+        }
+        if (!mesh.colors.empty()) {
+            attributes["COLOR_0"] = add_accessor(each(mesh.colors, valid_color));
+        }
+        return attributes;
+    }
+
+    const json& primitive(std::uint32_t index) {
+        json& primitive = primitives_[index];
+        if (primitive.is_null()) {
+            const Mesh& mesh = model_.meshes[index];
+            primitive["attributes"] = add_attributes(mesh);
+            primitive["material"] = mesh.material;
+            // The greatest value of an index type is reserved.
+            primitive["indices"] =
+                mesh.positions.size() <= std::numeric_limits<std::uint16_t>::max()
+                    ? add_accessor(std::vector<std::uint16_t>(mesh.indices.begin(), mesh.indices.end()))
+                    : add_accessor(mesh.indices);
+        }
+        return primitive;
+    }
+
+    void add_node(const Node& node) {
+        json out = named(node.name);
+        if (node.transform != Affine{}) {
+            out["matrix"] = matrix_of(node.transform);
+        }
+        json mesh;
+        for (const std::uint32_t index : node.meshes) {
+            if (!model_.meshes[index].indices.empty()) {
+                mesh["primitives"].push_back(primitive(index));
+            }
+        }
+        if (!mesh.is_null()) {
+            out["mesh"] = append_once("meshes", mesh);
+        }
+        const std::size_t index = append("nodes", std::move(out));
+        (node.parent ? root_["nodes"][*node.parent]["children"] : root_["scenes"][0]["nodes"]).push_back(index);
+    }
+
+    Status add_images(const Material& material) {
+        for (const TextureSlot& slot : texture_slots) {
+            const Image* image = (material.*slot.member).image.get();
+            if (image && !images_.contains(image)) {
+                CRUMPLE_TRY_ASSIGN(const std::string png, encode_png(*image, PngEffort::fast));
+                json out;
+                out["bufferView"] = add_view(png, {});
+                out["mimeType"] = "image/png";
+                images_[image] = append("images", std::move(out));
+            }
+        }
+        return {};
+    }
+
+    json texture_info(const Texture& texture) {
+        json sampler;
+        sampler["wrapS"] = wrapping_of(texture.wrap_u);
+        sampler["wrapT"] = wrapping_of(texture.wrap_v);
+        sampler["magFilter"] = code_of(texture.nearest ? Filter::nearest : Filter::linear);
+        json out;
+        out["source"] = images_.at(texture.image.get());
+        out["sampler"] = append_once("samplers", sampler);
+        json info;
+        info["index"] = append_once("textures", out);
+        if (texture.scale != Vec2{1, 1} || texture.rotation != 0 || texture.offset != Vec2{}) {
+            json& transform = extension(info, "KHR_texture_transform");
+            transform["scale"] = list_of({texture.scale.x, texture.scale.y});
+            transform["rotation"] = texture.rotation;
+            transform["offset"] = list_of({texture.offset.x, texture.offset.y});
+        }
+        return info;
+    }
+
+    void add_material(const Material& material) {
+        json out = named(material.name);
+        json& pbr = out["pbrMetallicRoughness"];
+        const Color base = valid_color(material.base_color);
+        pbr["baseColorFactor"] = list_of({base.r, base.g, base.b, base.a});
+        pbr["metallicFactor"] = share(material.metallic);
+        pbr["roughnessFactor"] = share(material.roughness);
+        out["doubleSided"] = material.double_sided;
+        out["alphaMode"] = alpha_mode_names.at(code_of(material.alpha_mode));
+        if (material.alpha_mode == AlphaMode::mask) {
+            out["alphaCutoff"] = std::max(material.alpha_cutoff, 0.0f);
+        }
+        for (const TextureSlot& slot : texture_slots) {
+            if (const Texture& texture = material.*slot.member; texture.image) {
+                (slot.in_metallic_roughness ? pbr : out)[std::string(slot.key)] = texture_info(texture);
+            }
+        }
+        if (material.normal_texture.image) {
+            out["normalTexture"]["scale"] = material.normal_scale;
+        }
+        add_extensions(material, out);
+        append("materials", std::move(out));
+    }
+
+    void add_extensions(const Material& material, json& out) {
+        const Vec3 glow = max(material.emissive, {});
+        const float strength = std::max({glow.x, glow.y, glow.z, 1.0f});
+        out["emissiveFactor"] = list_of(glow / strength);
+        if (!material.tinted) {
+            out["extras"][std::string(tinted_key)] = false;
+        }
+        // None of the others may go with this one.
+        if (material.unlit) {
+            extension(out, "KHR_materials_unlit");
+            return;
+        }
+        if (strength > 1) {
+            extension(out, "KHR_materials_emissive_strength")["emissiveStrength"] = strength;
+        }
+        if (material.transmission > 0) {
+            extension(out, "KHR_materials_transmission")["transmissionFactor"] = share(material.transmission);
+        }
+        if (material.clearcoat > 0) {
+            json& clearcoat = extension(out, "KHR_materials_clearcoat");
+            clearcoat["clearcoatFactor"] = share(material.clearcoat);
+            clearcoat["clearcoatRoughnessFactor"] = share(material.clearcoat_roughness);
+        }
+    }
+
+    const Model& model_;
+    json root_;
+    std::string binary_;
+    std::vector<json> primitives_;
+    std::map<const Image*, std::size_t> images_;
+    std::map<std::string, std::size_t> shared_items_;
+    std::set<std::string> extensions_;
+};
+
+} // namespace
+
+Result<std::string> write_glb(const Model& model) { return Writer(model).write(); }
+
+} // namespace crumple::assets::gltf

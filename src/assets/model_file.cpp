@@ -1,0 +1,47 @@
+#include "assets/gltf/reader.hpp"
+#include "assets/gltf/writer.hpp"
+#include "assets/model_check.hpp"
+#include "core/error.hpp"
+#include "core/file.hpp"
+
+namespace crumple {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path folder_of(const fs::path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
+
+/// A problem with a linked file comes with a remedy of its own.
+std::string_view remedy_for(ErrorCode code) {
+    switch (code) {
+    case ErrorCode::file: return "";
+    case ErrorCode::capacity: return "; simplify or split the model";
+    case ErrorCode::unsupported: return "; export the model without it";
+    case ErrorCode::version: return "; convert the model to glTF 2.0";
+    default: return "; copy the model again, or export it again as glTF 2.0";
+    }
+}
+
+} // namespace
+
+Result<Model> load_model(const fs::path& path) { return load_model(path, folder_of(path)); }
+
+Result<Model> load_model(const fs::path& path, const fs::path& allowed_folder) {
+    CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(path));
+    Result<Model> model = assets::gltf::read_model(bytes, {folder_of(path), allowed_folder});
+    if (!model) {
+        // The error's own path is left for the field that named this file.
+        const Error& error = model.error();
+        return fail(error.code, "", "cannot load '{}': {}{}{}{}", path.string(), error.path,
+                    error.path.empty() ? "" : ": ", error.message, remedy_for(error.code));
+    }
+    return model;
+}
+
+Status save_glb(const Model& model, const fs::path& path) {
+    CRUMPLE_TRY(assets::check_model(model));
+    CRUMPLE_TRY_ASSIGN(const std::string bytes, assets::gltf::write_glb(model));
+    return write_file(path, bytes);
+}
+
+} // namespace crumple
