@@ -1,0 +1,23 @@
+// The three axes by number, for code that treats them alike.
+#pragma once
+
+#include <crumple/math.hpp>
+
+#include <array>
+#include <cstddef>
+
+namespace crumple::deform {
+
+inline constexpr std::array<float Vec3::*, 3> axes{&Vec3::x, &Vec3::y, &Vec3::z};
+
+inline std::size_t longest_axis(const Bounds& box) {
+    const float x = box.max.x - box.min.x;
+    const float y = box.max.y - box.min.y;
+    const float z = box.max.z - box.min.z;
+    if (z >= x && z >= y) {
+        return 2;
+    }
+    return x >= y ? 0 : 1;
+}
+
+} // namespace crumple::deform

@@ -1,0 +1,130 @@
+// The shape of dents: metal is pushed in and packed together, and the length that it loses goes into folds.
+#if defined(CRUMPLE_DEFORM_DENT_SHAPE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CRUMPLE_DEFORM_DENT_SHAPE_INL
+#undef CRUMPLE_DEFORM_DENT_SHAPE_INL
+#else
+#define CRUMPLE_DEFORM_DENT_SHAPE_INL
+#endif
+
+#include "core/elementary-inl.hpp"
+#include "deform/dent_field.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace crumple::HWY_NAMESPACE {
+
+/// Keeps a quotient finite where there is no dent.
+inline constexpr float next_to_nothing = 1e-12f;
+
+HWY_INLINE Real squared_distance(const Bounds& box, const Real3& p) {
+    const Real3 outside{p.x - clamp(p.x, box.min.x, box.max.x), p.y - clamp(p.y, box.min.y, box.max.y),
+                        p.z - clamp(p.z, box.min.z, box.max.z)};
+    return dot(outside, outside);
+}
+
+/// 1 on a dent's patch, falling evenly to 0 at its radius.
+HWY_INLINE Real closeness(const deform::Dent& dent, const Real3& p) {
+    const Real distance = sqrt(squared_distance(dent.patch, p) + dent.rounding * dent.rounding) - dent.rounding;
+    return max(1 - distance * (1 / dent.radius), 0);
+}
+
+struct Softness {
+    Real strength, limit;
+};
+
+HWY_INLINE Softness softness(const deform::Sheet& sheet, const Real3& p) {
+    Softness here{1, sheet.limit};
+    for (const deform::Zone& zone : sheet.zones) {
+        const Real share =
+            square(max(1 - squared_distance(zone.box, p) * (1 / (sheet.zone_edge * sheet.zone_edge)), 0));
+        here = {mix(zone.strength, here.strength, 1 - share), mix(zone.limit, here.limit, 1 - share)};
+    }
+    return here;
+}
+
+/// What all dents together do at a point. Where they overlap, each counts by how deep it is there.
+struct Crush {
+    Real3 direction;
+    Real depth;
+    Real closeness;
+    Real radius;
+};
+
+HWY_INLINE Crush crush(std::span<const deform::Dent> dents, const Softness& soft, const Real3& p) {
+    Real3 push{0, 0, 0};
+    Real room = 0;
+    Real weights = 0;
+    Real nearness = 0;
+    Real radius = 0;
+    for (const deform::Dent& dent : dents) {
+        const Real close = closeness(dent, p);
+        const Real falloff = square(close) * dent.formed;
+        const Real weight = falloff * dent.depth;
+        push += broadcast(dent.direction) * weight;
+        room = max(room, falloff * min(soft.limit, deform::deepest_per_radius * dent.radius));
+        weights += weight;
+        nearness += weight * close;
+        radius += weight * dent.radius;
+    }
+    // The limit falls off as the dents do. A flat limit would let many hits push a whole block through what is behind.
+    const Real size = length(push);
+    const Real per_weight = 1 / max(weights, next_to_nothing);
+    return {push * (1 / max(size, next_to_nothing)), room * tanh(soft.strength * size / max(room, next_to_nothing)),
+            nearness * per_weight, radius * per_weight};
+}
+
+/// A triangle wave from −1 to 1 with a period of 1: flat panels that meet in creases.
+HWY_INLINE Real zigzag(Real x) { return 4 * abs(x - round(x)) - 1; }
+HWY_INLINE Real zigzag(const Real3& p, Vec3 waves, float phase) { return zigzag(dot(p, broadcast(waves)) + phase); }
+
+/// Blunts the tips of a zigzag.
+HWY_INLINE Real blunted(Real wave, float roundness) { return wave + wave * (1 - square(wave)) * (roundness / 2); }
+
+/// From −1 to 1, in flat facets of uneven size. The waves have no common period, and none runs along an axis.
+HWY_INLINE Real facets(const Real3& p) {
+    const Real a = zigzag(p, {0.71f, 0.43f, 0.29f}, 0.13f);
+    const Real b = zigzag(p, {-0.47f, 0.79f, 0.53f}, 0.41f);
+    const Real c = zigzag(p, {0.23f, -0.61f, 0.83f}, 0.77f);
+    return 0.5f * (max(a, b) + min(a, c));
+}
+
+HWY_INLINE Real3 without(const Real3& v, const Real3& unit) { return v - unit * dot(v, unit); }
+
+/// Sheet metal does not shorten. It tents up once between the dent and what stays put, bulges to the sides, and
+/// creases across the push. All of it shears the body rather than packing it, so it cannot turn anything inside out.
+HWY_INLINE Real3 buckling(const deform::Sheet& sheet, const Crush& crushed, const Real3& p) {
+    const Real close = crushed.closeness;
+    const Real3 from_center = p - broadcast(sheet.center);
+    const Real x = clamp(from_center.x * sheet.per_half_extent.x, -1, 1);
+    const Real z = clamp(from_center.z * sheet.per_half_extent.z, -1, 1);
+    const Real rise = saturate(from_center.y * sheet.per_half_extent.y + 0.8f); // The floor stays flat.
+
+    const Real3 waves = from_center * sheet.folds_per_metre;
+    const Real relief = facets(without(waves, crushed.direction));
+    const Real folds = (1 - close) * crushed.radius * sheet.folds_per_metre;
+    const Real wander = zigzag(waves, {0.53f, -0.37f, -0.41f}, 0.3f);
+    const Real crease = blunted(zigzag(folds * 1.3f + 0.22f * relief + 0.12f * wander), sheet.roundness);
+    const Real tent = max(1 - abs(close - 0.56f + 0.05f * relief) * 2.2f, 0);
+    const Real packed = min(close * 2, 1) * saturate((1 - close) * 6);
+
+    // As shares of the depth at the patch, for a crinkle of 1.
+    const Real upwards = (1.3f * tent + 0.16f * crease * packed) * rise;
+    const Real sideways = 0.4f * tent + 0.3f * crease * packed;
+    const Real back = 0.45f * (relief + 0.6f) * close;
+
+    const Real3 outwards = without({x * abs(x) * sideways, upwards, z * abs(z) * sideways}, crushed.direction);
+    const Real full_depth = crushed.depth / max(square(close), next_to_nothing);
+    return (outwards - crushed.direction * back) * (sheet.crinkle * full_depth * min(close * 8, 1));
+}
+
+HWY_INLINE Real3 displacement(const deform::Sheet& sheet, std::span<const deform::Dent> dents, const Real3& p) {
+    const Softness soft = softness(sheet, p);
+    const Crush crushed = crush(dents, soft, p);
+    const Real3 total = crushed.direction * crushed.depth + buckling(sheet, crushed, p);
+    // Folds come on top of the soft limit. The margin covers the rounding of a position.
+    return total * min(0.998f * soft.limit / max(length(total), next_to_nothing), 1);
+}
+
+} // namespace crumple::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "deform/dent_field.hpp"
+#include "deform/mesh_copies.hpp"
+
+#include <vector>
+
+namespace crumple::deform {
+
+/// Shows dents, and remembers enough of them to tell where the next ones differ.
+class DentWarp final : public Warp {
+public:
+    explicit DentWarp(Simd simd) : simd_(simd) {}
+
+    /// Whether these are the dents that it holds, and they have settled.
+    bool is_settled_at(const Dents& dents) const;
+    void change_to(const Dents& dents);
+
+    bool has_changed(const Bounds& box) const override;
+    void carry(std::uint32_t mesh, std::uint32_t cluster, const Bounds& box, const Vertices& rest,
+               Cluster& moved) override;
+
+private:
+    Simd simd_;
+
+    std::vector<Impact> record_;
+    DeformDesc desc_;
+    Bounds body_;
+    std::uint64_t frame_ = 0;
+    float dt_ = 0;
+    bool settled_ = false;
+
+    Sheet sheet_;
+    std::vector<Dent> dents_;
+    std::vector<Bounds> changes_;
+    std::vector<Dent> scratch_;
+};
+
+} // namespace crumple::deform

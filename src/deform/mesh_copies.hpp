@@ -1,0 +1,45 @@
+// The one path from any kind of deformation to vertices: what to copy, what to redo and what to report.
+#pragma once
+
+#include "deform/skin.hpp"
+#include "deform/vertices.hpp"
+
+#include <crumple/deform.hpp>
+
+#include <span>
+#include <vector>
+
+namespace crumple::deform {
+
+/// A kind of deformation, in its present state.
+class Warp {
+public:
+    virtual ~Warp() = default;
+
+    /// Whether vertices that rest within `box` can differ from what was shown last.
+    virtual bool has_changed(const Bounds& box) const = 0;
+    /// Deforms one cluster of a mesh, whose vertices rest within `box`.
+    virtual void carry(std::uint32_t mesh, std::uint32_t cluster, const Bounds& box, const Vertices& rest,
+                       Cluster& moved) = 0;
+};
+
+/// Private copies of those meshes of one Skin that have moved.
+class MeshCopies {
+public:
+    void refresh(const Skin& skin, Warp& warp);
+    std::span<const DeformedMesh> listed() const { return listed_; }
+
+private:
+    struct Copy {
+        std::vector<Vec3> positions;
+        std::vector<Vec3> normals;
+        std::vector<Vec4> tangents;
+        std::vector<Bounds> tree;
+    };
+    struct Pass;
+
+    std::vector<Copy> copies_; ///< One for each mesh, empty until it moves.
+    std::vector<DeformedMesh> listed_;
+};
+
+} // namespace crumple::deform

@@ -1,0 +1,18 @@
+// Splitting triangles that are too large to show a dent.
+#pragma once
+
+#include <crumple/model.hpp>
+
+#include <cstddef>
+#include <span>
+
+namespace crumple::deform {
+
+inline constexpr std::size_t most_added_triangles = 40000;
+
+/// Halves long edges until none is left, or as far as `most_added_triangles` allows. Whether an edge is halved depends
+/// on its two ends alone, so triangles that met still meet, also across seams and from one mesh to the next. Meshes
+/// that are fine enough on the whole are left as they are.
+void subdivide(std::span<Mesh* const> meshes);
+
+} // namespace crumple::deform
