@@ -21,6 +21,9 @@ add_subdirectory(src/assets)
 add_subdirectory(src/physics)
 
 add_subdirectory(src/deform)
+add_subdirectory(src/vehicle)
+add_subdirectory(src/damage)
+add_subdirectory(src/world)
 
 if(CRUMPLE_BUILD_RENDERER)
     add_subdirectory(src/render)

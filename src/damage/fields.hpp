@@ -6,9 +6,12 @@
 
 namespace crumple {
 
+const Type& describe(Tag<Impact>);
+const Type& describe(Tag<CrumpleRegion>);
 const Type& describe(Tag<DeformDesc>);
 const Type& describe(Tag<DamageDesc>);
 const Type& describe(Tag<Hit>);
+const Type& describe(Tag<WheelHealth>);
 const Type& describe(Tag<DamageState>);
 
 } // namespace crumple

@@ -12,6 +12,7 @@ namespace crumple {
 const Type& describe(Tag<Components>);
 const Type& describe(Tag<Transform3D>);
 const Type& describe(Tag<MeshRenderer>);
+const Type& describe(Tag<VehicleVisual>);
 const Type& describe(Tag<Vehicle>);
 const Type& describe(Tag<VehicleDamage>);
 const Type& describe(Tag<DeformableMesh>);

@@ -1,0 +1,3 @@
+crumple_add_layer(damage
+    SOURCES fields.cpp
+    USES core)

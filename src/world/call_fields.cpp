@@ -1,0 +1,90 @@
+// The tables of what the world's calls take and give.
+#include "world/fields.hpp"
+
+namespace crumple {
+
+const Type& describe(Tag<WorldConfig>) {
+    using T = WorldConfig;
+    static const Type type = record<T>(
+        "WorldConfig", field<&T::tick_rate>("tick_rate", "Hz", {20, 2000}, "Steps in a simulated second."),
+        field<&T::gravity>("gravity", "m/s²", {-1000, 1000}, "The acceleration of free fall."),
+        field<&T::sleeping>("sleeping", "Whether bodies at rest stop being simulated."),
+        field<&T::fast_collisions>("fast_collisions",
+                                   "Whether fast bodies are swept, so that they cannot pass through thin things."));
+    return type;
+}
+
+const Type& describe(Tag<EntityState>) {
+    using T = EntityState;
+    static const Type type =
+        record<T>("EntityState", field<&T::position>("position", "m", unbounded, "Of the origin."),
+                  field<&T::rotation>("rotation", "A quaternion, as x, y, z, w."),
+                  field<&T::linear_velocity>("linear_velocity", "m/s", unbounded, "Of the centre of mass."),
+                  field<&T::angular_velocity>("angular_velocity", "rad/s", unbounded, "In the world's axes."),
+                  field<&T::mass>("mass", "kg", unbounded, "With the parts that are still on."),
+                  field<&T::center_of_mass>("center_of_mass", "m", unbounded, "In the world."),
+                  field<&T::sleeping>("sleeping", "Whether it has a body that is asleep."));
+    return type;
+}
+
+const Type& describe(Tag<RayHit>) {
+    using T = RayHit;
+    static const Type type = record<T>("RayHit", field<&T::hit>("hit", "Whether the ray met anything."),
+                                       field<&T::entity>("entity", "What it met."),
+                                       field<&T::distance>("distance", "m", unbounded, "From the ray's origin."),
+                                       field<&T::point>("point", "m", unbounded, "In the world."),
+                                       field<&T::normal>("normal", "Of the surface there."),
+                                       field<&T::surface>("surface", "What the collider is made of."));
+    return type;
+}
+
+const Type& describe(Tag<VehicleReset>) {
+    using T = VehicleReset;
+    static const Type type =
+        record<T>("VehicleReset", field<&T::position>("position", "m", coordinate, "Unset, on the ground under it."),
+                  field<&T::rotation>("rotation", "A quaternion, as x, y, z, w."),
+                  field<&T::yaw>("yaw", "rad", {-1000, 1000},
+                                 "About +Y, in place of rotation. With neither, it keeps its heading."),
+                  field<&T::repair>("repair", "Whether to repair it too."));
+    return type;
+}
+
+const Type& describe(Tag<EventKind>) {
+    static const Type type = enumeration<EventKind>({"vehicle_impact", "body_impact", "vehicle_repaired",
+                                                     "body_repaired", "part_detached", "part_expired", "joint_broken"});
+    return type;
+}
+
+const Type& describe(Tag<Contact>) {
+    using T = Contact;
+    static const Type type =
+        record<T>("Contact", field<&T::a>("a", "One entity."), field<&T::b>("b", "The other."),
+                  field<&T::point>("point", "m", unbounded, "The centre of pressure."),
+                  field<&T::normal>("normal", "From a towards b."),
+                  field<&T::impulse>("impulse", "N s", unbounded, "Along the normal, as the solver applied it."),
+                  field<&T::friction_impulse>("friction_impulse", "N s", unbounded, "On b."),
+                  field<&T::began>("began", "Whether they were apart in the step before."));
+    return type;
+}
+
+const Type& describe(Tag<Camera>) {
+    using T = Camera;
+    static const Type type =
+        record<T>("Camera", field<&T::position>("position", "m", coordinate, "Of the eye.").required(),
+                  field<&T::target>("target", "m", coordinate, "What it looks at."),
+                  field<&T::up>("up", "", coordinate, "What is upwards in the picture."),
+                  field<&T::fov>("fov", "rad", {0.01, 3}, "The vertical field of view."));
+    return type;
+}
+
+const Type& describe(Tag<CaptureOptions>) {
+    using T = CaptureOptions;
+    static const Type type =
+        record<T>("CaptureOptions", field<&T::width>("width", "pixels", {1, 8192}, "Of the picture."),
+                  field<&T::height>("height", "pixels", {1, 8192}, "Of the picture."),
+                  field<&T::camera>("camera", "Unset, one that frames the subject."),
+                  field<&T::subject>("subject", "The entity to frame. Unset, everything that moves."));
+    return type;
+}
+
+} // namespace crumple

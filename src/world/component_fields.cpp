@@ -1,0 +1,100 @@
+// The tables of the components.
+#include "world/fields.hpp"
+
+namespace crumple {
+namespace {
+
+constexpr Range brightness{0, 100};
+constexpr Range strength{0, 1e15};
+
+} // namespace
+
+const Type& describe(Tag<Transform3D>) {
+    using T = Transform3D;
+    static const Type type =
+        record<T>("Transform3D", field<&T::position>("position", "m", coordinate, "Of the origin."),
+                  field<&T::rotation>("rotation", "A quaternion, as x, y, z, w."),
+                  field<&T::scale>("scale", "", {1e-6, 1e6},
+                                   "Of the picture and of Model shapes. Other shapes have their own sizes."));
+    return type;
+}
+
+const Type& describe(Tag<MeshRenderer>) {
+    using T = MeshRenderer;
+    static const Type type = record<T>(
+        "MeshRenderer", field<&T::model>("model", "A glTF or GLB file, or a name such as builtin:car_body.").required(),
+        field<&T::base_color>("base_color", "", brightness, "Multiplies the model's colours."),
+        field<&T::nodes>("nodes", "Shows only these nodes and their descendants."),
+        field<&T::hidden_nodes>("hidden_nodes", "Hides these nodes and their descendants."),
+        field<&T::placement>(
+            "placement", "Where the model is in the entity's frame, for models with another origin, facing or scale."));
+    return type;
+}
+
+const Type& describe(Tag<VehicleVisual>) {
+    static const Type type = enumeration<VehicleVisual>({"auto", "proxy", "none"});
+    return type;
+}
+
+const Type& describe(Tag<Vehicle>) {
+    using T = Vehicle;
+    static const Type type = record<T>(
+        "Vehicle", field<&T::preset>("preset", "What the description starts from."),
+        field<&T::overrides>("overrides", "A merge patch of the preset's description."),
+        field<&T::visual>("visual", "Draws a box and wheels: auto leaves out the box when there is a MeshRenderer."),
+        field<&T::wheel_mesh>("wheel_mesh",
+                              "A model drawn at every wheel, with its axle along X, and mirrored on the left."),
+        field<&T::wheel_mesh_scale>("wheel_mesh_scale", "", {1e-6, 1e6}, "Of that model."),
+        field<&T::wheel_meshes>(
+            "wheel_meshes", "A model for each wheel, placed with its centre at the origin, in place of wheel_mesh."),
+        field<&T::color>("color", "", brightness, "Of the box."));
+    return type;
+}
+
+const Type& describe(Tag<VehicleDamage>) {
+    using T = VehicleDamage;
+    static const Type type =
+        record<T>("VehicleDamage", field<&T::overrides>("overrides", "A merge patch of the defaults."));
+    return type;
+}
+
+const Type& describe(Tag<DeformableMesh>) {
+    using T = DeformableMesh;
+    static const Type type =
+        record<T>("DeformableMesh", field<&T::source>("source", "A model to draw in place of the MeshRenderer's."),
+                  field<&T::overrides>("overrides", "A merge patch of the VehicleDamage's deform."));
+    return type;
+}
+
+const Type& describe(Tag<DetachablePart>) {
+    using T = DetachablePart;
+    static const Type type =
+        record<T>(
+            "DetachablePart",
+            field<&T::vehicle>("vehicle", "The entity that carries it, which has VehicleDamage.").required(),
+            field<&T::half_extents>("half_extents", "m", {1e-3, 100}, "Half the size of its box."),
+            field<&T::shape>("shape", "Collides in place of the box."),
+            field<&T::mass>("mass", "kg", {1e-3, 1e6}, "It adds to the carrier's while it is on."),
+            field<&T::break_force>("break_force", "N", strength,
+                                   "One hit above this tears it off. Force is impulse over a sixtieth of a second."),
+            field<&T::break_impulse>("break_impulse", "N s", strength, "Hits that add up to this tear it off."),
+            field<&T::reach>("reach", "m", {0, 1000}, "How near a hit on the carrier has to be to load it."),
+            field<&T::detach_speed>("detach_speed", "m/s", {0, 100}, "How fast it is thrown clear."))
+            .refused_as(ErrorCode::damage_desc);
+    return type;
+}
+
+const Type& describe(Tag<Components>) {
+    using T = Components;
+    static const Type type = record<T>(
+        "Components", field<&T::transform>("Transform3D", "Where the entity is."),
+        field<&T::mesh_renderer>("MeshRenderer", "What it looks like."), field<&T::body>("Body", "A rigid body."),
+        field<&T::joint>("Joint", "Holds its body to another, or to the world."),
+        field<&T::vehicle>("Vehicle", "A wheeled vehicle, which brings its own body."),
+        field<&T::damage>("VehicleDamage", "Impact damage, on a vehicle or any dynamic body."),
+        field<&T::deformable_mesh>("DeformableMesh", "Shows dents on its mesh."),
+        field<&T::part>("DetachablePart", "Rides on another entity until a hit tears it off."));
+    return type;
+}
+
+} // namespace crumple
