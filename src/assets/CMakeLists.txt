@@ -15,3 +15,7 @@ target_sources(crumple_assets PRIVATE
     gltf/accessors.cpp gltf/asset.cpp gltf/container.cpp gltf/draco.cpp gltf/hierarchy.cpp gltf/json.cpp gltf/links.cpp
     gltf/materials.cpp gltf/meshopt.cpp gltf/primitives.cpp gltf/reader.cpp gltf/scene.cpp gltf/writer.cpp)
 target_link_libraries(crumple_assets PRIVATE draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+
+target_sources(crumple_assets PRIVATE
+    builtin.cpp builtin_builder.cpp builtin_wheel.cpp
+    builtin_car.cpp builtin_car_fittings.cpp builtin_car_shape.cpp builtin_car_structure.cpp)

@@ -1,0 +1,68 @@
+#include "assets/builtin.hpp"
+
+#include "assets/builtin_builder.hpp"
+#include "assets/builtin_models.hpp"
+#include "core/elementary.hpp"
+#include "core/error.hpp"
+
+namespace crumple::assets {
+namespace {
+
+constexpr int segments = 32;
+
+Model plain_model(const ModelBuilder& builder, std::string_view name) {
+    return builder.build({&name, 1}, {{.name = "Plain", .metallic = 0, .roughness = 0.8f}});
+}
+
+Model cube_model() {
+    ModelBuilder builder;
+    builder.box(box_around({}, splat(0.5f)), 0, 0);
+    return plain_model(builder, "Cube");
+}
+
+Model sphere_model() {
+    std::vector<Vec2> meridian{{0, -0.5f}};
+    for (int i = 1; i < segments / 2; ++i) {
+        const float angle = 2 * pi * static_cast<float>(i) / segments;
+        meridian.push_back({0.5f * math::sin(angle), -0.5f * math::cos(angle)});
+    }
+    meridian.push_back({0, 0.5f});
+    ModelBuilder builder;
+    builder.lathe(meridian, segments, {}, builder.finish(0, 0));
+    return plain_model(builder, "Sphere");
+}
+
+Model cylinder_model() {
+    constexpr std::array<Vec2, 4> outline{{{0, -0.5f}, {0.5f, -0.5f}, {0.5f, 0.5f}, {0, 0.5f}}};
+    ModelBuilder builder;
+    for (std::size_t i = 0; i + 1 < outline.size(); ++i) {
+        builder.lathe(std::span(outline).subspan(i, 2), segments, {}, builder.finish(0, 0));
+    }
+    return plain_model(builder, "Cylinder");
+}
+
+struct Builtin {
+    std::string_view name;
+    Model (*make)();
+};
+
+constexpr std::array<Builtin, 5> builtins{{{"car_body", car_body_model},
+                                           {"cube", cube_model},
+                                           {"cylinder", cylinder_model},
+                                           {"sphere", sphere_model},
+                                           {"wheel", wheel_model}}};
+
+} // namespace
+
+Result<Model> builtin_model(std::string_view name) {
+    std::string names;
+    for (const Builtin& builtin : builtins) {
+        if (builtin.name == name) {
+            return builtin.make();
+        }
+        names.append(names.empty() ? "" : ", ").append(builtin.name);
+    }
+    return fail(ErrorCode::unknown_name, "", "there is no built-in model '{}'; there are {}", name, names);
+}
+
+} // namespace crumple::assets

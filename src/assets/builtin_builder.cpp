@@ -1,0 +1,123 @@
+#include "assets/builtin_builder.hpp"
+
+#include "core/elementary.hpp"
+
+#include <map>
+#include <tuple>
+
+namespace crumple::assets {
+namespace {
+
+/// A position within a smoothing group.
+using VertexKey = std::tuple<std::uint32_t, float, float, float>;
+
+VertexKey key_of(Vec3 position, Finish finish) { return {finish.smoothing, position.x, position.y, position.z}; }
+
+/// Subtracting keeps a zero positive, so the two halves meet in the same bits.
+Vec3 mirrored(Vec3 point) { return {0.0f - point.x, point.y, point.z}; }
+
+} // namespace
+
+void ModelBuilder::triangle(Vec3 a, Vec3 b, Vec3 c, Finish finish) {
+    if (length(cross(b - a, c - a)) > 1e-7f) {
+        faces_.push_back({{a, b, c}, finish});
+    }
+}
+
+void ModelBuilder::quad(Vec3 a, Vec3 b, Vec3 c, Vec3 d, Finish finish) {
+    // The margin stops rounding from choosing between a rectangle's equal diagonals.
+    if (length(c - a) <= 1.01f * length(d - b)) {
+        triangle(a, b, c, finish);
+        triangle(a, c, d, finish);
+    } else {
+        triangle(a, b, d, finish);
+        triangle(b, c, d, finish);
+    }
+}
+
+void ModelBuilder::strip(std::span<const Vec3> lower, std::span<const Vec3> upper, Finish finish) {
+    for (std::size_t i = 0; i + 1 < lower.size(); ++i) {
+        quad(lower[i], lower[i + 1], upper[i + 1], upper[i], finish);
+    }
+}
+
+void ModelBuilder::lathe(std::span<const Vec2> profile, int segments, const Affine& place, Finish finish) {
+    const auto ring = [&](Vec2 point) {
+        std::vector<Vec3> points;
+        for (int i = 0; i <= segments; ++i) {
+            const float angle = 2 * pi * static_cast<float>(i % segments) / static_cast<float>(segments);
+            points.push_back(place * Vec3{point.x * math::sin(angle), point.y, point.x * math::cos(angle)});
+        }
+        return points;
+    };
+    for (std::size_t i = 0; i + 1 < profile.size(); ++i) {
+        strip(ring(profile[i]), ring(profile[i + 1]), finish);
+    }
+}
+
+void ModelBuilder::box(const Bounds& bounds, std::uint32_t node, std::uint32_t material) {
+    const auto corner = [&](unsigned bits) {
+        return Vec3{(bits & 1U) != 0 ? bounds.max.x : bounds.min.x, (bits & 2U) != 0 ? bounds.max.y : bounds.min.y,
+                    (bits & 4U) != 0 ? bounds.max.z : bounds.min.z};
+    };
+    constexpr std::array<std::array<unsigned, 4>, 6> sides{
+        {{1, 3, 7, 5}, {0, 4, 6, 2}, {2, 6, 7, 3}, {0, 1, 5, 4}, {4, 5, 7, 6}, {0, 2, 3, 1}}};
+    for (const auto& side : sides) {
+        quad(corner(side[0]), corner(side[1]), corner(side[2]), corner(side[3]), finish(node, material));
+    }
+}
+
+void ModelBuilder::mirror(std::span<const std::uint32_t> twins) {
+    for (Face face : std::vector(faces_)) {
+        face.corners = {mirrored(face.corners[0]), mirrored(face.corners[2]), mirrored(face.corners[1])};
+        face.finish.node = twins[face.finish.node];
+        faces_.push_back(face);
+    }
+}
+
+Model ModelBuilder::build(std::span<const std::string_view> nodes, std::vector<Material> materials) const {
+    // Weighting by the corner's angle makes a normal independent of how the quads around it were split.
+    std::map<VertexKey, Vec3> normals;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Face>> by_node_and_material;
+    for (const Face& face : faces_) {
+        for (std::size_t i = 0; i < 3; ++i) {
+            const Vec3 next = face.corners[(i + 1) % 3] - face.corners[i];
+            const Vec3 previous = face.corners[(i + 2) % 3] - face.corners[i];
+            const Vec3 area = cross(next, previous);
+            normals[key_of(face.corners[i], face.finish)] +=
+                normalized(area) * math::atan2(length(area), dot(next, previous));
+        }
+        by_node_and_material[{face.finish.node, face.finish.material}].push_back(face);
+    }
+
+    Model model{.materials = std::move(materials)};
+    for (const std::string_view name : nodes) {
+        model.nodes.push_back({.name = std::string(name)});
+    }
+    for (const auto& [owner, faces] : by_node_and_material) {
+        Mesh mesh{.material = owner.second};
+        std::map<VertexKey, std::uint32_t> vertices;
+        for (const Face& face : faces) {
+            for (const Vec3 corner : face.corners) {
+                const VertexKey key = key_of(corner, face.finish);
+                const auto [vertex, is_new] = vertices.try_emplace(key, static_cast<std::uint32_t>(vertices.size()));
+                if (is_new) {
+                    mesh.positions.push_back(corner);
+                    mesh.normals.push_back(normalized(normals.at(key)));
+                    mesh.bounds = merged(mesh.bounds, corner);
+                }
+                mesh.indices.push_back(vertex->second);
+            }
+        }
+        model.nodes[owner.first].meshes.push_back(static_cast<std::uint32_t>(model.meshes.size()));
+        model.meshes.push_back(std::move(mesh));
+    }
+    return model;
+}
+
+Material fixed_material(std::string_view name, Color color, float metallic, float roughness) {
+    return {
+        .name = std::string(name), .base_color = color, .metallic = metallic, .roughness = roughness, .tinted = false};
+}
+
+} // namespace crumple::assets

@@ -1,0 +1,59 @@
+// Turns loose triangles into a model with shared vertices and smooth normals.
+#pragma once
+
+#include "core/vector.hpp"
+
+#include <crumple/model.hpp>
+
+#include <array>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace crumple::assets {
+
+/// Where a triangle goes in the model, and how it is shaded.
+struct Finish {
+    std::uint32_t node = 0;
+    std::uint32_t material = 0;
+    /// Triangles of one group share a normal wherever they share a position, whatever their node and material.
+    std::uint32_t smoothing = 0;
+};
+
+class ModelBuilder {
+public:
+    /// A finish in a smoothing group of its own.
+    Finish finish(std::uint32_t node, std::uint32_t material) { return {node, material, groups_++}; }
+
+    /// Corners go counter-clockwise. A triangle without area is left out, so a quad may repeat a corner.
+    void triangle(Vec3 a, Vec3 b, Vec3 c, Finish finish);
+    void quad(Vec3 a, Vec3 b, Vec3 c, Vec3 d, Finish finish);
+
+    /// Joins two lines of as many points. From outside, they run to the right and `upper` is above `lower`.
+    void strip(std::span<const Vec3> lower, std::span<const Vec3> upper, Finish finish);
+
+    /// Sweeps a profile of (radius, height) about the Y axis of `place`. Where the height rises, it faces outwards.
+    void lathe(std::span<const Vec2> profile, int segments, const Affine& place, Finish finish);
+
+    void box(const Bounds& bounds, std::uint32_t node, std::uint32_t material);
+
+    /// Adds the mirror image in X of everything so far. `twins` gives, for each node, the node of its image.
+    void mirror(std::span<const std::uint32_t> twins);
+
+    /// One root for each name, with a mesh for each material that it uses.
+    Model build(std::span<const std::string_view> nodes, std::vector<Material> materials) const;
+
+private:
+    struct Face {
+        std::array<Vec3, 3> corners;
+        Finish finish;
+    };
+
+    std::vector<Face> faces_;
+    std::uint32_t groups_ = 0;
+};
+
+/// A material that keeps its colour whatever the entity's is.
+Material fixed_material(std::string_view name, Color color, float metallic, float roughness);
+
+} // namespace crumple::assets
