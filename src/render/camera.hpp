@@ -1,0 +1,50 @@
+// What the camera and the sun see. Everything here is relative to the eye, so precision does not fall off with the
+// distance from the world's origin.
+#pragma once
+
+#include "core/vector.hpp"
+
+#include <crumple/view.hpp>
+
+#include <array>
+#include <span>
+
+namespace crumple::render {
+
+/// The rows of a matrix to clip space. Depth is 1 at the near plane and falls towards 0, which suits floats.
+struct Projection {
+    Vec4 x, y, z, w;
+
+    /// False only when all of the box is outside.
+    bool may_see(const Bounds& bounds) const;
+};
+
+struct Basis {
+    Vec3 right, up, forward;
+};
+
+/// Any `up` will do: one along `forward` is replaced.
+Basis look_along(Vec3 forward, Vec3 up);
+
+inline constexpr std::size_t cascade_count = 3;
+inline constexpr std::uint32_t shadow_map_size = 1536;
+
+struct View {
+    Vec3 eye; ///< In the world.
+    Basis basis;
+    Vec2 half_size;  ///< Of the picture, 1 m from the eye.
+    float focus = 0; ///< The distance to the target.
+    Vec3 sun;
+    Projection camera;
+    std::array<Projection, cascade_count> cascades; ///< The sun's views of ever more of the scene.
+};
+
+Status check_camera(const Camera& camera);
+View make_view(const Camera& camera, float aspect, Vec3 sun);
+
+std::array<Vec3, 8> corners(const Bounds& bounds);
+
+/// Like the public `framing`, for any points.
+Camera framing(std::span<const Vec3> points, Vec3 direction, float aspect, float fov);
+
+} // namespace crumple::render

@@ -1,0 +1,137 @@
+#include "render/draw_list.hpp"
+
+#include "assets/texture_slots.hpp"
+#include "core/error.hpp"
+
+namespace crumple::render {
+namespace {
+
+/// One mesh at one place.
+struct Piece {
+    Batch batch; ///< Its pipeline is the one for the picture itself.
+    InstanceData data;
+    Bounds bounds;
+    bool casts_shadow = false;
+    bool needs_alpha_test = false; ///< In passes that cannot blend.
+    bool transmits = false;
+};
+
+Piece make_piece(const Instance& instance, const GpuModel::Placement& placement, const RenderItem& item, Vec3 eye) {
+    const GpuModel& model = *instance.model;
+    const Mesh& mesh = model.source->meshes[placement.mesh];
+    const Material& material = model.source->materials[mesh.material];
+    const Vertices& vertices = instance.vertices(placement.mesh);
+
+    Affine to_eye = item.transform;
+    to_eye.origin -= eye;
+    const Affine transform = to_eye * placement.transform;
+    const Color tint = material.tinted ? item.tint.value_or(Color{}) : Color{};
+    const bool translucent = material.alpha_mode == AlphaMode::blend || material.transmission > 0 || tint.a < 1;
+    return {.batch = {.pipeline = {.program = translucent ? Program::blended : Program::opaque,
+                                   .cutout = material.alpha_mode == AlphaMode::mask,
+                                   .textured = has_textures(material),
+                                   .double_sided = material.double_sided,
+                                   .mirrored = determinant(linear_part(transform)) < 0},
+                      .vertices = &vertices,
+                      .mesh = &model.meshes[placement.mesh],
+                      .material = &model.materials[mesh.material],
+                      .index_count = static_cast<std::uint32_t>(mesh.indices.size())},
+            .data = {transform, tint, item.paved ? 1.0f : 0},
+            .bounds = transform * vertices.bounds,
+            .casts_shadow = material.transmission < 0.5f && tint.a >= 0.5f,
+            .needs_alpha_test = material.alpha_mode != AlphaMode::opaque,
+            .transmits = material.transmission > 0};
+}
+
+void append(DrawList& list, std::vector<Batch>& batches, const Piece& piece, const PipelineKey& pipeline) {
+    if (batches.empty() || batches.back().vertices != piece.batch.vertices || batches.back().pipeline != pipeline) {
+        batches.push_back(piece.batch);
+        batches.back().pipeline = pipeline;
+        batches.back().first_instance = static_cast<std::uint32_t>(list.instances.size());
+    }
+    ++batches.back().instance_count;
+    list.instances.push_back(piece.data);
+}
+
+/// Both faces cast, so that an open sheet has a shadow whichever way it faces.
+PipelineKey shadow_pipeline(const Piece& piece) {
+    return {Program::shadow, piece.needs_alpha_test, piece.needs_alpha_test && piece.batch.pipeline.textured, true};
+}
+
+PipelineKey with_program(PipelineKey key, Program program) {
+    key.program = program;
+    return key;
+}
+
+void add_camera_passes(DrawList& list, const std::vector<Piece>& pieces, const Projection& camera) {
+    std::vector<const Piece*> opaque;
+    std::vector<const Piece*> translucent;
+    for (const Piece& piece : pieces) {
+        if (camera.may_see(piece.bounds)) {
+            (piece.batch.pipeline.program == Program::opaque ? opaque : translucent).push_back(&piece);
+        }
+    }
+    list.meshes_in_view = opaque.size() + translucent.size();
+    for (const Piece* piece : opaque) {
+        append(list, list.opaque, *piece, piece->batch.pipeline);
+    }
+    for (Batch batch : list.opaque) {
+        batch.pipeline.program = Program::geometry;
+        batch.pipeline.textured = batch.pipeline.textured && batch.pipeline.cutout;
+        list.geometry.push_back(batch);
+    }
+
+    std::ranges::stable_sort(translucent, std::greater{},
+                             [](const Piece* piece) { return length_squared(center(piece->bounds)); });
+    for (const Piece* piece : translucent) {
+        if (piece->transmits) {
+            append(list, list.translucent, *piece, with_program(piece->batch.pipeline, Program::filter));
+        }
+        append(list, list.translucent, *piece, piece->batch.pipeline);
+    }
+}
+
+} // namespace
+
+bool is_finite(const Affine& transform) {
+    return std::ranges::all_of(std::array{transform.x, transform.y, transform.z, transform.origin}, crumple::is_finite);
+}
+
+bool has_textures(const Material& material) {
+    return std::ranges::any_of(assets::texture_slots,
+                               [&](const auto& slot) { return (material.*slot.member).image != nullptr; });
+}
+
+Result<DrawList> make_draw_list(const Instances& instances, std::span<const RenderItem> items, const View& view) {
+    std::vector<Piece> pieces;
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        const auto at_item = [&](Error error) { return within("items[" + std::to_string(i) + "]", std::move(error)); };
+        const Result<const Instance*> instance = instances.find(items[i].model);
+        if (!instance) {
+            return at_item(instance.error());
+        }
+        if (!is_finite(items[i].transform)) {
+            return at_item(fail(ErrorCode::range, "transform", "has to be finite"));
+        }
+        for (const GpuModel::Placement& placement : (*instance)->model->placements) {
+            pieces.push_back(make_piece(**instance, placement, items[i], view.eye));
+        }
+    }
+    // Like goes with like, to share draw calls. Floors go last, so that what they lie behind is not shaded twice.
+    std::ranges::stable_sort(pieces, {}, [](const Piece& piece) {
+        return std::tuple(piece.data.paved, piece.batch.pipeline, piece.batch.vertices->serial);
+    });
+
+    DrawList list;
+    for (std::size_t i = 0; i < cascade_count; ++i) {
+        for (const Piece& piece : pieces) {
+            if (piece.casts_shadow && view.cascades[i].may_see(piece.bounds)) {
+                append(list, list.shadows[i], piece, shadow_pipeline(piece));
+            }
+        }
+    }
+    add_camera_passes(list, pieces, view.camera);
+    return list;
+}
+
+} // namespace crumple::render

@@ -1,0 +1,169 @@
+#include "render/passes.hpp"
+
+#include <bit>
+
+namespace crumple::render {
+namespace {
+
+constexpr std::size_t camera_frame = cascade_count;
+
+FrameData frame_data(const View& view, std::uint32_t width, std::uint32_t height) {
+    // Haze and occlusion grow with the subject, so that a landscape is neither lost in one nor bare of the other.
+    const float half_height = view.focus * view.half_size.y;
+    return {.to_clip = view.camera,
+            .cascades = view.cascades,
+            .eye = view.eye,
+            .haze_distance = std::max(260.0f, 12 * view.focus),
+            .right = view.basis.right * view.half_size.x,
+            .occlusion_radius = std::max(std::min(0.9f, 0.7f * half_height), 0.06f * half_height),
+            .up = view.basis.up * view.half_size.y,
+            .width = static_cast<float>(width),
+            .forward = view.basis.forward,
+            .height = static_cast<float>(height),
+            .sun = view.sun};
+}
+
+} // namespace
+
+Passes::Passes(Gpu& gpu, Pipelines& pipelines)
+    : gpu_(&gpu), pipelines_(&pipelines),
+      frames_(gpu.create_buffer(WGPUBufferUsage_Uniform, (cascade_count + 1) * sizeof(FrameData))),
+      frame_group_(gpu.create_group(pipelines.layouts().frame.get(), {binding(frames_.get(), sizeof(FrameData))})),
+      shadow_maps_(gpu.create_texture(
+          WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding,
+          {.format = depth_format, .width = shadow_map_size, .height = shadow_map_size, .layers = cascade_count})) {
+    for (std::uint32_t layer = 0; layer < cascade_count; ++layer) {
+        const WGPUTextureViewDescriptor descriptor{.dimension = WGPUTextureViewDimension_2D,
+                                                   .mipLevelCount = 1,
+                                                   .baseArrayLayer = layer,
+                                                   .arrayLayerCount = 1,
+                                                   .aspect = WGPUTextureAspect_All};
+        shadow_layers_[layer].reset(wgpuTextureCreateView(shadow_maps_.texture.get(), &descriptor));
+    }
+    const WGPUSamplerDescriptor descriptor{.addressModeU = WGPUAddressMode_ClampToEdge,
+                                           .addressModeV = WGPUAddressMode_ClampToEdge,
+                                           .addressModeW = WGPUAddressMode_ClampToEdge,
+                                           .magFilter = WGPUFilterMode_Linear,
+                                           .minFilter = WGPUFilterMode_Linear,
+                                           .mipmapFilter = WGPUMipmapFilterMode_Nearest,
+                                           .compare = WGPUCompareFunction_GreaterEqual,
+                                           .maxAnisotropy = 1};
+    shadow_sampler_.reset(wgpuDeviceCreateSampler(gpu.device(), &descriptor));
+}
+
+void Passes::encode(WGPUCommandEncoder encoder, const DrawList& list, const View& view, const Target& target) {
+    if (screen_.width != target.width || screen_.height != target.height) {
+        screen_ = {};
+        screen_ = make_screen(target.width, target.height);
+    }
+    upload(list, view);
+
+    // Each pass ends when its handle goes.
+    for (std::size_t i = 0; i < cascade_count; ++i) {
+        draw_meshes(begin(encoder, i, nullptr, shadow_layers_[i].get()).get(), list.shadows[i]);
+    }
+    draw_meshes(begin(encoder, camera_frame, screen_.geometry.view.get(), screen_.geometry_depth.view.get()).get(),
+                list.geometry);
+    draw_screen(begin(encoder, camera_frame, screen_.noisy_occlusion.view.get(), nullptr).get(), Program::occlusion,
+                screen_.geometry_group.get());
+    draw_screen(begin(encoder, camera_frame, screen_.occlusion.view.get(), nullptr).get(), Program::occlusion_blur,
+                screen_.noisy_occlusion_group.get());
+
+    const auto picture = begin(encoder, camera_frame, screen_.color.view.get(), screen_.depth.view.get(), target.view);
+    wgpuRenderPassEncoderSetBindGroup(picture.get(), 2, screen_.lighting_group.get(), 0, nullptr);
+    draw_meshes(picture.get(), list.opaque);
+    draw_screen(picture.get(), Program::sky, nullptr);
+    draw_meshes(picture.get(), list.translucent);
+}
+
+void Passes::release_targets() {
+    screen_ = {};
+    instances_.reset();
+    instance_capacity_ = 0;
+}
+
+Passes::Screen Passes::make_screen(std::uint32_t width, std::uint32_t height) const {
+    const auto full = [&](WGPUTextureFormat format) {
+        return gpu_->create_texture(WGPUTextureUsage_RenderAttachment, {format, width, height, sample_count});
+    };
+    const auto half = [&](WGPUTextureFormat format) {
+        return gpu_->create_texture(WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding,
+                                    {format, (width + 1) / 2, (height + 1) / 2});
+    };
+    Screen screen{.width = width,
+                  .height = height,
+                  .color = full(pipelines_->color_format()),
+                  .depth = full(depth_format),
+                  .geometry = half(geometry_format),
+                  .geometry_depth = half(depth_format),
+                  .noisy_occlusion = half(occlusion_format),
+                  .occlusion = half(occlusion_format)};
+    const Layouts& layouts = pipelines_->layouts();
+    screen.geometry_group = gpu_->create_group(layouts.screen.get(), {binding(screen.geometry.view.get())});
+    screen.noisy_occlusion_group =
+        gpu_->create_group(layouts.screen.get(), {binding(screen.noisy_occlusion.view.get())});
+    screen.lighting_group =
+        gpu_->create_group(layouts.lighting.get(), {binding(shadow_maps_.view.get()), binding(shadow_sampler_.get()),
+                                                    binding(screen.occlusion.view.get())});
+    return screen;
+}
+
+void Passes::upload(const DrawList& list, const View& view) {
+    std::array<FrameData, cascade_count + 1> frames;
+    frames.fill(frame_data(view, screen_.width, screen_.height));
+    for (std::size_t i = 0; i < cascade_count; ++i) {
+        frames[i].to_clip = view.cascades[i];
+    }
+    gpu_->write<FrameData>(frames_.get(), 0, frames);
+
+    if (list.instances.size() > instance_capacity_) {
+        instance_capacity_ = std::bit_ceil(std::max<std::size_t>(list.instances.size(), 1024));
+        instances_ = gpu_->create_buffer(WGPUBufferUsage_Vertex, instance_capacity_ * sizeof(InstanceData));
+    }
+    gpu_->write<InstanceData>(instances_.get(), 0, list.instances);
+}
+
+Handle<WGPURenderPassEncoder> Passes::begin(WGPUCommandEncoder encoder, std::size_t frame, WGPUTextureView color,
+                                            WGPUTextureView depth, WGPUTextureView resolved) const {
+    const WGPURenderPassColorAttachment color_attachment{.view = color,
+                                                         .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                                         .resolveTarget = resolved,
+                                                         .loadOp = WGPULoadOp_Clear,
+                                                         .storeOp = resolved ? WGPUStoreOp_Discard : WGPUStoreOp_Store};
+    const WGPURenderPassDepthStencilAttachment depth_attachment{
+        .view = depth, .depthLoadOp = WGPULoadOp_Clear, .depthStoreOp = color ? WGPUStoreOp_Discard : WGPUStoreOp_Store};
+    const WGPURenderPassDescriptor descriptor{.colorAttachmentCount = color ? 1U : 0U,
+                                              .colorAttachments = &color_attachment,
+                                              .depthStencilAttachment = depth ? &depth_attachment : nullptr};
+    Handle<WGPURenderPassEncoder> pass(wgpuCommandEncoderBeginRenderPass(encoder, &descriptor));
+    const auto offset = static_cast<std::uint32_t>(frame * sizeof(FrameData));
+    wgpuRenderPassEncoderSetBindGroup(pass.get(), 0, frame_group_.get(), 1, &offset);
+    return pass;
+}
+
+void Passes::draw_meshes(WGPURenderPassEncoder pass, std::span<const Batch> batches) {
+    const auto set_vertices = [&](std::uint32_t slot, const Handle<WGPUBuffer>& buffer, std::uint64_t offset) {
+        wgpuRenderPassEncoderSetVertexBuffer(pass, slot, buffer.get(), offset, WGPU_WHOLE_SIZE);
+    };
+    for (const Batch& batch : batches) {
+        wgpuRenderPassEncoderSetPipeline(pass, pipelines_->get(batch.pipeline));
+        wgpuRenderPassEncoderSetBindGroup(pass, 1, batch.material->group.get(), 0, nullptr);
+        set_vertices(0, batch.vertices->buffer, 0);
+        set_vertices(1, batch.vertices->buffer, batch.vertices->normals_offset());
+        set_vertices(2, batch.vertices->buffer, batch.vertices->tangents_offset());
+        set_vertices(3, batch.mesh->surface, 0);
+        set_vertices(4, instances_, 0);
+        wgpuRenderPassEncoderSetIndexBuffer(pass, batch.mesh->indices.get(), WGPUIndexFormat_Uint32, 0, WGPU_WHOLE_SIZE);
+        wgpuRenderPassEncoderDrawIndexed(pass, batch.index_count, batch.instance_count, 0, 0, batch.first_instance);
+    }
+}
+
+void Passes::draw_screen(WGPURenderPassEncoder pass, Program program, WGPUBindGroup input) {
+    wgpuRenderPassEncoderSetPipeline(pass, pipelines_->get({.program = program, .double_sided = true}));
+    if (input) {
+        wgpuRenderPassEncoderSetBindGroup(pass, 1, input, 0, nullptr);
+    }
+    wgpuRenderPassEncoderDraw(pass, 3, 1, 0, 0);
+}
+
+} // namespace crumple::render

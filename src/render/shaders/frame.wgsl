@@ -1,0 +1,45 @@
+// What every pass knows. The files of this folder are joined into one module. Positions are relative to the eye.
+
+const pi = 3.14159265;
+const cascade_count = 3;
+
+// Matrices are stored by rows, so vectors multiply from the left.
+struct Frame {
+    to_clip: mat4x4f,
+    cascades: array<mat4x4f, cascade_count>,
+    eye: vec3f,
+    haze_distance: f32,
+    right: vec3f,
+    occlusion_radius: f32,
+    up: vec3f,
+    width: f32,
+    forward: vec3f,
+    height: f32,
+    sun: vec3f,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+
+// One triangle that covers the picture, infinitely far away.
+@vertex
+fn screen_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(f32(index & 1u) * 4.0 - 1.0, f32(index & 2u) * 2.0 - 1.0, 0.0, 1.0);
+}
+
+// The point 1 m ahead at a place in the picture, which runs from 0 at the top left to 1.
+fn ray_through(place: vec2f) -> vec3f {
+    return frame.forward + frame.right * (2.0 * place.x - 1.0) + frame.up * (1.0 - 2.0 * place.y);
+}
+
+fn brightest(color: vec3f) -> f32 {
+    return max(color.r, max(color.g, color.b));
+}
+
+// Leaves dark and middle tones as they are. Brighter ones keep their hue as they level off, and then pale to white.
+fn tone_mapped(light: vec3f) -> vec3f {
+    const knee = 0.6;
+    let peak = max(brightest(light), knee);
+    let level = 1.0 - (1.0 - knee) * (1.0 - knee) / (peak + 1.0 - 2.0 * knee);
+    return mix(vec3f(level), light * (level / peak), 1.0 / (1.0 + 0.12 * (peak - level)));
+}
+
