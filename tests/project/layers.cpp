@@ -1,0 +1,147 @@
+#include "project/layers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+#include <optional>
+#include <set>
+
+namespace crumple::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Folders = std::set<std::string_view>;
+
+// A folder may include itself and lower rows. The public headers are below everything.
+const std::map<std::string_view, int> rows{
+    {"include", 0}, {"core", 1},   {"physics", 2}, {"assets", 2},   {"vehicle", 3}, {"damage", 3},
+    {"deform", 3},  {"vessel", 3}, {"arcade", 3},  {"world", 4},    {"render", 5},  {"net", 5},
+    {"control", 6}, {"apps", 7},   {"bench", 7},   {"bindings", 7},
+};
+
+const Folders any_source;
+const Folders programs{"apps", "bench", "bindings"};
+
+// By the start of the header's name. A header that is neither here nor the standard library's is a fault.
+const std::map<std::string_view, Folders> libraries{
+    {"fmt/", any_source},
+    {"hwy/", any_source},
+    {"xxhash.h", {"core"}},
+    {"xmmintrin.h", {"core"}},
+    {"Jolt/", {"physics", "bench"}},
+    {"nlohmann/", {"assets", "control"}},
+    {"draco/", {"assets"}},
+    {"meshoptimizer.h", {"assets"}},
+    {"png.h", {"assets"}},
+    {"turbojpeg.h", {"assets"}},
+    {"webp/", {"assets"}},
+    {"webgpu", {"render"}},
+    {"wgpu.h", {"render"}},
+    {"sodium", {"net"}},
+    {"CLI/", programs},
+    {"SDL3/", programs},
+    {"imgui", programs},
+    {"nanobind/", programs},
+    {"lua", programs},
+    {"btBullet", programs},
+    {"Bullet", programs},
+    {"LinearMath/", programs},
+};
+
+struct Include {
+    std::string name;
+    bool quoted = false;
+};
+
+std::optional<Include> include_on(std::string line) {
+    std::erase_if(line, [](char c) { return c == ' ' || c == '\t'; });
+    constexpr std::string_view directive = "#include";
+    if (!line.starts_with(directive) || line.find_first_of("\"<") != directive.size()) {
+        return std::nullopt;
+    }
+    const std::size_t start = directive.size() + 1;
+    return Include{line.substr(start, line.find_first_of("\">", start) - start), line[start - 1] == '"'};
+}
+
+// `core` for src/core/file.cpp, and `apps` for apps/main.cpp.
+std::string folder_of(const fs::path& relative) {
+    const auto first = relative.begin();
+    return (*first == "src" ? *std::next(first) : *first).string();
+}
+
+// The project's file that an include leads to, found as the compiler finds it.
+std::optional<fs::path> target_of(const fs::path& root, const fs::path& file, const Include& include) {
+    for (const fs::path& base :
+         {include.quoted ? file.parent_path() : fs::path("src"), fs::path("src"), fs::path("include")}) {
+        if (const fs::path target = (base / include.name).lexically_normal(); fs::is_regular_file(root / target)) {
+            return target;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string library_fault(const std::string& folder, const std::string& header) {
+    if (header.find_first_of("./") == std::string::npos) {
+        return {};
+    }
+    if (folder == "include") {
+        return fmt::format("a public header shows {}", header);
+    }
+    const auto library =
+        std::ranges::find_if(libraries, [&](const auto& each) { return header.starts_with(each.first); });
+    if (library == libraries.end()) {
+        return fmt::format("{} is not in the table of libraries", header);
+    }
+    const Folders& allowed = library->second;
+    return allowed.empty() || allowed.contains(folder) ? "" : fmt::format("{} may not see {}", folder, header);
+}
+
+std::string fault_of(const fs::path& root, const fs::path& file, const Include& include) {
+    const std::string from = folder_of(file);
+    const std::optional<fs::path> target = target_of(root, file, include);
+    if (!target) {
+        const bool is_generated = include.quoted && include.name.ends_with(".inc");
+        return is_generated ? "" : library_fault(from, include.name);
+    }
+    const std::string to = folder_of(*target);
+    const bool allowed = to == from || (rows.contains(to) && rows.at(to) < rows.at(from));
+    return allowed ? "" : fmt::format("{} may not include {}", from, to);
+}
+
+void check_file(const fs::path& root, const fs::path& file, LayerReport& report) {
+    if (!rows.contains(folder_of(file))) {
+        report.faults.push_back(fmt::format("{}: its folder has no row", file.string()));
+        return;
+    }
+    std::ifstream text(root / file);
+    std::string line;
+    for (int number = 1; std::getline(text, line); ++number) {
+        if (const std::optional<Include> include = include_on(line)) {
+            ++report.includes;
+            if (const std::string fault = fault_of(root, file, *include); !fault.empty()) {
+                report.faults.push_back(fmt::format("{}:{}: {}", file.string(), number, fault));
+            }
+        }
+    }
+}
+
+} // namespace
+
+LayerReport check_layers(const fs::path& root) {
+    const std::set<fs::path> endings{".c", ".cpp", ".h", ".hpp"};
+    LayerReport report;
+    for (const char* const top : {"include", "src", "apps", "bench", "bindings"}) {
+        std::error_code absent;
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root / top, absent)) {
+            if (endings.contains(entry.path().extension())) {
+                check_file(root, entry.path().lexically_relative(root), report);
+            }
+        }
+    }
+    std::ranges::sort(report.faults);
+    return report;
+}
+
+} // namespace crumple::test

@@ -1,0 +1,69 @@
+#include "project/layers.hpp"
+#include "support/files.hpp"
+
+#include <gmock/gmock.h>
+
+namespace crumple::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+// The faults of one file, in a made-up tree with a header in several folders.
+std::vector<std::string> faults_of(std::string_view file, std::string_view text) {
+    const TempFolder tree;
+    for (const char* const header : {"include/crumple/a.hpp", "src/core/a.hpp", "src/physics/a.hpp", "src/damage/a.hpp",
+                                     "src/world/a.hpp", "src/render/a.hpp", "tests/support/a.hpp"}) {
+        tree.write(header, "#pragma once\n");
+    }
+    tree.write(file, text);
+    return check_layers(tree.path()).faults;
+}
+
+TEST(Layers, the_source_keeps_to_its_layers) {
+    const LayerReport report = check_layers(source_path(""));
+    EXPECT_THAT(report.faults, IsEmpty());
+    EXPECT_GT(report.includes, 100);
+}
+
+TEST(Layers, a_folder_may_include_itself_and_lower_rows) {
+    EXPECT_THAT(faults_of("src/damage/b.cpp", "#include \"damage/a.hpp\"\n#include \"a.hpp\"\n"
+                                              "#include \"physics/a.hpp\"\n#include \"core/a.hpp\"\n"
+                                              "#include <crumple/a.hpp>\n#include <fmt/format.h>\n#include <vector>\n"
+                                              "// #include \"world/a.hpp\"\n"),
+                IsEmpty());
+}
+
+TEST(Layers, a_higher_row_is_caught_however_it_is_spelt) {
+    for (const char* const line : {"#include \"world/a.hpp\"", "#include <world/a.hpp>", " #  include\t\"world/a.hpp\"",
+                                   "#include \"../world/a.hpp\" // why", "#include \"core/../world/a.hpp\""}) {
+        EXPECT_THAT(faults_of("src/core/b.cpp", std::string("\n") + line),
+                    ElementsAre("src/core/b.cpp:2: core may not include world"));
+    }
+}
+
+TEST(Layers, folders_of_one_row_may_not_include_each_other) {
+    EXPECT_THAT(faults_of("src/vehicle/b.cpp", "#include \"damage/a.hpp\""),
+                ElementsAre("src/vehicle/b.cpp:1: vehicle may not include damage"));
+}
+
+TEST(Layers, a_library_is_seen_only_in_its_folders) {
+    EXPECT_THAT(faults_of("src/physics/b.cpp", "#include <Jolt/Jolt.h>"), IsEmpty());
+    EXPECT_THAT(faults_of("src/world/b.cpp", "#include <Jolt/Jolt.h>"),
+                ElementsAre("src/world/b.cpp:1: world may not see Jolt/Jolt.h"));
+    EXPECT_THAT(faults_of("apps/b.cpp", "#include <boost/any.hpp>"),
+                ElementsAre("apps/b.cpp:1: boost/any.hpp is not in the table of libraries"));
+}
+
+TEST(Layers, public_headers_show_no_library_and_nothing_private) {
+    EXPECT_THAT(faults_of("include/crumple/b.hpp", "#include <fmt/base.h>\n#include \"core/a.hpp\""),
+                ElementsAre("include/crumple/b.hpp:1: a public header shows fmt/base.h",
+                            "include/crumple/b.hpp:2: include may not include core"));
+}
+
+TEST(Layers, a_new_folder_needs_a_row) {
+    EXPECT_THAT(faults_of("src/sound/b.cpp", ""), ElementsAre("src/sound/b.cpp: its folder has no row"));
+}
+
+} // namespace
+} // namespace crumple::test
