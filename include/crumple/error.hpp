@@ -26,6 +26,7 @@ enum class ErrorCode {
     damage_desc,
     file,         ///< A file that cannot be read or written.
     model,        ///< A model or image that is broken.
+    tire_file,    ///< A tyre property file that is broken or of an unsupported kind.
     invalid_mesh, ///< A vertex update that does not fit its mesh.
     no_adapter,   ///< No graphics adapter to draw with.
     render,

@@ -6,15 +6,14 @@ find_package(PNG REQUIRED)
 find_package(WebP REQUIRED)
 
 crumple_add_layer(assets
-    SOURCES baking.cpp fields.cpp image.cpp merging.cpp
+    SOURCES baking.cpp fields.cpp image.cpp merging.cpp model_check.cpp model_file.cpp normals.cpp
+            gltf/accessors.cpp gltf/asset.cpp gltf/container.cpp gltf/draco.cpp gltf/hierarchy.cpp gltf/json.cpp
+            gltf/links.cpp gltf/materials.cpp gltf/meshopt.cpp gltf/primitives.cpp gltf/reader.cpp gltf/scene.cpp
+            gltf/writer.cpp
+            property_file.cpp property_reader.cpp tire_coefficients.cpp tire_file.cpp
     USES core
-    PRIVATE libjpeg-turbo::turbojpeg PNG::PNG WebP::webp)
-
-target_sources(crumple_assets PRIVATE
-    model_check.cpp model_file.cpp normals.cpp
-    gltf/accessors.cpp gltf/asset.cpp gltf/container.cpp gltf/draco.cpp gltf/hierarchy.cpp gltf/json.cpp gltf/links.cpp
-    gltf/materials.cpp gltf/meshopt.cpp gltf/primitives.cpp gltf/reader.cpp gltf/scene.cpp gltf/writer.cpp)
-target_link_libraries(crumple_assets PRIVATE draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+    PRIVATE draco::draco libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG
+            WebP::webp)
 
 target_sources(crumple_assets PRIVATE
     builtin.cpp builtin_builder.cpp builtin_wheel.cpp

@@ -1,3 +1,4 @@
+#include "assets/builtin.hpp"
 #include "assets/gltf/reader.hpp"
 #include "assets/gltf/writer.hpp"
 #include "assets/model_check.hpp"
@@ -27,6 +28,9 @@ std::string_view remedy_for(ErrorCode code) {
 Result<Model> load_model(const fs::path& path) { return load_model(path, folder_of(path)); }
 
 Result<Model> load_model(const fs::path& path, const fs::path& allowed_folder) {
+    if (const std::string name = path.string(); name.starts_with(assets::builtin_prefix)) {
+        return assets::builtin_model(name.substr(assets::builtin_prefix.size()));
+    }
     CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(path));
     Result<Model> model = assets::gltf::read_model(bytes, {folder_of(path), allowed_folder});
     if (!model) {

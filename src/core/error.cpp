@@ -22,6 +22,7 @@ std::string_view to_string(ErrorCode code) {
     case ErrorCode::damage_desc: return "E_FX_DAMAGE_DESC";
     case ErrorCode::file: return "E_FILE";
     case ErrorCode::model: return "E_MODEL";
+    case ErrorCode::tire_file: return "E_TIRE_FILE";
     case ErrorCode::invalid_mesh: return "E_INVALID_MESH";
     case ErrorCode::no_adapter: return "E_NO_ADAPTER";
     case ErrorCode::render: return "E_RENDER";

@@ -22,6 +22,11 @@ GltfFile textured_by(const std::string& uri) {
         .set("/images/0/uri", '"' + uri + '"');
 }
 
+TEST(LoadModel, a_builtin_name_needs_no_file) {
+    EXPECT_FALSE(must(load_model("builtin:car_body")).meshes.empty());
+    EXPECT_TRUE(refused(load_model("builtin:car_bdy"), ErrorCode::unknown_name, "car_body"));
+}
+
 TEST(GltfLinks, a_buffer_may_be_a_data_uri) {
     const std::string base64 = "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA";
     const Model model = must(load_bytes(text_linking_to("data:application/octet-stream;base64," + base64)));

@@ -1,0 +1,28 @@
+// Tyre property files (.tir). Everything here is in the file's own axes, ISO-W: x forward, y to the left and z up.
+#pragma once
+
+#include <crumple/error.hpp>
+
+#include <filesystem>
+#include <optional>
+
+namespace crumple {
+
+struct TireConditions {
+    float fz = 0;                  ///< Load, N.
+    float kappa = 0;               ///< Slip ratio: (rolling speed − vx) / |vx|. A locked wheel going forward has −1.
+    float alpha = 0;               ///< Slip angle, rad: atan(vy / |vx|).
+    float gamma = 0;               ///< Inclination, rad, about x.
+    float vx = 10;                 ///< Forward speed, m/s. Only its sign matters.
+    std::optional<float> pressure; ///< Pa. The file's own unless given.
+};
+
+struct TireForces {
+    float fx = 0, fy = 0; ///< N.
+    float mz = 0;         ///< Aligning moment, N m.
+};
+
+/// The steady-state Magic Formula of a PAC2002 or MF 5.0 to 6.2 file.
+Result<TireForces> evaluate_tire(const std::filesystem::path& path, const TireConditions& conditions);
+
+} // namespace crumple
