@@ -67,7 +67,8 @@ const Type& describe(Tag<TireDesc>) {
         field<&T::longitudinal_grip>("longitudinal_grip", "Grip curve over the slip ratio."),
         field<&T::lateral_grip>("lateral_grip", "Grip curve over the slip angle."),
         field<&T::file>("file",
-                        "A .tir file, used in place of the curves, the load sensitivity and the pneumatic trail."),
+                        "A .tir file, used in place of the curves, the load sensitivity and the pneumatic trail.")
+            .file(),
         field<&T::pressure>("pressure", "Pa", {1e4, 2e6}, "For a tyre file. Unset, the file's own."),
         field<&T::load_sensitivity>("load_sensitivity", "", {0, 0.5},
                                     "The share of grip per newton that is lost at twice the static load."),

@@ -22,7 +22,8 @@ const Type& describe(Tag<Transform3D>) {
 const Type& describe(Tag<MeshRenderer>) {
     using T = MeshRenderer;
     static const Type type = record<T>(
-        "MeshRenderer", field<&T::model>("model", "A glTF or GLB file, or a name such as builtin:car_body.").required(),
+        "MeshRenderer",
+        field<&T::model>("model", "A glTF or GLB file, or a name such as builtin:car_body.").required().file(),
         field<&T::base_color>("base_color", "", brightness, "Multiplies the model's colours."),
         field<&T::nodes>("nodes", "Shows only these nodes and their descendants."),
         field<&T::hidden_nodes>("hidden_nodes", "Hides these nodes and their descendants."),
@@ -43,7 +44,8 @@ const Type& describe(Tag<Vehicle>) {
         field<&T::overrides>("overrides", "A merge patch of the preset's description."),
         field<&T::visual>("visual", "Draws a box and wheels: auto leaves out the box when there is a MeshRenderer."),
         field<&T::wheel_mesh>("wheel_mesh",
-                              "A model drawn at every wheel, with its axle along X, and mirrored on the left."),
+                              "A model drawn at every wheel, with its axle along X, and mirrored on the left.")
+            .file(),
         field<&T::wheel_mesh_scale>("wheel_mesh_scale", "", {1e-6, 1e6}, "Of that model."),
         field<&T::wheel_meshes>(
             "wheel_meshes", "A model for each wheel, placed with its centre at the origin, in place of wheel_mesh."),
@@ -60,9 +62,9 @@ const Type& describe(Tag<VehicleDamage>) {
 
 const Type& describe(Tag<DeformableMesh>) {
     using T = DeformableMesh;
-    static const Type type =
-        record<T>("DeformableMesh", field<&T::source>("source", "A model to draw in place of the MeshRenderer's."),
-                  field<&T::overrides>("overrides", "A merge patch of the VehicleDamage's deform."));
+    static const Type type = record<T>(
+        "DeformableMesh", field<&T::source>("source", "A model to draw in place of the MeshRenderer's.").file(),
+        field<&T::overrides>("overrides", "A merge patch of the VehicleDamage's deform."));
     return type;
 }
 
