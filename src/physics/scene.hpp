@@ -17,6 +17,7 @@ namespace crumple::physics {
 using BodyId = std::uint32_t;
 using JointId = std::uint32_t;
 inline constexpr BodyId no_body = 0xffffffff;
+inline constexpr BodyId most_bodies = 1U << 22; ///< Ids are below this.
 
 struct Material {
     float friction = 1;
@@ -40,6 +41,9 @@ struct BodyDef {
     std::uint32_t collides_with = 0xffffffff;
     BodyId ignored = no_body; ///< One body that this one passes through.
 };
+
+/// Refuses a body whose colliders have too many pieces to go beside a large mesh. Such a body would touch nothing.
+Status check(const BodyDef& def);
 
 struct Motion {
     Pose pose;            ///< Of the body's origin.
@@ -99,7 +103,7 @@ struct Filter {
 struct Settings {
     Vec3 gravity{0, -standard_gravity, 0};
     bool sleeping = true;
-    bool fast_collisions = true; ///< Sweep bodies that move far enough in a step to pass through something.
+    bool fast_collisions = true; ///< Stop fast bodies where they first touch something; the next step takes the hit.
 };
 
 /// Everything that a later step depends on. Saving into the same object again reuses its memory.
@@ -142,7 +146,8 @@ public:
     /// These two may run on several threads at once, for different dynamic bodies. They wake nothing.
     void add_velocity(BodyId id, Vec3 linear, Vec3 angular);
     /// A promise, for the next step alone, that this body will come near no fixed body or no other body at all. It
-    /// spares the step from looking.
+    /// spares the step from looking. Sensors still see the body, and a promise that is kept changes no result. Near
+    /// means within 2 cm, anywhere along the step's path. A body that is clear of both costs next to nothing.
     void promise_clear(BodyId id, bool of_fixed, bool of_moving);
 
     // Joints
@@ -160,8 +165,8 @@ public:
     /// All contacts of the last step, sorted by bodies and tags. Reading the solved impulses has a cost, which only a
     /// call pays. Empty after `restore`.
     std::span<const Contact> contacts();
-    /// Only those between two bodies that approached, closed or changed speed at `speed` or more. It costs next to
-    /// nothing when there are none.
+    /// Only those of dynamic bodies that have a contact where the two approached, closed or changed speed at `speed` or
+    /// more, and none with a sensor. It costs next to nothing when there are none.
     std::span<const Contact> impacts(float speed);
     /// The joints that broke in the last step, in order.
     std::span<const JointId> broken_joints() const;

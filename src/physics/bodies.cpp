@@ -1,0 +1,168 @@
+#include "physics/bodies.hpp"
+
+namespace crumple::physics {
+namespace {
+
+void set_member(std::vector<std::uint32_t>& sorted, std::uint32_t id, bool present) {
+    const auto place = std::ranges::lower_bound(sorted, id);
+    if (present) {
+        sorted.insert(place, id);
+    } else {
+        sorted.erase(place);
+    }
+}
+
+} // namespace
+
+Roster& Bodies::edit_roster() {
+    if (state_.roster.use_count() > 1) {
+        state_.roster = std::make_shared<Roster>(*state_.roster);
+    }
+    return *state_.roster;
+}
+
+void Bodies::list(BodyId id, bool present) {
+    Slot& slot = slots_[id];
+    if (present) {
+        slot.blueprint = roster().bodies[id].get();
+        slot.rigid = slot.blueprint->rigid;
+    } else {
+        slot.blueprint = nullptr;
+    }
+    slot.promise = 0;
+    if (slot.rigid.sensor) {
+        set_member(sensors_, id, present);
+    } else if (slot.rigid.kind != BodyKind::fixed) {
+        set_member(movers_, id, present);
+    }
+}
+
+void Bodies::link(JointId id, bool present) {
+    for (const BodyId body : {joint(id).a, joint(id).b}) {
+        if (body != no_body) {
+            set_member(slots_[body].joints, id, present);
+        }
+    }
+}
+
+void Bodies::restore(const State& state) {
+    const bool same_roster = state.roster == state_.roster;
+    state_ = state;
+    if (same_roster) {
+        forget_promises();
+        return;
+    }
+    slots_.assign(state_.bodies.size(), {});
+    movers_.clear();
+    sensors_.clear();
+    for (BodyId id = 0; id < slots_.size(); ++id) {
+        if (roster().bodies[id] != nullptr) {
+            list(id, true);
+        }
+    }
+    for (JointId id = 0; id < roster().joints.size(); ++id) {
+        if (holds(id)) {
+            link(id, true);
+        }
+    }
+}
+
+void Bodies::define(BodyId id, std::shared_ptr<const Blueprint> blueprint) {
+    Roster& roster = edit_roster();
+    if (id >= slots_.size()) {
+        roster.bodies.resize(id + 1);
+        state_.bodies.resize(id + 1);
+        slots_.resize(id + 1);
+    }
+    if (has(id)) {
+        list(id, false);
+    }
+    roster.bodies[id] = std::move(blueprint);
+    if (roster.bodies[id] != nullptr) {
+        list(id, true);
+    } else {
+        state_.bodies[id] = {.news = state_.bodies[id].news};
+    }
+}
+
+void Bodies::place(BodyId id, const Motion& motion) {
+    const bool is_fixed = rigid(id).kind == BodyKind::fixed;
+    if (is_fixed) {
+        edit_roster();
+    }
+    BodyState& body = state_.bodies[id];
+    // Adding zero turns -0 into 0, as Jolt's copy of the position would.
+    body.pose = {motion.pose * rigid(id).center + Vec3{}, motion.pose.rotation};
+    body.linear_velocity = is_fixed ? Vec3{} : motion.linear_velocity;
+    body.angular_velocity = is_fixed ? Vec3{} : motion.angular_velocity;
+}
+
+void Bodies::report(BodyId id, std::uint8_t what) {
+    if (state_.bodies[id].news == 0) {
+        state_.in_the_news.push_back(id);
+    }
+    state_.bodies[id].news |= what;
+}
+
+void Bodies::forget_news() {
+    for (const BodyId id : state_.in_the_news) {
+        state_.bodies[id].news = 0;
+    }
+    state_.in_the_news.clear();
+}
+
+void Bodies::forget_promises() {
+    for (const BodyId id : movers_) {
+        slots_[id].promise = 0;
+    }
+}
+
+void Bodies::define_joint(JointId id, std::shared_ptr<const JointDef> def) {
+    Roster& roster = edit_roster();
+    if (id >= roster.joints.size()) {
+        roster.joints.resize(id + 1);
+        roster.broken.resize(id + 1);
+    }
+    if (holds(id)) {
+        link(id, false);
+    }
+    roster.joints[id] = std::move(def);
+    roster.broken[id] = false;
+    if (holds(id)) {
+        link(id, true);
+    }
+}
+
+void Bodies::break_joint(JointId id) {
+    link(id, false);
+    edit_roster().broken[id] = true;
+}
+
+bool Bodies::may_collide(BodyId a, BodyId b) const {
+    if (!layers_agree(def(a), def(b).layer, def(b).collides_with) || def(a).ignored == b || def(b).ignored == a) {
+        return false;
+    }
+    if (slots_[a].joints.size() > slots_[b].joints.size()) {
+        std::swap(a, b);
+    }
+    return std::ranges::none_of(
+        slots_[a].joints, [&](JointId id) { return !joint(id).collide && (joint(id).a == b || joint(id).b == b); });
+}
+
+bool Bodies::find_group(BodyId id, std::vector<BodyId>& group) const {
+    bool is_anchored = false;
+    group.assign(1, id);
+    for (std::size_t i = 0; i < group.size(); ++i) {
+        for (const JointId link : slots_[group[i]].joints) {
+            const BodyId other = joint(link).a == group[i] ? joint(link).b : joint(link).a;
+            if (!is_dynamic(other)) {
+                is_anchored = true;
+            } else if (std::ranges::find(group, other) == group.end()) {
+                group.push_back(other);
+            }
+        }
+    }
+    return is_anchored;
+}
+
+} // namespace crumple::physics

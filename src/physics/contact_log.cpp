@@ -1,0 +1,243 @@
+#include "physics/contact_log.hpp"
+
+#include <Jolt/Physics/PhysicsSystem.h>
+
+#include <tuple>
+
+namespace crumple::physics {
+namespace {
+
+// Touches of the same two colliders are one contact when their normals are within about 15°.
+constexpr float least_cosine_to_merge = 0.966f;
+
+// Whether a body is where it was, and as it was, when its contacts were last looked for.
+bool has_rested(const BodyState& body) { return body.news == news::woken || (body.news == 0 && !body.awake); }
+
+auto jolt_key(const Touch& touch) { return std::tuple(touch.a.body, touch.b.body, touch.a.piece, touch.b.piece); }
+auto colliders(const Touch& touch) { return std::tuple(touch.a.body, touch.b.body, touch.a.tag, touch.b.tag); }
+
+// Sums over the points of one contact.
+class Pressure {
+public:
+    void add(const Touch& touch, const std::array<float, 4>& impulses, Vec3 friction) {
+        friction_ += friction;
+        for (std::uint32_t i = 0; i < touch.point_count; ++i) {
+            const Touch::Point& point = touch.points[i];
+            // Where nothing presses, the points count equally.
+            const float weight = std::max(impulses[i], 1e-12f);
+            const float share = weight / (weight_ += weight);
+            impulse_ += touch.normal * impulses[i];
+            normal_ = mix(normal_, touch.normal, share);
+            point_ = mix(point_, mix(point.on_a, point.on_b, 0.5f), share);
+            approach_speed_ = mix(approach_speed_, point.approach_speed, share);
+            closing_speed_ = mix(closing_speed_, point.closing_speed, share);
+            patch_a_ = merged(patch_a_, local(touch.a, point.on_a));
+            patch_b_ = merged(patch_b_, local(touch.b, point.on_b));
+        }
+    }
+
+    Contact contact(const Touch& touch) const {
+        return {.a = touch.a.body,
+                .b = touch.b.body,
+                .tag_a = touch.a.tag,
+                .tag_b = touch.b.tag,
+                .point = point_,
+                .normal = normalized(normal_),
+                .impulse = length(impulse_),
+                .friction_impulse = friction_,
+                .patch_a = patch_a_,
+                .patch_b = patch_b_,
+                .point_a = local(touch.a, point_),
+                .point_b = local(touch.b, point_),
+                .approach_speed = approach_speed_,
+                .closing_speed = closing_speed_,
+                .began = touch.began};
+    }
+
+private:
+    static Vec3 local(const Touch::Side& side, Vec3 point) {
+        return inverse(side.origin.rotation) * (point - side.origin.position);
+    }
+
+    float weight_ = 0;
+    Vec3 impulse_, friction_, normal_, point_;
+    float approach_speed_ = 0, closing_speed_ = 0;
+    Bounds patch_a_, patch_b_;
+};
+
+} // namespace
+
+void ContactLog::clear(std::size_t capacity) {
+    if (touches_.size() < capacity) {
+        touches_.resize(capacity);
+    }
+    count_ = 0;
+    violence_ = 0;
+    contacts_.clear();
+}
+
+const Touch* ContactLog::note(const Bodies& bodies, BodyId a, BodyId b, const JPH::ContactManifold& manifold,
+                              bool began) {
+    const std::size_t index = count_.fetch_add(1, std::memory_order_relaxed);
+    if (index >= touches_.size()) {
+        return nullptr;
+    }
+    const auto side = [&](BodyId id, const JPH::SubShapeID& piece) {
+        return Touch::Side{id, piece.GetValue(), bodies.slot(id).blueprint->collider(piece).tag, bodies.is_dynamic(id),
+                           bodies.origin(id)};
+    };
+    Touch& touch = touches_[index];
+    touch.a = side(a, manifold.mSubShapeID1);
+    touch.b = side(b, manifold.mSubShapeID2);
+    touch.normal = from_jolt(manifold.mWorldSpaceNormal);
+    touch.sensor = bodies.rigid(a).sensor || bodies.rigid(b).sensor;
+    // Jolt forgets the contacts of sleeping bodies, and takes them for new ones when they wake.
+    touch.began = began && !(has_rested(bodies[a]) && has_rested(bodies[b]));
+    touch.point_count = std::min<std::uint32_t>(manifold.mRelativeContactPointsOn1.size(), touch.points.size());
+    touch.violence = 0;
+    for (std::uint32_t i = 0; i < touch.point_count; ++i) {
+        Touch::Point& point = touch.points[i];
+        point.on_a = from_jolt(manifold.GetWorldSpaceContactPointOn1(i));
+        point.on_b = from_jolt(manifold.GetWorldSpaceContactPointOn2(i));
+        const Vec3 middle = mix(point.on_a, point.on_b, 0.5f);
+        point.approach_speed = dot(bodies[a].velocity_at(middle) - bodies[b].velocity_at(middle), touch.normal);
+        touch.violence = std::max(touch.violence, point.approach_speed);
+    }
+    return &touch;
+}
+
+void ContactLog::finish(const Bodies& bodies, const JPH::PhysicsSystem& system) {
+    const auto solved = [&](BodyId id) {
+        const JPH::Body& body = *system.GetBodyLockInterfaceNoLock().TryGetBody(JPH::BodyID(id));
+        return BodyState{bodies[id].pose, from_jolt(body.GetLinearVelocity()), from_jolt(body.GetAngularVelocity())};
+    };
+    for (Touch& touch : std::span(touches_).first(count_)) {
+        const BodyState a = solved(touch.a.body);
+        const BodyState b = solved(touch.b.body);
+        for (Touch::Point& point : std::span(touch.points).first(touch.point_count)) {
+            const Vec3 middle = mix(point.on_a, point.on_b, 0.5f);
+            point.closing_speed = dot(a.velocity_at(middle) - b.velocity_at(middle), touch.normal);
+            touch.violence = std::max(touch.violence, point.closing_speed);
+        }
+        touch.violence = std::max({touch.violence, length(a.linear_velocity - bodies[touch.a.body].linear_velocity),
+                                   length(b.linear_velocity - bodies[touch.b.body].linear_velocity)});
+        if (!touch.sensor) {
+            violence_ = std::max(violence_, touch.violence);
+        }
+    }
+}
+
+// Jolt has no getter for solved impulses, but it writes them with its state, in this private layout.
+void ContactLog::read_impulses(const JPH::PhysicsSystem& system) {
+    const auto key_of = [](const Solved& solved) { return jolt_key(*solved.touch); };
+    std::ranges::sort(chosen_, {}, key_of);
+    const ContactChoice choice([&](BodyId a, BodyId b) {
+        return std::ranges::binary_search(chosen_, std::pair(a, b), {}, [](const Solved& solved) {
+            return std::pair(solved.touch->a.body, solved.touch->b.body);
+        });
+    });
+    TapeWriter writer(tape_);
+    system.SaveState(writer, JPH::EStateRecorderState::Contacts, &choice);
+
+    struct PairRecord {
+        std::uint32_t a, b;
+        JPH::Float3 relative_position, relative_rotation;
+        std::uint32_t manifolds;
+    };
+    struct KeyRecord {
+        std::uint32_t a, piece_a, b, piece_b;
+    };
+    struct PointRecord {
+        JPH::Float3 on_a, on_b;
+        float impulse;
+        std::array<float, 2> friction;
+    };
+
+    TapeReader reader(tape_);
+    reader.next<JPH::EStateRecorderState>();
+    for (auto pairs = reader.next<std::uint32_t>(); pairs > 0; --pairs) {
+        for (std::uint32_t manifolds = reader.next<PairRecord>().manifolds; manifolds > 0; --manifolds) {
+            const auto record = reader.next<KeyRecord>();
+            const auto point_count = reader.next<std::uint16_t>();
+            reader.next<Vec3>(); // The normal, which the touch has.
+            const auto key = std::tuple(record.a, record.b, record.piece_a, record.piece_b);
+            const auto solved = std::ranges::lower_bound(chosen_, key, {}, key_of);
+            const bool wanted = solved != chosen_.end() && key_of(*solved) == key && !solved->touch->sensor;
+            for (std::uint32_t i = 0; i < point_count; ++i) {
+                const auto point = reader.next<PointRecord>();
+                if (wanted && i < solved->impulses.size()) {
+                    const JPH::Vec3 normal = to_jolt(solved->touch->normal);
+                    const JPH::Vec3 tangent = normal.GetNormalizedPerpendicular();
+                    solved->impulses[i] = point.impulse;
+                    solved->friction +=
+                        from_jolt(tangent * point.friction[0] + normal.Cross(tangent) * point.friction[1]);
+                }
+            }
+        }
+    }
+}
+
+void ContactLog::sum_up(std::vector<Contact>& contacts) {
+    std::ranges::sort(chosen_, {}, [](const Solved& solved) {
+        return std::tuple(colliders(*solved.touch), solved.touch->a.piece, solved.touch->b.piece);
+    });
+    for (auto first = chosen_.begin(); first != chosen_.end(); ++first) {
+        const Touch* lead = first->touch;
+        if (lead == nullptr) {
+            continue;
+        }
+        Pressure pressure;
+        for (Solved& solved : std::span(first, chosen_.end())) {
+            if (solved.touch != nullptr && colliders(*solved.touch) != colliders(*lead)) {
+                break;
+            }
+            if (solved.touch == lead ||
+                (solved.touch != nullptr && dot(solved.touch->normal, lead->normal) >= least_cosine_to_merge)) {
+                pressure.add(*solved.touch, solved.impulses, solved.friction);
+                solved.touch = nullptr;
+            }
+        }
+        contacts.push_back(pressure.contact(*lead));
+    }
+}
+
+std::span<const Contact> ContactLog::contacts(const JPH::PhysicsSystem& system) {
+    if (contacts_.empty() && count_ > 0) {
+        chosen_.clear();
+        for (const Touch& touch : touches()) {
+            chosen_.push_back({&touch});
+        }
+        read_impulses(system);
+        sum_up(contacts_);
+    }
+    return contacts_;
+}
+
+std::span<const Contact> ContactLog::impacts(const JPH::PhysicsSystem& system, float speed) {
+    impacts_.clear();
+    if (count_ == 0 || violence_ < speed) {
+        return {};
+    }
+    // A body that is rammed against a wall stays still, so its other contacts count along with the violent one.
+    struck_.clear();
+    for (const Touch& touch : touches()) {
+        for (const Touch::Side* side : {&touch.a, &touch.b}) {
+            if (!touch.sensor && touch.violence >= speed && side->is_dynamic) {
+                struck_.push_back(side->body);
+            }
+        }
+    }
+    std::ranges::sort(struck_);
+    chosen_.clear();
+    for (const Touch& touch : touches()) {
+        if (!touch.sensor &&
+            (std::ranges::binary_search(struck_, touch.a.body) || std::ranges::binary_search(struck_, touch.b.body))) {
+            chosen_.push_back({&touch});
+        }
+    }
+    read_impulses(system);
+    sum_up(impacts_);
+    return impacts_;
+}
+
+} // namespace crumple::physics

@@ -1,0 +1,167 @@
+// Adding, changing and removing bodies and joints.
+#include "physics/scene.hpp"
+
+#include "core/error.hpp"
+#include "physics/parts.hpp"
+
+namespace crumple::physics {
+namespace {
+
+constexpr float waking_distance = 0.05f; // m
+
+// Wakes what touches a body or hangs on it.
+void wake_around(Scene::Parts& parts, BodyId id) {
+    Bodies& bodies = parts.bodies;
+    const JPH::AABox box = to_jolt(grown(from_jolt(bodies.bounds(id)), waking_distance));
+    for_each_near(parts.solver.mirror().whole_broad_phase(), box, tree::moving, [&](BodyId other) {
+        if (bodies.is_dynamic(other) && box.Overlaps(bodies.bounds(other)) && bodies.may_collide(id, other)) {
+            parts.sleep.wake(bodies, other);
+        }
+    });
+    for (const JointId joint : bodies.slot(id).joints) {
+        parts.sleep.wake(bodies, bodies.joint(joint).a);
+        parts.sleep.wake(bodies, bodies.joint(joint).b);
+    }
+}
+
+// A body has arrived somewhere. Those that are awake look for their neighbours themselves.
+void settle_in(Scene::Parts& parts, BodyId id) {
+    if (parts.bodies.rigid(id).kind == BodyKind::fixed) {
+        ++parts.fixed_revision;
+        wake_around(parts, id);
+    } else {
+        parts.sleep.wake(parts.bodies, id);
+    }
+}
+
+} // namespace
+
+Result<std::unique_ptr<Scene>> Scene::create(Jobs& jobs) {
+    CRUMPLE_TRY(start_jolt());
+    return std::unique_ptr<Scene>(new Scene(std::make_unique<Parts>(jobs)));
+}
+
+Scene::Scene(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Scene::~Scene() = default;
+
+void Scene::configure(const Settings& settings) {
+    if (settings.gravity != parts_->settings.gravity || settings.sleeping != parts_->settings.sleeping) {
+        for (const std::span<const BodyId> ids : {parts_->bodies.movers(), parts_->bodies.sensors()}) {
+            for (const BodyId id : ids) {
+                wake(id);
+            }
+        }
+    }
+    parts_->settings = settings;
+}
+
+// Bodies
+
+void Scene::add_body(BodyId id, const BodyDef& def, const Motion& motion) {
+    parts_->solver.reserve(id);
+    parts_->bodies.define(id, std::make_shared<const Blueprint>(def));
+    parts_->bodies.place(id, motion);
+    parts_->bodies.report(id, news::added);
+    parts_->solver.mirror().add(id);
+    settle_in(*parts_, id);
+}
+
+void Scene::remove_body(BodyId id) {
+    wake_around(*parts_, id);
+    parts_->fixed_revision += def(id).kind == BodyKind::fixed ? 1 : 0;
+    parts_->solver.mirror().remove(id);
+    parts_->bodies.report(id, news::removed);
+    parts_->bodies.define(id, nullptr);
+}
+
+void Scene::change_body(BodyId id, const BodyDef& def) {
+    Bodies& bodies = parts_->bodies;
+    wake_around(*parts_, id);
+    const Vec3 old_center = bodies.rigid(id).center;
+    bodies.define(id, std::make_shared<const Blueprint>(def));
+    BodyState& body = bodies[id];
+    const Vec3 shift = body.pose.rotation * (bodies.rigid(id).center - old_center);
+    body.pose.position += shift;
+    body.linear_velocity += cross(body.angular_velocity, shift);
+    bodies.report(id, news::changed);
+    parts_->solver.redo_body(id);
+    settle_in(*parts_, id);
+}
+
+bool Scene::has_body(BodyId id) const { return parts_->bodies.has(id); }
+const BodyDef& Scene::def(BodyId id) const { return parts_->bodies.def(id); }
+Bounds Scene::bounds(BodyId id) const { return from_jolt(parts_->bodies.bounds(id)); }
+bool Scene::is_awake(BodyId id) const { return parts_->bodies[id].awake; }
+std::uint64_t Scene::fixed_revision() const { return parts_->fixed_revision; }
+std::span<const BodyId> Scene::moving_bodies() const { return parts_->bodies.movers(); }
+
+Motion Scene::motion(BodyId id) const {
+    const BodyState& body = parts_->bodies[id];
+    return {parts_->bodies.origin(id), body.linear_velocity, body.angular_velocity};
+}
+
+void Scene::set_motion(BodyId id, const Motion& motion) {
+    Bodies& bodies = parts_->bodies;
+    const Pose center = bodies[id].pose;
+    const bool stays = motion.pose == bodies.origin(id);
+    if (!stays && !bodies[id].awake) {
+        wake_around(*parts_, id);
+    }
+    bodies.place(id, motion);
+    if (stays) {
+        bodies[id].pose = center; // The way to the origin and back would round.
+        wake(id);
+        return;
+    }
+    bodies.report(id, news::moved);
+    bodies.slot(id).promise = 0;
+    parts_->solver.mirror().move(id);
+    settle_in(*parts_, id);
+}
+
+void Scene::wake(BodyId id) { parts_->sleep.wake(parts_->bodies, id); }
+
+void Scene::apply_impulse(BodyId id, Vec3 impulse, Vec3 point) {
+    if (!parts_->bodies.is_dynamic(id)) {
+        return;
+    }
+    const Blueprint& blueprint = *parts_->bodies.slot(id).blueprint;
+    const Pose& pose = parts_->bodies[id].pose;
+    const Quat axes = pose.rotation * blueprint.rigid.principal;
+    const Vec3 moment = inverse(axes) * cross(point - pose.position, impulse);
+    add_velocity(id, impulse / blueprint.def.mass.mass, axes * scaled(moment, blueprint.inverse_moments));
+    wake(id);
+}
+
+void Scene::add_velocity(BodyId id, Vec3 linear, Vec3 angular) {
+    BodyState& body = parts_->bodies[id];
+    body.linear_velocity += linear;
+    body.angular_velocity += angular;
+}
+
+void Scene::promise_clear(BodyId id, bool of_fixed, bool of_moving) {
+    parts_->bodies.slot(id).promise = (of_fixed ? clear::of_fixed : 0) | (of_moving ? clear::of_moving : 0);
+}
+
+// Joints
+
+void Scene::add_joint(JointId id, const JointDef& def) {
+    parts_->bodies.define_joint(id, std::make_shared<const JointDef>(def));
+    parts_->solver.mirror().add_joint(id);
+    wake(def.a);
+    wake(def.b);
+}
+
+void Scene::remove_joint(JointId id) {
+    if (parts_->bodies.holds(id)) {
+        wake(parts_->bodies.joint(id).a);
+        wake(parts_->bodies.joint(id).b);
+    }
+    parts_->solver.mirror().remove_joint(id);
+    parts_->bodies.define_joint(id, nullptr);
+}
+
+bool Scene::has_joint(JointId id) const { return parts_->bodies.has_joint(id); }
+bool Scene::is_broken(JointId id) const { return parts_->bodies.roster().broken[id]; }
+
+} // namespace crumple::physics

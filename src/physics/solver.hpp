@@ -1,0 +1,74 @@
+// One step of Jolt, with buffers that grow as needed.
+#pragma once
+
+#include "physics/contact_log.hpp"
+#include "physics/job_system.hpp"
+#include "physics/mirror.hpp"
+
+#include <Jolt/Core/TempAllocator.h>
+
+namespace crumple::physics {
+
+/// Bodies closer than this touch. Jolt's 2 cm would split a hit over two steps, and make hits of near misses.
+inline constexpr float touching_distance = 0.002f; // m
+
+/// What Jolt carries from one step to the next: the impulses that it starts from.
+struct SolverMemory {
+    Capacity capacity; ///< Enough to hold them.
+    Tape global, contacts, joints;
+};
+
+class Solver final : private JPH::GroupFilter, private JPH::ContactListener {
+public:
+    Solver(const Bodies& bodies, Jobs& jobs);
+
+    Mirror& mirror() { return *mirror_; }
+    ContactLog& log() { return log_; }
+
+    /// Makes room for a body before it is defined.
+    void reserve(BodyId id);
+    /// Copies a body whose definition has changed, and its joints.
+    void redo_body(BodyId id);
+
+    /// Solves the bodies that were handed to the mirror, and leaves `bodies` alone. False means that the buffers were
+    /// too small and have grown: hand the bodies over again and repeat. After an error nothing has changed.
+    Result<bool> solve(Vec3 gravity, float dt);
+    /// Grows the buffers if the last step came near to filling them.
+    void grow_ahead();
+
+    void save(SolverMemory& memory) const;
+    /// The mirror has to have the joints that it had then, unless it is too small and gets made again.
+    void restore(const SolverMemory& memory);
+    bool has_room_for(const SolverMemory& memory) const;
+
+private:
+    bool CanCollide(const JPH::CollisionGroup& a, const JPH::CollisionGroup& b) const override;
+    void OnContactAdded(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,
+                        JPH::ContactSettings& settings) override;
+    void OnContactPersisted(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,
+                            JPH::ContactSettings& settings) override;
+    void on_contact(BodyId a, BodyId b, const JPH::ContactManifold& manifold, JPH::ContactSettings& settings,
+                    bool began);
+
+    void rebuild(const Capacity& capacity);
+    void recall(const SolverMemory& memory);
+    void save_all_but_contacts(SolverMemory& memory) const;
+    void rescue_contacts() const;
+    void forget_contacts_of_reused_ids();
+    void set_shapes_changed(bool changed);
+    Capacity wanted_capacity() const;
+
+    const Bodies& bodies_;
+    JobSystem job_system_;
+    std::unique_ptr<Mirror> mirror_;
+    std::unique_ptr<JPH::TempAllocator> scratch_;
+    ContactLog log_;
+    std::mutex hard_hit_mutex_;
+
+    // Jolt's pair filter is const, and is where pairs can be counted.
+    mutable std::atomic<std::uint32_t> pairs_ = 0;
+    mutable std::atomic<bool> is_rescued_ = false;
+    mutable SolverMemory before_;
+};
+
+} // namespace crumple::physics

@@ -1,0 +1,74 @@
+// Jolt's saved state as plain bytes, in memory that is reused.
+#pragma once
+
+#include "physics/jolt.hpp"
+
+#include <Jolt/Physics/Body/BodyID.h>
+#include <Jolt/Physics/StateRecorder.h>
+
+#include <cstring>
+#include <span>
+#include <vector>
+
+namespace crumple::physics {
+
+using Tape = std::vector<std::byte>;
+
+class TapeWriter final : public JPH::StateRecorder {
+public:
+    explicit TapeWriter(Tape& tape) : tape_(tape) { tape_.clear(); }
+
+    void WriteBytes(const void* data, std::size_t size) override {
+        const auto* bytes = static_cast<const std::byte*>(data);
+        tape_.insert(tape_.end(), bytes, bytes + size);
+    }
+    void ReadBytes(void*, std::size_t) override {}
+    bool IsEOF() const override { return true; }
+    bool IsFailed() const override { return false; }
+
+private:
+    Tape& tape_;
+};
+
+/// Past the end it reads zeros.
+class TapeReader final : public JPH::StateRecorder {
+public:
+    explicit TapeReader(std::span<const std::byte> tape) : rest_(tape) {}
+
+    template <class T> T next() {
+        T value;
+        ReadBytes(&value, sizeof(T));
+        return value;
+    }
+
+    void ReadBytes(void* data, std::size_t size) override {
+        failed_ |= size > rest_.size();
+        if (failed_) {
+            std::memset(data, 0, size);
+            return;
+        }
+        std::memcpy(data, rest_.data(), size);
+        rest_ = rest_.subspan(size);
+    }
+    void WriteBytes(const void*, std::size_t) override {}
+    bool IsEOF() const override { return failed_; }
+    bool IsFailed() const override { return failed_; }
+
+private:
+    std::span<const std::byte> rest_;
+    bool failed_ = false;
+};
+
+/// Saves only the contacts between bodies for which `keep(a, b)` holds.
+template <class Keep> class ContactChoice final : public JPH::StateRecorderFilter {
+public:
+    explicit ContactChoice(Keep keep) : keep_(keep) {}
+    bool ShouldSaveContact(const JPH::BodyID& a, const JPH::BodyID& b) const override {
+        return keep_(a.GetIndex(), b.GetIndex());
+    }
+
+private:
+    Keep keep_;
+};
+
+} // namespace crumple::physics
