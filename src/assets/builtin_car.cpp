@@ -12,8 +12,8 @@ namespace {
 constexpr std::array<std::string_view, belt_row> wall_map{
     "....................................................", //
     "....................................................", //
-    "####HHHHHH...............................TTTTTTTTTTT", //
-    "####GGGGGG.        ..............        .GGGGGG....", //
+    "####HHHHHH................................TTTTTTTTTT", //
+    "####GGGGGG.        ..............        .GGGGGGGGGG", //
     "####.......        ..............        ...........", //
     "...........        ..............        ...........", //
     "...........        ..............        ...........", //
@@ -145,7 +145,7 @@ void add_cabin_side(ModelBuilder& builder, const Grid& cabin, Finish roof) {
     for (int i = column::cowl; i < column::deck; ++i) {
         const bool is_pillar = i == column::b_pillar - 1 || i <= column::front_door;
         for (int row = 0; row < rail_row; ++row) {
-            roof.material = bands[row] == glass && is_pillar ? trim : bands[row];
+            roof.material = bands[row] == glass && is_pillar ? underside : bands[row];
             add_cell(builder, cabin, i, row, roof);
         }
     }
@@ -170,17 +170,17 @@ void add_top(ModelBuilder& builder, const Grid& top, Finish skin, Finish roof) {
 
 std::vector<Material> materials() {
     std::vector<Material> all{
-        {.name = "Paint", .metallic = 0.25f, .roughness = 0.42f, .clearcoat = 1, .clearcoat_roughness = 0.04f},
-        fixed_material("Glass", {0.012f, 0.017f, 0.022f}, 0.5f, 0.05f),
-        fixed_material("Trim", {0.014f, 0.014f, 0.016f}, 0, 0.45f),
+        {.name = "Paint", .metallic = 0.4f, .roughness = 0.45f, .clearcoat = 1, .clearcoat_roughness = 0.04f},
+        fixed_material("Glass", {0.014f, 0.02f, 0.026f}, 0.8f, 0.05f),
+        fixed_material("Trim", {0.016f, 0.016f, 0.018f}, 0, 0.6f),
         fixed_material("Underside", {0.012f, 0.012f, 0.013f}, 0, 0.9f),
         fixed_material("Chrome", {0.75f, 0.76f, 0.78f}, 1, 0.25f),
         fixed_material("Headlight", {0.8f, 0.85f, 0.9f}, 0, 0.15f),
-        fixed_material("Taillight", {0.35f, 0.004f, 0.006f}, 0, 0.15f),
+        fixed_material("Taillight", {0.2f, 0.004f, 0.006f}, 0, 0.15f),
         fixed_material("Plate", {0.7f, 0.7f, 0.68f}, 0, 0.5f)};
     all[glass].clearcoat = 1;
     all[headlight].emissive = {0.75f, 0.85f, 1};
-    all[taillight].emissive = {0.6f, 0.005f, 0.005f};
+    all[taillight].emissive = {0.55f, 0.008f, 0.006f};
     // A panel that has been torn off or folded shows its back.
     for (Material& material : all) {
         material.double_sided = true;

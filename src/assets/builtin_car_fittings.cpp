@@ -49,7 +49,7 @@ void add_handle(ModelBuilder& builder, const Grid& wall, float at) {
 void add_mirror(ModelBuilder& builder, const Grid& wall) {
     const Vec3 root = wall.at(column::front_door + 1, belt_row);
     const Affine housing{
-        {0.092f, 0.008f, -0.02f}, {0.012f, 0, 0.075f}, {0, -0.056f, 0}, root + Vec3{0.125f, 0.06f, -0.08f}};
+        {0.092f, 0.008f, -0.02f}, {0.012f, 0, 0.06f}, {0, -0.056f, 0}, root + Vec3{0.11f, 0.055f, -0.075f}};
     builder.lathe(std::array<Vec2, 4>{{{0.92f, 0}, {1, 0.35f}, {0.68f, 0.85f}, {0, 1.05f}}}, 10, housing,
                   builder.finish(mirror_left, paint));
     builder.lathe(std::array<Vec2, 2>{{{0, 0}, {0.92f, 0}}}, 10, housing, builder.finish(mirror_left, chrome));
@@ -60,8 +60,8 @@ void add_mirror(ModelBuilder& builder, const Grid& wall) {
 } // namespace
 
 void add_shut_line(ModelBuilder& builder, const Line& points, const Line& normals, Part part) {
-    constexpr float width = 0.007f;
-    constexpr float lift = 0.002f;
+    constexpr float width = 0.008f;
+    constexpr float lift = 0.0012f;
     Line raised;
     for (std::size_t i = 0; i < points.size(); ++i) {
         const Vec3 along = points[std::min(i + 1, points.size() - 1)] - points[std::max<std::size_t>(i, 1) - 1];
@@ -77,8 +77,9 @@ void add_fittings(ModelBuilder& builder, const Shape& shape) {
     const Grid& wall = shape.wall;
     trace(builder, wall, {{column::front_door, 1}, {column::front_door, belt_row}});
     trace(builder, wall, {{column::b_pillar, 1}, {column::b_pillar, belt_row}});
-    trace(builder, wall, {{48, belt_row}, {48, rear_bumper_rows}, {column::last, rear_bumper_rows}});
-    trace(builder, shape.top, {{column::cowl, 1}, {column::nose_corner + 1, 1}, {column::nose_corner, 1}});
+    trace(builder, wall, {{48, 7}, {48, rear_bumper_rows}, {column::last, rear_bumper_rows}});
+    trace(builder, shape.top, {{column::nose_corner, 1}, {column::cowl, 1}});
+    trace(builder, shape.top, {{column::deck, 2}, {column::tail_corner, 2}});
     trace(builder, wall, {{0, belt_row}, {column::nose_corner - 1, belt_row}});
 
     for (const float row : {6.3f, 6.85f, 7.6f}) {
@@ -88,8 +89,11 @@ void add_fittings(ModelBuilder& builder, const Shape& shape) {
     for (const float at : {5.1f, 6.3f, 7.5f}) {
         add_patch(builder, wall, {at, 7.25f}, {at + 0.75f, 7.7f}, 0.003f, builder.finish(body, headlight));
     }
-    add_patch(builder, wall, {0, 4.15f}, {2.2f, 5.75f}, 0.008f, builder.finish(bumper_front, plate));
-    add_patch(builder, wall, {49.6f, 6.02f}, {column::last, 6.85f}, 0.008f, builder.finish(body, plate));
+    for (const float at : {43.0f, 44.5f, 46.0f}) {
+        add_patch(builder, wall, {at, 7.3f}, {at + 1, 7.7f}, 0.004f, builder.finish(body, taillight));
+    }
+    add_patch(builder, wall, {0, 4.15f}, {2.2f, 5.75f}, 0.0115f, builder.finish(bumper_front, plate));
+    add_patch(builder, wall, {49.6f, 5.9f}, {column::last, 6.75f}, 0.008f, builder.finish(body, plate));
     add_patch(builder, wall, {46, 0.45f}, {47.8f, 0.85f}, 0.008f, builder.finish(bumper_rear, chrome));
 
     add_handle(builder, wall, column::b_pillar - 1.3f);

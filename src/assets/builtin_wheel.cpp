@@ -64,8 +64,8 @@ Model wheel_model() {
         add_spoke(builder, angle + 0.25f, angle + 0.19f);
     }
     return builder.build(std::array<std::string_view, 1>{"Wheel"},
-                         {fixed_material("Tire", {0.018f, 0.018f, 0.02f}, 0, 0.75f),
-                          fixed_material("Alloy", {0.72f, 0.73f, 0.75f}, 0.7f, 0.38f),
+                         {fixed_material("Tire", {0.02f, 0.02f, 0.022f}, 0, 0.8f),
+                          fixed_material("Alloy", {0.66f, 0.67f, 0.7f}, 0.35f, 0.4f),
                           fixed_material("Barrel", {0.015f, 0.015f, 0.017f}, 0, 0.7f),
                           fixed_material("Brake", {0.13f, 0.13f, 0.14f}, 0.8f, 0.5f)});
 }

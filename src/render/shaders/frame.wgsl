@@ -35,9 +35,11 @@ fn brightest(color: vec3f) -> f32 {
     return max(color.r, max(color.g, color.b));
 }
 
-// Leaves dark and middle tones as they are. Brighter ones keep their hue as they level off, and then pale to white.
-fn tone_mapped(light: vec3f) -> vec3f {
+// Deepens the darkest tones and leaves the middle ones. Brighter ones keep their hue as they level off, and then pale.
+fn tone_mapped(scene: vec3f) -> vec3f {
+    const toe = 0.035;
     const knee = 0.6;
+    let light = scene * (scene + 0.25 * toe) / (scene + 1.25 * toe);
     let peak = max(brightest(light), knee);
     let level = 1.0 - (1.0 - knee) * (1.0 - knee) / (peak + 1.0 - 2.0 * knee);
     return mix(vec3f(level), light * (level / peak), 1.0 / (1.0 + 0.12 * (peak - level)));

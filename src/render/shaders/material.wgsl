@@ -75,19 +75,22 @@ fn reflection(surface: Surface, normal: vec3f, roughness: f32, head_on: vec3f) -
     let alpha = max(roughness * roughness, 0.012);
     let peak = alpha / (alignment * alignment * (alpha * alpha - 1.0) + 1.0);
     let masking = 0.5 / mix(2.0 * to_sun * to_eye, to_sun + to_eye, alpha);
-    let fresnel = mix(head_on, vec3f(1.0), grazing(dot(halfway, surface.to_eye)));
+    let fresnel = mix(head_on, saturate(head_on * 25.0), grazing(dot(halfway, surface.to_eye)));
     let highlight = sunlight * fresnel * (peak * peak * masking * to_sun * surface.sun);
 
-    let share = mix(head_on, max(head_on, vec3f((1.0 - roughness) * (1.0 - roughness))), grazing(to_eye));
+    let edge_on = (1.0 - roughness) * (1.0 - roughness) * saturate(head_on * 25.0);
+    let share = mix(head_on, max(head_on, edge_on), grazing(to_eye));
     let sky = reflected_light(reflect(-surface.to_eye, normal), roughness) * share * (1.0 - 0.5 * alpha);
     return Reflection(highlight + sky * surface.openness, share);
 }
 
 fn shade(surface: Surface) -> Shading {
-    let base = reflection(surface, surface.normal, surface.roughness, mix(vec3f(0.04), surface.color, surface.metallic));
+    // Under a coat, paint meets a medium much like itself, and mirrors far less than it would in air.
+    let dielectric = vec3f(mix(0.04, 0.005, material.clearcoat));
+    let base = reflection(surface, surface.normal, surface.roughness, mix(dielectric, surface.color, surface.metallic));
     let entering = (1.0 - surface.metallic) * (1.0 - brightest(base.share));
     // Shade is darker in corners, and so a little is sunlight, which stands in for the light that bounces about.
-    let direct = sunlight * saturate(dot(surface.normal, frame.sun)) * surface.sun * mix(0.7, 1.0, surface.openness);
+    let direct = sunlight * saturate(dot(surface.normal, frame.sun)) * surface.sun * mix(0.55, 1.0, surface.openness);
     let diffuse = surface.color * (direct + ambient_light(surface.normal) * surface.openness);
     var shading = Shading(base.light + diffuse * entering * (1.0 - material.transmission),
                           entering * material.transmission);

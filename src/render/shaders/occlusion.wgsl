@@ -42,7 +42,7 @@ fn occlusion_fragment(@builtin(position) pixel: vec4f) -> @location(0) vec2f {
         }
         hidden += horizon;
     }
-    return vec2f(saturate(1.0 - 1.5 * hidden / f32(directions)), here.w);
+    return vec2f(saturate(1.0 - 2.0 * hidden / f32(directions)), here.w);
 }
 
 // Whether two distances from the eye are likely to be on one surface.

@@ -1,8 +1,8 @@
 // The sky, as a backdrop and as a source of light. A white surface that reflects a light of 1 shows as white.
 
-const sunlight = vec3f(1.12, 1.05, 0.94);
-const horizon_color = vec3f(0.76, 0.83, 0.92);
-const zenith_color = vec3f(0.16, 0.33, 0.72);
+const sunlight = vec3f(1.16, 1.08, 0.96);
+const horizon_color = vec3f(0.78, 0.88, 1.0);
+const zenith_color = vec3f(0.15, 0.34, 0.72);
 const ground_color = vec3f(0.17, 0.16, 0.15);
 
 fn sky_color(direction: vec3f) -> vec3f {
@@ -16,15 +16,15 @@ fn reflected_light(direction: vec3f, roughness: f32) -> vec3f {
     let blur = 0.02 + roughness * roughness * 1.6;
     let drift = direction.x * 0.8 - direction.z * 0.6;
     let streaks = sin(direction.y * 9.0 + drift * 2.5 - 1.0) + 0.4 * sin(drift * 7.0 + direction.z * 4.0);
-    let cloud = mix(smoothstep(0.35, 0.95, streaks), 0.25, saturate(blur * 4.0));
-    let above = 1.35 * sky_color(direction) + vec3f(1.3) * cloud * saturate(direction.y * 4.0);
+    let cloud = mix(smoothstep(0.55 - blur, 0.75 + blur, streaks), 0.2, saturate(blur * 4.0));
+    let above = 1.2 * sky_color(direction) + vec3f(1.1) * cloud * saturate(direction.y * 4.0);
     let below = ground_color * mix(0.45, 1.0, saturate(blur - direction.y * 2.5));
     return mix(below, above, smoothstep(-blur, blur, direction.y - 0.02));
 }
 
 // A second, weak light from the other side keeps form visible in the shade.
 fn ambient_light(normal: vec3f) -> vec3f {
-    let sky = mix(ground_color, vec3f(0.27, 0.31, 0.38), 0.5 + 0.5 * normal.y);
+    let sky = mix(ground_color, vec3f(0.27, 0.31, 0.37), 0.5 + 0.5 * normal.y);
     let fill = normalize(vec3f(-frame.sun.x, 0.45, -frame.sun.z) - 0.8 * frame.forward);
     return sky + vec3f(0.26, 0.26, 0.27) * saturate(dot(normal, fill));
 }
