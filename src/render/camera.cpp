@@ -11,18 +11,15 @@ namespace {
 
 constexpr Vec4 plane(Vec3 normal, float offset) { return {normal.x, normal.y, normal.z, offset}; }
 
-/// The sun's view of a sphere, and of whatever can shade it.
-Projection cascade(const Basis& sunlight, Vec3 eye, Vec3 middle, float radius) {
+/// The sun's view of a square. All cascades reach `depth` each way along the light, so only width tells them apart.
+Projection cascade(const Basis& sunlight, Vec3 eye, Vec3 middle, float radius, float depth) {
     // Moving by whole texels keeps the edges of shadows still while the camera moves.
     const float texel = 2 * radius / shadow_map_size;
     const auto across = [&](Vec3 axis) {
         const float snapped = std::round(dot(eye + middle, axis) / texel) * texel - dot(eye, axis);
         return plane(axis / radius, -snapped / radius);
     };
-    const float beyond = 4 * radius;
-    const float depth = beyond + std::max(500.0f, 8 * radius);
-    return {across(sunlight.right), across(sunlight.up),
-            plane(-sunlight.forward / depth, (beyond + dot(middle, sunlight.forward)) / depth), plane({}, 1)};
+    return {across(sunlight.right), across(sunlight.up), plane(-sunlight.forward / (2 * depth), 0.5f), plane({}, 1)};
 }
 
 /// Along one axis of the picture: where the eye must be for the two edges to touch the outermost points.
@@ -51,6 +48,14 @@ bool Projection::may_see(const Bounds& bounds) const {
            reaches(z, -1, 1);
 }
 
+bool Projection::surrounds(const Bounds& bounds) const {
+    const auto inside = [&](Vec4 row) {
+        const Vec3 normal{row.x, row.y, row.z};
+        return std::abs(dot(normal, center(bounds)) + row.w) + dot(abs(normal), half_extents(bounds)) < 0.85f;
+    };
+    return inside(x) && inside(y);
+}
+
 Basis look_along(Vec3 forward, Vec3 up) {
     Vec3 right = cross(forward, normalized(up));
     if (length(right) < 1e-4f) {
@@ -61,9 +66,8 @@ Basis look_along(Vec3 forward, Vec3 up) {
 }
 
 Status check_camera(const Camera& camera) {
-    for (const auto& [name, value] : {std::pair{"camera.position", camera.position},
-                                      {"camera.target", camera.target},
-                                      {"camera.up", camera.up}}) {
+    for (const auto& [name, value] :
+         {std::pair{"camera.position", camera.position}, {"camera.target", camera.target}, {"camera.up", camera.up}}) {
         if (!is_finite(value) || length(value) > 1e9f) {
             return fail(ErrorCode::range, name, "has to be finite, and less than 1e9 long");
         }
@@ -92,9 +96,10 @@ View make_view(const Camera& camera, float aspect, Vec3 sun) {
     const Basis sunlight = look_along(-view.sun, {0, 1, 0});
     const float first = 1.3f * view.focus * std::min(1.0f, length({view.half_size.x, view.half_size.y, 0}));
     const std::array<float, cascade_count> radii{first, std::max(3.5f * first, 12.0f), std::max(14 * first, 70.0f)};
+    const float depth = view.focus + std::max(400.0f, 2 * radii.back());
     for (std::size_t i = 0; i < cascade_count; ++i) {
         const float ahead = std::max(view.focus, 0.6f * radii[i]);
-        view.cascades[i] = cascade(sunlight, view.eye, view.basis.forward * ahead, radii[i]);
+        view.cascades[i] = cascade(sunlight, view.eye, view.basis.forward * ahead, radii[i], depth);
     }
     return view;
 }

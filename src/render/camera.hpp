@@ -17,6 +17,8 @@ struct Projection {
 
     /// False only when all of the box is outside.
     bool may_see(const Bounds& bounds) const;
+    /// For a cascade: whether the box is well inside its sides, so that no coarser one is asked for its shadow.
+    bool surrounds(const Bounds& bounds) const;
 };
 
 struct Basis {

@@ -113,6 +113,9 @@ Result<DrawList> make_draw_list(const Instances& instances, std::span<const Rend
         if (!is_finite(items[i].transform)) {
             return at_item(fail(ErrorCode::range, "transform", "has to be finite"));
         }
+        if (const Color tint = items[i].tint.value_or(Color{}); !std::isfinite(tint.r + tint.g + tint.b + tint.a)) {
+            return at_item(fail(ErrorCode::range, "tint", "has to be finite"));
+        }
         for (const GpuModel::Placement& placement : (*instance)->model->placements) {
             pieces.push_back(make_piece(**instance, placement, items[i], view.eye));
         }
@@ -125,7 +128,8 @@ Result<DrawList> make_draw_list(const Instances& instances, std::span<const Rend
     DrawList list;
     for (std::size_t i = 0; i < cascade_count; ++i) {
         for (const Piece& piece : pieces) {
-            if (piece.casts_shadow && view.cascades[i].may_see(piece.bounds)) {
+            const bool is_covered = i > 0 && view.cascades[i - 1].surrounds(piece.bounds);
+            if (piece.casts_shadow && !is_covered && view.cascades[i].may_see(piece.bounds)) {
                 append(list, list.shadows[i], piece, shadow_pipeline(piece));
             }
         }

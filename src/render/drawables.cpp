@@ -27,18 +27,13 @@ Result<VertexUpdate> update_for(const Model& model, const DeformedMesh& mesh, bo
     return VertexUpdate{mesh.mesh, first, part(mesh.positions), part(mesh.normals), part(mesh.tangents)};
 }
 
-/// The vertices themselves frame a lone subject tightly. For a crowd, the corners of each model's box are as good.
+/// The vertices themselves frame a lone subject tightly. For a crowd, the corners of each mesh's box are as good.
 void add_outline(std::vector<Vec3>& points, const Instance& instance, const Affine& transform, bool exact) {
-    if (exact) {
-        for (const GpuModel::Placement& placement : instance.model->placements) {
-            const Affine to_world = transform * placement.transform;
-            for (const Vec3 position : instance.positions(placement.mesh)) {
-                points.push_back(to_world * position);
-            }
-        }
-    } else if (const Bounds bounds = instance.bounds(); !is_empty(bounds)) {
-        for (const Vec3 corner : corners(bounds)) {
-            points.push_back(transform * corner);
+    for (const GpuModel::Placement& placement : instance.model->placements) {
+        const Affine to_world = transform * placement.transform;
+        const std::array<Vec3, 8> box = corners(instance.vertices(placement.mesh).bounds);
+        for (const Vec3 point : exact ? instance.positions(placement.mesh) : box) {
+            points.push_back(to_world * point);
         }
     }
 }
@@ -85,7 +80,8 @@ Result<std::vector<RenderItem>> DrawableInstances::sync(Instances& instances, st
         items.push_back({*id, drawable.transform, drawable.tint, drawable.scenery && is_plain(*drawable.model)});
     }
     // Removing comes last, so that a model stays uploaded when its only user is dented for the first time.
-    std::erase_if(entries_, [&](const auto& entry) { return !entry.second.in_use && instances.remove(entry.second.id); });
+    std::erase_if(entries_,
+                  [&](const auto& entry) { return !entry.second.in_use && instances.remove(entry.second.id); });
     return items;
 }
 
@@ -111,7 +107,8 @@ Result<Camera> default_camera(const Instances& instances, std::span<const Drawab
     }
 
     // Each of a crowd shows better from higher up. A subject is seen from its own front, whichever way it heads.
-    const Vec3 ahead = options.subject ? normalized(scaled(framed[0].transform.z, {1, 0, 1}), {0, 0, 1}) : Vec3{0, 0, 1};
+    const Vec3 ahead =
+        options.subject ? normalized(scaled(framed[0].transform.z, {1, 0, 1}), {0, 0, 1}) : Vec3{0, 0, 1};
     const Vec3 left = cross({0, 1, 0}, ahead);
     const Vec3 direction = 0.78f * left + 0.62f * ahead + Vec3{0, is_crowd || all_still ? 0.55f : 0.26f, 0};
     const float aspect = static_cast<float>(options.width) / static_cast<float>(options.height);

@@ -28,7 +28,8 @@ void write_vertices(Gpu& gpu, const Vertices& to, const auto& arrays, std::size_
     gpu.write(buffer, first * sizeof(Vec3), std::span(arrays.positions).subspan(first, count));
     gpu.write(buffer, to.normals_offset() + first * sizeof(Vec3), std::span(arrays.normals).subspan(first, count));
     if (!arrays.tangents.empty()) {
-        gpu.write(buffer, to.tangents_offset() + first * sizeof(Vec4), std::span(arrays.tangents).subspan(first, count));
+        gpu.write(buffer, to.tangents_offset() + first * sizeof(Vec4),
+                  std::span(arrays.tangents).subspan(first, count));
     }
     gpu.stats.vertices_written += count;
 }
@@ -77,7 +78,9 @@ std::span<const Vec3> Instance::positions(std::uint32_t mesh) const {
 Bounds Instance::bounds() const {
     Bounds all;
     for (const GpuModel::Placement& placement : model->placements) {
-        all = merged(all, placement.transform * vertices(placement.mesh).bounds);
+        for (const Vec3 position : positions(placement.mesh)) {
+            all = merged(all, placement.transform * position);
+        }
     }
     return all;
 }
@@ -91,7 +94,7 @@ Vertices Instances::create_vertices(const Mesh& mesh) {
 Result<std::shared_ptr<const GpuModel>> Instances::upload(std::shared_ptr<const Model> source) {
     CRUMPLE_TRY(check_model(*source));
     GpuModel model{.source = std::move(source)};
-    for (const Material& material : model.source->materials) {
+    for (const Material& material : without_stray_glow(model.source->materials)) {
         model.materials.push_back(materials_.upload(material));
     }
     for (const Mesh& mesh : model.source->meshes) {
@@ -182,7 +185,8 @@ void Instances::flush() {
     for (Slot& slot : slots_) {
         for (auto& [mesh, own] : slot.instance.changed) {
             if (own.stale_begin < own.stale_end) {
-                write_vertices(*gpu_, own.vertices, std::as_const(own), own.stale_begin, own.stale_end - own.stale_begin);
+                write_vertices(*gpu_, own.vertices, std::as_const(own), own.stale_begin,
+                               own.stale_end - own.stale_begin);
                 own.stale_begin = own.positions.size();
                 own.stale_end = 0;
             }

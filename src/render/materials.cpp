@@ -43,8 +43,9 @@ Image halved(const Image& image, bool is_color) {
             const std::size_t right = std::min<std::size_t>(2 * x + 1, image.width - 1);
             for (std::size_t channel = 0; channel < 4; ++channel) {
                 const auto at = [&](std::size_t pixel) { return image.pixels[4 * pixel + channel]; };
-                half.pixels.push_back(average({at(top + 2 * x), at(top + right), at(bottom + 2 * x), at(bottom + right)},
-                                              is_color && channel < 3));
+                half.pixels.push_back(
+                    average({at(top + 2 * x), at(top + right), at(bottom + 2 * x), at(bottom + right)},
+                            is_color && channel < 3));
             }
         }
     }
@@ -113,6 +114,16 @@ MaterialData data_of(const Material& material) {
 }
 
 } // namespace
+
+std::vector<Material> without_stray_glow(std::vector<Material> materials) {
+    const auto is_bare_factor = [](const Material& m) { return m.emissive == splat(1) && !m.emissive_texture.image; };
+    if (std::ranges::count_if(materials, is_bare_factor) >= 3) {
+        for (Material& material : materials) {
+            material.emissive = is_bare_factor(material) ? Vec3{} : material.emissive;
+        }
+    }
+    return materials;
+}
 
 Materials::Materials(Gpu& gpu, WGPUBindGroupLayout layout)
     : gpu_(&gpu), layout_(layout), white_(upload_image(gpu, {1, 1, {255, 255, 255, 255}}, false)) {}

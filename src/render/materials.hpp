@@ -19,6 +19,10 @@ struct GpuMaterial {
     std::vector<std::shared_ptr<const GpuImage>> images;
 };
 
+/// Exporters write an emission of exactly (1, 1, 1) as the factor of an emissive texture, and tools that strip
+/// textures leave it behind. One or two such materials may be lamps. From three on, their emission is dropped.
+std::vector<Material> without_stray_glow(std::vector<Material> materials);
+
 /// Uploads each image once, however many materials and models use it.
 class Materials {
 public:

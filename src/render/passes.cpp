@@ -130,8 +130,10 @@ Handle<WGPURenderPassEncoder> Passes::begin(WGPUCommandEncoder encoder, std::siz
                                                          .resolveTarget = resolved,
                                                          .loadOp = WGPULoadOp_Clear,
                                                          .storeOp = resolved ? WGPUStoreOp_Discard : WGPUStoreOp_Store};
-    const WGPURenderPassDepthStencilAttachment depth_attachment{
-        .view = depth, .depthLoadOp = WGPULoadOp_Clear, .depthStoreOp = color ? WGPUStoreOp_Discard : WGPUStoreOp_Store};
+    const WGPURenderPassDepthStencilAttachment depth_attachment{.view = depth,
+                                                                .depthLoadOp = WGPULoadOp_Clear,
+                                                                .depthStoreOp =
+                                                                    color ? WGPUStoreOp_Discard : WGPUStoreOp_Store};
     const WGPURenderPassDescriptor descriptor{.colorAttachmentCount = color ? 1U : 0U,
                                               .colorAttachments = &color_attachment,
                                               .depthStencilAttachment = depth ? &depth_attachment : nullptr};
@@ -153,7 +155,8 @@ void Passes::draw_meshes(WGPURenderPassEncoder pass, std::span<const Batch> batc
         set_vertices(2, batch.vertices->buffer, batch.vertices->tangents_offset());
         set_vertices(3, batch.mesh->surface, 0);
         set_vertices(4, instances_, 0);
-        wgpuRenderPassEncoderSetIndexBuffer(pass, batch.mesh->indices.get(), WGPUIndexFormat_Uint32, 0, WGPU_WHOLE_SIZE);
+        wgpuRenderPassEncoderSetIndexBuffer(pass, batch.mesh->indices.get(), WGPUIndexFormat_Uint32, 0,
+                                            WGPU_WHOLE_SIZE);
         wgpuRenderPassEncoderDrawIndexed(pass, batch.index_count, batch.instance_count, 0, 0, batch.first_instance);
     }
 }

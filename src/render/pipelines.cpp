@@ -43,8 +43,9 @@ Layouts make_layouts(WGPUDevice device) {
     const WGPUBindGroupLayoutEntry screen = texture_entry(WGPUTextureSampleType_UnfilterableFloat);
     return {.frame = group_layout(device, {uniform_entry(true)}),
             .material = group_layout(device, material),
-            .lighting = group_layout(device, {texture_entry(WGPUTextureSampleType_Depth, WGPUTextureViewDimension_2DArray),
-                                              sampler_entry(WGPUSamplerBindingType_Comparison), screen}),
+            .lighting =
+                group_layout(device, {texture_entry(WGPUTextureSampleType_Depth, WGPUTextureViewDimension_2DArray),
+                                      sampler_entry(WGPUSamplerBindingType_Comparison), screen}),
             .screen = group_layout(device, {screen})};
 }
 
@@ -151,7 +152,8 @@ Handle<WGPURenderPipeline> Pipelines::create(const PipelineKey& key) const {
                                               WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
     const bool writes_depth = recipe.draws_meshes && !recipe.blend;
     const WGPUDepthStencilState depth{.format = depth_format,
-                                      .depthWriteEnabled = writes_depth ? WGPUOptionalBool_True : WGPUOptionalBool_False,
+                                      .depthWriteEnabled =
+                                          writes_depth ? WGPUOptionalBool_True : WGPUOptionalBool_False,
                                       .depthCompare = recipe.depth_test,
                                       .stencilFront = no_stencil,
                                       .stencilBack = no_stencil};

@@ -6,7 +6,7 @@
 // How far out a point is in a cascade: 1 at its edge.
 fn cascade_reach(cascade: i32, position: vec3f) -> f32 {
     let place = vec4f(position, 1.0) * frame.cascades[cascade];
-    return select(2.0, max(abs(place.x), abs(place.y)), place.z > 0.0);
+    return max(abs(place.x), abs(place.y));
 }
 
 // From 0 in full shadow to 1.
@@ -36,7 +36,7 @@ fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
         // The golden angle spreads the taps evenly over the disc.
         spoke = mat2x2f(-0.7373688, 0.6754903, -0.6754903, -0.7373688) * spoke;
     }
-    let fade = smoothstep(0.8, 0.99, cascade_reach(cascade_count - 1, position));
+    let fade = max(smoothstep(0.8, 0.99, cascade_reach(cascade_count - 1, position)), step(lifted.z, 0.001));
     return mix(lit / f32(taps), 1.0, fade);
 }
 

@@ -1,9 +1,9 @@
 // The sky, as a backdrop and as a source of light. A white surface that reflects a light of 1 shows as white.
 
 const sunlight = vec3f(1.16, 1.08, 0.96);
-const horizon_color = vec3f(0.78, 0.88, 1.0);
-const zenith_color = vec3f(0.15, 0.34, 0.72);
-const ground_color = vec3f(0.17, 0.16, 0.15);
+const horizon_color = vec3f(0.80, 0.91, 1.02);
+const zenith_color = vec3f(0.14, 0.38, 0.76);
+const ground_color = vec3f(0.21, 0.205, 0.2);
 
 fn sky_color(direction: vec3f) -> vec3f {
     let low = 1.0 - saturate(direction.y);
