@@ -173,7 +173,7 @@ std::vector<Material> materials() {
         {.name = "Paint", .metallic = 0.4f, .roughness = 0.45f, .clearcoat = 1, .clearcoat_roughness = 0.04f},
         fixed_material("Glass", {0.014f, 0.02f, 0.026f}, 0.8f, 0.05f),
         fixed_material("Trim", {0.016f, 0.016f, 0.018f}, 0, 0.6f),
-        fixed_material("Underside", {0.012f, 0.012f, 0.013f}, 0, 0.9f),
+        fixed_material("Underside", {0.014f, 0.015f, 0.018f}, 0, 0.9f),
         fixed_material("Chrome", {0.7f, 0.71f, 0.72f}, 0.8f, 0.3f),
         fixed_material("Headlight", {0.8f, 0.85f, 0.9f}, 0, 0.15f),
         fixed_material("Taillight", {0.2f, 0.004f, 0.006f}, 0, 0.15f),

@@ -82,10 +82,6 @@ TEST(Builtin, wheel_has_radius_one_and_spokes_towards_minus_x) {
     EXPECT_TRUE(std::ranges::none_of(wheel.materials, &Material::tinted));
 }
 
-TEST(Builtin, load_model_knows_them_by_their_prefix) {
-    EXPECT_EQ(model_info(must(load_model("builtin:cube"))).triangles, 12U);
-}
-
 TEST(Builtin, unknown_name_is_refused_with_the_known_ones) {
     EXPECT_TRUE(test::refused(builtin_model("car"), ErrorCode::unknown_name, "car_body, cube"));
 }

@@ -68,7 +68,7 @@ struct Reflection {
 fn reflection(surface: Surface, normal: vec3f, roughness: f32, head_on: vec3f) -> Reflection {
     let halfway = normalize(frame.sun + surface.to_eye);
     let to_sun = saturate(dot(normal, frame.sun));
-    let to_eye = clamp(dot(normal, surface.to_eye), 1e-3, 1.0);
+    let to_eye = clamp(abs(dot(normal, surface.to_eye)), 0.05, 1.0);
     let alignment = saturate(dot(normal, halfway));
 
     // The sun is a disc, so even a mirror's highlight has a size.

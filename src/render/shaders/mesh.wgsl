@@ -23,7 +23,8 @@ struct Instance {
 struct Fragment {
     @builtin(position) pixel: vec4f,
     @location(0) position: vec3f,
-    @location(1) normal: vec3f,
+    // Taken at the middle of a pixel that a sliver only touches, a normal could be far from any that the sliver has.
+    @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) tangent: vec4f,
     @location(3) uv: vec2f,
     @location(4) color: vec4f,

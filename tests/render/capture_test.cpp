@@ -1,0 +1,106 @@
+#include "render/pictures.hpp"
+
+namespace crumple::test {
+namespace {
+
+class Capture : public testing::Test {
+public:
+    Image capture(const std::vector<Drawable>& drawables, std::optional<Camera> camera = head_on, Entity subject = {}) {
+        return must(renderer.capture(drawables, {side, side, camera, subject}));
+    }
+
+    /// Moves one vertex, as the next version.
+    void dent(std::uint32_t vertex, Vec3 to) {
+        positions[vertex] = to;
+        deformed = {
+            .positions = positions, .version = deformed.version + 1, .first_changed = vertex, .changed_count = 1};
+    }
+
+    Drawable dented(std::uint64_t id = 1) const {
+        return {.model = square, .deformed = {&deformed, 1}, .deformed_id = id};
+    }
+
+    Renderer renderer = software_renderer();
+    std::shared_ptr<Model> square = square_of(unlit({1, 0, 0}));
+    std::shared_ptr<Model> cube = builtin("cube", unlit({}));
+    std::vector<Vec3> positions = square->meshes[0].positions;
+    DeformedMesh deformed;
+};
+
+TEST_F(Capture, shared_model_is_uploaded_once_and_let_go_when_nothing_shows_it) {
+    const std::vector<Drawable> crowd(20, {.model = square});
+    capture(crowd);
+    capture(crowd);
+    EXPECT_EQ(renderer.stats().vertices_written, 4U);
+    EXPECT_EQ(renderer.stats().meshes_drawn, 20U);
+    capture({});
+    EXPECT_EQ(renderer.stats().models, 0U);
+    EXPECT_EQ(square.use_count(), 21);
+}
+
+TEST_F(Capture, sends_only_the_vertices_that_changed) {
+    capture({{.model = square}});
+    dent(2, {1.8f, 1.8f, 0});
+    EXPECT_EQ(pixel_at(capture({dented()}), {1.4f, 1.4f, 0}), red);
+    EXPECT_EQ(renderer.stats().vertices_written, 4U + 4U) << "the first dent makes a private copy";
+    capture({dented()});
+    EXPECT_EQ(renderer.stats().vertices_written, 8U);
+    dent(0, {-1.8f, -1.8f, 0});
+    EXPECT_EQ(pixel_at(capture({dented()}), {-1.4f, -1.4f, 0}), red);
+    EXPECT_EQ(renderer.stats().vertices_written, 9U);
+}
+
+TEST_F(Capture, catches_up_on_versions_that_it_missed) {
+    dent(1, {1, -1, 0});
+    capture({dented()});
+    dent(2, {1.8f, 1.8f, 0});
+    dent(0, {-1.8f, -1.8f, 0});
+    const Image image = capture({dented()});
+    EXPECT_EQ(pixel_at(image, {1.4f, 1.4f, 0}), red);
+    EXPECT_EQ(pixel_at(image, {-1.4f, -1.4f, 0}), red);
+}
+
+TEST_F(Capture, another_set_of_dents_at_the_same_version_is_not_mistaken_for_the_first) {
+    const Image whole = capture({{.model = square}});
+    dent(2, {1.8f, 1.8f, 0});
+    EXPECT_NE(capture({dented(1)}), whole);
+    positions[2] = square->meshes[0].positions[2];
+    EXPECT_EQ(capture({dented(2)}), whole);
+    EXPECT_EQ(renderer.stats().models, 1U);
+}
+
+TEST_F(Capture, frames_the_subject_or_what_moves_or_else_everything) {
+    const Drawable first{{1, 1}, cube, placed({0, 0, 0}), Color{1, 0, 0}};
+    const Drawable second{{2, 1}, cube, placed({0, 0, 6}), Color{0, 1, 0}};
+    const Drawable scenery{{3, 1}, cube, placed({0, -20, 0}, splat(4)), Color{0, 0, 1}, true};
+    const auto fills = [](Bounds seen) {
+        return contains({{0.04f, 0.04f, 0}, {0.96f, 0.96f, 0}}, seen) &&
+               2 * std::max(half_extents(seen).x, half_extents(seen).y) > 0.8f;
+    };
+    const Image moving = capture({first, second, scenery}, {});
+    EXPECT_TRUE(fills(merged(extent_of(moving, red), extent_of(moving, green))));
+    EXPECT_LT(center(extent_of(moving, green)).x, center(extent_of(moving, red)).x) << "the front is to the left";
+    EXPECT_TRUE(fills(extent_of(capture({first, second, scenery}, {}, second.entity), green)));
+    EXPECT_EQ(pixel(capture({scenery}, {}), side / 2, side / 2), blue);
+}
+
+TEST_F(Capture, subject_is_seen_from_its_own_front) {
+    Drawable sign{.entity = {1, 1}, .model = square, .transform = placed({}, {-1, 1, -1})};
+    EXPECT_EQ(pixel(capture({sign}, {}, sign.entity), side / 2, side / 2), red);
+    EXPECT_NE(pixel(capture({sign}, {}), side / 2, side / 2), red);
+}
+
+TEST_F(Capture, bad_drawables_and_subjects_are_refused) {
+    const auto attempt = [&](const Drawable& drawable, Entity subject = {}) {
+        return renderer.capture({&drawable, 1}, {side, side, {}, subject});
+    };
+    EXPECT_TRUE(refused(attempt({.model = square}, {9, 1}), ErrorCode::unknown_entity, "subject"));
+    EXPECT_TRUE(refused(attempt({}), ErrorCode::model, "drawables[0].model"));
+    deformed.positions = std::span(positions).first(3);
+    EXPECT_TRUE(refused(attempt(dented()), ErrorCode::invalid_mesh, "3 vertices"));
+    EXPECT_TRUE(refused(attempt(dented(0)), ErrorCode::invalid_mesh, "deformed_id"));
+    EXPECT_EQ(pixel_at(capture({{.model = square}}), {}), red);
+}
+
+} // namespace
+} // namespace crumple::test
