@@ -77,7 +77,9 @@ void hash_fields(Hasher& hasher, const Type& type, const void* object) {
     case Kind::entity: hasher.add(*static_cast<const Entity*>(object)); break;
     case Kind::record:
         for (const Field& field : type.fields) {
-            hash_fields(hasher, field.type(), field.in(object));
+            if (!field.is_file) {
+                hash_fields(hasher, field.type(), field.in(object));
+            }
         }
         break;
     case Kind::optional:

@@ -218,6 +218,7 @@ Type record(std::string_view name, const Rows&... rows) {
 Status validate(const Type& type, const void* object, Range range = unbounded);
 template <class T> Status validate(const T& object) { return validate(type_of<T>(), &object); }
 
+/// It leaves out the names of files, which differ between machines. Whoever reads one hashes what is in it.
 void hash_fields(Hasher& hasher, const Type& type, const void* object);
 
 template <class T> std::uint64_t hash_of(const T& object) {

@@ -50,6 +50,7 @@ HWY_INLINE Mask operator>(Real a, Real b) { return {hn::Gt(a.raw, b.raw)}; }
 HWY_INLINE Mask operator<=(Real a, Real b) { return {hn::Le(a.raw, b.raw)}; }
 HWY_INLINE Mask operator>=(Real a, Real b) { return {hn::Ge(a.raw, b.raw)}; }
 HWY_INLINE Mask operator==(Real a, Real b) { return {hn::Eq(a.raw, b.raw)}; }
+HWY_INLINE Mask operator!=(Real a, Real b) { return {hn::Ne(a.raw, b.raw)}; }
 HWY_INLINE Mask operator&(Mask a, Mask b) { return {hn::And(a.raw, b.raw)}; }
 HWY_INLINE Mask operator|(Mask a, Mask b) { return {hn::Or(a.raw, b.raw)}; }
 HWY_INLINE Mask operator~(Mask a) { return {hn::Not(a.raw)}; }

@@ -79,8 +79,9 @@ const Type& describe(Tag<Telemetry>) {
         field<&T::surface>("surface", "Under the most loaded wheel."),
         field<&T::drift_angle>("drift_angle", "rad", unbounded,
                                "From the direction of travel to the nose. Positive when the nose points right."),
-        field<&T::longitudinal_g>("longitudinal_g", "g", unbounded, "From tyres and air. Positive forwards."),
-        field<&T::lateral_g>("lateral_g", "g", unbounded, "From tyres and air. Positive to the right."),
+        field<&T::longitudinal_g>("longitudinal_g", "g", unbounded,
+                                  "The acceleration along the chassis, apart from collisions."),
+        field<&T::lateral_g>("lateral_g", "g", unbounded, "The same across it. Positive to the right."),
         field<&T::yaw_rate>("yaw_rate", "rad/s", unbounded, "Positive turning right."),
         field<&T::power_scale>("power_scale", "The share of its power that damage has left the engine."),
         field<&T::wheels>("wheels", "Axle by axle, left before right."));

@@ -1,0 +1,94 @@
+#include "core/proximity.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace crumple {
+namespace {
+
+constexpr std::uint32_t none = 0xffffffff;
+/// A box that spans more cells than this along an axis is tested against every other instead.
+constexpr std::int32_t most_cells = 8;
+constexpr float cell_limit = 1e8f;
+
+} // namespace
+
+Proximity::Cell Proximity::cell_of(Vec3 point) const {
+    // Truncation makes the cells at zero twice as wide, which is harmless. The order of min and max also stops NaN.
+    const auto index = [&](float x) {
+        return static_cast<std::int32_t>(std::max(-cell_limit, std::min(cell_limit, x * cells_per_metre_)));
+    };
+    return {index(point.x), index(point.z)};
+}
+
+void Proximity::insert(std::span<const Bounds> boxes, std::uint32_t box, Cell cell) {
+    const std::uint32_t mixed = static_cast<std::uint32_t>(cell.x) + static_cast<std::uint32_t>(cell.z) * 0x9e3779b1U;
+    std::uint32_t& first = buckets_[mixed & (buckets_.size() - 1)];
+    for (std::uint32_t at = first; at != none; at = entries_[at].next) {
+        const std::uint32_t other = entries_[at].box;
+        // Two boxes can share several cells. The one that holds the least corner of their overlap reports them.
+        if (overlap(boxes[box], boxes[other]) && entries_[at].cell == cell &&
+            cell_of(max(boxes[box].min, boxes[other].min)) == cell) {
+            pairs_.emplace_back(other, box);
+        }
+    }
+    entries_.push_back({cell, box, first});
+    first = static_cast<std::uint32_t>(entries_.size() - 1);
+}
+
+void Proximity::search(std::span<const Bounds> boxes) {
+    float total_size = 0;
+    for (const Bounds& box : boxes) {
+        total_size += std::min(100.0f, box.max.x - box.min.x + box.max.z - box.min.z);
+    }
+    cells_per_metre_ = static_cast<float>(boxes.size()) / std::max(total_size, 1e-3f);
+    buckets_.assign(std::bit_ceil(4 * boxes.size()), none);
+    entries_.clear();
+    oversized_.clear();
+    pairs_.clear();
+
+    for (std::uint32_t box = 0; box < boxes.size(); ++box) {
+        const Cell low = cell_of(boxes[box].min);
+        const Cell high = cell_of(boxes[box].max);
+        if (high.x - low.x >= most_cells || high.z - low.z >= most_cells) {
+            oversized_.push_back(box);
+            continue;
+        }
+        for (std::int32_t z = low.z; z <= high.z; ++z) {
+            for (std::int32_t x = low.x; x <= high.x; ++x) {
+                insert(boxes, box, {x, z});
+            }
+        }
+    }
+    for (const std::uint32_t box : oversized_) {
+        for (std::uint32_t other = 0; other < boxes.size(); ++other) {
+            if (overlap(boxes[box], boxes[other]) && (other > box || !std::ranges::binary_search(oversized_, other))) {
+                pairs_.emplace_back(std::minmax(box, other));
+            }
+        }
+    }
+}
+
+void Proximity::find(std::span<const std::uint32_t> ids, std::span<const Bounds> boxes) {
+    search(boxes);
+    starts_.clear();
+    if (pairs_.empty()) {
+        return;
+    }
+    // Each list is filled from its end, so the pairs are taken from last to first.
+    std::ranges::sort(pairs_, std::greater());
+    starts_.resize(ids.back() + 2);
+    for (const auto& [a, b] : pairs_) {
+        ++starts_[ids[a]];
+        ++starts_[ids[b]];
+    }
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    neighbours_.resize(2 * pairs_.size());
+    for (const auto& [a, b] : pairs_) {
+        neighbours_[--starts_[ids[a]]] = ids[b];
+        neighbours_[--starts_[ids[b]]] = ids[a];
+    }
+}
+
+} // namespace crumple

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/vector.hpp"
+
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace crumple {
+
+/// Which boxes overlap which, found through a grid over the ground plane. It keeps nothing but memory between calls.
+class Proximity {
+public:
+    /// `ids` rise, and each has a box.
+    void find(std::span<const std::uint32_t> ids, std::span<const Bounds> boxes);
+
+    /// The ids whose boxes overlap this one's, in order.
+    std::span<const std::uint32_t> near(std::uint32_t id) const {
+        if (id + 1 >= starts_.size()) {
+            return {};
+        }
+        return std::span(neighbours_).subspan(starts_[id], starts_[id + 1] - starts_[id]);
+    }
+
+private:
+    struct Cell {
+        std::int32_t x, z;
+        bool operator==(const Cell&) const = default;
+    };
+    struct Entry {
+        Cell cell;
+        std::uint32_t box, next;
+    };
+
+    void search(std::span<const Bounds> boxes);
+    void insert(std::span<const Bounds> boxes, std::uint32_t box, Cell cell);
+    Cell cell_of(Vec3 point) const;
+
+    float cells_per_metre_ = 1;
+    std::vector<std::uint32_t> buckets_, oversized_;
+    std::vector<Entry> entries_;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;
+    std::vector<std::uint32_t> starts_, neighbours_;
+};
+
+} // namespace crumple

@@ -1,0 +1,45 @@
+#include "core/elementary.hpp"
+#include "vehicle/compile.hpp"
+
+namespace crumple::vehicle {
+namespace {
+
+/// The slip at which the sine's argument reaches a right angle, or 1 for a curve that is still rising there.
+float peak_slip(const PacejkaCurve& curve) {
+    float low = 0;
+    float high = 1;
+    for (int i = 0; i < 24; ++i) {
+        const float slip = (low + high) / 2;
+        const float x = curve.b * slip;
+        (curve.c * math::atan(x - curve.e * (x - math::atan(x))) < pi / 2 ? low : high) = slip;
+    }
+    return high;
+}
+
+void compile_curve(TireModel model, const PacejkaCurve& pacejka, const GripCurve& grip, CurveConstants& out,
+                   std::size_t lane) {
+    const bool by_points = model == TireModel::grip_curve;
+    out.peak_slip[lane] = by_points ? grip.extremum_slip : peak_slip(pacejka);
+    out.peak[lane] = by_points ? grip.extremum_value : pacejka.d;
+    out.b[lane] = pacejka.b;
+    out.c[lane] = pacejka.c;
+    out.e[lane] = pacejka.e;
+    out.extremum_slip[lane] = grip.extremum_slip;
+    out.asymptote_slip[lane] = grip.asymptote_slip;
+    out.asymptote[lane] = grip.asymptote_value / grip.extremum_value;
+}
+
+} // namespace
+
+void compile_tire(const TireDesc& tire, TireConstants& constants, std::size_t lane) {
+    constants.load_sensitivity[lane] = tire.load_sensitivity;
+    constants.relaxation_length[lane] = tire.relaxation_length;
+    constants.rolling_resistance[lane] = tire.rolling_resistance;
+    constants.pneumatic_trail[lane] = tire.pneumatic_trail;
+    constants.uses_grip_curve[lane] = flag(tire.model == TireModel::grip_curve);
+    compile_curve(tire.model, tire.longitudinal, tire.longitudinal_grip, constants.longitudinal, lane);
+    compile_curve(tire.model, tire.lateral, tire.lateral_grip, constants.lateral, lane);
+    constants.lateral.peak_slip[lane] = math::tan(constants.lateral.peak_slip[lane]);
+}
+
+} // namespace crumple::vehicle

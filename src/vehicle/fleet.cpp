@@ -1,0 +1,77 @@
+#include "vehicle/fleet.hpp"
+
+#include "vehicle/compile.hpp"
+
+namespace crumple::vehicle {
+namespace {
+
+bool is_empty(const Occupant& occupant) { return occupant.body == physics::no_body; }
+
+float overhang(const Occupant& occupant) {
+    return length(max(max(occupant.hull.min - occupant.wheels.min, occupant.wheels.max - occupant.hull.max), {}));
+}
+
+/// The kernel also runs over empty lanes, so each gets a vehicle that makes sense.
+Batch new_batch(const VehicleDesc& desc) {
+    Batch batch{.wheels = std::vector<WheelState>(2 * desc.axles.size())};
+    Constants& constants = batch.blueprint.edit().constants;
+    constants.axles.resize(desc.axles.size());
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+        compile(desc, constants, lane);
+        compile_mass(mass_properties(desc), constants, lane);
+        start(batch, lane);
+    }
+    return batch;
+}
+
+} // namespace
+
+Slot Fleet::free_slot(const VehicleDesc& desc) {
+    // From the back, where the room is while a fleet is being spawned.
+    for (auto index = static_cast<std::uint32_t>(batches_.size()); index-- > 0;) {
+        const Blueprint& blueprint = *batches_[index].blueprint;
+        const auto lane = std::ranges::find_if(blueprint.occupants, is_empty) - blueprint.occupants.begin();
+        if (blueprint.constants.axles.size() == desc.axles.size() && lane != lane_count) {
+            return {index, static_cast<std::uint32_t>(lane)};
+        }
+    }
+    batches_.push_back(new_batch(desc));
+    return {static_cast<std::uint32_t>(batches_.size() - 1), 0};
+}
+
+Slot Fleet::add(const VehicleDesc& desc, physics::BodyId body) {
+    const Slot slot = free_slot(desc);
+    Blueprint& blueprint = batches_[slot.batch].blueprint.edit();
+    blueprint.occupants[slot.lane].body = body;
+    blueprint.count = std::max<std::size_t>(blueprint.count, slot.lane + 1);
+    tune(slot, desc);
+    start(batches_[slot.batch], slot.lane);
+    return slot;
+}
+
+void Fleet::remove(Slot slot) {
+    Blueprint& blueprint = batches_[slot.batch].blueprint.edit();
+    blueprint.occupants[slot.lane] = {};
+    while (blueprint.count > 0 && is_empty(blueprint.occupants[blueprint.count - 1])) {
+        --blueprint.count;
+    }
+    start(batches_[slot.batch], slot.lane);
+}
+
+void Fleet::tune(Slot slot, const VehicleDesc& desc) {
+    Blueprint& blueprint = batches_[slot.batch].blueprint.edit();
+    compile(desc, blueprint.constants, slot.lane);
+    Occupant& occupant = blueprint.occupants[slot.lane];
+    occupant.wheels = wheel_bounds(desc);
+    occupant.overhang = overhang(occupant);
+}
+
+void Fleet::set_chassis(Slot slot, const MassProperties& mass, const Bounds& hull) {
+    Blueprint& blueprint = batches_[slot.batch].blueprint.edit();
+    compile_mass(mass, blueprint.constants, slot.lane);
+    Occupant& occupant = blueprint.occupants[slot.lane];
+    occupant.hull = hull;
+    occupant.overhang = overhang(occupant);
+}
+
+} // namespace crumple::vehicle

@@ -1,0 +1,79 @@
+// The running state of sixteen vehicles. These structs hold nothing but Lanes, and are hashed, cleared and saved as a
+// whole, so a new field cannot be forgotten.
+#pragma once
+
+#include "core/lanes.hpp"
+
+#include <span>
+#include <type_traits>
+
+namespace crumple::vehicle {
+
+struct InputState {
+    Lanes throttle, brake, steer, handbrake, clutch, analog;
+    Lanes has_gear_request, requested_gear;
+    Lanes towed_brake, towed_handbrake; ///< From the vehicle that pulls this one.
+};
+
+struct CarState {
+    InputState input;
+    Lanes power_scale, drag_scale, steer_pull; ///< What damage has done.
+
+    Lanes throttle, brake, steer; ///< After shaping.
+    Lanes applied_brake, applied_handbrake;
+    Lanes steer_angle;
+
+    Lanes gear, since_shift, reverse_by_hand;
+    Lanes haste; ///< The throttle of the last moments, which sets the shift points.
+    Lanes engine_speed, rev_limiter;
+    Lanes clutch_torque, center_lock_torque; ///< Where the next step's solver starts.
+
+    Lanes clutch, engine_torque, engine_energy, abs_active, tcs_active;
+    Lanes longitudinal_acceleration, lateral_acceleration;
+};
+
+/// What a wheel found below itself. The model neither knows nor cares who looked.
+struct Ground {
+    Lanes found;
+    Lanes length;  ///< From the anchor to where the wheel's centre would touch.
+    Lanes3 normal; ///< In the world, as is the velocity.
+    Lanes3 velocity;
+    Lanes mobility; ///< 1/kg: how readily the ground gives way. Zero when it cannot.
+    Lanes friction, rolling_resistance, surface;
+};
+
+struct WheelState {
+    Lanes present;
+    Lanes grip_scale, spring_scale, brake_scale; ///< What damage has done.
+    Ground ground;
+
+    Lanes steer_sin, steer_cos;
+    Lanes compression, suspension_velocity;
+    Lanes spin, spin_angle;
+    Lanes deflection_x, deflection_y; ///< Of the carcass. x is forwards and y is to the left, with the force's sign.
+    Lanes slip_speed_x, slip_speed_y, hub_speed; ///< As the solver expected the step to end.
+    Lanes overload;    ///< The force that gripping would take, over the most there is. At least 1.
+    Lanes lock_torque; ///< From the differential.
+
+    Lanes load, force_x, force_y, aligning_moment;
+    Lanes3 contact_point, ground_impulse; ///< In the world: what the wheel did to the ground, and where.
+};
+
+/// The chassis bodies as a step finds them, in the world, and what the wheels and the air do to them.
+struct ChassisExchange {
+    Lanes3 position;
+    std::array<Lanes3, 3> axes;
+    Lanes3 linear_velocity, angular_velocity;
+
+    Lanes3 linear_change, angular_change;
+    Lanes restless; ///< Something has changed that a sleeping body has to wake for.
+};
+
+/// A struct of Lanes, as a list of them.
+template <class Block> auto fields_of(Block& block) {
+    static_assert(std::is_standard_layout_v<Block> && sizeof(Block) % sizeof(Lanes) == 0);
+    using Field = std::conditional_t<std::is_const_v<Block>, const Lanes, Lanes>;
+    return std::span(reinterpret_cast<Field*>(&block), sizeof(Block) / sizeof(Lanes));
+}
+
+} // namespace crumple::vehicle

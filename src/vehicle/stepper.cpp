@@ -1,0 +1,175 @@
+#include "vehicle/stepper.hpp"
+
+#include "vehicle/compile.hpp"
+#include "vehicle/surfaces.hpp"
+
+#include <bit>
+
+namespace crumple::vehicle {
+namespace {
+
+/// A body lighter than this share of the vehicle is pushed as if it were that heavy. A plank of two kilograms that took
+/// a wheel's whole load for one step would leave at 25 m/s, where a real wheel would only follow it down.
+constexpr float lightest_ground = 0.04f;
+
+/// m. Contacts are made this far ahead, and the step itself will change the velocity a little.
+constexpr float contact_margin = 0.04f;
+
+Probe probe_of(const Batch& batch, std::size_t lane, std::size_t wheel) {
+    const Constants& constants = batch.blueprint->constants;
+    const AxleConstants& axle = constants.axles[wheel / 2];
+    Probe probe{.anchor = {wheel % 2 == 0 ? axle.half_track[lane] : -axle.half_track[lane], axle.height[lane],
+                           axle.position[lane]},
+                .reach = axle.rest[lane] + axle.droop[lane],
+                .radius = axle.radius[lane]};
+    if (constants.car.cylinder_wheels[lane] > 0) {
+        const float sine = batch.wheels[wheel].steer_sin[lane];
+        const float cosine = batch.wheels[wheel].steer_cos[lane];
+        probe.half_width = axle.half_width[lane];
+        probe.axle = {cosine, 0, sine};
+        probe.footprint = {probe.half_width * std::abs(cosine) + probe.radius * std::abs(sine),
+                           probe.half_width * std::abs(sine) + probe.radius * std::abs(cosine)};
+    }
+    return probe;
+}
+
+/// The box that the chassis stays in during a step, in its own frame.
+Bounds swept_hull(const Bounds& hull, const Mat3& axes, const physics::Motion& motion, float dt) {
+    const Vec3 turn = abs(transposed(axes) * motion.angular_velocity) * dt;
+    const Vec3 arm = half_extents(hull);
+    const Vec3 swing{turn.y * arm.z + turn.z * arm.y, turn.z * arm.x + turn.x * arm.z, turn.x * arm.y + turn.y * arm.x};
+    return swept(grown({hull.min - swing, hull.max + swing}, contact_margin),
+                 transposed(axes) * motion.linear_velocity * dt);
+}
+
+void set_ground(Ground& ground, std::size_t lane, const Support& support, bool present) {
+    const SurfaceGrip grip = grip_of(support.surface);
+    ground.found[lane] = flag(present && support.body != physics::no_body);
+    ground.length[lane] = support.touch.length;
+    // Adding zero gives -0 and +0, which rank alike, the same bits.
+    ground.normal.set(lane, support.touch.normal + Vec3{});
+    ground.velocity.set(lane, {});
+    ground.mobility[lane] = 0;
+    ground.friction[lane] = support.friction * grip.friction;
+    ground.rolling_resistance[lane] = grip.rolling_resistance;
+    ground.surface[lane] = static_cast<float>(support.surface);
+}
+
+} // namespace
+
+void Stepper::stand_on_body(Batch& batch, Reaction reaction, std::span<const Support> supports,
+                            const physics::Scene& scene, Vec3 point, Workspace& work) {
+    const std::size_t lane = reaction.lane;
+    const physics::BodyDef& def = scene.def(reaction.body);
+    const physics::Motion motion = scene.motion(reaction.body);
+    const bool dynamic = def.kind == BodyKind::dynamic;
+    const Vec3 arm = point - motion.pose * def.mass.center;
+    Ground& ground = batch.wheels[reaction.wheel].ground;
+    ground.velocity.set(lane, motion.linear_velocity + cross(motion.angular_velocity, arm));
+    if (dynamic) {
+        const Vec3 moment = inverse(motion.pose.rotation) * cross(arm, ground.normal[lane]);
+        const float alone = (1 + dot(moment, inverse(def.mass.inertia * (1 / def.mass.mass)) * moment)) / def.mass.mass;
+        const float mobility = alone * static_cast<float>(std::ranges::count(supports, reaction.body, &Support::body));
+        ground.mobility[lane] =
+            std::min(mobility, batch.blueprint->constants.car.mass.inverse_mass[lane] / lightest_ground);
+        reaction.share = ground.mobility[lane] / mobility;
+        work.reactions.push_back(reaction);
+    }
+}
+
+void Stepper::sense(Batch& batch, std::size_t lane, Workspace& work, const physics::Scene& scene,
+                    const Proximity& proximity, float dt) const {
+    const Occupant& occupant = batch.blueprint->occupants[lane];
+    const physics::Motion motion = scene.motion(occupant.body);
+    const Frame frame{motion.pose.position, to_matrix(motion.pose.rotation)};
+    work.chassis.position.set(lane, frame.origin);
+    work.chassis.axes[0].set(lane, frame.axes.x);
+    work.chassis.axes[1].set(lane, frame.axes.y);
+    work.chassis.axes[2].set(lane, frame.axes.z);
+    work.chassis.linear_velocity.set(lane, motion.linear_velocity);
+    work.chassis.angular_velocity.set(lane, motion.angular_velocity);
+
+    // One set for each thread, since filling these with defaults would cost as much as using them.
+    thread_local std::array<Probe, 2 * max_axles> all_probes;
+    thread_local std::array<Support, 2 * max_axles> all_supports;
+    const std::span probes = std::span(all_probes).first(batch.wheels.size());
+    const std::span supports = std::span(all_supports).first(batch.wheels.size());
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+        probes[i] = probe_of(batch, lane, i);
+    }
+    const GroundSearch search{scene,
+                              sift_,
+                              frame,
+                              motion.pose.rotation,
+                              motion.linear_velocity,
+                              swept_hull(occupant.hull, frame.axes, motion, dt),
+                              occupant.wheels,
+                              probes,
+                              proximity.near(occupant.body)};
+    work.clear |= (find_ground(search, work.caches[lane], supports) ? 1U : 0U) << lane;
+
+    for (std::size_t i = 0; i < supports.size(); ++i) {
+        const Support& support = supports[i];
+        const bool present = batch.wheels[i].present[lane] > 0;
+        set_ground(batch.wheels[i].ground, lane, support, present);
+        if (support.moves && present) {
+            const Vec3 below = probes[i].anchor - Vec3{0, support.touch.length + probes[i].radius, 0};
+            stand_on_body(batch, {lane, i, support.body, 1}, supports, scene, motion.pose * below, work);
+        }
+    }
+}
+
+void Stepper::push_chassis(const Batch& batch, Workspace& work, physics::Scene& scene, const Proximity& proximity) {
+    work.to_wake = 0;
+    for (std::size_t lane = 0; lane < batch.blueprint->count; ++lane) {
+        const physics::BodyId body = batch.blueprint->occupants[lane].body;
+        if (body == physics::no_body) {
+            continue;
+        }
+        if (scene.is_awake(body)) {
+            // A neighbour may knock it anywhere, so nothing is promised while it has one.
+            const bool alone = proximity.near(body).empty();
+            scene.add_velocity(body, work.chassis.linear_change[lane], work.chassis.angular_change[lane]);
+            scene.promise_clear(body, alone && ((work.clear >> lane) & 1U) != 0, alone);
+        } else if (work.chassis.restless[lane] > 0) {
+            work.to_wake |= 1U << lane;
+        }
+    }
+}
+
+void Stepper::push_back(const Batch& batch, const Workspace& work, physics::Scene& scene) {
+    for (std::uint32_t left = work.to_wake; left != 0; left &= left - 1) {
+        const auto lane = static_cast<std::size_t>(std::countr_zero(left));
+        const physics::BodyId body = batch.blueprint->occupants[lane].body;
+        scene.wake(body);
+        scene.add_velocity(body, work.chassis.linear_change[lane], work.chassis.angular_change[lane]);
+    }
+    for (const auto& [lane, wheel, body, share] : work.reactions) {
+        scene.apply_impulse(body, batch.wheels[wheel].ground_impulse[lane] * share,
+                            batch.wheels[wheel].contact_point[lane]);
+    }
+}
+
+void Stepper::step(Fleet& fleet, physics::Scene& scene, const Proximity& proximity, const Tick& tick, Jobs& jobs) {
+    const std::span<Batch> batches = fleet.batches();
+    workspaces_.resize(batches.size());
+    jobs.for_each(batches.size(), [&](std::size_t i) {
+        Batch& batch = batches[i];
+        Workspace& work = workspaces_[i];
+        work.clear = 0;
+        work.reactions.clear();
+        for (std::size_t lane = 0; lane < batch.blueprint->count; ++lane) {
+            if (batch.blueprint->occupants[lane].body != physics::no_body) {
+                sense(batch, lane, work, scene, proximity, tick.dt);
+            }
+        }
+        kernel_(batch.blueprint->constants, batch.state, batch.wheels, work.chassis, batch.blueprint->count, tick);
+    });
+    // One vehicle can stand on another, so no velocity changes until all have been read.
+    jobs.for_each(batches.size(), [&](std::size_t i) { push_chassis(batches[i], workspaces_[i], scene, proximity); });
+    for (std::size_t i = 0; i < batches.size(); ++i) {
+        push_back(batches[i], workspaces_[i], scene);
+    }
+}
+
+} // namespace crumple::vehicle

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <crumple/body.hpp>
+
+#include <array>
+#include <cstddef>
+
+namespace crumple::vehicle {
+
+/// Both are multiples of what a tyre has on dry asphalt.
+struct SurfaceGrip {
+    float friction, rolling_resistance;
+};
+
+constexpr SurfaceGrip grip_of(Surface surface) {
+    constexpr std::array<SurfaceGrip, 9> table{{
+        {1, 1},        // asphalt
+        {0.95f, 1},    // concrete
+        {0.5f, 5},     // grass
+        {0.65f, 3},    // dirt
+        {0.5f, 12},    // sand
+        {0.55f, 2.5f}, // gravel
+        {0.3f, 3},     // snow
+        {0.12f, 1},    // ice
+        {0.7f, 1.2f},  // wet
+    }};
+    return table[static_cast<std::size_t>(surface)];
+}
+
+} // namespace crumple::vehicle
