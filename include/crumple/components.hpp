@@ -45,10 +45,19 @@ struct VehicleDamage {
     DamageDesc overrides;
 };
 
-/// Shows the entity's dents on its mesh. On a part, it shows those of the body that carries it.
+/// Shows the entity's dents, or its lattice, on its mesh. On a part, it shows those of the body that carries it.
 struct DeformableMesh {
-    std::string source;                  ///< A model to draw in place of the MeshRenderer's.
-    std::optional<DeformDesc> overrides; ///< Unset, the `deform` of the VehicleDamage.
+    std::string source;                                   ///< A model to draw in place of the MeshRenderer's.
+    std::optional<DeformDesc> overrides;                  ///< Unset, the `deform` of the VehicleDamage.
+    std::optional<std::vector<std::string>> deform_nodes; ///< Only these and their descendants. Unset for all.
+};
+
+/// Lets a part, such as a door or a hood, come unlatched and swing before it tears off.
+struct PartHinge {
+    Vec3 anchor;        ///< In the part's frame, as is the axis.
+    Vec3 axis{0, 1, 0}; ///< It opens counter-clockwise about this.
+    float max_angle = 1.2f;
+    float latch = 0.4f; ///< The share of the load that would tear the part off at which the latch gives.
 };
 
 /// Rides on a body that has VehicleDamage, where it stands when it is made, until a hit tears it off.
@@ -61,6 +70,7 @@ struct DetachablePart {
     float break_impulse = 12000;
     float reach = 0.8f;
     float detach_speed = 2;
+    std::optional<PartHinge> hinge;
 };
 
 struct Components {
@@ -70,11 +80,12 @@ struct Components {
     std::optional<Joint> joint;
     std::optional<Vehicle> vehicle;
     std::optional<VehicleDamage> damage;
+    std::optional<Deformation> deformation;
     std::optional<DeformableMesh> deformable_mesh;
     std::optional<DetachablePart> part;
 };
 
 /// Names a member of Components, in the same order.
-enum class Component { transform, mesh_renderer, body, joint, vehicle, damage, deformable_mesh, part };
+enum class Component { transform, mesh_renderer, body, joint, vehicle, damage, deformation, deformable_mesh, part };
 
 } // namespace crumple

@@ -20,11 +20,12 @@ struct DamageDesc {
 
     std::optional<Vec3> engine_zone_center;
     std::optional<Vec3> engine_zone_half;
-    float engine_min_power = 0.3f;
+    float engine_min_power = 0.2f;
     float wheel_reach = 1;
     float wheel_grip_loss = 0.35f;
     float suspension_loss = 0.4f;
     float steer_pull = 0.004f;
+    float wheel_break_speed = 15;
     float brake_loss = 0.4f;
     float drag_gain = 0.5f;
 
@@ -43,6 +44,7 @@ struct Hit {
 struct WheelHealth {
     float tire = 1;
     float suspension = 1;
+    bool attached = true;
 };
 
 /// Health runs from 1 down to 0.

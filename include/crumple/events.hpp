@@ -13,9 +13,12 @@ enum class EventKind {
     body_impact,    ///< The same, for a body that is no vehicle.
     vehicle_repaired,
     body_repaired,
-    part_detached, ///< `entity` is the part and `other` its body; `force`.
-    part_expired,  ///< `entity` is the part and `other` its body.
-    joint_broken,  ///< `entity` has the joint and `other` was its far end.
+    part_detached,  ///< `entity` is the part and `other` its body; `force`.
+    part_unlatched, ///< The same, for a part that now swings on its hinge.
+    wheel_detached, ///< `entity` is a new one for the loose wheel, and `other` its vehicle.
+    part_expired,   ///< `entity` is the part and `other` its body.
+    body_deformed,  ///< A lattice has yielded: `speed`, `depth`, `force`, `point`; `other` is what was hit.
+    joint_broken,   ///< `entity` has the joint and `other` was its far end.
 };
 
 struct Event {

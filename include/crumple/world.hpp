@@ -31,6 +31,7 @@ struct WorldConfig {
 struct EntityState {
     Vec3 position;
     Quat rotation;
+    Vec3 scale{1, 1, 1};  ///< As it is drawn. Debris shrinks to nothing.
     Vec3 linear_velocity; ///< Of the centre of mass.
     Vec3 angular_velocity;
     float mass = 0;      ///< With the parts that are still on. Zero unless it is dynamic or a part.
@@ -79,13 +80,13 @@ public:
     Status despawn(Entity entity);
     /// Adds or replaces the components that `changed` has, and takes away the `removed` ones.
     Status set(Entity entity, const Components& changed, const std::vector<Component>& removed = {});
-    /// Removes every entity and goes back to frame 0.
+    /// Goes back to an empty world at frame 0, which hands out the same handles as a new one.
     void clear();
 
     Result<Entity> find(std::string_view name) const;
     Result<std::string> name(Entity entity) const;
     std::vector<Entity> entities() const;
-    /// With defaults filled in, and the present pose in `transform`.
+    /// With defaults filled in. `transform` is the present pose or, for a part, its place on its carrier.
     Result<Components> components(Entity entity) const;
 
     // Motion

@@ -1,3 +1,3 @@
 crumple_add_layer(damage
-    SOURCES fields.cpp
+    SOURCES condition.cpp episodes.cpp fields.cpp fitting.cpp impact_record.cpp
     USES core)

@@ -70,6 +70,8 @@ const Type& describe(Tag<DamageDesc>) {
             field<&T::suspension_loss>("suspension_loss", "", fraction,
                                        "The share of spring and damper that a wrecked suspension loses."),
             field<&T::steer_pull>("steer_pull", "rad", {0, 0.5}, "Towards the side of a wrecked front suspension."),
+            field<&T::wheel_break_speed>("wheel_break_speed", "m/s", speed,
+                                         "The excess speed of one hit, right on a wheel, that tears it off."),
             field<&T::brake_loss>("brake_loss", "", fraction, "The share of its brake that a wrecked wheel loses."),
             field<&T::drag_gain>("drag_gain", "", {0, 10}, "The share of drag that a wrecked body adds."),
             field<&T::debris_lifetime>("debris_lifetime", "s", {0, 1e6}, "How long a torn-off part lies around."),
@@ -92,7 +94,8 @@ const Type& describe(Tag<Hit>) {
 const Type& describe(Tag<WheelHealth>) {
     using T = WheelHealth;
     static const Type type = record<T>("WheelHealth", field<&T::tire>("tire", "From 1 down to 0."),
-                                       field<&T::suspension>("suspension", "From 1 down to 0."));
+                                       field<&T::suspension>("suspension", "From 1 down to 0."),
+                                       field<&T::attached>("attached", "False once it has torn off."));
     return type;
 }
 

@@ -19,6 +19,7 @@ const Type& describe(Tag<EntityState>) {
     static const Type type =
         record<T>("EntityState", field<&T::position>("position", "m", unbounded, "Of the origin."),
                   field<&T::rotation>("rotation", "A quaternion, as x, y, z, w."),
+                  field<&T::scale>("scale", "As it is drawn. Debris shrinks to nothing."),
                   field<&T::linear_velocity>("linear_velocity", "m/s", unbounded, "Of the centre of mass."),
                   field<&T::angular_velocity>("angular_velocity", "rad/s", unbounded, "In the world's axes."),
                   field<&T::mass>("mass", "kg", unbounded, "With the parts that are still on."),
@@ -50,8 +51,9 @@ const Type& describe(Tag<VehicleReset>) {
 }
 
 const Type& describe(Tag<EventKind>) {
-    static const Type type = enumeration<EventKind>({"vehicle_impact", "body_impact", "vehicle_repaired",
-                                                     "body_repaired", "part_detached", "part_expired", "joint_broken"});
+    static const Type type =
+        enumeration<EventKind>({"vehicle_impact", "body_impact", "vehicle_repaired", "body_repaired", "part_detached",
+                                "part_unlatched", "wheel_detached", "part_expired", "body_deformed", "joint_broken"});
     return type;
 }
 

@@ -64,7 +64,19 @@ const Type& describe(Tag<DeformableMesh>) {
     using T = DeformableMesh;
     static const Type type = record<T>(
         "DeformableMesh", field<&T::source>("source", "A model to draw in place of the MeshRenderer's.").file(),
-        field<&T::overrides>("overrides", "A merge patch of the VehicleDamage's deform."));
+        field<&T::overrides>("overrides", "A merge patch of the VehicleDamage's deform."),
+        field<&T::deform_nodes>("deform_nodes", "Only these nodes and their descendants deform. Unset, all do."));
+    return type;
+}
+
+const Type& describe(Tag<PartHinge>) {
+    using T = PartHinge;
+    static const Type type = record<T>(
+        "PartHinge", field<&T::anchor>("anchor", "m", {-100, 100}, "A point of the hinge, in the part's frame."),
+        field<&T::axis>("axis", "", {-100, 100}, "In the part's frame. It opens counter-clockwise about this."),
+        field<&T::max_angle>("max_angle", "rad", {0.01, 3.1}, "How far it opens."),
+        field<&T::latch>("latch", "", fraction,
+                         "The share of the load that would tear the part off at which the latch gives."));
     return type;
 }
 
@@ -81,7 +93,8 @@ const Type& describe(Tag<DetachablePart>) {
                                    "One hit above this tears it off. Force is impulse over a sixtieth of a second."),
             field<&T::break_impulse>("break_impulse", "N s", strength, "Hits that add up to this tear it off."),
             field<&T::reach>("reach", "m", {0, 1000}, "How near a hit on the carrier has to be to load it."),
-            field<&T::detach_speed>("detach_speed", "m/s", {0, 100}, "How fast it is thrown clear."))
+            field<&T::detach_speed>("detach_speed", "m/s", {0, 100}, "How fast it is thrown clear."),
+            field<&T::hinge>("hinge", "Lets it come unlatched and swing before it tears off."))
             .refused_as(ErrorCode::damage_desc);
     return type;
 }
@@ -94,6 +107,7 @@ const Type& describe(Tag<Components>) {
         field<&T::joint>("Joint", "Holds its body to another, or to the world."),
         field<&T::vehicle>("Vehicle", "A wheeled vehicle, which brings its own body."),
         field<&T::damage>("VehicleDamage", "Impact damage, on a vehicle or any dynamic body."),
+        field<&T::deformation>("Deformation", "A lattice by which impacts bend its collider."),
         field<&T::deformable_mesh>("DeformableMesh", "Shows dents on its mesh."),
         field<&T::part>("DetachablePart", "Rides on another entity until a hit tears it off."));
     return type;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "damage/fields.hpp"
+#include "deform/fields.hpp"
 #include "physics/fields.hpp"
 #include "vehicle/fields.hpp"
 
@@ -16,6 +17,7 @@ const Type& describe(Tag<VehicleVisual>);
 const Type& describe(Tag<Vehicle>);
 const Type& describe(Tag<VehicleDamage>);
 const Type& describe(Tag<DeformableMesh>);
+const Type& describe(Tag<PartHinge>);
 const Type& describe(Tag<DetachablePart>);
 
 const Type& describe(Tag<WorldConfig>);

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/vector.hpp"
+
+namespace crumple::damage {
+
+/// s. Forces are impulses over this time, so that a threshold means the same at every tick rate.
+inline constexpr float nominal_duration = 1.0f / 60;
+
+/// One whole hit on a body, in that body's frame.
+struct Strike {
+    float impulse = 0; ///< N s
+    float speed = 0;   ///< The impulse over the body's mass.
+    Vec3 point;
+    Vec3 direction; ///< Of the push.
+    Bounds patch;
+
+    float force() const { return impulse / nominal_duration; }
+
+    /// The share of the hit that something inside `box` feels: all of it at the patch, and none from `reach` away.
+    float share_at(const Bounds& box, float reach) const {
+        // Colliders that touch can be a contact's margin apart.
+        constexpr float touching = 0.03f;
+        const float gap = length(max(max(box.min - patch.max, patch.min - box.max), {})) - touching;
+        return gap <= 0 ? 1 : std::max(0.0f, 1 - gap / std::max(reach, 1e-6f));
+    }
+};
+
+} // namespace crumple::damage

@@ -1,0 +1,112 @@
+#include "world/bodies.hpp"
+
+#include "world/health.hpp"
+#include "world/parts.hpp"
+
+namespace crumple::world {
+namespace {
+
+physics::BodyDef present_def(const Simulation& sim, Index index) {
+    const Object& object = sim.object(index);
+    physics::BodyDef def = *object.record->body;
+    if (object.scars.lattice) {
+        def.colliders[0].solid = object.scars.lattice->solid();
+        def.colliders[0].pose = {};
+    }
+    for (const Index part : object.parts) {
+        const Mount& mount = *sim.object(part).mount;
+        if (object.record->damage && mount.phase == PartPhase::attached) {
+            const physics::BodyDef& part_def = *sim.record(part).body;
+            const physics::Collider& collider = part_def.colliders[0];
+            def.colliders.push_back({collider.solid, mount.rest * collider.pose, def.colliders[0].material});
+            def.mass = combined(def.mass, placed(part_def.mass, mount.rest));
+        }
+    }
+    return def;
+}
+
+void fit_vehicle(Simulation& sim, Index index, const physics::BodyDef& def) {
+    if (const std::optional<vehicle::Slot> slot = sim.object(index).vehicle) {
+        Bounds hull;
+        for (const physics::Collider& collider : def.colliders) {
+            hull = merged(hull, to_affine(collider.pose) * physics::bounds(*collider.solid));
+        }
+        sim.state.fleet.set_chassis(*slot, def.mass, hull);
+    }
+}
+
+void match_wheels(Simulation& sim, Index index, const physics::Motion& motion) {
+    if (const std::optional<vehicle::Slot> slot = sim.object(index).vehicle) {
+        const Quat to_chassis = inverse(motion.pose.rotation);
+        vehicle::match_velocity(sim.state.fleet[*slot], slot->lane, to_chassis * motion.linear_velocity,
+                                to_chassis * motion.angular_velocity);
+    }
+}
+
+} // namespace
+
+physics::Motion motion_of(const Simulation& sim, Index index) {
+    if (sim.scene->has_body(index)) {
+        return sim.scene->motion(index);
+    }
+    const Object& object = sim.object(index);
+    if (!object.mount || object.mount->phase != PartPhase::attached) {
+        return {object.pose};
+    }
+    const Index carrier = object.mount->carrier;
+    const physics::Motion carried = motion_of(sim, carrier);
+    const Pose pose = carried.pose * pose_on_carrier(sim, index);
+    const Vec3 velocity =
+        sim.scene->has_body(carrier) ? velocity_at(sim, carrier, pose * object.record->body->mass.center) : Vec3{};
+    return {pose, velocity, carried.angular_velocity};
+}
+
+Vec3 velocity_at(const Simulation& sim, Index body, Vec3 point) {
+    const physics::Motion motion = sim.scene->motion(body);
+    return motion.linear_velocity +
+           cross(motion.angular_velocity, point - motion.pose * sim.scene->def(body).mass.center);
+}
+
+void build_body(Simulation& sim, Index index, const physics::Motion& motion) {
+    Object& object = sim.edit(index);
+    const Record& record = *object.record;
+    if (const VehicleDesc* desc = record.vehicle()) {
+        object.vehicle = sim.state.fleet.add(*desc, index);
+    }
+    renew_scars(sim, index);
+    const physics::BodyDef def = present_def(sim, index);
+    const bool fixed = def.kind == BodyKind::fixed;
+    sim.scene->add_body(index, def, fixed ? physics::Motion{motion.pose} : motion);
+    fit_vehicle(sim, index, def);
+    if (motion.linear_velocity != Vec3{}) {
+        match_wheels(sim, index, motion);
+    }
+    object.pose = {};
+}
+
+void destroy_body(Simulation& sim, Index index) {
+    Object& object = sim.edit(index);
+    object.pose = sim.scene->motion(index).pose;
+    object.scars = {};
+    if (object.vehicle) {
+        sim.state.fleet.remove(*object.vehicle);
+        object.vehicle.reset();
+    }
+    sim.state.episodes.forget(index);
+    sim.scene->remove_body(index);
+}
+
+void refit_body(Simulation& sim, Index index) {
+    if (sim.record(index).is_dynamic()) {
+        const physics::BodyDef def = present_def(sim, index);
+        sim.scene->change_body(index, def);
+        fit_vehicle(sim, index, def);
+    }
+}
+
+void set_motion(Simulation& sim, Index index, const physics::Motion& motion) {
+    sim.scene->set_motion(index, motion);
+    match_wheels(sim, index, motion);
+}
+
+} // namespace crumple::world

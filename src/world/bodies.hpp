@@ -1,0 +1,25 @@
+// An entity's rigid body: its own colliders and mass, with those of the parts that it carries.
+#pragma once
+
+#include "world/simulation.hpp"
+
+namespace crumple::world {
+
+/// Where an entity is and how it moves, whether it has a body, rides on one or has neither.
+physics::Motion motion_of(const Simulation& sim, Index index);
+
+/// The velocity of the point of a body that is at `point` in the world.
+Vec3 velocity_at(const Simulation& sim, Index body, Vec3 point);
+
+/// Makes the body, the vehicle, the damage model and the lattice that the record describes, all as new.
+void build_body(Simulation& sim, Index index, const physics::Motion& motion);
+/// Its joints have been taken off, and its parts are all attached.
+void destroy_body(Simulation& sim, Index index);
+
+/// Gives the body its present colliders and mass, after a part or the lattice has changed.
+void refit_body(Simulation& sim, Index index);
+
+/// Also sets a vehicle's wheels and gear to match.
+void set_motion(Simulation& sim, Index index, const physics::Motion& motion);
+
+} // namespace crumple::world

@@ -1,0 +1,136 @@
+#include "world/debris.hpp"
+
+#include "vehicle/compile.hpp"
+#include "vehicle/telemetry.hpp"
+#include "world/bodies.hpp"
+#include "world/editing.hpp"
+
+#include <fmt/format.h>
+
+namespace crumple::world {
+namespace {
+
+/// s. A piece starts out overlapping its source, and gets this long to fly clear before the two collide.
+constexpr float clearing_time = 0.25f;
+constexpr float tumble_per_speed = 1.5f; // rad/m
+constexpr float wheel_throw = 1.5f;      // m/s
+
+void expire(Simulation& sim, const Debris& debris) {
+    sim.emit(EventKind::part_expired, sim.entity(debris.index), debris.source);
+    if (!sim.object(debris.index).mount) {
+        despawn(sim, debris.index);
+        return;
+    }
+    Object& part = sim.edit(debris.index);
+    part.pose = sim.scene->motion(debris.index).pose;
+    part.mount->phase = PartPhase::gone;
+    part.scars = {};
+    sim.scene->remove_body(debris.index);
+    forget_debris(sim, debris.index);
+}
+
+const AxleDesc& axle_at(const VehicleDesc& desc, Vec3 anchor) {
+    return *std::ranges::find(desc.axles, anchor.z, &AxleDesc::position);
+}
+
+Components wheel_components(const Record& vehicle, std::size_t wheel, const Pose& pose) {
+    const VehicleDesc& desc = *vehicle.vehicle();
+    const AxleDesc& axle = axle_at(desc, vehicle.wheel_anchors[wheel]);
+    const CylinderShape tire{axle.wheel_radius.value_or(desc.wheel_radius),
+                             axle.wheel_width.value_or(desc.wheel_width) / 2};
+    // That of a disc with the wheel's inertia.
+    const float mass =
+        std::clamp(2 * axle.wheel_inertia.value_or(desc.wheel_inertia) / square(tire.radius), 0.01f, 1e4f);
+    return {.transform = Transform3D{pose.position, pose.rotation},
+            .body = Body{.shape = CompoundShape{{{tire, {}, rotation_about({0, 0, 1}, pi / 2)}}},
+                         .mass = mass,
+                         .restitution = 0.3f,
+                         .layer = debris_layer}};
+}
+
+} // namespace
+
+void throw_clear(const Simulation& sim, Index source, std::uint32_t piece, Vec3 point, float speed,
+                 physics::Motion& motion) {
+    const Vec3 middle = sim.scene->motion(source).pose * center(sim.record(source).hull);
+    const Vec3 up = normalized(-sim.state.config.gravity);
+    const std::uint64_t seed = (sim.state.frame * 0x10001 + piece) * 3;
+    motion.linear_velocity += normalized(normalized(point - middle) * 0.6f + up) * speed;
+    motion.angular_velocity += Vec3{noise(seed), noise(seed + 1), noise(seed + 2)} * (tumble_per_speed * speed);
+}
+
+void add_debris(Simulation& sim, Index index, Index source) {
+    const DamageDesc& desc = *sim.record(source).damage;
+    sim.state.debris.push_back({index, sim.entity(source), desc.debris_lifetime, desc.debris_fade, 0, sim.state.time});
+}
+
+void forget_debris(Simulation& sim, Index index) {
+    std::erase_if(sim.state.debris, [&](const Debris& debris) { return debris.index == index; });
+}
+
+void lose_wheel(Simulation& sim, Index vehicle, std::size_t wheel) {
+    const RecordPtr record = sim.object(vehicle).record;
+    const vehicle::Slot slot = *sim.object(vehicle).vehicle;
+    const physics::Motion chassis = sim.scene->motion(vehicle);
+    Telemetry telemetry;
+    read_telemetry(sim.state.fleet[slot], slot.lane, chassis, telemetry);
+    const WheelTelemetry& was = telemetry.wheels[wheel];
+
+    const Pose pose = chassis.pose * vehicle::wheel_pose(was);
+    const Vec3 outwards = chassis.pose.rotation * Vec3{was.local_center.x < 0 ? -1.0f : 1.0f, 0, 0};
+    const physics::Motion motion{pose, velocity_at(sim, vehicle, pose.position) + outwards * wheel_throw,
+                                 chassis.angular_velocity +
+                                     pose.rotation * Vec3{was.rpm * vehicle::radians_per_rpm, 0, 0}};
+    const std::string name = free_name(sim, fmt::format("{}.wheel{}", record->name, wheel));
+    const Result<RecordPtr> made = make_record(name, wheel_components(*record, wheel, pose), sim.library);
+    if (!made) {
+        return; // The vehicle has left the range of coordinates, and the wheel is simply gone.
+    }
+    // It takes the vehicle's own picture, so that no file is read in the middle of a step.
+    auto loose = std::make_shared<Record>(**made);
+    loose->looks.body = record->looks.wheels.empty() ? std::nullopt : std::optional(record->looks.wheels[wheel]);
+    loose->body->ignored = vehicle;
+
+    const Index index = spawn(sim, loose);
+    sim.scene->set_motion(index, motion);
+    sim.edit(vehicle).lost_wheels.push_back(sim.entity(index));
+    add_debris(sim, index, vehicle);
+    sim.emit(EventKind::wheel_detached, sim.entity(index), sim.entity(vehicle)).point = pose.position;
+}
+
+void age_debris(Simulation& sim) {
+    std::vector<Debris>& all = sim.state.debris;
+    for (std::size_t i = 0; i < all.size();) {
+        const Debris debris = all[i];
+        const double age = sim.state.time - debris.born;
+        if (age >= debris.lifetime + debris.fade) {
+            expire(sim, debris);
+            continue;
+        }
+        if (debris.solid == 0 && age >= clearing_time && sim.scene->has_body(debris.index)) {
+            physics::BodyDef def = sim.scene->def(debris.index);
+            def.ignored = physics::no_body;
+            sim.scene->change_body(debris.index, def);
+            all[i].solid = 1;
+        }
+        ++i;
+    }
+}
+
+float shown_size(const Simulation& sim, Index index) {
+    const Object& object = sim.object(index);
+    if (object.mount && object.mount->phase == PartPhase::gone) {
+        return 0;
+    }
+    if (!object.record->body || object.record->body->layer != debris_layer) {
+        return 1;
+    }
+    const auto debris = std::ranges::find(sim.state.debris, index, &Debris::index);
+    if (debris == sim.state.debris.end()) {
+        return 1;
+    }
+    const double fading = sim.state.time - debris->born - debris->lifetime;
+    return fading <= 0 ? 1 : std::max(0.0f, 1 - static_cast<float>(fading) / debris->fade);
+}
+
+} // namespace crumple::world

@@ -1,0 +1,194 @@
+#include "world/editing.hpp"
+
+#include "core/error.hpp"
+#include "world/bodies.hpp"
+#include "world/debris.hpp"
+#include "world/health.hpp"
+#include "world/joints.hpp"
+#include "world/parts.hpp"
+
+#include <fmt/format.h>
+
+namespace crumple::world {
+namespace {
+
+Pose described_pose(const Record& record) {
+    const Transform3D transform = record.components.transform.value_or(Transform3D{});
+    return {transform.position, normalized(transform.rotation)};
+}
+
+void mount_where_it_stands(Simulation& sim, Index part, const Pose& pose) {
+    mount_part(sim, part, inverse(motion_of(sim, sim.record(part).components.part->vehicle.index).pose) * pose);
+}
+
+/// For a joint whose far end has gone.
+void drop_joint_component(Simulation& sim, Index holder) {
+    remove_joint(sim, holder);
+    auto record = std::make_shared<Record>(sim.record(holder));
+    record->components.joint.reset();
+    record->hash += 1;
+    sim.edit(holder).record = std::move(record);
+}
+
+/// Replaces an entity's body, and puts back the joints that still have a body to hold.
+void rebuild_body(Simulation& sim, Index index, const RecordPtr& record, const physics::Motion& motion) {
+    std::vector<Index> holders;
+    if (sim.record(index).has_own_body()) {
+        recall_debris(sim, index);
+        for (const Index holder : joints_on(sim, index)) {
+            if (!record->has_own_body()) {
+                drop_joint_component(sim, holder);
+            } else {
+                sim.scene->remove_joint(holder);
+                holders.push_back(holder);
+            }
+        }
+        destroy_body(sim, index);
+    }
+    sim.edit(index).record = record;
+    sim.edit(index).pose = motion.pose;
+    if (record->has_own_body()) {
+        build_body(sim, index, motion);
+    }
+    for (const Index holder : holders) {
+        sim.scene->add_joint(holder, *sim.object(holder).joint);
+    }
+}
+
+/// A new VehicleDamage starts from full health and a new Deformation from a straight lattice. Neither resets the other.
+void renew_changed_scars(Simulation& sim, Index index, const Changes& changes) {
+    const Object before = sim.object(index);
+    if (changes.has(Component::damage)) {
+        recall_debris(sim, index);
+    }
+    renew_scars(sim, index);
+    Object& object = sim.edit(index);
+    if (!changes.has(Component::damage)) {
+        object.scars.damage = before.scars.damage;
+    }
+    if (!changes.has(Component::deformation)) {
+        object.scars.lattice = before.scars.lattice;
+        object.next_yield = before.next_yield;
+    }
+    sim.state.episodes.forget(index);
+    apply_wear(sim, index);
+    refit_body(sim, index);
+}
+
+bool has_other_solids(const Record& before, const Record& after) {
+    const auto solid_of = [](const physics::Collider& collider) { return collider.solid.get(); };
+    return before.body && after.body && before.scale() != after.scale() &&
+           !std::ranges::equal(before.body->colliders, after.body->colliders, {}, solid_of, solid_of);
+}
+
+} // namespace
+
+Result<Index> resolve(const Simulation& sim, Entity entity) {
+    if (!sim.exists(entity)) {
+        return fail(ErrorCode::unknown_entity, "", "{}",
+                    entity ? "the entity has been removed, or is from another world" : "no entity was given");
+    }
+    return entity.index;
+}
+
+std::string free_name(const Simulation& sim, const std::string& wanted) {
+    std::string name = wanted;
+    for (int number = 2; sim.state.names->contains(name); ++number) {
+        name = fmt::format("{}_{}", wanted, number);
+    }
+    return name;
+}
+
+Status check_references(const Simulation& sim, const Record& record, Entity self, const Changes& changes) {
+    if (record.components.joint) {
+        CRUMPLE_TRY(check_joint(sim, record, self));
+    }
+    if (record.components.part && (!self || changes.has(Component::part))) {
+        CRUMPLE_TRY(check_part(sim, record, self));
+    }
+    return {};
+}
+
+Index spawn(Simulation& sim, const RecordPtr& record) {
+    Registry& registry = sim.state.registry.edit();
+    auto index = static_cast<Index>(registry.objects.size());
+    if (registry.vacant.empty()) {
+        registry.objects.emplace_back();
+    } else {
+        index = registry.vacant.extract(registry.vacant.begin()).value();
+    }
+    const Pose pose = described_pose(*record);
+    registry.objects[index] = {registry.objects[index].generation + 1, record, pose};
+    sim.state.names.edit().emplace(record->name, index);
+
+    if (record->has_own_body()) {
+        build_body(sim, index, {pose});
+    }
+    if (record->components.part) {
+        mount_where_it_stands(sim, index, pose);
+    }
+    if (record->components.joint) {
+        make_joint(sim, index);
+    }
+    return index;
+}
+
+void change(Simulation& sim, Index index, const RecordPtr& record, Changes changes) {
+    const RecordPtr before = sim.object(index).record;
+    const std::optional<Mount> mount = sim.object(index).mount;
+    const bool moved = changes.has(Component::transform);
+    const bool rescaled = has_other_solids(*before, *record);
+    physics::Motion motion = motion_of(sim, index);
+    motion.pose = moved ? described_pose(*record) : motion.pose;
+
+    if (changes.has(Component::joint)) {
+        remove_joint(sim, index);
+    }
+    const bool remount = moved || changes.has(Component::part);
+    if (mount && remount) {
+        unmount_part(sim, index);
+    }
+
+    if (changes.has(Component::body) || changes.has(Component::vehicle) || (rescaled && record->has_own_body())) {
+        rebuild_body(sim, index, record, motion);
+    } else {
+        sim.edit(index).record = record;
+        if (record->has_own_body() && (changes.has(Component::damage) || changes.has(Component::deformation))) {
+            renew_changed_scars(sim, index, changes);
+        }
+        if (moved && record->has_own_body()) {
+            sim.scene->set_motion(index, motion);
+        } else if (moved) {
+            sim.edit(index).pose = motion.pose;
+        }
+    }
+
+    if (record->components.part && remount) {
+        if (mount && !moved && mount->carrier == record->components.part->vehicle.index) {
+            mount_part(sim, index, mount->rest);
+        } else {
+            mount_where_it_stands(sim, index, motion.pose);
+        }
+    }
+    if (record->components.joint && changes.has(Component::joint)) {
+        make_joint(sim, index);
+    }
+}
+
+void despawn(Simulation& sim, Index index) {
+    while (!sim.object(index).parts.empty()) {
+        despawn(sim, sim.object(index).parts.back());
+    }
+    if (sim.object(index).mount) {
+        unmount_part(sim, index);
+    }
+    forget_debris(sim, index);
+    rebuild_body(sim, index, std::make_shared<const Record>(Record{sim.record(index).name}), {});
+
+    sim.state.names.edit().erase(sim.record(index).name);
+    Registry& registry = sim.state.registry.edit();
+    registry.objects[index] = {registry.objects[index].generation};
+    registry.vacant.insert(index);
+}
+
+} // namespace crumple::world

@@ -1,0 +1,141 @@
+#include "world/gallery.hpp"
+
+#include "assets/baking.hpp"
+#include "damage/fitting.hpp"
+#include "vehicle/telemetry.hpp"
+#include "world/bodies.hpp"
+#include "world/debris.hpp"
+#include "world/parts.hpp"
+
+#include <atomic>
+
+namespace crumple::world {
+namespace {
+
+/// One renderer may draw several worlds, so these count for the whole process. No simulation reads them.
+std::uint64_t new_deformed_id() {
+    static std::atomic<std::uint64_t> last = 0;
+    return ++last;
+}
+
+bool shows_all(const Picture& picture) {
+    return picture.renderer.nodes.empty() && picture.renderer.hidden_nodes.empty();
+}
+
+std::span<const DeformedMesh> show_scars(const Simulation& sim, const Record& shown, const Record& body,
+                                         const Scars& scars, deform::DeformedModel& meshes) {
+    if (scars.lattice) {
+        return meshes.show(*scars.lattice);
+    }
+    if (!scars.damage || !body.damage) {
+        return meshes.show(dents_of(sim, body, {}, {}));
+    }
+    const std::optional<DeformDesc>& own = shown.components.deformable_mesh->overrides;
+    const std::optional<DeformDesc>& bodys =
+        body.components.deformable_mesh ? body.components.deformable_mesh->overrides : own;
+    const std::optional<DeformDesc>& chosen = own ? own : bodys;
+    if (chosen) {
+        return meshes.show(
+            dents_of(sim, body, *scars.damage, damage::fitted(*chosen, body.hull, body.vehicle() != nullptr)));
+    }
+    return meshes.show(dents_of(sim, body, *scars.damage, body.damage->deform));
+}
+
+} // namespace
+
+const Gallery::Print& Gallery::print(const Picture& picture, const Affine& placement, bool deformable) {
+    Hasher key;
+    key.add(reinterpret_cast<std::uintptr_t>(picture.model.get()));
+    key.add(placement);
+    key.add(std::hash<std::vector<bool>>()(picture.shown));
+    key.add(deformable ? std::hash<std::vector<bool>>()(picture.deforming) : 0);
+    Print& found = prints_[key.value()];
+    found.last_drawn = round_;
+    if (!found.source) {
+        found.source = picture.model;
+        Model baked = assets::baked(*picture.model, picture.shown, placement);
+        // Loading has already refused all that a skin would.
+        if (const auto skin = deformable ? deform::Skin::make(baked, picture.deforming) : deform::SkinPtr();
+            skin && *skin) {
+            found.skin = *skin;
+        }
+        found.model = found.skin ? found.skin->model() : std::make_shared<const Model>(std::move(baked));
+    }
+    return found;
+}
+
+Drawable& Gallery::add_rigid(Entity entity, const Picture& picture, const Affine& to_world) {
+    const auto& model = shows_all(picture) ? picture.model : print(picture, {}, false).model;
+    return drawables_.emplace_back(
+        Drawable{entity, model, to_world * picture.placement(), picture.renderer.base_color});
+}
+
+void Gallery::add_deformable(const Simulation& sim, Index index, const Picture& picture, const Affine& to_world) {
+    // The vertices are baked in the frame of the body whose dents they show.
+    const Object& object = sim.object(index);
+    const Pose rest = object.mount ? object.mount->rest : Pose{};
+    const Print& baked = print(picture, to_affine(rest, object.record->scale()) * picture.placement(), true);
+    Drawable& drawable = drawables_.emplace_back(
+        Drawable{sim.entity(index), baked.model, to_world * to_affine(inverse(rest)), picture.renderer.base_color});
+    if (!baked.skin) {
+        return;
+    }
+
+    const std::pair key(drawable.entity, baked.skin.get());
+    auto wreck = wrecks_.find(key);
+    if (wreck == wrecks_.end()) {
+        wreck = wrecks_.emplace(key, Wreck{deform::DeformedModel(baked.skin, simd_), new_deformed_id()}).first;
+    }
+    wreck->second.last_drawn = round_;
+    const Object& body = object.mount ? sim.object(object.mount->carrier) : object;
+    const bool torn_off = object.mount && object.mount->phase == PartPhase::debris;
+    drawable.deformed =
+        show_scars(sim, *object.record, *body.record, torn_off ? object.scars : body.scars, wreck->second.meshes);
+    drawable.deformed_id = drawable.deformed.empty() ? 0 : wreck->second.id;
+}
+
+void Gallery::draw_entity(const Simulation& sim, Index index) {
+    const Object& object = sim.object(index);
+    const Record& record = *object.record;
+    const float size = shown_size(sim, index);
+    if (size == 0) {
+        return;
+    }
+    const physics::Motion motion = motion_of(sim, index);
+    const Vec3 middle = record.body ? center(record.hull) : Vec3{};
+    const Affine to_world = to_affine({motion.pose * (middle * (1 - size)), motion.pose.rotation}, splat(size));
+
+    for (const std::optional<Picture>* picture : {&record.looks.body, &record.looks.proxy}) {
+        if (*picture && (*picture)->deforming.empty()) {
+            const bool scenery = !record.body || record.body->kind == BodyKind::fixed;
+            add_rigid(sim.entity(index), **picture, to_world * to_affine({}, record.scale())).scenery = scenery;
+        } else if (*picture) {
+            add_deformable(sim, index, **picture, to_world);
+        }
+    }
+    if (!record.looks.wheels.empty()) {
+        read_telemetry(sim.state.fleet[*object.vehicle], object.vehicle->lane, motion, telemetry_);
+        for (std::size_t i = 0; i < telemetry_.wheels.size(); ++i) {
+            if (!object.scars.damage || object.scars.damage->wheels[i].attached) {
+                add_rigid(sim.entity(index), record.looks.wheels[i],
+                          to_affine(motion.pose * vehicle::wheel_pose(telemetry_.wheels[i])));
+            }
+        }
+    }
+}
+
+std::span<const Drawable> Gallery::draw(const Simulation& sim) {
+    ++round_;
+    drawables_.clear();
+    for (Index index = 0; index < sim.state.registry->objects.size(); ++index) {
+        if (sim.entity(index)) {
+            draw_entity(sim, index);
+        }
+    }
+    const auto is_stale = [&](const auto& entry) { return entry.second.last_drawn != round_; };
+    std::erase_if(wrecks_, is_stale);
+    std::erase_if(prints_, is_stale);
+    return drawables_;
+}
+
+} // namespace crumple::world

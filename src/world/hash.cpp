@@ -1,0 +1,51 @@
+#include "world/fields.hpp"
+#include "world/state.hpp"
+
+namespace crumple::world {
+namespace {
+
+static_assert(sizeof(Mount) == 40 && sizeof(Debris) == 32, "these are hashed as bytes, so they must have no padding");
+
+void hash_object(const Object& object, const vehicle::Fleet& fleet, Hasher& hasher) {
+    hasher.add(object.generation);
+    if (!object.record) {
+        return;
+    }
+    hasher.add(object.record->hash);
+    hasher.add(object.pose);
+    if (object.vehicle) {
+        vehicle::hash(fleet[*object.vehicle], object.vehicle->lane, hasher);
+    }
+    if (object.joint) {
+        hasher.add(std::array{object.joint->frame_a, object.joint->frame_b});
+    }
+    if (object.scars.damage) {
+        hasher.add(hash_of(*object.scars.damage));
+    }
+    if (object.scars.lattice) {
+        object.scars.lattice->hash(hasher);
+    }
+    hasher.add(object.next_yield);
+    if (object.mount) {
+        hasher.add(*object.mount);
+    }
+    hasher.add_all(object.lost_wheels);
+}
+
+} // namespace
+
+std::uint64_t hash(const State& state, const physics::Scene& scene) {
+    Hasher hasher;
+    hasher.add(hash_of(state.config));
+    hasher.add(state.frame);
+    hasher.add(state.time);
+    for (const Object& object : state.registry->objects) {
+        hash_object(object, state.fleet, hasher);
+    }
+    state.episodes.hash(hasher);
+    hasher.add_all(state.debris);
+    scene.hash(hasher);
+    return hasher.value();
+}
+
+} // namespace crumple::world

@@ -1,0 +1,140 @@
+#include "world/health.hpp"
+
+#include "world/bodies.hpp"
+#include "world/debris.hpp"
+#include "world/editing.hpp"
+#include "world/parts.hpp"
+
+namespace crumple::world {
+namespace {
+
+Event& report(Simulation& sim, EventKind kind, Index index, const damage::Strike& strike, Entity other) {
+    Event& event = sim.emit(kind, sim.entity(index), other);
+    event.point = sim.scene->motion(index).pose * strike.point;
+    event.force = strike.force();
+    const auto& state = sim.object(index).scars.damage;
+    event.body_health = state ? state->body : 1;
+    return event;
+}
+
+void take_damage(Simulation& sim, Index index, const damage::Strike& strike, Entity other) {
+    const Record& record = sim.record(index);
+    const std::shared_ptr<const DamageState> before = sim.object(index).scars.damage;
+    const auto after = std::make_shared<DamageState>(*before);
+    damage::take(record.damage_target(), strike, sim.state.frame, *after);
+    sim.edit(index).scars.damage = after;
+    apply_wear(sim, index);
+
+    Event& event = report(sim, record.vehicle() != nullptr ? EventKind::vehicle_impact : EventKind::body_impact, index,
+                          strike, other);
+    event.speed = strike.speed - record.damage->speed_threshold;
+    event.depth = after->impacts.back().depth;
+    for (std::size_t i = 0; i < after->wheels.size(); ++i) {
+        if (before->wheels[i].attached && !after->wheels[i].attached) {
+            lose_wheel(sim, index, i);
+        }
+    }
+}
+
+} // namespace
+
+void renew_scars(Simulation& sim, Index index) {
+    Object& object = sim.edit(index);
+    const Record& record = *object.record;
+    object.scars = {};
+    object.next_yield = 0;
+    if (record.damage) {
+        object.scars.damage = std::make_shared<const DamageState>(damage::undamaged(record.damage_target()));
+    }
+    if (record.pieces) {
+        object.scars.lattice.emplace(record.pieces, *record.components.deformation);
+    }
+    apply_wear(sim, index);
+}
+
+void apply_wear(Simulation& sim, Index index) {
+    const Object& object = sim.object(index);
+    if (!object.vehicle) {
+        return;
+    }
+    vehicle::Wear wear;
+    std::vector<vehicle::WheelWear> wheels;
+    if (const DamageState* state = object.scars.damage.get()) {
+        const DamageDesc& desc = *object.record->damage;
+        wheels.reserve(state->wheels.size());
+        for (const WheelHealth& wheel : state->wheels) {
+            wheels.push_back({damage::remaining(wheel.tire, desc.wheel_grip_loss),
+                              damage::remaining(wheel.suspension, desc.suspension_loss),
+                              damage::remaining(wheel.suspension, desc.brake_loss), wheel.attached});
+        }
+        wear = {state->power, damage::remaining(state->body, -desc.drag_gain),
+                damage::steering_pull(object.record->damage_target(), *state), wheels};
+    }
+    vehicle::set_wear(sim.state.fleet[*object.vehicle], object.vehicle->lane, wear);
+}
+
+void harm(Simulation& sim, Index index, const damage::Strike& strike, Entity other) {
+    const bool harmful = strike.speed > sim.record(index).damage->speed_threshold;
+    if (harmful) {
+        take_damage(sim, index, strike, other);
+        sim.scene->wake(index);
+    }
+    for (std::size_t i = 0; i < sim.object(index).parts.size(); ++i) {
+        const Index part = sim.object(index).parts[i];
+        const Bounds box = to_affine(sim.object(part).mount->rest) * sim.record(part).hull;
+        // A hit too soft for the body is felt only by what it touches.
+        const float reach = harmful ? sim.record(part).components.part->reach : 0;
+        load_part(sim, part, strike.impulse * strike.share_at(box, reach), harmful);
+    }
+}
+
+bool yields_to(const Simulation& sim, Index index, const damage::Strike& strike) {
+    const Object& object = sim.object(index);
+    return object.scars.lattice && strike.speed > object.record->components.deformation->yield_speed &&
+           sim.state.time >= object.next_yield;
+}
+
+void bend(Simulation& sim, Index index, const damage::Strike& strike, Entity other) {
+    const Deformation& desc = *sim.record(index).components.deformation;
+    const Pose pose = sim.scene->motion(index).pose;
+    deform::ObstacleRay obstacle;
+    if (other && sim.scene->has_body(other.index)) {
+        obstacle = [&](const Ray& ray) -> std::optional<float> {
+            const auto hit = sim.scene->cast_ray_at(
+                other.index, {pose * ray.origin, pose.rotation * ray.direction, ray.max_distance});
+            return hit ? std::optional(hit->distance) : std::nullopt;
+        };
+    }
+    std::optional<deform::Lattice> bent =
+        sim.object(index).scars.lattice->struck({strike.speed, strike.point, strike.direction, strike.patch}, obstacle);
+    if (!bent) {
+        return;
+    }
+    Object& object = sim.edit(index);
+    object.scars.lattice = std::move(bent);
+    object.next_yield = sim.state.time + desc.cooldown;
+    refit_body(sim, index);
+    Event& event = report(sim, EventKind::body_deformed, index, strike, other);
+    event.speed = strike.speed - desc.yield_speed;
+    event.depth = std::min(desc.compliance * event.speed, desc.max_step);
+}
+
+void recall_debris(Simulation& sim, Index index) {
+    reattach_parts(sim, index);
+    for (const Entity wheel : std::exchange(sim.edit(index).lost_wheels, {})) {
+        if (sim.exists(wheel)) {
+            despawn(sim, wheel.index);
+        }
+    }
+}
+
+void repair(Simulation& sim, Index index) {
+    recall_debris(sim, index);
+    sim.state.episodes.forget(index);
+    renew_scars(sim, index);
+    refit_body(sim, index);
+    sim.emit(sim.object(index).vehicle ? EventKind::vehicle_repaired : EventKind::body_repaired, sim.entity(index))
+        .body_health = 1;
+}
+
+} // namespace crumple::world

@@ -1,0 +1,26 @@
+// The Joint component.
+#pragma once
+
+#include "world/simulation.hpp"
+
+namespace crumple::world {
+
+/// `holder` is the entity that is to have the joint, if it exists yet.
+Status check_joint(const Simulation& sim, const Record& record, Entity holder);
+
+/// Joins the bodies as they now stand.
+void make_joint(Simulation& sim, Index holder);
+void remove_joint(Simulation& sim, Index holder);
+
+/// The holders of the joints that have `body` at either end.
+std::vector<Index> joints_on(const Simulation& sim, Index body);
+
+/// A rotation that takes +Y to `axis`.
+Quat hinge_frame(Vec3 axis);
+
+/// A vehicle with no engine brakes when the one that it is joined to does.
+void brake_trailers(Simulation& sim);
+
+void report_broken_joints(Simulation& sim);
+
+} // namespace crumple::world

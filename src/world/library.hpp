@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/hash.hpp"
+#include "deform/pieces.hpp"
+#include "physics/solid.hpp"
+
+#include <crumple/model.hpp>
+
+#include <map>
+
+namespace crumple::world {
+
+struct ShapeUse {
+    Vec3 scale; ///< Of models.
+    bool dynamic = false;
+};
+
+/// What a world has read from files or built from shapes, kept so that the next entity like it costs nothing.
+class Library {
+public:
+    /// Reads the file again if it has changed.
+    Result<std::shared_ptr<const Model>> model(const std::string& path);
+
+    /// Adds the geometry to `hasher`, since a model's path says nothing about it.
+    Result<physics::SolidPtr> solid(const Shape& shape, const ShapeUse& use, Hasher& hasher);
+    Result<deform::PiecesPtr> pieces(const Shape& shape, Vec3 scale);
+
+private:
+    struct File {
+        std::shared_ptr<const Model> model;
+        std::filesystem::file_time_type written;
+        std::uintmax_t size = 0;
+        std::uint64_t reading = 0; ///< Counts up, so that what was built from an older reading is not found.
+    };
+    struct Built {
+        physics::SolidPtr solid;
+        std::uint64_t geometry = 0;
+    };
+
+    Result<Model> geometry(const ModelShape& shape, Vec3 scale);
+    Result<Shape> without_models(const Shape& shape, const ShapeUse& use);
+    Result<std::uint64_t> key_of(const Shape& shape, const ShapeUse& use);
+    Status add_readings(const Shape& shape, Vec3 scale, Hasher& hasher);
+    void trim();
+
+    std::map<std::string, File, std::less<>> files_;
+    std::map<std::uint64_t, Built> solids_;
+    std::map<std::uint64_t, deform::PiecesPtr> pieces_;
+    std::uint64_t readings_ = 0;
+    std::size_t trim_at_ = 0;
+};
+
+} // namespace crumple::world

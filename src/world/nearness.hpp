@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/proximity.hpp"
+#include "physics/scene.hpp"
+#include "vehicle/fleet.hpp"
+
+namespace crumple::world {
+
+/// Which moving bodies may meet each other, or each other's wheels, in the coming step.
+class Nearness {
+public:
+    const Proximity& find(const physics::Scene& scene, const vehicle::Fleet& fleet, float dt);
+
+private:
+    Proximity proximity_;
+    std::vector<float> overhangs_;
+    std::vector<Bounds> boxes_;
+};
+
+} // namespace crumple::world

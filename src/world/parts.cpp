@@ -1,0 +1,168 @@
+#include "world/parts.hpp"
+
+#include "core/error.hpp"
+#include "world/bodies.hpp"
+#include "world/debris.hpp"
+#include "world/joints.hpp"
+
+namespace crumple::world {
+namespace {
+
+/// Takes away the body and the hinge that a part has once it is no longer attached.
+void remove_loose_body(Simulation& sim, Index part) {
+    if (sim.scene->has_joint(part)) {
+        sim.scene->remove_joint(part);
+    }
+    if (sim.scene->has_body(part)) {
+        sim.scene->remove_body(part);
+    }
+    sim.state.episodes.forget(part);
+    forget_debris(sim, part);
+}
+
+/// Moves an attached part from its carrier's body into one of its own.
+void set_loose(Simulation& sim, Index part, PartPhase phase, const physics::Motion& motion) {
+    Object& object = sim.edit(part);
+    const Index carrier = object.mount->carrier;
+    object.mount->phase = phase;
+    physics::BodyDef def = *object.record->body;
+    def.ignored = carrier;
+    refit_body(sim, carrier);
+    sim.scene->add_body(part, def, motion);
+}
+
+void unlatch(Simulation& sim, Index part, float force) {
+    const DetachablePart& desc = *sim.record(part).components.part;
+    const PartHinge& hinge = *desc.hinge;
+    const Index carrier = sim.object(part).mount->carrier;
+    const Pose frame{hinge.anchor, hinge_frame(hinge.axis)};
+    const Pose on_carrier = pose_on_carrier(sim, part);
+
+    // The latch lets go with a spring, which moves the part's middle at its detach speed.
+    physics::Motion motion = motion_of(sim, part);
+    const Vec3 axis = motion.pose.rotation * normalized(hinge.axis);
+    const Vec3 swing = cross(axis, motion.pose.rotation * (sim.record(part).body->mass.center - hinge.anchor));
+    const float rate = desc.detach_speed / std::max(length(swing), 0.2f);
+    motion.linear_velocity += swing * rate;
+    motion.angular_velocity += axis * rate;
+
+    set_loose(sim, part, PartPhase::swinging, motion);
+    const float stiction = 0.15f * desc.mass * standard_gravity * length(swing);
+    sim.scene->add_joint(part, {JointKind::hinge, part, carrier, frame, on_carrier * frame, Vec2{0, hinge.max_angle},
+                                stiction, desc.break_force});
+    sim.emit(EventKind::part_unlatched, sim.entity(part), sim.entity(carrier)).force = force;
+}
+
+} // namespace
+
+Status check_part(const Simulation& sim, const Record& record, Entity self) {
+    const Entity carrier = record.components.part->vehicle;
+    CRUMPLE_TRY(within("DetachablePart.vehicle", resolve(sim, carrier)));
+    if (carrier == self || !sim.record(carrier.index).is_dynamic()) {
+        return fail(ErrorCode::damage_desc, "DetachablePart.vehicle",
+                    "'{}' has no Vehicle or Dynamic body to carry a part", sim.record(carrier.index).name);
+    }
+    if (self && !sim.object(self.index).parts.empty()) {
+        return fail(ErrorCode::component, "DetachablePart", "cannot go on an entity that carries parts itself");
+    }
+    return {};
+}
+
+void mount_part(Simulation& sim, Index part, const Pose& rest) {
+    const Index carrier = sim.record(part).components.part->vehicle.index;
+    sim.edit(part).mount = Mount{carrier, {rest.position, normalized(rest.rotation)}};
+    sim.edit(part).pose = {};
+    std::vector<Index>& parts = sim.edit(carrier).parts;
+    parts.insert(std::ranges::lower_bound(parts, part), part);
+    refit_body(sim, carrier);
+}
+
+void unmount_part(Simulation& sim, Index part) {
+    const Pose pose = motion_of(sim, part).pose;
+    remove_loose_body(sim, part);
+    Object& object = sim.edit(part);
+    const Index carrier = object.mount->carrier;
+    object.mount.reset();
+    object.scars = {};
+    object.pose = pose;
+    std::erase(sim.edit(carrier).parts, part);
+    refit_body(sim, carrier);
+}
+
+void reattach_parts(Simulation& sim, Index carrier) {
+    for (const Index part : sim.edit(carrier).parts) {
+        remove_loose_body(sim, part);
+        Object& object = sim.edit(part);
+        object.mount = Mount{carrier, object.mount->rest};
+        object.scars = {};
+        object.pose = {};
+    }
+}
+
+deform::Dents dents_of(const Simulation& sim, const Record& body, const DamageState& state, const DeformDesc& desc) {
+    return {state.impacts, desc, body.hull, sim.state.frame, sim.dt()};
+}
+
+Pose pose_on_carrier(const Simulation& sim, Index part) {
+    const Mount& mount = *sim.object(part).mount;
+    const Object& carrier = sim.object(mount.carrier);
+    // A part whose own mesh bends with the body must not be moved as well.
+    if (!carrier.record->damage || sim.record(part).components.deformable_mesh) {
+        return mount.rest;
+    }
+    const DamageDesc& desc = *carrier.record->damage;
+    const Vec3 middle = mount.rest * center(sim.record(part).hull);
+    const Vec3 pushed =
+        carrier.scars.lattice
+            ? carrier.scars.lattice->displacement_at(middle)
+            : displacement_at(dents_of(sim, *carrier.record, *carrier.scars.damage, desc.deform), middle);
+    // It hangs from one end, turning about the direction in which it faces.
+    const float looseness = mount.load / std::max(sim.record(part).components.part->break_impulse, 1e-6f);
+    const Vec3 outwards = middle - center(carrier.record->hull);
+    const Quat tilt = rotation_about(normalized({outwards.x, 0, outwards.z}, {0, 0, 1}), desc.loose_tilt * looseness);
+    const Vec3 sag{0, -desc.loose_tilt * looseness * length(half_extents(sim.record(part).hull)), 0};
+    return {middle + pushed + sag + tilt * (mount.rest.position - middle), tilt * mount.rest.rotation};
+}
+
+void load_part(Simulation& sim, Index part, float impulse, bool tiring) {
+    const Mount before = *sim.object(part).mount;
+    if (impulse <= 0 || before.phase > PartPhase::swinging) {
+        return;
+    }
+    const DetachablePart& desc = *sim.record(part).components.part;
+    const float force = impulse / damage::nominal_duration;
+    const float load = before.load + (tiring ? impulse : 0);
+    const auto exceeds = [&](float share) {
+        return force > share * desc.break_force || load > share * desc.break_impulse;
+    };
+    if (exceeds(1)) {
+        tear_off(sim, part, force);
+        return;
+    }
+    if (desc.hinge && before.phase == PartPhase::attached && exceeds(desc.hinge->latch)) {
+        unlatch(sim, part, force);
+    }
+    if (tiring) {
+        sim.edit(part).mount->load = load;
+    }
+}
+
+void tear_off(Simulation& sim, Index part, float force) {
+    const Mount mount = *sim.object(part).mount;
+    if (mount.phase == PartPhase::attached) {
+        physics::Motion motion = motion_of(sim, part);
+        const Vec3 middle = motion.pose * sim.record(part).body->mass.center;
+        throw_clear(sim, mount.carrier, part, middle, sim.record(part).components.part->detach_speed, motion);
+        set_loose(sim, part, PartPhase::debris, motion);
+    } else {
+        sim.scene->remove_joint(part);
+        sim.edit(part).mount->phase = PartPhase::debris;
+    }
+    sim.edit(part).scars = sim.edit(mount.carrier).scars;
+    add_debris(sim, part, mount.carrier);
+    Event& event = sim.emit(EventKind::part_detached, sim.entity(part), sim.entity(mount.carrier));
+    event.force = force;
+    event.point = sim.scene->motion(part).pose.position;
+}
+
+} // namespace crumple::world

@@ -1,0 +1,32 @@
+// Detachable parts. While one is attached it is a collider of its carrier, held by a threshold and not by a joint: that
+// costs no body, cannot jitter, and breaks in the very step of the hit.
+#pragma once
+
+#include "deform/dents.hpp"
+#include "world/simulation.hpp"
+
+namespace crumple::world {
+
+/// `self` is the entity that is to be the part, if it exists yet.
+Status check_part(const Simulation& sim, const Record& record, Entity self);
+
+/// `rest` is in the carrier's frame.
+void mount_part(Simulation& sim, Index part, const Pose& rest);
+/// Leaves it where it is, as an entity with no body.
+void unmount_part(Simulation& sim, Index part);
+
+/// Puts all of a carrier's parts back as new. The caller refits the carrier.
+void reattach_parts(Simulation& sim, Index carrier);
+
+/// An attached part's pose in its carrier's frame, as it droops and moves with the dents.
+Pose pose_on_carrier(const Simulation& sim, Index part);
+
+/// The dents of a body, or those that a part took with it.
+deform::Dents dents_of(const Simulation& sim, const Record& body, const DamageState& state, const DeformDesc& desc);
+
+/// Gives a part its share of a hit. Only one that harms the body adds to fatigue.
+void load_part(Simulation& sim, Index part, float impulse, bool tiring);
+
+void tear_off(Simulation& sim, Index part, float force);
+
+} // namespace crumple::world

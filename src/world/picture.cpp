@@ -1,0 +1,109 @@
+#include "world/picture.hpp"
+
+#include "assets/baking.hpp"
+#include "core/error.hpp"
+#include "core/vector.hpp"
+
+#include <fmt/format.h>
+
+namespace crumple::world {
+namespace {
+
+/// Of builtin:wheel, whose radius is 1.
+constexpr float builtin_wheel_width = 0.68f;
+
+Result<Picture> make_picture(const MeshRenderer& renderer, Library& library, std::string_view model_field = "model") {
+    CRUMPLE_TRY_ASSIGN(const auto model, within(model_field, library.model(renderer.model)));
+    CRUMPLE_TRY_ASSIGN(std::vector<bool> shown, within("nodes", assets::select_nodes(*model, renderer.nodes)));
+    CRUMPLE_TRY_ASSIGN(const auto hidden, within("hidden_nodes", assets::select_nodes(*model, renderer.hidden_nodes)));
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+        shown[i] = (shown[i] || renderer.nodes.empty()) && !hidden[i];
+    }
+    return Picture{renderer, model, std::move(shown)};
+}
+
+Result<std::optional<Picture>> body_picture(const Components& has, Library& library) {
+    const bool own_source = has.deformable_mesh && !has.deformable_mesh->source.empty();
+    if (!has.mesh_renderer && !own_source) {
+        return std::optional<Picture>();
+    }
+    MeshRenderer renderer = has.mesh_renderer.value_or(MeshRenderer{});
+    if (own_source) {
+        CRUMPLE_TRY(within("DeformableMesh.source", library.model(has.deformable_mesh->source)));
+        renderer.model = has.deformable_mesh->source;
+    }
+    CRUMPLE_TRY_ASSIGN(Picture picture, within("MeshRenderer", make_picture(renderer, library)));
+    if (has.deformable_mesh && has.deformable_mesh->deform_nodes) {
+        CRUMPLE_TRY_ASSIGN(picture.deforming,
+                           within("DeformableMesh.deform_nodes",
+                                  assets::select_nodes(*picture.model, *has.deformable_mesh->deform_nodes)));
+    } else if (has.deformable_mesh) {
+        picture.deforming.assign(picture.shown.size(), true);
+    }
+    return std::optional(std::move(picture));
+}
+
+Result<std::vector<Picture>> own_wheels(const Vehicle& vehicle, std::size_t count, Library& library) {
+    if (vehicle.wheel_meshes.size() != count) {
+        return fail(ErrorCode::vehicle_desc, "wheel_meshes", "has {} models for {} wheels", vehicle.wheel_meshes.size(),
+                    count);
+    }
+    std::vector<Picture> wheels(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        CRUMPLE_TRY_ASSIGN(wheels[i],
+                           within(fmt::format("wheel_meshes[{}]", i), make_picture(vehicle.wheel_meshes[i], library)));
+    }
+    return wheels;
+}
+
+Result<std::vector<Picture>> wheel_pictures(const Vehicle& vehicle, Library& library) {
+    const VehicleDesc& desc = *vehicle.overrides;
+    std::vector<Picture> wheels;
+    for (const AxleDesc& axle : desc.axles) {
+        const float radius = axle.wheel_radius.value_or(desc.wheel_radius);
+        const Vec3 size{axle.wheel_width.value_or(desc.wheel_width) / builtin_wheel_width, radius, radius};
+        const MeshRenderer renderer =
+            vehicle.wheel_mesh.empty()
+                ? MeshRenderer{.model = "builtin:wheel", .placement{.scale = size}}
+                : MeshRenderer{.model = vehicle.wheel_mesh, .placement{.scale = splat(vehicle.wheel_mesh_scale)}};
+        CRUMPLE_TRY_ASSIGN(const Picture picture, make_picture(renderer, library, "wheel_mesh"));
+        if (axle.track > 0) {
+            wheels.emplace_back(picture).mirrored = true;
+        }
+        wheels.push_back(picture);
+    }
+    if (!vehicle.wheel_meshes.empty()) {
+        return own_wheels(vehicle, wheels.size(), library);
+    }
+    const bool hidden = vehicle.visual == VehicleVisual::none && vehicle.wheel_mesh.empty();
+    return hidden ? std::vector<Picture>() : std::move(wheels);
+}
+
+} // namespace
+
+Affine Picture::placement() const {
+    const Transform3D& place = renderer.placement;
+    return to_affine({}, {mirrored ? -1.0f : 1.0f, 1, 1}) *
+           to_affine({place.position, normalized(place.rotation)}, place.scale);
+}
+
+Result<Looks> make_looks(const Components& components, Library& library) {
+    Looks looks;
+    CRUMPLE_TRY_ASSIGN(looks.body, body_picture(components, library));
+    if (!components.vehicle) {
+        return looks;
+    }
+    const Vehicle& vehicle = *components.vehicle;
+    CRUMPLE_TRY_ASSIGN(looks.wheels, within("Vehicle", wheel_pictures(vehicle, library)));
+    if (vehicle.visual == VehicleVisual::proxy || (vehicle.visual == VehicleVisual::automatic && !looks.body)) {
+        const VehicleDesc& desc = *vehicle.overrides;
+        const MeshRenderer box{.model = "builtin:cube",
+                               .base_color = vehicle.color,
+                               .placement{.position{0, -desc.com_drop, 0}, .scale = desc.chassis_half_extents * 2}};
+        CRUMPLE_TRY_ASSIGN(looks.proxy, make_picture(box, library));
+        looks.proxy->deforming.assign(components.deformable_mesh ? looks.proxy->shown.size() : 0, true);
+    }
+    return looks;
+}
+
+} // namespace crumple::world

@@ -1,0 +1,31 @@
+// What an entity looks like. Files are read and names are checked when it is made; no mesh is touched until it is
+// drawn.
+#pragma once
+
+#include "world/library.hpp"
+
+#include <crumple/components.hpp>
+
+namespace crumple::world {
+
+/// Some nodes of a model.
+struct Picture {
+    MeshRenderer renderer;
+    std::shared_ptr<const Model> model;
+    std::vector<bool> shown;     ///< For each node.
+    std::vector<bool> deforming; ///< For each node. Empty for a picture that stays rigid.
+    bool mirrored = false;       ///< In X, as a left wheel is.
+
+    /// From the model's frame to that of the entity or the wheel.
+    Affine placement() const;
+};
+
+struct Looks {
+    std::optional<Picture> body;
+    std::optional<Picture> proxy; ///< A vehicle's collision box.
+    std::vector<Picture> wheels;  ///< None, or one for each.
+};
+
+Result<Looks> make_looks(const Components& components, Library& library);
+
+} // namespace crumple::world

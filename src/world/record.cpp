@@ -1,0 +1,159 @@
+#include "world/record.hpp"
+
+#include "core/error.hpp"
+#include "damage/fitting.hpp"
+#include "vehicle/compile.hpp"
+#include "world/fields.hpp"
+
+#include <fmt/format.h>
+
+namespace crumple::world {
+namespace {
+
+Status check_combination(const Components& has) {
+    if (has.body && has.vehicle) {
+        return fail(ErrorCode::component, "Body", "cannot go with Vehicle, which brings its own body");
+    }
+    if (has.part && (has.body || has.vehicle)) {
+        return fail(ErrorCode::component, "DetachablePart",
+                    "cannot go with Body or Vehicle: a part gets its body when it tears off");
+    }
+    if (has.part && has.damage) {
+        return fail(ErrorCode::component, "VehicleDamage",
+                    "cannot go with DetachablePart: it belongs on the part's carrier");
+    }
+    if (has.joint && !has.body && !has.vehicle) {
+        return fail(ErrorCode::component, "Joint", "needs a Body or a Vehicle on the same entity");
+    }
+    if (has.damage && has.body && has.body->kind != BodyKind::dynamic) {
+        return fail(ErrorCode::damage_desc, "VehicleDamage", "needs a Dynamic body, and this one is {}",
+                    name_of(has.body->kind));
+    }
+    if (has.deformation && has.body && has.body->sensor) {
+        return fail(ErrorCode::component, "Deformation", "cannot go on a sensor, which nothing pushes on");
+    }
+    if (has.deformation && !has.vehicle && (!has.body || has.body->kind != BodyKind::dynamic)) {
+        return fail(ErrorCode::component, "Deformation", "needs a Vehicle or a Dynamic body");
+    }
+    if (has.part && has.part->hinge && length(has.part->hinge->axis) < 1e-6f) {
+        return fail(ErrorCode::damage_desc, "DetachablePart.hinge.axis", "has no direction");
+    }
+    return {};
+}
+
+/// A vehicle's chassis or a part, said as the Body that it amounts to.
+struct Equivalent {
+    Body body;
+    std::string_view path, shape_field;
+    std::optional<MassProperties> mass;
+};
+
+std::optional<Equivalent> equivalent_body(const Components& has) {
+    if (has.vehicle) {
+        const VehicleDesc& desc = *has.vehicle->overrides;
+        const Shape box = CompoundShape{{{BoxShape{desc.chassis_half_extents}, {0, -desc.com_drop, 0}}}};
+        const Body body{.shape = desc.chassis_shape.value_or(box),
+                        .friction = desc.chassis_friction,
+                        .extra_colliders = desc.extra_colliders};
+        return Equivalent{body, "Vehicle.overrides", "chassis_shape", vehicle::mass_properties(desc)};
+    }
+    if (has.part) {
+        const Shape shape = has.part->shape.value_or(BoxShape{has.part->half_extents});
+        return Equivalent{{.shape = shape, .mass = has.part->mass, .friction = 0.5f, .layer = debris_layer},
+                          "DetachablePart",
+                          "shape"};
+    }
+    return has.body ? std::optional(Equivalent{*has.body, "Body", "shape"}) : std::nullopt;
+}
+
+Result<MassProperties> mass_of(const Body& body, const physics::Collider& collider) {
+    const MassProperties unit = placed(physics::unit_mass(*collider.solid), collider.pose);
+    if (unit.mass <= 0) {
+        return fail(ErrorCode::shape, "shape",
+                    "has no volume; a Dynamic body takes no Mesh or HeightField, so use Convex or Model");
+    }
+    MassProperties mass = with_mass(unit, body.mass.value_or(unit.mass * body.density));
+    mass.center = body.center_of_mass.value_or(mass.center);
+    mass.inertia = body.inertia ? diagonal(*body.inertia) : mass.inertia;
+    return mass;
+}
+
+Status build_body(const Equivalent& source, Library& library, Record& record, Hasher& hasher) {
+    const Body& body = source.body;
+    const ShapeUse use{record.scale(), body.kind == BodyKind::dynamic};
+    physics::BodyDef def{
+        .kind = body.kind, .sensor = body.sensor, .layer = body.layer, .collides_with = body.collides_with};
+
+    // A lone shape in a compound only needs placing, and collides faster without the wrapper.
+    const auto* compound = std::get_if<CompoundShape>(&body.shape);
+    const PlacedShape main =
+        compound != nullptr && compound->children.size() == 1 ? compound->children[0] : PlacedShape{body.shape};
+    CRUMPLE_TRY_ASSIGN(const physics::SolidPtr solid,
+                       within(source.shape_field, library.solid(main.shape, use, hasher)));
+    def.colliders.push_back(
+        {solid, {main.position, normalized(main.rotation)}, {body.friction, body.restitution, body.surface}});
+    record.hull = to_affine(def.colliders[0].pose) * physics::bounds(*solid);
+
+    for (std::size_t i = 0; i < body.extra_colliders.size(); ++i) {
+        const ExtraCollider& extra = body.extra_colliders[i];
+        const std::string path = fmt::format("extra_colliders[{}].shape", i);
+        CRUMPLE_TRY_ASSIGN(const physics::SolidPtr extra_solid, within(path, library.solid(extra.shape, use, hasher)));
+        if (use.dynamic && physics::unit_mass(*extra_solid).mass <= 0) {
+            return fail(ErrorCode::shape, path, "has no volume; a Dynamic body takes no Mesh or HeightField");
+        }
+        def.colliders.push_back({extra_solid,
+                                 {extra.position, normalized(extra.rotation)},
+                                 {extra.friction.value_or(body.friction), extra.restitution.value_or(body.restitution),
+                                  extra.surface.value_or(body.surface)}});
+    }
+    if (use.dynamic) {
+        CRUMPLE_TRY_ASSIGN(const MassProperties mass, mass_of(body, def.colliders[0]));
+        def.mass = source.mass.value_or(mass);
+    }
+    if (record.components.deformation) {
+        CRUMPLE_TRY_ASSIGN(record.pieces, within(source.shape_field, library.pieces(body.shape, use.scale)));
+    }
+    record.body = std::move(def);
+    return {};
+}
+
+void hash_description(const Record& record, Hasher& hasher) {
+    Components felt = record.components;
+    felt.transform.reset();
+    felt.mesh_renderer.reset();
+    felt.deformable_mesh.reset();
+    if (felt.vehicle) {
+        felt.vehicle = Vehicle{.overrides = std::move(felt.vehicle->overrides)};
+    }
+    hasher.add_all(record.name);
+    hash_fields(hasher, type_of<Components>(), &felt);
+}
+
+} // namespace
+
+Result<RecordPtr> make_record(std::string name, Components components, Library& library) {
+    CRUMPLE_TRY(validate(components));
+    CRUMPLE_TRY(check_combination(components));
+    if (components.vehicle && !components.vehicle->overrides) {
+        components.vehicle->overrides = vehicle_preset(components.vehicle->preset);
+    }
+
+    auto record = std::make_shared<Record>(Record{std::move(name), std::move(components)});
+    Hasher hasher;
+    if (const std::optional<Equivalent> source = equivalent_body(record->components)) {
+        CRUMPLE_TRY(within(source->path, build_body(*source, library, *record, hasher)));
+    }
+    if (const VehicleDesc* vehicle = record->vehicle()) {
+        record->wheel_anchors = vehicle::wheel_anchors(*vehicle);
+    }
+    if (record->components.damage && record->has_own_body()) {
+        record->damage =
+            damage::fitted(record->components.damage->overrides, record->hull, record->vehicle() != nullptr);
+    }
+    CRUMPLE_TRY_ASSIGN(record->looks, make_looks(record->components, library));
+    hash_description(*record, hasher);
+    record->hash = hasher.value();
+    return RecordPtr(std::move(record));
+}
+
+} // namespace crumple::world

@@ -1,0 +1,41 @@
+// An entity's description, with all that can be worked out from it alone. Building one is where a call can fail, so
+// the world is not touched until it is done.
+#pragma once
+
+#include "damage/condition.hpp"
+#include "deform/pieces.hpp"
+#include "physics/scene.hpp"
+#include "world/library.hpp"
+#include "world/picture.hpp"
+
+#include <crumple/components.hpp>
+
+namespace crumple::world {
+
+struct Record {
+    std::string name;
+    Components components;  ///< With the vehicle's description filled in.
+    std::uint64_t hash = 0; ///< Of all that the simulation depends on, which leaves out how it looks.
+
+    /// Its own colliders and mass, as a body or as a part. The first collider is its main shape.
+    std::optional<physics::BodyDef> body;
+    Bounds hull;
+    deform::PiecesPtr pieces; ///< With Deformation.
+
+    std::vector<Vec3> wheel_anchors;
+    /// Fitted to the hull. Unset until the entity has both VehicleDamage and a body.
+    std::optional<DamageDesc> damage;
+    Looks looks;
+
+    const VehicleDesc* vehicle() const { return components.vehicle ? &*components.vehicle->overrides : nullptr; }
+    bool has_own_body() const { return components.body || components.vehicle; }
+    bool is_dynamic() const { return has_own_body() && body->kind == BodyKind::dynamic; }
+    Vec3 scale() const { return components.transform ? components.transform->scale : Vec3{1, 1, 1}; }
+    damage::Target damage_target() const { return {*damage, hull, wheel_anchors}; }
+};
+
+using RecordPtr = std::shared_ptr<const Record>;
+
+Result<RecordPtr> make_record(std::string name, Components components, Library& library);
+
+} // namespace crumple::world

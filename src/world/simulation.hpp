@@ -1,0 +1,58 @@
+// What stands behind a World. The files of this folder are free functions over it, one topic to a file.
+#pragma once
+
+#include "vehicle/stepper.hpp"
+#include "world/gallery.hpp"
+#include "world/nearness.hpp"
+#include "world/state.hpp"
+
+namespace crumple::world {
+
+struct Simulation {
+    explicit Simulation(const Execution& execution)
+        : jobs(execution), stepper(execution.simd), gallery(execution.simd) {}
+
+    Jobs jobs;
+    State state;
+    std::unique_ptr<physics::Scene> scene;
+
+    // What a step gives out.
+    std::vector<Event> events;
+    std::vector<Contact> contacts;
+
+    // Caches and working memory, on which no result depends.
+    Library library;
+    Nearness nearness;
+    vehicle::Stepper stepper;
+    Gallery gallery;
+    std::vector<damage::Episode> finished;
+    physics::SavedScene empty_scene;
+
+    float dt() const { return 1 / state.config.tick_rate; }
+    const Object& object(Index index) const { return state.registry->objects[index]; }
+    /// References to objects taken before this call may go on showing old values.
+    Object& edit(Index index) { return state.registry.edit().objects[index]; }
+    const Record& record(Index index) const { return *object(index).record; }
+    Entity entity(Index index) const {
+        return object(index).record ? Entity{index, object(index).generation} : Entity{};
+    }
+    bool exists(Entity handle) const {
+        return handle && handle.index < state.registry->objects.size() && entity(handle.index) == handle;
+    }
+
+    Event& emit(EventKind kind, Entity about, Entity other = {}) {
+        return events.emplace_back(Event{kind, state.frame, about, other});
+    }
+};
+
+struct Saved {
+    State state;
+    physics::SavedScene scene;
+};
+
+/// The index behind a handle that came from outside.
+Result<Index> resolve(const Simulation& sim, Entity entity);
+
+Status step(Simulation& sim);
+
+} // namespace crumple::world

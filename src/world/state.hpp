@@ -1,0 +1,79 @@
+// Everything about a world that a later step depends on, apart from its rigid bodies. It is a value: a copy of it is a
+// snapshot, and hash.cpp visits all of it.
+#pragma once
+
+#include "core/copy_on_write.hpp"
+#include "damage/episodes.hpp"
+#include "deform/lattice.hpp"
+#include "vehicle/fleet.hpp"
+#include "world/record.hpp"
+
+#include <crumple/world.hpp>
+
+#include <map>
+#include <set>
+
+namespace crumple::world {
+
+/// An entity's index. It is also the id of its rigid body and of its joint.
+using Index = std::uint32_t;
+
+/// What hits have done to a body. A part that leaves keeps a copy, since it takes its dents with it.
+struct Scars {
+    std::shared_ptr<const DamageState> damage;
+    std::optional<deform::Lattice> lattice;
+};
+
+enum class PartPhase : std::uint32_t { attached, swinging, debris, gone };
+
+struct Mount {
+    Index carrier = 0;
+    Pose rest; ///< In the carrier's frame.
+    PartPhase phase = PartPhase::attached;
+    float load = 0; ///< N s, from all hits so far.
+};
+
+struct Object {
+    std::uint32_t generation = 0;
+    RecordPtr record; ///< Null while the index is free.
+    Pose pose;        ///< Of an entity that has no body and is no part, and of a part that is gone.
+
+    std::optional<vehicle::Slot> vehicle;
+    std::optional<physics::JointDef> joint;
+    Scars scars;
+    double next_yield = 0; ///< s. The lattice takes no blow before this time.
+
+    std::optional<Mount> mount;
+    std::vector<Index> parts;        ///< Those that it carries, or did, in order.
+    std::vector<Entity> lost_wheels; ///< Some may have expired.
+};
+
+/// A part or a wheel that has torn off.
+struct Debris {
+    Index index = 0;
+    Entity source;
+    float lifetime = 0, fade = 0;
+    std::uint32_t solid = 0; ///< Whether it collides with its source yet.
+    double born = 0;
+};
+
+struct Registry {
+    std::vector<Object> objects;
+    std::set<Index> vacant;
+    std::vector<Index> jointed; ///< Those that have a Joint, in order.
+};
+
+struct State {
+    WorldConfig config;
+    std::uint64_t frame = 0;
+    double time = 0; ///< s
+    CopyOnWrite<Registry> registry;
+    CopyOnWrite<std::map<std::string, Index, std::less<>>> names;
+    vehicle::Fleet fleet;
+    damage::Episodes episodes;
+    std::vector<Debris> debris;
+};
+
+std::uint64_t hash(const State& state, const physics::Scene& scene);
+
+} // namespace crumple::world

@@ -1,0 +1,28 @@
+// The order of a step.
+#include "world/debris.hpp"
+#include "world/hits.hpp"
+#include "world/joints.hpp"
+#include "world/simulation.hpp"
+
+#include "core/error.hpp"
+
+namespace crumple::world {
+
+Status step(Simulation& sim) {
+    State& state = sim.state;
+    const float dt = sim.dt();
+
+    brake_trailers(sim);
+    const Proximity& near = sim.nearness.find(*sim.scene, state.fleet, dt);
+    sim.stepper.step(state.fleet, *sim.scene, near, {dt, state.config.gravity}, sim.jobs);
+    CRUMPLE_TRY(sim.scene->step(dt));
+    state.frame += 1;
+    state.time += dt;
+
+    report_broken_joints(sim);
+    take_hits(sim);
+    age_debris(sim);
+    return {};
+}
+
+} // namespace crumple::world

@@ -1,0 +1,120 @@
+// A world as a whole: its settings, its time and its snapshots.
+#include "core/error.hpp"
+#include "world/fields.hpp"
+#include "world/simulation.hpp"
+
+namespace crumple {
+namespace {
+
+constexpr std::uint32_t most_threads = 256;
+
+void configure_scene(world::Simulation& sim) {
+    const WorldConfig& config = sim.state.config;
+    sim.scene->configure({config.gravity, config.sleeping, config.fast_collisions});
+}
+
+} // namespace
+
+World::World(std::unique_ptr<world::Simulation> simulation) : simulation_(std::move(simulation)) {}
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+World::~World() = default;
+
+Result<World> World::create(const WorldConfig& config, const Execution& execution) {
+    CRUMPLE_TRY(validate(config));
+    if (!is_supported(Simd::avx2)) {
+        return fail(ErrorCode::unsupported, "", "this processor lacks AVX2, which the rigid-body solver needs");
+    }
+    if (!is_supported(execution.simd)) {
+        return fail(ErrorCode::unsupported, "simd", "this processor lacks that instruction set; 'best' always works");
+    }
+    if (execution.threads > most_threads) {
+        return fail(ErrorCode::range, "threads", "must be at most {}, not {}", most_threads, execution.threads);
+    }
+    auto sim = std::make_unique<world::Simulation>(execution);
+    CRUMPLE_TRY_ASSIGN(sim->scene, physics::Scene::create(sim->jobs));
+    sim->scene->save(sim->empty_scene);
+    sim->state.config = config;
+    configure_scene(*sim);
+    return World(std::move(sim));
+}
+
+const WorldConfig& World::config() const { return simulation_->state.config; }
+
+Status World::configure(const WorldConfig& config) {
+    CRUMPLE_TRY(validate(config));
+    const FloatMode mode;
+    world::Simulation& sim = *simulation_;
+    const bool disturbs = config.gravity != sim.state.config.gravity || !config.sleeping;
+    sim.state.config = config;
+    configure_scene(sim);
+    if (disturbs) {
+        for (const physics::BodyId body : sim.scene->moving_bodies()) {
+            sim.scene->wake(body);
+        }
+    }
+    return {};
+}
+
+void World::clear() {
+    world::Simulation& sim = *simulation_;
+    sim.state = {sim.state.config};
+    sim.scene->restore(sim.empty_scene);
+    sim.events.clear();
+    configure_scene(sim);
+}
+
+Status World::step(std::uint32_t frames) {
+    const FloatMode mode;
+    clear_events();
+    for (std::uint32_t i = 0; i < frames; ++i) {
+        CRUMPLE_TRY(world::step(*simulation_));
+    }
+    return {};
+}
+
+std::uint64_t World::frame() const { return simulation_->state.frame; }
+std::span<const Event> World::events() const { return simulation_->events; }
+void World::clear_events() { simulation_->events.clear(); }
+
+std::span<const Contact> World::contacts() {
+    const FloatMode mode;
+    world::Simulation& sim = *simulation_;
+    sim.contacts.clear();
+    for (const physics::Contact& found : sim.scene->contacts()) {
+        if (sim.entity(found.a) && sim.entity(found.b)) {
+            sim.contacts.push_back({sim.entity(found.a), sim.entity(found.b), found.point, found.normal, found.impulse,
+                                    found.friction_impulse, found.began});
+        }
+    }
+    return sim.contacts;
+}
+
+std::span<const Drawable> World::drawables() {
+    const FloatMode mode;
+    return simulation_->gallery.draw(*simulation_);
+}
+
+std::uint64_t World::hash() const { return world::hash(simulation_->state, *simulation_->scene); }
+
+void World::save(Snapshot& snapshot) const {
+    // A snapshot that has been copied is left to its other holders.
+    if (snapshot.saved_.use_count() != 1) {
+        snapshot.saved_ = std::make_shared<world::Saved>();
+    }
+    snapshot.saved_->state = simulation_->state;
+    simulation_->scene->save(snapshot.saved_->scene);
+}
+
+Status World::restore(const Snapshot& snapshot) {
+    if (!snapshot.saved_) {
+        return fail(ErrorCode::unknown_name, "", "nothing has been saved into this snapshot");
+    }
+    const FloatMode mode;
+    simulation_->state = snapshot.saved_->state;
+    simulation_->scene->restore(snapshot.saved_->scene);
+    clear_events();
+    return {};
+}
+
+} // namespace crumple
