@@ -2,15 +2,28 @@
 
 #include "core/float_mode.hpp"
 #include "deform/dent_warp.hpp"
+#include "deform/lattice_warp.hpp"
 #include "deform/mesh_copies.hpp"
 
 #include <utility>
+#include <variant>
 
 namespace crumple::deform {
 
 struct DeformedModel::Content {
     MeshCopies copies;
-    DentWarp dents;
+    std::variant<LatticeWarp, DentWarp> warp;
+
+    template <class Kind, class Damage, class... Settings>
+    void show(const Skin& skin, const Damage& damage, Settings... settings) {
+        const bool is_new = !std::holds_alternative<Kind>(warp);
+        Kind& kind = is_new ? warp.emplace<Kind>(settings...) : std::get<Kind>(warp);
+        if (!kind.holds(damage)) {
+            const FloatMode mode;
+            kind.change_to(damage);
+            copies.refresh(skin, kind, is_new);
+        }
+    }
 };
 
 DeformedModel::DeformedModel(SkinPtr skin, Simd simd) : skin_(std::move(skin)), simd_(simd) {}
@@ -19,15 +32,22 @@ DeformedModel& DeformedModel::operator=(DeformedModel&&) noexcept = default;
 DeformedModel::~DeformedModel() = default;
 
 std::span<const DeformedMesh> DeformedModel::show(const Dents& dents) {
-    if (content_ ? content_->dents.is_settled_at(dents) : dents.record.empty()) {
-        return meshes();
+    if (!content_ && !dents.record.empty()) {
+        content_ = std::make_unique<Content>();
     }
-    if (!content_) {
-        content_ = std::make_unique<Content>(Content{{}, DentWarp(simd_)});
+    if (content_) {
+        content_->show<DentWarp>(*skin_, dents, simd_);
     }
-    const FloatMode mode;
-    content_->dents.change_to(dents);
-    content_->copies.refresh(*skin_, content_->dents);
+    return meshes();
+}
+
+std::span<const DeformedMesh> DeformedModel::show(const Lattice& lattice) {
+    if (!content_ && lattice.deepest() > 0) {
+        content_ = std::make_unique<Content>();
+    }
+    if (content_) {
+        content_->show<LatticeWarp>(*skin_, lattice);
+    }
     return meshes();
 }
 

@@ -7,7 +7,7 @@
 
 namespace crumple::deform {
 
-bool DentWarp::is_settled_at(const Dents& dents) const {
+bool DentWarp::holds(const Dents& dents) const {
     return settled_ && dents.frame >= frame_ && dents.dt == dt_ && dents.body == body_ &&
            std::ranges::equal(dents.record, record_) && dents.desc == desc_;
 }

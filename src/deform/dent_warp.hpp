@@ -13,7 +13,7 @@ public:
     explicit DentWarp(Simd simd) : simd_(simd) {}
 
     /// Whether these are the dents that it holds, and they have settled.
-    bool is_settled_at(const Dents& dents) const;
+    bool holds(const Dents& dents) const;
     void change_to(const Dents& dents);
 
     bool has_changed(const Bounds& box) const override;

@@ -32,11 +32,12 @@ struct MeshCopies::Pass {
     Copy& copy;
     Warp& warp;
     Cluster& moved;
+    bool everywhere;
     std::uint32_t first_changed = 0, end_changed = 0;
 
     /// Returns whether a vertex changed.
     bool walk(Branch branch) {
-        if (!warp.has_changed(tree[branch.node])) {
+        if (!everywhere && !warp.has_changed(tree[branch.node])) {
             return false;
         }
         if (branch.clusters == 1) {
@@ -77,13 +78,13 @@ struct MeshCopies::Pass {
     }
 };
 
-void MeshCopies::refresh(const Skin& skin, Warp& warp) {
+void MeshCopies::refresh(const Skin& skin, Warp& warp, bool from_scratch) {
     const std::vector<Mesh>& meshes = skin.model()->meshes;
     copies_.resize(meshes.size());
     Cluster moved;
     for (std::uint32_t index = 0; index < meshes.size(); ++index) {
         Copy& copy = copies_[index];
-        Pass pass{index, meshes[index], skin.tree(index), copy, warp, moved};
+        Pass pass{index, meshes[index], skin.tree(index), copy, warp, moved, from_scratch && !copy.tree.empty()};
         if (pass.tree.empty() || !pass.walk(root_of(pass.mesh))) {
             continue;
         }

@@ -26,7 +26,8 @@ public:
 /// Private copies of those meshes of one Skin that have moved.
 class MeshCopies {
 public:
-    void refresh(const Skin& skin, Warp& warp);
+    /// `from_scratch` is for a warp that does not know what was shown last.
+    void refresh(const Skin& skin, Warp& warp, bool from_scratch);
     std::span<const DeformedMesh> listed() const { return listed_; }
 
 private:

@@ -1,0 +1,17 @@
+// Convex hulls that stay within the limits of a piece.
+#pragma once
+
+#include "physics/solid.hpp"
+
+#include <array>
+#include <vector>
+
+namespace crumple::deform {
+
+/// The hull of one or more points. Of too many it keeps the outermost, and a flat set is given some thickness.
+Result<physics::SolidPtr> hull_of(std::vector<Vec3> points);
+
+/// The parts of a hull below and above a plane. Refused when either would be empty.
+Result<std::array<physics::SolidPtr, 2>> split_hull(const physics::Solid& hull, std::size_t axis, float plane);
+
+} // namespace crumple::deform

@@ -1,0 +1,74 @@
+#include "deform/slicing.hpp"
+
+#include "deform/axes.hpp"
+
+namespace crumple::deform {
+namespace {
+
+void add(Polygon& polygon, Vec3 corner) {
+    if (polygon.size < polygon.corners.size()) {
+        polygon.corners[polygon.size++] = corner;
+    }
+}
+
+void slice_from(std::size_t axis, const Grid& grid, Vec3 normal, Shard shard, std::vector<Shard>& shards) {
+    if (shard.polygon.size == 0) {
+        return;
+    }
+    if (axis == 3) {
+        shards.push_back(shard);
+        return;
+    }
+    Bounds box;
+    for (const Vec3 corner : shard.polygon.points()) {
+        box = merged(box, corner);
+    }
+    float low = std::floor(grid.coordinates(box.min).*axes[axis] + on_plane);
+    float high = std::floor(grid.coordinates(box.max).*axes[axis] - on_plane);
+    if (high < low) {
+        low = high = normal.*axes[axis] > 0 ? high : low;
+    }
+    const auto cell = [&](float at) {
+        return static_cast<std::uint32_t>(std::clamp(at, 0.0f, static_cast<float>(grid.nodes[axis] - 2)));
+    };
+    for (shard.cell[axis] = cell(low); shard.cell[axis] < cell(high); ++shard.cell[axis]) {
+        const auto [below, above] = split(shard.polygon, axis, grid.plane(axis, shard.cell[axis] + 1));
+        slice_from(axis + 1, grid, normal, {shard.cell, below}, shards);
+        shard.polygon = above;
+    }
+    slice_from(axis + 1, grid, normal, shard, shards);
+}
+
+} // namespace
+
+std::array<Polygon, 2> split(const Polygon& polygon, std::size_t axis, float plane) {
+    std::array<Polygon, 2> parts;
+    for (std::size_t i = 0; i < polygon.size; ++i) {
+        const Vec3 a = polygon.corners[i];
+        const Vec3 b = polygon.corners[(i + 1) % polygon.size];
+        const float height_a = a.*axes[axis] - plane;
+        const float height_b = b.*axes[axis] - plane;
+        if (height_a <= 0) {
+            add(parts[0], a);
+        }
+        if (height_a >= 0) {
+            add(parts[1], a);
+        }
+        if (std::min(height_a, height_b) < 0 && std::max(height_a, height_b) > 0) {
+            // Always from the lower end, so that the triangle across this edge gets the same bits.
+            Vec3 crossing = height_a < 0 ? mix(a, b, height_a / (height_a - height_b))
+                                         : mix(b, a, height_b / (height_b - height_a));
+            crossing.*axes[axis] = plane;
+            add(parts[0], crossing);
+            add(parts[1], crossing);
+        }
+    }
+    return parts;
+}
+
+void slice(const Grid& grid, const Polygon& triangle, std::vector<Shard>& shards) {
+    const Vec3 normal = cross(triangle.corners[1] - triangle.corners[0], triangle.corners[2] - triangle.corners[0]);
+    slice_from(0, grid, normal, {{}, triangle}, shards);
+}
+
+} // namespace crumple::deform
