@@ -33,15 +33,13 @@ Vec3 inwards(const Sheet& sheet, Vec3 point, Vec3 fallback) {
 
 /// The deepest that one impact can go anywhere within its own radius.
 float deepest(const Impact& impact, const Sheet& sheet) {
-    float limit = sheet.limit;
     float strength = 1;
     for (const Zone& zone : sheet.zones) {
         if (overlap(grown(zone.box, sheet.zone_edge), box_around(impact.point, impact.spread))) {
-            limit = std::max(limit, zone.limit);
             strength = std::max(strength, zone.strength);
         }
     }
-    return limit * math::tanh(strength * impact.depth / std::max(limit, least_size));
+    return sheet.limit * math::tanh(strength * impact.depth / std::max(sheet.limit, least_size));
 }
 
 Dent dent_of(const Impact& impact, float formed, float inward_blend, const Sheet& sheet) {
@@ -79,7 +77,7 @@ Sheet sheet_of(const Dents& dents) {
     if (desc.regions) {
         for (const CrumpleRegion& region : *desc.regions) {
             sheet.zones.push_back({box_around(region.center, region.half_extents), region.strength,
-                                   region.max_deform.value_or(desc.max_deform)});
+                                   std::min(region.max_deform.value_or(desc.max_deform), desc.max_deform)});
         }
     }
     std::ranges::stable_sort(sheet.zones, [](const Zone& a, const Zone& b) {

@@ -77,7 +77,13 @@ HWY_INLINE Real zigzag(Real x) { return 4 * abs(x - round(x)) - 1; }
 HWY_INLINE Real zigzag(const Real3& p, Vec3 waves, float phase) { return zigzag(dot(p, broadcast(waves)) + phase); }
 
 /// Blunts the tips of a zigzag.
-HWY_INLINE Real blunted(Real wave, float roundness) { return wave + wave * (1 - square(wave)) * (roundness / 2); }
+HWY_INLINE Real blunted(Real wave, float roundness) { return wave + wave * (1 - square(wave)) * (roundness * roundness / 2); }
+
+/// The lower of two slopes, with the crest between them rounded.
+HWY_INLINE Real ridge(Real a, Real b, float roundness) {
+    const float crest = 0.5f * roundness * roundness + 1e-3f;
+    return min(a, b) - square(max(crest - abs(a - b), 0)) * (0.25f / crest);
+}
 
 /// From −1 to 1, in flat facets of uneven size. The waves have no common period, and none runs along an axis.
 HWY_INLINE Real facets(const Real3& p) {
@@ -98,22 +104,33 @@ HWY_INLINE Real3 buckling(const deform::Sheet& sheet, const Crush& crushed, cons
     const Real z = clamp(from_center.z * sheet.per_half_extent.z, -1, 1);
     const Real rise = saturate(from_center.y * sheet.per_half_extent.y + 0.8f); // The floor stays flat.
 
-    const Real3 waves = from_center * sheet.folds_per_metre;
-    const Real relief = facets(without(waves, crushed.direction));
+    // Facets are laid out across the push only, so that they do not add to the packing along it.
+    const Real3 across = without(from_center * sheet.folds_per_metre, crushed.direction);
+    const Real relief = facets(across * 0.7f);
+    const Real chevron = zigzag(across, {0.27f, 0.31f, 0.23f}, 0.06f);
     const Real folds = (1 - close) * crushed.radius * sheet.folds_per_metre;
-    const Real wander = zigzag(waves, {0.53f, -0.37f, -0.41f}, 0.3f);
-    const Real crease = blunted(zigzag(folds * 1.3f + 0.22f * relief + 0.12f * wander), sheet.roundness);
-    const Real tent = max(1 - abs(close - 0.56f + 0.05f * relief) * 2.2f, 0);
-    const Real packed = min(close * 2, 1) * saturate((1 - close) * 6);
+    const Real crease = blunted(zigzag(folds + 0.3f * relief + 0.25f * chevron), sheet.roundness);
+
+    // The tent is measured along the metal as it is packed, which keeps both its sides flat.
+    const Real full_depth = crushed.depth / max(square(close), next_to_nothing);
+    const Real packing = min(full_depth / max(crushed.radius, next_to_nothing), deform::deepest_per_radius);
+    const Real along = (1 - close) * (1 - packing * (1 + close));
+    const Real foot = close * min(close * 3, 1);
+    const Real tent = max(ridge(along * (4.4f + chevron), foot * (1.9f - 0.35f * chevron), sheet.roundness), 0);
+    const Real creased = crease * min(foot * 2, 1) * saturate((1 - close) * 6);
+
+    const Real3 outward{x * abs(x), 0, z * abs(z)};
+    const Real3 side = without(outward, crushed.direction);
+    const Real behind_face = clamp(3.4f * (1 + dot(outward, crushed.direction)), 0.15f, 1);
+    const Real flank = min(dot(side, side), 1);
 
     // As shares of the depth at the patch, for a crinkle of 1.
-    const Real upwards = (1.3f * tent + 0.16f * crease * packed) * rise;
-    const Real sideways = 0.4f * tent + 0.3f * crease * packed;
-    const Real back = 0.45f * (relief + 0.6f) * close;
+    const Real upwards = (2.1f * tent * (1 - 0.6f * flank) + 0.17f * creased) * rise * behind_face;
+    const Real sideways = 0.35f * tent + 0.42f * creased;
+    const Real back = 0.7f * (relief + 0.4f) * close * min(close * 2, 1);
 
-    const Real3 outwards = without({x * abs(x) * sideways, upwards, z * abs(z) * sideways}, crushed.direction);
-    const Real full_depth = crushed.depth / max(square(close), next_to_nothing);
-    return (outwards - crushed.direction * back) * (sheet.crinkle * full_depth * min(close * 8, 1));
+    const Real3 outwards = side * sideways + without({0, upwards, 0}, crushed.direction);
+    return (outwards - crushed.direction * back) * (sheet.crinkle * full_depth);
 }
 
 HWY_INLINE Real3 displacement(const deform::Sheet& sheet, std::span<const deform::Dent> dents, const Real3& p) {

@@ -16,7 +16,7 @@ using Corners = std::array<Vec3, 3>;
 float edge_for(const Bounds& model) {
     const Vec3 size = model.max - model.min;
     const float longest = std::max({size.x, size.y, size.z});
-    return std::clamp(0.125f, longest / 64, longest / 12);
+    return std::clamp(0.1f, longest / 64, longest / 12);
 }
 
 Corners corners_of(const Mesh& mesh, std::size_t first) {

@@ -7,6 +7,7 @@
 #include <crumple/error.hpp>
 
 #include <memory>
+#include <span>
 
 namespace crumple::physics {
 
@@ -16,6 +17,9 @@ using SolidPtr = std::shared_ptr<const Solid>;
 
 /// `shape` has passed validation and holds no ModelShape: the caller turns those into meshes or hulls.
 Result<SolidPtr> make_solid(const Shape& shape);
+
+/// One or more solids as one, each where it is. Their geometry is shared, not built again.
+Result<SolidPtr> make_compound(std::span<const SolidPtr> solids);
 
 /// At a density of 1 kg/m³. The mass is zero for meshes and height fields, which a dynamic body cannot use.
 MassProperties unit_mass(const Solid& solid);
