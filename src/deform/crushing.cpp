@@ -72,7 +72,8 @@ std::vector<Vec3> crushed(const Grid& grid, std::span<const Vec3> offsets, Vec3 
     for (std::size_t node = 0; node < offsets.size(); ++node) {
         push(node, pushes[node]);
     }
-    // Shear can still fold a cell. Its nodes then give way less, at worst not at all, which leaves it as sound as it was.
+    // Shear can still fold a cell. Its nodes then give way less, at worst not at all, which leaves it as sound as it
+    // was.
     for (bool eased = true; eased;) {
         eased = false;
         grid.all_cells().for_each([&](Index3 cell) {

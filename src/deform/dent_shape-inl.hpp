@@ -77,7 +77,9 @@ HWY_INLINE Real zigzag(Real x) { return 4 * abs(x - round(x)) - 1; }
 HWY_INLINE Real zigzag(const Real3& p, Vec3 waves, float phase) { return zigzag(dot(p, broadcast(waves)) + phase); }
 
 /// Blunts the tips of a zigzag.
-HWY_INLINE Real blunted(Real wave, float roundness) { return wave + wave * (1 - square(wave)) * (roundness * roundness / 2); }
+HWY_INLINE Real blunted(Real wave, float roundness) {
+    return wave + wave * (1 - square(wave)) * (roundness * roundness / 2);
+}
 
 /// The lower of two slopes, with the crest between them rounded.
 HWY_INLINE Real ridge(Real a, Real b, float roundness) {

@@ -27,8 +27,7 @@ std::vector<Vec3> sample_points(const Bounds& extent, float radius, float spacin
 }
 
 /// Points of the obstacle's surface, moved so that it just touches the contact's plane.
-std::vector<Vec3> probe(const Affine& frame, std::span<const Vec3> samples, float start,
-                        const ObstacleRay& obstacle) {
+std::vector<Vec3> probe(const Affine& frame, std::span<const Vec3> samples, float start, const ObstacleRay& obstacle) {
     std::vector<Vec3> surface;
     float foremost = -3e38f;
     for (const Vec3 sample : samples) {
@@ -56,8 +55,7 @@ std::vector<float> footprint(const Grid& grid, std::span<const Vec3> offsets, co
     const Affine frame{across, cross(blow.direction, across), blow.direction, blow.point};
     const Affine from_body = inverse(frame);
     const Vec3 size = grid.cell_size();
-    const Vec3 cell{length(scaled(frame.x, size)), length(scaled(frame.y, size)),
-                    length(scaled(frame.z, size))};
+    const Vec3 cell{length(scaled(frame.x, size)), length(scaled(frame.y, size)), length(scaled(frame.z, size))};
 
     std::vector<Vec3> nodes;
     Bounds extent;

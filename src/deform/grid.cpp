@@ -11,7 +11,8 @@ Vec3 Grid::cell_size() const {
 }
 
 float Grid::plane(std::size_t axis, std::uint32_t index) const {
-    return mix(box.min.*axes[axis], box.max.*axes[axis], static_cast<float>(index) / static_cast<float>(nodes[axis] - 1));
+    return mix(box.min.*axes[axis], box.max.*axes[axis],
+               static_cast<float>(index) / static_cast<float>(nodes[axis] - 1));
 }
 
 Vec3 Grid::coordinates(Vec3 point) const {

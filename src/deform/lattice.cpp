@@ -52,9 +52,9 @@ std::optional<Lattice> Lattice::struck(const Blow& blow, const ObstacleRay& obst
     }
     const float depth = std::min(old.desc.compliance * (blow.speed - old.desc.yield_speed), old.desc.max_step);
     State state{old.desc, old.grid};
-    state.offsets = crushed(old.grid, old.offsets, unit.direction,
-                            footprint(old.grid, old.offsets, unit, depth, old.desc.radius, obstacle),
-                            old.desc.max_displacement);
+    state.offsets =
+        crushed(old.grid, old.offsets, unit.direction,
+                footprint(old.grid, old.offsets, unit, depth, old.desc.radius, obstacle), old.desc.max_displacement);
     if (state.offsets == old.offsets) {
         return {};
     }

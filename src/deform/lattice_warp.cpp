@@ -60,7 +60,8 @@ std::span<const Weights> LatticeWarp::weights_of(std::uint32_t mesh, std::uint32
     return weights;
 }
 
-void LatticeWarp::carry(std::uint32_t mesh, std::uint32_t cluster, const Bounds&, const Vertices& rest, Cluster& moved) {
+void LatticeWarp::carry(std::uint32_t mesh, std::uint32_t cluster, const Bounds&, const Vertices& rest,
+                        Cluster& moved) {
     const Grid& grid = lattice_->grid();
     const std::span<const Vec3> offsets = lattice_->offsets();
     const std::span<const Weights> weights = weights_of(mesh, cluster, rest.positions);

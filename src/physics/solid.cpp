@@ -193,6 +193,15 @@ Result<SolidPtr> make_solid(const Shape& shape) {
     return SolidPtr(std::move(solid));
 }
 
+Result<SolidPtr> make_compound(std::span<const SolidPtr> solids) {
+    auto whole = std::make_shared<Solid>();
+    for (const SolidPtr& solid : solids) {
+        whole->pieces.insert(whole->pieces.end(), solid->pieces.begin(), solid->pieces.end());
+    }
+    CRUMPLE_TRY(check_nameable(whole->pieces));
+    return SolidPtr(std::move(whole));
+}
+
 MassProperties unit_mass(const Solid& solid) {
     MassProperties sum;
     for (const Piece& piece : solid.pieces) {

@@ -47,8 +47,14 @@ TEST(Dents, wall_pushes_the_whole_nose_in_and_spares_the_cabin) {
 
 TEST(Dents, wall_tents_the_hood_and_bulges_the_wings_but_leaves_the_floor_flat) {
     EXPECT_GT(move_of({0, 0.35f, 1.65f}, {wall_hit}).y, 0.08f);
-    EXPECT_GT(move_of({0.88f, 0, 1.65f}, {wall_hit}).x, 0);
-    EXPECT_LT(move_of({-0.88f, 0, 1.65f}, {wall_hit}).x, 0);
+    for (const float side : {-1.0f, 1.0f}) {
+        float mean_bulge = 0; // Over several creases, which go both ways.
+        for (int step = 0; step < 100; ++step) {
+            mean_bulge +=
+                side * move_of({0.88f * side, 0, 1.2f + 0.01f * static_cast<float>(step)}, {wall_hit}).x / 100;
+        }
+        EXPECT_GT(mean_bulge, 0.01f);
+    }
     EXPECT_EQ(move_of({0, -0.35f, 1.65f}, {wall_hit}).y, 0);
 }
 

@@ -17,7 +17,9 @@ float volume_of(const deform::Pieces& pieces) {
 
 TEST(Pieces, box_is_split_and_keeps_its_volume) {
     const deform::PiecesPtr pieces = must(cut_into_pieces(BoxShape{car_box.max}));
-    EXPECT_EQ(pieces->hulls.size(), 16);
+    for (const physics::SolidPtr& hull : pieces->hulls) {
+        EXPECT_TRUE(near(half_extents(physics::bounds(*hull)), {0.44f, 0.35f, 0.55f}, 1e-5f));
+    }
     EXPECT_NEAR(volume_of(*pieces), 1.76f * 0.7f * 4.4f, 1e-3f);
     EXPECT_TRUE(near(pieces->bounds.max, car_box.max, 1e-5f));
 }
@@ -38,9 +40,9 @@ TEST(Pieces, closed_model_is_solid_throughout) {
 }
 
 TEST(Pieces, hollow_of_a_model_stays_open) {
-    const Model trough = model_of({box_mesh({{-1.5f, 0, -0.5f}, {1.5f, 0.2f, 0.5f}}),
-                                   box_mesh({{-1.5f, 0, -0.5f}, {-1.3f, 1.5f, 0.5f}}),
-                                   box_mesh({{1.3f, 0, -0.5f}, {1.5f, 1.5f, 0.5f}})});
+    const Model trough =
+        model_of({box_mesh({{-1.5f, 0, -0.5f}, {1.5f, 0.2f, 0.5f}}), box_mesh({{-1.5f, 0, -0.5f}, {-1.3f, 1.5f, 0.5f}}),
+                  box_mesh({{1.3f, 0, -0.5f}, {1.5f, 1.5f, 0.5f}})});
     const Probe probe(must(cut_into_pieces(trough))->solid);
     EXPECT_NEAR(*probe({{0.1f, 2, 0.1f}}), 1.8f, 1e-3f);
     EXPECT_NEAR(*probe({{1.4f, 2, 0.1f}}), 0.5f, 1e-3f);
