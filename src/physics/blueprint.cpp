@@ -91,6 +91,10 @@ Blueprint::Blueprint(const BodyDef& definition) : def(definition) {
         shape_ = new JPH::OffsetCenterOfMassShape(whole.shape, to_jolt(offset));
     }
 
+    const Piece& largest = *std::ranges::max_element(pieces, {}, [](const Piece& p) { return p.shape->GetVolume(); });
+    core = largest.pose * from_jolt(largest.shape->GetCenterOfMass()) - rigid.center;
+    thickness = largest.shape->GetInnerRadius();
+
     const Bounds box = from_jolt(shape_->GetLocalBounds());
     rigid.shape = shape_;
     rigid.radius = length(max(abs(box.min), abs(box.max)));
@@ -99,8 +103,8 @@ Blueprint::Blueprint(const BodyDef& definition) : def(definition) {
     if (def.kind == BodyKind::dynamic) {
         const auto [rotation, i] = principal_axes(def.mass.inertia);
         rigid.principal = rotation;
+        rigid.moments = i;
         rigid.coupling = {(i.y - i.z) / i.x, (i.z - i.x) / i.y, (i.x - i.y) / i.z};
-        inverse_moments = {1 / i.x, 1 / i.y, 1 / i.z};
     }
 }
 

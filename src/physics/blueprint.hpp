@@ -13,6 +13,7 @@ struct Rigid {
     Vec3 center;      ///< Of mass, in the body's frame. A fixed body's is its origin.
     float radius = 0; ///< m from the centre of mass to the furthest corner of the shape's box.
     Quat principal;   ///< From the principal axes of inertia to the body's.
+    Vec3 moments;     ///< kg m², about the principal axes.
     Vec3 coupling;    ///< Euler's (Iy - Iz) / Ix and so on, about the principal axes.
     BodyKind kind = BodyKind::fixed;
     bool sensor = false;
@@ -25,7 +26,8 @@ struct Blueprint {
 
     BodyDef def;
     Rigid rigid;
-    Vec3 inverse_moments;     ///< 1 / (kg m²), about the principal axes. Zero unless dynamic.
+    Vec3 core;                ///< The middle of the largest piece, from the centre of mass.
+    float thickness = 0;      ///< m: the radius of a ball that fits in there.
     bool has_curved = false;  ///< Some piece has no triangles.
     bool is_one_stuff = true; ///< All colliders have the same tag and material.
 

@@ -33,6 +33,10 @@ inline Vec3 precessed(const Rigid& rigid, const BodyState& body, float dt) {
         w.y += k.y * w.z * w.x;
         w.x += k.x * w.y * w.z;
     }
+    if (substeps > 1) {
+        // The count of substeps varies, which spoils the reversibility.
+        w = w * std::sqrt(dot(scaled(rigid.moments, before), before) / dot(scaled(rigid.moments, w), w));
+    }
     // Adding zero turns -0 into 0. Jolt's step may or may not, and `coast` has to match it.
     return body.angular_velocity + axes * (w - before) + Vec3{};
 }

@@ -63,7 +63,7 @@ void Mirror::add(BodyId id) {
     JPH::Body* body = system_.GetBodyInterfaceNoLock().CreateBodyWithID(JPH::BodyID(id), settings);
     if (rigid.kind == BodyKind::dynamic) {
         body->GetMotionProperties()->SetInverseMass(1 / blueprint.def.mass.mass);
-        body->GetMotionProperties()->SetInverseInertia(to_jolt(blueprint.inverse_moments), to_jolt(rigid.principal));
+        body->GetMotionProperties()->SetInverseInertia(to_jolt(rigid.moments).Reciprocal(), to_jolt(rigid.principal));
     }
     copies_[id] = {body, settings.mObjectLayer};
     copy_pose(id);

@@ -129,7 +129,8 @@ void Scene::apply_impulse(BodyId id, Vec3 impulse, Vec3 point) {
     const Pose& pose = parts_->bodies[id].pose;
     const Quat axes = pose.rotation * blueprint.rigid.principal;
     const Vec3 moment = inverse(axes) * cross(point - pose.position, impulse);
-    add_velocity(id, impulse / blueprint.def.mass.mass, axes * scaled(moment, blueprint.inverse_moments));
+    add_velocity(id, impulse / blueprint.def.mass.mass,
+                 axes * from_jolt(to_jolt(moment) / to_jolt(blueprint.rigid.moments)));
     wake(id);
 }
 

@@ -13,9 +13,11 @@ constexpr std::uint32_t most_pairs = 1U << 24;
 constexpr std::uint32_t most_contacts = 1U << 21;
 constexpr std::uint32_t bodies_per_thread = 24;
 
-// Ten iterations leave a square hit with a spin.
 constexpr float hard_hit_speed = 2; // m/s
-constexpr JPH::uint hard_hit_iterations = 30;
+
+// What the solver leaves undone is a share of the speed of a hit. After Jolt's ten iterations, a car that has hit a
+// wall squarely spins.
+JPH::uint iterations_for(float speed) { return static_cast<JPH::uint>(std::min(15 + 2 * speed, 80.0f)); }
 
 JPH::PhysicsSettings physics_settings() {
     JPH::PhysicsSettings settings;
@@ -193,9 +195,9 @@ void Solver::on_contact(BodyId a, BodyId b, const JPH::ContactManifold& manifold
     }
     if (touch != nullptr && !touch->sensor && touch->violence > hard_hit_speed) {
         const std::scoped_lock lock(hard_hit_mutex_);
-        mirror_->body(bodies_.is_dynamic(a) ? a : b)
-            .GetMotionProperties()
-            ->SetNumVelocityStepsOverride(hard_hit_iterations);
+        JPH::MotionProperties& motion = *mirror_->body(bodies_.is_dynamic(a) ? a : b).GetMotionProperties();
+        motion.SetNumVelocityStepsOverride(
+            std::max(motion.GetNumVelocityStepsOverride(), iterations_for(touch->violence)));
     }
 }
 

@@ -3,6 +3,7 @@
 #include "physics/solver.hpp"
 
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
 
 #include <limits>
 #include <tuple>
@@ -11,9 +12,13 @@ namespace crumple::physics {
 namespace {
 
 // A body is swept a little smaller than it is, so that what it rests or slides on does not count.
-constexpr float skin = 0.01f;             // m
-constexpr float least_travel = 0.02f;     // m in a step
-constexpr float least_overshoot = 0.005f; // m
+constexpr float skin = 0.01f;                 // m
+constexpr float least_travel = 0.02f;         // m in a step
+constexpr float least_overshoot = 0.005f;     // m
+constexpr float least_core_overshoot = 1e-5f; // m
+// A cast that starts exactly touching can miss, so a core is put back a little further.
+constexpr float core_clearance = 3e-4f; // m
+constexpr float thin = 0.1f;            // m, half way through
 // Of an overshoot this much stays, so that a hit which the solver does not see cannot hold a body for ever.
 constexpr float kept_overshoot = 0.002f; // m
 // A body this many times lighter than the other gets out of the way, or cars would stutter at every cone.
@@ -23,16 +28,11 @@ constexpr int passes = 4;
 constexpr std::size_t bodies_per_task = 8;
 constexpr float immovable = std::numeric_limits<float>::infinity();
 
-// Thin bodies get smaller tolerances: a one-sided wall lets go of a body once its middle has passed.
-float fineness(const JPH::Shape& shape) {
-    return std::min(1.0f, shape.GetLocalBounds().GetExtent().ReduceMin() / (4 * skin));
-}
-
-JPH::Vec3 shrunk(const JPH::Shape& shape) {
+JPH::Vec3 shrunk(const JPH::Shape& shape, float margin) {
     const JPH::AABox box = shape.GetLocalBounds();
     const JPH::Vec3 reach = JPH::Vec3::sMax(box.mMin.Abs(), box.mMax.Abs());
-    const JPH::Vec3 scale = JPH::Vec3::sOne() - JPH::Vec3::sReplicate(skin * fineness(shape)) / reach;
-    // Spheres and their like scale only evenly. Jolt would take nearly even scales for even ones.
+    const JPH::Vec3 scale = JPH::Vec3::sOne() - JPH::Vec3::sReplicate(margin) / reach;
+    // Asking about `scale` itself will not do, as Jolt takes a nearly even scale for an even one.
     const bool stretches = shape.IsValidScale(JPH::Vec3(1, 2, 3));
     return stretches ? scale : JPH::Vec3::sReplicate(scale.ReduceMax());
 }
@@ -47,35 +47,60 @@ void Sweep::measure(Mirror& mirror) {
          std::span(system.GetActiveBodiesUnsafe(rigid_bodies), system.GetNumActiveBodies(rigid_bodies))) {
         const BodyId id = active.GetIndex();
         const Vec3 travel = from_jolt(mirror.body(id).GetCenterOfMassPosition()) - bodies_[id].pose.position;
-        paths_[id] = {travel, length(travel)};
+        const JPH::Quat before = to_jolt(bodies_[id].pose.rotation);
+        const JPH::Quat after = mirror.body(id).GetRotation();
+        const JPH::Vec3 core = to_jolt(bodies_.slot(id).blueprint->core);
+
+        paths_[id] = {travel, from_jolt(after * core - before * core), length(travel)};
     }
+}
+
+// Thin bodies get smaller tolerances. A mesh has no thickness, and its tolerance is that of the thinnest body.
+float Sweep::fineness(BodyId id) const {
+    return std::clamp(bodies_.slot(id).blueprint->thickness / (4 * skin), 0.02f, 1.0f);
+}
+
+// `probe` ends around the origin, which stands for the centre of `a`.
+void Sweep::cast(const JPH::ShapeCast& probe, BodyId a, BodyId b, bool of_core, Overshoot& first) const {
+    const float tolerance = of_core ? least_core_overshoot : least_overshoot * fineness(a);
+    if (probe.mDirection.LengthSq() <= square(tolerance)) {
+        return;
+    }
+    JPH::ShapeCastSettings settings;
+    settings.mUseShrunkenShapeAndConvexRadius = true;
+    settings.mReturnDeepestPoint = true;
+    settings.mActiveEdgeMovementDirection = probe.mDirection;
+    auto collector = visitor<JPH::CastShapeCollector>([&](const JPH::ShapeCastResult& hit, auto& self) {
+        const Vec3 normal = normalized(from_jolt(hit.mPenetrationAxis), {});
+        const Vec3 beyond = from_jolt(probe.mDirection) * (1 - hit.mFraction);
+        if (hit.mFraction < first.fraction && dot(beyond, normal) > tolerance) {
+            first = {a, b, hit.mFraction, normal, beyond, of_core};
+            self.UpdateEarlyOutFraction(hit.mFraction);
+        }
+    });
+    const Pose obstacle{bodies_[b].pose.position - bodies_[a].pose.position, bodies_[b].pose.rotation};
+    JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace(probe, settings, bodies_.rigid(b).shape, JPH::Vec3::sOne(), {},
+                                                        to_jolt(obstacle), {}, {}, collector);
 }
 
 // In the frame of `b`, with both turned as they are at the end of the step.
 Sweep::Overshoot Sweep::cast(BodyId a, BodyId b) const {
-    const JPH::Shape& shape = *bodies_.rigid(a).shape;
-    const JPH::Vec3 travel = to_jolt(paths_[a].travel - paths_[b].travel);
-    const float tolerance = least_overshoot * fineness(shape);
+    const Blueprint& blueprint = *bodies_.slot(a).blueprint;
+    const Quat rotation = bodies_[a].pose.rotation;
+    const Vec3 travel = paths_[a].travel - paths_[b].travel;
     Overshoot first;
-    if (travel.LengthSq() <= square(tolerance)) {
-        return first;
+    // A thin body that tumbles can start the sweep half way through a mesh, which lets go of it once its middle has
+    // passed. A ball in that middle is the same however it turns.
+    if (blueprint.thickness < thin && !bodies_.is_dynamic(b)) {
+        const JPH::SphereShape ball(std::max(blueprint.thickness / 2, core_clearance));
+        ball.SetEmbedded();
+        const Vec3 way = travel + paths_[a].core_swing;
+        const JPH::Mat44 start = to_jolt(Pose{rotation * blueprint.core - way});
+        cast({&ball, JPH::Vec3::sOne(), start, to_jolt(way)}, a, b, true, first);
     }
-    const JPH::ShapeCast cast(&shape, shrunk(shape),
-                              JPH::Mat44::sRotationTranslation(to_jolt(bodies_[a].pose.rotation), -travel), travel);
-    const Pose obstacle{bodies_[b].pose.position - bodies_[a].pose.position, bodies_[b].pose.rotation};
-    JPH::ShapeCastSettings settings;
-    settings.mUseShrunkenShapeAndConvexRadius = true;
-    settings.mReturnDeepestPoint = true;
-    settings.mActiveEdgeMovementDirection = travel;
-    auto collector = visitor<JPH::CastShapeCollector>([&](const JPH::ShapeCastResult& hit, auto& self) {
-        const JPH::Vec3 normal = hit.mPenetrationAxis.NormalizedOr(JPH::Vec3::sZero());
-        if (hit.mFraction < first.fraction && (1 - hit.mFraction) * travel.Dot(normal) > tolerance) {
-            first = {a, b, hit.mFraction, from_jolt(normal)};
-            self.UpdateEarlyOutFraction(hit.mFraction);
-        }
-    });
-    JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace(cast, settings, bodies_.rigid(b).shape, JPH::Vec3::sOne(), {},
-                                                        to_jolt(obstacle), {}, {}, collector);
+    const JPH::Shape& shape = *blueprint.rigid.shape;
+    cast({&shape, shrunk(shape, skin * fineness(a)), to_jolt(Pose{-travel, rotation}), to_jolt(travel)}, a, b, false,
+         first);
     return first;
 }
 
@@ -165,11 +190,10 @@ void Sweep::put_back(Mirror& mirror, const Overshoot& hit, int pass) {
     const Path b = paths_[hit.b];
 
     // A glancing body keeps its travel along the face, if that leaves it on the face.
-    const Vec3 beyond = (a.travel - b.travel) * (1 - hit.fraction);
-    const float depth = dot(beyond, hit.normal);
-    const float excess = depth - kept_overshoot * fineness(*bodies_.rigid(hit.a).shape);
-    const bool slides = pass < passes && still_touch(hit, hit.normal * excess);
-    const Vec3 back = slides ? hit.normal * excess : beyond * (excess / depth);
+    const float depth = dot(hit.beyond, hit.normal);
+    const float excess = depth + (hit.of_core ? core_clearance : -kept_overshoot * fineness(hit.a));
+    const bool slides = pass < passes && (hit.of_core || still_touch(hit, hit.normal * excess));
+    const Vec3 back = slides ? hit.normal * excess : hit.beyond * std::min(1.0f, excess / depth);
 
     // Each gives up its own advance, so that neither is pushed into something else.
     const float advance_a = std::max(0.0f, dot(a.travel, hit.normal));
@@ -202,7 +226,8 @@ void Sweep::put_back(Mirror& mirror, const Overshoot& hit, int pass) {
 std::span<const BodyId> Sweep::correct(Mirror& mirror, std::span<const BodyId> moved) {
     hit_.clear();
     for (const BodyId id : moved) {
-        if (paths_[id].reach > least_travel * fineness(*bodies_.rigid(id).shape)) {
+        const bool is_thin = bodies_.is_dynamic(id) && bodies_.slot(id).blueprint->thickness < thin;
+        if (paths_[id].reach > (is_thin ? least_core_overshoot : least_travel)) {
             queue(id);
         }
     }

@@ -21,6 +21,8 @@ public:
 private:
     struct Path {
         Vec3 travel;
+        Vec3 core_swing; ///< How far the turning has moved its core.
+
         float reach = 0;      ///< The length of `travel` before any correction.
         int corrected_in = 0; ///< The last pass that did so, counting from 1.
         bool is_queued = false;
@@ -30,10 +32,14 @@ private:
         BodyId a = no_body, b = no_body; ///< `a` is dynamic.
         float fraction = 1;              ///< Of the step, at first touch.
         Vec3 normal;                     ///< From `a` towards `b`.
+        Vec3 beyond;                     ///< How far `a` went on after that, as `b` saw it.
+        bool of_core = false;
     };
 
     Overshoot first_overshoot(const JPH::BroadPhaseQuery& broad_phase, BodyId id, bool is_last_pass) const;
     Overshoot cast(BodyId a, BodyId b) const;
+    void cast(const JPH::ShapeCast& probe, BodyId a, BodyId b, bool of_core, Overshoot& first) const;
+    float fineness(BodyId id) const;
     bool still_touch(const Overshoot& hit, Vec3 back) const;
     float gather(BodyId id, std::vector<BodyId>& group) const;
     void put_back(Mirror& mirror, const Overshoot& hit, int pass);

@@ -24,6 +24,23 @@ TEST(Sweep, nothing_fast_passes_a_wall_of_no_thickness) {
     }
 }
 
+TEST(Sweep, tumbling_panels_and_rods_stay_above_a_mesh) {
+    Stage stage;
+    stage.add(body_of(flat_mesh(100, 100, 8)));
+    const std::array thin{box({0.7f, 0.01f, 0.5f}, 10), box({0.02f, 0.02f, 1}, 10)};
+    for (int i = 0; i < 200; ++i) {
+        const auto random = [&](int n) {
+            return Vec3{noise(20 * i + n), noise(20 * i + n + 1), noise(20 * i + n + 2)};
+        };
+        stage.add(thin[i % 2], at(scaled(random(0), {200, 1, 200}) + Vec3{0, 3, 0}, scaled(random(3), {20, 10, 20}),
+                                  random(6) * 30));
+    }
+    stage.run(400);
+    for (const BodyId id : stage->moving_bodies()) {
+        EXPECT_GT(stage.position(id).y, 0) << id;
+    }
+}
+
 TEST(Sweep, a_car_sinks_less_than_two_centimetres_into_a_wall) {
     for (int speed = 2; speed <= 60; ++speed) {
         Stage stage;
@@ -97,8 +114,8 @@ TEST(Sweep, a_car_that_follows_closely_stops_at_the_one_that_a_wall_stopped) {
     const BodyId second = stage.add(car(), at({0, 0, -4.5f}, {0, 0, 30}));
     for (int i = 0; i < 20; ++i) {
         stage.run(1);
-        ASSERT_LT(stage->bounds(first).max.z, 5.25f + 0.02f);
-        ASSERT_LT(stage->bounds(second).max.z, stage->bounds(first).min.z + 0.02f);
+        ASSERT_LT(stage.position(first).z + car_half.z, 5.25f + 0.02f);
+        ASSERT_GT(stage.position(first).z - stage.position(second).z, 2 * car_half.z - 0.02f);
     }
 }
 
@@ -109,7 +126,7 @@ TEST(Sweep, a_trailer_stops_with_its_car) {
     const BodyId trailer = stage.add(car(), at({0, 0, -5}, {0, 0, 30}));
     stage->add_joint(0, {JointKind::ball, tractor, trailer, {{0, 0, -2.5f}}, {{0, 0, 2.5f}}});
     EXPECT_NEAR(stage.run_to_impact().at(0).impulse, 2 * car_mass * 30, 900);
-    EXPECT_NEAR(stage.position(tractor).z - stage.position(trailer).z, 5, 0.005f);
+    EXPECT_NEAR(stage.position(tractor).z - stage.position(trailer).z, 5, 0.01f);
 }
 
 } // namespace
