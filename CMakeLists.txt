@@ -24,6 +24,7 @@ add_subdirectory(src/deform)
 add_subdirectory(src/vehicle)
 add_subdirectory(src/damage)
 add_subdirectory(src/world)
+add_subdirectory(scenes)
 
 if(CRUMPLE_BUILD_RENDERER)
     add_subdirectory(src/render)

@@ -6,7 +6,11 @@
 
 #include <crumple/vehicle.hpp>
 
+#include <memory>
+
 namespace crumple::vehicle {
+
+using TireFiles = std::vector<std::shared_ptr<const MagicFormula>>;
 
 inline constexpr float radians_per_rpm = pi / 30;
 
@@ -26,6 +30,8 @@ Bounds wheel_bounds(const VehicleDesc& desc);
 void compile(const VehicleDesc& desc, Constants& constants, std::size_t lane);
 void compile_engine(const VehicleDesc& desc, Constants& constants, std::size_t lane);
 void compile_tire(const TireDesc& tire, TireConstants& constants, std::size_t lane);
+/// After `compile`. `files` has an entry for each axle, which is null where its tyres name no file.
+void compile_tire_files(const VehicleDesc& desc, const TireFiles& files, Constants& constants, std::size_t lane);
 void compile_mass(const MassProperties& mass, Constants& constants, std::size_t lane);
 
 constexpr float flag(bool set) { return set ? 1 : 0; }

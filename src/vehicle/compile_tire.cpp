@@ -29,7 +29,50 @@ void compile_curve(TireModel model, const PacejkaCurve& pacejka, const GripCurve
     out.asymptote[lane] = grip.asymptote_value / grip.extremum_value;
 }
 
+/// The slip at which `force` is greatest, to within a few percent.
+template <class Force> float best_slip(const Force& force) {
+    constexpr int samples = 80;
+    float best = 0;
+    float greatest = -1;
+    float slip = 0.01f;
+    for (int i = 0; i < samples; ++i, slip *= 1.05f) {
+        if (const float size = force(slip) + force(-slip); size > greatest) {
+            greatest = size;
+            best = slip;
+        }
+    }
+    return best;
+}
+
 } // namespace
+
+void compile_tire_files(const VehicleDesc& desc, const TireFiles& files, Constants& constants, std::size_t lane) {
+    for (TireFileConstants& file : constants.tire_files) {
+        file.used[lane] = 0;
+    }
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        if (!files[i]) {
+            continue;
+        }
+        const MagicFormula& formula = *files[i];
+        constants.tire_files.resize(files.size());
+        TireFileConstants& out = constants.tire_files[i];
+        out.used[lane] = 1;
+        out.pressure[lane] = desc.axles[i].tires.value_or(desc.tires).pressure.value_or(formula.pressure);
+        out.camber[lane] = desc.axles[i].camber;
+        set_lane(out.formula, lane, formula);
+
+        TireConstants& tire = constants.axles[i].tire;
+        const auto forces = [&](float kappa, float alpha) {
+            return tire_forces(formula, {.fz = std::min(tire.nominal_load[lane], formula.max_load),
+                                         .kappa = kappa,
+                                         .alpha = alpha,
+                                         .pressure = out.pressure[lane]});
+        };
+        tire.longitudinal.peak_slip[lane] = best_slip([&](float slip) { return std::abs(forces(slip, 0).fx); });
+        tire.lateral.peak_slip[lane] = math::tan(best_slip([&](float slip) { return std::abs(forces(0, slip).fy); }));
+    }
+}
 
 void compile_tire(const TireDesc& tire, TireConstants& constants, std::size_t lane) {
     constants.load_sensitivity[lane] = tire.load_sensitivity;

@@ -1,7 +1,7 @@
 // What the kernel needs of sixteen descriptions, worked out once. Flags are 0 or 1, and speeds of rotation are rad/s.
 #pragma once
 
-#include "core/lanes.hpp"
+#include "core/magic_formula.hpp"
 #include "vehicle/rules.hpp"
 
 #include <array>
@@ -22,6 +22,11 @@ struct TireConstants {
     Lanes relaxation_length, rolling_resistance, pneumatic_trail;
     Lanes uses_grip_curve;
     CurveConstants longitudinal, lateral;
+};
+
+struct TireFileConstants {
+    Lanes used, pressure, camber;
+    MagicFormulaOf<Lanes> formula;
 };
 
 /// A differential holds a difference in torque of up to `preload` + `lock` × the torque through it.
@@ -89,6 +94,7 @@ struct CarConstants {
 struct Constants {
     CarConstants car;
     std::vector<AxleConstants> axles;
+    std::vector<TireFileConstants> tire_files; ///< For each axle, once any lane has used a file.
     // The most that any lane has needed. They only spare the kernel work that would change nothing.
     std::size_t gears = 0, torque_segments = 0;
     bool has_axle_lock = false, has_center_lock = false;

@@ -1,7 +1,5 @@
 #include "vehicle/fleet.hpp"
 
-#include "vehicle/compile.hpp"
-
 namespace crumple::vehicle {
 namespace {
 
@@ -39,12 +37,12 @@ Slot Fleet::free_slot(const VehicleDesc& desc) {
     return {static_cast<std::uint32_t>(batches_.size() - 1), 0};
 }
 
-Slot Fleet::add(const VehicleDesc& desc, physics::BodyId body) {
+Slot Fleet::add(const VehicleDesc& desc, const TireFiles& tire_files, physics::BodyId body) {
     const Slot slot = free_slot(desc);
     Blueprint& blueprint = batches_[slot.batch].blueprint.edit();
     blueprint.occupants[slot.lane].body = body;
     blueprint.count = std::max<std::size_t>(blueprint.count, slot.lane + 1);
-    tune(slot, desc);
+    tune(slot, desc, tire_files);
     start(batches_[slot.batch], slot.lane);
     return slot;
 }
@@ -58,9 +56,10 @@ void Fleet::remove(Slot slot) {
     start(batches_[slot.batch], slot.lane);
 }
 
-void Fleet::tune(Slot slot, const VehicleDesc& desc) {
+void Fleet::tune(Slot slot, const VehicleDesc& desc, const TireFiles& tire_files) {
     Blueprint& blueprint = batches_[slot.batch].blueprint.edit();
     compile(desc, blueprint.constants, slot.lane);
+    compile_tire_files(desc, tire_files, blueprint.constants, slot.lane);
     Occupant& occupant = blueprint.occupants[slot.lane];
     occupant.wheels = wheel_bounds(desc);
     occupant.overhang = overhang(occupant);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vehicle/batch.hpp"
+#include "vehicle/compile.hpp"
 
 namespace crumple::vehicle {
 
@@ -12,11 +13,11 @@ struct Slot {
 class Fleet {
 public:
     /// The vehicle can be stepped once it has been given its chassis.
-    Slot add(const VehicleDesc& desc, physics::BodyId body);
+    Slot add(const VehicleDesc& desc, const TireFiles& tire_files, physics::BodyId body);
     void remove(Slot slot);
 
     /// `desc` has the same layout as before.
-    void tune(Slot slot, const VehicleDesc& desc);
+    void tune(Slot slot, const VehicleDesc& desc, const TireFiles& tire_files);
     /// With whatever is mounted on it. `hull` is a box around its colliders.
     void set_chassis(Slot slot, const MassProperties& mass, const Bounds& hull);
 

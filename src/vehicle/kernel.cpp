@@ -92,7 +92,7 @@ void drive(const Cars& cars, ChassisExchange& exchange, Vec3 gravity) {
     }
     for (std::size_t i = 0; i < count; ++i) {
         place_wheel(cars, chassis, i, footings[i], wheels[i]);
-        prepare_tire(cars, i, pedals, footings[i].load, wheels[i]);
+        prepare_tire(cars, i, present_grip(cars, i, pedals, footings[i], wheels[i]), wheels[i]);
         prepare_brake(cars, i, pedals, footings[i].load, wheels[i]);
         restless = restless | footings[i].moved;
     }

@@ -12,7 +12,7 @@
 
 #include "vehicle/controls-inl.hpp"
 #include "vehicle/suspension-inl.hpp"
-#include "vehicle/tire_curves-inl.hpp"
+#include "vehicle/tire_file-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crumple::HWY_NAMESPACE::driving {
@@ -37,7 +37,7 @@ struct Wheel {
     Traction x, y;
     Real overload;
     Real decay; ///< The share of the deflection that one step of rolling leaves.
-    Real trail;
+    Real trail, moment;
     Real radius, inertia, inverse_inertia;
     Real start_spin, spin;
     Real hub_speed;
@@ -47,13 +47,41 @@ struct Wheel {
     Mask abs_active;
 };
 
-/// The slip, as a multiple of the peak's, that decides where on its curve the tyre works in this step.
-HWY_INLINE Real combined_slip(Slice at, const TireConstants& tire, const Wheel& wheel) {
-    const Pair peak{at(tire.longitudinal.peak_slip), at(tire.lateral.peak_slip)};
-    const Real stored = size_of(wheel.x.deflection / peak.x, wheel.y.deflection / peak.y) / at(tire.relaxation_length);
-    const Real reference = max(max(abs(wheel.hub_speed), abs(wheel.x.slip_speed)), crawl_speed);
-    const Real sliding = size_of(wheel.x.slip_speed / peak.x, wheel.y.slip_speed / peak.y) / reference;
-    return select((wheel.overload > 1) & (sliding > 1), sliding, min(stored, 1));
+/// The slip that decides where on its curves the tyre works in this step: that of the carcass while the tread holds,
+/// and that of the slide once it has let go.
+HWY_INLINE void find_slip(Slice at, const TireConstants& tire, const Wheel& wheel, TireConditions& now) {
+    const auto in_peaks = [&](const Pair& slip) HWY_ATTR {
+        return size_of(slip.x / at(tire.longitudinal.peak_slip), slip.y / at(tire.lateral.peak_slip));
+    };
+    const Real per_length = 1 / at(tire.relaxation_length);
+    const Real per_speed = 1 / max(max(abs(wheel.hub_speed), abs(wheel.x.slip_speed)), crawl_speed);
+    const Pair stored{wheel.x.deflection * per_length, wheel.y.deflection * per_length};
+    const Pair slide{wheel.x.slip_speed * per_speed, wheel.y.slip_speed * per_speed};
+    const Mask sliding = (wheel.overload > 1) & (in_peaks(slide) > 1);
+    now.slip = {select(sliding, slide.x, stored.x), select(sliding, slide.y, stored.y)};
+    now.combined = select(sliding, in_peaks(slide), min(in_peaks(stored), 1));
+}
+
+HWY_INLINE Grip present_grip(const Cars& cars, std::size_t i, const Pedals& pedals, const Footing& footing,
+                             const Wheel& wheel) {
+    const Slice at = cars.at;
+    const AxleConstants& axle = cars.axle_of(i);
+    const WheelState& state = cars.wheels[i];
+    const Real friction = at(axle.tire.friction) * at(state.ground.friction) * at(state.grip_scale);
+    const Real pulled = when(at.flag(axle.handbrake_torque), pedals.handbrake) * saturate(abs(wheel.hub_speed) - 1);
+    const Real side_share = mix(1, at(cars.constants.car.controls.handbrake_grip), pulled);
+    const Real lean = at(state.steer_cos) * footing.normal.x + at(state.steer_sin) * footing.normal.z;
+    TireConditions now{{0, 0},    0, footing.load, {friction, friction * side_share}, lean, within(wheel.hub_speed, 1),
+                       side_of(i)};
+    find_slip(at, axle.tire, wheel, now);
+
+    Grip grip = curve_grip(at, axle.tire, now.combined, now.load, now.friction);
+    grip.trail *= now.direction;
+    if (cars.constants.tire_files.empty()) {
+        return grip;
+    }
+    const TireFileConstants& file = cars.constants.tire_files[i / 2];
+    return select_grip(at.flag(file.used), file_grip(at, axle.tire, file, now), grip);
 }
 
 /// Takes the wheel's speeds from the chassis as the step finds it.
@@ -90,17 +118,11 @@ HWY_INLINE void place_wheel(const Cars& cars, const Chassis& chassis, std::size_
 }
 
 /// Turns the tyre's equation into a linear rule for this step's impulse, by backward Euler.
-HWY_INLINE void prepare_tire(const Cars& cars, std::size_t i, const Pedals& pedals, Real load, Wheel& wheel) {
+HWY_INLINE void prepare_tire(const Cars& cars, std::size_t i, const Grip& grip, Wheel& wheel) {
     const Slice at = cars.at;
     const float dt = cars.dt;
     const AxleConstants& axle = cars.axle_of(i);
     const WheelState& state = cars.wheels[i];
-
-    const Real friction = at(axle.tire.friction) * at(state.ground.friction) * at(state.grip_scale);
-    const Real pulled = when(at.flag(axle.handbrake_torque), pedals.handbrake) * saturate(abs(wheel.hub_speed) - 1);
-    const Real side_share = mix(1, at(cars.constants.car.controls.handbrake_grip), pulled);
-    const Grip grip =
-        curve_grip(at, axle.tire, combined_slip(at, axle.tire, wheel), load, {friction, friction * side_share});
 
     const Real per_length = 1 / at(axle.tire.relaxation_length);
     const Real rolling_rate = abs(wheel.hub_speed) * per_length;
@@ -108,16 +130,17 @@ HWY_INLINE void prepare_tire(const Cars& cars, std::size_t i, const Pedals& peda
     wheel.decay = 1 / (1 + rolling_rate * dt);
     const Real response = (dt + damping) * wheel.decay;
     const Real memory = (1 - damping / response) * (1 / dt);
-    const auto prepare = [&](Traction& traction, Real stiffness, Real limit, Real last_force) HWY_ATTR {
+    const auto prepare = [&](Traction& traction, Real stiffness, Real limit, Real offset, Real last_force) HWY_ATTR {
         traction.conductance = stiffness * per_length * response * dt;
-        traction.bias = traction.deflection * memory;
+        traction.bias = traction.deflection * memory + offset * dt / max(traction.conductance, tiny);
         traction.limit = limit * dt;
         traction.inverse_limit = 1 / max(traction.limit, tiny);
         traction.impulse = within(last_force * dt, traction.limit);
     };
-    prepare(wheel.x, grip.stiffness.x, grip.limit.x, at(state.force_x));
-    prepare(wheel.y, grip.stiffness.y, grip.limit.y, at(state.force_y));
-    wheel.trail = grip.trail * within(wheel.hub_speed, 1);
+    prepare(wheel.x, grip.stiffness.x, grip.limit.x, grip.offset.x, at(state.force_x));
+    prepare(wheel.y, grip.stiffness.y, grip.limit.y, grip.offset.y, at(state.force_y));
+    wheel.trail = grip.trail;
+    wheel.moment = grip.moment;
 
     // The aids leave the tyre the share of its slip that cornering already uses.
     const Real cornering = wheel.y.deflection * per_length / at(axle.tire.lateral.peak_slip);
@@ -210,7 +233,7 @@ HWY_INLINE void finish_wheel(const Cars& cars, std::size_t i, Real load, const W
     at.set(state.load, load);
     at.set(state.force_x, wheel.x.impulse * (1 / dt));
     at.set(state.force_y, wheel.y.impulse * (1 / dt));
-    at.set(state.aligning_moment, -wheel.trail * wheel.y.impulse * (1 / dt));
+    at.set(state.aligning_moment, wheel.moment - wheel.trail * wheel.y.impulse * (1 / dt));
 }
 
 } // namespace crumple::HWY_NAMESPACE::driving

@@ -23,7 +23,9 @@ HWY_INLINE Real size_of(Real x, Real y) { return sqrt(square(x) + square(y)); }
 /// the limit falls instead, which is why a wheel that is released finds its grip again within a step.
 struct Grip {
     Pair stiffness, limit;
-    Real trail; ///< m: how far behind the centre the side force acts.
+    Pair offset; ///< N, at no slip.
+    Real trail;  ///< m: how far behind the centre the side force acts.
+    Real moment; ///< N m about the normal, besides that.
 };
 
 HWY_INLINE Real pacejka(Slice at, const CurveConstants& curve, Real slip) {
@@ -63,7 +65,9 @@ HWY_INLINE Grip curve_grip(Slice at, const TireConstants& tire, Real combined, R
     const Mask sliding = slip > 1;
     return {{force.x / (gripping * peak_slip.x), force.y / (gripping * peak_slip.y)},
             {select(sliding, force.x, height.x), select(sliding, force.y, height.y)},
-            at(tire.pneumatic_trail) * (1 - gripping)};
+            {0, 0},
+            at(tire.pneumatic_trail) * (1 - gripping),
+            0};
 }
 
 } // namespace crumple::HWY_NAMESPACE::driving

@@ -71,7 +71,7 @@ void build_body(Simulation& sim, Index index, const physics::Motion& motion) {
     Object& object = sim.edit(index);
     const Record& record = *object.record;
     if (const VehicleDesc* desc = record.vehicle()) {
-        object.vehicle = sim.state.fleet.add(*desc, index);
+        object.vehicle = sim.state.fleet.add(*desc, record.tire_files, index);
     }
     renew_scars(sim, index);
     const physics::BodyDef def = present_def(sim, index);

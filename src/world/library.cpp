@@ -1,6 +1,7 @@
 #include "world/library.hpp"
 
 #include "assets/baking.hpp"
+#include "assets/tire_file.hpp"
 #include "core/error.hpp"
 #include "physics/fields.hpp"
 
@@ -25,19 +26,27 @@ std::string child_path(std::size_t index) { return fmt::format("Compound.childre
 
 } // namespace
 
-Result<std::shared_ptr<const Model>> Library::model(const std::string& path) {
+template <class T>
+Result<std::shared_ptr<const T>> Library::read(Files<T>& files, const std::string& path,
+                                               Result<T> (*reader)(const std::filesystem::path&)) {
     // Built-in models and missing files both fail here, with the same values every time.
     std::error_code ignored;
     const auto written = std::filesystem::last_write_time(path, ignored);
     const auto size = std::filesystem::file_size(path, ignored);
-    if (const auto known = files_.find(path);
-        known != files_.end() && known->second.written == written && known->second.size == size) {
-        return known->second.model;
+    if (const auto known = files.find(path);
+        known != files.end() && known->second.written == written && known->second.size == size) {
+        return known->second.content;
     }
-    CRUMPLE_TRY_ASSIGN(Model loaded, load_model(path));
-    const auto model = std::make_shared<const Model>(std::move(loaded));
-    files_[path] = {model, written, size, ++readings_};
-    return model;
+    CRUMPLE_TRY_ASSIGN(T loaded, reader(path));
+    const auto content = std::make_shared<const T>(std::move(loaded));
+    files[path] = {content, written, size, ++readings_};
+    return content;
+}
+
+Result<std::shared_ptr<const Model>> Library::model(const std::string& path) { return read(models_, path, load_model); }
+
+Result<std::shared_ptr<const MagicFormula>> Library::tire(const std::string& path) {
+    return read(tires_, path, assets::read_tire_file);
 }
 
 Result<Model> Library::geometry(const ModelShape& shape, Vec3 scale) {
@@ -73,7 +82,7 @@ Result<Shape> Library::without_models(const Shape& shape, const ShapeUse& use) {
 Status Library::add_readings(const Shape& shape, Vec3 scale, Hasher& hasher) {
     if (const auto* from_file = std::get_if<ModelShape>(&shape)) {
         CRUMPLE_TRY(within("Model.path", model(from_file->path)));
-        hasher.add(files_[from_file->path].reading);
+        hasher.add(models_[from_file->path].reading);
         hasher.add(scale);
     } else if (const auto* compound = std::get_if<CompoundShape>(&shape)) {
         for (std::size_t i = 0; i < compound->children.size(); ++i) {

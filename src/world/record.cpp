@@ -2,7 +2,6 @@
 
 #include "core/error.hpp"
 #include "damage/fitting.hpp"
-#include "vehicle/compile.hpp"
 #include "world/fields.hpp"
 
 #include <fmt/format.h>
@@ -113,6 +112,7 @@ Status build_body(const Equivalent& source, Library& library, Record& record, Ha
     if (record.components.deformation) {
         CRUMPLE_TRY_ASSIGN(record.pieces, within(source.shape_field, library.pieces(body.shape, use.scale)));
     }
+    CRUMPLE_TRY(physics::check(def));
     record.body = std::move(def);
     return {};
 }
@@ -125,11 +125,26 @@ void hash_description(const Record& record, Hasher& hasher) {
     if (felt.vehicle) {
         felt.vehicle = Vehicle{.overrides = std::move(felt.vehicle->overrides)};
     }
+    for (const auto& file : record.tire_files) {
+        hasher.add(file ? *file : MagicFormula{});
+    }
     hasher.add_all(record.name);
     hash_fields(hasher, type_of<Components>(), &felt);
 }
 
 } // namespace
+
+Result<vehicle::TireFiles> read_tire_files(const VehicleDesc& desc, Library& library) {
+    vehicle::TireFiles files(desc.axles.size());
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        const std::optional<TireDesc>& own = desc.axles[i].tires;
+        if (const std::string& path = own ? own->file : desc.tires.file; !path.empty()) {
+            CRUMPLE_TRY_ASSIGN(files[i],
+                               within(own ? fmt::format("axles[{}].tires.file", i) : "tires.file", library.tire(path)));
+        }
+    }
+    return files;
+}
 
 Result<RecordPtr> make_record(std::string name, Components components, Library& library) {
     CRUMPLE_TRY(validate(components));
@@ -145,6 +160,7 @@ Result<RecordPtr> make_record(std::string name, Components components, Library& 
     }
     if (const VehicleDesc* vehicle = record->vehicle()) {
         record->wheel_anchors = vehicle::wheel_anchors(*vehicle);
+        CRUMPLE_TRY_ASSIGN(record->tire_files, within("Vehicle.overrides", read_tire_files(*vehicle, library)));
     }
     if (record->components.damage && record->has_own_body()) {
         record->damage =

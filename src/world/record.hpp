@@ -5,6 +5,7 @@
 #include "damage/condition.hpp"
 #include "deform/pieces.hpp"
 #include "physics/scene.hpp"
+#include "vehicle/compile.hpp"
 #include "world/library.hpp"
 #include "world/picture.hpp"
 
@@ -23,6 +24,7 @@ struct Record {
     deform::PiecesPtr pieces; ///< With Deformation.
 
     std::vector<Vec3> wheel_anchors;
+    vehicle::TireFiles tire_files;
     /// Fitted to the hull. Unset until the entity has both VehicleDamage and a body.
     std::optional<DamageDesc> damage;
     Looks looks;
@@ -35,6 +37,8 @@ struct Record {
 };
 
 using RecordPtr = std::shared_ptr<const Record>;
+
+Result<vehicle::TireFiles> read_tire_files(const VehicleDesc& desc, Library& library);
 
 Result<RecordPtr> make_record(std::string name, Components components, Library& library);
 

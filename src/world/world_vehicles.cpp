@@ -123,13 +123,14 @@ Status World::tune(Entity vehicle, const VehicleDesc& desc) {
     CRUMPLE_TRY_ASSIGN(const vehicle::Slot slot, resolve_vehicle(sim, vehicle));
     const world::RecordPtr before = sim.object(vehicle.index).record;
     CRUMPLE_TRY(validate(desc));
+    CRUMPLE_TRY(read_tire_files(desc, sim.library));
     CRUMPLE_TRY(vehicle::check_same_layout(*before->vehicle(), desc));
     Components components = before->components;
     components.vehicle->overrides = desc;
     CRUMPLE_TRY_ASSIGN(const world::RecordPtr record, make_record(before->name, std::move(components), sim.library));
 
     sim.edit(vehicle.index).record = record;
-    sim.state.fleet.tune(slot, desc);
+    sim.state.fleet.tune(slot, desc, record->tire_files);
     sim.scene->wake(vehicle.index);
     return {};
 }

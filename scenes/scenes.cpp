@@ -1,0 +1,141 @@
+#include "scenes/scenes.hpp"
+
+#include "core/elementary.hpp"
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "core/vector.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace crumple::scenes {
+namespace {
+
+constexpr Color paint{0.62f, 0.05f, 0.04f, 1};
+constexpr float cell_size = 4;    // m
+constexpr float car_spacing = 14; // m
+
+struct SedanPart {
+    std::string node;
+    DetachablePart part;
+    Vec3 center;
+};
+
+std::array<SedanPart, 3> sedan_parts() {
+    const DetachablePart bumper{.half_extents{0.85f, 0.14f, 0.12f}, .mass = 9};
+    const DetachablePart hood{.half_extents{0.68f, 0.03f, 0.5f},
+                              .mass = 12,
+                              .break_force = 9e5f,
+                              .break_impulse = 2e4f,
+                              .hinge =
+                                  PartHinge{.anchor{0, 0.04f, -0.5f}, .axis{-1, 0, 0}, .max_angle = 1, .latch = 0.5f}};
+    return {{{"BumperFront", bumper, {0, -0.4f, 2.04f}},
+             {"BumperRear", bumper, {0, -0.4f, -2.04f}},
+             {"Hood", hood, {0, 0.07f, 1.45f}}}};
+}
+
+} // namespace
+
+Components block(Vec3 center, Vec3 half_extents, Quat rotation) {
+    return {.transform = Transform3D{center, rotation, half_extents * 2},
+            .mesh_renderer = MeshRenderer{"builtin:cube", Color{0.42f, 0.42f, 0.4f, 1}},
+            .body = Body{.kind = BodyKind::fixed, .shape = BoxShape{half_extents}}};
+}
+
+Components floor(float half_size, Surface surface) {
+    Components ground = block({0, -0.5f, 0}, {half_size, 0.5f, half_size});
+    ground.mesh_renderer->base_color = Color{0.2f, 0.2f, 0.21f, 1};
+    ground.body->surface = surface;
+    return ground;
+}
+
+Components sedan(const Pose& pose) {
+    return {.transform = Transform3D{pose.position, pose.rotation},
+            .mesh_renderer = MeshRenderer{"builtin:car_body", paint},
+            .vehicle = Vehicle{},
+            .damage = VehicleDamage{},
+            .deformable_mesh = DeformableMesh{}};
+}
+
+Result<Entity> spawn_sedan_with_parts(World& world, const std::string& name, const Pose& pose) {
+    Components body = sedan(pose);
+    VehicleDesc& desc = body.vehicle->overrides.emplace();
+    for (const SedanPart& piece : sedan_parts()) {
+        body.mesh_renderer->hidden_nodes.push_back(piece.node);
+        desc.mass -= piece.part.mass;
+    }
+    CRUMPLE_TRY_ASSIGN(const Entity car, world.spawn(name, body));
+    for (SedanPart piece : sedan_parts()) {
+        piece.part.vehicle = car;
+        const MeshRenderer look{
+            .model = "builtin:car_body", .base_color = paint, .nodes{piece.node}, .placement{-piece.center}};
+        CRUMPLE_TRY(world.spawn(name + "." + piece.node, {.transform = Transform3D{pose * piece.center, pose.rotation},
+                                                          .mesh_renderer = look,
+                                                          .deformable_mesh = DeformableMesh{},
+                                                          .part = piece.part}));
+    }
+    return car;
+}
+
+float hill_height(float x, float z) { return 3 * math::sin(0.02f * x) * math::cos(0.015f * z); }
+
+MeshShape hills(std::uint32_t cells) {
+    MeshShape mesh;
+    const std::uint32_t side = cells + 1;
+    const auto coordinate = [&](std::uint32_t i) {
+        return (static_cast<float>(i) - static_cast<float>(cells) / 2) * cell_size;
+    };
+    for (std::uint32_t row = 0; row < side; ++row) {
+        for (std::uint32_t column = 0; column < side; ++column) {
+            const float x = coordinate(column);
+            const float z = coordinate(row);
+            mesh.vertices.push_back({x, hill_height(x, z), z});
+            if (const std::uint32_t corner = row * side + column; row < cells && column < cells) {
+                mesh.indices.insert(mesh.indices.end(),
+                                    {corner, corner + side, corner + 1, corner + 1, corner + side, corner + side + 1});
+            }
+        }
+    }
+    return mesh;
+}
+
+std::vector<Pose> fleet_poses(std::size_t count) {
+    const auto columns = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<float>(count))));
+    const auto coordinate = [&](std::size_t i) {
+        return (static_cast<float>(i) - static_cast<float>(columns - 1) / 2) * car_spacing;
+    };
+    std::vector<Pose> poses;
+    for (std::size_t i = 0; i < count; ++i) {
+        const float x = coordinate(i % columns);
+        const float z = coordinate(i / columns);
+        const float rise_x = (hill_height(x + 1, z) - hill_height(x - 1, z)) / 2;
+        const float rise_z = (hill_height(x, z + 1) - hill_height(x, z - 1)) / 2;
+        poses.push_back({{x, hill_height(x, z) + ride_height, z}, normalized(Quat{-rise_z / 2, 0, rise_x / 2, 1})});
+    }
+    return poses;
+}
+
+Result<std::vector<Entity>> spawn_pileup(World& world, std::size_t count) {
+    constexpr float inner_radius = 14; // m
+    constexpr float ring_spacing = 9;  // m
+    constexpr float gap = 7;           // m, along a ring
+    constexpr float speed = 16;        // m/s
+    CRUMPLE_TRY(world.spawn("Floor", floor()));
+    std::vector<Entity> cars;
+    for (float radius = inner_radius; cars.size() < count; radius += ring_spacing) {
+        const float places = std::floor(2 * pi * radius / gap);
+        for (int place = 0; static_cast<float>(place) < places && cars.size() < count; ++place) {
+            const Quat heading = rotation_about({0, 1, 0}, 2 * pi * static_cast<float>(place) / places + radius);
+            const Pose pose{heading * Vec3{0, ride_height, -radius}, heading};
+            CRUMPLE_TRY_ASSIGN(const Entity car,
+                               spawn_sedan_with_parts(world, fmt::format("Car{}", cars.size()), pose));
+            CRUMPLE_TRY(world.set_input(car, {.throttle = 1, .steer = 0.05f * noise(cars.size()), .analog = true}));
+            CRUMPLE_TRY(world.set_velocity(car, heading * Vec3{0, 0, speed}));
+            cars.push_back(car);
+        }
+    }
+    return cars;
+}
+
+} // namespace crumple::scenes

@@ -1,0 +1,36 @@
+// Scenes that the program, the tests and the benchmarks share.
+#pragma once
+
+#include <crumple/world.hpp>
+
+#include <cstddef>
+#include <vector>
+
+namespace crumple::scenes {
+
+/// m. How high the origin of each car preset rests above the road.
+inline constexpr float ride_height = 0.8f;
+
+/// A fixed box, drawn in grey.
+Components block(Vec3 center, Vec3 half_extents, Quat rotation = {});
+
+/// Level ground whose top is at y = 0.
+Components floor(float half_size = 2000, Surface surface = Surface::asphalt);
+
+/// The built-in sedan with its body, its damage model and its dents.
+Components sedan(const Pose& pose);
+
+/// The same, with its bumpers and its hood as parts, named after it: `Car.Hood`. The parts are in its usual mass.
+Result<Entity> spawn_sedan_with_parts(World& world, const std::string& name, const Pose& pose);
+
+/// The hills that `fleet` drives on: height 3 sin(0.02 x) cos(0.015 z), on cells of 4 m around the origin.
+float hill_height(float x, float z);
+MeshShape hills(std::uint32_t cells = 400);
+
+/// Where `count` cars stand on those hills, 14 m apart, lying along the ground and facing +Z.
+std::vector<Pose> fleet_poses(std::size_t count);
+
+/// Cars with parts on rings around the origin of a floor, all driving at its middle.
+Result<std::vector<Entity>> spawn_pileup(World& world, std::size_t count);
+
+} // namespace crumple::scenes
