@@ -117,6 +117,23 @@ Status build_body(const Equivalent& source, Library& library, Record& record, Ha
     return {};
 }
 
+/// What a file holds is hashed. Its name depends on the working folder, and so is not.
+void forget_file_names(const Type& type, void* object) {
+    for (const Field& row : type.fields) {
+        if (row.is_file) {
+            static_cast<std::string*>(row.member(object))->clear();
+        }
+        forget_file_names(row.type(), row.member(object));
+    }
+    if (type.kind == Kind::choice) {
+        forget_file_names(type.alternatives[type.get(object)](), type.element(object, 0));
+    } else if (type.kind == Kind::optional || type.kind == Kind::list) {
+        for (std::int64_t i = 0; i < type.get(object); ++i) {
+            forget_file_names(type.element_type(), type.element(object, i));
+        }
+    }
+}
+
 void hash_description(const Record& record, Hasher& hasher) {
     Components felt = record.components;
     felt.transform.reset();
@@ -128,6 +145,7 @@ void hash_description(const Record& record, Hasher& hasher) {
     for (const auto& file : record.tire_files) {
         hasher.add(file ? *file : MagicFormula{});
     }
+    forget_file_names(type_of<Components>(), &felt);
     hasher.add_all(record.name);
     hash_fields(hasher, type_of<Components>(), &felt);
 }
