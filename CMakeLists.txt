@@ -26,8 +26,14 @@ add_subdirectory(src/damage)
 add_subdirectory(src/world)
 add_subdirectory(scenes)
 
+add_subdirectory(src/control)
+
 if(CRUMPLE_BUILD_RENDERER)
     add_subdirectory(src/render)
+endif()
+
+if(CRUMPLE_BUILD_PROGRAM)
+    add_subdirectory(apps)
 endif()
 
 if(CRUMPLE_BUILD_TESTS)

@@ -75,7 +75,7 @@ std::string folder_of(const fs::path& relative) {
 std::optional<fs::path> target_of(const fs::path& root, const fs::path& file, const Include& include) {
     for (const fs::path& base :
          {include.quoted ? file.parent_path() : fs::path("src"), fs::path("src"), fs::path("include")}) {
-        if (const fs::path target = (base / include.name).lexically_normal(); fs::is_regular_file(root / target)) {
+        if (fs::path target = (base / include.name).lexically_normal(); fs::is_regular_file(root / target)) {
             return target;
         }
     }

@@ -1,0 +1,109 @@
+// The command line. CLI11 is slow to compile, so only this file sees it: a subcommand is a struct of options and a
+// function that runs them, and is added here.
+#include "core/error.hpp"
+#include "exec.hpp"
+#include "test.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <functional>
+#include <map>
+
+namespace crumple::app {
+namespace {
+
+constexpr std::uint32_t max_threads = 256;
+
+class CommandLine {
+public:
+    CommandLine() : app_("Vehicles that drive and crash, exact to the bit.", "crumple") {
+        app_.set_version_flag("--version", "crumple " CRUMPLE_VERSION);
+        app_.require_subcommand(0, 1);
+        app_.get_formatter()->enable_footer_formatting(false);
+        app_.footer("'crumple SUBCOMMAND --help' gives its options, with examples.\n"
+                    "The exit status is 0, 1 when the work failed, or 2 for a wrong call.");
+    }
+
+    /// Adds a subcommand with the common flags. `add_options` binds the rest to the members of its struct.
+    template <class Options>
+    void add(const std::string& name, const std::string& summary, const std::string& examples,
+             Exit (*work)(const Options&, const CommonOptions&), void (*add_options)(CLI::App&, Options&)) {
+        const auto options = std::make_shared<Options>();
+        CLI::App& command = *app_.add_subcommand(name, summary);
+        add_options(command, *options);
+        add_common_flags(command);
+        command.footer("Examples:\n" + examples);
+        command.callback(
+            [this, work, options] { chosen_ = [this, work, options] { return work(*options, common_); }; });
+    }
+
+    Exit run(int argc, char** argv) {
+        try {
+            app_.parse(argc, argv);
+        } catch (const CLI::ParseError& stop) {
+            return app_.exit(stop) == 0 ? Exit::success : Exit::wrong_call;
+        }
+        if (!chosen_) {
+            std::cerr << app_.help();
+            return Exit::wrong_call;
+        }
+        common_.execution.simd = targets_.at(simd_);
+        if (!is_supported(common_.execution.simd)) {
+            return failure(fail(ErrorCode::unsupported, "--simd", "this processor has no {}; use best", simd_));
+        }
+        return chosen_();
+    }
+
+private:
+    void add_common_flags(CLI::App& command) {
+        command.add_option("--threads", common_.execution.threads, "Threads to simulate on; 0 is one for each core")
+            ->check(CLI::Range(0U, max_threads).description(""))
+            ->option_text("N (1)");
+        command.add_option("--simd", simd_, "Vector instructions: best, scalar, avx2 or avx512")
+            ->transform(CLI::IsMember(targets_, CLI::ignore_case))
+            ->option_text("TARGET (best)");
+        command.add_flag("--json", common_.json, "Give results as JSON");
+    }
+
+    std::map<std::string, Simd> targets_{
+        {"best", Simd::best}, {"scalar", Simd::scalar}, {"avx2", Simd::avx2}, {"avx512", Simd::avx512}};
+    CLI::App app_;
+    CommonOptions common_;
+    std::string simd_ = "best";
+    std::function<Exit()> chosen_;
+};
+
+void add_exec_options(CLI::App& command, ExecOptions& options) {
+    command.add_option("FILE", options.file, "Where the commands are; without it, standard input")->type_name("");
+}
+
+void add_test_options(CLI::App& command, TestOptions& options) {
+    command.add_option("FILE", options.files, "Scenario files")->required()->type_name("");
+    command.add_flag("--update-goldens", options.update_goldens, "Write the golden pictures instead of comparing them");
+    command.add_option("--out", options.out, "Where a picture that differs is left")->option_text("DIR (out)");
+}
+
+Exit run(int argc, char** argv) {
+    CommandLine line;
+    line.add("exec", "Run JSON commands, and answer each on a line",
+             "  crumple exec samples/quick-start.jsonc\n"
+             R"(  echo '{"command": "space3d.commands"}' | crumple exec)",
+             run_exec, add_exec_options);
+    line.add("test", "Run scenarios, with their assertions and golden pictures",
+             "  crumple test samples/car-crash.scenario.json\n"
+             "  crumple test samples/car-crash.scenario.json --update-goldens",
+             run_test, add_test_options);
+    return line.run(argc, argv);
+}
+
+} // namespace
+} // namespace crumple::app
+
+int main(int argc, char** argv) {
+    try {
+        return static_cast<int>(crumple::app::run(argc, argv));
+    } catch (const std::exception& problem) {
+        std::fprintf(stderr, "crumple: %s\n", problem.what());
+        return static_cast<int>(crumple::app::Exit::failed);
+    }
+}

@@ -1,0 +1,19 @@
+#include "program.hpp"
+
+#include <cstdio>
+
+namespace crumple::app {
+
+Exit failure(const Error& error) {
+    std::fprintf(stderr, "crumple: %s\n", to_string(error).c_str());
+    return Exit::failed;
+}
+
+Exit print(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+        return failure({ErrorCode::file, "", "cannot write to standard output"});
+    }
+    return Exit::success;
+}
+
+} // namespace crumple::app

@@ -1,0 +1,194 @@
+#include "control/assertions.hpp"
+
+#include "control/command.hpp"
+#include "control/golden.hpp"
+#include "control/log.hpp"
+#include "control/scalars.hpp"
+#include "core/names.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace crumple::control {
+namespace {
+
+struct Limits {
+    std::optional<float> min, max;
+
+    static Type table() {
+        return record<Limits>("", field<&Limits::min>("min", "The least that passes."),
+                              field<&Limits::max>("max", "The most that passes."));
+    }
+
+    bool hold(float value) const { return (!min || value >= *min) && (!max || value <= *max); }
+
+    std::string wanted() const {
+        if (min && max) {
+            return *min == *max ? fmt::to_string(*min) : fmt::format("{} to {}", *min, *max);
+        }
+        return min ? fmt::format("at least {}", *min) : fmt::format("at most {}", *max);
+    }
+};
+
+struct Feature {
+    Entity entity;
+    std::string path;
+    Limits limits;
+    Json equals;
+
+    static Type table() {
+        using T = Feature;
+        return record<T>("", entity_row<&T::entity>(), field<&T::path>("field", "Such as Vehicle.speed.").required(),
+                         fields_of<&T::limits>(), field<&T::equals>("equals", "The one value that passes."));
+    }
+};
+
+template <class T> Result<Json> as_json(const World& world, const Result<T>& value) {
+    CRUMPLE_TRY(value);
+    return encoded(context_of(world), *value);
+}
+
+// What a component measures, as opposed to what it was given.
+Result<Json> measurements(const World& world, Entity entity, std::string_view component) {
+    static constexpr std::array<std::string_view, 4> names{"Vehicle", "VehicleDamage", "Body", "Transform3D"};
+    CRUMPLE_TRY_ASSIGN(const std::size_t index,
+                       to_index(component, names, ErrorCode::unknown_component, "component with features"));
+    switch (index) {
+    case 0: return as_json(world, world.telemetry(entity));
+    case 1: return as_json(world, world.damage(entity));
+    default: return as_json(world, world.state(entity));
+    }
+}
+
+Result<Json> part_of(const Json& whole, std::string_view name) {
+    constexpr std::string_view axes = "xyzw";
+    if (whole.kind == Json::Kind::list && !whole.items.empty()) {
+        const bool is_axis = name.size() == 1 && axes.find(name) != std::string_view::npos;
+        const Json place = is_axis ? Json::number(static_cast<double>(axes.find(name))) : Json::string(name);
+        CRUMPLE_TRY_ASSIGN(const std::int64_t index,
+                           to_integer(place, {0, static_cast<double>(whole.items.size() - 1)}));
+        return whole.items[index];
+    }
+    std::vector<std::string_view> keys(whole.items.size());
+    std::ranges::transform(whole.items, keys.begin(), &Json::key);
+    CRUMPLE_TRY_ASSIGN(const std::size_t index, to_index(name, keys, ErrorCode::unknown_field, "feature"));
+    return whole.items[index];
+}
+
+// `Vehicle.wheels[0].position.y`
+Result<Json> feature_of(const World& world, Entity entity, std::string_view path) {
+    const auto next_name = [&path] {
+        constexpr std::string_view separators = ".[]";
+        const std::string_view name = path.substr(0, path.find_first_of(separators));
+        path.remove_prefix(std::min(path.find_first_not_of(separators, name.size()), path.size()));
+        return name;
+    };
+    CRUMPLE_TRY_ASSIGN(Json value, measurements(world, entity, next_name()));
+    while (!path.empty()) {
+        CRUMPLE_TRY_ASSIGN(value, part_of(value, next_name()));
+    }
+    return value;
+}
+
+bool same_value(const Json& found, const Json& wanted) {
+    if (found.kind == Json::Kind::number) {
+        const Result<float> number = to_float(wanted);
+        return number && *number == *to_float(found);
+    }
+    return found.items.empty() ? same_name(found.text, wanted.text) : to_line(found) == to_line(wanted);
+}
+
+Result<Verdict> judge_feature(Trial& trial, const Feature& feature) {
+    const World& world = *trial.session.world;
+    const bool has_limits = feature.limits.min || feature.limits.max;
+    if (has_limits == !feature.equals.is_null()) {
+        return fail(ErrorCode::missing_field, "", "a feature needs min, max or both, or else equals");
+    }
+    CRUMPLE_TRY_ASSIGN(const Json found, within("field", feature_of(world, feature.entity, feature.path)));
+    if (has_limits && found.kind != Json::Kind::number) {
+        return fail(ErrorCode::type, "field", "is {}, and min and max need a number", summary(found));
+    }
+    return Verdict{has_limits ? feature.limits.hold(*to_float(found)) : same_value(found, feature.equals),
+                   fmt::format("{}: {} is {}; wanted {}", *world.name(feature.entity), feature.path, to_line(found),
+                               has_limits ? feature.limits.wanted() : to_line(feature.equals))};
+}
+
+struct Events {
+    EventKind event = EventKind::body_impact;
+    std::optional<std::string> entity;
+    Limits count;
+
+    static Type table() {
+        using T = Events;
+        return record<T>("", field<&T::event>("event", "Its kind.").required(),
+                         field<&T::entity>("entity", "Only those of this entity."), fields_of<&T::count>());
+    }
+};
+
+Result<Verdict> judge_events(Trial& trial, const Events& wanted) {
+    const auto& reports = trial.session.events.reports;
+    const auto is_of_entity = [&](const EventReport& report) {
+        return !wanted.entity || report.entity == wanted.entity;
+    };
+    // A misspelt name would pass for "never". The entity may also be gone by now, but then some event has named it.
+    if (wanted.entity && std::ranges::none_of(reports, is_of_entity)) {
+        CRUMPLE_TRY(within("entity", trial.session.context().find_entity(Json::string(*wanted.entity))));
+    }
+    const auto count = std::ranges::count_if(
+        reports, [&](const EventReport& report) { return report.event == wanted.event && is_of_entity(report); });
+    const Limits limits = wanted.count.min || wanted.count.max ? wanted.count : Limits{.min = 1};
+    return Verdict{limits.hold(static_cast<float>(count)),
+                   fmt::format("{}{} events: {}; wanted {}", wanted.entity ? *wanted.entity + ": " : "",
+                               name_of(wanted.event), count, limits.wanted())};
+}
+
+struct SameState {
+    std::string snapshot;
+
+    static Type table() {
+        return record<SameState>("", field<&SameState::snapshot>("snapshot", "The name of one.").required());
+    }
+};
+
+Result<Verdict> judge_state(Trial& trial, const SameState& wanted) {
+    CRUMPLE_TRY_ASSIGN(const NamedSnapshot* const kept, within("snapshot", trial.session.snapshot(wanted.snapshot)));
+    const std::uint64_t hash = trial.session.world->hash();
+    return Verdict{hash == kept->hash,
+                   fmt::format("the hash is {}; at '{}' it was {}", to_hex(hash), wanted.snapshot, to_hex(kept->hash))};
+}
+
+Result<Verdict> judge_determinism(Trial& trial, const Nothing&) {
+    const Execution& used = trial.options->execution;
+    const Execution other{.threads = used.threads == 1 ? 3U : 1U,
+                          .simd = used.simd == Simd::scalar ? Simd::best : Simd::scalar};
+    CRUMPLE_TRY_ASSIGN(World world, World::create({}, other));
+    Session again(world, {.keep_log = false});
+    CRUMPLE_TRY(replay(again, trial.session.log));
+    const std::uint64_t hash = trial.session.world->hash();
+    return Verdict{world.hash() == hash, fmt::format("the hash is {}; with other threads and SIMD it is {}",
+                                                     to_hex(hash), to_hex(world.hash()))};
+}
+
+template <auto Judge> Result<Verdict> decode_and_judge(Trial& trial, const Json& json) {
+    return [&]<class Assertion>(Result<Verdict> (*)(Trial&, const Assertion&)) -> Result<Verdict> {
+        CRUMPLE_TRY_ASSIGN(const Assertion assertion, decoded<Assertion>(trial.session.context(), json));
+        return Judge(trial, assertion);
+    }(Judge);
+}
+
+} // namespace
+
+Result<Verdict> judge(Trial& trial, const Json& assertion) {
+    static constexpr std::array<std::string_view, 5> kinds{"feature", "event", "golden", "same_state", "determinism"};
+    static constexpr std::array judges{&decode_and_judge<judge_feature>, &decode_and_judge<judge_events>,
+                                       &decode_and_judge<judge_golden>, &decode_and_judge<judge_state>,
+                                       &decode_and_judge<judge_determinism>};
+    const Json& kind = *assertion.find("kind");
+    CRUMPLE_TRY_ASSIGN(const std::size_t index, within("kind", to_index(kind.text, kinds, ErrorCode::range, "kind")));
+    Json rest = assertion;
+    std::erase_if(rest.items, [&](const Json& member) { return member.key == kind.key; });
+    return judges[index](trial, rest);
+}
+
+} // namespace crumple::control

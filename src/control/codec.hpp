@@ -1,0 +1,91 @@
+// Between JSON and any type that has a field table.
+//
+// Beyond what core/fields.hpp says of rows: a flattened row with no name exists only in its flattened form, which lets
+// a command's parameters and result include a description's fields as their own.
+#pragma once
+
+#include "control/json.hpp"
+#include "core/error.hpp"
+#include "core/fields.hpp"
+
+#include <functional>
+
+namespace crumple {
+
+/// A struct of this folder gives its table beside its members, as `static Type table()`.
+template <class T>
+    requires requires { T::table(); }
+const Type& describe(Tag<T>) {
+    static const Type type = T::table();
+    return type;
+}
+
+} // namespace crumple
+
+namespace crumple::control {
+
+/// What names in the JSON refer to.
+struct Context {
+    /// Checks a name or an id. Unset, no entity can be named.
+    std::function<Result<Entity>(const Json& name_or_id)> find_entity;
+    std::function<Json(Entity)> name_entity;
+    /// The folder of the document, which its files are relative to. Unset, they are left as they are.
+    std::optional<std::filesystem::path> folder;
+};
+
+/// JSON for a `T` that is kept as it came, to be decoded onto a `T` that is not at hand yet.
+template <class T> struct Patch {
+    Json json = Json::object();
+};
+
+/// Any JSON, kept as it came.
+const Type& describe(Tag<Json>);
+
+/// Both kinds of kept JSON are records with no rows, whose one element is the JSON.
+inline bool is_kept_json(const Type& type) { return type.kind == Kind::record && type.element != nullptr; }
+
+template <class T> const Type& describe(Tag<Patch<T>>) {
+    static const Type type{.element_type = &type_of<T>, .element = [](void* patch, std::size_t) -> void* {
+                               return &static_cast<Patch<T>*>(patch)->json;
+                           }};
+    return type;
+}
+
+/// A row for a record whose fields stand among its owner's.
+template <auto Member> Field fields_of() { return field<Member>("", "").flattened(); }
+
+/// The type that an optional or a patch stands for, or else `type`.
+const Type& unwrapped(const Type& type);
+
+/// Applies a merge patch: records are patched, lists are replaced, and `null` unsets what is optional and takes
+/// anything else back to `defaults`. Ranges are left to `validate`. A refusal can leave `object` half changed.
+Status decode(const Context& context, const Json& json, const Type& type, void* object, const void* defaults);
+
+template <class T> Result<T> patched(const Context& context, const Json& json, T object, const T& defaults = {}) {
+    CRUMPLE_TRY(decode(context, json, type_of<T>(), &object, &defaults));
+    return object;
+}
+
+/// A new `T`, validated.
+template <class T> Result<T> decoded(const Context& context, const Json& json) {
+    T object{};
+    CRUMPLE_TRY(decode(context, json, type_of<T>(), &object, nullptr));
+    CRUMPLE_TRY(validate(object));
+    return object;
+}
+
+/// How an optional field with no value is written. Only `null` reads back as unset whatever the defaults are.
+enum class Unset { left_out, null };
+
+Json encode(const Context& context, const Type& type, const void* object, Unset unset);
+
+template <class T> Json encoded(const Context& context, const T& object, Unset unset = Unset::left_out) {
+    return encode(context, type_of<T>(), &object, unset);
+}
+
+enum class Defaults { given, left_out };
+
+/// JSON Schema, draft 2020-12, of the plain spellings. Units are under `x-unit`.
+Json schema(const Type& type, Defaults defaults = Defaults::given);
+
+} // namespace crumple::control

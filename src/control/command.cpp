@@ -1,0 +1,67 @@
+#include "control/command.hpp"
+
+#include "control/scalars.hpp"
+
+#include <utility>
+
+namespace crumple::control {
+namespace {
+
+struct Index {
+    std::vector<std::string_view> names;
+    std::vector<const Command*> commands;
+
+    Index() {
+        for (const CommandGroup& group : command_groups()) {
+            for (const Command& each : group.commands) {
+                names.push_back(each.name);
+                commands.push_back(&each);
+            }
+        }
+    }
+};
+
+} // namespace
+
+Type Call::table() {
+    return record<Call>("", field<&Call::command>("command", "Its name.").required(),
+                        field<&Call::params>("params", "Its parameters."));
+}
+
+Type Nothing::table() { return record<Nothing>(""); }
+
+Type EntityParams::table() { return record<EntityParams>("", entity_row<&EntityParams::entity>()); }
+
+std::span<const CommandGroup> command_groups() {
+    static const std::array groups{world_commands(),   entity_commands(), vehicle_commands(),  damage_commands(),
+                                   history_commands(), asset_commands(),  discovery_commands()};
+    return groups;
+}
+
+Result<const Command*> find_command(std::string_view name) {
+    static const Index index;
+    CRUMPLE_TRY_ASSIGN(const std::size_t found, to_index(name, index.names, ErrorCode::unknown_command, "command"));
+    return index.commands[found];
+}
+
+Result<Json> run(Session& session, const Call& call) {
+    CRUMPLE_TRY_ASSIGN(const Command* const found, within("command", find_command(call.command)));
+    const Json no_params = Json::object();
+    const Json& params = call.params.is_null() ? no_params : call.params;
+    if (!params.is_object()) {
+        return within("params", wrong_type("an object", params));
+    }
+    if (found->effect != Effect::changes_world) {
+        return found->run(session, params);
+    }
+    session.events.take_from(*session.world);
+    session.running = LogEntry{found->name, to_line(params), session.folder};
+    Result<Json> result = found->run(session, params);
+    if (auto entry = std::exchange(session.running, {}); entry && result && session.options.keep_log) {
+        session.log.entries.push_back(*std::move(entry));
+    }
+    session.events.take_from(*session.world);
+    return result;
+}
+
+} // namespace crumple::control

@@ -1,0 +1,93 @@
+// The command table. A command is a function from a struct of parameters to a struct of results, and their field
+// tables give its JSON, its validation, its schema and its reference page.
+#pragma once
+
+#include "control/codec.hpp"
+#include "control/session.hpp"
+
+#include <span>
+
+namespace crumple::control {
+
+enum class Effect {
+    reads,
+    writes_file,
+    changes_world, ///< Or its snapshots. These go into the log.
+};
+
+struct Command {
+    std::string_view name;
+    std::string_view help;
+    Effect effect = Effect::reads;
+    const Type& (*params)() = nullptr;
+    const Type& (*result)() = nullptr;
+    Result<Json> (*run)(Session& session, const Json& params) = nullptr;
+};
+
+/// A command as it is written.
+struct Call {
+    std::string command;
+    Json params;
+
+    static Type table();
+};
+
+/// For a command with no parameters or no result.
+struct Nothing {
+    static Type table();
+};
+
+struct EntityParams {
+    Entity entity;
+
+    static Type table();
+};
+
+template <auto Member> Field entity_row(std::string_view help = "Its name or id.") {
+    return field<Member>("entity", help).required();
+}
+
+template <auto Member> Field path_row(std::string_view help) { return field<Member>("path", help).required().file(); }
+
+template <auto Handler> Command command(std::string_view name, Effect effect, std::string_view help) {
+    return [&]<class Params, class Out>(Result<Out> (*)(Session&, const Params&)) {
+        using Reply = std::conditional_t<std::is_void_v<Out>, Nothing, Out>;
+        const auto run = [](Session& session, const Json& json) -> Result<Json> {
+            CRUMPLE_TRY_ASSIGN(const Params params, decoded<Params>(session.context(), json));
+            const Result<Out> out = Handler(session, params);
+            if (!out) {
+                // The world's calls take the entity as an argument, so their errors have no path for it.
+                const bool is_about_entity = out.error().code == ErrorCode::component && out.error().path.empty();
+                return within(is_about_entity ? "entity" : "", out.error());
+            }
+            if constexpr (std::is_void_v<Out>) {
+                return Json::object();
+            } else {
+                return encoded(context_of(*session.world), *out);
+            }
+        };
+        return Command{name, help, effect, &type_of<Params>, &type_of<Reply>, run};
+    }(Handler);
+}
+
+struct CommandGroup {
+    std::string_view title;
+    std::vector<Command> commands;
+};
+
+CommandGroup world_commands();
+CommandGroup entity_commands();
+CommandGroup vehicle_commands();
+CommandGroup damage_commands();
+CommandGroup history_commands();
+CommandGroup asset_commands();
+CommandGroup discovery_commands();
+
+std::span<const CommandGroup> command_groups();
+
+Result<const Command*> find_command(std::string_view name);
+
+/// Runs a command, keeps its events and logs it.
+Result<Json> run(Session& session, const Call& call);
+
+} // namespace crumple::control

@@ -1,0 +1,83 @@
+#include "control/command_stream.hpp"
+
+#include "control/json_syntax.hpp"
+#include "core/error.hpp"
+
+#include <utility>
+
+namespace crumple::control {
+namespace {
+
+bool is_among(int byte, std::string_view bytes) {
+    return bytes.find(static_cast<char>(byte)) != std::string_view::npos;
+}
+
+// Faults inside the parameters are named as the commands name them.
+Error from_params(Error error) {
+    constexpr std::string_view prefix = "params.";
+    if (error.path.starts_with(prefix)) {
+        error.path.erase(0, prefix.size());
+    }
+    return error;
+}
+
+} // namespace
+
+std::optional<Result<Json>> CommandStream::next() {
+    if (fault_) {
+        offset_ = end_of_broken_command(*std::exchange(fault_, {}));
+    }
+    offset_ = source_.skip_blank(offset_);
+    while (source_.at(offset_) == ',') {
+        offset_ = source_.skip_blank(offset_ + 1);
+    }
+    source_.forget(offset_);
+    if (source_.at(offset_) == JsonSource::end) {
+        return std::nullopt;
+    }
+    if (!is_among(source_.at(offset_), "{[")) {
+        fault_ = offset_;
+        const bool is_comment = source_.skip_comment(offset_) != offset_;
+        return fail(ErrorCode::json, "", "{}: {}", source_.place(offset_),
+                    is_comment ? "this comment is never closed" : "expected '{' to start a command");
+    }
+    std::size_t reached = offset_;
+    Result<Json> command = parse_value(source_, reached, Neighbours::commands);
+    if (!command) {
+        fault_ = reached;
+        return from_params(command.error());
+    }
+    offset_ = reached;
+    return command;
+}
+
+// Its brackets cannot be trusted, so it ends at the first of: what can only be a command, the end of a line where the
+// brackets balance, and a line that is neither indented nor goes on from the one before.
+std::size_t CommandStream::end_of_broken_command(std::size_t fault) {
+    const std::size_t margin = source_.position(offset_).column;
+    StringTracker strings;
+    std::ptrdiff_t depth = 0;
+    std::size_t column = margin + 1; // Of the line's first character, until that is passed.
+    std::size_t at = offset_;
+    for (; source_.at(at) != JsonSource::end; ++at) {
+        if (const std::size_t after = strings.inside() ? at : source_.skip_comment(at); after != at) {
+            at = after - 1;
+            continue;
+        }
+        const int byte = source_.at(at);
+        const bool starts_afresh = column <= margin && !is_among(byte, " \t\r\n\",:]}");
+        if ((at > offset_ && source_.starts_command(at)) ||
+            (at >= fault && (starts_afresh || (byte == '\n' && depth <= 0)))) {
+            break;
+        }
+        if (!strings.inside()) {
+            depth += (is_among(byte, "{[") ? 1 : 0) - (is_among(byte, "]}") ? 1 : 0);
+        }
+        strings.pass(byte);
+        const std::size_t next_column = is_among(byte, " \t") ? column + 1 : margin + 1;
+        column = byte == '\n' ? 1 : next_column;
+    }
+    return at;
+}
+
+} // namespace crumple::control

@@ -1,0 +1,26 @@
+// Cuts a stream into commands. Text that is malformed gives one error, and reading goes on at the next command.
+#pragma once
+
+#include "control/json.hpp"
+#include "control/json_source.hpp"
+
+#include <optional>
+
+namespace crumple::control {
+
+class CommandStream {
+public:
+    explicit CommandStream(JsonSource source) : source_(std::move(source)) {}
+
+    /// Returns as soon as a value is complete or cannot be. Nothing at the end of the stream.
+    std::optional<Result<Json>> next();
+
+private:
+    std::size_t end_of_broken_command(std::size_t fault);
+
+    JsonSource source_;
+    std::size_t offset_ = 0;
+    std::optional<std::size_t> fault_; ///< Set while `offset_` is at the start of a broken command.
+};
+
+} // namespace crumple::control

@@ -1,0 +1,70 @@
+#include "control/components.hpp"
+
+#include "control/scalars.hpp"
+
+#include <algorithm>
+
+namespace crumple::control {
+namespace {
+
+const std::vector<Field>& rows() { return type_of<Components>().fields; }
+
+Components components_or_none(const World& world, Entity entity) {
+    Result<Components> components = world.components(entity);
+    return components ? *std::move(components) : Components{};
+}
+
+// That of the entity's own damage, or else of its carrier's.
+DeformDesc deform_under(const Components& changed, const World& world, Entity entity) {
+    const Components present = components_or_none(world, entity);
+    std::optional<VehicleDamage> damage = changed.damage ? changed.damage : present.damage;
+    if (const std::optional<DetachablePart>& part = changed.part ? changed.part : present.part; part && !damage) {
+        damage = components_or_none(world, part->vehicle).damage;
+    }
+    return damage ? damage->overrides.deform : DeformDesc{};
+}
+
+} // namespace
+
+Result<const Field*> find_component(std::string_view name) {
+    std::vector<std::string_view> names(rows().size());
+    std::ranges::transform(rows(), names.begin(), &Field::name);
+    CRUMPLE_TRY_ASSIGN(const std::size_t row, to_index(name, names, ErrorCode::unknown_component, "component"));
+    return &rows()[row];
+}
+
+Result<ComponentChanges> decode_components(const Context& context, const Json& json, const World& world,
+                                           Entity entity) {
+    if (!json.is_object()) {
+        return wrong_type(R"(an object such as {"Transform3D": {…}})", json);
+    }
+    ComponentChanges changes;
+    for (const Json& member : json.items) {
+        CRUMPLE_TRY_ASSIGN(const Field* const row, within(member.key, find_component(member.key)));
+        if (member.is_null()) {
+            changes.removed.push_back(static_cast<Component>(row - rows().data()));
+        }
+    }
+    CRUMPLE_TRY_ASSIGN(changes.changed, patched(context, json, Components{}));
+
+    // What the overrides patch is known only now, whatever the order of the keys, so they are read once more.
+    Components bases;
+    if (const auto& vehicle = changes.changed.vehicle; vehicle && vehicle->overrides) {
+        bases.vehicle = {.preset = vehicle->preset, .overrides = vehicle_preset(vehicle->preset)};
+    }
+    if (const auto& mesh = changes.changed.deformable_mesh; mesh && mesh->overrides) {
+        bases.deformable_mesh = {.overrides = deform_under(changes.changed, world, entity)};
+    }
+    if (bases.vehicle || bases.deformable_mesh) {
+        CRUMPLE_TRY_ASSIGN(changes.changed, patched(context, json, bases, bases));
+    }
+    return changes;
+}
+
+Json encode_components(const Context& context, const Components& components) {
+    Json json = encoded(context, components, Unset::null);
+    std::erase_if(json.items, [](const Json& component) { return component.is_null(); });
+    return json;
+}
+
+} // namespace crumple::control

@@ -1,0 +1,64 @@
+#include "control/command.hpp"
+#include "control/command_stream.hpp"
+
+#include <crumple/control.hpp>
+
+#include <ostream>
+
+namespace crumple {
+namespace {
+
+using control::Json;
+
+Result<Json> outcome_of(control::Session& session, const Result<Json>& parsed) {
+    CRUMPLE_TRY(parsed);
+    CRUMPLE_TRY_ASSIGN(const auto call, control::decoded<control::Call>({}, *parsed));
+    return control::run(session, call);
+}
+
+std::string reply_line(Result<Json> outcome) {
+    Json reply = Json::object();
+    reply.add("ok", Json::boolean(static_cast<bool>(outcome)));
+    if (outcome) {
+        reply.add("result", *std::move(outcome));
+    } else {
+        reply.add("error", Json::object()
+                               .add("code", Json::string(to_string(outcome.error().code)))
+                               .add("path", Json::string(outcome.error().path))
+                               .add("message", Json::string(outcome.error().message)));
+    }
+    return to_line(reply) + '\n';
+}
+
+} // namespace
+
+Controller::Controller(World& world, ControlOptions options)
+    : session_(std::make_unique<control::Session>(world, std::move(options))) {}
+
+Controller::Controller(Controller&& other) noexcept = default;
+Controller& Controller::operator=(Controller&& other) noexcept = default;
+Controller::~Controller() = default;
+
+std::string Controller::run(std::string_view commands) {
+    control::CommandStream stream{control::JsonSource(std::string(commands))};
+    std::string replies;
+    while (const std::optional<Result<Json>> parsed = stream.next()) {
+        replies += reply_line(outcome_of(*session_, *parsed));
+    }
+    return replies;
+}
+
+bool Controller::run(std::istream& commands, std::ostream& replies) {
+    control::CommandStream stream{control::JsonSource(commands)};
+    bool all_accepted = true;
+    while (const std::optional<Result<Json>> parsed = stream.next()) {
+        Result<Json> outcome = outcome_of(*session_, *parsed);
+        all_accepted = all_accepted && outcome;
+        if (!(replies << reply_line(std::move(outcome)) << std::flush)) {
+            return false;
+        }
+    }
+    return all_accepted;
+}
+
+} // namespace crumple

@@ -1,0 +1,32 @@
+// What scenes, logs and scenarios share: each says what it is and which version of its format it is in.
+#pragma once
+
+#include "control/codec.hpp"
+
+namespace crumple::control {
+
+struct Format {
+    std::string_view name;
+    std::uint32_t version = 1; ///< The newest that this build reads, and the one that it writes.
+};
+
+struct Header {
+    std::optional<std::string> schema;
+    std::string format;
+    std::uint32_t version = 0;
+    std::optional<std::string> description;
+
+    static Type table();
+};
+
+Header header_of(Format format);
+
+Status check_format(const Json& document, Format format);
+
+/// The header is checked first, so that a newer file is refused for its version and not for a field that is new.
+template <class T> Result<T> decoded_document(const Context& context, const Json& document, Format format) {
+    CRUMPLE_TRY(check_format(document, format));
+    return decoded<T>(context, document);
+}
+
+} // namespace crumple::control

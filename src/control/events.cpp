@@ -1,0 +1,72 @@
+#include "control/events.hpp"
+
+#include "world/fields.hpp"
+
+namespace crumple::control {
+namespace {
+
+std::optional<std::string> name_in(const World& world, Entity entity) {
+    Result<std::string> name = world.name(entity);
+    return name ? std::optional(*std::move(name)) : std::nullopt;
+}
+
+EventReport report_of(const World& world, const Event& event, const std::string& name) {
+    EventReport report{.event = event.kind, .frame = event.frame, .entity = name};
+    switch (event.kind) {
+    case EventKind::vehicle_impact:
+    case EventKind::body_impact: report.body_health = event.body_health; [[fallthrough]];
+    case EventKind::body_deformed:
+        report.other = name_in(world, event.other);
+        report.speed = event.speed;
+        report.depth = event.depth;
+        report.force = event.force;
+        report.point = event.point;
+        break;
+    case EventKind::part_detached:
+    case EventKind::part_unlatched: report.force = event.force; [[fallthrough]];
+    case EventKind::wheel_detached:
+    case EventKind::part_expired:
+        report.part = report.entity;
+        report.vehicle = name_in(world, event.other);
+        break;
+    case EventKind::joint_broken: report.other = name_in(world, event.other); break;
+    case EventKind::vehicle_repaired:
+    case EventKind::body_repaired: break;
+    }
+    return report;
+}
+
+} // namespace
+
+Type EventReport::table() {
+    using T = EventReport;
+    return record<T>(
+        "Event", field<&T::event>("event", "What happened."), field<&T::frame>("frame", "When it happened."),
+        field<&T::entity>("entity", "The body that was hit or repaired, the part, or the owner of the joint."),
+        field<&T::other>("other", "What the body hit, or the far end of the joint."),
+        field<&T::part>("part", "The part or wheel that came loose or expired."),
+        field<&T::vehicle>("vehicle", "What carried that part."),
+        field<&T::speed>("speed", "m/s", unbounded, "An impact's change of speed, less the threshold."),
+        field<&T::depth>("depth", "m", unbounded, "Of an impact's dent."),
+        field<&T::force>("force", "N", unbounded, "Of an impact, or of the hit that tore a part off."),
+        field<&T::point>("point", "m", unbounded, "Of an impact, in the world."),
+        field<&T::body_health>("body_health", "After an impact, from 1 down to 0."));
+}
+
+void EventQueue::take_from(World& world) {
+    for (const Event& event : world.events()) {
+        if (reports.size() == capacity) {
+            reports.pop_front();
+            ++dropped;
+        }
+        const auto wheel = loose_wheels.extract(event.entity);
+        const std::string name = name_in(world, event.entity).value_or(wheel ? wheel.mapped() : "");
+        if (event.kind == EventKind::wheel_detached) {
+            loose_wheels[event.entity] = name;
+        }
+        reports.push_back(report_of(world, event, name));
+    }
+    world.clear_events();
+}
+
+} // namespace crumple::control

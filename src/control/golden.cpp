@@ -1,0 +1,81 @@
+#include "control/golden.hpp"
+
+#include "assets/image.hpp"
+#include "control/command.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+namespace crumple::control {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Difference {
+    Image image; // Red where they differ, on a pale copy of the golden.
+    float share = 0;
+};
+
+Difference difference_of(const Image& golden, const Image& actual, std::uint32_t threshold) {
+    Difference difference{golden};
+    std::size_t differing = 0;
+    for (std::size_t at = 0; at < golden.pixels.size(); at += 4) {
+        int gap = 0;
+        for (std::size_t channel = at; channel < at + 4; ++channel) {
+            gap = std::max(gap, std::abs(golden.pixels[channel] - actual.pixels[channel]));
+        }
+        const bool differs = std::cmp_greater(gap, threshold);
+        const auto pale = static_cast<std::uint8_t>(192 + golden.pixels[at + 1] / 4);
+        using Pixel = std::array<std::uint8_t, 4>;
+        std::ranges::copy(differs ? Pixel{255, 0, 0, 255} : Pixel{pale, pale, pale, 255}, &difference.image.pixels[at]);
+        differing += differs ? 1 : 0;
+    }
+    difference.share = static_cast<float>(differing) / static_cast<float>(golden.width * golden.height);
+    return difference;
+}
+
+Result<std::string> leave(const Image& image, const Trial& trial, const Golden& golden, std::string_view ending) {
+    const fs::path file = trial.options->out / fs::path(golden.path).stem().concat(ending);
+    CRUMPLE_TRY(save_png(image, file));
+    return file.string();
+}
+
+} // namespace
+
+Type Golden::table() {
+    using T = Golden;
+    return record<T>("", path_row<&T::path>("A PNG file."), fields_of<&T::picture>(),
+                     field<&T::threshold>("threshold", "", {0, 254}, "A pixel differs when a channel is further off."),
+                     field<&T::tolerance>("tolerance", "", fraction, "The share of pixels that may differ."));
+}
+
+Result<Verdict> judge_golden(Trial& trial, const Golden& golden) {
+    CRUMPLE_TRY_ASSIGN(const Image actual, trial.session.capture(golden.picture));
+    if (trial.options->update_goldens && trial.updated_goldens.insert(golden.path).second) {
+        CRUMPLE_TRY(save_png(actual, golden.path));
+        return Verdict{true, fmt::format("wrote {}: look at it before you keep it", golden.path)};
+    }
+    const Result<Image> kept = assets::load_image(golden.path);
+    if (!kept || kept->width != actual.width || kept->height != actual.height) {
+        CRUMPLE_TRY_ASSIGN(const std::string file, leave(actual, trial, golden, ".actual.png"));
+        const std::string cause = kept ? fmt::format("{} is {} by {} pixels, not {} by {}", golden.path, kept->width,
+                                                     kept->height, actual.width, actual.height)
+                                       : kept.error().message;
+        return Verdict{false, fmt::format("{}; see {}, and keep it with --update-goldens", cause, file)};
+    }
+    const Difference difference = difference_of(*kept, actual, golden.threshold);
+    Verdict verdict{difference.share <= golden.tolerance,
+                    fmt::format("{:.2f}% of the pixels differ from {}; wanted at most {:.2f}%", 100 * difference.share,
+                                golden.path, 100 * golden.tolerance)};
+    if (!verdict.passed) {
+        CRUMPLE_TRY_ASSIGN(const std::string picture, leave(actual, trial, golden, ".actual.png"));
+        CRUMPLE_TRY_ASSIGN(const std::string marks, leave(difference.image, trial, golden, ".difference.png"));
+        verdict.detail += fmt::format("; see {} and {}", picture, marks);
+    }
+    return verdict;
+}
+
+} // namespace crumple::control

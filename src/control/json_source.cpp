@@ -1,0 +1,107 @@
+#include "control/json_source.hpp"
+
+#include "core/file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <istream>
+#include <utility>
+
+namespace crumple::control {
+namespace {
+
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
+bool is_space(int byte) { return byte == ' ' || byte == '\t' || byte == '\n' || byte == '\r'; }
+
+} // namespace
+
+JsonSource::JsonSource(std::string text) : text_(to_plain_utf8(std::move(text))) {}
+
+JsonSource::JsonSource(std::istream& stream) : stream_(&stream) {
+    if (at(0) == 0xff || at(0) == 0xfe) {
+        at(max_file_size);
+        text_ = to_plain_utf8(std::move(text_));
+        stream_ = nullptr;
+    }
+}
+
+int JsonSource::at(std::size_t offset) {
+    const std::size_t index = offset - text_offset_;
+    for (char byte = 0; index >= text_.size(); text_ += byte) {
+        if (stream_ == nullptr || text_.size() > max_file_size || !stream_->get(byte)) {
+            return end;
+        }
+    }
+    return static_cast<unsigned char>(text_[index]);
+}
+
+bool JsonSource::has(std::size_t offset, std::string_view text) {
+    return std::ranges::all_of(text, [&](unsigned char byte) { return at(offset++) == byte; });
+}
+
+std::size_t JsonSource::skip_comment(std::size_t offset) {
+    if (has(offset, "//")) {
+        while (at(offset) != end && at(offset) != '\n' && at(offset) != '\r') {
+            ++offset;
+        }
+    } else if (has(offset, "/*")) {
+        for (offset += 2; at(offset) != end; ++offset) {
+            if (has(offset, "*/")) {
+                return offset + 2;
+            }
+        }
+    }
+    return offset;
+}
+
+std::size_t JsonSource::skip_blank(std::size_t offset) {
+    while (true) {
+        if (is_space(at(offset))) {
+            ++offset;
+        } else if (has(offset, byte_order_mark)) {
+            offset += byte_order_mark.size();
+        } else {
+            const std::size_t after = skip_comment(offset);
+            if (after == offset || (has(offset, "/*") && (after < offset + 4 || !has(after - 2, "*/")))) {
+                return offset;
+            }
+            offset = after;
+        }
+    }
+}
+
+bool JsonSource::starts_command(std::size_t offset) {
+    if (at(offset) != '{') {
+        return false;
+    }
+    const std::size_t key = skip_blank(offset + 1);
+    return has(key, R"("command")") || has(key, R"("params")");
+}
+
+JsonSource::Position JsonSource::position(std::size_t offset) const {
+    Position position = first_;
+    for (; position.offset < std::min(offset, text_offset_ + text_.size()); ++position.offset) {
+        const auto byte = static_cast<unsigned char>(text_[position.offset - text_offset_]);
+        const bool continues_character = (byte & 0xc0U) == 0x80;
+        position.line += byte == '\n' ? 1 : 0;
+        position.column = byte == '\n' ? 1 : position.column + (continues_character ? 0 : 1);
+    }
+    return position;
+}
+
+std::string JsonSource::place(std::size_t offset) const {
+    const Position found = position(offset);
+    return fmt::format("line {}, column {}", found.line, found.column);
+}
+
+void JsonSource::forget(std::size_t offset) {
+    first_ = position(offset);
+    if (const std::size_t unused = first_.offset - text_offset_; unused > text_.size() / 2) {
+        text_.erase(0, unused);
+        text_offset_ = first_.offset;
+    }
+}
+
+} // namespace crumple::control

@@ -1,0 +1,65 @@
+// JSON text that may still be arriving. It never reads past the offset that it is asked about, so a reader on a pipe
+// can answer one command before the next is written.
+#pragma once
+
+#include <cstddef>
+#include <iosfwd>
+#include <string>
+
+namespace crumple::control {
+
+class JsonSource {
+public:
+    static constexpr int end = -1;
+
+    explicit JsonSource(std::string text);
+    /// UTF-16 is read whole and converted.
+    explicit JsonSource(std::istream& stream);
+
+    /// A byte, or `end`.
+    int at(std::size_t offset);
+
+    /// Just past the comment that starts here, or `offset` if none does. One that is never closed runs to the end.
+    std::size_t skip_comment(std::size_t offset);
+    /// Just past white space, byte-order marks and whole comments.
+    std::size_t skip_blank(std::size_t offset);
+
+    /// Whether an object starts here whose first key is one that only a command has.
+    bool starts_command(std::size_t offset);
+
+    struct Position {
+        std::size_t offset = 0, line = 1, column = 1;
+    };
+    Position position(std::size_t offset) const;
+    /// `line 3, column 14`
+    std::string place(std::size_t offset) const;
+
+    /// Frees the text before `offset`, which must not be asked about again.
+    void forget(std::size_t offset);
+
+private:
+    bool has(std::size_t offset, std::string_view text);
+
+    std::istream* stream_ = nullptr;
+    std::string text_;
+    std::size_t text_offset_ = 0;
+    Position first_;
+};
+
+/// Follows text byte by byte, to tell whether the next one is inside a string.
+class StringTracker {
+public:
+    bool inside() const { return inside_; }
+
+    void pass(int byte) {
+        if (byte == '\n' || (byte == '"' && !escaped_)) {
+            inside_ = byte == '"' && !inside_;
+        }
+        escaped_ = inside_ && byte == '\\' && !escaped_;
+    }
+
+private:
+    bool inside_ = false, escaped_ = false;
+};
+
+} // namespace crumple::control

@@ -1,0 +1,21 @@
+// A file names other files relative to itself, and a world names them relative to the working folder.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace crumple::control {
+
+/// One spelling for a folder: empty for the working folder, relative below it, and absolute elsewhere.
+std::filesystem::path plain_folder(const std::filesystem::path& folder);
+
+/// The way from one folder to another.
+std::filesystem::path folder_from(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// What the world calls a file that a document in `folder` calls `name`.
+std::string name_in_world(const std::filesystem::path& folder, const std::string& name);
+
+/// The reverse. An absolute name stays so, unless the file is under `folder` and would move with it.
+std::string name_in_folder(const std::filesystem::path& folder, const std::string& name);
+
+} // namespace crumple::control

@@ -1,0 +1,88 @@
+#include "control/scenario.hpp"
+
+#include "control/assertions.hpp"
+#include "control/command.hpp"
+#include "control/document.hpp"
+#include "control/paths.hpp"
+#include "control/scalars.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace crumple::control {
+namespace {
+
+constexpr Format scenario_format{"crumple.scenario", 1};
+
+struct ScenarioFile {
+    Header header;
+    Json scene;
+    std::vector<Json> steps;
+
+    static Type table() {
+        using T = ScenarioFile;
+        return record<T>("Scenario", fields_of<&T::header>(),
+                         field<&T::scene>("scene", "A scene file, or what one holds."),
+                         field<&T::steps>("steps", "Commands and assertions, in order.").required());
+    }
+};
+
+Status run_step(Trial& trial, const Json& step, const std::string& path, std::vector<Check>& checks) {
+    if (step.find("kind") == nullptr) {
+        CRUMPLE_TRY_ASSIGN(const Call call, decoded<Call>({}, step));
+        CRUMPLE_TRY(run(trial.session, call));
+        return {};
+    }
+    CRUMPLE_TRY_ASSIGN(Verdict verdict, judge(trial, step));
+    checks.push_back({path, verdict.passed, std::move(verdict.detail)});
+    return {};
+}
+
+Status run_file(const std::filesystem::path& path, const ScenarioOptions& options, std::vector<Check>& checks) {
+    CRUMPLE_TRY_ASSIGN(const Json json, read_json_file(path));
+    CRUMPLE_TRY_ASSIGN(const ScenarioFile file, decoded_document<ScenarioFile>({}, json, scenario_format));
+    CRUMPLE_TRY_ASSIGN(World world, World::create({}, options.execution));
+    Trial trial{Session(world, options.control), &options};
+    trial.session.options.keep_log = true;
+    trial.session.folder = plain_folder(path.parent_path());
+
+    if (!file.scene.is_null()) {
+        const Json params = Json::object().add(file.scene.kind == Json::Kind::text ? "path" : "scene", file.scene);
+        if (const Result<Json> loaded = run(trial.session, {"space3d.load", params}); !loaded) {
+            return file.scene.is_object() ? loaded.error() : about("scene", loaded.error());
+        }
+    }
+    for (std::size_t i = 0; i < file.steps.size(); ++i) {
+        const std::string step = fmt::format("steps[{}]", i);
+        CRUMPLE_TRY(within(step, run_step(trial, file.steps[i], step, checks)));
+    }
+    return {};
+}
+
+} // namespace
+
+Type Check::table() {
+    return record<Check>("Check", field<&Check::step>("step", "Its place in the file."),
+                         field<&Check::passed>("passed", "Whether it held."),
+                         field<&Check::detail>("detail", "What was found."));
+}
+
+Type ScenarioReport::table() {
+    using T = ScenarioReport;
+    return record<T>("ScenarioReport", field<&T::file>("file", "The scenario."),
+                     field<&T::passed>("passed", "Whether every check held."),
+                     field<&T::checks>("checks", "In order."));
+}
+
+ScenarioReport run_scenario(const std::filesystem::path& path, const ScenarioOptions& options) {
+    ScenarioReport report{path.string()};
+    if (const Status status = run_file(path, options, report.checks); !status) {
+        const Error& error = status.error();
+        report.checks.push_back({error.path, false, to_string({error.code, "", error.message})});
+    }
+    report.passed = std::ranges::all_of(report.checks, &Check::passed);
+    return report;
+}
+
+} // namespace crumple::control

@@ -1,0 +1,36 @@
+// Scenarios: a scene, commands and assertions. docs/scenes.md gives the format.
+#pragma once
+
+#include "control/codec.hpp"
+
+#include <crumple/control.hpp>
+
+namespace crumple::control {
+
+struct ScenarioOptions {
+    Execution execution;
+    ControlOptions control;
+    bool update_goldens = false;
+    std::filesystem::path out; ///< Where a picture that does not match goes, with its difference.
+};
+
+struct Check {
+    std::string step;
+    bool passed = false;
+    std::string detail;
+
+    static Type table();
+};
+
+/// A failed assertion lets the scenario go on. Anything that is refused ends it, as a check that failed.
+struct ScenarioReport {
+    std::string file;
+    bool passed = false;
+    std::vector<Check> checks;
+
+    static Type table();
+};
+
+ScenarioReport run_scenario(const std::filesystem::path& path, const ScenarioOptions& options);
+
+} // namespace crumple::control

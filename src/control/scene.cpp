@@ -1,0 +1,166 @@
+#include "control/scene.hpp"
+
+#include "control/components.hpp"
+#include "control/document.hpp"
+#include "control/scalars.hpp"
+#include "control/session.hpp"
+
+#include <algorithm>
+
+namespace crumple::control {
+namespace {
+
+constexpr Format scene_format{"crumple.scene", 1};
+
+struct SceneFile {
+    Header header;
+    Patch<WorldConfig> config;
+    Json entities;
+
+    static Type table() {
+        using T = SceneFile;
+        return record<T>("Scene", fields_of<&T::header>(), field<&T::config>("config", "The world's settings."),
+                         field<&T::entities>("entities", "Each under its name.").required());
+    }
+};
+
+struct SceneEntity {
+    Patch<Components> components;
+    std::optional<Vec3> linear_velocity, angular_velocity;
+    std::optional<VehicleInput> input;
+    std::optional<std::vector<std::string>> tags;
+
+    static Type table() {
+        using T = SceneEntity;
+        return record<T>("", field<&T::components>("components", "What it is made of.").required(),
+                         field<&T::linear_velocity>("linear_velocity", "m/s", unbounded, "Of the centre of mass."),
+                         field<&T::angular_velocity>("angular_velocity", "rad/s", unbounded, "In the world's axes."),
+                         field<&T::input>("input", "The controls that a vehicle holds."),
+                         field<&T::tags>("tags", "For the game. Crumple does not keep them."));
+    }
+};
+
+// Nothing but entities, each under its name.
+bool is_bare(const Json& scene) {
+    const auto is_of_a_header = [&](std::string_view key) {
+        const Json* const member = scene.find(key);
+        return member != nullptr && member->find("components") == nullptr;
+    };
+    return scene.is_object() && !scene.items.empty() && !is_of_a_header("format") && !is_of_a_header("version") &&
+           !is_of_a_header("entities");
+}
+
+// Every entity exists before any component is read, so a name may come before or after its use.
+class Loader {
+public:
+    Loader(World& world, const std::filesystem::path& folder) : world_(&world), context_(context_of(world)) {
+        context_.folder = folder;
+    }
+
+    Status load(const Json& entities) {
+        if (!entities.is_object()) {
+            return wrong_type("an object with each entity under its name", entities);
+        }
+        for (const Json& json : entities.items) {
+            CRUMPLE_TRY_ASSIGN(SceneEntity given, within(json.key, decoded<SceneEntity>(context_, json)));
+            CRUMPLE_TRY_ASSIGN(const Entity entity, within(json.key, world_->spawn(json.key, {})));
+            entries_.push_back({json.key, entity, std::move(given)});
+        }
+        for (const auto stage : {&Loader::add_body, &Loader::add_part, &Loader::add_joint, &Loader::set_in_motion}) {
+            for (Entry& entry : entries_) {
+                CRUMPLE_TRY(within(entry.name, (this->*stage)(entry)));
+            }
+        }
+        return {};
+    }
+
+private:
+    struct Entry {
+        std::string name;
+        Entity entity;
+        SceneEntity given;
+        std::optional<Joint> joint;
+    };
+
+    static bool is_part(const Entry& entry) {
+        const Json* const part = entry.given.components.json.find("DetachablePart");
+        return part != nullptr && !part->is_null();
+    }
+
+    Status add_all_but_joint(Entry& entry) const {
+        CRUMPLE_TRY_ASSIGN(ComponentChanges changes,
+                           within("components", decode_components(context_, entry.given.components.json, *world_)));
+        entry.joint = std::exchange(changes.changed.joint, {});
+        return within("components", world_->set(entry.entity, changes.changed));
+    }
+
+    Status add_body(Entry& entry) const { return is_part(entry) ? Status() : add_all_but_joint(entry); }
+    Status add_part(Entry& entry) const { return is_part(entry) ? add_all_but_joint(entry) : Status(); }
+
+    Status add_joint(Entry& entry) const {
+        return entry.joint ? within("components", world_->set(entry.entity, {.joint = entry.joint})) : Status();
+    }
+
+    Status set_in_motion(Entry& entry) const {
+        const SceneEntity& given = entry.given;
+        if (given.linear_velocity || given.angular_velocity) {
+            const Status status = world_->set_velocity(entry.entity, given.linear_velocity.value_or(Vec3{}),
+                                                       given.angular_velocity.value_or(Vec3{}));
+            if (!status) {
+                const bool is_spin = status.error().path == "angular" || !given.linear_velocity;
+                return Error{status.error().code, is_spin ? "angular_velocity" : "linear_velocity",
+                             status.error().message};
+            }
+        }
+        return given.input ? within("input", world_->set_input(entry.entity, *given.input)) : Status();
+    }
+
+    World* world_;
+    Context context_;
+    std::vector<Entry> entries_;
+};
+
+std::optional<Vec3> unless_zero(Vec3 v) { return v == Vec3{} ? std::nullopt : std::optional(v); }
+
+Result<Json> entities_of(const World& world, const Context& context) {
+    Json entities = Json::object();
+    for (const Entity entity : world.entities()) {
+        CRUMPLE_TRY_ASSIGN(const Components components, world.components(entity));
+        CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(entity));
+        SceneEntity saved{.components = {encode_components(context, components)}};
+        if (components.body || components.vehicle) {
+            saved.linear_velocity = unless_zero(state.linear_velocity);
+            saved.angular_velocity = unless_zero(state.angular_velocity);
+        }
+        if (const Result<VehicleInput> input = world.input(entity)) {
+            saved.input = *input;
+        }
+        entities.add(*world.name(entity), encoded(context, saved));
+    }
+    return entities;
+}
+
+} // namespace
+
+Status load_scene(World& world, const Json& scene, const std::filesystem::path& folder) {
+    const bool bare = is_bare(scene);
+    SceneFile file;
+    if (!bare) {
+        CRUMPLE_TRY_ASSIGN(file, decoded_document<SceneFile>({}, scene, scene_format));
+    }
+    CRUMPLE_TRY_ASSIGN(const WorldConfig config, within("config", patched({}, file.config.json, world.config())));
+    return all_or_nothing(world, [&]() -> Status {
+        world.clear();
+        CRUMPLE_TRY(within("config", world.configure(config)));
+        return within(bare ? "" : "entities", Loader(world, folder).load(bare ? scene : file.entities));
+    });
+}
+
+Result<Json> scene_of(const World& world, const std::filesystem::path& folder) {
+    Context context = context_of(world);
+    context.folder = folder;
+    CRUMPLE_TRY_ASSIGN(Json entities, entities_of(world, context));
+    return encoded(context, SceneFile{header_of(scene_format), {encoded({}, world.config())}, std::move(entities)});
+}
+
+} // namespace crumple::control

@@ -1,0 +1,16 @@
+// Scene files: settings and named entities. docs/scenes.md gives the format.
+#pragma once
+
+#include "control/json.hpp"
+
+#include <crumple/world.hpp>
+
+namespace crumple::control {
+
+/// Replaces all that is in the world, or changes nothing. The scene's files are relative to `folder`.
+Status load_scene(World& world, const Json& scene, const std::filesystem::path& folder);
+
+/// The world as it stands, but undamaged.
+Result<Json> scene_of(const World& world, const std::filesystem::path& folder);
+
+} // namespace crumple::control

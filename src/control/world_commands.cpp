@@ -1,0 +1,87 @@
+#include "control/command.hpp"
+
+namespace crumple::control {
+namespace {
+
+struct ConfigureParams {
+    Patch<WorldConfig> config;
+
+    static Type table() { return record<ConfigureParams>("", fields_of<&ConfigureParams::config>()); }
+};
+
+Result<WorldConfig> configure(Session& session, const ConfigureParams& params) {
+    CRUMPLE_TRY_ASSIGN(const WorldConfig config,
+                       patched(session.context(), params.config.json, session.world->config()));
+    CRUMPLE_TRY(session.world->configure(config));
+    return config;
+}
+
+struct StepParams {
+    std::uint32_t frames = 1;
+
+    static Type table() {
+        return record<StepParams>("", field<&StepParams::frames>("frames", "", {0, 1e8}, "How many steps to take."));
+    }
+};
+
+struct StepResult {
+    std::uint64_t frame = 0;
+
+    static Type table() { return record<StepResult>("", field<&StepResult::frame>("frame", "The steps so far.")); }
+};
+
+Result<StepResult> step(Session& session, const StepParams& params) {
+    // Frame by frame, so that events get their names while their entities exist.
+    for (std::uint32_t i = 0; i < params.frames; ++i) {
+        CRUMPLE_TRY(session.world->step());
+        session.events.take_from(*session.world);
+    }
+    return StepResult{session.world->frame()};
+}
+
+struct EventsResult {
+    std::vector<EventReport> events;
+    std::optional<std::uint64_t> dropped;
+
+    static Type table() {
+        using T = EventsResult;
+        return record<T>("", field<&T::events>("events", "Oldest first."),
+                         field<&T::dropped>("dropped", "How many older ones were lost, past the limit of 100,000."));
+    }
+};
+
+Result<EventsResult> events(Session& session, const Nothing&) {
+    session.events.take_from(*session.world);
+    const std::deque<EventReport> reports = std::exchange(session.events.reports, {});
+    const std::uint64_t dropped = std::exchange(session.events.dropped, 0);
+    return EventsResult{{reports.begin(), reports.end()}, dropped > 0 ? std::optional(dropped) : std::nullopt};
+}
+
+struct ContactsResult {
+    std::vector<Contact> contacts;
+
+    static Type table() {
+        return record<ContactsResult>("", field<&ContactsResult::contacts>("contacts", "Sorted by entity."));
+    }
+};
+
+Result<ContactsResult> contacts(Session& session, const Nothing&) {
+    const std::span<const Contact> found = session.world->contacts();
+    return ContactsResult{{found.begin(), found.end()}};
+}
+
+Result<RayHit> raycast(Session& session, const Ray& ray) { return session.world->raycast(ray); }
+
+} // namespace
+
+CommandGroup world_commands() {
+    return {"The world",
+            {command<configure>("space3d.configure", Effect::changes_world,
+                                "Changes the settings that are given, and keeps the rest."),
+             command<step>("space3d.step", Effect::changes_world, "Moves time on."),
+             command<events>("space3d.events", Effect::reads, "Gives the events since the last call."),
+             command<contacts>("space3d.contacts", Effect::reads, "Gives the bodies that touched in the last step."),
+             command<raycast>("space3d.raycast", Effect::reads, "Finds the first body along a ray.")}};
+}
+
+} // namespace crumple::control

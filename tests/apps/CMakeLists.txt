@@ -1,0 +1,3 @@
+crumple_add_tests(apps SOURCES exec_test.cpp program_test.cpp test_test.cpp LINK crumple_assets)
+add_dependencies(apps_tests crumple_program)
+target_compile_definitions(apps_tests PRIVATE CRUMPLE_PROGRAM="$<TARGET_FILE:crumple_program>")

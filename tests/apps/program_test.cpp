@@ -1,0 +1,53 @@
+#include "apps/program.hpp"
+
+#include <crumple/execution.hpp>
+
+namespace crumple::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Program, gives_its_version_and_help_with_examples) {
+    const Finished version = run_process(program({"--version"}));
+    EXPECT_EQ(version.status, 0);
+    EXPECT_THAT(version.out, testing::MatchesRegex("crumple [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+    for (const std::string subcommand : {"exec", "test"}) {
+        const Finished help = run_process(program({subcommand, "--help"}));
+        EXPECT_EQ(help.status, 0);
+        EXPECT_THAT(help.out, testing::AllOf(HasSubstr("--threads"), HasSubstr("\n  crumple " + subcommand)));
+    }
+}
+
+TEST(Program, a_wrong_call_exits_with_2_and_says_why_on_standard_error) {
+    const std::vector<std::pair<std::vector<std::string>, std::string>> calls{
+        {{}, "exec"},
+        {{"excec"}, "excec"},
+        {{"exec", "--fast"}, "--fast"},
+        {{"exec", "a", "second"}, "second"},
+        {{"exec", "--threads", "-1"}, "--threads"},
+        {{"exec", "--threads", "many"}, "--threads"},
+        {{"exec", "--simd", "neon"}, "avx512"},
+        {{"test"}, "FILE"},
+    };
+    for (const auto& [arguments, cause] : calls) {
+        const Finished finished = run_process(program(arguments));
+        EXPECT_EQ(finished.status, 2) << cause;
+        EXPECT_EQ(finished.out, "");
+        EXPECT_THAT(finished.err, HasSubstr(cause));
+    }
+}
+
+TEST(Program, a_simd_target_gives_the_same_replies_or_is_refused_by_name) {
+    const std::string sample = source_path("samples/quick-start.jsonc");
+    const std::string plain = run_process(program({"exec", sample})).out;
+    for (const auto& [name, simd] :
+         {std::pair{"scalar", Simd::scalar}, {"avx2", Simd::avx2}, {"avx512", Simd::avx512}}) {
+        const Finished finished = run_process(program({"exec", sample, "--simd", name, "--threads", "2", "--json"}));
+        EXPECT_EQ(finished.status, is_supported(simd) ? 0 : 1);
+        EXPECT_EQ(finished.out, is_supported(simd) ? plain : "");
+        EXPECT_EQ(finished.err.find(name) == std::string::npos, is_supported(simd));
+    }
+}
+
+} // namespace
+} // namespace crumple::test
