@@ -21,7 +21,7 @@ file(CONFIGURE OUTPUT generated/wgsl.inc CONTENT "R\"wgsl(@CRUMPLE_WGSL@)wgsl\"\
 crumple_add_layer(render
     SOURCES adapter.cpp camera.cpp draw_list.cpp drawables.cpp gpu.cpp instances.cpp materials.cpp model_check.cpp
             offscreen.cpp passes.cpp pipelines.cpp renderer.cpp
-    USES assets core
+    USES core assets world
     PRIVATE wgpu::native)
 add_library(crumple::render ALIAS crumple_render)
 target_include_directories(crumple_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -42,7 +42,7 @@ std::optional<Adapter> best_adapter(bool software) {
     wgpuInstanceEnumerateAdapters(best.instance.get(), nullptr, found.data());
     for (WGPUAdapter candidate : found) {
         Handle<WGPUAdapter> adapter(candidate);
-        WGPUAdapterInfo info{};
+        WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
         wgpuAdapterGetInfo(candidate, &info);
         const bool allowed = !software || info.adapterType == WGPUAdapterType_CPU;
         if (allowed && (!best.adapter || rank(info.adapterType) > rank(best.type))) {

@@ -14,6 +14,7 @@ struct Piece {
     bool casts_shadow = false;
     bool needs_alpha_test = false; ///< In passes that cannot blend.
     bool transmits = false;
+    std::size_t rank = 0; ///< Of its mesh, by first appearance among the items.
 };
 
 Piece make_piece(const Instance& instance, const GpuModel::Placement& placement, const RenderItem& item, Vec3 eye) {
@@ -104,6 +105,8 @@ bool has_textures(const Material& material) {
 
 Result<DrawList> make_draw_list(const Instances& instances, std::span<const RenderItem> items, const View& view) {
     std::vector<Piece> pieces;
+    // The order of drawing settles ties in depth, so it must not depend on what was uploaded or updated when.
+    std::map<const GpuMesh*, std::size_t> ranks;
     for (std::size_t i = 0; i < items.size(); ++i) {
         const auto at_item = [&](Error error) { return within("items[" + std::to_string(i) + "]", std::move(error)); };
         const Result<const Instance*> instance = instances.find(items[i].model);
@@ -118,12 +121,12 @@ Result<DrawList> make_draw_list(const Instances& instances, std::span<const Rend
         }
         for (const GpuModel::Placement& placement : (*instance)->model->placements) {
             pieces.push_back(make_piece(**instance, placement, items[i], view.eye));
+            pieces.back().rank = ranks.try_emplace(pieces.back().batch.mesh, ranks.size()).first->second;
         }
     }
     // Like goes with like, to share draw calls. Floors go last, so that what they lie behind is not shaded twice.
-    std::ranges::stable_sort(pieces, {}, [](const Piece& piece) {
-        return std::tuple(piece.data.paved, piece.batch.pipeline, piece.batch.vertices->serial);
-    });
+    std::ranges::stable_sort(
+        pieces, {}, [](const Piece& piece) { return std::tuple(piece.data.paved, piece.batch.pipeline, piece.rank); });
 
     DrawList list;
     for (std::size_t i = 0; i < cascade_count; ++i) {

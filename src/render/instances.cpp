@@ -88,7 +88,7 @@ Bounds Instance::bounds() const {
 Vertices Instances::create_vertices(const Mesh& mesh) {
     const std::uint64_t count = mesh.positions.size();
     return {gpu_->create_buffer(WGPUBufferUsage_Vertex, count * (2 * sizeof(Vec3) + sizeof(Vec4))), count,
-            assets::bounds_of(mesh.positions), ++serials_};
+            assets::bounds_of(mesh.positions)};
 }
 
 Result<std::shared_ptr<const GpuModel>> Instances::upload(std::shared_ptr<const Model> source) {

@@ -10,7 +10,6 @@ struct Vertices {
     Handle<WGPUBuffer> buffer;
     std::uint64_t count = 0;
     Bounds bounds;
-    std::uint64_t serial = 0; ///< Orders draws, which an address would not do repeatably.
 
     std::uint64_t normals_offset() const { return count * sizeof(Vec3); }
     std::uint64_t tangents_offset() const { return 2 * count * sizeof(Vec3); }
@@ -79,7 +78,6 @@ private:
     std::map<const Model*, std::weak_ptr<const GpuModel>> uploaded_;
     std::vector<Slot> slots_;
     std::vector<std::uint32_t> free_;
-    std::uint64_t serials_ = 0;
 };
 
 } // namespace crumple::render

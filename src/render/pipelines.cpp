@@ -138,7 +138,7 @@ Handle<WGPURenderPipeline> Pipelines::create(const PipelineKey& key) const {
     const std::array<WGPUConstantEntry, 3> constants{
         {{.key = to_wgpu("cutout"), .value = key.cutout ? 1.0 : 0.0},
          {.key = to_wgpu("textured"), .value = key.textured ? 1.0 : 0.0},
-         {.key = to_wgpu("translucent"), .value = recipe.blend ? 1.0 : 0.0}}};
+         {.key = to_wgpu("translucent"), .value = recipe.blend != nullptr ? 1.0 : 0.0}}};
     const WGPUColorTargetState target{
         .format = recipe.format, .blend = recipe.blend, .writeMask = WGPUColorWriteMask_All};
     const WGPUFragmentState fragment{.module = module_.get(),
@@ -150,7 +150,7 @@ Handle<WGPURenderPipeline> Pipelines::create(const PipelineKey& key) const {
 
     constexpr WGPUStencilFaceState no_stencil{WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
                                               WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
-    const bool writes_depth = recipe.draws_meshes && !recipe.blend;
+    const bool writes_depth = recipe.draws_meshes && recipe.blend == nullptr;
     const WGPUDepthStencilState depth{.format = depth_format,
                                       .depthWriteEnabled =
                                           writes_depth ? WGPUOptionalBool_True : WGPUOptionalBool_False,

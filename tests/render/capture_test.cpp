@@ -90,6 +90,26 @@ TEST_F(Capture, subject_is_seen_from_its_own_front) {
     EXPECT_NE(pixel(capture({sign}, {}), side / 2, side / 2), red);
 }
 
+TEST_F(Capture, world_shows_its_dents_until_they_are_repaired_and_is_not_changed_by_pictures) {
+    World world = must(World::create({.gravity = {}}));
+    const Entity car = must(world.spawn("car", {.mesh_renderer = MeshRenderer{.model = "builtin:car_body"},
+                                                .vehicle = Vehicle{},
+                                                .damage = VehicleDamage{},
+                                                .deformable_mesh = DeformableMesh{}}));
+    const auto look = [&] { return must(renderer.capture(world, {side, side, Camera{.position = {3, 1, 5}}})); };
+    must(world.step(120));
+    const Image whole = look();
+    must(world.hit(car, {.speed = 15}));
+    must(world.step(60));
+    const std::uint64_t hash = world.hash();
+    const Image dented = look();
+    EXPECT_NE(dented, whole);
+    EXPECT_EQ(world.hash(), hash);
+    EXPECT_EQ(must(software_renderer().capture(world, {side, side, Camera{.position = {3, 1, 5}}})), dented);
+    must(world.repair(car));
+    EXPECT_EQ(look(), whole);
+}
+
 TEST_F(Capture, bad_drawables_and_subjects_are_refused) {
     const auto attempt = [&](const Drawable& drawable, Entity subject = {}) {
         return renderer.capture({&drawable, 1}, {side, side, {}, subject});

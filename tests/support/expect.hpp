@@ -20,12 +20,18 @@ inline std::ostream& operator<<(std::ostream& out, Vec3 v) {
 namespace test {
 
 /// The value of a call that has to succeed. A refusal fails the test with its message.
-template <class T> T must(Result<T> result) {
+template <class T>
+    requires(!std::is_void_v<T>)
+T must(Result<T> result) {
     if (!result) {
         throw std::runtime_error(to_string(result.error()));
     }
-    if constexpr (!std::is_void_v<T>) {
-        return *std::move(result);
+    return *std::move(result);
+}
+
+inline void must(const Status& status) {
+    if (!status) {
+        throw std::runtime_error(to_string(status.error()));
     }
 }
 
