@@ -26,14 +26,6 @@ HWY_INLINE void store(const Real3& v, Vec3* vectors) {
     hn::StoreInterleaved3(v.x.raw, v.y.raw, v.z.raw, Floats(), &vectors->x);
 }
 
-/// Out of line, since three copies of it would not fit the processor's cache of decoded instructions.
-HWY_NOINLINE void displace(const Sheet& sheet, std::span<const Dent> dents, const std::array<Real3, 3>& points,
-                           std::array<Real3, 3>& moves) {
-    for (std::size_t i = 0; i < points.size(); ++i) {
-        moves[i] = displacement(sheet, dents, points[i]);
-    }
-}
-
 struct Axes {
     Real3 u, v;
 };
@@ -69,8 +61,8 @@ HWY_INLINE Real3 carry(const Sheet& sheet, std::span<const Dent> dents, Vec3* po
     }
     const Real3 normal = load(normals);
     const Axes flat = axes_across(normal);
-    std::array<Real3, 3> moves;
-    displace(sheet, dents, {p, p + flat.u * sheet.probe, p + flat.v * sheet.probe}, moves);
+    const std::array<Real3, 3> moves =
+        displacements<3>(sheet, dents, {p, p + flat.u * sheet.probe, p + flat.v * sheet.probe});
     const Axes bent{flat.u + (moves[1] - moves[0]) * (1 / sheet.probe),
                     flat.v + (moves[2] - moves[0]) * (1 / sheet.probe)};
 
@@ -124,7 +116,7 @@ HWY_AFTER_NAMESPACE();
 namespace crumple::deform {
 
 Vec3 dent_displacement(const Sheet& sheet, std::span<const Dent> dents, Vec3 point) {
-    const N_SCALAR::Real3 move = N_SCALAR::displacement(sheet, dents, N_SCALAR::broadcast(point));
+    const N_SCALAR::Real3 move = N_SCALAR::displacements<1>(sheet, dents, {N_SCALAR::broadcast(point)})[0];
     return {first_lane(move.x), first_lane(move.y), first_lane(move.z)};
 }
 

@@ -9,6 +9,8 @@
 #include "core/elementary-inl.hpp"
 #include "deform/dent_field.hpp"
 
+#include <array>
+
 HWY_BEFORE_NAMESPACE();
 namespace crumple::HWY_NAMESPACE {
 
@@ -135,12 +137,27 @@ HWY_INLINE Real3 buckling(const deform::Sheet& sheet, const Crush& crushed, cons
     return (outwards - crushed.direction * back) * (sheet.crinkle * full_depth);
 }
 
-HWY_INLINE Real3 displacement(const deform::Sheet& sheet, std::span<const deform::Dent> dents, const Real3& p) {
-    const Softness soft = softness(sheet, p);
-    const Crush crushed = crush(dents, soft, p);
-    const Real3 total = crushed.direction * crushed.depth + buckling(sheet, crushed, p);
-    // Folds come on top of the soft limit. The margin covers the rounding of a position.
-    return total * min(0.998f * soft.limit / max(length(total), next_to_nothing), 1);
+/// Each stage is one long chain of dependent operations, so the points go through it together and overlap.
+template <std::size_t Count>
+HWY_INLINE std::array<Real3, Count> displacements(const deform::Sheet& sheet, std::span<const deform::Dent> dents,
+                                                  const std::array<Real3, Count>& points) {
+    std::array<Softness, Count> soft;
+    std::array<Crush, Count> crushed;
+    std::array<Real3, Count> moves;
+    for (std::size_t i = 0; i < Count; ++i) {
+        soft[i] = softness(sheet, points[i]);
+    }
+    for (std::size_t i = 0; i < Count; ++i) {
+        crushed[i] = crush(dents, soft[i], points[i]);
+    }
+    for (std::size_t i = 0; i < Count; ++i) {
+        moves[i] = crushed[i].direction * crushed[i].depth + buckling(sheet, crushed[i], points[i]);
+    }
+    for (std::size_t i = 0; i < Count; ++i) {
+        // Folds come on top of the soft limit. The margin covers the rounding of a position.
+        moves[i] = moves[i] * min(0.998f * soft[i].limit / max(length(moves[i]), next_to_nothing), 1);
+    }
+    return moves;
 }
 
 } // namespace crumple::HWY_NAMESPACE

@@ -1,0 +1,159 @@
+// One impact and one settling step, against a scalar loop over all the vertices that gives the same bits.
+#include "dent.hpp"
+
+#include "assets/baking.hpp"
+#include "core/error.hpp"
+#include "core/float_mode.hpp"
+#include "core/vector.hpp"
+#include "deform/deformed_model.hpp"
+#include "deform/dent_field.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+namespace crumple::bench {
+namespace {
+
+constexpr int rounds = 21;
+
+/// A car that meets a wall at 56 km/h.
+struct Crash {
+    deform::SkinPtr skin;
+    Bounds body;
+    DeformDesc desc;
+    Impact impact;
+
+    deform::Dents at(std::uint64_t frame) const { return {{&impact, 1}, desc, body, frame}; }
+    deform::Dents repaired() const { return {{}, desc, body}; }
+};
+
+Result<Crash> crash_of(const Model& model) {
+    CRUMPLE_TRY_ASSIGN(deform::SkinPtr skin,
+                       deform::Skin::make(assets::baked(model, std::vector(model.nodes.size(), true))));
+    const ModelInfo info = model_info(model);
+    const Bounds body{info.min, info.max};
+    const Vec3 half = half_extents(body);
+    const Vec3 end{0, 0, 0.75f * half.z};
+    return Crash{std::move(skin),
+                 body,
+                 {.regions = {{{center(body) + end, scaled(half, {1, 1, 0.25f}), 1.3f},
+                               {center(body), scaled(half, {1, 1, 0.4f}), 0.6f, 0.3f},
+                               {center(body) - end, scaled(half, {1, 1, 0.25f}), 1.2f}}}},
+                 {{center(body).x, body.min.y + 0.5f, body.max.z}, {0, 0, -1}, 0.81f, 1.2f, {0.88f, 0.35f, 0}}};
+}
+
+/// The same arithmetic, one vertex at a time and with no index. A vertex out of reach costs it one test of distance.
+void dent_every_vertex(const Model& rest, const deform::Dents& dents, Model& shown) {
+    const FloatMode mode;
+    const deform::Sheet sheet = sheet_of(dents);
+    std::vector<deform::Dent> formed;
+    form_dents(dents, sheet, formed);
+    deform::Cluster moved;
+    for (std::size_t index = 0; index < rest.meshes.size(); ++index) {
+        Mesh& mesh = shown.meshes[index];
+        mesh.bounds = {};
+        for (std::size_t first = 0; first < mesh.positions.size(); first += deform::cluster_size) {
+            const deform::Vertices some = deform::cluster_of(rest.meshes[index], first / deform::cluster_size);
+            dent_cluster(Simd::scalar, sheet, formed, some, moved);
+            std::copy_n(moved.positions.begin(), some.positions.size(), &mesh.positions[first]);
+            std::copy_n(moved.normals.begin(), some.normals.size(), &mesh.normals[first]);
+            if (!some.tangents.empty()) {
+                std::copy_n(moved.tangents.begin(), some.tangents.size(), &mesh.tangents[first]);
+            }
+            mesh.bounds = merged(mesh.bounds, moved.bounds);
+        }
+    }
+}
+
+class Timings {
+public:
+    template <class Work> void add(const Work& work) {
+        const auto start = std::chrono::steady_clock::now();
+        work();
+        samples_.push_back(std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count());
+    }
+
+    double median() {
+        std::ranges::sort(samples_);
+        return samples_[samples_.size() / 2];
+    }
+
+private:
+    std::vector<double> samples_;
+};
+
+/// How many vertices have moved, provided that both systems agree on every one.
+Result<std::size_t> count_moved(const deform::DeformedModel& model, const Model& expected) {
+    std::size_t moved = 0;
+    for (const DeformedMesh& mesh : model.meshes()) {
+        const Mesh& other = expected.meshes[mesh.mesh];
+        if (!std::ranges::equal(mesh.positions, other.positions) || !std::ranges::equal(mesh.normals, other.normals)) {
+            return fail(ErrorCode::invalid_mesh, "", "the two systems disagree about mesh {}", mesh.mesh);
+        }
+        const std::vector<Vec3>& rest = model.skin().model()->meshes[mesh.mesh].positions;
+        for (std::size_t i = 0; i < rest.size(); ++i) {
+            moved += rest[i] == mesh.positions[i] ? 0 : 1;
+        }
+    }
+    return moved;
+}
+
+Status measure(const std::string& bench, const std::string& title, const Model& model, Simd simd,
+               DentResults& results) {
+    CRUMPLE_TRY_ASSIGN(const Crash crash, crash_of(model));
+    const Model& rest = *crash.skin->model();
+    Model scalar_mesh = rest;
+    deform::DeformedModel dented(crash.skin, simd);
+    const auto hit_and_settle = [&](deform::DeformedModel& target) {
+        target.show(crash.at(0));
+        target.show(crash.at(1));
+    };
+    hit_and_settle(dented);
+
+    // The systems take turns, so that a slow spell of the machine falls on both.
+    Timings crumple;
+    Timings first;
+    Timings scalar;
+    for (int round = 0; round < rounds; ++round) {
+        dented.show(crash.repaired());
+        crumple.add([&] { hit_and_settle(dented); });
+        deform::DeformedModel fresh(crash.skin, simd);
+        first.add([&] { hit_and_settle(fresh); });
+        scalar.add([&] {
+            dent_every_vertex(rest, crash.at(0), scalar_mesh);
+            dent_every_vertex(rest, crash.at(1), scalar_mesh);
+        });
+    }
+    CRUMPLE_TRY_ASSIGN(const std::size_t moved, count_moved(dented, scalar_mesh));
+    results.rows.push_back({bench, "crumple", "impact", crumple.median()});
+    results.rows.push_back({bench, "scalar", "impact", scalar.median()});
+    results.notes.push_back(fmt::format("{}: {}. {} of {} vertices move. The first hit, which also copies the meshes "
+                                        "that it touches, takes {:.0f} µs.",
+                                        bench, title, moved, model_info(rest).vertices, first.median() / 1000));
+    return {};
+}
+
+} // namespace
+
+Result<DentResults> dent(const std::filesystem::path& data, Simd simd) {
+    CRUMPLE_TRY_ASSIGN(const Model builtin, load_model("builtin:car_body"));
+    DentResults results;
+    const std::filesystem::path concept_car = data / "models/car-concept-quantized.glb";
+    if (std::error_code ignored; std::filesystem::exists(concept_car, ignored)) {
+        CRUMPLE_TRY_ASSIGN(const Model model, load_model(concept_car));
+        CRUMPLE_TRY(measure("dent", "the concept car", model, simd, results));
+    } else {
+        CRUMPLE_TRY_ASSIGN(const deform::SkinPtr fine,
+                           deform::Skin::make(assets::baked(builtin, std::vector(builtin.nodes.size(), true))));
+        const std::vector<assets::PlacedModel> copies(9, {"copy", fine->model().get()});
+        CRUMPLE_TRY(measure("dent", "nine built-in cars in one place, as the concept car is missing",
+                            assets::merged(copies), simd, results));
+    }
+    CRUMPLE_TRY(measure("dent-builtin", "the built-in car", builtin, simd, results));
+    return results;
+}
+
+} // namespace crumple::bench
