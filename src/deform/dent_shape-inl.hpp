@@ -100,7 +100,8 @@ HWY_INLINE Real facets(const Real3& p) {
 HWY_INLINE Real3 without(const Real3& v, const Real3& unit) { return v - unit * dot(v, unit); }
 
 /// Sheet metal does not shorten. It tents up once between the dent and what stays put, bulges to the sides, and
-/// creases across the push. All of it shears the body rather than packing it, so it cannot turn anything inside out.
+/// creases across the push. All of it shears the body rather than packing it further. This is a picture of buckling
+/// and no simulation of it: the coefficients were chosen from renderings of crashed cars.
 HWY_INLINE Real3 buckling(const deform::Sheet& sheet, const Crush& crushed, const Real3& p) {
     const Real close = crushed.closeness;
     const Real3 from_center = p - broadcast(sheet.center);
@@ -123,6 +124,7 @@ HWY_INLINE Real3 buckling(const deform::Sheet& sheet, const Crush& crushed, cons
     const Real tent = max(ridge(along * (4.4f + chevron), foot * (1.9f - 0.35f * chevron), sheet.roundness), 0);
     const Real creased = crease * min(foot * 2, 1) * saturate((1 - close) * 6);
 
+    // The tent belongs on the hood: lifting the wings or the face that was hit would stretch arches and grilles.
     const Real3 outward{x * abs(x), 0, z * abs(z)};
     const Real3 side = without(outward, crushed.direction);
     const Real behind_face = clamp(3.4f * (1 + dot(outward, crushed.direction)), 0.15f, 1);

@@ -12,7 +12,7 @@ namespace {
 
 using Corners = std::array<Vec3, 3>;
 
-/// Half the usual distance between creases, unless the model is much smaller or larger than a car.
+/// Under half the usual distance between creases, unless the model is much smaller or larger than a car.
 float edge_for(const Bounds& model) {
     const Vec3 size = model.max - model.min;
     const float longest = std::max({size.x, size.y, size.z});
