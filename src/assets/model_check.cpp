@@ -10,7 +10,7 @@
 namespace crumple::assets {
 namespace {
 
-/// `T` is made of floats.
+/// `T` is a struct of floats.
 template <class T> bool finite(const T& value) {
     const auto numbers = std::bit_cast<std::array<float, sizeof(T) / sizeof(float)>>(value);
     return std::ranges::all_of(numbers, [](float number) { return std::isfinite(number); });
@@ -67,7 +67,7 @@ Status check_material(const Material& m) {
     }
     const bool textures_finite = std::ranges::all_of(texture_slots, [&](const TextureSlot& slot) {
         const Texture& texture = m.*slot.member;
-        return finite(texture.scale) && finite(texture.rotation) && finite(texture.offset);
+        return finite(texture.scale) && std::isfinite(texture.rotation) && finite(texture.offset);
     });
     const std::array factors{m.metallic,  m.roughness,           m.normal_scale, m.transmission,
                              m.clearcoat, m.clearcoat_roughness, m.alpha_cutoff};

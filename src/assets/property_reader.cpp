@@ -37,7 +37,7 @@ float PropertyReader::number(std::string_view name, Range range, float fallback,
     return static_cast<float>(value);
 }
 
-double PropertyReader::choice(std::string_view name, Choices choices, double fallback) {
+double PropertyReader::choice(std::string_view name, std::span<const Choice> choices, double fallback) {
     const Property* property = find(name);
     if (property == nullptr) {
         return fallback;

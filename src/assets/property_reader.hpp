@@ -3,7 +3,7 @@
 #include "assets/property_file.hpp"
 #include "core/fields.hpp"
 
-#include <initializer_list>
+#include <span>
 #include <utility>
 
 namespace crumple::assets {
@@ -12,7 +12,6 @@ struct Choice {
     std::string_view name;
     double value;
 };
-using Choices = std::initializer_list<Choice>;
 
 /// Looks up the values of a tyre file. It keeps the first fault and goes on with the fallback, so that a hundred
 /// look-ups need one check.
@@ -34,7 +33,7 @@ public:
     float positive_factor(std::string_view name) { return number(name, {1e-3, 100}, 1); }
 
     /// A choice may be written in any case, and in the plural.
-    double choice(std::string_view name, Choices choices, double fallback);
+    double choice(std::string_view name, std::span<const Choice> choices, double fallback);
 
 private:
     Properties properties_;

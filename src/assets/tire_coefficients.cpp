@@ -11,28 +11,28 @@ struct Coefficient {
 };
 
 using T = MagicFormula;
-constexpr std::initializer_list<Coefficient> coefficients{
-    {"PCX1", &T::pcx1},   {"PDX1", &T::pdx1},   {"PDX2", &T::pdx2}, {"PDX3", &T::pdx3}, {"PEX1", &T::pex1},
-    {"PEX2", &T::pex2},   {"PEX3", &T::pex3},   {"PEX4", &T::pex4}, {"PKX1", &T::pkx1}, {"PKX2", &T::pkx2},
-    {"PKX3", &T::pkx3},   {"PHX1", &T::phx1},   {"PHX2", &T::phx2}, {"PVX1", &T::pvx1}, {"PVX2", &T::pvx2},
-    {"PPX1", &T::ppx1},   {"PPX2", &T::ppx2},   {"PPX3", &T::ppx3}, {"PPX4", &T::ppx4}, {"PCY1", &T::pcy1},
-    {"PDY1", &T::pdy1},   {"PDY2", &T::pdy2},   {"PDY3", &T::pdy3}, {"PEY1", &T::pey1}, {"PEY2", &T::pey2},
-    {"PEY3", &T::pey3},   {"PEY4", &T::pey4},   {"PEY5", &T::pey5}, {"PKY1", &T::pky1}, {"PKY2", &T::pky2},
-    {"PKY3", &T::pky3},   {"PKY4", &T::pky4},   {"PKY5", &T::pky5}, {"PKY6", &T::pky6}, {"PKY7", &T::pky7},
-    {"PHY1", &T::phy1},   {"PHY2", &T::phy2},   {"PHY3", &T::phy3}, {"PVY1", &T::pvy1}, {"PVY2", &T::pvy2},
-    {"PVY3", &T::pvy3},   {"PVY4", &T::pvy4},   {"PPY1", &T::ppy1}, {"PPY2", &T::ppy2}, {"PPY3", &T::ppy3},
-    {"PPY4", &T::ppy4},   {"PPY5", &T::ppy5},   {"RBX1", &T::rbx1}, {"RBX2", &T::rbx2}, {"RBX3", &T::rbx3},
-    {"RCX1", &T::rcx1},   {"REX1", &T::rex1},   {"REX2", &T::rex2}, {"RHX1", &T::rhx1}, {"RBY1", &T::rby1},
-    {"RBY2", &T::rby2},   {"RBY3", &T::rby3},   {"RBY4", &T::rby4}, {"RCY1", &T::rcy1}, {"REY1", &T::rey1},
-    {"REY2", &T::rey2},   {"RHY1", &T::rhy1},   {"RHY2", &T::rhy2}, {"RVY1", &T::rvy1}, {"RVY2", &T::rvy2},
-    {"RVY3", &T::rvy3},   {"RVY4", &T::rvy4},   {"RVY5", &T::rvy5}, {"RVY6", &T::rvy6}, {"QBZ1", &T::qbz1},
-    {"QBZ2", &T::qbz2},   {"QBZ3", &T::qbz3},   {"QBZ4", &T::qbz4}, {"QBZ5", &T::qbz5}, {"QCZ1", &T::qcz1},
-    {"QDZ1", &T::qdz1},   {"QDZ2", &T::qdz2},   {"QDZ3", &T::qdz3}, {"QDZ4", &T::qdz4}, {"QEZ1", &T::qez1},
-    {"QEZ2", &T::qez2},   {"QEZ3", &T::qez3},   {"QEZ4", &T::qez4}, {"QEZ5", &T::qez5}, {"QHZ1", &T::qhz1},
-    {"QHZ2", &T::qhz2},   {"QHZ3", &T::qhz3},   {"QHZ4", &T::qhz4}, {"PPZ1", &T::ppz1}, {"QBZ9", &T::qbz9},
-    {"QBZ10", &T::qbz10}, {"QDZ6", &T::qdz6},   {"QDZ7", &T::qdz7}, {"QDZ8", &T::qdz8}, {"QDZ9", &T::qdz9},
-    {"QDZ10", &T::qdz10}, {"QDZ11", &T::qdz11}, {"PPZ2", &T::ppz2}, {"SSZ1", &T::ssz1}, {"SSZ2", &T::ssz2},
-    {"SSZ3", &T::ssz3},   {"SSZ4", &T::ssz4}};
+constexpr auto coefficients = std::to_array<Coefficient>(
+    {{"PCX1", &T::pcx1},   {"PDX1", &T::pdx1},   {"PDX2", &T::pdx2}, {"PDX3", &T::pdx3}, {"PEX1", &T::pex1},
+     {"PEX2", &T::pex2},   {"PEX3", &T::pex3},   {"PEX4", &T::pex4}, {"PKX1", &T::pkx1}, {"PKX2", &T::pkx2},
+     {"PKX3", &T::pkx3},   {"PHX1", &T::phx1},   {"PHX2", &T::phx2}, {"PVX1", &T::pvx1}, {"PVX2", &T::pvx2},
+     {"PPX1", &T::ppx1},   {"PPX2", &T::ppx2},   {"PPX3", &T::ppx3}, {"PPX4", &T::ppx4}, {"PCY1", &T::pcy1},
+     {"PDY1", &T::pdy1},   {"PDY2", &T::pdy2},   {"PDY3", &T::pdy3}, {"PEY1", &T::pey1}, {"PEY2", &T::pey2},
+     {"PEY3", &T::pey3},   {"PEY4", &T::pey4},   {"PEY5", &T::pey5}, {"PKY1", &T::pky1}, {"PKY2", &T::pky2},
+     {"PKY3", &T::pky3},   {"PKY4", &T::pky4},   {"PKY5", &T::pky5}, {"PKY6", &T::pky6}, {"PKY7", &T::pky7},
+     {"PHY1", &T::phy1},   {"PHY2", &T::phy2},   {"PHY3", &T::phy3}, {"PVY1", &T::pvy1}, {"PVY2", &T::pvy2},
+     {"PVY3", &T::pvy3},   {"PVY4", &T::pvy4},   {"PPY1", &T::ppy1}, {"PPY2", &T::ppy2}, {"PPY3", &T::ppy3},
+     {"PPY4", &T::ppy4},   {"PPY5", &T::ppy5},   {"RBX1", &T::rbx1}, {"RBX2", &T::rbx2}, {"RBX3", &T::rbx3},
+     {"RCX1", &T::rcx1},   {"REX1", &T::rex1},   {"REX2", &T::rex2}, {"RHX1", &T::rhx1}, {"RBY1", &T::rby1},
+     {"RBY2", &T::rby2},   {"RBY3", &T::rby3},   {"RBY4", &T::rby4}, {"RCY1", &T::rcy1}, {"REY1", &T::rey1},
+     {"REY2", &T::rey2},   {"RHY1", &T::rhy1},   {"RHY2", &T::rhy2}, {"RVY1", &T::rvy1}, {"RVY2", &T::rvy2},
+     {"RVY3", &T::rvy3},   {"RVY4", &T::rvy4},   {"RVY5", &T::rvy5}, {"RVY6", &T::rvy6}, {"QBZ1", &T::qbz1},
+     {"QBZ2", &T::qbz2},   {"QBZ3", &T::qbz3},   {"QBZ4", &T::qbz4}, {"QBZ5", &T::qbz5}, {"QCZ1", &T::qcz1},
+     {"QDZ1", &T::qdz1},   {"QDZ2", &T::qdz2},   {"QDZ3", &T::qdz3}, {"QDZ4", &T::qdz4}, {"QEZ1", &T::qez1},
+     {"QEZ2", &T::qez2},   {"QEZ3", &T::qez3},   {"QEZ4", &T::qez4}, {"QEZ5", &T::qez5}, {"QHZ1", &T::qhz1},
+     {"QHZ2", &T::qhz2},   {"QHZ3", &T::qhz3},   {"QHZ4", &T::qhz4}, {"PPZ1", &T::ppz1}, {"QBZ9", &T::qbz9},
+     {"QBZ10", &T::qbz10}, {"QDZ6", &T::qdz6},   {"QDZ7", &T::qdz7}, {"QDZ8", &T::qdz8}, {"QDZ9", &T::qdz9},
+     {"QDZ10", &T::qdz10}, {"QDZ11", &T::qdz11}, {"PPZ2", &T::ppz2}, {"SSZ1", &T::ssz1}, {"SSZ2", &T::ssz2},
+     {"SSZ3", &T::ssz3},   {"SSZ4", &T::ssz4}});
 static_assert(coefficients.size() == magic_formula_size - offsetof(T, pcx1) / sizeof(float));
 
 /// Multiplies coefficients by one of the file's scaling factors.

@@ -17,25 +17,41 @@ constexpr double inch = 0.0254;                 // m
 constexpr double pound_force = 4.4482216152605; // N
 constexpr double degree = std::numbers::pi / 180;
 
-constexpr Choices lengths{{"meter", 1},         {"metre", 1},         {"m", 1},
-                          {"centimeter", 0.01}, {"centimetre", 0.01}, {"cm", 0.01},
-                          {"millimeter", 1e-3}, {"millimetre", 1e-3}, {"mm", 1e-3},
-                          {"inch", inch},       {"inches", inch},     {"in", inch},
-                          {"foot", 12 * inch},  {"feet", 12 * inch},  {"ft", 12 * inch}};
-constexpr Choices forces{{"newton", 1},
-                         {"n", 1},
-                         {"kilonewton", 1e3},
-                         {"knewton", 1e3},
-                         {"kn", 1e3},
-                         {"kg_force", 9.80665},
-                         {"kilogram_force", 9.80665},
-                         {"pound_force", pound_force},
-                         {"lbf", pound_force},
-                         {"kpound_force", 1e3 * pound_force}};
-constexpr Choices angles{{"radian", 1}, {"rad", 1}, {"degree", degree}, {"deg", degree}};
-constexpr Choices pressures{{"pascal", 1}, {"pa", 1},    {"kilopascal", 1e3}, {"kpascal", 1e3},
-                            {"kpa", 1e3},  {"mpa", 1e6}, {"bar", 1e5},        {"psi", pound_force / (inch * inch)}};
-constexpr Choices sides{{"left", 1}, {"right", -1}, {"symmetric", 0}, {"unknown", 1}};
+constexpr auto lengths = std::to_array<Choice>({{"meter", 1},
+                                                {"metre", 1},
+                                                {"m", 1},
+                                                {"centimeter", 0.01},
+                                                {"centimetre", 0.01},
+                                                {"cm", 0.01},
+                                                {"millimeter", 1e-3},
+                                                {"millimetre", 1e-3},
+                                                {"mm", 1e-3},
+                                                {"inch", inch},
+                                                {"inches", inch},
+                                                {"in", inch},
+                                                {"foot", 12 * inch},
+                                                {"feet", 12 * inch},
+                                                {"ft", 12 * inch}});
+constexpr auto forces = std::to_array<Choice>({{"newton", 1},
+                                               {"n", 1},
+                                               {"kilonewton", 1e3},
+                                               {"knewton", 1e3},
+                                               {"kn", 1e3},
+                                               {"kg_force", 9.80665},
+                                               {"kilogram_force", 9.80665},
+                                               {"pound_force", pound_force},
+                                               {"lbf", pound_force},
+                                               {"kpound_force", 1e3 * pound_force}});
+constexpr auto angles = std::to_array<Choice>({{"radian", 1}, {"rad", 1}, {"degree", degree}, {"deg", degree}});
+constexpr auto pressures = std::to_array<Choice>({{"pascal", 1},
+                                                  {"pa", 1},
+                                                  {"kilopascal", 1e3},
+                                                  {"kpascal", 1e3},
+                                                  {"kpa", 1e3},
+                                                  {"mpa", 1e6},
+                                                  {"bar", 1e5},
+                                                  {"psi", pound_force / (inch * inch)}});
+constexpr auto sides = std::to_array<Choice>({{"left", 1}, {"right", -1}, {"symmetric", 0}, {"unknown", 1}});
 
 /// FITTYP decides. Files from Adams often have only the name of the format.
 bool is_version_6(PropertyReader& file) {

@@ -10,7 +10,14 @@ namespace crumple::assets::gltf {
 
 static_assert(std::endian::native == std::endian::little, "glTF's bytes are read and written in place");
 
-enum class Component : std::uint32_t { int8 = 5120, uint8, int16, uint16, uint32 = 5125, float32 };
+enum class Component : std::uint32_t {
+    int8 = 5120,
+    uint8 = 5121,
+    int16 = 5122,
+    uint16 = 5123,
+    uint32 = 5125,
+    float32 = 5126
+};
 enum class Topology : std::uint32_t { triangles = 4, strip, fan }; // Those below are points and lines.
 enum class Target : std::uint32_t { vertices = 34962, indices };
 enum class Filter : std::uint32_t { nearest = 9728, linear };

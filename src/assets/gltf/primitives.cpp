@@ -42,7 +42,7 @@ public:
         return rows;
     }
 
-    std::vector<std::uint32_t> indices() {
+    std::vector<std::uint32_t> indices(std::size_t vertices) {
         const Json reference = primitive_["indices"];
         std::vector<std::uint32_t> indices;
         if (draco_) {
@@ -50,12 +50,12 @@ public:
         } else if (reference) {
             indices = read_indices(asset_, reference);
         } else {
-            indices.resize(*vertices_);
+            indices.resize(vertices);
             std::iota(indices.begin(), indices.end(), 0U);
         }
         for (const std::uint32_t index : indices) {
-            if (index >= *vertices_) {
-                reference.refuse("holds the index {}, but there are {} vertices", index, *vertices_);
+            if (index >= vertices) {
+                reference.refuse("holds the index {}, but there are {} vertices", index, vertices);
             }
         }
         return indices;
@@ -132,7 +132,7 @@ std::optional<Mesh> read_primitive(Asset& asset, const Json& primitive, const Js
     Mesh mesh;
     mesh.positions = each_row(arrays.attribute("POSITION", 3), to_vec3);
     const Topology topology = arrays.is_compressed() ? Topology::triangles : static_cast<Topology>(mode);
-    mesh.indices = triangle_list(primitive, topology, arrays.indices());
+    mesh.indices = triangle_list(primitive, topology, arrays.indices(mesh.positions.size()));
     if (mesh.indices.empty()) {
         return {};
     }

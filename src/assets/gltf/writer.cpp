@@ -119,7 +119,7 @@ private:
         return append("bufferViews", std::move(view));
     }
 
-    /// `T` is an index, or a struct of floats.
+    /// `T` is an index, or a struct of floats, whose alignment is the size of one.
     template <class T> std::size_t add_accessor(const std::vector<T>& items) {
         constexpr bool is_index = std::is_integral_v<T>;
         constexpr Component index_type = sizeof(T) == 2 ? Component::uint16 : Component::uint32;
@@ -127,7 +127,7 @@ private:
         json accessor;
         accessor["bufferView"] = add_view(bytes, is_index ? Target::indices : Target::vertices);
         accessor["componentType"] = code_of(is_index ? index_type : Component::float32);
-        accessor["type"] = is_index ? "SCALAR" : "VEC" + std::to_string(sizeof(T) / sizeof(float));
+        accessor["type"] = is_index ? "SCALAR" : "VEC" + std::to_string(sizeof(T) / alignof(T));
         accessor["count"] = items.size();
         return append("accessors", std::move(accessor));
     }
