@@ -76,7 +76,7 @@ bool same_stuff(const Collider& a, const Collider& b) {
 
 Status check(const BodyDef& def) { return check_nameable(pieces_of(def)); }
 
-Blueprint::Blueprint(const BodyDef& definition) : def(definition) {
+Blueprint::Blueprint(BodyDef definition) : def(std::move(definition)) {
     const std::vector<Piece> pieces = pieces_of(def);
     has_curved = std::ranges::any_of(pieces, [](const Piece& piece) { return is_curved(*piece.shape); });
     is_one_stuff =

@@ -20,7 +20,7 @@ struct Rigid {
 };
 
 struct Blueprint {
-    explicit Blueprint(const BodyDef& definition);
+    explicit Blueprint(BodyDef definition);
 
     const Collider& collider(const JPH::SubShapeID& id) const;
 

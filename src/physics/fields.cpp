@@ -240,7 +240,7 @@ const Type& describe(Tag<Joint>) {
                   field<&T::other_anchor>("other_anchor", "m", coordinate,
                                           "In the other's frame; unset, wherever `anchor` is now"),
                   field<&T::axis>("axis", "", direction_range, "A hinge's axis, in this body's frame"),
-                  field<&T::limits>("limits", "rad", {-3.1416, 3.1416}, "A hinge's least and greatest angle"),
+                  field<&T::limits>("limits", "rad", {-pi, pi}, "A hinge's least and greatest angle"),
                   field<&T::friction_torque>("friction_torque", "N m", {0, 1e12}, "What it takes to turn a hinge"),
                   field<&T::break_force>("break_force", "N", {0, 1e15}, "The joint lets go above this force"),
                   field<&T::collide>("collide", "Whether the two bodies still collide"))

@@ -31,7 +31,7 @@ inline Bounds from_jolt(const JPH::AABox& b) { return {from_jolt(b.mMin), from_j
 template <class Base, class Visit> class Visitor final : public Base {
 public:
     explicit Visitor(Visit visit) : visit_(visit) {}
-    void AddHit(const typename Base::ResultType& result) override { visit_(result, *this); }
+    void AddHit(const Base::ResultType& result) override { visit_(result, *this); }
 
 private:
     Visit visit_;

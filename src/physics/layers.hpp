@@ -28,9 +28,25 @@ private:
     unsigned trees_;
 };
 
-class Layers final : public JPH::BroadPhaseLayerInterface,
-                     public JPH::ObjectVsBroadPhaseLayerFilter,
-                     public JPH::ObjectLayerPairFilter {
+inline unsigned lives_in(JPH::ObjectLayer of) {
+    switch (of) {
+    case layer::fixed: return tree::fixed;
+    case layer::sensor: return tree::sensors;
+    default: return tree::moving;
+    }
+}
+
+inline unsigned looks_in(JPH::ObjectLayer of) {
+    static_assert(clear::of_fixed == tree::fixed && clear::of_moving == tree::moving);
+    switch (of) {
+    case layer::fixed:
+    case layer::sensor: return tree::moving;
+    case layer::coasting: return 0;
+    default: return (tree::fixed | tree::moving | tree::sensors) & ~unsigned{of};
+    }
+}
+
+class TreeOfLayer final : public JPH::BroadPhaseLayerInterface {
 public:
     JPH::uint GetNumBroadPhaseLayers() const override { return 3; }
 
@@ -38,35 +54,22 @@ public:
         return JPH::BroadPhaseLayer(static_cast<std::uint8_t>(JPH::CountTrailingZeros(lives_in(of))));
     }
 
-    bool ShouldCollide(JPH::ObjectLayer of, JPH::BroadPhaseLayer index) const override {
-        return ((looks_in(of) >> index.GetValue()) & 1) != 0;
-    }
-
-    bool ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const override {
-        return (looks_in(a) & lives_in(b)) != 0 && (looks_in(b) & lives_in(a)) != 0;
-    }
-
 #if defined(JPH_EXTERNAL_PROFILE) || defined(JPH_PROFILE_ENABLED)
     const char* GetBroadPhaseLayerName(JPH::BroadPhaseLayer) const override { return "Crumple"; }
 #endif
+};
 
-private:
-    static unsigned lives_in(JPH::ObjectLayer of) {
-        switch (of) {
-        case layer::fixed: return tree::fixed;
-        case layer::sensor: return tree::sensors;
-        default: return tree::moving;
-        }
+class LayerMeetsTree final : public JPH::ObjectVsBroadPhaseLayerFilter {
+public:
+    bool ShouldCollide(JPH::ObjectLayer of, JPH::BroadPhaseLayer index) const override {
+        return Trees(looks_in(of)).ShouldCollide(index);
     }
+};
 
-    static unsigned looks_in(JPH::ObjectLayer of) {
-        static_assert(clear::of_fixed == tree::fixed && clear::of_moving == tree::moving);
-        switch (of) {
-        case layer::fixed:
-        case layer::sensor: return tree::moving;
-        case layer::coasting: return 0;
-        default: return (tree::fixed | tree::moving | tree::sensors) & ~unsigned{of};
-        }
+class LayerMeetsLayer final : public JPH::ObjectLayerPairFilter {
+public:
+    bool ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const override {
+        return (looks_in(a) & lives_in(b)) != 0 && (looks_in(b) & lives_in(a)) != 0;
     }
 };
 

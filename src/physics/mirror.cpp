@@ -31,7 +31,9 @@ JPH::ObjectLayer first_layer(const Rigid& rigid) {
 
 Mirror::Mirror(const Bodies& bodies, const Capacity& capacity, const JPH::GroupFilter& filter)
     : bodies_(bodies), filter_(filter), capacity_(capacity), copies_(capacity.bodies) {
-    system_.Init(capacity.bodies, 1, capacity.pairs, capacity.contacts, layers_, layers_, layers_);
+    // Each of Jolt's jobs takes a whole block of the pairs' memory, so threads can waste most of it.
+    system_.Init(capacity.bodies, 1, 4 * capacity.pairs, capacity.contacts, tree_of_layer_, layer_meets_tree_,
+                 layer_meets_layer_);
     for (BodyId id = 0; id < bodies.size(); ++id) {
         if (bodies.has(id)) {
             add(id);

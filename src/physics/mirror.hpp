@@ -14,7 +14,7 @@ namespace crumple::physics {
 /// Jolt's buffers have a fixed size.
 struct Capacity {
     std::uint32_t bodies = 256;
-    std::uint32_t pairs = 8192;
+    std::uint32_t pairs = 4096;
     std::uint32_t contacts = 512;
     bool operator==(const Capacity&) const = default;
 };
@@ -77,7 +77,9 @@ private:
     const Bodies& bodies_;
     const JPH::GroupFilter& filter_;
     Capacity capacity_;
-    Layers layers_;
+    TreeOfLayer tree_of_layer_;
+    LayerMeetsTree layer_meets_tree_;
+    LayerMeetsLayer layer_meets_layer_;
     JPH::PhysicsSystem system_;
     std::vector<Copy> copies_;
     std::vector<JPH::Ref<JPH::Constraint>> constraints_;

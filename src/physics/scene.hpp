@@ -159,7 +159,7 @@ public:
 
     // Stepping
 
-    /// Grows the buffers rather than drop a contact. Fails only past a stated limit, and says which.
+    /// Grows the buffers rather than drop a contact. Fails only past a stated limit, says which, and moves nothing.
     Status step(float dt);
 
     /// All contacts of the last step, sorted by bodies and tags. Reading the solved impulses has a cost, which only a

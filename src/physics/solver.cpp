@@ -9,7 +9,7 @@
 namespace crumple::physics {
 namespace {
 
-constexpr std::uint32_t most_pairs = 1U << 24;
+constexpr std::uint32_t most_pairs = 1U << 23;
 constexpr std::uint32_t most_contacts = 1U << 21;
 constexpr std::uint32_t bodies_per_thread = 24;
 
@@ -41,14 +41,11 @@ Capacity larger(const Capacity& a, const Capacity& b) {
 
 } // namespace
 
-Solver::Solver(const Bodies& bodies, Jobs& jobs) : bodies_(bodies), job_system_(jobs) {
-    SetEmbedded();
-    rebuild({});
-}
+Solver::Solver(const Bodies& bodies, Jobs& jobs) : bodies_(bodies), job_system_(jobs) { rebuild({}); }
 
 void Solver::rebuild(const Capacity& capacity) {
     mirror_.reset();
-    mirror_ = std::make_unique<Mirror>(bodies_, capacity, static_cast<const JPH::GroupFilter&>(*this));
+    mirror_ = std::make_unique<Mirror>(bodies_, capacity, pair_filter_);
     mirror_->system().SetPhysicsSettings(physics_settings());
     mirror_->system().SetSimCollideBodyVsBody(collide);
     mirror_->system().SetContactListener(this);
@@ -127,7 +124,7 @@ void Solver::recall(const SolverMemory& memory) {
 
 // A step that overflows has to be repeated from the contacts of the step before, and saving those every time would be
 // slow. Jolt keeps them untouched until it has found all the new ones, so they are saved when a buffer is half full.
-void Solver::rescue_contacts() const {
+void Solver::rescue_contacts() {
     if (!is_rescued_.exchange(true)) {
         TapeWriter contacts(before_.contacts);
         mirror_->system().SaveState(contacts, JPH::EStateRecorderState::Contacts);
@@ -161,8 +158,8 @@ void Solver::set_shapes_changed(bool changed) {
 
 // Stepping
 
-bool Solver::CanCollide(const JPH::CollisionGroup& a, const JPH::CollisionGroup& b) const {
-    if (!bodies_.may_collide(a.GetGroupID(), b.GetGroupID())) {
+bool Solver::admit_pair(BodyId a, BodyId b) {
+    if (!bodies_.may_collide(a, b)) {
         return false;
     }
     if (pairs_.fetch_add(1, std::memory_order_relaxed) == mirror_->capacity().pairs / 2) {

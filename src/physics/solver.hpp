@@ -18,7 +18,7 @@ struct SolverMemory {
     Tape global, contacts, joints;
 };
 
-class Solver final : private JPH::GroupFilter, private JPH::ContactListener {
+class Solver final : private JPH::ContactListener {
 public:
     Solver(const Bodies& bodies, Jobs& jobs);
 
@@ -42,7 +42,19 @@ public:
     bool has_room_for(const SolverMemory& memory) const;
 
 private:
-    bool CanCollide(const JPH::CollisionGroup& a, const JPH::CollisionGroup& b) const override;
+    class PairFilter final : public JPH::GroupFilter {
+    public:
+        explicit PairFilter(Solver& solver) : solver_(solver) { SetEmbedded(); }
+        bool CanCollide(const JPH::CollisionGroup& a, const JPH::CollisionGroup& b) const override {
+            return solver_.admit_pair(a.GetGroupID(), b.GetGroupID());
+        }
+
+    private:
+        Solver& solver_;
+    };
+
+    // Jolt calls these from several threads at once.
+    bool admit_pair(BodyId a, BodyId b);
     void OnContactAdded(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,
                         JPH::ContactSettings& settings) override;
     void OnContactPersisted(const JPH::Body& a, const JPH::Body& b, const JPH::ContactManifold& manifold,
@@ -53,22 +65,22 @@ private:
     void rebuild(const Capacity& capacity);
     void recall(const SolverMemory& memory);
     void save_all_but_contacts(SolverMemory& memory) const;
-    void rescue_contacts() const;
+    void rescue_contacts();
     void forget_contacts_of_reused_ids();
     void set_shapes_changed(bool changed);
     Capacity wanted_capacity() const;
 
     const Bodies& bodies_;
     JobSystem job_system_;
+    PairFilter pair_filter_{*this};
     std::unique_ptr<Mirror> mirror_;
     std::unique_ptr<JPH::TempAllocator> scratch_;
     ContactLog log_;
     std::mutex hard_hit_mutex_;
 
-    // Jolt's pair filter is const, and is where pairs can be counted.
-    mutable std::atomic<std::uint32_t> pairs_ = 0;
-    mutable std::atomic<bool> is_rescued_ = false;
-    mutable SolverMemory before_;
+    std::atomic<std::uint32_t> pairs_ = 0;
+    std::atomic<bool> is_rescued_ = false;
+    SolverMemory before_; ///< What a repeated step starts from. Between steps it is scratch.
 };
 
 } // namespace crumple::physics
