@@ -2,7 +2,6 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-set(CRUMPLE_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real models and measurements, for real-data tests")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 add_library(test_support STATIC support/files.cpp support/process.cpp)

@@ -1,0 +1,14 @@
+include(${PROJECT_SOURCE_DIR}/cmake/jolt.cmake)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
+
+add_library(crumple_bench_jolt OBJECT jolt_fleet.cpp)
+crumple_configure(crumple_bench_jolt)
+target_compile_options(crumple_bench_jolt PRIVATE -fno-rtti)
+target_link_libraries(crumple_bench_jolt PRIVATE crumple_scenes Jolt::Jolt)
+
+add_executable(crumple_bench bullet_fleet.cpp crumple_fleet.cpp fleet.cpp main.cpp)
+crumple_configure(crumple_bench)
+set_target_properties(crumple_bench PROPERTIES OUTPUT_NAME crumple-bench)
+target_compile_definitions(crumple_bench PRIVATE CRUMPLE_DATA_DIR="${CRUMPLE_DATA_DIR}")
+target_link_libraries(crumple_bench PRIVATE crumple_bench_jolt crumple_scenes PkgConfig::bullet)

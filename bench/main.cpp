@@ -1,0 +1,110 @@
+#include "core/error.hpp"
+#include "fleet.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+#include <charconv>
+#include <span>
+
+namespace crumple::bench {
+namespace {
+
+constexpr std::string_view usage = R"(usage: crumple-bench [NAME...] [--json] [--simd best|scalar|avx2|avx512]
+
+  fleet            1,000 cars on hills, against Jolt's and Bullet's vehicles
+  fleet-N          the same with N cars, up to 20,000
+  fleet-cylinder   the same with cylinder wheels, against Jolt's
+)";
+
+constexpr std::size_t most_cars = 20'000;
+
+struct Options {
+    std::vector<std::string> names;
+    bool json = false;
+    Simd simd = Simd::best;
+};
+
+/// The N of `fleet-N`, or zero.
+std::size_t fleet_size(std::string_view name) {
+    constexpr std::string_view prefix = "fleet-";
+    std::size_t cars = 0;
+    const char* end = name.data() + name.size();
+    const bool is_number =
+        name.starts_with(prefix) && std::from_chars(name.data() + prefix.size(), end, cars).ptr == end;
+    return is_number && cars <= most_cars ? cars : 0;
+}
+
+std::optional<Options> parse(std::span<char*> arguments) {
+    constexpr std::array<std::string_view, 4> targets{"best", "scalar", "avx2", "avx512"};
+    const std::vector<std::string> all{"fleet", "fleet-cylinder"};
+    Options options;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const std::string_view argument = arguments[i];
+        if (argument == "--json") {
+            options.json = true;
+        } else if (argument == "--simd" && ++i < arguments.size() && std::ranges::count(targets, arguments[i]) > 0) {
+            options.simd = static_cast<Simd>(std::ranges::find(targets, arguments[i]) - targets.begin());
+        } else if (std::ranges::count(all, argument) > 0 || fleet_size(argument) > 0) {
+            options.names.emplace_back(argument);
+        } else {
+            fmt::print(stderr, "crumple-bench: cannot use '{}'\n\n{}", argument, usage);
+            return {};
+        }
+    }
+    options.names = options.names.empty() ? all : options.names;
+    return options;
+}
+
+Status run(const std::string& name, Simd simd, Report& report) {
+    fmt::print(stderr, "running {}\n", name);
+    const std::size_t cars = fleet_size(name) > 0 ? fleet_size(name) : 1000;
+    return fleet(name, cars, name == "fleet-cylinder" ? WheelShape::cylinder : WheelShape::ray, simd, report);
+}
+
+void print_json(const Report& report) {
+    std::vector<std::string> rows;
+    rows.reserve(report.rows.size());
+    for (const Row& row : report.rows) {
+        rows.push_back(fmt::format(R"({{"bench": "{}", "system": "{}", "threads": {}, "unit": "{}", "ns": {:.1f}}})",
+                                   row.bench, row.system, row.threads, row.unit, row.ns));
+    }
+    fmt::print("{{\"rows\": [\n  {}\n]}}\n", fmt::join(rows, ",\n  "));
+}
+
+void print_table(const Report& report) {
+    fmt::print("{:16}{:10}{:>8}{:>14}  {:14}{:>12}\n", "bench", "system", "threads", "median ns", "for each",
+               "× crumple's");
+    for (const Row& row : report.rows) {
+        const Row& ours = *std::ranges::find_if(report.rows, [&](const Row& other) {
+            return other.bench == row.bench && other.threads == row.threads && other.system == "crumple";
+        });
+        fmt::print("{:16}{:10}{:8}{:14.0f}  {:14}{:12.2f}\n", row.bench, row.system, row.threads, row.ns, row.unit,
+                   row.ns / ours.ns);
+    }
+}
+
+int run_all(std::span<char*> arguments) {
+    const std::optional<Options> options = parse(arguments);
+    if (!options) {
+        return 2;
+    }
+    Report report;
+    for (const std::string& name : options->names) {
+        if (const Status status = run(name, options->simd, report); !status) {
+            fmt::print(stderr, "crumple-bench: {}: {}\n", name, to_string(status.error()));
+            return 1;
+        }
+    }
+    (options->json ? print_json : print_table)(report);
+    for (const std::string& note : report.notes) {
+        fmt::print(stderr, "{}\n", note);
+    }
+    return 0;
+}
+
+} // namespace
+} // namespace crumple::bench
+
+int main(int count, char** arguments) { return crumple::bench::run_all(std::span(arguments, count).subspan(1)); }
