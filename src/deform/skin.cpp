@@ -30,7 +30,7 @@ void arrange(std::span<Numbered> vertices, Branch branch, std::vector<Bounds>& t
         return a.position.*axis != b.position.*axis ? a.position.*axis < b.position.*axis : a.index < b.index;
     };
     if (branch.clusters == 1) {
-        std::sort(vertices.begin(), vertices.end(), before);
+        std::ranges::sort(vertices, before);
         return;
     }
     const std::size_t half = std::size_t{branch.left().clusters} * cluster_size;

@@ -50,7 +50,8 @@ bool count_splits(const Corners& at, float edge, std::size_t& added, int depth =
     const Vec3 a = at[*start];
     const Vec3 b = at[(*start + 1) % 3];
     const Vec3 c = at[(*start + 2) % 3];
-    return ++added <= most_added_triangles && depth < deepest &&
+    ++added;
+    return added <= most_added_triangles && depth < deepest &&
            count_splits({a, midpoint(a, b), c}, edge, added, depth + 1) &&
            count_splits({midpoint(a, b), b, c}, edge, added, depth + 1);
 }

@@ -11,6 +11,7 @@ Vec3 move_of(Vec3 point, const std::vector<Impact>& record, const DeformDesc& de
 
 std::vector<Vec3> points_in_front_half() {
     std::vector<Vec3> points;
+    points.reserve(4000);
     for (std::uint64_t i = 0; i < 4000; ++i) {
         points.push_back({0.88f * noise(3 * i), 0.35f * noise(3 * i + 1), 1.2f + 1.1f * noise(3 * i + 2)});
     }
@@ -79,6 +80,7 @@ TEST(Dents, metal_never_folds_through_itself) {
 
 TEST(Dents, hundred_violent_hits_stay_within_the_limits) {
     std::vector<Impact> record;
+    record.reserve(100);
     for (std::uint64_t i = 0; i < 100; ++i) {
         record.push_back({{noise(i), 0, 1.2f + noise(i + 100)}, normalized(Vec3{noise(i + 200), 0, -1}), 3, 1.5f});
     }
