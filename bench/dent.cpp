@@ -11,7 +11,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
 namespace crumple::bench {
@@ -68,23 +67,6 @@ void dent_every_vertex(const Model& rest, const deform::Dents& dents, Model& sho
     }
 }
 
-class Timings {
-public:
-    template <class Work> void add(const Work& work) {
-        const auto start = std::chrono::steady_clock::now();
-        work();
-        samples_.push_back(std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count());
-    }
-
-    double median() {
-        std::ranges::sort(samples_);
-        return samples_[samples_.size() / 2];
-    }
-
-private:
-    std::vector<double> samples_;
-};
-
 /// How many vertices have moved, provided that both systems agree on every one.
 Result<std::size_t> count_moved(const deform::DeformedModel& model, const Model& expected) {
     std::size_t moved = 0;
@@ -101,8 +83,7 @@ Result<std::size_t> count_moved(const deform::DeformedModel& model, const Model&
     return moved;
 }
 
-Status measure(const std::string& bench, const std::string& title, const Model& model, Simd simd,
-               DentResults& results) {
+Status measure(const std::string& bench, const std::string& title, const Model& model, Simd simd, Report& report) {
     CRUMPLE_TRY_ASSIGN(const Crash crash, crash_of(model));
     const Model& rest = *crash.skin->model();
     Model scalar_mesh = rest;
@@ -128,32 +109,30 @@ Status measure(const std::string& bench, const std::string& title, const Model& 
         });
     }
     CRUMPLE_TRY_ASSIGN(const std::size_t moved, count_moved(dented, scalar_mesh));
-    results.rows.push_back({bench, "crumple", "impact", crumple.median()});
-    results.rows.push_back({bench, "scalar", "impact", scalar.median()});
-    results.notes.push_back(fmt::format("{}: {}. {} of {} vertices move. The first hit, which also copies the meshes "
-                                        "that it touches, takes {:.0f} µs.",
-                                        bench, title, moved, model_info(rest).vertices, first.median() / 1000));
+    report.rows.push_back({bench, "crumple", 1, "impact", crumple.median()});
+    report.rows.push_back({bench, "scalar", 1, "impact", scalar.median()});
+    report.notes.push_back(fmt::format("{}: {}. {} of {} vertices move. The first hit, which also copies the meshes "
+                                       "that it touches, takes {:.0f} µs.",
+                                       bench, title, moved, model_info(rest).vertices, first.median() / 1000));
     return {};
 }
 
 } // namespace
 
-Result<DentResults> dent(const std::filesystem::path& data, Simd simd) {
+Status dent(const std::filesystem::path& data, Simd simd, Report& report) {
     CRUMPLE_TRY_ASSIGN(const Model builtin, load_model("builtin:car_body"));
-    DentResults results;
     const std::filesystem::path concept_car = data / "models/car-concept-quantized.glb";
     if (std::error_code ignored; std::filesystem::exists(concept_car, ignored)) {
         CRUMPLE_TRY_ASSIGN(const Model model, load_model(concept_car));
-        CRUMPLE_TRY(measure("dent", "the concept car", model, simd, results));
+        CRUMPLE_TRY(measure("dent", "the concept car", model, simd, report));
     } else {
         CRUMPLE_TRY_ASSIGN(const deform::SkinPtr fine,
                            deform::Skin::make(assets::baked(builtin, std::vector(builtin.nodes.size(), true))));
         const std::vector<assets::PlacedModel> copies(9, {"copy", fine->model().get()});
         CRUMPLE_TRY(measure("dent", "nine built-in cars in one place, as the concept car is missing",
-                            assets::merged(copies), simd, results));
+                            assets::merged(copies), simd, report));
     }
-    CRUMPLE_TRY(measure("dent-builtin", "the built-in car", builtin, simd, results));
-    return results;
+    return measure("dent-builtin", "the built-in car", builtin, simd, report);
 }
 
 } // namespace crumple::bench

@@ -1,4 +1,5 @@
 #include "core/error.hpp"
+#include "dent.hpp"
 #include "fleet.hpp"
 
 #include <fmt/format.h>
@@ -16,6 +17,7 @@ constexpr std::string_view usage = R"(usage: crumple-bench [NAME...] [--json] [-
   fleet            1,000 cars on hills, against Jolt's and Bullet's vehicles
   fleet-N          the same with N cars, up to 20,000
   fleet-cylinder   the same with cylinder wheels, against Jolt's
+  dent             one impact and one settling step, against a scalar loop
 )";
 
 constexpr std::size_t most_cars = 20'000;
@@ -38,7 +40,7 @@ std::size_t fleet_size(std::string_view name) {
 
 std::optional<Options> parse(std::span<char*> arguments) {
     constexpr std::array<std::string_view, 4> targets{"best", "scalar", "avx2", "avx512"};
-    const std::vector<std::string> all{"fleet", "fleet-cylinder"};
+    const std::vector<std::string> all{"fleet", "fleet-cylinder", "dent"};
     Options options;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         const std::string_view argument = arguments[i];
@@ -59,6 +61,9 @@ std::optional<Options> parse(std::span<char*> arguments) {
 
 Status run(const std::string& name, Simd simd, Report& report) {
     fmt::print(stderr, "running {}\n", name);
+    if (name == "dent") {
+        return dent(CRUMPLE_DATA_DIR, simd, report);
+    }
     const std::size_t cars = fleet_size(name) > 0 ? fleet_size(name) : 1000;
     return fleet(name, cars, name == "fleet-cylinder" ? WheelShape::cylinder : WheelShape::ray, simd, report);
 }
