@@ -12,6 +12,9 @@ using control::Json;
 
 Result<Json> outcome_of(control::Session& session, const Result<Json>& parsed) {
     CRUMPLE_TRY(parsed);
+    if (!parsed->is_object()) {
+        return fail(ErrorCode::type, "", "commands are objects that follow each other, with no list around them");
+    }
     CRUMPLE_TRY_ASSIGN(const auto call, control::decoded<control::Call>({}, *parsed));
     return control::run(session, call);
 }

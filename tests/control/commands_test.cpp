@@ -163,6 +163,17 @@ TEST(Commands, events_are_kept_across_steps_and_given_once) {
     EXPECT_EQ(line(run("events")), R"({"events": []})");
 }
 
+TEST(Commands, events_name_a_wheel_that_came_off_and_expired_within_one_command) {
+    Driver run;
+    run.spawn_crash_scene();
+    run("set", R"({"entity": "Car", "components": {"VehicleDamage": {"overrides": {"debris_lifetime": 1}}}})");
+    run("damage.hit", R"({"entity": "Car", "speed": 30, "point": [0.88, 0.5, -1.3], "direction": [-1, 0, 0]})");
+    const std::string wheel = text(first_event(run("events"), "wheel_detached"), "entity");
+    EXPECT_THAT(wheel, testing::StartsWith("Car.wheel"));
+    run("step", R"({"frames": 180})");
+    EXPECT_EQ(text(first_event(run("events"), "part_expired"), "entity"), wheel);
+}
+
 TEST(Commands, a_hit_by_hand_dents_and_a_reset_can_repair) {
     Driver run;
     run.spawn_crash_scene();

@@ -66,7 +66,7 @@ std::string default_of(const Field& row, const void* owner) {
         return "required";
     }
     const Type& type = row.type();
-    if (owner == nullptr || is_kept_json(type)) {
+    if (is_kept_json(type)) {
         return "";
     }
     const control::Json value = encode({}, type, row.in(owner), control::Unset::left_out);
@@ -124,8 +124,8 @@ private:
     void rows(const Type& type, const void* defaults, Columns columns) {
         for (const Field& row : type.fields) {
             if (row.name.empty()) {
-                const bool has_defaults = defaults != nullptr && !is_kept_json(row.type());
-                rows(unwrapped(row.type()), has_defaults ? row.in(defaults) : nullptr, columns);
+                const Type& inner = unwrapped(row.type());
+                rows(inner, is_kept_json(row.type()) ? inner.defaults() : row.in(defaults), columns);
                 continue;
             }
             text += fmt::format("| `{}` | {} | {} |", row.name, type_name(row.type(), columns), row.unit);
