@@ -1,0 +1,123 @@
+// What wheels stand on: edges, loose things and things that move.
+#include "vehicle/rig.hpp"
+
+namespace crumple::test {
+namespace {
+
+VehicleDesc car_on(WheelShape shape) {
+    VehicleDesc desc = plain_car();
+    desc.wheel_shape = shape;
+    return desc;
+}
+
+Components box(BodyKind kind, Vec3 center, Vec3 half_extents, std::optional<float> mass = {}) {
+    return {.transform = Transform3D{center}, .body = Body{.kind = kind, .shape = BoxShape{half_extents}, .mass = mass}};
+}
+
+/// Keeps to 0.5 m/s with the pedals.
+void crawl(Rig& rig, float seconds, const std::function<void(const Telemetry&)>& watch) {
+    rig.launch(0.5f);
+    rig.watch(seconds, [&](const Telemetry& t) {
+        const float pedal = std::clamp(3 * (0.5f - t.forward_speed), -1.0f, 1.0f);
+        rig.hold({.throttle = std::max(pedal, 0.001f), .brake = std::max(-0.3f * pedal, 0.0f)});
+        watch(t);
+    });
+}
+
+float dip_in_a_slot(WheelShape shape, BodyKind kind) {
+    Rig rig(car_on(shape), box(kind, {0, -0.5f, -8}, {10, 0.5f, 10}));
+    rig.spawn(box(kind, {0, -0.5f, 12.1f}, {10, 0.5f, 10}));
+    rig.run(2);
+    float lowest = 1;
+    crawl(rig, 9, [&](const Telemetry& t) { lowest = std::min({lowest, t.wheels[0].position.y, t.wheels[3].position.y}); });
+    EXPECT_GT(rig.now().wheels[3].position.z, 2.3f);
+    return 0.32f - lowest;
+}
+
+TEST(Ground, cylinder_wheels_bridge_a_slot_that_rays_fall_into) {
+    for (const BodyKind kind : {BodyKind::fixed, BodyKind::kinematic}) {
+        EXPECT_NEAR(dip_in_a_slot(WheelShape::cylinder, kind), 0.32f - std::sqrt(square(0.32f) - square(0.05f)), 0.002f);
+        EXPECT_GT(dip_in_a_slot(WheelShape::ray, kind), 0.1f);
+    }
+}
+
+TEST(Ground, cylinder_wheels_climb_a_kerb_gently) {
+    for (const BodyKind kind : {BodyKind::fixed, BodyKind::kinematic}) {
+        Rig rig(car_on(WheelShape::cylinder));
+        rig.spawn(box(kind, {0, 0.06f, 12.5f}, {10, 0.06f, 10}));
+        float lead = 0;
+        crawl(rig, 14, [&](const Telemetry& t) {
+            if (lead == 0 && t.wheels[0].position.y > 0.322f) {
+                lead = 2.5f - t.wheels[0].position.z;
+            }
+            ASSERT_LT(rig.body().linear_velocity.y, 0.5f);
+        });
+        EXPECT_NEAR(lead, std::sqrt(square(0.32f) - square(0.2f)), 0.02f);
+        EXPECT_NEAR(rig.now().wheels[3].position.y, 0.44f, 0.002f);
+    }
+}
+
+TEST(Ground, loose_plank_carries_a_wheel_like_a_fixed_one) {
+    constexpr Vec3 place{0.78f, 0.02f, 1.3f};
+    for (const WheelShape shape : {WheelShape::ray, WheelShape::cylinder}) {
+        const auto height_on = [&](BodyKind kind) {
+            Rig rig(car_on(shape), scenes::floor());
+            const Entity plank = rig.spawn(box(kind, place, {0.15f, 0.02f, 0.5f}, 2));
+            must(rig.world.reset(rig.car, {.position = Vec3{0, 0.95f, 0}}));
+            rig.hold({.brake = 1}, 10);
+            EXPECT_TRUE(near(rig.state(plank).position, place, 0.01f));
+            EXPECT_LT(rig.wander(20), 1e-3f);
+            return rig.body().position.y;
+        };
+        EXPECT_NEAR(height_on(BodyKind::dynamic), height_on(BodyKind::fixed), 0.001f);
+    }
+}
+
+TEST(Ground, driving_over_a_loose_plank_does_not_shoot_it_out) {
+    Rig rig(plain_car());
+    const Entity plank = rig.spawn(box(BodyKind::dynamic, {0.78f, 0.02f, 3}, {0.15f, 0.02f, 0.5f}, 2));
+    rig.hold({.throttle = 0.4f});
+    rig.watch(4, [&](const Telemetry&) { ASSERT_LT(length(rig.state(plank).linear_velocity), 2); });
+    EXPECT_GT(rig.body().position.z, 6);
+}
+
+TEST(Ground, braked_car_rides_an_accelerating_deck) {
+    for (const WheelShape shape : {WheelShape::ray, WheelShape::cylinder}) {
+        for (const Vec3 direction : {forward_axis, left_axis}) {
+            for (const bool sleeping : {false, true}) {
+                Rig rig(car_on(shape), box(BodyKind::kinematic, {0, -0.5f, 0}, {10, 0.5f, 10}), {}, {.sleeping = sleeping});
+                rig.hold({.brake = 1}, 2);
+                const auto on_deck = [&] { return rig.body().position - rig.state(rig.floor).position; };
+                const Vec3 start = on_deck();
+                float speed = 0;
+                rig.watch(10, [&](const Telemetry&) {
+                    speed = std::min(speed + rig.dt(), 5.0f);
+                    must(rig.world.set_velocity(rig.floor, direction * speed));
+                    ASSERT_TRUE(near(on_deck(), start, 0.01f));
+                });
+                EXPECT_TRUE(near(on_deck(), start, 0.002f));
+                EXPECT_EQ(rig.now().wheels[0].rpm, 0);
+            }
+        }
+    }
+}
+
+TEST(Ground, wheels_push_back_on_a_raft_and_momentum_is_kept) {
+    for (const WheelShape shape : {WheelShape::ray, WheelShape::cylinder}) {
+        Components ice = scenes::floor();
+        ice.body->friction = 0;
+        Rig rig(lossless(car_on(shape)), ice);
+        const Entity raft = rig.spawn(box(BodyKind::dynamic, {0, 0.25f, 0}, {15, 0.25f, 25}, 3000));
+        must(rig.world.reset(rig.car, {.position = Vec3{0, 1.3f, 0}}));
+        rig.run(1);
+        rig.hold({.throttle = 0.7f, .steer = 0.1f}, 2.5f);
+        const Vec3 momentum = rig.body().linear_velocity * 1500;
+        EXPECT_GT(momentum.z, 3000);
+        EXPECT_TRUE(near(rig.state(raft).linear_velocity * -3000, momentum, 0.005f * momentum.z));
+        rig.hold({.brake = 1}, 3);
+        EXPECT_LT(rig.now().speed, 0.05f);
+    }
+}
+
+} // namespace
+} // namespace crumple::test
