@@ -36,7 +36,7 @@ struct TireDesc {
     float load_sensitivity = 0.08f;
     float relaxation_length = 0.3f;
     float rolling_resistance = 0.012f;
-    float pneumatic_trail = 0.03f;
+    float pneumatic_trail = 0.02f;
 };
 
 enum class DifferentialKind { open, limited_slip, locked };
@@ -134,7 +134,7 @@ struct VehicleDesc {
     std::optional<float> suspension_droop;
     float spring_stiffness = 35000;
     float damper = 3600;
-    float damper_bump = 1;
+    float damper_bump = 0.75f;
     float damper_rebound = 1.3f;
     float bump_stop_stiffness = 400000;
     float anti_roll = 9000;

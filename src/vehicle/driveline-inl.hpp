@@ -41,8 +41,7 @@ class Driveline {
 public:
     HWY_INLINE Driveline(const Cars& cars, const Pedals& pedals, const Transmission& transmission, Real speed,
                          std::span<Wheel> wheels)
-        : cars_(cars), wheels_(wheels), crank_(run_engine(cars, pedals.throttle * transmission.drive)),
-          ratio_(transmission.ratio) {
+        : cars_(cars), wheels_(wheels), ratio_(transmission.ratio) {
         // An automatic clutch lets a launch have no more than the tyres can use, with or without traction control.
         constexpr float launch_speed = 2; // m/s
         const Slice at = cars.at;
@@ -61,6 +60,7 @@ public:
             axle_locks_[i / 2] = at(cars.wheels[i].lock_torque) * cars.dt;
             wheels[i].drive = clutch_ * gearing(i) + center_lock_ * center_share(i) + axle_locks_[i / 2] * side_of(i);
         }
+        crank_ = run_engine(cars, pedals.throttle * transmission.drive, spare_grip());
     }
 
     /// One pass, between two passes over the wheels.
@@ -96,6 +96,19 @@ public:
 private:
     HWY_INLINE Real gearing(std::size_t i) const { return ratio_ * hubs_[i].share; }
     HWY_INLINE Real center_share(std::size_t i) const { return cars_.at(cars_.axle_of(i).center_share); }
+
+    /// The torque at the gearbox's input that would use up what cornering leaves of a driven tyre's grip.
+    HWY_INLINE Real spare_grip() const {
+        Real least = 1e15f;
+        if (any(cars_.at.flag(cars_.constants.car.engine.regeneration))) {
+            for (std::size_t i = 0; i < wheels_.size(); ++i) {
+                const Wheel& wheel = wheels_[i];
+                const Real left = wheel.x.limit * max(1 - abs(wheel.y.impulse) * wheel.y.inverse_limit, 0);
+                least = select(gearing(i) == 0, least, min(least, left * wheel.radius / max(abs(gearing(i)), tiny)));
+            }
+        }
+        return least * (1 / cars_.dt);
+    }
 
     HWY_INLINE static void measure_hub(const Wheel& wheel, Hub& hub) {
         const Mask gripping = (wheel.overload == 1) & (wheel.x.limit > 0);
@@ -146,9 +159,12 @@ private:
         const Real engine_speed = crank_.driven_speed - crank_.mobility * clutch_;
         const Real to_match =
             within(clutch_ + shaft.impulse_for(engine_speed - shaft.speed, crank_.mobility), capacity_);
-        const Real to_best_slip = max(clutch_ + shaft.impulse_for(best_shaft_speed() - shaft.speed, tiny), 0);
-        slip_limited_ = limits_slip_ & (to_best_slip < to_match);
-        const Real clutch = select(slip_limited_, to_best_slip, to_match);
+        // Traction control and the rev limiter both cut the torque that would take the shaft past some speed.
+        const Real redline = cars_.at(cars_.constants.car.engine.redline);
+        const Real ceiling = select(limits_slip_, min(best_shaft_speed(), redline), redline);
+        const Real to_ceiling = max(clutch_ + shaft.impulse_for(ceiling - shaft.speed, tiny), 0);
+        slip_limited_ = (to_ceiling < to_match) & (ceiling < redline);
+        const Real clutch = min(to_ceiling, to_match);
         twist(0, wheels_.size(), weight, clutch - clutch_);
         clutch_ = clutch;
     }

@@ -78,7 +78,7 @@ const Type& describe(Tag<Telemetry>) {
         field<&T::skid_mean>("skid_mean", "The mean of the wheels'."),
         field<&T::surface>("surface", "Under the most loaded wheel."),
         field<&T::drift_angle>("drift_angle", "rad", unbounded,
-                               "From the direction of travel to the nose. Positive when the nose points right."),
+                               "Between the chassis and its path, up to a right angle. Positive sliding left."),
         field<&T::longitudinal_g>("longitudinal_g", "g", unbounded,
                                   "The acceleration along the chassis, apart from collisions."),
         field<&T::lateral_g>("lateral_g", "g", unbounded, "The same across it. Positive to the right."),

@@ -28,7 +28,9 @@ HWY_INLINE Real full_torque(const Cars& cars, Real speed) {
     return max(torque, 0);
 }
 
-HWY_INLINE Crankshaft run_engine(const Cars& cars, Real throttle) {
+/// `spare_grip` is the torque that the driven tyres could still take, which bounds regeneration.
+HWY_INLINE Crankshaft run_engine(const Cars& cars, Real throttle, Real spare_grip) {
+    constexpr float limiter_cut = 0.999f;      // of the red line
     constexpr float limiter_release = 0.975f;  // of the red line
     constexpr float governor_time = 0.1f;      // s
     constexpr float regeneration_fade = 0.02f; // of the red line
@@ -39,14 +41,14 @@ HWY_INLINE Crankshaft run_engine(const Cars& cars, Real throttle) {
     const Real redline = at(engine.redline);
     const Real inertia = at(engine.inertia);
 
-    const Mask limited = speed >= select(at.flag(state.rev_limiter), redline * limiter_release, redline);
+    const Mask limited = speed >= redline * select(at.flag(state.rev_limiter), limiter_release, limiter_cut);
     at.set(state.rev_limiter, limited);
     const Real opening = when(~limited, throttle);
     const Real available = full_torque(cars, speed) * at(engine.efficiency);
 
     // Braking torques enter as drag on the step's final speed, so they can stop the shaft but never reverse it.
-    const Real regeneration =
-        (1 - throttle) * min(at(engine.regeneration), available) / max(abs(speed), redline * regeneration_fade);
+    const Real braking = min((1 - throttle) * min(at(engine.regeneration), available), 0.5f * spare_grip);
+    const Real regeneration = braking / max(abs(speed), redline * regeneration_fade);
     const Real drag = (1 - opening) * at(engine.drag) + regeneration;
     const Real to_hold_idle = inertia * (at(engine.idle) - speed) * (1 / governor_time) + drag * speed;
     const Real governor = when(~at.flag(engine.electric), clamp(to_hold_idle, 0, available));

@@ -13,10 +13,10 @@ VehicleDesc sport() {
     car.spring_stiffness = 52000;
     car.damper = 4200;
     car.anti_roll = 22000;
-    car.tire_friction = 1.3f;
-    car.engine = {.peak_torque = 400, .idle_rpm = 950, .peak_rpm = 5400, .redline_rpm = 7600, .inertia = 0.15f};
+    car.tire_friction = 1.33f;
+    car.engine = {.peak_torque = 320, .idle_rpm = 950, .peak_rpm = 5400, .redline_rpm = 7600, .inertia = 0.15f};
     car.gearbox = {.ratios{3.1f, 2.1f, 1.55f, 1.22f, 1, 0.84f}, .final_drive = 3.6f, .shift_time = 0.12f};
-    car.differential.kind = DifferentialKind::limited_slip;
+    car.differential = {DifferentialKind::limited_slip, 15, 0.25f, 0.1f};
     car.brake_torque = 9500;
     car.handbrake_torque = 5000;
     car.drag = 0.42f;
@@ -32,7 +32,8 @@ VehicleDesc rally() {
     car.spring_stiffness = 42000;
     car.damper = 4400;
     car.anti_roll = 12000;
-    car.engine = {.peak_torque = 380, .idle_rpm = 1000, .peak_rpm = 4200, .redline_rpm = 7000, .inertia = 0.16f};
+    car.tire_friction = 1.1f;
+    car.engine = {.peak_torque = 260, .idle_rpm = 1000, .peak_rpm = 4200, .redline_rpm = 7000, .inertia = 0.16f};
     car.gearbox = {.ratios{3.2f, 2.2f, 1.62f, 1.25f, 1}, .final_drive = 3.9f, .shift_time = 0.12f};
     car.differential.kind = DifferentialKind::limited_slip;
     car.center_differential.kind = DifferentialKind::limited_slip;
@@ -75,7 +76,7 @@ VehicleDesc electric() {
                   .redline_rpm = 16000,
                   .inertia = 0.05f,
                   .engine_brake = 4,
-                  .regeneration = 95};
+                  .regeneration = 65};
     car.gearbox = {.ratios{1}, .reverse_ratio = 1, .final_drive = 9, .efficiency = 0.96f, .shift_time = 0};
     car.brake_torque = 10500;
     car.handbrake_torque = 5500;

@@ -19,9 +19,9 @@ constexpr SurfaceGrip grip_of(Surface surface) {
         {0.5f, 5},     // grass
         {0.65f, 3},    // dirt
         {0.5f, 12},    // sand
-        {0.55f, 2.5f}, // gravel
+        {0.6f, 2.5f},  // gravel
         {0.3f, 3},     // snow
-        {0.12f, 1},    // ice
+        {0.1f, 1},     // ice
         {0.7f, 1.2f},  // wet
     }};
     return table[static_cast<std::size_t>(surface)];

@@ -60,8 +60,8 @@ HWY_INLINE Strut measure_strut(const Cars& cars, const Chassis& chassis, std::si
 }
 
 HWY_INLINE Real strut_load(const Cars& cars, std::size_t i, const Strut& strut, const Strut& neighbour) {
-    // A rubber stop gives back only some of what it takes.
-    constexpr float bump_stop_return = 0.3f;
+    // s/m. A rubber stop gives back only some of what it takes, and less the faster it is released.
+    constexpr float bump_stop_loss = 1;
     const Slice at = cars.at;
     const AxleConstants& axle = cars.axle_of(i);
     const WheelState& wheel = cars.wheels[i];
@@ -72,13 +72,13 @@ HWY_INLINE Real strut_load(const Cars& cars, std::size_t i, const Strut& strut, 
     const Real most_stiffness = most_damping * (1.5f / cars.dt);
     const Real spring = min(at(axle.spring) * at(wheel.spring_scale), most_stiffness);
     const Real bar = min(at(axle.anti_roll) * at(cars.wheels[i ^ 1U].present), (most_stiffness - spring) * 0.5f);
-    const Real stop = min(at(axle.bump_stop), most_stiffness - spring) * select(strut.rate > 0, 1, bump_stop_return);
-    const Real damper = select(strut.rate > 0, at(axle.bump_damper), at(axle.rebound_damper)) * at(wheel.spring_scale);
+    const Real stop = min(at(axle.bump_stop), most_stiffness - spring) * max(strut.compression - at(axle.travel), 0);
+    const Real damper = select(strut.rate > 0, at(axle.bump_damper) * at(wheel.spring_scale),
+                               at(axle.rebound_damper) * at(wheel.spring_scale) + stop * bump_stop_loss);
 
     // A wheel that hangs free rests on its own spring, so it does not twist the bar further.
     const Real twist = max(strut.compression, 0) - max(neighbour.compression, 0);
-    const Real force = spring * strut.compression + bar * twist + stop * max(strut.compression - at(axle.travel), 0) +
-                       min(damper, most_damping) * strut.rate;
+    const Real force = spring * strut.compression + bar * twist + stop + min(damper, most_damping) * strut.rate;
     return max(force, 0) * strut.leverage;
 }
 

@@ -73,7 +73,6 @@ void read_telemetry(const Batch& batch, std::size_t lane, const physics::Motion&
     const Vec3 nose = chassis.pose.rotation * Vec3{0, 0, 1};
     const float speed = length(velocity);
     const float revs = (state.engine_speed[lane] - engine.idle[lane]) / (engine.redline[lane] - engine.idle[lane]);
-    const bool backing = state.gear[lane] < 0;
 
     telemetry.wheels.clear();
     telemetry = {.position = chassis.pose.position,
@@ -97,7 +96,7 @@ void read_telemetry(const Batch& batch, std::size_t lane, const physics::Motion&
                  .rev_limiter = state.rev_limiter[lane] > 0,
                  .abs_active = state.abs_active[lane] > 0,
                  .tcs_active = state.tcs_active[lane] > 0,
-                 .drift_angle = speed > least_speed ? math::atan2(velocity.x, backing ? -velocity.z : velocity.z) : 0,
+                 .drift_angle = speed > least_speed ? math::atan2(velocity.x, std::abs(velocity.z)) : 0,
                  .longitudinal_g = state.longitudinal_acceleration[lane] / standard_gravity,
                  .lateral_g = (0 - state.lateral_acceleration[lane]) / standard_gravity,
                  .yaw_rate = 0 - (to_chassis * chassis.angular_velocity).y,

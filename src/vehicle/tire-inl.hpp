@@ -21,6 +21,9 @@ namespace crumple::HWY_NAMESPACE::driving {
 inline constexpr float crawl_speed = 4;
 /// s. The damping of a standing tyre's carcass, over its stiffness.
 inline constexpr float carcass_damping = 0.05f;
+/// rad. A rigid body drops a smaller turn than this in a step, but still moves along. If the tyres counted that turn,
+/// a vehicle could seem to them to tip about its contacts for ever, while it crept downhill.
+inline constexpr float least_turn = 1e-6f;
 
 /// One direction of a contact. Its impulse is `conductance` × (slip speed + `bias`) / overload.
 struct Traction {
@@ -113,8 +116,13 @@ HWY_INLINE void place_wheel(const Cars& cars, const Chassis& chassis, std::size_
     // The last step ended otherwise than expected if something else pushed, such as a hitch. A standing tyre has to
     // count that movement too, or it would creep. A rolling one forgets it anyway.
     const Real catch_up = saturate(1 - abs(wheel.hub_speed)) * cars.dt;
-    wheel.x.deflection = at(state.deflection_x) + catch_up * (wheel.x.slip_speed - at(state.slip_speed_x));
-    wheel.y.deflection = at(state.deflection_y) + catch_up * (wheel.y.slip_speed - at(state.slip_speed_y));
+    const Mask turn_dropped = dot(chassis.angular, chassis.angular) <= least_turn * least_turn / (cars.dt * cars.dt);
+    const auto deflect = [&](Traction& traction, Real deflection, Real expected) HWY_ATTR {
+        const Real actual = traction.slip_speed + when(turn_dropped, dot(chassis.angular, traction.line.moment));
+        traction.deflection = deflection + catch_up * (actual - expected);
+    };
+    deflect(wheel.x, at(state.deflection_x), at(state.slip_speed_x));
+    deflect(wheel.y, at(state.deflection_y), at(state.slip_speed_y));
 }
 
 /// Turns the tyre's equation into a linear rule for this step's impulse, by backward Euler.
@@ -155,7 +163,7 @@ HWY_INLINE void prepare_brake(const Cars& cars, std::size_t i, const Pedals& ped
     const Real rolling = at(axle.tire.rolling_resistance) * at(state.ground.rolling_resistance);
 
     wheel.brake = (pedals.brake * at(axle.brake_torque) * at(state.brake_scale) + handbrake) * cars.dt;
-    wheel.resistance = rolling * load * wheel.radius * cars.dt;
+    wheel.resistance = min(rolling * load * cars.dt, wheel.x.limit) * wheel.radius;
     const Mask guarded = at.flag(cars.constants.car.controls.abs) & (handbrake == 0);
     wheel.abs_slip = select(guarded, wheel.useful_slip * at(axle.abs_slip), 1e6f);
 }

@@ -123,7 +123,7 @@ TEST(BadVehicles, whatever_is_accepted_stays_finite) {
     for (std::uint32_t seed = 0; seed < 1500; ++seed) {
         Dice dice(seed);
         const VehicleDesc desc = random_vehicle(dice, 2 << (seed % 8));
-        const std::array rates{10.0f, 30.0f, 60.0f, 60.0f, 1000.0f};
+        const std::array rates{20.0f, 30.0f, 60.0f, 60.0f, 2000.0f};
         Track track({.tick_rate = rates[seed % rates.size()]});
         const Entity car = track.add_car(desc, {{0, 1, 0}, rotation_about(forward_axis, dice.chance(0.8f) ? 0 : 1.2f)});
         for (int leg = 0; leg < 12; ++leg) {

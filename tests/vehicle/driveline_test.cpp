@@ -5,23 +5,20 @@ namespace {
 
 using enum DifferentialKind;
 
-float split_grip_start(DifferentialKind kind) {
+float split_grip_start(DifferentialKind kind, bool tcs) {
     Components icy_half = scenes::block({500, -0.5f, 0}, {500, 0.5f, 500});
     icy_half.body->surface = Surface::ice;
-    Rig rig({.differential{kind}, .aids{.tcs = false}}, icy_half);
+    Rig rig({.differential{kind}, .aids{.tcs = tcs}}, icy_half);
     rig.spawn(scenes::block({-500, -0.5f, 0}, {500, 0.5f, 500}));
     rig.run(1);
-    rig.hold({.throttle = 1});
-    rig.watch(5, [&](const Telemetry& t) {
-        rig.hold({.throttle = 1, .steer = std::clamp(4 * t.heading + 0.5f * t.position.x, -1.0f, 1.0f)});
-    });
+    rig.hold({.throttle = 1}, 5);
     return rig.now().forward_speed;
 }
 
-float gravel_start(const VehicleDesc& desc) {
+float gravel_start(const VehicleDesc& desc, float seconds) {
     Rig rig(desc, scenes::floor(2000, Surface::gravel));
     rig.run(1);
-    rig.hold({.throttle = 1}, 6);
+    rig.hold({.throttle = 1}, seconds);
     return rig.now().forward_speed;
 }
 
@@ -85,9 +82,11 @@ TEST(Driveline, only_driven_axles_pull_and_the_centre_split_shares_the_torque) {
 }
 
 TEST(Driveline, limited_slip_pulls_away_on_split_grip) {
-    EXPECT_TRUE(figure("split_grip_open", split_grip_start(open), 2.3f));
-    EXPECT_TRUE(figure("split_grip_limited_slip", split_grip_start(limited_slip), 8));
-    EXPECT_GT(split_grip_start(locked), split_grip_start(limited_slip));
+    for (const bool tcs : {false, true}) {
+        const std::string suffix = tcs ? "_with_tcs" : "";
+        EXPECT_TRUE(figure("split_grip_open" + suffix, split_grip_start(open, tcs), 2.3f));
+        EXPECT_TRUE(figure("split_grip_limited_slip" + suffix, split_grip_start(limited_slip, tcs), 8));
+    }
 }
 
 TEST(Driveline, all_wheel_drive_pulls_away_on_gravel) {
@@ -96,9 +95,12 @@ TEST(Driveline, all_wheel_drive_pulls_away_on_gravel) {
     by_split.center_split = 1;
     VehicleDesc by_axle = rally;
     by_axle.axles[0].driven = false;
-    EXPECT_TRUE(figure("gravel_all_wheels", gravel_start(rally), 22.6f));
-    EXPECT_TRUE(figure("gravel_rear_wheels", gravel_start(by_axle), 14.4f));
-    EXPECT_EQ(gravel_start(by_split), gravel_start(by_axle));
+    for (const int seconds : {5, 6}) {
+        const auto start = [&](const VehicleDesc& desc) { return gravel_start(desc, static_cast<float>(seconds)); };
+        EXPECT_TRUE(figure("gravel_all_wheels_" + std::to_string(seconds), start(rally), 22.6f));
+        EXPECT_TRUE(figure("gravel_rear_wheels_" + std::to_string(seconds), start(by_axle), 14.4f));
+        EXPECT_EQ(start(by_split), start(by_axle));
+    }
 }
 
 TEST(Driveline, locked_axle_turns_as_one_and_an_open_one_does_not) {

@@ -11,7 +11,7 @@ TEST(Handling, slow_turn_follows_the_bicycle_model) {
             rig.cruise(7.5f, steer, 5);
             const Telemetry t = rig.now();
             const float expected = t.forward_speed * std::tan(t.steer_angle) / 2.6f;
-            EXPECT_NEAR(t.yaw_rate / expected, 1, 0.02f) << desc.mass << " " << steer;
+            EXPECT_TRUE(figure("yaw_rate_" + std::to_string(desc.mass + steer), t.yaw_rate / expected, 1, 0.02f));
         }
     }
 }
@@ -69,7 +69,7 @@ TEST(Handling, sport_corners_at_its_stated_grip) {
     Rig rig(vehicle_preset(VehiclePreset::sport));
     rig.launch(20);
     float best = 0;
-    for (int share = 1; share <= 10; ++share) {
+    for (int share = 1; share <= 14; ++share) {
         rig.cruise(20, 0.05f * static_cast<float>(share), 3);
         ASSERT_LT(rig.now().drift_angle, radians(10));
         best = std::max(best, rig.now().lateral_g);

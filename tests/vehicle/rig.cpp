@@ -92,7 +92,8 @@ void Rig::cruise(float speed, float steer, float seconds) {
 }
 
 void Rig::watch(float seconds, const std::function<void(const Telemetry&)>& watch) {
-    for (long i = std::lround(seconds / dt()); i > 0; --i) {
+    // The first fatal failure says enough.
+    for (long i = std::lround(seconds / dt()); i > 0 && !testing::Test::HasFatalFailure(); --i) {
         must(world.step());
         watch(now());
     }

@@ -8,11 +8,11 @@ float roll_in_a_turn(float anti_roll) {
     desc.anti_roll = anti_roll;
     Rig rig(desc);
     rig.launch(16);
-    rig.cruise(16, rig.steer_for(0.075f), 6);
+    rig.cruise(16, rig.steer_for(0.093f), 6);
     return degrees(std::asin(-(rig.body().rotation * left_axis).y));
 }
 
-/// Of the chassis' motion and height, and of the springs and bars.
+/// Of the chassis' motion and height.
 float energy(const Rig& rig, const VehicleDesc& desc) {
     const EntityState body = rig.body();
     const Vec3 h = desc.chassis_half_extents;
@@ -45,7 +45,7 @@ TEST(Suspension, car_presets_rest_level_at_one_height) {
 TEST(Suspension, drop_of_a_metre_settles_without_a_bounce) {
     Rig rig;
     must(rig.world.reset(rig.car, {.position = Vec3{0, scenes::ride_height + 1, 0}}));
-    rig.seconds_until([](const Telemetry& t) { return t.wheels[0].load > 0; });
+    rig.seconds_until([](const Telemetry& t) { return t.wheels[0].compression > 0; });
     float deepest = 0;
     rig.watch(2, [&](const Telemetry& t) {
         deepest = std::max(deepest, t.wheels[0].compression);
@@ -92,9 +92,9 @@ TEST(Suspension, wheels_hang_by_their_droop) {
 }
 
 TEST(Suspension, stiff_anti_roll_bar_halves_the_roll) {
-    // Positive is the left side going down, which a right turn does.
     EXPECT_TRUE(figure("roll_without_bar", roll_in_a_turn(0), 3.9f));
-    EXPECT_TRUE(figure("roll_with_stiff_bar", roll_in_a_turn(20000), 1.8f));
+    // The bar acts on the difference between two wheels, so half a spring's rate doubles the stiffness in roll.
+    EXPECT_TRUE(figure("roll_with_stiff_bar", roll_in_a_turn(17500), 1.8f));
 }
 
 TEST(Suspension, steady_braking_moves_load_to_the_front_axle) {

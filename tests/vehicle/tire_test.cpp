@@ -24,8 +24,9 @@ float magic_formula(const PacejkaCurve& curve, float slip) {
     return curve.d * std::sin(curve.c * std::atan(x - curve.e * (x - std::atan(x))));
 }
 
-/// Compares the wheels of a car in a steady turn with the file's own formula. A right tyre is a left one, mirrored.
-void expect_forces_of_file(VehicleDesc desc, float steer) {
+/// Compares the wheels of a car in a steady turn with the file's own formula. The file describes the tyre on
+/// one side, `file_side` being 1 for the left, and the other is its mirror image.
+void expect_forces_of_file(VehicleDesc desc, float steer, float file_side = 1) {
     desc.tire_friction = desc.axles[1].grip = 1;
     Rig rig(desc);
     rig.launch(15);
@@ -34,13 +35,13 @@ void expect_forces_of_file(VehicleDesc desc, float steer) {
     EXPECT_GT(t.lateral_g / steer, 0.5f);
     for (std::size_t i = 0; i < t.wheels.size(); ++i) {
         const WheelTelemetry& wheel = t.wheels[i];
-        const float side = i % 2 == 0 ? 1 : -1;
+        const float side = i % 2 == 0 ? file_side : -file_side;
         const Vec3 axle = rig.body().rotation * rotation_about(up_axis, -wheel.steer_angle) * left_axis;
         const TireForces expected =
             must(evaluate_tire(desc.tires.file, {.fz = wheel.load,
                                                  .kappa = wheel.slip_ratio,
                                                  .alpha = side * wheel.slip_angle,
-                                                 .gamma = side * std::asin(axle.y) - desc.axles[i / 2].camber}));
+                                                 .gamma = side * std::asin(axle.y) - file_side * desc.axles[i / 2].camber}));
         SCOPED_TRACE(desc.tires.file + ", wheel " + std::to_string(i));
         EXPECT_NEAR(wheel.longitudinal_force, expected.fx, 0.005f * wheel.load);
         EXPECT_NEAR(wheel.lateral_force, -side * expected.fy, 0.005f * wheel.load);
@@ -120,7 +121,7 @@ TEST(Tires, loaded_tyre_has_less_grip_per_newton) {
 
 TEST(Tires, each_surface_has_its_own_grip_and_rolling_resistance) {
     const std::array<Vec2, 9> table{
-        {{1, 1}, {0.95f, 1}, {0.5f, 5}, {0.65f, 3}, {0.5f, 12}, {0.6f, 2.5f}, {0.3f, 3}, {0.12f, 1}, {0.7f, 1.2f}}};
+        {{1, 1}, {0.95f, 1}, {0.5f, 5}, {0.65f, 3}, {0.5f, 12}, {0.6f, 2.5f}, {0.3f, 3}, {0.1f, 1}, {0.7f, 1.2f}}};
     for (std::size_t i = 0; i < table.size(); ++i) {
         Components ground = scenes::floor(2000, static_cast<Surface>(i));
         ground.body->friction = 0.5f;
@@ -166,7 +167,7 @@ TEST(TireFilesRealData, measured_tyres_work_on_a_car) {
         VehicleDesc desc = heavy ? vehicle_preset(VehiclePreset::truck) : plain_car();
         desc.tires.file = data_path("tyres/" + name + ".tir").string();
         expect_straight_run(desc);
-        expect_forces_of_file(desc, 0.15f);
+        expect_forces_of_file(desc, 0.15f, name.starts_with("MagicFormula") ? -1 : 1);
     }
 }
 
