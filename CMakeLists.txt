@@ -23,6 +23,7 @@ add_subdirectory(src/vehicle)
 add_subdirectory(src/damage)
 add_subdirectory(src/world)
 add_subdirectory(src/control)
+add_subdirectory(src/rig)
 add_subdirectory(scenes)
 
 if(CRUMPLE_BUILD_RENDERER)

@@ -1,6 +1,7 @@
 // The command line. CLI11 is slow to compile, so only this file sees it: a subcommand is a struct of options and a
 // function that runs them, and is added here.
 #include "core/error.hpp"
+#include "crash.hpp"
 #include "exec.hpp"
 #include "test.hpp"
 
@@ -73,6 +74,18 @@ private:
     std::function<Exit()> chosen_;
 };
 
+void add_crash_options(CLI::App& command, CrashOptions& options) {
+    command.add_option("MODEL", options.model, "A glTF or GLB car; without it, the built-in sedan")->type_name("");
+    command.add_option("--kmh", options.kmh, "The speed at which it hits")->option_text("V (56)");
+    command.add_option("--mass", options.mass, "Of the whole car; without it, guessed from its size")
+        ->option_text("KG");
+    command.add_option("--against", options.against, "wall, offset, pole or car")->option_text("WHAT (wall)");
+    command.add_option("--deform", options.deform, "dents, or a lattice that bends the collider too")
+        ->option_text("KIND (dents)");
+    command.add_flag("--no-pictures", options.no_pictures, "Write only wreck.glb and report.json");
+    command.add_option("--out", options.out, "The folder for the results")->required()->option_text("DIR");
+}
+
 void add_exec_options(CLI::App& command, ExecOptions& options) {
     command.add_option("FILE", options.file, "Where the commands are; without it, standard input")->type_name("");
 }
@@ -85,6 +98,10 @@ void add_test_options(CLI::App& command, TestOptions& options) {
 
 Exit run(int argc, char** argv) {
     CommandLine line;
+    line.add("crash", "Drive a car into something, and save pictures, the wreck and a report",
+             "  crumple crash --kmh 56 --out out\n"
+             "  crumple crash coupe.glb --kmh 64 --against offset --mass 1450 --out out",
+             run_crash, add_crash_options);
     line.add("exec", "Run JSON commands, and answer each on a line",
              "  crumple exec samples/quick-start.jsonc\n"
              R"(  echo '{"command": "space3d.commands"}' | crumple exec)",

@@ -12,7 +12,6 @@
 namespace crumple::scenes {
 namespace {
 
-constexpr Color paint{0.62f, 0.05f, 0.04f, 1};
 constexpr float cell_size = 4;    // m
 constexpr float car_spacing = 14; // m
 
@@ -22,17 +21,19 @@ struct SedanPart {
     Vec3 center;
 };
 
+/// The boxes are those of the model's nodes.
 std::array<SedanPart, 3> sedan_parts() {
-    const DetachablePart bumper{.half_extents{0.85f, 0.14f, 0.12f}, .mass = 9};
-    const DetachablePart hood{.half_extents{0.68f, 0.03f, 0.5f},
-                              .mass = 12,
-                              .break_force = 9e5f,
-                              .break_impulse = 2e4f,
-                              .hinge =
-                                  PartHinge{.anchor{0, 0.04f, -0.5f}, .axis{-1, 0, 0}, .max_angle = 1, .latch = 0.5f}};
-    return {{{"BumperFront", bumper, {0, -0.4f, 2.04f}},
-             {"BumperRear", bumper, {0, -0.4f, -2.04f}},
-             {"Hood", hood, {0, 0.07f, 1.45f}}}};
+    const DetachablePart bumper{.half_extents{0.89f, 0.2f, 0.265f}, .mass = 9};
+    const DetachablePart hood{
+        .half_extents{0.72f, 0.1f, 0.49f},
+        .mass = 12,
+        .break_force = 1.3e6f,
+        .break_impulse = 3e4f,
+        .reach = 1.5f,
+        .hinge = PartHinge{.anchor{0, 0.08f, -0.49f}, .axis{-1, 0, 0}, .max_angle = 0.6f, .latch = 0.45f}};
+    return {{{"BumperFront", bumper, {0, -0.395f, 1.89f}},
+             {"BumperRear", bumper, {0, -0.37f, -1.89f}},
+             {"Hood", hood, {0, 0.07f, 1.47f}}}};
 }
 
 } // namespace
@@ -52,30 +53,34 @@ Components floor(float half_size, Surface surface) {
 
 Components sedan(const Pose& pose) {
     return {.transform = Transform3D{pose.position, pose.rotation},
-            .mesh_renderer = MeshRenderer{"builtin:car_body", paint},
+            .mesh_renderer = MeshRenderer{"builtin:car_body", sedan_paint},
             .vehicle = Vehicle{},
             .damage = VehicleDamage{},
             .deformable_mesh = DeformableMesh{}};
 }
 
-Result<Entity> spawn_sedan_with_parts(World& world, const std::string& name, const Pose& pose) {
-    Components body = sedan(pose);
-    VehicleDesc& desc = body.vehicle->overrides.emplace();
+rig::Assembly sedan_with_parts(Color color) {
+    rig::Assembly car{
+        .body = sedan({}), .bounds{{-0.9f, -0.6f, -2.155f}, {0.9f, 0.63f, 2.155f}}, .ground = -ride_height};
+    car.body.mesh_renderer->base_color = color;
+    VehicleDesc& desc = car.body.vehicle->overrides.emplace();
     for (const SedanPart& piece : sedan_parts()) {
-        body.mesh_renderer->hidden_nodes.push_back(piece.node);
+        car.body.mesh_renderer->hidden_nodes.push_back(piece.node);
         desc.mass -= piece.part.mass;
-    }
-    CRUMPLE_TRY_ASSIGN(const Entity car, world.spawn(name, body));
-    for (SedanPart piece : sedan_parts()) {
-        piece.part.vehicle = car;
         const MeshRenderer look{
-            .model = "builtin:car_body", .base_color = paint, .nodes{piece.node}, .placement{-piece.center}};
-        CRUMPLE_TRY(world.spawn(name + "." + piece.node, {.transform = Transform3D{pose * piece.center, pose.rotation},
-                                                          .mesh_renderer = look,
-                                                          .deformable_mesh = DeformableMesh{},
-                                                          .part = piece.part}));
+            .model = "builtin:car_body", .base_color = color, .nodes{piece.node}, .placement{-piece.center}};
+        car.parts.push_back({piece.node,
+                             {.transform = Transform3D{piece.center},
+                              .mesh_renderer = look,
+                              .deformable_mesh = DeformableMesh{},
+                              .part = piece.part}});
     }
     return car;
+}
+
+Result<Entity> spawn_sedan_with_parts(World& world, const std::string& name, const Pose& pose) {
+    CRUMPLE_TRY_ASSIGN(const rig::Spawned car, rig::spawn(world, name, sedan_with_parts(), pose));
+    return car.body;
 }
 
 float hill_height(float x, float z) { return 3 * math::sin(0.02f * x) * math::cos(0.015f * z); }

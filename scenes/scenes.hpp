@@ -1,6 +1,8 @@
 // Scenes that the program, the tests and the benchmarks share.
 #pragma once
 
+#include "rig/assembly.hpp"
+
 #include <crumple/world.hpp>
 
 #include <cstddef>
@@ -11,6 +13,8 @@ namespace crumple::scenes {
 /// m. How high the origin of each car preset rests above the road.
 inline constexpr float ride_height = 0.8f;
 
+inline constexpr Color sedan_paint{0.62f, 0.05f, 0.04f, 1};
+
 /// A fixed box, drawn in grey.
 Components block(Vec3 center, Vec3 half_extents, Quat rotation = {});
 
@@ -20,7 +24,10 @@ Components floor(float half_size = 2000, Surface surface = Surface::asphalt);
 /// The built-in sedan with its body, its damage model and its dents.
 Components sedan(const Pose& pose);
 
-/// The same, with its bumpers and its hood as parts, named after it: `Car.Hood`. The parts are in its usual mass.
+/// The same, with its bumpers and its hood as parts. They are in its usual mass.
+rig::Assembly sedan_with_parts(Color color = sedan_paint);
+
+/// The parts are named after it: `Car.Hood`.
 Result<Entity> spawn_sedan_with_parts(World& world, const std::string& name, const Pose& pose);
 
 /// The hills that `fleet` drives on: height 3 sin(0.02 x) cos(0.015 z), on cells of 4 m around the origin.

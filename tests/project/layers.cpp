@@ -16,9 +16,9 @@ using Folders = std::set<std::string_view>;
 
 // A folder may include itself and lower rows. The public headers are below everything.
 const std::map<std::string_view, int> rows{
-    {"include", 0}, {"core", 1},   {"physics", 2}, {"assets", 2},   {"vehicle", 3}, {"damage", 3},
-    {"deform", 3},  {"vessel", 3}, {"arcade", 3},  {"world", 4},    {"render", 5},  {"net", 5},
-    {"control", 6}, {"apps", 7},   {"bench", 7},   {"bindings", 7},
+    {"include", 0}, {"core", 1},   {"physics", 2}, {"assets", 2}, {"vehicle", 3}, {"damage", 3},
+    {"deform", 3},  {"vessel", 3}, {"arcade", 3},  {"world", 4},  {"render", 5},  {"net", 5},
+    {"control", 6}, {"rig", 6},    {"scenes", 7},  {"apps", 8},   {"bench", 8},   {"bindings", 8},
 };
 
 const Folders any_source;
@@ -74,7 +74,7 @@ std::string folder_of(const fs::path& relative) {
 // The project's file that an include leads to, found as the compiler finds it.
 std::optional<fs::path> target_of(const fs::path& root, const fs::path& file, const Include& include) {
     for (const fs::path& base :
-         {include.quoted ? file.parent_path() : fs::path("src"), fs::path("src"), fs::path("include")}) {
+         {include.quoted ? file.parent_path() : fs::path("src"), fs::path("src"), fs::path("include"), fs::path()}) {
         if (fs::path target = (base / include.name).lexically_normal(); fs::is_regular_file(root / target)) {
             return target;
         }
@@ -132,7 +132,7 @@ void check_file(const fs::path& root, const fs::path& file, LayerReport& report)
 LayerReport check_layers(const fs::path& root) {
     const std::set<fs::path> endings{".c", ".cpp", ".h", ".hpp"};
     LayerReport report;
-    for (const char* const top : {"include", "src", "apps", "bench", "bindings"}) {
+    for (const char* const top : {"include", "src", "scenes", "apps", "bench", "bindings"}) {
         std::error_code absent;
         for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root / top, absent)) {
             if (endings.contains(entry.path().extension())) {

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "program.hpp"
+
+#include <optional>
+#include <string>
+
+namespace crumple::app {
+
+struct CrashOptions {
+    std::optional<std::string> model; ///< Unset for the built-in sedan.
+    float kmh = 56;
+    std::optional<float> mass;
+    std::string against = "wall";
+    std::string deform = "dents";
+    bool no_pictures = false;
+    std::string out;
+};
+
+Exit run_crash(const CrashOptions& options, const CommonOptions& common);
+
+} // namespace crumple::app

@@ -1,0 +1,26 @@
+// What report.json holds.
+#pragma once
+
+#include "crash_wreck.hpp"
+
+namespace crumple::app {
+
+struct CrashReport {
+    float impact_speed = 0;
+    float mass = 0;
+    float body_health = 1;
+    float engine_health = 1;
+    float deepest_dent = 0;
+    float greatest_movement = 0;
+    std::uint64_t vertices_moved = 0;
+    std::vector<std::string> parts, parts_unlatched, parts_detached;
+    std::uint32_t wheels_lost = 0;
+    std::string hash;
+};
+
+Result<CrashReport> make_report(const Course& course, const CrashPlan& plan, const CrashRun& run, const Wreck& wreck);
+
+std::string as_json(const CrashReport& report);
+std::string as_text(const CrashReport& report);
+
+} // namespace crumple::app

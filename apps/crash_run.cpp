@@ -1,0 +1,138 @@
+#include "crash_run.hpp"
+
+#include "core/error.hpp"
+#include "core/vector.hpp"
+
+#include <algorithm>
+
+namespace crumple::app {
+namespace {
+
+constexpr float viewing_gap = 3; // m between the nose and the obstacle, in both pictures
+
+class Driver {
+public:
+    Driver(Course& course, const CrashPlan& plan) : course_(course), world_(course.world), plan_(plan) {}
+
+    Result<CrashRun> run() && {
+        CRUMPLE_TRY(drive_up());
+        CRUMPLE_TRY(come_to_a_stop());
+        CRUMPLE_TRY(draw_back());
+        CRUMPLE_TRY(settle());
+        return std::move(run_);
+    }
+
+private:
+    Entity car() const { return course_.car.body; }
+    Vec3 forward() const { return state_.rotation * Vec3{0, 0, 1}; }
+    float speed() const { return dot(state_.linear_velocity, forward()); }
+    int frames_in(float seconds) const { return static_cast<int>(seconds * world_.config().tick_rate); }
+
+    Status step(const VehicleInput& input) {
+        CRUMPLE_TRY(world_.set_input(car(), input));
+        CRUMPLE_TRY(world_.step());
+        run_.events.insert(run_.events.end(), world_.events().begin(), world_.events().end());
+        CRUMPLE_TRY_ASSIGN(state_, world_.state(car()));
+        return {};
+    }
+
+    bool is_hitting() {
+        return std::ranges::any_of(world_.contacts(), [&](const Contact& contact) {
+            const std::pair pair(contact.a, contact.b);
+            return contact.impulse > 0 &&
+                   (pair == std::pair(car(), course_.obstacle) || pair == std::pair(course_.obstacle, car()));
+        });
+    }
+
+    /// The pedals hold the speed. As in a test hall, a cable makes up whatever they cannot, such as the drag beyond the
+    /// car's top speed.
+    Status drive_up() {
+        constexpr float pedal_per_speed = 8; // s/m
+        constexpr float cable_slack = 0.005f;
+        CRUMPLE_TRY(world_.set_velocity(car(), {0, 0, plan_.speed}));
+        CRUMPLE_TRY_ASSIGN(state_, world_.state(car()));
+        for (int frame = 0; frame < frames_in(60); ++frame) {
+            if (frame == 0 || (state_.position.z + plan_.car.bounds.max.z) < -viewing_gap) {
+                world_.save(run_.before);
+            }
+            const float shortfall = plan_.speed - speed();
+            const float slack = cable_slack * plan_.speed;
+            if (const float pull = shortfall - std::clamp(shortfall, -slack, slack); pull != 0) {
+                CRUMPLE_TRY(world_.apply_impulse(car(), forward() * (pull * state_.mass)));
+                CRUMPLE_TRY_ASSIGN(state_, world_.state(car()));
+            }
+            run_.impact_speed = state_.linear_velocity.z;
+            CRUMPLE_TRY(step({.throttle = std::clamp(pedal_per_speed * shortfall, 0.0f, 1.0f),
+                              .brake = std::clamp(-0.1f * pedal_per_speed * shortfall, 0.0f, 1.0f),
+                              .analog = true}));
+            if (is_hitting()) {
+                return {};
+            }
+        }
+        return fail(ErrorCode::model, "", "the car did not reach the obstacle: its wheels or its hull do not fit it");
+    }
+
+    Status come_to_a_stop() {
+        constexpr float stopped = 1; // m/s
+        for (int frame = 0; frame < frames_in(15); ++frame) {
+            CRUMPLE_TRY(step({.brake = 1, .gear = 0, .analog = true}));
+            if (frame >= frames_in(0.1f) && speed() < stopped && length(state_.angular_velocity) < stopped) {
+                break;
+            }
+        }
+        return {};
+    }
+
+    /// By the cable, since a wreck may not drive, and too slowly to add to the damage.
+    Status draw_back() {
+        constexpr float towing_speed = 1.8f;  // m/s
+        constexpr float greatest_pull = 0.3f; // m/s in one step
+        const Vec3 start = state_.position;
+        for (int frame = 0; frame < frames_in(5) && length(state_.position - start) < viewing_gap; ++frame) {
+            const Vec3 backwards = -normalized({forward().x, 0, forward().z}, {0, 0, 1});
+            const float pull = std::clamp(towing_speed - dot(state_.linear_velocity, backwards), 0.0f, greatest_pull);
+            CRUMPLE_TRY(world_.apply_impulse(car(), backwards * (pull * state_.mass)));
+            CRUMPLE_TRY(step({.gear = 0, .analog = true}));
+        }
+        return {};
+    }
+
+    bool is_all_still() const {
+        constexpr float still = 0.01f; // m/s and rad/s
+        return std::ranges::all_of(world_.entities(), [&](Entity entity) {
+            const Result<EntityState> state = world_.state(entity);
+            return !state || (length(state->linear_velocity) < still && length(state->angular_velocity) < still);
+        });
+    }
+
+    Status settle() {
+        int still_for = 0;
+        for (int frame = 0; frame < frames_in(20) && still_for < frames_in(0.5f); ++frame) {
+            CRUMPLE_TRY(step({.brake = 1, .handbrake = 1, .analog = true}));
+            still_for = is_all_still() ? still_for + 1 : 0;
+        }
+        return {};
+    }
+
+    Course& course_;
+    World& world_;
+    const CrashPlan& plan_;
+    EntityState state_;
+    CrashRun run_;
+};
+
+} // namespace
+
+std::vector<Entity> CrashRun::involving(EventKind kind, Entity carrier) const {
+    std::vector<Entity> entities;
+    for (const Event& event : events) {
+        if (event.kind == kind && event.other == carrier) {
+            entities.push_back(event.entity);
+        }
+    }
+    return entities;
+}
+
+Result<CrashRun> run_course(Course& course, const CrashPlan& plan) { return Driver(course, plan).run(); }
+
+} // namespace crumple::app

@@ -1,0 +1,61 @@
+#include "crash_wreck.hpp"
+
+#include "assets/baking.hpp"
+#include "core/error.hpp"
+#include "core/vector.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+namespace crumple::app {
+namespace {
+
+/// The drawable's model with its present vertices, which are counted in `wreck`.
+Model dented_model(const Drawable& drawable, Wreck& wreck) {
+    Model model = *drawable.model;
+    for (const DeformedMesh& dented : drawable.deformed) {
+        Mesh& mesh = model.meshes[dented.mesh];
+        for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+            wreck.vertices_moved += dented.positions[i] != mesh.positions[i] ? 1 : 0;
+            wreck.greatest_movement =
+                std::max(wreck.greatest_movement, length(dented.positions[i] - mesh.positions[i]));
+        }
+        mesh.positions.assign(dented.positions.begin(), dented.positions.end());
+        mesh.normals.assign(dented.normals.begin(), dented.normals.end());
+        mesh.tangents.assign(dented.tangents.begin(), dented.tangents.end());
+        mesh.bounds = dented.bounds;
+    }
+    return model;
+}
+
+} // namespace
+
+Result<Wreck> gather_wreck(Course& course, const CrashRun& run) {
+    World& world = course.world;
+    const Entity car = course.car.body;
+    std::vector<Entity> members = run.involving(EventKind::wheel_detached, car);
+    members.insert(members.end(), course.car.parts.begin(), course.car.parts.end());
+    members.push_back(car);
+    CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(car));
+    const Affine to_chassis = to_affine(inverse(Pose{state.position, state.rotation}));
+
+    Wreck wreck;
+    std::deque<Model> models;
+    std::vector<assets::PlacedModel> pieces;
+    Entity previous;
+    for (const Drawable& drawable : world.drawables()) {
+        if (std::ranges::find(members, drawable.entity) == members.end()) {
+            continue;
+        }
+        CRUMPLE_TRY_ASSIGN(std::string name, world.name(drawable.entity));
+        // A vehicle's body is drawn first, and then its wheels.
+        name += std::exchange(previous, drawable.entity) == drawable.entity ? ".wheel" : "";
+        pieces.push_back({std::move(name), &models.emplace_back(dented_model(drawable, wreck)),
+                          to_chassis * drawable.transform, drawable.tint.value_or(Color{})});
+    }
+    wreck.model = assets::merged(pieces);
+    return wreck;
+}
+
+} // namespace crumple::app

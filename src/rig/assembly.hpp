@@ -1,0 +1,38 @@
+// A vehicle and its parts, as ordinary components that are not in a world yet.
+#pragma once
+
+#include <crumple/world.hpp>
+
+#include <string>
+#include <vector>
+
+namespace crumple::rig {
+
+struct Part {
+    std::string name;
+    Components components; ///< Its transform is in the chassis frame, and its carrier is left unset.
+};
+
+struct Assembly {
+    Components body; ///< Its Vehicle has `overrides`.
+    std::vector<Part> parts;
+    Bounds bounds;    ///< Of the bodywork in the chassis frame, without mirrors.
+    float ground = 0; ///< The height of the road in that frame, with the vehicle at rest.
+};
+
+/// With the parts.
+float mass_of(const Assembly& assembly);
+
+/// The same vehicle, heavier or lighter. Springs, brakes, the engine and the strength of parts keep in step, so it
+/// rides, drives and breaks as before.
+Assembly with_mass(Assembly assembly, float mass);
+
+struct Spawned {
+    Entity body;
+    std::vector<Entity> parts; ///< In the assembly's order.
+};
+
+/// Parts are named after the body, as in `Car.Hood`. A refusal leaves none of them in the world.
+Result<Spawned> spawn(World& world, const std::string& name, const Assembly& assembly, const Pose& pose);
+
+} // namespace crumple::rig
