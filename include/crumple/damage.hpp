@@ -34,7 +34,8 @@ struct DamageDesc {
     float loose_tilt = 0.12f;
 };
 
-/// A hit given by hand. It damages the body and does not push it.
+/// A hit given by hand. It damages the body and does not push it. It neither waits for a lattice's cooldown nor starts
+/// one.
 struct Hit {
     float speed = 0;
     std::optional<Vec3> point;     ///< In the world. Unset, it is where `direction` meets the body.

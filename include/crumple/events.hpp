@@ -18,7 +18,7 @@ enum class EventKind {
     wheel_detached, ///< `entity` is a new one for the loose wheel, and `other` its vehicle.
     part_expired,   ///< `entity` is the part and `other` its body.
     body_deformed,  ///< A lattice has yielded: `speed`, `depth`, `force`, `point`; `other` is what was hit.
-    joint_broken,   ///< `entity` has the joint and `other` was its far end.
+    joint_broken,   ///< `entity` has lost its Joint, and `other` was the far end.
 };
 
 struct Event {

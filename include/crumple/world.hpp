@@ -37,6 +37,7 @@ struct EntityState {
     float mass = 0;      ///< With the parts that are still on. Zero unless it is dynamic or a part.
     Vec3 center_of_mass; ///< In the world.
     bool sleeping = false;
+    bool debris = false; ///< It is a part or a wheel that has torn off.
 };
 
 struct RayHit {

@@ -5,25 +5,44 @@ namespace {
 
 /// s. What lasts longer than a real crash is pushing.
 constexpr float longest_episode = 0.12f;
+/// The cosine of 45°. Pushes that differ by more come from different sides.
+constexpr float same_side = 0.707f;
 
 } // namespace
 
 Strike Episode::strike(float mass) const {
-    return {impulse, impulse / mass, point_sum / impulse, normalized(direction_sum), patch};
+    // The contact's point lies between the two bodies, and so is deep inside this one when they have sunk together.
+    const Vec3 point = clamp(point_sum / impulse, patch.min, patch.max);
+    const float net = length(direction_sum);
+    return {net, net / mass, point, normalized(direction_sum), patch};
 }
 
-void Episodes::add(std::uint32_t body, std::uint32_t other, float impulse, Vec3 point, Vec3 direction,
-                   const Bounds& patch, bool closing) {
-    const auto pair_of = [](const Episode& episode) { return std::pair(episode.body, episode.other); };
-    auto episode = std::ranges::lower_bound(open_, std::pair(body, other), {}, pair_of);
-    if (episode == open_.end() || pair_of(*episode) != std::pair(body, other)) {
-        episode = open_.insert(episode, {body, other});
+Episode& Episodes::episode_for(const Push& push) {
+    const auto bodys = std::ranges::equal_range(open_, push.body, {}, &Episode::body);
+    const auto found = std::ranges::find_if(
+        bodys, [&](const Episode& open) { return dot(normalized(open.direction_sum), push.direction) > same_side; });
+    return found != bodys.end() ? *found : *open_.insert(found, {push.body});
+}
+
+void Episodes::add(const Push& push) {
+    if (push.impulse <= 0) {
+        return;
     }
-    episode->impulse += impulse;
-    episode->point_sum += point * impulse;
-    episode->direction_sum += direction * impulse;
-    episode->patch = merged(episode->patch, merged(patch, point));
-    episode->goes_on |= closing ? 1U : 0U;
+    Episode& episode = episode_for(push);
+    episode.impulse += push.impulse;
+    episode.point_sum += push.point * push.impulse;
+    episode.direction_sum += push.direction * push.impulse;
+    episode.patch = merged(episode.patch, push.patch);
+    episode.goes_on |= push.closing ? 1U : 0U;
+
+    Entity& place = *std::find_if(episode.others.begin(), episode.others.end() - 1,
+                                  [&](Entity other) { return !other || other == push.other; });
+    place = push.other;
+    if (push.impulse > episode.hardest) {
+        std::swap(place, episode.others[0]);
+        episode.hardest = push.impulse;
+        episode.duration = 0;
+    }
 }
 
 void Episodes::finish(float dt, std::vector<Episode>& finished) {

@@ -1,31 +1,35 @@
 #pragma once
 
 #include "core/hash.hpp"
+#include "damage/pushes.hpp"
 #include "damage/strike.hpp"
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
 namespace crumple::damage {
 
-/// One body being hit by another.
+/// One body being hit from one side.
 struct Episode {
-    std::uint32_t body = 0, other = 0;
+    std::uint32_t body = 0;
+    std::array<Entity, 4> others; ///< What hit it, with the hardest first.
+    float hardest = 0;            ///< N s, of one push.
     float impulse = 0;
-    float duration = 0;
+    float duration = 0;            ///< s, since the hardest push.
     Vec3 point_sum, direction_sum; ///< In the body's frame, weighted by impulse.
     Bounds patch;
-    std::uint32_t goes_on = 0; ///< Whether the two were still coming together after this step.
+    std::uint32_t goes_on = 0; ///< Whether they were still coming together after this step.
 
     Strike strike(float mass) const;
 };
 
-/// Adds up the steps of each collision into one hit. A solver may stop a body in one step or in three, depending on the
-/// tick rate and on where in a step they met, and a threshold on each step would make damage depend on both.
+/// Adds up each collision into one hit. A solver may stop a body in one step or in three, depending on the tick rate
+/// and on where in a step they met, and a wall may be one body or many. A threshold on each contact of each step would
+/// make damage depend on all of that.
 class Episodes {
 public:
-    void add(std::uint32_t body, std::uint32_t other, float impulse, Vec3 point, Vec3 direction, const Bounds& patch,
-             bool closing);
+    void add(const Push& push);
 
     /// Ends a step. Moves the episodes that are over into `finished`, in the order of their bodies.
     void finish(float dt, std::vector<Episode>& finished);
@@ -36,6 +40,8 @@ public:
     void hash(Hasher& hasher) const { hasher.add_all(open_); }
 
 private:
+    Episode& episode_for(const Push& push);
+
     std::vector<Episode> open_;
 };
 

@@ -51,7 +51,11 @@ public:
                 .point_b = local(touch.b, point_),
                 .approach_speed = approach_speed_,
                 .closing_speed = closing_speed_,
-                .began = touch.began};
+                .began = touch.began,
+                .normal_a = inverse(touch.a.origin.rotation) * normalized(normal_),
+                .normal_b = inverse(touch.b.origin.rotation) * normalized(normal_),
+                .velocity_change_a = touch.a.velocity_change,
+                .velocity_change_b = touch.b.velocity_change};
     }
 
 private:
@@ -119,8 +123,9 @@ void ContactLog::finish(const Bodies& bodies, const JPH::PhysicsSystem& system) 
             point.closing_speed = dot(a.velocity_at(middle) - b.velocity_at(middle), touch.normal);
             touch.violence = std::max(touch.violence, point.closing_speed);
         }
-        touch.violence = std::max({touch.violence, length(a.linear_velocity - bodies[touch.a.body].linear_velocity),
-                                   length(b.linear_velocity - bodies[touch.b.body].linear_velocity)});
+        touch.a.velocity_change = a.linear_velocity - bodies[touch.a.body].linear_velocity;
+        touch.b.velocity_change = b.linear_velocity - bodies[touch.b.body].linear_velocity;
+        touch.violence = std::max({touch.violence, length(touch.a.velocity_change), length(touch.b.velocity_change)});
         if (!touch.sensor) {
             violence_ = std::max(violence_, touch.violence);
         }

@@ -22,6 +22,7 @@ struct Touch {
         std::uint32_t tag = 0;
         bool is_dynamic = false;
         Pose origin; ///< Before the step.
+        Vec3 velocity_change;
     };
 
     struct Point {

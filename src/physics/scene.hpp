@@ -76,6 +76,9 @@ struct Contact {
     float approach_speed = 0; ///< m/s along the normal before the step.
     float closing_speed = 0;  ///< m/s along the normal after it: positive while they are still coming together.
     bool began = false;       ///< The two bodies did not touch in the step before.
+
+    Vec3 normal_a, normal_b;                   ///< `normal` in each body's frame.
+    Vec3 velocity_change_a, velocity_change_b; ///< Of each centre of mass in this step, from all causes.
 };
 
 struct Hit {

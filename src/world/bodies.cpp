@@ -1,10 +1,18 @@
 #include "world/bodies.hpp"
 
+#include "world/debris.hpp"
 #include "world/health.hpp"
 #include "world/parts.hpp"
 
 namespace crumple::world {
 namespace {
+
+/// The inertia shrinks in proportion, which keeps it physical whatever the description.
+MassProperties without_wheel(const MassProperties& vehicle, const Wheel& wheel) {
+    MassProperties rest = with_mass(vehicle, vehicle.mass - wheel.mass);
+    rest.center += (vehicle.center - wheel.center) * (wheel.mass / rest.mass);
+    return rest;
+}
 
 physics::BodyDef present_def(const Simulation& sim, Index index) {
     const Object& object = sim.object(index);
@@ -13,12 +21,22 @@ physics::BodyDef present_def(const Simulation& sim, Index index) {
         def.colliders[0].solid = object.scars.lattice->solid();
         def.colliders[0].pose = {};
     }
+    if (!object.scars.damage) {
+        return def;
+    }
+    for (std::size_t i = 0; i < object.scars.damage->wheels.size(); ++i) {
+        if (!object.scars.damage->wheels[i].attached) {
+            def.mass = without_wheel(def.mass, wheel_of(*object.record, i));
+        }
+    }
     for (const Index part : object.parts) {
         const Mount& mount = *sim.object(part).mount;
-        if (object.record->damage && mount.phase == PartPhase::attached) {
+        if (mount.phase == PartPhase::attached) {
             const physics::BodyDef& part_def = *sim.record(part).body;
             const physics::Collider& collider = part_def.colliders[0];
-            def.colliders.push_back({collider.solid, mount.rest * collider.pose, def.colliders[0].material});
+            Pose pose = mount.rest * collider.pose;
+            pose.position += object.scars.lattice ? shift_by_dents(sim, part) : Vec3{};
+            def.colliders.push_back({collider.solid, pose, def.colliders[0].material});
             def.mass = combined(def.mass, placed(part_def.mass, mount.rest));
         }
     }
@@ -104,8 +122,21 @@ void refit_body(Simulation& sim, Index index) {
     }
 }
 
-void set_motion(Simulation& sim, Index index, const physics::Motion& motion) {
+void move_body(Simulation& sim, Index index, const physics::Motion& motion) {
+    const Pose from_world = inverse(sim.scene->motion(index).pose);
     sim.scene->set_motion(index, motion);
+    for (const Index part : sim.object(index).parts) {
+        if (sim.object(part).mount->phase == PartPhase::swinging) {
+            Pose pose = motion.pose * (from_world * sim.scene->motion(part).pose);
+            pose.rotation = normalized(pose.rotation);
+            const Vec3 velocity = velocity_at(sim, index, pose * sim.record(part).body->mass.center);
+            sim.scene->set_motion(part, {pose, velocity, motion.angular_velocity});
+        }
+    }
+}
+
+void set_motion(Simulation& sim, Index index, const physics::Motion& motion) {
+    move_body(sim, index, motion);
     match_wheels(sim, index, motion);
 }
 

@@ -19,6 +19,8 @@ void destroy_body(Simulation& sim, Index index);
 /// Gives the body its present colliders and mass, after a part or the lattice has changed.
 void refit_body(Simulation& sim, Index index);
 
+/// Its swinging parts come along.
+void move_body(Simulation& sim, Index index, const physics::Motion& motion);
 /// Also sets a vehicle's wheels and gear to match.
 void set_motion(Simulation& sim, Index index, const physics::Motion& motion);
 

@@ -24,7 +24,8 @@ const Type& describe(Tag<EntityState>) {
                   field<&T::angular_velocity>("angular_velocity", "rad/s", unbounded, "In the world's axes."),
                   field<&T::mass>("mass", "kg", unbounded, "With the parts that are still on."),
                   field<&T::center_of_mass>("center_of_mass", "m", unbounded, "In the world."),
-                  field<&T::sleeping>("sleeping", "Whether it has a body that is asleep."));
+                  field<&T::sleeping>("sleeping", "Whether it has a body that is asleep."),
+                  field<&T::debris>("debris", "Whether it is a part or a wheel that has torn off."));
     return type;
 }
 

@@ -10,10 +10,9 @@
 namespace crumple::world {
 namespace {
 
-/// s. A piece starts out overlapping its source, and gets this long to fly clear before the two collide.
-constexpr float clearing_time = 0.25f;
 constexpr float tumble_per_speed = 1.5f; // rad/m
 constexpr float wheel_throw = 1.5f;      // m/s
+constexpr float most_mass_in_wheels = 0.25f;
 
 void expire(Simulation& sim, const Debris& debris) {
     sim.emit(EventKind::part_expired, sim.entity(debris.index), debris.source);
@@ -29,26 +28,31 @@ void expire(Simulation& sim, const Debris& debris) {
     forget_debris(sim, debris.index);
 }
 
-const AxleDesc& axle_at(const VehicleDesc& desc, Vec3 anchor) {
-    return *std::ranges::find(desc.axles, anchor.z, &AxleDesc::position);
-}
-
-Components wheel_components(const Record& vehicle, std::size_t wheel, const Pose& pose) {
-    const VehicleDesc& desc = *vehicle.vehicle();
-    const AxleDesc& axle = axle_at(desc, vehicle.wheel_anchors[wheel]);
-    const CylinderShape tire{axle.wheel_radius.value_or(desc.wheel_radius),
-                             axle.wheel_width.value_or(desc.wheel_width) / 2};
-    // That of a disc with the wheel's inertia.
-    const float mass =
-        std::clamp(2 * axle.wheel_inertia.value_or(desc.wheel_inertia) / square(tire.radius), 0.01f, 1e4f);
+Components wheel_components(const Wheel& wheel, const Pose& pose) {
     return {.transform = Transform3D{pose.position, pose.rotation},
-            .body = Body{.shape = CompoundShape{{{tire, {}, rotation_about({0, 0, 1}, pi / 2)}}},
-                         .mass = mass,
+            .body = Body{.shape = CompoundShape{{{wheel.shape, {}, rotation_about({0, 0, 1}, pi / 2)}}},
+                         .mass = wheel.mass,
                          .restitution = 0.3f,
                          .layer = debris_layer}};
 }
 
 } // namespace
+
+Wheel wheel_of(const Record& vehicle, std::size_t wheel) {
+    const VehicleDesc& desc = *vehicle.vehicle();
+    const Vec3 anchor = vehicle.wheel_anchors[wheel];
+    const AxleDesc& axle = *std::ranges::find(desc.axles, anchor.z, &AxleDesc::position);
+    const CylinderShape shape{axle.wheel_radius.value_or(desc.wheel_radius),
+                              axle.wheel_width.value_or(desc.wheel_width) / 2};
+    const float of_disc = 2 * axle.wheel_inertia.value_or(desc.wheel_inertia) / square(shape.radius);
+    const float most = most_mass_in_wheels * desc.mass / static_cast<float>(vehicle.wheel_anchors.size());
+    return {shape, std::min(of_disc, most), anchor - Vec3{0, axle.suspension_rest.value_or(desc.suspension_rest), 0}};
+}
+
+bool is_debris(const Simulation& sim, Index index) {
+    const Object& object = sim.object(index);
+    return object.mount ? object.mount->phase >= PartPhase::debris : object.record->is_lost_wheel;
+}
 
 void throw_clear(const Simulation& sim, Index source, std::uint32_t piece, Vec3 point, float speed,
                  physics::Motion& motion) {
@@ -82,7 +86,7 @@ void lose_wheel(Simulation& sim, Index vehicle, std::size_t wheel) {
                                  chassis.angular_velocity +
                                      pose.rotation * Vec3{was.rpm * vehicle::radians_per_rpm, 0, 0}};
     const std::string name = free_name(sim, fmt::format("{}.wheel{}", record->name, wheel));
-    const Result<RecordPtr> made = make_record(name, wheel_components(*record, wheel, pose), sim.library);
+    const Result<RecordPtr> made = make_record(name, wheel_components(wheel_of(*record, wheel), pose), sim.library);
     if (!made) {
         return; // The vehicle has left the range of coordinates, and the wheel is simply gone.
     }
@@ -90,6 +94,7 @@ void lose_wheel(Simulation& sim, Index vehicle, std::size_t wheel) {
     auto loose = std::make_shared<Record>(**made);
     loose->looks.body = record->looks.wheels.empty() ? std::nullopt : std::optional(record->looks.wheels[wheel]);
     loose->body->ignored = vehicle;
+    loose->is_lost_wheel = true;
 
     const Index index = spawn(sim, loose);
     sim.scene->set_motion(index, motion);
@@ -107,7 +112,7 @@ void age_debris(Simulation& sim) {
             expire(sim, debris);
             continue;
         }
-        if (debris.solid == 0 && age >= clearing_time && sim.scene->has_body(debris.index)) {
+        if (debris.solid == 0 && !sim.scene->overlap(debris.index, debris.source.index)) {
             physics::BodyDef def = sim.scene->def(debris.index);
             def.ignored = physics::no_body;
             sim.scene->change_body(debris.index, def);
@@ -118,16 +123,12 @@ void age_debris(Simulation& sim) {
 }
 
 float shown_size(const Simulation& sim, Index index) {
-    const Object& object = sim.object(index);
-    if (object.mount && object.mount->phase == PartPhase::gone) {
-        return 0;
-    }
-    if (!object.record->body || object.record->body->layer != debris_layer) {
+    if (!is_debris(sim, index)) {
         return 1;
     }
     const auto debris = std::ranges::find(sim.state.debris, index, &Debris::index);
     if (debris == sim.state.debris.end()) {
-        return 1;
+        return 0;
     }
     const double fading = sim.state.time - debris->born - debris->lifetime;
     return fading <= 0 ? 1 : std::max(0.0f, 1 - static_cast<float>(fading) / debris->fade);

@@ -5,11 +5,23 @@
 
 namespace crumple::world {
 
+/// One of a vehicle's wheels, as a piece of matter.
+struct Wheel {
+    CylinderShape shape;
+    float mass = 0; ///< That of a disc with its inertia. It is part of the vehicle's.
+    Vec3 center;    ///< In the chassis frame, with the suspension at rest.
+};
+
+Wheel wheel_of(const Record& vehicle, std::size_t wheel);
+
+/// Whether an entity is a part or a wheel that has torn off.
+bool is_debris(const Simulation& sim, Index index);
+
 /// Adds a throw up and away from `source`, and a tumble, to the motion of a piece whose middle is at `point`.
 void throw_clear(const Simulation& sim, Index source, std::uint32_t piece, Vec3 point, float speed,
                  physics::Motion& motion);
 
-/// `index` has a body, which for now passes through that of `source`.
+/// `index` has a body, which passes through that of `source` until it has first come clear of it.
 void add_debris(Simulation& sim, Index index, Index source);
 void forget_debris(Simulation& sim, Index index);
 

@@ -21,15 +21,6 @@ void mount_where_it_stands(Simulation& sim, Index part, const Pose& pose) {
     mount_part(sim, part, inverse(motion_of(sim, sim.record(part).components.part->vehicle.index).pose) * pose);
 }
 
-/// For a joint whose far end has gone.
-void drop_joint_component(Simulation& sim, Index holder) {
-    remove_joint(sim, holder);
-    auto record = std::make_shared<Record>(sim.record(holder));
-    record->components.joint.reset();
-    record->hash += 1;
-    sim.edit(holder).record = std::move(record);
-}
-
 /// Replaces an entity's body, and puts back the joints that still have a body to hold.
 void rebuild_body(Simulation& sim, Index index, const RecordPtr& record, const physics::Motion& motion) {
     std::vector<Index> holders;
@@ -37,7 +28,7 @@ void rebuild_body(Simulation& sim, Index index, const RecordPtr& record, const p
         recall_debris(sim, index);
         for (const Index holder : joints_on(sim, index)) {
             if (!record->has_own_body()) {
-                drop_joint_component(sim, holder);
+                drop_joint(sim, holder);
             } else {
                 sim.scene->remove_joint(holder);
                 holders.push_back(holder);
@@ -75,12 +66,6 @@ void renew_changed_scars(Simulation& sim, Index index, const Changes& changes) {
     refit_body(sim, index);
 }
 
-bool has_other_solids(const Record& before, const Record& after) {
-    const auto solid_of = [](const physics::Collider& collider) { return collider.solid.get(); };
-    return before.body && after.body && before.scale() != after.scale() &&
-           !std::ranges::equal(before.body->colliders, after.body->colliders, {}, solid_of, solid_of);
-}
-
 } // namespace
 
 Result<Index> resolve(const Simulation& sim, Entity entity) {
@@ -99,7 +84,18 @@ std::string free_name(const Simulation& sim, const std::string& wanted) {
     return name;
 }
 
+Status check_lasting(const Simulation& sim, Index index) {
+    if (sim.record(index).is_lost_wheel) {
+        return fail(ErrorCode::component, "", "'{}' is a wheel that has torn off, and can only be moved or removed",
+                    sim.record(index).name);
+    }
+    return {};
+}
+
 Status check_references(const Simulation& sim, const Record& record, Entity self, const Changes& changes) {
+    if (self) {
+        CRUMPLE_TRY(check_joints_to(sim, record, self.index));
+    }
     if (record.components.joint) {
         CRUMPLE_TRY(check_joint(sim, record, self));
     }
@@ -137,19 +133,20 @@ void change(Simulation& sim, Index index, const RecordPtr& record, Changes chang
     const RecordPtr before = sim.object(index).record;
     const std::optional<Mount> mount = sim.object(index).mount;
     const bool moved = changes.has(Component::transform);
-    const bool rescaled = has_other_solids(*before, *record);
+    // A model shape changes with the scale, and with its file.
+    const bool reshaped = before->geometry != record->geometry;
     physics::Motion motion = motion_of(sim, index);
     motion.pose = moved ? described_pose(*record) : motion.pose;
 
     if (changes.has(Component::joint)) {
         remove_joint(sim, index);
     }
-    const bool remount = moved || changes.has(Component::part);
+    const bool remount = moved || reshaped || changes.has(Component::part);
     if (mount && remount) {
         unmount_part(sim, index);
     }
 
-    if (changes.has(Component::body) || changes.has(Component::vehicle) || (rescaled && record->has_own_body())) {
+    if (changes.has(Component::body) || changes.has(Component::vehicle) || (reshaped && record->has_own_body())) {
         rebuild_body(sim, index, record, motion);
     } else {
         sim.edit(index).record = record;
@@ -157,7 +154,7 @@ void change(Simulation& sim, Index index, const RecordPtr& record, Changes chang
             renew_changed_scars(sim, index, changes);
         }
         if (moved && record->has_own_body()) {
-            sim.scene->set_motion(index, motion);
+            move_body(sim, index, motion);
         } else if (moved) {
             sim.edit(index).pose = motion.pose;
         }
@@ -189,6 +186,7 @@ void despawn(Simulation& sim, Index index) {
     Registry& registry = sim.state.registry.edit();
     registry.objects[index] = {registry.objects[index].generation};
     registry.vacant.insert(index);
+    sim.departed.insert(index);
 }
 
 } // namespace crumple::world

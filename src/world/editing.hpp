@@ -12,6 +12,7 @@ class Changes {
 public:
     void add(Component component) { bits_.set(static_cast<std::size_t>(component)); }
     bool has(Component component) const { return bits_.test(static_cast<std::size_t>(component)); }
+    bool has_only(Component component) const { return has(component) && bits_.count() == 1; }
 
 private:
     std::bitset<32> bits_;
@@ -19,6 +20,9 @@ private:
 
 /// `wanted` or, when that is taken, the same with a number after it.
 std::string free_name(const Simulation& sim, const std::string& wanted);
+
+/// Refuses a lost wheel. It still belongs to its vehicle, so nothing can be built on it.
+Status check_lasting(const Simulation& sim, Index index);
 
 /// Whether the entities that a record refers to can serve. `self` is none for a new entity.
 Status check_references(const Simulation& sim, const Record& record, Entity self, const Changes& changes);

@@ -22,6 +22,14 @@ bool shows_all(const Picture& picture) {
     return picture.renderer.nodes.empty() && picture.renderer.hidden_nodes.empty();
 }
 
+/// The place of a part comes from two poses in the world, so it differs in its last bits from one car to the next.
+/// Rounded, it lets them share a print.
+Pose rounded(const Pose& pose) {
+    const auto round = [](float x) { return std::round(x * 1024) / 1024 + 0.0f; };
+    const auto& [p, q] = pose;
+    return {{round(p.x), round(p.y), round(p.z)}, normalized(Quat{round(q.x), round(q.y), round(q.z), round(q.w)})};
+}
+
 std::span<const DeformedMesh> show_scars(const Simulation& sim, const Record& shown, const Record& body,
                                          const Scars& scars, deform::DeformedModel& meshes) {
     if (scars.lattice) {
@@ -71,12 +79,14 @@ Drawable& Gallery::add_rigid(Entity entity, const Picture& picture, const Affine
 }
 
 void Gallery::add_deformable(const Simulation& sim, Index index, const Picture& picture, const Affine& to_world) {
-    // The vertices are baked in the frame of the body whose dents they show.
+    // The vertices are baked in the frame of the body whose dents they show. A part has already moved with those dents,
+    // and its vertices must not take it there a second time.
     const Object& object = sim.object(index);
-    const Pose rest = object.mount ? object.mount->rest : Pose{};
+    const Pose rest = object.mount ? rounded(object.mount->rest) : Pose{};
+    const Pose dented{rest.position + (object.mount ? shift_by_dents(sim, index) : Vec3{}), rest.rotation};
     const Print& baked = print(picture, to_affine(rest, object.record->scale()) * picture.placement(), true);
     Drawable& drawable = drawables_.emplace_back(
-        Drawable{sim.entity(index), baked.model, to_world * to_affine(inverse(rest)), picture.renderer.base_color});
+        Drawable{sim.entity(index), baked.model, to_world * to_affine(inverse(dented)), picture.renderer.base_color});
     if (!baked.skin) {
         return;
     }
@@ -87,10 +97,8 @@ void Gallery::add_deformable(const Simulation& sim, Index index, const Picture& 
         wreck = wrecks_.emplace(key, Wreck{deform::DeformedModel(baked.skin, simd_), new_deformed_id()}).first;
     }
     wreck->second.last_drawn = round_;
-    const Object& body = object.mount ? sim.object(object.mount->carrier) : object;
-    const bool torn_off = object.mount && object.mount->phase == PartPhase::debris;
-    drawable.deformed =
-        show_scars(sim, *object.record, *body.record, torn_off ? object.scars : body.scars, wreck->second.meshes);
+    const Record& body = sim.record(object.mount ? object.mount->carrier : index);
+    drawable.deformed = show_scars(sim, *object.record, body, scars_shown_by(sim, index), wreck->second.meshes);
     drawable.deformed_id = drawable.deformed.empty() ? 0 : wreck->second.id;
 }
 

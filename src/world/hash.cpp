@@ -4,7 +4,8 @@
 namespace crumple::world {
 namespace {
 
-static_assert(sizeof(Mount) == 40 && sizeof(Debris) == 32, "these are hashed as bytes, so they must have no padding");
+static_assert(sizeof(Mount) == 40 && sizeof(Debris) == 32 && sizeof(damage::Episode) == 100,
+              "these are hashed as bytes, so they must have no padding");
 
 void hash_object(const Object& object, const vehicle::Fleet& fleet, Hasher& hasher) {
     hasher.add(object.generation);

@@ -32,8 +32,26 @@ void take_damage(Simulation& sim, Index index, const damage::Strike& strike, Ent
     for (std::size_t i = 0; i < after->wheels.size(); ++i) {
         if (before->wheels[i].attached && !after->wheels[i].attached) {
             lose_wheel(sim, index, i);
+            refit_body(sim, index);
         }
     }
+}
+
+deform::ObstacleRay obstacle_of(const Simulation& sim, Index index, std::span<const Entity> others) {
+    if (others.empty()) {
+        return {};
+    }
+    return [&sim, others, pose = sim.scene->motion(index).pose](const Ray& local) {
+        const Ray ray{pose * local.origin, pose.rotation * local.direction, local.max_distance};
+        std::optional<float> nearest;
+        for (const Entity other : others) {
+            const bool is_there = sim.exists(other) && sim.scene->has_body(other.index);
+            if (const auto hit = is_there ? sim.scene->cast_ray_at(other.index, ray) : std::nullopt) {
+                nearest = std::min(hit->distance, nearest.value_or(hit->distance));
+            }
+        }
+        return nearest;
+    };
 }
 
 } // namespace
@@ -74,6 +92,9 @@ void apply_wear(Simulation& sim, Index index) {
 }
 
 void harm(Simulation& sim, Index index, const damage::Strike& strike, Entity other) {
+    if (!sim.record(index).damage) {
+        return;
+    }
     const bool harmful = strike.speed > sim.record(index).damage->speed_threshold;
     if (harmful) {
         take_damage(sim, index, strike, other);
@@ -88,35 +109,22 @@ void harm(Simulation& sim, Index index, const damage::Strike& strike, Entity oth
     }
 }
 
-bool yields_to(const Simulation& sim, Index index, const damage::Strike& strike) {
-    const Object& object = sim.object(index);
-    return object.scars.lattice && strike.speed > object.record->components.deformation->yield_speed &&
-           sim.state.time >= object.next_yield;
-}
-
-void bend(Simulation& sim, Index index, const damage::Strike& strike, Entity other) {
-    const Deformation& desc = *sim.record(index).components.deformation;
-    const Pose pose = sim.scene->motion(index).pose;
-    deform::ObstacleRay obstacle;
-    if (other && sim.scene->has_body(other.index)) {
-        obstacle = [&](const Ray& ray) -> std::optional<float> {
-            const auto hit = sim.scene->cast_ray_at(
-                other.index, {pose * ray.origin, pose.rotation * ray.direction, ray.max_distance});
-            return hit ? std::optional(hit->distance) : std::nullopt;
-        };
+bool bend(Simulation& sim, Index index, const damage::Strike& strike, std::span<const Entity> others) {
+    const std::optional<Deformation>& desc = sim.record(index).components.deformation;
+    if (!desc || strike.speed <= desc->yield_speed) {
+        return false;
     }
-    std::optional<deform::Lattice> bent =
-        sim.object(index).scars.lattice->struck({strike.speed, strike.point, strike.direction, strike.patch}, obstacle);
+    std::optional<deform::Lattice> bent = sim.object(index).scars.lattice->struck(
+        {strike.speed, strike.point, strike.direction, strike.patch}, obstacle_of(sim, index, others));
     if (!bent) {
-        return;
+        return false;
     }
-    Object& object = sim.edit(index);
-    object.scars.lattice = std::move(bent);
-    object.next_yield = sim.state.time + desc.cooldown;
+    sim.edit(index).scars.lattice = std::move(bent);
     refit_body(sim, index);
-    Event& event = report(sim, EventKind::body_deformed, index, strike, other);
-    event.speed = strike.speed - desc.yield_speed;
-    event.depth = std::min(desc.compliance * event.speed, desc.max_step);
+    Event& event = report(sim, EventKind::body_deformed, index, strike, others.empty() ? Entity{} : others[0]);
+    event.speed = strike.speed - desc->yield_speed;
+    event.depth = std::min(desc->compliance * event.speed, desc->max_step);
+    return true;
 }
 
 void recall_debris(Simulation& sim, Index index) {

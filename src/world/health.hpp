@@ -8,13 +8,12 @@ namespace crumple::world {
 /// Gives a body the undamaged state and lattice that its record asks for. The caller refits it.
 void renew_scars(Simulation& sim, Index index);
 
-/// One hit on a body's health, dents, parts and wheels.
+/// One hit on a body's health, dents, parts and wheels, if it has a damage model.
 void harm(Simulation& sim, Index index, const damage::Strike& strike, Entity other);
 
-/// Whether a hit is hard enough for the body's lattice, and comes after its cooldown.
-bool yields_to(const Simulation& sim, Index index, const damage::Strike& strike);
-/// One such hit on the lattice. The shape of `other`, if there is one, gives the dent its own.
-void bend(Simulation& sim, Index index, const damage::Strike& strike, Entity other);
+/// One hit on a body's lattice, if it has one. The shapes of `others` give the dent its own. Returns whether the
+/// lattice gave way. The cooldown is the caller's to keep.
+bool bend(Simulation& sim, Index index, const damage::Strike& strike, std::span<const Entity> others);
 
 /// Takes back a body's parts and wheels, before it is repaired or rebuilt.
 void recall_debris(Simulation& sim, Index index);

@@ -6,25 +6,45 @@
 namespace crumple::world {
 namespace {
 
-/// m/s. A contact in which nothing approaches or changes speed this fast is resting or pushing, however hard.
-constexpr float least_violence = 0.5f;
+/// m/s. A contact in which nothing approaches or changes speed this fast is at rest. It is also the most that a hit
+/// can lose by ending early.
+constexpr float least_violence = 0.1f;
 
 bool feels_hits(const Object& object) {
     return object.mount ? object.mount->phase == PartPhase::swinging : object.scars.damage || object.scars.lattice;
 }
 
-/// `push` is the contact's normal, pointing into `body`.
-void add_side(Simulation& sim, Index body, Index other, float impulse, Vec3 push, Vec3 point, const Bounds& patch) {
-    if (!feels_hits(sim.object(body))) {
+/// `inwards` is the contact's normal in the world, pointing into the body.
+void note_push(Simulation& sim, const physics::Contact& contact, damage::Push push, Vec3 inwards,
+               Vec3 velocity_change) {
+    if (!feels_hits(sim.object(push.body))) {
         return;
     }
-    const physics::Motion motion = sim.scene->motion(body);
-    const float weight = sim.scene->def(body).mass.mass * std::max(0.0f, -dot(sim.state.config.gravity, push));
-    const float beyond_weight = impulse - weight * sim.dt();
-    if (beyond_weight > 0) {
-        const bool closing =
-            dot(sim.scene->motion(other).linear_velocity - motion.linear_velocity, push) > least_violence / 2;
-        sim.state.episodes.add(body, other, beyond_weight, point, inverse(motion.pose.rotation) * push, patch, closing);
+    const float weight = sim.scene->def(push.body).mass.mass * std::max(0.0f, -dot(sim.state.config.gravity, inwards));
+    push.order = static_cast<std::uint32_t>(sim.pushes.size());
+    push.load = contact.impulse - weight * sim.dt();
+    push.speed_change = std::max({0.0f, contact.approach_speed - contact.closing_speed, dot(velocity_change, inwards)});
+    push.closing = contact.closing_speed > least_violence;
+    if (push.load > 0) {
+        sim.pushes.push_back(push);
+    }
+}
+
+void note_pushes(Simulation& sim) {
+    sim.pushes.clear();
+    for (const physics::Contact& c : sim.scene->impacts(least_violence)) {
+        note_push(sim, c, {c.a, 0, sim.entity(c.b), c.point_a, -c.normal_a, c.patch_a}, -c.normal, c.velocity_change_a);
+        note_push(sim, c, {c.b, 0, sim.entity(c.a), c.point_b, c.normal_b, c.patch_b}, c.normal, c.velocity_change_b);
+    }
+    std::ranges::sort(sim.pushes, {}, [](const damage::Push& push) { return std::pair(push.body, push.order); });
+}
+
+void push_body(Simulation& sim, Index body, std::span<damage::Push> pushes) {
+    // A swinging part has its whole carrier behind it.
+    const std::optional<Mount>& mount = sim.object(body).mount;
+    find_collisions(pushes, sim.scene->def(mount ? mount->carrier : body).mass.mass);
+    for (const damage::Push& push : pushes) {
+        sim.state.episodes.add(push);
     }
 }
 
@@ -32,35 +52,36 @@ void add_side(Simulation& sim, Index body, Index other, float impulse, Vec3 push
 void strike_body(Simulation& sim, Index body, std::span<const damage::Episode> episodes) {
     if (sim.object(body).mount) {
         for (const damage::Episode& episode : episodes) {
-            load_part(sim, body, episode.impulse, true);
+            load_part(sim, body, episode.impulse, false);
         }
         return;
     }
     const float mass = sim.scene->def(body).mass.mass;
     const damage::Episode& strongest = *std::ranges::max_element(episodes, {}, &damage::Episode::impulse);
-    if (yields_to(sim, body, strongest.strike(mass))) {
-        bend(sim, body, strongest.strike(mass), sim.entity(strongest.other));
+    if (sim.state.time >= sim.object(body).next_yield && bend(sim, body, strongest.strike(mass), strongest.others)) {
+        sim.edit(body).next_yield = sim.state.time + sim.record(body).components.deformation->cooldown;
     }
     for (const damage::Episode& episode : episodes) {
-        if (sim.record(body).damage) {
-            harm(sim, body, episode.strike(mass), sim.entity(episode.other));
-        }
+        harm(sim, body, episode.strike(mass), episode.others[0]);
+    }
+}
+
+/// Calls `visit` with each body's run of `items`, which are sorted by body.
+template <class Item, class Visit> void for_each_body(Simulation& sim, std::vector<Item>& items, Visit visit) {
+    for (auto first = items.begin(); first != items.end();) {
+        const auto end = std::ranges::upper_bound(first, items.end(), first->body, {}, &Item::body);
+        visit(sim, first->body, std::span(first, end));
+        first = end;
     }
 }
 
 } // namespace
 
 void take_hits(Simulation& sim) {
-    for (const physics::Contact& contact : sim.scene->impacts(least_violence)) {
-        add_side(sim, contact.a, contact.b, contact.impulse, -contact.normal, contact.point_a, contact.patch_a);
-        add_side(sim, contact.b, contact.a, contact.impulse, contact.normal, contact.point_b, contact.patch_b);
-    }
+    note_pushes(sim);
+    for_each_body(sim, sim.pushes, push_body);
     sim.state.episodes.finish(sim.dt(), sim.finished);
-    for (auto first = sim.finished.begin(); first != sim.finished.end();) {
-        const auto end = std::ranges::upper_bound(first, sim.finished.end(), first->body, {}, &damage::Episode::body);
-        strike_body(sim, first->body, {first, end});
-        first = end;
-    }
+    for_each_body(sim, sim.finished, strike_body);
 }
 
 } // namespace crumple::world

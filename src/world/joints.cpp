@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "vehicle/compile.hpp"
+#include "world/editing.hpp"
 #include "world/parts.hpp"
 
 namespace crumple::world {
@@ -41,6 +42,7 @@ Status check_joint(const Simulation& sim, const Record& record, Entity holder) {
     const Entity other = record.components.joint->other;
     if (other) {
         CRUMPLE_TRY(within("Joint.other", resolve(sim, other)));
+        CRUMPLE_TRY(within("Joint.other", check_lasting(sim, other.index)));
         if (other == holder) {
             return fail(ErrorCode::component, "Joint.other",
                         "is the entity itself; leave it out for a joint to the world");
@@ -52,6 +54,19 @@ Status check_joint(const Simulation& sim, const Record& record, Entity holder) {
     }
     if (!record.is_dynamic() && !(other && sim.record(other.index).is_dynamic())) {
         return fail(ErrorCode::component, "Joint", "needs a Dynamic body at one end at least");
+    }
+    return {};
+}
+
+Status check_joints_to(const Simulation& sim, const Record& record, Index body) {
+    if (record.has_own_body() && !record.is_dynamic()) {
+        for (const Index holder : joints_on(sim, body)) {
+            if (holder != body && !sim.record(holder).is_dynamic()) {
+                return fail(ErrorCode::component, "Body.kind",
+                            "must stay Dynamic, since the Joint of '{}' needs a Dynamic body at one end at least",
+                            sim.record(holder).name);
+            }
+        }
     }
     return {};
 }
@@ -82,6 +97,14 @@ void remove_joint(Simulation& sim, Index holder) {
     }
 }
 
+void drop_joint(Simulation& sim, Index holder) {
+    remove_joint(sim, holder);
+    auto record = std::make_shared<Record>(sim.record(holder));
+    record->components.joint.reset();
+    record->hash += 1;
+    sim.edit(holder).record = std::move(record);
+}
+
 std::vector<Index> joints_on(const Simulation& sim, Index body) {
     std::vector<Index> holders;
     std::ranges::copy_if(sim.state.registry->jointed, std::back_inserter(holders),
@@ -93,7 +116,7 @@ void brake_trailers(Simulation& sim) {
     for (const Index holder : sim.state.registry->jointed) {
         const auto [trailer, tractor] = towing_order(sim, *sim.object(holder).joint);
         if (tractor != physics::no_body && sim.object(tractor).vehicle) {
-            tow(sim, trailer, sim.scene->is_broken(holder) ? physics::no_body : tractor);
+            tow(sim, trailer, tractor);
         }
     }
 }
@@ -105,6 +128,7 @@ void report_broken_joints(Simulation& sim) {
             tear_off(sim, holder, sim.record(holder).components.part->break_force);
         } else {
             sim.emit(EventKind::joint_broken, sim.entity(holder), sim.record(holder).components.joint->other);
+            drop_joint(sim, holder);
         }
     }
 }

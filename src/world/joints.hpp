@@ -7,10 +7,14 @@ namespace crumple::world {
 
 /// `holder` is the entity that is to have the joint, if it exists yet.
 Status check_joint(const Simulation& sim, const Record& record, Entity holder);
+/// Whether the joints that others hold to `body` still have a dynamic end once it is as `record` says.
+Status check_joints_to(const Simulation& sim, const Record& record, Index body);
 
 /// Joins the bodies as they now stand.
 void make_joint(Simulation& sim, Index holder);
 void remove_joint(Simulation& sim, Index holder);
+/// Takes away the component too, for a joint that has broken or lost its far end.
+void drop_joint(Simulation& sim, Index holder);
 
 /// The holders of the joints that have `body` at either end.
 std::vector<Index> joints_on(const Simulation& sim, Index body);

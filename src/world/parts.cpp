@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "world/bodies.hpp"
 #include "world/debris.hpp"
+#include "world/editing.hpp"
 #include "world/joints.hpp"
 
 namespace crumple::world {
@@ -48,8 +49,10 @@ void unlatch(Simulation& sim, Index part, float force) {
 
     set_loose(sim, part, PartPhase::swinging, motion);
     const float stiction = 0.15f * desc.mass * standard_gravity * length(swing);
+    // The solver's force is an impulse over one step, and a part's is over the nominal duration.
+    const float break_force = desc.break_force * damage::nominal_duration / sim.dt();
     sim.scene->add_joint(part, {JointKind::hinge, part, carrier, frame, on_carrier * frame, Vec2{0, hinge.max_angle},
-                                stiction, desc.break_force});
+                                stiction, break_force});
     sim.emit(EventKind::part_unlatched, sim.entity(part), sim.entity(carrier)).force = force;
 }
 
@@ -62,10 +65,18 @@ Status check_part(const Simulation& sim, const Record& record, Entity self) {
         return fail(ErrorCode::damage_desc, "DetachablePart.vehicle",
                     "'{}' has no Vehicle or Dynamic body to carry a part", sim.record(carrier.index).name);
     }
+    CRUMPLE_TRY(within("DetachablePart.vehicle", check_lasting(sim, carrier.index)));
     if (self && !sim.object(self.index).parts.empty()) {
         return fail(ErrorCode::component, "DetachablePart", "cannot go on an entity that carries parts itself");
     }
-    return {};
+    physics::BodyDef laden = *sim.record(carrier.index).body;
+    laden.colliders.push_back(record.body->colliders[0]);
+    for (const Index part : sim.object(carrier.index).parts) {
+        if (sim.entity(part) != self) {
+            laden.colliders.push_back(sim.record(part).body->colliders[0]);
+        }
+    }
+    return within("DetachablePart", physics::check(laden));
 }
 
 void mount_part(Simulation& sim, Index part, const Pose& rest) {
@@ -103,25 +114,42 @@ deform::Dents dents_of(const Simulation& sim, const Record& body, const DamageSt
     return {state.impacts, desc, body.hull, sim.state.frame, sim.dt()};
 }
 
+const Scars& scars_shown_by(const Simulation& sim, Index index) {
+    const std::optional<Mount>& mount = sim.object(index).mount;
+    return sim.object(mount && mount->phase <= PartPhase::swinging ? mount->carrier : index).scars;
+}
+
+Vec3 shift_by_dents(const Simulation& sim, Index part) {
+    const Mount& mount = *sim.object(part).mount;
+    const Record& record = sim.record(part);
+    const Record& carrier = sim.record(mount.carrier);
+    const Scars& scars = scars_shown_by(sim, part);
+    const std::optional<PartHinge>& hinge = record.components.part->hinge;
+    const Vec3 held_at = mount.rest * (hinge ? hinge->anchor : center(record.hull));
+    if (scars.lattice) {
+        return scars.lattice->displacement_at(held_at);
+    }
+    if (!scars.damage || scars.damage->impacts.empty()) {
+        return {};
+    }
+    return displacement_at(dents_of(sim, carrier, *scars.damage, carrier.damage->deform), held_at);
+}
+
 Pose pose_on_carrier(const Simulation& sim, Index part) {
     const Mount& mount = *sim.object(part).mount;
-    const Object& carrier = sim.object(mount.carrier);
-    // A part whose own mesh bends with the body must not be moved as well.
-    if (!carrier.record->damage || sim.record(part).components.deformable_mesh) {
-        return mount.rest;
+    const Record& record = sim.record(part);
+    const Pose shifted{mount.rest.position + shift_by_dents(sim, part), mount.rest.rotation};
+    if (mount.load == 0 || record.components.part->hinge) {
+        return shifted;
     }
-    const DamageDesc& desc = *carrier.record->damage;
-    const Vec3 middle = mount.rest * center(sim.record(part).hull);
-    const Vec3 pushed =
-        carrier.scars.lattice
-            ? carrier.scars.lattice->displacement_at(middle)
-            : displacement_at(dents_of(sim, *carrier.record, *carrier.scars.damage, desc.deform), middle);
     // It hangs from one end, turning about the direction in which it faces.
-    const float looseness = mount.load / std::max(sim.record(part).components.part->break_impulse, 1e-6f);
-    const Vec3 outwards = middle - center(carrier.record->hull);
-    const Quat tilt = rotation_about(normalized({outwards.x, 0, outwards.z}, {0, 0, 1}), desc.loose_tilt * looseness);
-    const Vec3 sag{0, -desc.loose_tilt * looseness * length(half_extents(sim.record(part).hull)), 0};
-    return {middle + pushed + sag + tilt * (mount.rest.position - middle), tilt * mount.rest.rotation};
+    const Record& carrier = sim.record(mount.carrier);
+    const float droop = carrier.damage->loose_tilt * mount.load / record.components.part->break_impulse;
+    const Vec3 middle = shifted * center(record.hull);
+    const Vec3 outwards = middle - center(carrier.hull);
+    const Quat tilt = rotation_about(normalized({outwards.x, 0, outwards.z}, {0, 0, 1}), droop);
+    const Vec3 sag{0, -droop * length(half_extents(record.hull)), 0};
+    return {middle + sag + tilt * (shifted.position - middle), tilt * shifted.rotation};
 }
 
 void load_part(Simulation& sim, Index part, float impulse, bool tiring) {

@@ -18,6 +18,12 @@ void unmount_part(Simulation& sim, Index part);
 /// Puts all of a carrier's parts back as new. The caller refits the carrier.
 void reattach_parts(Simulation& sim, Index carrier);
 
+/// A body's own, or those of a part's carrier: as they are now, or as they were when the part tore off.
+const Scars& scars_shown_by(const Simulation& sim, Index index);
+
+/// How far those move a part, in its carrier's frame.
+Vec3 shift_by_dents(const Simulation& sim, Index part);
+
 /// An attached part's pose in its carrier's frame, as it droops and moves with the dents.
 Pose pose_on_carrier(const Simulation& sim, Index part);
 

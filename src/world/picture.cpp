@@ -97,9 +97,13 @@ Result<Looks> make_looks(const Components& components, Library& library) {
     CRUMPLE_TRY_ASSIGN(looks.wheels, within("Vehicle", wheel_pictures(vehicle, library)));
     if (vehicle.visual == VehicleVisual::proxy || (vehicle.visual == VehicleVisual::automatic && !looks.body)) {
         const VehicleDesc& desc = *vehicle.overrides;
+        // The entity's scale does not change the box that collides, so it is taken out again.
+        const Vec3 scale = components.transform.value_or(Transform3D{}).scale;
+        const Vec3 unscale{1 / scale.x, 1 / scale.y, 1 / scale.z};
         const MeshRenderer box{.model = "builtin:cube",
                                .base_color = vehicle.color,
-                               .placement{.position{0, -desc.com_drop, 0}, .scale = desc.chassis_half_extents * 2}};
+                               .placement{.position{0, -desc.com_drop * unscale.y, 0},
+                                          .scale = scaled(desc.chassis_half_extents * 2, unscale)}};
         CRUMPLE_TRY_ASSIGN(looks.proxy, make_picture(box, library));
         looks.proxy->deforming.assign(components.deformable_mesh ? looks.proxy->shown.size() : 0, true);
     }

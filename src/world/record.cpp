@@ -175,6 +175,7 @@ Result<RecordPtr> make_record(std::string name, Components components, Library& 
     Hasher hasher;
     if (const std::optional<Equivalent> source = equivalent_body(record->components)) {
         CRUMPLE_TRY(within(source->path, build_body(*source, library, *record, hasher)));
+        record->geometry = hasher.value();
     }
     if (const VehicleDesc* vehicle = record->vehicle()) {
         record->wheel_anchors = vehicle::wheel_anchors(*vehicle);
@@ -188,6 +189,12 @@ Result<RecordPtr> make_record(std::string name, Components components, Library& 
     hash_description(*record, hasher);
     record->hash = hasher.value();
     return RecordPtr(std::move(record));
+}
+
+RecordPtr moved(const Record& record, const Transform3D& transform) {
+    auto copy = std::make_shared<Record>(record);
+    copy->components.transform = transform;
+    return copy;
 }
 
 } // namespace crumple::world

@@ -20,6 +20,7 @@ struct Record {
 
     /// Its own colliders and mass, as a body or as a part. The first collider is its main shape.
     std::optional<physics::BodyDef> body;
+    std::uint64_t geometry = 0; ///< A hash of those colliders' shapes.
     Bounds hull;
     deform::PiecesPtr pieces; ///< With Deformation.
 
@@ -28,6 +29,7 @@ struct Record {
     /// Fitted to the hull. Unset until the entity has both VehicleDamage and a body.
     std::optional<DamageDesc> damage;
     Looks looks;
+    bool is_lost_wheel = false;
 
     const VehicleDesc* vehicle() const { return components.vehicle ? &*components.vehicle->overrides : nullptr; }
     bool has_own_body() const { return components.body || components.vehicle; }
@@ -41,5 +43,8 @@ using RecordPtr = std::shared_ptr<const Record>;
 Result<vehicle::TireFiles> read_tire_files(const VehicleDesc& desc, Library& library);
 
 Result<RecordPtr> make_record(std::string name, Components components, Library& library);
+
+/// The same entity somewhere else. `transform` has passed validation, and has the record's scale.
+RecordPtr moved(const Record& record, const Transform3D& transform);
 
 } // namespace crumple::world

@@ -19,12 +19,14 @@ struct Simulation {
     // What a step gives out.
     std::vector<Event> events;
     std::vector<Contact> contacts;
+    std::set<Index> departed; ///< Removed since the contacts were solved. Another entity may have the index by now.
 
     // Caches and working memory, on which no result depends.
     Library library;
     Nearness nearness;
     vehicle::Stepper stepper;
     Gallery gallery;
+    std::vector<damage::Push> pushes;
     std::vector<damage::Episode> finished;
     physics::SavedScene empty_scene;
 

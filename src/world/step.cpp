@@ -16,6 +16,7 @@ Status step(Simulation& sim) {
     const Proximity& near = sim.nearness.find(*sim.scene, state.fleet, dt);
     sim.stepper.step(state.fleet, *sim.scene, near, {dt, state.config.gravity}, sim.jobs);
     CRUMPLE_TRY(sim.scene->step(dt));
+    sim.departed.clear();
     state.frame += 1;
     state.time += dt;
 

@@ -44,15 +44,8 @@ const WorldConfig& World::config() const { return simulation_->state.config; }
 Status World::configure(const WorldConfig& config) {
     CRUMPLE_TRY(validate(config));
     const FloatMode mode;
-    world::Simulation& sim = *simulation_;
-    const bool disturbs = config.gravity != sim.state.config.gravity || !config.sleeping;
-    sim.state.config = config;
-    configure_scene(sim);
-    if (disturbs) {
-        for (const physics::BodyId body : sim.scene->moving_bodies()) {
-            sim.scene->wake(body);
-        }
-    }
+    simulation_->state.config = config;
+    configure_scene(*simulation_);
     return {};
 }
 
@@ -82,7 +75,7 @@ std::span<const Contact> World::contacts() {
     world::Simulation& sim = *simulation_;
     sim.contacts.clear();
     for (const physics::Contact& found : sim.scene->contacts()) {
-        if (sim.entity(found.a) && sim.entity(found.b)) {
+        if (!sim.departed.contains(found.a) && !sim.departed.contains(found.b)) {
             sim.contacts.push_back({sim.entity(found.a), sim.entity(found.b), found.point, found.normal, found.impulse,
                                     found.friction_impulse, found.began});
         }

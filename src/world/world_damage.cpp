@@ -70,12 +70,8 @@ Status World::hit(Entity entity, const Hit& hit) {
         return fail(ErrorCode::range, "direction", "has no length");
     }
     const damage::Strike strike = strike_by_hand(sim, index, hit);
-    if (yields_to(sim, index, strike)) {
-        bend(sim, index, strike, {});
-    }
-    if (sim.record(index).damage) {
-        harm(sim, index, strike, {});
-    }
+    bend(sim, index, strike, {});
+    harm(sim, index, strike, {});
     return {};
 }
 

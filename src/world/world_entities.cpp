@@ -57,6 +57,19 @@ Result<world::Changes> apply_changes(Components& held, const Components& given, 
     return changes;
 }
 
+Result<world::RecordPtr> changed_record(world::Simulation& sim, Index index, Components components,
+                                        const world::Changes& changes) {
+    const world::Record& before = sim.record(index);
+    // A move needs no file, and nothing has to be built again.
+    if (const Transform3D transform = components.transform.value_or(Transform3D{});
+        changes.has_only(Component::transform) && transform.scale == before.scale()) {
+        CRUMPLE_TRY(within("Transform3D", validate(transform)));
+        return moved(before, transform);
+    }
+    CRUMPLE_TRY(check_lasting(sim, index));
+    return make_record(before.name, std::move(components), sim.library);
+}
+
 Result<Index> resolve_moving(const world::Simulation& sim, Entity entity) {
     CRUMPLE_TRY_ASSIGN(const Index index, resolve(sim, entity));
     if (!sim.scene->has_body(index) || sim.scene->def(index).kind == BodyKind::fixed) {
@@ -99,8 +112,7 @@ Status World::set(Entity entity, const Components& changed, const std::vector<Co
     CRUMPLE_TRY_ASSIGN(const Index index, resolve(sim, entity));
     Components components = sim.record(index).components;
     CRUMPLE_TRY_ASSIGN(const world::Changes changes, apply_changes(components, changed, removed));
-    CRUMPLE_TRY_ASSIGN(const world::RecordPtr record,
-                       make_record(sim.record(index).name, std::move(components), sim.library));
+    CRUMPLE_TRY_ASSIGN(const world::RecordPtr record, changed_record(sim, index, std::move(components), changes));
     CRUMPLE_TRY(check_references(sim, *record, entity, changes));
     change(sim, index, record, changes);
     return {};
@@ -165,7 +177,8 @@ Result<EntityState> World::state(Entity entity) const {
                        motion.angular_velocity,
                        mass.mass,
                        motion.pose * mass.center,
-                       has_body && mass.mass > 0 && !sim.scene->is_awake(index)};
+                       has_body && mass.mass > 0 && !sim.scene->is_awake(index),
+                       is_debris(sim, index)};
 }
 
 Status World::poses(std::span<const Entity> entities, std::span<Pose> poses) const {
@@ -198,6 +211,10 @@ Status World::apply_impulse(Entity entity, Vec3 impulse, std::optional<Vec3> poi
     CRUMPLE_TRY(check_vector("impulse", impulse, impulse_range));
     CRUMPLE_TRY(check_vector("point", point.value_or(Vec3{}), coordinate));
     physics::Scene& scene = *simulation_->scene;
+    if (scene.def(index).kind != BodyKind::dynamic) {
+        return fail(ErrorCode::component, "", "'{}' is Kinematic, and has no mass to push; set its velocity instead",
+                    simulation_->record(index).name);
+    }
     scene.apply_impulse(index, impulse, point.value_or(scene.motion(index).pose * scene.def(index).mass.center));
     return {};
 }

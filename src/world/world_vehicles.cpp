@@ -2,6 +2,7 @@
 #include "core/elementary.hpp"
 #include "core/error.hpp"
 #include "vehicle/telemetry.hpp"
+#include "world/bodies.hpp"
 #include "world/fields.hpp"
 #include "world/health.hpp"
 
@@ -153,7 +154,7 @@ Status World::reset(Entity vehicle, const VehicleReset& reset) {
         world::repair(sim, index);
     }
     sim.state.episodes.forget(index);
-    sim.scene->set_motion(index, {pose});
+    move_body(sim, index, {pose});
     vehicle::start(sim.state.fleet[slot], slot.lane);
     apply_wear(sim, index);
     return {};
