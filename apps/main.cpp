@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "crash.hpp"
 #include "exec.hpp"
+#include "maneuver.hpp"
 #include "test.hpp"
 
 #include <CLI/CLI.hpp>
@@ -90,6 +91,20 @@ void add_exec_options(CLI::App& command, ExecOptions& options) {
     command.add_option("FILE", options.file, "Where the commands are; without it, standard input")->type_name("");
 }
 
+void add_maneuver_options(CLI::App& command, ManeuverOptions& options) {
+    command.add_option("NAME", options.name, "acceleration, braking, coast-down, constant-radius, step-steer, lane-change or all")->required()->type_name("");
+    CLI::Option* const preset = command.add_option("--preset", options.car.preset, "sedan, sport, rally, hatchback, electric or truck")->option_text("NAME (sedan)");
+    CLI::Option* const scene = command.add_option("--scene", options.car.scene, "Take the car from a scene")->option_text("FILE")->excludes(preset);
+    command.add_option("--entity", options.car.entity, "Which of its vehicles")->option_text("NAME")->needs(scene);
+    command.add_option("--overrides", options.car.overrides, "A merge patch of the car")->option_text("JSON|FILE");
+    CLI::Option* const speed = command.add_option("--speed", options.speed, "Speed in m/s")->option_text("V");
+    command.add_option("--kmh", options.kmh, "Speed in km/h")->option_text("V")->excludes(speed);
+    command.add_option("--radius", options.radius, "Of the circle, in metres")->option_text("R (100)");
+    command.add_option("--surface", options.surface, "Such as wet, gravel or snow")->option_text("NAME (asphalt)");
+    command.add_option("--tick-rate", options.tick_rate, "Steps in a second")->option_text("HZ (the scene's, or 60)");
+    command.add_option("--out", options.out, "Where the CSV and the plot go")->option_text("DIR (out)");
+}
+
 void add_test_options(CLI::App& command, TestOptions& options) {
     command.add_option("FILE", options.files, "Scenario files")->required()->type_name("");
     command.add_flag("--update-goldens", options.update_goldens, "Write the golden pictures instead of comparing them");
@@ -106,6 +121,11 @@ Exit run(int argc, char** argv) {
              "  crumple exec samples/quick-start.jsonc\n"
              R"(  echo '{"command": "space3d.commands"}' | crumple exec)",
              run_exec, add_exec_options);
+    line.add("maneuver", "Run a handling test on a car, and plot it",
+             "  crumple maneuver all --preset sport\n"
+             "  crumple maneuver constant-radius --scene samples/cars/bmw-330i.scene.json\n"
+             R"(  crumple maneuver braking --kmh 80 --surface wet --overrides '{"abs": false}')",
+             run_maneuver, add_maneuver_options);
     line.add("test", "Run scenarios, with their assertions and golden pictures",
              "  crumple test samples/car-crash.scenario.json\n"
              "  crumple test samples/car-crash.scenario.json --update-goldens",

@@ -3,6 +3,7 @@
 
 #include <crumple/body.hpp>
 #include <crumple/damage.hpp>
+#include <crumple/driver.hpp>
 #include <crumple/entity.hpp>
 #include <crumple/vehicle.hpp>
 
@@ -83,9 +84,10 @@ struct Components {
     std::optional<Deformation> deformation;
     std::optional<DeformableMesh> deformable_mesh;
     std::optional<DetachablePart> part;
+    std::optional<PathDriver> path_driver;
 };
 
 /// Names a member of Components, in the same order.
-enum class Component { transform, mesh_renderer, body, joint, vehicle, damage, deformation, deformable_mesh, part };
+enum class Component { transform, mesh_renderer, body, joint, vehicle, damage, deformation, deformable_mesh, part, path_driver };
 
 } // namespace crumple

@@ -19,6 +19,7 @@ enum class EventKind {
     part_expired,   ///< `entity` is the part and `other` its body.
     body_deformed,  ///< A lattice has yielded: `speed`, `depth`, `force`, `point`; `other` is what was hit.
     joint_broken,   ///< `entity` has lost its Joint, and `other` was the far end.
+    path_finished,  ///< `entity` has a PathDriver, which has stopped at the end of its path.
 };
 
 struct Event {

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "world/bodies.hpp"
 #include "world/debris.hpp"
+#include "world/drivers.hpp"
 #include "world/health.hpp"
 #include "world/joints.hpp"
 #include "world/parts.hpp"
@@ -126,6 +127,7 @@ Index spawn(Simulation& sim, const RecordPtr& record) {
     if (record->components.joint) {
         make_joint(sim, index);
     }
+    seat_driver(sim, index, false);
     return index;
 }
 
@@ -170,6 +172,7 @@ void change(Simulation& sim, Index index, const RecordPtr& record, Changes chang
     if (record->components.joint && changes.has(Component::joint)) {
         make_joint(sim, index);
     }
+    seat_driver(sim, index, !moved && same_path(*before, *record));
 }
 
 void despawn(Simulation& sim, Index index) {
@@ -181,6 +184,7 @@ void despawn(Simulation& sim, Index index) {
     }
     forget_debris(sim, index);
     rebuild_body(sim, index, std::make_shared<const Record>(Record{sim.record(index).name}), {});
+    seat_driver(sim, index, false);
 
     sim.state.names.edit().erase(sim.record(index).name);
     Registry& registry = sim.state.registry.edit();

@@ -2,6 +2,7 @@
 
 #include "damage/fields.hpp"
 #include "deform/fields.hpp"
+#include "driver/fields.hpp"
 #include "physics/fields.hpp"
 #include "vehicle/fields.hpp"
 

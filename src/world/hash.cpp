@@ -4,7 +4,8 @@
 namespace crumple::world {
 namespace {
 
-static_assert(sizeof(Mount) == 40 && sizeof(Debris) == 32 && sizeof(damage::Episode) == 100,
+static_assert(sizeof(Mount) == 40 && sizeof(Debris) == 32 && sizeof(damage::Episode) == 100 &&
+                  sizeof(driver::State) == 32,
               "these are hashed as bytes, so they must have no padding");
 
 void hash_object(const Object& object, const vehicle::Fleet& fleet, Hasher& hasher) {
@@ -45,6 +46,9 @@ std::uint64_t hash(const State& state, const physics::Scene& scene) {
     }
     state.episodes.hash(hasher);
     hasher.add_all(state.debris);
+    for (const Driver& driver : state.drivers) {
+        hasher.add(driver.state);
+    }
     scene.hash(hasher);
     return hasher.value();
 }

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "damage/fitting.hpp"
+#include "world/drivers.hpp"
 #include "world/fields.hpp"
 
 #include <fmt/format.h>
@@ -180,6 +181,9 @@ Result<RecordPtr> make_record(std::string name, Components components, Library& 
     if (const VehicleDesc* vehicle = record->vehicle()) {
         record->wheel_anchors = vehicle::wheel_anchors(*vehicle);
         CRUMPLE_TRY_ASSIGN(record->tire_files, within("Vehicle.overrides", read_tire_files(*vehicle, library)));
+    }
+    if (record->components.path_driver) {
+        CRUMPLE_TRY(plan_route(*record));
     }
     if (record->components.damage && record->has_own_body()) {
         record->damage =

@@ -4,6 +4,8 @@
 
 #include "damage/condition.hpp"
 #include "deform/pieces.hpp"
+#include "driver/car.hpp"
+#include "driver/route.hpp"
 #include "physics/scene.hpp"
 #include "vehicle/compile.hpp"
 #include "world/library.hpp"
@@ -26,6 +28,8 @@ struct Record {
 
     std::vector<Vec3> wheel_anchors;
     vehicle::TireFiles tire_files;
+    std::optional<driver::Route> route; ///< With PathDriver, as is `car`.
+    driver::Car car;
     /// Fitted to the hull. Unset until the entity has both VehicleDamage and a body.
     std::optional<DamageDesc> damage;
     Looks looks;

@@ -5,6 +5,7 @@
 #include "core/copy_on_write.hpp"
 #include "damage/episodes.hpp"
 #include "deform/lattice.hpp"
+#include "driver/driver.hpp"
 #include "vehicle/fleet.hpp"
 #include "world/record.hpp"
 
@@ -57,6 +58,11 @@ struct Debris {
     double born = 0;
 };
 
+struct Driver {
+    Index index = 0;
+    driver::State state;
+};
+
 struct Registry {
     std::vector<Object> objects;
     std::set<Index> vacant;
@@ -72,6 +78,7 @@ struct State {
     vehicle::Fleet fleet;
     damage::Episodes episodes;
     std::vector<Debris> debris;
+    std::vector<Driver> drivers; ///< In order of index.
 };
 
 std::uint64_t hash(const State& state, const physics::Scene& scene);

@@ -1,5 +1,6 @@
 // The order of a step.
 #include "world/debris.hpp"
+#include "world/drivers.hpp"
 #include "world/hits.hpp"
 #include "world/joints.hpp"
 #include "world/simulation.hpp"
@@ -12,6 +13,7 @@ Status step(Simulation& sim) {
     State& state = sim.state;
     const float dt = sim.dt();
 
+    drive_paths(sim);
     brake_trailers(sim);
     const Proximity& near = sim.nearness.find(*sim.scene, state.fleet, dt);
     sim.stepper.step(state.fleet, *sim.scene, near, {dt, state.config.gravity}, sim.jobs);

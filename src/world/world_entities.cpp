@@ -44,7 +44,7 @@ Result<world::Changes> apply_changes(Components& held, const Components& given, 
             changes.add(component);
         }
     }
-    static_assert(member_count<Components>() == 9);
+    static_assert(member_count<Components>() == 10);
     overlay(held.transform, given.transform, Component::transform, changes);
     overlay(held.mesh_renderer, given.mesh_renderer, Component::mesh_renderer, changes);
     overlay(held.body, given.body, Component::body, changes);
@@ -54,6 +54,7 @@ Result<world::Changes> apply_changes(Components& held, const Components& given, 
     overlay(held.deformation, given.deformation, Component::deformation, changes);
     overlay(held.deformable_mesh, given.deformable_mesh, Component::deformable_mesh, changes);
     overlay(held.part, given.part, Component::part, changes);
+    overlay(held.path_driver, given.path_driver, Component::path_driver, changes);
     return changes;
 }
 

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "vehicle/telemetry.hpp"
 #include "world/bodies.hpp"
+#include "world/drivers.hpp"
 #include "world/fields.hpp"
 #include "world/health.hpp"
 
@@ -157,6 +158,7 @@ Status World::reset(Entity vehicle, const VehicleReset& reset) {
     move_body(sim, index, {pose});
     vehicle::start(sim.state.fleet[slot], slot.lane);
     apply_wear(sim, index);
+    seat_driver(sim, index, !reset.position);
     return {};
 }
 

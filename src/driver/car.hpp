@@ -1,0 +1,22 @@
+// All that a driver knows of its car. Anything that steers like a bicycle can fill these in.
+#pragma once
+
+#include <crumple/math.hpp>
+
+namespace crumple::driver {
+
+struct Car {
+    float wheelbase = 0;    ///< m. A slow turn has the curvature tan(steering angle) / wheelbase.
+    float rear_arm = 0;     ///< m from the axle that it turns about, forward to its centre.
+    float steer_lock = 0;   ///< rad at full steering, at the present speed.
+    float full_braking = 0; ///< m/s² at full pedal, if the tyres held.
+};
+
+/// Of the car's centre, in the level plane. Left is positive.
+struct Motion {
+    Vec3 position;
+    float heading = 0, yaw_rate = 0;
+    float speed = 0, side_speed = 0; ///< Along its heading, and across.
+};
+
+} // namespace crumple::driver

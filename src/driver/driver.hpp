@@ -1,0 +1,32 @@
+// A driver that follows a route. It takes the car's motion as data and gives back its controls.
+#pragma once
+
+#include "driver/pedals.hpp"
+#include "driver/route.hpp"
+#include "driver/steering.hpp"
+
+#include <cstdint>
+
+namespace crumple::driver {
+
+enum class Phase : std::uint32_t { joining, following, finished };
+
+struct State {
+    double progress = 0; ///< m along the route. It only goes forward, so a crossing cannot lead it astray.
+    Phase phase = Phase::joining;
+    Hands hands;
+    Feet feet;
+};
+
+struct Controls {
+    Pedals pedals;
+    float steer = 0; ///< A share of the lock. Right is positive, as in a vehicle's input.
+};
+
+/// The tightest turn to plan for a car at rest, which leaves it some lock for corrections.
+float tightest_radius(const Car& car);
+
+Controls drive(State& state, const PathDriver& path, const Route& route, const Car& car, const Motion& motion,
+               float dt);
+
+} // namespace crumple::driver

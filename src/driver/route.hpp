@@ -1,0 +1,68 @@
+// A path as it is driven: straights, with an arc in place of each corner, and the speed that each allows.
+//
+// All of it lies in the level plane. Headings, curvatures and turns are about +Y, so left is positive.
+#pragma once
+
+#include <crumple/driver.hpp>
+#include <crumple/error.hpp>
+
+#include <vector>
+
+namespace crumple::driver {
+
+/// Refuses a path that leads nowhere.
+Status check_path(const PathDriver& path);
+
+constexpr Vec3 level(Vec3 v) { return {v.x, 0, v.z}; }
+float heading_of(Vec3 direction);
+Vec3 direction_of(float heading);
+/// The same angle, from −π to π.
+float wrapped(float angle);
+
+struct Place {
+    Vec3 position;
+    float heading = 0;
+};
+
+/// Distances are along the route from its start. A loop takes any, and an open route those from zero to its length.
+class Route {
+public:
+    /// `path` has passed `check_path`. Corners are widened towards `tightest_radius` where there is room.
+    Route(const PathDriver& path, float tightest_radius);
+
+    double length() const { return length_; }
+    /// The same place, from zero to the length.
+    double on_route(double distance) const;
+
+    Place place(double distance) const;
+    /// The mean over a stretch around `distance`, which evens out the steps between arcs and the noise in points.
+    float curvature(double distance, float stretch) const;
+    /// The greatest from which every corner ahead, and the end, can still be made.
+    float speed(double distance) const;
+
+    /// Where a car joins: near it, going its way, and on an open route early rather than late.
+    double entry(Vec3 position, float heading) const;
+
+private:
+    /// A straight is an arc with no curvature.
+    struct Arc {
+        Place from;
+        float length = 0, curvature = 0;
+        double start = 0, turned = 0; ///< The distance and the angle of all before it.
+        float top_speed = 0, exit_speed = 0, braking = 0;
+
+        Place place(float along) const;
+        float speed(float along) const;
+    };
+
+    void add(const Place& from, float length, float turn);
+    void plan_speeds(const PathDriver& path, float tightest_radius);
+    const Arc& arc_at(double distance) const;
+    double turned(double distance) const;
+
+    std::vector<Arc> arcs_;
+    bool loop_ = false;
+    double length_ = 0, turn_ = 0;
+};
+
+} // namespace crumple::driver

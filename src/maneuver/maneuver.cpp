@@ -1,0 +1,92 @@
+#include "maneuver/maneuver.hpp"
+
+#include "core/error.hpp"
+#include "core/names.hpp"
+#include "maneuver/procedures.hpp"
+#include "world/fields.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace crumple::maneuver {
+namespace {
+
+constexpr std::array<Maneuver, 6> table{{
+    {"acceleration", "Acceleration", {}, {}, accelerate},
+    {"braking", "Braking", 100 / kmh, {}, brake},
+    {"coast-down", "Coast-down", 130 / kmh, {}, coast_down},
+    {"constant-radius", "Constant radius", {}, 100, circle},
+    {"step-steer", "Step steer", 100 / kmh, {}, step_steer},
+    {"lane-change", "Double lane change", 80 / kmh, {}, change_lanes},
+}};
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 15> other_names{{
+    {"accel", "acceleration"},
+    {"accelerate", "acceleration"},
+    {"brake", "braking"},
+    {"stop", "braking"},
+    {"coast", "coast-down"},
+    {"circle", "constant-radius"},
+    {"skidpad", "constant-radius"},
+    {"iso4138", "constant-radius"},
+    {"step", "step-steer"},
+    {"jturn", "step-steer"},
+    {"iso7401", "step-steer"},
+    {"doublelanechange", "lane-change"},
+    {"dlc", "lane-change"},
+    {"iso3888", "lane-change"},
+    {"iso38881", "lane-change"},
+}};
+
+bool spells(std::string_view typed, std::string_view name) {
+    const auto joined = [](std::string_view words) {
+        std::string letters(words);
+        std::erase_if(letters, [](char c) { return c == '-' || c == ' '; });
+        return letters;
+    };
+    return same_name(joined(typed), joined(name));
+}
+
+std::string conditions(const Maneuver& maneuver, const Setup& setup) {
+    return fmt::format("{:.0f} kg on {}", setup.car.mass, name_of(setup.surface)) +
+           (maneuver.speed ? fmt::format(", {:.4g} km/h", *setup.speed * kmh) : "") +
+           (maneuver.radius ? fmt::format(", radius {:.4g} m", *setup.radius) : "");
+}
+
+} // namespace
+
+std::span<const Maneuver> maneuvers() { return table; }
+
+Result<const Maneuver*> find(std::string_view name) {
+    const auto* const other = std::ranges::find_if(other_names, [&](const auto& row) { return spells(name, row.first); });
+    std::vector<std::string_view> names;
+    for (const Maneuver& maneuver : table) {
+        if (spells(other != other_names.end() ? other->second : name, maneuver.name)) {
+            return &maneuver;
+        }
+        names.push_back(maneuver.name);
+    }
+    return fail(ErrorCode::unknown_name, "", "there is no manoeuvre named '{}'; {}", name, suggest(name, names));
+}
+
+Status check_conditions(const Setup& setup) {
+    if (const float speed = setup.speed.value_or(10); !std::isfinite(speed) || speed < 9.999f / kmh || speed > 150) {
+        return fail(ErrorCode::range, "speed", "must be from 10 to 540 km/h (2.78 to 150 m/s), not {:.4g} km/h",
+                    speed * kmh);
+    }
+    return within("radius", validate(type_of<std::optional<float>>(), &setup.radius, {5, 1000}));
+}
+
+Result<Report> run(const Maneuver& maneuver, Setup setup) {
+    CRUMPLE_TRY(check_conditions(setup));
+    setup.speed = setup.speed ? setup.speed : maneuver.speed;
+    setup.radius = setup.radius ? setup.radius : maneuver.radius;
+    CRUMPLE_TRY_ASSIGN(Rig rig, Rig::create(setup));
+    CRUMPLE_TRY_ASSIGN(Report report, maneuver.drive(rig, setup));
+    report.figure.title = maneuver.title;
+    report.figure.subtitle = conditions(maneuver, setup);
+    return report;
+}
+
+} // namespace crumple::maneuver

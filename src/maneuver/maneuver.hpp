@@ -1,0 +1,41 @@
+// The standard handling tests, on any vehicle. docs/maneuvers.md says how each is driven and measured.
+#pragma once
+
+#include "maneuver/report.hpp"
+
+#include <crumple/error.hpp>
+#include <crumple/execution.hpp>
+#include <crumple/vehicle.hpp>
+
+#include <span>
+
+namespace crumple::maneuver {
+
+struct Setup {
+    VehicleDesc car;
+    Surface surface = Surface::asphalt;
+    std::optional<float> speed;  ///< m/s. Unset, the manoeuvre's usual one.
+    std::optional<float> radius; ///< m. Likewise.
+    float tick_rate = 60;
+    Execution execution;
+};
+
+class Rig;
+
+struct Maneuver {
+    std::string_view name, title;
+    std::optional<float> speed, radius; ///< The usual ones. Unset where they do not apply.
+    Result<Report> (*drive)(Rig& rig, const Setup& setup) = nullptr;
+};
+
+std::span<const Maneuver> maneuvers();
+
+/// By its name or a common other one, with or without hyphens, underscores, spaces and capitals.
+Result<const Maneuver*> find(std::string_view name);
+
+/// Refuses a speed or a radius that no manoeuvre can be driven at.
+Status check_conditions(const Setup& setup);
+
+Result<Report> run(const Maneuver& maneuver, Setup setup);
+
+} // namespace crumple::maneuver

@@ -1,0 +1,54 @@
+#include "maneuver/report.hpp"
+
+#include <fmt/format.h>
+
+namespace crumple::maneuver {
+namespace {
+
+const Channel& channel_of(float Sample::* member) { return *std::ranges::find(channels, member, &Channel::member); }
+
+plot::Axis axis_of(const Channel& channel) {
+    return {std::string(channel.quantity), std::string(channel.unit), channel.least_span};
+}
+
+} // namespace
+
+std::string to_text(const Report& report) {
+    std::string text;
+    for (const auto& [key, label, unit, decimals, value] : report.metrics) {
+        text += fmt::format("  {:<36}{:>9}", label, value ? fmt::format("{:.{}f}", *value, decimals) : "none");
+        text += value && !unit.empty() ? fmt::format(" {}\n", unit) : "\n";
+    }
+    for (const std::string& note : report.notes) {
+        text += fmt::format("  {}\n", note);
+    }
+    return text;
+}
+
+std::string to_csv(std::span<const Sample> samples) {
+    std::string csv;
+    for (const Channel& channel : channels) {
+        csv.append(channel.column) += ',';
+    }
+    csv.back() = '\n';
+    for (const Sample& sample : samples) {
+        for (const Channel& channel : channels) {
+            csv += fmt::format("{:.6g},", channel.of(sample) + 0.0f); // The sum has no negative zero.
+        }
+        csv.back() = '\n';
+    }
+    return csv;
+}
+
+plot::Chart chart(std::span<const Sample> samples, float Sample::* x, float Sample::* y, std::string_view name,
+                  plot::Mark mark) {
+    const Channel& across = channel_of(x);
+    const Channel& up = channel_of(y);
+    plot::Series series{std::string(name), {}, mark};
+    for (const Sample& sample : samples) {
+        series.points.push_back({across.of(sample), up.of(sample)});
+    }
+    return {axis_of(across), axis_of(up), {std::move(series)}};
+}
+
+} // namespace crumple::maneuver

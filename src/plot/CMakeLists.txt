@@ -1,0 +1,3 @@
+crumple_add_layer(plot
+    SOURCES scale.cpp svg.cpp
+    USES core)

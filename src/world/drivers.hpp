@@ -1,0 +1,19 @@
+// Seats drivers in vehicles, and passes motion and controls between the two.
+#pragma once
+
+#include "world/simulation.hpp"
+
+namespace crumple::world {
+
+/// Works out the record's route and what its driver knows of the vehicle, or refuses a vehicle that cannot be driven.
+Status plan_route(Record& record);
+
+/// Makes the entity's driver match its record. One that `keeps_place` goes on from where it is on its path.
+void seat_driver(Simulation& sim, Index index, bool keeps_place);
+
+/// Whether both have a driver, on the same path.
+bool same_path(const Record& a, const Record& b);
+
+void drive_paths(Simulation& sim);
+
+} // namespace crumple::world

@@ -1,0 +1,177 @@
+#include "driver/driver.hpp"
+#include "support/track.hpp"
+#include "vehicle/bicycle.hpp"
+#include "world/fields.hpp"
+
+namespace crumple::test {
+namespace {
+
+std::vector<Vec3> circle(float radius) {
+    std::vector<Vec3> points;
+    for (int i = 0; i < 180; ++i) {
+        const float angle = radians(2 * static_cast<float>(i));
+        points.push_back({radius * (1 - std::cos(angle)), 0, radius * std::sin(angle)});
+    }
+    return points;
+}
+
+std::vector<Vec3> figure_eight(float size) {
+    std::vector<Vec3> points;
+    for (int i = 0; i < 180; ++i) {
+        const float angle = radians(2 * static_cast<float>(i));
+        points.push_back({size / 2 * std::sin(2 * angle), 0, size * std::sin(angle)});
+    }
+    return points;
+}
+
+/// A car under a driver, and the worst that it has done.
+struct Trip {
+    Track track;
+    Entity car;
+    driver::Route route;
+    float strayed = 0, cornering = 0, fastest = 0;
+    double abreast = 0;
+    Bounds visited;
+
+    Trip(const VehicleDesc& desc, const PathDriver& path, Vec3 from = {}, float yaw = 0, float tick_rate = 60)
+        : track({.tick_rate = tick_rate}), car(track.add_car(desc, {from + Vec3{0, 3, 0}})),
+          route(path, driver::tightest_radius({vehicle::bicycle_of(desc)->wheelbase, 0, desc.steer_lock})) {
+        must(track.world.reset(car, {.yaw = yaw}));
+        track.run(1);
+        must(track.world.set(car, {.path_driver = path}));
+    }
+
+    Vec3 position() const { return driver::level(track.state(car).center_of_mass); }
+    bool finished() { return !track.events_of(EventKind::path_finished).empty(); }
+
+    float off_route() {
+        for (int i = 0; i < 3; ++i) {
+            const driver::Place place = route.place(abreast);
+            abreast += dot(position() - place.position, driver::direction_of(place.heading));
+        }
+        return length(route.place(abreast).position - position());
+    }
+
+    void watch(int seconds) {
+        for (int i = 0; i < 5 * seconds && !finished(); ++i) {
+            track.run(0.2f);
+            const Telemetry now = track.telemetry(car);
+            strayed = std::max(strayed, off_route());
+            cornering = std::max(cornering, std::abs(now.yaw_rate * now.speed));
+            fastest = std::max(fastest, now.speed);
+            visited = merged(visited, position());
+        }
+    }
+};
+
+class EveryPreset : public testing::TestWithParam<VehiclePreset> {
+protected:
+    static VehicleDesc desc() { return vehicle_preset(GetParam()); }
+    /// Four fifths of what the tyres have, or for the truck of what keeps its wheels down.
+    static float near_the_limit() {
+        return (GetParam() == VehiclePreset::truck ? 0.7f : 0.8f) * desc().tire_friction * standard_gravity;
+    }
+};
+
+INSTANTIATE_TEST_SUITE_P(PathDriver, EveryPreset,
+                         testing::Values(VehiclePreset::sedan, VehiclePreset::sport, VehiclePreset::rally,
+                                         VehiclePreset::hatchback, VehiclePreset::electric, VehiclePreset::truck),
+                         [](const auto& each) { return std::string(name_of(each.param)); });
+
+TEST_P(EveryPreset, holds_its_line_and_speed_at_walking_pace) {
+    Trip trip(desc(), {.points{{0, 0, 0}, {0, 0, 20}, {20, 0, 20}}, .speed = 1.4f});
+    trip.watch(15);
+    EXPECT_NEAR(trip.track.telemetry(trip.car).speed, 1.4f, 0.1f);
+    trip.watch(20);
+    EXPECT_TRUE(trip.finished());
+    EXPECT_LT(trip.strayed, 0.25f);
+}
+
+TEST_P(EveryPreset, slows_for_square_corners_and_stops_at_the_end) {
+    const PathDriver path{.points{{0, 0, 0}, {0, 0, 120}, {120, 0, 120}, {120, 0, 0}, {10, 0, 0}}};
+    for (const float tick_rate : {30.0f, 120.0f}) {
+        Trip trip(desc(), path, {}, 0, tick_rate);
+        trip.watch(80);
+        EXPECT_LT(trip.strayed, 0.4f);
+        EXPECT_NEAR(trip.fastest, path.speed, 0.6f);
+        EXPECT_NEAR(trip.cornering, path.lateral_acceleration, 1);
+        trip.track.run(5);
+        EXPECT_TRUE(near(trip.position(), path.points.back(), 0.3f));
+        EXPECT_EQ(trip.track.events_of(EventKind::path_finished).size(), 1);
+    }
+}
+
+TEST_P(EveryPreset, corners_at_the_speed_that_its_lateral_acceleration_allows) {
+    constexpr float radius = 50;
+    Trip trip(desc(), {.points = circle(radius), .speed = 60, .loop = true, .lateral_acceleration = near_the_limit()});
+    trip.watch(40);
+    EXPECT_NEAR(trip.track.telemetry(trip.car).speed, std::sqrt(near_the_limit() * radius), 0.2f);
+    EXPECT_NEAR(length(trip.position() - Vec3{radius, 0, 0}), radius, 0.1f);
+}
+
+TEST_P(EveryPreset, laps_both_halves_of_a_figure_eight_near_the_limit) {
+    const PathDriver path{.points = figure_eight(100),
+                          .speed = 40,
+                          .loop = true,
+                          .lateral_acceleration = near_the_limit(),
+                          .acceleration = 6,
+                          .braking = near_the_limit()};
+    Trip trip(desc(), path, {}, pi / 4);
+    trip.watch(70);
+    EXPECT_LT(trip.strayed, 0.6f);
+    EXPECT_GT(trip.cornering, 0.9f * near_the_limit());
+    EXPECT_TRUE(near(half_extents(trip.visited), {50, 0, 100}, 1));
+}
+
+TEST_P(EveryPreset, joins_from_far_off_and_facing_away) {
+    const PathDriver path{.points{{0, 0, 0}, {0, 0, 300}}, .speed = 20};
+    Trip trip(desc(), path, {30, 0, 20}, pi);
+    trip.watch(60);
+    EXPECT_GT(trip.visited.min.x, -0.5f) << "it overshot the path";
+    EXPECT_TRUE(near(trip.position(), path.points.back(), 0.3f));
+}
+
+TEST(PathDriver, turns_round_where_a_path_doubles_back_to_its_start) {
+    Trip trip({}, {.points{{0, 0, 0}, {0, 0, 60}, {0, 0, 0}}});
+    trip.watch(40);
+    EXPECT_NEAR(trip.visited.max.z, 60, 6);
+    EXPECT_TRUE(trip.finished());
+    EXPECT_TRUE(near(trip.position(), {}, 0.3f));
+}
+
+TEST(PathDriver, comes_back_to_an_end_that_it_starts_beyond) {
+    Trip trip({}, {.points{{0, 0, 0}, {0, 0, 100}}}, {30, 0, 160});
+    trip.watch(40);
+    EXPECT_TRUE(trip.finished());
+    EXPECT_TRUE(near(trip.position(), {0, 0, 100}, 10));
+}
+
+TEST(PathDriver, holds_its_line_and_speed_across_a_hillside) {
+    const PathDriver path{.points{{0, 0, 0}, {0, 0, 1000}}};
+    Trip trip({}, path);
+    must(trip.track.world.configure({.gravity{1.5f, -9.6f, -1.5f}}));
+    trip.watch(30);
+    EXPECT_NEAR(trip.position().x, 0, 0.03f);
+    EXPECT_NEAR(trip.track.telemetry(trip.car).speed, path.speed, 0.05f);
+}
+
+TEST(PathDriver, waits_at_a_speed_of_zero_and_then_goes_on) {
+    PathDriver path{.points{{0, 0, 0}, {0, 0, 200}}};
+    Trip trip({}, path);
+    trip.watch(8);
+    const float from = trip.position().z;
+    path.speed = 0;
+    must(trip.track.world.set(trip.car, {.path_driver = path}));
+    trip.watch(10);
+    EXPECT_LT(trip.track.telemetry(trip.car).speed, 0.01f);
+    EXPECT_NEAR(trip.position().z - from, square(14) / (2 * path.braking), 6);
+    EXPECT_FALSE(trip.finished());
+
+    path.speed = 10;
+    must(trip.track.world.set(trip.car, {.path_driver = path}));
+    trip.watch(30);
+    EXPECT_TRUE(trip.finished());
+}
+
+} // namespace
+} // namespace crumple::test
