@@ -88,6 +88,17 @@ struct Components {
 };
 
 /// Names a member of Components, in the same order.
-enum class Component { transform, mesh_renderer, body, joint, vehicle, damage, deformation, deformable_mesh, part, path_driver };
+enum class Component {
+    transform,
+    mesh_renderer,
+    body,
+    joint,
+    vehicle,
+    damage,
+    deformation,
+    deformable_mesh,
+    part,
+    path_driver
+};
 
 } // namespace crumple

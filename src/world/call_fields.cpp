@@ -52,9 +52,9 @@ const Type& describe(Tag<VehicleReset>) {
 }
 
 const Type& describe(Tag<EventKind>) {
-    static const Type type =
-        enumeration<EventKind>({"vehicle_impact", "body_impact", "vehicle_repaired", "body_repaired", "part_detached",
-                                "part_unlatched", "wheel_detached", "part_expired", "body_deformed", "joint_broken", "path_finished"});
+    static const Type type = enumeration<EventKind>(
+        {"vehicle_impact", "body_impact", "vehicle_repaired", "body_repaired", "part_detached", "part_unlatched",
+         "wheel_detached", "part_expired", "body_deformed", "joint_broken", "path_finished"});
     return type;
 }
 

@@ -110,7 +110,7 @@ const Type& describe(Tag<Components>) {
         field<&T::deformation>("Deformation", "A lattice by which impacts bend its collider."),
         field<&T::deformable_mesh>("DeformableMesh", "Shows dents on its mesh."),
         field<&T::part>("DetachablePart", "Rides on another entity until a hit tears it off."),
- field<&T::path_driver>("PathDriver", "Drives its vehicle along a path."));
+        field<&T::path_driver>("PathDriver", "Drives its vehicle along a path."));
     return type;
 }
 
