@@ -24,13 +24,14 @@ template <class... Higher> HWY_INLINE Real polynomial(Real x, float c0, Higher..
 
 /// x − n π. π comes in three parts, of which the first two are short enough to multiply exactly.
 HWY_INLINE Real minus_half_turns(Real x, Real n) {
-    return ((x - n * 3.140625f) - n * 9.67502593994140625e-4f) - n * 1.509957990978376e-7f;
+    constexpr float pi_head = 3.140625f; // NOLINT(modernize-use-std-numbers): short on purpose
+    return ((x - n * pi_head) - n * 9.67502593994140625e-4f) - n * 1.509957990978376e-7f;
 }
 
 /// (−1)ⁿ sin x, for x within ±π/2.
 HWY_INLINE Real alternating_sine(Real x, Real n) {
     const Real sine = x + x * (x * x) *
-                              polynomial(x * x, -1.0f / 6, 1.0f / 120, -1.0f / 5040, 1.0f / 362880, -1.0f / 39916800,
+                              polynomial(x * x, -1.0f / 6, 1.0f / 120, -1.0f / 5040, 1.0f / 362880, -1.0f / 39916800.0f,
                                          1.0f / 6227020800.0f);
     return select(round(n * 0.5f) == n * 0.5f, sine, -sine);
 }
@@ -70,7 +71,7 @@ HWY_INLINE Real asin(Real x) { return atan2(x, sqrt(max((1 - x) * (1 + x), 0)));
 HWY_INLINE Real acos(Real x) { return atan2(sqrt(max((1 - x) * (1 + x), 0)), x); }
 
 // ln 2 in two parts, the first short enough to multiply exactly.
-inline constexpr float ln2_head = 0.693359375f;
+inline constexpr float ln2_head = 0.693359375f; // NOLINT(modernize-use-std-numbers): short on purpose
 inline constexpr float ln2_tail = -2.12194440e-4f;
 
 /// eˣ − 1, for x within ±ln(2)/2.
