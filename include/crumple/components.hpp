@@ -64,6 +64,8 @@ struct PartHinge {
 /// Rides on a body that has VehicleDamage, where it stands when it is made, until a hit tears it off.
 struct DetachablePart {
     Entity vehicle;
+    /// Of the carrier's model. They leave its picture, and give the part its own, its hull and its place.
+    std::vector<std::string> nodes;
     Vec3 half_extents{0.25f, 0.25f, 0.25f};
     std::optional<Shape> shape; ///< Collides in place of the box.
     float mass = 12;

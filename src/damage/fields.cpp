@@ -34,17 +34,17 @@ const Type& describe(Tag<CrumpleRegion>) {
 const Type& describe(Tag<DeformDesc>) {
     using T = DeformDesc;
     static const Type type =
-        record<T>("DeformDesc", field<&T::max_deform>("max_deform", "m", depth, "No vertex moves further than this."),
-                  field<&T::inward_blend>("inward_blend", "", fraction,
-                                          "From moving along the push at 0, to moving into the surface at 1."),
-                  field<&T::crinkle>("crinkle", "", {0, 2}, "How much the metal buckles, as a share of the dent."),
-                  field<&T::crinkle_scale>("crinkle_scale", "m", size, "The size of the creases."),
-                  field<&T::smoothing>("smoothing", "", fraction,
-                                       "How far each pass evens a vertex out with its neighbours."),
-                  field<&T::smooth_iterations>("smooth_iterations", "", {0, 16}, "Passes of smoothing."),
-                  field<&T::settle_rate>("settle_rate", "1/s", {0.1, 1e4}, "How fast a dent takes its shape."),
-                  field<&T::regions>("regions",
-                                     "Softer and stiffer boxes. Unset, a vehicle gets soft ends and a stiff cabin."))
+        record<T>(
+            "DeformDesc", field<&T::max_deform>("max_deform", "m", depth, "No vertex moves further than this."),
+            field<&T::inward_blend>("inward_blend", "", fraction, "How far a glancing push is turned into the body."),
+            field<&T::crinkle>("crinkle", "", {0, 2}, "The height of the folds. At 0 a dent is smooth."),
+            field<&T::crinkle_scale>("crinkle_scale", "m", size, "From a crease to the next valley."),
+            field<&T::smoothing>("smoothing", "", fraction,
+                                 "The share of their sharpness that each iteration takes from creases and edges."),
+            field<&T::smooth_iterations>("smooth_iterations", "", {0, 16}, "How often smoothing is applied."),
+            field<&T::settle_rate>("settle_rate", "1/s", {0.1, 1e4}, "How fast a dent takes its shape."),
+            field<&T::regions>("regions",
+                               "Softer and stiffer boxes. Unset, a vehicle gets soft ends and a stiff cabin."))
             .refused_as(ErrorCode::damage_desc);
     return type;
 }

@@ -86,6 +86,8 @@ const Type& describe(Tag<DetachablePart>) {
         record<T>(
             "DetachablePart",
             field<&T::vehicle>("vehicle", "The entity that carries it, which has VehicleDamage.").required(),
+            field<&T::nodes>("nodes",
+                             "Of the carrier's model. They give the part its picture, its hull and its place."),
             field<&T::half_extents>("half_extents", "m", {1e-3, 100}, "Half the size of its box."),
             field<&T::shape>("shape", "Collides in place of the box."),
             field<&T::mass>("mass", "kg", {1e-3, 1e6}, "It adds to the carrier's while it is on."),

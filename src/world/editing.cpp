@@ -18,8 +18,18 @@ Pose described_pose(const Record& record) {
     return {transform.position, normalized(transform.rotation)};
 }
 
-void mount_where_it_stands(Simulation& sim, Index part, const Pose& pose) {
-    mount_part(sim, part, inverse(motion_of(sim, sim.record(part).components.part->vehicle.index).pose) * pose);
+/// Mounts a part at `pose` in the world, if the call gave it one. Otherwise it goes back where it was on the same
+/// carrier, or else to where its nodes are.
+void place_part(Simulation& sim, Index part, const Pose& pose, bool given, const std::optional<Mount>& before) {
+    const Record& record = sim.record(part);
+    const Index carrier = record.components.part->vehicle.index;
+    if (!given && before && before->carrier == carrier) {
+        mount_part(sim, part, before->rest);
+    } else if (!given && record.cutout) {
+        mount_part(sim, part, {record.cutout->middle});
+    } else {
+        mount_part(sim, part, inverse(motion_of(sim, carrier).pose) * pose);
+    }
 }
 
 /// Replaces an entity's body, and puts back the joints that still have a body to hold.
@@ -122,7 +132,7 @@ Index spawn(Simulation& sim, const RecordPtr& record) {
         build_body(sim, index, {pose});
     }
     if (record->components.part) {
-        mount_where_it_stands(sim, index, pose);
+        place_part(sim, index, pose, record->components.transform.has_value(), {});
     }
     if (record->components.joint) {
         make_joint(sim, index);
@@ -163,11 +173,8 @@ void change(Simulation& sim, Index index, const RecordPtr& record, Changes chang
     }
 
     if (record->components.part && remount) {
-        if (mount && !moved && mount->carrier == record->components.part->vehicle.index) {
-            mount_part(sim, index, mount->rest);
-        } else {
-            mount_where_it_stands(sim, index, motion.pose);
-        }
+        const bool recut = record->cutout && (!before->cutout || before->cutout->middle != record->cutout->middle);
+        place_part(sim, index, motion.pose, moved, recut ? std::nullopt : mount);
     }
     if (record->components.joint && changes.has(Component::joint)) {
         make_joint(sim, index);

@@ -4,6 +4,7 @@
 #include "damage/fitting.hpp"
 #include "vehicle/telemetry.hpp"
 #include "world/bodies.hpp"
+#include "world/cutouts.hpp"
 #include "world/debris.hpp"
 #include "world/parts.hpp"
 
@@ -18,8 +19,17 @@ std::uint64_t new_deformed_id() {
     return ++last;
 }
 
-bool shows_all(const Picture& picture) {
-    return picture.renderer.nodes.empty() && picture.renderer.hidden_nodes.empty();
+bool shows_all(const Picture& picture) { return std::ranges::count(picture.shown, false) == 0; }
+
+/// A part that is nodes of its carrier's model has its carrier's paint.
+std::optional<Color> tint_of(const Simulation& sim, Index index, const Picture& picture) {
+    const Object& object = sim.object(index);
+    if (object.record->cutout && !object.record->components.mesh_renderer) {
+        if (const std::optional<Picture>& whole = sim.record(object.mount->carrier).looks.body) {
+            return whole->renderer.base_color;
+        }
+    }
+    return picture.renderer.base_color;
 }
 
 /// The place of a part comes from two poses in the world, so it differs in its last bits from one car to the next.
@@ -30,6 +40,21 @@ Pose rounded(const Pose& pose) {
     return {{round(p.x), round(p.y), round(p.z)}, normalized(Quat{round(q.x), round(q.y), round(q.z), round(q.w)})};
 }
 
+/// Those of an entity's own mesh, or else of the mesh of the body whose dents it shows, fitted to that body.
+std::optional<DeformDesc> mesh_overrides(const Record& shown, const Record& body) {
+    for (const Record* record : {&shown, &body}) {
+        if (const auto& mesh = record->components.deformable_mesh; mesh && mesh->overrides) {
+            return damage::fitted(*mesh->overrides, body.hull, body.vehicle() != nullptr);
+        }
+    }
+    return {};
+}
+
+bool shows_dents(const Looks& looks) {
+    const std::optional<Picture>& picture = looks.body ? looks.body : looks.proxy;
+    return picture && std::ranges::count(picture->deforming, true) > 0;
+}
+
 std::span<const DeformedMesh> show_scars(const Simulation& sim, const Record& shown, const Record& body,
                                          const Scars& scars, deform::DeformedModel& meshes) {
     if (scars.lattice) {
@@ -38,15 +63,8 @@ std::span<const DeformedMesh> show_scars(const Simulation& sim, const Record& sh
     if (!scars.damage || !body.damage) {
         return meshes.show(dents_of(sim, body, {}, {}));
     }
-    const std::optional<DeformDesc>& own = shown.components.deformable_mesh->overrides;
-    const std::optional<DeformDesc>& bodys =
-        body.components.deformable_mesh ? body.components.deformable_mesh->overrides : own;
-    const std::optional<DeformDesc>& chosen = own ? own : bodys;
-    if (chosen) {
-        return meshes.show(
-            dents_of(sim, body, *scars.damage, damage::fitted(*chosen, body.hull, body.vehicle() != nullptr)));
-    }
-    return meshes.show(dents_of(sim, body, *scars.damage, body.damage->deform));
+    const std::optional<DeformDesc> overrides = mesh_overrides(shown, body);
+    return meshes.show(dents_of(sim, body, *scars.damage, overrides ? *overrides : body.damage->deform));
 }
 
 } // namespace
@@ -85,8 +103,8 @@ void Gallery::add_deformable(const Simulation& sim, Index index, const Picture& 
     const Pose rest = object.mount ? rounded(object.mount->rest) : Pose{};
     const Pose dented{rest.position + (object.mount ? shift_by_dents(sim, index) : Vec3{}), rest.rotation};
     const Print& baked = print(picture, to_affine(rest, object.record->scale()) * picture.placement(), true);
-    Drawable& drawable = drawables_.emplace_back(
-        Drawable{sim.entity(index), baked.model, to_world * to_affine(inverse(dented)), picture.renderer.base_color});
+    Drawable& drawable =
+        drawables_.emplace_back(Drawable{sim.entity(index), baked.model, to_world * to_affine(inverse(dented))});
     if (!baked.skin) {
         return;
     }
@@ -102,33 +120,52 @@ void Gallery::add_deformable(const Simulation& sim, Index index, const Picture& 
     drawable.deformed_id = drawable.deformed.empty() ? 0 : wreck->second.id;
 }
 
-void Gallery::draw_entity(const Simulation& sim, Index index) {
+void Gallery::add_picture(const Simulation& sim, Index index, const Picture& picture, const Affine& to_world) {
+    const Record& record = sim.record(index);
+    if (picture.deforming.empty()) {
+        const bool scenery = !record.body || record.body->kind == BodyKind::fixed;
+        add_rigid(sim.entity(index), picture, to_world * to_affine({}, record.scale())).scenery = scenery;
+    } else {
+        add_deformable(sim, index, picture, to_world);
+    }
+    drawables_.back().tint = tint_of(sim, index, picture);
+}
+
+void Gallery::add_wheels(const Simulation& sim, Index index, const physics::Motion& motion) {
     const Object& object = sim.object(index);
     const Record& record = *object.record;
+    read_telemetry(sim.state.fleet[*object.vehicle], object.vehicle->lane, motion, telemetry_);
+    const bool shifted = shows_dents(record.looks);
+    const std::optional<DeformDesc> overrides = mesh_overrides(record, record);
+    for (std::size_t i = 0; i < telemetry_.wheels.size(); ++i) {
+        if (!object.scars.damage || object.scars.damage->wheels[i].attached) {
+            Pose pose = vehicle::wheel_pose(telemetry_.wheels[i]);
+            pose.position += shifted ? wheel_shift(sim, index, telemetry_.wheels[i], overrides) : Vec3{};
+            add_rigid(sim.entity(index), record.looks.wheels[i], to_affine(motion.pose * pose));
+        }
+    }
+}
+
+void Gallery::draw_entity(const Simulation& sim, Index index) {
+    const Record& record = sim.record(index);
     const float size = shown_size(sim, index);
     if (size == 0) {
         return;
     }
     const physics::Motion motion = motion_of(sim, index);
     const Vec3 middle = record.body ? center(record.hull) : Vec3{};
-    const Affine to_world = to_affine({motion.pose * (middle * (1 - size)), motion.pose.rotation}, splat(size));
+    const Vec3 origin = motion.pose * (middle * (1 - size)) + hinge_slip(sim, index);
+    const Affine to_world = to_affine({origin, motion.pose.rotation}, splat(size));
 
-    for (const std::optional<Picture>* picture : {&record.looks.body, &record.looks.proxy}) {
-        if (*picture && (*picture)->deforming.empty()) {
-            const bool scenery = !record.body || record.body->kind == BodyKind::fixed;
-            add_rigid(sim.entity(index), **picture, to_world * to_affine({}, record.scale())).scenery = scenery;
-        } else if (*picture) {
-            add_deformable(sim, index, **picture, to_world);
-        }
+    if (record.looks.body) {
+        const std::optional<Picture> rest = without_cutouts(sim, index);
+        add_picture(sim, index, rest ? *rest : *record.looks.body, to_world);
+    }
+    if (record.looks.proxy) {
+        add_picture(sim, index, *record.looks.proxy, to_world);
     }
     if (!record.looks.wheels.empty()) {
-        read_telemetry(sim.state.fleet[*object.vehicle], object.vehicle->lane, motion, telemetry_);
-        for (std::size_t i = 0; i < telemetry_.wheels.size(); ++i) {
-            if (!object.scars.damage || object.scars.damage->wheels[i].attached) {
-                add_rigid(sim.entity(index), record.looks.wheels[i],
-                          to_affine(motion.pose * vehicle::wheel_pose(telemetry_.wheels[i])));
-            }
-        }
+        add_wheels(sim, index, motion);
     }
 }
 

@@ -27,6 +27,8 @@ private:
     };
 
     void draw_entity(const Simulation& sim, Index index);
+    void add_picture(const Simulation& sim, Index index, const Picture& picture, const Affine& to_world);
+    void add_wheels(const Simulation& sim, Index index, const physics::Motion& motion);
     Drawable& add_rigid(Entity entity, const Picture& picture, const Affine& to_world);
     void add_deformable(const Simulation& sim, Index index, const Picture& picture, const Affine& to_world);
     const Print& print(const Picture& picture, const Affine& placement, bool deformable);

@@ -114,8 +114,11 @@ bool bend(Simulation& sim, Index index, const damage::Strike& strike, std::span<
     if (!desc || strike.speed <= desc->yield_speed) {
         return false;
     }
+    // A bumper passes its hit on to what is behind it.
+    const Vec3 inwards = others.empty() ? Vec3{} : strike.direction * standoff(sim, index, strike);
     std::optional<deform::Lattice> bent = sim.object(index).scars.lattice->struck(
-        {strike.speed, strike.point, strike.direction, strike.patch}, obstacle_of(sim, index, others));
+        {strike.speed, strike.point + inwards, strike.direction, to_affine({inwards}) * strike.patch},
+        obstacle_of(sim, index, others));
     if (!bent) {
         return false;
     }

@@ -6,8 +6,38 @@
 #include "world/editing.hpp"
 #include "world/joints.hpp"
 
+#include <limits>
+
 namespace crumple::world {
 namespace {
+
+/// A frame by which every dent has settled.
+constexpr std::uint64_t in_the_end = std::numeric_limits<std::uint64_t>::max();
+
+Vec3 displacement_by(const Simulation& sim, const Record& body, const Scars& scars, Vec3 point, std::uint64_t frame,
+                     const std::optional<DeformDesc>& overrides = {}) {
+    if (scars.lattice) {
+        return scars.lattice->displacement_at(point);
+    }
+    if (!scars.damage || scars.damage->impacts.empty()) {
+        return {};
+    }
+    deform::Dents dents = dents_of(sim, body, *scars.damage, overrides ? *overrides : body.damage->deform);
+    dents.frame = frame;
+    return displacement_at(dents, point);
+}
+
+/// In its carrier's frame, at rest.
+Vec3 held_at(const Simulation& sim, Index part) {
+    const Record& record = sim.record(part);
+    const std::optional<PartHinge>& hinge = record.components.part->hinge;
+    return sim.object(part).mount->rest * (hinge ? hinge->anchor : center(record.hull));
+}
+
+Vec3 shift_at(const Simulation& sim, Index part, std::uint64_t frame) {
+    const Record& carrier = sim.record(sim.object(part).mount->carrier);
+    return displacement_by(sim, carrier, scars_shown_by(sim, part), held_at(sim, part), frame);
+}
 
 /// Takes away the body and the hinge that a part has once it is no longer attached.
 void remove_loose_body(Simulation& sim, Index part) {
@@ -37,10 +67,14 @@ void unlatch(Simulation& sim, Index part, float force) {
     const PartHinge& hinge = *desc.hinge;
     const Index carrier = sim.object(part).mount->carrier;
     const Pose frame{hinge.anchor, hinge_frame(hinge.axis)};
-    const Pose on_carrier = pose_on_carrier(sim, part);
+    // The hinge goes where the dent that is now forming will leave it.
+    const Pose rest = sim.object(part).mount->rest;
+    const Pose on_carrier{rest.position + shift_at(sim, part, in_the_end), rest.rotation};
+    physics::Motion motion = sim.scene->motion(carrier);
+    motion.pose = motion.pose * on_carrier;
+    motion.linear_velocity = velocity_at(sim, carrier, motion.pose * sim.record(part).body->mass.center);
 
     // The latch lets go with a spring, which moves the part's middle at its detach speed.
-    physics::Motion motion = motion_of(sim, part);
     const Vec3 axis = motion.pose.rotation * normalized(hinge.axis);
     const Vec3 swing = cross(axis, motion.pose.rotation * (sim.record(part).body->mass.center - hinge.anchor));
     const float rate = desc.detach_speed / std::max(length(swing), 0.2f);
@@ -119,20 +153,41 @@ const Scars& scars_shown_by(const Simulation& sim, Index index) {
     return sim.object(mount && mount->phase <= PartPhase::swinging ? mount->carrier : index).scars;
 }
 
-Vec3 shift_by_dents(const Simulation& sim, Index part) {
-    const Mount& mount = *sim.object(part).mount;
-    const Record& record = sim.record(part);
-    const Record& carrier = sim.record(mount.carrier);
-    const Scars& scars = scars_shown_by(sim, part);
-    const std::optional<PartHinge>& hinge = record.components.part->hinge;
-    const Vec3 held_at = mount.rest * (hinge ? hinge->anchor : center(record.hull));
-    if (scars.lattice) {
-        return scars.lattice->displacement_at(held_at);
-    }
-    if (!scars.damage || scars.damage->impacts.empty()) {
+Vec3 shift_by_dents(const Simulation& sim, Index part) { return shift_at(sim, part, sim.state.frame); }
+
+Vec3 wheel_shift(const Simulation& sim, Index vehicle, const WheelTelemetry& wheel,
+                 const std::optional<DeformDesc>& overrides) {
+    const Object& object = sim.object(vehicle);
+    const auto at = [&](float ahead) {
+        return displacement_by(sim, *object.record, object.scars, wheel.local_center + Vec3{0, 0, ahead},
+                               sim.state.frame, overrides);
+    };
+    const Vec3 mean = mix(at(wheel.radius), at(-wheel.radius), 0.5f);
+    return {mean.x, 0, mean.z};
+}
+
+Vec3 hinge_slip(const Simulation& sim, Index part) {
+    const std::optional<Mount>& mount = sim.object(part).mount;
+    if (!mount || mount->phase != PartPhase::swinging) {
         return {};
     }
-    return displacement_at(dents_of(sim, carrier, *scars.damage, carrier.damage->deform), held_at);
+    return sim.scene->motion(mount->carrier).pose * (held_at(sim, part) + shift_by_dents(sim, part)) -
+           sim.scene->motion(part).pose * sim.record(part).components.part->hinge->anchor;
+}
+
+float standoff(const Simulation& sim, Index carrier, const damage::Strike& strike) {
+    const auto outermost = [&](const Bounds& box) {
+        return dot(half_extents(box), abs(strike.direction)) - dot(center(box), strike.direction);
+    };
+    float proud = 0;
+    for (const Index part : sim.object(carrier).parts) {
+        const Mount& mount = *sim.object(part).mount;
+        const Bounds box = to_affine(mount.rest) * sim.record(part).hull;
+        if (mount.phase == PartPhase::attached && strike.share_at(swept(box, shift_by_dents(sim, part)), 0) > 0) {
+            proud = std::max(proud, outermost(box) - outermost(sim.record(carrier).hull));
+        }
+    }
+    return sim.record(carrier).damage ? proud : 0;
 }
 
 Pose pose_on_carrier(const Simulation& sim, Index part) {

@@ -24,6 +24,17 @@ const Scars& scars_shown_by(const Simulation& sim, Index index);
 /// How far those move a part, in its carrier's frame.
 Vec3 shift_by_dents(const Simulation& sim, Index part);
 
+/// How far a wheel is drawn from its place, so that it stays in the middle of its dented arch.
+Vec3 wheel_shift(const Simulation& sim, Index vehicle, const WheelTelemetry& wheel,
+                 const std::optional<DeformDesc>& overrides);
+
+/// How far a swinging part is drawn from its body, in the world, so that its hinge stays on the dented metal. Zero for
+/// any other entity.
+Vec3 hinge_slip(const Simulation& sim, Index part);
+
+/// How far the parts that took a hit stand out from their carrier's own shape, against the push.
+float standoff(const Simulation& sim, Index carrier, const damage::Strike& strike);
+
 /// An attached part's pose in its carrier's frame, as it droops and moves with the dents.
 Pose pose_on_carrier(const Simulation& sim, Index part);
 

@@ -68,7 +68,7 @@ Result<std::vector<Picture>> wheel_pictures(const Vehicle& vehicle, Library& lib
                 : MeshRenderer{.model = vehicle.wheel_mesh, .placement{.scale = splat(vehicle.wheel_mesh_scale)}};
         CRUMPLE_TRY_ASSIGN(const Picture picture, make_picture(renderer, library, "wheel_mesh"));
         if (axle.track > 0) {
-            wheels.emplace_back(picture).mirrored = true;
+            wheels.emplace_back(picture).frame = to_affine({}, {-1, 1, 1});
         }
         wheels.push_back(picture);
     }
@@ -83,8 +83,7 @@ Result<std::vector<Picture>> wheel_pictures(const Vehicle& vehicle, Library& lib
 
 Affine Picture::placement() const {
     const Transform3D& place = renderer.placement;
-    return to_affine({}, {mirrored ? -1.0f : 1.0f, 1, 1}) *
-           to_affine({place.position, normalized(place.rotation)}, place.scale);
+    return frame * to_affine({place.position, normalized(place.rotation)}, place.scale);
 }
 
 Result<Looks> make_looks(const Components& components, Library& library) {

@@ -14,10 +14,17 @@ struct Picture {
     std::shared_ptr<const Model> model;
     std::vector<bool> shown;     ///< For each node.
     std::vector<bool> deforming; ///< For each node. Empty for a picture that stays rigid.
-    bool mirrored = false;       ///< In X, as a left wheel is.
+    Affine frame;                ///< After the renderer's placement. It mirrors a left wheel.
 
     /// From the model's frame to that of the entity or the wheel.
     Affine placement() const;
+};
+
+/// The nodes that a part takes from its carrier's model.
+struct Cutout {
+    std::string model;
+    std::vector<bool> nodes;
+    Vec3 middle; ///< Of their box, in the carrier's frame. It is the part's origin.
 };
 
 struct Looks {

@@ -33,6 +33,7 @@ struct Record {
     /// Fitted to the hull. Unset until the entity has both VehicleDamage and a body.
     std::optional<DamageDesc> damage;
     Looks looks;
+    std::optional<Cutout> cutout;
     bool is_lost_wheel = false;
 
     const VehicleDesc* vehicle() const { return components.vehicle ? &*components.vehicle->overrides : nullptr; }

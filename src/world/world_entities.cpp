@@ -2,6 +2,7 @@
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "world/bodies.hpp"
+#include "world/cutouts.hpp"
 #include "world/debris.hpp"
 #include "world/editing.hpp"
 #include "world/fields.hpp"
@@ -68,7 +69,7 @@ Result<world::RecordPtr> changed_record(world::Simulation& sim, Index index, Com
         return moved(before, transform);
     }
     CRUMPLE_TRY(check_lasting(sim, index));
-    return make_record(before.name, std::move(components), sim.library);
+    return make_record_in(sim, before.name, std::move(components), sim.entity(index));
 }
 
 Result<Index> resolve_moving(const world::Simulation& sim, Entity entity) {
@@ -95,7 +96,7 @@ Result<Entity> World::spawn(std::string_view name, const Components& components)
         return fail(ErrorCode::capacity, "", "a world holds at most {} entities", most_entities);
     }
     std::string chosen = name.empty() ? free_name(sim, fmt::format("entity_{}", count)) : std::string(name);
-    CRUMPLE_TRY_ASSIGN(const world::RecordPtr record, make_record(std::move(chosen), components, sim.library));
+    CRUMPLE_TRY_ASSIGN(const world::RecordPtr record, make_record_in(sim, std::move(chosen), components, {}));
     CRUMPLE_TRY(check_references(sim, *record, {}, {}));
     return sim.entity(world::spawn(sim, record));
 }
