@@ -1,0 +1,207 @@
+#include "soft/body.hpp"
+
+namespace crumple::soft {
+namespace {
+
+constexpr Mat3 outer(Vec3 a, Vec3 b) { return {a * b.x, a * b.y, a * b.z}; }
+
+/// Weighted sums over the nodes, of their places now and as built.
+struct Match {
+    Vec3 center, rest_center;
+    Mat3 covariance, rest_covariance;
+};
+
+Match match(const Body& body, const Column& weights, float total) {
+    const std::vector<Vec3>& rest = body.truss->rest;
+    Match sums;
+    for (const std::uint32_t node : body.layout().nodes) {
+        sums.center += body.position[node] * (weights[node] / total);
+        sums.rest_center += rest[node] * (weights[node] / total);
+    }
+    for (const std::uint32_t node : body.layout().nodes) {
+        const Vec3 arm = (rest[node] - sums.rest_center) * weights[node];
+        sums.covariance = sums.covariance + outer(body.position[node] - sums.center, arm);
+        sums.rest_covariance = sums.rest_covariance + outer(rest[node] - sums.rest_center, arm);
+    }
+    return sums;
+}
+
+/// The rotation nearest to `map`, found from one near it by turning each axis towards its image.
+Quat rotation_of(const Mat3& map, Quat rotation) {
+    constexpr int most_rounds = 40;
+    for (int round = 0; round < most_rounds; ++round) {
+        const Mat3 axes = to_matrix(rotation);
+        const Vec3 torque = cross(axes.x, map.x) + cross(axes.y, map.y) + cross(axes.z, map.z);
+        const float agreement = dot(axes.x, map.x) + dot(axes.y, map.y) + dot(axes.z, map.z);
+        const Vec3 turn = torque / std::max({agreement * (2.0f / 3), length(torque), 1e-9f});
+        rotation = normalized(Quat{turn.x / 2, turn.y / 2, turn.z / 2, 1} * rotation);
+        if (length_squared(turn) < 1e-13f) {
+            break;
+        }
+    }
+    return rotation;
+}
+
+Beams unloaded(const Body& body, const Family& family) {
+    const Column zeros(family.stiffness.size());
+    Beams beams{zeros, zeros, zeros, zeros};
+    for (const std::uint32_t node : body.layout().nodes) {
+        const float span = length(body.position[node + family.step] - body.position[node]);
+        const float crushed = std::max(0.0f, 1 - span / family.length);
+        beams.rest[node] = span;
+        beams.length[node] = span;
+        beams.limit[node] = family.strength[node] * (1 + body.truss->recipe->hardening * crushed);
+        beams.whole[node] = 1;
+    }
+    return beams;
+}
+
+} // namespace
+
+Body make_body(const std::shared_ptr<const Truss>& truss, const Pose& pose, std::span<const Vec3> offsets,
+               std::span<const std::uint32_t> broken) {
+    Body body{truss, pose.position, Column3(truss->padded_nodes()), Column3(truss->mass.size()), {}, pose};
+    for (const std::uint32_t node : body.layout().nodes) {
+        body.position.set(node, pose.rotation * (truss->rest[node] + (offsets.empty() ? Vec3{} : offsets[node])));
+    }
+    std::ranges::transform(truss->families, body.beams.begin(),
+                           [&](const Family& family) { return unloaded(body, family); });
+    for (const std::uint32_t beam : broken) {
+        Beams& beams = body.beams[beam % direction_count];
+        beams.whole[beam / direction_count] = broken_strength;
+        beams.limit[beam / direction_count] *= broken_strength;
+    }
+    return body;
+}
+
+Bulk bulk_of(const Body& body) {
+    const Truss& truss = *body.truss;
+    // From one node's velocity, so that a small vibration is not lost beside the speed of the whole.
+    const Vec3 base = body.velocity[body.layout().nodes.front()];
+    Vec3 moment;
+    Vec3 momentum;
+    for (const std::uint32_t node : body.layout().nodes) {
+        moment += body.position[node] * truss.mass[node];
+        momentum += (body.velocity[node] - base) * truss.mass[node];
+    }
+    Bulk bulk{.center = moment / truss.total_mass, .velocity = base + momentum / truss.total_mass};
+    Mat3 spread;
+    float about_center = 0;
+    for (const std::uint32_t node : body.layout().nodes) {
+        const Vec3 arm = body.position[node] - bulk.center;
+        const Vec3 velocity = body.velocity[node] - bulk.velocity;
+        spread = spread + outer(arm * truss.mass[node], arm);
+        bulk.angular_momentum += cross(arm * truss.mass[node], velocity);
+        about_center += truss.mass[node] * length_squared(velocity) / 2;
+    }
+    bulk.inertia = diagonal(splat(spread.x.x + spread.y.y + spread.z.z)) + spread * -1;
+    // Scaled, since the determinant of a ship's inertia is too large for a float.
+    const float scale = 1 / (bulk.inertia.x.x + bulk.inertia.y.y);
+    bulk.spin = inverse(bulk.inertia * scale) * (bulk.angular_momentum * scale);
+    bulk.kinetic = about_center + truss.total_mass * length_squared(bulk.velocity) / 2;
+    bulk.unrest = std::max(0.0f, about_center - dot(bulk.spin, bulk.angular_momentum) / 2);
+    return bulk;
+}
+
+void kick(Body& body, const Bulk& bulk, Vec3 velocity, Vec3 spin) {
+    for (const std::uint32_t node : body.layout().nodes) {
+        body.velocity.add(node, velocity + cross(spin, body.position[node] - bulk.center));
+    }
+}
+
+void calm(Body& body, Bulk& bulk, float share) {
+    for (const std::uint32_t node : body.layout().nodes) {
+        const Vec3 rigid = bulk.velocity + cross(bulk.spin, body.position[node] - bulk.center);
+        body.velocity.set(node, mix(body.velocity[node], rigid, share));
+    }
+    const float lost = bulk.unrest * (1 - square(1 - share));
+    body.damped += lost;
+    bulk.unrest -= lost;
+    bulk.kinetic -= lost;
+}
+
+void carry(Body& body, const Pose& pose) {
+    const Mat3 turn = to_matrix(normalized(pose.rotation * inverse(body.frame.rotation)));
+    for (const std::uint32_t node : body.layout().nodes) {
+        body.position.set(node, turn * body.position[node]);
+        body.velocity.set(node, turn * body.velocity[node]);
+    }
+    body.origin = pose.position;
+    body.frame = pose;
+}
+
+void fit_frame(Body& body) {
+    const Match sums = match(body, body.truss->cabin, 1);
+    const float scale = 1 / (sums.rest_covariance.x.x + sums.rest_covariance.y.y + sums.rest_covariance.z.z);
+    const Quat rotation =
+        rotation_of(sums.covariance * scale * inverse(sums.rest_covariance * scale), body.frame.rotation);
+    const Vec3 origin = body.origin + (sums.center - rotation * sums.rest_center);
+    // By what the origin has really moved, after rounding.
+    const Vec3 shift = body.origin - origin;
+    for (const std::uint32_t node : body.layout().nodes) {
+        body.position.add(node, shift);
+    }
+    body.origin = origin;
+    body.frame = {origin, rotation};
+}
+
+std::vector<Vec3> offsets_of(const Body& body) {
+    const Mat3 to_frame = to_matrix(inverse(body.frame.rotation));
+    std::vector<Vec3> offsets(body.truss->rest.size());
+    std::ranges::transform(body.layout().stand_in, offsets.begin(),
+                           [&](std::uint32_t node) { return to_frame * body.position[node] - body.truss->rest[node]; });
+    return offsets;
+}
+
+Affine squeeze_of(const Body& body) {
+    const Match sums = match(body, body.truss->mass, body.truss->total_mass);
+    const Mat3 to_frame = to_matrix(inverse(body.frame.rotation));
+    const float scale = 1 / (sums.rest_covariance.x.x + sums.rest_covariance.y.y + sums.rest_covariance.z.z);
+    const Mat3 map = to_frame * (sums.covariance * scale) * inverse(sums.rest_covariance * scale);
+    return {map.x, map.y, map.z, to_frame * sums.center - map * sums.rest_center};
+}
+
+std::vector<std::uint32_t> broken_beams(const Body& body) {
+    std::vector<std::uint32_t> broken;
+    for (const std::uint32_t node : body.layout().nodes) {
+        for (std::uint32_t direction = 0; direction < direction_count; ++direction) {
+            if (body.beams[direction].whole[node] < 1) {
+                broken.push_back(node * std::uint32_t{direction_count} + direction);
+            }
+        }
+    }
+    return broken;
+}
+
+float elastic_energy(const Body& body) {
+    double energy = 0;
+    for (std::size_t direction = 0; direction < direction_count; ++direction) {
+        const Family& family = body.truss->families[direction];
+        for (const std::uint32_t node : body.layout().nodes) {
+            const float stretch =
+                length(body.position[node + family.step] - body.position[node]) - body.beams[direction].rest[node];
+            const float beyond = stretch - std::clamp(stretch, -family.slack[node], 0.0f);
+            const float soft = family.stiffness[node] - family.relief[node];
+            energy += (soft * square(stretch) + family.relief[node] * square(beyond)) / 2;
+        }
+    }
+    return static_cast<float>(energy);
+}
+
+void hash(const Body& body, Hasher& hasher) {
+    hasher.add_all(body.truss->mass.values());
+    for (const Column3* field : {&body.position, &body.velocity}) {
+        hasher.add_all(field->x.values());
+        hasher.add_all(field->y.values());
+        hasher.add_all(field->z.values());
+    }
+    for (const Beams& beams : body.beams) {
+        for (const Column* field : {&beams.rest, &beams.length, &beams.limit, &beams.whole}) {
+            hasher.add_all(field->values());
+        }
+    }
+    hasher.add(body.frame);
+    hasher.add(std::array{body.plastic, body.damped});
+}
+
+} // namespace crumple::soft

@@ -1,0 +1,33 @@
+// The two halves of a substep, between which contacts have their say.
+#pragma once
+
+#include "soft/body.hpp"
+
+#include <crumple/execution.hpp>
+
+namespace crumple::soft {
+
+/// Working memory for one body.
+struct Forces {
+    Column3 on_nodes;
+    Column3 of_beams; ///< Of one family, after as many zeros as `lead`.
+    std::size_t lead = 0;
+    /// Energy, summed by lane so that the width of the processor has no say in the order.
+    Lanes plastic, damped;
+
+    /// Makes room, and clears it.
+    void prepare(const Truss& truss);
+};
+
+struct Kernels {
+    /// Lets beams and gravity act on the velocities for `h` seconds, and beams yield.
+    void (*accelerate)(Body& body, Forces& forces, float h, Vec3 gravity);
+    /// Moves the nodes, and returns the cabin's velocity.
+    Vec3 (*advance)(Body& body, float h);
+};
+
+Kernels kernels_for(Simd simd);
+
+float sum(const Lanes& lanes);
+
+} // namespace crumple::soft

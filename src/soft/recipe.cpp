@@ -1,0 +1,92 @@
+#include "soft/recipe.hpp"
+
+#include "core/elementary.hpp"
+#include "core/error.hpp"
+#include "soft/car.hpp"
+
+namespace crumple::soft {
+namespace {
+
+constexpr float slowest_rate = 600;          // Hz. Contacts need this many, however soft the body.
+constexpr float fastest_default_rate = 8000; // Hz. A small body is made softer rather than dearer.
+constexpr float fastest_rate = 50000;        // Hz
+constexpr float never_yields = 1e20f;        // Pa
+constexpr float greatest_yield_speed = 2.2f; // m/s. What a bumper takes.
+
+/// In one substep, sound crosses this share of a cell's longest side. It follows from the stiffness that truss.cpp
+/// gives the beams.
+constexpr float courant = 0.42f;
+
+struct Material {
+    float sound_speed; ///< m/s, of the body as a whole.
+    float damping;
+};
+
+Material properties(SoftMaterial material) {
+    switch (material) {
+    case SoftMaterial::rubber: return {50, 0.4f};
+    case SoftMaterial::jelly: return {15, 0.2f};
+    default: return {290, 1};
+    }
+}
+
+} // namespace
+
+std::uint32_t Recipe::substeps(float dt) const {
+    // The margin keeps a product that is whole but for rounding from costing one more.
+    return static_cast<std::uint32_t>(std::ceil(std::max(rate, slowest_rate) * dt * 0.9999f));
+}
+
+Index3 resolution_of(const SoftBody& desc, const Bounds& bounds, bool is_vehicle) {
+    if (const auto& nodes = desc.resolution) {
+        return {(*nodes)[0], (*nodes)[1], (*nodes)[2]};
+    }
+    if (is_vehicle) {
+        return car_resolution;
+    }
+    const Vec3 size = bounds.max - bounds.min;
+    const float cell = math::pow(size.x * size.y * size.z / 216, 1.0f / 3);
+    const auto count = [&](float side) {
+        return static_cast<std::uint32_t>(std::clamp(std::round(side / cell), 1.0f, 15.0f)) + 1;
+    };
+    return {count(size.x), count(size.y), count(size.z)};
+}
+
+Result<RecipePtr> make_recipe(const SoftBody& desc, const LayoutPtr& layout, float mass, bool is_vehicle) {
+    const bool is_metal = desc.material == SoftMaterial::sheet_metal;
+    const Material material = properties(desc.material);
+    const Vec3 cell = layout->grid.cell_size();
+    const float stride = courant * std::max({cell.x, cell.y, cell.z});
+    const float density = mass / layout->volume;
+
+    Recipe recipe{.layout = layout,
+                  .mode = desc.mode.value_or(is_metal ? SoftMode::on_impact : SoftMode::always),
+                  .rate = desc.stiffness ? std::sqrt(*desc.stiffness / density) / stride
+                                         : std::min(material.sound_speed / stride, fastest_default_rate),
+                  .strength = never_yields,
+                  .damping = desc.damping.value_or(material.damping),
+                  .hardening = desc.hardening,
+                  .break_strain = desc.break_strain};
+    if (recipe.rate > fastest_rate) {
+        return fail(ErrorCode::range, "stiffness",
+                    "would need {:.0f} substeps a second to stay stable at {} kg, and the limit is {}; it can be at "
+                    "most {:.3g} Pa, or more with more mass or a lower resolution",
+                    recipe.rate, mass, fastest_rate, density * square(fastest_rate * stride));
+    }
+
+    // A bar that hits a wall at the speed v feels the pressure ρ c v.
+    const float impedance = density * recipe.rate * stride;
+    if (is_metal && is_vehicle) {
+        recipe.strength = car_strength(*layout, mass);
+        recipe.zones = car_zones(layout->grid.box);
+    } else if (is_metal) {
+        recipe.strength = impedance * greatest_yield_speed;
+    }
+    const float usual_strength = is_metal ? recipe.strength : impedance * greatest_yield_speed;
+    recipe.strength = desc.strength.value_or(recipe.strength);
+    recipe.zones = desc.zones.value_or(recipe.zones);
+    recipe.yield_speed = greatest_yield_speed * std::min(1.0f, recipe.strength / usual_strength);
+    return std::make_shared<const Recipe>(std::move(recipe));
+}
+
+} // namespace crumple::soft

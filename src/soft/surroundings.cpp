@@ -1,0 +1,184 @@
+#include "soft/surroundings.hpp"
+
+#include "deform/axes.hpp"
+
+#include <algorithm>
+
+namespace crumple::soft {
+namespace {
+
+/// In grains. The skin between two probes is too stiff to sag far.
+constexpr float probe_spacing = 0.35f;
+
+auto key(const physics::Triangle& t) {
+    return std::pair(t.body, std::array{t.a.x, t.a.y, t.a.z, t.b.x, t.b.y, t.b.z, t.c.x, t.c.y, t.c.z});
+}
+
+/// Points along the part of a ridge that is inside `box`.
+void add_probes(std::vector<Point>& probes, const Ridge& ridge, const Bounds& box, float spacing) {
+    const Vec3 along = ridge.to - ridge.from;
+    float enters = 0;
+    float leaves = 1;
+    for (const auto axis : deform::axes) {
+        const float run = std::abs(along.*axis) > 1e-9f ? along.*axis : 1e-9f;
+        const float low = (box.min.*axis - ridge.from.*axis) / run;
+        const float high = (box.max.*axis - ridge.from.*axis) / run;
+        enters = std::max(enters, std::min(low, high));
+        leaves = std::min(leaves, std::max(low, high));
+    }
+    if (enters > leaves) {
+        return;
+    }
+    // Counted from the ridge's own end, so that they stay in their places from step to step.
+    const float count = std::ceil(length(along) / spacing);
+    const auto last = static_cast<std::int64_t>(leaves * count);
+    for (auto i = static_cast<std::int64_t>(std::ceil(enters * count)); i <= last; ++i) {
+        probes.push_back({ridge.from + along * (static_cast<float>(i) / count), ridge.outward});
+    }
+}
+
+Party& add_party(Island& island, physics::BodyId id, const physics::Scene& scene) {
+    const physics::BodyDef& def = scene.def(id);
+    const physics::Motion motion = scene.motion(id);
+    Party& party = island.parties.emplace_back(Party{id, def.colliders[0].material.friction});
+    Rigid& rigid = party.rigid;
+    rigid.kind = def.kind;
+    rigid.start = {motion.pose.position - island.origin, motion.pose.rotation};
+    if (def.kind != BodyKind::fixed) {
+        rigid.start_center = rigid.start * def.mass.center;
+        rigid.center = rigid.start_center;
+        rigid.velocity = motion.linear_velocity;
+        rigid.spin = motion.angular_velocity;
+    }
+    if (def.kind == BodyKind::dynamic) {
+        const Mat3 axes = to_matrix(motion.pose.rotation);
+        rigid.inverse_mass = 1 / def.mass.mass;
+        rigid.inverse_inertia =
+            axes * inverse(def.mass.inertia * rigid.inverse_mass) * transposed(axes) * rigid.inverse_mass;
+    }
+    return party;
+}
+
+void list_pairs(Island& island, const physics::Scene& scene) {
+    island.pairs.clear();
+    // In this order, what is fixed has the last word in each substep.
+    for (std::uint32_t b = 1; b < island.parties.size(); ++b) {
+        const Party& second = island.parties[b];
+        for (std::uint32_t a = 0; a < b; ++a) {
+            const Party& first = island.parties[a];
+            const bool matters = first.body != nullptr || (first.is_dynamic() && second.rigid.kind == BodyKind::fixed);
+            if (matters && scene.may_touch(first.id, second.id)) {
+                island.pairs.emplace_back(a, b);
+            }
+        }
+    }
+}
+
+} // namespace
+
+const Shell& Surroundings::shell_of(const physics::SolidPtr& solid) {
+    ShellPtr& shell = shells_[solid];
+    if (!shell) {
+        shell = make_shell(physics::triangles(*solid));
+    }
+    return *shell;
+}
+
+void Surroundings::trim() {
+    std::erase_if(shells_, [](const auto& entry) { return entry.first.use_count() == 1; });
+}
+
+/// `frictions` has one value, or one for each facet.
+void Surroundings::add_shell(Rigid& rigid, const Shell& shell, const Pose& pose, const Window& window,
+                             std::span<const float> frictions) {
+    const Affine place = to_affine(pose);
+    for (std::size_t i = 0; i < shell.facets.size(); ++i) {
+        const std::array corners{place * shell.facets[i][0], place * shell.facets[i][1], place * shell.facets[i][2]};
+        if (overlap(merged(merged(Bounds{corners[0], corners[0]}, corners[1]), corners[2]), window.bounds)) {
+            rigid.faces.push_back({.corners = corners, .friction = frictions[i % frictions.size()]});
+        }
+    }
+    for (const Ridge& ridge : shell.ridges) {
+        add_probes(rigid.probes, {place * ridge.from, place * ridge.to, pose.rotation * ridge.outward}, window.bounds,
+                   window.spacing);
+    }
+    if (rigid.kind == BodyKind::dynamic) {
+        for (const Vec3 corner : shell.corners) {
+            rigid.corners.push_back({place * corner, normalized(place * corner - rigid.center)});
+        }
+    }
+}
+
+void Surroundings::add_body(Island& island, physics::BodyId id, const physics::Scene& scene, const Shell* skin,
+                            Window window, float dt) {
+    Party& party = add_party(island, id, scene);
+    Rigid& rigid = party.rigid;
+    const float swing = std::min(length(rigid.spin) * dt, 1.0f) * length(half_extents(scene.bounds(id)));
+    window.bounds = swept(grown(window.bounds, swing), -rigid.velocity * dt);
+    if (skin != nullptr) {
+        add_shell(rigid, *skin, rigid.start, window, {&party.friction, 1});
+        return;
+    }
+    for (const physics::Collider& collider : scene.def(id).colliders) {
+        add_shell(rigid, shell_of(collider.solid), rigid.start * collider.pose, window,
+                  {&collider.material.friction, 1});
+    }
+}
+
+void Surroundings::add_fixed(Island& island, std::span<const Bounds> reaches, const physics::Scene& scene,
+                             const Window& window) {
+    triangles_.clear();
+    curved_.clear();
+    for (std::size_t i = 0; i < island.parties.size(); ++i) {
+        const Party& party = island.parties[i];
+        if (party.is_dynamic()) {
+            const physics::BodyDef& def = scene.def(party.id);
+            // With room for a rigid body to be shoved some way.
+            const Bounds box = i < reaches.size() ? reaches[i] : grown(scene.bounds(party.id), 4 * window.spacing);
+            scene.collect_fixed(box, {def.layer, def.collides_with}, std::numeric_limits<std::size_t>::max(),
+                                triangles_, curved_);
+        }
+    }
+    std::ranges::sort(triangles_, {}, key);
+    triangles_.erase(std::ranges::unique(triangles_, {}, key).begin(), triangles_.end());
+    std::ranges::sort(curved_);
+    curved_.erase(std::ranges::unique(curved_).begin(), curved_.end());
+
+    for (auto first = triangles_.begin(); first != triangles_.end();) {
+        const physics::BodyId id = first->body;
+        std::vector<Facet> facets;
+        std::vector<float> frictions;
+        for (; first != triangles_.end() && first->body == id; ++first) {
+            facets.push_back({first->a - island.origin, first->b - island.origin, first->c - island.origin});
+            frictions.push_back(first->material.friction);
+        }
+        add_shell(add_party(island, id, scene).rigid, make_shell(std::move(facets)), {}, window, frictions);
+    }
+    for (const physics::BodyId id : curved_) {
+        add_body(island, id, scene, nullptr, window, 0);
+    }
+}
+
+void Surroundings::add_to(Island& island, std::span<const Bounds> reaches, std::span<const physics::BodyId> moving,
+                          const physics::Scene& scene, const SkinOf& skin_of, float dt) {
+    Window window{{}, std::numeric_limits<float>::max()};
+    const auto include = [&](const Bounds& box) {
+        window.bounds = merged(window.bounds, Bounds{box.min - island.origin, box.max - island.origin});
+    };
+    for (std::size_t i = 0; i < reaches.size(); ++i) {
+        include(reaches[i]);
+        window.spacing = std::min(window.spacing, probe_spacing * island.parties[i].body->layout().grain());
+    }
+    for (const physics::BodyId id : moving) {
+        add_body(island, id, scene, skin_of(id), window, dt);
+    }
+    for (const physics::BodyId id : moving) {
+        if (scene.def(id).kind == BodyKind::dynamic) {
+            include(grown(scene.bounds(id), 4 * window.spacing));
+        }
+    }
+    add_fixed(island, reaches, scene, window);
+    list_pairs(island, scene);
+}
+
+} // namespace crumple::soft

@@ -1,0 +1,114 @@
+#include "soft/touches.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace crumple::soft {
+namespace {
+
+/// Without branches, since which comparison fails cannot be foreseen.
+bool holds(const Bounds& box, Vec3 point) {
+    const Vec3 outside = max(box.min - point, point - box.max);
+    return std::max(std::max(outside.x, outside.y), outside.z) <= 0;
+}
+
+/// Where on the face the point will land, if it does.
+std::optional<std::array<float, 3>> landing(const Point& point, const Face& face, float gap, const Outlook& outlook) {
+    // Drawing the point into its own body decides the cases where it would graze an edge: of two boxes alike that
+    // meet head on, each corner lands on the other's front, and a box that slides past another misses it.
+    const float inset = outlook.shallow / 4;
+    const Vec3 velocity = point.velocity - face.velocity;
+    const float closing = -dot(velocity, face.normal);
+    const float time = gap > 0 && closing > 0 ? std::min(gap / closing, outlook.time) : 0;
+    const Vec3 spot = point.position - point.outward * inset + velocity * time;
+
+    std::array<float, 3> areas{};
+    for (std::size_t i = 0; i < 3; ++i) {
+        const Vec3 from = face.corners[(i + 1) % 3];
+        areas[i] = dot(cross(face.corners[(i + 2) % 3] - from, spot - from), face.normal);
+    }
+    const float whole = areas[0] + areas[1] + areas[2];
+    if (whole <= 0 || std::ranges::min(areas) < -1e-5f * whole) {
+        return {};
+    }
+    return std::array{areas[0] / whole, areas[1] / whole, areas[2] / whole};
+}
+
+float gap_between(const Point& point, const Face& face) { return dot(point.position - face.corners[0], face.normal); }
+
+} // namespace
+
+Face make_face(const std::array<Vec3, 3>& corners, Vec3 velocity, float friction) {
+    const auto& [a, b, c] = corners;
+    return {corners, normalized(cross(b - a, c - a), {}), velocity, {min(min(a, b), c), max(max(a, b), c)}, friction};
+}
+
+void TouchFinder::examine(std::uint32_t index, const Point& point, std::span<const Face> faces,
+                          const Outlook& outlook) {
+    const auto first = static_cast<std::ptrdiff_t>(touches_.size());
+    const auto keep = [&](const Touch& touch) {
+        const auto is_alike = [&](const Touch& kept) {
+            return dot(faces[kept.face].normal, faces[touch.face].normal) > 0.995f && kept.gap < touch.gap + 1e-3f;
+        };
+        if (std::none_of(touches_.begin() + first, touches_.end(), is_alike)) {
+            touches_.push_back(touch);
+        }
+    };
+
+    std::optional<Touch> sunk;
+    for (const std::uint32_t i : near_) {
+        const float gap = gap_between(point, faces[i]);
+        if (gap > outlook.ahead || gap < (sunk ? sunk->gap : -outlook.deep) ||
+            dot(point.outward, faces[i].normal) > -0.02f) {
+            continue;
+        }
+        if (const auto weights = landing(point, faces[i], gap, outlook)) {
+            if (gap >= -outlook.shallow) {
+                keep({index, i, *weights, gap});
+            } else {
+                sunk = {index, i, *weights, gap};
+            }
+        }
+    }
+
+    // Behind one side of something thin, a point may well be in front of the other.
+    const auto is_way_out = [&](std::uint32_t i) {
+        return dot(faces[i].normal, faces[sunk->face].normal) < -0.1f && gap_between(point, faces[i]) > 0;
+    };
+    if (sunk && std::ranges::none_of(near_, is_way_out)) {
+        keep(*sunk);
+    }
+}
+
+std::span<const Touch> TouchFinder::find(std::span<const Point> points, std::span<const Face> faces,
+                                         const Outlook& outlook) {
+    Bounds cloud;
+    for (const Point& point : points) {
+        cloud = merged(cloud, point.position);
+    }
+    Bounds region;
+    candidates_.clear();
+    for (std::uint32_t i = 0; i < faces.size(); ++i) {
+        if (const Bounds reach = grown(faces[i].bounds, std::max(outlook.ahead, outlook.deep)); overlap(reach, cloud)) {
+            candidates_.push_back({reach, i});
+            region = merged(region, reach);
+        }
+    }
+
+    touches_.clear();
+    for (std::uint32_t i = 0; i < points.size(); ++i) {
+        if (!holds(region, points[i].position)) {
+            continue;
+        }
+        near_.clear();
+        for (const Candidate& candidate : candidates_) {
+            if (holds(candidate.reach, points[i].position)) {
+                near_.push_back(candidate.face);
+            }
+        }
+        examine(i, points[i], faces, outlook);
+    }
+    return touches_;
+}
+
+} // namespace crumple::soft

@@ -1,0 +1,60 @@
+// Which points are about to meet which triangles.
+#pragma once
+
+#include "core/vector.hpp"
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace crumple::soft {
+
+struct Point {
+    Vec3 position;
+    Vec3 outward; ///< From the body that it belongs to. It meets only faces that look against this.
+    Vec3 velocity;
+};
+
+struct Face {
+    std::array<Vec3, 3> corners;
+    Vec3 normal; ///< Zero if it has no area.
+    Vec3 velocity;
+    Bounds bounds;
+    float friction = 0;
+};
+
+Face make_face(const std::array<Vec3, 3>& corners, Vec3 velocity, float friction);
+
+struct Touch {
+    std::uint32_t point = 0, face = 0;
+    std::array<float, 3> weights{}; ///< Of the face's corners.
+    float gap = 0;                  ///< Negative where the point has sunk in.
+};
+
+/// How far to look.
+struct Outlook {
+    float time = 0;    ///< s, until the next search.
+    float ahead = 0;   ///< m, in front of a face.
+    float shallow = 0; ///< m. A point no further behind a face than this is touching it.
+    float deep = 0;    ///< m. One that is further behind than this has nothing to do with it.
+};
+
+class TouchFinder {
+public:
+    /// `faces` are one body's. The result lasts until the next call.
+    std::span<const Touch> find(std::span<const Point> points, std::span<const Face> faces, const Outlook& outlook);
+
+private:
+    struct Candidate {
+        Bounds reach;
+        std::uint32_t face;
+    };
+    void examine(std::uint32_t index, const Point& point, std::span<const Face> faces, const Outlook& outlook);
+
+    std::vector<Candidate> candidates_;
+    std::vector<std::uint32_t> near_;
+    std::vector<Touch> touches_;
+};
+
+} // namespace crumple::soft
