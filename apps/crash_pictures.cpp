@@ -1,9 +1,11 @@
 #include "crash_pictures.hpp"
 
 #include "core/error.hpp"
-#include "core/vector.hpp"
+#include "render/camera.hpp"
 
 #include <crumple/render.hpp>
+
+#include <algorithm>
 
 namespace crumple::app {
 namespace {
@@ -14,8 +16,25 @@ constexpr std::uint32_t width = 1280, height = 720;
 /// obstacle.
 constexpr Vec3 viewpoint{0.8f, 0.3f, 0.62f};
 
-/// m. The ground in front of the nose, where debris falls.
-constexpr float apron = 1.6f;
+/// In the frame `upright`: the car and, if they are near it, the place that it hits and the parts that it has lost.
+std::vector<Vec3> subject_of(const Course& course, const rig::Assembly& car, const Pose& upright) {
+    constexpr float near = 5; // m
+    std::vector<Vec3> points;
+    const auto add = [&](const Pose& place, const Bounds& box) {
+        if (const Pose pose = inverse(upright) * place; distance(car.bounds, pose.position) < near) {
+            std::ranges::transform(render::corners(box), std::back_inserter(points),
+                                   [&](Vec3 corner) { return pose * corner; });
+        }
+    };
+    add(upright, car.bounds);
+    add({}, {{0, 0, 0}, {0, 1, 0}});
+    for (std::size_t i = 0; i < car.parts.size(); ++i) {
+        if (const Result<EntityState> part = course.world.state(course.car.parts[i]); part && part->debris) {
+            add({part->position, part->rotation}, box_around({}, car.parts[i].components.part->half_extents));
+        }
+    }
+    return points;
+}
 
 Result<Image> picture_of_car(Renderer& renderer, Course& course, const CrashPlan& plan) {
     CRUMPLE_TRY_ASSIGN(const EntityState state, course.world.state(course.car.body));
@@ -23,10 +42,8 @@ Result<Image> picture_of_car(Renderer& renderer, Course& course, const CrashPlan
     const Quat heading = rotation_about({0, 1, 0}, std::atan2(forward.x, forward.z));
     const Pose upright{{state.position.x, -plan.car.ground, state.position.z}, heading};
 
-    Bounds subject = plan.car.bounds;
-    subject.min.y = plan.car.ground;
-    subject.max.z += apron;
-    Camera camera = framing(subject, viewpoint, static_cast<float>(width) / height, 0.5f);
+    Camera camera =
+        render::framing(subject_of(course, plan.car, upright), viewpoint, static_cast<float>(width) / height, 0.5f);
     camera.position = upright * camera.position;
     camera.target = upright * camera.target;
     return renderer.capture(course.world, {width, height, camera});

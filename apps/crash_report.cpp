@@ -20,7 +20,7 @@ const Type& report_type() {
         field<&T::greatest_movement>("greatest_movement", "m", unbounded, "The farthest that a vertex has moved."),
         field<&T::vertices_moved>("vertices_moved", "Of the body and its parts."),
         field<&T::parts>("parts", "All that can come off."),
-        field<&T::parts_unlatched>("parts_unlatched", "Those that hang open on their hinges."),
+        field<&T::parts_unlatched>("parts_unlatched", "Those that only their hinges still hold."),
         field<&T::parts_detached>("parts_detached", "Those that have torn off."),
         field<&T::wheels_lost>("wheels_lost", "How many have torn off."),
         field<&T::hash>("hash", "Of the world once it is at rest."));
@@ -72,7 +72,7 @@ std::string as_text(const CrashReport& report) {
                        "Crushed by    {:.2f} m, in {} vertices\n",
                        3.6f * report.impact_speed, report.mass, 100 * report.body_health, 100 * report.engine_health,
                        report.greatest_movement, report.vertices_moved) +
-           list_line("Thrown open", report.parts_unlatched) + list_line("Torn off", report.parts_detached) +
+           list_line("Unlatched", report.parts_unlatched) + list_line("Torn off", report.parts_detached) +
            (report.wheels_lost > 0 ? fmt::format("Wheels lost   {}\n", report.wheels_lost) : "");
 }
 

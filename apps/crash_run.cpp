@@ -8,7 +8,7 @@
 namespace crumple::app {
 namespace {
 
-constexpr float viewing_gap = 3; // m between the nose and the obstacle, in both pictures
+constexpr float viewing_gap = 2.2f; // m between the nose and the obstacle, in both pictures
 
 class Driver {
 public:
@@ -83,7 +83,8 @@ private:
         return {};
     }
 
-    /// By the cable, since a wreck may not drive, and too slowly to add to the damage.
+    /// By the cable, since a wreck may not drive, and too slowly to add to the damage. It turns as it goes, so that one
+    /// picture can show both its nose and the face of the obstacle.
     Status draw_back() {
         constexpr float towing_speed = 1.8f;  // m/s
         constexpr float greatest_pull = 0.3f; // m/s in one step
@@ -92,7 +93,7 @@ private:
             const Vec3 backwards = -normalized({forward().x, 0, forward().z}, {0, 0, 1});
             const float pull = std::clamp(towing_speed - dot(state_.linear_velocity, backwards), 0.0f, greatest_pull);
             CRUMPLE_TRY(world_.apply_impulse(car(), backwards * (pull * state_.mass)));
-            CRUMPLE_TRY(step({.gear = 0, .analog = true}));
+            CRUMPLE_TRY(step({.steer = 1, .gear = 0, .analog = true}));
         }
         return {};
     }

@@ -20,7 +20,7 @@ struct Fastening {
 
 constexpr Fastening fastening_of(PartKind kind) {
     switch (kind) {
-    case PartKind::hood: return {0.012f, 13, 1.5f, 4};
+    case PartKind::hood: return {0.012f, 18, 1.5f, 4}; // A real one buckles and stays on at 56 km/h.
     case PartKind::door: return {0.018f, 12, 0.8f, 2};
     case PartKind::bumper: return {0.007f, 5, 0.8f, 2};
     case PartKind::mirror: return {0.001f, 0.5f, 0.3f, 2};
@@ -95,7 +95,7 @@ Vec3 edge_of(std::span<const Vec3> points, Vec3 direction) {
 std::optional<PartHinge> hinge_of(const Panel& panel, std::span<const Vec3> points) {
     if (panel.kind == PartKind::hood) {
         return PartHinge{
-            .anchor = edge_of(points, normalized(Vec3{0, 1, -1})), .axis{-1, 0, 0}, .max_angle = 0.7f, .latch = 0.6f};
+            .anchor = edge_of(points, normalized(Vec3{0, 1, -1})), .axis{-1, 0, 0}, .max_angle = 0.7f, .latch = 0.45f};
     }
     if (panel.kind == PartKind::door) {
         return PartHinge{.anchor = edge_of(points, {0, 0, 1}), .axis{0, center(panel.bounds).x > 0 ? -1.0f : 1.0f, 0}};

@@ -1,6 +1,7 @@
 #include "apps/program.hpp"
+#include "scenes/scenes.hpp"
 
-#include <crumple/execution.hpp>
+#include <crumple/control.hpp>
 
 namespace crumple::test {
 namespace {
@@ -47,6 +48,25 @@ TEST(Program, a_simd_target_gives_the_same_replies_or_is_refused_by_name) {
         EXPECT_EQ(finished.out, is_supported(simd) ? plain : "");
         EXPECT_EQ(finished.err.find(name) == std::string::npos, is_supported(simd));
     }
+}
+
+TEST(Program, a_pile_up_of_50_cars_ends_in_one_hash_whatever_the_flags) {
+    const TempFolder folder;
+    World world = must(World::create());
+    must(scenes::spawn_pileup(world, 50));
+    Controller(world).run(R"({"command": "space3d.save", "params": {"path": ")" + (folder / "a.json").string() +
+                          "\"}}");
+    const auto replies = [&](const std::string& threads, const std::string& simd) {
+        return run_process(program({"exec", "--threads", threads, "--simd", simd}, folder.path()), R"(
+            {"command": "space3d.load", "params": {"path": "a.json"}}
+            {"command": "space3d.step", "params": {"frames": 180}}
+            {"command": "space3d.events"} {"command": "space3d.hash"})")
+            .out;
+    };
+    const std::string expected = replies("1", "best");
+    ASSERT_NE(expected.find("part_detached"), std::string::npos) << expected;
+    EXPECT_TRUE(replies("2", "avx2") == expected);
+    EXPECT_TRUE(replies("8", "scalar") == expected);
 }
 
 } // namespace

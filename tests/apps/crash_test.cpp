@@ -1,0 +1,208 @@
+#include "apps/program.hpp"
+#include "assets/image.hpp"
+#include "control/json.hpp"
+#include "core/file.hpp"
+
+#include <assimp/Importer.hpp>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include <set>
+
+namespace crumple::test {
+namespace {
+
+namespace fs = std::filesystem;
+using control::Json;
+using testing::Contains;
+using testing::HasSubstr;
+
+class Crash : public testing::Test {
+protected:
+    Launch launch(std::vector<std::string> arguments) const {
+        arguments.insert(arguments.begin(), {"crash", "--out", "out"});
+        return program(std::move(arguments), folder.path());
+    }
+
+    void crash(std::vector<std::string> arguments) {
+        finished = run_process(launch(std::move(arguments)));
+        if (finished.status != 0) {
+            throw std::runtime_error(finished.err);
+        }
+        report = must(control::read_json_file(folder / "out/report.json"));
+    }
+
+    double number(std::string_view key) const { return std::stod(report.find(key)->text); }
+
+    std::vector<std::string> names(std::string_view key) const {
+        std::vector<std::string> all;
+        std::ranges::transform(report.find(key)->items, std::back_inserter(all), &Json::text);
+        return all;
+    }
+
+    const aiScene& wreck_in_assimp() {
+        const aiScene* scene = importer.ReadFile(folder / "out/wreck.glb", aiProcess_ValidateDataStructure);
+        if (scene == nullptr) {
+            throw std::runtime_error(importer.GetErrorString());
+        }
+        return *scene;
+    }
+
+    TempFolder folder;
+    Finished finished;
+    Json report;
+    Assimp::Importer importer;
+};
+
+using CrashRealData = Crash;
+
+std::set<std::string> materials_in_use(const aiScene& scene) {
+    std::set<std::string> names;
+    for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
+        names.emplace(scene.mMaterials[mesh->mMaterialIndex]->GetName().C_Str());
+    }
+    return names;
+}
+
+std::set<std::string> materials_in_use(const Model& model) {
+    std::set<std::string> names;
+    for (const Mesh& mesh : model.meshes) {
+        names.insert(model.materials[mesh.material].name);
+    }
+    return names;
+}
+
+/// Around the meshes of a node and of its descendants, in that node's frame.
+Bounds box_of(const aiScene& scene, const aiNode& node, const aiMatrix4x4& place = {}) {
+    Bounds box;
+    for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
+        for (const aiVector3D& vertex :
+             std::span(scene.mMeshes[index]->mVertices, scene.mMeshes[index]->mNumVertices)) {
+            const aiVector3D point = place * vertex;
+            box = merged(box, Vec3{point.x, point.y, point.z});
+        }
+    }
+    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
+        box = merged(box, box_of(scene, *child, place * child->mTransformation));
+    }
+    return box;
+}
+
+std::ptrdiff_t count_wheels(const aiScene& scene) {
+    const aiNode& root = *scene.mRootNode;
+    return std::ranges::count_if(std::span(root.mChildren, root.mNumChildren),
+                                 [](const aiNode* node) { return node->mName == aiString("Car.wheel"); });
+}
+
+TEST_F(Crash, the_sedan_leaves_two_pictures_a_report_and_a_wreck_with_a_shorter_nose) {
+    crash({"--kmh", "56"});
+    EXPECT_THAT(finished.out, testing::AllOf(HasSubstr("out/before.png"), HasSubstr("out/after.png")));
+    EXPECT_NEAR(number("impact_speed"), 56 / 3.6, 0.1);
+    // By default a hit costs 0.04 of health and dents by 0.06 m for each m/s over 2.
+    EXPECT_NEAR(number("body_health"), 1 - 0.04 * (56 / 3.6 - 2), 0.05);
+    EXPECT_NEAR(number("deepest_dent"), 0.06 * (56 / 3.6 - 2), 0.08);
+    EXPECT_GT(number("vertices_moved"), 1000);
+    EXPECT_THAT(names("parts_detached"), testing::AllOf(Contains("BumperFront"), testing::Not(Contains("BumperRear"))));
+    EXPECT_NE(must(assets::load_image(folder / "out/before.png")), must(assets::load_image(folder / "out/after.png")));
+
+    const aiScene& wreck = wreck_in_assimp();
+    EXPECT_THAT(materials_in_use(wreck), testing::IsSupersetOf(materials_in_use(must(load_model("builtin:car_body")))));
+    EXPECT_EQ(count_wheels(wreck), 4);
+    EXPECT_LT(box_of(wreck, *wreck.mRootNode->FindNode("Car")).max.z, 2.155f - 0.25f);
+}
+
+TEST_F(Crash, a_touch_at_walking_pace_does_no_damage) {
+    crash({"--kmh", "5", "--no-pictures", "--json"});
+    EXPECT_EQ(finished.out, must(read_file(folder / "out/report.json")));
+    EXPECT_EQ(number("body_health"), 1);
+    EXPECT_EQ(number("vertices_moved"), 0);
+    EXPECT_THAT(names("parts_detached"), testing::IsEmpty());
+    EXPECT_FALSE(fs::exists(folder / "out/after.png"));
+}
+
+TEST_F(Crash, every_obstacle_is_hit_at_the_speed_asked_for_with_either_deformation) {
+    for (const char* against : {"wall", "offset", "pole", "car"}) {
+        for (const char* deform : {"dents", "lattice"}) {
+            SCOPED_TRACE(testing::Message() << against << ", " << deform);
+            crash({"--kmh", "72", "--mass", "1500", "--against", against, "--deform", deform, "--no-pictures"});
+            EXPECT_NEAR(number("impact_speed"), 20, 0.15);
+            EXPECT_NEAR(number("mass"), 1500, 0.1);
+            EXPECT_LT(number("body_health"), 0.8);
+            EXPECT_GT(number("greatest_movement"), 0.1);
+        }
+    }
+}
+
+TEST_F(Crash, threads_and_vector_width_change_no_byte_of_the_report_or_the_wreck) {
+    const auto results = [&](const std::string& threads, const std::string& simd) {
+        crash({"--against", "car", "--no-pictures", "--threads", threads, "--simd", simd});
+        return must(read_file(folder / "out/report.json")) + must(read_file(folder / "out/wreck.glb"));
+    };
+    EXPECT_TRUE(results("1", "best") == results("8", "scalar"));
+}
+
+TEST_F(Crash, a_wrong_call_names_its_flag_and_writes_nothing) {
+    const std::vector<std::array<std::string, 3>> calls{{"--kmh", "0", "from 1 to 400"},
+                                                        {"--kmh", "nan", "--kmh"},
+                                                        {"--kmh", "fast", "--kmh"},
+                                                        {"--mass", "-5", "--mass"},
+                                                        {"--against", "wal", "did you mean 'wall'?"},
+                                                        {"--deform", "latice", "did you mean 'lattice'?"}};
+    for (const auto& [flag, value, cause] : calls) {
+        finished = run_process(launch({flag, value}));
+        EXPECT_EQ(finished.status, 2) << flag << ' ' << value;
+        EXPECT_THAT(finished.err, HasSubstr(cause));
+    }
+    EXPECT_FALSE(fs::exists(folder / "out"));
+}
+
+TEST_F(Crash, a_model_that_is_missing_truncated_or_no_car_is_named_and_earlier_results_stay) {
+    must(save_glb(must(load_model("builtin:cube")), folder / "cube.glb"));
+    folder.write("cut.glb", must(read_file(folder / "cube.glb")).substr(0, 500));
+    folder.write("out/report.json", "earlier");
+    for (const auto& [name, code] :
+         {std::pair{"none.glb", "E_FILE"}, {"cut.glb", "E_MODEL"}, {"cube.glb", "E_MODEL"}}) {
+        finished = run_process(launch({name}));
+        EXPECT_EQ(finished.status, 1);
+        EXPECT_THAT(finished.err, testing::AllOf(HasSubstr(name), HasSubstr(code)));
+    }
+    EXPECT_EQ(must(read_file(folder / "out/report.json")), "earlier");
+}
+
+TEST_F(Crash, with_no_graphics_adapter_it_says_so_and_still_writes_the_wreck_and_the_report) {
+    Launch blind = launch({});
+    blind.environment = {"VK_DRIVER_FILES=" + (folder / "none.json").string()};
+    finished = run_process(blind);
+    EXPECT_EQ(finished.status, 1);
+    EXPECT_THAT(finished.err, testing::AllOf(HasSubstr("E_NO_ADAPTER"), HasSubstr("--no-pictures")));
+    EXPECT_TRUE(fs::exists(folder / "out/wreck.glb"));
+    EXPECT_TRUE(fs::exists(folder / "out/report.json"));
+    EXPECT_FALSE(fs::exists(folder / "out/before.png"));
+}
+
+TEST_F(CrashRealData, the_concept_car_is_dented_in_front_and_keeps_its_materials) {
+    REQUIRE_REAL_DATA();
+    const fs::path path = data_path("models/car-concept-quantized.glb");
+    const Model model = must(load_model(path));
+    crash({path, "--kmh", "56", "--no-pictures"});
+    EXPECT_EQ(finished.err, "");
+    EXPECT_NEAR(number("impact_speed"), 56 / 3.6, 0.1);
+    EXPECT_THAT(names("parts_unlatched"), testing::ElementsAre("BodyHood"));
+
+    const aiScene& wreck = wreck_in_assimp();
+    EXPECT_EQ(materials_in_use(wreck), materials_in_use(model));
+    EXPECT_EQ(count_wheels(wreck), 4);
+    // As modelled, it reaches from -1.94 m to 2.42 m.
+    const Bounds body = box_of(wreck, *wreck.mRootNode->FindNode("Car"));
+    EXPECT_NEAR(body.min.z, -1.94f, 0.01f);
+    EXPECT_LT(body.max.z, 2.42f - 0.25f);
+}
+
+TEST_F(CrashRealData, the_concept_car_loses_its_hood_at_80_kmh) {
+    REQUIRE_REAL_DATA();
+    crash({data_path("models/car-concept-meshopt.glb"), "--kmh", "80", "--no-pictures"});
+    EXPECT_THAT(names("parts_detached"), testing::ElementsAre("BodyHood"));
+}
+
+} // namespace
+} // namespace crumple::test
