@@ -20,7 +20,7 @@ struct DamageDesc {
 
     std::optional<Vec3> engine_zone_center;
     std::optional<Vec3> engine_zone_half;
-    float engine_min_power = 0.2f;
+    float engine_min_power = 0.28f;
     float wheel_reach = 1;
     float wheel_grip_loss = 0.35f;
     float suspension_loss = 0.4f;

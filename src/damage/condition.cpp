@@ -51,13 +51,16 @@ void take(const Target& target, const Strike& strike, std::uint64_t frame, Damag
         wear_down(state.engine, engine_frailty * loss);
         state.power = remaining(state.engine, 1 - desc.engine_min_power);
     }
+    // A wheel is torn off by the metal that is driven into it, which gets half way through the crush on average.
+    const Vec3 crush = dent.direction * (std::min(dent.depth, desc.deform.max_deform) / 2);
     for (std::size_t i = 0; i < state.wheels.size(); ++i) {
         const Vec3 anchor = target.wheel_anchors[i];
         const float share = strike.share_at({anchor, anchor}, desc.wheel_reach);
         WheelHealth& wheel = state.wheels[i];
         wear_down(wheel.suspension, suspension_frailty * loss * share);
         wear_down(wheel.tire, tire_frailty * loss * share);
-        wheel.attached &= excess * share <= desc.wheel_break_speed;
+        const float tearing = strike.share_at(swept({anchor, anchor}, -crush), desc.wheel_reach);
+        wheel.attached &= excess * tearing <= desc.wheel_break_speed;
     }
 }
 

@@ -70,8 +70,7 @@ void split_large(std::vector<physics::SolidPtr>& hulls) {
     }
 }
 
-Result<PiecesPtr> assembled(std::vector<physics::SolidPtr> hulls) {
-    CRUMPLE_TRY_ASSIGN(physics::SolidPtr solid, physics::make_compound(hulls));
+PiecesPtr assembled(std::vector<physics::SolidPtr> hulls, physics::SolidPtr solid) {
     const Bounds bounds = bounds_of(hulls);
     return std::make_shared<const Pieces>(Pieces{std::move(hulls), std::move(solid), bounds});
 }
@@ -83,7 +82,8 @@ Result<PiecesPtr> cut_into_pieces(const Shape& shape) {
     std::vector<physics::SolidPtr> hulls;
     CRUMPLE_TRY(add_hulls(shape, {}, hulls));
     split_large(hulls);
-    return assembled(std::move(hulls));
+    CRUMPLE_TRY_ASSIGN(physics::SolidPtr whole, physics::make_solid(shape));
+    return assembled(std::move(hulls), std::move(whole));
 }
 
 Result<PiecesPtr> cut_into_pieces(const Model& baked) {
@@ -96,7 +96,8 @@ Result<PiecesPtr> cut_into_pieces(const Model& baked) {
     if (hulls.empty()) {
         return fail(ErrorCode::shape, "", "the model has no triangles to make a collider of");
     }
-    return assembled(std::move(hulls));
+    CRUMPLE_TRY_ASSIGN(physics::SolidPtr together, physics::make_compound(hulls));
+    return assembled(std::move(hulls), std::move(together));
 }
 
 } // namespace crumple::deform

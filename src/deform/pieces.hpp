@@ -18,7 +18,8 @@ inline constexpr std::size_t most_piece_vertices = 8192 / most_pieces;
 /// Immutable, and worth caching. All is in the body's frame.
 struct Pieces {
     std::vector<physics::SolidPtr> hulls;
-    physics::SolidPtr solid; ///< All the hulls as one, for a physics::Collider.
+    /// What collides until the first dent. A shape stays whole, since that is cheaper and bears a load more steadily.
+    physics::SolidPtr solid;
     Bounds bounds;
 };
 

@@ -79,6 +79,23 @@ Result<Shape> Library::without_models(const Shape& shape, const ShapeUse& use) {
     return resolved;
 }
 
+// The refusal of a resolved shape speaks of points and indices, which whoever named a model never gave.
+Status Library::blame_model(const Shape& shape, const ShapeUse& use) {
+    if (const auto* from_file = std::get_if<ModelShape>(&shape)) {
+        CRUMPLE_TRY_ASSIGN(const Shape resolved, without_models(shape, use));
+        if (!physics::make_solid(resolved)) {
+            return fail(ErrorCode::shape, "Model", "'{}' {}", from_file->path,
+                        use.dynamic ? "is flat or too small to have a volume, which a Dynamic body needs"
+                                    : "has no triangle with an area");
+        }
+    } else if (const auto* compound = std::get_if<CompoundShape>(&shape)) {
+        for (std::size_t i = 0; i < compound->children.size(); ++i) {
+            CRUMPLE_TRY(within(child_path(i), blame_model(compound->children[i].shape, use)));
+        }
+    }
+    return {};
+}
+
 Status Library::add_readings(const Shape& shape, Vec3 scale, Hasher& hasher) {
     if (const auto* from_file = std::get_if<ModelShape>(&shape)) {
         CRUMPLE_TRY(within("Model.path", model(from_file->path)));
@@ -105,8 +122,12 @@ Result<physics::SolidPtr> Library::solid(const Shape& shape, const ShapeUse& use
     CRUMPLE_TRY_ASSIGN(const std::uint64_t key, key_of(shape, use));
     if (!solids_.contains(key)) {
         CRUMPLE_TRY_ASSIGN(const Shape resolved, without_models(shape, use));
-        CRUMPLE_TRY_ASSIGN(physics::SolidPtr made, physics::make_solid(resolved));
-        solids_[key] = {std::move(made), hash_of(resolved)};
+        const Result<physics::SolidPtr> made = physics::make_solid(resolved);
+        if (!made) {
+            CRUMPLE_TRY(blame_model(shape, use));
+            return made.error();
+        }
+        solids_[key] = {*made, hash_of(resolved)};
     }
     hasher.add(solids_[key].geometry);
     return solids_[key].solid;

@@ -45,6 +45,7 @@ private:
                                           Result<T> (*reader)(const std::filesystem::path&));
     Result<Model> geometry(const ModelShape& shape, Vec3 scale);
     Result<Shape> without_models(const Shape& shape, const ShapeUse& use);
+    Status blame_model(const Shape& shape, const ShapeUse& use);
     Result<std::uint64_t> key_of(const Shape& shape, const ShapeUse& use);
     Status add_readings(const Shape& shape, Vec3 scale, Hasher& hasher);
     void trim();
