@@ -43,7 +43,8 @@ HWY_INLINE Real sin(Real x) {
 
 HWY_INLINE Real cos(Real x) {
     const Real n = round(x * std::numbers::inv_pi_v<float> + 0.5f);
-    return alternating_sine(minus_half_turns(x, n - 0.5f), n);
+    // The series ends a bit short of 1, and a turn by nothing has to be exactly no turn.
+    return select(x == 0, 1, alternating_sine(minus_half_turns(x, n - 0.5f), n));
 }
 
 HWY_INLINE Real tan(Real x) { return sin(x) / cos(x); }

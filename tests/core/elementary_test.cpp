@@ -60,6 +60,15 @@ TEST(Elementary, circular_functions_match_the_c_library) {
     EXPECT_LT(worst_error(math::cos, std::cos, -8000, 8000, 0.01), 3);
 }
 
+TEST(Elementary, zero_and_one_give_exact_results) {
+    EXPECT_EQ(math::sin(0), 0);
+    EXPECT_EQ(math::cos(0), 1);
+    EXPECT_EQ(math::acos(1), 0);
+    EXPECT_EQ(math::exp(0), 1);
+    EXPECT_EQ(math::log(1), 0);
+    EXPECT_EQ(math::tanh(0), 0);
+}
+
 TEST(Elementary, inverse_circular_functions_match_the_c_library) {
     EXPECT_LT(worst_error(math::atan, std::atan, -4, 4), 4);
     EXPECT_LT(worst_error(math::atan, std::atan, -1e6, 1e6), 4);
