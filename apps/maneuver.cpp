@@ -32,7 +32,7 @@ Result<std::span<const Maneuver>> choose_maneuvers(const ManeuverOptions& option
 Result<maneuver::Setup> conditions_of(const ManeuverOptions& options, const CommonOptions& common) {
     CRUMPLE_TRY_ASSIGN(const Surface surface,
                        within("--surface", control::decoded<Surface>({}, Json::string(options.surface))));
-    const maneuver::Setup setup{.surface = surface,
+    maneuver::Setup setup{.surface = surface,
                                 .speed = options.kmh ? *options.kmh / maneuver::kmh : options.speed,
                                 .radius = options.radius,
                                 .execution = common.execution};
@@ -51,7 +51,7 @@ Result<Written> drive_and_write(const Maneuver& one, const maneuver::Setup& setu
     CRUMPLE_TRY_ASSIGN(maneuver::Report report, run(one, setup));
     report.figure.title += ": " + car;
     const std::string stem = (folder / one.name).string();
-    const Written written{std::move(report), stem + ".csv", stem + ".svg"};
+    Written written{std::move(report), stem + ".csv", stem + ".svg"};
     CRUMPLE_TRY(write_file(written.csv, maneuver::to_csv(written.report.samples)));
     CRUMPLE_TRY(write_file(written.plot, to_svg(written.report.figure)));
     return written;
@@ -95,6 +95,7 @@ Exit run_maneuver(const ManeuverOptions& options, const CommonOptions& common) {
         return car.error().path == "--preset" ? wrong_call(car.error()) : failure(car.error());
     }
     setup->car = car->desc;
+    setup->trailer = car->trailer;
     setup->tick_rate = options.tick_rate.value_or(car->tick_rate);
 
     // One manoeuvre that the car cannot do does not keep the others from running.

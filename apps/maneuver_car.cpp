@@ -3,6 +3,7 @@
 #include "control/codec.hpp"
 #include "control/scene.hpp"
 #include "core/vector.hpp"
+#include "vehicle/compile.hpp"
 #include "world/fields.hpp"
 
 #include <fmt/ranges.h>
@@ -17,26 +18,68 @@ Result<ChosenCar> from_preset(const std::string& name) {
     return ChosenCar{std::string(name_of(preset)), vehicle_preset(preset)};
 }
 
-Result<Entity> find_vehicle(const World& world, const std::optional<std::string>& name) {
+/// Its detachable parts stay behind, and their weight comes along.
+VehicleDesc laden_desc(const World& world, Entity vehicle) {
+    VehicleDesc desc = *world.components(vehicle)->vehicle->overrides;
+    if (const EntityState state = *world.state(vehicle); state.mass != desc.mass) {
+        desc.mass = state.mass;
+        desc.center_of_mass = inverse(Pose{state.position, state.rotation}) * state.center_of_mass;
+    }
+    return desc;
+}
+
+std::vector<Entity> vehicles_in(const World& world) {
+    std::vector<Entity> vehicles = world.entities();
+    std::erase_if(vehicles, [&](Entity entity) { return !world.input(entity); });
+    return vehicles;
+}
+
+Result<Entity> find_car(const World& world, const std::optional<std::string>& name) {
     if (name) {
         CRUMPLE_TRY_ASSIGN(const Entity entity, world.find(*name));
         CRUMPLE_TRY(world.input(entity));
         return entity;
     }
-    std::vector<std::string> vehicles;
-    for (const Entity entity : world.entities()) {
-        if (world.input(entity)) {
-            vehicles.push_back(*world.name(entity));
+    std::vector<std::string> cars;
+    for (const Entity entity : vehicles_in(world)) {
+        if (vehicle::is_powered(laden_desc(world, entity))) {
+            cars.push_back(*world.name(entity));
         }
     }
-    if (vehicles.empty()) {
-        return fail(ErrorCode::component, "", "the scene has no Vehicle");
+    if (cars.empty()) {
+        return fail(ErrorCode::component, "", "the scene has no Vehicle with a driven axle");
     }
-    if (vehicles.size() > 1) {
-        return fail(ErrorCode::missing_field, "", "the scene has {} vehicles, so name one, such as {}", vehicles.size(),
-                    fmt::join(std::span(vehicles).first(2), " or "));
+    if (cars.size() > 1) {
+        return fail(ErrorCode::missing_field, "", "the scene has {} cars, so name one, such as {}", cars.size(),
+                    fmt::join(std::span(cars).first(2), " or "));
     }
-    return world.find(vehicles[0]);
+    return world.find(cars[0]);
+}
+
+/// The joint that `holder` has to `other`, with both anchors set.
+std::optional<Joint> joint_between(const World& world, Entity holder, Entity other) {
+    std::optional<Joint> joint = world.components(holder)->joint;
+    if (!joint || joint->other != other) {
+        return {};
+    }
+    const auto pose = [&](Entity entity) { return Pose{world.state(entity)->position, world.state(entity)->rotation}; };
+    joint->other_anchor = joint->other_anchor.value_or(inverse(pose(other)) * (pose(holder) * joint->anchor));
+    return joint;
+}
+
+/// The vehicles that are hitched to this one, whichever of the two holds the joint.
+std::vector<std::pair<Entity, Joint>> hitched_to(const World& world, Entity car) {
+    std::vector<std::pair<Entity, Joint>> found;
+    for (const Entity other : vehicles_in(world)) {
+        if (const std::optional<Joint> theirs = joint_between(world, other, car)) {
+            found.emplace_back(other, *theirs);
+        } else if (std::optional<Joint> own = joint_between(world, car, other)) {
+            std::swap(own->anchor, *own->other_anchor);
+            own->axis = -own->axis;
+            found.emplace_back(other, *own);
+        }
+    }
+    return found;
 }
 
 Result<ChosenCar> from_scene(const std::filesystem::path& path, const std::optional<std::string>& name) {
@@ -45,16 +88,18 @@ Result<ChosenCar> from_scene(const std::filesystem::path& path, const std::optio
     if (const Status loaded = control::load_scene(world, scene, path.parent_path()); !loaded) {
         return within("--scene", control::in_file(path, loaded.error()));
     }
-    CRUMPLE_TRY_ASSIGN(const Entity car, within("--entity", find_vehicle(world, name)));
-    CRUMPLE_TRY_ASSIGN(const Components components, world.components(car));
-    VehicleDesc desc = *components.vehicle->overrides;
-    // Its detachable parts stay behind, and their weight comes along.
-    if (const EntityState state = *world.state(car); state.mass != desc.mass) {
-        desc.mass = state.mass;
-        desc.center_of_mass = inverse(Pose{state.position, state.rotation}) * state.center_of_mass;
+    CRUMPLE_TRY_ASSIGN(const Entity car, within("--entity", find_car(world, name)));
+    ChosenCar chosen{.name = fmt::format("{} in {}", *world.name(car), path.filename().string()),
+                     .desc = laden_desc(world, car),
+                     .tick_rate = world.config().tick_rate};
+    for (const auto& [trailer, hitch] : hitched_to(world, car)) {
+        if (chosen.trailer || hitched_to(world, trailer).size() > 1) {
+            return fail(ErrorCode::unsupported, "--scene", "'{}' tows several trailers, and a manoeuvre takes one",
+                        *world.name(car));
+        }
+        chosen.trailer = {laden_desc(world, trailer), hitch};
     }
-    return ChosenCar{fmt::format("{} in {}", *world.name(car), path.filename().string()), desc,
-                     world.config().tick_rate};
+    return chosen;
 }
 
 Result<VehicleDesc> overridden(const VehicleDesc& base, const std::string& overrides) {

@@ -1,8 +1,7 @@
 // The car that a command line asks for.
 #pragma once
 
-#include <crumple/error.hpp>
-#include <crumple/vehicle.hpp>
+#include "maneuver/maneuver.hpp"
 
 #include <optional>
 #include <string>
@@ -18,6 +17,7 @@ struct CarOptions {
 struct ChosenCar {
     std::string name;
     VehicleDesc desc;
+    std::optional<maneuver::Trailer> trailer;
     float tick_rate = 60;
 };
 

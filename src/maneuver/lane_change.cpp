@@ -35,9 +35,9 @@ struct Lane {
 
 using Lanes = std::array<Lane, 3>;
 
-Lanes lanes_for(const Outline& car) {
+Lanes lanes_for(float half_width) {
     constexpr float offset = 3.5f; // m
-    const auto width = [&](float factor) { return factor * 2 * car.half_width + 0.25f; };
+    const auto width = [&](float factor) { return factor * 2 * half_width + 0.25f; };
     const float right = -width(1.1f) / 2;
     return {{{0, 15, right, width(1.1f), 3},
              {45, 70, right + offset, width(1.2f), 3},
@@ -57,7 +57,7 @@ std::vector<Vec2> cones_of(const Lanes& lanes) {
 
 /// The line that bends least, as a thin batten does between pins, while it uses only some of the room in each lane.
 /// The rest is for the car's yaw and the driver's error.
-std::vector<Vec2> driving_line(const Lanes& lanes, const Outline& car) {
+std::vector<Vec2> driving_line(const Lanes& lanes, float half_width) {
     constexpr float spacing = 2.5f; // m
     constexpr float used_room = 0.3f;
     constexpr int sweeps = 4000;
@@ -67,7 +67,7 @@ std::vector<Vec2> driving_line(const Lanes& lanes, const Outline& car) {
     for (std::size_t i = 0; i < count; ++i) {
         line[i].x = spacing * static_cast<float>(i);
         for (const Lane& lane : lanes) {
-            const float room = used_room * (lane.width / 2 - car.half_width);
+            const float room = used_room * (lane.width / 2 - half_width);
             if (line[i].x >= lane.start && line[i].x <= lane.end) {
                 limits[i] = {lane.right + lane.width / 2 - room, lane.right + lane.width / 2 + room};
             }
@@ -83,10 +83,10 @@ std::vector<Vec2> driving_line(const Lanes& lanes, const Outline& car) {
     return line;
 }
 
-/// A point of the car, on the course.
-Vec2 point_of(const Sample& sample, float ahead, float left) {
+/// A point abreast of the car's centre of mass, on the course.
+Vec2 point_of(const Sample& sample, float left) {
     const Vec3 nose = driver::direction_of(-sample.heading);
-    return {sample.forward + nose.z * ahead - nose.x * left, nose.x * ahead + nose.z * left - sample.sideways};
+    return {sample.forward - nose.x * left, nose.z * left - sample.sideways};
 }
 
 /// How far a cone's centre is outside the car. Negative is inside.
@@ -97,36 +97,76 @@ float clearance(const Sample& sample, const Outline& car, Vec2 cone) {
     return std::max({ahead - car.front, -ahead - car.rear, std::abs(cross(nose, offset).y) - car.half_width});
 }
 
-plot::Chart plan_view(std::span<const Sample> run, const Outline& car, const std::vector<Vec2>& cones,
-                      const std::vector<Vec2>& hit) {
-    plot::Series center{"Centre of mass"};
-    plot::Series sides{"Sides of the car", {}, plot::Mark::dashes};
-    for (const Sample& sample : run) {
-        center.points.push_back(point_of(sample, 0, 0));
+/// Where the car, or its trailer, went.
+struct Pass {
+    std::string name;
+    Outline outline;
+    std::vector<Sample> run; ///< With the course's start as its origin.
+
+    float greatest(float Sample::* channel) const { return std::abs(peak(run, channel).*channel); }
+};
+
+Pass pass_of(std::string name, const VehicleDesc& desc, std::span<const Sample> samples, float run_up) {
+    Pass pass{std::move(name), outline_of(desc), {samples.begin(), samples.end()}};
+    for (Sample& sample : pass.run) {
+        sample.forward -= run_up;
     }
-    for (const float left : {car.half_width, -car.half_width}) {
-        for (const Sample& sample : run) {
-            sides.points.push_back(point_of(sample, 0, left));
+    return pass;
+}
+
+struct Score {
+    std::vector<Vec2> hit, cleared;
+    float clearance = course_length;
+};
+
+/// A car that passes a cone on the wrong side has missed the lane as surely as one that hits it.
+Score score_of(std::span<const Pass> passes, std::span<const Vec2> cones) {
+    Score score;
+    for (std::size_t i = 0; i < cones.size(); ++i) {
+        const bool on_the_right = i % 2 == 0;
+        float least = course_length;
+        bool wrong_side = false;
+        for (const Pass& pass : passes) {
+            for (const Sample& sample : pass.run) {
+                least = std::min(least, clearance(sample, pass.outline, cones[i]));
+            }
+            const std::optional<Sample> abreast = crossing(pass.run, &Sample::forward, cones[i].x);
+            wrong_side = wrong_side || (abreast && (-abreast->sideways < cones[i].y) == on_the_right);
+        }
+        (least < 0 || wrong_side ? score.hit : score.cleared).push_back(cones[i]);
+        score.clearance = std::min(score.clearance, least);
+    }
+    return score;
+}
+
+plot::Series sides_of(const Pass& pass) {
+    plot::Series sides{"Sides of the " + pass.name};
+    for (const float left : {pass.outline.half_width, -pass.outline.half_width}) {
+        for (const Sample& sample : pass.run) {
+            sides.points.push_back(point_of(sample, left));
         }
         sides.points.push_back({NAN, NAN});
     }
-    return {{"Along the course", "m"},
-            {"To the left", "m"},
-            {center, {"Cones hit", hit, plot::Mark::dots}, {"Cones missed", cones, plot::Mark::dots}, sides},
-            true};
+    return sides;
 }
 
-} // namespace
+plot::Chart plan_view(std::span<const Pass> passes, const Score& score) {
+    plot::Chart plan{
+        {"Along the course", "m"},
+        {"To the left", "m"},
+        {sides_of(passes[0]), {"Cones hit", score.hit, plot::Mark::dots}, {"Cones cleared", score.cleared, plot::Mark::dots}},
+        true};
+    if (passes.size() > 1) {
+        plan.series.push_back(sides_of(passes[1]));
+    }
+    return plan;
+}
 
-Result<Report> change_lanes(Rig& rig, const Setup& setup) {
-    const float speed = *setup.speed;
-    const float run_up = run_out + 8 * speed;
-    const Outline car = outline_of(setup.car);
-    const Lanes lanes = lanes_for(car);
-
+/// Leaves the rig with the record of the course, and says whether the car got to the end.
+Result<bool> drive_course(Rig& rig, std::span<const Vec2> line, float speed, float run_up) {
     // The driver is told of no limit, so that it keeps its speed.
     PathDriver path{.points{{}, {0, 0, run_up - 5}}, .speed = speed, .lateral_acceleration = 100, .braking = 100};
-    for (const Vec2 point : driving_line(lanes, car)) {
+    for (const Vec2 point : line) {
         path.points.push_back({point.y, 0, run_up + point.x});
     }
     path.points.push_back(path.points.back() + Vec3{0, 0, 1000});
@@ -139,50 +179,51 @@ Result<Report> change_lanes(Rig& rig, const Setup& setup) {
             rig.restart_record();
         }
     }
-    std::vector<Sample> run = rig.samples();
-    for (Sample& sample : run) {
-        sample.forward -= run_up;
+    return rig.now().forward >= end;
+}
+
+} // namespace
+
+Result<Report> change_lanes(Rig& rig, const Setup& setup) {
+    const float speed = *setup.speed;
+    const float run_up = run_out + 8 * speed;
+    const float half_width =
+        std::max(outline_of(setup.car).half_width, setup.trailer ? outline_of(setup.trailer->desc).half_width : 0);
+    const Lanes lanes = lanes_for(half_width);
+    CRUMPLE_TRY_ASSIGN(const bool finished, drive_course(rig, driving_line(lanes, half_width), speed, run_up));
+
+    std::vector passes{pass_of("car", setup.car, rig.samples(), run_up)};
+    if (setup.trailer) {
+        passes.push_back(pass_of("trailer", setup.trailer->desc, rig.trailer_samples(), run_up));
     }
-    const std::optional<Sample> entry = crossing(run, &Sample::forward, 0);
+    const Pass& car = passes[0];
+    const std::optional<Sample> entry = crossing(car.run, &Sample::forward, 0);
     if (!entry) {
         return fail(ErrorCode::range, "speed", "the vehicle cannot reach the course at {:.4g} km/h", speed * kmh);
     }
 
-    // A car that passes a cone on the wrong side has missed the lane as surely as one that hits it.
-    std::vector<Vec2> hit;
-    std::vector<Vec2> missed;
-    const std::vector<Vec2> cones = cones_of(lanes);
-    float least_clearance = course_length;
-    for (std::size_t i = 0; i < cones.size(); ++i) {
-        float least = course_length;
-        for (const Sample& sample : run) {
-            least = std::min(least, clearance(sample, car, cones[i]));
-        }
-        const std::optional<Sample> abreast = crossing(run, &Sample::forward, cones[i].x);
-        const bool wrong_side = abreast && (-abreast->sideways < cones[i].y) == (i % 2 == 0);
-        (least < 0 || wrong_side ? hit : missed).push_back(cones[i]);
-        least_clearance = std::min(least_clearance, least);
-    }
-
-    const bool finished = rig.now().forward >= end;
-    const auto peak_of = [&](float Sample::* channel) { return std::abs(peak(run, channel).*channel); };
+    const Score score = score_of(passes, cones_of(lanes));
+    const float cornering = car.greatest(&Sample::lateral_acceleration);
     Report report{
-        .metrics{{"cones_hit", "Cones hit", "", 0, static_cast<float>(hit.size())},
+        .metrics{{"cones_hit", "Cones hit", "", 0, static_cast<float>(score.hit.size())},
                  {"clearance_m", "Least clearance", "m", 2,
-                  hit.empty() && finished ? std::optional(least_clearance) : std::nullopt},
+                  score.hit.empty() && finished ? std::optional(score.clearance) : std::nullopt},
                  {"entry_speed_kmh", "Entry speed", "km/h", 1, entry->speed * kmh},
-                 {"peak_yaw_rate_deg_s", "Peak yaw rate", "°/s", 1, degrees(peak_of(&Sample::yaw_rate))},
-                 {"peak_lateral_g", "Peak lateral acceleration", "g", 2,
-                  peak_of(&Sample::lateral_acceleration) / standard_gravity},
-                 {"peak_roll_deg", "Peak roll", "°", 2, degrees(peak_of(&Sample::roll))},
-                 {"peak_sideslip_deg", "Peak sideslip", "°", 2, degrees(peak_of(&Sample::sideslip))}},
-        .samples = run};
-    if (!finished) {
-        report.notes.push_back(fmt::format("It lost control {:.0f} m into the course.", run.back().forward));
+                 {"peak_yaw_rate_deg_s", "Peak yaw rate", "°/s", 1, degrees(car.greatest(&Sample::yaw_rate))},
+                 {"peak_lateral_g", "Peak lateral acceleration", "g", 2, cornering / standard_gravity},
+                 {"peak_roll_deg", "Peak roll", "°", 2, degrees(car.greatest(&Sample::roll))},
+                 {"peak_sideslip_deg", "Peak sideslip", "°", 2, degrees(car.greatest(&Sample::sideslip))}},
+        .samples = car.run};
+    if (setup.trailer) {
+        report.metrics.push_back({"rearward_amplification", "Rearward amplification", "", 2,
+                                  passes[1].greatest(&Sample::lateral_acceleration) / cornering});
     }
-    report.figure.charts = {plan_view(run, car, missed, hit)};
+    if (!finished) {
+        report.notes.push_back(fmt::format("It lost control {:.0f} m into the course.", car.run.back().forward));
+    }
+    report.figure.charts = {plan_view(passes, score)};
     for (const auto channel : {&Sample::steer_angle, &Sample::yaw_rate, &Sample::lateral_acceleration, &Sample::roll}) {
-        report.figure.charts.push_back(chart(run, &Sample::forward, channel));
+        report.figure.charts.push_back(chart(car.run, &Sample::forward, channel));
     }
     return report;
 }

@@ -49,7 +49,9 @@ bool spells(std::string_view typed, std::string_view name) {
 }
 
 std::string conditions(const Maneuver& maneuver, const Setup& setup) {
-    return fmt::format("{:.0f} kg on {}", setup.car.mass, name_of(setup.surface)) +
+    return fmt::format("{:.0f} kg", setup.car.mass) +
+           (setup.trailer ? fmt::format(" towing {:.0f} kg", setup.trailer->desc.mass) : "") +
+           fmt::format(" on {}", name_of(setup.surface)) +
            (maneuver.speed ? fmt::format(", {:.4g} km/h", *setup.speed * kmh) : "") +
            (maneuver.radius ? fmt::format(", radius {:.4g} m", *setup.radius) : "");
 }

@@ -3,16 +3,22 @@
 
 #include "maneuver/report.hpp"
 
+#include <crumple/components.hpp>
 #include <crumple/error.hpp>
 #include <crumple/execution.hpp>
-#include <crumple/vehicle.hpp>
 
 #include <span>
 
 namespace crumple::maneuver {
 
+struct Trailer {
+    VehicleDesc desc;
+    Joint hitch; ///< As the trailer holds it, with both anchors set.
+};
+
 struct Setup {
     VehicleDesc car;
+    std::optional<Trailer> trailer;
     Surface surface = Surface::asphalt;
     std::optional<float> speed;  ///< m/s. Unset, the manoeuvre's usual one.
     std::optional<float> radius; ///< m. Likewise.

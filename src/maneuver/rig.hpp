@@ -1,4 +1,4 @@
-// A car with instruments, alone on level ground.
+// A car with instruments, alone with any trailer on level ground.
 #pragma once
 
 #include "driver/pedals.hpp"
@@ -15,8 +15,10 @@ public:
 
     float wheelbase() const { return known_.wheelbase; }
     float dt() const { return 1 / world_.config().tick_rate; }
-    const Sample& now() const { return samples_.back(); }
-    const std::vector<Sample>& samples() const { return samples_; }
+    const Sample& now() const { return samples().back(); }
+    const std::vector<Sample>& samples() const { return units_[0].samples; }
+    /// Of the same moments, and from the same origin. Empty without a trailer.
+    std::span<const Sample> trailer_samples() const;
     bool is_out_of_control() const;
 
     /// Sets the car rolling straight ahead, and starts the record there.
@@ -32,7 +34,7 @@ public:
     VehicleInput cruise(float speed);
 
     /// Hands the car to a driver, for `step_driven`.
-    Status follow(const PathDriver& path) { return world_.set(car_, {.path_driver = path}); }
+    Status follow(const PathDriver& path) { return world_.set(car(), {.path_driver = path}); }
     Status step_driven();
 
     struct Bookmark {
@@ -45,18 +47,27 @@ public:
     Status go_back(const Bookmark& bookmark);
 
 private:
-    Rig(World world, Entity car, VehicleDesc desc, const driver::Car& known);
+    /// The car, or its trailer.
+    struct Unit {
+        Entity entity;
+        float standing_pitch = 0;
+        Vec3 velocity; ///< Level, before the step.
+        std::vector<Sample> samples;
+    };
+
+    Rig(World world, VehicleDesc desc, const driver::Car& known);
+    Entity car() const { return units_[0].entity; }
+    Status place_vehicles(const std::optional<Trailer>& trailer);
     Status settle();
-    Sample measure() const;
+    Status move_back();
+    Sample measure(const Unit& unit) const;
 
     World world_;
-    Entity car_;
+    std::vector<Unit> units_;
     VehicleDesc desc_;
     driver::Car known_;
     driver::Feet feet_;
-    std::vector<Sample> samples_;
     Vec3 origin_; ///< Where the start is in the world.
-    float standing_pitch_ = 0;
 };
 
 } // namespace crumple::maneuver

@@ -95,7 +95,7 @@ Result<Report> brake(Rig& rig, const Setup& setup) {
 Result<Report> coast_down(Rig& rig, const Setup& setup) {
     constexpr float settling_time = 1; // s
     const float last_speed = std::min(15 / kmh, *setup.speed / 4);
-    const float mass = coasting_mass(setup.car);
+    const float mass = coasting_mass(setup.car) + (setup.trailer ? coasting_mass(setup.trailer->desc) : 0);
     CRUMPLE_TRY(rig.launch(*setup.speed));
     std::vector<Vec2> forces;
     while (rig.now().speed > last_speed && rig.now().time < longest_run) {

@@ -28,17 +28,23 @@ void set_controls(Simulation& sim, vehicle::Slot slot, const driver::Controls& c
 
 } // namespace
 
+Result<driver::Car> driven_car(const VehicleDesc& desc) {
+    if (!vehicle::is_powered(desc)) {
+        return fail(ErrorCode::component, "", "needs a vehicle that has a driven axle");
+    }
+    const std::optional<vehicle::Bicycle> bicycle = vehicle::bicycle_of(desc);
+    if (!bicycle) {
+        return fail(ErrorCode::component, "", "needs a vehicle that turns the way that it is steered");
+    }
+    return driver::Car{bicycle->wheelbase, bicycle->rear_arm, desc.steer_lock, vehicle::full_braking(desc)};
+}
+
 Status plan_route(Record& record) {
     const VehicleDesc* desc = record.vehicle();
     if (desc == nullptr) {
         return fail(ErrorCode::component, "PathDriver", "needs a Vehicle on the same entity");
     }
-    const std::optional<vehicle::Bicycle> bicycle = vehicle::bicycle_of(*desc);
-    if (!bicycle || !vehicle::is_powered(*desc)) {
-        return fail(ErrorCode::component, "PathDriver", "needs a vehicle that {}",
-                    bicycle ? "has a driven axle" : "turns the way that it is steered");
-    }
-    record.car = {bicycle->wheelbase, bicycle->rear_arm, desc->steer_lock, vehicle::full_braking(*desc)};
+    CRUMPLE_TRY_ASSIGN(record.car, within("PathDriver", driven_car(*desc)));
     record.route.emplace(*record.components.path_driver, driver::tightest_radius(record.car));
     return {};
 }

@@ -5,6 +5,9 @@
 
 namespace crumple::world {
 
+/// What a driver knows of a vehicle, or why it cannot be driven.
+Result<driver::Car> driven_car(const VehicleDesc& desc);
+
 /// Works out the record's route and what its driver knows of the vehicle, or refuses a vehicle that cannot be driven.
 Status plan_route(Record& record);
 
