@@ -33,10 +33,11 @@ Result<maneuver::Setup> conditions_of(const ManeuverOptions& options, const Comm
     CRUMPLE_TRY_ASSIGN(const Surface surface,
                        within("--surface", control::decoded<Surface>({}, Json::string(options.surface))));
     maneuver::Setup setup{.surface = surface,
-                                .speed = options.kmh ? *options.kmh / maneuver::kmh : options.speed,
-                                .radius = options.radius,
-                                .execution = common.execution};
-    CRUMPLE_TRY(maneuver::check_conditions(setup));
+                          .speed = options.kmh ? *options.kmh / maneuver::kmh : options.speed,
+                          .radius = options.radius,
+                          .execution = common.execution};
+    CRUMPLE_TRY(within(options.kmh ? "--kmh" : "--speed", maneuver::check_speed(setup.speed)));
+    CRUMPLE_TRY(within("--radius", maneuver::check_radius(setup.radius)));
     CRUMPLE_TRY(validate(WorldConfig{.tick_rate = options.tick_rate.value_or(setup.tick_rate)}));
     return setup;
 }
@@ -97,6 +98,9 @@ Exit run_maneuver(const ManeuverOptions& options, const CommonOptions& common) {
     setup->car = car->desc;
     setup->trailer = car->trailer;
     setup->tick_rate = options.tick_rate.value_or(car->tick_rate);
+    if (const Status drivable = check_vehicles(*setup); !drivable) {
+        return failure(drivable.error());
+    }
 
     // One manoeuvre that the car cannot do does not keep the others from running.
     Exit exit = Exit::success;

@@ -6,10 +6,10 @@
 namespace crumple::driver {
 namespace {
 
-constexpr float sight_time = 1.1f;    // s ahead, of the point that it aims at
-constexpr float turn_in_share = 0.4f; // of that distance, in which it means to be pointing there
-constexpr float response_time = 0.15f; // s, from steering to cornering
-constexpr float easing_time = 0.3f;   // s over which it winds on the steering for a bend
+constexpr float sight_time = 1.1f;       // s ahead, of the point that it aims at
+constexpr float turn_in_share = 0.4f;    // of that distance, in which it means to be pointing there
+constexpr float response_time = 0.15f;   // s, from steering to cornering
+constexpr float easing_time = 0.3f;      // s over which it winds on the steering for a bend
 constexpr float finish_distance = 0.25f; // m
 constexpr float finish_speed = 0.1f;     // m/s
 
@@ -72,7 +72,9 @@ Controls drive(State& state, const PathDriver& path, const Route& route, const C
         state.phase = Phase::finished;
     }
     const Pacing pacing{wanted, path.acceleration * spare_grip, path.braking};
-    return {work_pedals(state.feet, car, motion.speed, pacing, dt), 0 - angle / car.steer_lock};
+    // In a tight turn the car's centre moves well to the side of its nose.
+    const float over_ground = motion.speed > 0 ? length({motion.side_speed, 0, motion.speed}) : motion.speed;
+    return {work_pedals(state.feet, car, over_ground, pacing, dt), 0 - angle / car.steer_lock};
 }
 
 } // namespace crumple::driver

@@ -5,13 +5,13 @@
 namespace crumple::driver {
 namespace {
 
-constexpr float full_throttle = 4;    // m/s². Engines and gears differ, and the feedback makes up for it.
-constexpr float speed_gain = 2.5f;    // 1/s
-constexpr float learning_time = 0.6f; // s
-constexpr float greatest_lead = 1;    // m/s, of the pace over the car, or of the car over the pace
-constexpr float late_braking = 1.3f;  // of the planned braking, to make up for a late start
+constexpr float full_throttle = 4;       // m/s². Engines and gears differ, and the feedback makes up for it.
+constexpr float speed_gain = 2.5f;       // 1/s
+constexpr float learning_time = 0.6f;    // s
+constexpr float greatest_lead = 1;       // m/s, of the pace over the car, or of the car over the pace
+constexpr float late_braking = 1.3f;     // of the planned braking, to make up for a late start
 constexpr float usual_resistance = 0.5f; // m/s²
-constexpr float parking_speed = 0.3f; // m/s
+constexpr float parking_speed = 0.3f;    // m/s
 
 } // namespace
 

@@ -27,35 +27,25 @@ PathDriver round_to_the_right(float radius) {
     return path;
 }
 
-enum class Outcome { held, too_slow, ran_wide, lost_control };
-
-Result<Outcome> hold(Rig& rig, const PathDriver& path, float radius) {
+/// What went wrong, unless it held the path's speed on the circle.
+Result<Mishap> hold(Rig& rig, const PathDriver& path, float radius) {
     CRUMPLE_TRY(rig.follow(path));
     const float end = rig.now().time + holding_time + std::max(path.speed - rig.now().speed, 0.0f) / path.acceleration;
     float strayed = 0;
     while (rig.now().time < end) {
         CRUMPLE_TRY(rig.step_driven());
-        if (rig.is_out_of_control()) {
-            return Outcome::lost_control;
+        if (rig.mishap()) {
+            return rig.mishap();
         }
         if (rig.now().time > end - measuring_time) {
             strayed = std::max(strayed, std::abs(length({rig.now().sideways - radius, 0, rig.now().forward}) - radius));
         }
     }
     if (strayed > lane_margin) {
-        return Outcome::ran_wide;
+        return Mishap("left the circle");
     }
-    return recent_mean(rig.samples(), measuring_time).speed < 0.98f * path.speed ? Outcome::too_slow : Outcome::held;
-}
-
-std::string_view limit_of(Outcome outcome) {
-    switch (outcome) {
-    case Outcome::held: return "The test ended before the limit.";
-    case Outcome::too_slow: return "It runs out of power or traction first.";
-    case Outcome::ran_wide: return "Any faster, it leaves the circle.";
-    case Outcome::lost_control: break;
-    }
-    return "Any faster, it spins or tips over.";
+    const bool too_slow = recent_mean(rig.samples(), measuring_time).speed < 0.98f * path.speed;
+    return too_slow ? Mishap("ran out of power or traction") : std::nullopt;
 }
 
 /// Degrees for each g, over the points up to `most`. The fitted line is added to the chart.
@@ -83,20 +73,20 @@ Result<Report> circle(Rig& rig, const Setup& setup) {
 
     // After each failure it goes back to the last speed that it held, and tries half the step.
     std::vector<Sample> held;
-    Outcome outcome = Outcome::held;
+    Mishap limit;
     float reached = 0;
     float rise = 0.05f * g * vehicle::grip_of(setup.surface).friction;
     for (int failures = 0; failures <= refinements && reached < most_cornering;) {
         const Rig::Bookmark before = rig.bookmark();
         path.speed = std::min(std::sqrt((reached + rise) * radius), 200.0f);
-        path.acceleration = std::min(2 * rise, 1.0f) + 0.1f;
-        CRUMPLE_TRY_ASSIGN(const Outcome result, hold(rig, path, radius));
-        if (result == Outcome::held) {
+        path.acceleration = std::clamp(rise, 0.1f, 1.0f);
+        CRUMPLE_TRY_ASSIGN(const Mishap mishap, hold(rig, path, radius));
+        if (!mishap) {
             held.push_back(recent_mean(rig.samples(), measuring_time));
             reached += rise;
         } else {
             CRUMPLE_TRY(rig.go_back(before));
-            outcome = result;
+            limit = mishap;
             rise /= 2;
             ++failures;
         }
@@ -123,7 +113,7 @@ Result<Report> circle(Rig& rig, const Setup& setup) {
                  {"roll_gradient_deg_g", "Roll gradient", "°/g", 2, gradient(roll, linear_range)},
                  {"max_lateral_g", "Greatest lateral acceleration", "g", 2, last.lateral_acceleration / g},
                  {"max_speed_kmh", "Speed there", "km/h", 1, last.speed * kmh}},
-        .notes{std::string(limit_of(outcome))},
+        .notes{limit ? fmt::format("A little faster, it {}.", *limit) : "The test ended before the limit."},
         .samples = held};
     report.figure.charts = {understeer, roll, over_cornering(&Sample::sideslip), over_cornering(&Sample::throttle)};
     return report;

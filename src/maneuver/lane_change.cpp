@@ -20,9 +20,11 @@ struct Outline {
 
 Outline outline_of(const VehicleDesc& car) {
     const float center = vehicle::mass_properties(car).center.z;
-    Outline outline{car.chassis_half_extents.z - center, car.chassis_half_extents.z + center, car.chassis_half_extents.x};
+    Outline outline{car.chassis_half_extents.z - center, car.chassis_half_extents.z + center,
+                    car.chassis_half_extents.x};
     for (const AxleDesc& axle : car.axles) {
-        outline.half_width = std::max(outline.half_width, (axle.track + axle.wheel_width.value_or(car.wheel_width)) / 2);
+        outline.half_width =
+            std::max(outline.half_width, (axle.track + axle.wheel_width.value_or(car.wheel_width)) / 2);
     }
     return outline;
 }
@@ -151,11 +153,12 @@ plot::Series sides_of(const Pass& pass) {
 }
 
 plot::Chart plan_view(std::span<const Pass> passes, const Score& score) {
-    plot::Chart plan{
-        {"Along the course", "m"},
-        {"To the left", "m"},
-        {sides_of(passes[0]), {"Cones hit", score.hit, plot::Mark::dots}, {"Cones cleared", score.cleared, plot::Mark::dots}},
-        true};
+    plot::Chart plan{{"Along the course", "m"},
+                     {"To the left", "m"},
+                     {sides_of(passes[0]),
+                      {"Cones hit", score.hit, plot::Mark::dots},
+                      {"Cones cleared", score.cleared, plot::Mark::dots}},
+                     true};
     if (passes.size() > 1) {
         plan.series.push_back(sides_of(passes[1]));
     }
@@ -173,7 +176,7 @@ Result<bool> drive_course(Rig& rig, std::span<const Vec2> line, float speed, flo
     CRUMPLE_TRY(rig.launch(speed));
     CRUMPLE_TRY(rig.follow(path));
     const float end = run_up + course_length + run_out;
-    while (rig.now().forward < end && rig.now().time < 3 * end / speed && !rig.is_out_of_control()) {
+    while (rig.now().forward < end && rig.now().time < 3 * end / speed && !rig.mishap()) {
         CRUMPLE_TRY(rig.step_driven());
         if (rig.now().forward < run_up - run_out && rig.now().speed > speed / 2) {
             rig.restart_record();
@@ -204,22 +207,23 @@ Result<Report> change_lanes(Rig& rig, const Setup& setup) {
 
     const Score score = score_of(passes, cones_of(lanes));
     const float cornering = car.greatest(&Sample::lateral_acceleration);
-    Report report{
-        .metrics{{"cones_hit", "Cones hit", "", 0, static_cast<float>(score.hit.size())},
-                 {"clearance_m", "Least clearance", "m", 2,
-                  score.hit.empty() && finished ? std::optional(score.clearance) : std::nullopt},
-                 {"entry_speed_kmh", "Entry speed", "km/h", 1, entry->speed * kmh},
-                 {"peak_yaw_rate_deg_s", "Peak yaw rate", "°/s", 1, degrees(car.greatest(&Sample::yaw_rate))},
-                 {"peak_lateral_g", "Peak lateral acceleration", "g", 2, cornering / standard_gravity},
-                 {"peak_roll_deg", "Peak roll", "°", 2, degrees(car.greatest(&Sample::roll))},
-                 {"peak_sideslip_deg", "Peak sideslip", "°", 2, degrees(car.greatest(&Sample::sideslip))}},
-        .samples = car.run};
+    Report report{.metrics{{"cones_hit", "Cones hit", "", 0, static_cast<float>(score.hit.size())},
+                           {"clearance_m", "Least clearance", "m", 2,
+                            score.hit.empty() && finished ? std::optional(score.clearance) : std::nullopt},
+                           {"entry_speed_kmh", "Entry speed", "km/h", 1, entry->speed * kmh},
+                           {"peak_yaw_rate_deg_s", "Peak yaw rate", "°/s", 1, degrees(car.greatest(&Sample::yaw_rate))},
+                           {"peak_lateral_g", "Peak lateral acceleration", "g", 2, cornering / standard_gravity},
+                           {"peak_roll_deg", "Peak roll", "°", 2, degrees(car.greatest(&Sample::roll))},
+                           {"peak_sideslip_deg", "Peak sideslip", "°", 2, degrees(car.greatest(&Sample::sideslip))}},
+                  .samples = car.run};
     if (setup.trailer) {
+        const float amplification = passes[1].greatest(&Sample::lateral_acceleration) / cornering;
         report.metrics.push_back({"rearward_amplification", "Rearward amplification", "", 2,
-                                  passes[1].greatest(&Sample::lateral_acceleration) / cornering});
+                                  finished ? std::optional(amplification) : std::nullopt});
     }
     if (!finished) {
-        report.notes.push_back(fmt::format("It lost control {:.0f} m into the course.", car.run.back().forward));
+        report.notes.push_back(
+            fmt::format("It {} {:.0f} m into the course.", rig.mishap().value_or("gave up"), car.run.back().forward));
     }
     report.figure.charts = {plan_view(passes, score)};
     for (const auto channel : {&Sample::steer_angle, &Sample::yaw_rate, &Sample::lateral_acceleration, &Sample::roll}) {

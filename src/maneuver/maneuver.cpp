@@ -61,7 +61,8 @@ std::string conditions(const Maneuver& maneuver, const Setup& setup) {
 std::span<const Maneuver> maneuvers() { return table; }
 
 Result<const Maneuver*> find(std::string_view name) {
-    const auto* const other = std::ranges::find_if(other_names, [&](const auto& row) { return spells(name, row.first); });
+    const auto* const other =
+        std::ranges::find_if(other_names, [&](const auto& row) { return spells(name, row.first); });
     std::vector<std::string_view> names;
     for (const Maneuver& maneuver : table) {
         if (spells(other != other_names.end() ? other->second : name, maneuver.name)) {
@@ -72,16 +73,26 @@ Result<const Maneuver*> find(std::string_view name) {
     return fail(ErrorCode::unknown_name, "", "there is no manoeuvre named '{}'; {}", name, suggest(name, names));
 }
 
-Status check_conditions(const Setup& setup) {
-    if (const float speed = setup.speed.value_or(10); !std::isfinite(speed) || speed < 9.999f / kmh || speed > 150) {
-        return fail(ErrorCode::range, "speed", "must be from 10 to 540 km/h (2.78 to 150 m/s), not {:.4g} km/h",
-                    speed * kmh);
+Status check_speed(std::optional<float> speed) {
+    if (speed && (!std::isfinite(*speed) || *speed < 9.999f / kmh || *speed > 150)) {
+        return fail(ErrorCode::range, "", "must be from 10 to 540 km/h (2.78 to 150 m/s), not {:.4g} km/h",
+                    *speed * kmh);
     }
-    return within("radius", validate(type_of<std::optional<float>>(), &setup.radius, {5, 1000}));
+    return {};
+}
+
+Status check_radius(std::optional<float> radius) {
+    return validate(type_of<std::optional<float>>(), &radius, {5, 1000});
+}
+
+Status check_vehicles(const Setup& setup) {
+    CRUMPLE_TRY(Rig::create(setup));
+    return {};
 }
 
 Result<Report> run(const Maneuver& maneuver, Setup setup) {
-    CRUMPLE_TRY(check_conditions(setup));
+    CRUMPLE_TRY(within("speed", check_speed(setup.speed)));
+    CRUMPLE_TRY(within("radius", check_radius(setup.radius)));
     setup.speed = setup.speed ? setup.speed : maneuver.speed;
     setup.radius = setup.radius ? setup.radius : maneuver.radius;
     CRUMPLE_TRY_ASSIGN(Rig rig, Rig::create(setup));

@@ -39,8 +39,10 @@ std::span<const Maneuver> maneuvers();
 /// By its name or a common other one, with or without hyphens, underscores, spaces and capitals.
 Result<const Maneuver*> find(std::string_view name);
 
-/// Refuses a speed or a radius that no manoeuvre can be driven at.
-Status check_conditions(const Setup& setup);
+/// Each refuses what no manoeuvre can be driven with.
+Status check_speed(std::optional<float> speed);
+Status check_radius(std::optional<float> radius);
+Status check_vehicles(const Setup& setup);
 
 Result<Report> run(const Maneuver& maneuver, Setup setup);
 

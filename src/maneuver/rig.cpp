@@ -97,14 +97,21 @@ std::span<const Sample> Rig::trailer_samples() const {
     return units_.size() > 1 ? units_[1].samples : std::span<const Sample>();
 }
 
-bool Rig::is_out_of_control() const {
+Mishap Rig::mishap() const {
+    constexpr float tipped = radians(25);
+    const Sample& last_unit = units_.back().samples.back();
+    if (std::abs(now().roll) > tipped) {
+        return "tipped over";
+    }
+    if (std::abs(last_unit.roll) > tipped) {
+        return "tipped its trailer over";
+    }
+    if (std::abs(driver::wrapped(last_unit.heading - now().heading)) > radians(70)) {
+        return "jack-knifed";
+    }
     // In a slow, tight turn the centre of mass moves at an angle to the nose without any sliding.
     const float turning = known_.rear_arm * now().yaw_rate / std::max(now().speed, 1.0f);
-    const auto has_tipped_or_folded = [&](const Unit& unit) {
-        const Sample& own = unit.samples.back();
-        return std::abs(own.roll) > radians(25) || std::abs(driver::wrapped(own.heading - now().heading)) > radians(70);
-    };
-    return std::abs(now().sideslip - turning) > radians(25) || std::ranges::any_of(units_, has_tipped_or_folded);
+    return std::abs(now().sideslip - turning) > radians(25) ? Mishap("spun") : std::nullopt;
 }
 
 Status Rig::launch(float speed) {
@@ -122,6 +129,13 @@ void Rig::restart_record() {
         unit.samples[0].time = 0;
         unit.samples[0].distance = 0;
     }
+}
+
+Status Rig::follow(PathDriver path) {
+    for (Vec3& point : path.points) {
+        point += origin_;
+    }
+    return world_.set(car(), {.path_driver = std::move(path)});
 }
 
 Status Rig::step_driven() {

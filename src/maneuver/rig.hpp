@@ -8,6 +8,9 @@
 
 namespace crumple::maneuver {
 
+/// Words that can follow "It".
+using Mishap = std::optional<std::string_view>;
+
 class Rig {
 public:
     /// The car has settled at the origin, facing +Z. Its gearbox and clutch work themselves, as a test driver's would.
@@ -19,7 +22,8 @@ public:
     const std::vector<Sample>& samples() const { return units_[0].samples; }
     /// Of the same moments, and from the same origin. Empty without a trailer.
     std::span<const Sample> trailer_samples() const;
-    bool is_out_of_control() const;
+    /// What the car has done, if it is out of control.
+    Mishap mishap() const;
 
     /// Sets the car rolling straight ahead, and starts the record there.
     Status launch(float speed);
@@ -33,8 +37,8 @@ public:
     /// The pedals that hold a speed. Call it once a step.
     VehicleInput cruise(float speed);
 
-    /// Hands the car to a driver, for `step_driven`.
-    Status follow(const PathDriver& path) { return world_.set(car(), {.path_driver = path}); }
+    /// Hands the car to a driver, for `step_driven`. The points are from where its centre of mass started.
+    Status follow(PathDriver path);
     Status step_driven();
 
     struct Bookmark {

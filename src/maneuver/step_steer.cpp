@@ -21,7 +21,7 @@ Result<std::optional<Sample>> apply_step(Rig& rig, float speed, float angle) {
     while (rig.now().time < lead_time + holding_time) {
         const float share = std::clamp((rig.now().time + rig.dt() - lead_time) / turning_time, 0.0f, 1.0f);
         CRUMPLE_TRY(rig.step(rig.cruise(speed), angle * share));
-        if (rig.is_out_of_control()) {
+        if (rig.mishap()) {
             return std::optional<Sample>();
         }
     }
@@ -67,16 +67,17 @@ Result<Report> step_steer(Rig& rig, const Setup& setup) {
     const Sample& greatest = peak(run, &Sample::yaw_rate);
     const float overshoot = 100 * (greatest.yaw_rate / steady->yaw_rate - 1);
     Report report{
-        .metrics{{"steer_deg", "Steering angle at the wheels", "°", 2, degrees(steady->steer_angle)},
-                 {"lateral_g", "Steady lateral acceleration", "g", 2, steady->lateral_acceleration / standard_gravity},
-                 {"yaw_gain_1_s", "Yaw rate over that angle", "1/s", 2, steady->yaw_rate / steady->steer_angle},
-                 {"yaw_response_time_s", "Time to 90% of the yaw rate", "s", 3, time_to(&Sample::yaw_rate, 0.9f) - origin},
-                 {"yaw_peak_time_s", "Time to its peak", "s", 3,
-                  overshoot > 1 ? std::optional(greatest.time - origin) : std::nullopt},
-                 {"yaw_overshoot_percent", "Its overshoot", "%", 1, overshoot},
-                 {"lateral_response_time_s", "Time to 90% of the acceleration", "s", 3,
-                  time_to(&Sample::lateral_acceleration, 0.9f) - origin},
-                 {"sideslip_deg", "Steady sideslip", "°", 2, degrees(steady->sideslip)}},
+        .metrics{
+            {"steer_deg", "Steering angle at the wheels", "°", 2, degrees(steady->steer_angle)},
+            {"lateral_g", "Steady lateral acceleration", "g", 2, steady->lateral_acceleration / standard_gravity},
+            {"yaw_gain_1_s", "Yaw rate over that angle", "1/s", 2, steady->yaw_rate / steady->steer_angle},
+            {"yaw_response_time_s", "Time to 90% of the yaw rate", "s", 3, time_to(&Sample::yaw_rate, 0.9f) - origin},
+            {"yaw_peak_time_s", "Time to its peak", "s", 3,
+             overshoot > 1 ? std::optional(greatest.time - origin) : std::nullopt},
+            {"yaw_overshoot_percent", "Its overshoot", "%", 1, overshoot},
+            {"lateral_response_time_s", "Time to 90% of the acceleration", "s", 3,
+             time_to(&Sample::lateral_acceleration, 0.9f) - origin},
+            {"sideslip_deg", "Steady sideslip", "°", 2, degrees(steady->sideslip)}},
         .samples = run};
     if (std::abs(steady->speed / speed - 1) > 0.02f) {
         report.notes.push_back(fmt::format("It held only {:.1f} km/h.", steady->speed * kmh));

@@ -33,7 +33,7 @@ Result<Report> accelerate(Rig& rig, const Setup&) {
     constexpr float least_gain = 0.01f; // m/s
     Sample best = rig.now();
     const auto has_settled = [&] { return rig.now().time > best.time + patience; };
-    while (rig.now().time < longest_run && !rig.is_out_of_control() &&
+    while (rig.now().time < longest_run && !rig.mishap() &&
            !(has_settled() && (rig.now().distance > mile / 4 || best.speed < 1))) {
         CRUMPLE_TRY(rig.step_straight({.throttle = 1}));
         best = rig.now().speed > best.speed + least_gain ? rig.now() : best;
@@ -42,7 +42,8 @@ Result<Report> accelerate(Rig& rig, const Setup&) {
     const std::vector<Sample>& run = rig.samples();
     const std::optional<Sample> quarter = crossing(run, &Sample::distance, mile / 4);
     const auto time_to = [&](float speed) { return reading(crossing(run, &Sample::speed, speed), &Sample::time); };
-    const std::optional<Sample> top = has_settled() ? std::optional(recent_mean(run, 2)) : std::nullopt;
+    const std::optional<Sample> top =
+        has_settled() && !rig.mishap() ? std::optional(recent_mean(run, patience)) : std::nullopt;
     Report report{.metrics{{"time_to_60_mph_s", "0 to 60 mph", "s", 2, time_to(60 * mile / 3600)},
                            {"time_to_100_kmh_s", "0 to 100 km/h", "s", 2, time_to(100 / kmh)},
                            {"quarter_mile_s", "Quarter mile", "s", 2, reading(quarter, &Sample::time)},
@@ -50,10 +51,11 @@ Result<Report> accelerate(Rig& rig, const Setup&) {
                            {"top_speed_kmh", "Top speed", "km/h", 1, reading(top, &Sample::speed, kmh)}},
                   .samples = run};
     if (!top) {
-        report.notes.emplace_back(rig.is_out_of_control() ? "It spun." : "It was still gaining speed at the end.");
+        report.notes.push_back(fmt::format("It {}.", rig.mishap().value_or("was still gaining speed at the end")));
     }
     report.figure.charts = {chart(run, &Sample::time, &Sample::speed), chart(run, &Sample::time, &Sample::distance),
-                            chart(run, &Sample::speed, &Sample::acceleration), chart(run, &Sample::speed, &Sample::rpm)};
+                            chart(run, &Sample::speed, &Sample::acceleration),
+                            chart(run, &Sample::speed, &Sample::rpm)};
     return report;
 }
 
@@ -61,14 +63,14 @@ Result<Report> brake(Rig& rig, const Setup& setup) {
     constexpr float standstill = 0.05f; // m/s
     const float speed = *setup.speed;
     CRUMPLE_TRY(rig.launch(speed));
-    bool spun = false;
+    Mishap mishap;
     // The body rocks back as the car stops, so its speed can pass through zero between two samples.
     while (rig.now().speed > standstill - rig.now().acceleration * rig.dt() / 2) {
         if (rig.now().time > longest_run) {
             return fail(ErrorCode::vehicle_desc, "brake_torque", "the vehicle had not stopped after {} s", longest_run);
         }
         CRUMPLE_TRY(rig.step_straight({.brake = 1}));
-        spun = spun || rig.is_out_of_control();
+        mishap = mishap ? mishap : rig.mishap();
     }
 
     const std::vector<Sample>& run = rig.samples();
@@ -84,11 +86,12 @@ Result<Report> brake(Rig& rig, const Setup& setup) {
                  {"developed_deceleration_m_s2", "The same from 80% to 10% of speed", "m/s²", 2, developed},
                  {"peak_pitch_deg", "Peak pitch", "°", 2, degrees(peak(run, &Sample::pitch).pitch)}},
         .samples = run};
-    if (spun) {
-        report.notes.emplace_back("It spun.");
+    if (mishap) {
+        report.notes.push_back(fmt::format("It {}.", *mishap));
     }
     report.figure.charts = {chart(run, &Sample::distance, &Sample::speed), chart(run, &Sample::time, &Sample::speed),
-                            chart(run, &Sample::time, &Sample::acceleration), chart(run, &Sample::time, &Sample::pitch)};
+                            chart(run, &Sample::time, &Sample::acceleration),
+                            chart(run, &Sample::time, &Sample::pitch)};
     return report;
 }
 

@@ -11,7 +11,7 @@ namespace crumple::plot {
 enum class Mark { line, dashes, dots };
 
 struct Series {
-    std::string name; ///< For the legend, which leaves out those that have none.
+    std::string name;         ///< For the legend, which leaves out those that have none.
     std::vector<Vec2> points; ///< One that is not finite leaves a gap.
     Mark mark = Mark::line;
 };

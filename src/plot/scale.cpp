@@ -30,7 +30,7 @@ Scale Scale::covering(double low, double high, int wanted) {
 std::string Scale::label(int index) const {
     const double value = std::abs(tick(index)) < step / 2 ? 0 : tick(index);
     const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 1e-9)));
-    const std::string digits = step < 1e-4 || step > 1e5 ? fmt::format("{:.4g}", std::abs(value))
+    const std::string digits = step < 1e-4 || step > 1e5 ? fmt::format("{:.9g}", std::abs(value))
                                                          : fmt::format("{:.{}f}", std::abs(value), decimals);
     return (value < 0 ? "−" : "") + digits;
 }

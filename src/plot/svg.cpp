@@ -147,8 +147,8 @@ std::string draw(const Chart& chart, double left, double top, double width) {
 } // namespace
 
 std::string to_svg(const Figure& figure) {
-    std::string body = text(24, 28, "font-size='18' font-weight='bold'", figure.title) +
-                       text(24, 49, "fill='#555'", figure.subtitle);
+    std::string body =
+        text(24, 28, "font-size='18' font-weight='bold'", figure.title) + text(24, 49, "fill='#555'", figure.subtitle);
     double bottom = heading_height;
     double filled = page_width;
     for (const Chart& chart : figure.charts) {

@@ -69,7 +69,9 @@ protected:
     static VehicleDesc desc() { return vehicle_preset(GetParam()); }
     /// Four fifths of what the tyres have, or for the truck of what keeps its wheels down.
     static float near_the_limit() {
-        return (GetParam() == VehiclePreset::truck ? 0.7f : 0.8f) * desc().tire_friction * standard_gravity;
+        constexpr float truck_lifts_a_wheel = 0.55f; // g
+        return 0.8f * (GetParam() == VehiclePreset::truck ? truck_lifts_a_wheel : desc().tire_friction) *
+               standard_gravity;
     }
 };
 

@@ -88,9 +88,8 @@ TEST(DriverState, a_driver_needs_a_vehicle_that_it_can_drive) {
 }
 
 TEST(DriverState, tiny_and_folded_paths_keep_everything_finite) {
-    const std::vector<std::vector<Vec3>> paths{{{}, {0, 0, 0.011f}, {0.011f, 0, 0}},
-                                               {{}, {0, 0, 9}, {}, {0, 0, 9}},
-                                               {{}, {1e6f, 0, 1e6f}, {-1e6f, 0, 1e6f}}};
+    const std::vector<std::vector<Vec3>> paths{
+        {{}, {0, 0, 0.011f}, {0.011f, 0, 0}}, {{}, {0, 0, 9}, {}, {0, 0, 9}}, {{}, {1e6f, 0, 1e6f}, {-1e6f, 0, 1e6f}}};
     for (const std::vector<Vec3>& points : paths) {
         for (const bool loop : {false, true}) {
             Track track;
