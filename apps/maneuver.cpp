@@ -118,7 +118,7 @@ Exit run_maneuver(const ManeuverOptions& options, const CommonOptions& common) {
     if (reports.items.empty()) {
         return exit;
     }
-    const Json whole = chosen->size() == 1 ? reports.items[0] : Json::object().add("maneuvers", std::move(reports));
+    const Json whole = chosen->size() == 1 ? reports.items[0] : Json::object().add("maneuvers", reports);
     return print(to_line(whole) + '\n') == Exit::success ? exit : Exit::failed;
 }
 

@@ -27,9 +27,9 @@ std::optional<Sample> crossing(std::span<const Sample> samples, float Sample::* 
 Sample recent_mean(std::span<const Sample> samples, float seconds) {
     Sample mean;
     float count = 0;
-    for (std::size_t i = samples.size(); i-- > 0 && samples[i].time >= samples.back().time - seconds;) {
+    for (std::size_t i = samples.size(); i > 0 && samples[i - 1].time >= samples.back().time - seconds; --i) {
         count += 1;
-        mean = between(mean, samples[i], 1 / count);
+        mean = between(mean, samples[i - 1], 1 / count);
     }
     return mean;
 }

@@ -34,7 +34,8 @@ Result<std::optional<Sample>> find_step(Rig& rig, float speed, float wanted) {
     const Rig::Bookmark start = rig.bookmark();
     float angle = 0.5f * wanted * rig.wheelbase() / square(speed);
     std::optional<Sample> steady;
-    for (int i = 0; i < tries && !(steady && std::abs(steady->lateral_acceleration / wanted - 1) < 0.005f); ++i) {
+    const auto is_found = [&] { return steady && std::abs(steady->lateral_acceleration / wanted - 1) < 0.005f; };
+    for (int i = 0; i < tries && !is_found(); ++i) {
         CRUMPLE_TRY(rig.go_back(start));
         CRUMPLE_TRY_ASSIGN(steady, apply_step(rig, speed, angle));
         angle *= steady ? std::min(wanted / std::max(steady->lateral_acceleration, 1e-3f), 3.0f) : 0.5f;

@@ -33,8 +33,8 @@ Result<Report> accelerate(Rig& rig, const Setup&) {
     constexpr float least_gain = 0.01f; // m/s
     Sample best = rig.now();
     const auto has_settled = [&] { return rig.now().time > best.time + patience; };
-    while (rig.now().time < longest_run && !rig.mishap() &&
-           !(has_settled() && (rig.now().distance > mile / 4 || best.speed < 1))) {
+    const auto is_done = [&] { return has_settled() && (rig.now().distance > mile / 4 || best.speed < 1); };
+    while (rig.now().time < longest_run && !rig.mishap() && !is_done()) {
         CRUMPLE_TRY(rig.step_straight({.throttle = 1}));
         best = rig.now().speed > best.speed + least_gain ? rig.now() : best;
     }

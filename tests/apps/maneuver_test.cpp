@@ -99,6 +99,12 @@ TEST_F(RealCars, the_bmw_rolls_as_on_the_road) {
     EXPECT_NEAR(0.6f * sample_metric("roll_gradient_deg_g", "constant-radius", "bmw-330i", "Car"), 2, 0.1f);
 }
 
+TEST_F(RealCars, the_commonroad_cars_roll_as_statics_says) {
+    for (const auto& [car, gradient] : {std::pair("ford-escort", 9.17f), {"bmw-320i", 9.42f}, {"vw-vanagon", 6.71f}}) {
+        EXPECT_NEAR(sample_metric("roll_gradient_deg_g", "constant-radius", car, "Car"), gradient, 0.01f * gradient);
+    }
+}
+
 TEST_F(RealCars, the_accord_coasts_against_the_published_resistance) {
     constexpr float speed = 100 / 3.6f;
     constexpr float published = 194.6f - 6.012f * speed + 0.5829f * speed * speed;
