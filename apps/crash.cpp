@@ -23,7 +23,7 @@ constexpr float least_mass = 100, most_mass = 60'000; // kg
 
 // In the order of their enumerations.
 constexpr std::array<std::string_view, 4> obstacles{"wall", "offset", "pole", "car"};
-constexpr std::array<std::string_view, 2> deform_kinds{"dents", "lattice"};
+constexpr std::array<std::string_view, 3> deform_kinds{"dents", "lattice", "structure"};
 
 template <class Enum>
 Result<Enum> choose(std::string_view flag, std::string_view name, std::span<const std::string_view> names) {
@@ -47,9 +47,6 @@ Result<CrashPlan> read_plan(const CrashOptions& options) {
     CRUMPLE_TRY(check_range("--mass", options.mass.value_or(least_mass), least_mass, most_mass));
     if (options.out.empty()) {
         return fail(ErrorCode::range, "--out", "is empty; name a folder, or '.' for this one");
-    }
-    if (same_name(options.deform, "structure")) {
-        return fail(ErrorCode::unsupported, "--deform", "this version has no structure; use dents or lattice");
     }
     CrashPlan plan{.speed = options.kmh / 3.6f};
     CRUMPLE_TRY_ASSIGN(plan.obstacle, choose<Obstacle>("--against", options.against, obstacles));
@@ -75,13 +72,13 @@ Result<rig::Assembly> load_car(const std::optional<std::string>& path) {
 struct Files {
     explicit Files(const fs::path& folder)
         : before(folder / "before.png"), after(folder / "after.png"), wreck(folder / "wreck.glb"),
-          report(folder / "report.json") {}
-    fs::path before, after, wreck, report;
+          report(folder / "report.json"), pulse(folder / "pulse.csv") {}
+    fs::path before, after, wreck, report, pulse;
 };
 
 /// Each file is written whole or not at all. This finds what would stop one after others had been replaced.
 Status check_replaceable(const Files& files) {
-    for (const fs::path& path : {files.before, files.after, files.wreck, files.report}) {
+    for (const fs::path& path : {files.before, files.after, files.wreck, files.report, files.pulse}) {
         if (std::error_code absent; fs::exists(path, absent) && !fs::is_regular_file(path, absent)) {
             return fail(ErrorCode::file, "", "cannot write '{}': it is not a regular file", path.string());
         }
@@ -111,6 +108,9 @@ Result<Exit> crash(CrashPlan plan, const CrashOptions& options, const CommonOpti
     CRUMPLE_TRY_ASSIGN(const CrashReport report, make_report(course, plan, run, wreck));
     CRUMPLE_TRY(save_glb(wreck.model, files.wreck));
     CRUMPLE_TRY(write_file(files.report, as_json(report)));
+    if (!run.pulse.empty()) {
+        CRUMPLE_TRY(write_file(files.pulse, as_csv(run.pulse)));
+    }
 
     // The results so far stand, and are told, even if the pictures fail.
     const Status pictures = options.no_pictures ? Status() : save_pictures(course, plan, run, files);
@@ -119,6 +119,7 @@ Result<Exit> crash(CrashPlan plan, const CrashOptions& options, const CommonOpti
         text += fmt::format("Before        {}\nAfter         {}\n", files.before.string(), files.after.string());
     }
     text += fmt::format("Wreck         {}\nReport        {}\n", files.wreck.string(), files.report.string());
+    text += run.pulse.empty() ? "" : fmt::format("Pulse         {}\n", files.pulse.string());
     const Exit printed = print(common.json ? as_json(report) : text);
     CRUMPLE_TRY(pictures);
     return printed;

@@ -12,7 +12,7 @@ struct CrashOptions {
     float kmh = 56;
     std::optional<float> mass;
     std::string against = "wall";
-    std::string deform = "dents";
+    std::string deform = "structure";
     bool no_pictures = false;
     std::string out;
 };

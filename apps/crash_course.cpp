@@ -22,6 +22,8 @@ rig::Assembly prepared(rig::Assembly car, DeformKind deform) {
         // A rigid stop is one impact, so that one has to be allowed the whole depth.
         const float depth = damage.deform.max_deform;
         car.body.deformation = Deformation{.max_displacement = depth, .max_step = depth};
+    } else if (deform == DeformKind::structure) {
+        car.body.soft_body = SoftBody{};
     }
     return car;
 }

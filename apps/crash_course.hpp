@@ -6,13 +6,13 @@
 namespace crumple::app {
 
 enum class Obstacle { wall, offset, pole, car };
-enum class DeformKind { dents, lattice };
+enum class DeformKind { dents, lattice, structure };
 
 struct CrashPlan {
     rig::Assembly car;
     float speed = 0; ///< m/s
     Obstacle obstacle = Obstacle::wall;
-    DeformKind deform = DeformKind::dents;
+    DeformKind deform = DeformKind::structure;
 };
 
 struct Course {

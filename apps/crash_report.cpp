@@ -23,6 +23,11 @@ const Type& report_type() {
         field<&T::parts_unlatched>("parts_unlatched", "Those that only their hinges still hold."),
         field<&T::parts_detached>("parts_detached", "Those that have torn off."),
         field<&T::wheels_lost>("wheels_lost", "How many have torn off."),
+        field<&T::peak_g>("peak_g", "g", unbounded, "The cabin's greatest deceleration, CFC 60."),
+        field<&T::dynamic_crush>("dynamic_crush", "m", unbounded, "At its greatest."),
+        field<&T::residual_crush>("residual_crush", "m", unbounded, "The skin's greatest lasting movement inwards."),
+        field<&T::time_to_zero_speed>("time_to_zero_speed", "s", unbounded, "Of the cabin, from the first touch."),
+        field<&T::restitution>("restitution", "The cabin's greatest speed of rebound over its speed of impact."),
         field<&T::hash>("hash", "Of the world once it is at rest."));
     return type;
 }
@@ -33,6 +38,16 @@ std::string list_line(std::string_view label, std::span<const std::string> names
         list.append(list.empty() ? "" : ", ").append(name);
     }
     return list.empty() ? list : fmt::format("{:<14}{}\n", label, list);
+}
+
+std::string pulse_line(const CrashReport& report) {
+    if (!report.peak_g) {
+        return {};
+    }
+    const std::string stop =
+        report.time_to_zero_speed ? fmt::format(", stopped in {:.0f} ms", 1000 * *report.time_to_zero_speed) : "";
+    return fmt::format("Cabin         {:.1f} g at most{}, with {:.2f} m of crush at the time\n", *report.peak_g, stop,
+                       *report.dynamic_crush);
 }
 
 } // namespace
@@ -49,6 +64,18 @@ Result<CrashReport> make_report(const Course& course, const CrashPlan& plan, con
                        .vertices_moved = wreck.vertices_moved,
                        .wheels_lost = static_cast<std::uint32_t>(run.involving(EventKind::wheel_detached, car).size()),
                        .hash = fmt::format("{:016x}", course.world.hash())};
+    if (plan.deform == DeformKind::structure) {
+        const PulseFigures figures = figures_of(run.pulse);
+        CRUMPLE_TRY_ASSIGN(const StructureState structure, course.world.structure(car));
+        // The cabin's travel is its crush only against what stands still and stops it squarely.
+        const bool is_square = plan.obstacle == Obstacle::wall || plan.obstacle == Obstacle::pole;
+        report.peak_g = figures.peak_g;
+        report.dynamic_crush =
+            is_square ? figures.travel_to_zero_speed.value_or(run.greatest_crush) : run.greatest_crush;
+        report.residual_crush = structure.crush;
+        report.time_to_zero_speed = figures.time_to_zero_speed;
+        report.restitution = figures.restitution;
+    }
     const std::vector<Entity> detached = run.involving(EventKind::part_detached, car);
     const std::vector<Entity> unlatched = run.involving(EventKind::part_unlatched, car);
     for (std::size_t i = 0; i < course.car.parts.size(); ++i) {
@@ -72,7 +99,8 @@ std::string as_text(const CrashReport& report) {
                        "Crushed by    {:.2f} m, in {} vertices\n",
                        3.6f * report.impact_speed, report.mass, 100 * report.body_health, 100 * report.engine_health,
                        report.greatest_movement, report.vertices_moved) +
-           list_line("Unlatched", report.parts_unlatched) + list_line("Torn off", report.parts_detached) +
+           pulse_line(report) + list_line("Unlatched", report.parts_unlatched) +
+           list_line("Torn off", report.parts_detached) +
            (report.wheels_lost > 0 ? fmt::format("Wheels lost   {}\n", report.wheels_lost) : "");
 }
 

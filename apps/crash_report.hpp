@@ -15,6 +15,7 @@ struct CrashReport {
     std::uint64_t vertices_moved = 0;
     std::vector<std::string> parts, parts_unlatched, parts_detached;
     std::uint32_t wheels_lost = 0;
+    std::optional<float> peak_g, dynamic_crush, residual_crush, time_to_zero_speed, restitution;
     std::string hash;
 };
 

@@ -8,7 +8,9 @@
 namespace crumple::app {
 namespace {
 
-constexpr float viewing_gap = 2.2f; // m between the nose and the obstacle, in both pictures
+constexpr float viewing_gap = 2.2f;   // m between the nose and the obstacle, in both pictures
+constexpr float recorded_time = 0.3f; // s
+constexpr std::size_t lead_in = 64;   // Samples before the hit, in which the filter settles.
 
 class Driver {
 public:
@@ -16,6 +18,7 @@ public:
 
     Result<CrashRun> run() && {
         CRUMPLE_TRY(drive_up());
+        CRUMPLE_TRY(ride_out());
         CRUMPLE_TRY(come_to_a_stop());
         CRUMPLE_TRY(draw_back());
         CRUMPLE_TRY(settle());
@@ -36,12 +39,34 @@ private:
         return {};
     }
 
-    bool is_hitting() {
-        return std::ranges::any_of(world_.contacts(), [&](const Contact& contact) {
+    /// N s, in the last step.
+    float impulse_from_obstacle() {
+        float impulse = 0;
+        for (const Contact& contact : world_.contacts()) {
             const std::pair pair(contact.a, contact.b);
-            return contact.impulse > 0 &&
-                   (pair == std::pair(car(), course_.obstacle) || pair == std::pair(course_.obstacle, car()));
-        });
+            const bool counts =
+                pair == std::pair(car(), course_.obstacle) || pair == std::pair(course_.obstacle, car());
+            impulse += counts ? contact.impulse : 0;
+        }
+        return impulse;
+    }
+
+    /// Adds the last step to the recording. One that the car took as a rigid body has no finer detail.
+    Status record(Vec3 velocity_before) {
+        if (plan_.deform != DeformKind::structure) {
+            return {};
+        }
+        CRUMPLE_TRY_ASSIGN(StructureState structure, world_.structure(car()));
+        const float rate = world_.config().tick_rate;
+        const auto count = static_cast<float>(structure.substeps);
+        for (std::size_t i = structure.pulse.size(); i < structure.substeps; ++i) {
+            structure.pulse.push_back({mix(velocity_before, state_.linear_velocity, static_cast<float>(i + 1) / count),
+                                       {0, 0, -impulse_from_obstacle() * rate}});
+        }
+        recording_.interval = 1 / (rate * count);
+        recording_.samples.insert(recording_.samples.end(), structure.pulse.begin(), structure.pulse.end());
+        run_.greatest_crush = std::max(run_.greatest_crush, structure.crush);
+        return {};
     }
 
     /// The pedals hold the speed. As in a test hall, a cable makes up whatever they cannot, such as the drag beyond the
@@ -61,15 +86,28 @@ private:
                 CRUMPLE_TRY(world_.apply_impulse(car(), forward() * (pull * state_.mass)));
                 CRUMPLE_TRY_ASSIGN(state_, world_.state(car()));
             }
-            run_.impact_speed = state_.linear_velocity.z;
+            const Vec3 velocity = state_.linear_velocity;
+            run_.impact_speed = velocity.z;
             CRUMPLE_TRY(step({.throttle = std::clamp(pedal_per_speed * shortfall, 0.0f, 1.0f),
                               .brake = std::clamp(-0.1f * pedal_per_speed * shortfall, 0.0f, 1.0f),
                               .analog = true}));
-            if (is_hitting()) {
-                return {};
+            if (impulse_from_obstacle() > 0) {
+                recording_.samples.assign(lead_in, {velocity});
+                return record(velocity);
             }
         }
         return fail(ErrorCode::model, "", "the car did not reach the obstacle: its wheels or its hull do not fit it");
+    }
+
+    /// The wheels roll free while the instruments run.
+    Status ride_out() {
+        for (int frame = 0; frame < frames_in(recorded_time) && plan_.deform == DeformKind::structure; ++frame) {
+            const Vec3 velocity = state_.linear_velocity;
+            CRUMPLE_TRY(step({.gear = 0, .analog = true}));
+            CRUMPLE_TRY(record(velocity));
+        }
+        run_.pulse = plan_.deform == DeformKind::structure ? pulse_of(recording_) : std::vector<PulseRow>();
+        return {};
     }
 
     Status come_to_a_stop() {
@@ -119,6 +157,7 @@ private:
     World& world_;
     const CrashPlan& plan_;
     EntityState state_;
+    Recording recording_;
     CrashRun run_;
 };
 

@@ -2,13 +2,17 @@
 #pragma once
 
 #include "crash_course.hpp"
+#include "crash_pulse.hpp"
 
 namespace crumple::app {
 
 struct CrashRun {
-    float impact_speed = 0;    ///< m/s
-    Snapshot before;           ///< A few metres short of the obstacle.
-    std::vector<Event> events; ///< All of them, in order.
+    float impact_speed = 0;      ///< m/s
+    Snapshot before;             ///< A few metres short of the obstacle.
+    std::vector<Event> events;   ///< All of them, in order.
+    std::vector<PulseRow> pulse; ///< With a structure, as is `greatest_crush`.
+    float greatest_crush = 0;
+
     std::vector<Entity> involving(EventKind kind, Entity carrier) const;
 };
 

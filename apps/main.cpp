@@ -81,7 +81,9 @@ void add_crash_options(CLI::App& command, CrashOptions& options) {
     command.add_option("--mass", options.mass, "Of the whole car; without it, guessed from its size")
         ->option_text("KG");
     command.add_option("--against", options.against, "wall, offset, pole or car")->option_text("WHAT (wall)");
-    command.add_option("--deform", options.deform, "dents, or a lattice that bends the collider too")
+    command
+        .add_option("--deform", options.deform,
+                    "structure, which crumples; lattice, which bends the collider; or dents")
         ->option_text("KIND (dents)");
     command.add_flag("--no-pictures", options.no_pictures, "Write only wreck.glb and report.json");
     command.add_option("--out", options.out, "The folder for the results")->required()->option_text("DIR");
@@ -92,9 +94,17 @@ void add_exec_options(CLI::App& command, ExecOptions& options) {
 }
 
 void add_maneuver_options(CLI::App& command, ManeuverOptions& options) {
-    command.add_option("NAME", options.name, "acceleration, braking, coast-down, constant-radius, step-steer, lane-change or all")->required()->type_name("");
-    CLI::Option* const preset = command.add_option("--preset", options.car.preset, "sedan, sport, rally, hatchback, electric or truck")->option_text("NAME (sedan)");
-    CLI::Option* const scene = command.add_option("--scene", options.car.scene, "Take the car from a scene")->option_text("FILE")->excludes(preset);
+    command
+        .add_option("NAME", options.name,
+                    "acceleration, braking, coast-down, constant-radius, step-steer, lane-change or all")
+        ->required()
+        ->type_name("");
+    CLI::Option* const preset =
+        command.add_option("--preset", options.car.preset, "sedan, sport, rally, hatchback, electric or truck")
+            ->option_text("NAME (sedan)");
+    CLI::Option* const scene = command.add_option("--scene", options.car.scene, "Take the car from a scene")
+                                   ->option_text("FILE")
+                                   ->excludes(preset);
     command.add_option("--entity", options.car.entity, "Which of its vehicles")->option_text("NAME")->needs(scene);
     command.add_option("--overrides", options.car.overrides, "A merge patch of the car")->option_text("JSON|FILE");
     CLI::Option* const speed = command.add_option("--speed", options.speed, "Speed in m/s")->option_text("V");

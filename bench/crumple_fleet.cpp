@@ -33,6 +33,7 @@ Result<std::unique_ptr<Contender>> crumple_fleet(const FleetScene& scene, const 
     for (const Pose& pose : scene.poses) {
         Components sedan = scenes::sedan(pose);
         sedan.vehicle->overrides = scene.car;
+        sedan.soft_body = scene.soft_body;
         CRUMPLE_TRY_ASSIGN(const Entity car, fleet->world.spawn("", sedan));
         CRUMPLE_TRY(fleet->world.set_velocity(car, pose.rotation * Vec3{0, 0, FleetScene::start_speed}));
         fleet->cars.push_back(car);

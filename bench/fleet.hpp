@@ -5,6 +5,7 @@
 
 #include <crumple/error.hpp>
 #include <crumple/execution.hpp>
+#include <crumple/structure.hpp>
 #include <crumple/vehicle.hpp>
 
 #include <memory>
@@ -22,6 +23,7 @@ struct FleetScene {
     MeshShape ground;
     std::vector<Pose> poses;
     VehicleDesc car;
+    std::optional<SoftBody> soft_body; ///< For Crumple.
 };
 
 struct CarStatus {

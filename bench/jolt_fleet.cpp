@@ -1,17 +1,10 @@
 // Jolt's own wheeled vehicle, with its default solver settings, an optimised broad phase and no locking.
 #include "fleet.hpp"
-#include "physics/jolt.hpp"
+#include "jolt_system.hpp"
 
-#include <Jolt/Core/JobSystemSingleThreaded.h>
-#include <Jolt/Core/JobSystemThreadPool.h>
-#include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
-#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
-#include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
-#include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
-#include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/Vehicle/VehicleConstraint.h>
 #include <Jolt/Physics/Vehicle/WheeledVehicleController.h>
 
@@ -21,8 +14,6 @@ namespace {
 using physics::from_jolt;
 using physics::to_jolt;
 
-constexpr JPH::ObjectLayer fixed_layer = 0;
-constexpr JPH::ObjectLayer moving_layer = 1;
 constexpr float flying_height = 7; // m, which clears the highest hill from the lowest valley
 
 JPH::Ref<JPH::Shape> ground_shape(const MeshShape& ground) {
@@ -63,10 +54,8 @@ JPH::VehicleConstraintSettings vehicle_settings(const VehicleDesc& car) {
 
 class JoltFleet final : public Contender {
 public:
-    JoltFleet(const FleetScene& scene, std::uint32_t threads, bool with_wheels)
-        : temporary_((32U << 20U) + 4096 * scene.poses.size()) {
-        start_system(static_cast<JPH::uint>(scene.poses.size()), threads);
-        JPH::BodyInterface& bodies = system_.GetBodyInterfaceNoLock();
+    JoltFleet(const FleetScene& scene, std::uint32_t threads, bool with_wheels) : system_(scene.poses.size(), threads) {
+        JPH::BodyInterface& bodies = system_->GetBodyInterfaceNoLock();
         JPH::BodyCreationSettings ground(ground_shape(scene.ground), JPH::RVec3::sZero(), JPH::Quat::sIdentity(),
                                          JPH::EMotionType::Static, fixed_layer);
         ground.mFriction = 1;
@@ -95,14 +84,14 @@ public:
                 add_wheels(*chassis_.back(), settings, tester, FleetScene::start_speed / scene.car.wheel_radius);
             }
         }
-        system_.OptimizeBroadPhase();
+        system_->OptimizeBroadPhase();
     }
 
     bool step() override {
         for (JPH::WheeledVehicleController* controller : controllers_) {
             controller->SetDriverInput(FleetScene::throttle, FleetScene::steer, 0, 0);
         }
-        return system_.Update(FleetScene::dt, 1, &temporary_, jobs_.get()) == JPH::EPhysicsUpdateError::None;
+        return system_.step(FleetScene::dt);
     }
 
     CarStatus status(std::size_t car) const override {
@@ -111,26 +100,11 @@ public:
     }
 
 private:
-    void start_system(JPH::uint cars, std::uint32_t threads) {
-        trees_.MapObjectToBroadPhaseLayer(fixed_layer, JPH::BroadPhaseLayer(0));
-        trees_.MapObjectToBroadPhaseLayer(moving_layer, JPH::BroadPhaseLayer(1));
-        pairs_.EnableCollision(moving_layer, moving_layer);
-        pairs_.EnableCollision(moving_layer, fixed_layer);
-        tree_filter_ = std::make_unique<JPH::ObjectVsBroadPhaseLayerFilterTable>(trees_, 2, pairs_, 2);
-        system_.Init(cars + 1, 0, 4 * cars + 1024, 2 * cars + 1024, trees_, *tree_filter_, pairs_);
-        if (threads == 1) {
-            jobs_ = std::make_unique<JPH::JobSystemSingleThreaded>(JPH::cMaxPhysicsJobs);
-        } else {
-            jobs_ =
-                std::make_unique<JPH::JobSystemThreadPool>(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, threads - 1);
-        }
-    }
-
     void add_wheels(JPH::Body& chassis, const JPH::VehicleConstraintSettings& settings,
                     const JPH::VehicleCollisionTester* tester, float spin) {
         auto* vehicle = new JPH::VehicleConstraint(chassis, settings);
-        system_.AddConstraint(vehicle);
-        system_.AddStepListener(vehicle);
+        system_->AddConstraint(vehicle);
+        system_->AddStepListener(vehicle);
         vehicle->SetVehicleCollisionTester(tester);
         for (JPH::Wheel* wheel : vehicle->GetWheels()) {
             wheel->SetAngularVelocity(spin);
@@ -138,12 +112,7 @@ private:
         controllers_.push_back(static_cast<JPH::WheeledVehicleController*>(vehicle->GetController()));
     }
 
-    JPH::BroadPhaseLayerInterfaceTable trees_{2, 2};
-    JPH::ObjectLayerPairFilterTable pairs_{2};
-    std::unique_ptr<JPH::ObjectVsBroadPhaseLayerFilterTable> tree_filter_;
-    JPH::TempAllocatorImpl temporary_;
-    std::unique_ptr<JPH::JobSystem> jobs_;
-    JPH::PhysicsSystem system_;
+    JoltSystem system_;
     std::vector<JPH::Body*> chassis_;
     std::vector<JPH::WheeledVehicleController*> controllers_;
 };

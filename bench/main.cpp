@@ -1,6 +1,7 @@
 #include "core/error.hpp"
 #include "dent.hpp"
 #include "fleet.hpp"
+#include "structure.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -18,6 +19,9 @@ constexpr std::string_view usage = R"(usage: crumple-bench [NAME...] [--json] [-
   fleet-N          the same with N cars, up to 20,000
   fleet-cylinder   the same with cylinder wheels, against Jolt's
   dent             one impact and one settling step, against a scalar loop
+  structure        32 awake structures at rest, against Jolt's soft body
+  structure-asleep the fleet with sleeping structures, against none
+  structure-pileup 100 cars with structures, and the worst step
 )";
 
 constexpr std::size_t most_cars = 20'000;
@@ -40,7 +44,8 @@ std::size_t fleet_size(std::string_view name) {
 
 std::optional<Options> parse(std::span<char*> arguments) {
     constexpr std::array<std::string_view, 4> targets{"best", "scalar", "avx2", "avx512"};
-    const std::vector<std::string> all{"fleet", "fleet-cylinder", "dent"};
+    const std::vector<std::string> all{"fleet",     "fleet-cylinder",   "dent",
+                                       "structure", "structure-asleep", "structure-pileup"};
     Options options;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         const std::string_view argument = arguments[i];
@@ -64,6 +69,15 @@ Status run(const std::string& name, Simd simd, Report& report) {
     if (name == "dent") {
         return dent(CRUMPLE_DATA_DIR, simd, report);
     }
+    if (name == "structure") {
+        return structure(simd, report);
+    }
+    if (name == "structure-asleep") {
+        return sleeping_structures(simd, report);
+    }
+    if (name == "structure-pileup") {
+        return structure_pileup(simd, report);
+    }
     const std::size_t cars = fleet_size(name) > 0 ? fleet_size(name) : 1000;
     return fleet(name, cars, name == "fleet-cylinder" ? WheelShape::cylinder : WheelShape::ray, simd, report);
 }
@@ -72,20 +86,20 @@ void print_json(const Report& report) {
     std::vector<std::string> rows;
     rows.reserve(report.rows.size());
     for (const Row& row : report.rows) {
-        rows.push_back(fmt::format(R"({{"bench": "{}", "system": "{}", "threads": {}, "unit": "{}", "ns": {:.1f}}})",
+        rows.push_back(fmt::format(R"({{"bench": "{}", "system": "{}", "threads": {}, "unit": "{}", "ns": {:.2f}}})",
                                    row.bench, row.system, row.threads, row.unit, row.ns));
     }
     fmt::print("{{\"rows\": [\n  {}\n]}}\n", fmt::join(rows, ",\n  "));
 }
 
 void print_table(const Report& report) {
-    fmt::print("{:16}{:10}{:>8}{:>14}  {:14}{:>12}\n", "bench", "system", "threads", "median ns", "for each",
+    fmt::print("{:18}{:10}{:>8}{:>14}  {:18}{:>12}\n", "bench", "system", "threads", "median ns", "for each",
                "× crumple's");
     for (const Row& row : report.rows) {
         const Row& ours = *std::ranges::find_if(report.rows, [&](const Row& other) {
             return other.bench == row.bench && other.threads == row.threads && other.system == "crumple";
         });
-        fmt::print("{:16}{:10}{:8}{:14.0f}  {:14}{:12.2f}\n", row.bench, row.system, row.threads, row.ns, row.unit,
+        fmt::print("{:18}{:10}{:8}{:14.1f}  {:18}{:12.2f}\n", row.bench, row.system, row.threads, row.ns, row.unit,
                    row.ns / ours.ns);
     }
 }

@@ -5,6 +5,7 @@
 #include <crumple/damage.hpp>
 #include <crumple/driver.hpp>
 #include <crumple/entity.hpp>
+#include <crumple/structure.hpp>
 #include <crumple/vehicle.hpp>
 
 #include <optional>
@@ -87,6 +88,7 @@ struct Components {
     std::optional<DeformableMesh> deformable_mesh;
     std::optional<DetachablePart> part;
     std::optional<PathDriver> path_driver;
+    std::optional<SoftBody> soft_body;
 };
 
 /// Names a member of Components, in the same order.
@@ -100,7 +102,8 @@ enum class Component {
     deformation,
     deformable_mesh,
     part,
-    path_driver
+    path_driver,
+    soft_body,
 };
 
 } // namespace crumple

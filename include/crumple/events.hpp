@@ -13,13 +13,15 @@ enum class EventKind {
     body_impact,    ///< The same, for a body that is no vehicle.
     vehicle_repaired,
     body_repaired,
-    part_detached,  ///< `entity` is the part and `other` its body; `force`.
-    part_unlatched, ///< The same, for a part that now swings on its hinge.
-    wheel_detached, ///< `entity` is a new one for the loose wheel, and `other` its vehicle.
-    part_expired,   ///< `entity` is the part and `other` its body.
-    body_deformed,  ///< A lattice has yielded: `speed`, `depth`, `force`, `point`; `other` is what was hit.
-    joint_broken,   ///< `entity` has lost its Joint, and `other` was the far end.
-    path_finished,  ///< `entity` has a PathDriver, which has stopped at the end of its path.
+    part_detached,     ///< `entity` is the part and `other` its body; `force`.
+    part_unlatched,    ///< The same, for a part that now swings on its hinge.
+    wheel_detached,    ///< `entity` is a new one for the loose wheel, and `other` its vehicle.
+    part_expired,      ///< `entity` is the part and `other` its body.
+    body_deformed,     ///< A lattice has yielded: `speed`, `depth`, `force`, `point`; `other` is what was hit.
+    joint_broken,      ///< `entity` has lost its Joint, and `other` was the far end.
+    path_finished,     ///< `entity` has a PathDriver, which has stopped at the end of its path.
+    structure_woke,    ///< `entity` has a SoftBody, which is about to be hit.
+    structure_settled, ///< It is rigid again; `depth` is its crush.
 };
 
 struct Event {

@@ -33,7 +33,7 @@ struct SoftBody {
     std::optional<float> stiffness;
     std::optional<float> strength;
     std::optional<float> damping;
-    float hardening = 0.5f;
+    float hardening = 1.75f;
     float break_strain = 0.6f;
     std::optional<std::vector<StructureZone>> zones; ///< Unset on a metal vehicle: bumpers, ends, engine and cabin.
 };
@@ -65,7 +65,7 @@ struct StructureState {
 
 /// A grid of nodes through a body, in its frame, and where each has gone. X counts fastest and Z slowest.
 struct NodeGrid {
-    Bounds box;
+    Vec3 min, max; ///< The first and the last node, at rest.
     std::vector<std::uint32_t> resolution;
     std::vector<Vec3> offsets;
 };

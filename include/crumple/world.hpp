@@ -26,6 +26,7 @@ struct WorldConfig {
     Vec3 gravity{0, -9.80665f, 0};
     bool sleeping = true;
     bool fast_collisions = true;
+    std::uint32_t max_awake_structures = 32; ///< Further crashes dent a lattice.
 };
 
 struct EntityState {
@@ -128,6 +129,14 @@ public:
     Status hit(Entity entity, const Hit& hit);
     Status detach(Entity part);
     Status repair(Entity entity);
+
+    // Structures
+
+    Result<StructureState> structure(Entity entity) const;
+    /// Of a SoftBody or a Deformation. A mesh follows it by trilinear weights.
+    Result<NodeGrid> node_grid(Entity entity) const;
+    /// Writes the entity's mesh as a GLB file, skinned to that grid with four joints for each vertex.
+    Status save_skin(Entity entity, const std::string& path) const;
 
     // Pictures
 

@@ -42,9 +42,11 @@ Result<Model> load_model(const fs::path& path, const fs::path& allowed_folder) {
     return model;
 }
 
-Status save_glb(const Model& model, const fs::path& path) {
-    CRUMPLE_TRY(assets::check_model(model));
-    CRUMPLE_TRY_ASSIGN(const std::string bytes, assets::gltf::write_glb(model));
+Status save_glb(const Model& model, const fs::path& path) { return assets::save_skinned_glb(model, {}, path); }
+
+Status assets::save_skinned_glb(const Model& model, const Skinning& skinning, const fs::path& path) {
+    CRUMPLE_TRY(check_model(model));
+    CRUMPLE_TRY_ASSIGN(const std::string bytes, gltf::write_glb(model, skinning));
     return write_file(path, bytes);
 }
 

@@ -30,6 +30,8 @@ EventReport report_of(const World& world, const Event& event, const std::string&
         report.vehicle = name_in(world, event.other);
         break;
     case EventKind::joint_broken: report.other = name_in(world, event.other); break;
+    case EventKind::structure_settled: report.depth = event.depth; break;
+    case EventKind::structure_woke:
     case EventKind::path_finished:
     case EventKind::vehicle_repaired:
     case EventKind::body_repaired: break;

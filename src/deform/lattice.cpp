@@ -18,14 +18,21 @@ std::vector<physics::SolidPtr> hulls_of(std::span<const BentPiece> pieces) {
     return hulls;
 }
 
+/// A collider, and the offsets that it was built for.
+struct Fit {
+    std::vector<Vec3> offsets;
+    std::vector<BentPiece> pieces;
+    physics::SolidPtr solid;
+    std::uint64_t hash = 0;
+};
+
 } // namespace
 
 struct Lattice::State {
     Deformation desc;
     Grid grid;
     std::vector<Vec3> offsets;
-    std::vector<BentPiece> pieces;
-    physics::SolidPtr solid;
+    std::shared_ptr<const Fit> collider;
     float deepest = 0;
     std::uint64_t hash = 0;
 };
@@ -35,10 +42,11 @@ Lattice::Lattice(std::shared_ptr<const State> state) : state_(std::move(state)) 
 Lattice::Lattice(const PiecesPtr& pieces, const Deformation& desc) {
     State state{desc, {pieces->bounds, {desc.resolution[0], desc.resolution[1], desc.resolution[2]}}};
     state.offsets.resize(state.grid.node_count());
+    Fit collider{state.offsets, {}, pieces->solid};
     for (const physics::SolidPtr& hull : pieces->hulls) {
-        state.pieces.push_back({hull, hull});
+        collider.pieces.push_back({hull, hull});
     }
-    state.solid = pieces->solid;
+    state.collider = std::make_shared<const Fit>(std::move(collider));
     state_ = std::make_shared<const State>(std::move(state));
 }
 
@@ -51,40 +59,59 @@ std::optional<Lattice> Lattice::struck(const Blow& blow, const ObstacleRay& obst
         return {};
     }
     const float depth = std::min(old.desc.compliance * (blow.speed - old.desc.yield_speed), old.desc.max_step);
-    State state{old.desc, old.grid};
-    state.offsets =
+    std::vector<Vec3> moved =
         crushed(old.grid, old.offsets, unit.direction,
                 footprint(old.grid, old.offsets, unit, depth, old.desc.radius, obstacle), old.desc.max_displacement);
-    if (state.offsets == old.offsets) {
-        return {};
-    }
-
     // Should a hull ever fail to build, the blow is dropped whole: mesh and collider must not part.
-    Result<std::vector<BentPiece>> pieces = bent(old.pieces, old.grid, old.offsets, state.offsets);
-    if (!pieces) {
-        return {};
-    }
-    state.pieces = *std::move(pieces);
-    Result<physics::SolidPtr> solid = physics::make_compound(hulls_of(state.pieces));
-    if (!solid) {
-        return {};
-    }
-    state.solid = *std::move(solid);
+    return moved == old.offsets ? std::nullopt : fitted_to(std::move(moved));
+}
 
+Lattice Lattice::sealed(State state) {
     for (const Vec3 offset : state.offsets) {
         state.deepest = std::max(state.deepest, length(offset));
     }
     Hasher hasher;
     hasher.add_all(state.offsets);
-    for (const BentPiece& piece : state.pieces) {
-        hasher.add(physics::bounds(*piece.at_rest));
-    }
+    hasher.add(state.collider->hash);
     state.hash = hasher.value();
     return Lattice(std::make_shared<const State>(std::move(state)));
 }
 
-const physics::SolidPtr& Lattice::solid() const { return state_->solid; }
-std::vector<physics::SolidPtr> Lattice::hulls() const { return hulls_of(state_->pieces); }
+std::optional<Lattice> Lattice::fitted_to(std::vector<Vec3> offsets) const {
+    const State& old = *state_;
+    Result<std::vector<BentPiece>> pieces = bent(old.collider->pieces, old.grid, old.collider->offsets, offsets);
+    if (!pieces) {
+        return {};
+    }
+    Result<physics::SolidPtr> solid = physics::make_compound(hulls_of(*pieces));
+    if (!solid) {
+        return {};
+    }
+    Hasher hasher;
+    hasher.add_all(offsets);
+    for (const BentPiece& piece : *pieces) {
+        hasher.add(physics::bounds(*piece.at_rest));
+    }
+    auto collider = std::make_shared<const Fit>(Fit{offsets, *std::move(pieces), *std::move(solid), hasher.value()});
+    return sealed({old.desc, old.grid, std::move(offsets), std::move(collider)});
+}
+
+Lattice Lattice::posed(std::vector<Vec3> offsets) const {
+    return sealed({state_->desc, state_->grid, std::move(offsets), state_->collider});
+}
+
+Lattice Lattice::refitted() const { return fitted_to(state_->offsets).value_or(*this); }
+
+float Lattice::misfit() const {
+    float furthest = 0;
+    for (std::size_t i = 0; i < state_->offsets.size(); ++i) {
+        furthest = std::max(furthest, length_squared(state_->offsets[i] - state_->collider->offsets[i]));
+    }
+    return std::sqrt(furthest);
+}
+
+const physics::SolidPtr& Lattice::solid() const { return state_->collider->solid; }
+std::vector<physics::SolidPtr> Lattice::hulls() const { return hulls_of(state_->collider->pieces); }
 const Grid& Lattice::grid() const { return state_->grid; }
 std::span<const Vec3> Lattice::offsets() const { return state_->offsets; }
 float Lattice::deepest() const { return state_->deepest; }

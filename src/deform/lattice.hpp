@@ -36,6 +36,12 @@ public:
     /// `obstacle`, the footprint is the blow's patch.
     std::optional<Lattice> struck(const Blow& blow, const ObstacleRay& obstacle = {}) const;
 
+    /// With other offsets and the same collider, which `refitted` brings up to date.
+    Lattice posed(std::vector<Vec3> offsets) const;
+    Lattice refitted() const;
+    /// The furthest that a node is from where the collider has it.
+    float misfit() const;
+
     /// The present shape, in the body's frame, for a physics::Collider.
     const physics::SolidPtr& solid() const;
     /// Its convex pieces. Those that a blow did not change are the same objects as before it.
@@ -54,6 +60,9 @@ public:
 private:
     struct State;
     explicit Lattice(std::shared_ptr<const State> state);
+    static Lattice sealed(State state);
+    std::optional<Lattice> fitted_to(std::vector<Vec3> offsets) const;
+
     std::shared_ptr<const State> state_;
 };
 

@@ -138,7 +138,7 @@ void Bodies::break_joint(JointId id) {
     edit_roster().broken[id] = true;
 }
 
-bool Bodies::may_collide(BodyId a, BodyId b) const {
+bool Bodies::may_touch(BodyId a, BodyId b) const {
     if (!layers_agree(def(a), def(b).layer, def(b).collides_with) || def(a).ignored == b || def(b).ignored == a) {
         return false;
     }

@@ -102,7 +102,11 @@ public:
     const JointDef& joint(JointId id) const { return *roster().joints[id]; }
 
     /// Whether layers, `ignored` and joints let these two touch.
-    bool may_collide(BodyId a, BodyId b) const;
+    bool may_touch(BodyId a, BodyId b) const;
+    /// The same, for the contacts that are the scene's to find.
+    bool may_collide(BodyId a, BodyId b) const {
+        return ((!def(a).ghost && !def(b).ghost) || def(a).sensor || def(b).sensor) && may_touch(a, b);
+    }
 
     /// Puts a dynamic body and all the dynamic ones that joints hold to it into `group`. Returns whether a joint also
     /// holds them to anything else.

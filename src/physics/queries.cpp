@@ -134,6 +134,8 @@ bool Scene::overlap(BodyId a, BodyId b) const {
     return any.HadHit();
 }
 
+bool Scene::may_touch(BodyId a, BodyId b) const { return parts_->bodies.may_touch(a, b); }
+
 bool Scene::collect_fixed(const Bounds& box, const Filter& filter, std::size_t most, std::vector<Triangle>& triangles,
                           std::vector<BodyId>& curved) const {
     const Bodies& bodies = parts_->bodies;

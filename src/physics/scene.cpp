@@ -163,6 +163,7 @@ void Scene::remove_joint(JointId id) {
 }
 
 bool Scene::has_joint(JointId id) const { return parts_->bodies.has_joint(id); }
+bool Scene::is_jointed(BodyId id) const { return !parts_->bodies.slot(id).joints.empty(); }
 bool Scene::is_broken(JointId id) const { return parts_->bodies.roster().broken[id]; }
 
 } // namespace crumple::physics

@@ -40,6 +40,7 @@ struct BodyDef {
     std::uint32_t layer = 0;
     std::uint32_t collides_with = 0xffffffff;
     BodyId ignored = no_body; ///< One body that this one passes through.
+    bool ghost = false;       ///< The caller sees to its contacts. Queries, sensors and joints still find it.
 };
 
 /// Refuses a body whose colliders have too many pieces to go beside a large mesh. Such a body would touch nothing.
@@ -159,6 +160,7 @@ public:
     void remove_joint(JointId id);
     bool has_joint(JointId id) const;
     bool is_broken(JointId id) const;
+    bool is_jointed(BodyId id) const;
 
     // Stepping
 
@@ -183,6 +185,10 @@ public:
     /// Sweeps a cylinder, whose axis is the X of `rotation`, along the ray against one body.
     std::optional<Hit> cast_cylinder_at(BodyId id, const Ray& ray, Quat rotation, float radius, float half_width) const;
     bool overlap(BodyId a, BodyId b) const;
+    /// Whether layers, `ignored` and joints let these two touch, ghosts or not.
+    bool may_touch(BodyId a, BodyId b) const;
+    /// Whether a body is about to meet a fixed one, or one of `near`, harder than it would meet a wall at `speed`.
+    bool faces_hit(BodyId id, std::span<const BodyId> near, float speed, float dt) const;
 
     /// Appends the triangles of flat-faced fixed bodies that may reach into `box`, and the ids of fixed bodies there
     /// that have curved colliders. The order is arbitrary, but a triangle has the same bits whatever the box. Stops and

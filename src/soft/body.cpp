@@ -9,6 +9,9 @@ constexpr Mat3 outer(Vec3 a, Vec3 b) { return {a * b.x, a * b.y, a * b.z}; }
 struct Match {
     Vec3 center, rest_center;
     Mat3 covariance, rest_covariance;
+
+    /// The linear map that fits best.
+    Mat3 map() const { return covariance * inverse_of_any_size(rest_covariance); }
 };
 
 Match match(const Body& body, const Column& weights, float total) {
@@ -58,11 +61,16 @@ Beams unloaded(const Body& body, const Family& family) {
 
 } // namespace
 
+Mat3 inverse_of_any_size(const Mat3& m) {
+    const float scale = 1 / (m.x.x + m.y.y + m.z.z);
+    return inverse(m * scale) * scale;
+}
+
 Body make_body(const std::shared_ptr<const Truss>& truss, const Pose& pose, std::span<const Vec3> offsets,
                std::span<const std::uint32_t> broken) {
     Body body{truss, pose.position, Column3(truss->padded_nodes()), Column3(truss->mass.size()), {}, pose};
     for (const std::uint32_t node : body.layout().nodes) {
-        body.position.set(node, pose.rotation * (truss->rest[node] + (offsets.empty() ? Vec3{} : offsets[node])));
+        body.position.set(node, pose.rotation * (truss->rest[node] + offsets[node]));
     }
     std::ranges::transform(truss->families, body.beams.begin(),
                            [&](const Family& family) { return unloaded(body, family); });
@@ -95,9 +103,7 @@ Bulk bulk_of(const Body& body) {
         about_center += truss.mass[node] * length_squared(velocity) / 2;
     }
     bulk.inertia = diagonal(splat(spread.x.x + spread.y.y + spread.z.z)) + spread * -1;
-    // Scaled, since the determinant of a ship's inertia is too large for a float.
-    const float scale = 1 / (bulk.inertia.x.x + bulk.inertia.y.y);
-    bulk.spin = inverse(bulk.inertia * scale) * (bulk.angular_momentum * scale);
+    bulk.spin = inverse_of_any_size(bulk.inertia) * bulk.angular_momentum;
     bulk.kinetic = about_center + truss.total_mass * length_squared(bulk.velocity) / 2;
     bulk.unrest = std::max(0.0f, about_center - dot(bulk.spin, bulk.angular_momentum) / 2);
     return bulk;
@@ -132,9 +138,7 @@ void carry(Body& body, const Pose& pose) {
 
 void fit_frame(Body& body) {
     const Match sums = match(body, body.truss->cabin, 1);
-    const float scale = 1 / (sums.rest_covariance.x.x + sums.rest_covariance.y.y + sums.rest_covariance.z.z);
-    const Quat rotation =
-        rotation_of(sums.covariance * scale * inverse(sums.rest_covariance * scale), body.frame.rotation);
+    const Quat rotation = rotation_of(sums.map(), body.frame.rotation);
     const Vec3 origin = body.origin + (sums.center - rotation * sums.rest_center);
     // By what the origin has really moved, after rounding.
     const Vec3 shift = body.origin - origin;
@@ -156,8 +160,7 @@ std::vector<Vec3> offsets_of(const Body& body) {
 Affine squeeze_of(const Body& body) {
     const Match sums = match(body, body.truss->mass, body.truss->total_mass);
     const Mat3 to_frame = to_matrix(inverse(body.frame.rotation));
-    const float scale = 1 / (sums.rest_covariance.x.x + sums.rest_covariance.y.y + sums.rest_covariance.z.z);
-    const Mat3 map = to_frame * (sums.covariance * scale) * inverse(sums.rest_covariance * scale);
+    const Mat3 map = to_frame * sums.map();
     return {map.x, map.y, map.z, to_frame * sums.center - map * sums.rest_center};
 }
 

@@ -23,7 +23,7 @@ struct Body {
     Vec3 origin; ///< In the world. Positions count from here, where floats are fine enough for stiff beams.
     Column3 position, velocity;
     std::array<Beams, direction_count> beams;
-    Pose frame; ///< The body's own, fitted to its cabin at the end of each step.
+    Pose frame;                     ///< The body's own, fitted to its cabin at the end of each step.
     double plastic = 0, damped = 0; ///< J
 
     const Layout& layout() const { return truss->layout(); }
@@ -40,7 +40,10 @@ struct Bulk {
     float unrest = 0; ///< The part of `kinetic` that is no rigid motion.
 };
 
-/// Unloaded, in the shape that `offsets` give it, which may be none, and at rest.
+/// Of a matrix with a positive diagonal. The determinant of a ship's inertia, or a bolt's, is more than a float holds.
+Mat3 inverse_of_any_size(const Mat3& m);
+
+/// Unloaded, in the shape that `offsets` give it, and at rest.
 Body make_body(const std::shared_ptr<const Truss>& truss, const Pose& pose, std::span<const Vec3> offsets,
                std::span<const std::uint32_t> broken);
 

@@ -2,12 +2,8 @@
 
 #include "core/elementary.hpp"
 
-#include <cstdlib>
-
 namespace crumple::soft {
 namespace {
-
-float knob(const char* name, float usual) { const char* s = std::getenv(name); return s ? static_cast<float>(std::atof(s)) : usual; }
 
 /// A slice across the car, in thirteenths of its length from the nose: one for each cell of the usual grid.
 struct Section {
@@ -17,34 +13,52 @@ struct Section {
     float give; ///< As a share of its length.
 };
 
+constexpr std::array sections{
+    Section{0, 1, 1.95f, 2.25f, 0.85f, 0.48f},  // Bumper: foam over a strong beam
+    Section{1, 2, 0.5f, 0.3f, 1.1f, 0},         // Crash boxes and radiator
+    Section{2, 4, 1.35f, 0.3f, 1.25f, 0},       // Rails and engine
+    Section{4, 10, 3.05f, 0.9f, 1, 0},          // Cabin
+    Section{10, 11, 1.1f, 0.3f, 0.8f, 0},       // Rear rails
+    Section{11, 12, 0.5f, 0.3f, 0.8f, 0},       // Boot
+    Section{12, 13, 1.95f, 2.25f, 0.4f, 0.35f}, // Rear bumper
+};
+
+/// How much smaller than the mean the body's cross-section is between two planes. A low nose has the same rails in it.
+float slimness(const Layout& layout, float back, float front) {
+    constexpr float slimmest = 4;
+    const Vec3 size = layout.grid.cell_size();
+    float volume = 0;
+    for (const Cell& cell : layout.cells) {
+        const float low = layout.grid.plane(2, cell.index[2]);
+        volume += cell.fill * size.x * size.y * std::max(0.0f, std::min(low + size.z, front) - std::max(low, back));
+    }
+    const float usual = layout.volume * (front - back) / (layout.grid.box.max.z - layout.grid.box.min.z);
+    return usual / std::max(volume, usual / slimmest);
+}
+
 } // namespace
 
 float car_strength(const Layout& layout, float mass) {
     // Cars are made of the same steel, so their strength goes with their cross-section: with the mass to the 2/3.
-    const float force = knob("F", 400e3f) * math::pow(mass / 1719, 2.0f / 3);
+    const float force = 400e3f * math::pow(mass / 1719, 2.0f / 3);
     const float mean_section = layout.volume / (layout.grid.box.max.z - layout.grid.box.min.z);
     return force / mean_section;
 }
 
-std::vector<StructureZone> car_zones(const Bounds& body) {
-const std::array sections{
-    Section{0, 1, knob("S0", 0.6f), 0.5f, knob("D0", 0.4f), knob("G", 0.46f)}, // Bumper
-    Section{1, 2, knob("S1", 0.8f), 0.5f, knob("D1", 1), 0},           // Front rails
-    Section{2, 4, knob("S2", 1.1f), 0.5f, knob("D2", 1.6f), 0},        // Engine
-    Section{4, 10, knob("S3", 2.5f), 0.6f, 1, 0},          // Cabin
-    Section{10, 12, 0.8f, 0.5f, 0.8f, 0},      // Boot
-    Section{12, 13, 0.6f, 0.5f, 0.4f, 0.35f},   // Rear bumper
-};
+std::vector<StructureZone> car_zones(const Layout& layout) {
+    const Bounds& body = layout.grid.box;
     const Vec3 middle = center(body);
     const Vec3 half = half_extents(body);
     const float unit = 2 * half.z / 13;
     std::vector<StructureZone> zones;
     for (const Section& section : sections) {
         const float span = (section.to - section.from) * unit;
-        zones.push_back({{middle.x, middle.y, body.max.z - section.from * unit - span / 2},
+        const float front = body.max.z - section.from * unit;
+        const float slim = slimness(layout, front - span, front);
+        zones.push_back({{middle.x, middle.y, front - span / 2},
                          {half.x, half.y, span / 2},
-                         {section.sideways, section.sideways, section.lengthwise},
-                         section.density,
+                         {section.sideways, section.sideways, section.lengthwise * slim},
+                         section.density * slim,
                          {0, 0, section.give * span}});
     }
     return zones;

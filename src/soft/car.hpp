@@ -9,10 +9,12 @@
 namespace crumple::soft {
 
 inline constexpr Index3 car_resolution{6, 5, 14};
+/// m/s. A softer car stores so much energy that it rebounds faster than real ones do.
+inline constexpr float car_sound_speed = 360;
 
 /// Pa
 float car_strength(const Layout& layout, float mass);
 
-std::vector<StructureZone> car_zones(const Bounds& body);
+std::vector<StructureZone> car_zones(const Layout& layout);
 
 } // namespace crumple::soft

@@ -1,6 +1,7 @@
 #include "soft/contacts.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace crumple::soft {
 namespace {
@@ -50,12 +51,10 @@ void Contacts::add(Party& owner, const Point& point, Party& other, const Touch& 
         site.on_other = other.rigid.to_own_frame(point.position - face.normal * touch.gap);
     }
 
-    for (const Grip& grip : {contact.point, contact.face}) {
-        for (const Term& term : std::span(terms_).subspan(grip.first_term, grip.term_count)) {
-            contact.node_mobility += square(term.weight) * grip.party->body->truss->inverse_mass[term.node];
-        }
+    if (owner.body == nullptr && other.body == nullptr) {
+        rigid_ones_.push_back(static_cast<std::uint32_t>(contacts_.size()));
     }
-    contact.normal_mass = 1 / mobility(contact, contact.normal);
+    weigh(contact);
     contact.slip = velocity(contact.point) - velocity(contact.face);
     contacts_.push_back(contact);
     sites_.push_back(site);
@@ -86,15 +85,27 @@ inline void Contacts::push(const Grip& grip, Vec3 impulse) const {
     }
 }
 
-inline float Contacts::mobility(const Contact& contact, Vec3 direction) {
-    float sum = contact.node_mobility;
-    for (const Grip* grip : {&contact.point, &contact.face}) {
-        if (const Rigid& rigid = grip->party->rigid; rigid.inverse_mass > 0) {
-            const Vec3 moment = cross(grip->arm, direction);
-            sum += rigid.inverse_mass + dot(moment, rigid.inverse_inertia * moment);
+void Contacts::weigh(Contact& contact) const {
+    float shifting = 0;
+    float turning_along = 0;
+    float turning_across = 0;
+    for (const Grip& grip : {contact.point, contact.face}) {
+        for (const Term& term : std::span(terms_).subspan(grip.first_term, grip.term_count)) {
+            shifting += square(term.weight) * grip.party->body->truss->inverse_mass[term.node];
+        }
+        if (const Rigid& rigid = grip.party->rigid; rigid.inverse_mass > 0) {
+            const auto turning = [&](Vec3 direction) {
+                return dot(cross(grip.arm, direction), rigid.inverse_inertia * cross(grip.arm, direction));
+            };
+            const Vec3 across = perpendicular(contact.normal);
+            shifting += rigid.inverse_mass;
+            turning_along += turning(contact.normal);
+            // The sum is at least what any one way of sliding has.
+            turning_across += turning(across) + turning(cross(across, contact.normal));
         }
     }
-    return sum;
+    contact.normal_mass = 1 / (shifting + turning_along);
+    contact.sliding_mass = 1 / (shifting + turning_across);
 }
 
 inline void Contacts::resolve(Contact& contact, float per_second) const {
@@ -103,25 +114,32 @@ inline void Contacts::resolve(Contact& contact, float per_second) const {
     const float allowed = contact.gap > -slop
                               ? -std::max(contact.gap, 0.0f) * per_second
                               : std::min(-(contact.gap + slop) * recovery * per_second, greatest_recovery);
-    contact.impulse = {};
-    if (parting >= allowed) {
+    const float so_far = dot(contact.impulse, contact.normal);
+    const float pressure = std::max(0.0f, so_far + (allowed - parting) * contact.normal_mass);
+    if (pressure == 0 && so_far == 0) {
         return;
     }
-    const float pressure = (allowed - parting) * contact.normal_mass;
-    const Vec3 slide = slip - contact.normal * parting;
-    contact.impulse = contact.normal * pressure;
-    if (const float speed = length(slide); speed > 1e-9f) {
-        const Vec3 along = slide * (1 / speed);
-        contact.impulse -= along * std::min(contact.friction * pressure, speed / mobility(contact, along));
+    Vec3 grip = contact.impulse - contact.normal * so_far - (slip - contact.normal * parting) * contact.sliding_mass;
+    if (const float most = contact.friction * pressure; length_squared(grip) > square(most)) {
+        grip = grip * (most / length(grip));
     }
-    push(contact.point, contact.impulse);
-    push(contact.face, -contact.impulse);
+    const Vec3 impulse = contact.normal * pressure + grip;
+    push(contact.point, impulse - contact.impulse);
+    push(contact.face, contact.impulse - impulse);
+    contact.impulse = impulse;
 }
 
 void Contacts::solve(float h) {
+    // Nodes are all but independent within a substep, so one pass does for them. The corners of a rigid body are not.
+    constexpr int rigid_passes = 12;
     const float per_second = 1 / h;
     for (Contact& contact : contacts_) {
         resolve(contact, per_second);
+    }
+    for (int pass = 1; pass < rigid_passes; ++pass) {
+        for (const std::uint32_t i : rigid_ones_) {
+            resolve(contacts_[i], per_second);
+        }
     }
     // Only now are the velocities final, as contacts share nodes.
     for (Contact& contact : contacts_) {
@@ -129,7 +147,7 @@ void Contacts::solve(float h) {
         const float loss = -dot(contact.impulse, contact.slip + slip) / 2;
         contact.gap += dot(slip, contact.normal) * h;
         contact.slip = slip;
-        contact.total += contact.impulse;
+        contact.total += std::exchange(contact.impulse, {});
         contact.loss += loss;
     }
 }
@@ -174,6 +192,7 @@ void Contacts::close(std::vector<Exchange>& exchanges) {
         exchange.patch_b = merged(exchange.patch_b, site.on_owner);
     }
     contacts_.clear();
+    rigid_ones_.clear();
     sites_.clear();
     terms_.clear();
 }

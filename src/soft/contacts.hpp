@@ -37,8 +37,7 @@ private:
         Vec3 normal;
         float gap = 0;
         float friction = 0;
-        float node_mobility = 0; ///< 1/kg, of the structures on both sides.
-        float normal_mass = 0;
+        float normal_mass = 0, sliding_mass = 0;
         Vec3 slip;    ///< The point's velocity against the face, after the last substep.
         Vec3 impulse; ///< On the point, in this substep.
         Vec3 total;
@@ -53,10 +52,11 @@ private:
     Vec3 hold(Grip& grip, std::uint32_t marker, float weight);
     Vec3 velocity(const Grip& grip) const;
     void push(const Grip& grip, Vec3 impulse) const;
-    static float mobility(const Contact& contact, Vec3 direction);
+    void weigh(Contact& contact) const;
     void resolve(Contact& contact, float per_second) const;
 
     std::vector<Contact> contacts_;
+    std::vector<std::uint32_t> rigid_ones_; ///< Those with no structure on either side.
     std::vector<Site> sites_;
     std::vector<Term> terms_;
 };

@@ -54,12 +54,13 @@ const Type& describe(Tag<SoftBody>) {
             field<&S::resolution>("resolution", "", {2, 64},
                                   "Nodes along X, Y and Z, at most 4,096 in all. Unset, 6, 5 and 14 on a vehicle, and "
                                   "about 200 cubic cells on other bodies."),
-            field<&S::stiffness>("stiffness", "Pa", {1e-3, 1e12},
-                                 "Of the body as a whole, air included. Unset, it follows from material and density."),
+            field<&S::stiffness>(
+                "stiffness", "Pa", {1e-3, 1e12},
+                "Young's modulus of the whole body, air included. Unset, it follows from material and density."),
             field<&S::strength>("strength", "Pa", {1e-3, 1e12},
                                 "The pressure that crushes it for good. Unset, it follows from the mass for sheet "
                                 "metal, and the others never yield."),
-            field<&S::damping>("damping", "", fraction, "Unset, 1 for sheet metal, 0.4 for rubber and 0.2 for jelly."),
+            field<&S::damping>("damping", "", fraction, "Unset, 1 for sheet metal, 0.7 for rubber and 0.3 for jelly."),
             field<&S::hardening>("hardening", "", {0, 20},
                                  "A beam's gain in strength for each share of its length that is crushed."),
             field<&S::break_strain>("break_strain", "", {0.01, 1.4},
@@ -97,6 +98,16 @@ const Type& describe(Tag<StructureState>) {
         field<&S::crush>("crush", "m", unbounded, "The furthest that the skin has moved inwards, seen from the cabin."),
         field<&S::energy>("energy", "Where the energy is."),
         field<&S::pulse>("pulse", "The substeps of the last step, if it was awake in it."));
+    return type;
+}
+
+const Type& describe(Tag<NodeGrid>) {
+    using G = NodeGrid;
+    static const Type type = record<G>(
+        "NodeGrid", field<&G::min>("min", "m", unbounded, "The first node's place at rest, in the body's frame."),
+        field<&G::max>("max", "m", unbounded, "The last node's."),
+        field<&G::resolution>("resolution", "Nodes along X, Y and Z."),
+        field<&G::offsets>("offsets", "m", unbounded, "Of each node from its place, with X counting fastest."));
     return type;
 }
 

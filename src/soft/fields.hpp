@@ -13,5 +13,6 @@ const Type& describe(Tag<SoftBody>);
 const Type& describe(Tag<StructureEnergy>);
 const Type& describe(Tag<PulseSample>);
 const Type& describe(Tag<StructureState>);
+const Type& describe(Tag<NodeGrid>);
 
 } // namespace crumple

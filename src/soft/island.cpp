@@ -40,7 +40,8 @@ std::uint32_t Island::search(float h, std::uint32_t left) {
     for (const auto& [first, second] : pairs) {
         Party& a = parties[first];
         Party& b = parties[second];
-        const Outlook outlook{time, closing_bound(a, b) * time + margin * grain_, margin * grain_, deepest * grain_};
+        const float ahead = closing_bound(a, b) * time + margin * grain_;
+        const Outlook outlook{time, ahead, margin * grain_, std::max(ahead, deepest * grain_)};
         if (!overlap(grown(a.bounds, outlook.ahead), b.bounds)) {
             continue;
         }
@@ -72,6 +73,7 @@ void Island::substep(const Kernels& kernels, float h, Vec3 gravity) {
     }
     contacts_.solve(h);
     for (std::size_t i = 0; i < members.size(); ++i) {
+        members[i].packing.account(*parties[i].body);
         members[i].pulse->push_back({kernels.advance(*parties[i].body, h), parties[i].impulse / h});
     }
     for (Party& party : rigids) {

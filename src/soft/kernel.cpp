@@ -23,6 +23,8 @@ constexpr float drawn_out = 2.5f;
 constexpr float damper_time = 0.3f;
 /// A damper bears at most this share of the beam's strength, so that a fast crash is still the beams' to stop.
 constexpr float damper_limit = 0.25f;
+/// A beam with slack has that much less damping, or a bumper would be as hard as its damper.
+constexpr float damper_relief = 0.75f;
 
 /// The address of a column. Held in a local, it need not be read again after every store.
 template <class Float> struct Row {
@@ -103,7 +105,7 @@ void pull(soft::Body& body, std::size_t direction, soft::Forces& forces, float d
                 force = tension(now - rest[i], stiffness[i], slack[i], relief[i]);
             }
             const Real most = limit[i] * damper_limit;
-            const Real drag = clamp(stiffness[i] * damper * growth, -most, most);
+            const Real drag = clamp((stiffness[i] - relief[i] * damper_relief) * damper * growth, -most, most);
             damped += drag * growth;
             out.set(i, span * ((force + drag) / now));
         }

@@ -134,6 +134,27 @@ void make_skin(const Volume& volume, Layout& layout) {
     }
 }
 
+Vec3 normal_at_rest(const Layout& layout, const Corners& corners) {
+    const Vec3 a = layout.markers[corners[0]].rest;
+    return normalized(cross(layout.markers[corners[1]].rest - a, layout.markers[corners[2]].rest - a), {});
+}
+
+void find_hollows(Layout& layout) {
+    Vec3 middle;
+    for (const Marker& marker : layout.markers) {
+        middle += marker.rest / static_cast<float>(layout.markers.size());
+    }
+    std::vector<Vec3> normals(layout.skin_vertices);
+    for (const Corners& corners : layout.skin) {
+        for (const std::uint32_t corner : corners) {
+            normals[corner] += normal_at_rest(layout, corners);
+        }
+    }
+    for (std::size_t i = 0; i < normals.size(); ++i) {
+        layout.markers[i].is_hollow = dot(normals[i], layout.markers[i].rest - middle) < 0;
+    }
+}
+
 Vec3 offset_of(const Layout& layout, const Marker& marker, std::span<const Vec3> offsets) {
     Vec3 offset;
     for (const Term& term : layout.terms_of(marker)) {
@@ -155,6 +176,7 @@ LayoutPtr lay_out(const deform::PiecesPtr& pieces, Index3 resolution) {
     choose_cells(volume, *layout);
     list_nodes_and_beams(*layout);
     make_skin(volume, *layout);
+    find_hollows(*layout);
     return layout;
 }
 
@@ -172,9 +194,7 @@ MeshShape skin_mesh(const Layout& layout, std::span<const Vec3> offsets) {
 float crush(const Layout& layout, std::span<const Vec3> offsets) {
     float deepest = 0;
     for (const Corners& corners : layout.skin) {
-        const Vec3 a = layout.markers[corners[0]].rest;
-        const Vec3 outwards =
-            normalized(cross(layout.markers[corners[1]].rest - a, layout.markers[corners[2]].rest - a), {});
+        const Vec3 outwards = normal_at_rest(layout, corners);
         for (const std::uint32_t corner : corners) {
             deepest = std::max(deepest, -dot(offset_of(layout, layout.markers[corner], offsets), outwards));
         }

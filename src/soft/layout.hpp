@@ -21,6 +21,7 @@ struct Term {
 struct Marker {
     Vec3 rest;
     std::uint32_t first_term = 0, term_count = 0;
+    bool is_hollow = false; ///< The skin there looks towards the body's middle, as it does inside a cup.
 };
 
 struct Cell {

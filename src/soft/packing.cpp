@@ -7,7 +7,8 @@ namespace {
 
 // Shares of a cell's volume.
 constexpr float watched = 0.45f;
-constexpr float least = 0.1f;
+constexpr float least = 0.15f;
+constexpr float overdone = 0.07f; ///< Opening a corner adds energy, so one that is only a little past `least` stays so.
 /// Per second. How fast a corner that has closed too far is opened again.
 constexpr float recovery = 10;
 
@@ -17,6 +18,24 @@ float cell_volume(const Body& body) {
 }
 
 } // namespace
+
+inline float Packing::Corner::measure(const Body& body) {
+    const Vec3 tip = body.position[nodes[0]];
+    const Vec3 a = body.position[nodes[1]] - tip;
+    const Vec3 b = body.position[nodes[2]] - tip;
+    const Vec3 c = body.position[nodes[3]] - tip;
+    slopes = {Vec3{}, cross(b, c), cross(c, a), cross(a, b)};
+    slopes[0] = -(slopes[1] + slopes[2] + slopes[3]);
+    return dot(a, slopes[1]);
+}
+
+inline float Packing::Corner::rate(const Body& body) const {
+    float sum = 0;
+    for (std::size_t i = 0; i < 4; ++i) {
+        sum += dot(slopes[i], body.velocity[nodes[i]]);
+    }
+    return sum;
+}
 
 void Packing::survey(const Body& body) {
     corners_.clear();
@@ -31,7 +50,10 @@ void Packing::survey(const Body& body) {
             const unsigned b = i ^ (mirrored ? 4U : 2U);
             const unsigned c = i ^ (mirrored ? 2U : 4U);
             if (dot(at[a] - at[i], cross(at[b] - at[i], at[c] - at[i])) < threshold) {
-                corners_.push_back({{cell.nodes[i], cell.nodes[a], cell.nodes[b], cell.nodes[c]}});
+                Corner& corner =
+                    corners_.emplace_back(Corner{{cell.nodes[i], cell.nodes[a], cell.nodes[b], cell.nodes[c]}});
+                corner.measure(body);
+                corner.last_rate = corner.rate(body);
             }
         }
     }
@@ -40,35 +62,32 @@ void Packing::survey(const Body& body) {
 void Packing::hold(Body& body, float h) {
     const float full = cell_volume(body);
     const Column& inverse_mass = body.truss->inverse_mass;
+    // It keeps a corner that has shrunk to a point from being blown apart.
+    const float least_slope = 1e-3f * full * body.truss->families[0].length;
     for (Corner& corner : corners_) {
-        const Vec3 tip = body.position[corner.nodes[0]];
-        const Vec3 a = body.position[corner.nodes[1]] - tip;
-        const Vec3 b = body.position[corner.nodes[2]] - tip;
-        const Vec3 c = body.position[corner.nodes[3]] - tip;
-        // How the volume grows as each node moves.
-        std::array<Vec3, 4> slopes{Vec3{}, cross(b, c), cross(c, a), cross(a, b)};
-        slopes[0] = -(slopes[1] + slopes[2] + slopes[3]);
-        float rate = 0;
-        for (std::size_t i = 0; i < 4; ++i) {
-            rate += dot(slopes[i], body.velocity[corner.nodes[i]]);
-        }
-        const float room = dot(a, slopes[1]) - least * full;
-        const float allowed = room > 0 ? -room / h : std::min(-room / h, recovery * full);
-        if (rate < allowed) {
-            // The least term keeps a corner that has shrunk to a point from being blown apart.
+        const float volume = corner.measure(body);
+        const float allowed = volume > overdone * full ? std::min(0.0f, least * full - volume) / h
+                                                       : std::min((overdone * full - volume) / h, recovery * full);
+        const float excess = allowed - corner.rate(body);
+        corner.impulse = 0;
+        if (excess > 0) {
             float mobility = 0;
             for (std::size_t i = 0; i < 4; ++i) {
-                mobility += (length_squared(slopes[i]) + 1e-3f * full * body.truss->families[0].length) *
-                            inverse_mass[corner.nodes[i]];
+                mobility += (length_squared(corner.slopes[i]) + least_slope) * inverse_mass[corner.nodes[i]];
             }
-            const float impulse = (allowed - rate) / mobility;
+            corner.impulse = excess / mobility;
             for (std::size_t i = 0; i < 4; ++i) {
-                body.velocity.add(corner.nodes[i], slopes[i] * (impulse * inverse_mass[corner.nodes[i]]));
+                body.velocity.add(corner.nodes[i], corner.slopes[i] * (corner.impulse * inverse_mass[corner.nodes[i]]));
             }
-            body.plastic -= impulse * (corner.rate + allowed) / 2;
-            rate = allowed;
         }
-        corner.rate = rate;
+    }
+}
+
+void Packing::account(Body& body) {
+    for (Corner& corner : corners_) {
+        const float rate = corner.rate(body);
+        body.damped -= corner.impulse * (corner.last_rate + rate) / 2;
+        corner.last_rate = rate;
     }
 }
 

@@ -10,16 +10,22 @@ class Packing {
 public:
     /// Notes the corners of cells that are flat enough to need watching.
     void survey(const Body& body);
-    void clear() { corners_.clear(); }
-    bool is_empty() const { return corners_.empty(); }
     /// Stops those corners from closing any further than they may in the next `h` seconds.
     void hold(Body& body, float h);
+    /// Books the energy that `hold` took, once the substep's velocities are final.
+    void account(Body& body);
 
 private:
     /// A node and the three next to it, in right-handed order.
     struct Corner {
         std::array<std::uint32_t, 4> nodes;
-        float rate = 0; ///< Of its volume, after the last substep.
+        std::array<Vec3, 4> slopes; ///< How the volume grows as each node moves.
+        float last_rate = 0;        ///< Of the volume, after the last substep.
+        float impulse = 0;
+
+        /// Brings the slopes up to date, and returns the volume.
+        float measure(const Body& body);
+        float rate(const Body& body) const;
     };
     std::vector<Corner> corners_;
 };

@@ -29,9 +29,10 @@ void survey_structure(Party& party) {
         b.outward += face.normal;
         c.outward += face.normal;
     }
-    // The skin's own normal can point anywhere in a fold. The way from the middle still says which side it is on.
-    for (Point& point : party.points) {
-        point.outward = normalized(point.outward, {}) + normalized(point.position - middle, {});
+    for (std::size_t i = 0; i < party.points.size(); ++i) {
+        Point& point = party.points[i];
+        point.outward = normalized(point.outward, {});
+        point.from_middle = layout.markers[i].is_hollow ? point.outward : normalized(point.position - middle, {});
     }
 }
 
@@ -43,7 +44,8 @@ void survey_rigid(Party& party) {
         to.clear();
         for (const Point& point : from) {
             const Vec3 position = place(point.position);
-            to.push_back({position, turn * point.outward, rigid.velocity_at(position - rigid.center)});
+            const Vec3 outward = turn * point.outward;
+            to.push_back({position, outward, outward, rigid.velocity_at(position - rigid.center)});
         }
     };
     move_points(rigid.probes, party.points);

@@ -10,7 +10,7 @@ namespace crumple::soft {
 /// A stand-in for a rigid body during the substeps.
 struct Rigid {
     BodyKind kind = BodyKind::fixed;
-    Pose start;       ///< Of the body's own frame, when the step began.
+    Pose start; ///< Of the body's own frame, when the step began.
     Vec3 start_center;
     Vec3 center;
     Quat turn; ///< Since the step began.

@@ -16,17 +16,19 @@ constexpr float greatest_yield_speed = 2.2f; // m/s. What a bumper takes.
 /// In one substep, sound crosses this share of a cell's longest side. It follows from the stiffness that truss.cpp
 /// gives the beams.
 constexpr float courant = 0.42f;
+/// Young's modulus of such cells, over the modulus that sound feels. Their Poisson's ratio is 0.35.
+constexpr float free_to_bulge = 0.623f;
 
 struct Material {
     float sound_speed; ///< m/s, of the body as a whole.
     float damping;
 };
 
-Material properties(SoftMaterial material) {
+Material properties(SoftMaterial material, bool is_vehicle) {
     switch (material) {
-    case SoftMaterial::rubber: return {50, 0.4f};
-    case SoftMaterial::jelly: return {15, 0.2f};
-    default: return {290, 1};
+    case SoftMaterial::rubber: return {50, 0.7f};
+    case SoftMaterial::jelly: return {15, 0.3f};
+    default: return {is_vehicle ? car_sound_speed : 290, 1};
     }
 }
 
@@ -35,6 +37,17 @@ Material properties(SoftMaterial material) {
 std::uint32_t Recipe::substeps(float dt) const {
     // The margin keeps a product that is whole but for rounding from costing one more.
     return static_cast<std::uint32_t>(std::ceil(std::max(rate, slowest_rate) * dt * 0.9999f));
+}
+
+bool Recipe::yields() const { return strength < never_yields; }
+
+Deformation Recipe::lattice() const {
+    const Grid& grid = layout->grid;
+    const float deepest = length(half_extents(grid.box)) / 2;
+    return {.yield_speed = yield_speed,
+            .max_displacement = deepest,
+            .max_step = deepest / 2,
+            .resolution = {grid.nodes.begin(), grid.nodes.end()}};
 }
 
 Index3 resolution_of(const SoftBody& desc, const Bounds& bounds, bool is_vehicle) {
@@ -54,14 +67,14 @@ Index3 resolution_of(const SoftBody& desc, const Bounds& bounds, bool is_vehicle
 
 Result<RecipePtr> make_recipe(const SoftBody& desc, const LayoutPtr& layout, float mass, bool is_vehicle) {
     const bool is_metal = desc.material == SoftMaterial::sheet_metal;
-    const Material material = properties(desc.material);
+    const Material material = properties(desc.material, is_vehicle);
     const Vec3 cell = layout->grid.cell_size();
     const float stride = courant * std::max({cell.x, cell.y, cell.z});
     const float density = mass / layout->volume;
 
     Recipe recipe{.layout = layout,
                   .mode = desc.mode.value_or(is_metal ? SoftMode::on_impact : SoftMode::always),
-                  .rate = desc.stiffness ? std::sqrt(*desc.stiffness / density) / stride
+                  .rate = desc.stiffness ? std::sqrt(*desc.stiffness / (free_to_bulge * density)) / stride
                                          : std::min(material.sound_speed / stride, fastest_default_rate),
                   .strength = never_yields,
                   .damping = desc.damping.value_or(material.damping),
@@ -71,14 +84,14 @@ Result<RecipePtr> make_recipe(const SoftBody& desc, const LayoutPtr& layout, flo
         return fail(ErrorCode::range, "stiffness",
                     "would need {:.0f} substeps a second to stay stable at {} kg, and the limit is {}; it can be at "
                     "most {:.3g} Pa, or more with more mass or a lower resolution",
-                    recipe.rate, mass, fastest_rate, density * square(fastest_rate * stride));
+                    recipe.rate, mass, fastest_rate, free_to_bulge * density * square(fastest_rate * stride));
     }
 
     // A bar that hits a wall at the speed v feels the pressure ρ c v.
     const float impedance = density * recipe.rate * stride;
     if (is_metal && is_vehicle) {
         recipe.strength = car_strength(*layout, mass);
-        recipe.zones = car_zones(layout->grid.box);
+        recipe.zones = car_zones(*layout);
     } else if (is_metal) {
         recipe.strength = impedance * greatest_yield_speed;
     }

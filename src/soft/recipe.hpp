@@ -3,6 +3,7 @@
 
 #include "soft/layout.hpp"
 
+#include <crumple/deform.hpp>
 #include <crumple/error.hpp>
 #include <crumple/structure.hpp>
 
@@ -21,6 +22,9 @@ struct Recipe {
     std::vector<StructureZone> zones;
 
     std::uint32_t substeps(float dt) const;
+    bool yields() const;
+    /// The lattice that holds the structure's shape, and takes the hits for which it does not wake.
+    Deformation lattice() const;
 };
 
 using RecipePtr = std::shared_ptr<const Recipe>;

@@ -18,16 +18,6 @@ std::size_t index_of(std::span<const Awake> awake, physics::BodyId id) {
     return found != awake.end() && found->id == id ? static_cast<std::size_t>(found - awake.begin()) : awake.size();
 }
 
-Mat3 inertia_in_world(const physics::BodyDef& def, Quat rotation) {
-    const Mat3 axes = to_matrix(rotation);
-    return axes * def.mass.inertia * transposed(axes);
-}
-
-Vec3 spin_for(const Mat3& inertia, Vec3 angular_momentum) {
-    const float scale = 1 / (inertia.x.x + inertia.y.y);
-    return inverse(inertia * scale) * (angular_momentum * scale);
-}
-
 physics::Motion end_of(const Rigid& rigid, Vec3 origin) {
     const Vec3 position = origin + (rigid.center + rigid.turn * (rigid.start.position - rigid.start_center));
     return {{position, normalized(rigid.turn * rigid.start.rotation)}, rigid.velocity, rigid.spin};
@@ -35,47 +25,13 @@ physics::Motion end_of(const Rigid& rigid, Vec3 origin) {
 
 } // namespace
 
-Awake wake(physics::BodyId id, Body body, const physics::Scene& scene) {
-    const physics::Motion motion = scene.motion(id);
-    const Bulk bulk = bulk_of(body);
-    const Vec3 angular_momentum = inertia_in_world(scene.def(id), motion.pose.rotation) * motion.angular_velocity;
-    kick(body, bulk, motion.linear_velocity, spin_for(bulk.inertia, angular_momentum));
-    return {id, std::move(body), motion.pose};
-}
-
-physics::Motion rigid_motion(const Awake& structure, const physics::Scene& scene) {
-    const Bulk bulk = bulk_of(structure.body);
-    const Pose& pose = structure.body.frame;
-    return {pose, bulk.velocity,
-            spin_for(inertia_in_world(scene.def(structure.id), pose.rotation), bulk.angular_momentum)};
-}
-
-Vec3 catch_up(Awake& structure, const physics::Scene& scene) {
-    const physics::Motion motion = scene.motion(structure.id);
-    if (motion.pose != structure.shown) {
-        carry(structure.body, motion.pose);
-        structure.shown = motion.pose;
-    }
-    const Bulk bulk = bulk_of(structure.body);
-    const Vec3 change = motion.linear_velocity - bulk.velocity;
-    kick(structure.body, bulk, change, motion.angular_velocity - bulk.spin);
-    return change;
-}
-
-void hash(const Awake& structure, Hasher& hasher) {
-    hasher.add(structure.id);
-    hash(structure.body, hasher);
-    hasher.add(structure.shown);
-    hasher.add(structure.quiet_for);
-    hasher.add_all(structure.pulse);
-}
-
 void Stepper::begin(Awake& structure, Progress& progress, const physics::Scene& scene) const {
     Body& body = structure.body;
     const Vec3 change = catch_up(structure, scene);
     // Wheels have given their push for the whole step at once. The weight that they carry has to come at once too, or
     // the body would hop.
-    const float carried = std::clamp(-dot(change, gravity_) / std::max(length_squared(gravity_) * dt_, 1e-9f), 0.0f, 1.0f);
+    const float carried =
+        std::clamp(-dot(change, gravity_) / std::max(length_squared(gravity_) * dt_, 1e-9f), 0.0f, 1.0f);
     progress = {gravity_ * (1 - carried)};
 
     Bounds places;
@@ -213,6 +169,26 @@ void Stepper::report(const Island& island, std::span<const Awake> awake, const p
     }
 }
 
+void Stepper::note_touching(std::span<Awake> awake) {
+    for (physics::Contact& contact : contacts_) {
+        const auto is_new_to = [&](physics::BodyId id, physics::BodyId other) {
+            const std::size_t i = index_of(awake, id);
+            return i < awake.size() && std::ranges::count(awake[i].touching, other) == 0;
+        };
+        contact.began = is_new_to(contact.a, contact.b) || is_new_to(contact.b, contact.a);
+    }
+    for (Awake& structure : awake) {
+        structure.touching.clear();
+    }
+    for (const physics::Contact& contact : contacts_) {
+        for (const auto& [id, other] : {std::pair(contact.a, contact.b), std::pair(contact.b, contact.a)}) {
+            if (const std::size_t i = index_of(awake, id); i < awake.size()) {
+                awake[i].touching.push_back(other);
+            }
+        }
+    }
+}
+
 /// Sets a body up so that the scene's step, if nothing else acts on it, ends at `end`.
 void Stepper::aim(physics::Scene& scene, physics::BodyId id, const physics::Motion& end) const {
     const Vec3 center = scene.def(id).mass.center;
@@ -255,6 +231,7 @@ void Stepper::step(std::span<Awake> awake, physics::Scene& scene, const SkinOf& 
         }
     }
     std::ranges::stable_sort(contacts_, {}, [](const physics::Contact& c) { return std::pair(c.a, c.b); });
+    note_touching(awake);
     for (std::size_t i = 0; i < awake.size(); ++i) {
         aim(scene, awake[i].id, {awake[i].body.frame, progress_[i].bulk.velocity, progress_[i].bulk.spin});
     }

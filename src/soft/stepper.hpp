@@ -1,31 +1,12 @@
-// Steps the structures that are awake, beside the rigid bodies. Each has a ghost among those, which follows its frame
-// for the sake of wheels, rays and joints. Whatever is done to the ghost from outside is done to the nodes as well.
+// Steps the structures that are awake, beside the rigid bodies.
 #pragma once
 
 #include "core/jobs.hpp"
 #include "core/proximity.hpp"
+#include "soft/awake.hpp"
 #include "soft/surroundings.hpp"
 
 namespace crumple::soft {
-
-struct Awake {
-    physics::BodyId id = physics::no_body;
-    Body body;
-    Pose shown;          ///< Where its ghost was left.
-    float quiet_for = 0; ///< s, since it last shook or was pressed hard.
-    std::vector<PulseSample> pulse;
-};
-
-/// Sets the nodes going with both momenta of the rigid body `id`, which is to become the ghost.
-Awake wake(physics::BodyId id, Body body, const physics::Scene& scene);
-
-/// The motion with which the rigid body, as it is now defined, has both momenta of the nodes.
-physics::Motion rigid_motion(const Awake& structure, const physics::Scene& scene);
-
-/// Does to the nodes what has been done to the ghost. Returns the change of velocity.
-Vec3 catch_up(Awake& structure, const physics::Scene& scene);
-
-void hash(const Awake& structure, Hasher& hasher);
 
 class Stepper {
 public:
@@ -53,6 +34,7 @@ private:
     void form_island(Island& island, std::size_t first, std::span<Awake> awake, const physics::Scene& scene,
                      const SkinOf& skin_of);
     void report(const Island& island, std::span<const Awake> awake, const physics::Scene& scene);
+    void note_touching(std::span<Awake> awake);
     void aim(physics::Scene& scene, physics::BodyId id, const physics::Motion& end) const;
 
     Kernels kernels_;

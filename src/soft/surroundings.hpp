@@ -9,7 +9,8 @@
 
 namespace crumple::soft {
 
-/// The skin of a body whose structure sleeps in a bent shape, or null. It is far simpler than the pieces of its collider.
+/// The skin of a body whose structure sleeps in a bent shape, or null. It is far simpler than the pieces of its
+/// collider.
 using SkinOf = std::function<const Shell*(physics::BodyId)>;
 
 class Surroundings {

@@ -16,11 +16,11 @@ bool holds(const Bounds& box, Vec3 point) {
 std::optional<std::array<float, 3>> landing(const Point& point, const Face& face, float gap, const Outlook& outlook) {
     // Drawing the point into its own body decides the cases where it would graze an edge: of two boxes alike that
     // meet head on, each corner lands on the other's front, and a box that slides past another misses it.
-    const float inset = outlook.shallow / 4;
+    const float inset = outlook.shallow / 6;
     const Vec3 velocity = point.velocity - face.velocity;
     const float closing = -dot(velocity, face.normal);
     const float time = gap > 0 && closing > 0 ? std::min(gap / closing, outlook.time) : 0;
-    const Vec3 spot = point.position - point.outward * inset + velocity * time;
+    const Vec3 spot = point.position - (point.outward + point.from_middle) * inset + velocity * time;
 
     std::array<float, 3> areas{};
     for (std::size_t i = 0; i < 3; ++i) {
@@ -32,6 +32,12 @@ std::optional<std::array<float, 3>> landing(const Point& point, const Face& face
         return {};
     }
     return std::array{areas[0] / whole, areas[1] / whole, areas[2] / whole};
+}
+
+/// For a point that is on a face or behind it.
+bool comes_from_the_front(const Point& point, const Face& face) {
+    const float bulk_behind = dot(point.from_middle, face.normal);
+    return bulk_behind < -1e-3f || (bulk_behind < 0.5f && dot(point.outward, face.normal) < -0.02f);
 }
 
 float gap_between(const Point& point, const Face& face) { return dot(point.position - face.corners[0], face.normal); }
@@ -58,8 +64,8 @@ void TouchFinder::examine(std::uint32_t index, const Point& point, std::span<con
     std::optional<Touch> sunk;
     for (const std::uint32_t i : near_) {
         const float gap = gap_between(point, faces[i]);
-        if (gap > outlook.ahead || gap < (sunk ? sunk->gap : -outlook.deep) ||
-            dot(point.outward, faces[i].normal) > -0.02f) {
+        const bool is_on_its_side = gap > outlook.shallow / 8 || comes_from_the_front(point, faces[i]);
+        if (!is_on_its_side || gap > outlook.ahead || gap < (sunk ? sunk->gap : -outlook.deep)) {
             continue;
         }
         if (const auto weights = landing(point, faces[i], gap, outlook)) {

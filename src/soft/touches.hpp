@@ -12,7 +12,8 @@ namespace crumple::soft {
 
 struct Point {
     Vec3 position;
-    Vec3 outward; ///< From the body that it belongs to. It meets only faces that look against this.
+    Vec3 outward;     ///< The normal of the surface that it is on.
+    Vec3 from_middle; ///< The way from the bulk of its body. In a fold, the normal can point anywhere.
     Vec3 velocity;
 };
 

@@ -13,7 +13,7 @@ constexpr float diagonal_strength = 0.3f;
 /// The push of a cube's beams along one axis, where its four edges give 1.
 constexpr float crush_resistance = 1 + diagonal_strength * (4 * 0.7071f + 4 * 0.5774f);
 /// The share of its strength that a beam bears at the end of its slack.
-constexpr float slack_load = 0.2f;
+constexpr float slack_load = 0.03f;
 
 /// What the zones make of one cell.
 struct Stuff {
@@ -113,7 +113,17 @@ Family empty_family(const Grid& grid, const std::array<int, 3>& direction) {
             zeros};
 }
 
-float sturdiness(const Stuff& stuff) { return stuff.strength.x + stuff.strength.y + stuff.strength.z; }
+/// A bumper is not sturdy, however strong it is.
+float sturdiness(const Stuff& stuff) {
+    return length(stuff.give) > 1e-4f ? 0 : stuff.strength.x + stuff.strength.y + stuff.strength.z;
+}
+
+/// The cabin is the sturdiest third of the cells, and all that are about as sturdy.
+float cabin_sturdiness(std::vector<Stuff> stuffs) {
+    const auto last = stuffs.begin() + std::ssize(stuffs) / 3;
+    std::ranges::nth_element(stuffs, last, std::greater(), sturdiness);
+    return 0.95f * sturdiness(*last);
+}
 
 } // namespace
 
@@ -128,23 +138,23 @@ std::shared_ptr<const Truss> build_truss(const RecipePtr& recipe, const MassProp
 
     std::vector<Stuff> stuffs;
     std::vector<float> masses;
-    float sturdiest = 0;
     for (const Cell& cell : layout.cells) {
         const Stuff& stuff = stuffs.emplace_back(stuff_of(*recipe, cell));
         masses.push_back(cell.fill * stuff.density);
-        sturdiest = std::max(sturdiest, sturdiness(stuff));
     }
     weigh(layout, mass, masses);
 
+    const float of_cabin = cabin_sturdiness(stuffs);
     for (std::size_t i = 0; i < layout.cells.size(); ++i) {
         add_beams(truss, layout.cells[i], stuffs[i], masses[i]);
-        const float say = masses[i] * (sturdiness(stuffs[i]) > 0.9f * sturdiest ? 1 : 1e-4f);
+        const float say = masses[i] * (sturdiness(stuffs[i]) >= of_cabin ? 1 : 1e-4f);
         for (const std::uint32_t node : layout.cells[i].nodes) {
             truss.mass[node] += masses[i] / 8;
             truss.cabin[node] += say;
         }
     }
-    const auto all_say = static_cast<float>(std::accumulate(truss.cabin.values().begin(), truss.cabin.values().end(), 0.0));
+    const auto all_say =
+        static_cast<float>(std::accumulate(truss.cabin.values().begin(), truss.cabin.values().end(), 0.0));
     for (const std::uint32_t node : layout.nodes) {
         truss.inverse_mass[node] = 1 / truss.mass[node];
         truss.cabin[node] /= all_say;

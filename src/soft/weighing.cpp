@@ -57,7 +57,9 @@ public:
     }
 
 private:
-    float place(std::uint32_t layer) const { return static_cast<float>(2 * layer + 1) / static_cast<float>(layers_) - 1; }
+    float place(std::uint32_t layer) const {
+        return static_cast<float>(2 * layer + 1) / static_cast<float>(layers_) - 1;
+    }
 
     std::size_t axis_;
     std::uint32_t layers_;

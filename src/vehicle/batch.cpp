@@ -49,6 +49,7 @@ void set_wear(Batch& batch, std::size_t lane, const Wear& wear) {
     batch.state.power_scale[lane] = wear.power;
     batch.state.drag_scale[lane] = wear.drag;
     batch.state.steer_pull[lane] = wear.steer_pull;
+    batch.state.greatest_shift[lane] = 0;
     for (std::size_t i = 0, next = 0; i < batch.wheels.size(); ++i) {
         const bool exists = is_wheel(batch, lane, i);
         const WheelWear worn = exists && next < wear.wheels.size() ? wear.wheels[next++] : WheelWear{};
@@ -57,6 +58,9 @@ void set_wear(Batch& batch, std::size_t lane, const Wear& wear) {
         wheel.grip_scale[lane] = worn.grip;
         wheel.spring_scale[lane] = worn.spring;
         wheel.brake_scale[lane] = worn.brake;
+        wheel.shift.set(lane, worn.shift);
+        wheel.toe[lane] = worn.toe;
+        batch.state.greatest_shift[lane] = std::max(batch.state.greatest_shift[lane], length(worn.shift));
     }
 }
 

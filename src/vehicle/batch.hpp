@@ -35,6 +35,8 @@ struct Batch {
 struct WheelWear {
     float grip = 1, spring = 1, brake = 1;
     bool attached = true;
+    Vec3 shift;    ///< Of its anchor, on a bent chassis.
+    float toe = 0; ///< The tangent of the angle by which it is turned to the right.
 };
 
 struct Wear {

@@ -109,9 +109,11 @@ HWY_INLINE Mask steer(const Cars& cars, Real speed) {
         for (const std::size_t i : {left, left + 1}) {
             // Ackermann: cot δ grows by the wheel's offset over the wheelbase, so that all axles meet in one centre.
             const Real turned_cosine = cosine + sine * at(axle.half_track) * at(axle.ackermann) * side_of(i);
-            const Real scale = 1 / sqrt(square(sine) + square(turned_cosine));
-            at.set(wheels[i].steer_sin, sine * scale);
-            at.set(wheels[i].steer_cos, turned_cosine * scale);
+            const Real across = sine + turned_cosine * at(wheels[i].toe);
+            const Real along = turned_cosine - sine * at(wheels[i].toe);
+            const Real scale = 1 / sqrt(square(across) + square(along));
+            at.set(wheels[i].steer_sin, across * scale);
+            at.set(wheels[i].steer_cos, along * scale);
         }
     }
     return share != before;

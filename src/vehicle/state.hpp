@@ -18,6 +18,7 @@ struct InputState {
 struct CarState {
     InputState input;
     Lanes power_scale, drag_scale, steer_pull; ///< What damage has done.
+    Lanes greatest_shift;                      ///< Of a wheel's anchor.
 
     Lanes throttle, brake, steer; ///< After shaping.
     Lanes applied_brake, applied_handbrake;
@@ -45,6 +46,8 @@ struct Ground {
 struct WheelState {
     Lanes present;
     Lanes grip_scale, spring_scale, brake_scale; ///< What damage has done.
+    Lanes3 shift;
+    Lanes toe;
     Ground ground;
 
     Lanes steer_sin, steer_cos;

@@ -18,8 +18,9 @@ constexpr float contact_margin = 0.04f;
 Probe probe_of(const Batch& batch, std::size_t lane, std::size_t wheel) {
     const Constants& constants = batch.blueprint->constants;
     const AxleConstants& axle = constants.axles[wheel / 2];
-    Probe probe{.anchor = {wheel % 2 == 0 ? axle.half_track[lane] : -axle.half_track[lane], axle.height[lane],
-                           axle.position[lane]},
+    Probe probe{.anchor = batch.wheels[wheel].shift[lane] +
+                          Vec3{wheel % 2 == 0 ? axle.half_track[lane] : -axle.half_track[lane], axle.height[lane],
+                               axle.position[lane]},
                 .reach = axle.rest[lane] + axle.droop[lane],
                 .radius = axle.radius[lane]};
     if (constants.car.cylinder_wheels[lane] > 0) {
@@ -103,7 +104,7 @@ void Stepper::sense(Batch& batch, std::size_t lane, Workspace& work, const physi
                               motion.pose.rotation,
                               motion.linear_velocity,
                               swept_hull(occupant.hull, frame.axes, motion, dt),
-                              occupant.wheels,
+                              grown(occupant.wheels, batch.state.greatest_shift[lane]),
                               probes,
                               proximity.near(occupant.body)};
     work.clear |= (find_ground(search, work.caches[lane], supports) ? 1U : 0U) << lane;

@@ -37,7 +37,8 @@ HWY_INLINE Strut measure_strut(const Cars& cars, const Chassis& chassis, std::si
     const Real3 up{0, 1, 0};
 
     const Real compression = select(found, at(axle.rest) - at(wheel.ground.length), -at(axle.droop));
-    const Real3 hub{at(axle.half_track) * side_of(i), at(axle.height) - at(axle.rest) + compression, at(axle.position)};
+    const Real3 hub = at(wheel.shift) + Real3{at(axle.half_track) * side_of(i),
+                                              at(axle.height) - at(axle.rest) + compression, at(axle.position)};
     footing.normal = select(found, chassis.axes.transposed_times(at(wheel.ground.normal)), up);
     footing.ground_velocity = chassis.axes.transposed_times(at(wheel.ground.velocity));
     footing.point = hub - select(at.flag(cars.constants.car.cylinder_wheels), footing.normal, up) * at(axle.radius);

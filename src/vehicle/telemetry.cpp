@@ -22,8 +22,9 @@ WheelTelemetry read_wheel(const Batch& batch, std::size_t lane, std::size_t inde
     const WheelState& wheel = batch.wheels[index];
     const bool in_contact = wheel.ground.found[lane] > 0;
     const float reference = std::max(std::abs(wheel.hub_speed[lane]), least_speed);
-    const Vec3 center{axle.half_track[lane] * (index % 2 == 0 ? 1.0f : -1.0f),
-                      axle.height[lane] - (axle.rest[lane] - wheel.compression[lane]), axle.position[lane]};
+    const Vec3 center =
+        wheel.shift[lane] + Vec3{axle.half_track[lane] * (index % 2 == 0 ? 1.0f : -1.0f),
+                                 axle.height[lane] - (axle.rest[lane] - wheel.compression[lane]), axle.position[lane]};
     return {.in_contact = in_contact,
             .load = wheel.load[lane],
             .slip_ratio = in_contact ? wheel.slip_speed_x[lane] / reference : 0,

@@ -3,6 +3,7 @@
 #include "world/debris.hpp"
 #include "world/health.hpp"
 #include "world/parts.hpp"
+#include "world/structures.hpp"
 
 namespace crumple::world {
 namespace {
@@ -14,10 +15,11 @@ MassProperties without_wheel(const MassProperties& vehicle, const Wheel& wheel) 
     return rest;
 }
 
-physics::BodyDef present_def(const Simulation& sim, Index index) {
+/// With its mass where it would be had no structure moved it.
+physics::BodyDef assembled_def(const Simulation& sim, Index index) {
     const Object& object = sim.object(index);
     physics::BodyDef def = *object.record->body;
-    if (object.scars.lattice) {
+    if (object.scars.lattice && (!object.record->recipe || object.scars.lattice->deepest() > 0)) {
         def.colliders[0].solid = object.scars.lattice->solid();
         def.colliders[0].pose = {};
     }
@@ -39,6 +41,15 @@ physics::BodyDef present_def(const Simulation& sim, Index index) {
             def.colliders.push_back({collider.solid, pose, def.colliders[0].material});
             def.mass = combined(def.mass, placed(part_def.mass, mount.rest));
         }
+    }
+    return def;
+}
+
+physics::BodyDef present_def(const Simulation& sim, Index index) {
+    physics::BodyDef def = assembled_def(sim, index);
+    def.ghost = awake_structure(sim, index) != nullptr;
+    if (const auto& wreck = sim.object(index).scars.wreck; wreck && wreck->squeeze != Affine{}) {
+        def.mass = soft::squeezed(def.mass, wreck->squeeze);
     }
     return def;
 }
@@ -85,6 +96,8 @@ Vec3 velocity_at(const Simulation& sim, Index body, Vec3 point) {
            cross(motion.angular_velocity, point - motion.pose * sim.scene->def(body).mass.center);
 }
 
+MassProperties mass_as_built(const Simulation& sim, Index index) { return assembled_def(sim, index).mass; }
+
 void build_body(Simulation& sim, Index index, const physics::Motion& motion) {
     Object& object = sim.edit(index);
     const Record& record = *object.record;
@@ -92,6 +105,7 @@ void build_body(Simulation& sim, Index index, const physics::Motion& motion) {
         object.vehicle = sim.state.fleet.add(*desc, record.tire_files, index);
     }
     renew_scars(sim, index);
+    restart_structure(sim, index);
     const physics::BodyDef def = present_def(sim, index);
     const bool fixed = def.kind == BodyKind::fixed;
     sim.scene->add_body(index, def, fixed ? physics::Motion{motion.pose} : motion);
@@ -111,6 +125,7 @@ void destroy_body(Simulation& sim, Index index) {
         object.vehicle.reset();
     }
     sim.state.episodes.forget(index);
+    forget_structure(sim, index);
     sim.scene->remove_body(index);
 }
 

@@ -11,6 +11,9 @@ physics::Motion motion_of(const Simulation& sim, Index index);
 /// The velocity of the point of a body that is at `point` in the world.
 Vec3 velocity_at(const Simulation& sim, Index body, Vec3 point);
 
+/// With the parts that are still on, and as if no crash had moved any of it.
+MassProperties mass_as_built(const Simulation& sim, Index index);
+
 /// Makes the body, the vehicle, the damage model and the lattice that the record describes, all as new.
 void build_body(Simulation& sim, Index index, const physics::Motion& motion);
 /// Its joints have been taken off, and its parts are all attached.

@@ -10,7 +10,10 @@ const Type& describe(Tag<WorldConfig>) {
         field<&T::gravity>("gravity", "m/s²", {-1000, 1000}, "The acceleration of free fall."),
         field<&T::sleeping>("sleeping", "Whether bodies at rest stop being simulated."),
         field<&T::fast_collisions>("fast_collisions",
-                                   "Whether fast bodies are swept, so that they cannot pass through thin things."));
+                                   "Whether fast bodies are swept, so that they cannot pass through thin things."),
+        field<&T::max_awake_structures>(
+            "max_awake_structures", "", {0, 1e6},
+            "How many on_impact structures may be awake at once. Further crashes dent a lattice."));
     return type;
 }
 
@@ -52,9 +55,10 @@ const Type& describe(Tag<VehicleReset>) {
 }
 
 const Type& describe(Tag<EventKind>) {
-    static const Type type = enumeration<EventKind>(
-        {"vehicle_impact", "body_impact", "vehicle_repaired", "body_repaired", "part_detached", "part_unlatched",
-         "wheel_detached", "part_expired", "body_deformed", "joint_broken", "path_finished"});
+    static const Type type =
+        enumeration<EventKind>({"vehicle_impact", "body_impact", "vehicle_repaired", "body_repaired", "part_detached",
+                                "part_unlatched", "wheel_detached", "part_expired", "body_deformed", "joint_broken",
+                                "path_finished", "structure_woke", "structure_settled"});
     return type;
 }
 

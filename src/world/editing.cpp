@@ -7,6 +7,7 @@
 #include "world/health.hpp"
 #include "world/joints.hpp"
 #include "world/parts.hpp"
+#include "world/structures.hpp"
 
 #include <fmt/format.h>
 
@@ -57,7 +58,12 @@ void rebuild_body(Simulation& sim, Index index, const RecordPtr& record, const p
     }
 }
 
-/// A new VehicleDamage starts from full health and a new Deformation from a straight lattice. Neither resets the other.
+bool bends_anew(const Changes& changes) {
+    return changes.has(Component::deformation) || changes.has(Component::soft_body);
+}
+
+/// A new VehicleDamage starts from full health, and a new Deformation or SoftBody from a straight shape. Neither resets
+/// the other.
 void renew_changed_scars(Simulation& sim, Index index, const Changes& changes) {
     const Object before = sim.object(index);
     if (changes.has(Component::damage)) {
@@ -68,8 +74,11 @@ void renew_changed_scars(Simulation& sim, Index index, const Changes& changes) {
     if (!changes.has(Component::damage)) {
         object.scars.damage = before.scars.damage;
     }
-    if (!changes.has(Component::deformation)) {
+    if (bends_anew(changes)) {
+        restart_structure(sim, index);
+    } else {
         object.scars.lattice = before.scars.lattice;
+        object.scars.wreck = before.scars.wreck;
         object.next_yield = before.next_yield;
     }
     sim.state.episodes.forget(index);
@@ -162,7 +171,7 @@ void change(Simulation& sim, Index index, const RecordPtr& record, Changes chang
         rebuild_body(sim, index, record, motion);
     } else {
         sim.edit(index).record = record;
-        if (record->has_own_body() && (changes.has(Component::damage) || changes.has(Component::deformation))) {
+        if (record->has_own_body() && (changes.has(Component::damage) || bends_anew(changes))) {
             renew_changed_scars(sim, index, changes);
         }
         if (moved && record->has_own_body()) {

@@ -4,6 +4,7 @@
 #include "deform/fields.hpp"
 #include "driver/fields.hpp"
 #include "physics/fields.hpp"
+#include "soft/fields.hpp"
 #include "vehicle/fields.hpp"
 
 #include <crumple/world.hpp>

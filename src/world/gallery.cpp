@@ -135,7 +135,8 @@ void Gallery::add_wheels(const Simulation& sim, Index index, const physics::Moti
     const Object& object = sim.object(index);
     const Record& record = *object.record;
     read_telemetry(sim.state.fleet[*object.vehicle], object.vehicle->lane, motion, telemetry_);
-    const bool shifted = shows_dents(record.looks);
+    // A structure has moved the wheels themselves.
+    const bool shifted = shows_dents(record.looks) && !record.recipe;
     const std::optional<DeformDesc> overrides = mesh_overrides(record, record);
     for (std::size_t i = 0; i < telemetry_.wheels.size(); ++i) {
         if (!object.scars.damage || object.scars.damage->wheels[i].attached) {

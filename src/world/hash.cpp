@@ -27,6 +27,9 @@ void hash_object(const Object& object, const vehicle::Fleet& fleet, Hasher& hash
     if (object.scars.lattice) {
         object.scars.lattice->hash(hasher);
     }
+    if (object.scars.wreck) {
+        soft::hash(*object.scars.wreck, hasher);
+    }
     hasher.add(object.next_yield);
     if (object.mount) {
         hasher.add(*object.mount);
@@ -48,6 +51,9 @@ std::uint64_t hash(const State& state, const physics::Scene& scene) {
     hasher.add_all(state.debris);
     for (const Driver& driver : state.drivers) {
         hasher.add(driver.state);
+    }
+    for (const soft::Awake& structure : state.awake) {
+        soft::hash(structure, hasher);
     }
     scene.hash(hasher);
     return hasher.value();

@@ -4,6 +4,7 @@
 #include "world/debris.hpp"
 #include "world/editing.hpp"
 #include "world/parts.hpp"
+#include "world/structures.hpp"
 
 namespace crumple::world {
 namespace {
@@ -64,7 +65,7 @@ void renew_scars(Simulation& sim, Index index) {
     if (record.damage) {
         object.scars.damage = std::make_shared<const DamageState>(damage::undamaged(record.damage_target()));
     }
-    if (record.pieces) {
+    if (record.components.deformation) {
         object.scars.lattice.emplace(record.pieces, *record.components.deformation);
     }
     apply_wear(sim, index);
@@ -88,6 +89,13 @@ void apply_wear(Simulation& sim, Index index) {
         wear = {state->power, damage::remaining(state->body, -desc.drag_gain),
                 damage::steering_pull(object.record->damage_target(), *state), wheels};
     }
+    if (object.record->recipe && object.scars.lattice) {
+        wheels.resize(object.record->wheel_anchors.size());
+        for (std::size_t i = 0; i < wheels.size(); ++i) {
+            misalign(*object.scars.lattice, object.record->wheel_anchors[i], wheels[i]);
+        }
+        wear.wheels = wheels;
+    }
     vehicle::set_wear(sim.state.fleet[*object.vehicle], object.vehicle->lane, wear);
 }
 
@@ -110,19 +118,27 @@ void harm(Simulation& sim, Index index, const damage::Strike& strike, Entity oth
 }
 
 bool bend(Simulation& sim, Index index, const damage::Strike& strike, std::span<const Entity> others) {
-    const std::optional<Deformation>& desc = sim.record(index).components.deformation;
-    if (!desc || strike.speed <= desc->yield_speed) {
+    const std::optional<Deformation> desc = bending_of(sim.record(index));
+    if (!desc || strike.speed <= desc->yield_speed || awake_structure(sim, index) != nullptr) {
         return false;
     }
     // A bumper passes its hit on to what is behind it.
     const Vec3 inwards = others.empty() ? Vec3{} : strike.direction * standoff(sim, index, strike);
-    std::optional<deform::Lattice> bent = sim.object(index).scars.lattice->struck(
-        {strike.speed, strike.point + inwards, strike.direction, to_affine({inwards}) * strike.patch},
-        obstacle_of(sim, index, others));
+    std::optional<deform::Lattice> bent =
+        shape_of(sim, index)
+            .struck({strike.speed, strike.point + inwards, strike.direction, to_affine({inwards}) * strike.patch},
+                    obstacle_of(sim, index, others));
     if (!bent) {
         return false;
     }
-    sim.edit(index).scars.lattice = std::move(bent);
+    Scars& scars = sim.edit(index).scars;
+    scars.lattice = std::move(bent);
+    if (scars.wreck) {
+        auto wreck = std::make_shared<soft::Wreck>(*scars.wreck);
+        wreck->skin = nullptr;
+        scars.wreck = std::move(wreck);
+    }
+    apply_wear(sim, index);
     refit_body(sim, index);
     Event& event = report(sim, EventKind::body_deformed, index, strike, others.empty() ? Entity{} : others[0]);
     event.speed = strike.speed - desc->yield_speed;
@@ -143,6 +159,7 @@ void repair(Simulation& sim, Index index) {
     recall_debris(sim, index);
     sim.state.episodes.forget(index);
     renew_scars(sim, index);
+    restart_structure(sim, index);
     refit_body(sim, index);
     sim.emit(sim.object(index).vehicle ? EventKind::vehicle_repaired : EventKind::body_repaired, sim.entity(index))
         .body_health = 1;

@@ -2,6 +2,7 @@
 
 #include "world/health.hpp"
 #include "world/parts.hpp"
+#include "world/structures.hpp"
 
 namespace crumple::world {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 constexpr float least_violence = 0.1f;
 
 bool feels_hits(const Object& object) {
-    return object.mount ? object.mount->phase == PartPhase::swinging : object.scars.damage || object.scars.lattice;
+    return object.mount ? object.mount->phase == PartPhase::swinging : object.scars.damage || object.record->pieces;
 }
 
 /// `inwards` is the contact's normal in the world, pointing into the body.
@@ -30,11 +31,23 @@ void note_push(Simulation& sim, const physics::Contact& contact, damage::Push pu
     }
 }
 
+void note_contact(Simulation& sim, const physics::Contact& c) {
+    note_push(sim, c, {c.a, 0, sim.entity(c.b), c.point_a, -c.normal_a, c.patch_a}, -c.normal, c.velocity_change_a);
+    note_push(sim, c, {c.b, 0, sim.entity(c.a), c.point_b, c.normal_b, c.patch_b}, c.normal, c.velocity_change_b);
+}
+
 void note_pushes(Simulation& sim) {
     sim.pushes.clear();
-    for (const physics::Contact& c : sim.scene->impacts(least_violence)) {
-        note_push(sim, c, {c.a, 0, sim.entity(c.b), c.point_a, -c.normal_a, c.patch_a}, -c.normal, c.velocity_change_a);
-        note_push(sim, c, {c.b, 0, sim.entity(c.a), c.point_b, c.normal_b, c.patch_b}, c.normal, c.velocity_change_b);
+    for (const physics::Contact& contact : sim.scene->impacts(least_violence)) {
+        note_contact(sim, contact);
+    }
+    // A structure's rebound is its own doing, and would make one crash harm it more than it harms a rigid body.
+    for (physics::Contact contact : sim.soft_stepper.contacts()) {
+        if (contact.approach_speed > least_violence) {
+            contact.impulse *=
+                contact.approach_speed / (contact.approach_speed - std::min(contact.closing_speed, 0.0f));
+            note_contact(sim, contact);
+        }
     }
     std::ranges::sort(sim.pushes, {}, [](const damage::Push& push) { return std::pair(push.body, push.order); });
 }
@@ -59,7 +72,7 @@ void strike_body(Simulation& sim, Index body, std::span<const damage::Episode> e
     const float mass = sim.scene->def(body).mass.mass;
     const damage::Episode& strongest = *std::ranges::max_element(episodes, {}, &damage::Episode::impulse);
     if (sim.state.time >= sim.object(body).next_yield && bend(sim, body, strongest.strike(mass), strongest.others)) {
-        sim.edit(body).next_yield = sim.state.time + sim.record(body).components.deformation->cooldown;
+        sim.edit(body).next_yield = sim.state.time + bending_of(sim.record(body))->cooldown;
     }
     for (const damage::Episode& episode : episodes) {
         harm(sim, body, episode.strike(mass), episode.others[0]);

@@ -150,11 +150,20 @@ Result<deform::PiecesPtr> Library::pieces(const Shape& shape, Vec3 scale) {
     return pieces_[key] = cut;
 }
 
+soft::LayoutPtr Library::layout(const deform::PiecesPtr& pieces, deform::Index3 resolution) {
+    soft::LayoutPtr& known = layouts_[{pieces.get(), resolution}];
+    if (!known) {
+        known = soft::lay_out(pieces, resolution);
+    }
+    return known;
+}
+
 // Once it has doubled in size, it lets go of what no entity uses.
 void Library::trim() {
     constexpr std::size_t least_kept = 64;
     if (solids_.size() + pieces_.size() > trim_at_) {
         std::erase_if(solids_, [](const auto& entry) { return entry.second.solid.use_count() == 1; });
+        std::erase_if(layouts_, [](const auto& entry) { return entry.second.use_count() == 1; });
         std::erase_if(pieces_, [](const auto& entry) { return entry.second.use_count() == 1; });
         trim_at_ = least_kept + 2 * (solids_.size() + pieces_.size());
     }

@@ -4,6 +4,7 @@
 #include "core/magic_formula.hpp"
 #include "deform/pieces.hpp"
 #include "physics/solid.hpp"
+#include "soft/layout.hpp"
 
 #include <crumple/model.hpp>
 
@@ -26,6 +27,7 @@ public:
     /// Adds the geometry to `hasher`, since a model's path says nothing about it.
     Result<physics::SolidPtr> solid(const Shape& shape, const ShapeUse& use, Hasher& hasher);
     Result<deform::PiecesPtr> pieces(const Shape& shape, Vec3 scale);
+    soft::LayoutPtr layout(const deform::PiecesPtr& pieces, deform::Index3 resolution);
 
 private:
     template <class T> struct File {
@@ -54,6 +56,7 @@ private:
     Files<MagicFormula> tires_;
     std::map<std::uint64_t, Built> solids_;
     std::map<std::uint64_t, deform::PiecesPtr> pieces_;
+    std::map<std::pair<const deform::Pieces*, deform::Index3>, soft::LayoutPtr> layouts_;
     std::uint64_t readings_ = 0;
     std::size_t trim_at_ = 0;
 };

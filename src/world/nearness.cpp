@@ -2,10 +2,11 @@
 
 namespace crumple::world {
 
-const Proximity& Nearness::find(const physics::Scene& scene, const vehicle::Fleet& fleet, float dt) {
+const Proximity& Nearness::find(const physics::Scene& scene, const vehicle::Fleet& fleet, bool has_structures,
+                                float dt) {
     constexpr float margin = 0.05f; // m
     const std::span<const physics::BodyId> bodies =
-        fleet.batches().empty() ? std::span<const physics::BodyId>() : scene.moving_bodies();
+        fleet.batches().empty() && !has_structures ? std::span<const physics::BodyId>() : scene.moving_bodies();
     overhangs_.assign(bodies.empty() ? 0 : bodies.back() + 1, 0);
     for (const vehicle::Batch& batch : fleet.batches()) {
         for (const vehicle::Occupant& occupant : batch.blueprint->occupants) {

@@ -9,7 +9,8 @@ namespace crumple::world {
 /// Which moving bodies may meet each other, or each other's wheels, in the coming step.
 class Nearness {
 public:
-    const Proximity& find(const physics::Scene& scene, const vehicle::Fleet& fleet, float dt);
+    /// Finds nothing in a world that has neither vehicles nor structures.
+    const Proximity& find(const physics::Scene& scene, const vehicle::Fleet& fleet, bool has_structures, float dt);
 
 private:
     Proximity proximity_;

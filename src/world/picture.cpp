@@ -37,7 +37,7 @@ Result<std::optional<Picture>> body_picture(const Components& has, Library& libr
         CRUMPLE_TRY_ASSIGN(picture.deforming,
                            within("DeformableMesh.deform_nodes",
                                   assets::select_nodes(*picture.model, *has.deformable_mesh->deform_nodes)));
-    } else if (has.deformable_mesh) {
+    } else if (has.deformable_mesh || has.soft_body) {
         picture.deforming.assign(picture.shown.size(), true);
     }
     return std::optional(std::move(picture));
@@ -104,7 +104,8 @@ Result<Looks> make_looks(const Components& components, Library& library) {
                                .placement{.position{0, -desc.com_drop * unscale.y, 0},
                                           .scale = scaled(desc.chassis_half_extents * 2, unscale)}};
         CRUMPLE_TRY_ASSIGN(looks.proxy, make_picture(box, library));
-        looks.proxy->deforming.assign(components.deformable_mesh ? looks.proxy->shown.size() : 0, true);
+        looks.proxy->deforming.assign(
+            components.deformable_mesh || components.soft_body ? looks.proxy->shown.size() : 0, true);
     }
     return looks;
 }

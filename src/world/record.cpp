@@ -4,11 +4,29 @@
 #include "damage/fitting.hpp"
 #include "world/drivers.hpp"
 #include "world/fields.hpp"
+#include "world/structures.hpp"
 
 #include <fmt/format.h>
 
 namespace crumple::world {
 namespace {
+
+Status check_bending(const Components& has) {
+    if (!has.deformation && !has.soft_body) {
+        return {};
+    }
+    const std::string_view name = has.soft_body ? "SoftBody" : "Deformation";
+    if (has.deformation && has.soft_body) {
+        return fail(ErrorCode::component, name, "cannot go with Deformation, as both would bend the collider");
+    }
+    if (has.body && has.body->sensor) {
+        return fail(ErrorCode::component, name, "cannot go on a sensor, which nothing pushes on");
+    }
+    if (!has.vehicle && (!has.body || has.body->kind != BodyKind::dynamic)) {
+        return fail(ErrorCode::component, name, "needs a Vehicle or a Dynamic body");
+    }
+    return {};
+}
 
 Status check_combination(const Components& has) {
     if (has.body && has.vehicle) {
@@ -29,12 +47,7 @@ Status check_combination(const Components& has) {
         return fail(ErrorCode::damage_desc, "VehicleDamage", "needs a Dynamic body, and this one is {}",
                     name_of(has.body->kind));
     }
-    if (has.deformation && has.body && has.body->sensor) {
-        return fail(ErrorCode::component, "Deformation", "cannot go on a sensor, which nothing pushes on");
-    }
-    if (has.deformation && !has.vehicle && (!has.body || has.body->kind != BodyKind::dynamic)) {
-        return fail(ErrorCode::component, "Deformation", "needs a Vehicle or a Dynamic body");
-    }
+    CRUMPLE_TRY(check_bending(has));
     if (has.part && has.part->hinge && length(has.part->hinge->axis) < 1e-6f) {
         return fail(ErrorCode::damage_desc, "DetachablePart.hinge.axis", "has no direction");
     }
@@ -110,7 +123,7 @@ Status build_body(const Equivalent& source, Library& library, Record& record, Ha
         CRUMPLE_TRY_ASSIGN(const MassProperties mass, mass_of(body, def.colliders[0]));
         def.mass = source.mass.value_or(mass);
     }
-    if (record.components.deformation) {
+    if (record.components.deformation || record.components.soft_body) {
         CRUMPLE_TRY_ASSIGN(record.pieces, within(source.shape_field, library.pieces(body.shape, use.scale)));
     }
     CRUMPLE_TRY(physics::check(def));
@@ -181,6 +194,9 @@ Result<RecordPtr> make_record(std::string name, Components components, Library& 
     if (const VehicleDesc* vehicle = record->vehicle()) {
         record->wheel_anchors = vehicle::wheel_anchors(*vehicle);
         CRUMPLE_TRY_ASSIGN(record->tire_files, within("Vehicle.overrides", read_tire_files(*vehicle, library)));
+    }
+    if (record->components.soft_body) {
+        CRUMPLE_TRY(plan_structure(*record, library));
     }
     if (record->components.path_driver) {
         CRUMPLE_TRY(plan_route(*record));

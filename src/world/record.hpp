@@ -7,6 +7,7 @@
 #include "driver/car.hpp"
 #include "driver/route.hpp"
 #include "physics/scene.hpp"
+#include "soft/recipe.hpp"
 #include "vehicle/compile.hpp"
 #include "world/library.hpp"
 #include "world/picture.hpp"
@@ -24,7 +25,8 @@ struct Record {
     std::optional<physics::BodyDef> body;
     std::uint64_t geometry = 0; ///< A hash of those colliders' shapes.
     Bounds hull;
-    deform::PiecesPtr pieces; ///< With Deformation.
+    deform::PiecesPtr pieces; ///< With Deformation or SoftBody.
+    soft::RecipePtr recipe;   ///< With SoftBody.
 
     std::vector<Vec3> wheel_anchors;
     vehicle::TireFiles tire_files;

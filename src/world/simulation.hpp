@@ -1,6 +1,7 @@
 // What stands behind a World. The files of this folder are free functions over it, one topic to a file.
 #pragma once
 
+#include "soft/stepper.hpp"
 #include "vehicle/stepper.hpp"
 #include "world/gallery.hpp"
 #include "world/nearness.hpp"
@@ -10,7 +11,7 @@ namespace crumple::world {
 
 struct Simulation {
     explicit Simulation(const Execution& execution)
-        : jobs(execution), stepper(execution.simd), gallery(execution.simd) {}
+        : jobs(execution), stepper(execution.simd), soft_stepper(execution.simd), gallery(execution.simd) {}
 
     Jobs jobs;
     State state;
@@ -25,6 +26,7 @@ struct Simulation {
     Library library;
     Nearness nearness;
     vehicle::Stepper stepper;
+    soft::Stepper soft_stepper;
     Gallery gallery;
     std::vector<damage::Push> pushes;
     std::vector<damage::Episode> finished;

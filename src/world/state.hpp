@@ -6,6 +6,7 @@
 #include "damage/episodes.hpp"
 #include "deform/lattice.hpp"
 #include "driver/driver.hpp"
+#include "soft/awake.hpp"
 #include "vehicle/fleet.hpp"
 #include "world/record.hpp"
 
@@ -22,7 +23,8 @@ using Index = std::uint32_t;
 /// What hits have done to a body. A part that leaves keeps a copy, since it takes its dents with it.
 struct Scars {
     std::shared_ptr<const DamageState> damage;
-    std::optional<deform::Lattice> lattice;
+    std::optional<deform::Lattice> lattice; ///< Also the shape of a structure, once it has been hit.
+    std::shared_ptr<const soft::Wreck> wreck;
 };
 
 enum class PartPhase : std::uint32_t { attached, swinging, debris, gone };
@@ -63,6 +65,13 @@ struct Driver {
     driver::State state;
 };
 
+/// A body with a SoftBody, and what each step asks of its record.
+struct Structured {
+    Index index = 0;
+    float yield_speed = 0;
+    bool stays_soft = false;
+};
+
 struct Registry {
     std::vector<Object> objects;
     std::set<Index> vacant;
@@ -78,7 +87,9 @@ struct State {
     vehicle::Fleet fleet;
     damage::Episodes episodes;
     std::vector<Debris> debris;
-    std::vector<Driver> drivers; ///< In order of index.
+    std::vector<Driver> drivers; ///< In order of index, as are the next two.
+    CopyOnWrite<std::vector<Structured>> structured;
+    std::vector<soft::Awake> awake;
 };
 
 std::uint64_t hash(const State& state, const physics::Scene& scene);

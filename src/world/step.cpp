@@ -4,6 +4,7 @@
 #include "world/hits.hpp"
 #include "world/joints.hpp"
 #include "world/simulation.hpp"
+#include "world/structures.hpp"
 
 #include "core/error.hpp"
 
@@ -15,13 +16,15 @@ Status step(Simulation& sim) {
 
     drive_paths(sim);
     brake_trailers(sim);
-    const Proximity& near = sim.nearness.find(*sim.scene, state.fleet, dt);
+    const Proximity& near = sim.nearness.find(*sim.scene, state.fleet, !state.structured->empty(), dt);
     sim.stepper.step(state.fleet, *sim.scene, near, {dt, state.config.gravity}, sim.jobs);
+    step_structures(sim, near);
     CRUMPLE_TRY(sim.scene->step(dt));
     sim.departed.clear();
     state.frame += 1;
     state.time += dt;
 
+    settle_structures(sim);
     report_broken_joints(sim);
     take_hits(sim);
     age_debris(sim);

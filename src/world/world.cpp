@@ -54,6 +54,7 @@ void World::clear() {
     sim.state = {sim.state.config};
     sim.scene->restore(sim.empty_scene);
     sim.events.clear();
+    sim.soft_stepper.forget_contacts();
     configure_scene(sim);
 }
 
@@ -74,12 +75,17 @@ std::span<const Contact> World::contacts() {
     const FloatMode mode;
     world::Simulation& sim = *simulation_;
     sim.contacts.clear();
-    for (const physics::Contact& found : sim.scene->contacts()) {
+    const auto add = [&](const physics::Contact& found) {
         if (!sim.departed.contains(found.a) && !sim.departed.contains(found.b)) {
             sim.contacts.push_back({sim.entity(found.a), sim.entity(found.b), found.point, found.normal, found.impulse,
                                     found.friction_impulse, found.began});
         }
-    }
+    };
+    std::ranges::for_each(sim.scene->contacts(), add);
+    const auto rigid_count = std::ssize(sim.contacts);
+    std::ranges::for_each(sim.soft_stepper.contacts(), add);
+    std::ranges::inplace_merge(sim.contacts, sim.contacts.begin() + rigid_count, {},
+                               [](const Contact& contact) { return std::pair(contact.a, contact.b); });
     return sim.contacts;
 }
 
@@ -106,6 +112,7 @@ Status World::restore(const Snapshot& snapshot) {
     const FloatMode mode;
     simulation_->state = snapshot.saved_->state;
     simulation_->scene->restore(snapshot.saved_->scene);
+    simulation_->soft_stepper.forget_contacts();
     clear_events();
     return {};
 }

@@ -13,9 +13,10 @@ Result<Index> resolve_damageable(const world::Simulation& sim, Entity entity) {
     CRUMPLE_TRY_ASSIGN(const Index index, resolve(sim, entity));
     const world::Record& record = sim.record(index);
     if (!record.damage && !record.pieces) {
-        return fail(ErrorCode::component, "",
-                    "'{}' takes no damage: it needs VehicleDamage or Deformation, with a Vehicle or a Dynamic body",
-                    record.name);
+        return fail(
+            ErrorCode::component, "",
+            "'{}' takes no damage: it needs VehicleDamage, Deformation or SoftBody, with a Vehicle or a Dynamic body",
+            record.name);
     }
     return index;
 }
@@ -53,8 +54,9 @@ Result<DamageState> World::damage(Entity entity) const {
     const world::Simulation& sim = *simulation_;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_damageable(sim, entity));
     const world::Object& object = sim.object(index);
-    DamageState state =
-        object.scars.damage ? *object.scars.damage : DamageState{.deepest_dent = object.scars.lattice->deepest()};
+    DamageState state = object.scars.damage
+                            ? *object.scars.damage
+                            : DamageState{.deepest_dent = object.scars.lattice ? object.scars.lattice->deepest() : 0};
     for (const Index part : object.parts) {
         state.parts_detached += sim.object(part).mount->phase >= world::PartPhase::debris ? 1 : 0;
     }

@@ -8,6 +8,7 @@
 #include <assimp/scene.h>
 
 #include <set>
+#include <sstream>
 
 namespace crumple::test {
 namespace {
@@ -111,6 +112,38 @@ TEST_F(Crash, the_sedan_leaves_two_pictures_a_report_and_a_wreck_with_a_shorter_
     EXPECT_LT(box_of(wreck, *wreck.mRootNode->FindNode("Car")).max.z, 2.155f - 0.25f);
 }
 
+TEST_F(Crash, the_default_structure_matches_nhtsa_test_10146) {
+    crash({"--mass", "1719", "--kmh", "57.09", "--no-pictures"});
+    EXPECT_NEAR(number("dynamic_crush"), 0.741, 0.1 * 0.741);
+    EXPECT_NEAR(number("time_to_zero_speed"), 0.0735, 0.15 * 0.0735);
+    EXPECT_NEAR(number("peak_g"), 41.7, 0.2 * 41.7);
+    EXPECT_THAT(number("restitution"), testing::AllOf(testing::Ge(0.07), testing::Le(0.2)));
+    EXPECT_NEAR(number("residual_crush"), 0.52, 0.2 * 0.52);
+}
+
+TEST_F(Crash, the_pulse_and_the_force_add_up_to_the_change_of_speed) {
+    crash({"--mass", "2000", "--no-pictures"});
+    std::istringstream csv(must(read_file(folder / "out/pulse.csv")));
+    std::string line;
+    std::getline(csv, line);
+    EXPECT_EQ(line, "t_s,accel_g,speed_m_s,travel_m,force_n");
+    std::array<double, 5> row{};
+    double by_deceleration = 0;
+    double by_force = 0;
+    for (double before = 0; before < 0.15 && std::getline(csv, line); before = row[0]) {
+        std::istringstream cells(line);
+        for (double& cell : row) {
+            (cells >> cell).ignore();
+        }
+        by_deceleration += row[1] * standard_gravity * (row[0] - before);
+        by_force += row[4] / 2000 * (row[0] - before);
+    }
+    const double change = number("impact_speed") - row[2];
+    EXPECT_GT(change, 56 / 3.6);
+    EXPECT_NEAR(by_deceleration, change, 0.02 * change);
+    EXPECT_NEAR(by_force, change, 0.05 * change);
+}
+
 TEST_F(Crash, a_touch_at_walking_pace_does_no_damage) {
     crash({"--kmh", "5", "--no-pictures", "--json"});
     EXPECT_EQ(finished.out, must(read_file(folder / "out/report.json")));
@@ -120,9 +153,9 @@ TEST_F(Crash, a_touch_at_walking_pace_does_no_damage) {
     EXPECT_FALSE(fs::exists(folder / "out/after.png"));
 }
 
-TEST_F(Crash, every_obstacle_is_hit_at_the_speed_asked_for_with_either_deformation) {
+TEST_F(Crash, every_obstacle_is_hit_at_the_speed_asked_for_with_any_deformation) {
     for (const char* against : {"wall", "offset", "pole", "car"}) {
-        for (const char* deform : {"dents", "lattice"}) {
+        for (const char* deform : {"dents", "lattice", "structure"}) {
             SCOPED_TRACE(testing::Message() << against << ", " << deform);
             crash({"--kmh", "72", "--mass", "1500", "--against", against, "--deform", deform, "--no-pictures"});
             EXPECT_NEAR(number("impact_speed"), 20, 0.15);

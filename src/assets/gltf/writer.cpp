@@ -59,7 +59,8 @@ json named(const std::string& name) {
 /// Lists come into being with their first item, since glTF allows no empty ones.
 class Writer {
 public:
-    explicit Writer(const Model& model) : model_(model), primitives_(model.meshes.size()) {}
+    Writer(const Model& model, const Skinning& skinning)
+        : model_(model), skinning_(skinning), primitives_(model.meshes.size()) {}
 
     Result<std::string> write() {
         root_["asset"]["version"] = "2.0";
@@ -73,6 +74,9 @@ public:
         }
         for (const Node& node : model_.nodes) {
             add_node(node);
+        }
+        if (!skinning_.bound_at.empty()) {
+            add_skin();
         }
         if (!model_.nodes.empty()) {
             root_["scene"] = 0U;
@@ -119,14 +123,14 @@ private:
         return append("bufferViews", std::move(view));
     }
 
-    /// `T` is an index, or a struct of floats, whose alignment is the size of one.
+    /// `T` is an index, or a struct of floats or of joints, whose alignment is the size of one.
     template <class T> std::size_t add_accessor(const std::vector<T>& items) {
         constexpr bool is_index = std::is_integral_v<T>;
-        constexpr Component index_type = sizeof(T) == 2 ? Component::uint16 : Component::uint32;
+        constexpr Component wide_type = is_index ? Component::uint32 : Component::float32;
         const std::string_view bytes(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T));
         json accessor;
         accessor["bufferView"] = add_view(bytes, is_index ? Target::indices : Target::vertices);
-        accessor["componentType"] = code_of(is_index ? index_type : Component::float32);
+        accessor["componentType"] = code_of(alignof(T) == 2 ? Component::uint16 : wide_type);
         accessor["type"] = is_index ? "SCALAR" : "VEC" + std::to_string(sizeof(T) / alignof(T));
         accessor["count"] = items.size();
         return append("accessors", std::move(accessor));
@@ -155,11 +159,19 @@ private:
         return attributes;
     }
 
+    bool is_skinned(std::uint32_t mesh) const {
+        return mesh < skinning_.joints.size() && !skinning_.joints[mesh].empty();
+    }
+
     const json& primitive(std::uint32_t index) {
         json& primitive = primitives_[index];
         if (primitive.is_null()) {
             const Mesh& mesh = model_.meshes[index];
             primitive["attributes"] = add_attributes(mesh);
+            if (is_skinned(index)) {
+                primitive["attributes"]["JOINTS_0"] = add_accessor(skinning_.joints[index]);
+                primitive["attributes"]["WEIGHTS_0"] = add_accessor(skinning_.weights[index]);
+            }
             primitive["material"] = mesh.material;
             // The greatest value of an index type is reserved.
             primitive["indices"] =
@@ -183,9 +195,37 @@ private:
         }
         if (!mesh.is_null()) {
             out["mesh"] = append_once("meshes", mesh);
+            if (std::ranges::any_of(node.meshes, [&](std::uint32_t index) { return is_skinned(index); })) {
+                out["skin"] = 0U;
+            }
         }
         const std::size_t index = append("nodes", std::move(out));
         (node.parent ? root_["nodes"][*node.parent]["children"] : root_["scenes"][0]["nodes"]).push_back(index);
+    }
+
+    void add_skin() {
+        json skin;
+        json skeleton = named("structure");
+        std::vector<float> unbind;
+        for (std::size_t i = 0; i < skinning_.bound_at.size(); ++i) {
+            json joint = named("node_" + std::to_string(i));
+            joint["translation"] = list_of(skinning_.now_at[i]);
+            skin["joints"].push_back(append("nodes", std::move(joint)));
+            const Vec3 at = skinning_.bound_at[i];
+            unbind.insert(unbind.end(), {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -at.x, -at.y, -at.z, 1});
+        }
+        skeleton["children"] = skin["joints"];
+        skin["skeleton"] = append("nodes", std::move(skeleton));
+        root_["scenes"][0]["nodes"].push_back(skin["skeleton"]);
+
+        json matrices;
+        matrices["bufferView"] =
+            add_view({reinterpret_cast<const char*>(unbind.data()), unbind.size() * sizeof(float)}, {});
+        matrices["componentType"] = code_of(Component::float32);
+        matrices["type"] = "MAT4";
+        matrices["count"] = skinning_.bound_at.size();
+        skin["inverseBindMatrices"] = append("accessors", std::move(matrices));
+        append("skins", std::move(skin));
     }
 
     Status add_images(const Material& material) {
@@ -271,6 +311,7 @@ private:
     }
 
     const Model& model_;
+    const Skinning& skinning_;
     json root_;
     std::string binary_;
     std::vector<json> primitives_;
@@ -281,6 +322,6 @@ private:
 
 } // namespace
 
-Result<std::string> write_glb(const Model& model) { return Writer(model).write(); }
+Result<std::string> write_glb(const Model& model, const Skinning& skinning) { return Writer(model, skinning).write(); }
 
 } // namespace crumple::assets::gltf

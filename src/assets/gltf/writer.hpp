@@ -1,12 +1,12 @@
 #pragma once
 
-#include <crumple/model.hpp>
+#include "assets/skinning.hpp"
 
 #include <string>
 
 namespace crumple::assets::gltf {
 
 /// The bytes of a GLB file. `model` has passed `check_model`.
-Result<std::string> write_glb(const Model& model);
+Result<std::string> write_glb(const Model& model, const Skinning& skinning = {});
 
 } // namespace crumple::assets::gltf

@@ -1,0 +1,18 @@
+// Node-and-beam structures: awake against Jolt's soft body, asleep against none, and in a pile-up.
+#pragma once
+
+#include "fleet.hpp"
+#include "soft/truss.hpp"
+
+namespace crumple::bench {
+
+/// The nodes, masses and beams of `truss`, once at each place, on a floor at y = 0. It comes after a Crumple world,
+/// which has set Jolt up.
+std::unique_ptr<Contender> jolt_soft_bodies(const soft::Truss& truss, std::span<const Vec3> places,
+                                            std::uint32_t substeps);
+
+Status structure(Simd simd, Report& report);
+Status sleeping_structures(Simd simd, Report& report);
+Status structure_pileup(Simd simd, Report& report);
+
+} // namespace crumple::bench

@@ -1,0 +1,53 @@
+#include "control/command.hpp"
+
+namespace crumple::control {
+namespace {
+
+Result<StructureState> state(Session& session, const EntityParams& params) {
+    return session.world->structure(params.entity);
+}
+
+Result<NodeGrid> nodes(Session& session, const EntityParams& params) { return session.world->node_grid(params.entity); }
+
+struct SkinParams {
+    Entity entity;
+    std::string path;
+
+    static Type table() {
+        using T = SkinParams;
+        return record<T>("", entity_row<&T::entity>(), path_row<&T::path>("The GLB file to write."));
+    }
+};
+
+struct SkinResult {
+    std::string path;
+    std::uint64_t joints = 0;
+
+    static Type table() {
+        using T = SkinResult;
+        return record<T>("", field<&T::path>("path", "The file that was written."),
+                         field<&T::joints>("joints", "One for each node of the grid, in its order."));
+    }
+};
+
+Result<SkinResult> export_skin(Session& session, const SkinParams& params) {
+    CRUMPLE_TRY_ASSIGN(const NodeGrid grid, session.world->node_grid(params.entity));
+    if (const Status status = session.world->save_skin(params.entity, params.path); !status) {
+        return status.error().code == ErrorCode::file ? about("path", status.error()) : status.error();
+    }
+    return SkinResult{params.path, grid.offsets.size()};
+}
+
+} // namespace
+
+CommandGroup structure_commands() {
+    return {"Structures",
+            {command<state>("space3d.structure.state", Effect::reads,
+                            "Gives a SoftBody's size, crush, energy and last pulse."),
+             command<nodes>("space3d.structure.nodes", Effect::reads,
+                            "Gives the nodes of a SoftBody or a Deformation, for a host that bends meshes itself."),
+             command<export_skin>("space3d.structure.export_skin", Effect::writes_file,
+                                  "Writes the entity's mesh as a glTF skin whose joints are those nodes.")}};
+}
+
+} // namespace crumple::control

@@ -1,0 +1,79 @@
+#include "soft/awake.hpp"
+
+namespace crumple::soft {
+namespace {
+
+Mat3 inertia_in_world(const physics::BodyDef& def, Quat rotation) {
+    const Mat3 axes = to_matrix(rotation);
+    return axes * def.mass.inertia * transposed(axes);
+}
+
+float trace(const Mat3& m) { return m.x.x + m.y.y + m.z.z; }
+
+} // namespace
+
+Awake wake(physics::BodyId id, const physics::Scene& scene, const std::shared_ptr<const Truss>& truss,
+           const deform::Lattice& shape, const Wreck* wreck) {
+    const Wreck unharmed;
+    const Wreck& past = wreck != nullptr ? *wreck : unharmed;
+    const physics::Motion motion = scene.motion(id);
+    Body body = make_body(truss, motion.pose, shape.offsets(), past.broken);
+    body.plastic = past.plastic;
+    body.damped = past.damped;
+
+    const Bulk bulk = bulk_of(body);
+    const Vec3 angular_momentum = inertia_in_world(scene.def(id), motion.pose.rotation) * motion.angular_velocity;
+    kick(body, bulk, motion.linear_velocity, inverse_of_any_size(bulk.inertia) * angular_momentum);
+    return {id, std::move(body), shape, motion.pose};
+}
+
+Vec3 catch_up(Awake& structure, const physics::Scene& scene) {
+    const physics::Motion motion = scene.motion(structure.id);
+    if (motion.pose != structure.shown) {
+        carry(structure.body, motion.pose);
+        structure.shown = motion.pose;
+    }
+    const Bulk bulk = bulk_of(structure.body);
+    const Vec3 change = motion.linear_velocity - bulk.velocity;
+    kick(structure.body, bulk, change, motion.angular_velocity - bulk.spin);
+    return change;
+}
+
+Wreck wreck_of(const Body& body, std::span<const Vec3> offsets) {
+    // The cosine of 40°. A skin has vertices enough that only its sharpest folds need probes.
+    constexpr float folded = 0.77f;
+    return {squeeze_of(body), broken_beams(body), body.plastic,
+            body.damped + elastic_energy(body) + bulk_of(body).unrest,
+            make_shell(skin_mesh(body.layout(), offsets), folded)};
+}
+
+MassProperties squeezed(const MassProperties& mass, const Affine& squeeze) {
+    const Mat3 map = linear_part(squeeze);
+    const Mat3 spread = map * (diagonal(splat(trace(mass.inertia) / 2)) + mass.inertia * -1) * transposed(map);
+    return {mass.mass, squeeze * mass.center, diagonal(splat(trace(spread))) + spread * -1};
+}
+
+physics::Motion rigid_motion(const Awake& structure, const physics::Scene& scene) {
+    const Bulk bulk = bulk_of(structure.body);
+    const Pose& pose = structure.shown;
+    return {pose, bulk.velocity,
+            inverse_of_any_size(inertia_in_world(scene.def(structure.id), pose.rotation)) * bulk.angular_momentum};
+}
+
+void hash(const Wreck& wreck, Hasher& hasher) {
+    hasher.add(wreck.squeeze);
+    hasher.add_all(wreck.broken);
+    hasher.add(std::array{wreck.plastic, wreck.damped});
+}
+
+void hash(const Awake& structure, Hasher& hasher) {
+    hasher.add(structure.id);
+    hash(structure.body, hasher);
+    structure.shape.hash(hasher);
+    hasher.add(structure.shown);
+    hasher.add(structure.quiet_for);
+    hasher.add_all(structure.pulse);
+    hasher.add_all(structure.touching);
+}
+
+} // namespace crumple::soft
