@@ -233,7 +233,7 @@ TEST_F(CrashRealData, the_concept_car_is_dented_in_front_and_keeps_its_materials
 
 TEST_F(CrashRealData, the_concept_car_loses_its_hood_at_80_kmh) {
     REQUIRE_REAL_DATA();
-    crash({data_path("models/car-concept-meshopt.glb"), "--kmh", "80", "--no-pictures"});
+    crash({data_path("models/car-concept-meshopt.glb"), "--kmh", "80", "--deform", "dents", "--no-pictures"});
     EXPECT_THAT(names("parts_detached"), testing::ElementsAre("BodyHood"));
 }
 

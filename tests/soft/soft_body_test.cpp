@@ -184,7 +184,7 @@ TEST(SoftBody, rides_a_kinematic_deck) {
     Lab lab;
     const Entity deck = lab.spawn({.transform = Transform3D{{0, 1, 0}},
                                    .body = Body{.kind = BodyKind::kinematic, .shape = BoxShape{{3, 0.1f, 3}}}});
-    const Entity body = lab.add_soft(cube, 100, {0, 1.6f, 0}, rubber);
+    const Entity body = lab.add_soft(BoxShape{{0.5f, 0.2f, 0.5f}}, 100, {0, 1.3f, 0}, rubber);
     must(lab.world.set_velocity(deck, {1, 0.5f, 0}));
     lab.run(3);
     EXPECT_TRUE(near(lab.state(body).linear_velocity, {1, 0.5f, 0}, 0.03f));
