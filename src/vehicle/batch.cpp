@@ -100,6 +100,14 @@ void match_velocity(Batch& batch, std::size_t lane, Vec3 linear, Vec3 angular) {
     state.engine_speed[lane] = std::max(driven_speed * ratio, car.engine.idle[lane]);
 }
 
+void expect_slip(WheelState& wheel, std::size_t lane, Quat chassis, Vec3 change) {
+    const Vec3 normal = wheel.ground.normal[lane];
+    const Vec3 axle = chassis * Vec3{wheel.steer_cos[lane], 0, wheel.steer_sin[lane]};
+    const Vec3 forward = normalized(cross(axle, normal), {});
+    wheel.slip_speed_x[lane] += dot(change, forward);
+    wheel.slip_speed_y[lane] += dot(change, cross(normal, forward));
+}
+
 void set_input(Batch& batch, std::size_t lane, const VehicleInput& input) {
     InputState& held = batch.state.input;
     held.throttle[lane] = input.throttle;

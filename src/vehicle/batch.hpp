@@ -57,6 +57,10 @@ void set_wear(Batch& batch, std::size_t lane, const Wear& wear);
 /// Sets the wheels rolling, and picks a gear, for a chassis that moves like this in its own frame.
 void match_velocity(Batch& batch, std::size_t lane, Vec3 linear, Vec3 angular);
 
+/// A velocity that changes between two steps has moved nothing yet, but a standing tyre would take it for slip that it
+/// had missed, and creep. `change` is that of the ground against the wheel, in the world.
+void expect_slip(WheelState& wheel, std::size_t lane, Quat chassis, Vec3 change);
+
 void set_input(Batch& batch, std::size_t lane, const VehicleInput& input);
 VehicleInput input(const Batch& batch, std::size_t lane);
 

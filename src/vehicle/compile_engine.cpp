@@ -31,9 +31,27 @@ std::vector<Vec2> electric_curve(const EngineDesc& engine) {
     return curve;
 }
 
+/// A dynamometer gives more points than the kernel holds. Those that add least to the shape go first.
+std::vector<Vec2> thinned(std::vector<Vec2> curve) {
+    const auto area_at = [&](std::size_t i) {
+        const Vec2 before = curve[i - 1];
+        const Vec2 after = curve[i + 1];
+        return std::abs((curve[i].x - before.x) * (after.y - before.y) -
+                        (curve[i].y - before.y) * (after.x - before.x));
+    };
+    while (curve.size() > max_torque_points) {
+        std::size_t least = 1;
+        for (std::size_t i = 2; i + 1 < curve.size(); ++i) {
+            least = area_at(i) < area_at(least) ? i : least;
+        }
+        curve.erase(curve.begin() + static_cast<std::ptrdiff_t>(least));
+    }
+    return curve;
+}
+
 std::vector<Vec2> torque_curve(const EngineDesc& engine) {
     if (!engine.torque_curve.empty()) {
-        return engine.torque_curve;
+        return thinned(engine.torque_curve);
     }
     return engine.kind == EngineKind::electric ? electric_curve(engine) : combustion_curve(engine);
 }

@@ -28,9 +28,10 @@ Slot Fleet::free_slot(const VehicleDesc& desc) {
     // From the back, where the room is while a fleet is being spawned.
     for (auto index = static_cast<std::uint32_t>(batches_.size()); index-- > 0;) {
         const Blueprint& blueprint = *batches_[index].blueprint;
-        const auto lane = std::ranges::find_if(blueprint.occupants, is_empty) - blueprint.occupants.begin();
+        const auto lane = static_cast<std::uint32_t>(std::ranges::find_if(blueprint.occupants, is_empty) -
+                                                     blueprint.occupants.begin());
         if (blueprint.constants.axles.size() == desc.axles.size() && lane != lane_count) {
-            return {index, static_cast<std::uint32_t>(lane)};
+            return {index, lane};
         }
     }
     batches_.push_back(new_batch(desc));

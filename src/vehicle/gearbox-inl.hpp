@@ -7,6 +7,7 @@
 #endif
 
 #include "vehicle/controls-inl.hpp"
+#include "vehicle/engine-inl.hpp"
 #include "vehicle/shift_points.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -16,6 +17,7 @@ struct Transmission {
     Real ratio;      ///< Engine speed over the wheels'. Negative in reverse and zero in neutral.
     Real engagement; ///< The share of its capacity that the clutch has.
     Real drive;      ///< The share of the throttle that a gear change lets through.
+    Mask moved;
 };
 
 /// The speeds of rotation that the gearbox's output has, and would have if no wheel slipped.
@@ -82,11 +84,30 @@ HWY_INLINE Real choose_gear(const Cars& cars, const Pedals& pedals, const Output
 
 /// An automatic clutch closes as the engine rises from idle, which launches the vehicle, and is closed once the road
 /// alone would keep the engine well above idle.
-HWY_INLINE Real automatic_engagement(Real engine_speed, Real shaft_speed, Real idle, Real redline) {
+HWY_INLINE Real automatic_engagement(Real engine_speed, Real shaft_speed, Real idle, Real redline, Real most_slipping) {
     const Real range = redline - idle;
     const Real by_engine = (engine_speed - idle - 0.02f * range) / (0.25f * range);
     const Real by_road = (shaft_speed - idle - 0.015f * range) / (0.08f * range);
-    return saturate(max(by_engine, by_road));
+    return saturate(max(min(by_engine, most_slipping), by_road));
+}
+
+/// While the vehicle hardly moves, as against a kerb, the clutch takes less than the engine can give, so that the revs
+/// rise to where it has its torque. `headway` is the speed in the direction of the gear.
+HWY_INLINE Real most_engagement(const Cars& cars, Real headway) {
+    constexpr float stall_revs = 0.5f; // of the way from idle to the red line
+    constexpr float moving_speed = 1;  // m/s
+    constexpr float share_at_idle = 0.7f;
+    const Mask stalled = headway < moving_speed;
+    if (!any(stalled)) {
+        return 1;
+    }
+    const Slice at = cars.at;
+    const EngineConstants& engine = cars.constants.car.engine;
+    const Real speed = at(cars.state.engine_speed);
+    const Real revs = (speed - at(engine.idle)) / max(at(engine.redline) - at(engine.idle), tiny);
+    const Real share = mix(share_at_idle, 1, max(revs, 0) * (1 / stall_revs) + max(headway, 0) * (1 / moving_speed));
+    const Real torque = full_torque(cars, speed) * at(engine.efficiency) * share;
+    return select(stalled, torque / max(at(engine.clutch_capacity), tiny), 1);
 }
 
 HWY_INLINE Transmission work_gearbox(const Cars& cars, const Pedals& pedals, Real speed) {
@@ -103,13 +124,15 @@ HWY_INLINE Transmission work_gearbox(const Cars& cars, const Pedals& pedals, Rea
     // The clutch is open for the first half of a change, and closes over the second.
     const Real recovery = saturate(2 * at(state.since_shift) / max(at(engine.shift_time), tiny) - 1);
     const Real automatic =
-        automatic_engagement(at(state.engine_speed), ratio * output.actual, at(engine.idle), at(engine.redline));
+        automatic_engagement(at(state.engine_speed), ratio * output.actual, at(engine.idle), at(engine.redline),
+                             most_engagement(cars, select(gear < 0, -speed, speed)));
     const Mask by_itself = at.flag(engine.auto_clutch);
     const Real worked =
         select(by_itself, select(at.flag(engine.electric), 1, automatic) * recovery, 1 - at(state.input.clutch));
     const Real engagement = when(gear != 0, worked);
+    const Mask moved = (engagement != at(state.clutch)) | (at(state.since_shift) < dt);
     at.set(state.clutch, engagement);
-    return {ratio, engagement, select(by_itself & (gear != 0), recovery, 1)};
+    return {ratio, engagement, select(by_itself & (gear != 0), recovery, 1), moved};
 }
 
 } // namespace crumple::HWY_NAMESPACE::driving

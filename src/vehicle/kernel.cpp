@@ -81,8 +81,9 @@ void drive(const Cars& cars, ChassisExchange& exchange, Vec3 gravity) {
 
     const Real speed = road_speed(cars);
     const Pedals pedals = work_pedals(cars, speed);
-    Mask restless = pedals.moved | steer(cars, speed);
+    const Mask steered = steer(cars, speed);
     const Transmission transmission = work_gearbox(cars, pedals, speed);
+    Mask restless = pedals.moved | steered | transmission.moved;
 
     Chassis chassis = load_chassis(at, cars.constants.car.mass, exchange);
     const Real3 start_linear = chassis.linear;

@@ -7,13 +7,13 @@ VehicleDesc sport() {
     VehicleDesc car;
     car.mass = 1150;
     car.center_of_mass = Vec3{0, -0.36f, -0.05f};
-    car.axles[1].grip = 1.1f;
+    car.axles[1].grip = 1.08f;
     car.suspension_rest = 0.37f;
     car.suspension_travel = 0.18f;
     car.spring_stiffness = 52000;
     car.damper = 4200;
     car.anti_roll = 22000;
-    car.tire_friction = 1.33f;
+    car.tire_friction = 1.45f;
     car.engine = {.peak_torque = 320, .idle_rpm = 950, .peak_rpm = 5400, .redline_rpm = 7600, .inertia = 0.15f};
     car.gearbox = {.ratios{3.1f, 2.1f, 1.55f, 1.22f, 1, 0.84f}, .final_drive = 3.6f, .shift_time = 0.12f};
     car.differential = {DifferentialKind::limited_slip, 15, 0.25f, 0.1f};

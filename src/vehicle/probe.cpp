@@ -1,5 +1,6 @@
 #include "vehicle/probe.hpp"
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -114,13 +115,10 @@ bool intersects(const Frame& frame, const Bounds& box, Vec3 a, Vec3 b, Vec3 c) {
     if (separates(cross(corners[1] - corners[0], corners[2] - corners[0]))) {
         return false;
     }
-    for (const Vec3 axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
-        if (separates(axis) || separates(cross(axis, corners[1] - corners[0])) ||
-            separates(cross(axis, corners[2] - corners[1])) || separates(cross(axis, corners[0] - corners[2]))) {
-            return false;
-        }
-    }
-    return true;
+    return std::ranges::none_of(std::array{Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}, [&](Vec3 axis) {
+        return separates(axis) || separates(cross(axis, corners[1] - corners[0])) ||
+               separates(cross(axis, corners[2] - corners[1])) || separates(cross(axis, corners[0] - corners[2]));
+    });
 }
 
 } // namespace crumple::vehicle

@@ -11,6 +11,7 @@ namespace crumple::vehicle {
 namespace {
 
 constexpr ErrorCode refused = ErrorCode::vehicle_desc;
+constexpr std::size_t longest_torque_curve = 1000;
 
 /// The first entry that does not come after the one before it, by `key`.
 template <class T, class Key> std::optional<std::size_t> first_out_of_order(const std::vector<T>& values, Key key) {
@@ -50,8 +51,8 @@ Status check_engine(const EngineDesc& engine) {
         return fail(refused, "idle_rpm", "must be at least 50 unless the engine is electric");
     }
     const std::vector<Vec2>& curve = engine.torque_curve;
-    if (curve.size() > max_torque_points) {
-        return fail(refused, "torque_curve", "has {} points, and the limit is {}", curve.size(), max_torque_points);
+    if (curve.size() > longest_torque_curve) {
+        return fail(refused, "torque_curve", "has {} points, and the limit is {}", curve.size(), longest_torque_curve);
     }
     if (const auto i = first_out_of_order(curve, [](Vec2 point) { return point.x; })) {
         return fail(refused, fmt::format("torque_curve[{}]", *i),

@@ -56,26 +56,37 @@ void set_ground(Ground& ground, std::size_t lane, const Support& support, bool p
     ground.surface[lane] = static_cast<float>(support.surface);
 }
 
+/// A kinematic body gets its velocity between steps. `before` is what the ground had under this wheel in the last one.
+void stand_on_kinematic(WheelState& wheel, std::size_t lane, const physics::Scene& scene, physics::BodyId body,
+                        const Pose& chassis_center, Vec3 point, Vec3 before, float dt) {
+    const physics::Motion deck = scene.motion(body);
+    const Vec3 axis = deck.pose * scene.def(body).mass.center;
+    const auto inwards = [&](Vec3 arm) { return cross(deck.angular_velocity, cross(deck.angular_velocity, arm)) * dt; };
+    // On a turntable the chassis has to follow the chord of each step, and not the tangent.
+    const Vec3 velocity =
+        deck.linear_velocity + cross(deck.angular_velocity, point - axis) + inwards(chassis_center.position - axis) / 2;
+    wheel.ground.velocity.set(lane, velocity);
+    expect_slip(wheel, lane, chassis_center.rotation, velocity - before - inwards(point - chassis_center.position));
+}
+
 } // namespace
 
-void Stepper::stand_on_body(Batch& batch, Reaction reaction, std::span<const Support> supports,
-                            const physics::Scene& scene, Vec3 point, Workspace& work) {
+void Stepper::stand_on_dynamic(Batch& batch, Reaction reaction, std::span<const Support> supports,
+                               const physics::Scene& scene, Vec3 point, Workspace& work) {
     const std::size_t lane = reaction.lane;
-    const physics::BodyDef& def = scene.def(reaction.body);
+    const MassProperties& mass = scene.def(reaction.body).mass;
     const physics::Motion motion = scene.motion(reaction.body);
-    const bool dynamic = def.kind == BodyKind::dynamic;
-    const Vec3 arm = point - motion.pose * def.mass.center;
+    const Vec3 arm = point - motion.pose * mass.center;
     Ground& ground = batch.wheels[reaction.wheel].ground;
     ground.velocity.set(lane, motion.linear_velocity + cross(motion.angular_velocity, arm));
-    if (dynamic) {
-        const Vec3 moment = inverse(motion.pose.rotation) * cross(arm, ground.normal[lane]);
-        const float alone = (1 + dot(moment, inverse(def.mass.inertia * (1 / def.mass.mass)) * moment)) / def.mass.mass;
-        const float mobility = alone * static_cast<float>(std::ranges::count(supports, reaction.body, &Support::body));
-        ground.mobility[lane] =
-            std::min(mobility, batch.blueprint->constants.car.mass.inverse_mass[lane] / lightest_ground);
-        reaction.share = ground.mobility[lane] / mobility;
-        work.reactions.push_back(reaction);
-    }
+
+    const Vec3 moment = inverse(motion.pose.rotation) * cross(arm, ground.normal[lane]);
+    const float alone = (1 + dot(moment, inverse(mass.inertia * (1 / mass.mass)) * moment)) / mass.mass;
+    const float mobility = alone * static_cast<float>(std::ranges::count(supports, reaction.body, &Support::body));
+    ground.mobility[lane] =
+        std::min(mobility, batch.blueprint->constants.car.mass.inverse_mass[lane] / lightest_ground);
+    reaction.share = ground.mobility[lane] / mobility;
+    work.reactions.push_back(reaction);
 }
 
 void Stepper::sense(Batch& batch, std::size_t lane, Workspace& work, const physics::Scene& scene,
@@ -111,11 +122,20 @@ void Stepper::sense(Batch& batch, std::size_t lane, Workspace& work, const physi
 
     for (std::size_t i = 0; i < supports.size(); ++i) {
         const Support& support = supports[i];
-        const bool present = batch.wheels[i].present[lane] > 0;
-        set_ground(batch.wheels[i].ground, lane, support, present);
-        if (support.moves && present) {
-            const Vec3 below = probes[i].anchor - Vec3{0, support.touch.length + probes[i].radius, 0};
-            stand_on_body(batch, {lane, i, support.body, 1}, supports, scene, motion.pose * below, work);
+        WheelState& wheel = batch.wheels[i];
+        const bool present = wheel.present[lane] > 0;
+        if (!support.moves || !present) {
+            set_ground(wheel.ground, lane, support, present);
+            continue;
+        }
+        const Vec3 before = wheel.ground.velocity[lane];
+        const Vec3 point = motion.pose * (probes[i].anchor - Vec3{0, support.touch.length + probes[i].radius, 0});
+        set_ground(wheel.ground, lane, support, present);
+        if (scene.def(support.body).kind == BodyKind::dynamic) {
+            stand_on_dynamic(batch, {lane, i, support.body, 1}, supports, scene, point, work);
+        } else {
+            const Pose center{motion.pose * batch.blueprint->constants.car.mass.center[lane], motion.pose.rotation};
+            stand_on_kinematic(wheel, lane, scene, support.body, center, point, before, dt);
         }
     }
 }

@@ -33,8 +33,8 @@ private:
 
     void sense(Batch& batch, std::size_t lane, Workspace& work, const physics::Scene& scene, const Proximity& proximity,
                float dt) const;
-    static void stand_on_body(Batch& batch, Reaction reaction, std::span<const Support> supports,
-                              const physics::Scene& scene, Vec3 point, Workspace& work);
+    static void stand_on_dynamic(Batch& batch, Reaction reaction, std::span<const Support> supports,
+                                 const physics::Scene& scene, Vec3 point, Workspace& work);
     static void push_chassis(const Batch& batch, Workspace& work, physics::Scene& scene, const Proximity& proximity);
     static void push_back(const Batch& batch, const Workspace& work, physics::Scene& scene);
 

@@ -87,7 +87,7 @@ void read_telemetry(const Batch& batch, std::size_t lane, const physics::Motion&
                  .gear_count = static_cast<std::int32_t>(engine.gear_count[lane]),
                  .clutch = state.clutch[lane],
                  .throttle = state.throttle[lane],
-                 .brake = state.brake[lane],
+                 .brake = std::max(state.brake[lane], state.input.towed_brake[lane]),
                  .steer = state.steer[lane],
                  .steer_angle = state.steer_angle[lane],
                  .handbrake = state.applied_handbrake[lane],

@@ -52,14 +52,15 @@ struct Wheel {
 
 /// The slip that decides where on its curves the tyre works in this step: that of the carcass while the tread holds,
 /// and that of the slide once it has let go.
-HWY_INLINE void find_slip(Slice at, const TireConstants& tire, const Wheel& wheel, TireConditions& now) {
+HWY_INLINE void find_slip(Slice at, const TireConstants& tire, const Wheel& wheel, Real side_speed,
+                          TireConditions& now) {
     const auto in_peaks = [&](const Pair& slip) HWY_ATTR {
         return size_of(slip.x / at(tire.longitudinal.peak_slip), slip.y / at(tire.lateral.peak_slip));
     };
     const Real per_length = 1 / at(tire.relaxation_length);
     const Real per_speed = 1 / max(max(abs(wheel.hub_speed), abs(wheel.x.slip_speed)), crawl_speed);
     const Pair stored{wheel.x.deflection * per_length, wheel.y.deflection * per_length};
-    const Pair slide{wheel.x.slip_speed * per_speed, wheel.y.slip_speed * per_speed};
+    const Pair slide{wheel.x.slip_speed * per_speed, side_speed * per_speed};
     const Mask sliding = (wheel.overload > 1) & (in_peaks(slide) > 1);
     now.slip = {select(sliding, slide.x, stored.x), select(sliding, slide.y, stored.y)};
     now.combined = select(sliding, in_peaks(slide), min(in_peaks(stored), 1));
@@ -76,7 +77,8 @@ HWY_INLINE Grip present_grip(const Cars& cars, std::size_t i, const Pedals& peda
     const Real lean = at(state.steer_cos) * footing.normal.x + at(state.steer_sin) * footing.normal.z;
     TireConditions now{{0, 0},    0, footing.load, {friction, friction * side_share}, lean, within(wheel.hub_speed, 1),
                        side_of(i)};
-    find_slip(at, axle.tire, wheel, now);
+    // The side slip is the solver's last, which the force acted on. The chassis has turned since.
+    find_slip(at, axle.tire, wheel, at(state.slip_speed_y), now);
 
     Grip grip = curve_grip(at, axle.tire, now.combined, now.load, now.friction);
     grip.trail *= now.direction;
@@ -133,7 +135,8 @@ HWY_INLINE void prepare_tire(const Cars& cars, std::size_t i, const Grip& grip, 
     const WheelState& state = cars.wheels[i];
 
     const Real per_length = 1 / at(axle.tire.relaxation_length);
-    const Real rolling_rate = abs(wheel.hub_speed) * per_length;
+    // A push between two steps gives the hub a speed that a braked wheel never rolls at.
+    const Real rolling_rate = min(abs(wheel.hub_speed), abs(at(state.hub_speed))) * per_length;
     const Real damping = carcass_damping * saturate(1 - rolling_rate * carcass_damping);
     wheel.decay = 1 / (1 + rolling_rate * dt);
     const Real response = (dt + damping) * wheel.decay;

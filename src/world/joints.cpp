@@ -8,16 +8,17 @@
 namespace crumple::world {
 namespace {
 
+bool is_trailer(const Simulation& sim, physics::BodyId body) {
+    return body != physics::no_body && sim.object(body).vehicle && !vehicle::is_powered(*sim.record(body).vehicle());
+}
+
 /// Passes the brakes of `from` on to `to`, if that is a trailer. No `from` releases them.
 void tow(Simulation& sim, physics::BodyId to, physics::BodyId from) {
-    const auto slot_of = [&](physics::BodyId body) {
-        return body == physics::no_body ? std::nullopt : sim.object(body).vehicle;
-    };
-    const std::optional<vehicle::Slot> trailer = slot_of(to);
-    if (!trailer || vehicle::is_powered(*sim.record(to).vehicle())) {
+    if (!is_trailer(sim, to)) {
         return;
     }
-    const std::optional<vehicle::Slot> tractor = slot_of(from);
+    const std::optional<vehicle::Slot> trailer = sim.object(to).vehicle;
+    const std::optional<vehicle::Slot> tractor = from == physics::no_body ? std::nullopt : sim.object(from).vehicle;
     vehicle::InputState& input = sim.state.fleet[*trailer].state.input;
     input.towed_brake[trailer->lane] = tractor ? sim.state.fleet[*tractor].state.applied_brake[tractor->lane] : 0;
     input.towed_handbrake[trailer->lane] =
@@ -110,6 +111,23 @@ std::vector<Index> joints_on(const Simulation& sim, Index body) {
     std::ranges::copy_if(sim.state.registry->jointed, std::back_inserter(holders),
                          [&](Index holder) { return holder == body || sim.object(holder).joint->b == body; });
     return holders;
+}
+
+std::vector<std::pair<Index, Pose>> train_of(const Simulation& sim, Index vehicle) {
+    std::vector<std::pair<Index, Pose>> train{{vehicle, {}}};
+    for (std::size_t i = 0; i < train.size(); ++i) {
+        const auto [leader, place] = train[i];
+        for (const Index holder : joints_on(sim, leader)) {
+            const physics::JointDef& joint = *sim.object(holder).joint;
+            const auto [trailer, tractor] = towing_order(sim, joint);
+            const bool is_new = std::ranges::count(train, trailer, &std::pair<Index, Pose>::first) == 0;
+            if (tractor == leader && is_new && is_trailer(sim, trailer)) {
+                const Pose a_in_b = joint.frame_b * inverse(joint.frame_a);
+                train.emplace_back(trailer, place * (trailer == joint.a ? a_in_b : inverse(a_in_b)));
+            }
+        }
+    }
+    return train;
 }
 
 void brake_trailers(Simulation& sim) {

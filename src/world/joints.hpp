@@ -22,6 +22,9 @@ std::vector<Index> joints_on(const Simulation& sim, Index body);
 /// A rotation that takes +Y to `axis`.
 Quat hinge_frame(Vec3 axis);
 
+/// A vehicle and all that it tows, each with the pose in the vehicle's frame that it was hitched in.
+std::vector<std::pair<Index, Pose>> train_of(const Simulation& sim, Index vehicle);
+
 /// A vehicle with no engine brakes when the one that it is joined to does.
 void brake_trailers(Simulation& sim);
 

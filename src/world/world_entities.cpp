@@ -218,7 +218,17 @@ Status World::apply_impulse(Entity entity, Vec3 impulse, std::optional<Vec3> poi
         return fail(ErrorCode::component, "", "'{}' is Kinematic, and has no mass to push; set its velocity instead",
                     simulation_->record(index).name);
     }
-    scene.apply_impulse(index, impulse, point.value_or(scene.motion(index).pose * scene.def(index).mass.center));
+    const physics::Motion before = scene.motion(index);
+    const Vec3 center = before.pose * scene.def(index).mass.center;
+    scene.apply_impulse(index, impulse, point.value_or(center));
+    if (const std::optional<vehicle::Slot> slot = simulation_->object(index).vehicle) {
+        const Vec3 linear = scene.motion(index).linear_velocity - before.linear_velocity;
+        const Vec3 angular = scene.motion(index).angular_velocity - before.angular_velocity;
+        for (vehicle::WheelState& wheel : simulation_->state.fleet[*slot].wheels) {
+            const Vec3 change = linear + cross(angular, wheel.contact_point[slot->lane] - center);
+            vehicle::expect_slip(wheel, slot->lane, before.pose.rotation, -change);
+        }
+    }
     return {};
 }
 

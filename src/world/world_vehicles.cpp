@@ -6,6 +6,7 @@
 #include "world/drivers.hpp"
 #include "world/fields.hpp"
 #include "world/health.hpp"
+#include "world/joints.hpp"
 
 #include <fmt/format.h>
 
@@ -64,6 +65,17 @@ Vec3 place_on_ground(const world::Simulation& sim, Index index) {
         ray.origin.y = std::nextafter(hit->point.y - 0.01f, -3e38f);
     }
     return position;
+}
+
+void restart(world::Simulation& sim, Index index, const Pose& pose, bool repair) {
+    if (repair) {
+        world::repair(sim, index);
+    }
+    sim.state.episodes.forget(index);
+    move_body(sim, index, {pose});
+    const vehicle::Slot slot = *sim.object(index).vehicle;
+    vehicle::start(sim.state.fleet[slot], slot.lane);
+    apply_wear(sim, index);
 }
 
 } // namespace
@@ -140,7 +152,7 @@ Status World::tune(Entity vehicle, const VehicleDesc& desc) {
 Status World::reset(Entity vehicle, const VehicleReset& reset) {
     const FloatMode mode;
     world::Simulation& sim = *simulation_;
-    CRUMPLE_TRY_ASSIGN(const vehicle::Slot slot, resolve_vehicle(sim, vehicle));
+    CRUMPLE_TRY(resolve_vehicle(sim, vehicle));
     CRUMPLE_TRY(validate(reset));
     if (reset.rotation && reset.yaw) {
         return fail(ErrorCode::range, "yaw", "cannot be given together with rotation");
@@ -151,13 +163,10 @@ Status World::reset(Entity vehicle, const VehicleReset& reset) {
     const Pose pose{reset.position ? *reset.position : place_on_ground(sim, index),
                     normalized(reset.rotation.value_or(upright))};
 
-    if (reset.repair) {
-        world::repair(sim, index);
+    for (const auto& [member, place] : train_of(sim, index)) {
+        const Pose hitched{pose * place.position, normalized(pose.rotation * place.rotation)};
+        restart(sim, member, member == index ? pose : hitched, reset.repair);
     }
-    sim.state.episodes.forget(index);
-    move_body(sim, index, {pose});
-    vehicle::start(sim.state.fleet[slot], slot.lane);
-    apply_wear(sim, index);
     seat_driver(sim, index, !reset.position);
     return {};
 }

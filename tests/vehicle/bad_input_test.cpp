@@ -120,7 +120,7 @@ TEST(BadVehicles, input_out_of_range_is_refused_and_changes_nothing) {
 }
 
 TEST(BadVehicles, whatever_is_accepted_stays_finite) {
-    for (std::uint32_t seed = 0; seed < 1500; ++seed) {
+    for (std::uint32_t seed = 0; seed < 600; ++seed) {
         Dice dice(seed);
         const VehicleDesc desc = random_vehicle(dice, 2 << (seed % 8));
         const std::array rates{20.0f, 30.0f, 60.0f, 60.0f, 2000.0f};

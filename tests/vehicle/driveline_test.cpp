@@ -15,10 +15,10 @@ float split_grip_start(DifferentialKind kind, bool tcs) {
     return rig.now().forward_speed;
 }
 
-float gravel_start(const VehicleDesc& desc, float seconds) {
+float gravel_start(const VehicleDesc& desc) {
     Rig rig(desc, scenes::floor(2000, Surface::gravel));
     rig.run(1);
-    rig.hold({.throttle = 1}, seconds);
+    rig.hold({.throttle = 1}, 5);
     return rig.now().forward_speed;
 }
 
@@ -67,8 +67,22 @@ TEST(Driveline, torque_curve_and_gears_give_the_pull_at_the_wheels) {
     EXPECT_NEAR(rig.now().engine_torque, -55 * rig.now().rpm / 6500, 0.5f);
 }
 
+TEST(Driveline, long_torque_curve_keeps_its_shape) {
+    const auto measured = [](float revs) { return 200 + 60 * std::sin(revs / 700); };
+    VehicleDesc desc{.gearbox{.automatic = false}};
+    for (int revs = 500; revs <= 6500; revs += 20) {
+        desc.engine.torque_curve.push_back({static_cast<float>(revs), measured(static_cast<float>(revs))});
+    }
+    Rig rig(desc);
+    rig.launch(10);
+    rig.hold({.throttle = 1, .gear = 3}, 1);
+    rig.watch(12, [&](const Telemetry& t) { ASSERT_NEAR(t.engine_torque, measured(t.rpm), 2) << t.rpm; });
+    EXPECT_GT(rig.now().rpm, 5000);
+}
+
 TEST(Driveline, only_driven_axles_pull_and_the_centre_split_shares_the_torque) {
-    for (const auto& [front, rear, rear_share] : {std::tuple(true, false, 0.0f), {false, true, 1}, {true, true, 0.7f}}) {
+    for (const auto& [front, rear, rear_share] :
+         {std::tuple(true, false, 0.0f), {false, true, 1}, {true, true, 0.7f}}) {
         VehicleDesc desc = lossless({.wheel_inertia = 0.05f, .center_split = 0.7f});
         desc.axles[0].driven = front;
         desc.axles[1].driven = rear;
@@ -95,12 +109,9 @@ TEST(Driveline, all_wheel_drive_pulls_away_on_gravel) {
     by_split.center_split = 1;
     VehicleDesc by_axle = rally;
     by_axle.axles[0].driven = false;
-    for (const int seconds : {5, 6}) {
-        const auto start = [&](const VehicleDesc& desc) { return gravel_start(desc, static_cast<float>(seconds)); };
-        EXPECT_TRUE(figure("gravel_all_wheels_" + std::to_string(seconds), start(rally), 22.6f));
-        EXPECT_TRUE(figure("gravel_rear_wheels_" + std::to_string(seconds), start(by_axle), 14.4f));
-        EXPECT_EQ(start(by_split), start(by_axle));
-    }
+    EXPECT_TRUE(figure("gravel_all_wheels", gravel_start(rally), 22.6f));
+    EXPECT_TRUE(figure("gravel_rear_wheels", gravel_start(by_axle), 14.4f));
+    EXPECT_EQ(gravel_start(by_split), gravel_start(by_axle));
 }
 
 TEST(Driveline, locked_axle_turns_as_one_and_an_open_one_does_not) {

@@ -11,7 +11,8 @@ VehicleDesc car_on(WheelShape shape) {
 }
 
 Components box(BodyKind kind, Vec3 center, Vec3 half_extents, std::optional<float> mass = {}) {
-    return {.transform = Transform3D{center}, .body = Body{.kind = kind, .shape = BoxShape{half_extents}, .mass = mass}};
+    return {.transform = Transform3D{center},
+            .body = Body{.kind = kind, .shape = BoxShape{half_extents}, .mass = mass}};
 }
 
 /// Keeps to 0.5 m/s with the pedals.
@@ -29,24 +30,32 @@ float dip_in_a_slot(WheelShape shape, BodyKind kind) {
     rig.spawn(box(kind, {0, -0.5f, 12.1f}, {10, 0.5f, 10}));
     rig.run(2);
     float lowest = 1;
-    crawl(rig, 9, [&](const Telemetry& t) { lowest = std::min({lowest, t.wheels[0].position.y, t.wheels[3].position.y}); });
+    crawl(rig, 9,
+          [&](const Telemetry& t) { lowest = std::min({lowest, t.wheels[0].position.y, t.wheels[3].position.y}); });
     EXPECT_GT(rig.now().wheels[3].position.z, 2.3f);
     return 0.32f - lowest;
 }
 
 TEST(Ground, cylinder_wheels_bridge_a_slot_that_rays_fall_into) {
+    const float sagitta = 0.32f - std::sqrt(square(0.32f) - square(0.05f));
+    EXPECT_NEAR(dip_in_a_slot(WheelShape::cylinder, BodyKind::fixed), sagitta, 0.0005f);
+    // A box that can move collides with slightly rounded edges, which widen the slot.
+    EXPECT_THAT(dip_in_a_slot(WheelShape::cylinder, BodyKind::kinematic),
+                testing::AllOf(testing::Gt(sagitta), testing::Lt(0.01f)));
     for (const BodyKind kind : {BodyKind::fixed, BodyKind::kinematic}) {
-        EXPECT_NEAR(dip_in_a_slot(WheelShape::cylinder, kind), 0.32f - std::sqrt(square(0.32f) - square(0.05f)), 0.002f);
         EXPECT_GT(dip_in_a_slot(WheelShape::ray, kind), 0.1f);
     }
 }
 
 TEST(Ground, cylinder_wheels_climb_a_kerb_gently) {
     for (const BodyKind kind : {BodyKind::fixed, BodyKind::kinematic}) {
-        Rig rig(car_on(WheelShape::cylinder));
+        // The edge meets the tyre 51° from the vertical, so a lone driven axle needs a friction of 1.25 to climb it.
+        VehicleDesc desc = car_on(WheelShape::cylinder);
+        desc.axles[1].grip = 1.5f;
+        Rig rig(desc);
         rig.spawn(box(kind, {0, 0.06f, 12.5f}, {10, 0.06f, 10}));
         float lead = 0;
-        crawl(rig, 14, [&](const Telemetry& t) {
+        crawl(rig, 18, [&](const Telemetry& t) {
             if (lead == 0 && t.wheels[0].position.y > 0.322f) {
                 lead = 2.5f - t.wheels[0].position.z;
             }
@@ -81,11 +90,29 @@ TEST(Ground, driving_over_a_loose_plank_does_not_shoot_it_out) {
     EXPECT_GT(rig.body().position.z, 6);
 }
 
+TEST(Ground, wheels_pass_through_sensors_and_debris) {
+    for (const WheelShape shape : {WheelShape::ray, WheelShape::cylinder}) {
+        for (const BodyKind kind : {BodyKind::fixed, BodyKind::kinematic}) {
+            Rig rig(car_on(shape));
+            Components sensor = box(kind, {0, 0, 5}, {5, 0.1f, 1});
+            sensor.body->sensor = true;
+            rig.spawn(sensor);
+            Components debris = box(BodyKind::dynamic, {0, 0.05f, 10}, {5, 0.05f, 1}, 50);
+            debris.body->layer = debris_layer;
+            rig.spawn(debris);
+            rig.launch(5);
+            rig.watch(4, [](const Telemetry& t) { ASSERT_NEAR(t.wheels[0].contact_point.y, 0, 1e-3f); });
+            EXPECT_GT(rig.body().position.z, 11);
+        }
+    }
+}
+
 TEST(Ground, braked_car_rides_an_accelerating_deck) {
     for (const WheelShape shape : {WheelShape::ray, WheelShape::cylinder}) {
         for (const Vec3 direction : {forward_axis, left_axis}) {
             for (const bool sleeping : {false, true}) {
-                Rig rig(car_on(shape), box(BodyKind::kinematic, {0, -0.5f, 0}, {10, 0.5f, 10}), {}, {.sleeping = sleeping});
+                Rig rig(car_on(shape), box(BodyKind::kinematic, {0, -0.5f, 0}, {10, 0.5f, 10}), {},
+                        {.sleeping = sleeping});
                 rig.hold({.brake = 1}, 2);
                 const auto on_deck = [&] { return rig.body().position - rig.state(rig.floor).position; };
                 const Vec3 start = on_deck();
@@ -100,6 +127,20 @@ TEST(Ground, braked_car_rides_an_accelerating_deck) {
             }
         }
     }
+}
+
+TEST(Ground, braked_car_keeps_its_place_on_a_turntable) {
+    Rig rig(plain_car(), box(BodyKind::kinematic, {0, -0.5f, 8}, {15, 0.5f, 15}));
+    rig.hold({.brake = 1}, 2);
+    must(rig.world.set_velocity(rig.floor, {}, {0, 0.3f, 0}));
+    rig.run(5);
+    const auto on_deck = [&] {
+        const EntityState deck = rig.state(rig.floor);
+        return inverse(deck.rotation) * (rig.body().position - deck.position);
+    };
+    const Vec3 start = on_deck();
+    rig.run(60);
+    EXPECT_TRUE(near(on_deck(), start, 0.005f));
 }
 
 TEST(Ground, wheels_push_back_on_a_raft_and_momentum_is_kept) {

@@ -5,7 +5,8 @@ namespace {
 
 TEST(Handling, slow_turn_follows_the_bicycle_model) {
     for (const VehicleDesc& desc : {VehicleDesc{}, plain_car(), vehicle_preset(VehiclePreset::sport)}) {
-        for (const float steer : {0.1f, 0.25f, -0.4f}) {
+        // Up to 0.35 g. The model leaves out slip angles, and beyond that the tyres are no longer linear.
+        for (const float steer : {0.1f, 0.25f, -0.35f}) {
             Rig rig(desc);
             rig.launch(7.5f);
             rig.cruise(7.5f, steer, 5);
@@ -27,8 +28,10 @@ TEST(Handling, wheels_roll_without_slip_in_a_tight_turn_both_ways) {
             rig.run(1);
             const EntityState body = rig.body();
             for (const WheelTelemetry& wheel : rig.now().wheels) {
-                const Vec3 hub = body.linear_velocity + cross(body.angular_velocity, wheel.position - body.center_of_mass);
-                const float along = dot(hub, body.rotation * rotation_about(up_axis, -wheel.steer_angle) * forward_axis);
+                const Vec3 hub =
+                    body.linear_velocity + cross(body.angular_velocity, wheel.position - body.center_of_mass);
+                const float along =
+                    dot(hub, body.rotation * rotation_about(up_axis, -wheel.steer_angle) * forward_axis);
                 EXPECT_GT(along / speed, 0.5f);
                 EXPECT_NEAR(wheel.rpm * rpm * 0.32f / along, 1, 0.02f) << speed << " " << steer;
             }

@@ -100,11 +100,12 @@ void Rig::watch(float seconds, const std::function<void(const Telemetry&)>& watc
 }
 
 float Rig::seconds_until(const std::function<bool(const Telemetry&)>& done, float limit) {
-    float steps = 0;
-    for (; steps * dt() < limit && !done(now()); ++steps) {
+    const std::uint64_t start = world.frame();
+    const auto elapsed = [&] { return static_cast<float>(world.frame() - start) * dt(); };
+    while (elapsed() < limit && !done(now())) {
         must(world.step());
     }
-    return steps * dt();
+    return elapsed();
 }
 
 float Rig::seconds_to_reach(float speed) {

@@ -73,6 +73,20 @@ TEST(Standstill, car_holds_at_any_tick_rate) {
     }
 }
 
+TEST(Standstill, braked_car_holds_against_a_host_that_pushes_it_between_steps) {
+    Rig rig(plain_car());
+    rig.hold({.brake = 1});
+    const auto push_for = [&](float seconds) {
+        rig.watch(seconds, [&](const Telemetry& t) {
+            must(rig.world.apply_impulse(rig.car, Vec3{2000, 0, 1000} * rig.dt(), t.position + Vec3{0, 0.3f, 1}));
+        });
+    };
+    push_for(3);
+    const Vec3 start = rig.body().position;
+    push_for(60);
+    EXPECT_TRUE(near(rig.body().position, start, 1e-3f));
+}
+
 TEST(Standstill, friction_decides_whether_a_braked_car_slides) {
     // tan 20° is 0.364.
     for (const float heading : {0.0f, 90.0f, 180.0f}) {
@@ -156,6 +170,15 @@ TEST(Standstill, parked_car_sleeps_and_wakes_for_its_driver) {
         rig.hold(input, 2);
         EXPECT_GT(rig.now().forward_speed * input.throttle, 0.5f);
     }
+}
+
+TEST(Standstill, sleeping_car_wakes_when_its_clutch_comes_in) {
+    Rig rig({.engine{.auto_clutch = false}, .gearbox{.automatic = false}}, scenes::floor(), {}, WorldConfig{});
+    rig.hold({.clutch = 1}, 4);
+    ASSERT_TRUE(rig.body().sleeping);
+    rig.hold({}, 4);
+    // The governor holds the idle, in first gear.
+    EXPECT_NEAR(rig.now().forward_speed, 850 * rpm / (3.3f * 3.7f) * 0.32f, 0.1f);
 }
 
 TEST(Standstill, sleeping_car_falls_when_its_ground_goes) {

@@ -31,11 +31,13 @@ TEST(Trailer, sits_level_with_its_nose_on_the_truck) {
         EXPECT_TRUE(near(semi.state(vehicle).rotation * up_axis, up_axis, radians(0.4f)));
         EXPECT_NEAR(semi.state(vehicle).position.y, 1.1f, 0.01f);
     }
-    float on_own_wheels = 0;
+    const EntityState trailer = semi.state(semi.trailer);
+    const Vec3 hitch = trailer.position + trailer.rotation * kingpin;
+    float about_hitch = 0;
     for (const WheelTelemetry& wheel : semi.telemetry(semi.trailer).wheels) {
-        on_own_wheels += wheel.load;
+        about_hitch += cross(wheel.contact_point - hitch, Vec3{0, wheel.load, wheel.longitudinal_force}).x;
     }
-    EXPECT_NEAR(on_own_wheels / (18000 * g), 5.3f / 8.3f, 0.01f);
+    EXPECT_NEAR(about_hitch / (18000 * g), hitch.z - trailer.center_of_mass.z, 0.005f);
 }
 
 TEST(Trailer, is_pulled_up_to_road_speed_and_does_not_sway) {
@@ -63,6 +65,7 @@ TEST(Trailer, brakes_with_its_own_brakes_and_stays_in_line) {
     semi.roll_at(20);
     semi.cruise(20, 0.05f, 3);
     semi.hold({.brake = 1, .steer = 0.05f}, 1);
+    EXPECT_EQ(semi.telemetry(semi.trailer).brake, 1);
     for (const WheelTelemetry& wheel : semi.telemetry(semi.trailer).wheels) {
         EXPECT_LT(wheel.longitudinal_force, -0.5f * wheel.load);
     }
@@ -82,6 +85,15 @@ TEST(Trailer, parks_on_a_slope_and_rolls_when_released) {
             EXPECT_GT(semi.now().speed, 0.8f * g * (std::sin(radians(10)) * std::abs(std::cos(heading)) - 0.007f));
         }
     }
+}
+
+TEST(Trailer, is_reset_with_its_truck) {
+    Semi semi;
+    semi.cruise(5, 0.5f, 10);
+    must(semi.world.reset(semi.car, {.position = Vec3{100, 1.1f, 0}, .yaw = pi / 2}));
+    EXPECT_LT(semi.wander(3), 0.1f);
+    EXPECT_TRUE(near(semi.state(semi.trailer).position, {100 - 6.7f, 1.1f, 0}, 0.05f));
+    EXPECT_NEAR(semi.telemetry(semi.trailer).heading, pi / 2, 1e-3f);
 }
 
 TEST(Trailer, sleeps_and_wakes_with_its_truck) {
