@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view nodes_field = "DetachablePart.nodes";
 
-/// A carrier may have been given another model since.
+/// The file of a model may have changed since.
 bool is_from(const std::optional<Cutout>& cutout, const Picture& whole) {
     return cutout && cutout->model == whole.renderer.model && cutout->nodes.size() == whole.shown.size();
 }
@@ -97,13 +97,34 @@ Result<RecordPtr> make_cutout(Simulation& sim, std::string name, Components give
     return RecordPtr(std::move(record));
 }
 
+bool has_same_geometry(const Record& a, const Record& b) {
+    return a.looks.body && b.looks.body && a.looks.body->renderer.model == b.looks.body->renderer.model &&
+           a.looks.body->placement() == b.looks.body->placement() && a.scale() == b.scale();
+}
+
+Status check_cutouts_stay(const Simulation& sim, Index carrier, const Record& changed) {
+    for (const Index part : sim.object(carrier).parts) {
+        if (sim.record(part).cutout && !has_same_geometry(sim.record(carrier), changed)) {
+            return fail(ErrorCode::component, "",
+                        "'{}' must keep its model, placement and scale while its part '{}' is nodes of it; remove the "
+                        "part first",
+                        changed.name, sim.record(part).name);
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 Result<RecordPtr> make_record_in(Simulation& sim, std::string name, Components components, Entity self) {
     if (components.part && !components.part->nodes.empty()) {
         return make_cutout(sim, std::move(name), std::move(components), self);
     }
-    return make_record(std::move(name), std::move(components), sim.library);
+    CRUMPLE_TRY_ASSIGN(const RecordPtr record, make_record(std::move(name), std::move(components), sim.library));
+    if (self) {
+        CRUMPLE_TRY(check_cutouts_stay(sim, self.index, *record));
+    }
+    return record;
 }
 
 std::optional<Picture> without_cutouts(const Simulation& sim, Index carrier) {

@@ -19,6 +19,10 @@ Pose described_pose(const Record& record) {
     return {transform.position, normalized(transform.rotation)};
 }
 
+bool takes_other_nodes(const Record& before, const Record& after) {
+    return after.cutout && (!before.cutout || before.cutout->middle != after.cutout->middle);
+}
+
 /// Mounts a part at `pose` in the world, if the call gave it one. Otherwise it goes back where it was on the same
 /// carrier, or else to where its nodes are.
 void place_part(Simulation& sim, Index part, const Pose& pose, bool given, const std::optional<Mount>& before) {
@@ -182,8 +186,7 @@ void change(Simulation& sim, Index index, const RecordPtr& record, Changes chang
     }
 
     if (record->components.part && remount) {
-        const bool recut = record->cutout && (!before->cutout || before->cutout->middle != record->cutout->middle);
-        place_part(sim, index, motion.pose, moved, recut ? std::nullopt : mount);
+        place_part(sim, index, motion.pose, moved, takes_other_nodes(*before, *record) ? std::nullopt : mount);
     }
     if (record->components.joint && changes.has(Component::joint)) {
         make_joint(sim, index);

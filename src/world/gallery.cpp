@@ -84,8 +84,10 @@ const Gallery::Print& Gallery::print(const Picture& picture, const Affine& place
         if (const auto skin = deformable ? deform::Skin::make(baked, picture.deforming) : deform::SkinPtr();
             skin && *skin) {
             found.skin = *skin;
+            found.model = found.skin->model();
+        } else {
+            found.model = std::make_shared<const Model>(std::move(baked));
         }
-        found.model = found.skin ? found.skin->model() : std::make_shared<const Model>(std::move(baked));
     }
     return found;
 }
