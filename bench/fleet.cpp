@@ -30,8 +30,8 @@ Status check_driving(const Entry& entry, const FleetScene& scene, float seconds)
         const float height = pose.position.y - scenes::hill_height(pose.position.x, pose.position.z);
         const float travelled = length(pose.position - scene.poses[car].position);
         const bool on_wheels = height > 0.35f && height < 1 && (pose.rotation * Vec3{0, 1, 0}).y > 0.95f;
-        if (!(length(velocity) >= least_speed && travelled >= 0.9f * least_speed * seconds &&
-              (on_wheels || !entry.has_wheels))) {
+        const bool at_speed = length(velocity) >= least_speed && travelled >= 0.9f * least_speed * seconds;
+        if (!at_speed || (entry.has_wheels && !on_wheels)) {
             return fail(ErrorCode::range, entry.system,
                         "car {} did not drive: after {:.1f} s it has gone {:.1f} m, at {:.1f} m/s and {:.2f} m up", car,
                         seconds, travelled, length(velocity), height);

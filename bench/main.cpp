@@ -51,8 +51,9 @@ std::optional<Options> parse(std::span<char*> arguments) {
         const std::string_view argument = arguments[i];
         if (argument == "--json") {
             options.json = true;
-        } else if (argument == "--simd" && ++i < arguments.size() && std::ranges::count(targets, arguments[i]) > 0) {
-            options.simd = static_cast<Simd>(std::ranges::find(targets, arguments[i]) - targets.begin());
+        } else if (argument == "--simd" && i + 1 < arguments.size() &&
+                   std::ranges::count(targets, arguments[i + 1]) > 0) {
+            options.simd = static_cast<Simd>(std::ranges::find(targets, arguments[++i]) - targets.begin());
         } else if (std::ranges::count(all, argument) > 0 || fleet_size(argument) > 0) {
             options.names.emplace_back(argument);
         } else {

@@ -3,6 +3,8 @@
 #include "control/scalars.hpp"
 #include "core/names.hpp"
 
+#include <utility>
+
 namespace crumple::control {
 
 Type Header::table() {
@@ -29,7 +31,7 @@ Status check_format(const Json& document, Format format) {
                     R"(is missing: start with "format": "{}", "version": {})", format.name, format.version);
     }
     CRUMPLE_TRY_ASSIGN(const std::int64_t number, within("version", to_integer(*version, {1, 1e9})));
-    if (number > format.version) {
+    if (std::cmp_greater(number, format.version)) {
         return fail(ErrorCode::version, "version", "is {}, and this release reads up to {}: use a newer Crumple",
                     number, format.version);
     }

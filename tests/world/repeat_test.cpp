@@ -59,7 +59,8 @@ TEST(PileUp, of_50_cars_is_the_same_on_any_threads_and_vector_width) {
         for (const std::uint32_t threads : {1, 2, 8}) {
             if (is_supported(simd)) {
                 World world = pileup(50, {threads, simd});
-                EXPECT_EQ(run_and_hash(world, steps), expected) << threads << " threads, target " << int(simd);
+                EXPECT_EQ(run_and_hash(world, steps), expected)
+                    << threads << " threads, target " << static_cast<int>(simd);
             }
         }
     }
@@ -109,7 +110,8 @@ TEST(PileUp, ends_in_another_hash_after_the_least_nudge) {
 }
 
 TEST(Snapshots, from_every_step_of_a_pile_up_give_the_same_bits_in_the_same_world_and_a_new_one) {
-    constexpr std::size_t saves = 90, steps_after = 300;
+    constexpr std::size_t saves = 90;
+    constexpr std::size_t steps_after = 300;
     World world = pileup(6);
     std::vector<Snapshot> snapshots(saves);
     Hashes hashes;
