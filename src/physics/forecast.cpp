@@ -15,7 +15,7 @@ float swing_speed(const Bodies& bodies, BodyId id) {
     return bodies[id].angular_velocity == Vec3{} ? 0 : length(bodies[id].angular_velocity) * bodies.rigid(id).radius;
 }
 
-/// The greatest speed at which two bodies will come together within `dt`, where it may be above `least`.
+/// A speed above `least` at which two bodies will come together within `dt`, if there is one.
 float closing_speed(const Bodies& bodies, BodyId a, BodyId b, float dt, float least) {
     const Vec3 velocity = bodies[a].linear_velocity - bodies[b].linear_velocity;
     const float speed = length(velocity);
@@ -39,8 +39,12 @@ float closing_speed(const Bodies& bodies, BodyId a, BodyId b, float dt, float le
     cast.mUseShrunkenShapeAndConvexRadius = true;
     cast.mReturnDeepestPoint = true;
     cast.mActiveEdgeMovementDirection = travel;
-    auto on_the_way = visitor<JPH::CastShapeCollector>(
-        [&](const JPH::ShapeCastResult& hit, auto&) { fastest = std::max(fastest, closing_at(hit)); });
+    auto on_the_way = visitor<JPH::CastShapeCollector>([&](const JPH::ShapeCastResult& hit, auto& self) {
+        fastest = std::max(fastest, closing_at(hit));
+        if (fastest > least) {
+            self.ForceEarlyOut();
+        }
+    });
     JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace({mine, JPH::Vec3::sOne(), here, travel}, cast, theirs,
                                                         JPH::Vec3::sOne(), {}, there, {}, {}, on_the_way);
 

@@ -39,12 +39,8 @@ Vec3 catch_up(Awake& structure, const physics::Scene& scene) {
     return change;
 }
 
-Wreck wreck_of(const Body& body, std::span<const Vec3> offsets) {
-    // The cosine of 40°. A skin has vertices enough that only its sharpest folds need probes.
-    constexpr float folded = 0.77f;
-    return {squeeze_of(body), broken_beams(body), body.plastic,
-            body.damped + elastic_energy(body) + bulk_of(body).unrest,
-            make_shell(skin_mesh(body.layout(), offsets), folded)};
+Wreck wreck_of(const Body& body) {
+    return {squeeze_of(body), broken_beams(body), body.plastic, body.damped + elastic_energy(body) + bulk_of(body).unrest};
 }
 
 MassProperties squeezed(const MassProperties& mass, const Affine& squeeze) {

@@ -3,7 +3,6 @@
 
 #include "deform/lattice.hpp"
 #include "soft/body.hpp"
-#include "soft/shell.hpp"
 
 namespace crumple::soft {
 
@@ -12,7 +11,6 @@ struct Wreck {
     Affine squeeze; ///< Takes the mass from where it was built to where it is.
     std::vector<std::uint32_t> broken;
     double plastic = 0, damped = 0; ///< J
-    ShellPtr skin; ///< Follows from the shape. Null once a hit has dented that without waking the structure.
 };
 
 /// It has a ghost among the rigid bodies, which follows its frame for the sake of wheels, rays and joints. Whatever is
@@ -35,7 +33,7 @@ Awake wake(physics::BodyId id, const physics::Scene& scene, const std::shared_pt
 Vec3 catch_up(Awake& structure, const physics::Scene& scene);
 
 /// With the nodes as they are now, and the energy that they still hold counted as damped.
-Wreck wreck_of(const Body& body, std::span<const Vec3> offsets);
+Wreck wreck_of(const Body& body);
 
 MassProperties squeezed(const MassProperties& mass, const Affine& squeeze);
 

@@ -15,55 +15,83 @@ constexpr float greatest_recovery = 0.5f;
 /// The cosine of 45°. A floor and a wall are told apart, even when they are one body.
 constexpr float same_side = 0.707f;
 
+/// The least speed at which a point has to leave its face. Negative while there is a gap to close.
+float least_parting(float gap, float per_second) {
+    return gap > -slop ? -std::max(gap, 0.0f) * per_second
+                       : std::min(-(gap + slop) * recovery * per_second, greatest_recovery);
+}
+
+Vec3 at_most(Vec3 vector, float size) {
+    return length_squared(vector) > square(size) ? vector * (size / length(vector)) : vector;
+}
+
+/// Where a point of a party is in its own frame, as it was built.
+Vec3 as_built(const Party& party, Vec3 position, std::span<const std::uint32_t> markers,
+              std::span<const float> weights) {
+    if (party.body == nullptr) {
+        return party.rigid.to_own_frame(position);
+    }
+    Vec3 sum;
+    for (std::size_t i = 0; i < markers.size(); ++i) {
+        sum += party.body->layout().markers[markers[i]].rest * weights[i];
+    }
+    return sum;
+}
+
 } // namespace
 
-Vec3 Contacts::hold(Grip& grip, std::uint32_t marker, float weight) {
-    const Layout& layout = grip.party->body->layout();
-    for (const Term& term : layout.terms_of(layout.markers[marker])) {
-        const auto known = std::ranges::find(terms_.begin() + grip.first_term, terms_.end(), term.node, &Term::node);
-        if (known != terms_.end()) {
-            known->weight += term.weight * weight;
-        } else {
-            terms_.push_back({term.node, term.weight * weight});
-            grip.term_count += 1;
+Contacts::Grip Contacts::hold(const Party& party, std::span<const std::uint32_t> markers,
+                              std::span<const float> weights) {
+    const Layout& layout = party.body->layout();
+    Grip grip{static_cast<std::uint32_t>(terms_.size())};
+    for (std::size_t i = 0; i < markers.size(); ++i) {
+        for (const Term& term : layout.terms_of(layout.markers[markers[i]])) {
+            auto known = std::ranges::find(terms_.begin() + grip.first_term, terms_.end(), term.node, &Term::node);
+            if (known == terms_.end()) {
+                known = terms_.insert(known, {term.node, 0});
+                grip.term_count += 1;
+            }
+            known->weight += term.weight * weights[i];
         }
     }
-    return layout.markers[marker].rest * weight;
+    return grip;
 }
 
 void Contacts::add(Party& owner, const Point& point, Party& other, const Touch& touch) {
     const Face& face = other.faces[touch.face];
-    const auto grip_on = [&](Party& party) {
-        return Grip{&party, static_cast<std::uint32_t>(terms_.size()), 0, point.position - party.rigid.center};
-    };
-    Contact contact{.normal = face.normal, .gap = touch.gap, .friction = owner.friction * face.friction};
-    Site site{point.position};
+    const std::array marker{touch.point};
+    const std::array whole{1.0f};
+    const Corners corners = other.body != nullptr ? other.body->layout().skin[touch.face] : Corners{};
+    Account account{&owner,
+                    &other,
+                    point.position,
+                    as_built(owner, point.position, marker, whole),
+                    as_built(other, point.position - face.normal * touch.gap, corners, touch.weights),
+                    face.normal,
+                    owner.friction * face.friction};
 
-    contact.point = grip_on(owner);
-    site.on_owner =
-        owner.body != nullptr ? hold(contact.point, touch.point, 1) : owner.rigid.to_own_frame(point.position);
-    contact.face = grip_on(other);
-    if (other.body != nullptr) {
-        for (std::size_t i = 0; i < 3; ++i) {
-            site.on_other += hold(contact.face, other.body->layout().skin[touch.face][i], touch.weights[i]);
+    if (owner.body != nullptr && other.rigid.kind == BodyKind::fixed) {
+        const Layout& layout = owner.body->layout();
+        if (const std::span terms = layout.terms_of(layout.markers[touch.point]); terms.size() == 1) {
+            const std::uint32_t node = terms[0].node;
+            account.slip = point.velocity;
+            pins_.push_back({account, node, dot(owner.body->position[node], face.normal) - touch.gap});
+            return;
         }
-    } else {
-        site.on_other = other.rigid.to_own_frame(point.position - face.normal * touch.gap);
     }
-
-    if (owner.body == nullptr && other.body == nullptr) {
-        rigid_ones_.push_back(static_cast<std::uint32_t>(contacts_.size()));
-    }
+    Contact contact{account};
+    contact.point = owner.body != nullptr ? hold(owner, marker, whole) : Grip{0, 0, point.position - owner.rigid.center};
+    contact.face =
+        other.body != nullptr ? hold(other, corners, touch.weights) : Grip{0, 0, point.position - other.rigid.center};
+    contact.gap = touch.gap;
+    contact.slip = velocity(owner, contact.point) - velocity(other, contact.face);
     weigh(contact);
-    contact.slip = velocity(contact.point) - velocity(contact.face);
     contacts_.push_back(contact);
-    sites_.push_back(site);
 }
 
-inline Vec3 Contacts::velocity(const Grip& grip) const {
-    const Party& party = *grip.party;
+inline Vec3 Contacts::velocity(const Party& party, const Grip& grip) const {
     if (party.body == nullptr) {
-        return party.rigid.kind == BodyKind::fixed ? Vec3{} : party.rigid.velocity_at(grip.arm);
+        return party.rigid.velocity_at(grip.arm);
     }
     Vec3 sum;
     for (const Term& term : std::span(terms_).subspan(grip.first_term, grip.term_count)) {
@@ -72,8 +100,7 @@ inline Vec3 Contacts::velocity(const Grip& grip) const {
     return sum;
 }
 
-inline void Contacts::push(const Grip& grip, Vec3 impulse) const {
-    Party& party = *grip.party;
+inline void Contacts::push(Party& party, const Grip& grip, Vec3 impulse) const {
     if (party.body != nullptr) {
         party.impulse += impulse;
         for (const Term& term : std::span(terms_).subspan(grip.first_term, grip.term_count)) {
@@ -89,111 +116,134 @@ void Contacts::weigh(Contact& contact) const {
     float shifting = 0;
     float turning_along = 0;
     float turning_across = 0;
-    for (const Grip& grip : {contact.point, contact.face}) {
+    const auto add_side = [&](const Party& party, const Grip& grip) {
         for (const Term& term : std::span(terms_).subspan(grip.first_term, grip.term_count)) {
-            shifting += square(term.weight) * grip.party->body->truss->inverse_mass[term.node];
+            shifting += square(term.weight) * party.body->truss->inverse_mass[term.node];
         }
-        if (const Rigid& rigid = grip.party->rigid; rigid.inverse_mass > 0) {
+        if (party.rigid.inverse_mass > 0) {
             const auto turning = [&](Vec3 direction) {
-                return dot(cross(grip.arm, direction), rigid.inverse_inertia * cross(grip.arm, direction));
+                return dot(cross(grip.arm, direction), party.rigid.inverse_inertia * cross(grip.arm, direction));
             };
             const Vec3 across = perpendicular(contact.normal);
-            shifting += rigid.inverse_mass;
+            shifting += party.rigid.inverse_mass;
             turning_along += turning(contact.normal);
             // The sum is at least what any one way of sliding has.
             turning_across += turning(across) + turning(cross(across, contact.normal));
         }
-    }
+    };
+    add_side(*contact.owner, contact.point);
+    add_side(*contact.other, contact.face);
     contact.normal_mass = 1 / (shifting + turning_along);
     contact.sliding_mass = 1 / (shifting + turning_across);
 }
 
 inline void Contacts::resolve(Contact& contact, float per_second) const {
-    const Vec3 slip = velocity(contact.point) - velocity(contact.face);
+    const Vec3 slip = velocity(*contact.owner, contact.point) - velocity(*contact.other, contact.face);
     const float parting = dot(slip, contact.normal);
-    const float allowed = contact.gap > -slop
-                              ? -std::max(contact.gap, 0.0f) * per_second
-                              : std::min(-(contact.gap + slop) * recovery * per_second, greatest_recovery);
     const float so_far = dot(contact.impulse, contact.normal);
-    const float pressure = std::max(0.0f, so_far + (allowed - parting) * contact.normal_mass);
+    const float pressure =
+        std::max(0.0f, so_far + (least_parting(contact.gap, per_second) - parting) * contact.normal_mass);
     if (pressure == 0 && so_far == 0) {
         return;
     }
-    Vec3 grip = contact.impulse - contact.normal * so_far - (slip - contact.normal * parting) * contact.sliding_mass;
-    if (const float most = contact.friction * pressure; length_squared(grip) > square(most)) {
-        grip = grip * (most / length(grip));
-    }
-    const Vec3 impulse = contact.normal * pressure + grip;
-    push(contact.point, impulse - contact.impulse);
-    push(contact.face, contact.impulse - impulse);
+    const Vec3 grip =
+        contact.impulse - contact.normal * so_far - (slip - contact.normal * parting) * contact.sliding_mass;
+    const Vec3 impulse = contact.normal * pressure + at_most(grip, contact.friction * pressure);
+    push(*contact.owner, contact.point, impulse - contact.impulse);
+    push(*contact.other, contact.face, contact.impulse - impulse);
     contact.impulse = impulse;
+}
+
+void Contacts::solve_pins(float per_second) {
+    Party& party = *pins_.front().owner;
+    Body& body = *party.body;
+    const Column& mass = body.truss->mass;
+    Vec3 all;
+    for (Pin& pin : pins_) {
+        Vec3 slip = body.velocity[pin.node];
+        const float parting = dot(slip, pin.normal);
+        const float gap = dot(body.position[pin.node], pin.normal) - pin.height;
+        if (const float lift = least_parting(gap, per_second) - parting; lift > 0) {
+            const Vec3 change = pin.normal * lift - at_most(slip - pin.normal * parting, pin.friction * lift);
+            const Vec3 impulse = change * mass[pin.node];
+            slip += change;
+            body.velocity.set(pin.node, slip);
+            pin.total += impulse;
+            pin.loss -= dot(impulse, pin.slip + slip) / 2;
+            all += impulse;
+        }
+        pin.slip = slip;
+    }
+    party.impulse += all;
 }
 
 void Contacts::solve(float h) {
     // Nodes are all but independent within a substep, so one pass does for them. The corners of a rigid body are not.
-    constexpr int rigid_passes = 12;
-    const float per_second = 1 / h;
-    for (Contact& contact : contacts_) {
-        resolve(contact, per_second);
-    }
-    for (int pass = 1; pass < rigid_passes; ++pass) {
-        for (const std::uint32_t i : rigid_ones_) {
-            resolve(contacts_[i], per_second);
+    const bool both_rigid =
+        !contacts_.empty() && contacts_[0].owner->body == nullptr && contacts_[0].other->body == nullptr;
+    for (int pass = 0; pass < (both_rigid ? 12 : 1); ++pass) {
+        for (Contact& contact : contacts_) {
+            resolve(contact, 1 / h);
         }
     }
-    // Only now are the velocities final, as contacts share nodes.
-    for (Contact& contact : contacts_) {
-        const Vec3 slip = velocity(contact.point) - velocity(contact.face);
-        const float loss = -dot(contact.impulse, contact.slip + slip) / 2;
-        contact.gap += dot(slip, contact.normal) * h;
-        contact.slip = slip;
-        contact.total += std::exchange(contact.impulse, {});
-        contact.loss += loss;
+    if (!pins_.empty()) {
+        solve_pins(1 / h);
     }
 }
 
-void Contacts::close(std::vector<Exchange>& exchanges) {
-    for (std::size_t i = 0; i < contacts_.size(); ++i) {
-        const Contact& contact = contacts_[i];
-        const float impulse = dot(contact.total, contact.normal);
-        if (impulse <= 0) {
-            continue;
-        }
-        Party* a = contact.face.party;
-        Party* b = contact.point.party;
-        const float structures = (a->body != nullptr ? 1.0f : 0.0f) + (b->body != nullptr ? 1.0f : 0.0f);
-        for (Party* party : {a, b}) {
-            party->touched = party->touched || structures > 0;
-            if (party->body != nullptr) {
-                party->body->damped += contact.loss / structures;
-            }
-        }
+void Contacts::track(float h) {
+    for (Contact& contact : contacts_) {
+        const Vec3 slip = velocity(*contact.owner, contact.point) - velocity(*contact.other, contact.face);
+        contact.loss -= dot(contact.impulse, contact.slip + slip) / 2;
+        contact.gap += dot(slip, contact.normal) * h;
+        contact.slip = slip;
+        contact.total += std::exchange(contact.impulse, {});
+    }
+}
 
-        Site site = sites_[i];
-        Vec3 normal = contact.normal;
-        Vec3 friction = contact.total - normal * impulse;
-        if (a->id > b->id) {
-            std::swap(a, b);
-            std::swap(site.on_owner, site.on_other);
-            normal = -normal;
-            friction = -friction;
+void Contacts::report(const Account& done, std::vector<Exchange>& exchanges) {
+    Account account = done;
+    const float impulse = dot(account.total, account.normal);
+    if (impulse <= 0) {
+        return;
+    }
+    const float structures = (account.owner->body != nullptr ? 1.0f : 0) + (account.other->body != nullptr ? 1.0f : 0);
+    for (Party* party : {account.owner, account.other}) {
+        party->touched = party->touched || structures > 0;
+        if (party->body != nullptr) {
+            party->body->damped += account.loss / structures;
         }
-        const auto known = std::ranges::find_if(exchanges, [&](const Exchange& each) {
-            return each.a == a && each.b == b && dot(each.normal_sum, normal) > same_side * length(each.normal_sum);
-        });
-        Exchange& exchange = known != exchanges.end() ? *known : exchanges.emplace_back(Exchange{a, b});
-        exchange.impulse += impulse;
-        exchange.friction += friction;
-        exchange.normal_sum += normal * impulse;
-        exchange.point_sum += site.position * impulse;
-        exchange.on_a_sum += site.on_other * impulse;
-        exchange.on_b_sum += site.on_owner * impulse;
-        exchange.patch_a = merged(exchange.patch_a, site.on_other);
-        exchange.patch_b = merged(exchange.patch_b, site.on_owner);
+    }
+
+    if (account.other->id > account.owner->id) {
+        std::swap(account.owner, account.other);
+        std::swap(account.on_owner, account.on_other);
+        account.normal = -account.normal;
+        account.total = -account.total;
+    }
+    const auto known = std::ranges::find_if(exchanges, [&](const Exchange& each) {
+        return dot(each.normal_sum, account.normal) > same_side * length(each.normal_sum);
+    });
+    Exchange& exchange = known != exchanges.end() ? *known : exchanges.emplace_back(Exchange{account.other, account.owner});
+    exchange.impulse += impulse;
+    exchange.friction += account.total - account.normal * impulse;
+    exchange.normal_sum += account.normal * impulse;
+    exchange.point_sum += account.position * impulse;
+    exchange.on_a_sum += account.on_other * impulse;
+    exchange.on_b_sum += account.on_owner * impulse;
+    exchange.patch_a = merged(exchange.patch_a, account.on_other);
+    exchange.patch_b = merged(exchange.patch_b, account.on_owner);
+}
+
+void Contacts::close(std::vector<Exchange>& exchanges) {
+    for (const Account& account : contacts_) {
+        report(account, exchanges);
+    }
+    for (const Account& account : pins_) {
+        report(account, exchanges);
     }
     contacts_.clear();
-    rigid_ones_.clear();
-    sites_.clear();
+    pins_.clear();
     terms_.clear();
 }
 

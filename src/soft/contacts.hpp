@@ -1,4 +1,4 @@
-// Contacts within an island. They act on velocities only, and equally on both sides, so they keep momentum.
+// The contacts between two parties. They act on velocities only, and equally on both sides, so they keep momentum.
 #pragma once
 
 #include "soft/party.hpp"
@@ -22,42 +22,50 @@ public:
     void add(Party& owner, const Point& point, Party& other, const Touch& touch);
     /// Stops every point that would cross its face in the next `h` seconds.
     void solve(float h);
-    /// Adds what the contacts have done to `exchanges`, and drops them.
+    /// Ends a substep, once all contacts of the island have been solved.
+    void track(float h);
+    /// Adds what the contacts have done to `exchanges`, which are those of these two parties, and drops them.
     void close(std::vector<Exchange>& exchanges);
 
 private:
+    /// Where a contact is, and what it has done so far.
+    struct Account {
+        Party* owner = nullptr;
+        Party* other = nullptr;
+        Vec3 position, on_owner, on_other;
+        Vec3 normal;
+        float friction = 0;
+        Vec3 slip;      ///< The point's velocity against the face, after the last substep.
+        Vec3 total;     ///< N s, on the point.
+        float loss = 0; ///< J
+    };
     /// Where a contact takes hold of a party.
     struct Grip {
-        Party* party = nullptr;
         std::uint32_t first_term = 0, term_count = 0;
         Vec3 arm; ///< On a rigid body.
     };
-    struct Contact {
+    struct Contact : Account {
         Grip point, face;
-        Vec3 normal;
         float gap = 0;
-        float friction = 0;
         float normal_mass = 0, sliding_mass = 0;
-        Vec3 slip;    ///< The point's velocity against the face, after the last substep.
         Vec3 impulse; ///< On the point, in this substep.
-        Vec3 total;
-        float loss = 0; ///< J
     };
-    /// Kept apart, as the substeps do not need it.
-    struct Site {
-        Vec3 position, on_owner, on_other;
+    /// One node against something fixed: the usual contact, which needs no weights and no second pass.
+    struct Pin : Account {
+        std::uint32_t node = 0;
+        float height = 0; ///< Of the face along its normal, from the structure's origin.
     };
 
-    /// Returns where the point is in the structure as built.
-    Vec3 hold(Grip& grip, std::uint32_t marker, float weight);
-    Vec3 velocity(const Grip& grip) const;
-    void push(const Grip& grip, Vec3 impulse) const;
+    Grip hold(const Party& party, std::span<const std::uint32_t> markers, std::span<const float> weights);
+    Vec3 velocity(const Party& party, const Grip& grip) const;
+    void push(Party& party, const Grip& grip, Vec3 impulse) const;
     void weigh(Contact& contact) const;
     void resolve(Contact& contact, float per_second) const;
+    void solve_pins(float per_second);
+    static void report(const Account& done, std::vector<Exchange>& exchanges);
 
     std::vector<Contact> contacts_;
-    std::vector<std::uint32_t> rigid_ones_; ///< Those with no structure on either side.
-    std::vector<Site> sites_;
+    std::vector<Pin> pins_;
     std::vector<Term> terms_;
 };
 

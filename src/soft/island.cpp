@@ -1,5 +1,7 @@
 #include "soft/island.hpp"
 
+#include <bit>
+
 namespace crumple::soft {
 namespace {
 
@@ -14,95 +16,126 @@ float closing_bound(const Party& a, const Party& b) {
 
 } // namespace
 
-void Island::meet(Party& owner, std::span<const Point> points, Party& other, const Outlook& outlook) {
+Party& Island::surveyed(std::uint32_t party) {
+    std::optional<std::uint32_t>& last = surveyed_at_[party];
+    if (!last || (*last != now_ && parties[party].rigid.kind != BodyKind::fixed)) {
+        last = now_;
+        parties[party].survey();
+    }
+    return parties[party];
+}
+
+std::uint32_t Island::substeps_at(float speed) const {
+    const float lasting = travel_between_searches * grain_ / std::max(speed * h_, 1e-9f);
+    const auto wanted = static_cast<std::uint32_t>(std::clamp(lasting, 1.0f, static_cast<float>(longest_wait_)));
+    if (now_ + wanted >= substeps_) {
+        return substeps_ - now_;
+    }
+    // Searches fall on multiples of a power of two, so that the links of one party share its surveys.
+    const std::uint32_t stride = std::bit_floor(wanted);
+    return stride - now_ % stride;
+}
+
+void Island::meet(Link& link, Party& owner, std::span<const Point> points, Party& other, const Outlook& outlook) {
     for (const Touch& touch : finder_.find(points, other.faces, outlook)) {
-        contacts_.add(owner, points[touch.point], other, touch);
+        link.contacts.add(owner, points[touch.point], other, touch);
     }
 }
 
-std::uint32_t Island::search(float h, std::uint32_t left) {
-    contacts_.close(exchanges);
-    float fastest = 0;
-    for (Party& party : parties) {
-        // What is fixed needs one survey in a step.
-        if (party.body != nullptr || party.rigid.kind != BodyKind::fixed || party.faces.empty()) {
-            party.survey();
-        }
-        fastest = std::max(fastest, 2 * party.scatter);
+void Island::search(Link& link) {
+    link.contacts.close(link.exchanges);
+    Party& a = surveyed(link.a);
+    Party& b = surveyed(link.b);
+    link.next_search = now_ + substeps_at(closing_bound(a, b));
+    const float time = h_ * static_cast<float>(link.next_search - now_);
+    const float ahead = closing_bound(a, b) * time + margin * grain_;
+    const Outlook outlook{time, ahead, margin * grain_, std::max(ahead, deepest * grain_)};
+    if (!overlap(grown(a.bounds, ahead), b.bounds)) {
+        return;
     }
-    for (const auto& [a, b] : pairs) {
-        fastest = std::max(fastest, closing_bound(parties[a], parties[b]));
+    if (a.body == nullptr) {
+        meet(link, a, a.corners, b, outlook);
+    } else if (b.body == nullptr) {
+        meet(link, b, b.points, a, outlook);
+        meet(link, a, a.points, b, outlook);
+    } else {
+        meet(link, a, std::span(a.points).first(a.body->layout().skin_vertices), b, outlook);
+        meet(link, b, std::span(b.points).first(b.body->layout().skin_vertices), a, outlook);
     }
-    const float lasting = travel_between_searches * grain_ / std::max(fastest * h, 1e-9f);
-    const auto substeps = static_cast<std::uint32_t>(std::clamp(lasting, 1.0f, static_cast<float>(left)));
-    const float time = h * static_cast<float>(substeps);
-
-    for (const auto& [first, second] : pairs) {
-        Party& a = parties[first];
-        Party& b = parties[second];
-        const float ahead = closing_bound(a, b) * time + margin * grain_;
-        const Outlook outlook{time, ahead, margin * grain_, std::max(ahead, deepest * grain_)};
-        if (!overlap(grown(a.bounds, outlook.ahead), b.bounds)) {
-            continue;
-        }
-        if (a.body == nullptr) {
-            meet(a, a.corners, b, outlook);
-        } else if (b.body == nullptr) {
-            meet(b, b.points, a, outlook);
-            meet(a, a.points, b, outlook);
-        } else {
-            meet(a, std::span(a.points).first(a.body->layout().skin_vertices), b, outlook);
-            meet(b, std::span(b.points).first(b.body->layout().skin_vertices), a, outlook);
-        }
-    }
-    for (std::size_t i = 0; i < members.size(); ++i) {
-        members[i].packing.survey(*parties[i].body);
-    }
-    return substeps;
 }
 
-void Island::substep(const Kernels& kernels, float h, Vec3 gravity) {
+void Island::substep(const Kernels& kernels, Vec3 gravity) {
     const std::span rigids = std::span(parties).subspan(members.size());
     for (std::size_t i = 0; i < members.size(); ++i) {
-        kernels.accelerate(*parties[i].body, members[i].forces, h, members[i].gravity);
-        members[i].packing.hold(*parties[i].body, h);
+        kernels.accelerate(*parties[i].body, members[i].forces, h_, members[i].gravity);
+        members[i].packing.hold(*parties[i].body, h_);
         parties[i].impulse = {};
     }
     for (Party& party : rigids) {
-        party.rigid.velocity += party.is_dynamic() ? gravity * h : Vec3{};
+        party.rigid.velocity += party.is_dynamic() ? gravity * h_ : Vec3{};
     }
-    contacts_.solve(h);
+    for (Link& link : links) {
+        link.contacts.solve(h_);
+    }
+    for (Link& link : links) {
+        link.contacts.track(h_);
+    }
     for (std::size_t i = 0; i < members.size(); ++i) {
         members[i].packing.account(*parties[i].body);
-        members[i].pulse->push_back({kernels.advance(*parties[i].body, h), parties[i].impulse / h});
+        members[i].pulse->push_back({kernels.advance(*parties[i].body, h_), parties[i].impulse / h_});
     }
     for (Party& party : rigids) {
         if (party.rigid.kind != BodyKind::fixed) {
-            party.rigid.advance(h);
+            party.rigid.advance(h_);
         }
     }
 }
 
 void Island::run(const Kernels& kernels, float dt, Vec3 gravity) {
-    std::uint32_t substeps = 1;
+    substeps_ = 1;
     grain_ = std::numeric_limits<float>::max();
     for (std::size_t i = 0; i < members.size(); ++i) {
         const Truss& truss = *parties[i].body->truss;
-        substeps = std::max(substeps, truss.recipe->substeps(dt));
+        substeps_ = std::max(substeps_, truss.recipe->substeps(dt));
         grain_ = std::min(grain_, truss.layout().grain());
         members[i].forces.prepare(truss);
         members[i].pulse->clear();
     }
+    h_ = dt / static_cast<float>(substeps_);
+    now_ = 0;
+    surveyed_at_.assign(parties.size(), {});
 
-    const float h = dt / static_cast<float>(substeps);
-    exchanges.clear();
-    for (std::uint32_t left = substeps; left > 0;) {
-        for (std::uint32_t good_for = search(h, left); good_for > 0; --good_for, --left) {
-            substep(kernels, h, gravity);
-        }
+    float fastest = 0;
+    for (std::uint32_t i = 0; i < members.size(); ++i) {
+        fastest = std::max(fastest, 2 * surveyed(i).scatter);
     }
-    contacts_.close(exchanges);
+    for (Link& link : links) {
+        fastest = std::max(fastest, closing_bound(surveyed(link.a), surveyed(link.b)));
+        link.next_search = 0;
+        link.exchanges.clear();
+    }
+    // A party that is slow now may be knocked up to a share of the fastest one's speed.
+    longest_wait_ = substeps_;
+    longest_wait_ = substeps_at(fastest / 4);
 
+    for (std::uint32_t next_packing_survey = 0; now_ < substeps_; ++now_) {
+        for (Link& link : links) {
+            if (link.next_search == now_) {
+                search(link);
+            }
+        }
+        if (next_packing_survey == now_) {
+            next_packing_survey += substeps_at(fastest);
+            for (std::size_t i = 0; i < members.size(); ++i) {
+                members[i].packing.survey(*parties[i].body, kernels);
+            }
+        }
+        substep(kernels, gravity);
+    }
+
+    for (Link& link : links) {
+        link.contacts.close(link.exchanges);
+    }
     for (std::size_t i = 0; i < members.size(); ++i) {
         parties[i].body->plastic += sum(members[i].forces.plastic);
         parties[i].body->damped += sum(members[i].forces.damped);

@@ -15,25 +15,37 @@ struct Member {
     Packing packing;
 };
 
+/// Two parties that may touch. Each link is searched as often as its own speeds need.
+struct Link {
+    std::uint32_t a = 0, b = 0; ///< `a` < `b`.
+    std::uint32_t next_search = 0;
+    Contacts contacts;
+    std::vector<Exchange> exchanges; ///< What `run` found.
+};
+
 class Island {
 public:
     Vec3 origin;
     std::vector<Party> parties; ///< The structures first.
     std::vector<Member> members;
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs; ///< Of parties that may touch, the lower one first.
-    std::vector<Exchange> exchanges;                            ///< What `run` found.
+    std::vector<Link> links;
 
     void run(const Kernels& kernels, float dt, Vec3 gravity);
 
 private:
-    /// Finds contacts, and returns how many substeps of at most `left` they are good for.
-    std::uint32_t search(float h, std::uint32_t left);
-    void meet(Party& owner, std::span<const Point> points, Party& other, const Outlook& outlook);
-    void substep(const Kernels& kernels, float h, Vec3 gravity);
+    Party& surveyed(std::uint32_t party);
+    /// How many substeps from now it takes to go a safe way at `speed`.
+    std::uint32_t substeps_at(float speed) const;
+    void search(Link& link);
+    void meet(Link& link, Party& owner, std::span<const Point> points, Party& other, const Outlook& outlook);
+    void substep(const Kernels& kernels, Vec3 gravity);
 
+    float h_ = 0;     ///< s, of a substep.
     float grain_ = 0; ///< Of the finest structure.
+    std::uint32_t now_ = 0, substeps_ = 0;
+    std::uint32_t longest_wait_ = 0; ///< Between two searches.
+    std::vector<std::optional<std::uint32_t>> surveyed_at_;
     TouchFinder finder_;
-    Contacts contacts_;
 };
 
 } // namespace crumple::soft

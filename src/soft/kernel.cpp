@@ -51,10 +51,6 @@ HWY_INLINE Row3<float> row(soft::Column3& column, std::size_t first = 0) {
     return {{column.x.data() + first}, {column.y.data() + first}, {column.z.data() + first}};
 }
 
-HWY_INLINE Real tension(Real stretch, Real stiffness, Real slack, Real relief) {
-    return stiffness * stretch - relief * clamp(stretch, -slack, 0);
-}
-
 /// Lets the beams at `i` that are past their limit flow, harden or break. Returns the work done.
 HWY_NOINLINE Real flow(const soft::Recipe& recipe, const soft::Family& family, soft::Beams& beams, std::size_t i,
                        Real force) {
@@ -76,40 +72,69 @@ HWY_NOINLINE Real flow(const soft::Recipe& recipe, const soft::Family& family, s
     return when(yields, (force - stiffness * (rest - before)) * (rest - before));
 }
 
-/// Leaves in `forces.of_beams` what each beam of a family does to its lower node.
-void pull(soft::Body& body, std::size_t direction, soft::Forces& forces, float damper) {
-    const soft::Family& family = body.truss->families[direction];
-    soft::Beams& beams = body.beams[direction];
-    const std::size_t count = family.stiffness.size();
+// A family takes three short loops. In one long one, the processor would spend its time waiting for the square root and
+// then for the division.
+
+/// Leaves each beam's span in `forces.of_beams`, and its length in `forces.lengths`.
+void measure(soft::Body& body, const soft::Family& family, soft::Forces& forces) {
     const Row3 from = row(body.position);
     const Row3 to = row(body.position, family.step);
-    const Row3 out = row(forces.of_beams, forces.lead);
+    const Row3 spans = row(forces.of_beams, forces.lead);
+    const Row lengths = row(forces.lengths);
+    for (std::size_t i = 0, count = family.stiffness.size(); i < count; i += width) {
+        const Real3 span = to[i] - from[i];
+        spans.set(i, span);
+        lengths.set(i, sqrt(max(dot(span, span), 1e-12f)));
+    }
+}
+
+/// Turns the spans from `first` to `end` into what each beam does to its lower node.
+template <bool HasSlack>
+void pull(soft::Body& body, std::size_t direction, soft::Forces& forces, float damper, std::size_t first,
+          std::size_t end) {
+    const soft::Family& family = body.truss->families[direction];
+    soft::Beams& beams = body.beams[direction];
+    const Row3 spans = row(forces.of_beams, forces.lead);
+    const Row lengths = row(forces.lengths);
     const Row stiffness = row(family.stiffness);
     const Row slack = row(family.slack);
     const Row relief = row(family.relief);
     const Row rest = row(beams.rest);
     const Row last_length = row(beams.length);
     const Row limit = row(beams.limit);
+    const auto tension = [&](std::size_t i) {
+        const Real stretch = lengths[i] - rest[i];
+        return HasSlack ? stiffness[i] * stretch - relief[i] * clamp(stretch, -slack[i], 0) : stiffness[i] * stretch;
+    };
 
     for (Slice at; at.first < lane_count; at.first += width) {
         Real damped = at(forces.damped);
-        for (std::size_t i = at.first; i < count; i += lane_count) {
-            const Real3 span = to[i] - from[i];
-            const Real now = sqrt(max(dot(span, span), 1e-12f));
-            const Real growth = now - last_length[i];
-            last_length.set(i, now);
-
-            Real force = tension(now - rest[i], stiffness[i], slack[i], relief[i]);
+        for (std::size_t i = first + at.first; i < end; i += lane_count) {
+            Real force = tension(i);
             if (HWY_UNLIKELY(any(abs(force) > limit[i]))) {
                 at.set(forces.plastic, at(forces.plastic) + flow(*body.truss->recipe, family, beams, i, force));
-                force = tension(now - rest[i], stiffness[i], slack[i], relief[i]);
+                force = tension(i);
             }
+            const Real now = lengths[i];
+            const Real growth = now - last_length[i];
+            const Real viscosity = (HasSlack ? stiffness[i] - relief[i] * damper_relief : stiffness[i]) * damper;
             const Real most = limit[i] * damper_limit;
-            const Real drag = clamp((stiffness[i] - relief[i] * damper_relief) * damper * growth, -most, most);
+            const Real drag = clamp(viscosity * growth, -most, most);
             damped += drag * growth;
-            out.set(i, span * ((force + drag) / now));
+            last_length.set(i, now);
+            spans.set(i, spans[i] * ((force + drag) / now));
         }
         at.set(forces.damped, damped);
+    }
+}
+
+/// Adds a family's forces to the nodes at both ends.
+void gather(const soft::Family& family, soft::Forces& forces) {
+    const Row3 total = row(forces.on_nodes);
+    const Row3 starting = row(forces.of_beams, forces.lead);
+    const Row3 ending = row(forces.of_beams, forces.lead - family.step);
+    for (std::size_t i = 0, count = family.stiffness.size(); i < count; i += width) {
+        total.set(i, total[i] + (starting[i] - ending[i]));
     }
 }
 
@@ -117,15 +142,15 @@ void accelerate(soft::Body& body, soft::Forces& forces, float h, Vec3 gravity) {
     const soft::Truss& truss = *body.truss;
     const std::size_t count = truss.mass.size();
     const float damper = damper_time * truss.recipe->damping / (truss.recipe->rate * h);
-    const Row3 total = row(forces.on_nodes);
     for (std::size_t direction = 0; direction < soft::direction_count; ++direction) {
-        pull(body, direction, forces, damper);
-        const Row3 starting = row(forces.of_beams, forces.lead);
-        const Row3 ending = row(forces.of_beams, forces.lead - truss.families[direction].step);
-        for (std::size_t i = 0; i < count; i += width) {
-            total.set(i, total[i] + (starting[i] - ending[i]));
-        }
+        const soft::Family& family = truss.families[direction];
+        measure(body, family, forces);
+        pull<true>(body, direction, forces, damper, 0, family.taut_from);
+        pull<false>(body, direction, forces, damper, family.taut_from, family.taut_to);
+        pull<true>(body, direction, forces, damper, family.taut_to, count);
+        gather(family, forces);
     }
+    const Row3 total = row(forces.on_nodes);
     const Row3 velocity = row(body.velocity);
     const Row inverse_mass = row(truss.inverse_mass);
     const Real3 zero = broadcast({});
@@ -153,6 +178,24 @@ Vec3 advance(soft::Body& body, float h) {
     return {soft::sum(mean.x), soft::sum(mean.y), soft::sum(mean.z)};
 }
 
+void measure_cells(const soft::Body& body, soft::Column& flattest) {
+    const Row3<const float> position{row(body.position.x), row(body.position.y), row(body.position.z)};
+    std::array<std::uint32_t, 8> steps{};
+    for (std::uint32_t corner = 0; corner < 8; ++corner) {
+        steps[corner] = body.layout().grid.corner(0, corner);
+    }
+    for (std::size_t i = 0; i < flattest.size(); i += width) {
+        Real least = std::numeric_limits<float>::max();
+#pragma GCC unroll 8
+        for (unsigned corner = 0; corner < 8; ++corner) {
+            const auto edge = [&](unsigned to) { return position[i + steps[to]] - position[i + steps[corner]]; };
+            const auto [a, b, c] = soft::neighbours_of(corner);
+            least = min(least, dot(edge(a), cross(edge(b), edge(c))));
+        }
+        row(flattest).set(i, least);
+    }
+}
+
 } // namespace
 } // namespace crumple::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -165,13 +208,14 @@ void Forces::prepare(const Truss& truss) {
     if (on_nodes.x.size() != truss.mass.size() || lead != wanted) {
         lead = wanted;
         on_nodes = Column3(truss.mass.size());
+        lengths = Column(truss.mass.size());
         of_beams = Column3(lead + truss.mass.size());
     }
     plastic = {};
     damped = {};
 }
 
-Kernels kernels_for(Simd simd) { return {CRUMPLE_KERNEL(simd, accelerate), CRUMPLE_KERNEL(simd, advance)}; }
+Kernels kernels_for(Simd simd) { return {CRUMPLE_KERNEL(simd, accelerate), CRUMPLE_KERNEL(simd, advance), CRUMPLE_KERNEL(simd, measure_cells)}; }
 
 float sum(const Lanes& lanes) { return std::accumulate(lanes.values.begin(), lanes.values.end(), 0.0f); }
 

@@ -11,6 +11,7 @@ namespace crumple::soft {
 struct Forces {
     Column3 on_nodes;
     Column3 of_beams; ///< Of one family, after as many zeros as `lead`.
+    Column lengths;
     std::size_t lead = 0;
     /// Energy, summed by lane so that the width of the processor has no say in the order.
     Lanes plastic, damped;
@@ -24,6 +25,8 @@ struct Kernels {
     void (*accelerate)(Body& body, Forces& forces, float h, Vec3 gravity);
     /// Moves the nodes, and returns the cabin's velocity.
     Vec3 (*advance)(Body& body, float h);
+    /// Gives each cell, under its lowest node, the least volume that the edges at any of its corners span.
+    void (*measure_cells)(const Body& body, Column& flattest);
 };
 
 Kernels kernels_for(Simd simd);

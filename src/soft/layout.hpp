@@ -66,6 +66,12 @@ inline constexpr std::array<std::array<int, 3>, direction_count> directions = []
     return steps;
 }();
 
+/// The three corners of a cell next to one, in right-handed order. Each step across the cell mirrors that order.
+constexpr std::array<unsigned, 3> neighbours_of(unsigned corner) {
+    const bool mirrored = ((corner ^ corner >> 1 ^ corner >> 2) & 1U) != 0;
+    return {corner ^ 1U, corner ^ (mirrored ? 4U : 2U), corner ^ (mirrored ? 2U : 4U)};
+}
+
 /// Calls `visit(direction, node)` for a cell's 28 beams, each named by its lower node.
 template <class Visit> void for_each_beam(const Cell& cell, const Visit& visit) {
     for (int from = 0; from < 8; ++from) {

@@ -1,7 +1,5 @@
 #include "soft/packing.hpp"
 
-#include <bit>
-
 namespace crumple::soft {
 namespace {
 
@@ -37,18 +35,21 @@ inline float Packing::Corner::rate(const Body& body) const {
     return sum;
 }
 
-void Packing::survey(const Body& body) {
+void Packing::survey(const Body& body, const Kernels& kernels) {
     corners_.clear();
     const float threshold = watched * cell_volume(body);
+    if (flattest_.size() != body.truss->mass.size()) {
+        flattest_ = Column(body.truss->mass.size());
+    }
+    kernels.measure_cells(body, flattest_);
     for (const Cell& cell : body.layout().cells) {
+        if (flattest_[cell.nodes[0]] >= threshold) {
+            continue;
+        }
         std::array<Vec3, 8> at{};
         std::ranges::transform(cell.nodes, at.begin(), [&](std::uint32_t node) { return body.position[node]; });
         for (unsigned i = 0; i < 8; ++i) {
-            // Each step across the cell mirrors the corner.
-            const bool mirrored = std::popcount(i) % 2 == 1;
-            const unsigned a = i ^ 1U;
-            const unsigned b = i ^ (mirrored ? 4U : 2U);
-            const unsigned c = i ^ (mirrored ? 2U : 4U);
+            const auto [a, b, c] = neighbours_of(i);
             if (dot(at[a] - at[i], cross(at[b] - at[i], at[c] - at[i])) < threshold) {
                 Corner& corner =
                     corners_.emplace_back(Corner{{cell.nodes[i], cell.nodes[a], cell.nodes[b], cell.nodes[c]}});

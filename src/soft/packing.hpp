@@ -2,14 +2,14 @@
 // have the same lengths in its mirror image.
 #pragma once
 
-#include "soft/body.hpp"
+#include "soft/kernel.hpp"
 
 namespace crumple::soft {
 
 class Packing {
 public:
     /// Notes the corners of cells that are flat enough to need watching.
-    void survey(const Body& body);
+    void survey(const Body& body, const Kernels& kernels);
     /// Stops those corners from closing any further than they may in the next `h` seconds.
     void hold(Body& body, float h);
     /// Books the energy that `hold` took, once the substep's velocities are final.
@@ -28,6 +28,7 @@ private:
         float rate(const Body& body) const;
     };
     std::vector<Corner> corners_;
+    Column flattest_;
 };
 
 } // namespace crumple::soft

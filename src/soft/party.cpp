@@ -31,8 +31,8 @@ void survey_structure(Party& party) {
     }
     for (std::size_t i = 0; i < party.points.size(); ++i) {
         Point& point = party.points[i];
-        point.outward = normalized(point.outward, {});
-        point.from_middle = layout.markers[i].is_hollow ? point.outward : normalized(point.position - middle, {});
+        point.outward = direction_of(point.outward);
+        point.from_middle = layout.markers[i].is_hollow ? point.outward : direction_of(point.position - middle);
     }
 }
 
@@ -73,12 +73,13 @@ void Party::survey() {
         survey_rigid(*this);
     }
     bounds = {};
-    for (const Face& face : faces) {
-        bounds = merged(bounds, face.bounds);
-    }
-    Bounds velocities{rigid.velocity, rigid.velocity};
-    if (body != nullptr) {
-        velocities = {};
+    Bounds velocities;
+    // A structure's faces are spanned by its points.
+    if (body == nullptr) {
+        velocities = merged(velocities, rigid.velocity);
+        for (const Face& face : faces) {
+            bounds = merged(bounds, face.bounds);
+        }
     }
     for (const std::vector<Point>* group : {&points, &corners}) {
         for (const Point& point : *group) {

@@ -35,6 +35,7 @@ struct Party {
     Body* body = nullptr; ///< Null if it is rigid.
     Vec3 offset;          ///< Of the structure's origin.
     Rigid rigid;
+    Bounds reach; ///< In the world: where it can get to in this step.
 
     // As of the last `survey`.
     std::vector<Point> points; ///< A structure's markers, or a rigid body's probes.

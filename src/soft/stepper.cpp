@@ -8,7 +8,9 @@ namespace {
 /// m/s². Contacts that push harder than this are a crash, and not the body's weight.
 constexpr float violent = 30;
 /// m/s. A structure whose nodes move about each other no faster than this is quiet.
-constexpr float quiet_speed = 0.03f;
+constexpr float quiet_speed = 0.1f;
+/// W/kg. So is one that yields no faster than this.
+constexpr float quiet_power = 1;
 /// Per second, at full damping. The beams' dampers hardly touch the slowest vibrations, which real joints and trim do.
 constexpr float ring_down = 40;
 
@@ -32,7 +34,7 @@ void Stepper::begin(Awake& structure, Progress& progress, const physics::Scene& 
     // the body would hop.
     const float carried =
         std::clamp(-dot(change, gravity_) / std::max(length_squared(gravity_) * dt_, 1e-9f), 0.0f, 1.0f);
-    progress = {gravity_ * (1 - carried)};
+    progress = {gravity_ * (1 - carried), body.plastic};
 
     Bounds places;
     Bounds velocities;
@@ -59,7 +61,8 @@ void Stepper::finish(Awake& structure, Progress& progress) const {
     }
     const bool crashing = length(force) > (violent + length(gravity_)) * body.truss->total_mass;
     const bool shaking = progress.bulk.unrest > body.truss->total_mass * square(quiet_speed) / 2;
-    structure.quiet_for = crashing || shaking ? 0 : structure.quiet_for + dt_;
+    const bool yielding = body.plastic - progress.plastic_before > quiet_power * body.truss->total_mass * dt_;
+    structure.quiet_for = crashing || shaking || yielding ? 0 : structure.quiet_for + dt_;
     if (!crashing) {
         const float decay = ring_down * square(body.truss->recipe->damping) * dt_;
         calm(body, progress.bulk, decay / (1 + decay));
@@ -107,7 +110,6 @@ void Stepper::form_island(Island& island, std::size_t first, std::span<Awake> aw
         }
     }
 
-    std::vector<Bounds> reaches;
     island.origin = awake[first].body.origin;
     island.parties.resize(group.size());
     island.members.resize(group.size());
@@ -122,12 +124,12 @@ void Stepper::form_island(Island& island, std::size_t first, std::span<Awake> aw
         party.corners.clear();
         island.members[i].gravity = progress_[group[i]].gravity;
         island.members[i].pulse = &structure.pulse;
-        reaches.push_back(progress_[group[i]].reach);
+        party.reach = progress_[group[i]].reach;
     }
-    surroundings_.add_to(island, reaches, rigids, scene, skin_of, dt_);
+    surroundings_.add_to(island, rigids, {scene, skin_of, dt_});
 }
 
-void Stepper::report(const Island& island, std::span<const Awake> awake, const physics::Scene& scene) {
+void Stepper::report(const Link& link, Vec3 origin, std::span<const Awake> awake, const physics::Scene& scene) {
     struct Course {
         Vec3 before, after; ///< At the contact.
         Vec3 change;        ///< Of the centre of mass.
@@ -141,12 +143,12 @@ void Stepper::report(const Island& island, std::span<const Awake> awake, const p
         return Course{start.linear_velocity + cross(start.angular_velocity, arm), end.velocity + cross(end.spin, arm),
                       end.velocity - start.linear_velocity, inverse(start.pose.rotation)};
     };
-    for (const Exchange& exchange : island.exchanges) {
+    for (const Exchange& exchange : link.exchanges) {
         // A rigid body that no structure touched stays the scene's own.
         if ((exchange.a->is_dynamic() && !exchange.a->touched) || (exchange.b->is_dynamic() && !exchange.b->touched)) {
             continue;
         }
-        const Vec3 point = island.origin + exchange.point_sum / exchange.impulse;
+        const Vec3 point = origin + exchange.point_sum / exchange.impulse;
         const Vec3 normal = normalized(exchange.normal_sum);
         const Course a = course_of(*exchange.a, point);
         const Course b = course_of(*exchange.b, point);
@@ -223,7 +225,9 @@ void Stepper::step(std::span<Awake> awake, physics::Scene& scene, const SkinOf& 
     jobs.for_each(awake.size(), [&](std::size_t i) { finish(awake[i], progress_[i]); });
 
     for (const Island& island : std::span(islands_).first(count)) {
-        report(island, awake, scene);
+        for (const Link& link : island.links) {
+            report(link, island.origin, awake, scene);
+        }
         for (const Party& party : std::span(island.parties).subspan(island.members.size())) {
             if (party.touched && party.is_dynamic()) {
                 aim(scene, party.id, end_of(party.rigid, island.origin));

@@ -24,6 +24,7 @@ public:
 private:
     struct Progress {
         Vec3 gravity;
+        double plastic_before = 0;
         Bounds reach;
         bool is_grouped = false;
         Bulk bulk; ///< After the substeps.
@@ -33,7 +34,7 @@ private:
     void find_neighbours(std::span<const Awake> awake, const physics::Scene& scene);
     void form_island(Island& island, std::size_t first, std::span<Awake> awake, const physics::Scene& scene,
                      const SkinOf& skin_of);
-    void report(const Island& island, std::span<const Awake> awake, const physics::Scene& scene);
+    void report(const Link& link, Vec3 origin, std::span<const Awake> awake, const physics::Scene& scene);
     void note_touching(std::span<Awake> awake);
     void aim(physics::Scene& scene, physics::BodyId id, const physics::Motion& end) const;
 

@@ -10,6 +10,9 @@ namespace {
 /// In grains. The skin between two probes is too stiff to sag far.
 constexpr float probe_spacing = 0.35f;
 
+/// m. How far a rigid body may be knocked off its course in one step.
+constexpr float shove = 0.3f;
+
 auto key(const physics::Triangle& t) {
     return std::pair(t.body, std::array{t.a.x, t.a.y, t.a.z, t.b.x, t.b.y, t.b.z, t.c.x, t.c.y, t.c.z});
 }
@@ -37,10 +40,12 @@ void add_probes(std::vector<Point>& probes, const Ridge& ridge, const Bounds& bo
     }
 }
 
-Party& add_party(Island& island, physics::BodyId id, const physics::Scene& scene) {
+Party& add_party(Island& island, physics::BodyId id, const physics::Scene& scene, float dt) {
     const physics::BodyDef& def = scene.def(id);
     const physics::Motion motion = scene.motion(id);
     Party& party = island.parties.emplace_back(Party{id, def.colliders[0].material.friction});
+    const float swing = std::min(length(motion.angular_velocity) * dt, 1.0f) * length(half_extents(scene.bounds(id)));
+    party.reach = swept(grown(scene.bounds(id), swing + shove), motion.linear_velocity * dt);
     Rigid& rigid = party.rigid;
     rigid.kind = def.kind;
     rigid.start = {motion.pose.position - island.origin, motion.pose.rotation};
@@ -59,27 +64,33 @@ Party& add_party(Island& island, physics::BodyId id, const physics::Scene& scene
     return party;
 }
 
-void list_pairs(Island& island, const physics::Scene& scene) {
-    island.pairs.clear();
+void list_links(Island& island, const physics::Scene& scene) {
+    std::size_t count = 0;
     // In this order, what is fixed has the last word in each substep.
     for (std::uint32_t b = 1; b < island.parties.size(); ++b) {
         const Party& second = island.parties[b];
         for (std::uint32_t a = 0; a < b; ++a) {
             const Party& first = island.parties[a];
             const bool matters = first.body != nullptr || (first.is_dynamic() && second.rigid.kind == BodyKind::fixed);
-            if (matters && scene.may_touch(first.id, second.id)) {
-                island.pairs.emplace_back(a, b);
+            if (matters && overlap(first.reach, second.reach) && scene.may_touch(first.id, second.id)) {
+                island.links.resize(std::max(island.links.size(), count + 1));
+                island.links[count].a = a;
+                island.links[count++].b = b;
             }
         }
     }
+    island.links.resize(count);
 }
 
 } // namespace
 
-const Shell& Surroundings::shell_of(const physics::SolidPtr& solid) {
+const Shell& Surroundings::shell_of(physics::BodyId id, const physics::SolidPtr& solid, const SkinOf& skin_of) {
+    // The cosine of 40°. A skin has vertices enough that only its sharpest folds need probes.
+    constexpr float folded = 0.77f;
     ShellPtr& shell = shells_[solid];
     if (!shell) {
-        shell = make_shell(physics::triangles(*solid));
+        const std::optional<MeshShape> skin = skin_of(id, solid);
+        shell = skin ? make_shell(*skin, folded) : make_shell(physics::triangles(*solid));
     }
     return *shell;
 }
@@ -109,34 +120,25 @@ void Surroundings::add_shell(Rigid& rigid, const Shell& shell, const Pose& pose,
     }
 }
 
-void Surroundings::add_body(Island& island, physics::BodyId id, const physics::Scene& scene, const Shell* skin,
-                            Window window, float dt) {
-    Party& party = add_party(island, id, scene);
-    Rigid& rigid = party.rigid;
-    const float swing = std::min(length(rigid.spin) * dt, 1.0f) * length(half_extents(scene.bounds(id)));
-    window.bounds = swept(grown(window.bounds, swing), -rigid.velocity * dt);
-    if (skin != nullptr) {
-        add_shell(rigid, *skin, rigid.start, window, {&party.friction, 1});
-        return;
-    }
-    for (const physics::Collider& collider : scene.def(id).colliders) {
-        add_shell(rigid, shell_of(collider.solid), rigid.start * collider.pose, window,
+void Surroundings::add_body(Island& island, physics::BodyId id, const Setting& setting, Window window) {
+    Rigid& rigid = add_party(island, id, setting.scene, setting.dt).rigid;
+    const float swing = std::min(length(rigid.spin) * setting.dt, 1.0f) * length(half_extents(setting.scene.bounds(id)));
+    window.bounds = swept(grown(window.bounds, swing), -rigid.velocity * setting.dt);
+    for (const physics::Collider& collider : setting.scene.def(id).colliders) {
+        add_shell(rigid, shell_of(id, collider.solid, setting.skin_of), rigid.start * collider.pose, window,
                   {&collider.material.friction, 1});
     }
 }
 
-void Surroundings::add_fixed(Island& island, std::span<const Bounds> reaches, const physics::Scene& scene,
-                             const Window& window) {
+void Surroundings::add_fixed(Island& island, const Setting& setting, Window window) {
     triangles_.clear();
     curved_.clear();
-    for (std::size_t i = 0; i < island.parties.size(); ++i) {
-        const Party& party = island.parties[i];
+    for (const Party& party : island.parties) {
         if (party.is_dynamic()) {
-            const physics::BodyDef& def = scene.def(party.id);
-            // With room for a rigid body to be shoved some way.
-            const Bounds box = i < reaches.size() ? reaches[i] : grown(scene.bounds(party.id), 4 * window.spacing);
-            scene.collect_fixed(box, {def.layer, def.collides_with}, std::numeric_limits<std::size_t>::max(),
-                                triangles_, curved_);
+            const physics::BodyDef& def = setting.scene.def(party.id);
+            window.include(party.reach, island.origin);
+            setting.scene.collect_fixed(party.reach, {def.layer, def.collides_with},
+                                        std::numeric_limits<std::size_t>::max(), triangles_, curved_);
         }
     }
     std::ranges::sort(triangles_, {}, key);
@@ -152,33 +154,24 @@ void Surroundings::add_fixed(Island& island, std::span<const Bounds> reaches, co
             facets.push_back({first->a - island.origin, first->b - island.origin, first->c - island.origin});
             frictions.push_back(first->material.friction);
         }
-        add_shell(add_party(island, id, scene).rigid, make_shell(std::move(facets)), {}, window, frictions);
+        add_shell(add_party(island, id, setting.scene, 0).rigid, make_shell(std::move(facets)), {}, window, frictions);
     }
     for (const physics::BodyId id : curved_) {
-        add_body(island, id, scene, nullptr, window, 0);
+        add_body(island, id, setting, window);
     }
 }
 
-void Surroundings::add_to(Island& island, std::span<const Bounds> reaches, std::span<const physics::BodyId> moving,
-                          const physics::Scene& scene, const SkinOf& skin_of, float dt) {
+void Surroundings::add_to(Island& island, std::span<const physics::BodyId> moving, const Setting& setting) {
     Window window{{}, std::numeric_limits<float>::max()};
-    const auto include = [&](const Bounds& box) {
-        window.bounds = merged(window.bounds, Bounds{box.min - island.origin, box.max - island.origin});
-    };
-    for (std::size_t i = 0; i < reaches.size(); ++i) {
-        include(reaches[i]);
-        window.spacing = std::min(window.spacing, probe_spacing * island.parties[i].body->layout().grain());
+    for (const Party& member : island.parties) {
+        window.include(member.reach, island.origin);
+        window.spacing = std::min(window.spacing, probe_spacing * member.body->layout().grain());
     }
     for (const physics::BodyId id : moving) {
-        add_body(island, id, scene, skin_of(id), window, dt);
+        add_body(island, id, setting, window);
     }
-    for (const physics::BodyId id : moving) {
-        if (scene.def(id).kind == BodyKind::dynamic) {
-            include(grown(scene.bounds(id), 4 * window.spacing));
-        }
-    }
-    add_fixed(island, reaches, scene, window);
-    list_pairs(island, scene);
+    add_fixed(island, setting, window);
+    list_links(island, setting.scene);
 }
 
 } // namespace crumple::soft

@@ -9,16 +9,20 @@
 
 namespace crumple::soft {
 
-/// The skin of a body whose structure sleeps in a bent shape, or null. It is far simpler than the pieces of its
-/// collider.
-using SkinOf = std::function<const Shell*(physics::BodyId)>;
+/// The skin of a sleeping structure, if `solid` is its bent collider. It is far simpler than that collider's pieces.
+using SkinOf = std::function<std::optional<MeshShape>(physics::BodyId id, const physics::SolidPtr& solid)>;
+
+struct Setting {
+    const physics::Scene& scene;
+    const SkinOf& skin_of;
+    float dt;
+};
 
 class Surroundings {
 public:
-    /// Adds the bodies `moving` and all that is fixed within `reaches`, which has a box in the world for each member,
-    /// and lists the pairs that may touch.
-    void add_to(Island& island, std::span<const Bounds> reaches, std::span<const physics::BodyId> moving,
-                const physics::Scene& scene, const SkinOf& skin_of, float dt);
+    /// To an island that has only its members, adds the bodies `moving` and all that is fixed within reach, and links
+    /// those that may touch.
+    void add_to(Island& island, std::span<const physics::BodyId> moving, const Setting& setting);
 
     /// Forgets the shapes that no body has any more.
     void trim();
@@ -28,13 +32,14 @@ private:
     struct Window {
         Bounds bounds;
         float spacing; ///< Of probes.
+
+        void include(const Bounds& box, Vec3 origin) { bounds = merged(bounds, Bounds{box.min - origin, box.max - origin}); }
     };
-    void add_body(Island& island, physics::BodyId id, const physics::Scene& scene, const Shell* skin, Window window,
-                  float dt);
-    void add_fixed(Island& island, std::span<const Bounds> reaches, const physics::Scene& scene, const Window& window);
+    void add_body(Island& island, physics::BodyId id, const Setting& setting, Window window);
+    void add_fixed(Island& island, const Setting& setting, Window window);
     static void add_shell(Rigid& rigid, const Shell& shell, const Pose& pose, const Window& window,
                           std::span<const float> frictions);
-    const Shell& shell_of(const physics::SolidPtr& solid);
+    const Shell& shell_of(physics::BodyId id, const physics::SolidPtr& solid, const SkinOf& skin_of);
 
     std::map<physics::SolidPtr, ShellPtr> shells_;
     std::vector<physics::Triangle> triangles_;

@@ -6,6 +6,9 @@
 namespace crumple::soft {
 namespace {
 
+/// Faces that follow each other are close together, so a box around each few of them rules most out at once.
+constexpr std::size_t group_size = 12;
+
 /// Without branches, since which comparison fails cannot be foreseen.
 bool holds(const Bounds& box, Vec3 point) {
     const Vec3 outside = max(box.min - point, point - box.max);
@@ -46,7 +49,7 @@ float gap_between(const Point& point, const Face& face) { return dot(point.posit
 
 Face make_face(const std::array<Vec3, 3>& corners, Vec3 velocity, float friction) {
     const auto& [a, b, c] = corners;
-    return {corners, normalized(cross(b - a, c - a), {}), velocity, {min(min(a, b), c), max(max(a, b), c)}, friction};
+    return {corners, direction_of(cross(b - a, c - a)), velocity, {min(min(a, b), c), max(max(a, b), c)}, friction};
 }
 
 void TouchFinder::examine(std::uint32_t index, const Point& point, std::span<const Face> faces,
@@ -86,33 +89,49 @@ void TouchFinder::examine(std::uint32_t index, const Point& point, std::span<con
     }
 }
 
+void TouchFinder::list_near(Vec3 position) {
+    near_.clear();
+    for (std::size_t group = 0; group < groups_.size(); ++group) {
+        if (holds(groups_[group], position)) {
+            const std::size_t end = std::min(candidates_.size(), (group + 1) * group_size);
+            for (std::size_t i = group * group_size; i < end; ++i) {
+                if (holds(candidates_[i].reach, position)) {
+                    near_.push_back(candidates_[i].face);
+                }
+            }
+        }
+    }
+}
+
 std::span<const Touch> TouchFinder::find(std::span<const Point> points, std::span<const Face> faces,
                                          const Outlook& outlook) {
+    if (points.empty()) {
+        return {};
+    }
     Bounds cloud;
     for (const Point& point : points) {
         cloud = merged(cloud, point.position);
     }
     Bounds region;
     candidates_.clear();
+    groups_.clear();
     for (std::uint32_t i = 0; i < faces.size(); ++i) {
         if (const Bounds reach = grown(faces[i].bounds, std::max(outlook.ahead, outlook.deep)); overlap(reach, cloud)) {
+            if (candidates_.size() % group_size == 0) {
+                groups_.emplace_back();
+            }
             candidates_.push_back({reach, i});
+            groups_.back() = merged(groups_.back(), reach);
             region = merged(region, reach);
         }
     }
 
     touches_.clear();
     for (std::uint32_t i = 0; i < points.size(); ++i) {
-        if (!holds(region, points[i].position)) {
-            continue;
+        if (holds(region, points[i].position)) {
+            list_near(points[i].position);
+            examine(i, points[i], faces, outlook);
         }
-        near_.clear();
-        for (const Candidate& candidate : candidates_) {
-            if (holds(candidate.reach, points[i].position)) {
-                near_.push_back(candidate.face);
-            }
-        }
-        examine(i, points[i], faces, outlook);
     }
     return touches_;
 }

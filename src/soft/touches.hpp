@@ -25,6 +25,9 @@ struct Face {
     float friction = 0;
 };
 
+/// Of length 1, or else zero. It takes one division where `normalized` takes three.
+inline Vec3 direction_of(Vec3 v) { return v * (1 / std::sqrt(length_squared(v) + 1e-30f)); }
+
 Face make_face(const std::array<Vec3, 3>& corners, Vec3 velocity, float friction);
 
 struct Touch {
@@ -51,9 +54,11 @@ private:
         Bounds reach;
         std::uint32_t face;
     };
+    void list_near(Vec3 position);
     void examine(std::uint32_t index, const Point& point, std::span<const Face> faces, const Outlook& outlook);
 
     std::vector<Candidate> candidates_;
+    std::vector<Bounds> groups_;
     std::vector<std::uint32_t> near_;
     std::vector<Touch> touches_;
 };

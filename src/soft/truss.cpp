@@ -91,10 +91,15 @@ void add_beams(Truss& truss, const Cell& cell, const Stuff& stuff, float mass) {
 void relieve(Family& family) {
     // What never yields is a tenth as stiff within its slack.
     constexpr float stiffest = 0.1f;
+    std::size_t run_from = 0;
     for (std::size_t i = 0; i < family.slack.size(); ++i) {
         if (family.slack[i] > 0) {
             const float soft = slack_load * family.strength[i] / family.slack[i];
             family.relief[i] = family.stiffness[i] - std::min(soft, stiffest * family.stiffness[i]);
+            run_from = whole_lanes(i + 1);
+        } else if ((i + 1) % lane_count == 0 && i + 1 - run_from > family.taut_to - family.taut_from) {
+            family.taut_from = run_from;
+            family.taut_to = i + 1;
         }
     }
 }

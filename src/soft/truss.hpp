@@ -15,6 +15,8 @@ struct Family {
     Column strength; ///< N, as built.
     Column slack;    ///< How far it gives before it bears a load in earnest.
     Column relief;   ///< How much less stiff it is until then.
+    /// The longest run of whole lanes in which no beam has slack.
+    std::size_t taut_from = 0, taut_to = 0;
 };
 
 struct Truss {

@@ -131,13 +131,7 @@ bool bend(Simulation& sim, Index index, const damage::Strike& strike, std::span<
     if (!bent) {
         return false;
     }
-    Scars& scars = sim.edit(index).scars;
-    scars.lattice = std::move(bent);
-    if (scars.wreck) {
-        auto wreck = std::make_shared<soft::Wreck>(*scars.wreck);
-        wreck->skin = nullptr;
-        scars.wreck = std::move(wreck);
-    }
+    sim.edit(index).scars.lattice = std::move(bent);
     apply_wear(sim, index);
     refit_body(sim, index);
     Event& event = report(sim, EventKind::body_deformed, index, strike, others.empty() ? Entity{} : others[0]);

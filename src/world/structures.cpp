@@ -34,10 +34,9 @@ void wake_threatened(Simulation& sim, const Proximity& near) {
     auto crashing = static_cast<std::uint32_t>(std::ranges::count_if(
         sim.state.awake, [&](const soft::Awake& each) { return !stays_soft(sim.record(each.id)); }));
     for (const Structured& body : *sim.state.structured) {
-        const bool is_due =
-            body.stays_soft || (crashing < sim.state.config.max_awake_structures &&
-                                sim.scene->faces_hit(body.index, near.near(body.index), body.yield_speed, sim.dt()));
-        if (is_due && awake_structure(sim, body.index) == nullptr) {
+        const bool may_wake = body.stays_soft || crashing < sim.state.config.max_awake_structures;
+        if (may_wake && awake_structure(sim, body.index) == nullptr &&
+            (body.stays_soft || sim.scene->faces_hit(body.index, near.near(body.index), body.yield_speed, sim.dt()))) {
             wake(sim, body.index);
             crashing += body.stays_soft ? 0 : 1;
         }
@@ -48,14 +47,13 @@ void wake_threatened(Simulation& sim, const Proximity& near) {
 void keep_shape(Simulation& sim, const soft::Awake& structure) {
     Scars& scars = sim.edit(structure.id).scars;
     const double plastic_before = scars.wreck ? scars.wreck->plastic : 0;
-    soft::Wreck wreck = soft::wreck_of(structure.body, scars.lattice->offsets());
+    soft::Wreck wreck = soft::wreck_of(structure.body);
     if (wreck.plastic > plastic_before || stays_soft(sim.record(structure.id))) {
         scars.lattice = scars.lattice->refitted();
     } else {
         // Nothing yielded, so what is left of its bending would spring back.
         scars.lattice = structure.shape;
         wreck.squeeze = scars.wreck ? scars.wreck->squeeze : Affine{};
-        wreck.skin = scars.wreck ? scars.wreck->skin : nullptr;
     }
     scars.wreck = std::make_shared<const soft::Wreck>(std::move(wreck));
 }
@@ -133,9 +131,13 @@ void step_structures(Simulation& sim, const Proximity& near) {
             structure.body.truss = soft::build_truss(truss.recipe, mass_as_built(sim, structure.id));
         }
     }
-    const auto skin_of = [&](Index index) {
-        const auto& wreck = sim.object(index).scars.wreck;
-        return wreck ? wreck->skin.get() : nullptr;
+    const auto skin_of = [&](Index index, const physics::SolidPtr& solid) -> std::optional<MeshShape> {
+        const Object& object = sim.object(index);
+        const std::optional<deform::Lattice>& shape = object.scars.lattice;
+        if (!object.record->recipe || !shape || shape->solid() != solid || shape->deepest() == 0 || shape->misfit() > 0) {
+            return {};
+        }
+        return soft::skin_mesh(*object.record->recipe->layout, shape->offsets());
     };
     sim.soft_stepper.step(sim.state.awake, *sim.scene, skin_of, sim.dt(), sim.state.config.gravity, sim.jobs);
 }
