@@ -36,7 +36,6 @@ float closing_speed(const Bodies& bodies, BodyId a, BodyId b, float dt, float le
 
     const JPH::Vec3 travel = to_jolt(normalized(velocity) * (speed * dt + margin));
     JPH::ShapeCastSettings cast;
-    cast.mUseShrunkenShapeAndConvexRadius = true;
     cast.mReturnDeepestPoint = true;
     cast.mActiveEdgeMovementDirection = travel;
     auto on_the_way = visitor<JPH::CastShapeCollector>([&](const JPH::ShapeCastResult& hit, auto& self) {

@@ -13,17 +13,19 @@ constexpr std::size_t whole_lanes(std::size_t count) { return (count + lane_coun
 class Column {
 public:
     Column() = default;
-    /// All zeros.
-    explicit Column(std::size_t count) : blocks_(whole_lanes(count) / lane_count) {}
+    /// All zeros. As many as `margin` more may be read before its start and past its end.
+    explicit Column(std::size_t count, std::size_t margin = 0)
+        : margin_(whole_lanes(margin)), blocks_((whole_lanes(count) + 2 * margin_) / lane_count) {}
 
-    std::size_t size() const { return blocks_.size() * lane_count; }
-    float* data() { return reinterpret_cast<float*>(blocks_.data()); }
-    const float* data() const { return reinterpret_cast<const float*>(blocks_.data()); }
+    std::size_t size() const { return blocks_.size() * lane_count - 2 * margin_; }
+    float* data() { return reinterpret_cast<float*>(blocks_.data()) + margin_; }
+    const float* data() const { return reinterpret_cast<const float*>(blocks_.data()) + margin_; }
     float& operator[](std::size_t i) { return data()[i]; }
     float operator[](std::size_t i) const { return data()[i]; }
     std::span<const float> values() const { return {data(), size()}; }
 
 private:
+    std::size_t margin_ = 0;
     std::vector<Lanes> blocks_;
 };
 
@@ -31,7 +33,7 @@ struct Column3 {
     Column x, y, z;
 
     Column3() = default;
-    explicit Column3(std::size_t count) : x(count), y(count), z(count) {}
+    explicit Column3(std::size_t count, std::size_t margin = 0) : x(count, margin), y(count, margin), z(count, margin) {}
 
     Vec3 operator[](std::size_t i) const { return {x[i], y[i], z[i]}; }
     void set(std::size_t i, Vec3 v) {

@@ -38,6 +38,7 @@ template <class Float> struct Row3 {
     Row<Float> x, y, z;
 
     HWY_INLINE Real3 operator[](std::size_t i) const { return {x[i], y[i], z[i]}; }
+    HWY_INLINE Row3 shifted(std::ptrdiff_t by) const { return {{x.values + by}, {y.values + by}, {z.values + by}}; }
     HWY_INLINE void set(std::size_t i, const Real3& value) const {
         x.set(i, value.x);
         y.set(i, value.y);
@@ -47,9 +48,7 @@ template <class Float> struct Row3 {
 
 HWY_INLINE Row<float> row(soft::Column& column) { return {column.data()}; }
 HWY_INLINE Row<const float> row(const soft::Column& column) { return {column.data()}; }
-HWY_INLINE Row3<float> row(soft::Column3& column, std::size_t first = 0) {
-    return {{column.x.data() + first}, {column.y.data() + first}, {column.z.data() + first}};
-}
+HWY_INLINE Row3<float> row(soft::Column3& column) { return {row(column.x), row(column.y), row(column.z)}; }
 
 /// Lets the beams at `i` that are past their limit flow, harden or break. Returns the work done.
 HWY_NOINLINE Real flow(const soft::Recipe& recipe, const soft::Family& family, soft::Beams& beams, std::size_t i,
@@ -72,29 +71,25 @@ HWY_NOINLINE Real flow(const soft::Recipe& recipe, const soft::Family& family, s
     return when(yields, (force - stiffness * (rest - before)) * (rest - before));
 }
 
-// A family takes three short loops. In one long one, the processor would spend its time waiting for the square root and
-// then for the division.
-
-/// Leaves each beam's span in `forces.of_beams`, and its length in `forces.lengths`.
+/// This has a loop of its own. In one with `pull`, the processor would wait for the square root and then for the
+/// division.
 void measure(soft::Body& body, const soft::Family& family, soft::Forces& forces) {
     const Row3 from = row(body.position);
-    const Row3 to = row(body.position, family.step);
-    const Row3 spans = row(forces.of_beams, forces.lead);
+    const Row3 to = from.shifted(family.step);
     const Row lengths = row(forces.lengths);
-    for (std::size_t i = 0, count = family.stiffness.size(); i < count; i += width) {
+    for (std::size_t i = 0, end = family.end; i < end; i += width) {
         const Real3 span = to[i] - from[i];
-        spans.set(i, span);
         lengths.set(i, sqrt(max(dot(span, span), 1e-12f)));
     }
 }
 
-/// Turns the spans from `first` to `end` into what each beam does to its lower node.
+/// Finds the pulls of the beams from `first` to `end`.
 template <bool HasSlack>
 void pull(soft::Body& body, std::size_t direction, soft::Forces& forces, float damper, std::size_t first,
           std::size_t end) {
     const soft::Family& family = body.truss->families[direction];
     soft::Beams& beams = body.beams[direction];
-    const Row3 spans = row(forces.of_beams, forces.lead);
+    const Row pulls = row(forces.pulls[direction]);
     const Row lengths = row(forces.lengths);
     const Row stiffness = row(family.stiffness);
     const Row slack = row(family.slack);
@@ -122,43 +117,55 @@ void pull(soft::Body& body, std::size_t direction, soft::Forces& forces, float d
             const Real drag = clamp(viscosity * growth, -most, most);
             damped += drag * growth;
             last_length.set(i, now);
-            spans.set(i, spans[i] * ((force + drag) / now));
+            pulls.set(i, (force + drag) / now);
         }
         at.set(forces.damped, damped);
     }
 }
 
-/// Adds a family's forces to the nodes at both ends.
-void gather(const soft::Family& family, soft::Forces& forces) {
-    const Row3 total = row(forces.on_nodes);
-    const Row3 starting = row(forces.of_beams, forces.lead);
-    const Row3 ending = row(forces.of_beams, forces.lead - family.step);
-    for (std::size_t i = 0, count = family.stiffness.size(); i < count; i += width) {
-        total.set(i, total[i] + (starting[i] - ending[i]));
+/// Each node is drawn to its 26 neighbours.
+void gather(soft::Body& body, soft::Forces& forces, float h, Vec3 gravity) {
+    struct Way {
+        std::ptrdiff_t step;
+        const float* pulls;
+    };
+    std::array<Way, soft::direction_count> ways{};
+    for (std::size_t i = 0; i < ways.size(); ++i) {
+        ways[i] = {body.truss->families[i].step, forces.pulls[i].data()};
+    }
+    const Row3 position = row(body.position);
+    const Row3 velocity = row(body.velocity);
+    const Row inverse_mass = row(body.truss->inverse_mass);
+    const Real3 zero = broadcast({});
+    for (std::size_t i = 0, count = body.truss->mass.size(); i < count; i += width) {
+        Real3 ahead = zero;
+        Real3 behind = zero;
+        Real all = 0;
+        for (const auto& [step, pulls] : ways) {
+            const Real onwards = Row<const float>{pulls}[i];
+            const Real backwards = Row<const float>{pulls - step}[i];
+            ahead += position.shifted(step)[i] * onwards;
+            behind += position.shifted(-step)[i] * backwards;
+            all += onwards + backwards;
+        }
+        const Real3 acceleration = (ahead + behind - position[i] * all) * inverse_mass[i] + broadcast(gravity);
+        velocity.set(i, select(inverse_mass[i] > 0, velocity[i] + acceleration * h, zero));
     }
 }
 
 void accelerate(soft::Body& body, soft::Forces& forces, float h, Vec3 gravity) {
     const soft::Truss& truss = *body.truss;
-    const std::size_t count = truss.mass.size();
     const float damper = damper_time * truss.recipe->damping / (truss.recipe->rate * h);
     for (std::size_t direction = 0; direction < soft::direction_count; ++direction) {
         const soft::Family& family = truss.families[direction];
         measure(body, family, forces);
-        pull<true>(body, direction, forces, damper, 0, family.taut_from);
+        if (family.taut_to - family.taut_from < family.end) {
+            pull<true>(body, direction, forces, damper, 0, family.taut_from);
+            pull<true>(body, direction, forces, damper, family.taut_to, family.end);
+        }
         pull<false>(body, direction, forces, damper, family.taut_from, family.taut_to);
-        pull<true>(body, direction, forces, damper, family.taut_to, count);
-        gather(family, forces);
     }
-    const Row3 total = row(forces.on_nodes);
-    const Row3 velocity = row(body.velocity);
-    const Row inverse_mass = row(truss.inverse_mass);
-    const Real3 zero = broadcast({});
-    for (std::size_t i = 0; i < count; i += width) {
-        const Real3 acceleration = total[i] * inverse_mass[i] + broadcast(gravity);
-        velocity.set(i, select(inverse_mass[i] > 0, velocity[i] + acceleration * h, zero));
-        total.set(i, zero);
-    }
+    gather(body, forces, h, gravity);
 }
 
 Vec3 advance(soft::Body& body, float h) {
@@ -204,12 +211,11 @@ HWY_AFTER_NAMESPACE();
 namespace crumple::soft {
 
 void Forces::prepare(const Truss& truss) {
-    const std::size_t wanted = whole_lanes(truss.families.back().step);
-    if (on_nodes.x.size() != truss.mass.size() || lead != wanted) {
-        lead = wanted;
-        on_nodes = Column3(truss.mass.size());
+    // Past a family's end, the pulls of another truss must not linger.
+    if (layout != truss.recipe->layout) {
+        layout = truss.recipe->layout;
         lengths = Column(truss.mass.size());
-        of_beams = Column3(lead + truss.mass.size());
+        pulls.fill(Column(truss.mass.size(), truss.longest_step()));
     }
     plastic = {};
     damped = {};

@@ -9,14 +9,13 @@ namespace crumple::soft {
 
 /// Working memory for one body.
 struct Forces {
-    Column3 on_nodes;
-    Column3 of_beams; ///< Of one family, after as many zeros as `lead`.
-    Column lengths;
-    std::size_t lead = 0;
+    Column lengths; ///< Of one family.
+    std::array<Column, direction_count> pulls; ///< N/m: each beam's tension over its length.
+    LayoutPtr layout; ///< That these were made for.
     /// Energy, summed by lane so that the width of the processor has no say in the order.
     Lanes plastic, damped;
 
-    /// Makes room, and clears it.
+    /// Makes room, and clears the sums.
     void prepare(const Truss& truss);
 };
 

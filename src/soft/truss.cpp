@@ -92,7 +92,9 @@ void relieve(Family& family) {
     // What never yields is a tenth as stiff within its slack.
     constexpr float stiffest = 0.1f;
     std::size_t run_from = 0;
-    for (std::size_t i = 0; i < family.slack.size(); ++i) {
+    const auto values = family.stiffness.values();
+    family.end = whole_lanes(static_cast<std::size_t>(values.rend() - std::find_if(values.rbegin(), values.rend(), [](float k) { return k > 0; })));
+    for (std::size_t i = 0; i < family.end; ++i) {
         if (family.slack[i] > 0) {
             const float soft = slack_load * family.strength[i] / family.slack[i];
             family.relief[i] = family.stiffness[i] - std::min(soft, stiffest * family.stiffness[i]);

@@ -15,8 +15,8 @@ struct Family {
     Column strength; ///< N, as built.
     Column slack;    ///< How far it gives before it bears a load in earnest.
     Column relief;   ///< How much less stiff it is until then.
-    /// The longest run of whole lanes in which no beam has slack.
-    std::size_t taut_from = 0, taut_to = 0;
+    /// In whole lanes: the longest run in which no beam has slack, and the end of the last beam.
+    std::size_t taut_from = 0, taut_to = 0, end = 0;
 };
 
 struct Truss {
@@ -29,8 +29,8 @@ struct Truss {
     std::array<Family, direction_count> families;
 
     const Layout& layout() const { return *recipe->layout; }
-    /// The length of a column of nodes that every beam, real or not, can reach into.
-    std::size_t padded_nodes() const { return mass.size() + families.back().step; }
+    /// The furthest apart that the numbers of two neighbours are.
+    std::size_t longest_step() const { return families.back().step; }
 };
 
 std::shared_ptr<const Truss> build_truss(const RecipePtr& recipe, const MassProperties& mass);
