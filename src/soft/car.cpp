@@ -11,16 +11,18 @@ struct Section {
     float lengthwise, sideways; ///< Strength.
     float density;
     float give; ///< As a share of its length.
+    /// A load does not spread much wider than the body is where it comes from: this far towards the nose.
+    float lean;
 };
 
 constexpr std::array sections{
-    Section{0, 1, 1.95f, 2.25f, 0.85f, 0.48f},  // Bumper: foam over a strong beam
-    Section{1, 2, 0.5f, 0.3f, 1.1f, 0},         // Crash boxes and radiator
-    Section{2, 4, 1.35f, 0.3f, 1.25f, 0},       // Rails and engine
-    Section{4, 10, 3.05f, 0.9f, 1, 0},          // Cabin
-    Section{10, 11, 1.1f, 0.3f, 0.8f, 0},       // Rear rails
-    Section{11, 12, 0.5f, 0.3f, 0.8f, 0},       // Boot
-    Section{12, 13, 1.95f, 2.25f, 0.4f, 0.35f}, // Rear bumper
+    Section{0, 1, 1.95f, 2.25f, 0.85f, 0.48f, 0},  // Bumper: foam over a strong beam
+    Section{1, 2, 0.5f, 0.3f, 1.1f, 0, 1},         // Crash boxes and radiator
+    Section{2, 4, 1.35f, 0.3f, 1.25f, 0, 1},       // Rails and engine
+    Section{4, 10, 3.05f, 0.9f, 1, 0, 0},          // Cabin
+    Section{10, 11, 1.1f, 0.3f, 0.8f, 0, -1},       // Rear rails
+    Section{11, 12, 0.5f, 0.3f, 0.8f, 0, -1},       // Boot
+    Section{12, 13, 1.95f, 2.25f, 0.4f, 0.35f, 0}, // Rear bumper
 };
 
 /// How much smaller than the mean the body's cross-section is between two planes. A low nose has the same rails in it.
@@ -54,10 +56,10 @@ std::vector<StructureZone> car_zones(const Layout& layout) {
     for (const Section& section : sections) {
         const float span = (section.to - section.from) * unit;
         const float front = body.max.z - section.from * unit;
-        const float slim = slimness(layout, front - span, front);
+        const float slim = slimness(layout, front - span + section.lean * unit, front + section.lean * unit);
         zones.push_back({{middle.x, middle.y, front - span / 2},
                          {half.x, half.y, span / 2},
-                         {section.sideways, section.sideways, section.lengthwise * slim},
+                         Vec3{section.sideways, section.sideways, section.lengthwise} * slim,
                          section.density * slim,
                          {0, 0, section.give * span}});
     }
