@@ -17,8 +17,8 @@ Components bendable(const Shape& shape = BoxShape{half}, const Deformation& desc
             .deformable_mesh = DeformableMesh{}};
 }
 
-struct Bending : testing::Test, Yard {
-    Bending() : Yard(weightless) {}
+struct Bending : YardTest {
+    Bending() : YardTest(weightless) {}
 
     /// Leaves the body at rest where it started, with nothing in front of it.
     void ram(Entity body, Entity obstacle, float speed) {

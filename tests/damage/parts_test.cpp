@@ -4,7 +4,7 @@
 namespace crumple::test {
 namespace {
 
-struct Parts : testing::Test, Yard {
+struct Parts : YardTest {
     Entity car = spawn(sedan(), "Car");
 
     Entity add_bumper(const DetachablePart& strength = {}) {

@@ -8,8 +8,8 @@
 namespace crumple::test {
 namespace {
 
-struct Pictures : testing::Test, Yard {
-    Pictures() : Yard(weightless) {}
+struct Pictures : YardTest {
+    Pictures() : YardTest(weightless) {}
 
     /// How deep the middle of a crate's front is drawn.
     float dent_in(Entity box) { return to_picture(box, {state(box).position + Vec3{0, 0, 1.6f}, {0, 0, -1}}) - 1; }

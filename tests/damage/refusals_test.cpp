@@ -8,7 +8,7 @@
 namespace crumple::test {
 namespace {
 
-struct Refusals : testing::Test, Yard {
+struct Refusals : YardTest {
     Entity car = spawn(sedan(), "Car");
 
     testing::AssertionResult refuses(const Components& components, ErrorCode code, std::string_view text) {

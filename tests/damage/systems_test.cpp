@@ -17,7 +17,7 @@ DamageDesc harmless() {
             .drag_gain = 0};
 }
 
-struct Systems : testing::Test, Yard {
+struct Systems : YardTest {
     /// From the side, on a wheel of a car that stands at the origin.
     void hit_wheel(Entity car, std::size_t wheel, float speed) {
         const float side = wheel % 2 == 0 ? 1 : -1;

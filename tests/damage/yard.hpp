@@ -49,6 +49,11 @@ struct Yard : Track {
     float to_collider(Entity entity, const Ray& ray) const;
 };
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): a fixture has to be a Test, and some tests need a second Yard.
+struct YardTest : testing::Test, Yard {
+    explicit YardTest(const WorldConfig& config = {.sleeping = false}) : Yard(config) {}
+};
+
 Bounds bounds_of(const Model& model);
 
 } // namespace crumple::test
