@@ -2,6 +2,7 @@
 #include "dent.hpp"
 #include "fleet.hpp"
 #include "structure.hpp"
+#include "vessel.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -22,6 +23,7 @@ constexpr std::string_view usage = R"(usage: crumple-bench [NAME...] [--json] [-
   structure        32 awake structures at rest, against Jolt's soft body
   structure-asleep the fleet with sleeping structures, against none
   structure-pileup 100 cars with structures, and the worst step
+  vessel           1,000 barges on waves, against a scalar loop
 )";
 
 constexpr std::size_t most_cars = 20'000;
@@ -44,8 +46,8 @@ std::size_t fleet_size(std::string_view name) {
 
 std::optional<Options> parse(std::span<char*> arguments) {
     constexpr std::array<std::string_view, 4> targets{"best", "scalar", "avx2", "avx512"};
-    const std::vector<std::string> all{"fleet",     "fleet-cylinder",   "dent",
-                                       "structure", "structure-asleep", "structure-pileup"};
+    const std::vector<std::string> all{
+        "fleet", "fleet-cylinder", "dent", "structure", "structure-asleep", "structure-pileup", "vessel"};
     Options options;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         const std::string_view argument = arguments[i];
@@ -67,6 +69,9 @@ std::optional<Options> parse(std::span<char*> arguments) {
 
 Status run(const std::string& name, Simd simd, Report& report) {
     fmt::print(stderr, "running {}\n", name);
+    if (name == "vessel") {
+        return vessel(simd, report);
+    }
     if (name == "dent") {
         return dent(CRUMPLE_DATA_DIR, simd, report);
     }

@@ -7,6 +7,7 @@
 #include <crumple/entity.hpp>
 #include <crumple/structure.hpp>
 #include <crumple/vehicle.hpp>
+#include <crumple/vessel.hpp>
 
 #include <optional>
 #include <string>
@@ -89,6 +90,7 @@ struct Components {
     std::optional<DetachablePart> part;
     std::optional<PathDriver> path_driver;
     std::optional<SoftBody> soft_body;
+    std::optional<Vessel> vessel;
 };
 
 /// Names a member of Components, in the same order.
@@ -104,6 +106,7 @@ enum class Component {
     part,
     path_driver,
     soft_body,
+    vessel,
 };
 
 } // namespace crumple

@@ -22,6 +22,12 @@ enum class EventKind {
     path_finished,     ///< `entity` has a PathDriver, which has stopped at the end of its path.
     structure_woke,    ///< `entity` has a SoftBody, which is about to be hit.
     structure_settled, ///< It is rigid again; `depth` is its crush.
+    vessel_breach,     ///< `compartment`, `point`; `other` is what made the hole.
+    vessel_flooded,    ///< `compartment` is full, or level with the sea.
+    vessel_crushed,
+    vessel_surfaced,
+    vessel_submerged,
+    vessel_capsized,
 };
 
 struct Event {
@@ -34,6 +40,7 @@ struct Event {
     float depth = 0;
     float force = 0; ///< The impulse, spread over a sixtieth of a second whatever the tick rate.
     float body_health = 0;
+    std::uint32_t compartment = 0; ///< Its place in the Vessel's list.
 };
 
 /// Two bodies that touch.

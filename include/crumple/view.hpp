@@ -19,6 +19,7 @@ struct Drawable {
     Affine transform;                   ///< To the world. It may mirror.
     std::optional<Color> tint;          ///< Multiplies the base colour of `tinted` materials.
     bool scenery = false;               ///< It is neither a moving body nor a part of one.
+    bool water = false;                 ///< It is the surface of the water, which has no entity.
 
     /// The meshes that differ from the model's. A repaired mesh stays listed, with its original vertices.
     std::span<const DeformedMesh> deformed;

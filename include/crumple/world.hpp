@@ -6,6 +6,7 @@
 #include <crumple/error.hpp>
 #include <crumple/events.hpp>
 #include <crumple/execution.hpp>
+#include <crumple/vessel_orders.hpp>
 #include <crumple/view.hpp>
 
 #include <cstdint>
@@ -27,6 +28,10 @@ struct WorldConfig {
     bool sleeping = true;
     bool fast_collisions = true;
     std::uint32_t max_awake_structures = 32; ///< Further crashes dent a lattice.
+    std::optional<float> water_level;        ///< Unset, it is 0 in a world with waves or a boat, and any other is dry.
+    float water_density = 1000;
+    Vec3 wind;
+    std::vector<Wave> waves;
 };
 
 struct EntityState {
@@ -122,6 +127,18 @@ public:
     /// Changes a vehicle as it drives. Its wheels, its chassis and its mass have to stay as they are.
     Status tune(Entity vehicle, const VehicleDesc& desc);
     Status reset(Entity vehicle, const VehicleReset& reset = {});
+
+    // Vessels
+
+    Status order(Entity vessel, const VesselOrder& order);
+    Result<VesselInfo> vessel_info(Entity vessel) const;
+    /// The lever that turns it upright at each heel, with the trim held level.
+    Result<std::vector<float>> righting_arms(Entity vessel, std::span<const float> heels) const;
+    /// How it sails in flat water at each angle to the true wind, with its heading held and its sails trimmed.
+    Result<std::vector<PolarPoint>> sail_polar(Entity vessel, float wind_speed, std::span<const float> angles) const;
+    /// Takes the place of the level and the waves, until it is given an empty one. No snapshot or hash covers it.
+    void set_water_surface(WaterSurface surface);
+    Result<float> water_height(float x, float z) const;
 
     // Damage
 

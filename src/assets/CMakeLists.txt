@@ -6,7 +6,7 @@ find_package(PNG REQUIRED)
 find_package(WebP REQUIRED)
 
 crumple_add_layer(assets
-    SOURCES baking.cpp fields.cpp image.cpp merging.cpp model_check.cpp model_file.cpp normals.cpp
+    SOURCES baking.cpp fields.cpp image.cpp merging.cpp model_check.cpp model_file.cpp normals.cpp plain_meshes.cpp
             gltf/accessors.cpp gltf/asset.cpp gltf/container.cpp gltf/draco.cpp gltf/hierarchy.cpp gltf/json.cpp
             gltf/links.cpp gltf/materials.cpp gltf/meshopt.cpp gltf/primitives.cpp gltf/reader.cpp gltf/scene.cpp
             gltf/writer.cpp
@@ -16,5 +16,5 @@ crumple_add_layer(assets
             WebP::webp)
 
 target_sources(crumple_assets PRIVATE
-    builtin.cpp builtin_builder.cpp builtin_wheel.cpp
+    builtin.cpp builtin_builder.cpp builtin_vessels.cpp builtin_wheel.cpp
     builtin_car.cpp builtin_car_fittings.cpp builtin_car_shape.cpp builtin_car_structure.cpp)

@@ -46,11 +46,16 @@ struct Builtin {
     Model (*make)();
 };
 
-constexpr std::array<Builtin, 5> builtins{{{"car_body", car_body_model},
-                                           {"cube", cube_model},
-                                           {"cylinder", cylinder_model},
-                                           {"sphere", sphere_model},
-                                           {"wheel", wheel_model}}};
+constexpr std::array<Builtin, 10> builtins{{{"car_body", car_body_model},
+                                            {"cube", cube_model},
+                                            {"cylinder", cylinder_model},
+                                            {"sphere", sphere_model},
+                                            {"wheel", wheel_model},
+                                            {"motorboat", motorboat_model},
+                                            {"ship", ship_model},
+                                            {"submarine", submarine_model},
+                                            {"sailboat", sailboat_model},
+                                            {"balloon", balloon_model}}};
 
 } // namespace
 

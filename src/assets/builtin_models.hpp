@@ -11,4 +11,11 @@ Model car_body_model();
 /// A right-hand wheel of radius 1: the axle is along X and the spokes are towards -X.
 Model wheel_model();
 
+/// Those of the vessel presets, with the bow towards +Z.
+Model motorboat_model();
+Model ship_model();
+Model submarine_model();
+Model sailboat_model();
+Model balloon_model();
+
 } // namespace crumple::assets

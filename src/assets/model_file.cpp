@@ -2,8 +2,10 @@
 #include "assets/gltf/reader.hpp"
 #include "assets/gltf/writer.hpp"
 #include "assets/model_check.hpp"
+#include "assets/plain_meshes.hpp"
 #include "core/error.hpp"
 #include "core/file.hpp"
+#include "core/names.hpp"
 
 namespace crumple {
 namespace {
@@ -23,6 +25,16 @@ std::string_view remedy_for(ErrorCode code) {
     }
 }
 
+Result<Model> read_model(std::string_view bytes, const fs::path& path, const fs::path& allowed_folder) {
+    if (same_name(path.extension().string(), ".obj")) {
+        return assets::read_obj(bytes);
+    }
+    if (same_name(path.extension().string(), ".stl")) {
+        return assets::read_stl(bytes);
+    }
+    return assets::gltf::read_model(bytes, {folder_of(path), allowed_folder});
+}
+
 } // namespace
 
 Result<Model> load_model(const fs::path& path) { return load_model(path, folder_of(path)); }
@@ -32,7 +44,7 @@ Result<Model> load_model(const fs::path& path, const fs::path& allowed_folder) {
         return assets::builtin_model(name.substr(assets::builtin_prefix.size()));
     }
     CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(path));
-    Result<Model> model = assets::gltf::read_model(bytes, {folder_of(path), allowed_folder});
+    Result<Model> model = read_model(bytes, path, allowed_folder);
     if (!model) {
         // The error's own path is left for the field that named this file.
         const Error& error = model.error();

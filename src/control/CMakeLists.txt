@@ -4,8 +4,9 @@ crumple_add_layer(control
     SOURCES assertions.cpp asset_commands.cpp command.cpp command_stream.cpp components.cpp controller.cpp
             damage_commands.cpp decode.cpp discovery_commands.cpp document.cpp encode.cpp entity_commands.cpp events.cpp
             golden.cpp history_commands.cpp json.cpp json_source.cpp json_syntax.cpp log.cpp paths.cpp scalars.cpp
-            scenario.cpp scene.cpp schema.cpp session.cpp structure_commands.cpp vehicle_commands.cpp world_commands.cpp
-    USES core assets world
+            scenario.cpp scene.cpp schema.cpp session.cpp structure_commands.cpp vehicle_commands.cpp vessel_commands.cpp
+            world_commands.cpp
+    USES core assets plot world
     PRIVATE nlohmann_json::nlohmann_json)
 # None of it is on the path of a step, and it compiles in half the time this way.
 target_compile_options(crumple_control PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

@@ -51,12 +51,13 @@ template <class T> Result<Json> as_json(const World& world, const Result<T>& val
 
 // What a component measures, as opposed to what it was given.
 Result<Json> measurements(const World& world, Entity entity, std::string_view component) {
-    static constexpr std::array<std::string_view, 4> names{"Vehicle", "VehicleDamage", "Body", "Transform3D"};
+    static constexpr std::array<std::string_view, 5> names{"Vehicle", "VehicleDamage", "Vessel", "Body", "Transform3D"};
     CRUMPLE_TRY_ASSIGN(const std::size_t index,
                        to_index(component, names, ErrorCode::unknown_component, "component with features"));
     switch (index) {
     case 0: return as_json(world, world.telemetry(entity));
     case 1: return as_json(world, world.damage(entity));
+    case 2: return as_json(world, world.vessel_info(entity));
     default: return as_json(world, world.state(entity));
     }
 }

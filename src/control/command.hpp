@@ -78,6 +78,7 @@ struct CommandGroup {
 CommandGroup world_commands();
 CommandGroup entity_commands();
 CommandGroup vehicle_commands();
+CommandGroup vessel_commands();
 CommandGroup damage_commands();
 CommandGroup structure_commands();
 CommandGroup history_commands();

@@ -55,7 +55,10 @@ Result<ComponentChanges> decode_components(const Context& context, const Json& j
     if (const auto& mesh = changes.changed.deformable_mesh; mesh && mesh->overrides) {
         bases.deformable_mesh = {.overrides = deform_under(changes.changed, world, entity)};
     }
-    if (bases.vehicle || bases.deformable_mesh) {
+    if (const auto& vessel = changes.changed.vessel; vessel && vessel->preset) {
+        bases.vessel = vessel_preset(*vessel->preset);
+    }
+    if (bases.vehicle || bases.deformable_mesh || bases.vessel) {
         CRUMPLE_TRY_ASSIGN(changes.changed, patched(context, json, bases, bases));
     }
     return changes;

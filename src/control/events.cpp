@@ -10,6 +10,12 @@ std::optional<std::string> name_in(const World& world, Entity entity) {
     return name ? std::optional(*std::move(name)) : std::nullopt;
 }
 
+std::optional<std::string> compartment_of(const World& world, const Event& event) {
+    const Result<Components> has = world.components(event.entity);
+    const bool is_there = has && has->vessel && event.compartment < has->vessel->compartments.size();
+    return is_there ? std::optional(has->vessel->compartments[event.compartment].name) : std::nullopt;
+}
+
 EventReport report_of(const World& world, const Event& event, const std::string& name) {
     EventReport report{.event = event.kind, .frame = event.frame, .entity = name};
     switch (event.kind) {
@@ -31,7 +37,16 @@ EventReport report_of(const World& world, const Event& event, const std::string&
         break;
     case EventKind::joint_broken: report.other = name_in(world, event.other); break;
     case EventKind::structure_settled: report.depth = event.depth; break;
+    case EventKind::vessel_breach:
+        report.other = name_in(world, event.other);
+        report.point = event.point;
+        [[fallthrough]];
+    case EventKind::vessel_flooded: report.compartment = compartment_of(world, event); break;
     case EventKind::structure_woke:
+    case EventKind::vessel_crushed:
+    case EventKind::vessel_surfaced:
+    case EventKind::vessel_submerged:
+    case EventKind::vessel_capsized:
     case EventKind::path_finished:
     case EventKind::vehicle_repaired:
     case EventKind::body_repaired: break;
@@ -53,7 +68,8 @@ Type EventReport::table() {
         field<&T::depth>("depth", "m", unbounded, "Of an impact's dent."),
         field<&T::force>("force", "N", unbounded, "Of an impact, or of the hit that tore a part off."),
         field<&T::point>("point", "m", unbounded, "Of an impact, in the world."),
-        field<&T::body_health>("body_health", "After an impact, from 1 down to 0."));
+        field<&T::body_health>("body_health", "After an impact, from 1 down to 0."),
+        field<&T::compartment>("compartment", "The one that was breached or has flooded."));
 }
 
 void EventQueue::take_from(World& world) {

@@ -18,6 +18,7 @@ struct EventReport {
     std::optional<float> speed, depth, force;
     std::optional<Vec3> point;
     std::optional<float> body_health;
+    std::optional<std::string> compartment;
 
     static Type table();
 };

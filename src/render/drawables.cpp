@@ -77,7 +77,8 @@ Result<std::vector<RenderItem>> DrawableInstances::sync(Instances& instances, st
         if (!id) {
             return within("drawables[" + std::to_string(items.size()) + "]", id.error());
         }
-        items.push_back({*id, drawable.transform, drawable.tint, drawable.scenery && is_plain(*drawable.model)});
+        items.push_back(
+            {*id, drawable.transform, drawable.tint, drawable.scenery && !drawable.water && is_plain(*drawable.model)});
     }
     // Removing comes last, so that a model stays uploaded when its only user is dented for the first time.
     std::erase_if(entries_,
@@ -90,7 +91,8 @@ Result<Camera> default_camera(const Instances& instances, std::span<const Drawab
     const bool all_still = std::ranges::all_of(drawables, &Drawable::scenery);
     std::vector<RenderItem> framed;
     for (std::size_t i = 0; i < drawables.size(); ++i) {
-        if (options.subject ? drawables[i].entity == options.subject : all_still || !drawables[i].scenery) {
+        if (options.subject ? drawables[i].entity == options.subject
+                            : !drawables[i].water && (all_still || !drawables[i].scenery)) {
             framed.push_back(items[i]);
         }
     }

@@ -4,6 +4,7 @@
 #include "world/health.hpp"
 #include "world/parts.hpp"
 #include "world/structures.hpp"
+#include "world/vessels.hpp"
 
 namespace crumple::world {
 namespace {
@@ -104,9 +105,10 @@ void build_body(Simulation& sim, Index index, const physics::Motion& motion) {
     if (const VehicleDesc* desc = record.vehicle()) {
         object.vehicle = sim.state.fleet.add(*desc, record.tire_files, index);
     }
+    launch(sim, index, motion.pose);
     renew_scars(sim, index);
     restart_structure(sim, index);
-    const physics::BodyDef def = present_def(sim, index);
+    const physics::BodyDef def = with_water_aboard(sim, index, present_def(sim, index));
     const bool fixed = def.kind == BodyKind::fixed;
     sim.scene->add_body(index, def, fixed ? physics::Motion{motion.pose} : motion);
     fit_vehicle(sim, index, def);
@@ -124,6 +126,7 @@ void destroy_body(Simulation& sim, Index index) {
         sim.state.fleet.remove(*object.vehicle);
         object.vehicle.reset();
     }
+    scrap(sim, index);
     sim.state.episodes.forget(index);
     forget_structure(sim, index);
     sim.scene->remove_body(index);
@@ -131,7 +134,7 @@ void destroy_body(Simulation& sim, Index index) {
 
 void refit_body(Simulation& sim, Index index) {
     if (sim.record(index).is_dynamic()) {
-        const physics::BodyDef def = present_def(sim, index);
+        const physics::BodyDef def = with_water_aboard(sim, index, present_def(sim, index));
         sim.scene->change_body(index, def);
         fit_vehicle(sim, index, def);
     }
@@ -140,6 +143,7 @@ void refit_body(Simulation& sim, Index index) {
 void move_body(Simulation& sim, Index index, const physics::Motion& motion) {
     const Pose from_world = inverse(sim.scene->motion(index).pose);
     sim.scene->set_motion(index, motion);
+    forget_wake(sim, index);
     for (const Index part : sim.object(index).parts) {
         if (sim.object(part).mount->phase == PartPhase::swinging) {
             Pose pose = motion.pose * (from_world * sim.scene->motion(part).pose);

@@ -1,19 +1,28 @@
 // The tables of what the world's calls take and give.
 #include "world/fields.hpp"
 
+#include "vessel/rules.hpp"
+
 namespace crumple {
 
 const Type& describe(Tag<WorldConfig>) {
     using T = WorldConfig;
-    static const Type type = record<T>(
-        "WorldConfig", field<&T::tick_rate>("tick_rate", "Hz", {20, 2000}, "Steps in a simulated second."),
-        field<&T::gravity>("gravity", "m/s²", {-1000, 1000}, "The acceleration of free fall."),
-        field<&T::sleeping>("sleeping", "Whether bodies at rest stop being simulated."),
-        field<&T::fast_collisions>("fast_collisions",
-                                   "Whether fast bodies are swept, so that they cannot pass through thin things."),
-        field<&T::max_awake_structures>(
-            "max_awake_structures", "", {0, 1e6},
-            "How many on_impact structures may be awake at once. Further crashes dent a lattice."));
+    static const Type type =
+        record<T>(
+            "WorldConfig", field<&T::tick_rate>("tick_rate", "Hz", {20, 2000}, "Steps in a simulated second."),
+            field<&T::gravity>("gravity", "m/s²", {-1000, 1000}, "The acceleration of free fall."),
+            field<&T::sleeping>("sleeping", "Whether bodies at rest stop being simulated."),
+            field<&T::fast_collisions>("fast_collisions",
+                                       "Whether fast bodies are swept, so that they cannot pass through thin things."),
+            field<&T::max_awake_structures>(
+                "max_awake_structures", "", {0, 1e6},
+                "How many on_impact structures may be awake at once. Further crashes dent a lattice."),
+            field<&T::water_level>("water_level", "m", coordinate,
+                                   "Unset, it is 0 in a world with waves or a boat, and any other is dry."),
+            field<&T::water_density>("water_density", "kg/m³", vessel::water_densities, "The sea's is 1025."),
+            field<&T::wind>("wind", "m/s", vessel::wind_speeds, "The velocity of the air, for vessels."),
+            field<&T::waves>("waves", "Up to 16, which add up."))
+            .checked_by<T, vessel::check_waves<T>>();
     return type;
 }
 
@@ -55,10 +64,11 @@ const Type& describe(Tag<VehicleReset>) {
 }
 
 const Type& describe(Tag<EventKind>) {
-    static const Type type =
-        enumeration<EventKind>({"vehicle_impact", "body_impact", "vehicle_repaired", "body_repaired", "part_detached",
-                                "part_unlatched", "wheel_detached", "part_expired", "body_deformed", "joint_broken",
-                                "path_finished", "structure_woke", "structure_settled"});
+    static const Type type = enumeration<EventKind>(
+        {"vehicle_impact", "body_impact", "vehicle_repaired", "body_repaired", "part_detached", "part_unlatched",
+         "wheel_detached", "part_expired", "body_deformed", "joint_broken", "path_finished", "structure_woke",
+         "structure_settled", "vessel:breach", "vessel:flooded", "vessel:crushed", "vessel:surfaced",
+         "vessel:submerged", "vessel:capsized"});
     return type;
 }
 

@@ -113,8 +113,9 @@ const Type& describe(Tag<Components>) {
         field<&T::deformable_mesh>("DeformableMesh", "Shows dents on its mesh."),
         field<&T::part>("DetachablePart", "Rides on another entity until a hit tears it off."),
         field<&T::path_driver>("PathDriver", "Drives its vehicle along a path."),
-        field<&T::soft_body>(
-            "SoftBody", "Nodes and beams, which crumple or wobble. `{}` on a vehicle is a car's crash structure."));
+        field<&T::soft_body>("SoftBody",
+                             "Nodes and beams, which crumple or wobble. `{}` on a vehicle is a car's crash structure."),
+        field<&T::vessel>("Vessel", "A boat, submarine or balloon, which brings its own body."));
     return type;
 }
 

@@ -142,7 +142,7 @@ Index spawn(Simulation& sim, const RecordPtr& record) {
     sim.state.names.edit().emplace(record->name, index);
 
     if (record->has_own_body()) {
-        build_body(sim, index, {pose});
+        build_body(sim, index, {pose, record->design ? record->design->desc.velocity : Vec3{}});
     }
     if (record->components.part) {
         place_part(sim, index, pose, record->components.transform.has_value(), {});
@@ -171,7 +171,8 @@ void change(Simulation& sim, Index index, const RecordPtr& record, Changes chang
         unmount_part(sim, index);
     }
 
-    if (changes.has(Component::body) || changes.has(Component::vehicle) || (reshaped && record->has_own_body())) {
+    if (changes.has(Component::body) || changes.has(Component::vehicle) || changes.has(Component::vessel) ||
+        (reshaped && record->has_own_body())) {
         rebuild_body(sim, index, record, motion);
     } else {
         sim.edit(index).record = record;

@@ -6,6 +6,7 @@
 #include "physics/fields.hpp"
 #include "soft/fields.hpp"
 #include "vehicle/fields.hpp"
+#include "vessel/fields.hpp"
 
 #include <crumple/world.hpp>
 

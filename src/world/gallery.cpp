@@ -7,6 +7,7 @@
 #include "world/cutouts.hpp"
 #include "world/debris.hpp"
 #include "world/parts.hpp"
+#include "world/water.hpp"
 
 #include <atomic>
 
@@ -180,6 +181,7 @@ std::span<const Drawable> Gallery::draw(const Simulation& sim) {
             draw_entity(sim, index);
         }
     }
+    draw_water(sim, drawables_);
     const auto is_stale = [&](const auto& entry) { return entry.second.last_drawn != round_; };
     std::erase_if(wrecks_, is_stale);
     std::erase_if(prints_, is_stale);

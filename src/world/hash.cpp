@@ -55,6 +55,14 @@ std::uint64_t hash(const State& state, const physics::Scene& scene) {
     for (const soft::Awake& structure : state.awake) {
         soft::hash(structure, hasher);
     }
+    for (const Boat& boat : state.boats) {
+        hasher.add(boat.mass);
+        vessel::hash(boat.state, hasher);
+    }
+    for (const auto& [index, share] : state.swamped) {
+        hasher.add(index);
+        hasher.add(share);
+    }
     scene.hash(hasher);
     return hasher.value();
 }

@@ -5,6 +5,7 @@
 #include "world/editing.hpp"
 #include "world/parts.hpp"
 #include "world/structures.hpp"
+#include "world/vessels.hpp"
 
 namespace crumple::world {
 namespace {
@@ -30,6 +31,7 @@ void take_damage(Simulation& sim, Index index, const damage::Strike& strike, Ent
                           strike, other);
     event.speed = strike.speed - record.damage->speed_threshold;
     event.depth = after->impacts.back().depth;
+    tear_hull(sim, index, strike, after->impacts.back(), other);
     for (std::size_t i = 0; i < after->wheels.size(); ++i) {
         if (before->wheels[i].attached && !after->wheels[i].attached) {
             lose_wheel(sim, index, i);
@@ -150,6 +152,7 @@ void recall_debris(Simulation& sim, Index index) {
 }
 
 void repair(Simulation& sim, Index index) {
+    bail_out(sim, index);
     recall_debris(sim, index);
     sim.state.episodes.forget(index);
     renew_scars(sim, index);

@@ -4,6 +4,7 @@
 #include "assets/tire_file.hpp"
 #include "core/error.hpp"
 #include "physics/fields.hpp"
+#include "vessel/fields.hpp"
 
 #include <fmt/format.h>
 
@@ -156,6 +157,24 @@ soft::LayoutPtr Library::layout(const deform::PiecesPtr& pieces, deform::Index3 
         known = soft::lay_out(pieces, resolution);
     }
     return known;
+}
+
+Result<vessel::HullPtr> Library::hull(const HullDesc& desc, Vec3 scale) {
+    Hasher key;
+    key.add(hash_of(desc));
+    std::shared_ptr<const Model> source;
+    if (!desc.model.empty()) {
+        CRUMPLE_TRY_ASSIGN(source, within("model", model(desc.model)));
+        key.add(models_[desc.model].reading);
+        key.add(scale);
+    }
+    if (const auto known = hulls_.find(key.value()); known != hulls_.end()) {
+        return known->second;
+    }
+    CRUMPLE_TRY_ASSIGN(const vessel::HullPtr made,
+                       source ? vessel::model_hull(desc, *source, scale) : vessel::box_hull(desc.size, desc.cells));
+    std::erase_if(hulls_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    return hulls_[key.value()] = made;
 }
 
 // Once it has doubled in size, it lets go of what no entity uses.

@@ -5,6 +5,7 @@
 #include "deform/pieces.hpp"
 #include "physics/solid.hpp"
 #include "soft/layout.hpp"
+#include "vessel/hull.hpp"
 
 #include <crumple/model.hpp>
 
@@ -28,6 +29,7 @@ public:
     Result<physics::SolidPtr> solid(const Shape& shape, const ShapeUse& use, Hasher& hasher);
     Result<deform::PiecesPtr> pieces(const Shape& shape, Vec3 scale);
     soft::LayoutPtr layout(const deform::PiecesPtr& pieces, deform::Index3 resolution);
+    Result<vessel::HullPtr> hull(const HullDesc& desc, Vec3 scale);
 
 private:
     template <class T> struct File {
@@ -57,6 +59,7 @@ private:
     std::map<std::uint64_t, Built> solids_;
     std::map<std::uint64_t, deform::PiecesPtr> pieces_;
     std::map<std::pair<const deform::Pieces*, deform::Index3>, soft::LayoutPtr> layouts_;
+    std::map<std::uint64_t, vessel::HullPtr> hulls_;
     std::uint64_t readings_ = 0;
     std::size_t trim_at_ = 0;
 };

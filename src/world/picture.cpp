@@ -22,12 +22,25 @@ Result<Picture> make_picture(const MeshRenderer& renderer, Library& library, std
     return Picture{renderer, model, std::move(shown)};
 }
 
+/// A vessel that has no other picture shows its hull, or the whole of the model that the hull is in.
+MeshRenderer hull_renderer(const HullDesc& hull, Vec3 scale) {
+    if (!hull.model.empty()) {
+        return {.model = hull.model, .placement{hull.position, hull.rotation, hull.scale}};
+    }
+    return {.model = "builtin:cube",
+            .base_color = Color{0.55f, 0.2f, 0.08f},
+            .placement{.scale = scaled(hull.size, {1 / scale.x, 1 / scale.y, 1 / scale.z})}};
+}
+
 Result<std::optional<Picture>> body_picture(const Components& has, Library& library) {
     const bool own_source = has.deformable_mesh && !has.deformable_mesh->source.empty();
-    if (!has.mesh_renderer && !own_source) {
+    if (!has.mesh_renderer && !own_source && !has.vessel) {
         return std::optional<Picture>();
     }
     MeshRenderer renderer = has.mesh_renderer.value_or(MeshRenderer{});
+    if (!has.mesh_renderer && !own_source) {
+        renderer = hull_renderer(has.vessel->hull, has.transform.value_or(Transform3D{}).scale);
+    }
     if (own_source) {
         CRUMPLE_TRY(within("DeformableMesh.source", library.model(has.deformable_mesh->source)));
         renderer.model = has.deformable_mesh->source;

@@ -5,6 +5,7 @@
 #include "world/drivers.hpp"
 #include "world/fields.hpp"
 #include "world/structures.hpp"
+#include "world/vessels.hpp"
 
 #include <fmt/format.h>
 
@@ -22,7 +23,7 @@ Status check_bending(const Components& has) {
     if (has.body && has.body->sensor) {
         return fail(ErrorCode::component, name, "cannot go on a sensor, which nothing pushes on");
     }
-    if (!has.vehicle && (!has.body || has.body->kind != BodyKind::dynamic)) {
+    if (!has.vehicle && !has.vessel && (!has.body || has.body->kind != BodyKind::dynamic)) {
         return fail(ErrorCode::component, name, "needs a Vehicle or a Dynamic body");
     }
     return {};
@@ -40,7 +41,7 @@ Status check_combination(const Components& has) {
         return fail(ErrorCode::component, "VehicleDamage",
                     "cannot go with DetachablePart: it belongs on the part's carrier");
     }
-    if (has.joint && !has.body && !has.vehicle) {
+    if (has.joint && !has.body && !has.vehicle && !has.vessel) {
         return fail(ErrorCode::component, "Joint", "needs a Body or a Vehicle on the same entity");
     }
     if (has.damage && has.body && has.body->kind != BodyKind::dynamic) {
@@ -61,7 +62,12 @@ struct Equivalent {
     std::optional<MassProperties> mass;
 };
 
-std::optional<Equivalent> equivalent_body(const Components& has) {
+std::optional<Equivalent> equivalent_body(const Record& record) {
+    const Components& has = record.components;
+    if (has.vessel) {
+        return has.body ? Equivalent{*has.body, "Body", "shape", record.design->dry}
+                        : Equivalent{{.shape = record.design->hull->collider}, "Vessel", "hull", record.design->dry};
+    }
     if (has.vehicle) {
         const VehicleDesc& desc = *has.vehicle->overrides;
         const Shape box = CompoundShape{{{BoxShape{desc.chassis_half_extents}, {0, -desc.com_drop, 0}}}};
@@ -187,7 +193,10 @@ Result<RecordPtr> make_record(std::string name, Components components, Library& 
 
     auto record = std::make_shared<Record>(Record{std::move(name), std::move(components)});
     Hasher hasher;
-    if (const std::optional<Equivalent> source = equivalent_body(record->components)) {
+    if (record->components.vessel) {
+        CRUMPLE_TRY(design_vessel(*record, library, hasher));
+    }
+    if (const std::optional<Equivalent> source = equivalent_body(*record)) {
         CRUMPLE_TRY(within(source->path, build_body(*source, library, *record, hasher)));
         record->geometry = hasher.value();
     }

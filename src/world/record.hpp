@@ -9,6 +9,7 @@
 #include "physics/scene.hpp"
 #include "soft/recipe.hpp"
 #include "vehicle/compile.hpp"
+#include "vessel/design.hpp"
 #include "world/library.hpp"
 #include "world/picture.hpp"
 
@@ -32,6 +33,7 @@ struct Record {
     vehicle::TireFiles tire_files;
     std::optional<driver::Route> route; ///< With PathDriver, as is `car`.
     driver::Car car;
+    vessel::DesignPtr design; ///< With Vessel.
     /// Fitted to the hull. Unset until the entity has both VehicleDamage and a body.
     std::optional<DamageDesc> damage;
     Looks looks;
@@ -39,7 +41,7 @@ struct Record {
     bool is_lost_wheel = false;
 
     const VehicleDesc* vehicle() const { return components.vehicle ? &*components.vehicle->overrides : nullptr; }
-    bool has_own_body() const { return components.body || components.vehicle; }
+    bool has_own_body() const { return components.body || components.vehicle || components.vessel; }
     bool is_dynamic() const { return has_own_body() && body->kind == BodyKind::dynamic; }
     Vec3 scale() const { return components.transform ? components.transform->scale : Vec3{1, 1, 1}; }
     damage::Target damage_target() const { return {*damage, hull, wheel_anchors}; }

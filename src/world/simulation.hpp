@@ -3,6 +3,7 @@
 
 #include "soft/stepper.hpp"
 #include "vehicle/stepper.hpp"
+#include "vessel/step.hpp"
 #include "world/gallery.hpp"
 #include "world/nearness.hpp"
 #include "world/state.hpp"
@@ -11,9 +12,12 @@ namespace crumple::world {
 
 struct Simulation {
     explicit Simulation(const Execution& execution)
-        : jobs(execution), stepper(execution.simd), soft_stepper(execution.simd), gallery(execution.simd) {}
+        : jobs(execution), simd(execution.simd), stepper(execution.simd), soft_stepper(execution.simd),
+          gallery(execution.simd) {}
 
     Jobs jobs;
+    Simd simd;
+    WaterSurface water_surface;
     State state;
     std::unique_ptr<physics::Scene> scene;
 
@@ -30,6 +34,8 @@ struct Simulation {
     Gallery gallery;
     std::vector<damage::Push> pushes;
     std::vector<damage::Episode> finished;
+    std::vector<vessel::Outcome> outcomes; ///< For each boat.
+    mutable std::vector<vessel::Ripple> ripples;
     physics::SavedScene empty_scene;
 
     float dt() const { return 1 / state.config.tick_rate; }

@@ -8,6 +8,7 @@
 #include "driver/driver.hpp"
 #include "soft/awake.hpp"
 #include "vehicle/fleet.hpp"
+#include "vessel/state.hpp"
 #include "world/record.hpp"
 
 #include <crumple/world.hpp>
@@ -72,6 +73,14 @@ struct Structured {
     bool stays_soft = false;
 };
 
+/// A vessel of any kind.
+struct Boat {
+    Index index = 0;
+    float mass = 0; ///< kg, in the last step.
+    vessel::DesignPtr design;
+    vessel::State state;
+};
+
 struct Registry {
     std::vector<Object> objects;
     std::set<Index> vacant;
@@ -90,6 +99,8 @@ struct State {
     std::vector<Driver> drivers; ///< In order of index, as are the next two.
     CopyOnWrite<std::vector<Structured>> structured;
     std::vector<soft::Awake> awake;
+    std::vector<Boat> boats;        ///< In order of index.
+    std::map<Index, float> swamped; ///< The share of its air that each wet car has lost.
 };
 
 std::uint64_t hash(const State& state, const physics::Scene& scene);

@@ -5,6 +5,8 @@
 #include "world/joints.hpp"
 #include "world/simulation.hpp"
 #include "world/structures.hpp"
+#include "world/vessels.hpp"
+#include "world/water.hpp"
 
 #include "core/error.hpp"
 
@@ -16,8 +18,11 @@ Status step(Simulation& sim) {
 
     drive_paths(sim);
     brake_trailers(sim);
+    wade_vehicles(sim);
+    float_vessels(sim);
     const Proximity& near = sim.nearness.find(*sim.scene, state.fleet, !state.structured->empty(), dt);
     sim.stepper.step(state.fleet, *sim.scene, near, {dt, state.config.gravity}, sim.jobs);
+    push_vessels(sim);
     step_structures(sim, near);
     CRUMPLE_TRY(sim.scene->step(dt));
     sim.departed.clear();

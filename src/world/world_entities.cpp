@@ -45,7 +45,7 @@ Result<world::Changes> apply_changes(Components& held, const Components& given, 
             changes.add(component);
         }
     }
-    static_assert(member_count<Components>() == 11);
+    static_assert(member_count<Components>() == 12);
     overlay(held.transform, given.transform, Component::transform, changes);
     overlay(held.mesh_renderer, given.mesh_renderer, Component::mesh_renderer, changes);
     overlay(held.body, given.body, Component::body, changes);
@@ -57,6 +57,7 @@ Result<world::Changes> apply_changes(Components& held, const Components& given, 
     overlay(held.part, given.part, Component::part, changes);
     overlay(held.path_driver, given.path_driver, Component::path_driver, changes);
     overlay(held.soft_body, given.soft_body, Component::soft_body, changes);
+    overlay(held.vessel, given.vessel, Component::vessel, changes);
     return changes;
 }
 

@@ -1,0 +1,17 @@
+// Balloons. What is in an envelope is an ideal gas at the pressure of the air outside.
+#pragma once
+
+#include "vessel/equations.hpp"
+
+namespace crumple::vessel {
+
+Air air_around(const EnvelopeDesc& desc, const Pose& pose);
+
+EnvelopeState inflated(const EnvelopeDesc& desc, const Air& air);
+
+EnvelopeInfo envelope_info(const EnvelopeDesc& desc, const EnvelopeState& state, const Air& air, float gravity);
+
+/// Heats, cools and vents it for a step, and adds its lift, drag and inertia.
+void fly(const EnvelopeDesc& desc, EnvelopeState& state, const Surroundings& around, Equations& equations);
+
+} // namespace crumple::vessel

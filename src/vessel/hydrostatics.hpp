@@ -1,0 +1,32 @@
+// Water at rest, outside a hull and inside it.
+#pragma once
+
+#include "vessel/immersion.hpp"
+#include "vessel/state.hpp"
+
+namespace crumple::vessel {
+
+/// A volume that lies under a plane, in the vessel's frame.
+struct Pool {
+    Vec3 up;
+    float level = 0; ///< Along `up`.
+    Vec3 center;
+    float inertia = 0; ///< m⁴, of its surface about the fore-and-aft axis.
+
+    float depth(Vec3 at) const { return std::max(0.0f, level - dot(up, at)); }
+};
+
+/// The water in each compartment, with its surface square to `up` unless it is `sloshing`.
+void find_pools(const Design& design, const State& state, Vec3 up, bool sloshing, Simd simd, std::vector<Pool>& pools);
+
+/// The vessel with the water in its tanks and in those pools.
+MassProperties loaded(const Design& design, const State& state, std::span<const Pool> pools, float density);
+/// The same, with all the water at rest.
+MassProperties loaded(const Design& design, const State& state, Vec3 up, const Surroundings& around);
+
+Stability stability(const Design& design, const State& state, const Surroundings& around);
+
+Result<std::vector<float>> righting_arms(const Design& design, const State& state, const Surroundings& around,
+                                         std::span<const float> heels);
+
+} // namespace crumple::vessel

@@ -1,0 +1,91 @@
+// Everything about a vessel that a later step depends on, apart from its motion. A copy of it is a snapshot.
+#pragma once
+
+#include "core/hash.hpp"
+#include "vessel/design.hpp"
+#include "vessel/surroundings.hpp"
+
+#include <crumple/vessel_orders.hpp>
+
+namespace crumple::vessel {
+
+/// A velocity, or a change of one.
+struct Twist {
+    Vec3 linear, angular;
+};
+
+// Stores are doubles, since a step can move less than a float's last digit into or out of a large one.
+
+struct TankState {
+    double volume = 0;
+    float wanted = 0; ///< m³
+    float rate = 0;
+};
+
+struct Flood {
+    double volume = 0;
+    float tilt = 0; ///< Of sloshing water: the X of its surface's normal.
+    float tilt_rate = 0;
+};
+
+struct Hole {
+    Breach breach;
+    std::size_t compartment = 0;
+};
+
+struct EnvelopeState {
+    double temperature = 0;
+    double moles = 0; ///< Of a gas. Hot air always fills its envelope.
+    float burner = 0, vent = 0;
+};
+
+struct ThrusterState {
+    float command = 0;
+    float source = 0; ///< N or N m, when `has_source`.
+    std::uint32_t has_source = 0;
+    float thrust = 0, speed = 0;
+    float shaft_speed = 0, shaft_load = 0;
+};
+
+struct FoilState {
+    float angle = 0;
+    float trim = -1; ///< Negative while the angle is fixed.
+    float lift = 0, drag = 0;
+};
+
+/// What holds of a vessel, as bits. Each is reported when it comes to hold.
+namespace condition {
+inline constexpr std::uint32_t afloat = 1, submerged = 2, capsized = 4, crushed = 8;
+} // namespace condition
+
+/// The velocity that a step left a vessel with. Whatever differs at the next step is the work of others.
+struct Wake {
+    Twist velocity;
+    Vec3 center;                ///< The point of the vessel that `velocity` is of.
+    Vec3 change;                ///< m/s, in that step.
+    std::uint32_t is_known = 0; ///< Not before the first step, nor after the vessel is moved by hand.
+};
+
+struct State {
+    MassProperties dry; ///< With any parts that it carries.
+    std::vector<TankState> tanks;
+    std::vector<Flood> floods;
+    std::vector<Hole> holes;
+    std::vector<EnvelopeState> envelopes;
+    std::vector<ThrusterState> thrusters;
+    std::vector<FoilState> foils;
+    std::uint64_t open_doors = 0, flooded = 0; ///< A bit for each.
+    std::uint32_t conditions = 0;
+    Vec3 force, torque; ///< Held for the next step: in the world's axes, about the vessel's origin.
+    Wake wake;
+
+    bool is_crushed() const { return (conditions & condition::crushed) != 0; }
+};
+
+constexpr std::uint64_t bit(std::size_t index) { return std::uint64_t{1} << index; }
+
+State initial_state(const Design& design, const Pose& pose);
+
+void hash(const State& state, Hasher& hasher);
+
+} // namespace crumple::vessel

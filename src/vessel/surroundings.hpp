@@ -1,0 +1,62 @@
+// The water and the air at one moment.
+#pragma once
+
+#include "core/vector.hpp"
+
+#include <crumple/execution.hpp>
+#include <crumple/vessel.hpp>
+
+#include <array>
+#include <span>
+
+namespace crumple::vessel {
+
+inline constexpr float sea_level_pressure = 101325; // Pa
+inline constexpr float gas_constant = 8.31432f;     // J/(mol K), as the standard atmosphere has it
+inline constexpr float air_molar_mass = 0.0289644f; // kg/mol
+
+struct Air {
+    float temperature = 0; ///< K
+    float pressure = 0;    ///< Pa
+    float density = 0;     ///< kg/m³
+};
+
+/// The US Standard Atmosphere of 1976, from 5 km below the sea to 86 km above it, and constant beyond.
+Air standard_atmosphere(float altitude);
+
+/// A wave at one moment: its height is `amplitude` sin(`kx` x + `kz` z + `phase`).
+struct Ripple {
+    float amplitude, kx, kz, phase;
+};
+
+struct Sea {
+    float level = 0;
+    std::span<const Ripple> ripples;
+    const WaterSurface* surface = nullptr; ///< The host's, in place of those two.
+    double time = 0;
+
+    bool is_flat() const { return ripples.empty() && surface == nullptr; }
+    /// The water is nowhere further from `level` than this.
+    float reach() const;
+    float height(float x, float z) const;
+    float depth(Vec3 point) const { return height(point.x, point.z) - point.y; }
+};
+
+/// Reuses the memory of `ripples`.
+void freeze(std::span<const Wave> waves, float gravity, double time, std::vector<Ripple>& ripples);
+
+/// The phase over a place, within ±π however far out that is.
+float phase_at(const Ripple& ripple, float x, float z);
+
+struct Surroundings {
+    Sea sea;
+    float water_density = 1000;
+    Vec3 gravity;
+    Vec3 wind;
+    Simd simd = Simd::scalar;
+};
+
+/// How hard gravity pulls towards the water, which stays level whichever way it points.
+constexpr float downwards(Vec3 gravity) { return std::max(0.0f, -gravity.y); }
+
+} // namespace crumple::vessel
