@@ -129,7 +129,8 @@ Result<Json> entities_of(const World& world, const Context& context) {
         CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(entity));
         SceneEntity saved{.components = {encode_components(context, components)}};
         if (components.body || components.vehicle || components.vessel) {
-            saved.linear_velocity = unless_zero(state.linear_velocity);
+            // A vessel at rest says so, or it would set off again with the velocity in its description.
+            saved.linear_velocity = components.vessel ? state.linear_velocity : unless_zero(state.linear_velocity);
             saved.angular_velocity = unless_zero(state.angular_velocity);
         }
         if (const Result<VehicleInput> input = world.input(entity)) {

@@ -37,6 +37,11 @@ void place_part(Simulation& sim, Index part, const Pose& pose, bool given, const
     }
 }
 
+/// A vessel takes it once, when the entity becomes one.
+Vec3 starting_velocity(const Record& before, const Record& after) {
+    return after.design && !before.design ? after.design->desc.velocity : Vec3{};
+}
+
 /// Replaces an entity's body, and puts back the joints that still have a body to hold.
 void rebuild_body(Simulation& sim, Index index, const RecordPtr& record, const physics::Motion& motion) {
     std::vector<Index> holders;
@@ -142,7 +147,7 @@ Index spawn(Simulation& sim, const RecordPtr& record) {
     sim.state.names.edit().emplace(record->name, index);
 
     if (record->has_own_body()) {
-        build_body(sim, index, {pose, record->design ? record->design->desc.velocity : Vec3{}});
+        build_body(sim, index, {pose, starting_velocity({}, *record)});
     }
     if (record->components.part) {
         place_part(sim, index, pose, record->components.transform.has_value(), {});
@@ -162,6 +167,7 @@ void change(Simulation& sim, Index index, const RecordPtr& record, Changes chang
     const bool reshaped = before->geometry != record->geometry;
     physics::Motion motion = motion_of(sim, index);
     motion.pose = moved ? described_pose(*record) : motion.pose;
+    motion.linear_velocity += starting_velocity(*before, *record);
 
     if (changes.has(Component::joint)) {
         remove_joint(sim, index);
