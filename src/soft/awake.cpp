@@ -40,7 +40,8 @@ Vec3 catch_up(Awake& structure, const physics::Scene& scene) {
 }
 
 Wreck wreck_of(const Body& body) {
-    return {squeeze_of(body), broken_beams(body), body.plastic, body.damped + elastic_energy(body) + bulk_of(body).unrest};
+    return {squeeze_of(body), broken_beams(body), body.plastic,
+            body.damped + elastic_energy(body) + bulk_of(body).unrest};
 }
 
 MassProperties squeezed(const MassProperties& mass, const Affine& squeeze) {

@@ -68,7 +68,8 @@ Mat3 inverse_of_any_size(const Mat3& m) {
 
 Body make_body(const std::shared_ptr<const Truss>& truss, const Pose& pose, std::span<const Vec3> offsets,
                std::span<const std::uint32_t> broken) {
-    Body body{truss, pose.position, Column3(truss->mass.size(), truss->longest_step()), Column3(truss->mass.size()), {}, pose};
+    Body body{truss, pose.position, Column3(truss->mass.size(), truss->longest_step()), Column3(truss->mass.size()),
+              {},    pose};
     for (const std::uint32_t node : body.layout().nodes) {
         body.position.set(node, pose.rotation * (truss->rest[node] + offsets[node]));
     }

@@ -20,8 +20,8 @@ constexpr std::array sections{
     Section{1, 2, 0.5f, 0.3f, 1.1f, 0, 1},         // Crash boxes and radiator
     Section{2, 4, 1.3f, 0.38f, 1.25f, 0, 1},       // Rails and engine
     Section{4, 10, 3.05f, 0.9f, 1, 0, 0},          // Cabin
-    Section{10, 11, 1.1f, 0.3f, 0.8f, 0, -1},       // Rear rails
-    Section{11, 12, 0.5f, 0.3f, 0.8f, 0, -1},       // Boot
+    Section{10, 11, 1.1f, 0.3f, 0.8f, 0, -1},      // Rear rails
+    Section{11, 12, 0.5f, 0.3f, 0.8f, 0, -1},      // Boot
     Section{12, 13, 1.95f, 2.25f, 0.4f, 0.35f, 0}, // Rear bumper
 };
 

@@ -33,7 +33,8 @@ struct Column3 {
     Column x, y, z;
 
     Column3() = default;
-    explicit Column3(std::size_t count, std::size_t margin = 0) : x(count, margin), y(count, margin), z(count, margin) {}
+    explicit Column3(std::size_t count, std::size_t margin = 0)
+        : x(count, margin), y(count, margin), z(count, margin) {}
 
     Vec3 operator[](std::size_t i) const { return {x[i], y[i], z[i]}; }
     void set(std::size_t i, Vec3 v) {

@@ -80,7 +80,8 @@ void Contacts::add(Party& owner, const Point& point, Party& other, const Touch& 
         }
     }
     Contact contact{account};
-    contact.point = owner.body != nullptr ? hold(owner, marker, whole) : Grip{0, 0, point.position - owner.rigid.center};
+    contact.point =
+        owner.body != nullptr ? hold(owner, marker, whole) : Grip{0, 0, point.position - owner.rigid.center};
     contact.face =
         other.body != nullptr ? hold(other, corners, touch.weights) : Grip{0, 0, point.position - other.rigid.center};
     contact.gap = touch.gap;
@@ -224,7 +225,8 @@ void Contacts::report(const Account& done, std::vector<Exchange>& exchanges) {
     const auto known = std::ranges::find_if(exchanges, [&](const Exchange& each) {
         return dot(each.normal_sum, account.normal) > same_side * length(each.normal_sum);
     });
-    Exchange& exchange = known != exchanges.end() ? *known : exchanges.emplace_back(Exchange{account.other, account.owner});
+    Exchange& exchange =
+        known != exchanges.end() ? *known : exchanges.emplace_back(Exchange{account.other, account.owner});
     exchange.impulse += impulse;
     exchange.friction += account.total - account.normal * impulse;
     exchange.normal_sum += account.normal * impulse;

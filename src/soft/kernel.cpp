@@ -221,7 +221,9 @@ void Forces::prepare(const Truss& truss) {
     damped = {};
 }
 
-Kernels kernels_for(Simd simd) { return {CRUMPLE_KERNEL(simd, accelerate), CRUMPLE_KERNEL(simd, advance), CRUMPLE_KERNEL(simd, measure_cells)}; }
+Kernels kernels_for(Simd simd) {
+    return {CRUMPLE_KERNEL(simd, accelerate), CRUMPLE_KERNEL(simd, advance), CRUMPLE_KERNEL(simd, measure_cells)};
+}
 
 float sum(const Lanes& lanes) { return std::accumulate(lanes.values.begin(), lanes.values.end(), 0.0f); }
 

@@ -122,7 +122,8 @@ void Surroundings::add_shell(Rigid& rigid, const Shell& shell, const Pose& pose,
 
 void Surroundings::add_body(Island& island, physics::BodyId id, const Setting& setting, Window window) {
     Rigid& rigid = add_party(island, id, setting.scene, setting.dt).rigid;
-    const float swing = std::min(length(rigid.spin) * setting.dt, 1.0f) * length(half_extents(setting.scene.bounds(id)));
+    const float swing =
+        std::min(length(rigid.spin) * setting.dt, 1.0f) * length(half_extents(setting.scene.bounds(id)));
     window.bounds = swept(grown(window.bounds, swing), -rigid.velocity * setting.dt);
     for (const physics::Collider& collider : setting.scene.def(id).colliders) {
         add_shell(rigid, shell_of(id, collider.solid, setting.skin_of), rigid.start * collider.pose, window,

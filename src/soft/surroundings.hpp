@@ -33,7 +33,9 @@ private:
         Bounds bounds;
         float spacing; ///< Of probes.
 
-        void include(const Bounds& box, Vec3 origin) { bounds = merged(bounds, Bounds{box.min - origin, box.max - origin}); }
+        void include(const Bounds& box, Vec3 origin) {
+            bounds = merged(bounds, Bounds{box.min - origin, box.max - origin});
+        }
     };
     void add_body(Island& island, physics::BodyId id, const Setting& setting, Window window);
     void add_fixed(Island& island, const Setting& setting, Window window);

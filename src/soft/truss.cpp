@@ -93,7 +93,8 @@ void relieve(Family& family) {
     constexpr float stiffest = 0.1f;
     std::size_t run_from = 0;
     const auto values = family.stiffness.values();
-    family.end = whole_lanes(static_cast<std::size_t>(values.rend() - std::find_if(values.rbegin(), values.rend(), [](float k) { return k > 0; })));
+    family.end = whole_lanes(static_cast<std::size_t>(
+        values.rend() - std::find_if(values.rbegin(), values.rend(), [](float k) { return k > 0; })));
     for (std::size_t i = 0; i < family.end; ++i) {
         if (family.slack[i] > 0) {
             const float soft = slack_load * family.strength[i] / family.slack[i];

@@ -134,7 +134,8 @@ void step_structures(Simulation& sim, const Proximity& near) {
     const auto skin_of = [&](Index index, const physics::SolidPtr& solid) -> std::optional<MeshShape> {
         const Object& object = sim.object(index);
         const std::optional<deform::Lattice>& shape = object.scars.lattice;
-        if (!object.record->recipe || !shape || shape->solid() != solid || shape->deepest() == 0 || shape->misfit() > 0) {
+        if (!object.record->recipe || !shape || shape->solid() != solid || shape->deepest() == 0 ||
+            shape->misfit() > 0) {
             return {};
         }
         return soft::skin_mesh(*object.record->recipe->layout, shape->offsets());
