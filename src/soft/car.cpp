@@ -19,11 +19,15 @@ constexpr std::array sections{
     Section{0, 1, 1.95f, 2.25f, 0.85f, 0.48f, 0},  // Bumper: foam over a strong beam
     Section{1, 2, 0.5f, 0.3f, 1.1f, 0, 1},         // Crash boxes and radiator
     Section{2, 4, 1.3f, 0.38f, 1.25f, 0, 1},       // Rails and engine
-    Section{4, 10, 3.05f, 0.9f, 1, 0, 0},          // Cabin
+    Section{4, 10, 3.3f, 0.9f, 1, 0, 0},           // Cabin
     Section{10, 11, 1.1f, 0.3f, 0.8f, 0, -1},      // Rear rails
     Section{11, 12, 0.5f, 0.3f, 0.8f, 0, -1},      // Boot
     Section{12, 13, 1.95f, 2.25f, 0.4f, 0.35f, 0}, // Rear bumper
 };
+
+/// The doors are the cabin's outer fifths, and that much weaker against a hit from the side.
+constexpr float door_width = 0.2f;
+constexpr float door_strength = 0.3f;
 
 /// How much smaller than the mean the body's cross-section is between two planes. A low nose has the same rails in it.
 float slimness(const Layout& layout, float back, float front) {
@@ -62,6 +66,11 @@ std::vector<StructureZone> car_zones(const Layout& layout) {
                          Vec3{section.sideways, section.sideways, section.lengthwise} * slim,
                          section.density * slim,
                          {0, 0, section.give * span}});
+    }
+    for (const float side : {-1.0f, 1.0f}) {
+        zones.push_back({middle + Vec3{side * (1 - door_width) * half.x, 0, -unit / 2},
+                         {door_width * half.x, half.y, 3 * unit},
+                         {door_strength, 1, 1}});
     }
     return zones;
 }

@@ -55,16 +55,19 @@ void Stepper::finish(Awake& structure, Progress& progress) const {
     fit_frame(body);
     progress.bulk = bulk_of(body);
 
-    Vec3 force;
-    for (const PulseSample& sample : structure.pulse) {
-        force += sample.force / static_cast<float>(structure.pulse.size());
-    }
-    const bool crashing = length(force) > (violent + length(gravity_)) * body.truss->total_mass;
-    const bool shaking = progress.bulk.unrest > body.truss->total_mass * square(quiet_speed) / 2;
-    const bool yielding = body.plastic - progress.plastic_before > quiet_power * body.truss->total_mass * dt_;
-    structure.quiet_for = crashing || shaking || yielding ? 0 : structure.quiet_for + dt_;
+    const float mass = body.truss->total_mass;
+    const auto is_violent = [&](const PulseSample& sample) {
+        return length_squared(sample.force) > square((violent + length(gravity_)) * mass);
+    };
+    const bool crashing = body.plastic - progress.plastic_before > quiet_power * mass * dt_ ||
+                          std::ranges::any_of(structure.pulse, is_violent);
+    const bool shaking = progress.bulk.unrest > mass * square(quiet_speed) / 2;
+    structure.quiet_for = crashing || shaking ? 0 : structure.quiet_for + dt_;
     if (!crashing) {
-        const float decay = ring_down * square(body.truss->recipe->damping) * dt_;
+        // One that is to become rigid again has to come to rest, whatever its damping.
+        const Recipe& recipe = *body.truss->recipe;
+        const float damping = recipe.mode == SoftMode::on_impact ? std::max(recipe.damping, 0.5f) : recipe.damping;
+        const float decay = ring_down * square(damping) * dt_;
         calm(body, progress.bulk, decay / (1 + decay));
     }
 }

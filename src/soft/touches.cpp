@@ -12,7 +12,7 @@ constexpr std::size_t group_size = 12;
 /// Without branches, since which comparison fails cannot be foreseen.
 bool holds(const Bounds& box, Vec3 point) {
     const Vec3 outside = max(box.min - point, point - box.max);
-    return std::max(std::max(outside.x, outside.y), outside.z) <= 0;
+    return std::max({outside.x, outside.y, outside.z}) <= 0;
 }
 
 /// Where on the face the point will land, if it does.

@@ -11,7 +11,8 @@ namespace {
 /// A diagonal is this strong beside an edge, so that a cell can fold without bursting sideways.
 constexpr float diagonal_strength = 0.3f;
 /// The push of a cube's beams along one axis, where its four edges give 1.
-constexpr float crush_resistance = 1 + diagonal_strength * (4 * 0.7071f + 4 * 0.5774f);
+constexpr float crush_resistance =
+    1 + diagonal_strength * (2 * std::numbers::sqrt2_v<float> + 4 * std::numbers::inv_sqrt3_v<float>);
 /// The share of its strength that a beam bears at the end of its slack.
 constexpr float slack_load = 0.03f;
 
@@ -92,9 +93,9 @@ void relieve(Family& family) {
     // What never yields is a tenth as stiff within its slack.
     constexpr float stiffest = 0.1f;
     std::size_t run_from = 0;
-    const auto values = family.stiffness.values();
-    family.end = whole_lanes(static_cast<std::size_t>(
-        values.rend() - std::find_if(values.rbegin(), values.rend(), [](float k) { return k > 0; })));
+    for (std::size_t i = 0; i < family.stiffness.size(); ++i) {
+        family.end = family.stiffness[i] > 0 ? whole_lanes(i + 1) : family.end;
+    }
     for (std::size_t i = 0; i < family.end; ++i) {
         if (family.slack[i] > 0) {
             const float soft = slack_load * family.strength[i] / family.slack[i];

@@ -23,6 +23,7 @@ physics::BodyDef assembled_def(const Simulation& sim, Index index) {
     if (object.scars.lattice && (!object.record->recipe || object.scars.lattice->deepest() > 0)) {
         def.colliders[0].solid = object.scars.lattice->solid();
         def.colliders[0].pose = {};
+        def.colliders.resize(object.record->recipe ? 1 : def.colliders.size());
     }
     if (!object.scars.damage) {
         return def;

@@ -97,6 +97,18 @@ Result<MassProperties> mass_of(const Body& body, const physics::Collider& collid
     return mass;
 }
 
+/// A structure fills the extra colliders too, since nothing else of the body collides while it is awake.
+Shape bending_shape(const Body& body, const Components& has) {
+    if (!has.soft_body || body.extra_colliders.empty()) {
+        return body.shape;
+    }
+    CompoundShape whole{{{body.shape}}};
+    for (const ExtraCollider& extra : body.extra_colliders) {
+        whole.children.push_back({extra.shape, extra.position, extra.rotation});
+    }
+    return whole;
+}
+
 Status build_body(const Equivalent& source, Library& library, Record& record, Hasher& hasher) {
     const Body& body = source.body;
     const ShapeUse use{record.scale(), body.kind == BodyKind::dynamic};
@@ -130,7 +142,8 @@ Status build_body(const Equivalent& source, Library& library, Record& record, Ha
         def.mass = source.mass.value_or(mass);
     }
     if (record.components.deformation || record.components.soft_body) {
-        CRUMPLE_TRY_ASSIGN(record.pieces, within(source.shape_field, library.pieces(body.shape, use.scale)));
+        CRUMPLE_TRY_ASSIGN(record.pieces, within(source.shape_field,
+                                                 library.pieces(bending_shape(body, record.components), use.scale)));
     }
     CRUMPLE_TRY(physics::check(def));
     record.body = std::move(def);

@@ -130,7 +130,8 @@ TEST_F(Crash, the_pulse_and_the_force_add_up_to_the_change_of_speed) {
     std::array<double, 5> row{};
     double by_deceleration = 0;
     double by_force = 0;
-    for (double before = 0; before < 0.15 && std::getline(csv, line); before = row[0]) {
+    while (row[0] < 0.15 && std::getline(csv, line)) {
+        const double before = row[0];
         std::istringstream cells(line);
         for (double& cell : row) {
             (cells >> cell).ignore();

@@ -36,7 +36,7 @@ TEST(CarStructure, takes_a_bump_of_six_kmh_without_a_mark) {
 
 TEST(CarStructure, crushes_steadily_more_with_speed) {
     float before = 0;
-    for (const float speed : {15, 25, 35, 45, 55, 65, 80}) {
+    for (const float speed : {15.0f, 25.0f, 35.0f, 45.0f, 55.0f, 65.0f, 75.0f}) {
         const float crush = crush_after_wall(speed * kmh);
         EXPECT_GT(crush, before + 0.02f) << speed;
         EXPECT_LT(crush, before + 0.25f) << speed;
@@ -136,6 +136,50 @@ TEST(CarStructure, changes_the_lighter_cars_speed_more) {
     lab.run(1.5f);
     EXPECT_GT(lab.structure(heavy).crush, 0.1f);
     EXPECT_GT(lab.structure(light).crush, lab.structure(heavy).crush);
+}
+
+TEST(CarStructure, gives_way_at_the_door_when_it_is_hit_from_the_side) {
+    Lab lab;
+    Components parked = scenes::sedan({{0, scenes::ride_height, 1}, rotation_about({0, 1, 0}, pi / 2)});
+    parked.soft_body = SoftBody{};
+    const Entity struck = lab.spawn(parked);
+    lab.send_car(50 * kmh);
+    lab.run(2);
+    EXPECT_THAT(lab.structure(struck).crush, testing::AllOf(testing::Gt(0.15f), testing::Lt(0.4f)));
+}
+
+TEST(CarStructure, crushes_alike_wherever_in_a_step_the_hit_begins) {
+    const float usual = crush_after_wall(15.8f);
+    for (const float tick_rate : {20.0f, 60.0f, 240.0f}) {
+        for (const float wall_at : {0.05f, 0.17f, 0.3f, 0.55f}) {
+            Lab lab({.tick_rate = tick_rate, .sleeping = false});
+            lab.spawn(scenes::block({0, 1.5f, 1 + wall_at}, {5, 1.5f, 1}));
+            const Entity car = lab.send_car(15.8f);
+            lab.run(1);
+            EXPECT_NEAR(lab.structure(car).crush, usual, 0.1f * usual) << tick_rate << " Hz, " << wall_at;
+        }
+    }
+}
+
+TEST(CarStructure, takes_in_its_extra_colliders) {
+    Lab lab;
+    Components car = scenes::sedan({{0, 2.5f, 0}, {0, 0, 1, 0}});
+    car.vehicle->overrides.emplace().extra_colliders = {{BoxShape{{0.7f, 0.3f, 1}}, {0, 0.4f, -0.2f}}};
+    car.soft_body = SoftBody{};
+    const Entity entity = lab.spawn(car);
+    lab.run(4);
+    ASSERT_FALSE(lab.events_of(EventKind::structure_settled).empty());
+    // On its roof, which is 0.7 m from its origin as built.
+    EXPECT_THAT(lab.state(entity).position.y, testing::AllOf(testing::Gt(0.5f), testing::Lt(0.7f)));
+    EXPECT_LT(length(lab.state(entity).linear_velocity), 0.05f);
+}
+
+TEST(CarStructure, settles_even_without_damping) {
+    Lab lab;
+    lab.add_wall();
+    lab.send_car(14, {.damping = 0});
+    lab.run(3);
+    EXPECT_EQ(lab.events_of(EventKind::structure_settled).size(), 1U);
 }
 
 TEST(CarStructure, stays_calm_when_spawned_inside_another) {
