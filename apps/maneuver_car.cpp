@@ -30,14 +30,16 @@ VehicleDesc laden_desc(const World& world, Entity vehicle) {
 
 std::vector<Entity> vehicles_in(const World& world) {
     std::vector<Entity> vehicles = world.entities();
-    std::erase_if(vehicles, [&](Entity entity) { return !world.input(entity); });
+    std::erase_if(vehicles, [&](Entity entity) { return !world.components(entity)->vehicle; });
     return vehicles;
 }
 
 Result<Entity> find_car(const World& world, const std::optional<std::string>& name) {
     if (name) {
         CRUMPLE_TRY_ASSIGN(const Entity entity, world.find(*name));
-        CRUMPLE_TRY(world.input(entity));
+        if (!world.components(entity)->vehicle) {
+            return fail(ErrorCode::component, "", "'{}' has no Vehicle", *name);
+        }
         return entity;
     }
     std::vector<std::string> cars;

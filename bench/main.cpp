@@ -2,6 +2,7 @@
 #include "dent.hpp"
 #include "fleet.hpp"
 #include "structure.hpp"
+#include "traffic.hpp"
 #include "vessel.hpp"
 
 #include <fmt/format.h>
@@ -19,6 +20,7 @@ constexpr std::string_view usage = R"(usage: crumple-bench [NAME...] [--json] [-
   fleet            1,000 cars on hills, against Jolt's and Bullet's vehicles
   fleet-N          the same with N cars, up to 20,000
   fleet-cylinder   the same with cylinder wheels, against Jolt's
+  traffic          1,000 to 100,000 arcade cars at one density, against simulated ones
   dent             one impact and one settling step, against a scalar loop
   structure        32 awake structures at rest, against Jolt's soft body
   structure-asleep the fleet with sleeping structures, against none
@@ -46,8 +48,8 @@ std::size_t fleet_size(std::string_view name) {
 
 std::optional<Options> parse(std::span<char*> arguments) {
     constexpr std::array<std::string_view, 4> targets{"best", "scalar", "avx2", "avx512"};
-    const std::vector<std::string> all{
-        "fleet", "fleet-cylinder", "dent", "structure", "structure-asleep", "structure-pileup", "vessel"};
+    const std::vector<std::string> all{"fleet",     "fleet-cylinder",   "traffic",          "dent",
+                                       "structure", "structure-asleep", "structure-pileup", "vessel"};
     Options options;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         const std::string_view argument = arguments[i];
@@ -71,6 +73,9 @@ Status run(const std::string& name, Simd simd, Report& report) {
     fmt::print(stderr, "running {}\n", name);
     if (name == "vessel") {
         return vessel(simd, report);
+    }
+    if (name == "traffic") {
+        return traffic(simd, report);
     }
     if (name == "dent") {
         return dent(CRUMPLE_DATA_DIR, simd, report);

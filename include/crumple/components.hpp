@@ -1,6 +1,7 @@
 // What an entity is made of. docs/components.md gives each field's unit and range.
 #pragma once
 
+#include <crumple/arcade.hpp>
 #include <crumple/body.hpp>
 #include <crumple/damage.hpp>
 #include <crumple/driver.hpp>
@@ -41,6 +42,12 @@ struct Vehicle {
     float wheel_mesh_scale = 1;
     std::vector<MeshRenderer> wheel_meshes; ///< One for each wheel, in place of `wheel_mesh`.
     Color color{0.62f, 0.07f, 0.06f, 1};
+};
+
+/// The vehicle that an arcade car stands in for. It gives the car its hull, its mass, its wheels and its ride height.
+struct StandIn {
+    Vehicle vehicle;
+    bool on_impact = true; ///< Whether the car becomes that vehicle when a moving rigid body is about to hit it.
 };
 
 /// Impact damage. Despite the name, any dynamic body can have it.
@@ -91,6 +98,10 @@ struct Components {
     std::optional<PathDriver> path_driver;
     std::optional<SoftBody> soft_body;
     std::optional<Vessel> vessel;
+    std::optional<MeshPrimitive> mesh_primitive;
+    std::optional<CarDrive> car_drive;
+    std::optional<ContactImpulse> contact_impulse;
+    std::optional<StandIn> stand_in;
 };
 
 /// Names a member of Components, in the same order.
@@ -107,6 +118,10 @@ enum class Component {
     path_driver,
     soft_body,
     vessel,
+    mesh_primitive,
+    car_drive,
+    contact_impulse,
+    stand_in,
 };
 
 } // namespace crumple

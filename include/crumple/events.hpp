@@ -28,6 +28,9 @@ enum class EventKind {
     vessel_surfaced,
     vessel_submerged,
     vessel_capsized,
+    bumped,         ///< Two ContactImpulses overlap in this step: `depth`, `point`, and `speed` at which they closed.
+    first_touched,  ///< The same, only when they did not overlap in the step before.
+    became_vehicle, ///< `entity` was a stand-in, which `other` was about to hit.
 };
 
 struct Event {

@@ -116,10 +116,12 @@ public:
     /// Those of the last frame, sorted by entity.
     std::span<const Contact> contacts();
 
-    // Vehicles
+    // Vehicles. All but `tune` also take an arcade car.
 
     Status set_input(Entity vehicle, const VehicleInput& input);
     Status set_inputs(std::span<const Entity> vehicles, std::span<const VehicleInput> inputs);
+    /// For every CarDrive that is `keyboard_controlled` and has no PathDriver.
+    Status set_keyboard_input(const VehicleInput& input);
     Result<VehicleInput> input(Entity vehicle) const;
     Result<Telemetry> telemetry(Entity vehicle) const;
     /// Reuses the memory of `telemetry`.

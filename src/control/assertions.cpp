@@ -51,13 +51,15 @@ template <class T> Result<Json> as_json(const World& world, const Result<T>& val
 
 // What a component measures, as opposed to what it was given.
 Result<Json> measurements(const World& world, Entity entity, std::string_view component) {
-    static constexpr std::array<std::string_view, 5> names{"Vehicle", "VehicleDamage", "Vessel", "Body", "Transform3D"};
+    static constexpr std::array<std::string_view, 6> names{"Vehicle", "CarDrive", "VehicleDamage",
+                                                           "Vessel",  "Body",     "Transform3D"};
     CRUMPLE_TRY_ASSIGN(const std::size_t index,
                        to_index(component, names, ErrorCode::unknown_component, "component with features"));
     switch (index) {
-    case 0: return as_json(world, world.telemetry(entity));
-    case 1: return as_json(world, world.damage(entity));
-    case 2: return as_json(world, world.vessel_info(entity));
+    case 0:
+    case 1: return as_json(world, world.telemetry(entity));
+    case 2: return as_json(world, world.damage(entity));
+    case 3: return as_json(world, world.vessel_info(entity));
     default: return as_json(world, world.state(entity));
     }
 }
@@ -130,7 +132,7 @@ struct Events {
 Result<Verdict> judge_events(Trial& trial, const Events& wanted) {
     const auto& reports = trial.session.events.reports;
     const auto is_of_entity = [&](const EventReport& report) {
-        return !wanted.entity || report.entity == wanted.entity;
+        return !wanted.entity || report.entity == wanted.entity || report.b == wanted.entity;
     };
     // A misspelt name would pass for "never". The entity may also be gone by now, but then some event has named it.
     if (wanted.entity && std::ranges::none_of(reports, is_of_entity)) {

@@ -79,6 +79,7 @@ CommandGroup world_commands();
 CommandGroup entity_commands();
 CommandGroup vehicle_commands();
 CommandGroup vessel_commands();
+CommandGroup arcade_commands();
 CommandGroup damage_commands();
 CommandGroup structure_commands();
 CommandGroup history_commands();

@@ -52,13 +52,16 @@ Result<ComponentChanges> decode_components(const Context& context, const Json& j
     if (const auto& vehicle = changes.changed.vehicle; vehicle && vehicle->overrides) {
         bases.vehicle = {.preset = vehicle->preset, .overrides = vehicle_preset(vehicle->preset)};
     }
+    if (const auto& stand_in = changes.changed.stand_in; stand_in && stand_in->vehicle.overrides) {
+        bases.stand_in = {{.preset = stand_in->vehicle.preset, .overrides = vehicle_preset(stand_in->vehicle.preset)}};
+    }
     if (const auto& mesh = changes.changed.deformable_mesh; mesh && mesh->overrides) {
         bases.deformable_mesh = {.overrides = deform_under(changes.changed, world, entity)};
     }
     if (const auto& vessel = changes.changed.vessel; vessel && vessel->preset) {
         bases.vessel = vessel_preset(*vessel->preset);
     }
-    if (bases.vehicle || bases.deformable_mesh || bases.vessel) {
+    if (bases.vehicle || bases.stand_in || bases.deformable_mesh || bases.vessel) {
         CRUMPLE_TRY_ASSIGN(changes.changed, patched(context, json, bases, bases));
     }
     return changes;

@@ -35,6 +35,15 @@ EventReport report_of(const World& world, const Event& event, const std::string&
         report.part = report.entity;
         report.vehicle = name_in(world, event.other);
         break;
+    case EventKind::bumped:
+    case EventKind::first_touched:
+        report.a = report.entity;
+        report.b = report.other = name_in(world, event.other);
+        report.penetration = event.depth;
+        report.speed = event.speed;
+        report.point = event.point;
+        break;
+    case EventKind::became_vehicle:
     case EventKind::joint_broken: report.other = name_in(world, event.other); break;
     case EventKind::structure_settled: report.depth = event.depth; break;
     case EventKind::vessel_breach:
@@ -64,12 +73,15 @@ Type EventReport::table() {
         field<&T::other>("other", "What the body hit, or the far end of the joint."),
         field<&T::part>("part", "The part or wheel that came loose or expired."),
         field<&T::vehicle>("vehicle", "What carried that part."),
-        field<&T::speed>("speed", "m/s", unbounded, "An impact's change of speed, less the threshold."),
+        field<&T::speed>("speed", "m/s", unbounded,
+                         "An impact's change of speed, less the threshold, or a bump's closing speed."),
         field<&T::depth>("depth", "m", unbounded, "Of an impact's dent."),
         field<&T::force>("force", "N", unbounded, "Of an impact, or of the hit that tore a part off."),
-        field<&T::point>("point", "m", unbounded, "Of an impact, in the world."),
+        field<&T::point>("point", "m", unbounded, "Of an impact or a bump, in the world."),
         field<&T::body_health>("body_health", "After an impact, from 1 down to 0."),
-        field<&T::compartment>("compartment", "The one that was breached or has flooded."));
+        field<&T::compartment>("compartment", "The one that was breached or has flooded."),
+        field<&T::a>("a", "In a bump, the same as entity."), field<&T::b>("b", "In a bump, the same as other."),
+        field<&T::penetration>("penetration", "m", unbounded, "How far the two sides of a bump overlap."));
 }
 
 void EventQueue::take_from(World& world) {

@@ -19,6 +19,8 @@ struct EventReport {
     std::optional<Vec3> point;
     std::optional<float> body_health;
     std::optional<std::string> compartment;
+    std::optional<std::string> a, b;
+    std::optional<float> penetration;
 
     static Type table();
 };

@@ -128,7 +128,7 @@ Result<Json> entities_of(const World& world, const Context& context) {
         CRUMPLE_TRY_ASSIGN(const Components components, world.components(entity));
         CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(entity));
         SceneEntity saved{.components = {encode_components(context, components)}};
-        if (components.body || components.vehicle || components.vessel) {
+        if (components.body || components.vehicle || components.vessel || components.car_drive) {
             // A vessel at rest says so, or it would set off again with the velocity in its description.
             saved.linear_velocity = components.vessel ? state.linear_velocity : unless_zero(state.linear_velocity);
             saved.angular_velocity = unless_zero(state.angular_velocity);

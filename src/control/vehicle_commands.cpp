@@ -51,8 +51,10 @@ struct TuneParams {
 
 Status tune(Session& session, const TuneParams& params) {
     World& world = *session.world;
-    CRUMPLE_TRY(world.input(params.entity)); // Refuses what is no vehicle.
     CRUMPLE_TRY_ASSIGN(const Components components, world.components(params.entity));
+    if (!components.vehicle) {
+        return world.tune(params.entity, {}); // It words the refusal.
+    }
     const VehicleDesc preset = vehicle_preset(components.vehicle->preset);
     CRUMPLE_TRY_ASSIGN(const VehicleDesc desc,
                        within("patch", patched(session.context(), params.patch.json,

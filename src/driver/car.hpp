@@ -6,10 +6,12 @@
 namespace crumple::driver {
 
 struct Car {
-    float wheelbase = 0;    ///< m. A slow turn has the curvature tan(steering angle) / wheelbase.
-    float rear_arm = 0;     ///< m from the axle that it turns about, forward to its centre.
-    float steer_lock = 0;   ///< rad at full steering, at the present speed.
-    float full_braking = 0; ///< m/s² at full pedal, if the tyres held.
+    float wheelbase = 0;         ///< m. A slow turn has the curvature tan(steering angle) / wheelbase.
+    float rear_arm = 0;          ///< m from the axle that it turns about, forward to its centre.
+    float steer_lock = 0;        ///< rad at full steering, at the present speed.
+    float full_braking = 0;      ///< m/s² at full pedal, if the tyres held.
+    float full_throttle = 4;     ///< m/s². Engines and gears differ, and the driver's feedback makes up for it.
+    float response_time = 0.15f; ///< s, from steering to cornering.
 };
 
 /// Of the car's centre, in the level plane. Left is positive.

@@ -8,7 +8,6 @@ namespace {
 
 constexpr float sight_time = 1.1f;       // s ahead, of the point that it aims at
 constexpr float turn_in_share = 0.4f;    // of that distance, in which it means to be pointing there
-constexpr float response_time = 0.15f;   // s, from steering to cornering
 constexpr float easing_time = 0.3f;      // s over which it winds on the steering for a bend
 constexpr float finish_distance = 0.25f; // m
 constexpr float finish_speed = 0.1f;     // m/s
@@ -53,7 +52,7 @@ Controls drive(State& state, const PathDriver& path, const Route& route, const C
     const float course = motion.heading + math::atan2(motion.side_speed, std::max(speed, 1.0f));
     const float off_course = wrapped(aim - course);
 
-    const float bend = route.curvature(state.progress + response_time * speed - car.rear_arm,
+    const float bend = route.curvature(state.progress + car.response_time * speed - car.rear_arm,
                                        std::max(easing_time * speed, car.wheelbase));
     const float nearness = 1 / (1 + square(off_route / least_sight));
     const float hardest = (1.25f * path.lateral_acceleration + 1) / std::max(square(speed), 1.0f);

@@ -5,7 +5,6 @@
 namespace crumple::driver {
 namespace {
 
-constexpr float full_throttle = 4;       // m/s². Engines and gears differ, and the feedback makes up for it.
 constexpr float speed_gain = 2.5f;       // 1/s
 constexpr float learning_time = 0.6f;    // s
 constexpr float greatest_lead = 1;       // m/s, of the pace over the car, or of the car over the pace
@@ -28,11 +27,11 @@ Pedals work_pedals(Feet& feet, const Car& car, float speed, const Pacing& wanted
 
     // Learning from what the pedals failed to do, and not from the error of speed, cannot wind up. What it has learnt
     // of a weak engine does not hold for the brakes.
-    const float most = needed < -wanted.braking / 2 ? usual_resistance : full_throttle;
+    const float most = needed < -wanted.braking / 2 ? usual_resistance : car.full_throttle;
     feet.resistance = std::clamp(feet.resistance + (feet.expected - speed) / learning_time, -car.full_braking, most);
-    const float demand = std::clamp(needed + feet.resistance, -car.full_braking, full_throttle);
+    const float demand = std::clamp(needed + feet.resistance, -car.full_braking, car.full_throttle);
     feet.expected = speed + (demand - feet.resistance) * dt;
-    return {std::max(demand / full_throttle, 0.0f), std::max(-demand / car.full_braking, 0.0f)};
+    return {std::max(demand / car.full_throttle, 0.0f), std::max(-demand / car.full_braking, 0.0f)};
 }
 
 } // namespace crumple::driver

@@ -80,6 +80,9 @@ physics::Motion motion_of(const Simulation& sim, Index index) {
     if (sim.scene->has_body(index)) {
         return sim.scene->motion(index);
     }
+    if (sim.state.traffic.has(index)) {
+        return motion_of(sim.state.traffic[index]);
+    }
     const Object& object = sim.object(index);
     if (!object.mount || object.mount->phase != PartPhase::attached) {
         return {object.pose};
@@ -87,15 +90,29 @@ physics::Motion motion_of(const Simulation& sim, Index index) {
     const Index carrier = object.mount->carrier;
     const physics::Motion carried = motion_of(sim, carrier);
     const Pose pose = carried.pose * pose_on_carrier(sim, index);
-    const Vec3 velocity =
-        sim.scene->has_body(carrier) ? velocity_at(sim, carrier, pose * object.record->body->mass.center) : Vec3{};
-    return {pose, velocity, carried.angular_velocity};
+    return {pose, velocity_at(sim, carrier, pose * object.record->body->mass.center), carried.angular_velocity};
+}
+
+MassProperties present_mass(const Simulation& sim, Index index) {
+    if (sim.scene->has_body(index)) {
+        return sim.scene->def(index).mass;
+    }
+    const Object& object = sim.object(index);
+    MassProperties mass = object.record->body ? object.record->body->mass : MassProperties{};
+    if (object.scars.damage) {
+        for (const Index part : object.parts) {
+            if (const Mount& mount = *sim.object(part).mount; mount.phase == PartPhase::attached) {
+                mass = combined(mass, placed(sim.record(part).body->mass, mount.rest));
+            }
+        }
+    }
+    return mass;
 }
 
 Vec3 velocity_at(const Simulation& sim, Index body, Vec3 point) {
-    const physics::Motion motion = sim.scene->motion(body);
+    const physics::Motion motion = motion_of(sim, body);
     return motion.linear_velocity +
-           cross(motion.angular_velocity, point - motion.pose * sim.scene->def(body).mass.center);
+           cross(motion.angular_velocity, point - motion.pose * present_mass(sim, body).center);
 }
 
 MassProperties mass_as_built(const Simulation& sim, Index index) { return assembled_def(sim, index).mass; }
@@ -142,6 +159,11 @@ void refit_body(Simulation& sim, Index index) {
 }
 
 void move_body(Simulation& sim, Index index, const physics::Motion& motion) {
+    if (sim.state.traffic.has(index)) {
+        place(sim.state.traffic[index], motion.pose);
+        set_velocity(sim.state.traffic[index], motion.linear_velocity, motion.angular_velocity);
+        return;
+    }
     const Pose from_world = inverse(sim.scene->motion(index).pose);
     sim.scene->set_motion(index, motion);
     forget_wake(sim, index);

@@ -8,6 +8,9 @@ namespace crumple::world {
 /// Where an entity is and how it moves, whether it has a body, rides on one or has neither.
 physics::Motion motion_of(const Simulation& sim, Index index);
 
+/// With the parts that are still on. Zero for what is neither dynamic, a part nor an arcade car.
+MassProperties present_mass(const Simulation& sim, Index index);
+
 /// The velocity of the point of a body that is at `point` in the world.
 Vec3 velocity_at(const Simulation& sim, Index body, Vec3 point);
 
@@ -22,7 +25,7 @@ void destroy_body(Simulation& sim, Index index);
 /// Gives the body its present colliders and mass, after a part or the lattice has changed.
 void refit_body(Simulation& sim, Index index);
 
-/// Its swinging parts come along.
+/// Its swinging parts come along. It also takes an arcade car.
 void move_body(Simulation& sim, Index index, const physics::Motion& motion);
 /// Also sets a vehicle's wheels and gear to match.
 void set_motion(Simulation& sim, Index index, const physics::Motion& motion);

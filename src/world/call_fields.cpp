@@ -65,10 +65,11 @@ const Type& describe(Tag<VehicleReset>) {
 
 const Type& describe(Tag<EventKind>) {
     static const Type type = enumeration<EventKind>(
-        {"vehicle_impact", "body_impact", "vehicle_repaired", "body_repaired", "part_detached", "part_unlatched",
-         "wheel_detached", "part_expired", "body_deformed", "joint_broken", "path_finished", "structure_woke",
-         "structure_settled", "vessel:breach", "vessel:flooded", "vessel:crushed", "vessel:surfaced",
-         "vessel:submerged", "vessel:capsized"});
+        {"vehicle_impact",         "body_impact",     "vehicle_repaired",  "body_repaired",   "part_detached",
+         "part_unlatched",         "wheel_detached",  "part_expired",      "body_deformed",   "joint_broken",
+         "path_finished",          "structure_woke",  "structure_settled", "vessel:breach",   "vessel:flooded",
+         "vessel:crushed",         "vessel:surfaced", "vessel:submerged",  "vessel:capsized", "contactImpulse.bumped",
+         "contactImpulse.touched", "became_vehicle"});
     return type;
 }
 

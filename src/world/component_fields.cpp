@@ -53,6 +53,15 @@ const Type& describe(Tag<Vehicle>) {
     return type;
 }
 
+const Type& describe(Tag<StandIn>) {
+    using T = StandIn;
+    static const Type type = record<T>(
+        "StandIn", field<&T::vehicle>("vehicle", "It gives the arcade car its hull, mass, wheels and ride height."),
+        field<&T::on_impact>("on_impact",
+                             "Whether the car becomes that vehicle when a rigid body is about to hit it."));
+    return type;
+}
+
 const Type& describe(Tag<VehicleDamage>) {
     using T = VehicleDamage;
     static const Type type =
@@ -115,7 +124,11 @@ const Type& describe(Tag<Components>) {
         field<&T::path_driver>("PathDriver", "Drives its vehicle along a path."),
         field<&T::soft_body>("SoftBody",
                              "Nodes and beams, which crumple or wobble. `{}` on a vehicle is a car's crash structure."),
-        field<&T::vessel>("Vessel", "A boat, submarine or balloon, which brings its own body."));
+        field<&T::vessel>("Vessel", "A boat, submarine or balloon, which brings its own body."),
+        field<&T::mesh_primitive>("MeshPrimitive", "A plain shape, as its picture and its footprint."),
+        field<&T::car_drive>("CarDrive", "An arcade car, which has no rigid body and moves itself."),
+        field<&T::contact_impulse>("ContactImpulse", "Lets it bump arcade cars, and be bumped by them."),
+        field<&T::stand_in>("StandIn", "The Vehicle that its CarDrive stands in for."));
     return type;
 }
 

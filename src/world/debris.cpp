@@ -56,7 +56,7 @@ bool is_debris(const Simulation& sim, Index index) {
 
 void throw_clear(const Simulation& sim, Index source, std::uint32_t piece, Vec3 point, float speed,
                  physics::Motion& motion) {
-    const Vec3 middle = sim.scene->motion(source).pose * center(sim.record(source).hull);
+    const Vec3 middle = motion_of(sim, source).pose * center(sim.record(source).hull);
     const Vec3 up = normalized(-sim.state.config.gravity);
     const std::uint64_t seed = (sim.state.frame * 0x10001 + piece) * 3;
     motion.linear_velocity += normalized(normalized(point - middle) * 0.6f + up) * speed;
@@ -112,7 +112,8 @@ void age_debris(Simulation& sim) {
             expire(sim, debris);
             continue;
         }
-        if (debris.solid == 0 && !sim.scene->overlap(debris.index, debris.source.index)) {
+        if (debris.solid == 0 && sim.scene->has_body(debris.source.index) &&
+            !sim.scene->overlap(debris.index, debris.source.index)) {
             physics::BodyDef def = sim.scene->def(debris.index);
             def.ignored = physics::no_body;
             sim.scene->change_body(debris.index, def);

@@ -8,6 +8,10 @@ namespace crumple::world {
 /// What a driver knows of a vehicle, or why it cannot be driven.
 Result<driver::Car> driven_car(const VehicleDesc& desc);
 
+/// The controls of a vehicle or an arcade car.
+VehicleInput held_input(const Simulation& sim, Index index);
+void give_input(Simulation& sim, Index index, const VehicleInput& input);
+
 /// Works out the record's route and what its driver knows of the vehicle, or refuses a vehicle that cannot be driven.
 Status plan_route(Record& record);
 

@@ -1,13 +1,16 @@
 #include "world/editing.hpp"
 
 #include "core/error.hpp"
+#include "world/arcade_record.hpp"
 #include "world/bodies.hpp"
 #include "world/debris.hpp"
 #include "world/drivers.hpp"
 #include "world/health.hpp"
 #include "world/joints.hpp"
 #include "world/parts.hpp"
+#include "world/stand_ins.hpp"
 #include "world/structures.hpp"
+#include "world/traffic.hpp"
 
 #include <fmt/format.h>
 
@@ -16,7 +19,7 @@ namespace {
 
 Pose described_pose(const Record& record) {
     const Transform3D transform = record.components.transform.value_or(Transform3D{});
-    return {transform.position, normalized(transform.rotation)};
+    return {primitive_position(record.components).value_or(transform.position), normalized(transform.rotation)};
 }
 
 bool takes_other_nodes(const Record& before, const Record& after) {
@@ -95,6 +98,21 @@ void renew_changed_scars(Simulation& sim, Index index, const Changes& changes) {
     refit_body(sim, index);
 }
 
+/// For a change that keeps the entity's body or its arcade car.
+void change_in_place(Simulation& sim, Index index, const RecordPtr& record, const Changes& changes,
+                     const std::optional<physics::Motion>& moved) {
+    sim.edit(index).record = record;
+    const bool is_solid = record->has_own_body() || record->is_arcade();
+    if (is_solid && (changes.has(Component::damage) || bends_anew(changes))) {
+        renew_changed_scars(sim, index, changes);
+    }
+    if (moved && is_solid) {
+        move_body(sim, index, *moved);
+    } else if (moved) {
+        sim.edit(index).pose = moved->pose;
+    }
+}
+
 } // namespace
 
 Result<Index> resolve(const Simulation& sim, Entity entity) {
@@ -148,6 +166,8 @@ Index spawn(Simulation& sim, const RecordPtr& record) {
 
     if (record->has_own_body()) {
         build_body(sim, index, {pose, starting_velocity({}, *record)});
+    } else if (record->is_arcade()) {
+        add_arcade_car(sim, index, {pose});
     }
     if (record->components.part) {
         place_part(sim, index, pose, record->components.transform.has_value(), {});
@@ -155,6 +175,7 @@ Index spawn(Simulation& sim, const RecordPtr& record) {
     if (record->components.joint) {
         make_joint(sim, index);
     }
+    enlist(sim, index);
     seat_driver(sim, index, false);
     return index;
 }
@@ -162,7 +183,7 @@ Index spawn(Simulation& sim, const RecordPtr& record) {
 void change(Simulation& sim, Index index, const RecordPtr& record, Changes changes) {
     const RecordPtr before = sim.object(index).record;
     const std::optional<Mount> mount = sim.object(index).mount;
-    const bool moved = changes.has(Component::transform);
+    const bool moved = changes.has(Component::transform) || is_moved_by_primitive(*before, *record);
     // A model shape changes with the scale, and with its file.
     const bool reshaped = before->geometry != record->geometry;
     physics::Motion motion = motion_of(sim, index);
@@ -177,19 +198,13 @@ void change(Simulation& sim, Index index, const RecordPtr& record, Changes chang
         unmount_part(sim, index);
     }
 
-    if (changes.has(Component::body) || changes.has(Component::vehicle) || changes.has(Component::vessel) ||
-        (reshaped && record->has_own_body())) {
+    if (changes_arcade_model(*before, *record)) {
+        change_arcade_model(sim, index, record, motion, changes);
+    } else if (changes.has(Component::body) || changes.has(Component::vehicle) || changes.has(Component::vessel) ||
+               (reshaped && record->has_own_body())) {
         rebuild_body(sim, index, record, motion);
     } else {
-        sim.edit(index).record = record;
-        if (record->has_own_body() && (changes.has(Component::damage) || bends_anew(changes))) {
-            renew_changed_scars(sim, index, changes);
-        }
-        if (moved && record->has_own_body()) {
-            move_body(sim, index, motion);
-        } else if (moved) {
-            sim.edit(index).pose = motion.pose;
-        }
+        change_in_place(sim, index, record, changes, moved ? std::optional(motion) : std::nullopt);
     }
 
     if (record->components.part && remount) {
@@ -198,6 +213,7 @@ void change(Simulation& sim, Index index, const RecordPtr& record, Changes chang
     if (record->components.joint && changes.has(Component::joint)) {
         make_joint(sim, index);
     }
+    enlist(sim, index);
     seat_driver(sim, index, !moved && same_path(*before, *record));
 }
 
@@ -209,6 +225,7 @@ void despawn(Simulation& sim, Index index) {
         unmount_part(sim, index);
     }
     forget_debris(sim, index);
+    dismiss(sim, index);
     rebuild_body(sim, index, std::make_shared<const Record>(Record{sim.record(index).name}), {});
     seat_driver(sim, index, false);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arcade/fields.hpp"
 #include "damage/fields.hpp"
 #include "deform/fields.hpp"
 #include "driver/fields.hpp"
@@ -18,6 +19,7 @@ const Type& describe(Tag<Transform3D>);
 const Type& describe(Tag<MeshRenderer>);
 const Type& describe(Tag<VehicleVisual>);
 const Type& describe(Tag<Vehicle>);
+const Type& describe(Tag<StandIn>);
 const Type& describe(Tag<VehicleDamage>);
 const Type& describe(Tag<DeformableMesh>);
 const Type& describe(Tag<PartHinge>);

@@ -7,6 +7,7 @@
 #include "world/cutouts.hpp"
 #include "world/debris.hpp"
 #include "world/parts.hpp"
+#include "world/traffic.hpp"
 #include "world/water.hpp"
 
 #include <atomic>
@@ -45,7 +46,7 @@ Pose rounded(const Pose& pose) {
 std::optional<DeformDesc> mesh_overrides(const Record& shown, const Record& body) {
     for (const Record* record : {&shown, &body}) {
         if (const auto& mesh = record->components.deformable_mesh; mesh && mesh->overrides) {
-            return damage::fitted(*mesh->overrides, body.hull, body.vehicle() != nullptr);
+            return damage::fitted(*mesh->overrides, body.hull, !body.wheel_anchors.empty());
         }
     }
     return {};
@@ -137,7 +138,11 @@ void Gallery::add_picture(const Simulation& sim, Index index, const Picture& pic
 void Gallery::add_wheels(const Simulation& sim, Index index, const physics::Motion& motion) {
     const Object& object = sim.object(index);
     const Record& record = *object.record;
-    read_telemetry(sim.state.fleet[*object.vehicle], object.vehicle->lane, motion, telemetry_);
+    if (object.vehicle) {
+        read_telemetry(sim.state.fleet[*object.vehicle], object.vehicle->lane, motion, telemetry_);
+    } else {
+        read_arcade_telemetry(sim, index, telemetry_);
+    }
     // A structure has moved the wheels themselves.
     const bool shifted = shows_dents(record.looks) && !record.recipe;
     const std::optional<DeformDesc> overrides = mesh_overrides(record, record);

@@ -47,6 +47,7 @@ std::uint64_t hash(const State& state, const physics::Scene& scene) {
     for (const Object& object : state.registry->objects) {
         hash_object(object, state.fleet, hasher);
     }
+    state.traffic.hash(hasher);
     state.episodes.hash(hasher);
     hasher.add_all(state.debris);
     for (const Driver& driver : state.drivers) {

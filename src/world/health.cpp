@@ -12,7 +12,7 @@ namespace {
 
 Event& report(Simulation& sim, EventKind kind, Index index, const damage::Strike& strike, Entity other) {
     Event& event = sim.emit(kind, sim.entity(index), other);
-    event.point = sim.scene->motion(index).pose * strike.point;
+    event.point = motion_of(sim, index).pose * strike.point;
     event.force = strike.force();
     const auto& state = sim.object(index).scars.damage;
     event.body_health = state ? state->body : 1;
@@ -24,10 +24,13 @@ void take_damage(Simulation& sim, Index index, const damage::Strike& strike, Ent
     const std::shared_ptr<const DamageState> before = sim.object(index).scars.damage;
     const auto after = std::make_shared<DamageState>(*before);
     damage::take(record.damage_target(), strike, sim.state.frame, *after);
+    for (std::size_t i = 0; record.is_arcade() && i < after->wheels.size(); ++i) {
+        after->wheels[i].attached = before->wheels[i].attached; // It does not stand on them, and so loses none.
+    }
     sim.edit(index).scars.damage = after;
     apply_wear(sim, index);
 
-    Event& event = report(sim, record.vehicle() != nullptr ? EventKind::vehicle_impact : EventKind::body_impact, index,
+    Event& event = report(sim, record.wheel_anchors.empty() ? EventKind::body_impact : EventKind::vehicle_impact, index,
                           strike, other);
     event.speed = strike.speed - record.damage->speed_threshold;
     event.depth = after->impacts.back().depth;
@@ -44,7 +47,7 @@ deform::ObstacleRay obstacle_of(const Simulation& sim, Index index, std::span<co
     if (others.empty()) {
         return {};
     }
-    return [&sim, others, pose = sim.scene->motion(index).pose](const Ray& local) {
+    return [&sim, others, pose = motion_of(sim, index).pose](const Ray& local) {
         const Ray ray{pose * local.origin, pose.rotation * local.direction, local.max_distance};
         std::optional<float> nearest;
         for (const Entity other : others) {
@@ -75,6 +78,9 @@ void renew_scars(Simulation& sim, Index index) {
 
 void apply_wear(Simulation& sim, Index index) {
     const Object& object = sim.object(index);
+    if (sim.state.traffic.has(index)) {
+        sim.state.traffic[index].power = object.scars.damage ? object.scars.damage->power : 1;
+    }
     if (!object.vehicle) {
         return;
     }
@@ -108,6 +114,8 @@ void harm(Simulation& sim, Index index, const damage::Strike& strike, Entity oth
     const bool harmful = strike.speed > sim.record(index).damage->speed_threshold;
     if (harmful) {
         take_damage(sim, index, strike, other);
+    }
+    if (harmful && sim.scene->has_body(index)) {
         sim.scene->wake(index);
     }
     for (std::size_t i = 0; i < sim.object(index).parts.size(); ++i) {
@@ -158,7 +166,8 @@ void repair(Simulation& sim, Index index) {
     renew_scars(sim, index);
     restart_structure(sim, index);
     refit_body(sim, index);
-    sim.emit(sim.object(index).vehicle ? EventKind::vehicle_repaired : EventKind::body_repaired, sim.entity(index))
+    sim.emit(sim.record(index).wheel_anchors.empty() ? EventKind::body_repaired : EventKind::vehicle_repaired,
+             sim.entity(index))
         .body_health = 1;
 }
 

@@ -1,5 +1,6 @@
 #include "world/hits.hpp"
 
+#include "world/bodies.hpp"
 #include "world/health.hpp"
 #include "world/parts.hpp"
 #include "world/structures.hpp"
@@ -69,7 +70,7 @@ void strike_body(Simulation& sim, Index body, std::span<const damage::Episode> e
         }
         return;
     }
-    const float mass = sim.scene->def(body).mass.mass;
+    const float mass = present_mass(sim, body).mass;
     const damage::Episode& strongest = *std::ranges::max_element(episodes, {}, &damage::Episode::impulse);
     if (sim.state.time >= sim.object(body).next_yield && bend(sim, body, strongest.strike(mass), strongest.others)) {
         sim.edit(body).next_yield = sim.state.time + bending_of(sim.record(body))->cooldown;

@@ -95,7 +95,7 @@ void unlatch(Simulation& sim, Index part, float force) {
 Status check_part(const Simulation& sim, const Record& record, Entity self) {
     const Entity carrier = record.components.part->vehicle;
     CRUMPLE_TRY(within("DetachablePart.vehicle", resolve(sim, carrier)));
-    if (carrier == self || !sim.record(carrier.index).is_dynamic()) {
+    if (carrier == self || !(sim.record(carrier.index).is_dynamic() || sim.record(carrier.index).is_arcade())) {
         return fail(ErrorCode::damage_desc, "DetachablePart.vehicle",
                     "'{}' has no Vehicle or Dynamic body to carry a part", sim.record(carrier.index).name);
     }
@@ -141,6 +141,15 @@ void reattach_parts(Simulation& sim, Index carrier) {
         object.mount = Mount{carrier, object.mount->rest};
         object.scars = {};
         object.pose = {};
+    }
+}
+
+void latch_parts(Simulation& sim, Index carrier) {
+    for (const Index part : sim.edit(carrier).parts) {
+        if (sim.object(part).mount->phase == PartPhase::swinging) {
+            remove_loose_body(sim, part);
+            sim.edit(part).mount->phase = PartPhase::attached;
+        }
     }
 }
 
@@ -222,7 +231,9 @@ void load_part(Simulation& sim, Index part, float impulse, bool tiring) {
         tear_off(sim, part, force);
         return;
     }
-    if (desc.hinge && before.phase == PartPhase::attached && exceeds(desc.hinge->latch)) {
+    // A hinge needs a rigid body to hang on, which an arcade car lacks.
+    if (desc.hinge && before.phase == PartPhase::attached && sim.scene->has_body(before.carrier) &&
+        exceeds(desc.hinge->latch)) {
         unlatch(sim, part, force);
     }
     if (tiring) {

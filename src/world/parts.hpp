@@ -18,6 +18,9 @@ void unmount_part(Simulation& sim, Index part);
 /// Puts all of a carrier's parts back as new. The caller refits the carrier.
 void reattach_parts(Simulation& sim, Index carrier);
 
+/// Shuts a carrier's swinging parts, which keep their fatigue. The caller refits the carrier.
+void latch_parts(Simulation& sim, Index carrier);
+
 /// A body's own, or those of a part's carrier: as they are now, or as they were when the part tore off.
 const Scars& scars_shown_by(const Simulation& sim, Index index);
 

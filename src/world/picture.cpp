@@ -3,6 +3,7 @@
 #include "assets/baking.hpp"
 #include "core/error.hpp"
 #include "core/vector.hpp"
+#include "world/arcade_record.hpp"
 
 #include <fmt/format.h>
 
@@ -34,12 +35,13 @@ MeshRenderer hull_renderer(const HullDesc& hull, Vec3 scale) {
 
 Result<std::optional<Picture>> body_picture(const Components& has, Library& library) {
     const bool own_source = has.deformable_mesh && !has.deformable_mesh->source.empty();
-    if (!has.mesh_renderer && !own_source && !has.vessel) {
+    if (!has.mesh_renderer && !own_source && !has.mesh_primitive && !has.vessel) {
         return std::optional<Picture>();
     }
     MeshRenderer renderer = has.mesh_renderer.value_or(MeshRenderer{});
     if (!has.mesh_renderer && !own_source) {
-        renderer = hull_renderer(has.vessel->hull, has.transform.value_or(Transform3D{}).scale);
+        renderer = has.mesh_primitive ? primitive_renderer(*has.mesh_primitive)
+                                      : hull_renderer(has.vessel->hull, has.transform.value_or(Transform3D{}).scale);
     }
     if (own_source) {
         CRUMPLE_TRY(within("DeformableMesh.source", library.model(has.deformable_mesh->source)));

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "damage/fitting.hpp"
+#include "world/arcade_record.hpp"
 #include "world/drivers.hpp"
 #include "world/fields.hpp"
 #include "world/structures.hpp"
@@ -23,13 +24,14 @@ Status check_bending(const Components& has) {
     if (has.body && has.body->sensor) {
         return fail(ErrorCode::component, name, "cannot go on a sensor, which nothing pushes on");
     }
-    if (!has.vehicle && !has.vessel && (!has.body || has.body->kind != BodyKind::dynamic)) {
+    if (!has.vehicle && !has.vessel && !has.car_drive && (!has.body || has.body->kind != BodyKind::dynamic)) {
         return fail(ErrorCode::component, name, "needs a Vehicle or a Dynamic body");
     }
     return {};
 }
 
 Status check_combination(const Components& has) {
+    CRUMPLE_TRY(check_arcade_combination(has));
     if (has.body && has.vehicle) {
         return fail(ErrorCode::component, "Body", "cannot go with Vehicle, which brings its own body");
     }
@@ -75,6 +77,9 @@ std::optional<Equivalent> equivalent_body(const Record& record) {
                         .friction = desc.chassis_friction,
                         .extra_colliders = desc.extra_colliders};
         return Equivalent{body, "Vehicle.overrides", "chassis_shape", vehicle::mass_properties(desc)};
+    }
+    if (has.car_drive) {
+        return Equivalent{arcade_body(has), "CarDrive"};
     }
     if (has.part) {
         const Shape shape = has.part->shape.value_or(BoxShape{has.part->half_extents});
@@ -172,6 +177,10 @@ void hash_description(const Record& record, Hasher& hasher) {
     felt.transform.reset();
     felt.mesh_renderer.reset();
     felt.deformable_mesh.reset();
+    felt.mesh_primitive.reset();
+    if (felt.stand_in) {
+        felt.stand_in->vehicle = {.overrides = felt.stand_in->vehicle.overrides};
+    }
     if (felt.vehicle) {
         felt.vehicle = Vehicle{.overrides = std::move(felt.vehicle->overrides)};
     }
@@ -203,6 +212,9 @@ Result<RecordPtr> make_record(std::string name, Components components, Library& 
     if (components.vehicle && !components.vehicle->overrides) {
         components.vehicle->overrides = vehicle_preset(components.vehicle->preset);
     }
+    if (components.stand_in && !components.stand_in->vehicle.overrides) {
+        components.stand_in->vehicle.overrides = vehicle_preset(components.stand_in->vehicle.preset);
+    }
 
     auto record = std::make_shared<Record>(Record{std::move(name), std::move(components)});
     Hasher hasher;
@@ -217,7 +229,7 @@ Result<RecordPtr> make_record(std::string name, Components components, Library& 
         record->wheel_anchors = vehicle::wheel_anchors(*vehicle);
         CRUMPLE_TRY_ASSIGN(record->tire_files, within("Vehicle.overrides", read_tire_files(*vehicle, library)));
     }
-    if (record->components.soft_body) {
+    if (record->components.soft_body && !record->is_arcade()) {
         CRUMPLE_TRY(plan_structure(*record, library));
     }
     if (record->components.path_driver) {
@@ -228,6 +240,7 @@ Result<RecordPtr> make_record(std::string name, Components components, Library& 
             damage::fitted(record->components.damage->overrides, record->hull, record->vehicle() != nullptr);
     }
     CRUMPLE_TRY_ASSIGN(record->looks, make_looks(record->components, library));
+    CRUMPLE_TRY(fit_arcade(*record, library, hasher));
     hash_description(*record, hasher);
     record->hash = hasher.value();
     return RecordPtr(std::move(record));

@@ -2,6 +2,7 @@
 // the world is not touched until it is done.
 #pragma once
 
+#include "arcade/traffic.hpp"
 #include "damage/condition.hpp"
 #include "deform/pieces.hpp"
 #include "driver/car.hpp"
@@ -22,7 +23,7 @@ struct Record {
     Components components;  ///< With the vehicle's description filled in.
     std::uint64_t hash = 0; ///< Of all that the simulation depends on, which leaves out how it looks.
 
-    /// Its own colliders and mass, as a body or as a part. The first collider is its main shape.
+    /// Its own colliders and mass, as a body, a part or an arcade car. The first collider is its main shape.
     std::optional<physics::BodyDef> body;
     std::uint64_t geometry = 0; ///< A hash of those colliders' shapes.
     Bounds hull;
@@ -33,7 +34,9 @@ struct Record {
     vehicle::TireFiles tire_files;
     std::optional<driver::Route> route; ///< With PathDriver, as is `car`.
     driver::Car car;
-    vessel::DesignPtr design; ///< With Vessel.
+    vessel::DesignPtr design;                ///< With Vessel.
+    arcade::Build arcade_build;              ///< With CarDrive or ContactImpulse.
+    std::shared_ptr<const Record> simulated; ///< With CarDrive and StandIn: the entity as that vehicle.
     /// Fitted to the hull. Unset until the entity has both VehicleDamage and a body.
     std::optional<DamageDesc> damage;
     Looks looks;
@@ -43,6 +46,7 @@ struct Record {
     const VehicleDesc* vehicle() const { return components.vehicle ? &*components.vehicle->overrides : nullptr; }
     bool has_own_body() const { return components.body || components.vehicle || components.vessel; }
     bool is_dynamic() const { return has_own_body() && body->kind == BodyKind::dynamic; }
+    bool is_arcade() const { return components.car_drive.has_value(); }
     Vec3 scale() const { return components.transform ? components.transform->scale : Vec3{1, 1, 1}; }
     damage::Target damage_target() const { return {*damage, hull, wheel_anchors}; }
 };

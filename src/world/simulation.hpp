@@ -1,6 +1,8 @@
 // What stands behind a World. The files of this folder are free functions over it, one topic to a file.
 #pragma once
 
+#include "arcade/grid.hpp"
+#include "arcade/stepper.hpp"
 #include "soft/stepper.hpp"
 #include "vehicle/stepper.hpp"
 #include "vessel/step.hpp"
@@ -13,7 +15,7 @@ namespace crumple::world {
 struct Simulation {
     explicit Simulation(const Execution& execution)
         : jobs(execution), simd(execution.simd), stepper(execution.simd), soft_stepper(execution.simd),
-          gallery(execution.simd) {}
+          traffic_stepper(execution.simd), gallery(execution.simd) {}
 
     Jobs jobs;
     Simd simd;
@@ -31,6 +33,11 @@ struct Simulation {
     Nearness nearness;
     vehicle::Stepper stepper;
     soft::Stepper soft_stepper;
+    arcade::Stepper traffic_stepper;
+    std::vector<arcade::Obstacle> obstacles;
+    arcade::Grid threats; ///< The rigid bodies that stand-ins look out for.
+    std::vector<arcade::Circle> threat_circles;
+    std::vector<Index> near_threats;
     Gallery gallery;
     std::vector<damage::Push> pushes;
     std::vector<damage::Episode> finished;

@@ -94,6 +94,7 @@ struct State {
     CopyOnWrite<Registry> registry;
     CopyOnWrite<std::map<std::string, Index, std::less<>>> names;
     vehicle::Fleet fleet;
+    arcade::Traffic traffic;
     damage::Episodes episodes;
     std::vector<Debris> debris;
     std::vector<Driver> drivers; ///< In order of index, as are the next two.

@@ -5,6 +5,7 @@
 #include "world/joints.hpp"
 #include "world/simulation.hpp"
 #include "world/structures.hpp"
+#include "world/traffic.hpp"
 #include "world/vessels.hpp"
 #include "world/water.hpp"
 
@@ -17,6 +18,7 @@ Status step(Simulation& sim) {
     const float dt = sim.dt();
 
     drive_paths(sim);
+    step_traffic(sim);
     brake_trailers(sim);
     wade_vehicles(sim);
     float_vessels(sim);

@@ -1,5 +1,6 @@
 // A world's calls about damage.
 #include "core/error.hpp"
+#include "world/bodies.hpp"
 #include "world/fields.hpp"
 #include "world/health.hpp"
 #include "world/parts.hpp"
@@ -41,11 +42,11 @@ Vec3 inward_direction(const Bounds& hull, Vec3 point) {
 
 damage::Strike strike_by_hand(const world::Simulation& sim, Index index, const Hit& hit) {
     const Bounds& hull = sim.record(index).hull;
-    const Pose to_body = inverse(sim.scene->motion(index).pose);
+    const Pose to_body = inverse(motion_of(sim, index).pose);
     const Vec3 inwards = hit.point ? inward_direction(hull, to_body * *hit.point) : Vec3{0, 0, -1};
     const Vec3 direction = hit.direction ? to_body.rotation * normalized(*hit.direction) : inwards;
     const Vec3 point = hit.point ? clamp(to_body * *hit.point, hull.min, hull.max) : entry_point(hull, direction);
-    return {hit.speed * sim.scene->def(index).mass.mass, hit.speed, point, direction, {point, point}};
+    return {hit.speed * present_mass(sim, index).mass, hit.speed, point, direction, {point, point}};
 }
 
 } // namespace

@@ -45,7 +45,7 @@ Result<world::Changes> apply_changes(Components& held, const Components& given, 
             changes.add(component);
         }
     }
-    static_assert(member_count<Components>() == 12);
+    static_assert(member_count<Components>() == 16);
     overlay(held.transform, given.transform, Component::transform, changes);
     overlay(held.mesh_renderer, given.mesh_renderer, Component::mesh_renderer, changes);
     overlay(held.body, given.body, Component::body, changes);
@@ -58,6 +58,10 @@ Result<world::Changes> apply_changes(Components& held, const Components& given, 
     overlay(held.path_driver, given.path_driver, Component::path_driver, changes);
     overlay(held.soft_body, given.soft_body, Component::soft_body, changes);
     overlay(held.vessel, given.vessel, Component::vessel, changes);
+    overlay(held.mesh_primitive, given.mesh_primitive, Component::mesh_primitive, changes);
+    overlay(held.car_drive, given.car_drive, Component::car_drive, changes);
+    overlay(held.contact_impulse, given.contact_impulse, Component::contact_impulse, changes);
+    overlay(held.stand_in, given.stand_in, Component::stand_in, changes);
     return changes;
 }
 
@@ -76,7 +80,9 @@ Result<world::RecordPtr> changed_record(world::Simulation& sim, Index index, Com
 
 Result<Index> resolve_moving(const world::Simulation& sim, Entity entity) {
     CRUMPLE_TRY_ASSIGN(const Index index, resolve(sim, entity));
-    if (!sim.scene->has_body(index) || sim.scene->def(index).kind == BodyKind::fixed) {
+    const bool moves =
+        sim.scene->has_body(index) ? sim.scene->def(index).kind != BodyKind::fixed : sim.state.traffic.has(index);
+    if (!moves) {
         return fail(ErrorCode::component, "", "'{}' has no body that can move", sim.record(index).name);
     }
     return index;
@@ -172,8 +178,7 @@ Result<EntityState> World::state(Entity entity) const {
     const world::Record& record = sim.record(index);
     const physics::Motion motion = motion_of(sim, index);
     const bool has_body = sim.scene->has_body(index);
-    const MassProperties own = record.body ? record.body->mass : MassProperties{};
-    const MassProperties mass = has_body ? sim.scene->def(index).mass : own;
+    const MassProperties mass = present_mass(sim, index);
     return EntityState{motion.pose.position,
                        motion.pose.rotation,
                        record.scale() * shown_size(sim, index),
@@ -205,7 +210,11 @@ Status World::set_velocity(Entity entity, Vec3 linear, Vec3 angular) {
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_moving(*simulation_, entity));
     CRUMPLE_TRY(check_vector("linear", linear, velocity_range));
     CRUMPLE_TRY(check_vector("angular", angular, velocity_range));
-    set_motion(*simulation_, index, {simulation_->scene->motion(index).pose, linear, angular});
+    if (arcade::Traffic& traffic = simulation_->state.traffic; traffic.has(index)) {
+        arcade::set_velocity(traffic[index], linear, angular);
+    } else {
+        set_motion(*simulation_, index, {simulation_->scene->motion(index).pose, linear, angular});
+    }
     return {};
 }
 
@@ -214,6 +223,12 @@ Status World::apply_impulse(Entity entity, Vec3 impulse, std::optional<Vec3> poi
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_moving(*simulation_, entity));
     CRUMPLE_TRY(check_vector("impulse", impulse, impulse_range));
     CRUMPLE_TRY(check_vector("point", point.value_or(Vec3{}), coordinate));
+    if (simulation_->state.traffic.has(index)) {
+        const physics::Motion motion = motion_of(*simulation_, index);
+        const Vec3 velocity = motion.linear_velocity + impulse / present_mass(*simulation_, index).mass;
+        return set_velocity(entity, clamp(velocity, splat(velocity_range.min), splat(velocity_range.max)),
+                            motion.angular_velocity);
+    }
     physics::Scene& scene = *simulation_->scene;
     if (scene.def(index).kind != BodyKind::dynamic) {
         return fail(ErrorCode::component, "", "'{}' is Kinematic, and has no mass to push; set its velocity instead",

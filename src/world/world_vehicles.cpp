@@ -7,6 +7,7 @@
 #include "world/fields.hpp"
 #include "world/health.hpp"
 #include "world/joints.hpp"
+#include "world/traffic.hpp"
 
 #include <fmt/format.h>
 
@@ -15,8 +16,8 @@ namespace {
 
 using world::Index;
 
-bool is_vehicle(const world::Simulation& sim, Entity entity) {
-    return sim.exists(entity) && sim.object(entity.index).vehicle;
+bool is_car(const world::Simulation& sim, Entity entity) {
+    return sim.state.traffic.has(entity) || (sim.exists(entity) && sim.object(entity.index).vehicle);
 }
 
 Result<vehicle::Slot> resolve_vehicle(const world::Simulation& sim, Entity entity) {
@@ -27,6 +28,14 @@ Result<vehicle::Slot> resolve_vehicle(const world::Simulation& sim, Entity entit
     return *sim.object(index).vehicle;
 }
 
+Status check_car(const world::Simulation& sim, Entity entity) {
+    CRUMPLE_TRY_ASSIGN(const Index index, resolve(sim, entity));
+    if (!is_car(sim, entity)) {
+        return fail(ErrorCode::component, "", "'{}' has no Vehicle or CarDrive", sim.record(index).name);
+    }
+    return {};
+}
+
 /// The inputs of a whole fleet arrive every step, so the field table is walked only to explain a refusal.
 bool is_plainly_valid(const VehicleInput& input) {
     const auto pedal = [](float x) { return x >= 0 && x <= 1; };
@@ -35,8 +44,12 @@ bool is_plainly_valid(const VehicleInput& input) {
 }
 
 Status check_input(const world::Simulation& sim, Entity entity, const VehicleInput& input) {
-    CRUMPLE_TRY_ASSIGN(const vehicle::Slot slot, resolve_vehicle(sim, entity));
+    CRUMPLE_TRY(check_car(sim, entity));
     CRUMPLE_TRY(validate(input));
+    if (sim.state.traffic.has(entity.index)) {
+        return {};
+    }
+    const vehicle::Slot slot = *sim.object(entity.index).vehicle;
     const auto gears = static_cast<int>(sim.state.fleet[slot].blueprint->constants.car.engine.gear_count[slot.lane]);
     if (input.gear.value_or(0) > gears) {
         return fail(ErrorCode::range, "gear", "must be from -1 to {} on this vehicle, not {}", gears, *input.gear);
@@ -56,6 +69,9 @@ float unloaded_height(const VehicleDesc& desc) {
 
 /// On the first thing under a vehicle that is not itself loose, or where it is when there is nothing.
 Vec3 place_on_ground(const world::Simulation& sim, Index index) {
+    if (sim.state.traffic.has(index)) {
+        return resting_position(sim.state.traffic[index], sim.state.traffic.handling(index));
+    }
     const Vec3 position = sim.scene->motion(index).pose.position;
     Ray ray{{position.x, sim.scene->bounds(index).max.y, position.z}};
     while (const auto hit = sim.scene->cast_ray(ray)) {
@@ -73,8 +89,9 @@ void restart(world::Simulation& sim, Index index, const Pose& pose, bool repair)
     }
     sim.state.episodes.forget(index);
     move_body(sim, index, {pose});
-    const vehicle::Slot slot = *sim.object(index).vehicle;
-    vehicle::start(sim.state.fleet[slot], slot.lane);
+    if (const std::optional<vehicle::Slot> slot = sim.object(index).vehicle) {
+        vehicle::start(sim.state.fleet[*slot], slot->lane);
+    }
     apply_wear(sim, index);
 }
 
@@ -91,24 +108,23 @@ Status World::set_inputs(std::span<const Entity> vehicles, std::span<const Vehic
         return fail(ErrorCode::range, "inputs", "has {} entries for {} vehicles", inputs.size(), vehicles.size());
     }
     for (std::size_t i = 0; i < vehicles.size(); ++i) {
-        if (!is_vehicle(sim, vehicles[i]) || !is_plainly_valid(inputs[i])) {
+        if (!is_car(sim, vehicles[i]) || !is_plainly_valid(inputs[i])) {
             CRUMPLE_TRY(within(fmt::format("[{}]", i), check_input(sim, vehicles[i], inputs[i])));
         }
     }
     for (std::size_t i = 0; i < vehicles.size(); ++i) {
-        const vehicle::Slot slot = *sim.object(vehicles[i].index).vehicle;
-        vehicle::set_input(sim.state.fleet[slot], slot.lane, inputs[i]);
+        give_input(sim, vehicles[i].index, inputs[i]);
     }
     return {};
 }
 
 Result<VehicleInput> World::input(Entity vehicle) const {
-    CRUMPLE_TRY_ASSIGN(const vehicle::Slot slot, resolve_vehicle(*simulation_, vehicle));
-    return vehicle::input(simulation_->state.fleet[slot], slot.lane);
+    CRUMPLE_TRY(check_car(*simulation_, vehicle));
+    return held_input(*simulation_, vehicle.index);
 }
 
 Result<Telemetry> World::telemetry(Entity vehicle) const {
-    CRUMPLE_TRY(resolve_vehicle(*simulation_, vehicle));
+    CRUMPLE_TRY(check_car(*simulation_, vehicle));
     Telemetry one;
     CRUMPLE_TRY(telemetry(std::span(&vehicle, 1), std::span(&one, 1)));
     return one;
@@ -122,11 +138,14 @@ Status World::telemetry(std::span<const Entity> vehicles, std::span<Telemetry> t
                     vehicles.size());
     }
     for (std::size_t i = 0; i < vehicles.size(); ++i) {
-        if (!is_vehicle(sim, vehicles[i])) {
-            return within(fmt::format("[{}]", i), resolve_vehicle(sim, vehicles[i]).error());
+        if (!is_car(sim, vehicles[i])) {
+            return within(fmt::format("[{}]", i), check_car(sim, vehicles[i]).error());
         }
-        const vehicle::Slot slot = *sim.object(vehicles[i].index).vehicle;
-        read_telemetry(sim.state.fleet[slot], slot.lane, sim.scene->motion(vehicles[i].index), telemetry[i]);
+        if (const std::optional<vehicle::Slot> slot = sim.object(vehicles[i].index).vehicle) {
+            read_telemetry(sim.state.fleet[*slot], slot->lane, sim.scene->motion(vehicles[i].index), telemetry[i]);
+        } else {
+            read_arcade_telemetry(sim, vehicles[i].index, telemetry[i]);
+        }
     }
     return {};
 }
@@ -152,13 +171,13 @@ Status World::tune(Entity vehicle, const VehicleDesc& desc) {
 Status World::reset(Entity vehicle, const VehicleReset& reset) {
     const FloatMode mode;
     world::Simulation& sim = *simulation_;
-    CRUMPLE_TRY(resolve_vehicle(sim, vehicle));
+    CRUMPLE_TRY(check_car(sim, vehicle));
     CRUMPLE_TRY(validate(reset));
     if (reset.rotation && reset.yaw) {
         return fail(ErrorCode::range, "yaw", "cannot be given together with rotation");
     }
     const Index index = vehicle.index;
-    const Vec3 nose = sim.scene->motion(index).pose.rotation * Vec3{0, 0, 1};
+    const Vec3 nose = motion_of(sim, index).pose.rotation * Vec3{0, 0, 1};
     const Quat upright = rotation_about({0, 1, 0}, reset.yaw.value_or(math::atan2(nose.x, nose.z)));
     const Pose pose{reset.position ? *reset.position : place_on_ground(sim, index),
                     normalized(reset.rotation.value_or(upright))};

@@ -1,0 +1,75 @@
+// One arcade car: its constants, its state, and that state as a pose.
+#pragma once
+
+#include "arcade/flat.hpp"
+#include "physics/scene.hpp"
+
+#include <crumple/arcade.hpp>
+#include <crumple/driving.hpp>
+
+namespace crumple::arcade {
+
+/// A CarDrive, fitted to a body.
+struct Handling {
+    float max_speed = 0, reverse_speed = 0;
+    float acceleration = 0, braking = 0, coasting = 0, grip = 0;
+    float slip = 0;
+    float curvature = 0;   ///< 1/m, of its tightest turn.
+    float ride_height = 0; ///< m from the ground to its origin.
+    float roof_height = 0; ///< m from the ground to its top.
+    float reach = 0;       ///< m from its origin to its farthest corner.
+};
+
+/// `hull` is in the car's frame. `ride_height` serves where `desc` gives none.
+Handling fitted(const CarDrive& desc, const Bounds& hull, float ride_height);
+
+struct Controls {
+    float throttle = 0, brake = 0, steer = 0, handbrake = 0;
+    std::uint32_t analog = 0;
+};
+
+enum class Footing : std::uint32_t {
+    placed,   ///< It has yet to look for the ground.
+    grounded, ///< On a fixed body.
+    level,    ///< With nothing under it, at the height where it last had ground.
+    airborne,
+};
+
+struct Car {
+    Flat position, velocity;
+    Flat heading{0, 1};
+    float yaw_rate = 0;
+    float steer = 0;  ///< After the ramp that keys get.
+    float slide = 0;  ///< From 0 while it grips to 1 in a full slide.
+    float rolled = 0; ///< m, for drawing its wheels. It starts again now and then.
+    float power = 1;  ///< What damage has left of its acceleration.
+    Controls controls;
+
+    float height = 0, climb = 0; ///< Of the origin, in m and m/s.
+    float ground = 0;            ///< m. The height of what was last under it.
+    Flat tilt;                   ///< The slope that its body lies along.
+    Footing footing = Footing::placed;
+};
+
+/// What the contacts of one step ask of a car. Only the car itself writes its pose.
+struct Nudge {
+    Flat shift, velocity;
+};
+
+/// A car that is on its side or its roof is stood upright.
+void place(Car& car, const Pose& pose);
+/// It keeps only the turn about +Y.
+void set_velocity(Car& car, Vec3 linear, Vec3 angular);
+physics::Motion motion_of(const Car& car);
+/// Where its origin is once it has come down, upright, on what was last under it.
+Vec3 resting_position(const Car& car, const Handling& handling);
+
+/// The way that something's +Z points, once it is level.
+Flat heading_of(Quat rotation);
+
+Controls controls_of(const VehicleInput& input);
+VehicleInput input_of(const Controls& controls);
+/// What has no meaning without an engine and tyres is left at its default.
+Telemetry telemetry_of(const Car& car);
+
+} // namespace crumple::arcade

@@ -1,0 +1,77 @@
+#include "arcade/traffic.hpp"
+
+namespace crumple::arcade {
+namespace {
+
+static_assert(sizeof(Car) == 88, "it is hashed as bytes, so it must have no padding");
+
+void set_listed(std::vector<Id>& sorted, Id id, bool wanted) {
+    const auto place = std::ranges::lower_bound(sorted, id);
+    const bool listed = place != sorted.end() && *place == id;
+    if (wanted && !listed) {
+        sorted.insert(place, id);
+    } else if (listed && !wanted) {
+        sorted.erase(place);
+    }
+}
+
+template <class T> void fill_from_back(std::vector<T>& items, std::size_t slot) {
+    items[slot] = items.back();
+    items.pop_back();
+}
+
+} // namespace
+
+void Traffic::put(Entity entity, const Build& build) {
+    const Id id = entity.index;
+    Roster& roster = roster_.edit();
+    Index& index = index_.edit();
+    if (!has(id)) {
+        index.slots.resize(std::max<std::size_t>(index.slots.size(), id + 1), no_slot);
+        index.slots[id] = static_cast<std::uint32_t>(cars_.size());
+        index.generations.resize(index.slots.size());
+        index.generations[id] = entity.generation;
+        cars_.emplace_back();
+        roster.ids.push_back(id);
+        roster.handlings.emplace_back();
+        roster.bumpers.emplace_back();
+    }
+    roster.handlings[index.slots[id]] = build.handling;
+    roster.bumpers[index.slots[id]] = build.bumper;
+    set_listed(index.stand_ins, id, build.stands_in);
+    set_listed(index.keyboard_cars, id, build.keyboard_controlled);
+}
+
+void Traffic::remove(Id id) {
+    Roster& roster = roster_.edit();
+    Index& index = index_.edit();
+    const std::uint32_t slot = index.slots[id];
+    index.slots[roster.ids.back()] = slot;
+    index.slots[id] = no_slot;
+    fill_from_back(cars_, slot);
+    fill_from_back(roster.ids, slot);
+    fill_from_back(roster.handlings, slot);
+    fill_from_back(roster.bumpers, slot);
+    set_listed(index.stand_ins, id, false);
+    set_listed(index.keyboard_cars, id, false);
+}
+
+void Traffic::set_obstacle(Id id, bool present) {
+    if (std::ranges::binary_search(index_->obstacles, id) != present) {
+        set_listed(index_.edit().obstacles, id, present);
+    }
+}
+
+void Traffic::forget_touches(Id id) {
+    std::erase_if(touching, [&](const std::array<Id, 2>& pair) { return pair[0] == id || pair[1] == id; });
+}
+
+void Traffic::hash(Hasher& hasher) const {
+    if (!empty()) {
+        hasher.add_all(roster_->ids);
+        hasher.add_all(cars_);
+        hasher.add_all(touching);
+    }
+}
+
+} // namespace crumple::arcade

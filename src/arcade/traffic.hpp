@@ -1,0 +1,75 @@
+#pragma once
+
+#include "arcade/contact.hpp"
+#include "core/copy_on_write.hpp"
+
+namespace crumple::arcade {
+
+/// An entity's index.
+using Id = std::uint32_t;
+
+/// All that is constant about a car.
+struct Build {
+    Handling handling;
+    Bumper bumper;
+    bool keyboard_controlled = false;
+    bool stands_in = false; ///< Whether it becomes a rigid body before it meets one.
+};
+
+/// All the arcade cars of a world, and what else they can bump. It is a value, and a copy of it is a snapshot.
+class Traffic {
+public:
+    /// One entry for each car, in the order of `cars`.
+    struct Roster {
+        std::vector<Id> ids;
+        std::vector<Handling> handlings;
+        std::vector<Bumper> bumpers;
+    };
+
+    bool empty() const { return cars_.empty() && index_->obstacles.empty(); }
+
+    /// Adds a car at the origin, or gives new constants to one that is there.
+    void put(Entity entity, const Build& build);
+    void remove(Id id);
+    /// Whether something that is no car takes part in contacts.
+    void set_obstacle(Id id, bool present);
+    /// Drops what it knew of the contacts of one that has gone, since another may take its id.
+    void forget_touches(Id id);
+
+    bool has(Id id) const { return id < index_->slots.size() && index_->slots[id] != no_slot; }
+    /// These two spare a caller with many cars a look at its own, larger records.
+    bool has(Entity entity) const {
+        return has(entity.index) && index_->generations[entity.index] == entity.generation;
+    }
+    Entity entity(Id id) const { return {id, index_->generations[id]}; }
+    Car& operator[](Id id) { return cars_[index_->slots[id]]; }
+    const Car& operator[](Id id) const { return cars_[index_->slots[id]]; }
+    const Handling& handling(Id id) const { return roster_->handlings[index_->slots[id]]; }
+
+    std::span<Car> cars() { return cars_; }
+    std::span<const Car> cars() const { return cars_; }
+    const Roster& roster() const { return *roster_; }
+    /// These three are in order of id.
+    std::span<const Id> obstacles() const { return index_->obstacles; }
+    std::span<const Id> stand_ins() const { return index_->stand_ins; }
+    std::span<const Id> keyboard_cars() const { return index_->keyboard_cars; }
+
+    /// Constants are the caller's to hash. Empty traffic adds nothing.
+    void hash(Hasher& hasher) const;
+
+    std::vector<std::array<Id, 2>> touching; ///< The pairs that overlapped in the last step, in order.
+
+private:
+    static constexpr std::uint32_t no_slot = 0xffffffff;
+
+    struct Index {
+        std::vector<std::uint32_t> slots, generations; ///< By id.
+        std::vector<Id> obstacles, stand_ins, keyboard_cars;
+    };
+
+    std::vector<Car> cars_;
+    CopyOnWrite<Roster> roster_;
+    CopyOnWrite<Index> index_;
+};
+
+} // namespace crumple::arcade

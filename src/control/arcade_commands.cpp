@@ -1,0 +1,62 @@
+#include "control/command.hpp"
+
+namespace crumple::control {
+namespace {
+
+struct InputParams {
+    Entity entity;
+    std::optional<float> throttle, brake, steer, handbrake;
+    std::optional<bool> analog;
+
+    static Type table() {
+        using T = InputParams;
+        return record<T>("", entity_row<&T::entity>(),
+                         field<&T::throttle>("throttle", "", {-1, 1}, "Negative reverses, after braking to a stop."),
+                         field<&T::brake>("brake", "", fraction, "The brake pedal."),
+                         field<&T::steer>("steer", "", {-1, 1}, "Positive turns right."),
+                         field<&T::handbrake>("handbrake", "", fraction, "It starts a slide."),
+                         field<&T::analog>("analog", "True for a stick, which is followed directly. Keys are ramped."));
+    }
+};
+
+Status input(Session& session, const InputParams& params) {
+    CRUMPLE_TRY_ASSIGN(VehicleInput held, session.world->input(params.entity));
+    held.throttle = params.throttle.value_or(held.throttle);
+    held.brake = params.brake.value_or(held.brake);
+    held.steer = params.steer.value_or(held.steer);
+    held.handbrake = params.handbrake.value_or(held.handbrake);
+    held.analog = params.analog.value_or(held.analog);
+    return session.world->set_input(params.entity, held);
+}
+
+struct KeysParams {
+    bool up = false, down = false, left = false, right = false, handbrake = false;
+
+    static Type table() {
+        using T = KeysParams;
+        return record<T>("", field<&T::up>("up", "Accelerates."), field<&T::down>("down", "Brakes, and then reverses."),
+                         field<&T::left>("left", "Steers left."), field<&T::right>("right", "Steers right."),
+                         field<&T::handbrake>("handbrake", "Starts a slide."));
+    }
+};
+
+Status keys(Session& session, const KeysParams& params) {
+    const auto axis = [](bool plus, bool minus) { return static_cast<float>(plus) - static_cast<float>(minus); };
+    return session.world->set_keyboard_input({.throttle = axis(params.up, params.down),
+                                              .brake = axis(params.up && params.down, false),
+                                              .steer = axis(params.right, params.left),
+                                              .handbrake = axis(params.handbrake, false)});
+}
+
+} // namespace
+
+CommandGroup arcade_commands() {
+    return {"Arcade cars",
+            {command<input>("space3d.arcade.input", Effect::changes_world,
+                            "Sets the controls that are given, and holds the rest. It goes on working once the car has "
+                            "become a Vehicle."),
+             command<keys>("space3d.arcade.keys", Effect::changes_world,
+                           "Says which keys are down, for every CarDrive that is keyboard_controlled.")}};
+}
+
+} // namespace crumple::control
