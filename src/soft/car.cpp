@@ -8,21 +8,22 @@ namespace {
 /// A slice across the car, in thirteenths of its length from the nose: one for each cell of the usual grid.
 struct Section {
     float from, to;
-    float lengthwise, sideways; ///< Strength.
+    Vec3 strength;
     float density;
     float give; ///< As a share of its length.
     /// A load does not spread much wider than the body is where it comes from: this far towards the nose.
     float lean;
 };
 
+// The ends are stronger upwards than sideways. With less, they buckle up or down as chance has it.
 constexpr std::array sections{
-    Section{0, 1, 1.95f, 2.25f, 0.85f, 0.48f, 0},  // Bumper: foam over a strong beam
-    Section{1, 2, 0.5f, 0.3f, 1.1f, 0, 1},         // Crash boxes and radiator
-    Section{2, 4, 1.3f, 0.38f, 1.25f, 0, 1},       // Rails and engine
-    Section{4, 10, 3.3f, 0.9f, 1, 0, 0},           // Cabin
-    Section{10, 11, 1.1f, 0.3f, 0.8f, 0, -1},      // Rear rails
-    Section{11, 12, 0.5f, 0.3f, 0.8f, 0, -1},      // Boot
-    Section{12, 13, 1.95f, 2.25f, 0.4f, 0.35f, 0}, // Rear bumper
+    Section{0, 1, {2.25f, 2.25f, 1.95f}, 0.85f, 0.48f, 0},  // Bumper: foam over a strong beam
+    Section{1, 2, {0.3f, 0.6f, 0.4f}, 1.1f, 0, 1},          // Crash boxes and radiator
+    Section{2, 4, {0.38f, 0.76f, 1.04f}, 1.25f, 0, 1},      // Rails and engine
+    Section{4, 10, {0.9f, 0.9f, 3.3f}, 1, 0, 0},            // Cabin
+    Section{10, 11, {0.3f, 0.6f, 1.1f}, 0.8f, 0, -1},       // Rear rails
+    Section{11, 12, {0.3f, 0.6f, 0.5f}, 0.8f, 0, -1},       // Boot
+    Section{12, 13, {2.25f, 2.25f, 1.95f}, 0.4f, 0.35f, 0}, // Rear bumper
 };
 
 /// The doors are the cabin's outer fifths, and that much weaker against a hit from the side.
@@ -63,7 +64,7 @@ std::vector<StructureZone> car_zones(const Layout& layout) {
         const float slim = slimness(layout, front - span + section.lean * unit, front + section.lean * unit);
         zones.push_back({{middle.x, middle.y, front - span / 2},
                          {half.x, half.y, span / 2},
-                         Vec3{section.sideways, section.sideways, section.lengthwise} * slim,
+                         section.strength * slim,
                          section.density * slim,
                          {0, 0, section.give * span}});
     }

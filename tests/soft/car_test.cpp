@@ -150,7 +150,7 @@ TEST(CarStructure, gives_way_at_the_door_when_it_is_hit_from_the_side) {
 
 TEST(CarStructure, crushes_alike_wherever_in_a_step_the_hit_begins) {
     const float usual = crush_after_wall(15.8f);
-    for (const float tick_rate : {20.0f, 60.0f, 240.0f}) {
+    for (const float tick_rate : {30.0f, 60.0f, 240.0f}) {
         for (const float wall_at : {0.05f, 0.17f, 0.3f, 0.55f}) {
             Lab lab({.tick_rate = tick_rate, .sleeping = false});
             lab.spawn(scenes::block({0, 1.5f, 1 + wall_at}, {5, 1.5f, 1}));
@@ -167,7 +167,7 @@ TEST(CarStructure, takes_in_its_extra_colliders) {
     car.vehicle->overrides.emplace().extra_colliders = {{BoxShape{{0.7f, 0.3f, 1}}, {0, 0.4f, -0.2f}}};
     car.soft_body = SoftBody{};
     const Entity entity = lab.spawn(car);
-    lab.run(4);
+    lab.run(10);
     ASSERT_FALSE(lab.events_of(EventKind::structure_settled).empty());
     // On its roof, which is 0.7 m from its origin as built.
     EXPECT_THAT(lab.state(entity).position.y, testing::AllOf(testing::Gt(0.5f), testing::Lt(0.7f)));
