@@ -6,6 +6,8 @@
 #include "physics/solid.hpp"
 #include "vessel/sealing.hpp"
 
+#include <set>
+
 namespace crumple::vessel {
 namespace {
 
@@ -116,6 +118,18 @@ Cells cells_of(Vec3 size, Vec3 counts) {
     return cells;
 }
 
+/// A face that is there twice would displace its water twice.
+void drop_repeats(std::vector<Triangle>& triangles) {
+    const auto is_before = [](const Triangle& a, const Triangle& b) {
+        return std::ranges::lexicographical_compare(a, b, comes_before);
+    };
+    std::set<Triangle, decltype(is_before)> seen;
+    std::erase_if(triangles, [&](Triangle triangle) {
+        std::ranges::rotate(triangle, std::ranges::min_element(triangle, comes_before));
+        return !seen.insert(triangle).second;
+    });
+}
+
 Result<std::vector<Triangle>> placed_triangles(const HullDesc& desc, const Model& model, Vec3 scale) {
     std::vector<bool> shown(model.nodes.size(), true);
     if (!desc.node.empty()) {
@@ -126,12 +140,13 @@ Result<std::vector<Triangle>> placed_triangles(const HullDesc& desc, const Model
     for (const Mesh& mesh : assets::baked(model, shown, placement).meshes) {
         std::ranges::copy(triangles_of(mesh.positions, mesh.indices), std::back_inserter(all));
     }
+    drop_repeats(all);
     return all;
 }
 
 Error no_volume(const HullDesc& desc) {
     return fail(ErrorCode::shape, "model", "'{}' encloses no volume{}", desc.model,
-                desc.convex ? "" : "; if its faces are doubled or point both ways, set convex");
+                desc.convex ? "" : "; if its faces point both ways, set convex");
 }
 
 } // namespace

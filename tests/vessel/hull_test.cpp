@@ -115,6 +115,13 @@ TEST(ModelHull, mesh_with_no_volume_is_refused_and_one_with_doubled_faces_can_be
     EXPECT_NEAR(launched(doubled, 0).info().stability.draft, 0.3f, 1e-3);
 }
 
+TEST(ModelHull, faces_that_are_listed_twice_count_once) {
+    const TempFolder folder;
+    const std::string once(open_box);
+    const Vessel twice = barge_from(folder.write("twice.obj", once + once.substr(once.find("\nf "))));
+    EXPECT_NEAR(launched(twice, 0).info().stability.draft, 0.3f, 1e-3);
+}
+
 TEST(ModelHull, broken_files_are_refused_with_the_line) {
     const TempFolder folder;
     const auto load = [&](std::string_view name, std::string_view text) {
