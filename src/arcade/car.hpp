@@ -31,7 +31,7 @@ struct Controls {
 enum class Footing : std::uint32_t {
     placed,   ///< It has yet to look for the ground.
     grounded, ///< On a fixed body.
-    level,    ///< With nothing under it, at the height where it last had ground.
+    level,    ///< It has had nothing under it since it was placed, and keeps its height.
     airborne,
 };
 

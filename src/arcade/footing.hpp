@@ -31,7 +31,8 @@ inline void follow_ground(Car& car, const Handling& handling, const Support& sup
     const float following = dot(support.slope, car.velocity);
     const float gap = car.height + (car.climb + gravity * dt / 2) * dt - resting;
     const bool holds = car.footing != Footing::airborne && gap < longest_drop && car.climb - following < take_off_speed;
-    if (gap > 0 && !holds) {
+    const bool is_off_an_edge = !support.found() && car.footing != Footing::placed && car.footing != Footing::level;
+    if ((gap > 0 && !holds) || is_off_an_edge) {
         car.height = resting + gap;
         car.climb += gravity * dt;
         car.footing = Footing::airborne;

@@ -140,6 +140,15 @@ TEST(CarDrive, stays_level_where_there_is_no_ground) {
     EXPECT_NEAR(lot.velocity(car).z, 23, 1e-3f);
 }
 
+TEST(CarDrive, falls_once_it_has_left_the_ground_over_an_edge) {
+    Lot lot;
+    const Entity car = lot.spawn(box_car(0, 0));
+    lot.step();
+    must(lot.world.despawn(lot.floor));
+    lot.run(1);
+    EXPECT_NEAR(lot.position(car).y, 0.5f - standard_gravity / 2, 1e-3f);
+}
+
 TEST(CarDrive, mounts_a_kerb_without_a_jump_and_keeps_to_its_own_deck) {
     Lot lot;
     lot.spawn(scenes::block({0, 0.1f, 60}, {5, 0.1f, 50}));
