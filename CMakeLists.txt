@@ -2,8 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(crumple VERSION 0.1.0 LANGUAGES CXX)
 
 option(CRUMPLE_BUILD_RENDERER "Build crumple::render, which needs wgpu" ${PROJECT_IS_TOP_LEVEL})
+option(CRUMPLE_BUILD_NET "Build crumple::net, which needs libsodium" ${PROJECT_IS_TOP_LEVEL})
 option(CRUMPLE_BUILD_PROGRAM "Build the crumple program, which needs the renderer" ${PROJECT_IS_TOP_LEVEL})
-option(CRUMPLE_BUILD_TESTS "Build the tests, which need the program" OFF)
+option(CRUMPLE_BUILD_EXAMPLES "Build the examples, which need crumple::net and asio" OFF)
+option(CRUMPLE_BUILD_TESTS "Build the tests, which need the program and the examples" OFF)
 option(CRUMPLE_BUILD_BENCHMARKS "Build the benchmarks, which need Bullet" OFF)
 set(CRUMPLE_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real models and measurements, for tests and benchmarks")
 
@@ -34,6 +36,14 @@ add_subdirectory(scenes)
 
 if(CRUMPLE_BUILD_RENDERER)
     add_subdirectory(src/render)
+endif()
+
+if(CRUMPLE_BUILD_NET)
+    add_subdirectory(src/net)
+endif()
+
+if(CRUMPLE_BUILD_EXAMPLES)
+    add_subdirectory(examples)
 endif()
 
 if(CRUMPLE_BUILD_PROGRAM)

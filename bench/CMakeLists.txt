@@ -7,9 +7,9 @@ crumple_configure(crumple_bench_jolt)
 target_compile_options(crumple_bench_jolt PRIVATE -fno-rtti)
 target_link_libraries(crumple_bench_jolt PRIVATE crumple_scenes Jolt::Jolt)
 
-add_executable(crumple_bench bullet_fleet.cpp crumple_fleet.cpp dent.cpp fleet.cpp main.cpp structure.cpp
-    traffic.cpp vessel.cpp)
+add_executable(crumple_bench bullet_fleet.cpp crumple_fleet.cpp dent.cpp fleet.cpp main.cpp replication.cpp
+    rollback.cpp structure.cpp traffic.cpp vessel.cpp)
 crumple_configure(crumple_bench)
 set_target_properties(crumple_bench PROPERTIES OUTPUT_NAME crumple-bench)
 target_compile_definitions(crumple_bench PRIVATE CRUMPLE_DATA_DIR="${CRUMPLE_DATA_DIR}")
-target_link_libraries(crumple_bench PRIVATE crumple_bench_jolt crumple_deform crumple_scenes PkgConfig::bullet)
+target_link_libraries(crumple_bench PRIVATE crumple_bench_jolt crumple_deform crumple_net crumple_scenes PkgConfig::bullet)

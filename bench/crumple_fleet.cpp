@@ -10,6 +10,7 @@ struct CrumpleFleet final : Contender {
     World world;
     std::vector<Entity> cars;
     std::vector<VehicleInput> inputs;
+    std::array<Snapshot, slots> snapshots;
 
     explicit CrumpleFleet(World empty) : world(std::move(empty)) {}
 
@@ -17,6 +18,9 @@ struct CrumpleFleet final : Contender {
         inputs.assign(cars.size(), {.throttle = FleetScene::throttle, .steer = FleetScene::steer, .analog = true});
         return world.set_inputs(cars, inputs) && world.step();
     }
+
+    void save(std::size_t slot) override { world.save(snapshots[slot]); }
+    bool restore(std::size_t slot) override { return static_cast<bool>(world.restore(snapshots[slot])); }
 
     CarStatus status(std::size_t car) const override {
         const EntityState state = *world.state(cars[car]);

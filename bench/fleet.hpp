@@ -37,6 +37,11 @@ public:
     /// Sets every car's input and takes one whole step. False if the system reported a failure.
     virtual bool step() = 0;
     virtual CarStatus status(std::size_t car) const = 0;
+
+    /// Each system that can go back has a ring of this many slots, whose memory it reuses.
+    static constexpr std::size_t slots = 8;
+    virtual void save(std::size_t) {}
+    virtual bool restore(std::size_t) { return false; }
 };
 
 Result<std::unique_ptr<Contender>> crumple_fleet(const FleetScene& scene, const Execution& execution);

@@ -1,6 +1,7 @@
 // Jolt's own wheeled vehicle, with its default solver settings, an optimised broad phase and no locking.
 #include "fleet.hpp"
 #include "jolt_system.hpp"
+#include "physics/tape.hpp"
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
@@ -94,6 +95,17 @@ public:
         return system_.step(FleetScene::dt);
     }
 
+    // Jolt's own recorder goes through a string stream, and is slower than this one.
+    void save(std::size_t slot) override {
+        physics::TapeWriter writer(tapes_[slot]);
+        system_->SaveState(writer);
+    }
+
+    bool restore(std::size_t slot) override {
+        physics::TapeReader reader(tapes_[slot]);
+        return system_->RestoreState(reader);
+    }
+
     CarStatus status(std::size_t car) const override {
         const JPH::Body& body = *chassis_[car];
         return {{from_jolt(body.GetPosition()), from_jolt(body.GetRotation())}, from_jolt(body.GetLinearVelocity())};
@@ -113,6 +125,7 @@ private:
     }
 
     JoltSystem system_;
+    std::array<physics::Tape, slots> tapes_;
     std::vector<JPH::Body*> chassis_;
     std::vector<JPH::WheeledVehicleController*> controllers_;
 };

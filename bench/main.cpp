@@ -1,6 +1,8 @@
 #include "core/error.hpp"
 #include "dent.hpp"
 #include "fleet.hpp"
+#include "replication.hpp"
+#include "rollback.hpp"
 #include "structure.hpp"
 #include "traffic.hpp"
 #include "vessel.hpp"
@@ -26,7 +28,28 @@ constexpr std::string_view usage = R"(usage: crumple-bench [NAME...] [--json] [-
   structure-asleep the fleet with sleeping structures, against none
   structure-pileup 100 cars with structures, and the worst step
   vessel           1,000 barges on waves, against a scalar loop
+  rollback         saving and restoring 1,000 cars, against Jolt's; and 32 cars rolled back in a crash
+  replication      the bytes of a driving car and of a crash
 )";
+
+struct Benchmark {
+    std::string_view name;
+    Status (*run)(Simd simd, Report& report);
+};
+
+constexpr auto benchmarks = std::to_array<Benchmark>({
+    {"fleet", [](Simd simd, Report& out) { return fleet("fleet", 1000, WheelShape::ray, simd, out); }},
+    {"fleet-cylinder",
+     [](Simd simd, Report& out) { return fleet("fleet-cylinder", 1000, WheelShape::cylinder, simd, out); }},
+    {"traffic", traffic},
+    {"dent", [](Simd simd, Report& out) { return dent(CRUMPLE_DATA_DIR, simd, out); }},
+    {"structure", structure},
+    {"structure-asleep", sleeping_structures},
+    {"structure-pileup", structure_pileup},
+    {"vessel", vessel},
+    {"rollback", rollback},
+    {"replication", replication},
+});
 
 constexpr std::size_t most_cars = 20'000;
 
@@ -48,8 +71,8 @@ std::size_t fleet_size(std::string_view name) {
 
 std::optional<Options> parse(std::span<char*> arguments) {
     constexpr std::array<std::string_view, 4> targets{"best", "scalar", "avx2", "avx512"};
-    const std::vector<std::string> all{"fleet",     "fleet-cylinder",   "traffic",          "dent",
-                                       "structure", "structure-asleep", "structure-pileup", "vessel"};
+    std::vector<std::string> all(benchmarks.size());
+    std::ranges::transform(benchmarks, all.begin(), &Benchmark::name);
     Options options;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         const std::string_view argument = arguments[i];
@@ -71,26 +94,10 @@ std::optional<Options> parse(std::span<char*> arguments) {
 
 Status run(const std::string& name, Simd simd, Report& report) {
     fmt::print(stderr, "running {}\n", name);
-    if (name == "vessel") {
-        return vessel(simd, report);
+    if (const std::size_t cars = fleet_size(name); cars > 0) {
+        return fleet(name, cars, WheelShape::ray, simd, report);
     }
-    if (name == "traffic") {
-        return traffic(simd, report);
-    }
-    if (name == "dent") {
-        return dent(CRUMPLE_DATA_DIR, simd, report);
-    }
-    if (name == "structure") {
-        return structure(simd, report);
-    }
-    if (name == "structure-asleep") {
-        return sleeping_structures(simd, report);
-    }
-    if (name == "structure-pileup") {
-        return structure_pileup(simd, report);
-    }
-    const std::size_t cars = fleet_size(name) > 0 ? fleet_size(name) : 1000;
-    return fleet(name, cars, name == "fleet-cylinder" ? WheelShape::cylinder : WheelShape::ray, simd, report);
+    return std::ranges::find(benchmarks, name, &Benchmark::name)->run(simd, report);
 }
 
 void print_json(const Report& report) {
@@ -104,13 +111,13 @@ void print_json(const Report& report) {
 }
 
 void print_table(const Report& report) {
-    fmt::print("{:18}{:10}{:>8}{:>14}  {:18}{:>12}\n", "bench", "system", "threads", "median ns", "for each",
+    fmt::print("{:18}{:11}{:>8}{:>14}  {:24}{:>12}\n", "bench", "system", "threads", "median ns", "for each",
                "× crumple's");
     for (const Row& row : report.rows) {
         const Row& ours = *std::ranges::find_if(report.rows, [&](const Row& other) {
             return other.bench == row.bench && other.threads == row.threads && other.system == "crumple";
         });
-        fmt::print("{:18}{:10}{:8}{:14.1f}  {:18}{:12.2f}\n", row.bench, row.system, row.threads, row.ns, row.unit,
+        fmt::print("{:18}{:11}{:8}{:14.1f}  {:24}{:12.2f}\n", row.bench, row.system, row.threads, row.ns, row.unit,
                    row.ns / ours.ns);
     }
 }

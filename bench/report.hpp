@@ -34,6 +34,8 @@ public:
         return samples_[samples_.size() / 2];
     }
 
+    double worst() const { return std::ranges::max(samples_); }
+
 private:
     std::vector<double> samples_;
 };

@@ -40,4 +40,7 @@ std::vector<Pose> fleet_poses(std::size_t count);
 /// Cars with parts on rings around the origin of a floor, all driving at its middle.
 Result<std::vector<Entity>> spawn_pileup(World& world, std::size_t count);
 
+/// An island and a sea with every system at work on them. Most of its crashes come in the first two seconds.
+Result<World> everything(const Execution& execution = {});
+
 } // namespace crumple::scenes

@@ -33,6 +33,8 @@ enum class ErrorCode {
     capacity, ///< Past a stated limit.
     version,  ///< A file or library of a version that this build cannot use.
     unsupported,
+    corrupt,  ///< A saved world or a message that is cut short, damaged or at odds with itself.
+    rejected, ///< A message that is forged, repeated, too old, or about a body that its sender does not own.
 };
 
 struct Error {

@@ -44,6 +44,7 @@ struct Event {
     float force = 0; ///< The impulse, spread over a sixtieth of a second whatever the tick rate.
     float body_health = 0;
     std::uint32_t compartment = 0; ///< Its place in the Vessel's list.
+    bool repeated = false;         ///< It was reported before a rollback, within three frames of this one.
 };
 
 /// Two bodies that touch.

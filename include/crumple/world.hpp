@@ -9,6 +9,7 @@
 #include <crumple/vessel_orders.hpp>
 #include <crumple/view.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -18,6 +19,7 @@
 namespace crumple {
 
 namespace world {
+struct Access;
 struct Simulation;
 struct Saved;
 } // namespace world
@@ -69,6 +71,19 @@ class Snapshot {
     std::shared_ptr<world::Saved> saved_;
 };
 
+struct Restored {
+    /// Whether it will go on to the bit as the saved world did. If not, a model, Jolt or Crumple has changed since.
+    bool exact = false;
+};
+
+/// The first thing in which two worlds differ.
+struct Difference {
+    std::uint64_t frame = 0;
+    std::string entity; ///< Its name. Empty for a field of the world as a whole.
+    std::string field;  ///< Its path in a saved world, such as `vehicle.wheels[2].spin`.
+    std::string value, other_value;
+};
+
 class World {
 public:
     static Result<World> create(const WorldConfig& config = {}, const Execution& execution = {});
@@ -112,6 +127,8 @@ public:
     std::uint64_t frame() const;
     /// Since the last call to `step` or `clear_events` began, by frame and then in a repeatable order.
     std::span<const Event> events() const;
+    /// In the same time: those that were reported before a rollback, and have now failed to happen again.
+    std::span<const Event> withdrawn_events() const;
     void clear_events();
     /// Those of the last frame, sorted by entity.
     std::span<const Contact> contacts();
@@ -168,8 +185,19 @@ public:
     /// Reuses the memory of `snapshot`.
     void save(Snapshot& snapshot) const;
     Status restore(const Snapshot& snapshot);
+    /// Nothing when the hashes are equal.
+    std::optional<Difference> difference(const World& other) const;
+
+    // Saved worlds, which any process and any later release can restore. Models are named, not copied.
+
+    Status save_file(const std::string& path) const;
+    Result<Restored> restore_file(const std::string& path);
+    /// The same without a file. Models are named relative to `folder`.
+    Result<std::vector<std::byte>> save_bytes(const std::string& folder = {}) const;
+    Result<Restored> restore_bytes(std::span<const std::byte> bytes, const std::string& folder = {});
 
 private:
+    friend struct world::Access;
     explicit World(std::unique_ptr<world::Simulation> simulation);
     std::unique_ptr<world::Simulation> simulation_;
 };

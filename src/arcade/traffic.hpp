@@ -42,6 +42,8 @@ public:
         return has(entity.index) && index_->generations[entity.index] == entity.generation;
     }
     Entity entity(Id id) const { return {id, index_->generations[id]}; }
+    /// Its place among `cars`.
+    std::uint32_t slot(Id id) const { return index_->slots[id]; }
     Car& operator[](Id id) { return cars_[index_->slots[id]]; }
     const Car& operator[](Id id) const { return cars_[index_->slots[id]]; }
     const Handling& handling(Id id) const { return roster_->handlings[index_->slots[id]]; }

@@ -43,6 +43,12 @@ struct EntityParams {
     static Type table();
 };
 
+struct StepParams {
+    std::uint32_t frames = 1;
+
+    static Type table();
+};
+
 template <auto Member> Field entity_row(std::string_view help = "Its name or id.") {
     return field<Member>("entity", help).required();
 }

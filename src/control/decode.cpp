@@ -1,7 +1,7 @@
 #include "control/codec.hpp"
-#include "control/paths.hpp"
 #include "control/scalars.hpp"
 #include "core/names.hpp"
+#include "core/paths.hpp"
 
 #include <fmt/format.h>
 
@@ -105,6 +105,7 @@ public:
         case Kind::boolean: return store<bool>(target, to_boolean(json));
         case Kind::integer: return integer(json, target);
         case Kind::number: return store<float>(target, to_float(json, target.range()));
+        case Kind::precise: return fail(ErrorCode::unsupported, "", "is running state, which no command sets");
         case Kind::text: return text(json, target);
         case Kind::entity: return store<Entity>(target, entity(json));
         case Kind::enumeration: return enumeration(json, target);

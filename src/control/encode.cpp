@@ -1,5 +1,5 @@
 #include "control/codec.hpp"
-#include "control/paths.hpp"
+#include "core/paths.hpp"
 
 #include <cstring>
 #include <string>
@@ -52,6 +52,7 @@ Json encode(const Context& context, const Type& type, const void* object, Unset 
     case Kind::boolean: return Json::boolean(*static_cast<const bool*>(object));
     case Kind::integer: return {Json::Kind::number, std::to_string(type.get(object))};
     case Kind::number: return Json::number(*static_cast<const float*>(object));
+    case Kind::precise: return Json::number(*static_cast<const double*>(object));
     case Kind::text: return Json::string(*static_cast<const std::string*>(object));
     case Kind::entity: {
         const Entity entity = *static_cast<const Entity*>(object);

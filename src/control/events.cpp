@@ -18,6 +18,7 @@ std::optional<std::string> compartment_of(const World& world, const Event& event
 
 EventReport report_of(const World& world, const Event& event, const std::string& name) {
     EventReport report{.event = event.kind, .frame = event.frame, .entity = name};
+    report.repeated = event.repeated ? std::optional(true) : std::nullopt;
     switch (event.kind) {
     case EventKind::vehicle_impact:
     case EventKind::body_impact: report.body_health = event.body_health; [[fallthrough]];
@@ -81,7 +82,8 @@ Type EventReport::table() {
         field<&T::body_health>("body_health", "After an impact, from 1 down to 0."),
         field<&T::compartment>("compartment", "The one that was breached or has flooded."),
         field<&T::a>("a", "In a bump, the same as entity."), field<&T::b>("b", "In a bump, the same as other."),
-        field<&T::penetration>("penetration", "m", unbounded, "How far the two sides of a bump overlap."));
+        field<&T::penetration>("penetration", "m", unbounded, "How far the two sides of a bump overlap."),
+        field<&T::repeated>("repeated", "True if it was reported before a restore, within three frames of this one."));
 }
 
 void EventQueue::take_from(World& world) {
@@ -96,6 +98,13 @@ void EventQueue::take_from(World& world) {
             loose_wheels[event.entity] = name;
         }
         reports.push_back(report_of(world, event, name));
+    }
+    for (const Event& event : world.withdrawn_events()) {
+        if (withdrawn.size() == capacity) {
+            withdrawn.pop_front();
+            ++dropped;
+        }
+        withdrawn.push_back(report_of(world, event, name_in(world, event.entity).value_or("")));
     }
     world.clear_events();
 }

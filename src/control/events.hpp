@@ -21,6 +21,7 @@ struct EventReport {
     std::optional<std::string> compartment;
     std::optional<std::string> a, b;
     std::optional<float> penetration;
+    std::optional<bool> repeated;
 
     static Type table();
 };
@@ -29,7 +30,7 @@ struct EventReport {
 struct EventQueue {
     static constexpr std::size_t capacity = 100'000;
 
-    std::deque<EventReport> reports;
+    std::deque<EventReport> reports, withdrawn;
     std::uint64_t dropped = 0;                  ///< The oldest go first when it is full.
     std::map<Entity, std::string> loose_wheels; ///< One is gone by the time that its expiry is reported.
 

@@ -1,8 +1,10 @@
 #include "control/command.hpp"
+#include "control/divergence.hpp"
 #include "control/log.hpp"
-#include "control/paths.hpp"
 #include "control/scene.hpp"
+#include "core/base64.hpp"
 #include "core/file.hpp"
+#include "core/paths.hpp"
 
 namespace crumple::control {
 namespace {
@@ -22,39 +24,132 @@ Moment moment_of(const World& world) { return {to_hex(world.hash()), world.frame
 Result<Moment> hash(Session& session, const Nothing&) { return moment_of(*session.world); }
 
 struct SnapshotParams {
-    std::optional<std::string> name, path;
+    std::optional<std::string> name;
+    std::string path;
 
     static Type table() {
         using T = SnapshotParams;
         return record<T>("", field<&T::name>("name", "Of a snapshot in memory."),
-                         field<&T::path>("path", "Of a saved world. This release refuses it."));
+                         field<&T::path>("path", "Of a saved world, in place of name.").file());
     }
 };
 
-Result<std::string> snapshot_name(const SnapshotParams& params) {
-    if (params.path) {
-        return fail(ErrorCode::unsupported, "path",
-                    "this release has no saved worlds: give a name, or write a log with space3d.log");
+Status check_one_given(int given) {
+    if (given != 1) {
+        return fail(given == 0 ? ErrorCode::missing_field : ErrorCode::range, "name", "give either name or path");
     }
-    if (!params.name) {
-        return fail(ErrorCode::missing_field, "name", "is missing");
-    }
-    return *params.name;
+    return {};
 }
 
 Result<Moment> snapshot(Session& session, const SnapshotParams& params) {
-    CRUMPLE_TRY_ASSIGN(const std::string name, snapshot_name(params));
-    NamedSnapshot& kept = session.snapshots[name];
-    session.world->save(kept.snapshot);
-    kept.hash = session.world->hash();
-    return Moment{to_hex(kept.hash), session.world->frame()};
+    CRUMPLE_TRY(check_one_given((params.name ? 1 : 0) + (params.path.empty() ? 0 : 1)));
+    if (params.name) {
+        NamedSnapshot& kept = session.snapshots[*params.name];
+        session.world->save(kept.snapshot);
+        kept.hash = session.world->hash();
+        return Moment{to_hex(kept.hash), session.world->frame()};
+    }
+    if (session.is_replay) {
+        return fail(ErrorCode::unsupported, "path", "a log cannot write a file");
+    }
+    if (const Status status = session.world->save_file(params.path); !status) {
+        return about("path", status.error());
+    }
+    session.running.reset();
+    return moment_of(*session.world);
 }
 
-Result<Moment> restore(Session& session, const SnapshotParams& params) {
-    CRUMPLE_TRY_ASSIGN(const std::string name, snapshot_name(params));
-    CRUMPLE_TRY_ASSIGN(const NamedSnapshot* const kept, within("name", session.snapshot(name)));
-    CRUMPLE_TRY(session.world->restore(kept->snapshot));
-    return moment_of(*session.world);
+struct RestoreParams {
+    SnapshotParams source;
+    std::optional<std::string> data;
+
+    static Type table() {
+        using T = RestoreParams;
+        return record<T>("", fields_of<&T::source>(),
+                         field<&T::data>("data", "A saved world in base64, in place of path. A log holds one so."));
+    }
+};
+
+struct RestoreResult {
+    Moment moment;
+    bool exact = true;
+
+    static Type table() {
+        using T = RestoreResult;
+        return record<T>("", fields_of<&T::moment>(),
+                         field<&T::exact>("exact", "False if a model, Jolt or Crumple has changed since the saving."));
+    }
+};
+
+Result<Restored> restore_file(Session& session, const std::filesystem::path& path) {
+    CRUMPLE_TRY_ASSIGN(const std::string bytes, within("path", read_file(path)));
+    const std::filesystem::path folder = plain_folder(path.parent_path());
+    Result<Restored> restored = session.world->restore_bytes(std::as_bytes(std::span(bytes)), folder.string());
+    if (!restored) {
+        const Error error = about("path", restored.error());
+        return fail(error.code, error.path, "cannot restore '{}': {}", path.string(), error.message);
+    }
+    // The log holds the world itself, since the file may be saved over.
+    session.running->params = to_line(Json::object().add("data", Json::string(to_base64(bytes))));
+    session.running->folder = folder;
+    return restored;
+}
+
+Result<Restored> restore_data(Session& session, const std::string& data) {
+    const std::optional<std::string> bytes = from_base64(data);
+    if (!bytes) {
+        return fail(ErrorCode::type, "data", "is not valid base64");
+    }
+    Result<Restored> restored = session.world->restore_bytes(std::as_bytes(std::span(*bytes)), session.folder.string());
+    return restored ? restored : about("data", restored.error());
+}
+
+Result<RestoreResult> restore(Session& session, const RestoreParams& params) {
+    const auto& [name, path] = params.source;
+    CRUMPLE_TRY(check_one_given((name ? 1 : 0) + (path.empty() ? 0 : 1) + (params.data ? 1 : 0)));
+    if (name) {
+        CRUMPLE_TRY_ASSIGN(const NamedSnapshot* const kept, within("name", session.snapshot(*name)));
+        CRUMPLE_TRY(session.world->restore(kept->snapshot));
+        return RestoreResult{moment_of(*session.world)};
+    }
+    CRUMPLE_TRY_ASSIGN(const Restored restored,
+                       params.data ? restore_data(session, *params.data) : restore_file(session, path));
+    return RestoreResult{moment_of(*session.world), restored.exact};
+}
+
+struct DiffParams {
+    Source a, b;
+
+    static Type table() {
+        using T = DiffParams;
+        return record<T>("", field<&T::a>("a", "One side.").required(),
+                         field<&T::b>("b", "The other. Unset, this world, with its log."));
+    }
+};
+
+struct DiffResult {
+    bool same = true;
+    std::optional<std::uint64_t> frame;
+    std::optional<std::string> entity, field, a, b;
+
+    static Type table() {
+        using T = DiffResult;
+        using crumple::field;
+        return record<T>("", field<&T::same>("same", "Whether the hashes are equal. If so, the rest is left out."),
+                         field<&T::frame>("frame", "The first at which they differ."),
+                         field<&T::entity>("entity", "The first that differs, unless it is the world as a whole."),
+                         field<&T::field>("field", "Its first that differs, as a saved world names it."),
+                         field<&T::a>("a", "The value on one side."), field<&T::b>("b", "The value on the other."));
+    }
+};
+
+Result<DiffResult> diff(Session& session, const DiffParams& params) {
+    CRUMPLE_TRY_ASSIGN(const std::optional<Difference> found, find_divergence(session, params.a, params.b));
+    if (!found) {
+        return DiffResult{};
+    }
+    const std::optional<std::string> entity = found->entity.empty() ? std::nullopt : std::optional(found->entity);
+    return DiffResult{false, found->frame, entity, found->field, found->value, found->other_value};
 }
 
 struct FileParams {
@@ -155,8 +250,10 @@ CommandGroup history_commands() {
                        "Replaces all that is in the world with a scene, at frame 0."),
          command<save>("space3d.save", Effect::writes_file, "Writes the world as a scene, without its damage."),
          command<hash>("space3d.hash", Effect::reads, "Gives a hash that is equal wherever the state is."),
-         command<snapshot>("space3d.snapshot", Effect::changes_world, "Keeps this moment under a name."),
+         command<snapshot>("space3d.snapshot", Effect::changes_world, "Keeps this moment, in memory or in a file."),
          command<restore>("space3d.restore", Effect::changes_world, "Goes back to a moment that was kept."),
+         command<diff>("space3d.diff", Effect::reads,
+                       "Names the first frame, entity and field in which two logs or moments differ."),
          command<log_to_file>("space3d.log", Effect::writes_file, "Writes every command that has changed the world."),
          command<replay_file>("space3d.replay", Effect::changes_world,
                               "Runs a log from a new world, in place of this world and its snapshots.")}};

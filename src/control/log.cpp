@@ -2,8 +2,8 @@
 
 #include "control/command.hpp"
 #include "control/document.hpp"
-#include "control/paths.hpp"
 #include "core/file.hpp"
+#include "core/paths.hpp"
 
 #include <fmt/format.h>
 
@@ -51,14 +51,15 @@ Result<const Command*> find_logged_command(std::string_view name) {
     return found;
 }
 
+} // namespace
+
 Status run_entry(Session& session, const LogEntry& entry) {
     session.folder = entry.folder;
+    session.is_replay = true;
     CRUMPLE_TRY_ASSIGN(Json params, parse_json(entry.params));
     CRUMPLE_TRY(run(session, {std::string(entry.command), std::move(params)}));
     return {};
 }
-
-} // namespace
 
 Status write_log(const Session& session, const fs::path& path) {
     const World& world = *session.world;
@@ -103,6 +104,7 @@ Status replay(Session& session, const Log& log) {
             CRUMPLE_TRY(within(path_of(i), run_entry(replayed, log.entries[i])));
         }
         replayed.folder = session.folder;
+        replayed.is_replay = false;
         session = std::move(replayed);
         return {};
     });

@@ -15,6 +15,8 @@ struct Recording {
 Status write_log(const Session& session, const std::filesystem::path& path);
 Result<Recording> read_log(const std::filesystem::path& path);
 
+Status run_entry(Session& session, const LogEntry& entry);
+
 /// Runs a log from a new world, in place of the session's world, snapshots, events and log, or changes nothing.
 Status replay(Session& session, const Log& log);
 

@@ -3,8 +3,8 @@
 #include "control/assertions.hpp"
 #include "control/command.hpp"
 #include "control/document.hpp"
-#include "control/paths.hpp"
 #include "control/scalars.hpp"
+#include "core/paths.hpp"
 
 #include <fmt/format.h>
 

@@ -67,6 +67,7 @@ public:
         case Kind::boolean: return of_type("boolean");
         case Kind::integer:
             return bounded("integer", {std::max(range.min, type.limits.min), std::min(range.max, type.limits.max)});
+        case Kind::precise:
         case Kind::number: return bounded("number", range);
         case Kind::text: return of_type("string");
         case Kind::entity:

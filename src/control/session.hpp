@@ -37,6 +37,7 @@ struct Session {
     EventQueue events;
     std::map<std::string, NamedSnapshot, std::less<>> snapshots;
     Log log;
+    bool is_replay = false;          ///< The commands come from a log, which may be from anywhere.
     std::optional<LogEntry> running; ///< What the log gets if the running command succeeds. The command may amend it.
 
     /// For reading commands.

@@ -16,14 +16,6 @@ Result<WorldConfig> configure(Session& session, const ConfigureParams& params) {
     return config;
 }
 
-struct StepParams {
-    std::uint32_t frames = 1;
-
-    static Type table() {
-        return record<StepParams>("", field<&StepParams::frames>("frames", "", {0, 1e8}, "How many steps to take."));
-    }
-};
-
 struct StepResult {
     std::uint64_t frame = 0;
 
@@ -41,11 +33,13 @@ Result<StepResult> step(Session& session, const StepParams& params) {
 
 struct EventsResult {
     std::vector<EventReport> events;
+    std::optional<std::vector<EventReport>> withdrawn;
     std::optional<std::uint64_t> dropped;
 
     static Type table() {
         using T = EventsResult;
         return record<T>("", field<&T::events>("events", "Oldest first."),
+                         field<&T::withdrawn>("withdrawn", "Those from before a restore that have not happened again."),
                          field<&T::dropped>("dropped", "How many older ones were lost, past the limit of 100,000."));
     }
 };
@@ -53,8 +47,12 @@ struct EventsResult {
 Result<EventsResult> events(Session& session, const Nothing&) {
     session.events.take_from(*session.world);
     const std::deque<EventReport> reports = std::exchange(session.events.reports, {});
+    const std::deque<EventReport> withdrawn = std::exchange(session.events.withdrawn, {});
     const std::uint64_t dropped = std::exchange(session.events.dropped, 0);
-    return EventsResult{{reports.begin(), reports.end()}, dropped > 0 ? std::optional(dropped) : std::nullopt};
+    return EventsResult{{reports.begin(), reports.end()},
+                        withdrawn.empty() ? std::nullopt
+                                          : std::optional(std::vector(withdrawn.begin(), withdrawn.end())),
+                        dropped > 0 ? std::optional(dropped) : std::nullopt};
 }
 
 struct ContactsResult {
@@ -73,6 +71,10 @@ Result<ContactsResult> contacts(Session& session, const Nothing&) {
 Result<RayHit> raycast(Session& session, const Ray& ray) { return session.world->raycast(ray); }
 
 } // namespace
+
+Type StepParams::table() {
+    return record<StepParams>("", field<&StepParams::frames>("frames", "", {0, 1e8}, "How many steps to take."));
+}
 
 CommandGroup world_commands() {
     return {"The world",

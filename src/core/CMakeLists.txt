@@ -1,9 +1,11 @@
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
+find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 
 crumple_add_layer(core
-    SOURCES elementary.cpp error.cpp fields.cpp file.cpp hash.cpp jobs.cpp magic_formula.cpp mass.cpp names.cpp proximity.cpp
-            simd.cpp validate.cpp vector.cpp
-    PRIVATE hwy::hwy Threads::Threads ${XXHASH_LIBRARY})
-target_include_directories(crumple_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+    SOURCES base64.cpp cbor.cpp compression.cpp elementary.cpp error.cpp fields.cpp file.cpp hash.cpp jobs.cpp
+            magic_formula.cpp mass.cpp names.cpp packing.cpp paths.cpp proximity.cpp simd.cpp validate.cpp vector.cpp
+    PRIVATE hwy::hwy Threads::Threads ${XXHASH_LIBRARY} ${ZSTD_LIBRARY})
+target_include_directories(crumple_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})

@@ -29,6 +29,8 @@ std::string_view to_string(ErrorCode code) {
     case ErrorCode::capacity: return "E_CAPACITY";
     case ErrorCode::version: return "E_VERSION";
     case ErrorCode::unsupported: return "E_UNSUPPORTED";
+    case ErrorCode::corrupt: return "E_CORRUPT";
+    case ErrorCode::rejected: return "E_REJECTED";
     }
     return "E_UNSUPPORTED";
 }

@@ -8,7 +8,8 @@ namespace {
 template <class T> Type integer() {
     // JSON readers commonly hold numbers as doubles, which count exactly up to 2⁵³.
     Type type = whole_number<T>(Kind::integer);
-    type.limits = {std::numeric_limits<T>::min(), std::min(static_cast<double>(std::numeric_limits<T>::max()), 0x1p53)};
+    type.limits = {std::max(static_cast<double>(std::numeric_limits<T>::min()), -0x1p53),
+                   std::min(static_cast<double>(std::numeric_limits<T>::max()), 0x1p53)};
     return type;
 }
 
@@ -20,6 +21,23 @@ template <Kind Which, std::size_t Size = 0> const Type& plain() {
 template <class T> const Type& integer_type() {
     static const Type type = integer<T>();
     return type;
+}
+
+void find_file_names(const Type& type, void* object, std::vector<std::string*>& found) {
+    for (const Field& row : type.fields) {
+        if (!row.is_file) {
+            find_file_names(row.type(), row.member(object), found);
+        } else if (auto* name = static_cast<std::string*>(row.member(object)); !name->empty()) {
+            found.push_back(name);
+        }
+    }
+    if (type.kind == Kind::choice) {
+        find_file_names(type.alternatives[type.get(object)](), type.element(object, 0), found);
+    } else if (type.kind == Kind::optional || type.kind == Kind::list) {
+        for (std::int64_t i = 0; i < type.get(object); ++i) {
+            find_file_names(type.element_type(), type.element(object, i), found);
+        }
+    }
 }
 
 } // namespace
@@ -55,9 +73,11 @@ Type Type::refused_as(ErrorCode code) && {
 
 const Type& describe(Tag<bool>) { return plain<Kind::boolean>(); }
 const Type& describe(Tag<std::int32_t>) { return integer_type<std::int32_t>(); }
+const Type& describe(Tag<std::int64_t>) { return integer_type<std::int64_t>(); }
 const Type& describe(Tag<std::uint32_t>) { return integer_type<std::uint32_t>(); }
 const Type& describe(Tag<std::uint64_t>) { return integer_type<std::uint64_t>(); }
 const Type& describe(Tag<float>) { return plain<Kind::number, 1>(); }
+const Type& describe(Tag<double>) { return plain<Kind::precise>(); }
 const Type& describe(Tag<std::string>) { return plain<Kind::text>(); }
 const Type& describe(Tag<Entity>) { return plain<Kind::entity>(); }
 const Type& describe(Tag<Vec2>) { return plain<Kind::tuple, 2>(); }
@@ -73,6 +93,7 @@ void hash_fields(Hasher& hasher, const Type& type, const void* object) {
     case Kind::number:
     case Kind::tuple:
     case Kind::rotation: hasher.add_bytes({static_cast<const std::byte*>(object), type.size * sizeof(float)}); break;
+    case Kind::precise: hasher.add(*static_cast<const double*>(object)); break;
     case Kind::text: hasher.add_all(*static_cast<const std::string*>(object)); break;
     case Kind::entity: hasher.add(*static_cast<const Entity*>(object)); break;
     case Kind::record:
@@ -94,6 +115,12 @@ void hash_fields(Hasher& hasher, const Type& type, const void* object) {
         hash_fields(hasher, type.alternatives[type.get(object)](), type.element_of(object, 0));
         break;
     }
+}
+
+std::vector<std::string*> file_names(const Type& type, void* object) {
+    std::vector<std::string*> found;
+    find_file_names(type, object, found);
+    return found;
 }
 
 } // namespace crumple

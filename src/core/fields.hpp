@@ -65,6 +65,7 @@ enum class Kind {
     boolean,     ///< bool
     integer,     ///< Through `get` and `set`.
     number,      ///< float
+    precise,     ///< double. Only running state has these.
     text,        ///< std::string
     entity,      ///< Entity
     enumeration, ///< Through `get` and `set`, as an index into `names`.
@@ -83,8 +84,8 @@ struct Type {
     std::vector<Field> fields;
     std::vector<std::string_view> names;
     std::vector<const Type& (*)()> alternatives;
-    std::size_t size = 0;
-    Range limits; ///< What an integer can hold.
+    std::size_t size = 0; ///< The floats of a tuple, or the bytes of a list's element.
+    Range limits;         ///< What an integer can hold.
 
     /// An integer's value, an enumeration's or a choice's index, or the length of a list or optional. Setting a length
     /// or a choice makes default elements.
@@ -117,9 +118,11 @@ template <class T> struct Tag {};
 
 const Type& describe(Tag<bool>);
 const Type& describe(Tag<std::int32_t>);
+const Type& describe(Tag<std::int64_t>);
 const Type& describe(Tag<std::uint32_t>);
 const Type& describe(Tag<std::uint64_t>);
 const Type& describe(Tag<float>);
+const Type& describe(Tag<double>);
 const Type& describe(Tag<std::string>);
 const Type& describe(Tag<Entity>);
 const Type& describe(Tag<Vec2>);
@@ -133,8 +136,21 @@ template <class T> const Type& describe(Tag<std::vector<T>>) {
     using List = std::vector<T>;
     static const Type type{
         .kind = Kind::list,
+        .size = sizeof(T),
         .get = [](const void* list) { return static_cast<std::int64_t>(static_cast<const List*>(list)->size()); },
         .set = [](void* list, std::int64_t size) { *static_cast<List*>(list) = List(size); },
+        .element_type = &type_of<T>,
+        .element = [](void* list, std::size_t index) -> void* { return &(*static_cast<List*>(list))[index]; }};
+    return type;
+}
+
+/// A list whose length cannot be set.
+template <class T, std::size_t Length> const Type& describe(Tag<std::array<T, Length>>) {
+    using List = std::array<T, Length>;
+    static const Type type{
+        .kind = Kind::list,
+        .get = [](const void*) { return static_cast<std::int64_t>(Length); },
+        .set = [](void*, std::int64_t) {},
         .element_type = &type_of<T>,
         .element = [](void* list, std::size_t index) -> void* { return &(*static_cast<List*>(list))[index]; }};
     return type;
@@ -226,6 +242,10 @@ template <class T> std::uint64_t hash_of(const T& object) {
     hash_fields(hasher, type_of<T>(), &object);
     return hasher.value();
 }
+
+/// The names of files anywhere in an object, apart from empty ones.
+std::vector<std::string*> file_names(const Type& type, void* object);
+template <class T> std::vector<std::string*> file_names(T& object) { return file_names(type_of<T>(), &object); }
 
 template <class Enum> std::string_view name_of(Enum value) {
     return type_of<Enum>().names[static_cast<std::size_t>(value)];

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -53,8 +55,9 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
 
 std::error_code write_bytes(const fs::path& path, std::string_view bytes) {
     const File file(std::fopen(path.c_str(), "wb"));
-    const bool written =
-        file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() && std::fflush(file.get()) == 0;
+    const bool written = file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+                         std::fflush(file.get()) == 0 &&
+                         fsync(fileno(file.get())) == 0; // or a power cut could leave the new name on an empty file
     return written ? std::error_code() : last_error();
 }
 

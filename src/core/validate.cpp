@@ -61,6 +61,7 @@ Status validate(const Type& type, const void* object, Range range) {
     case Kind::text:
     case Kind::entity: break;
     case Kind::integer: return check_range(static_cast<double>(type.get(object)), range);
+    case Kind::precise: return check_range(*static_cast<const double*>(object), range);
     case Kind::enumeration:
         return check_range(static_cast<double>(type.get(object)), {0, static_cast<double>(type.names.size() - 1)});
     case Kind::number:

@@ -60,6 +60,10 @@ void Episodes::finish(float dt, std::vector<Episode>& finished) {
     open_.resize(kept);
 }
 
+void Episodes::reopen(const Episode& episode) {
+    open_.insert(std::ranges::upper_bound(open_, episode.body, {}, &Episode::body), episode);
+}
+
 void Episodes::forget(std::uint32_t body) {
     std::erase_if(open_, [&](const Episode& episode) { return episode.body == body; });
 }

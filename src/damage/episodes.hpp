@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace crumple::damage {
@@ -36,6 +37,10 @@ public:
 
     /// Drops whatever a body was in the middle of.
     void forget(std::uint32_t body);
+
+    /// In the order of their bodies.
+    std::span<const Episode> open() const { return open_; }
+    void reopen(const Episode& episode);
 
     void hash(Hasher& hasher) const { hasher.add_all(open_); }
 

@@ -90,7 +90,7 @@ Result<physics::SolidPtr> hull_of(std::vector<Vec3> points) {
     if (points.size() > most_piece_vertices) {
         points = outermost(points);
     }
-    return physics::make_solid(ConvexShape{std::move(points)});
+    return physics::make_hull(std::move(points));
 }
 
 Result<std::array<physics::SolidPtr, 2>> split_hull(const physics::Solid& hull, std::size_t axis, float plane) {

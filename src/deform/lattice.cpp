@@ -1,5 +1,6 @@
 #include "deform/lattice.hpp"
 
+#include "core/error.hpp"
 #include "core/float_mode.hpp"
 #include "deform/bending.hpp"
 #include "deform/crushing.hpp"
@@ -23,8 +24,60 @@ struct Fit {
     std::vector<Vec3> offsets;
     std::vector<BentPiece> pieces;
     physics::SolidPtr solid;
-    std::uint64_t hash = 0;
+    std::uint64_t hash = 0; ///< Zero while it is as built.
 };
+
+using FitPtr = std::shared_ptr<const Fit>;
+
+FitPtr as_built(const Pieces& pieces, const Grid& grid) {
+    Fit collider{std::vector<Vec3>(grid.node_count()), {}, pieces.solid};
+    for (const physics::SolidPtr& hull : pieces.hulls) {
+        collider.pieces.push_back({hull, hull});
+    }
+    return std::make_shared<const Fit>(std::move(collider));
+}
+
+Result<FitPtr> fit_of(std::vector<BentPiece> pieces, const std::vector<Vec3>& offsets) {
+    CRUMPLE_TRY_ASSIGN(physics::SolidPtr solid, physics::make_compound(hulls_of(pieces)));
+    Hasher hasher;
+    hasher.add_all(offsets);
+    for (const BentPiece& piece : pieces) {
+        hasher.add(physics::bounds(*piece.at_rest));
+    }
+    return std::make_shared<const Fit>(Fit{offsets, std::move(pieces), std::move(solid), hasher.value()});
+}
+
+Result<FitPtr> fit_from(const LatticeData& data) {
+    std::vector<BentPiece> pieces;
+    for (const auto& [at_rest, now] : data.pieces) {
+        if (std::max(at_rest.size(), now.size()) > most_piece_vertices) {
+            return fail(ErrorCode::corrupt, "pieces", "can have at most {} points each", most_piece_vertices);
+        }
+        BentPiece& piece = pieces.emplace_back();
+        CRUMPLE_TRY_ASSIGN(piece.at_rest, within("pieces", physics::make_hull(at_rest)));
+        CRUMPLE_TRY_ASSIGN(piece.now, within("pieces", physics::make_hull(now)));
+    }
+    return fit_of(std::move(pieces), data.fitted_offsets);
+}
+
+Grid grid_of(const Deformation& desc, const Bounds& box) {
+    return {box, {desc.resolution[0], desc.resolution[1], desc.resolution[2]}};
+}
+
+bool is_sound(const LatticeData& data) {
+    constexpr std::uint32_t most_along_an_axis = 1024;
+    constexpr std::size_t most_nodes = 1U << 16U;
+    const auto is_a_count = [](std::uint32_t nodes) { return nodes >= 2 && nodes <= most_along_an_axis; };
+    if (data.desc.resolution.size() != 3 || !std::ranges::all_of(data.desc.resolution, is_a_count)) {
+        return false;
+    }
+    const std::size_t nodes = grid_of(data.desc, data.box).node_count();
+    const Vec3 size = data.box.max - data.box.min;
+    return nodes <= most_nodes && is_finite(size) && std::min({size.x, size.y, size.z}) > 0 &&
+           data.pieces.size() <= most_pieces &&
+           (data.offsets.size() == nodes || (data.offsets.empty() && data.pieces.empty())) &&
+           data.fitted_offsets.size() == (data.pieces.empty() ? 0 : nodes);
+}
 
 } // namespace
 
@@ -32,22 +85,44 @@ struct Lattice::State {
     Deformation desc;
     Grid grid;
     std::vector<Vec3> offsets;
-    std::shared_ptr<const Fit> collider;
+    FitPtr collider;
     float deepest = 0;
-    std::uint64_t hash = 0;
+    std::uint64_t hash = 0; ///< Zero until it has been moved.
 };
 
 Lattice::Lattice(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
 Lattice::Lattice(const PiecesPtr& pieces, const Deformation& desc) {
-    State state{desc, {pieces->bounds, {desc.resolution[0], desc.resolution[1], desc.resolution[2]}}};
-    state.offsets.resize(state.grid.node_count());
-    Fit collider{state.offsets, {}, pieces->solid};
-    for (const physics::SolidPtr& hull : pieces->hulls) {
-        collider.pieces.push_back({hull, hull});
+    const Grid grid = grid_of(desc, pieces->bounds);
+    state_ =
+        std::make_shared<const State>(State{desc, grid, std::vector<Vec3>(grid.node_count()), as_built(*pieces, grid)});
+}
+
+Result<Lattice> Lattice::from(const LatticeData& data, const PiecesPtr& pieces) {
+    if (!is_sound(data) || (data.offsets.empty() && !pieces)) {
+        return fail(ErrorCode::corrupt, "", "its nodes, its box and its pieces do not agree");
     }
-    state.collider = std::make_shared<const Fit>(std::move(collider));
-    state_ = std::make_shared<const State>(std::move(state));
+    if (data.offsets.empty()) {
+        return Lattice(pieces, data.desc);
+    }
+    const Grid grid = grid_of(data.desc, data.box);
+    CRUMPLE_TRY_ASSIGN(FitPtr collider,
+                       data.pieces.empty() ? as_built(pieces ? *pieces : Pieces{}, grid) : fit_from(data));
+    return sealed({data.desc, grid, data.offsets, std::move(collider)});
+}
+
+LatticeData Lattice::data() const {
+    LatticeData data{state_->desc, state_->grid.box};
+    if (state_->hash != 0) {
+        data.offsets = state_->offsets;
+    }
+    if (const Fit& fit = *state_->collider; fit.hash != 0) {
+        data.fitted_offsets = fit.offsets;
+        for (const BentPiece& piece : fit.pieces) {
+            data.pieces.push_back({physics::hull_points(*piece.at_rest), physics::hull_points(*piece.now)});
+        }
+    }
+    return data;
 }
 
 std::optional<Lattice> Lattice::struck(const Blow& blow, const ObstacleRay& obstacle) const {
@@ -83,17 +158,11 @@ std::optional<Lattice> Lattice::fitted_to(std::vector<Vec3> offsets) const {
     if (!pieces) {
         return {};
     }
-    Result<physics::SolidPtr> solid = physics::make_compound(hulls_of(*pieces));
-    if (!solid) {
+    Result<FitPtr> collider = fit_of(*std::move(pieces), offsets);
+    if (!collider) {
         return {};
     }
-    Hasher hasher;
-    hasher.add_all(offsets);
-    for (const BentPiece& piece : *pieces) {
-        hasher.add(physics::bounds(*piece.at_rest));
-    }
-    auto collider = std::make_shared<const Fit>(Fit{offsets, *std::move(pieces), *std::move(solid), hasher.value()});
-    return sealed({old.desc, old.grid, std::move(offsets), std::move(collider)});
+    return sealed({old.desc, old.grid, std::move(offsets), *std::move(collider)});
 }
 
 Lattice Lattice::posed(std::vector<Vec3> offsets) const {
@@ -101,6 +170,10 @@ Lattice Lattice::posed(std::vector<Vec3> offsets) const {
 }
 
 Lattice Lattice::refitted() const { return fitted_to(state_->offsets).value_or(*this); }
+
+Lattice Lattice::without_collider() const {
+    return sealed({state_->desc, state_->grid, state_->offsets, as_built({}, state_->grid)});
+}
 
 float Lattice::misfit() const {
     float furthest = 0;

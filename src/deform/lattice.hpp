@@ -26,11 +26,28 @@ struct Blow {
 /// How far a ray in the body's frame goes before it meets the other collider, if it does.
 using ObstacleRay = std::function<std::optional<float>(const Ray&)>;
 
+/// A lattice as plain numbers, from which the very same one can be made again.
+struct LatticeData {
+    struct Piece {
+        std::vector<Vec3> at_rest, now; ///< The points of two hulls.
+    };
+
+    Deformation desc;
+    Bounds box;
+    std::vector<Vec3> offsets;        ///< Empty until it has been moved.
+    std::vector<Vec3> fitted_offsets; ///< Those that the pieces were built for. Both are empty until it has bent.
+    std::vector<Piece> pieces;
+};
+
 /// An immutable value, as cheap to copy as a shared pointer.
 class Lattice {
 public:
     /// Undamaged. `desc` has passed validation.
     Lattice(const PiecesPtr& pieces, const Deformation& desc);
+
+    /// `data` is finite. `pieces` is null for a lattice that has no collider.
+    static Result<Lattice> from(const LatticeData& data, const PiecesPtr& pieces);
+    LatticeData data() const;
 
     /// The lattice after a blow, or nothing when the blow moves no node. The cooldown is the caller's to keep. Without
     /// `obstacle`, the footprint is the blow's patch.
@@ -39,6 +56,8 @@ public:
     /// With other offsets and the same collider, which `refitted` brings up to date.
     Lattice posed(std::vector<Vec3> offsets) const;
     Lattice refitted() const;
+    /// Only its shape, for a part that takes its dents with it.
+    Lattice without_collider() const;
     /// The furthest that a node is from where the collider has it.
     float misfit() const;
 

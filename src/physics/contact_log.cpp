@@ -144,20 +144,6 @@ void ContactLog::read_impulses(const JPH::PhysicsSystem& system) {
     TapeWriter writer(tape_);
     system.SaveState(writer, JPH::EStateRecorderState::Contacts, &choice);
 
-    struct PairRecord {
-        std::uint32_t a, b;
-        JPH::Float3 relative_position, relative_rotation;
-        std::uint32_t manifolds;
-    };
-    struct KeyRecord {
-        std::uint32_t a, piece_a, b, piece_b;
-    };
-    struct PointRecord {
-        JPH::Float3 on_a, on_b;
-        float impulse;
-        std::array<float, 2> friction;
-    };
-
     TapeReader reader(tape_);
     reader.next<JPH::EStateRecorderState>();
     for (auto pairs = reader.next<std::uint32_t>(); pairs > 0; --pairs) {

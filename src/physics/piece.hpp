@@ -21,6 +21,7 @@ struct Piece {
 class Solid {
 public:
     std::vector<Piece> pieces;
+    std::vector<Vec3> hull_points;
 };
 
 inline bool is_curved(const JPH::Shape& shape) {

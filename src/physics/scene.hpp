@@ -9,6 +9,8 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace crumple::physics {
@@ -116,6 +118,18 @@ struct SavedScene {
     std::shared_ptr<Content> content;
 };
 
+/// All that changes about a body from step to step.
+struct BodyProgress {
+    Pose center; ///< Of mass.
+    Vec3 linear_velocity, angular_velocity;
+    Pose rest_pose; ///< Where it has stayed for `rest_time`.
+    float rest_time = 0;
+    bool awake = false;
+};
+
+/// Jolt's version and build. Only the same one can use the solver's memory.
+std::string solver_version();
+
 /// Ids passed to any method must exist, unless it says otherwise. Const methods may run on several threads at once.
 class Scene {
 public:
@@ -207,6 +221,19 @@ public:
     void restore(const SavedScene& saved);
     /// Adds the running state: motion, sleep and broken joints. Definitions are the caller's to hash.
     void hash(Hasher& hasher) const;
+
+    // Saved worlds. A new scene gets its bodies and joints, then their progress and news, and then the solver's memory.
+    // It is then fit only to be saved, for another scene to restore.
+
+    const JointDef& joint(JointId id) const;
+    BodyProgress progress(BodyId id) const;
+    void resume(BodyId id, const BodyProgress& progress);
+    /// What has been done to an id since the last step, as bits, whether or not it still has a body.
+    std::uint32_t news(BodyId id) const;
+    void set_news(std::span<const std::uint32_t> by_id);
+    /// Jolt's private bytes: the impulses that its next step starts from.
+    std::string solver_memory() const;
+    Status recall(std::string_view solver_memory);
 
     struct Parts;
 

@@ -169,6 +169,16 @@ Status add(Pieces& pieces, const Pose& pose, const Shape& shape) {
                   std::visit([&](const auto& kind) { return add_kind(pieces, pose, kind); }, shape));
 }
 
+Result<Solid> build(const Shape& shape) {
+    CRUMPLE_TRY(start_jolt());
+    CRUMPLE_TRY(validate(shape));
+    const FloatMode mode;
+    Solid solid;
+    CRUMPLE_TRY(add(solid.pieces, {}, shape));
+    CRUMPLE_TRY(check_nameable(solid.pieces));
+    return solid;
+}
+
 } // namespace
 
 Status check_nameable(std::span<const Piece> pieces) {
@@ -184,14 +194,17 @@ Status check_nameable(std::span<const Piece> pieces) {
 }
 
 Result<SolidPtr> make_solid(const Shape& shape) {
-    CRUMPLE_TRY(start_jolt());
-    CRUMPLE_TRY(validate(shape));
-    const FloatMode mode;
-    auto solid = std::make_shared<Solid>();
-    CRUMPLE_TRY(add(solid->pieces, {}, shape));
-    CRUMPLE_TRY(check_nameable(solid->pieces));
-    return SolidPtr(std::move(solid));
+    CRUMPLE_TRY_ASSIGN(Solid solid, build(shape));
+    return std::make_shared<const Solid>(std::move(solid));
 }
+
+Result<SolidPtr> make_hull(std::vector<Vec3> points) {
+    CRUMPLE_TRY_ASSIGN(Solid solid, build(ConvexShape{points}));
+    solid.hull_points = std::move(points);
+    return std::make_shared<const Solid>(std::move(solid));
+}
+
+const std::vector<Vec3>& hull_points(const Solid& solid) { return solid.hull_points; }
 
 Result<SolidPtr> make_compound(std::span<const SolidPtr> solids) {
     auto whole = std::make_shared<Solid>();

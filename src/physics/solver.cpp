@@ -9,8 +9,6 @@
 namespace crumple::physics {
 namespace {
 
-constexpr std::uint32_t most_pairs = 1U << 23;
-constexpr std::uint32_t most_contacts = 1U << 21;
 constexpr std::uint32_t bodies_per_thread = 24;
 
 constexpr float hard_hit_speed = 2; // m/s

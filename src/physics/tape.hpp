@@ -6,6 +6,7 @@
 #include <Jolt/Physics/Body/BodyID.h>
 #include <Jolt/Physics/StateRecorder.h>
 
+#include <array>
 #include <cstring>
 #include <span>
 #include <vector>
@@ -53,10 +54,27 @@ public:
     void WriteBytes(const void*, std::size_t) override {}
     bool IsEOF() const override { return failed_; }
     bool IsFailed() const override { return failed_; }
+    bool is_used_up() const { return !failed_ && rest_.empty(); }
 
 private:
     std::span<const std::byte> rest_;
     bool failed_ = false;
+};
+
+// The layout of Jolt's saved contacts: a count of pairs, and for each of a pair's manifolds a key, a count of points, a
+// normal and the points.
+struct PairRecord {
+    std::uint32_t a, b;
+    JPH::Float3 relative_position, relative_rotation;
+    std::uint32_t manifolds;
+};
+struct KeyRecord {
+    std::uint32_t a, piece_a, b, piece_b;
+};
+struct PointRecord {
+    JPH::Float3 on_a, on_b;
+    float impulse;
+    std::array<float, 2> friction;
 };
 
 /// Saves only the contacts between bodies for which `keep(a, b)` holds.

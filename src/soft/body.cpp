@@ -93,7 +93,7 @@ Bulk bulk_of(const Body& body) {
         moment += body.position[node] * truss.mass[node];
         momentum += (body.velocity[node] - base) * truss.mass[node];
     }
-    Bulk bulk{.center = moment / truss.total_mass, .velocity = base + momentum / truss.total_mass};
+    Bulk bulk{.center = moment / truss.whole.mass, .velocity = base + momentum / truss.whole.mass};
     Mat3 spread;
     float about_center = 0;
     for (const std::uint32_t node : body.layout().nodes) {
@@ -105,7 +105,7 @@ Bulk bulk_of(const Body& body) {
     }
     bulk.inertia = diagonal(splat(spread.x.x + spread.y.y + spread.z.z)) + spread * -1;
     bulk.spin = inverse_of_any_size(bulk.inertia) * bulk.angular_momentum;
-    bulk.kinetic = about_center + truss.total_mass * length_squared(bulk.velocity) / 2;
+    bulk.kinetic = about_center + truss.whole.mass * length_squared(bulk.velocity) / 2;
     bulk.unrest = std::max(0.0f, about_center - dot(bulk.spin, bulk.angular_momentum) / 2);
     return bulk;
 }
@@ -159,7 +159,7 @@ std::vector<Vec3> offsets_of(const Body& body) {
 }
 
 Affine squeeze_of(const Body& body) {
-    const Match sums = match(body, body.truss->mass, body.truss->total_mass);
+    const Match sums = match(body, body.truss->mass, body.truss->whole.mass);
     const Mat3 to_frame = to_matrix(inverse(body.frame.rotation));
     const Mat3 map = to_frame * sums.map();
     return {map.x, map.y, map.z, to_frame * sums.center - map * sums.rest_center};

@@ -55,7 +55,7 @@ void Stepper::finish(Awake& structure, Progress& progress) const {
     fit_frame(body);
     progress.bulk = bulk_of(body);
 
-    const float mass = body.truss->total_mass;
+    const float mass = body.truss->whole.mass;
     const auto is_violent = [&](const PulseSample& sample) {
         return length_squared(sample.force) > square((violent + length(gravity_)) * mass);
     };

@@ -122,9 +122,9 @@ Family empty_family(const Grid& grid, const std::array<int, 3>& direction) {
             zeros};
 }
 
-/// A bumper is not sturdy, however strong it is.
+/// For its mass, since a slim nose has both packed into fewer cells. A bumper is not sturdy, however strong it is.
 float sturdiness(const Stuff& stuff) {
-    return length(stuff.give) > 1e-4f ? 0 : stuff.strength.x + stuff.strength.y + stuff.strength.z;
+    return length(stuff.give) > 1e-4f ? 0 : (stuff.strength.x + stuff.strength.y + stuff.strength.z) / stuff.density;
 }
 
 /// The cabin is the sturdiest third of the cells, and all that are about as sturdy.
@@ -140,7 +140,7 @@ std::shared_ptr<const Truss> build_truss(const RecipePtr& recipe, const MassProp
     const Layout& layout = *recipe->layout;
     const Grid& grid = layout.grid;
     const Column zeros(grid.node_count());
-    Truss truss{recipe, mass.mass, {}, zeros, zeros, zeros};
+    Truss truss{recipe, mass, {}, zeros, zeros, zeros};
     grid.all_nodes().for_each([&](Index3 node) { truss.rest.push_back(grid.position(node)); });
     std::ranges::transform(directions, truss.families.begin(),
                            [&](const std::array<int, 3>& direction) { return empty_family(grid, direction); });

@@ -21,7 +21,7 @@ struct Family {
 
 struct Truss {
     RecipePtr recipe;
-    float total_mass = 0;
+    MassProperties whole;   ///< What it was built for.
     std::vector<Vec3> rest; ///< Each node's place in the body's frame.
     Column mass, inverse_mass;
     /// Each node's say in the body's pose. They add up to one, and the strongest cells have nearly all of it.

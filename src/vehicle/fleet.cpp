@@ -22,30 +22,46 @@ Batch new_batch(const VehicleDesc& desc) {
     return batch;
 }
 
+bool can_take(const Blueprint& blueprint, const VehicleDesc& desc) {
+    return blueprint.count == 0 || blueprint.constants.axles.size() == desc.axles.size();
+}
+
 } // namespace
 
+// The choice depends only on which slots are taken, so a saved world need not hold batches that are empty.
 Slot Fleet::free_slot(const VehicleDesc& desc) {
     // From the back, where the room is while a fleet is being spawned.
     for (auto index = static_cast<std::uint32_t>(batches_.size()); index-- > 0;) {
         const Blueprint& blueprint = *batches_[index].blueprint;
         const auto lane = static_cast<std::uint32_t>(std::ranges::find_if(blueprint.occupants, is_empty) -
                                                      blueprint.occupants.begin());
-        if (blueprint.constants.axles.size() == desc.axles.size() && lane != lane_count) {
+        if (can_take(blueprint, desc) && lane != lane_count) {
             return {index, lane};
         }
     }
-    batches_.push_back(new_batch(desc));
-    return {static_cast<std::uint32_t>(batches_.size() - 1), 0};
+    return {static_cast<std::uint32_t>(batches_.size()), 0};
 }
 
 Slot Fleet::add(const VehicleDesc& desc, const TireFiles& tire_files, physics::BodyId body) {
     const Slot slot = free_slot(desc);
+    add_at(slot, desc, tire_files, body);
+    return slot;
+}
+
+bool Fleet::add_at(Slot slot, const VehicleDesc& desc, const TireFiles& tire_files, physics::BodyId body) {
+    batches_.resize(std::max<std::size_t>(batches_.size(), slot.batch + 1));
+    if (!can_take(*batches_[slot.batch].blueprint, desc) || !is_empty(occupant(slot))) {
+        return false;
+    }
+    if (batches_[slot.batch].blueprint->count == 0) {
+        batches_[slot.batch] = new_batch(desc);
+    }
     Blueprint& blueprint = batches_[slot.batch].blueprint.edit();
     blueprint.occupants[slot.lane].body = body;
     blueprint.count = std::max<std::size_t>(blueprint.count, slot.lane + 1);
     tune(slot, desc, tire_files);
     start(batches_[slot.batch], slot.lane);
-    return slot;
+    return true;
 }
 
 void Fleet::remove(Slot slot) {
@@ -55,6 +71,9 @@ void Fleet::remove(Slot slot) {
         --blueprint.count;
     }
     start(batches_[slot.batch], slot.lane);
+    while (!batches_.empty() && batches_.back().blueprint->count == 0) {
+        batches_.pop_back();
+    }
 }
 
 void Fleet::tune(Slot slot, const VehicleDesc& desc, const TireFiles& tire_files) {

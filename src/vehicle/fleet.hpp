@@ -14,6 +14,8 @@ class Fleet {
 public:
     /// The vehicle can be stepped once it has been given its chassis.
     Slot add(const VehicleDesc& desc, const TireFiles& tire_files, physics::BodyId body);
+    /// In the slot that it had in another fleet. False if that slot cannot take it.
+    bool add_at(Slot slot, const VehicleDesc& desc, const TireFiles& tire_files, physics::BodyId body);
     void remove(Slot slot);
 
     /// `desc` has the same layout as before.

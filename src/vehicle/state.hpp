@@ -79,4 +79,10 @@ template <class Block> auto fields_of(Block& block) {
     return std::span(reinterpret_cast<Field*>(&block), sizeof(Block) / sizeof(Lanes));
 }
 
+template <class Block> void copy_lane(const Block& from, std::size_t from_lane, Block& to, std::size_t to_lane) {
+    for (std::size_t i = 0; i < fields_of(from).size(); ++i) {
+        fields_of(to)[i][to_lane] = fields_of(from)[i][from_lane];
+    }
+}
+
 } // namespace crumple::vehicle

@@ -1,7 +1,10 @@
 crumple_add_layer(world
-    SOURCES arcade_record.cpp stand_ins.cpp traffic.cpp world_arcade.cpp
-            bodies.cpp call_fields.cpp component_fields.cpp cutouts.cpp debris.cpp drivers.cpp editing.cpp gallery.cpp hash.cpp health.cpp
-            hits.cpp joints.cpp library.cpp nearness.cpp parts.cpp picture.cpp record.cpp step.cpp world.cpp
-            world_damage.cpp world_entities.cpp structures.cpp world_structures.cpp world_vehicles.cpp
-            vessels.cpp water.cpp water_picture.cpp world_vessels.cpp
+    SOURCES arcade_record.cpp bodies.cpp call_fields.cpp component_fields.cpp cutouts.cpp debris.cpp difference.cpp
+            drivers.cpp editing.cpp envelope.cpp gallery.cpp hash.cpp health.cpp hits.cpp joints.cpp journal.cpp
+            library.cpp nearness.cpp parts.cpp picture.cpp rebuilding.cpp record.cpp snapshot_ring.cpp stand_ins.cpp
+            step.cpp stored_checks.cpp stored_fields.cpp stored_model_fields.cpp storing.cpp structures.cpp traffic.cpp
+            vessels.cpp water.cpp water_picture.cpp world.cpp world_arcade.cpp world_damage.cpp world_entities.cpp
+            world_files.cpp world_structures.cpp world_vehicles.cpp world_vessels.cpp
     USES core assets physics vehicle damage deform soft driver vessel arcade)
+# Tables are filled once, and optimising that takes far longer than doing it.
+set_source_files_properties(stored_fields.cpp stored_model_fields.cpp PROPERTIES COMPILE_OPTIONS -O1)

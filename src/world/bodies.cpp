@@ -16,54 +16,17 @@ MassProperties without_wheel(const MassProperties& vehicle, const Wheel& wheel) 
     return rest;
 }
 
-/// With its mass where it would be had no structure moved it.
-physics::BodyDef assembled_def(const Simulation& sim, Index index) {
-    const Object& object = sim.object(index);
-    physics::BodyDef def = *object.record->body;
-    if (object.scars.lattice && (!object.record->recipe || object.scars.lattice->deepest() > 0)) {
-        def.colliders[0].solid = object.scars.lattice->solid();
-        def.colliders[0].pose = {};
-        def.colliders.resize(object.record->recipe ? 1 : def.colliders.size());
-    }
-    if (!object.scars.damage) {
-        return def;
-    }
-    for (std::size_t i = 0; i < object.scars.damage->wheels.size(); ++i) {
-        if (!object.scars.damage->wheels[i].attached) {
-            def.mass = without_wheel(def.mass, wheel_of(*object.record, i));
-        }
-    }
-    for (const Index part : object.parts) {
-        const Mount& mount = *sim.object(part).mount;
-        if (mount.phase == PartPhase::attached) {
-            const physics::BodyDef& part_def = *sim.record(part).body;
-            const physics::Collider& collider = part_def.colliders[0];
-            Pose pose = mount.rest * collider.pose;
-            pose.position += object.scars.lattice ? shift_by_dents(sim, part) : Vec3{};
-            def.colliders.push_back({collider.solid, pose, def.colliders[0].material});
-            def.mass = combined(def.mass, placed(part_def.mass, mount.rest));
-        }
-    }
-    return def;
+bool is_bent(const Object& object) {
+    return object.scars.lattice && (!object.record->recipe || object.scars.lattice->deepest() > 0);
 }
 
 physics::BodyDef present_def(const Simulation& sim, Index index) {
-    physics::BodyDef def = assembled_def(sim, index);
+    physics::BodyDef def = assembled_def(sim, index, is_bent(sim.object(index)));
     def.ghost = awake_structure(sim, index) != nullptr;
     if (const auto& wreck = sim.object(index).scars.wreck; wreck && wreck->squeeze != Affine{}) {
         def.mass = soft::squeezed(def.mass, wreck->squeeze);
     }
     return def;
-}
-
-void fit_vehicle(Simulation& sim, Index index, const physics::BodyDef& def) {
-    if (const std::optional<vehicle::Slot> slot = sim.object(index).vehicle) {
-        Bounds hull;
-        for (const physics::Collider& collider : def.colliders) {
-            hull = merged(hull, to_affine(collider.pose) * physics::bounds(*collider.solid));
-        }
-        sim.state.fleet.set_chassis(*slot, def.mass, hull);
-    }
 }
 
 void match_wheels(Simulation& sim, Index index, const physics::Motion& motion) {
@@ -115,7 +78,47 @@ Vec3 velocity_at(const Simulation& sim, Index body, Vec3 point) {
            cross(motion.angular_velocity, point - motion.pose * present_mass(sim, body).center);
 }
 
-MassProperties mass_as_built(const Simulation& sim, Index index) { return assembled_def(sim, index).mass; }
+physics::BodyDef assembled_def(const Simulation& sim, Index index, bool bent) {
+    const Object& object = sim.object(index);
+    physics::BodyDef def = *object.record->body;
+    if (bent) {
+        def.colliders[0].solid = object.scars.lattice->solid();
+        def.colliders[0].pose = {};
+        def.colliders.resize(object.record->recipe ? 1 : def.colliders.size());
+    }
+    if (!object.scars.damage) {
+        return def;
+    }
+    for (std::size_t i = 0; i < object.scars.damage->wheels.size(); ++i) {
+        if (!object.scars.damage->wheels[i].attached) {
+            def.mass = without_wheel(def.mass, wheel_of(*object.record, i));
+        }
+    }
+    for (const Index part : object.parts) {
+        const Mount& mount = *sim.object(part).mount;
+        if (mount.phase == PartPhase::attached) {
+            const physics::BodyDef& part_def = *sim.record(part).body;
+            const physics::Collider& collider = part_def.colliders[0];
+            Pose pose = mount.rest * collider.pose;
+            pose.position += object.scars.lattice ? shift_by_dents(sim, part) : Vec3{};
+            def.colliders.push_back({collider.solid, pose, def.colliders[0].material});
+            def.mass = combined(def.mass, placed(part_def.mass, mount.rest));
+        }
+    }
+    return def;
+}
+
+void fit_vehicle(Simulation& sim, Index index, const physics::BodyDef& def) {
+    if (const std::optional<vehicle::Slot> slot = sim.object(index).vehicle) {
+        Bounds hull;
+        for (const physics::Collider& collider : def.colliders) {
+            hull = merged(hull, to_affine(collider.pose) * physics::bounds(*collider.solid));
+        }
+        sim.state.fleet.set_chassis(*slot, def.mass, hull);
+    }
+}
+
+MassProperties mass_as_built(const Simulation& sim, Index index) { return assembled_def(sim, index, false).mass; }
 
 void build_body(Simulation& sim, Index index, const physics::Motion& motion) {
     Object& object = sim.edit(index);

@@ -14,6 +14,12 @@ MassProperties present_mass(const Simulation& sim, Index index);
 /// The velocity of the point of a body that is at `point` in the world.
 Vec3 velocity_at(const Simulation& sim, Index body, Vec3 point);
 
+/// With the parts that are still on, and with its mass where it would be had no structure moved it. `bent` takes the
+/// main collider from the lattice.
+physics::BodyDef assembled_def(const Simulation& sim, Index index, bool bent);
+/// Tells a vehicle about its body. It leaves anything else alone.
+void fit_vehicle(Simulation& sim, Index index, const physics::BodyDef& def);
+
 /// With the parts that are still on, and as if no crash had moved any of it.
 MassProperties mass_as_built(const Simulation& sim, Index index);
 

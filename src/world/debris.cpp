@@ -14,20 +14,6 @@ constexpr float tumble_per_speed = 1.5f; // rad/m
 constexpr float wheel_throw = 1.5f;      // m/s
 constexpr float most_mass_in_wheels = 0.25f;
 
-void expire(Simulation& sim, const Debris& debris) {
-    sim.emit(EventKind::part_expired, sim.entity(debris.index), debris.source);
-    if (!sim.object(debris.index).mount) {
-        despawn(sim, debris.index);
-        return;
-    }
-    Object& part = sim.edit(debris.index);
-    part.pose = sim.scene->motion(debris.index).pose;
-    part.mount->phase = PartPhase::gone;
-    part.scars = {};
-    sim.scene->remove_body(debris.index);
-    forget_debris(sim, debris.index);
-}
-
 Components wheel_components(const Wheel& wheel, const Pose& pose) {
     return {.transform = Transform3D{pose.position, pose.rotation},
             .body = Body{.shape = CompoundShape{{{wheel.shape, {}, rotation_about({0, 0, 1}, pi / 2)}}},
@@ -51,7 +37,7 @@ Wheel wheel_of(const Record& vehicle, std::size_t wheel) {
 
 bool is_debris(const Simulation& sim, Index index) {
     const Object& object = sim.object(index);
-    return object.mount ? object.mount->phase >= PartPhase::debris : object.record->is_lost_wheel;
+    return object.mount ? object.mount->phase >= PartPhase::debris : object.record->lost_wheel.has_value();
 }
 
 void throw_clear(const Simulation& sim, Index source, std::uint32_t piece, Vec3 point, float speed,
@@ -72,6 +58,17 @@ void forget_debris(Simulation& sim, Index index) {
     std::erase_if(sim.state.debris, [&](const Debris& debris) { return debris.index == index; });
 }
 
+RecordPtr as_lost_wheel(const Simulation& sim, const Record& plain, Entity vehicle, std::uint32_t wheel) {
+    auto loose = std::make_shared<Record>(plain);
+    // It takes the vehicle's own picture, so that no file is read in the middle of a step.
+    if (sim.exists(vehicle) && wheel < sim.record(vehicle.index).looks.wheels.size()) {
+        loose->looks.body = sim.record(vehicle.index).looks.wheels[wheel];
+    }
+    loose->body->ignored = vehicle.index;
+    loose->lost_wheel = wheel;
+    return loose;
+}
+
 void lose_wheel(Simulation& sim, Index vehicle, std::size_t wheel) {
     const RecordPtr record = sim.object(vehicle).record;
     const vehicle::Slot slot = *sim.object(vehicle).vehicle;
@@ -90,17 +87,26 @@ void lose_wheel(Simulation& sim, Index vehicle, std::size_t wheel) {
     if (!made) {
         return; // The vehicle has left the range of coordinates, and the wheel is simply gone.
     }
-    // It takes the vehicle's own picture, so that no file is read in the middle of a step.
-    auto loose = std::make_shared<Record>(**made);
-    loose->looks.body = record->looks.wheels.empty() ? std::nullopt : std::optional(record->looks.wheels[wheel]);
-    loose->body->ignored = vehicle;
-    loose->is_lost_wheel = true;
-
-    const Index index = spawn(sim, loose);
+    const Index index = spawn(sim, as_lost_wheel(sim, **made, sim.entity(vehicle), static_cast<std::uint32_t>(wheel)));
+    sim.edit(index).is_replica = sim.object(vehicle).is_replica;
     sim.scene->set_motion(index, motion);
     sim.edit(vehicle).lost_wheels.push_back(sim.entity(index));
     add_debris(sim, index, vehicle);
     sim.emit(EventKind::wheel_detached, sim.entity(index), sim.entity(vehicle)).point = pose.position;
+}
+
+void expire(Simulation& sim, Debris debris) {
+    sim.emit(EventKind::part_expired, sim.entity(debris.index), debris.source);
+    if (!sim.object(debris.index).mount) {
+        despawn(sim, debris.index);
+        return;
+    }
+    Object& part = sim.edit(debris.index);
+    part.pose = sim.scene->motion(debris.index).pose;
+    part.mount->phase = PartPhase::gone;
+    part.scars = {};
+    sim.scene->remove_body(debris.index);
+    forget_debris(sim, debris.index);
 }
 
 void age_debris(Simulation& sim) {
@@ -108,7 +114,7 @@ void age_debris(Simulation& sim) {
     for (std::size_t i = 0; i < all.size();) {
         const Debris debris = all[i];
         const double age = sim.state.time - debris.born;
-        if (age >= debris.lifetime + debris.fade) {
+        if (age >= debris.lifetime + debris.fade && !sim.object(debris.index).is_replica) {
             expire(sim, debris);
             continue;
         }

@@ -25,9 +25,13 @@ void throw_clear(const Simulation& sim, Index source, std::uint32_t piece, Vec3 
 void add_debris(Simulation& sim, Index index, Index source);
 void forget_debris(Simulation& sim, Index index);
 
+/// A wheel's record, with the picture and the filter that it has once it has torn off. `vehicle` may be gone.
+RecordPtr as_lost_wheel(const Simulation& sim, const Record& plain, Entity vehicle, std::uint32_t wheel);
+
 /// Makes a new entity that takes over one of a vehicle's wheels.
 void lose_wheel(Simulation& sim, Index vehicle, std::size_t wheel);
 
+void expire(Simulation& sim, Debris debris);
 void age_debris(Simulation& sim);
 
 /// 1 for most things. Debris shrinks to 0 at the end of its life.

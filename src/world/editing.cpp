@@ -132,8 +132,16 @@ std::string free_name(const Simulation& sim, const std::string& wanted) {
 }
 
 Status check_lasting(const Simulation& sim, Index index) {
-    if (sim.record(index).is_lost_wheel) {
+    if (sim.record(index).lost_wheel) {
         return fail(ErrorCode::component, "", "'{}' is a wheel that has torn off, and can only be moved or removed",
+                    sim.record(index).name);
+    }
+    return {};
+}
+
+Status check_owned(const Simulation& sim, Index index) {
+    if (sim.object(index).is_replica) {
+        return fail(ErrorCode::component, "", "'{}' is a replica, which only its owner can change, damage or repair",
                     sim.record(index).name);
     }
     return {};

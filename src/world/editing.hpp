@@ -24,6 +24,9 @@ std::string free_name(const Simulation& sim, const std::string& wanted);
 /// Refuses a lost wheel. It still belongs to its vehicle, so nothing can be built on it.
 Status check_lasting(const Simulation& sim, Index index);
 
+/// Refuses a replica.
+Status check_owned(const Simulation& sim, Index index);
+
 /// Whether the entities that a record refers to can serve. `self` is none for a new entity.
 Status check_references(const Simulation& sim, const Record& record, Entity self, const Changes& changes);
 

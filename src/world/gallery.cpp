@@ -66,7 +66,7 @@ std::span<const DeformedMesh> show_scars(const Simulation& sim, const Record& sh
         return meshes.show(dents_of(sim, body, {}, {}));
     }
     const std::optional<DeformDesc> overrides = mesh_overrides(shown, body);
-    return meshes.show(dents_of(sim, body, *scars.damage, overrides ? *overrides : body.damage->deform));
+    return meshes.show(dents_of(sim, body, scars, overrides ? *overrides : body.damage->deform));
 }
 
 } // namespace

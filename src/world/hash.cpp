@@ -21,14 +21,9 @@ void hash_object(const Object& object, const vehicle::Fleet& fleet, Hasher& hash
     if (object.joint) {
         hasher.add(std::array{object.joint->frame_a, object.joint->frame_b});
     }
-    if (object.scars.damage) {
-        hasher.add(hash_of(*object.scars.damage));
-    }
-    if (object.scars.lattice) {
-        object.scars.lattice->hash(hasher);
-    }
-    if (object.scars.wreck) {
-        soft::hash(*object.scars.wreck, hasher);
+    hash(object.scars, hasher);
+    if (object.is_replica) {
+        hasher.add(object.scars.lead);
     }
     hasher.add(object.next_yield);
     if (object.mount) {
@@ -38,6 +33,18 @@ void hash_object(const Object& object, const vehicle::Fleet& fleet, Hasher& hash
 }
 
 } // namespace
+
+void hash(const Scars& scars, Hasher& hasher) {
+    if (scars.damage) {
+        hasher.add(hash_of(*scars.damage));
+    }
+    if (scars.lattice) {
+        scars.lattice->hash(hasher);
+    }
+    if (scars.wreck) {
+        soft::hash(*scars.wreck, hasher);
+    }
+}
 
 std::uint64_t hash(const State& state, const physics::Scene& scene) {
     Hasher hasher;

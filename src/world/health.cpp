@@ -151,7 +151,9 @@ bool bend(Simulation& sim, Index index, const damage::Strike& strike, std::span<
 }
 
 void recall_debris(Simulation& sim, Index index) {
-    reattach_parts(sim, index);
+    for (const Index part : sim.edit(index).parts) {
+        reattach_part(sim, part);
+    }
     for (const Entity wheel : std::exchange(sim.edit(index).lost_wheels, {})) {
         if (sim.exists(wheel)) {
             despawn(sim, wheel.index);

@@ -13,7 +13,9 @@ namespace {
 constexpr float least_violence = 0.1f;
 
 bool feels_hits(const Object& object) {
-    return object.mount ? object.mount->phase == PartPhase::swinging : object.scars.damage || object.record->pieces;
+    const bool can_be_harmed =
+        object.mount ? object.mount->phase == PartPhase::swinging : object.scars.damage || object.record->pieces;
+    return can_be_harmed && !object.is_replica;
 }
 
 /// `inwards` is the contact's normal in the world, pointing into the body.

@@ -100,10 +100,7 @@ void remove_joint(Simulation& sim, Index holder) {
 
 void drop_joint(Simulation& sim, Index holder) {
     remove_joint(sim, holder);
-    auto record = std::make_shared<Record>(sim.record(holder));
-    record->components.joint.reset();
-    record->hash += 1;
-    sim.edit(holder).record = std::move(record);
+    sim.edit(holder).record = without_joint(sim.record(holder));
 }
 
 std::vector<Index> joints_on(const Simulation& sim, Index body) {

@@ -11,10 +11,10 @@
 namespace crumple::world {
 namespace {
 
-/// A frame by which every dent has settled.
-constexpr std::uint64_t in_the_end = std::numeric_limits<std::uint64_t>::max();
+/// Dents take a moment to form.
+enum class When { now, in_the_end };
 
-Vec3 displacement_by(const Simulation& sim, const Record& body, const Scars& scars, Vec3 point, std::uint64_t frame,
+Vec3 displacement_by(const Simulation& sim, const Record& body, const Scars& scars, Vec3 point, When when,
                      const std::optional<DeformDesc>& overrides = {}) {
     if (scars.lattice) {
         return scars.lattice->displacement_at(point);
@@ -22,8 +22,8 @@ Vec3 displacement_by(const Simulation& sim, const Record& body, const Scars& sca
     if (!scars.damage || scars.damage->impacts.empty()) {
         return {};
     }
-    deform::Dents dents = dents_of(sim, body, *scars.damage, overrides ? *overrides : body.damage->deform);
-    dents.frame = frame;
+    deform::Dents dents = dents_of(sim, body, scars, overrides ? *overrides : body.damage->deform);
+    dents.frame = when == When::now ? dents.frame : std::numeric_limits<std::uint64_t>::max();
     return displacement_at(dents, point);
 }
 
@@ -34,9 +34,9 @@ Vec3 held_at(const Simulation& sim, Index part) {
     return sim.object(part).mount->rest * (hinge ? hinge->anchor : center(record.hull));
 }
 
-Vec3 shift_at(const Simulation& sim, Index part, std::uint64_t frame) {
+Vec3 shift_at(const Simulation& sim, Index part, When when) {
     const Record& carrier = sim.record(sim.object(part).mount->carrier);
-    return displacement_by(sim, carrier, scars_shown_by(sim, part), held_at(sim, part), frame);
+    return displacement_by(sim, carrier, scars_shown_by(sim, part), held_at(sim, part), when);
 }
 
 /// Takes away the body and the hinge that a part has once it is no longer attached.
@@ -51,17 +51,6 @@ void remove_loose_body(Simulation& sim, Index part) {
     forget_debris(sim, part);
 }
 
-/// Moves an attached part from its carrier's body into one of its own.
-void set_loose(Simulation& sim, Index part, PartPhase phase, const physics::Motion& motion) {
-    Object& object = sim.edit(part);
-    const Index carrier = object.mount->carrier;
-    object.mount->phase = phase;
-    physics::BodyDef def = *object.record->body;
-    def.ignored = carrier;
-    refit_body(sim, carrier);
-    sim.scene->add_body(part, def, motion);
-}
-
 void unlatch(Simulation& sim, Index part, float force) {
     const DetachablePart& desc = *sim.record(part).components.part;
     const PartHinge& hinge = *desc.hinge;
@@ -69,7 +58,7 @@ void unlatch(Simulation& sim, Index part, float force) {
     const Pose frame{hinge.anchor, hinge_frame(hinge.axis)};
     // The hinge goes where the dent that is now forming will leave it.
     const Pose rest = sim.object(part).mount->rest;
-    const Pose on_carrier{rest.position + shift_at(sim, part, in_the_end), rest.rotation};
+    const Pose on_carrier{rest.position + shift_at(sim, part, When::in_the_end), rest.rotation};
     physics::Motion motion = sim.scene->motion(carrier);
     motion.pose = motion.pose * on_carrier;
     motion.linear_velocity = velocity_at(sim, carrier, motion.pose * sim.record(part).body->mass.center);
@@ -100,6 +89,7 @@ Status check_part(const Simulation& sim, const Record& record, Entity self) {
                     "'{}' has no Vehicle or Dynamic body to carry a part", sim.record(carrier.index).name);
     }
     CRUMPLE_TRY(within("DetachablePart.vehicle", check_lasting(sim, carrier.index)));
+    CRUMPLE_TRY(within("DetachablePart.vehicle", check_owned(sim, carrier.index)));
     if (self && !sim.object(self.index).parts.empty()) {
         return fail(ErrorCode::component, "DetachablePart", "cannot go on an entity that carries parts itself");
     }
@@ -134,14 +124,12 @@ void unmount_part(Simulation& sim, Index part) {
     refit_body(sim, carrier);
 }
 
-void reattach_parts(Simulation& sim, Index carrier) {
-    for (const Index part : sim.edit(carrier).parts) {
-        remove_loose_body(sim, part);
-        Object& object = sim.edit(part);
-        object.mount = Mount{carrier, object.mount->rest};
-        object.scars = {};
-        object.pose = {};
-    }
+void reattach_part(Simulation& sim, Index part) {
+    remove_loose_body(sim, part);
+    Object& object = sim.edit(part);
+    object.mount = Mount{object.mount->carrier, object.mount->rest};
+    object.scars = {};
+    object.pose = {};
 }
 
 void latch_parts(Simulation& sim, Index carrier) {
@@ -153,8 +141,9 @@ void latch_parts(Simulation& sim, Index carrier) {
     }
 }
 
-deform::Dents dents_of(const Simulation& sim, const Record& body, const DamageState& state, const DeformDesc& desc) {
-    return {state.impacts, desc, body.hull, sim.state.frame, sim.dt()};
+deform::Dents dents_of(const Simulation& sim, const Record& body, const Scars& scars, const DeformDesc& desc) {
+    const auto impacts = scars.damage ? std::span(scars.damage->impacts) : std::span<const Impact>();
+    return {impacts, desc, body.hull, sim.state.frame + scars.lead, sim.dt()};
 }
 
 const Scars& scars_shown_by(const Simulation& sim, Index index) {
@@ -162,14 +151,14 @@ const Scars& scars_shown_by(const Simulation& sim, Index index) {
     return sim.object(mount && mount->phase <= PartPhase::swinging ? mount->carrier : index).scars;
 }
 
-Vec3 shift_by_dents(const Simulation& sim, Index part) { return shift_at(sim, part, sim.state.frame); }
+Vec3 shift_by_dents(const Simulation& sim, Index part) { return shift_at(sim, part, When::now); }
 
 Vec3 wheel_shift(const Simulation& sim, Index vehicle, const WheelTelemetry& wheel,
                  const std::optional<DeformDesc>& overrides) {
     const Object& object = sim.object(vehicle);
     const auto at = [&](float ahead) {
-        return displacement_by(sim, *object.record, object.scars, wheel.local_center + Vec3{0, 0, ahead},
-                               sim.state.frame, overrides);
+        return displacement_by(sim, *object.record, object.scars, wheel.local_center + Vec3{0, 0, ahead}, When::now,
+                               overrides);
     };
     const Vec3 mean = mix(at(wheel.radius), at(-wheel.radius), 0.5f);
     return {mean.x, 0, mean.z};
@@ -241,6 +230,16 @@ void load_part(Simulation& sim, Index part, float impulse, bool tiring) {
     }
 }
 
+void set_loose(Simulation& sim, Index part, PartPhase phase, const physics::Motion& motion) {
+    Object& object = sim.edit(part);
+    const Index carrier = object.mount->carrier;
+    object.mount->phase = phase;
+    physics::BodyDef def = *object.record->body;
+    def.ignored = carrier;
+    refit_body(sim, carrier);
+    sim.scene->add_body(part, def, motion);
+}
+
 void tear_off(Simulation& sim, Index part, float force) {
     const Mount mount = *sim.object(part).mount;
     if (mount.phase == PartPhase::attached) {
@@ -249,10 +248,14 @@ void tear_off(Simulation& sim, Index part, float force) {
         throw_clear(sim, mount.carrier, part, middle, sim.record(part).components.part->detach_speed, motion);
         set_loose(sim, part, PartPhase::debris, motion);
     } else {
-        sim.scene->remove_joint(part);
+        if (sim.scene->has_joint(part)) {
+            sim.scene->remove_joint(part);
+        }
         sim.edit(part).mount->phase = PartPhase::debris;
     }
-    sim.edit(part).scars = sim.edit(mount.carrier).scars;
+    const Scars& dents = sim.edit(mount.carrier).scars;
+    sim.edit(part).scars = {dents.damage, dents.lattice ? dents.lattice->without_collider() : dents.lattice, nullptr,
+                            dents.lead};
     add_debris(sim, part, mount.carrier);
     Event& event = sim.emit(EventKind::part_detached, sim.entity(part), sim.entity(mount.carrier));
     event.force = force;

@@ -15,8 +15,8 @@ void mount_part(Simulation& sim, Index part, const Pose& rest);
 /// Leaves it where it is, as an entity with no body.
 void unmount_part(Simulation& sim, Index part);
 
-/// Puts all of a carrier's parts back as new. The caller refits the carrier.
-void reattach_parts(Simulation& sim, Index carrier);
+/// Puts it back as new. The caller refits the carrier.
+void reattach_part(Simulation& sim, Index part);
 
 /// Shuts a carrier's swinging parts, which keep their fatigue. The caller refits the carrier.
 void latch_parts(Simulation& sim, Index carrier);
@@ -42,10 +42,13 @@ float standoff(const Simulation& sim, Index carrier, const damage::Strike& strik
 Pose pose_on_carrier(const Simulation& sim, Index part);
 
 /// The dents of a body, or those that a part took with it.
-deform::Dents dents_of(const Simulation& sim, const Record& body, const DamageState& state, const DeformDesc& desc);
+deform::Dents dents_of(const Simulation& sim, const Record& body, const Scars& scars, const DeformDesc& desc);
 
 /// Gives a part its share of a hit. Only one that harms the body adds to fatigue.
 void load_part(Simulation& sim, Index part, float impulse, bool tiring);
+
+/// Moves an attached part from its carrier's body into one of its own.
+void set_loose(Simulation& sim, Index part, PartPhase phase, const physics::Motion& motion);
 
 void tear_off(Simulation& sim, Index part, float force);
 

@@ -155,41 +155,12 @@ Status build_body(const Equivalent& source, Library& library, Record& record, Ha
     return {};
 }
 
-/// What a file holds is hashed. Its name depends on the working folder, and so is not.
-void forget_file_names(const Type& type, void* object) {
-    for (const Field& row : type.fields) {
-        if (row.is_file) {
-            static_cast<std::string*>(row.member(object))->clear();
-        }
-        forget_file_names(row.type(), row.member(object));
-    }
-    if (type.kind == Kind::choice) {
-        forget_file_names(type.alternatives[type.get(object)](), type.element(object, 0));
-    } else if (type.kind == Kind::optional || type.kind == Kind::list) {
-        for (std::int64_t i = 0; i < type.get(object); ++i) {
-            forget_file_names(type.element_type(), type.element(object, i));
-        }
-    }
-}
-
-void hash_description(const Record& record, Hasher& hasher) {
-    Components felt = record.components;
-    felt.transform.reset();
-    felt.mesh_renderer.reset();
-    felt.deformable_mesh.reset();
-    felt.mesh_primitive.reset();
-    if (felt.stand_in) {
-        felt.stand_in->vehicle = {.overrides = felt.stand_in->vehicle.overrides};
-    }
-    if (felt.vehicle) {
-        felt.vehicle = Vehicle{.overrides = std::move(felt.vehicle->overrides)};
-    }
-    for (const auto& file : record.tire_files) {
-        hasher.add(file ? *file : MagicFormula{});
-    }
-    forget_file_names(type_of<Components>(), &felt);
+std::uint64_t hash_record(const Record& record) {
+    Hasher hasher;
+    hasher.add(record.content);
     hasher.add_all(record.name);
-    hash_fields(hasher, type_of<Components>(), &felt);
+    hasher.add(hash_of(felt(record.components)));
+    return hasher.value();
 }
 
 } // namespace
@@ -241,14 +212,42 @@ Result<RecordPtr> make_record(std::string name, Components components, Library& 
     }
     CRUMPLE_TRY_ASSIGN(record->looks, make_looks(record->components, library));
     CRUMPLE_TRY(fit_arcade(*record, library, hasher));
-    hash_description(*record, hasher);
-    record->hash = hasher.value();
+    for (const auto& file : record->tire_files) {
+        hasher.add(file ? *file : MagicFormula{});
+    }
+    record->content = hasher.value();
+    record->hash = hash_record(*record);
     return RecordPtr(std::move(record));
+}
+
+Components felt(Components components) {
+    components.transform.reset();
+    components.mesh_renderer.reset();
+    components.deformable_mesh.reset();
+    components.mesh_primitive.reset();
+    if (components.stand_in) {
+        components.stand_in->vehicle = {.overrides = components.stand_in->vehicle.overrides};
+    }
+    if (components.vehicle) {
+        components.vehicle = Vehicle{.overrides = std::move(components.vehicle->overrides)};
+    }
+    for (std::string* name : file_names(components)) {
+        name->clear();
+    }
+    return components;
+}
+
+RecordPtr without_joint(const Record& record) {
+    auto copy = std::make_shared<Record>(record);
+    copy->components.joint.reset();
+    copy->hash = hash_record(*copy);
+    return copy;
 }
 
 RecordPtr moved(const Record& record, const Transform3D& transform) {
     auto copy = std::make_shared<Record>(record);
     copy->components.transform = transform;
+    copy->simulated = record.simulated ? moved(*record.simulated, transform) : nullptr;
     return copy;
 }
 

@@ -20,8 +20,9 @@ namespace crumple::world {
 
 struct Record {
     std::string name;
-    Components components;  ///< With the vehicle's description filled in.
-    std::uint64_t hash = 0; ///< Of all that the simulation depends on, which leaves out how it looks.
+    Components components;     ///< With the vehicle's description filled in.
+    std::uint64_t hash = 0;    ///< Of all that the simulation depends on, which leaves out how it looks.
+    std::uint64_t content = 0; ///< The part of that hash which comes from shapes and files.
 
     /// Its own colliders and mass, as a body, a part or an arcade car. The first collider is its main shape.
     std::optional<physics::BodyDef> body;
@@ -41,7 +42,7 @@ struct Record {
     std::optional<DamageDesc> damage;
     Looks looks;
     std::optional<Cutout> cutout;
-    bool is_lost_wheel = false;
+    std::optional<std::uint32_t> lost_wheel; ///< Its number, if the entity is a wheel that has torn off.
 
     const VehicleDesc* vehicle() const { return components.vehicle ? &*components.vehicle->overrides : nullptr; }
     bool has_own_body() const { return components.body || components.vehicle || components.vessel; }
@@ -56,6 +57,11 @@ using RecordPtr = std::shared_ptr<const Record>;
 Result<vehicle::TireFiles> read_tire_files(const VehicleDesc& desc, Library& library);
 
 Result<RecordPtr> make_record(std::string name, Components components, Library& library);
+
+/// Without what the simulation does not depend on: looks, the starting pose and the names of files.
+Components felt(Components components);
+
+RecordPtr without_joint(const Record& record);
 
 /// The same entity somewhere else. `transform` has passed validation, and has the record's scale.
 RecordPtr moved(const Record& record, const Transform3D& transform);

@@ -7,6 +7,7 @@
 #include "vehicle/stepper.hpp"
 #include "vessel/step.hpp"
 #include "world/gallery.hpp"
+#include "world/journal.hpp"
 #include "world/nearness.hpp"
 #include "world/state.hpp"
 
@@ -25,6 +26,7 @@ struct Simulation {
 
     // What a step gives out.
     std::vector<Event> events;
+    Journal journal;
     std::vector<Contact> contacts;
     std::set<Index> departed; ///< Removed since the contacts were solved. Another entity may have the index by now.
 
@@ -65,7 +67,18 @@ struct Simulation {
 struct Saved {
     State state;
     physics::SavedScene scene;
+    std::uint64_t events_before = 0; ///< How many its world had reported.
 };
+
+/// Lets the layers above see behind a World.
+struct Access {
+    static Simulation& of(World& world) { return *world.simulation_; }
+};
+
+void save(const Simulation& sim, Saved& saved);
+/// It leaves the events alone.
+void restore(Simulation& sim, const Saved& saved);
+void configure_scene(Simulation& sim);
 
 /// The index behind a handle that came from outside.
 Result<Index> resolve(const Simulation& sim, Entity entity);

@@ -26,6 +26,7 @@ struct Scars {
     std::shared_ptr<const DamageState> damage;
     std::optional<deform::Lattice> lattice; ///< Also the shape of a structure, once it has been hit.
     std::shared_ptr<const soft::Wreck> wreck;
+    std::int64_t lead = 0; ///< On a replica: the frames by which its owner's world, which dated the hits, is ahead.
 };
 
 enum class PartPhase : std::uint32_t { attached, swinging, debris, gone };
@@ -50,6 +51,7 @@ struct Object {
     std::optional<Mount> mount;
     std::vector<Index> parts;        ///< Those that it carries, or did, in order.
     std::vector<Entity> lost_wheels; ///< Some may have expired.
+    bool is_replica = false;         ///< Its damage comes from its owner alone.
 };
 
 /// A part or a wheel that has torn off.
@@ -104,6 +106,7 @@ struct State {
     std::map<Index, float> swamped; ///< The share of its air that each wet car has lost.
 };
 
+void hash(const Scars& scars, Hasher& hasher);
 std::uint64_t hash(const State& state, const physics::Scene& scene);
 
 } // namespace crumple::world

@@ -93,7 +93,7 @@ void forget_structure(Simulation& sim, Index index) {
 
 void restart_structure(Simulation& sim, Index index) {
     forget_structure(sim, index);
-    if (const Record& record = sim.record(index); record.recipe) {
+    if (const Record& record = sim.record(index); record.recipe && !sim.object(index).is_replica) {
         std::vector<Structured>& all = sim.state.structured.edit();
         all.insert(std::ranges::lower_bound(all, index, {}, &Structured::index),
                    {index, record.recipe->yield_speed, stays_soft(record)});
@@ -127,7 +127,7 @@ void step_structures(Simulation& sim, const Proximity& near) {
     for (soft::Awake& structure : sim.state.awake) {
         // A part has left, or has been added.
         if (const soft::Truss& truss = *structure.body.truss;
-            truss.total_mass != sim.scene->def(structure.id).mass.mass) {
+            truss.whole.mass != sim.scene->def(structure.id).mass.mass) {
             structure.body.truss = soft::build_truss(truss.recipe, mass_as_built(sim, structure.id));
         }
     }

@@ -51,7 +51,7 @@ void feel(Simulation& sim, const arcade::Bump& bump, std::size_t side) {
     const Index index = bump.ids[side];
     const Object& object = sim.object(index);
     const float speed = length(bump.change[side]);
-    if (speed < least_violence || (!object.scars.damage && !object.record->pieces)) {
+    if (speed < least_violence || object.is_replica || (!object.scars.damage && !object.record->pieces)) {
         return;
     }
     const Pose to_body = inverse(motion_of(sim, index).pose);

@@ -8,12 +8,24 @@ namespace {
 
 constexpr std::uint32_t most_threads = 256;
 
-void configure_scene(world::Simulation& sim) {
+} // namespace
+
+void world::configure_scene(Simulation& sim) {
     const WorldConfig& config = sim.state.config;
     sim.scene->configure({config.gravity, config.sleeping, config.fast_collisions});
 }
 
-} // namespace
+void world::save(const Simulation& sim, Saved& saved) {
+    saved.state = sim.state;
+    sim.scene->save(saved.scene);
+}
+
+void world::restore(Simulation& sim, const Saved& saved) {
+    const FloatMode mode;
+    sim.state = saved.state;
+    sim.scene->restore(saved.scene);
+    sim.soft_stepper.forget_contacts();
+}
 
 World::World(std::unique_ptr<world::Simulation> simulation) : simulation_(std::move(simulation)) {}
 World::World(World&& other) noexcept = default;
@@ -54,6 +66,7 @@ void World::clear() {
     sim.state = {sim.state.config};
     sim.scene->restore(sim.empty_scene);
     sim.events.clear();
+    sim.journal = {};
     sim.soft_stepper.forget_contacts();
     configure_scene(sim);
 }
@@ -63,13 +76,21 @@ Status World::step(std::uint32_t frames) {
     clear_events();
     for (std::uint32_t i = 0; i < frames; ++i) {
         CRUMPLE_TRY(world::step(*simulation_));
+        simulation_->journal.review(simulation_->events);
+        simulation_->journal.withdraw_before(frame());
     }
     return {};
 }
 
 std::uint64_t World::frame() const { return simulation_->state.frame; }
-std::span<const Event> World::events() const { return simulation_->events; }
-void World::clear_events() { simulation_->events.clear(); }
+std::span<const Event> World::withdrawn_events() const { return simulation_->journal.withdrawn(); }
+
+std::span<const Event> World::events() const {
+    simulation_->journal.review(simulation_->events);
+    return simulation_->events;
+}
+
+void World::clear_events() { simulation_->journal.clear(simulation_->events); }
 
 std::span<const Contact> World::contacts() {
     const FloatMode mode;
@@ -101,19 +122,18 @@ void World::save(Snapshot& snapshot) const {
     if (snapshot.saved_.use_count() != 1) {
         snapshot.saved_ = std::make_shared<world::Saved>();
     }
-    snapshot.saved_->state = simulation_->state;
-    simulation_->scene->save(snapshot.saved_->scene);
+    world::save(*simulation_, *snapshot.saved_);
+    simulation_->journal.review(simulation_->events);
+    snapshot.saved_->events_before = simulation_->journal.count();
 }
 
 Status World::restore(const Snapshot& snapshot) {
     if (!snapshot.saved_) {
         return fail(ErrorCode::unknown_name, "", "nothing has been saved into this snapshot");
     }
-    const FloatMode mode;
-    simulation_->state = snapshot.saved_->state;
-    simulation_->scene->restore(snapshot.saved_->scene);
-    simulation_->soft_stepper.forget_contacts();
     clear_events();
+    world::restore(*simulation_, *snapshot.saved_);
+    simulation_->journal.rewind(frame(), snapshot.saved_->events_before);
     return {};
 }
 

@@ -1,6 +1,7 @@
 // A world's calls about damage.
 #include "core/error.hpp"
 #include "world/bodies.hpp"
+#include "world/editing.hpp"
 #include "world/fields.hpp"
 #include "world/health.hpp"
 #include "world/parts.hpp"
@@ -68,6 +69,7 @@ Status World::hit(Entity entity, const Hit& hit) {
     const FloatMode mode;
     world::Simulation& sim = *simulation_;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_damageable(sim, entity));
+    CRUMPLE_TRY(check_owned(sim, index));
     CRUMPLE_TRY(validate(hit));
     if (hit.direction && length(*hit.direction) < 1e-9f) {
         return fail(ErrorCode::range, "direction", "has no length");
@@ -82,6 +84,7 @@ Status World::detach(Entity part) {
     const FloatMode mode;
     world::Simulation& sim = *simulation_;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve(sim, part));
+    CRUMPLE_TRY(check_owned(sim, index));
     const std::optional<world::Mount> mount = sim.object(index).mount;
     if (!mount) {
         return fail(ErrorCode::component, "", "'{}' has no DetachablePart", sim.record(index).name);
@@ -98,6 +101,7 @@ Status World::detach(Entity part) {
 Status World::repair(Entity entity) {
     const FloatMode mode;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_damageable(*simulation_, entity));
+    CRUMPLE_TRY(check_owned(*simulation_, index));
     world::repair(*simulation_, index);
     return {};
 }

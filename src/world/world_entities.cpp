@@ -120,6 +120,7 @@ Status World::set(Entity entity, const Components& changed, const std::vector<Co
     const FloatMode mode;
     world::Simulation& sim = *simulation_;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve(sim, entity));
+    CRUMPLE_TRY(check_owned(sim, index));
     Components components = sim.record(index).components;
     CRUMPLE_TRY_ASSIGN(const world::Changes changes, apply_changes(components, changed, removed));
     CRUMPLE_TRY_ASSIGN(const world::RecordPtr record, changed_record(sim, index, std::move(components), changes));

@@ -4,6 +4,7 @@
 #include "vehicle/telemetry.hpp"
 #include "world/bodies.hpp"
 #include "world/drivers.hpp"
+#include "world/editing.hpp"
 #include "world/fields.hpp"
 #include "world/health.hpp"
 #include "world/joints.hpp"
@@ -155,6 +156,7 @@ Status World::tune(Entity vehicle, const VehicleDesc& desc) {
     world::Simulation& sim = *simulation_;
     CRUMPLE_TRY_ASSIGN(const vehicle::Slot slot, resolve_vehicle(sim, vehicle));
     const world::RecordPtr before = sim.object(vehicle.index).record;
+    CRUMPLE_TRY(check_owned(sim, vehicle.index));
     CRUMPLE_TRY(validate(desc));
     CRUMPLE_TRY(read_tire_files(desc, sim.library));
     CRUMPLE_TRY(vehicle::check_same_layout(*before->vehicle(), desc));
@@ -172,6 +174,7 @@ Status World::reset(Entity vehicle, const VehicleReset& reset) {
     const FloatMode mode;
     world::Simulation& sim = *simulation_;
     CRUMPLE_TRY(check_car(sim, vehicle));
+    CRUMPLE_TRY(check_owned(sim, vehicle.index));
     CRUMPLE_TRY(validate(reset));
     if (reset.rotation && reset.yaw) {
         return fail(ErrorCode::range, "yaw", "cannot be given together with rotation");

@@ -1,5 +1,8 @@
 #include "apps/program.hpp"
 #include "assets/image.hpp"
+#include "scenes/scenes.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -70,6 +73,20 @@ TEST(Exec, a_log_replays_to_the_same_hash_in_another_process_and_folder) {
                     R"({"command": "space3d.replay", "params": {"path": "new/logs/run.json"}})" + hash);
     EXPECT_THAT(second.out, HasSubstr(R"("matches": true)"));
     EXPECT_EQ(last_line(second.out), last_line(first.out));
+}
+
+TEST(Exec, a_world_that_is_saved_in_a_crash_goes_on_to_the_same_hash_in_another_process) {
+    const TempFolder folder;
+    World world = must(scenes::everything());
+    must(world.step(27));
+    must(world.save_file(folder / "world"));
+    must(world.step(300));
+    const Finished other = run_process(program({"exec", "--threads", "2"}, folder.path()), R"(
+        {"command": "space3d.restore", "params": {"path": "world"}}
+        {"command": "space3d.step", "params": {"frames": 300}}
+        {"command": "space3d.hash"})");
+    EXPECT_THAT(other.out, HasSubstr(R"("exact": true)"));
+    EXPECT_THAT(last_line(other.out), HasSubstr(fmt::format("{:016x}", world.hash())));
 }
 
 TEST(Exec, capture_draws_a_picture_and_changes_no_state) {

@@ -24,6 +24,11 @@ TEST(Samples, the_tour_of_the_vessels_passes) {
     EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
 }
 
+TEST(Samples, the_highway_scenario_passes) {
+    const Finished finished = run_process(program({"test", source_path("samples/highway.scenario.json")}));
+    EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
+}
+
 TEST(TestSubcommand, exits_with_1_and_names_each_check_that_failed) {
     const TempFolder folder;
     folder.write("red.json", scenario("[1, 0, 0]", 4));

@@ -1,5 +1,5 @@
 crumple_add_tests(control
     SOURCES arcade_test.cpp
-            bad_input_test.cpp codec_test.cpp commands_test.cpp driver.cpp json_test.cpp log_test.cpp reference.cpp
+            bad_input_test.cpp codec_test.cpp commands_test.cpp driver.cpp json_test.cpp history_test.cpp log_test.cpp reference.cpp
             reference_test.cpp scenario_test.cpp scene_test.cpp schema_test.cpp stream_test.cpp
     LINK crumple::crumple)

@@ -121,11 +121,9 @@ TEST_F(BadInput, a_missing_or_truncated_model_is_refused) {
 
 TEST_F(BadInput, a_file_that_cannot_be_read_or_written_is_named) {
     const std::string under_a_file = path_param(folder.write("file", "") / "a.json");
-    for (const char* const command : {"load", "save", "log", "replay"}) {
+    for (const char* const command : {"load", "save", "log", "replay", "snapshot", "restore"}) {
         EXPECT_TRUE(run.refuses(command, under_a_file, "E_FILE", "path", "a.json")) << command;
     }
-    EXPECT_TRUE(run.refuses("snapshot", path_param(folder / "world"), "E_UNSUPPORTED", "path"));
-    EXPECT_TRUE(run.refuses("restore", path_param(folder / "world"), "E_UNSUPPORTED", "path"));
 }
 
 } // namespace

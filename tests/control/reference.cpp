@@ -152,6 +152,7 @@ private:
         switch (type.kind) {
         case Kind::boolean: return "boolean";
         case Kind::integer: return "integer";
+        case Kind::precise:
         case Kind::number: return "number";
         case Kind::text: return "text";
         case Kind::entity: return "entity";

@@ -1,6 +1,6 @@
 #include "control/driver.hpp"
-#include "control/paths.hpp"
 #include "core/file.hpp"
+#include "core/paths.hpp"
 #include "support/files.hpp"
 
 namespace crumple::test {
@@ -115,11 +115,10 @@ TEST_F(Scene, models_move_with_their_scene) {
 
 TEST(ScenePaths, a_relative_name_comes_back_as_it_was) {
     for (const fs::path folder : {"", "scenes", "models/deep", "/tmp/elsewhere"}) {
-        EXPECT_EQ(control::name_in_world(folder, control::name_in_folder(folder, "models/a.glb")), "models/a.glb")
-            << folder;
+        EXPECT_EQ(name_in_world(folder, name_in_folder(folder, "models/a.glb")), "models/a.glb") << folder;
     }
-    EXPECT_EQ(control::name_in_folder("scenes", "models/a.glb"), "../models/a.glb");
-    EXPECT_EQ(control::name_in_folder("scenes", "/elsewhere/a.glb"), "/elsewhere/a.glb");
+    EXPECT_EQ(name_in_folder("scenes", "models/a.glb"), "../models/a.glb");
+    EXPECT_EQ(name_in_folder("scenes", "/elsewhere/a.glb"), "/elsewhere/a.glb");
 }
 
 // Never regenerate this file: every later release has to open it.

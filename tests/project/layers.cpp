@@ -16,20 +16,22 @@ using Folders = std::set<std::string_view>;
 
 // A folder may include itself and lower rows. The public headers are below everything.
 const std::map<std::string_view, int> rows{
-    {"include", 0}, {"core", 1},   {"physics", 2}, {"assets", 2},   {"plot", 2},   {"vehicle", 3},
-    {"damage", 3},  {"deform", 3}, {"vessel", 3},  {"arcade", 3},   {"driver", 3}, {"soft", 4},
-    {"world", 5},   {"render", 6}, {"net", 6},     {"control", 7},  {"rig", 7},    {"maneuver", 7},
-    {"scenes", 8},  {"apps", 9},   {"bench", 9},   {"bindings", 9},
+    {"include", 0}, {"core", 1},   {"physics", 2}, {"assets", 2},   {"plot", 2},     {"vehicle", 3},
+    {"damage", 3},  {"deform", 3}, {"vessel", 3},  {"arcade", 3},   {"driver", 3},   {"soft", 4},
+    {"world", 5},   {"render", 6}, {"net", 6},     {"control", 7},  {"rig", 7},      {"maneuver", 7},
+    {"scenes", 8},  {"apps", 9},   {"bench", 9},   {"bindings", 9}, {"examples", 9},
 };
 
 const Folders any_source;
-const Folders programs{"apps", "bench", "bindings"};
+const Folders programs{"apps", "bench", "bindings", "examples"};
 
 // By the start of the header's name. A header that is neither here nor the standard library's is a fault.
 const std::map<std::string_view, Folders> libraries{
     {"fmt/", any_source},
     {"hwy/", any_source},
     {"xxhash.h", {"core"}},
+    {"unistd.h", {"core"}},
+    {"zstd.h", {"core"}},
     {"xmmintrin.h", {"core"}},
     {"Jolt/", {"physics", "bench"}},
     {"nlohmann/", {"assets", "control"}},
@@ -41,6 +43,7 @@ const std::map<std::string_view, Folders> libraries{
     {"webgpu", {"render"}},
     {"wgpu.h", {"render"}},
     {"sodium", {"net"}},
+    {"asio", {"examples"}},
     {"CLI/", programs},
     {"SDL3/", programs},
     {"imgui", programs},
@@ -133,7 +136,7 @@ void check_file(const fs::path& root, const fs::path& file, LayerReport& report)
 LayerReport check_layers(const fs::path& root) {
     const std::set<fs::path> endings{".c", ".cpp", ".h", ".hpp"};
     LayerReport report;
-    for (const char* const top : {"include", "src", "scenes", "apps", "bench", "bindings"}) {
+    for (const char* const top : {"include", "src", "scenes", "apps", "bench", "bindings", "examples"}) {
         std::error_code absent;
         for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root / top, absent)) {
             if (endings.contains(entry.path().extension())) {

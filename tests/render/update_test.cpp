@@ -1,22 +1,7 @@
 #include "render/pictures.hpp"
+#include "support/allocations.hpp"
 
-#include <cstdlib>
 #include <limits>
-
-namespace {
-thread_local std::size_t allocations = 0;
-} // namespace
-
-void* operator new(std::size_t size) {
-    ++allocations;
-    if (void* memory = std::malloc(std::max<std::size_t>(size, 1))) {
-        return memory;
-    }
-    throw std::bad_alloc();
-}
-
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
 
 namespace crumple::test {
 namespace {
@@ -94,12 +79,12 @@ TEST_F(Updates, a_thousand_allocate_nothing) {
     must(renderer.update(id, {.positions = rest}));
     picture(renderer, {{id}});
     const RenderStats before = renderer.stats();
-    const std::size_t allocated = allocations;
+    const std::size_t allocated = allocations();
     ASSERT_GT(allocated, 0U) << "the counter has to be in use";
     for (int i = 1; i <= 1000; ++i) {
         must(renderer.update(id, {.first = 2, .positions = std::array{Vec3{1, 1 + static_cast<float>(i) / 1000, 0}}}));
     }
-    EXPECT_EQ(allocations, allocated);
+    EXPECT_EQ(allocations(), allocated);
 
     EXPECT_EQ(pixel_at(picture(renderer, {{id}}), {0.8f, 1.7f, 0}), red);
     EXPECT_EQ(renderer.stats().buffers_created, before.buffers_created);

@@ -1,5 +1,6 @@
 #include "assets/gltf/links.hpp"
 
+#include "core/base64.hpp"
 #include "core/error.hpp"
 #include "core/file.hpp"
 
@@ -36,47 +37,19 @@ std::string unescaped(std::string_view text) {
     return plain;
 }
 
-constexpr std::uint8_t not_a_digit = 64;
-constexpr std::array<std::uint8_t, 256> base64_digits = [] {
-    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<std::uint8_t, 256> digits{};
-    digits.fill(not_a_digit);
-    for (std::size_t digit = 0; digit < alphabet.size(); ++digit) {
-        digits[static_cast<std::uint8_t>(alphabet[digit])] = static_cast<std::uint8_t>(digit);
-    }
-    return digits;
-}();
-
-Result<std::string> from_base64(std::string_view text) {
-    std::string bytes;
-    bytes.reserve(text.size() / 4 * 3);
-    std::uint32_t bits = 0;
-    unsigned pending = 0;
-    for (const char c : text) {
-        const std::uint8_t digit = base64_digits[static_cast<std::uint8_t>(c)];
-        if (digit == not_a_digit) {
-            if (std::string_view("= \t\r\n").find(c) == std::string_view::npos) {
-                return fail(ErrorCode::model, "", "its data is not valid base64");
-            }
-            continue;
-        }
-        bits = (bits << 6U) | digit;
-        pending += 6;
-        if (pending >= 8) {
-            pending -= 8;
-            bytes += static_cast<char>(bits >> pending);
-        }
-    }
-    return bytes;
-}
-
 Result<std::string> read_data_uri(std::string_view uri) {
     const std::size_t comma = uri.find(',');
     if (comma == std::string_view::npos) {
         return fail(ErrorCode::model, "", "its data URI has no comma before the data");
     }
     std::string data = unescaped(uri.substr(comma + 1));
-    return uri.substr(0, comma).ends_with(";base64") ? from_base64(data) : std::move(data);
+    if (!uri.substr(0, comma).ends_with(";base64")) {
+        return data;
+    }
+    if (std::optional<std::string> bytes = from_base64(data)) {
+        return *std::move(bytes);
+    }
+    return fail(ErrorCode::model, "", "its data is not valid base64");
 }
 
 /// `folder / name`, or else the entry that differs from it only in case, as on the systems where most models are made.

@@ -1,13 +1,15 @@
-#include "control/paths.hpp"
+#include "core/paths.hpp"
 
-namespace crumple::control {
+namespace crumple {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool names_a_file(const std::string& name) { return !name.empty() && !name.starts_with("builtin:"); }
-
 bool leads_outside(const fs::path& relative) { return relative.empty() || *relative.begin() == ".."; }
+
+} // namespace
+
+bool names_a_file(const std::string& name) { return !name.empty() && !name.starts_with("builtin:"); }
 
 // Links are followed, since `..` after a link does not undo it.
 fs::path real_folder(const fs::path& folder) {
@@ -18,8 +20,6 @@ fs::path real_folder(const fs::path& folder) {
     }
     return real.has_filename() ? real : real.parent_path();
 }
-
-} // namespace
 
 fs::path folder_from(const fs::path& from, const fs::path& to) {
     return real_folder(to).lexically_proximate(real_folder(from));
@@ -53,4 +53,4 @@ std::string name_in_folder(const fs::path& folder, const std::string& name) {
     return (relative / file.filename()).lexically_normal().generic_string();
 }
 
-} // namespace crumple::control
+} // namespace crumple

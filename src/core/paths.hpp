@@ -4,7 +4,13 @@
 #include <filesystem>
 #include <string>
 
-namespace crumple::control {
+namespace crumple {
+
+/// Not empty, and no built-in model.
+bool names_a_file(const std::string& name);
+
+/// From the root.
+std::filesystem::path real_folder(const std::filesystem::path& folder);
 
 /// One spelling for a folder: empty for the working folder, relative below it, and absolute elsewhere.
 std::filesystem::path plain_folder(const std::filesystem::path& folder);
@@ -18,4 +24,4 @@ std::string name_in_world(const std::filesystem::path& folder, const std::string
 /// The reverse. An absolute name stays so, unless the file is under `folder` and would move with it.
 std::string name_in_folder(const std::filesystem::path& folder, const std::string& name);
 
-} // namespace crumple::control
+} // namespace crumple

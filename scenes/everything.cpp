@@ -1,0 +1,122 @@
+#include "core/error.hpp"
+#include "core/vector.hpp"
+#include "scenes/scenes.hpp"
+
+namespace crumple::scenes {
+namespace {
+
+constexpr float sea_level = -2;
+constexpr Quat about_face{0, 1, 0, 0};
+
+Result<Entity> launch(World& world, const std::string& name, const Components& components, Vec3 velocity) {
+    CRUMPLE_TRY_ASSIGN(const Entity entity, world.spawn(name, components));
+    CRUMPLE_TRY(world.set_velocity(entity, velocity));
+    return entity;
+}
+
+Components box(Vec3 position, BodyKind kind = BodyKind::dynamic) {
+    return {.transform = Transform3D{position}, .body = Body{.kind = kind, .shape = BoxShape{splat(0.4f)}, .mass = 40}};
+}
+
+/// Each kind of deformation, against a wall at z = 10 or head on.
+Status add_crashes(World& world) {
+    CRUMPLE_TRY(world.spawn("Wall", block({0, 1.5f, 11}, {12, 1.5f, 1})));
+    CRUMPLE_TRY_ASSIGN(const Entity dented, spawn_sedan_with_parts(world, "Dented", {{-8, ride_height, 3}}));
+    CRUMPLE_TRY(world.set_velocity(dented, {0, 0, 14}));
+
+    Components bent = sedan({{-3, ride_height, 0}, rotation_about({0, 1, 0}, 0.3f)});
+    bent.deformation = Deformation{};
+    bent.damage->overrides = {.wheel_reach = 2, .wheel_break_speed = 3, .debris_lifetime = 2};
+    CRUMPLE_TRY_ASSIGN(const Entity lattice, launch(world, "Bent", bent, {4, 0, 20}));
+    CRUMPLE_TRY(world.spawn("Bent.Bumper", {.part = DetachablePart{.vehicle = lattice, .nodes{"BumperFront"}}}));
+
+    rig::Assembly soft = sedan_with_parts();
+    soft.body.soft_body = SoftBody{};
+    CRUMPLE_TRY_ASSIGN(const rig::Spawned one, rig::spawn(world, "Crushed", soft, {{20, ride_height, -6}}));
+    CRUMPLE_TRY_ASSIGN(const rig::Spawned other,
+                       rig::spawn(world, "Oncoming", soft, {{20.6f, ride_height, 6}, about_face}));
+    CRUMPLE_TRY(world.set_velocity(one.body, {0, 0, 15}));
+    CRUMPLE_TRY(world.set_velocity(other.body, {0, 0, -12}));
+
+    Components jelly = box({30, 1.5f, 0});
+    jelly.soft_body = SoftBody{.material = SoftMaterial::jelly, .resolution = {{3, 3, 3}}};
+    CRUMPLE_TRY(world.spawn("Jelly", jelly));
+    return {};
+}
+
+Status add_joints_and_props(World& world) {
+    const auto rig_at = [](VehiclePreset preset, float z) {
+        return Components{.transform = Transform3D{{-30, 1.3f, z}}, .vehicle = Vehicle{preset}};
+    };
+    CRUMPLE_TRY_ASSIGN(const Entity truck, world.spawn("Truck", rig_at(VehiclePreset::truck, 0)));
+    CRUMPLE_TRY(world.set_input(truck, {.throttle = 0.6f}));
+    Components trailer = rig_at(VehiclePreset::semi_trailer, -14);
+    trailer.joint = Joint{.kind = JointKind::ball, .other = truck, .anchor{0, 0, 10}};
+    CRUMPLE_TRY(world.spawn("Trailer", trailer));
+
+    Components pendulum = box({40, 4, 0});
+    pendulum.joint = Joint{.kind = JointKind::hinge, .anchor{2, 0, 0}, .axis{0, 0, 1}, .break_force = 900};
+    CRUMPLE_TRY(world.spawn("Pendulum", pendulum));
+    for (const float height : {0.4f, 1.2f, 2.0f}) {
+        CRUMPLE_TRY(world.spawn("", box({50, height, 0})));
+    }
+    CRUMPLE_TRY(launch(world, "Pusher", box({48, 0.5f, 0}, BodyKind::kinematic), {0.8f, 0, 0}));
+    Components gate = block({-8, 1, 6}, {2, 1, 0.1f});
+    gate.body->sensor = true;
+    CRUMPLE_TRY(world.spawn("Gate", gate));
+    return {};
+}
+
+Status add_traffic(World& world) {
+    const auto arcade = [](Vec3 position) {
+        return Components{.transform = Transform3D{position},
+                          .damage = VehicleDamage{},
+                          .car_drive = CarDrive{},
+                          .contact_impulse = ContactImpulse{}};
+    };
+    CRUMPLE_TRY(launch(world, "Bumping", arcade({-50, ride_height, -8}), {0, 0, 15}));
+    Components touring = arcade({-50.5f, ride_height, 0});
+    touring.path_driver = PathDriver{.points{{-50, 0, 0}, {-50, 0, 30}, {-80, 0, 30}}, .speed = 6, .loop = true};
+    CRUMPLE_TRY(world.spawn("Touring", touring));
+
+    Components stand_in = arcade({-60, ride_height, -30});
+    stand_in.stand_in = StandIn{};
+    CRUMPLE_TRY(world.spawn("StandIn", stand_in));
+    Components driven = sedan({{-60, ride_height, -48}});
+    driven.path_driver = PathDriver{.points{{-60, 0, -48}, {-60, 0, -10}}};
+    CRUMPLE_TRY(launch(world, "Driven", driven, {0, 0, 14}));
+    return {};
+}
+
+Status add_vessels(World& world) {
+    const auto vessel = [](VesselPreset preset, Vec3 position, Quat rotation = {}) {
+        return Components{.transform = Transform3D{position + Vec3{0, sea_level, 0}, rotation},
+                          .damage = VehicleDamage{},
+                          .vessel = vessel_preset(preset)};
+    };
+    CRUMPLE_TRY(world.spawn("Ship", vessel(VesselPreset::ship, {200, 0, 0})));
+    CRUMPLE_TRY(launch(world, "Rammer", vessel(VesselPreset::ship, {240, 0, 3}, rotation_about({0, 1, 0}, -pi / 2)),
+                       {-12, 0, 0}));
+    CRUMPLE_TRY_ASSIGN(const Entity submarine,
+                       world.spawn("Submarine", vessel(VesselPreset::submarine, {200, 0, 100})));
+    CRUMPLE_TRY(world.order(submarine, FillTank{"fore", 1}));
+    CRUMPLE_TRY(world.order(submarine, SetThrust{"engine", 1}));
+    CRUMPLE_TRY(world.spawn("Yacht", vessel(VesselPreset::sailboat, {200, 0, -100})));
+    CRUMPLE_TRY(world.spawn("Balloon", vessel(VesselPreset::balloon, {0, 60, -80})));
+    CRUMPLE_TRY(world.spawn("Sinking", sedan({{150, sea_level + 1, 0}})));
+    return {};
+}
+
+} // namespace
+
+Result<World> everything(const Execution& execution) {
+    const WorldConfig config{.water_level = sea_level, .wind{4, 0, 0}, .waves{{.amplitude = 0.2f, .wavelength = 20}}};
+    CRUMPLE_TRY_ASSIGN(World world, World::create(config, execution));
+    CRUMPLE_TRY(world.spawn("Island", floor(100)));
+    for (const auto add : {add_crashes, add_joints_and_props, add_traffic, add_vessels}) {
+        CRUMPLE_TRY(add(world));
+    }
+    return world;
+}
+
+} // namespace crumple::scenes

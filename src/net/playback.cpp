@@ -1,0 +1,113 @@
+#include "net/playback.hpp"
+
+#include "core/vector.hpp"
+
+#include <limits>
+
+namespace crumple::net {
+namespace {
+
+constexpr double longest_slew = 0.5;   // s. Further off than this, the playhead jumps.
+constexpr double greatest_slew = 0.1;  // of its speed
+constexpr double clock_drift = 0.005;  // By this share a peer's clock is taken to lag, until it shows otherwise.
+constexpr float longest_coast = 0.25f; // s
+constexpr float teleport = 5;          // m from where the velocities lead
+constexpr float hardest_push = 12;     // m/s². More than this was a hit, which does not go on.
+constexpr std::size_t most_samples = 64;
+
+physics::Motion coasted(physics::Motion motion, float seconds, Vec3 acceleration = {}) {
+    const Vec3 turn = motion.angular_velocity * seconds;
+    motion.pose = {motion.pose.position + (motion.linear_velocity + acceleration * (seconds / 2)) * seconds,
+                   normalized(rotation_about(normalized(turn), length(turn)) * motion.pose.rotation)};
+    motion.linear_velocity += acceleration * seconds;
+    return motion;
+}
+
+Vec3 steady_acceleration(const Track::Sample& a, const Track::Sample& b) {
+    const Vec3 acceleration =
+        (b.motion.linear_velocity - a.motion.linear_velocity) / static_cast<float>(b.time - a.time);
+    return length(acceleration) < hardest_push ? acceleration : Vec3{};
+}
+
+Quat blended(Quat a, Quat b, float share) {
+    const float of_b = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -share : share;
+    const float of_a = 1 - share;
+    return normalized(
+        Quat{a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b, a.w * of_a + b.w * of_b});
+}
+
+/// A cubic through both poses with both velocities.
+physics::Motion between(const physics::Motion& a, const physics::Motion& b, float span, float t) {
+    const Vec3 way = b.pose.position - a.pose.position;
+    const Vec3 from = a.linear_velocity * span;
+    const Vec3 to = b.linear_velocity * span;
+    if (length(way - (from + to) / 2) > teleport + length(from - to)) {
+        return coasted(a, std::min(span * t, longest_coast));
+    }
+    const Vec3 bend = way * 3 - from * 2 - to;
+    const Vec3 twist = from + to - way * 2;
+    return {{a.pose.position + (from + (bend + twist * t) * t) * t, blended(a.pose.rotation, b.pose.rotation, t)},
+            mix(a.linear_velocity, b.linear_velocity, t),
+            mix(a.angular_velocity, b.angular_velocity, t)};
+}
+
+/// What rests is seldom heard of, and may have set off long after `a`. A cubic over all that time would first back
+/// away.
+float time_under_way(const physics::Motion& a, const physics::Motion& b) {
+    constexpr float briefest = 1e-3f; // s
+    const float speed = length(b.linear_velocity);
+    const bool set_off = a.linear_velocity == Vec3{} && speed > 0;
+    return set_off ? std::max(2 * length(b.pose.position - a.pose.position) / speed, briefest)
+                   : std::numeric_limits<float>::max();
+}
+
+} // namespace
+
+double Playhead::hear(std::uint32_t ticks) {
+    const std::int64_t stamp =
+        newest_ ? *newest_ + static_cast<std::int32_t>(ticks - static_cast<std::uint32_t>(*newest_)) : ticks;
+    const double time = static_cast<double>(stamp) / ticks_per_second;
+    // The packet that was quickest on its way says most about the peer's clock. One that is far behind it is from a
+    // peer that has stood still.
+    if (!newest_ || time > peers_now_ || (stamp > *newest_ && time < peers_now_ - longest_slew)) {
+        peers_now_ = time;
+    }
+    newest_ = std::max(stamp, newest_.value_or(stamp));
+    return time;
+}
+
+void Playhead::advance(double seconds, double delay) {
+    peers_now_ += seconds * (1 - clock_drift);
+    time_ += seconds;
+    const double lag = peers_now_ - delay - time_;
+    time_ += std::abs(lag) > longest_slew ? lag : seconds * std::clamp(lag, -greatest_slew, greatest_slew);
+}
+
+void Track::add(const Sample& sample) {
+    const auto place = std::ranges::lower_bound(samples_, sample.time, {}, &Sample::time);
+    if (place == samples_.end() || place->time != sample.time) {
+        samples_.insert(place, sample);
+    }
+    if (samples_.size() > most_samples) {
+        samples_.pop_front();
+    }
+}
+
+Track::Sample Track::at(double time) const {
+    const auto next = std::ranges::upper_bound(samples_, time, {}, &Sample::time);
+    if (next == samples_.begin()) {
+        return *next;
+    }
+    const Sample& last = *std::prev(next);
+    const auto since = static_cast<float>(time - last.time);
+    if (next != samples_.end()) {
+        const auto gap = static_cast<float>(next->time - last.time);
+        const float span = std::min(gap, time_under_way(last.motion, next->motion));
+        return {time, between(last.motion, next->motion, span, std::max(1 - (gap - since) / span, 0.0f)), last.input};
+    }
+    const Vec3 acceleration = samples_.size() > 1 ? steady_acceleration(*std::prev(next, 2), last) : Vec3{};
+    const physics::Motion motion = coasted(last.motion, std::min(since, longest_coast), acceleration);
+    return {time, since < longest_coast ? motion : physics::Motion{motion.pose}, last.input};
+}
+
+} // namespace crumple::net

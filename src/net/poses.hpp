@@ -1,0 +1,17 @@
+// Between the pieces of a body in a world and their poses on the wire.
+#pragma once
+
+#include "net/messages.hpp"
+#include "world/simulation.hpp"
+
+namespace crumple::net {
+
+/// The body itself, and those of its wheels and parts that move on their own.
+std::vector<std::pair<Piece, world::Index>> moving_pieces(const world::Simulation& sim, world::Index body);
+
+PoseMessage pose_of(const world::Simulation& sim, SharedId id, Piece piece, world::Index index);
+
+/// A replica keeps its mass and its wheels, so that it pushes back and looks driven, but each step starts from here.
+void put(world::Simulation& sim, world::Index index, const physics::Motion& motion, VehicleInput input);
+
+} // namespace crumple::net

@@ -1,0 +1,67 @@
+// All that a replica needs of a body but its motion: what it is, and what has happened to it.
+#pragma once
+
+#include "world/stored.hpp"
+
+#include <filesystem>
+
+namespace crumple::net {
+
+struct PartDefinition {
+    std::string name;
+    Components components; ///< With no carrier named.
+    Pose rest;
+};
+
+struct Definition {
+    std::string name;
+    Components components;
+    std::vector<PartDefinition> parts;
+};
+
+struct PartDamage {
+    world::PartPhase phase = world::PartPhase::attached;
+    float load = 0;
+    world::StoredScars scars;
+    double torn_at = 0; ///< s, on the owner's clock
+};
+
+struct LooseWheel {
+    std::uint32_t wheel = 0;
+    double torn_at = 0;
+};
+
+struct Revision {
+    Definition definition;
+    world::StoredScars scars;
+    std::vector<PartDamage> parts;
+    std::vector<LooseWheel> wheels;
+
+    // When it was made.
+    std::uint64_t frame = 0;
+    double time = 0;
+    Pose pose;
+};
+
+/// Cheap to take and to compare, and different whenever the revision would be.
+struct Fingerprint {
+    std::vector<world::RecordPtr> records; ///< Held, so that no other can come to have the same address.
+    std::uint64_t damage = 0;
+    bool operator==(const Fingerprint&) const = default;
+};
+
+Fingerprint fingerprint_of(const world::Simulation& sim, world::Index body);
+
+/// As CBOR. Refuses a body that names a file outside `folder`, or that takes more than `most` bytes.
+Result<std::string> write_revision(const world::Simulation& sim, world::Index body, const std::filesystem::path& folder,
+                                   std::size_t most);
+
+struct ReadRevision {
+    Revision revision;
+    std::uint64_t definition = 0; ///< A hash of that part alone.
+};
+
+/// Its files are then named as the world names them. It refuses one that leads outside `folder`.
+Result<ReadRevision> read_revision(std::string_view bytes, const std::filesystem::path& folder);
+
+} // namespace crumple::net

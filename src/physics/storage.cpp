@@ -1,0 +1,102 @@
+// What a saved world needs of a scene, beyond the definitions that it can work out for itself.
+#include "core/bytes.hpp"
+#include "core/error.hpp"
+#include "physics/parts.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+namespace crumple::physics {
+namespace {
+
+constexpr std::uint16_t most_points_of_a_manifold = 4;
+
+/// Jolt believes whatever it reads. This finds the room that a tape needs, if it has the layout that Jolt writes.
+std::optional<Capacity> room_for_contacts(const Tape& tape) {
+    TapeReader reader(tape);
+    bool is_sound = reader.next<JPH::EStateRecorderState>() == JPH::EStateRecorderState::Contacts;
+    const auto pairs = reader.next<std::uint32_t>();
+    std::uint32_t contacts = 0;
+    for (std::uint32_t pair = 0; pair < pairs && !reader.IsFailed(); ++pair) {
+        for (auto left = reader.next<PairRecord>().manifolds; left > 0 && !reader.IsFailed(); --left, ++contacts) {
+            reader.next<KeyRecord>();
+            const auto points = reader.next<std::uint16_t>();
+            is_sound &= points <= most_points_of_a_manifold;
+            reader.next<Vec3>();
+            for (std::uint16_t i = 0; i < points; ++i) {
+                reader.next<PointRecord>();
+            }
+        }
+    }
+    is_sound &= reader.next<std::uint32_t>() == 0; // Those of Jolt's own continuous collisions, which are off.
+    if (!is_sound || !reader.is_used_up() || pairs > most_pairs || contacts > most_contacts) {
+        return {};
+    }
+    return Capacity{0, std::min(std::bit_ceil(2 * pairs), most_pairs),
+                    std::min(std::bit_ceil(2 * contacts), most_contacts)};
+}
+
+} // namespace
+
+std::string solver_version() {
+    using JPH::uint64;
+    return fmt::format("Jolt {}.{}.{} {:x}", JPH_VERSION_MAJOR, JPH_VERSION_MINOR, JPH_VERSION_PATCH,
+                       JPH_VERSION_FEATURES);
+}
+
+const JointDef& Scene::joint(JointId id) const { return parts_->bodies.joint(id); }
+
+BodyProgress Scene::progress(BodyId id) const {
+    const BodyState& body = parts_->bodies[id];
+    return {body.pose, body.linear_velocity, body.angular_velocity, body.rest_pose, body.rest_time, body.awake};
+}
+
+void Scene::resume(BodyId id, const BodyProgress& progress) {
+    const auto& [center, linear, angular, rest_pose, rest_time, awake] = progress;
+    parts_->bodies[id] = {center, linear, angular, rest_pose, rest_time, awake, parts_->bodies[id].news};
+}
+
+std::uint32_t Scene::news(BodyId id) const { return id < parts_->bodies.size() ? parts_->bodies[id].news : 0; }
+
+void Scene::set_news(std::span<const std::uint32_t> by_id) {
+    Bodies& bodies = parts_->bodies;
+    bodies.forget_news();
+    for (BodyId id = 0; id < by_id.size(); ++id) {
+        if (const auto what = static_cast<std::uint8_t>(by_id[id]); what != 0) {
+            if (!bodies.has(id)) {
+                bodies.define(id, nullptr);
+            }
+            bodies.report(id, what);
+        }
+    }
+}
+
+std::string Scene::solver_memory() const {
+    SolverMemory memory;
+    parts_->solver.save(memory);
+    std::string bytes;
+    for (const Tape* tape : {&memory.global, &memory.joints, &memory.contacts}) {
+        bytes += as_chars(*tape);
+    }
+    return bytes;
+}
+
+Status Scene::recall(std::string_view solver_memory) {
+    SolverMemory memory;
+    parts_->solver.save(memory);
+    const std::byte global_mark = memory.global.front();
+    ByteReader reader(solver_memory);
+    memory.global = to_bytes(reader.take(memory.global.size()));
+    memory.joints = to_bytes(reader.take(memory.joints.size()));
+    memory.contacts = to_bytes(reader.rest());
+    const std::optional<Capacity> room = room_for_contacts(memory.contacts);
+    if (!room || memory.global.front() != global_mark) {
+        return fail(ErrorCode::corrupt, "", "does not fit the world's bodies and joints");
+    }
+    memory.capacity = *room;
+    parts_->solver.restore(memory);
+    return {};
+}
+
+} // namespace crumple::physics

@@ -1,0 +1,16 @@
+// The outside of a saved world: what it is, its version, and a checksum around its compressed content.
+#pragma once
+
+#include <crumple/error.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace crumple::world {
+
+bool is_saved_world(std::string_view bytes);
+
+Result<std::string> wrap(std::string_view content);
+Result<std::string> unwrap(std::string_view bytes);
+
+} // namespace crumple::world

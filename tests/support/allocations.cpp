@@ -1,0 +1,31 @@
+#include "support/allocations.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+
+namespace {
+
+thread_local std::size_t count = 0;
+
+void* allocate(std::size_t size, std::size_t alignment) {
+    ++count;
+    const std::size_t blocks = (std::max<std::size_t>(size, 1) + alignment - 1) / alignment;
+    if (void* memory = std::aligned_alloc(alignment, blocks * alignment)) {
+        return memory;
+    }
+    throw std::bad_alloc();
+}
+
+} // namespace
+
+std::size_t crumple::test::allocations() { return count; }
+
+void* operator new(std::size_t size) { return allocate(size, alignof(std::max_align_t)); }
+void* operator new(std::size_t size, std::align_val_t alignment) {
+    return allocate(size, static_cast<std::size_t>(alignment));
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+void operator delete(void* memory, std::align_val_t) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { std::free(memory); }

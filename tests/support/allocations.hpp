@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstddef>
+
+namespace crumple::test {
+
+/// How often this thread has called `new`. Only a test program that lists allocations.cpp counts them.
+std::size_t allocations();
+
+} // namespace crumple::test
