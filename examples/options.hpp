@@ -25,7 +25,7 @@ struct Options {
 int run(int count, char** arguments, const std::string& about, Options defaults, void (*play)(const Options&));
 
 /// An example gives up at the first refusal.
-template <class T> auto must(crumple::Result<T> result) {
+template <class T> auto must(crumple::Result<T>&& result) {
     if (!result) {
         throw std::runtime_error(to_string(result.error()));
     }
