@@ -65,3 +65,13 @@ struct ReadRevision {
 Result<ReadRevision> read_revision(std::string_view bytes, const std::filesystem::path& folder);
 
 } // namespace crumple::net
+
+namespace crumple {
+
+const Type& describe(Tag<net::PartDefinition>);
+const Type& describe(Tag<net::Definition>);
+const Type& describe(Tag<net::PartDamage>);
+const Type& describe(Tag<net::LooseWheel>);
+const Type& describe(Tag<net::Revision>);
+
+} // namespace crumple

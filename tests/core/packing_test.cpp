@@ -16,7 +16,7 @@ TEST(Cbor, numbers_and_lists_are_written_and_read_as_the_standard_has_them) {
         {1000, "\x19\x03\xe8"s},
         {1'000'000, "\x1a\x00\x0f\x42\x40"s},
         {1'000'000'000'000, "\x1b\x00\x00\x00\xe8\xd4\xa5\x10\x00"s},
-        {-1, "\x20"s},
+        {-1, std::string{0x20}},
         {-1000, "\x39\x03\xe7"s}};
     for (const auto& [value, bytes] : cases) {
         EXPECT_EQ(packed(value), bytes) << value;
@@ -24,13 +24,13 @@ TEST(Cbor, numbers_and_lists_are_written_and_read_as_the_standard_has_them) {
     }
     EXPECT_EQ(packed(100000.0f), "\xfa\x47\xc3\x50\x00"s);
     EXPECT_EQ(packed(1.1), "\xfb\x3f\xf1\x99\x99\x99\x99\x99\x9a"s);
-    EXPECT_EQ(packed("IETF"s), "\x64IETF");
+    EXPECT_EQ(packed("IETF"s), "dIETF"); // 0x64 opens a text of four bytes.
     EXPECT_EQ(packed(std::vector<float>()), "\x9f\xff");
 }
 
 TEST(Cbor, that_is_cut_short_too_deep_or_followed_by_more_is_refused) {
     for (const std::string& bytes :
-         {""s, "\x19\x03"s, "\x64IET"s, "\x9f\x01"s, "\xbf\x61k\xff"s, "\xbf\x01\x01\xff"s, "\xff"s, "\x01\x01"s,
+         {""s, "\x19\x03"s, "dIET"s, "\x9f\x01"s, "\xbf\x61k\xff"s, "\xbf\x01\x01\xff"s, "\xff"s, "\x01\x01"s,
           "\x7b\xff\xff\xff\xff\xff\xff\xff\xff"s, std::string(5000, '\x9f') + std::string(5000, '\xff')}) {
         EXPECT_TRUE(refused(cbor::Item::parse(bytes), ErrorCode::corrupt, "at byte")) << bytes.size();
     }

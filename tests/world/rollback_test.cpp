@@ -11,7 +11,7 @@ namespace {
 
 /// What a game might do before a step. It depends only on the seed, the frame and the world.
 void meddle(World& world, std::uint32_t seed) {
-    std::mt19937 random(seed * 100'000 + world.frame());
+    std::mt19937 random(std::uint64_t{seed} * 100'000 + world.frame());
     const auto share = [&] { return static_cast<float>(random() % 1000) / 1000; };
     const std::vector<Entity> all = world.entities();
     const Entity any = all[1 + random() % (all.size() - 1)];
@@ -148,12 +148,14 @@ TEST(SnapshotRing, holds_its_last_frames_and_forgets_a_future_that_was_left) {
 }
 
 /// A car that hits a wall after about 20 steps.
-struct Replay : Track, testing::Test {
-    Entity car = spawn(scenes::sedan({{0, scenes::ride_height, 0}}));
+struct Replay : testing::Test {
+    Track track;
+    World& world = track.world;
+    Entity car = track.spawn(scenes::sedan({{0, scenes::ride_height, 0}}));
     Snapshot start;
 
     Replay() {
-        spawn(scenes::block({0, 1, 6.5f}, {4, 1, 1}));
+        track.spawn(scenes::block({0, 1, 6.5f}, {4, 1, 1}));
         world.save(start);
     }
 

@@ -1,0 +1,42 @@
+// What a Replicator holds: its peers and the bodies that it shares with them.
+#pragma once
+
+#include "net/inbound.hpp"
+#include "net/outbound.hpp"
+#include "world/editing.hpp"
+
+#include <crumple/replication.hpp>
+
+#include <map>
+
+namespace crumple {
+
+const Type& describe(Tag<ReplicationConfig>);
+
+namespace net {
+
+struct Connection {
+    SharedId first_body = 0;
+    std::uint32_t body_count = 0;
+    Link link;
+    Inbound inbound;
+    std::map<SharedId, Feed> feeds;
+    std::uint32_t revisions = 0;
+    double allowance = 0; ///< Bytes of revisions that may be sent now.
+    SharedId turn = 0;    ///< The feed that is served first.
+
+    bool owns(SharedId body) const { return body - first_body < body_count; }
+};
+
+struct Node {
+    World* world;
+    ReplicationConfig config;
+    std::map<PeerId, Connection> peers;
+    std::map<SharedId, Shared> shared;
+    double time = 0, next_poses = 0;
+
+    world::Simulation& sim() const { return world::Access::of(*world); }
+};
+
+} // namespace net
+} // namespace crumple
