@@ -21,7 +21,7 @@ Status Shared::write(const world::Simulation& sim, const ReplicationConfig& conf
 }
 
 Status Shared::refresh(const world::Simulation& sim, const ReplicationConfig& config) {
-    if (!sim.exists(entity) || !(sim.record(entity.index).has_own_body() || sim.record(entity.index).is_arcade())) {
+    if (!sim.exists(entity) || !sim.record(entity.index).is_solid()) {
         entity = {};
     }
     Fingerprint print = entity ? fingerprint_of(sim, entity.index) : Fingerprint{};

@@ -50,12 +50,12 @@ Result<Entity> define(Simulation& sim, Entity entity, const Revision& revision) 
     const std::string name = entity ? sim.record(entity.index).name : free_name(sim, definition.name);
     CRUMPLE_TRY(expect(!components.part, "components"));
     CRUMPLE_TRY_ASSIGN(const world::RecordPtr record, make_record(name, std::move(components), sim.library));
-    CRUMPLE_TRY(expect(record->has_own_body() || record->is_arcade(), "components"));
+    CRUMPLE_TRY(expect(record->is_solid(), "components"));
     if (entity) {
-        CRUMPLE_TRY(check_references(sim, *record, entity, whole_body()));
         while (!sim.object(entity.index).parts.empty()) {
             despawn(sim, sim.object(entity.index).parts.back());
         }
+        CRUMPLE_TRY(check_references(sim, *record, entity, whole_body()));
         recall_debris(sim, entity.index);
         change(sim, entity.index, record, whole_body());
     }

@@ -162,7 +162,7 @@ Status Replicator::share(SharedId id, Entity entity) {
     CRUMPLE_TRY_ASSIGN(const world::Index index, within("entity", resolve(sim, entity)));
     CRUMPLE_TRY(within("entity", check_owned(sim, index)));
     CRUMPLE_TRY(within("entity", check_lasting(sim, index)));
-    if (const world::Record& record = sim.record(index); !record.has_own_body() && !record.is_arcade()) {
+    if (const world::Record& record = sim.record(index); !record.is_solid()) {
         return fail(ErrorCode::component, "entity", "'{}' has no body; a part is shared with its carrier", record.name);
     }
     for (const auto& [owner, peer] : node_->peers) {

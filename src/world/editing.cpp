@@ -102,11 +102,10 @@ void renew_changed_scars(Simulation& sim, Index index, const Changes& changes) {
 void change_in_place(Simulation& sim, Index index, const RecordPtr& record, const Changes& changes,
                      const std::optional<physics::Motion>& moved) {
     sim.edit(index).record = record;
-    const bool is_solid = record->has_own_body() || record->is_arcade();
-    if (is_solid && (changes.has(Component::damage) || bends_anew(changes))) {
+    if (record->is_solid() && (changes.has(Component::damage) || bends_anew(changes))) {
         renew_changed_scars(sim, index, changes);
     }
-    if (moved && is_solid) {
+    if (moved && record->is_solid()) {
         move_body(sim, index, *moved);
     } else if (moved) {
         sim.edit(index).pose = moved->pose;
@@ -150,6 +149,7 @@ Status check_owned(const Simulation& sim, Index index) {
 Status check_references(const Simulation& sim, const Record& record, Entity self, const Changes& changes) {
     if (self) {
         CRUMPLE_TRY(check_joints_to(sim, record, self.index));
+        CRUMPLE_TRY(check_parts_on(sim, record, self.index));
     }
     if (record.components.joint) {
         CRUMPLE_TRY(check_joint(sim, record, self));

@@ -84,15 +84,12 @@ void unlatch(Simulation& sim, Index part, float force) {
 Status check_part(const Simulation& sim, const Record& record, Entity self) {
     const Entity carrier = record.components.part->vehicle;
     CRUMPLE_TRY(within("DetachablePart.vehicle", resolve(sim, carrier)));
-    if (carrier == self || !(sim.record(carrier.index).is_dynamic() || sim.record(carrier.index).is_arcade())) {
+    if (carrier == self || !sim.record(carrier.index).can_carry_parts()) {
         return fail(ErrorCode::damage_desc, "DetachablePart.vehicle",
                     "'{}' has no Vehicle or Dynamic body to carry a part", sim.record(carrier.index).name);
     }
     CRUMPLE_TRY(within("DetachablePart.vehicle", check_lasting(sim, carrier.index)));
     CRUMPLE_TRY(within("DetachablePart.vehicle", check_owned(sim, carrier.index)));
-    if (self && !sim.object(self.index).parts.empty()) {
-        return fail(ErrorCode::component, "DetachablePart", "cannot go on an entity that carries parts itself");
-    }
     physics::BodyDef laden = *sim.record(carrier.index).body;
     laden.colliders.push_back(record.body->colliders[0]);
     for (const Index part : sim.object(carrier.index).parts) {
@@ -101,6 +98,15 @@ Status check_part(const Simulation& sim, const Record& record, Entity self) {
         }
     }
     return within("DetachablePart", physics::check(laden));
+}
+
+Status check_parts_on(const Simulation& sim, const Record& changed, Index carrier) {
+    if (const std::vector<Index>& parts = sim.object(carrier).parts; !parts.empty() && !changed.can_carry_parts()) {
+        return fail(ErrorCode::damage_desc, "",
+                    "'{}' must keep a Vehicle or Dynamic body to carry its part '{}'; remove the part first",
+                    changed.name, sim.record(parts.front()).name);
+    }
+    return {};
 }
 
 void mount_part(Simulation& sim, Index part, const Pose& rest) {

@@ -9,6 +9,8 @@ namespace crumple::world {
 
 /// `self` is the entity that is to be the part, if it exists yet.
 Status check_part(const Simulation& sim, const Record& record, Entity self);
+/// Refuses a change that would leave an entity's parts with nothing to ride on.
+Status check_parts_on(const Simulation& sim, const Record& changed, Index carrier);
 
 /// `rest` is in the carrier's frame.
 void mount_part(Simulation& sim, Index part, const Pose& rest);

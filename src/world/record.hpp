@@ -48,6 +48,8 @@ struct Record {
     bool has_own_body() const { return components.body || components.vehicle || components.vessel; }
     bool is_dynamic() const { return has_own_body() && body->kind == BodyKind::dynamic; }
     bool is_arcade() const { return components.car_drive.has_value(); }
+    bool is_solid() const { return has_own_body() || is_arcade(); }
+    bool can_carry_parts() const { return is_dynamic() || is_arcade(); }
     Vec3 scale() const { return components.transform ? components.transform->scale : Vec3{1, 1, 1}; }
     damage::Target damage_target() const { return {*damage, hull, wheel_anchors}; }
 };

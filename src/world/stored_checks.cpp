@@ -46,7 +46,7 @@ Status check_mount(const Simulation& sim, const Record& record, const std::optio
     const Entity carrier = record.components.part->vehicle;
     CRUMPLE_TRY(expect(sim.exists(carrier) && mount->carrier == carrier.index, "mount.carrier"));
     const Record& carriers = sim.record(carrier.index);
-    CRUMPLE_TRY(expect(!carriers.components.part && !carriers.lost_wheel, "mount.carrier"));
+    CRUMPLE_TRY(expect(carriers.can_carry_parts() && !carriers.lost_wheel, "mount.carrier"));
     return within("mount", check_phase(record, carriers, mount->phase, mount->load));
 }
 

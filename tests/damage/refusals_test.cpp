@@ -79,6 +79,20 @@ TEST_F(Refusals, part_needs_a_carrier_that_exists_and_can_move) {
     EXPECT_TRUE(refused(world.detach(car), ErrorCode::component, "'Car' has no DetachablePart"));
 }
 
+TEST_F(Refusals, carrier_keeps_a_body_that_can_move_until_its_parts_are_removed) {
+    const Entity box = spawn({.body = Body{}}, "Box");
+    const Entity lid = spawn(bumper(box), "Lid");
+    const std::uint64_t before = world.hash();
+    for (const Status& status :
+         {world.set(box, {}, {Component::body}), world.set(box, {.body = Body{.kind = BodyKind::fixed}}),
+          world.set(box, bumper(car), {Component::body})}) {
+        EXPECT_TRUE(refused(status, ErrorCode::damage_desc, "to carry its part 'Lid'"));
+    }
+    EXPECT_EQ(world.hash(), before);
+    must(world.despawn(lid));
+    must(world.set(box, {}, {Component::body}));
+}
+
 TEST_F(Refusals, node_that_matches_nothing_is_answered_with_those_that_exist) {
     const std::vector<std::string> nodes{"Tailgate"};
     Components deforming = sedan();
