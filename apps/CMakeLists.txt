@@ -9,3 +9,6 @@ target_link_libraries(crumple_program PRIVATE crumple::crumple crumple::render c
 # Optimising the argument parser would take several times as long as compiling it.
 set_source_files_properties(main.cpp PROPERTIES
     COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS CRUMPLE_VERSION="${PROJECT_VERSION}")
+
+# The program with those that it hands work to.
+add_custom_target(crumple_programs DEPENDS crumple_program)

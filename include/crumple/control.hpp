@@ -1,6 +1,7 @@
 // Drives a world with JSON commands. docs/commands.md lists them.
 #pragma once
 
+#include <crumple/export.hpp>
 #include <crumple/world.hpp>
 
 #include <functional>
@@ -23,7 +24,7 @@ struct ControlOptions {
 };
 
 /// Holds named snapshots, the log, and the world's events, which it takes over until `space3d.events` asks for them.
-class Controller {
+class CRUMPLE_API Controller {
 public:
     /// The world must stay where it is for as long as the controller lives.
     explicit Controller(World& world, ControlOptions options = {});

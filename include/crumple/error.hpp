@@ -1,6 +1,8 @@
 // Failure is a returned value. A call that is refused changes nothing.
 #pragma once
 
+#include <crumple/export.hpp>
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,10 +46,10 @@ struct Error {
 };
 
 /// The code as commands report it, such as `E_RANGE`.
-std::string_view to_string(ErrorCode code);
+CRUMPLE_API std::string_view to_string(ErrorCode code);
 
 /// One line for a person to read.
-std::string to_string(const Error& error);
+CRUMPLE_API std::string to_string(const Error& error);
 
 /// A value, or the reason why there is none. Test it before reading either.
 template <class T> class [[nodiscard]] Result {

@@ -1,6 +1,8 @@
 // How a world uses the processor. None of it changes a result.
 #pragma once
 
+#include <crumple/export.hpp>
+
 #include <cstdint>
 
 namespace crumple {
@@ -8,10 +10,10 @@ namespace crumple {
 enum class Simd { best, scalar, avx2, avx512 };
 
 /// Whether this processor can run a target.
-bool is_supported(Simd simd);
+CRUMPLE_API bool is_supported(Simd simd);
 
 /// A host's job system, for a world to use in place of threads of its own.
-class Executor {
+class CRUMPLE_API Executor {
 public:
     virtual ~Executor() = default;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <crumple/error.hpp>
+#include <crumple/export.hpp>
 
 #include <array>
 #include <bitset>
@@ -18,9 +19,9 @@ using PeerId = std::uint32_t;
 /// Known to two peers alone, for one connection. Under a key that is used again, old messages are good again.
 using LinkKey = std::array<std::byte, 32>;
 
-Result<LinkKey> random_link_key();
+CRUMPLE_API Result<LinkKey> random_link_key();
 
-class Link {
+class CRUMPLE_API Link {
 public:
     /// The bytes that sealing adds.
     static constexpr std::size_t overhead = 21;

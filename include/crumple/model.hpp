@@ -2,6 +2,7 @@
 #pragma once
 
 #include <crumple/error.hpp>
+#include <crumple/export.hpp>
 #include <crumple/math.hpp>
 
 #include <cstdint>
@@ -90,15 +91,15 @@ struct ModelInfo {
 };
 
 /// Reads a glTF or GLB file, or makes a model named like `builtin:car_body`.
-Result<Model> load_model(const std::filesystem::path& path);
+CRUMPLE_API Result<Model> load_model(const std::filesystem::path& path);
 
 /// The buffers and textures that a model links to must be in or under its own folder, unless another is allowed here.
-Result<Model> load_model(const std::filesystem::path& path, const std::filesystem::path& allowed_folder);
+CRUMPLE_API Result<Model> load_model(const std::filesystem::path& path, const std::filesystem::path& allowed_folder);
 
-ModelInfo model_info(const Model& model);
+CRUMPLE_API ModelInfo model_info(const Model& model);
 
 /// These two replace the file whole, or leave it as it was.
-Status save_glb(const Model& model, const std::filesystem::path& path);
-Status save_png(const Image& image, const std::filesystem::path& path);
+CRUMPLE_API Status save_glb(const Model& model, const std::filesystem::path& path);
+CRUMPLE_API Status save_png(const Image& image, const std::filesystem::path& path);
 
 } // namespace crumple

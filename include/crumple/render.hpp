@@ -2,6 +2,7 @@
 #pragma once
 
 #include <crumple/error.hpp>
+#include <crumple/export.hpp>
 #include <crumple/model.hpp>
 #include <crumple/view.hpp>
 #include <crumple/world.hpp>
@@ -56,10 +57,10 @@ struct RenderStats {
 
 /// A camera that looks at `subject` from the side that `direction` points to, as close as keeps all of it in a picture
 /// whose width over height is `aspect`, with a small margin.
-Camera framing(const Bounds& subject, Vec3 direction, float aspect, float fov = Camera{}.fov);
+CRUMPLE_API Camera framing(const Bounds& subject, Vec3 direction, float aspect, float fov = Camera{}.fov);
 
 /// Used by one thread at a time.
-class Renderer {
+class CRUMPLE_API Renderer {
 public:
     /// Takes a GPU where there is one, and otherwise a software driver. With neither, the error is `no_adapter`.
     static Result<Renderer> create(const RendererOptions& options = {});

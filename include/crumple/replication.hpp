@@ -2,6 +2,7 @@
 // its own transport, which may lose, repeat and reorder them. docs/multiplayer.md has the whole picture.
 #pragma once
 
+#include <crumple/export.hpp>
 #include <crumple/link.hpp>
 #include <crumple/world.hpp>
 
@@ -63,7 +64,7 @@ struct Outgoing {
     std::vector<Notice> notices;
 };
 
-class Replicator {
+class CRUMPLE_API Replicator {
 public:
     /// The world must stay where it is for as long as the replicator lives.
     static Result<Replicator> create(World& world, const ReplicationConfig& config = {});

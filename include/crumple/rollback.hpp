@@ -1,6 +1,7 @@
 // Going back a few frames, as a game does when another player's input arrives late.
 #pragma once
 
+#include <crumple/export.hpp>
 #include <crumple/world.hpp>
 
 #include <cstddef>
@@ -11,7 +12,7 @@
 namespace crumple {
 
 /// Snapshots of a world's last frames. Once it has gone round, saving allocates only for what the world has gained.
-class SnapshotRing {
+class CRUMPLE_API SnapshotRing {
 public:
     /// It holds at least one frame.
     explicit SnapshotRing(std::size_t frames);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <crumple/error.hpp>
+#include <crumple/export.hpp>
 
 #include <filesystem>
 #include <optional>
@@ -23,6 +24,6 @@ struct TireForces {
 };
 
 /// The steady-state Magic Formula of a PAC2002 or MF 5.0 to 6.2 file.
-Result<TireForces> evaluate_tire(const std::filesystem::path& path, const TireConditions& conditions);
+CRUMPLE_API Result<TireForces> evaluate_tire(const std::filesystem::path& path, const TireConditions& conditions);
 
 } // namespace crumple

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <crumple/body.hpp>
+#include <crumple/export.hpp>
 #include <crumple/math.hpp>
 
 #include <optional>
@@ -172,6 +173,6 @@ struct VehicleDesc {
 
 enum class VehiclePreset { sedan, sport, rally, hatchback, electric, truck, semi_trailer };
 
-VehicleDesc vehicle_preset(VehiclePreset preset);
+CRUMPLE_API VehicleDesc vehicle_preset(VehiclePreset preset);
 
 } // namespace crumple

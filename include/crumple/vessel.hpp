@@ -2,6 +2,7 @@
 // each field's unit and range. Places and directions are in the vessel's frame: +X to port, +Y up and +Z to the bow.
 #pragma once
 
+#include <crumple/export.hpp>
 #include <crumple/math.hpp>
 
 #include <functional>
@@ -148,6 +149,6 @@ struct Vessel {
     Vec3 velocity; ///< At the start, in the world.
 };
 
-Vessel vessel_preset(VesselPreset preset);
+CRUMPLE_API Vessel vessel_preset(VesselPreset preset);
 
 } // namespace crumple

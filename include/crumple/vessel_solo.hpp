@@ -4,6 +4,7 @@
 #include <crumple/error.hpp>
 #include <crumple/events.hpp>
 #include <crumple/execution.hpp>
+#include <crumple/export.hpp>
 #include <crumple/vessel.hpp>
 #include <crumple/vessel_orders.hpp>
 
@@ -22,7 +23,7 @@ struct Environment {
 };
 
 /// A value: a copy is a snapshot.
-class SoloVessel {
+class CRUMPLE_API SoloVessel {
 public:
     static Result<SoloVessel> create(const Vessel& vessel, const Pose& pose = {}, const Environment& environment = {},
                                      Simd simd = Simd::best);

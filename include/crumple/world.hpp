@@ -6,6 +6,7 @@
 #include <crumple/error.hpp>
 #include <crumple/events.hpp>
 #include <crumple/execution.hpp>
+#include <crumple/export.hpp>
 #include <crumple/vessel_orders.hpp>
 #include <crumple/view.hpp>
 
@@ -84,7 +85,7 @@ struct Difference {
     std::string value, other_value;
 };
 
-class World {
+class CRUMPLE_API World {
 public:
     static Result<World> create(const WorldConfig& config = {}, const Execution& execution = {});
     World(World&& other) noexcept;

@@ -1,0 +1,8 @@
+#pragma once
+
+/// Marks what the shared libraries export. Everything else in them is hidden.
+#if defined(__GNUC__)
+#define CRUMPLE_API __attribute__((visibility("default")))
+#else
+#define CRUMPLE_API
+#endif
