@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
@@ -21,6 +22,17 @@ function(crumple_add_tests name)
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "-*RealData.*")
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "*RealData.*"
                          PROPERTIES LABELS real-data)
+endfunction()
+
+# One test, <name>.<file>, for each pytest file. CRUMPLE_PROGRAM in its environment is the path of the program.
+function(crumple_add_pytests name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FILES;ENVIRONMENT")
+    list(APPEND arg_ENVIRONMENT PYTHONDONTWRITEBYTECODE=1 CRUMPLE_PROGRAM=$<TARGET_FILE:crumple_program>)
+    foreach(file IN LISTS arg_FILES)
+        cmake_path(GET file STEM stem)
+        add_test(NAME ${name}.${stem} COMMAND Python::Interpreter -m pytest --quiet ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+        set_tests_properties(${name}.${stem} PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}")
+    endforeach()
 endfunction()
 
 add_subdirectory(core)
