@@ -12,3 +12,6 @@ set_source_files_properties(main.cpp PROPERTIES
 
 # The program with those that it hands work to.
 add_custom_target(crumple_programs DEPENDS crumple_program)
+
+add_subdirectory(rigging)
+target_link_libraries(crumple_program PRIVATE crumple_bare_model)

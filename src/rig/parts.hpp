@@ -1,11 +1,10 @@
 // Finds the nodes that can come off, and says how they are held on.
 #pragma once
 
+#include "rig/options.hpp"
 #include "rig/survey.hpp"
 
 namespace crumple::rig {
-
-enum class PartKind { hood, door, bumper, mirror, spoiler };
 
 struct Panel {
     PartKind kind = PartKind::hood;

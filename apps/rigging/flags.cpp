@@ -1,0 +1,223 @@
+#include "flags.hpp"
+
+#include "core/error.hpp"
+#include "core/names.hpp"
+#include "core/vector.hpp"
+#include "vehicle/rules.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <functional>
+
+namespace crumple::app {
+namespace {
+
+using rig::Options;
+using Text = std::string_view;
+
+// In the order of their enumerations.
+constexpr std::array<Text, 2> crafts{"car", "boat"};
+constexpr std::array<Text, 3> drives{"front", "rear", "all"};
+constexpr std::array<Text, 2> colliders{"hull", "box"};
+constexpr std::array<Text, 6> presets{"sedan", "sport", "rally", "hatchback", "electric", "truck"};
+
+constexpr float farthest = 50; // m from the origin of a car
+
+template <class Target, class Value> Status set(Target& target, Result<Value> value) {
+    CRUMPLE_TRY_ASSIGN(target, std::move(value));
+    return {};
+}
+
+template <class Enum> Result<Enum> choice(Text text, std::span<const Text> names) {
+    const auto found = std::ranges::find_if(names, [&](Text each) { return same_name(each, text); });
+    if (found == names.end()) {
+        return fail(ErrorCode::range, "", "cannot be '{}': {}", text, suggest(text, names));
+    }
+    return static_cast<Enum>(found - names.begin());
+}
+
+Result<float> number(Text text, float least, float most) {
+    const Text digits = text.substr(text.starts_with('+') ? 1 : 0);
+    float value = 0;
+    const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (problem != std::errc() || end != digits.data() + digits.size() || std::isnan(value)) {
+        return fail(ErrorCode::type, "", "'{}' is not a number such as 1.5", text);
+    }
+    if (value < least || value > most) {
+        return fail(ErrorCode::range, "", "is {}, and has to be from {} to {}", value, least, most);
+    }
+    return value;
+}
+
+Result<std::vector<std::string>> list(Text text) {
+    std::vector<std::string> items;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(',', start), text.size());
+        const Text item = text.substr(start, end - start);
+        const std::size_t first = item.find_first_not_of(' ');
+        if (first == Text::npos) {
+            return fail(ErrorCode::range, "", "'{}' has an empty item; put one comma between items", text);
+        }
+        items.emplace_back(item.substr(first, item.find_last_not_of(' ') + 1 - first));
+        start = end + 1;
+    }
+    return items;
+}
+
+Result<std::vector<std::string>> list_or_none(Text text) {
+    return same_name(text, "none") ? std::vector<std::string>() : list(text);
+}
+
+Result<std::vector<float>> numbers(Text text, float least, float most) {
+    CRUMPLE_TRY_ASSIGN(const auto items, list(text));
+    std::vector<float> values;
+    for (const std::string& item : items) {
+        CRUMPLE_TRY_ASSIGN(values.emplace_back(), number(item, least, most));
+    }
+    return values;
+}
+
+Result<Vec3> vector(Text text, float least, float most) {
+    CRUMPLE_TRY_ASSIGN(const auto values, numbers(text, least, most));
+    if (values.size() != 3) {
+        return fail(ErrorCode::type, "", "needs three numbers with commas between them, and has {}", values.size());
+    }
+    return Vec3{values[0], values[1], values[2]};
+}
+
+Result<Vec3> direction(Text text) {
+    constexpr std::array<std::pair<Text, Vec3>, 3> axes{{{"x", {1, 0, 0}}, {"y", {0, 1, 0}}, {"z", {0, 0, 1}}}};
+    for (const auto& [name, axis] : axes) {
+        if (same_name(text.substr(text.starts_with('+') || text.starts_with('-') ? 1 : 0), name)) {
+            return text.starts_with('-') ? -axis : axis;
+        }
+    }
+    const Result<Vec3> given = vector(text, -1e6f, 1e6f);
+    if (!given || length(*given) < 1e-6f) {
+        return fail(ErrorCode::range, "", "cannot be '{}': give an axis such as -z, or a direction such as 1,0,1",
+                    text);
+    }
+    return normalized(*given);
+}
+
+Result<float> scale(Text text) {
+    for (const rig::Unit& unit : rig::units) {
+        if (same_name(text, unit.symbol)) {
+            return unit.metres;
+        }
+    }
+    const Result<float> value = number(text, 1e-6f, 1e6f);
+    if (!value && value.error().code == ErrorCode::type) {
+        return fail(ErrorCode::type, "", "cannot be '{}': give a number, or m, cm, mm, in or ft", text);
+    }
+    return value;
+}
+
+Result<std::vector<float>> axles(Text text) {
+    CRUMPLE_TRY_ASSIGN(std::vector<float> places, numbers(text, -farthest, farthest));
+    std::ranges::sort(places, std::greater());
+    const bool apart =
+        std::ranges::adjacent_find(places, [](float a, float b) { return a - b < 0.1f; }) == places.end();
+    if (places.size() < 2 || places.size() > vehicle::max_axles || !apart) {
+        return fail(ErrorCode::range, "", "needs from 2 to {} places at least 0.1 m apart, as in 1.3,-1.3",
+                    vehicle::max_axles);
+    }
+    return places;
+}
+
+Result<std::vector<rig::NamedPart>> parts(Text text) {
+    CRUMPLE_TRY_ASSIGN(const auto items, list_or_none(text));
+    std::vector<rig::NamedPart> named;
+    for (const std::string& item : items) {
+        const std::size_t equals = item.rfind('=');
+        named.push_back({item.substr(0, equals)});
+        if (equals != Text::npos) {
+            CRUMPLE_TRY(set(named.back().kind, choice<rig::PartKind>(item.substr(equals + 1), rig::part_kinds)));
+        }
+    }
+    return named;
+}
+
+Status check_together(const Options& options) {
+    if (options.scale && options.length) {
+        return fail(ErrorCode::range, "--length", "and --scale both give the size; leave one out");
+    }
+    if (options.up && options.forward && std::abs(dot(*options.up, *options.forward)) > 0.7f) {
+        return fail(ErrorCode::range, "--forward", "has to be at right angles to --up");
+    }
+    if (options.mass && options.draft) {
+        return fail(ErrorCode::range, "--draft", "follows from --mass; leave one out");
+    }
+    return {};
+}
+
+} // namespace
+
+std::span<const RigFlag> rig_flags() {
+    static constexpr auto flags = std::to_array<RigFlag>({
+        {"--as", "KIND", "car or boat", [](Text t, Options& o) { return set(o.craft, choice<rig::Craft>(t, crafts)); }},
+        {"--vehicle", "NODES|N", "Which of several vehicles",
+         [](Text t, Options& o) { return set(o.vehicle, list(t)); }},
+        {"--ignore", "NODES", "Leave these out, such as a display stand",
+         [](Text t, Options& o) { return set(o.ignore, list(t)); }},
+        {"--up", "AXIS", "Such as y or z", [](Text t, Options& o) { return set(o.up, direction(t)); }},
+        {"--forward", "AXIS", "Where the nose points, such as -z or 1,0,1",
+         [](Text t, Options& o) { return set(o.forward, direction(t)); }},
+        {"--scale", "UNIT", "m, cm, mm, in, ft, or the metres in one unit",
+         [](Text t, Options& o) { return set(o.scale, scale(t)); }},
+        {"--length", "M", "Scale it to this length",
+         [](Text t, Options& o) { return set(o.length, number(t, 0.5f, 500)); }},
+        {"--wheels", "NODES|none", "The nodes that are its wheels",
+         [](Text t, Options& o) { return set(o.wheels, list_or_none(t)); }},
+        {"--wheel-model", "FILE|NODE", "One wheel, to draw in every place",
+         [](Text t, Options& o) { return set(o.wheel_model, Result(std::string(t))); }},
+        {"--axles", "Z,Z", "Where the axles are", [](Text t, Options& o) { return set(o.axles, axles(t)); }},
+        {"--track", "M", "Between left and right wheels",
+         [](Text t, Options& o) { return set(o.track, number(t, 0.2f, 10)); }},
+        {"--wheel-radius", "M", "Of every wheel",
+         [](Text t, Options& o) { return set(o.wheel_radius, number(t, 0.05f, 3)); }},
+        {"--clearance", "M", "Between the ground and the body",
+         [](Text t, Options& o) { return set(o.clearance, number(t, 0, 3)); }},
+        {"--mass", "KG", "With its parts", [](Text t, Options& o) { return set(o.mass, number(t, 10, 1e9f)); }},
+        {"--center-of-mass", "X,Y,Z", "In metres",
+         [](Text t, Options& o) { return set(o.center_of_mass, vector(t, -500, 500)); }},
+        {"--inertia", "X,Y,Z", "In pitch, yaw and roll, in kg m2",
+         [](Text t, Options& o) { return set(o.inertia, vector(t, 1e-2f, 1e15f)); }},
+        {"--ride-frequency", "HZ", "Of the springs: 1.2 is soft and 2.5 is hard",
+         [](Text t, Options& o) { return set(o.ride_frequency, number(t, 0.8f, 4)); }},
+        {"--preset", "NAME", "Engine and tyres: sedan, sport, rally, hatchback, electric or truck",
+         [](Text t, Options& o) { return set(o.preset, choice<VehiclePreset>(t, presets)); }},
+        {"--drive", "WHEELS", "front, rear or all",
+         [](Text t, Options& o) { return set(o.drive, choice<rig::Drive>(t, drives)); }},
+        {"--collider", "SHAPE", "hull or box",
+         [](Text t, Options& o) { return set(o.collider, choice<rig::Collider>(t, colliders)); }},
+        {"--parts", "NODES|none", "What can come off; NODE=door also says how",
+         [](Text t, Options& o) { return set(o.parts, parts(t)); }},
+        {"--hull", "NODES", "What keeps the water out of a boat",
+         [](Text t, Options& o) { return set(o.hull, list(t)); }},
+        {"--draft", "M", "How deep a boat floats",
+         [](Text t, Options& o) { return set(o.draft, number(t, 0.01f, 50)); }},
+    });
+    return flags;
+}
+
+Result<Options> read_rig_flags(const RigFlags& flags) {
+    Options options;
+    for (const RigFlag& flag : rig_flags()) {
+        if (const auto given = flags.find(std::string(flag.name)); given != flags.end()) {
+            CRUMPLE_TRY(within(flag.name, flag.read(given->second, options)));
+        }
+    }
+    CRUMPLE_TRY(check_together(options));
+    return options;
+}
+
+Status check_no_rig_flags(const RigFlags& flags) {
+    if (!flags.empty()) {
+        return fail(ErrorCode::range, flags.begin()->first, "is about a bare model; name one, or leave it out");
+    }
+    return {};
+}
+
+} // namespace crumple::app
