@@ -1,7 +1,8 @@
 find_package(CLI11 2.6 REQUIRED)
 
 add_executable(crumple_program
-    crash.cpp crash_course.cpp crash_pictures.cpp crash_pulse.cpp crash_report.cpp crash_run.cpp crash_wreck.cpp
+    crash/course.cpp crash/crash.cpp crash/pictures.cpp crash/pulse.cpp crash/report.cpp crash/run.cpp crash/wreck.cpp
+    progress.cpp
     exec.cpp main.cpp maneuver.cpp maneuver_car.cpp pictures.cpp program.cpp test.cpp)
 crumple_configure(crumple_program)
 set_target_properties(crumple_program PROPERTIES OUTPUT_NAME crumple)

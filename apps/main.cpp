@@ -1,7 +1,8 @@
 // The command line. CLI11 is slow to compile, so only this file sees it: a subcommand is a struct of options and a
 // function that runs them, and is added here.
 #include "core/error.hpp"
-#include "crash.hpp"
+#include "core/interruption.hpp"
+#include "crash/crash.hpp"
 #include "exec.hpp"
 #include "maneuver.hpp"
 #include "test.hpp"
@@ -84,7 +85,7 @@ void add_crash_options(CLI::App& command, CrashOptions& options) {
     command
         .add_option("--deform", options.deform,
                     "structure, which crumples; lattice, which bends the collider; or dents")
-        ->option_text("KIND (dents)");
+        ->option_text("KIND (structure)");
     command.add_flag("--no-pictures", options.no_pictures, "Write only wreck.glb and report.json");
     command.add_option("--out", options.out, "The folder for the results")->required()->option_text("DIR");
 }
@@ -147,6 +148,7 @@ Exit run(int argc, char** argv) {
 } // namespace crumple::app
 
 int main(int argc, char** argv) {
+    crumple::end_cleanly_on_signals();
     try {
         return static_cast<int>(crumple::app::run(argc, argv));
     } catch (const std::exception& problem) {

@@ -2,8 +2,10 @@
 
 #include "control/codec.hpp"
 #include "core/file.hpp"
+#include "core/interruption.hpp"
 #include "core/names.hpp"
 #include "maneuver/maneuver.hpp"
+#include "progress.hpp"
 #include "world/fields.hpp"
 
 #include <fmt/format.h>
@@ -53,6 +55,7 @@ Result<Written> drive_and_write(const Maneuver& one, const maneuver::Setup& setu
     report.figure.title += ": " + car;
     const std::string stem = (folder / one.name).string();
     Written written{std::move(report), stem + ".csv", stem + ".svg"};
+    const Uninterrupted until_both_are_written;
     CRUMPLE_TRY(write_file(written.csv, maneuver::to_csv(written.report.samples)));
     CRUMPLE_TRY(write_file(written.plot, to_svg(written.report.figure)));
     return written;
@@ -105,8 +108,11 @@ Exit run_maneuver(const ManeuverOptions& options, const CommonOptions& common) {
     // One manoeuvre that the car cannot do does not keep the others from running.
     Exit exit = Exit::success;
     Json reports = Json::list();
-    for (const Maneuver& one : *chosen) {
-        const Result<Written> written = drive_and_write(one, *setup, car->name, options.out);
+    for (std::size_t done = 0; const Maneuver& one : *chosen) {
+        const Result<Written> written = [&] {
+            const Progress progress(fmt::format("Driving {}", one.name), chosen->size(), done++);
+            return drive_and_write(one, *setup, car->name, options.out);
+        }();
         if (!written) {
             exit = failure(within(one.name, written.error()));
         } else if (common.json) {

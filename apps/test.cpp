@@ -2,6 +2,7 @@
 
 #include "control/scenario.hpp"
 #include "pictures.hpp"
+#include "progress.hpp"
 
 #include <fmt/format.h>
 
@@ -32,7 +33,10 @@ Exit run_test(const TestOptions& options, const CommonOptions& common) {
     bool passed = true;
     Json reports = Json::list();
     for (const std::string& file : options.files) {
-        const ScenarioReport report = run_scenario(file, settings);
+        const ScenarioReport report = [&] {
+            const Progress progress("Running " + file, options.files.size(), reports.items.size());
+            return run_scenario(file, settings);
+        }();
         passed = passed && report.passed;
         reports.add(encoded({}, report));
         if (!common.json && print(as_text(report)) != Exit::success) {

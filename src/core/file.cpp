@@ -1,6 +1,7 @@
 #include "core/file.hpp"
 
 #include "core/error.hpp"
+#include "core/interruption.hpp"
 
 #include <fmt/format.h>
 
@@ -103,6 +104,7 @@ Status write_file(const fs::path& path, std::string_view bytes) {
         return fail(ErrorCode::file, "", "cannot write '{}': it is not a regular file", path.string());
     }
     problem.clear();
+    const Uninterrupted until_renamed;
     if (path.has_parent_path()) {
         fs::create_directories(path.parent_path(), problem);
     }

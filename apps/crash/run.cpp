@@ -1,4 +1,4 @@
-#include "crash_run.hpp"
+#include "run.hpp"
 
 #include "core/error.hpp"
 #include "core/vector.hpp"

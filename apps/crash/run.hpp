@@ -1,8 +1,8 @@
 // The crash itself: the run-up, the hit, and the wreck coming to rest.
 #pragma once
 
-#include "crash_course.hpp"
-#include "crash_pulse.hpp"
+#include "course.hpp"
+#include "pulse.hpp"
 
 namespace crumple::app {
 

@@ -1,4 +1,4 @@
-#include "crash_report.hpp"
+#include "report.hpp"
 
 #include "control/codec.hpp"
 

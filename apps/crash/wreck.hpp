@@ -1,7 +1,7 @@
 // The crashed car as one model.
 #pragma once
 
-#include "crash_run.hpp"
+#include "run.hpp"
 
 namespace crumple::app {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program.hpp"
+#include "apps/program.hpp"
 
 #include <optional>
 #include <string>

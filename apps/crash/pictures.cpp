@@ -1,4 +1,4 @@
-#include "crash_pictures.hpp"
+#include "pictures.hpp"
 
 #include "core/error.hpp"
 #include "render/camera.hpp"

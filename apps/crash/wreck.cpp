@@ -1,4 +1,4 @@
-#include "crash_wreck.hpp"
+#include "wreck.hpp"
 
 #include "assets/baking.hpp"
 #include "core/error.hpp"

@@ -1,10 +1,12 @@
 #include "crash.hpp"
 
+#include "apps/progress.hpp"
 #include "core/error.hpp"
 #include "core/file.hpp"
+#include "core/interruption.hpp"
 #include "core/names.hpp"
-#include "crash_pictures.hpp"
-#include "crash_report.hpp"
+#include "pictures.hpp"
+#include "report.hpp"
 #include "rig/rig.hpp"
 #include "scenes/scenes.hpp"
 
@@ -86,14 +88,14 @@ Status check_replaceable(const Files& files) {
     return {};
 }
 
-Status save_pictures(Course& course, const CrashPlan& plan, const CrashRun& run, const Files& files) {
-    const Result<CrashPictures> pictures = take_pictures(course, plan, run);
+Result<CrashPictures> draw(Course& course, const CrashPlan& plan, const CrashRun& run) {
+    const Progress progress("Drawing");
+    Result<CrashPictures> pictures = take_pictures(course, plan, run);
     if (!pictures) {
         return fail(pictures.error().code, "", "no pictures: {}. To do without them, add --no-pictures",
                     pictures.error().message);
     }
-    CRUMPLE_TRY(save_png(pictures->before, files.before));
-    return save_png(pictures->after, files.after);
+    return pictures;
 }
 
 Result<Exit> crash(CrashPlan plan, const CrashOptions& options, const CommonOptions& common) {
@@ -102,10 +104,15 @@ Result<Exit> crash(CrashPlan plan, const CrashOptions& options, const CommonOpti
     CRUMPLE_TRY_ASSIGN(const rig::Assembly car, load_car(options.model));
     plan.car = options.mass ? with_mass(car, *options.mass) : car;
 
+    std::optional<Progress> progress("Crashing");
     CRUMPLE_TRY_ASSIGN(Course course, set_up_course(plan, common.execution));
     CRUMPLE_TRY_ASSIGN(const CrashRun run, run_course(course, plan));
     CRUMPLE_TRY_ASSIGN(const Wreck wreck, gather_wreck(course, run));
     CRUMPLE_TRY_ASSIGN(const CrashReport report, make_report(course, plan, run, wreck));
+    progress.reset();
+    const Result<CrashPictures> pictures = options.no_pictures ? CrashPictures() : draw(course, plan, run);
+
+    const Uninterrupted until_all_are_written;
     CRUMPLE_TRY(save_glb(wreck.model, files.wreck));
     CRUMPLE_TRY(write_file(files.report, as_json(report)));
     if (!run.pulse.empty()) {
@@ -113,9 +120,10 @@ Result<Exit> crash(CrashPlan plan, const CrashOptions& options, const CommonOpti
     }
 
     // The results so far stand, and are told, even if the pictures fail.
-    const Status pictures = options.no_pictures ? Status() : save_pictures(course, plan, run, files);
     std::string text = as_text(report) + '\n';
     if (!options.no_pictures && pictures) {
+        CRUMPLE_TRY(save_png(pictures->before, files.before));
+        CRUMPLE_TRY(save_png(pictures->after, files.after));
         text += fmt::format("Before        {}\nAfter         {}\n", files.before.string(), files.after.string());
     }
     text += fmt::format("Wreck         {}\nReport        {}\n", files.wreck.string(), files.report.string());

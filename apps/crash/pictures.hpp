@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crash_run.hpp"
+#include "run.hpp"
 
 namespace crumple::app {
 

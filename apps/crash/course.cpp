@@ -1,4 +1,4 @@
-#include "crash_course.hpp"
+#include "course.hpp"
 
 #include "core/error.hpp"
 #include "core/vector.hpp"

@@ -1,4 +1,4 @@
-#include "crash_pulse.hpp"
+#include "pulse.hpp"
 
 #include "core/elementary.hpp"
 #include "core/vector.hpp"

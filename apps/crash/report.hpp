@@ -1,7 +1,7 @@
 // What report.json holds.
 #pragma once
 
-#include "crash_wreck.hpp"
+#include "wreck.hpp"
 
 namespace crumple::app {
 

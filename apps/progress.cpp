@@ -1,0 +1,74 @@
+#include "progress.hpp"
+
+#include <fmt/format.h>
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+namespace crumple::app {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t bar_length = 20;
+
+/// A line that reached the last column would wrap, and a carriage return would no longer find its start.
+std::size_t usable_columns() {
+    winsize size{};
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col - 1U : 79;
+}
+
+void put(const std::string& text) { std::fputs(text.c_str(), stderr); }
+
+} // namespace
+
+Progress::Progress(std::string task, std::size_t total, std::size_t done)
+    : task_(std::move(task)), total_(total), done_(std::min(done, total)) {
+    if (isatty(STDERR_FILENO) == 0) {
+        return;
+    }
+    draw();
+    clock_ = std::thread([this] {
+        std::unique_lock lock(mutex_);
+        while (!wake_.wait_for(lock, 100ms, [this] { return finished_; })) {
+            draw();
+        }
+    });
+}
+
+Progress::~Progress() {
+    if (!clock_.joinable()) {
+        return;
+    }
+    {
+        const std::scoped_lock lock(mutex_);
+        finished_ = true;
+    }
+    wake_.notify_one();
+    clock_.join();
+    put('\r' + std::string(drawn_, ' ') + '\r');
+}
+
+void Progress::advance() {
+    const std::scoped_lock lock(mutex_);
+    done_ = std::min(done_ + 1, total_);
+}
+
+// It overwrites with spaces, which needs no escape codes and so works on any terminal.
+void Progress::draw() {
+    std::string line = task_;
+    if (total_ > 1) {
+        line +=
+            fmt::format("  [{:<{}}] {}/{}", std::string(bar_length * done_ / total_, '#'), bar_length, done_, total_);
+    }
+    if (const auto seconds = (std::chrono::steady_clock::now() - start_) / 1s; seconds > 0) {
+        line += fmt::format("  {} s", seconds);
+    }
+    drawn_ = std::min(std::max(drawn_, line.size()), usable_columns());
+    put(fmt::format("\r{0:<{1}.{1}}", line, drawn_));
+}
+
+} // namespace crumple::app
