@@ -13,3 +13,17 @@ foreach(name IN ITEMS derby replicas)
     crumple_configure(crumple-${name})
     target_link_libraries(crumple-${name} PRIVATE crumple_example_parts)
 endforeach()
+
+add_library(crumple_manual OBJECT manual.cpp)
+crumple_configure(crumple_manual)
+target_link_libraries(crumple_manual PRIVATE crumple::crumple)
+target_compile_options(crumple_manual PRIVATE -O0 -Wno-unused-variable -Wno-unused-but-set-variable)
+
+# These use nothing but what the package installs.
+foreach(source IN ITEMS first_crash.cpp)
+    cmake_path(GET source STEM name)
+    add_executable(example_${name} ${source})
+    crumple_configure(example_${name})
+    target_compile_options(example_${name} PRIVATE -O0)
+    target_link_libraries(example_${name} PRIVATE crumple::crumple)
+endforeach()

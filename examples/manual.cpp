@@ -1,0 +1,64 @@
+// The fragments that pages of the manual show. They are compiled, so that they stay true to the headers, and not run.
+#include <crumple/render.hpp>
+#include <crumple/replication.hpp>
+#include <crumple/rollback.hpp>
+#include <crumple/tire.hpp>
+
+#include <cstdio>
+
+// NOLINTBEGIN(misc-use-internal-linkage, clang-analyzer-deadcode.*, bugprone-unused-*): nothing calls or reads them
+namespace manual {
+
+using namespace crumple;
+
+void driving(World& world) {
+    VehicleDesc desc = vehicle_preset(VehiclePreset::rally);
+    desc.tires.lateral.d = 1.1f;
+    const auto car =
+        world.spawn("Car", {.transform = Transform3D{{0, 0.8f, 0}}, .vehicle = Vehicle{.overrides = desc}});
+}
+
+void models() {
+    const crumple::Result<crumple::Model> car = crumple::load_model("car.glb");
+    if (!car) {
+        std::puts(crumple::to_string(car.error()).c_str());
+    }
+    const auto coupe = crumple::load_model("assets/cars/coupe.gltf", "assets");
+}
+
+void rollback(World& world, std::uint64_t f) {
+    SnapshotRing ring(16); // <crumple/rollback.hpp>
+    // Each frame: set the inputs, known or guessed, and then
+    const Status stepped = world.step();
+    ring.save(world);
+    // When a guess about frame f turns out wrong:
+    const Status restored = ring.restore(world, f); // and play the frames from f again
+}
+
+void replication(World& world, const LinkKey& key, Entity my_car, std::span<const std::byte> packet) {
+    auto net = Replicator::create(world, {.self = 1}); // <crumple/replication.hpp>
+    const Status added = net->add_peer({.id = 2, .key = key, .first_body = 200, .body_count = 100});
+    const Status shared = net->share(100, my_car); // with its parts
+    // Each frame:
+    const Status received = net->receive(2, packet); // for each that has arrived
+    const Status stepped = world.step();
+    const auto out = net->update(1.0f / 60); // send out->packets, and read out->notices
+    const Entity theirs = net->replica(200);
+}
+
+void pictures(World& world, Entity car) {
+    auto renderer = crumple::Renderer::create();
+    if (!renderer) {
+        return; // renderer.error() says why; the simulation is unaffected
+    }
+    if (const auto image = renderer->capture(world, {.width = 1280, .height = 720, .subject = car})) {
+        const auto saved = crumple::save_png(*image, "car.png");
+    }
+}
+
+void tire_files() {
+    const auto forces = crumple::evaluate_tire("samples/tires/touring.tir", {.fz = 4000, .kappa = 0.05f});
+}
+
+} // namespace manual
+// NOLINTEND(misc-use-internal-linkage, clang-analyzer-deadcode.*, bugprone-unused-*)
