@@ -9,6 +9,8 @@ option(CRUMPLE_BUILD_DECOMPOSER "Build crumple rig --decompose, which needs the 
 option(CRUMPLE_BUILD_EXAMPLES "Build the examples, which need crumple::net and asio" OFF)
 option(CRUMPLE_BUILD_TESTS "Build the tests, which need the program and the examples" OFF)
 option(CRUMPLE_BUILD_BENCHMARKS "Build the benchmarks, which need Bullet" OFF)
+option(CRUMPLE_INSTALL "Build the shared libraries, and give `cmake --install` its rules" ${PROJECT_IS_TOP_LEVEL})
+option(CRUMPLE_INSTALL_DEPENDENCIES "Also install the libraries that they need, unless those are the system's" ON)
 set(CRUMPLE_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real models and measurements, for tests and benchmarks")
 
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -44,12 +46,19 @@ if(CRUMPLE_BUILD_NET)
     add_subdirectory(src/net)
 endif()
 
+include(cmake/shared_libraries.cmake)
+
 if(CRUMPLE_BUILD_EXAMPLES)
     add_subdirectory(examples)
 endif()
 
 if(CRUMPLE_BUILD_PROGRAM)
     add_subdirectory(apps)
+endif()
+
+# A wheel has a layout of its own.
+if(CRUMPLE_INSTALL AND NOT SKBUILD)
+    include(cmake/install.cmake)
 endif()
 
 if(CRUMPLE_BUILD_BENCHMARKS)

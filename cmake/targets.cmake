@@ -12,11 +12,19 @@ function(crumple_configure target)
     target_link_libraries(${target} PRIVATE fmt::fmt)
 endfunction()
 
+# Inside another project, only what that project links is compiled.
+function(crumple_build_on_demand target)
+    if(NOT PROJECT_IS_TOP_LEVEL AND NOT CRUMPLE_INSTALL)
+        set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
+endfunction()
+
 # One folder of src/, as the static library crumple_<name>.
 function(crumple_add_layer name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;PRIVATE")
     add_library(crumple_${name} STATIC ${arg_SOURCES})
     crumple_configure(crumple_${name})
+    crumple_build_on_demand(crumple_${name})
     target_include_directories(crumple_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     list(TRANSFORM arg_USES PREPEND crumple_)
     target_link_libraries(crumple_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})

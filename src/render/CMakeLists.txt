@@ -1,7 +1,7 @@
 # wgpu-native has no CMake package.
 find_path(WGPU_INCLUDE_DIR wgpu.h PATH_SUFFIXES webgpu REQUIRED)
 find_library(WGPU_LIBRARY wgpu_native REQUIRED)
-add_library(wgpu::native UNKNOWN IMPORTED)
+add_library(wgpu::native SHARED IMPORTED)
 set_target_properties(wgpu::native PROPERTIES
     IMPORTED_LOCATION ${WGPU_LIBRARY} IMPORTED_NO_SONAME ON INTERFACE_INCLUDE_DIRECTORIES ${WGPU_INCLUDE_DIR})
 

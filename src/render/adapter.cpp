@@ -2,7 +2,10 @@
 
 #include "core/error.hpp"
 
+#include <dlfcn.h>
+
 #include <cstdlib>
+#include <filesystem>
 #include <mutex>
 #include <vector>
 
@@ -10,9 +13,9 @@ namespace crumple::render {
 namespace {
 
 #ifdef CRUMPLE_LAVAPIPE_MANIFEST
-constexpr const char* lavapipe_manifest = CRUMPLE_LAVAPIPE_MANIFEST;
+constexpr const char* configured_manifest = CRUMPLE_LAVAPIPE_MANIFEST;
 #else
-constexpr const char* lavapipe_manifest = nullptr;
+constexpr const char* configured_manifest = "";
 #endif
 
 constexpr const char* driver_variable = "VK_DRIVER_FILES";
@@ -55,12 +58,24 @@ std::optional<Adapter> best_adapter(bool software) {
     return best.adapter ? std::optional(std::move(best)) : std::nullopt;
 }
 
+/// A package has its driver beside wgpu, wherever it has been put.
+std::filesystem::path lavapipe_manifest() {
+    if (Dl_info wgpu{}; dladdr(reinterpret_cast<void*>(&wgpuCreateInstance), &wgpu) != 0) {
+        std::filesystem::path packaged = std::filesystem::path(wgpu.dli_fname).replace_filename("lvp_icd.json");
+        if (std::error_code ignored; exists(packaged, ignored)) {
+            return packaged;
+        }
+    }
+    return configured_manifest;
+}
+
 /// The loader takes a driver from outside its search path only through the environment, which is put back at once.
 std::optional<Adapter> lavapipe_adapter() {
-    if (!lavapipe_manifest) {
+    const std::filesystem::path manifest = lavapipe_manifest();
+    if (manifest.empty()) {
         return std::nullopt;
     }
-    setenv(driver_variable, lavapipe_manifest, 1);
+    setenv(driver_variable, manifest.c_str(), 1);
     std::optional<Adapter> adapter = best_adapter(true);
     unsetenv(driver_variable);
     return adapter;

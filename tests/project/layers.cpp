@@ -43,6 +43,7 @@ const std::map<std::string_view, Folders> libraries{
     {"webp/", {"assets"}},
     {"webgpu", {"render"}},
     {"wgpu.h", {"render"}},
+    {"dlfcn.h", {"render"}},
     {"sodium", {"net"}},
     {"asio", {"examples"}},
     {"CLI/", programs},

@@ -1,0 +1,7 @@
+// What code from a newer GCC needs and GCC 12's libstdc++ lacks. With it here, the shared libraries load into a host that
+// has only that one, and still share its allocator and its exceptions.
+#include <string>
+
+#if defined(_GLIBCXX_RELEASE) && _GLIBCXX_RELEASE >= 13 && _GLIBCXX_USE_CXX11_ABI
+template void std::string::_M_replace_cold(pointer, size_type, const char*, size_type, size_type);
+#endif
