@@ -13,6 +13,7 @@
 namespace crumple {
 
 namespace control {
+struct Access;
 struct Session;
 } // namespace control
 
@@ -21,6 +22,9 @@ struct ControlOptions {
     std::function<Result<Image>(World& world, const CaptureOptions& options)> capture;
     /// Keeps each command that changed the world, for `space3d.log`. Turn it off for a world that runs without end.
     bool keep_log = true;
+    /// Commands name files from this folder, and can read or write none outside it. Empty for the working folder, with
+    /// no such limit.
+    std::string root;
 };
 
 /// Holds named snapshots, the log, and the world's events, which it takes over until `space3d.events` asks for them.
@@ -40,6 +44,7 @@ public:
     bool run(std::istream& commands, std::ostream& replies);
 
 private:
+    friend struct control::Access;
     std::unique_ptr<control::Session> session_;
 };
 

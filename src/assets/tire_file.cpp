@@ -2,6 +2,7 @@
 
 #include "assets/fields.hpp"
 #include "assets/tire_coefficients.hpp"
+#include "core/confinement.hpp"
 #include "core/error.hpp"
 #include "core/file.hpp"
 #include "core/float_mode.hpp"
@@ -134,6 +135,7 @@ Result<MagicFormula> parse_tire_file(std::string_view text) {
 }
 
 Result<MagicFormula> read_tire_file(const std::filesystem::path& path) {
+    CRUMPLE_TRY(check_confinement(path));
     std::error_code problem;
     if (const std::uintmax_t size = std::filesystem::file_size(path, problem); !problem && size > max_tire_file_size) {
         return fail(ErrorCode::capacity, "", "'{}' has {} bytes, and the limit for a tyre file is {}", path.string(),

@@ -173,25 +173,33 @@ Result<Verdict> judge_determinism(Trial& trial, const Nothing&) {
                                                      to_hex(hash), to_hex(world.hash()))};
 }
 
-template <auto Judge> Result<Verdict> decode_and_judge(Trial& trial, const Json& json) {
-    return [&]<class Assertion>(Result<Verdict> (*)(Trial&, const Assertion&)) -> Result<Verdict> {
-        CRUMPLE_TRY_ASSIGN(const Assertion assertion, decoded<Assertion>(trial.session.context(), json));
-        return Judge(trial, assertion);
+template <auto Judge> AssertionKind assertion_kind(std::string_view name) {
+    return [&]<class Assertion>(Result<Verdict> (*)(Trial&, const Assertion&)) {
+        const auto judge = [](Trial& trial, const Json& json) -> Result<Verdict> {
+            CRUMPLE_TRY_ASSIGN(const Assertion assertion, decoded<Assertion>(trial.session.context(), json));
+            return Judge(trial, assertion);
+        };
+        return AssertionKind{name, &type_of<Assertion>, judge};
     }(Judge);
 }
 
 } // namespace
 
+std::span<const AssertionKind> assertion_kinds() {
+    static const std::array kinds{assertion_kind<judge_feature>("feature"), assertion_kind<judge_events>("event"),
+                                  assertion_kind<judge_golden>("golden"), assertion_kind<judge_state>("same_state"),
+                                  assertion_kind<judge_determinism>("determinism")};
+    return kinds;
+}
+
 Result<Verdict> judge(Trial& trial, const Json& assertion) {
-    static constexpr std::array<std::string_view, 5> kinds{"feature", "event", "golden", "same_state", "determinism"};
-    static constexpr std::array judges{&decode_and_judge<judge_feature>, &decode_and_judge<judge_events>,
-                                       &decode_and_judge<judge_golden>, &decode_and_judge<judge_state>,
-                                       &decode_and_judge<judge_determinism>};
+    std::vector<std::string_view> names(assertion_kinds().size());
+    std::ranges::transform(assertion_kinds(), names.begin(), &AssertionKind::name);
     const Json& kind = *assertion.find("kind");
-    CRUMPLE_TRY_ASSIGN(const std::size_t index, within("kind", to_index(kind.text, kinds, ErrorCode::range, "kind")));
+    CRUMPLE_TRY_ASSIGN(const std::size_t index, within("kind", to_index(kind.text, names, ErrorCode::range, "kind")));
     Json rest = assertion;
     std::erase_if(rest.items, [&](const Json& member) { return member.key == kind.key; });
-    return judges[index](trial, rest);
+    return assertion_kinds()[index].judge(trial, rest);
 }
 
 } // namespace crumple::control

@@ -20,6 +20,14 @@ struct Verdict {
     std::string detail;
 };
 
+struct AssertionKind {
+    std::string_view name;
+    const Type& (*fields)() = nullptr;
+    Result<Verdict> (*judge)(Trial& trial, const Json& fields) = nullptr;
+};
+
+std::span<const AssertionKind> assertion_kinds();
+
 /// An error means that the assertion itself is wrong.
 Result<Verdict> judge(Trial& trial, const Json& assertion);
 

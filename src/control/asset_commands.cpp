@@ -20,7 +20,7 @@ struct CaptureResult {
 
     static Type table() {
         using T = CaptureResult;
-        return record<T>("", field<&T::path>("path", "The file that was written."),
+        return record<T>("", field<&T::path>("path", "The file that was written.").file(),
                          field<&T::width>("width", "pixels", unbounded, "Of the picture."),
                          field<&T::height>("height", "pixels", unbounded, "Of the picture."));
     }

@@ -83,9 +83,12 @@ template <class T> Json encoded(const Context& context, const T& object, Unset u
     return encode(context, type_of<T>(), &object, unset);
 }
 
-enum class Defaults { given, left_out };
+enum class SchemaOf {
+    input,
+    result, ///< With no defaults and no ranges, and open to further fields.
+};
 
 /// JSON Schema, draft 2020-12, of the plain spellings. Units are under `x-unit`.
-Json schema(const Type& type, Defaults defaults = Defaults::given);
+Json schema(const Type& type, SchemaOf use = SchemaOf::input);
 
 } // namespace crumple::control

@@ -1,6 +1,7 @@
 #include "control/command.hpp"
 
 #include "control/scalars.hpp"
+#include "core/confinement.hpp"
 
 #include <utility>
 
@@ -52,17 +53,27 @@ Result<Json> run(Session& session, const Call& call) {
     if (!params.is_object()) {
         return within("params", wrong_type("an object", params));
     }
+    const std::string root = session.options.root;
+    const Confinement confinement(root);
     if (found->effect != Effect::changes_world) {
         return found->run(session, params);
     }
-    session.events.take_from(*session.world);
+    session.take_events();
     session.running = LogEntry{found->name, to_line(params), session.folder};
     Result<Json> result = found->run(session, params);
     if (auto entry = std::exchange(session.running, {}); entry && result && session.options.keep_log) {
         session.log.entries.push_back(*std::move(entry));
+        session.open_steps = 0;
     }
-    session.events.take_from(*session.world);
+    session.take_events();
     return result;
+}
+
+Json to_json(const Error& error) {
+    return Json::object()
+        .add("code", Json::string(to_string(error.code)))
+        .add("path", Json::string(error.path))
+        .add("message", Json::string(error.message));
 }
 
 } // namespace crumple::control

@@ -69,7 +69,7 @@ template <auto Handler> Command command(std::string_view name, Effect effect, st
             if constexpr (std::is_void_v<Out>) {
                 return Json::object();
             } else {
-                return encoded(context_of(*session.world), *out);
+                return encoded(session.result_context(), *out);
             }
         };
         return Command{name, help, effect, &type_of<Params>, &type_of<Reply>, run};
@@ -96,7 +96,10 @@ std::span<const CommandGroup> command_groups();
 
 Result<const Command*> find_command(std::string_view name);
 
-/// Runs a command, keeps its events and logs it.
+/// Runs a command, confined to the session's root, keeps its events and logs it.
 Result<Json> run(Session& session, const Call& call);
+
+/// A refusal as a reply holds it.
+Json to_json(const Error& error);
 
 } // namespace crumple::control

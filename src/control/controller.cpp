@@ -25,10 +25,7 @@ std::string reply_line(Result<Json> outcome) {
     if (outcome) {
         reply.add("result", *std::move(outcome));
     } else {
-        reply.add("error", Json::object()
-                               .add("code", Json::string(to_string(outcome.error().code)))
-                               .add("path", Json::string(outcome.error().path))
-                               .add("message", Json::string(outcome.error().message)));
+        reply.add("error", control::to_json(outcome.error()));
     }
     return to_line(reply) + '\n';
 }

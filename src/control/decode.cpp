@@ -1,5 +1,6 @@
 #include "control/codec.hpp"
 #include "control/scalars.hpp"
+#include "core/confinement.hpp"
 #include "core/names.hpp"
 #include "core/paths.hpp"
 
@@ -142,8 +143,10 @@ private:
     Status text(const Json& json, const Target& target) const {
         CRUMPLE_TRY_ASSIGN(const std::string name, to_text(json));
         const bool is_file = target.field != nullptr && target.field->is_file && context_->folder;
-        *static_cast<std::string*>(target.object) = is_file ? name_in_world(*context_->folder, name) : name;
-        return {};
+        std::string& held = *static_cast<std::string*>(target.object);
+        held = is_file ? name_in_world(*context_->folder, name) : name;
+        // Opening it would be refused too, but only after the work, and not at all if the world has read it before.
+        return is_file && names_a_file(held) ? check_confinement(held) : Status();
     }
 
     Result<Entity> entity(const Json& json) const {
@@ -201,7 +204,8 @@ private:
     }
 
     Status list(const Json& json, const Target& target) const {
-        if (json.kind != Json::Kind::list) {
+        // Lua has one spelling for an empty list and an empty object.
+        if (json.kind != Json::Kind::list && (!json.is_object() || !json.items.empty())) {
             return wrong_type("a list", json);
         }
         target.type->set(target.object, static_cast<std::int64_t>(json.items.size()));

@@ -71,7 +71,7 @@ CommandEntry entry_of(const Command& listed) {
             listed.effect == Effect::changes_world,
             listed.effect == Effect::writes_file,
             schema(listed.params()),
-            schema(listed.result(), Defaults::left_out)};
+            schema(listed.result(), SchemaOf::result)};
 }
 
 Result<CommandsResult> commands(Session&, const CommandsParams& params) {

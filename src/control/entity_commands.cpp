@@ -74,7 +74,8 @@ Result<GetResult> get(Session& session, const EntityParams& params) {
     const World& world = *session.world;
     CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(params.entity));
     CRUMPLE_TRY_ASSIGN(const Components components, world.components(params.entity));
-    return GetResult{{params.entity, id_of(params.entity)}, state, {encode_components(context_of(world), components)}};
+    return GetResult{
+        {params.entity, id_of(params.entity)}, state, {encode_components(session.result_context(), components)}};
 }
 
 struct EntitiesResult {

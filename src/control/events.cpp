@@ -86,7 +86,7 @@ Type EventReport::table() {
         field<&T::repeated>("repeated", "True if it was reported before a restore, within three frames of this one."));
 }
 
-void EventQueue::take_from(World& world) {
+void EventQueue::take_from(World& world, std::vector<EventReport>* copies) {
     for (const Event& event : world.events()) {
         if (reports.size() == capacity) {
             reports.pop_front();
@@ -98,6 +98,9 @@ void EventQueue::take_from(World& world) {
             loose_wheels[event.entity] = name;
         }
         reports.push_back(report_of(world, event, name));
+        if (copies != nullptr) {
+            copies->push_back(reports.back());
+        }
     }
     for (const Event& event : world.withdrawn_events()) {
         if (withdrawn.size() == capacity) {

@@ -34,8 +34,8 @@ struct EventQueue {
     std::uint64_t dropped = 0;                  ///< The oldest go first when it is full.
     std::map<Entity, std::string> loose_wheels; ///< One is gone by the time that its expiry is reported.
 
-    /// Takes the world's events, which its next step would discard.
-    void take_from(World& world);
+    /// Takes the world's events, which its next step would discard. They are added to `copies` too, if it is given.
+    void take_from(World& world, std::vector<EventReport>* copies = nullptr);
 };
 
 } // namespace crumple::control

@@ -96,6 +96,7 @@ Result<Recording> read_log(const fs::path& path) {
 }
 
 Status replay(Session& session, const Log& log) {
+    CRUMPLE_TRY(session.check_can_step());
     return all_or_nothing(*session.world, [&]() -> Status {
         session.world->clear();
         CRUMPLE_TRY(within("config", session.world->configure(log.config)));
@@ -105,6 +106,7 @@ Status replay(Session& session, const Log& log) {
         }
         replayed.folder = session.folder;
         replayed.is_replay = false;
+        replayed.listeners = std::move(session.listeners);
         session = std::move(replayed);
         return {};
     });

@@ -85,4 +85,6 @@ ScenarioReport run_scenario(const std::filesystem::path& path, const ScenarioOpt
     return report;
 }
 
+const Type& scenario_type() { return type_of<ScenarioFile>(); }
+
 } // namespace crumple::control

@@ -33,4 +33,7 @@ struct ScenarioReport {
 
 ScenarioReport run_scenario(const std::filesystem::path& path, const ScenarioOptions& options);
 
+/// The table of the file, for the published schema.
+const Type& scenario_type();
+
 } // namespace crumple::control

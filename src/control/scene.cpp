@@ -146,14 +146,17 @@ Result<Json> entities_of(const World& world, const Context& context) {
 Status load_scene(World& world, const Json& scene, const std::filesystem::path& folder) {
     const bool bare = is_bare(scene);
     SceneFile file;
-    if (!bare) {
+    if (bare) {
+        file.entities = scene;
+        std::erase_if(file.entities.items, [](const Json& each) { return each.key == "$schema" && !each.is_object(); });
+    } else {
         CRUMPLE_TRY_ASSIGN(file, decoded_document<SceneFile>({}, scene, scene_format));
     }
     CRUMPLE_TRY_ASSIGN(const WorldConfig config, within("config", patched({}, file.config.json, world.config())));
     return all_or_nothing(world, [&]() -> Status {
         world.clear();
         CRUMPLE_TRY(within("config", world.configure(config)));
-        return within(bare ? "" : "entities", Loader(world, folder).load(bare ? scene : file.entities));
+        return within(bare ? "" : "entities", Loader(world, folder).load(file.entities));
     });
 }
 
@@ -163,5 +166,8 @@ Result<Json> scene_of(const World& world, const std::filesystem::path& folder) {
     CRUMPLE_TRY_ASSIGN(Json entities, entities_of(world, context));
     return encoded(context, SceneFile{header_of(scene_format), {encoded({}, world.config())}, std::move(entities)});
 }
+
+const Type& scene_type() { return type_of<SceneFile>(); }
+const Type& scene_entity_type() { return type_of<SceneEntity>(); }
 
 } // namespace crumple::control

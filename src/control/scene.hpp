@@ -1,7 +1,7 @@
 // Scene files: settings and named entities. docs/scenes.md gives the format.
 #pragma once
 
-#include "control/json.hpp"
+#include "control/codec.hpp"
 
 #include <crumple/world.hpp>
 
@@ -12,5 +12,9 @@ Status load_scene(World& world, const Json& scene, const std::filesystem::path& 
 
 /// The world as it stands, but undamaged.
 Result<Json> scene_of(const World& world, const std::filesystem::path& folder);
+
+/// The tables of the file and of each of its entities, for the published schema.
+const Type& scene_type();
+const Type& scene_entity_type();
 
 } // namespace crumple::control

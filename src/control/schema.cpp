@@ -45,7 +45,7 @@ Json or_null(Json schema) {
 // so choices are defined once and referred to.
 class SchemaWriter {
 public:
-    Defaults wanted = Defaults::given;
+    SchemaOf use = SchemaOf::input;
     Json definitions = Json::object();
 
     // `defaults` is null inside a patch, where what is not given keeps its present value.
@@ -58,7 +58,9 @@ public:
         if (!required.items.empty()) {
             schema.add("required", std::move(required));
         }
-        schema.add("additionalProperties", Json::boolean(false));
+        if (use == SchemaOf::input) {
+            schema.add("additionalProperties", Json::boolean(false));
+        }
         return schema;
     }
 
@@ -87,7 +89,7 @@ public:
         case Kind::record: break;
         }
         if (is_kept_json(type)) {
-            return type.element_type != nullptr ? record(type.element_type(), nullptr) : Json::object();
+            return kept_json(type);
         }
         const auto shorthand = std::ranges::find_if(type.fields, &Field::is_shorthand);
         if (shorthand == type.fields.end()) {
@@ -97,6 +99,13 @@ public:
     }
 
 private:
+    Json kept_json(const Type& type) {
+        if (type.element_type == nullptr) {
+            return Json::object();
+        }
+        return use == SchemaOf::input ? record(type.element_type(), nullptr) : of_type("object");
+    }
+
     Json element(const Type& type, Range range) {
         return value(type, range, type.defaults != nullptr ? type.defaults() : nullptr);
     }
@@ -135,25 +144,43 @@ private:
                 add_rows(unwrapped(held), member, properties, required);
                 continue;
             }
-            Json schema = value(held, field.range, member);
+            Json schema = value(held, use == SchemaOf::input ? field.range : unbounded, member);
             schema.add("description", Json::string(field.help));
             if (!field.unit.empty()) {
                 schema.add("x-unit", Json::string(field.unit));
             }
             if (field.is_required) {
                 required.add(Json::string(field.name));
-            } else if (has_default && wanted == Defaults::given && held.kind != Kind::record) {
+            } else if (has_default && use == SchemaOf::input && held.kind != Kind::record) {
                 schema.add("default", encode({}, held, member, Unset::left_out));
             }
             properties.add(field.name, std::move(schema));
+        }
+        if (use == SchemaOf::input) {
+            add_flattened_rows(type, defaults, properties);
+        }
+    }
+
+    // The fields of a flattened record may also stand in its owner, where their names are free.
+    void add_flattened_rows(const Type& type, const void* defaults, Json& properties) {
+        for (const Field& field : type.fields) {
+            if (!field.is_flattened || field.name.empty()) {
+                continue;
+            }
+            const Json inner = record(field.type(), defaults != nullptr ? field.in(defaults) : nullptr);
+            for (const Json& row : inner.find("properties")->items) {
+                if (properties.find(row.key) == nullptr) {
+                    properties.items.push_back(row);
+                }
+            }
         }
     }
 };
 
 } // namespace
 
-Json schema(const Type& type, Defaults defaults) {
-    SchemaWriter writer{defaults};
+Json schema(const Type& type, SchemaOf use) {
+    SchemaWriter writer{use};
     Json body = is_kept_json(type) ? of_type("object") : writer.record(type, type.defaults());
     Json document = Json::object();
     document.add("$schema", Json::string("https://json-schema.org/draft/2020-12/schema"));

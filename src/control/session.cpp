@@ -2,8 +2,11 @@
 
 #include "control/scalars.hpp"
 #include "core/names.hpp"
+#include "core/paths.hpp"
 
 #include <fmt/format.h>
+
+#include <utility>
 
 namespace crumple::control {
 namespace {
@@ -23,15 +26,58 @@ Result<Entity> find_entity(const World& world, const Json& name_or_id) {
     return entity;
 }
 
+// Steps are logged one by one, since listeners run commands between them. Those with nothing between share an entry.
+void log_step(Session& session) {
+    std::vector<LogEntry>& entries = session.log.entries;
+    if (session.open_steps == 0 || session.open_steps == max_frames) {
+        entries.push_back({"space3d.step", "", entries.empty() ? session.folder : entries.back().folder});
+        session.open_steps = 0;
+    }
+    entries.back().params = fmt::format(R"({{"frames": {}}})", ++session.open_steps);
+}
+
 } // namespace
 
 Session::Session(World& controlled, ControlOptions given)
-    : world(&controlled), options(std::move(given)), log{controlled.config()} {}
+    : world(&controlled), options(std::move(given)), log{controlled.config()} {
+    if (!options.root.empty()) {
+        folder = plain_folder(options.root);
+    }
+}
 
 Context Session::context() const {
     Context names = context_of(*world);
     names.folder = folder;
     return names;
+}
+
+Context Session::result_context() const { return folder.empty() ? context_of(*world) : context(); }
+
+void Session::take_events() {
+    std::erase_if(listeners, [](const auto& listener) { return listener.expired(); });
+    events.take_from(*world, listeners.empty() ? nullptr : &unheard);
+}
+
+void Session::after_step() {
+    if (options.keep_log) {
+        log_step(*this);
+    }
+    take_events();
+    const std::vector<EventReport> heard = std::exchange(unheard, {});
+    is_calling_listeners = true;
+    for (const auto& each : std::vector(listeners)) {
+        if (const std::shared_ptr<const Listener> listener = each.lock()) {
+            (*listener)(heard);
+        }
+    }
+    is_calling_listeners = false;
+}
+
+Status Session::check_can_step() const {
+    if (is_calling_listeners) {
+        return fail(ErrorCode::unsupported, "", "a callback cannot take steps, since it runs inside one");
+    }
+    return {};
 }
 
 Result<const NamedSnapshot*> Session::snapshot(std::string_view name) const {

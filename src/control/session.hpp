@@ -11,6 +11,9 @@
 
 namespace crumple::control {
 
+/// In one `space3d.step`.
+inline constexpr std::uint32_t max_frames = 100'000'000;
+
 struct LogEntry {
     std::string_view command;
     std::string params;           ///< As text, which takes a tenth of the memory of a tree.
@@ -28,6 +31,9 @@ struct NamedSnapshot {
     std::uint64_t hash = 0;
 };
 
+/// Is called after each step, with the events since the one before. It may run any command that takes no step.
+using Listener = std::function<void(std::span<const EventReport> events)>;
+
 struct Session {
     Session(World& controlled, ControlOptions given);
 
@@ -39,12 +45,31 @@ struct Session {
     Log log;
     bool is_replay = false;          ///< The commands come from a log, which may be from anywhere.
     std::optional<LogEntry> running; ///< What the log gets if the running command succeeds. The command may amend it.
+    std::uint32_t open_steps = 0;    ///< The frames of the log's last entry, while the next step can join it.
+
+    std::vector<std::weak_ptr<const Listener>> listeners; ///< Each listens for as long as its owner keeps it.
+    std::vector<EventReport> unheard;                     ///< By the listeners.
+    bool is_calling_listeners = false;
 
     /// For reading commands.
     Context context() const;
+    /// For writing results, which name files so that a command can name them again.
+    Context result_context() const;
+
+    /// Takes the world's events, which its next step would discard.
+    void take_events();
+    /// Follows each step of the world, by a command or by the host: logs it, takes its events, calls the listeners.
+    void after_step();
+    /// Refuses while the listeners are being called.
+    Status check_can_step() const;
 
     Result<const NamedSnapshot*> snapshot(std::string_view name) const;
     Result<Image> capture(const CaptureOptions& picture) const;
+};
+
+/// For the programs and bindings that work on a controller's session.
+struct Access {
+    static Session& of(Controller& controller) { return *controller.session_; }
 };
 
 /// Names the entities of a world, and leaves files as they are.

@@ -23,10 +23,13 @@ struct StepResult {
 };
 
 Result<StepResult> step(Session& session, const StepParams& params) {
+    CRUMPLE_TRY(session.check_can_step());
+    session.running.reset();
+    session.open_steps = 0;
     // Frame by frame, so that events get their names while their entities exist.
     for (std::uint32_t i = 0; i < params.frames; ++i) {
         CRUMPLE_TRY(session.world->step());
-        session.events.take_from(*session.world);
+        session.after_step();
     }
     return StepResult{session.world->frame()};
 }
@@ -45,7 +48,7 @@ struct EventsResult {
 };
 
 Result<EventsResult> events(Session& session, const Nothing&) {
-    session.events.take_from(*session.world);
+    session.take_events();
     const std::deque<EventReport> reports = std::exchange(session.events.reports, {});
     const std::deque<EventReport> withdrawn = std::exchange(session.events.withdrawn, {});
     const std::uint64_t dropped = std::exchange(session.events.dropped, 0);
@@ -73,7 +76,7 @@ Result<RayHit> raycast(Session& session, const Ray& ray) { return session.world-
 } // namespace
 
 Type StepParams::table() {
-    return record<StepParams>("", field<&StepParams::frames>("frames", "", {0, 1e8}, "How many steps to take."));
+    return record<StepParams>("", field<&StepParams::frames>("frames", "", {0, max_frames}, "How many steps to take."));
 }
 
 CommandGroup world_commands() {

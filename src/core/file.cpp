@@ -1,5 +1,6 @@
 #include "core/file.hpp"
 
+#include "core/confinement.hpp"
 #include "core/error.hpp"
 #include "core/interruption.hpp"
 
@@ -65,6 +66,7 @@ std::error_code write_bytes(const fs::path& path, std::string_view bytes) {
 } // namespace
 
 Result<std::string> read_file(const fs::path& path) {
+    CRUMPLE_TRY(check_confinement(path));
     std::error_code problem;
     const std::uintmax_t size = fs::file_size(path, problem);
     if (problem) {
@@ -98,6 +100,7 @@ Result<std::string> read_text_file(const fs::path& path) {
 }
 
 Status write_file(const fs::path& path, std::string_view bytes) {
+    CRUMPLE_TRY(check_confinement(path));
     std::error_code problem;
     // Renaming would replace a device or a pipe with a plain file.
     if (fs::is_other(fs::status(path, problem))) {

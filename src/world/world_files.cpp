@@ -1,5 +1,6 @@
 // A world's calls about saved worlds. docs/saved-worlds.md gives the format.
 #include "core/bytes.hpp"
+#include "core/confinement.hpp"
 #include "core/file.hpp"
 #include "core/packing.hpp"
 #include "core/paths.hpp"
@@ -38,7 +39,8 @@ void find_files(const fs::path& folder, const fs::path& folder_then, Components&
             std::error_code ignored;
             const std::string moved = name_in_world(folder, *name);
             const std::string stayed = name_in_world(folder_then, *name);
-            *name = !fs::exists(moved, ignored) && fs::exists(stayed, ignored) ? stayed : moved;
+            *name = !fs::exists(moved, ignored) && check_confinement(stayed) && fs::exists(stayed, ignored) ? stayed
+                                                                                                            : moved;
         }
     }
 }

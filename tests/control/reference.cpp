@@ -39,10 +39,10 @@ that is refused changes nothing.
 | Malformed text | Gets one `E_JSON` error with its line. Reading goes on at the next command |
 | Keys and choices | Letter case and underscores do not matter, so `halfExtents` is `half_extents`. Entity names are exact |
 | Numbers | May be in quotes. Where the range ends at 1, as a pedal's does, `true` and `false` are 1 and 0 |
-| Objects | Are merge patches: what is left out keeps its value or default, and a list is replaced whole |
+| Objects | Are merge patches: what is left out keeps its value or default, and a list is replaced whole. `{}` also stands for an empty list |
 | `null` | Unsets an optional field, and takes any other back to its default |
 | Entities | By name, or by the `id` that `space3d.spawn` gave |
-| Files | Relative to the working folder; in a [scene or scenario](scenes.md), relative to that file |
+| Files | Relative to the working folder, or to the [root](mcp.md#the-root) where there is one; in a [scene or scenario](scenes.md), relative to that file |
 | Limits | 128 levels of nesting and 16,777,216 values in one command or file |
 )";
 

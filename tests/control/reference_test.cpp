@@ -1,4 +1,5 @@
 #include "control/reference.hpp"
+#include "control/schemas.hpp"
 #include "core/file.hpp"
 #include "support/expect.hpp"
 #include "support/files.hpp"
@@ -18,6 +19,12 @@ void expect_current(std::string_view name, const std::string& page) {
 TEST(Reference, the_page_of_components_is_current) { expect_current("docs/components.md", components_page()); }
 
 TEST(Reference, the_page_of_commands_is_current) { expect_current("docs/commands.md", commands_page()); }
+
+TEST(Reference, the_schema_of_scenes_is_current) { expect_current("schemas/scene.schema.json", scene_schema()); }
+
+TEST(Reference, the_schema_of_scenarios_is_current) {
+    expect_current("schemas/scenario.schema.json", scenario_schema());
+}
 
 } // namespace
 } // namespace crumple::test

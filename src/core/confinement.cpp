@@ -1,0 +1,63 @@
+#include "core/confinement.hpp"
+
+#include "core/error.hpp"
+#include "core/paths.hpp"
+
+#include <algorithm>
+
+namespace crumple {
+namespace {
+
+namespace fs = std::filesystem;
+
+thread_local const std::string* current_root = nullptr;
+
+bool starts_with(const fs::path& path, const fs::path& start) {
+    return std::ranges::mismatch(path, start).in2 == start.end();
+}
+
+// Walks the path as the system would. `weakly_canonical` will not do: it stops following links at the first name that
+// does not exist, and a write would create that folder and go on through `missing/../link`.
+bool leads_under(const fs::path& root, const fs::path& file) {
+    std::error_code problem;
+    fs::path folder;
+    fs::path reached;
+    for (const fs::path& name : fs::absolute(file, problem)) {
+        folder = reached;
+        if (name == "..") {
+            reached = reached.parent_path();
+        } else if (!name.empty() && name != ".") {
+            reached /= name;
+        }
+        if (fs::is_symlink(reached, problem)) {
+            reached = fs::canonical(reached, problem);
+        }
+        if (reached.empty() || (!starts_with(reached, root) && !starts_with(root, reached))) {
+            return false;
+        }
+    }
+    // The folder counts too, since a file is first written there under another name.
+    return starts_with(folder, root) && starts_with(reached, root);
+}
+
+} // namespace
+
+Confinement::Confinement(const std::string& root) : outer_(current_root) {
+    current_root = root.empty() ? outer_ : &root;
+}
+
+Confinement::~Confinement() { current_root = outer_; }
+
+Status check_confinement(const fs::path& file) {
+    if (current_root == nullptr) {
+        return {};
+    }
+    const fs::path root = real_folder(*current_root);
+    if (!leads_under(root, file)) {
+        return fail(ErrorCode::file, "", "'{}' is outside '{}'; only files in that folder can be used", file.string(),
+                    root.string());
+    }
+    return {};
+}
+
+} // namespace crumple
