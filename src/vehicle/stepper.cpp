@@ -1,38 +1,17 @@
 #include "vehicle/stepper.hpp"
 
 #include "vehicle/compile.hpp"
+#include "vehicle/host_ground.hpp"
 #include "vehicle/surfaces.hpp"
+#include "vehicle/wheel_ground.hpp"
 
 #include <bit>
 
 namespace crumple::vehicle {
 namespace {
 
-/// A body lighter than this share of the vehicle is pushed as if it were that heavy. A plank of two kilograms that took
-/// a wheel's whole load for one step would leave at 25 m/s, where a real wheel would only follow it down.
-constexpr float lightest_ground = 0.04f;
-
 /// m. Contacts are made this far ahead, and the step itself will change the velocity a little.
 constexpr float contact_margin = 0.04f;
-
-Probe probe_of(const Batch& batch, std::size_t lane, std::size_t wheel) {
-    const Constants& constants = batch.blueprint->constants;
-    const AxleConstants& axle = constants.axles[wheel / 2];
-    Probe probe{.anchor = batch.wheels[wheel].shift[lane] +
-                          Vec3{wheel % 2 == 0 ? axle.half_track[lane] : -axle.half_track[lane], axle.height[lane],
-                               axle.position[lane]},
-                .reach = axle.rest[lane] + axle.droop[lane],
-                .radius = axle.radius[lane]};
-    if (constants.car.cylinder_wheels[lane] > 0) {
-        const float sine = batch.wheels[wheel].steer_sin[lane];
-        const float cosine = batch.wheels[wheel].steer_cos[lane];
-        probe.half_width = axle.half_width[lane];
-        probe.axle = {cosine, 0, sine};
-        probe.footprint = {probe.half_width * std::abs(cosine) + probe.radius * std::abs(sine),
-                           probe.half_width * std::abs(sine) + probe.radius * std::abs(cosine)};
-    }
-    return probe;
-}
 
 /// The box that the chassis stays in during a step, in its own frame.
 Bounds swept_hull(const Bounds& hull, const Mat3& axes, const physics::Motion& motion, float dt) {
@@ -83,14 +62,12 @@ void Stepper::stand_on_dynamic(Batch& batch, Reaction reaction, std::span<const 
     const Vec3 moment = inverse(motion.pose.rotation) * cross(arm, ground.normal[lane]);
     const float alone = (1 + dot(moment, inverse(mass.inertia * (1 / mass.mass)) * moment)) / mass.mass;
     const float mobility = alone * static_cast<float>(std::ranges::count(supports, reaction.body, &Support::body));
-    ground.mobility[lane] =
-        std::min(mobility, batch.blueprint->constants.car.mass.inverse_mass[lane] / lightest_ground);
-    reaction.share = ground.mobility[lane] / mobility;
+    reaction.share = give_way(batch, lane, reaction.wheel, mobility);
     work.reactions.push_back(reaction);
 }
 
 void Stepper::sense(Batch& batch, std::size_t lane, Workspace& work, const physics::Scene& scene,
-                    const Proximity& proximity, float dt) const {
+                    const Proximity& proximity, float dt, HostGround* host) const {
     const Occupant& occupant = batch.blueprint->occupants[lane];
     const physics::Motion motion = scene.motion(occupant.body);
     const Frame frame{motion.pose.position, to_matrix(motion.pose.rotation)};
@@ -119,6 +96,9 @@ void Stepper::sense(Batch& batch, std::size_t lane, Workspace& work, const physi
                               probes,
                               proximity.near(occupant.body)};
     work.clear |= (find_ground(search, work.caches[lane], supports) ? 1U : 0U) << lane;
+    if (host != nullptr) {
+        host->offer(occupant.body, frame.axes.y, supports);
+    }
 
     for (std::size_t i = 0; i < supports.size(); ++i) {
         const Support& support = supports[i];
@@ -131,7 +111,9 @@ void Stepper::sense(Batch& batch, std::size_t lane, Workspace& work, const physi
         const Vec3 before = wheel.ground.velocity[lane];
         const Vec3 point = motion.pose * (probes[i].anchor - Vec3{0, support.touch.length + probes[i].radius, 0});
         set_ground(wheel.ground, lane, support, present);
-        if (scene.def(support.body).kind == BodyKind::dynamic) {
+        if (host != nullptr && support.body == HostGround::body) {
+            host->stand(batch, lane, i, motion.pose.rotation, before);
+        } else if (scene.def(support.body).kind == BodyKind::dynamic) {
             stand_on_dynamic(batch, {lane, i, support.body, 1}, supports, scene, point, work);
         } else {
             const Pose center{motion.pose * batch.blueprint->constants.car.mass.center[lane], motion.pose.rotation};
@@ -171,7 +153,8 @@ void Stepper::push_back(const Batch& batch, const Workspace& work, physics::Scen
     }
 }
 
-void Stepper::step(Fleet& fleet, physics::Scene& scene, const Proximity& proximity, const Tick& tick, Jobs& jobs) {
+void Stepper::step(Fleet& fleet, physics::Scene& scene, const Proximity& proximity, const Tick& tick, Jobs& jobs,
+                   HostGround* host) {
     const std::span<Batch> batches = fleet.batches();
     workspaces_.resize(batches.size());
     jobs.for_each(batches.size(), [&](std::size_t i) {
@@ -181,7 +164,7 @@ void Stepper::step(Fleet& fleet, physics::Scene& scene, const Proximity& proximi
         work.reactions.clear();
         for (std::size_t lane = 0; lane < batch.blueprint->count; ++lane) {
             if (batch.blueprint->occupants[lane].body != physics::no_body) {
-                sense(batch, lane, work, scene, proximity, tick.dt);
+                sense(batch, lane, work, scene, proximity, tick.dt, host);
             }
         }
         kernel_(batch.blueprint->constants, batch.state, batch.wheels, work.chassis, batch.blueprint->count, tick);

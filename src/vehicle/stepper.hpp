@@ -8,13 +8,16 @@
 
 namespace crumple::vehicle {
 
+class HostGround;
+
 /// Drives a fleet in a scene: finds the ground, runs the kernel, and gives the impulses to the bodies. It holds caches
 /// and working memory, and no state.
 class Stepper {
 public:
     explicit Stepper(Simd simd) : kernel_(kernel_for(simd)), sift_(sift_for(simd)) {}
 
-    void step(Fleet& fleet, physics::Scene& scene, const Proximity& proximity, const Tick& tick, Jobs& jobs);
+    void step(Fleet& fleet, physics::Scene& scene, const Proximity& proximity, const Tick& tick, Jobs& jobs,
+              HostGround* host = nullptr);
 
 private:
     /// A wheel that stands on a dynamic body.
@@ -32,7 +35,7 @@ private:
     };
 
     void sense(Batch& batch, std::size_t lane, Workspace& work, const physics::Scene& scene, const Proximity& proximity,
-               float dt) const;
+               float dt, HostGround* host) const;
     static void stand_on_dynamic(Batch& batch, Reaction reaction, std::span<const Support> supports,
                                  const physics::Scene& scene, Vec3 point, Workspace& work);
     static void push_chassis(const Batch& batch, Workspace& work, physics::Scene& scene, const Proximity& proximity);

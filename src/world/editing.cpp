@@ -130,6 +130,14 @@ std::string free_name(const Simulation& sim, const std::string& wanted) {
     return name;
 }
 
+Status check_room(const Simulation& sim, std::ptrdiff_t more) {
+    constexpr std::ptrdiff_t most_entities = 1'000'000;
+    if (std::ssize(*sim.state.names) + more > most_entities) {
+        return fail(ErrorCode::capacity, "", "a world holds at most {} entities", most_entities);
+    }
+    return {};
+}
+
 Status check_lasting(const Simulation& sim, Index index) {
     if (sim.record(index).lost_wheel) {
         return fail(ErrorCode::component, "", "'{}' is a wheel that has torn off, and can only be moved or removed",

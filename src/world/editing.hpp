@@ -21,6 +21,9 @@ private:
 /// `wanted` or, when that is taken, the same with a number after it.
 std::string free_name(const Simulation& sim, const std::string& wanted);
 
+/// Whether the world can hold this many more entities.
+Status check_room(const Simulation& sim, std::ptrdiff_t more);
+
 /// Refuses a lost wheel. It still belongs to its vehicle, so nothing can be built on it.
 Status check_lasting(const Simulation& sim, Index index);
 

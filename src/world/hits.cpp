@@ -18,29 +18,12 @@ bool feels_hits(const Object& object) {
     return can_be_harmed && !object.is_replica;
 }
 
-/// `inwards` is the contact's normal in the world, pointing into the body.
-void note_push(Simulation& sim, const physics::Contact& contact, damage::Push push, Vec3 inwards,
-               Vec3 velocity_change) {
-    if (!feels_hits(sim.object(push.body))) {
-        return;
-    }
-    const float weight = sim.scene->def(push.body).mass.mass * std::max(0.0f, -dot(sim.state.config.gravity, inwards));
-    push.order = static_cast<std::uint32_t>(sim.pushes.size());
-    push.load = contact.impulse - weight * sim.dt();
-    push.speed_change = std::max({0.0f, contact.approach_speed - contact.closing_speed, dot(velocity_change, inwards)});
-    push.closing = contact.closing_speed > least_violence;
-    if (push.load > 0) {
-        sim.pushes.push_back(push);
-    }
-}
-
 void note_contact(Simulation& sim, const physics::Contact& c) {
     note_push(sim, c, {c.a, 0, sim.entity(c.b), c.point_a, -c.normal_a, c.patch_a}, -c.normal, c.velocity_change_a);
     note_push(sim, c, {c.b, 0, sim.entity(c.a), c.point_b, c.normal_b, c.patch_b}, c.normal, c.velocity_change_b);
 }
 
 void note_pushes(Simulation& sim) {
-    sim.pushes.clear();
     for (const physics::Contact& contact : sim.scene->impacts(least_violence)) {
         note_contact(sim, contact);
     }
@@ -52,7 +35,6 @@ void note_pushes(Simulation& sim) {
             note_contact(sim, contact);
         }
     }
-    std::ranges::sort(sim.pushes, {}, [](const damage::Push& push) { return std::pair(push.body, push.order); });
 }
 
 void push_body(Simulation& sim, Index body, std::span<damage::Push> pushes) {
@@ -93,9 +75,30 @@ template <class Item, class Visit> void for_each_body(Simulation& sim, std::vect
 
 } // namespace
 
+void note_push(Simulation& sim, const physics::Contact& contact, damage::Push push, Vec3 inwards,
+               Vec3 velocity_change) {
+    if (!feels_hits(sim.object(push.body))) {
+        return;
+    }
+    const float weight = sim.scene->def(push.body).mass.mass * std::max(0.0f, -dot(sim.state.config.gravity, inwards));
+    push.order = static_cast<std::uint32_t>(sim.pushes.size());
+    push.load = contact.impulse - weight * sim.dt();
+    push.speed_change = std::max({0.0f, contact.approach_speed - contact.closing_speed, dot(velocity_change, inwards)});
+    push.closing |= contact.closing_speed > least_violence;
+    if (push.load > 0) {
+        sim.pushes.push_back(push);
+    }
+}
+
+void take_pushes(Simulation& sim) {
+    std::ranges::sort(sim.pushes, {}, [](const damage::Push& push) { return std::pair(push.body, push.order); });
+    for_each_body(sim, sim.pushes, push_body);
+    sim.pushes.clear();
+}
+
 void take_hits(Simulation& sim) {
     note_pushes(sim);
-    for_each_body(sim, sim.pushes, push_body);
+    take_pushes(sim);
     sim.state.episodes.finish(sim.dt(), sim.finished);
     for_each_body(sim, sim.finished, strike_body);
 }

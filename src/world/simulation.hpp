@@ -83,6 +83,4 @@ void configure_scene(Simulation& sim);
 /// The index behind a handle that came from outside.
 Result<Index> resolve(const Simulation& sim, Entity entity);
 
-Status step(Simulation& sim);
-
 } // namespace crumple::world

@@ -1,7 +1,7 @@
 // A world as a whole: its settings, its time and its snapshots.
 #include "core/error.hpp"
 #include "world/fields.hpp"
-#include "world/simulation.hpp"
+#include "world/step.hpp"
 
 namespace crumple {
 namespace {
@@ -76,8 +76,6 @@ Status World::step(std::uint32_t frames) {
     clear_events();
     for (std::uint32_t i = 0; i < frames; ++i) {
         CRUMPLE_TRY(world::step(*simulation_));
-        simulation_->journal.review(simulation_->events);
-        simulation_->journal.withdraw_before(frame());
     }
     return {};
 }

@@ -14,7 +14,6 @@ namespace {
 
 using world::Index;
 
-constexpr std::size_t most_entities = 1'000'000;
 constexpr std::size_t longest_name = 256;
 constexpr Range velocity_range{-1e4, 1e4};
 constexpr Range impulse_range{-1e15, 1e15};
@@ -100,9 +99,7 @@ Result<Entity> World::spawn(std::string_view name, const Components& components)
     if (sim.state.names->contains(name)) {
         return fail(ErrorCode::duplicate_name, "name", "there is already an entity named '{}'", name);
     }
-    if (count >= most_entities) {
-        return fail(ErrorCode::capacity, "", "a world holds at most {} entities", most_entities);
-    }
+    CRUMPLE_TRY(check_room(sim, 1));
     std::string chosen = name.empty() ? free_name(sim, fmt::format("entity_{}", count)) : std::string(name);
     CRUMPLE_TRY_ASSIGN(const world::RecordPtr record, make_record_in(sim, std::move(chosen), components, {}));
     CRUMPLE_TRY(check_references(sim, *record, {}, {}));
