@@ -12,13 +12,13 @@ constexpr float most_friction = 100;
 constexpr float fastest_ground = 1e4f; // m/s
 
 Status check_hit(const GroundHit& hit) {
-    if (!(hit.distance >= 0 && std::isfinite(hit.distance))) {
+    if (!std::isfinite(hit.distance) || hit.distance < 0) {
         return fail(ErrorCode::range, "distance", "must be finite and not negative, not {}", hit.distance);
     }
-    if (const float size = length(hit.normal); !(size > 0.5f && size < 2)) {
+    if (const float size = length(hit.normal); std::isnan(size) || size < 0.5f || size > 2) {
         return fail(ErrorCode::range, "normal", "must have length 1, not {}", size);
     }
-    if (!(hit.friction >= 0 && hit.friction <= most_friction)) {
+    if (std::isnan(hit.friction) || hit.friction < 0 || hit.friction > most_friction) {
         return fail(ErrorCode::range, "friction", "must be from 0 to {}, not {}", most_friction, hit.friction);
     }
     if (hit.surface > Surface::wet) {
@@ -27,7 +27,7 @@ Status check_hit(const GroundHit& hit) {
     if (const float speed = length(hit.velocity); !(speed <= fastest_ground)) {
         return fail(ErrorCode::range, "velocity", "must be at most {} m/s, not {}", fastest_ground, speed);
     }
-    if (!(hit.inverse_mass >= 0 && std::isfinite(hit.inverse_mass))) {
+    if (!std::isfinite(hit.inverse_mass) || hit.inverse_mass < 0) {
         return fail(ErrorCode::range, "inverse_mass", "must be finite and not negative, not {}", hit.inverse_mass);
     }
     return {};

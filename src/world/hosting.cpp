@@ -17,7 +17,7 @@ constexpr float fastest = 1e4f;  // m/s or rad/s
 constexpr float hardest = 1e15f; // N s
 
 Status check_size(std::string_view path, Vec3 value, float most) {
-    if (const Vec3 size = abs(value); !(size.x <= most && size.y <= most && size.z <= most)) {
+    if (const Vec3 size = abs(value); !is_finite(size) || std::max({size.x, size.y, size.z}) > most) {
         return fail(ErrorCode::range, path, "must be within ±{} on each axis, not [{}, {}, {}]", most, value.x, value.y,
                     value.z);
     }
@@ -25,7 +25,7 @@ Status check_size(std::string_view path, Vec3 value, float most) {
 }
 
 Status check_unit(std::string_view path, float size) {
-    if (!(size > 0.5f && size < 2)) {
+    if (std::isnan(size) || size < 0.5f || size > 2) {
         return fail(ErrorCode::range, path, "must have length 1, not {}", size);
     }
     return {};
@@ -50,7 +50,7 @@ Status check_contact(const Simulation& sim, const HostContact& contact, std::spa
     }
     CRUMPLE_TRY(check_size("point", contact.point, coordinate.max));
     CRUMPLE_TRY(check_unit("normal", length(contact.normal)));
-    if (!(contact.impulse >= 0 && contact.impulse <= hardest)) {
+    if (std::isnan(contact.impulse) || contact.impulse < 0 || contact.impulse > hardest) {
         return fail(ErrorCode::range, "impulse", "must be from 0 to {}, not {}", hardest, contact.impulse);
     }
     if (!(std::abs(contact.approach_speed) <= fastest)) {
