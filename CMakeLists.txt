@@ -3,7 +3,7 @@ project(crumple VERSION 0.1.0 LANGUAGES CXX)
 
 option(CRUMPLE_BUILD_RENDERER "Build crumple::render, which needs wgpu" ${PROJECT_IS_TOP_LEVEL})
 option(CRUMPLE_BUILD_NET "Build crumple::net, which needs libsodium" ${PROJECT_IS_TOP_LEVEL})
-option(CRUMPLE_BUILD_PROGRAM "Build the crumple program, which needs the renderer" ${PROJECT_IS_TOP_LEVEL})
+option(CRUMPLE_BUILD_PROGRAM "Build the crumple program, which needs the renderer and Lua" ${PROJECT_IS_TOP_LEVEL})
 option(CRUMPLE_BUILD_VIEWER "Build crumple play, which needs the program, SDL 3, ImGui and ImPlot" OFF)
 option(CRUMPLE_BUILD_DECOMPOSER "Build crumple rig --decompose, which needs the program and CoACD" OFF)
 option(CRUMPLE_BUILD_EXAMPLES "Build the examples, which need crumple::net and asio" OFF)
@@ -53,6 +53,8 @@ if(CRUMPLE_BUILD_EXAMPLES)
 endif()
 
 if(CRUMPLE_BUILD_PROGRAM)
+    add_subdirectory(src/mcp)
+    add_subdirectory(bindings/lua)
     add_subdirectory(apps)
 endif()
 

@@ -3,11 +3,13 @@
 #include "program.hpp"
 
 #include <string>
+#include <vector>
 
 namespace crumple::app {
 
 struct ExecOptions {
     std::string file = "-"; ///< `-` is standard input.
+    std::vector<std::string> scripts;
 };
 
 Exit run_exec(const ExecOptions& options, const CommonOptions& common);

@@ -5,6 +5,7 @@
 #include "crash/crash.hpp"
 #include "exec.hpp"
 #include "maneuver.hpp"
+#include "mcp.hpp"
 #include "test.hpp"
 
 #include <CLI/CLI.hpp>
@@ -91,7 +92,17 @@ void add_crash_options(CLI::App& command, CrashOptions& options) {
 }
 
 void add_exec_options(CLI::App& command, ExecOptions& options) {
-    command.add_option("FILE", options.file, "Where the commands are; without it, standard input")->type_name("");
+    command
+        .add_option("FILE", options.file, "JSON commands, or a script that ends in .lua; without it, standard input")
+        ->type_name("");
+    command.add_option("--script", options.scripts, "A Lua script to run first, whose callbacks follow the steps")
+        ->allow_extra_args(false)
+        ->option_text("FILE");
+}
+
+void add_mcp_options(CLI::App& command, McpOptions& options) {
+    command.add_option("--root", options.root, "The only folder whose files can be read and written")
+        ->option_text("DIR (the working folder)");
 }
 
 void add_maneuver_options(CLI::App& command, ManeuverOptions& options) {
@@ -128,8 +139,10 @@ Exit run(int argc, char** argv) {
              "  crumple crash --kmh 56 --out out\n"
              "  crumple crash coupe.glb --kmh 64 --against offset --mass 1450 --out out",
              run_crash, add_crash_options);
-    line.add("exec", "Run JSON commands, and answer each on a line",
+    line.add("exec", "Run JSON commands and answer each on a line, or run a Lua script",
              "  crumple exec samples/quick-start.jsonc\n"
+             "  crumple exec examples/lua/dent.lua\n"
+             "  crumple exec samples/quick-start.jsonc --script examples/lua/referee.lua\n"
              R"(  echo '{"command": "space3d.commands"}' | crumple exec)",
              run_exec, add_exec_options);
     line.add("maneuver", "Run a handling test on a car, and plot it",
@@ -137,6 +150,8 @@ Exit run(int argc, char** argv) {
              "  crumple maneuver constant-radius --scene samples/cars/bmw-330i.scene.json\n"
              R"(  crumple maneuver braking --kmh 80 --surface wet --overrides '{"abs": false}')",
              run_maneuver, add_maneuver_options);
+    line.add("mcp", "Offer every command to an MCP client, on standard input and output",
+             "  crumple mcp --root ~/crashes", run_mcp, add_mcp_options);
     line.add("test", "Run scenarios, with their assertions and golden pictures",
              "  crumple test samples/car-crash.scenario.json\n"
              "  crumple test samples/car-crash.scenario.json --update-goldens",

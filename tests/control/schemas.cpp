@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 namespace crumple::test {
 namespace {
 
@@ -29,6 +31,49 @@ void redefine(Json& schema, std::string_view name, const Json& meaning) {
     std::erase_if(row.items, [](const Json& member) { return member.key != "description"; });
     merge(row, meaning);
 }
+
+// A vehicle's description stands in several places, and so do its parts. Each long property that is repeated becomes
+// a definition, which halves the text.
+class Repeats {
+public:
+    explicit Repeats(const Json& document) { count(document); }
+
+    Json definitions = Json::object();
+
+    void share(Json& json) {
+        for (Json& item : json.items) {
+            if (json.key == "properties" && uses_[to_line(item)] > 1) {
+                item.items = reference_to(name_of(item)).items;
+            } else {
+                share(item);
+            }
+        }
+    }
+
+private:
+    void count(const Json& json) {
+        constexpr std::size_t shortest_shared = 100;
+        for (const Json& item : json.items) {
+            const std::string text = json.key == "properties" ? to_line(item) : "";
+            if (text.size() < shortest_shared || ++uses_[text] == 1) {
+                count(item);
+            }
+        }
+    }
+
+    std::string name_of(Json schema) {
+        std::string& name = names_[to_line(schema)];
+        if (name.empty()) {
+            name = fmt::format("{}-{}", schema.key, ++namesakes_[schema.key]);
+            share(schema);
+            definitions.add(name, schema);
+        }
+        return name;
+    }
+
+    std::map<std::string, int> uses_, namesakes_;
+    std::map<std::string, std::string> names_;
+};
 
 // One file's schema. What the tables hold as plain JSON, such as a scene's entities, gets its meaning here.
 class Document {
@@ -60,7 +105,10 @@ public:
         Json document = parsed(R"({"$schema": "https://json-schema.org/draft/2020-12/schema"})");
         document.add("$comment", Json::string(fmt::format("Generated. To update it: {}", how_to_update)));
         merge(document, body);
-        return to_page(document.add("$defs", definitions_));
+        Repeats repeats(document.add("$defs", definitions_));
+        repeats.share(document);
+        merge(*document.find("$defs"), repeats.definitions);
+        return to_page(document);
     }
 
 private:

@@ -1,0 +1,50 @@
+#include "mcp.hpp"
+
+#include "core/error.hpp"
+#include "core/paths.hpp"
+#include "mcp/server.hpp"
+#include "pictures.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <iostream>
+
+namespace crumple::app {
+namespace {
+
+// A graphics driver prints what it likes, and one stray line ends a client's session. So the protocol keeps standard
+// output to itself, and whatever else is written there goes to standard error.
+std::FILE* take_standard_output() {
+    std::FILE* const own = fdopen(dup(STDOUT_FILENO), "w");
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    return own;
+}
+
+} // namespace
+
+Exit run_mcp(const McpOptions& options, const CommonOptions& common) {
+    if (std::error_code ignored; !std::filesystem::is_directory(options.root, ignored)) {
+        failure(fail(ErrorCode::file, "--root", "there is no folder '{}'", options.root));
+        return Exit::wrong_call;
+    }
+    Result<World> world = World::create({}, common.execution);
+    if (!world) {
+        return failure(world.error());
+    }
+    ControlOptions control = with_pictures();
+    control.root = real_folder(options.root).string();
+    Controller controller(*world, std::move(control));
+
+    std::ios::sync_with_stdio(false);
+    std::FILE* const replies = take_standard_output();
+    const auto send = [replies](std::string_view line) {
+        return std::fwrite(line.data(), 1, line.size(), replies) == line.size() && std::fflush(replies) == 0;
+    };
+    if (replies == nullptr || !mcp::serve(controller, std::cin, send)) {
+        return failure({ErrorCode::file, "", "cannot write to standard output"});
+    }
+    return Exit::success;
+}
+
+} // namespace crumple::app

@@ -1,0 +1,218 @@
+#include "bodies.hpp"
+
+#include "control/command.hpp"
+#include "control/scalars.hpp"
+#include "core/names.hpp"
+
+#include <algorithm>
+
+namespace crumple::lua {
+namespace {
+
+using control::Json;
+
+// Null if there is no such member.
+Json take(Json& object, std::string_view name) {
+    const Json* const member = object.find(name);
+    if (member == nullptr) {
+        return {};
+    }
+    Json taken = *member;
+    object.items.erase(object.items.begin() + (member - object.items.data()));
+    return taken;
+}
+
+void add_if_given(Json& object, std::string_view name, Json member) {
+    if (!member.is_null()) {
+        object.add(name, std::move(member));
+    }
+}
+
+// Takes `position`, `rotation` and `scale`, which may be one number.
+Json take_transform(Json& object) {
+    Json transform = Json::object();
+    add_if_given(transform, "position", take(object, "position"));
+    add_if_given(transform, "rotation", take(object, "rotation"));
+    const Json scale = take(object, "scale");
+    add_if_given(transform, "scale",
+                 scale.kind == Json::Kind::number ? Json::list().add(scale).add(scale).add(scale) : scale);
+    return transform;
+}
+
+// `{type = "model", object = …}` becomes `{"model": {"node": …}}`, in the owner and in all that it holds.
+void tag_shapes(Json& owner) {
+    Json* const shape = owner.find("shape");
+    Json* parts = owner.find("extra_colliders");
+    if (parts != nullptr) {
+        std::ranges::for_each(parts->items, tag_shapes);
+    }
+    if (shape == nullptr || shape->find("type") == nullptr) {
+        return;
+    }
+    const Json type = take(*shape, "type");
+    add_if_given(*shape, "node", take(*shape, "object"));
+    if (parts = shape->find("children"); parts != nullptr) {
+        std::ranges::for_each(parts->items, tag_shapes);
+    }
+    shape->items = Json::object().add(type.text, *shape).items;
+}
+
+// The field at fault, as the script spelt it.
+Error in_own_words(Error error) {
+    static constexpr std::array<std::pair<std::string_view, std::string_view>, 10> spellings{{
+        {"components.", ""},
+        {"Body.kind", "body_type"},
+        {"Body.", ""},
+        {"shape.Model.node", "shape.object"},
+        {"shape.Model", "shape"},
+        {"Deformation", "deformation"},
+        {"Transform3D.", ""},
+        {"MeshRenderer.model", "path"},
+        {"MeshRenderer.", ""},
+        {"DeformableMesh.", ""},
+    }};
+    for (const auto& [component, own] : spellings) {
+        if (error.path.starts_with(component)) {
+            error.path.replace(0, component.size(), own);
+        }
+    }
+    return error;
+}
+
+Json about_entity(const std::string& name) { return Json::object().add("entity", Json::string(name)); }
+
+Result<EntityState> state_of(const World& world, const std::string& name) {
+    CRUMPLE_TRY_ASSIGN(const Entity entity, world.find(name));
+    return world.state(entity);
+}
+
+Json pose_of(const EntityState& state) {
+    return control::encoded({}, Transform3D{state.position, state.rotation, state.scale});
+}
+
+// A mesh has its body's scale unless it gives its own, and its position is in metres whatever the body's scale.
+Result<Json> placement_on(const EntityState& body, const Json& transform) {
+    const Transform3D unplaced{.scale = body.scale};
+    CRUMPLE_TRY_ASSIGN(Transform3D placement, control::patched({}, transform, unplaced));
+    for (Vec3* const each : {&placement.position, &placement.scale}) {
+        *each = {each->x / body.scale.x, each->y / body.scale.y, each->z / body.scale.z};
+    }
+    return control::encoded({}, placement);
+}
+
+} // namespace
+
+Status Bodies::run(std::string_view command, const Json& params) {
+    const Result<Json> result = control::run(*session_, {std::string(command), params});
+    return result ? Status() : in_own_words(result.error());
+}
+
+Status Bodies::place(const std::string& entity, Json components, bool exists) {
+    Json params = Json::object().add(exists ? "entity" : "name", Json::string(entity));
+    return run(exists ? "space3d.set" : "space3d.spawn", params.add("components", std::move(components)));
+}
+
+Status Bodies::spawn(const std::string& name, Json body) {
+    if (!body.is_object()) {
+        return control::wrong_type("a table that describes the body", body);
+    }
+    if (Json* const shape = body.find("shape"); shape != nullptr && body.find("scale") == nullptr) {
+        add_if_given(body, "scale", take(*shape, "scale"));
+    }
+    tag_shapes(body);
+    const Json kind = take(body, "body_type");
+    add_if_given(body, "kind", same_name(kind.text, "static") ? Json::string("Fixed") : kind);
+
+    Json components = Json::object();
+    components.add("Transform3D", take_transform(body));
+    components.add("Deformation", take(body, "deformation"));
+    const bool exists = static_cast<bool>(session_->world->find(name));
+    CRUMPLE_TRY(place(name, components.add("Body", body), exists));
+    if (exists) {
+        // Each is refused where there is nothing to do: by a fixed body, and by one that takes no damage.
+        static_cast<void>(run("space3d.set_velocity", about_entity(name)));
+        static_cast<void>(run("space3d.damage.repair", about_entity(name)));
+    }
+    return {};
+}
+
+Result<Bodies::Mesh> Bodies::plan(const std::string& name, const Json& body, bool deforms) const {
+    if (body.is_null()) {
+        return deforms ? Result<Mesh>(fail(ErrorCode::missing_field, "body", "is missing, and deform_nodes needs it"))
+                       : Mesh{name};
+    }
+    CRUMPLE_TRY_ASSIGN(const Entity entity, within("body", session_->context().find_entity(body)));
+    const std::string owner = *session_->world->name(entity);
+    const auto other = std::ranges::find_if(
+        meshes_, [&](const auto& each) { return each.first != name && each.second.entity == owner; });
+    if (other == meshes_.end() || !session_->world->components(entity)->mesh_renderer) {
+        return Mesh{owner};
+    }
+    if (deforms) {
+        return fail(ErrorCode::component, "deform_nodes", "only the first mesh of a body deforms, and '{}' has '{}'",
+                    owner, other->first);
+    }
+    return Mesh{name, owner};
+}
+
+Status Bodies::mesh(const std::string& name, Json mesh) {
+    if (!mesh.is_object()) {
+        return control::wrong_type("a table that describes the mesh", mesh);
+    }
+    const Json body = take(mesh, "body");
+    const Json nodes = take(mesh, "deform_nodes");
+    const bool deforms = !nodes.items.empty() || !nodes.text.empty();
+    CRUMPLE_TRY_ASSIGN(const Mesh planned, plan(name, body, deforms));
+    const bool is_on_body = !body.is_null() && planned.leader.empty();
+
+    Json components = Json::object();
+    Json transform = take_transform(mesh);
+    add_if_given(mesh, "model", take(mesh, "path"));
+    if (!body.is_null()) {
+        CRUMPLE_TRY_ASSIGN(const EntityState state,
+                           state_of(*session_->world, is_on_body ? planned.entity : planned.leader));
+        CRUMPLE_TRY_ASSIGN(Json placement, placement_on(state, transform));
+        mesh.add("placement", std::move(placement));
+        transform = pose_of(state);
+    }
+    if (is_on_body) {
+        components.add("DeformableMesh", deforms ? Json::object().add("deform_nodes", nodes) : Json{});
+    } else {
+        components.add("Transform3D", transform);
+    }
+    const auto known = meshes_.find(name);
+    const bool is_again =
+        known != meshes_.end() && known->second.entity == planned.entity && session_->world->find(planned.entity);
+    CRUMPLE_TRY(place(planned.entity, components.add("MeshRenderer", mesh), is_on_body || is_again));
+    forget(name, planned.entity);
+    meshes_[name] = planned;
+    return {};
+}
+
+// Takes a mesh from where it was before. That entity may be gone by now.
+void Bodies::forget(const std::string& name, const std::string& kept_entity) {
+    const auto known = meshes_.extract(name);
+    if (!known || known.mapped().entity == kept_entity) {
+        return;
+    }
+    const std::string& entity = known.mapped().entity;
+    const Json no_picture = Json::object().add("MeshRenderer", {}).add("DeformableMesh", {});
+    static_cast<void>(entity == name ? run("space3d.despawn", about_entity(name)) : place(entity, no_picture, true));
+}
+
+void Bodies::move_followers() {
+    for (const auto& [name, mesh] : meshes_) {
+        if (mesh.leader.empty()) {
+            continue;
+        }
+        const Result<EntityState> own = state_of(*session_->world, name);
+        const Result<EntityState> leader = state_of(*session_->world, mesh.leader);
+        if (own && !leader) {
+            static_cast<void>(run("space3d.despawn", about_entity(name)));
+        } else if (own && (own->position != leader->position || !leader->sleeping)) {
+            static_cast<void>(place(name, Json::object().add("Transform3D", pose_of(*leader)), true));
+        }
+    }
+}
+
+} // namespace crumple::lua

@@ -1,0 +1,183 @@
+#include "machine.hpp"
+
+#include "values.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+namespace crumple::lua {
+namespace {
+
+constexpr int hook_period = 100; // instructions
+constexpr std::string_view prelude_name = "sdk:";
+
+struct alignas(std::max_align_t) BlockHeader {
+    std::uint64_t serial_number;
+};
+
+// The length of a leading `file:line: `, or zero.
+std::size_t length_of_place(std::string_view message) {
+    const std::size_t end = message.find(": ");
+    const std::size_t colon = message.substr(0, end).find_last_not_of("0123456789");
+    const bool has_line =
+        end != std::string_view::npos && colon != std::string_view::npos && colon + 1 < end && message[colon] == ':';
+    return has_line ? end + 2 : 0;
+}
+
+// Asking for `__tostring` would run more of a script that has failed.
+std::string text_of_error(lua_State* thread) {
+    const Result<control::Json> error = to_json(thread, -1, std::size_t{1} << 20U);
+    if (!error) {
+        return fmt::format("error with a {}", luaL_typename(thread, -1));
+    }
+    const control::Json* const text = error->is_object() ? error->find("text") : &*error;
+    return text != nullptr && text->kind == control::Json::Kind::text ? text->text : "error with " + to_line(*error);
+}
+
+} // namespace
+
+Machine::Machine(std::string file, const Limits& limits)
+    : file_(std::move(file)), limits_(limits), lua_(lua_newstate(allocate, this)) {
+    if (lua_ != nullptr) {
+        lua_pushcfunction(lua_, make_threads);
+    }
+    if (lua_ == nullptr || lua_pcall(lua_, 0, LUA_MULTRET, 0) != LUA_OK) {
+        stop(file_ + ": there is no memory to start Lua in");
+    }
+}
+
+Machine::~Machine() {
+    if (lua_ != nullptr) {
+        lua_close(lua_);
+    }
+}
+
+Machine& Machine::of(lua_State* lua) {
+    void* machine = nullptr;
+    lua_getallocf(lua, &machine);
+    return *static_cast<Machine*>(machine);
+}
+
+// They stay on the main thread's stack, which keeps them alive. Coroutines inherit their hook.
+int Machine::make_threads(lua_State* lua) {
+    for (lua_State*& thread : of(lua).threads_) {
+        thread = lua_newthread(lua);
+        lua_sethook(thread, on_instructions, LUA_MASKCOUNT, hook_period);
+    }
+    return lua_gettop(lua);
+}
+
+void* Machine::allocate(void* machine, void* block, std::size_t old_size, std::size_t size) {
+    Machine& self = *static_cast<Machine*>(machine);
+    BlockHeader* const old = block != nullptr ? static_cast<BlockHeader*>(block) - 1 : nullptr;
+    const std::size_t others = self.memory_ - (old != nullptr ? old_size : 0);
+    if (size == 0) {
+        std::free(old);
+        self.memory_ = others;
+        return nullptr;
+    }
+    if (size > self.limits_.memory - others) {
+        self.allowance_.instructions -= instructions_for(self.memory_); // Lua now collects all of its garbage.
+        return nullptr;
+    }
+    auto* const made = static_cast<BlockHeader*>(std::realloc(old, sizeof(BlockHeader) + size));
+    if (made == nullptr) {
+        return nullptr;
+    }
+    made->serial_number = ++self.blocks_made_;
+    self.memory_ = others + size;
+    self.allowance_.instructions -= instructions_for(size);
+    return made + 1;
+}
+
+std::uint64_t Machine::serial_number(const void* object) {
+    return (static_cast<const BlockHeader*>(object) - 1)->serial_number;
+}
+
+void Machine::on_instructions(lua_State* lua, lua_Debug*) {
+    Machine& self = of(lua);
+    const Clock::time_point now = Clock::now();
+    // One long gap is a process that was suspended.
+    self.allowance_.time -= std::min<Clock::duration>(now - self.last_look_, self.limits_.time / 4);
+    self.last_look_ = now;
+    self.spend(lua, hook_period);
+}
+
+void Machine::spend(lua_State* lua, std::int64_t instructions) {
+    allowance_.instructions -= std::clamp<std::int64_t>(instructions, 0, limits_.instructions + 1);
+    if (failure_.empty() && (allowance_.instructions < 0 || allowance_.time.count() < 0)) {
+        stop_as_endless(lua);
+    }
+    if (!failure_.empty()) {
+        // Whatever catches this error gets it again at its next instruction.
+        lua_sethook(lua, on_instructions, LUA_MASKCOUNT, 1);
+        lua_pushnil(lua);
+        lua_error(lua);
+    }
+}
+
+void Machine::stop_as_endless(lua_State* lua) {
+    const std::string limit = allowance_.instructions < 0
+                                  ? fmt::format("{} instructions", limits_.instructions)
+                                  : fmt::format("{} s", std::chrono::duration<double>(limits_.time).count());
+    stop(fmt::format("{}: stopped as an endless loop, at the limit of {} without a step", place(lua), limit));
+}
+
+void Machine::refill() {
+    allowance_ = {limits_.instructions, limits_.time};
+    excuse_delay();
+}
+
+void Machine::excuse_delay() { last_look_ = Clock::now(); }
+
+void Machine::stop(std::string failure) {
+    if (failure_.empty()) {
+        failure_ = std::move(failure);
+    }
+}
+
+void Machine::enter(lua_CFunction body, void* argument) {
+    if (!failure_.empty()) {
+        return;
+    }
+    lua_State* const thread = threads_.at(depth_++);
+    const Allowance outer = allowance_;
+    refill();
+    lua_settop(thread, 0);
+    lua_pushcfunction(thread, body);
+    lua_pushlightuserdata(thread, argument);
+    int results = 0;
+    if (const int status = lua_resume(thread, nullptr, 1, &results); status != LUA_OK && failure_.empty()) {
+        stop(failure_of(thread, status));
+    }
+    allowance_ = outer;
+    --depth_;
+}
+
+std::string Machine::failure_of(lua_State* thread, int status) const {
+    if (status == LUA_ERRMEM) {
+        return fmt::format("{}: stopped at the limit of {} MiB of memory", place(thread), limits_.memory >> 20U);
+    }
+    std::string message = text_of_error(thread);
+    if (message.starts_with(prelude_name)) {
+        message.erase(0, length_of_place(message));
+    }
+    const bool names_its_file = length_of_place(message) > 0 && !message.starts_with("[string ");
+    return names_its_file ? message : fmt::format("{}: {}", place(thread), message);
+}
+
+std::string Machine::place(lua_State* lua) const {
+    constexpr int deepest_search = 1000;
+    lua_Debug call{};
+    for (int level = 0; level < deepest_search && lua_getstack(lua, level, &call) != 0; ++level) {
+        if (lua_getinfo(lua, "Sl", &call) != 0 && call.source[0] == '@') {
+            return fmt::format("{}:{}", std::string_view(call.short_src), call.currentline);
+        }
+    }
+    return file_;
+}
+
+} // namespace crumple::lua

@@ -1,0 +1,80 @@
+// A Lua state whose time and memory are bounded.
+//
+// Lua raises an error with longjmp, which runs no destructor. So a function here that can raise, or that calls one of
+// Lua's that can, has no local with a destructor: what needs one is done in another function, which returns first.
+#pragma once
+
+#include "limits.hpp"
+
+#include <lua.hpp>
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace crumple::lua {
+
+/// What copying or scanning this many bytes counts as.
+constexpr std::int64_t instructions_for(std::size_t bytes) { return static_cast<std::int64_t>(bytes / 64); }
+
+class Machine {
+public:
+    /// `file` is blamed for what has no line.
+    Machine(std::string file, const Limits& limits);
+    ~Machine();
+    Machine(const Machine&) = delete;
+    Machine& operator=(const Machine&) = delete;
+
+    static Machine& of(lua_State* lua);
+
+    /// Calls `body` with a light userdata and a full allowance. An error stops the machine, and after that this does
+    /// nothing. A body can enter once more, as the callbacks of a step do.
+    void enter(lua_CFunction body, void* argument);
+
+    /// Counts work that is done outside Lua's instructions. Raises if it is too much, or if the machine has stopped.
+    void spend(lua_State* lua, std::int64_t instructions);
+    void refill();
+    /// Leaves the time since the last instruction out of the allowance.
+    void excuse_delay();
+    std::int64_t instructions_left() const { return allowance_.instructions; }
+    std::size_t memory_in_use() const { return memory_; }
+    const Limits& limits() const { return limits_; }
+
+    /// Nothing in the script can undo this. It unwinds at the next `spend`.
+    void stop(std::string failure);
+    const std::string& failure() const { return failure_; }
+
+    /// `file:line` of the innermost call that is in one of the script's files.
+    std::string place(lua_State* lua) const;
+
+    /// Counts up as tables and Lua functions are made, so it orders them alike in every run, as addresses do not.
+    static std::uint64_t serial_number(const void* object);
+
+private:
+    using Clock = std::chrono::steady_clock;
+    struct Allowance {
+        std::int64_t instructions = 0;
+        Clock::duration time{};
+    };
+
+    static void* allocate(void* machine, void* block, std::size_t old_size, std::size_t size);
+    static void on_instructions(lua_State* lua, lua_Debug* where);
+    static int make_threads(lua_State* lua);
+    void stop_as_endless(lua_State* lua);
+    std::string failure_of(lua_State* thread, int status) const;
+
+    std::string file_;
+    Limits limits_;
+    std::string failure_;
+    Allowance allowance_;
+    Clock::time_point last_look_;
+    std::size_t memory_ = 0;
+    std::uint64_t blocks_made_ = 0;
+    lua_State* lua_ = nullptr;
+    /// An error leaves a thread's calls in place, to be asked for the line. `lua_pcall` would unwind them, and calls no
+    /// handler when memory runs out.
+    std::array<lua_State*, 2> threads_{};
+    std::size_t depth_ = 0;
+};
+
+} // namespace crumple::lua

@@ -1,0 +1,221 @@
+#include "mcp/server.hpp"
+
+#include "mcp/tools.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <istream>
+
+namespace crumple::mcp {
+namespace {
+
+using control::Json;
+using Kind = Json::Kind;
+
+constexpr std::size_t longest_message = std::size_t{64} << 20U;
+constexpr std::array<std::string_view, 4> revisions{"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"};
+
+constexpr std::string_view instructions =
+    "Crumple simulates vehicles that drive, float, fly and crash. Its one world starts empty, with no ground: load a "
+    "scene, or spawn a Fixed Body and then a Vehicle with VehicleDamage above it. Time passes only in space3d_step, "
+    "60 frames to a second. Units are SI and radians; +Y is up, +Z is forward and +X is left. "
+    "space3d_component_schema gives every field of a component, and space3d_capture shows the world. Files are named "
+    "from the server's root folder, and none outside it can be used.";
+
+enum class Fault {
+    parse_error = -32700,
+    invalid_request = -32600,
+    method_not_found = -32601,
+    invalid_params = -32602,
+    internal_error = -32603,
+};
+
+// The protocol's keys are exact, unlike those of commands.
+const Json* member(const Json& object, std::string_view key) {
+    const auto found = std::ranges::find(object.items, key, &Json::key);
+    return object.is_object() && found != object.items.end() ? &*found : nullptr;
+}
+
+const Json* member(const Json& object, std::string_view key, Kind kind) {
+    const Json* const found = member(object, key);
+    return found != nullptr && found->kind == kind ? found : nullptr;
+}
+
+// The two things that a response can hold beside its id.
+
+Json success(Json result) {
+    result.key = "result";
+    return result;
+}
+
+Json failure(Fault fault, std::string_view message) {
+    Json error{.kind = Kind::object, .key = "error"};
+    error.add("code", Json::number(static_cast<double>(fault))).add("message", Json::string(message));
+    return error;
+}
+
+Json response(const Json& id, Json outcome) {
+    Json reply = Json::object();
+    reply.add("jsonrpc", Json::string("2.0")).add("id", id).items.push_back(std::move(outcome));
+    return reply;
+}
+
+class Server {
+public:
+    explicit Server(control::Session& session) : session_(&session) {}
+
+    std::optional<Json> answer_line(std::string line) {
+        if (line.size() > longest_message) {
+            const std::string limit = fmt::format("a message can have up to {} bytes", longest_message);
+            return response({}, failure(Fault::invalid_request, limit));
+        }
+        if (line.find_first_not_of(" \t\r") == std::string::npos) {
+            return std::nullopt;
+        }
+        const Result<Json> message = control::parse_json(std::move(line));
+        if (!message) {
+            return response({}, failure(Fault::parse_error, message.error().message));
+        }
+        return message->kind == Kind::list ? answer_batch(*message) : answer(*message);
+    }
+
+private:
+    std::optional<Json> answer_batch(const Json& batch) {
+        if (revision_ != Revision::v2025_03_26) {
+            return response({}, failure(Fault::invalid_request, "only revision 2025-03-26 has batches"));
+        }
+        if (batch.items.empty()) {
+            return response({}, failure(Fault::invalid_request, "the batch is empty"));
+        }
+        Json replies = Json::list();
+        for (const Json& message : batch.items) {
+            if (std::optional<Json> reply = answer(message, true)) {
+                replies.add(*std::move(reply));
+            }
+        }
+        return replies.items.empty() ? std::nullopt : std::optional(std::move(replies));
+    }
+
+    std::optional<Json> answer(const Json& message, bool is_in_batch = false) {
+        const Json* const id = member(message, "id");
+        const bool is_id_usable = id != nullptr && (id->kind == Kind::text || id->kind == Kind::number);
+        const Json* const version = member(message, "jsonrpc", Kind::text);
+        const Json* const method = member(message, "method", Kind::text);
+        const bool is_response = member(message, "result") != nullptr || member(message, "error") != nullptr;
+        if (method == nullptr && is_response) {
+            return std::nullopt;
+        }
+        if (version == nullptr || version->text != "2.0" || method == nullptr || (id != nullptr && !is_id_usable)) {
+            return response(is_id_usable ? *id : Json{},
+                            failure(Fault::invalid_request, R"(a request is an object with "jsonrpc": "2.0", a )"
+                                                            "method, and an id that is a string or a number"));
+        }
+        // No notification asks anything of this server. A request is over before its cancellation is read.
+        if (id == nullptr) {
+            return std::nullopt;
+        }
+        if (is_in_batch && method->text == "initialize") {
+            return response(*id, failure(Fault::invalid_request, "initialize cannot be part of a batch"));
+        }
+        try {
+            return response(*id, outcome_of(method->text, member(message, "params")));
+        } catch (const std::exception& problem) {
+            return response(*id, failure(Fault::internal_error, problem.what()));
+        }
+    }
+
+    Json outcome_of(std::string_view method, const Json* given) {
+        if (method != "ping" && method != "initialize" && method != "tools/list" && method != "tools/call") {
+            return failure(Fault::method_not_found, "there is no method " + summary(Json::string(method)));
+        }
+        const Json none = Json::object();
+        const Json& params = given == nullptr || given->is_null() ? none : *given;
+        if (!params.is_object()) {
+            return failure(Fault::invalid_params, "params must be an object");
+        }
+        if (method == "ping") {
+            return success(none);
+        }
+        if (method == "initialize") {
+            return initialize(params);
+        }
+        if (!revision_) {
+            return failure(Fault::invalid_request, "initialize has to come first");
+        }
+        return method == "tools/list" ? list(params) : call(params);
+    }
+
+    // A client that asks for an unknown revision is offered the newest, and decides whether to go on.
+    Json initialize(const Json& params) {
+        const Json* const wanted = member(params, "protocolVersion", Kind::text);
+        if (wanted == nullptr) {
+            return failure(Fault::invalid_params,
+                           fmt::format("protocolVersion must be a string, such as {}", revisions.back()));
+        }
+        const auto* const agreed = std::find(revisions.begin(), revisions.end() - 1, wanted->text);
+        revision_ = static_cast<Revision>(agreed - revisions.begin());
+        const Json server =
+            Json::object().add("name", Json::string("crumple")).add("version", Json::string(CRUMPLE_VERSION));
+        return success(Json::object()
+                           .add("protocolVersion", Json::string(*agreed))
+                           .add("capabilities", Json::object().add("tools", Json::object()))
+                           .add("serverInfo", server)
+                           .add("instructions", Json::string(instructions)));
+    }
+
+    Json list(const Json& params) const {
+        if (const Json* const cursor = member(params, "cursor"); cursor != nullptr && !cursor->is_null()) {
+            return failure(Fault::invalid_params, "there is no such cursor: the tools come in one page");
+        }
+        return success(Json::object().add("tools", list_tools(*revision_)));
+    }
+
+    Json call(const Json& params) {
+        const Json* const name = member(params, "name", Kind::text);
+        const Json* const given = member(params, "arguments");
+        const Json none = Json::object();
+        const Json& arguments = given == nullptr || given->is_null() ? none : *given;
+        if (name == nullptr || !arguments.is_object()) {
+            return failure(Fault::invalid_params, "a call has a tool's name, and its arguments in an object");
+        }
+        const Result<const control::Command*> command = find_tool(name->text);
+        if (!command) {
+            return failure(Fault::invalid_params, command.error().message);
+        }
+        return success(call_tool(*session_, **command, arguments, *revision_));
+    }
+
+    control::Session* session_;
+    std::optional<Revision> revision_;
+};
+
+// Keeps no more of a line than shows that it is too long.
+std::optional<std::string> next_line(std::streambuf& messages) {
+    constexpr int end = std::char_traits<char>::eof();
+    if (messages.sgetc() == end) {
+        return std::nullopt;
+    }
+    std::string line;
+    for (int byte = messages.sbumpc(); byte != end && byte != '\n'; byte = messages.sbumpc()) {
+        if (line.size() <= longest_message) {
+            line += static_cast<char>(byte);
+        }
+    }
+    return line;
+}
+
+} // namespace
+
+bool serve(Controller& controller, std::istream& messages, const std::function<bool(std::string_view line)>& send) {
+    Server server(control::Access::of(controller));
+    while (std::optional<std::string> line = next_line(*messages.rdbuf())) {
+        const std::optional<Json> reply = server.answer_line(*std::move(line));
+        if (reply && !send(to_line(*reply) + '\n')) {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace crumple::mcp
