@@ -33,7 +33,7 @@ Exit run_mcp(const McpOptions& options, const CommonOptions& common) {
         return failure(world.error());
     }
     ControlOptions control = with_pictures();
-    control.root = real_folder(options.root).string();
+    control.root = real_folder(options.root);
     Controller controller(*world, std::move(control));
 
     std::ios::sync_with_stdio(false);

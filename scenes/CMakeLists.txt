@@ -1,4 +1,4 @@
-add_library(crumple_scenes STATIC everything.cpp scenes.cpp)
+add_library(crumple_scenes STATIC everything.cpp meddling.cpp scenes.cpp)
 crumple_configure(crumple_scenes)
 crumple_build_on_demand(crumple_scenes)
 target_include_directories(crumple_scenes PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)

@@ -71,7 +71,7 @@ public:
 private:
     control::Session* session_;
     fs::path folder_;
-    std::string root_;
+    fs::path root_;
 };
 
 // The work of native functions. Each gets a name and a value, uses what it likes of C++, and never raises.

@@ -113,7 +113,7 @@ Status HostedBodies::keep_up(std::span<const HostedImpulse> impulses) {
 }
 
 Status HostedBodies::step() {
-    const Result<HostImpulses> impulses = bridge_.step(std::bind_front(&Level::find_ground, &level_), entities());
+    const Result<StepImpulses> impulses = bridge_.step(std::bind_front(&Level::find_ground, &level_), entities());
     if (!impulses) {
         return impulses.error();
     }

@@ -31,7 +31,7 @@ Status step_with_proxies(Level& level, HostBridge& bridge) {
     if (Status mirrored = bridge.set_proxies(boxes_within(level, bridge.reach())); !mirrored) {
         return mirrored;
     }
-    const Result<HostImpulses> impulses = bridge.step(std::bind_front(&Level::find_ground, &level));
+    const Result<StepImpulses> impulses = bridge.step(std::bind_front(&Level::find_ground, &level));
     if (!impulses) {
         return impulses.error();
     }

@@ -4,6 +4,7 @@
 #include <crumple/export.hpp>
 #include <crumple/world.hpp>
 
+#include <filesystem>
 #include <functional>
 #include <iosfwd>
 #include <memory>
@@ -24,7 +25,7 @@ struct ControlOptions {
     bool keep_log = true;
     /// Commands name files from this folder, and can read or write none outside it. Empty for the working folder, with
     /// no such limit.
-    std::string root;
+    std::filesystem::path root;
 };
 
 /// Holds named snapshots, the log, and the world's events, which it takes over until `space3d.events` asks for them.

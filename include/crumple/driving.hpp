@@ -1,4 +1,5 @@
-// What goes into a vehicle and what comes out of it, each step. A turn to the right is positive.
+// What goes into a vehicle and what comes out of it, each step. A turn to the right is positive. docs/commands.md gives
+// each field's unit and range.
 #pragma once
 
 #include <crumple/body.hpp>

@@ -28,9 +28,11 @@ enum class EventKind {
     vessel_surfaced,
     vessel_submerged,
     vessel_capsized,
-    bumped,         ///< Two ContactImpulses overlap in this step: `depth`, `point`, and `speed` at which they closed.
-    first_touched,  ///< The same, only when they did not overlap in the step before.
-    became_vehicle, ///< `entity` was a stand-in, which `other` was about to hit.
+    bumped,          ///< Two ContactImpulses overlap in this step: `depth`, `point`, and `speed` at which they closed.
+    first_touched,   ///< The same, only when they did not overlap in the step before.
+    became_vehicle,  ///< `entity` was a stand-in, which `other` was about to hit.
+    body_left_world, ///< It has stopped at `point`, outside the world's bounds, until it is put back.
+    body_unstable,   ///< Its motion was no longer finite. It is at rest at `point`, and its engine or tanks are as new.
 };
 
 struct Event {

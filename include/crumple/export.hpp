@@ -1,7 +1,7 @@
 #pragma once
 
 /// Marks what the shared libraries export. Everything else in them is hidden.
-#if defined(__GNUC__)
+#ifdef __GNUC__
 #define CRUMPLE_API __attribute__((visibility("default")))
 #else
 #define CRUMPLE_API

@@ -89,7 +89,7 @@ struct HostedImpulse {
 };
 
 /// Valid until the bridge's next step.
-struct HostImpulses {
+struct StepImpulses {
     std::span<const HostImpulse> on_host;     ///< On the ground and the proxies. A body can be listed several times.
     std::span<const HostedImpulse> on_hosted; ///< In the order in which they were given.
 };
@@ -105,7 +105,7 @@ public:
 
     /// One step, in place of `World::step`. Each wheel stands on the nearer of the host's ground and the world's own.
     /// `hosted` entities touch nothing in it, since the host sees to their contacts.
-    Result<HostImpulses> step(const GroundFinder& find_ground, std::span<const Entity> hosted = {});
+    Result<StepImpulses> step(const GroundFinder& find_ground, std::span<const Entity> hosted = {});
 
     // Crumple moves the cars
 

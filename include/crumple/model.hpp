@@ -90,7 +90,7 @@ struct ModelInfo {
     std::vector<std::string> nodes;
 };
 
-/// Reads a glTF or GLB file, or makes a model named like `builtin:car_body`.
+/// Reads a glTF, GLB, OBJ or STL file, or makes a model named like `builtin:car_body`.
 CRUMPLE_API Result<Model> load_model(const std::filesystem::path& path);
 
 /// The buffers and textures that a model links to must be in or under its own folder, unless another is allowed here.

@@ -12,6 +12,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -35,6 +36,8 @@ struct WorldConfig {
     float water_density = 1000;
     Vec3 wind;
     std::vector<Wave> waves;
+    Vec3 bounds_min{-1e6f, -2e4f, -1e6f}; ///< What leaves the bounds is stopped.
+    Vec3 bounds_max{1e6f, 1e6f, 1e6f};
 };
 
 struct EntityState {
@@ -173,7 +176,7 @@ public:
     /// Of a SoftBody or a Deformation. A mesh follows it by trilinear weights.
     Result<NodeGrid> node_grid(Entity entity) const;
     /// Writes the entity's mesh as a GLB file, skinned to that grid with four joints for each vertex.
-    Status save_skin(Entity entity, const std::string& path) const;
+    Status save_skin(Entity entity, const std::filesystem::path& path) const;
 
     // Pictures
 
@@ -191,11 +194,11 @@ public:
 
     // Saved worlds, which any process and any later release can restore. Models are named, not copied.
 
-    Status save_file(const std::string& path) const;
-    Result<Restored> restore_file(const std::string& path);
+    Status save_file(const std::filesystem::path& path) const;
+    Result<Restored> restore_file(const std::filesystem::path& path);
     /// The same without a file. Models are named relative to `folder`.
-    Result<std::vector<std::byte>> save_bytes(const std::string& folder = {}) const;
-    Result<Restored> restore_bytes(std::span<const std::byte> bytes, const std::string& folder = {});
+    Result<std::vector<std::byte>> save_bytes(const std::filesystem::path& folder = {}) const;
+    Result<Restored> restore_bytes(std::span<const std::byte> bytes, const std::filesystem::path& folder = {});
 
 private:
     friend struct world::Access;

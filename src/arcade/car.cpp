@@ -48,6 +48,12 @@ void place(Car& car, const Pose& pose) {
     car.footing = Footing::placed;
 }
 
+void stop(Car& car) {
+    set_velocity(car, {}, {});
+    car.power = 0;
+    car.footing = Footing::stopped;
+}
+
 void set_velocity(Car& car, Vec3 linear, Vec3 angular) {
     car.velocity = flat(linear);
     car.climb = linear.y;

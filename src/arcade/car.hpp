@@ -33,6 +33,7 @@ enum class Footing : std::uint32_t {
     grounded, ///< On a fixed body.
     level,    ///< It has had nothing under it since it was placed, and keeps its height.
     airborne,
+    stopped, ///< It has left the world.
 };
 
 struct Car {
@@ -58,6 +59,8 @@ struct Nudge {
 
 /// A car that is on its side or its roof is stood upright.
 void place(Car& car, const Pose& pose);
+/// Until it is placed and given power again.
+void stop(Car& car);
 /// It keeps only the turn about +Y.
 void set_velocity(Car& car, Vec3 linear, Vec3 angular);
 physics::Motion motion_of(const Car& car);

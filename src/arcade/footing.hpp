@@ -21,6 +21,9 @@ inline float highest_ground(const Car& car, const Handling& handling, float dt) 
 
 /// `gravity` is along +Y.
 inline void follow_ground(Car& car, const Handling& handling, const Support& support, float gravity, float dt) {
+    if (car.footing == Footing::stopped) {
+        return;
+    }
     if (support.found()) {
         car.ground = support.height;
     } else if (car.footing == Footing::placed) {

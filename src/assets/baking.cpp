@@ -1,6 +1,7 @@
 #include "assets/baking.hpp"
 
 #include "core/error.hpp"
+#include "core/float_mode.hpp"
 #include "core/names.hpp"
 #include "core/vector.hpp"
 
@@ -122,6 +123,7 @@ Bounds bounds_of(std::span<const Vec3> points) {
 } // namespace crumple::assets
 
 crumple::ModelInfo crumple::model_info(const Model& model) {
+    const FloatMode mode;
     const std::vector<Affine> transforms = assets::node_transforms(model);
     ModelInfo info;
     Bounds bounds;

@@ -5,6 +5,7 @@
 #include "assets/plain_meshes.hpp"
 #include "core/error.hpp"
 #include "core/file.hpp"
+#include "core/float_mode.hpp"
 #include "core/names.hpp"
 
 namespace crumple {
@@ -40,6 +41,7 @@ Result<Model> read_model(std::string_view bytes, const fs::path& path, const fs:
 Result<Model> load_model(const fs::path& path) { return load_model(path, folder_of(path)); }
 
 Result<Model> load_model(const fs::path& path, const fs::path& allowed_folder) {
+    const FloatMode mode;
     if (const std::string name = path.string(); name.starts_with(assets::builtin_prefix)) {
         return assets::builtin_model(name.substr(assets::builtin_prefix.size()));
     }

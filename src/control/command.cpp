@@ -2,6 +2,7 @@
 
 #include "control/scalars.hpp"
 #include "core/confinement.hpp"
+#include "core/float_mode.hpp"
 
 #include <utility>
 
@@ -53,8 +54,9 @@ Result<Json> run(Session& session, const Call& call) {
     if (!params.is_object()) {
         return within("params", wrong_type("an object", params));
     }
-    const std::string root = session.options.root;
+    const std::string root = session.options.root.string();
     const Confinement confinement(root);
+    const FloatMode mode;
     if (found->effect != Effect::changes_world) {
         return found->run(session, params);
     }

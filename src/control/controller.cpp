@@ -1,5 +1,6 @@
 #include "control/command.hpp"
 #include "control/command_stream.hpp"
+#include "core/float_mode.hpp"
 
 #include <crumple/control.hpp>
 
@@ -40,6 +41,7 @@ Controller& Controller::operator=(Controller&& other) noexcept = default;
 Controller::~Controller() = default;
 
 std::string Controller::run(std::string_view commands) {
+    const FloatMode mode;
     control::CommandStream stream{control::JsonSource(std::string(commands))};
     std::string replies;
     while (const std::optional<Result<Json>> parsed = stream.next()) {
@@ -49,6 +51,7 @@ std::string Controller::run(std::string_view commands) {
 }
 
 bool Controller::run(std::istream& commands, std::ostream& replies) {
+    const FloatMode mode;
     control::CommandStream stream{control::JsonSource(commands)};
     bool all_accepted = true;
     while (const std::optional<Result<Json>> parsed = stream.next()) {

@@ -46,6 +46,8 @@ EventReport report_of(const World& world, const Event& event, const std::string&
         break;
     case EventKind::became_vehicle:
     case EventKind::joint_broken: report.other = name_in(world, event.other); break;
+    case EventKind::body_left_world:
+    case EventKind::body_unstable: report.point = event.point; break;
     case EventKind::structure_settled: report.depth = event.depth; break;
     case EventKind::vessel_breach:
         report.other = name_in(world, event.other);

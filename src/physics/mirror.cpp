@@ -187,6 +187,12 @@ void Mirror::take_back(Bodies& bodies, std::vector<BodyId>& moved) {
             state.awake = true;
             state.restart_rest();
         }
+        if (copy.GetCenterOfMassPosition().IsNaN() || copy.GetRotation().IsNaN()) {
+            // It stays where it was, and the end of the step finds it by its velocity.
+            state.linear_velocity = splat(std::numeric_limits<float>::quiet_NaN());
+            move(id.GetIndex());
+            continue;
+        }
         state.pose = {from_jolt(copy.GetCenterOfMassPosition()), from_jolt(copy.GetRotation())};
         state.linear_velocity = from_jolt(copy.GetLinearVelocity());
         state.angular_velocity = from_jolt(copy.GetAngularVelocity());

@@ -14,12 +14,16 @@ struct Scene::Parts {
     Bodies bodies;
     Solver solver;
     Sweep sweep;
-    Sleep sleep;
+    Sleep sleep{settings.bounds};
     std::uint64_t fixed_revision = 0;
 
     // Of the last step.
     std::vector<BodyId> coasting, solved;
     std::vector<JointId> broken_joints;
+    std::vector<Stray> strays;
 };
+
+/// At the end of a step.
+void stop_strays(Scene::Parts& parts);
 
 } // namespace crumple::physics

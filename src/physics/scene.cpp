@@ -45,14 +45,15 @@ Scene::Scene(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Scene::~Scene() = default;
 
 void Scene::configure(const Settings& settings) {
-    if (settings.gravity != parts_->settings.gravity || settings.sleeping != parts_->settings.sleeping) {
+    const Settings before = std::exchange(parts_->settings, settings);
+    if (settings.gravity != before.gravity || settings.sleeping != before.sleeping ||
+        settings.bounds != before.bounds) {
         for (const std::span<const BodyId> ids : {parts_->bodies.movers(), parts_->bodies.sensors()}) {
             for (const BodyId id : ids) {
                 wake(id);
             }
         }
     }
-    parts_->settings = settings;
 }
 
 // Bodies

@@ -110,6 +110,14 @@ struct Settings {
     Vec3 gravity{0, -standard_gravity, 0};
     bool sleeping = true;
     bool fast_collisions = true; ///< Stop fast bodies where they first touch something; the next step takes the hit.
+    /// A body whose centre of mass leaves them stops, and nothing wakes it until it is moved.
+    Bounds bounds{splat(-3e38f), splat(3e38f)};
+};
+
+/// A body that has been stopped.
+struct Stray {
+    BodyId body = no_body;
+    bool is_unsound = false; ///< Its motion was not finite, or beyond all reason. Otherwise it has left the bounds.
 };
 
 /// Everything that a later step depends on. Saving into the same object again reuses its memory.
@@ -180,6 +188,12 @@ public:
 
     /// Grows the buffers rather than drop a contact. Fails only past a stated limit, says which, and moves nothing.
     Status step(float dt);
+
+    /// Takes away the velocities that are unsound. A step does so too, before and after it moves anything.
+    void stop_unsound();
+    /// Those since the last call, in order. Call it after each step.
+    std::vector<Stray> take_strays();
+    bool is_outside(BodyId id) const;
 
     /// All contacts of the last step, sorted by bodies and tags. Reading the solved impulses has a cost, which only a
     /// call pays. Empty after `restore`.

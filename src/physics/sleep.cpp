@@ -82,6 +82,12 @@ void Sleep::wake(Bodies& bodies, BodyId id) {
         return;
     }
     bodies.find_group(id, group_);
+    const auto has_strayed = [&](BodyId member) {
+        return !is_inside(bounds_, bodies[member]) && (bodies[member].news & (news::added | news::moved)) == 0;
+    };
+    if (std::ranges::any_of(group_, has_strayed)) {
+        return;
+    }
     for (const BodyId member : group_) {
         if (!bodies[member].awake) {
             bodies[member].awake = true;

@@ -101,6 +101,7 @@ Status Scene::step(float dt) {
     const FloatMode mode;
     Parts& parts = *parts_;
     parts.broken_joints.clear();
+    stop_unsound();
     for (bool is_solved = false; !is_solved;) {
         hand_over(parts, dt);
         CRUMPLE_TRY_ASSIGN(is_solved, parts.solver.solve(parts.settings.gravity, dt));
@@ -117,6 +118,7 @@ Status Scene::step(float dt) {
         }
     }
     break_joints(parts, dt);
+    stop_strays(parts);
     parts.bodies.forget_promises();
     parts.solver.grow_ahead();
     return {};

@@ -196,6 +196,11 @@ void Stepper::note_touching(std::span<Awake> awake) {
 
 /// Sets a body up so that the scene's step, if nothing else acts on it, ends at `end`.
 void Stepper::aim(physics::Scene& scene, physics::BodyId id, const physics::Motion& end) const {
+    if (!is_finite(end.pose * end.linear_velocity + end.angular_velocity)) {
+        // It keeps its pose, and the scene stops it.
+        scene.add_velocity(id, splat(std::numeric_limits<float>::quiet_NaN()), {});
+        return;
+    }
     const Vec3 center = scene.def(id).mass.center;
     const Vec3 back = end.angular_velocity * -dt_;
     const Quat rotation = normalized(rotation_about(normalized(back), length(back)) * end.pose.rotation);
@@ -247,6 +252,9 @@ void Stepper::step(std::span<Awake> awake, physics::Scene& scene, const SkinOf& 
 void Stepper::place_ghosts(std::span<Awake> awake, physics::Scene& scene) const {
     for (std::size_t i = 0; i < awake.size(); ++i) {
         Awake& structure = awake[i];
+        if (!scene.is_awake(structure.id)) {
+            continue; // The scene has stopped it.
+        }
         if (scene.is_jointed(structure.id)) {
             catch_up(structure, scene);
         } else {

@@ -1,3 +1,5 @@
+#include "core/float_mode.hpp"
+
 #include <crumple/vehicle.hpp>
 
 namespace crumple {
@@ -160,6 +162,7 @@ VehicleDesc semi_trailer() {
 } // namespace
 
 VehicleDesc vehicle_preset(VehiclePreset preset) {
+    const FloatMode mode;
     switch (preset) {
     case VehiclePreset::sedan: break;
     case VehiclePreset::sport: return sport();

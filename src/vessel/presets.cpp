@@ -1,4 +1,6 @@
 // Drag and damping are given for a hull that is all under water, so they are large for one that floats high.
+#include "core/float_mode.hpp"
+
 #include <crumple/vessel.hpp>
 
 #include <fmt/format.h>
@@ -128,6 +130,7 @@ Vessel balloon() {
 } // namespace
 
 Vessel vessel_preset(VesselPreset preset) {
+    const FloatMode mode;
     Vessel vessel;
     switch (preset) {
     case VesselPreset::motorboat: vessel = motorboat(); break;

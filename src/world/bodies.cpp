@@ -165,6 +165,7 @@ void move_body(Simulation& sim, Index index, const physics::Motion& motion) {
     if (sim.state.traffic.has(index)) {
         place(sim.state.traffic[index], motion.pose);
         set_velocity(sim.state.traffic[index], motion.linear_velocity, motion.angular_velocity);
+        apply_wear(sim, index);
         return;
     }
     const Pose from_world = inverse(sim.scene->motion(index).pose);

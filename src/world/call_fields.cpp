@@ -1,9 +1,21 @@
 // The tables of what the world's calls take and give.
+#include "core/vector.hpp"
 #include "world/fields.hpp"
 
+#include "core/error.hpp"
 #include "vessel/rules.hpp"
 
 namespace crumple {
+namespace {
+
+Status check_config(const WorldConfig& config) {
+    if (const Vec3 size = config.bounds_max - config.bounds_min; std::min({size.x, size.y, size.z}) <= 0) {
+        return fail(ErrorCode::range, "bounds_max", "must be above bounds_min on each axis");
+    }
+    return vessel::check_waves(config);
+}
+
+} // namespace
 
 const Type& describe(Tag<WorldConfig>) {
     using T = WorldConfig;
@@ -21,8 +33,11 @@ const Type& describe(Tag<WorldConfig>) {
                                    "Unset, it is 0 in a world with waves or a boat, and any other is dry."),
             field<&T::water_density>("water_density", "kg/m³", vessel::water_densities, "The sea's is 1025."),
             field<&T::wind>("wind", "m/s", vessel::wind_speeds, "The velocity of the air, for vessels."),
-            field<&T::waves>("waves", "Up to 16, which add up."))
-            .checked_by<T, vessel::check_waves<T>>();
+            field<&T::waves>("waves", "Up to 16, which add up."),
+            field<&T::bounds_min>("bounds_min", "m", coordinate,
+                                  "A body that leaves the bounds stops, with a body_left_world event."),
+            field<&T::bounds_max>("bounds_max", "m", coordinate, "Their other corner."))
+            .checked_by<T, check_config>();
     return type;
 }
 
@@ -69,7 +84,7 @@ const Type& describe(Tag<EventKind>) {
          "part_unlatched",         "wheel_detached",  "part_expired",      "body_deformed",   "joint_broken",
          "path_finished",          "structure_woke",  "structure_settled", "vessel:breach",   "vessel:flooded",
          "vessel:crushed",         "vessel:surfaced", "vessel:submerged",  "vessel:capsized", "contactImpulse.bumped",
-         "contactImpulse.touched", "became_vehicle"});
+         "contactImpulse.touched", "became_vehicle",  "body_left_world",   "body_unstable"});
     return type;
 }
 

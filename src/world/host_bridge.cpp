@@ -36,7 +36,7 @@ HostBridge::HostBridge(HostBridge&& other) noexcept = default;
 HostBridge& HostBridge::operator=(HostBridge&& other) noexcept = default;
 HostBridge::~HostBridge() = default;
 
-Result<HostImpulses> HostBridge::step(const GroundFinder& find_ground, std::span<const Entity> hosted) {
+Result<StepImpulses> HostBridge::step(const GroundFinder& find_ground, std::span<const Entity> hosted) {
     Workspace& work = *work_;
     work.ground.clear();
     // The host answers before anything changes and in its own floating-point mode, so it may also throw.
@@ -64,7 +64,7 @@ Result<HostImpulses> HostBridge::step(const GroundFinder& find_ground, std::span
     work.hosted.close(sim);
 
     take_consequences(sim);
-    return HostImpulses{work.on_host, work.hosted.impulses(sim)};
+    return StepImpulses{work.on_host, work.hosted.impulses(sim)};
 }
 
 std::span<const Bounds> HostBridge::reach() {

@@ -6,6 +6,7 @@
 #include "world/drivers.hpp"
 #include "world/hits.hpp"
 #include "world/joints.hpp"
+#include "world/strays.hpp"
 #include "world/structures.hpp"
 #include "world/traffic.hpp"
 #include "world/vessels.hpp"
@@ -23,6 +24,7 @@ const Proximity& apply_forces(Simulation& sim, vehicle::HostGround* host_ground)
     const Proximity& near = sim.nearness.find(*sim.scene, state.fleet, !state.structured->empty(), sim.dt());
     sim.stepper.step(state.fleet, *sim.scene, near, {sim.dt(), state.config.gravity}, sim.jobs, host_ground);
     push_vessels(sim);
+    sim.scene->stop_unsound();
     return near;
 }
 
@@ -37,6 +39,7 @@ Status move_bodies(Simulation& sim, const Proximity& near) {
 
 void take_consequences(Simulation& sim) {
     settle_structures(sim);
+    report_strays(sim);
     report_broken_joints(sim);
     take_hits(sim);
     age_debris(sim);

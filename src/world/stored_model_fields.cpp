@@ -108,7 +108,7 @@ const Type& describe(Tag<driver::State>) {
 // Arcade cars
 
 const Type& describe(Tag<arcade::Footing>) {
-    static const Type type = enumeration<arcade::Footing>({"placed", "grounded", "level", "airborne"});
+    static const Type type = enumeration<arcade::Footing>({"placed", "grounded", "level", "airborne", "stopped"});
     return type;
 }
 

@@ -36,7 +36,8 @@ void wake_threatened(Simulation& sim, const Proximity& near) {
     for (const Structured& body : *sim.state.structured) {
         const bool may_wake = body.stays_soft || crashing < sim.state.config.max_awake_structures;
         if (may_wake && awake_structure(sim, body.index) == nullptr &&
-            (body.stays_soft || sim.scene->faces_hit(body.index, near.near(body.index), body.yield_speed, sim.dt()))) {
+            (body.stays_soft || sim.scene->faces_hit(body.index, near.near(body.index), body.yield_speed, sim.dt())) &&
+            !sim.scene->is_outside(body.index)) {
             wake(sim, body.index);
             crashing += body.stays_soft ? 0 : 1;
         }
@@ -148,6 +149,13 @@ void settle_structures(Simulation& sim) {
     sim.soft_stepper.place_ghosts(awake, *sim.scene);
     for (std::size_t i = 0; i < awake.size();) {
         const Index index = awake[i].id;
+        if (!sim.scene->is_awake(index)) {
+            // It has been stopped as a stray, and goes back to the shape that it woke with.
+            sim.edit(index).scars.lattice = awake[i].shape;
+            awake.erase(awake.begin() + static_cast<std::ptrdiff_t>(i));
+            refit_body(sim, index);
+            continue;
+        }
         const deform::Lattice shape = shape_of(sim, index).posed(soft::offsets_of(awake[i].body));
         sim.edit(index).scars.lattice = shape;
         apply_wear(sim, index);

@@ -12,7 +12,8 @@ constexpr std::uint32_t most_threads = 256;
 
 void world::configure_scene(Simulation& sim) {
     const WorldConfig& config = sim.state.config;
-    sim.scene->configure({config.gravity, config.sleeping, config.fast_collisions});
+    sim.scene->configure(
+        {config.gravity, config.sleeping, config.fast_collisions, {config.bounds_min, config.bounds_max}});
 }
 
 void world::save(const Simulation& sim, Saved& saved) {

@@ -125,26 +125,26 @@ Result<Restored> restored(world::Simulation& sim, std::string_view bytes, const 
 
 } // namespace
 
-Result<std::vector<std::byte>> World::save_bytes(const std::string& folder) const {
+Result<std::vector<std::byte>> World::save_bytes(const fs::path& folder) const {
     CRUMPLE_TRY_ASSIGN(const std::string bytes, saved(*simulation_, folder));
     return to_bytes(bytes);
 }
 
-Result<Restored> World::restore_bytes(std::span<const std::byte> bytes, const std::string& folder) {
+Result<Restored> World::restore_bytes(std::span<const std::byte> bytes, const fs::path& folder) {
     return restored(*simulation_, as_chars(bytes), folder);
 }
 
-Status World::save_file(const std::string& path) const {
-    CRUMPLE_TRY_ASSIGN(const std::string bytes, saved(*simulation_, fs::path(path).parent_path()));
+Status World::save_file(const fs::path& path) const {
+    CRUMPLE_TRY_ASSIGN(const std::string bytes, saved(*simulation_, path.parent_path()));
     return write_file(path, bytes);
 }
 
-Result<Restored> World::restore_file(const std::string& path) {
+Result<Restored> World::restore_file(const fs::path& path) {
     CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(path));
-    Result<Restored> outcome = restored(*simulation_, bytes, fs::path(path).parent_path());
+    Result<Restored> outcome = restored(*simulation_, bytes, path.parent_path());
     if (!outcome) {
         const Error& error = outcome.error();
-        return fail(error.code, error.path, "cannot restore '{}': {}", path, error.message);
+        return fail(error.code, error.path, "cannot restore '{}': {}", path.string(), error.message);
     }
     return outcome;
 }

@@ -67,7 +67,7 @@ Result<NodeGrid> World::node_grid(Entity entity) const {
                     {shape.offsets().begin(), shape.offsets().end()}};
 }
 
-Status World::save_skin(Entity entity, const std::string& path) const {
+Status World::save_skin(Entity entity, const std::filesystem::path& path) const {
     const FloatMode mode;
     const world::Simulation& sim = *simulation_;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_bending(sim, entity));

@@ -20,7 +20,7 @@ struct Root : testing::Test {
     TempFolder folder;
     fs::path root = folder / "root";
     fs::path outside = folder / "root-neighbour";
-    Driver driver{{.root = root.string()}};
+    Driver driver{{.root = root}};
 
     Root() {
         must(write_file(root / "models/own.obj", triangle));

@@ -60,7 +60,7 @@ TEST(HostGround, a_parked_car_rides_along_on_moving_ground) {
 
 TEST(HostGround, ground_that_gives_way_gets_the_weight_of_the_car) {
     Guest guest;
-    const HostImpulses impulses = guest.run(180, road({.inverse_mass = 1e-6f, .body = 77}));
+    const StepImpulses impulses = guest.run(180, road({.inverse_mass = 1e-6f, .body = 77}));
     ASSERT_EQ(impulses.on_host.size(), 4);
     Vec3 force;
     for (const HostImpulse& impulse : impulses.on_host) {

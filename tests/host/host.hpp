@@ -30,8 +30,8 @@ struct Guest {
         : world(must(World::create({.sleeping = false}, execution))),
           car(must(world.spawn("Car", scenes::sedan({{0, scenes::ride_height, 0}})))) {}
 
-    HostImpulses run(int steps, const GroundFinder& ground = road()) {
-        HostImpulses last;
+    StepImpulses run(int steps, const GroundFinder& ground = road()) {
+        StepImpulses last;
         while (steps-- > 0) {
             last = must(bridge.step(ground));
         }

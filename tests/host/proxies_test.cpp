@@ -7,7 +7,7 @@ const Body crate{.shape = BoxShape{{0.5f, 0.5f, 0.5f}}, .mass = 200};
 const Body wall{.kind = BodyKind::fixed, .shape = BoxShape{{5, 2, 0.5f}}};
 const Body slab{.kind = BodyKind::fixed, .shape = BoxShape{{50, 0.5f, 50}}};
 
-Vec3 total_on(HostId body, const HostImpulses& impulses) {
+Vec3 total_on(HostId body, const StepImpulses& impulses) {
     Vec3 sum;
     for (const HostImpulse& impulse : impulses.on_host) {
         sum += impulse.body == body ? impulse.linear : Vec3{};
@@ -30,7 +30,7 @@ struct Space : Guest {
     void fly(int steps) {
         while (steps-- > 0) {
             must(bridge.set_proxies(proxies));
-            const HostImpulses impulses = must(bridge.step({}));
+            const StepImpulses impulses = must(bridge.step({}));
             for (std::size_t i = 0; i < proxies.size(); ++i) {
                 const Vec3 impulse = total_on(proxies[i].id, impulses);
                 received[i] += impulse;

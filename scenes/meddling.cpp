@@ -1,0 +1,33 @@
+#include "scenes/scenes.hpp"
+
+#include <random>
+
+namespace crumple::scenes {
+
+void meddle(World& world, std::uint32_t seed) {
+    std::mt19937 random(std::uint64_t{seed} * 100'000 + world.frame());
+    const auto share = [&] { return static_cast<float>(random() % 1000) / 1000; };
+    const std::vector<Entity> all = world.entities();
+    const Entity any = all[1 + random() % (all.size() - 1)];
+    const Pose somewhere{{40 * share() - 20, 1 + share(), -30 * share()}};
+    // Many of these are refused, which has to repeat as well.
+    switch (random() % 40) {
+    case 0: static_cast<void>(world.despawn(any)); break;
+    case 1: static_cast<void>(spawn_sedan_with_parts(world, "New" + std::to_string(world.frame()), somewhere)); break;
+    case 2: static_cast<void>(world.repair(any)); break;
+    case 3: static_cast<void>(world.detach(any)); break;
+    case 4:
+    case 5: static_cast<void>(world.hit(any, {.speed = 20 * share(), .direction = Vec3{share() - 0.5f, 0, -1}})); break;
+    case 6: static_cast<void>(world.reset(any)); break;
+    case 7: static_cast<void>(world.set(any, {.car_drive = CarDrive{}}, {Component::vehicle, Component::joint})); break;
+    case 8: static_cast<void>(world.set(any, {.vehicle = Vehicle{}}, {Component::car_drive})); break;
+    case 9: static_cast<void>(world.set(any, {.soft_body = SoftBody{}}, {Component::deformation})); break;
+    case 10: static_cast<void>(world.set(any, {.deformation = Deformation{}}, {Component::soft_body})); break;
+    case 11: static_cast<void>(world.set(any, {}, {static_cast<Component>(random() % 16)})); break;
+    case 12: static_cast<void>(world.set_velocity(any, {0, 0, 20 * share()})); break;
+    case 13: static_cast<void>(world.tune(any, {.spring_stiffness = 30'000 + 9000 * share()})); break;
+    default: static_cast<void>(world.set_input(any, {.throttle = share(), .steer = share() - 0.5f}));
+    }
+}
+
+} // namespace crumple::scenes
