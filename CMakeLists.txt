@@ -47,6 +47,7 @@ if(CRUMPLE_BUILD_NET)
 endif()
 
 include(cmake/shared_libraries.cmake)
+add_subdirectory(bindings/c)
 
 if(CRUMPLE_BUILD_EXAMPLES)
     add_subdirectory(examples)

@@ -54,6 +54,7 @@ endfunction()
 # The libraries that simulate
 
 crumple_install_library(crumple_shared crumple library "Vehicles that drive, float, fly and crash")
+crumple_install_library(crumple_c c library "Crumple for C, and for any language that can call it")
 crumple_bundle(library "crumple_bundle_licences_of(nlohmann_json)")
 if(CRUMPLE_BUILD_NET)
     add_library(crumple_net_shared INTERFACE)

@@ -1,5 +1,16 @@
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
+find_package(fmt QUIET)
+find_package(hwy QUIET)
+if(NOT fmt_FOUND OR NOT hwy_FOUND)
+    message(FATAL_ERROR "Crumple needs the libraries of ${PROJECT_SOURCE_DIR}/environment/build.txt. In a checkout of "
+                        "Crumple, `./dev setup` installs them into .toolchain; add that folder to CMAKE_PREFIX_PATH.")
+endif()
+
+# A game that builds Crumple may use fast maths, which would change results and drop the checks for NaN.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+get_directory_property(inherited_options COMPILE_OPTIONS)
+if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${inherited_options}" MATCHES "-Ofast|-f[a-z-]+-math")
+    add_compile_options(-fno-fast-math)
+endif()
 
 # Flags for every target of the project. A fused multiply-add rounds once where the plain form rounds twice, so
 # allowing it would make results depend on the processor.

@@ -20,11 +20,19 @@ target_link_libraries(crumple_manual PRIVATE crumple::crumple)
 target_compile_options(crumple_manual PRIVATE -O0 -Wno-unused-variable -Wno-unused-but-set-variable)
 
 # These use nothing but what the package installs.
-foreach(source IN ITEMS first_crash.cpp)
+foreach(source IN ITEMS first_crash.cpp own_engine.cpp)
     cmake_path(GET source STEM name)
     add_executable(example_${name} ${source})
     crumple_configure(example_${name})
     target_compile_options(example_${name} PRIVATE -O0)
     target_link_libraries(example_${name} PRIVATE crumple::crumple)
 endforeach()
+
+enable_language(C)
+add_executable(example_crash_c crash.c)
+set_target_properties(example_crash_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+# Padding would be a place where C#, Rust and a later release could disagree about a struct.
+target_compile_options(example_crash_c PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wstrict-prototypes -Wpadded)
+target_link_libraries(example_crash_c PRIVATE crumple::c)
+
 add_subdirectory(bullet)

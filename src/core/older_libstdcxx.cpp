@@ -1,5 +1,5 @@
-// What code from a newer GCC needs and GCC 12's libstdc++ lacks. With it here, the shared libraries load into a host that
-// has only that one, and still share its allocator and its exceptions.
+// What code from a newer GCC needs and GCC 12's libstdc++ lacks. With it here, the shared libraries load into a host
+// that has only that one, and still share its allocator and its exceptions.
 #include <string>
 
 #if defined(_GLIBCXX_RELEASE) && _GLIBCXX_RELEASE >= 13 && _GLIBCXX_USE_CXX11_ABI

@@ -1,4 +1,8 @@
-crumple_add_tests(examples SOURCES examples_test.cpp relay.cpp)
+crumple_add_tests(examples SOURCES examples_test.cpp own_engine_test.cpp relay.cpp)
 add_dependencies(examples_tests crumple-derby crumple-replicas)
 target_compile_definitions(examples_tests PRIVATE
     CRUMPLE_DERBY="$<TARGET_FILE:crumple-derby>" CRUMPLE_REPLICAS="$<TARGET_FILE:crumple-replicas>")
+
+add_dependencies(examples_tests example_own_engine)
+set_source_files_properties(own_engine_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS CRUMPLE_OWN_ENGINE="$<TARGET_FILE:example_own_engine>")

@@ -56,6 +56,8 @@ const std::map<std::string_view, Folders> libraries{
     {"LinearMath/", programs},
 };
 
+const Folders c_headers{"stddef.h", "stdint.h", "stdio.h"};
+
 struct Include {
     std::string name;
     bool quoted = false;
@@ -89,7 +91,7 @@ std::optional<fs::path> target_of(const fs::path& root, const fs::path& file, co
 }
 
 std::string library_fault(const std::string& folder, const std::string& header) {
-    if (header.find_first_of("./") == std::string::npos) {
+    if (header.find_first_of("./") == std::string::npos || c_headers.contains(header)) {
         return {};
     }
     if (folder == "include") {

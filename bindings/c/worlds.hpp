@@ -1,0 +1,75 @@
+// What stands behind a CrumpleWorld.
+#pragma once
+
+#include "handles.hpp"
+#include "records.hpp"
+
+#include <crumple/control.hpp>
+#include <crumple/host.hpp>
+
+namespace crumple::c {
+
+struct WorldObject {
+    static constexpr std::string_view kind = "world";
+    enum class State { idle, busy, abandoned };
+
+    WorldObject(std::unique_ptr<Executor> jobs, World made, ControlOptions options)
+        : executor(std::move(jobs)), world(std::move(made)), controller(world, std::move(options)), bridge(world) {}
+
+    std::atomic<State> state = State::idle;
+    std::unique_ptr<Executor> executor;
+    World world;
+    Controller controller;
+    HostBridge bridge;
+
+    // What the caller has been given pointers or handles to.
+    std::string replies, name;
+    BodyBuild build;
+    StepImpulses impulses;
+    struct ListedModel {
+        CrumpleModel handle = 0;
+        std::shared_ptr<const Model> model;
+        bool is_listed = false;
+    };
+    std::unordered_map<const Model*, ListedModel> models;
+
+    /// Copies, since the next command would take the world's.
+    std::vector<Event> events, withdrawn_events;
+    void keep_events();
+
+    // Working memory, kept from one call to the next.
+    std::vector<Entity> entities;
+    std::vector<VehicleInput> inputs;
+    std::vector<Pose> poses;
+    std::vector<CrumpleMotion> motions;
+    std::vector<Telemetry> telemetry;
+    std::vector<const WheelTelemetry*> wheels;
+    std::vector<CrumpleDamage> damage;
+    std::vector<CrumpleMeshUpdate> mesh_updates;
+    std::vector<std::byte> queries, hits;
+    std::vector<CrumpleProxy> given_proxies;
+    std::vector<Proxy> proxies;
+    std::vector<std::shared_ptr<const void>> proxy_bodies; ///< Another thread may destroy their handles.
+    std::vector<BodyMotion> hosted_motions;
+    std::vector<HostContact> contacts;
+};
+
+/// Marks the world busy, if no other call has it.
+Result<std::shared_ptr<WorldObject>> claim(CrumpleWorld handle);
+
+/// The body of every function that takes a world.
+template <class Work> CrumpleStatus with_world(CrumpleWorld handle, const Work& work) {
+    return guarded([&]() -> Status {
+        CRUMPLE_TRY_ASSIGN(const std::shared_ptr<WorldObject> self, claim(handle));
+        try {
+            Status status = work(*self);
+            self->state = WorldObject::State::idle;
+            return status;
+        } catch (...) {
+            self->state = WorldObject::State::abandoned;
+            throw;
+        }
+    });
+}
+
+} // namespace crumple::c

@@ -1,0 +1,287 @@
+// The C interface gives what the C++ one does.
+#include "c/scene.hpp"
+#include "core/file.hpp"
+#include "physics/fields.hpp"
+#include "vehicle/fields.hpp"
+#include "world/fields.hpp"
+
+#include <crumple/control.hpp>
+
+#include <array>
+#include <cstring>
+#include <map>
+#include <thread>
+
+namespace crumple::test {
+namespace {
+
+using testing::HasSubstr;
+
+// The same scene in this program's own copy of the library.
+struct Twin {
+    World world = must(World::create());
+    Entity car;
+
+    Twin() {
+        Controller(world).run(load_command());
+        car = must(world.find("Car"));
+    }
+
+    void drive(std::uint32_t frames, float steer = 0) {
+        must(world.set_input(car, {.throttle = 1, .steer = steer}));
+        must(world.step(frames));
+    }
+};
+
+template <class A, class B> bool same_bytes(const A& a, const B& b) {
+    return std::bit_cast<std::array<char, sizeof a>>(a) == std::bit_cast<std::array<char, sizeof b>>(b);
+}
+
+std::string header() { return must(read_text_file(source_path("include/crumple/crumple.h"))); }
+
+std::string constant_for(std::string_view name) {
+    const std::map<std::string_view, std::string_view> renamed{{"contactImpulse.bumped", "bumped"},
+                                                               {"contactImpulse.touched", "first_touched"}};
+    std::string text(renamed.contains(name) ? renamed.at(name) : name);
+    std::ranges::transform(text, text.begin(),
+                           [](char c) { return c == ':' ? '_' : static_cast<char>(std::toupper(c)); });
+    return text;
+}
+
+// After `skipped` bytes, a C struct has the fields of a table in order, in four bytes for each number.
+void expect_fields(const void* in_c, std::size_t skipped, std::size_t size, const Type& type, const void* in_cpp) {
+    const std::string text = header();
+    const char* place = static_cast<const char*>(in_c) + skipped;
+    std::size_t declared = text.find("struct Crumple" + std::string(type.name.substr(0, 5)));
+    for (const Field& field : type.fields) {
+        const Type& kind = field.type();
+        if (kind.kind == Kind::list) {
+            continue;
+        }
+        const void* value = field.in(in_cpp);
+        std::int32_t whole = 0;
+        if (kind.kind == Kind::boolean || kind.get) {
+            whole =
+                kind.get ? static_cast<std::int32_t>(kind.get(value)) : std::int32_t{*static_cast<const bool*>(value)};
+            value = &whole;
+        }
+        const std::size_t bytes = 4 * (kind.kind == Kind::tuple ? kind.size : 1);
+        EXPECT_EQ(std::memcmp(place, value, bytes), 0) << field.name;
+        place += bytes;
+        declared = text.find(" " + std::string(field.name), declared);
+        ASSERT_NE(declared, std::string::npos) << field.name;
+    }
+    EXPECT_EQ(place, static_cast<const char*>(in_c) + size);
+}
+
+TEST(C, the_constants_are_those_of_the_tables) {
+    const std::string text = header();
+    for (const auto& [prefix, type] :
+         {std::pair{"CRUMPLE_EVENT_", &type_of<EventKind>()}, std::pair{"CRUMPLE_SURFACE_", &type_of<Surface>()}}) {
+        for (std::size_t i = 0; i < type->names.size(); ++i) {
+            const std::string constant = prefix + constant_for(type->names[i]) + " = " + std::to_string(i);
+            EXPECT_TRUE(text.find(constant + ",") != std::string::npos ||
+                        text.find(constant + "\n") != std::string::npos)
+                << constant;
+        }
+    }
+    // Past the last code, the name is that of `unsupported` again.
+    for (int status = 1;
+         status == CRUMPLE_E_UNSUPPORTED || crumple_status_name(status) != to_string(ErrorCode::unsupported);
+         ++status) {
+        const std::string constant =
+            "CRUMPLE_" + std::string(crumple_status_name(status)) + " = " + std::to_string(status) + ",";
+        EXPECT_NE(text.find(constant), std::string::npos) << constant;
+    }
+}
+
+TEST(C, every_field_of_the_telemetry_and_the_wheels_is_that_of_the_cpp_world) {
+    const CScene scene;
+    Twin twin;
+    scene.drive(150, 0.4f);
+    twin.drive(150, 0.4f);
+    EXPECT_EQ(scene.hash(), twin.world.hash());
+
+    const Telemetry expected = must(twin.world.telemetry(twin.car));
+    const CrumpleTelemetry telemetry = scene.of_car(crumple_get_telemetry);
+    EXPECT_GT(telemetry.speed, 5);
+    expect_fields(&telemetry, offsetof(CrumpleTelemetry, position), sizeof telemetry, type_of<Telemetry>(), &expected);
+
+    const std::array cars{scene.car, scene.car};
+    const auto wheels = list_of<CrumpleWheel>(crumple_get_wheels, scene.world, cars.data(), 2);
+    ASSERT_EQ(wheels.size(), 2 * telemetry.wheel_count);
+    for (std::size_t i = 0; i < wheels.size(); ++i) {
+        expect_fields(&wheels[i], 4, sizeof wheels[i], type_of<WheelTelemetry>(), &expected.wheels[i % 4]);
+    }
+
+    const EntityState state = must(twin.world.state(twin.car));
+    const CrumpleMotion motion = scene.of_car(crumple_get_motions);
+    CrumplePose pose{};
+    ok(crumple_get_poses(scene.world, &scene.car, 1, &pose));
+    EXPECT_TRUE(same_bytes(pose, Pose{state.position, state.rotation}));
+    EXPECT_TRUE(same_bytes(motion.pose, pose));
+    EXPECT_TRUE(same_bytes(motion.linear_velocity, state.linear_velocity));
+    EXPECT_TRUE(same_bytes(motion.angular_velocity, state.angular_velocity));
+}
+
+TEST(C, every_field_of_an_input_arrives) {
+    const CScene scene;
+    Twin twin;
+    const CrumpleInput input{sizeof input, 0.9f, 0.1f, -0.3f, 0.2f, 0.4f, 0, 1, 2, 1};
+    ok(crumple_set_inputs(scene.world, &scene.car, 1, &input));
+    must(twin.world.set_input(twin.car, {0.9f, 0.1f, -0.3f, 0.2f, 0.4f, 0, 2, true}));
+    EXPECT_EQ(scene.hash(), twin.world.hash());
+}
+
+TEST(C, a_crash_gives_its_events_and_its_damage_even_after_a_command) {
+    const CScene scene;
+    Twin twin;
+    scene.drive(360);
+    twin.drive(360);
+    ok(crumple_command(scene.world, R"({"command": "space3d.step"})", nullptr));
+
+    const auto events = list_of<CrumpleEvent>(crumple_get_events, scene.world);
+    ASSERT_EQ(events.size(), twin.world.events().size());
+    const auto impact = std::ranges::find(events, CRUMPLE_EVENT_VEHICLE_IMPACT, &CrumpleEvent::kind);
+    ASSERT_NE(impact, events.end());
+    const Event& expected = twin.world.events()[impact - events.begin()];
+    EXPECT_EQ(
+        std::tuple(impact->frame, impact->speed, impact->depth, impact->force, impact->body_health, impact->point.z),
+        std::tuple(expected.frame, expected.speed, expected.depth, expected.force, expected.body_health,
+                   expected.point.z));
+    EXPECT_EQ(impact->entity, scene.car);
+    const char* name = nullptr;
+    ok(crumple_get_name(scene.world, impact->other, &name));
+    EXPECT_STREQ(name, "Wall");
+
+    const CrumpleDamage damage = scene.of_car(crumple_get_damage);
+    const DamageState state = must(twin.world.damage(twin.car));
+    EXPECT_EQ(std::tuple(damage.body, damage.engine, damage.power, damage.deepest_dent, damage.parts_detached),
+              std::tuple(state.body, state.engine, state.power, state.deepest_dent, state.parts_detached));
+    EXPECT_EQ(list_of<CrumpleEntity>(crumple_get_entities, scene.world).size(), twin.world.entities().size());
+}
+
+TEST(C, drawables_meshes_and_updates_are_those_of_the_cpp_world) {
+    const CScene scene;
+    Twin twin;
+    scene.drive(360);
+    twin.drive(360);
+    const std::span<const Drawable> expected = twin.world.drawables();
+    const auto drawables = list_of<CrumpleDrawable>(crumple_get_drawables, scene.world);
+    ASSERT_EQ(drawables.size(), expected.size());
+    for (std::size_t i = 0; i < drawables.size(); ++i) {
+        const Model& model = *expected[i].model;
+        EXPECT_TRUE(same_bytes(drawables[i].transform, expected[i].transform));
+        EXPECT_TRUE(same_bytes(drawables[i].tint, expected[i].tint.value_or(Color{})));
+        const auto materials = list_of<CrumpleMaterial>(crumple_get_materials, scene.world, drawables[i].model);
+        std::uint64_t indices = 0;
+        for (const CrumpleMesh& mesh : list_of<CrumpleMesh>(crumple_get_meshes, scene.world, drawables[i].model)) {
+            indices += mesh.index_count;
+            EXPECT_TRUE(same_bytes(mesh.positions[mesh.vertex_count - 1], model.meshes[mesh.mesh].positions.back()));
+            EXPECT_EQ(materials.at(mesh.material).name, model.materials[model.meshes[mesh.mesh].material].name);
+        }
+        EXPECT_EQ(indices, 3 * model_info(model).triangles);
+    }
+
+    const auto updates = list_of<CrumpleMeshUpdate>(crumple_get_mesh_updates, scene.world);
+    ASSERT_FALSE(updates.empty());
+    for (const CrumpleMeshUpdate& update : updates) {
+        EXPECT_EQ(update.deformed_id, drawables[update.drawable].deformed_id);
+        const DeformedMesh& mesh =
+            *std::ranges::find(expected[update.drawable].deformed, update.mesh, &DeformedMesh::mesh);
+        ASSERT_EQ(std::tuple(update.version, update.first_changed, update.changed_count, update.vertex_count),
+                  std::tuple(mesh.version, mesh.first_changed, mesh.changed_count, mesh.positions.size()));
+        EXPECT_TRUE(std::ranges::equal(std::span(update.positions, update.vertex_count), mesh.positions,
+                                       same_bytes<CrumpleVec3, Vec3>));
+        EXPECT_TRUE(std::ranges::equal(std::span(update.normals, update.vertex_count), mesh.normals,
+                                       same_bytes<CrumpleVec3, Vec3>));
+    }
+}
+
+TEST(C, a_model_gives_its_textures_and_keeps_its_handle_while_it_is_drawn) {
+    const TempFolder folder;
+    Model model = must(load_model("builtin:cube"));
+    model.meshes[0].uvs.assign(model.meshes[0].positions.size(), {});
+    const Image image{2, 1, {1, 2, 3, 255, 4, 5, 6, 255}};
+    model.materials[0].emissive_texture = {.image = std::make_shared<Image>(image), .wrap_v = Wrap::mirror};
+    must(save_glb(model, folder / "sign.glb"));
+    const CrumpleWorldOptions options{.size = sizeof options, .root = folder.path().c_str()};
+    const CScene scene(
+        R"({"command": "space3d.spawn", "params": {"name": "Car", "components": {"MeshRenderer": {"model": "sign.glb"}}}})",
+        &options);
+
+    const CrumpleModel handle = list_of<CrumpleDrawable>(crumple_get_drawables, scene.world).at(0).model;
+    EXPECT_EQ(list_of<CrumpleDrawable>(crumple_get_drawables, scene.world).at(0).model, handle);
+    const CrumpleTexture texture = list_of<CrumpleTexture>(crumple_get_textures, scene.world, handle).at(0);
+    EXPECT_EQ(texture.use, CRUMPLE_TEXTURE_EMISSIVE);
+    EXPECT_EQ(texture.wrap_v, CRUMPLE_WRAP_MIRROR);
+    EXPECT_EQ((Image{texture.width, texture.height, {texture.pixels, texture.pixels + 8}}), image);
+
+    ok(crumple_command(scene.world, R"({"command": "space3d.despawn", "params": {"entity": "Car"}})", nullptr));
+    EXPECT_TRUE(list_of<CrumpleDrawable>(crumple_get_drawables, scene.world).empty());
+    std::uint32_t count = 0;
+    EXPECT_TRUE(refused(crumple_get_meshes(scene.world, handle, nullptr, 0, &count), CRUMPLE_E_HANDLE, "model"));
+}
+
+TEST(C, a_snapshot_takes_any_world_back_and_a_crash_that_is_avoided_is_withdrawn) {
+    const CScene scene;
+    CrumpleSnapshot snapshot = 0;
+    ok(crumple_create_snapshot(&snapshot));
+    ok(crumple_save(scene.world, snapshot));
+    scene.drive(360);
+
+    const CScene other;
+    other.drive(10, 1);
+    ok(crumple_restore(other.world, snapshot));
+    other.drive(360);
+    EXPECT_EQ(other.hash(), scene.hash());
+
+    ok(crumple_restore(scene.world, snapshot));
+    ok(crumple_step(scene.world, 400));
+    std::uint64_t frame = 0;
+    ok(crumple_get_frame(scene.world, &frame));
+    EXPECT_EQ(frame, 400);
+    EXPECT_THAT(list_of<CrumpleEvent>(crumple_get_withdrawn_events, scene.world),
+                testing::Contains(testing::Field(&CrumpleEvent::kind, CRUMPLE_EVENT_VEHICLE_IMPACT)));
+    ok(crumple_destroy_snapshot(snapshot));
+}
+
+TEST(C, the_hosts_job_system_runs_the_tasks_and_changes_no_result) {
+    const auto run_tasks = [](void* context, std::uint32_t count, CrumpleTask task, void* task_context) {
+        *static_cast<std::uint32_t*>(context) += count;
+        const std::jthread worker(task, task_context);
+        for (std::uint32_t i = 1; i < count; ++i) {
+            task(task_context);
+        }
+    };
+    std::uint32_t tasks = 0;
+    const CrumpleWorldOptions options{.size = sizeof options, .threads = 3, .run_tasks = run_tasks, .context = &tasks};
+    std::string commands = load_command();
+    for (int x = 10; x < 170; x += 5) {
+        commands += R"({"command": "space3d.spawn", "params": {"components": {"Vehicle": {}, "Transform3D": )";
+        commands += R"({"position": [)" + std::to_string(x) + ", 0.8, 0]}}}}";
+    }
+    const CScene hosted(commands, &options);
+    const CScene alone(commands);
+    hosted.drive(60);
+    alone.drive(60);
+    EXPECT_GT(tasks, 0);
+    EXPECT_EQ(hosted.hash(), alone.hash());
+}
+
+TEST(C, commands_each_get_a_line_and_the_first_refusal_is_the_status) {
+    const CScene scene;
+    const char* replies = nullptr;
+    const char* const commands = R"({"command": "space3d.step"} // Comments are allowed.
+        {"command": "space3d.spawn", "params": {"components": {"Vehicle": {"overrides": {"mass": -1}}}}}
+        {"command": "space3d.stop"} {"command": "space3d.step"})";
+    EXPECT_TRUE(refused(crumple_command(scene.world, commands, &replies), CRUMPLE_E_FX_VEHICLE_DESC,
+                        "components.Vehicle.overrides.mass"));
+    EXPECT_EQ(std::ranges::count(std::string_view(replies), '\n'), 4);
+    EXPECT_THAT(replies, HasSubstr("E_UNKNOWN_COMMAND"));
+    EXPECT_THAT(replies, testing::ContainsRegex("\"frame\": ?2"));
+    EXPECT_EQ(crumple_command(scene.world, "{\"command", &replies), CRUMPLE_E_JSON);
+}
+
+} // namespace
+} // namespace crumple::test
