@@ -1,0 +1,14 @@
+# The record is of a build with everything in it.
+foreach(part IN ITEMS INSTALL BUILD_NET BUILD_VIEWER BUILD_DECOMPOSER)
+    if(NOT CRUMPLE_${part})
+        return()
+    endif()
+endforeach()
+
+# Another version might spell a type differently.
+find_program(CRUMPLE_CLANG_22 clang++-22)
+
+crumple_add_pytests(surface
+    FILES surface_test.py
+    ENVIRONMENT CRUMPLE_BUILD_DIR=${PROJECT_BINARY_DIR} CRUMPLE_CLANG=${CRUMPLE_CLANG_22} CRUMPLE_NM=${CMAKE_NM}
+                PYTHONPATH=${PROJECT_BINARY_DIR}/python)
