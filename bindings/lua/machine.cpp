@@ -93,24 +93,27 @@ void* Machine::allocate(void* machine, void* block, std::size_t old_size, std::s
     return made + 1;
 }
 
-std::uint64_t Machine::serial_number(const void* object) {
-    return (static_cast<const BlockHeader*>(object) - 1)->serial_number;
+std::uint64_t Machine::serial_number(const void* block) {
+    return (static_cast<const BlockHeader*>(block) - 1)->serial_number;
+}
+
+// One long gap is no loop, but a process that was suspended or a single slow command.
+Machine::Clock::duration Machine::time_since_last_look(Clock::duration limit) {
+    const Clock::time_point before = std::exchange(last_look_, Clock::now());
+    return std::min(last_look_ - before, limit / 4);
 }
 
 void Machine::on_instructions(lua_State* lua, lua_Debug*) {
     Machine& self = of(lua);
-    const Clock::time_point now = Clock::now();
-    // One long gap is a process that was suspended.
-    self.allowance_.time -= std::min<Clock::duration>(now - self.last_look_, self.limits_.time / 4);
-    self.last_look_ = now;
+    self.allowance_.time -= self.time_since_last_look(self.limits_.time);
     self.spend(lua, hook_period);
 }
 
+void Machine::count_command() { allowance_.command_time -= time_since_last_look(limits_.command_time); }
+
 void Machine::spend(lua_State* lua, std::int64_t instructions) {
     allowance_.instructions -= std::clamp<std::int64_t>(instructions, 0, limits_.instructions + 1);
-    if (failure_.empty() && (allowance_.instructions < 0 || allowance_.time.count() < 0)) {
-        stop_as_endless(lua);
-    }
+    stop_if_endless(lua);
     if (!failure_.empty()) {
         // Whatever catches this error gets it again at its next instruction.
         lua_sethook(lua, on_instructions, LUA_MASKCOUNT, 1);
@@ -119,19 +122,28 @@ void Machine::spend(lua_State* lua, std::int64_t instructions) {
     }
 }
 
-void Machine::stop_as_endless(lua_State* lua) {
-    const std::string limit = allowance_.instructions < 0
-                                  ? fmt::format("{} instructions", limits_.instructions)
-                                  : fmt::format("{} s", std::chrono::duration<double>(limits_.time).count());
-    stop(fmt::format("{}: stopped as an endless loop, at the limit of {} without a step", place(lua), limit));
+std::string Machine::limit_passed() const {
+    using Seconds = std::chrono::duration<double>;
+    if (allowance_.instructions < 0) {
+        return fmt::format("{} instructions", limits_.instructions);
+    }
+    if (allowance_.time.count() < 0) {
+        return fmt::format("{} s", Seconds(limits_.time).count());
+    }
+    return allowance_.command_time.count() < 0 ? fmt::format("{} s of commands", Seconds(limits_.command_time).count())
+                                               : "";
+}
+
+void Machine::stop_if_endless(lua_State* lua) {
+    if (const std::string limit = limit_passed(); !limit.empty() && failure_.empty()) {
+        stop(fmt::format("{}: stopped as an endless loop, at the limit of {} without a step", place(lua), limit));
+    }
 }
 
 void Machine::refill() {
-    allowance_ = {limits_.instructions, limits_.time};
-    excuse_delay();
+    allowance_ = {limits_.instructions, limits_.time, limits_.command_time};
+    last_look_ = Clock::now();
 }
-
-void Machine::excuse_delay() { last_look_ = Clock::now(); }
 
 void Machine::stop(std::string failure) {
     if (failure_.empty()) {

@@ -34,8 +34,8 @@ public:
     /// Counts work that is done outside Lua's instructions. Raises if it is too much, or if the machine has stopped.
     void spend(lua_State* lua, std::int64_t instructions);
     void refill();
-    /// Leaves the time since the last instruction out of the allowance.
-    void excuse_delay();
+    /// Counts the time since the last instruction as a command's.
+    void count_command();
     std::int64_t instructions_left() const { return allowance_.instructions; }
     std::size_t memory_in_use() const { return memory_; }
     const Limits& limits() const { return limits_; }
@@ -47,20 +47,22 @@ public:
     /// `file:line` of the innermost call that is in one of the script's files.
     std::string place(lua_State* lua) const;
 
-    /// Counts up as tables and Lua functions are made, so it orders them alike in every run, as addresses do not.
-    static std::uint64_t serial_number(const void* object);
+    /// Counts up as blocks are allocated, so it orders Lua's objects alike in every run, as addresses do not.
+    static std::uint64_t serial_number(const void* block);
 
 private:
     using Clock = std::chrono::steady_clock;
     struct Allowance {
         std::int64_t instructions = 0;
-        Clock::duration time{};
+        Clock::duration time{}, command_time{};
     };
 
     static void* allocate(void* machine, void* block, std::size_t old_size, std::size_t size);
     static void on_instructions(lua_State* lua, lua_Debug* where);
     static int make_threads(lua_State* lua);
-    void stop_as_endless(lua_State* lua);
+    Clock::duration time_since_last_look(Clock::duration limit);
+    std::string limit_passed() const;
+    void stop_if_endless(lua_State* lua);
     std::string failure_of(lua_State* thread, int status) const;
 
     std::string file_;

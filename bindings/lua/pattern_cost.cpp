@@ -228,9 +228,9 @@ private:
 std::int64_t plain_cost(std::string_view text, std::string_view wanted, std::int64_t limit) {
     std::int64_t bytes = 0;
     for (; text.size() >= wanted.size() && bytes / 8 <= limit; text.remove_prefix(1)) {
-        const auto differs = std::ranges::mismatch(wanted, text).in1;
-        bytes += 1 + (differs - wanted.begin());
-        if (differs == wanted.end()) {
+        const std::int64_t alike = std::ranges::mismatch(wanted, text).in1 - wanted.begin();
+        bytes += 1 + alike;
+        if (alike == std::ssize(wanted)) {
             break;
         }
     }

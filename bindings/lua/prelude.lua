@@ -209,6 +209,9 @@ end
 
 -- Commands and callbacks -----------------------------------------------------------------------------------------------
 
+-- Hidden, or a script could add a finaliser to it.
+native.refusal.__metatable = "refusal"
+
 function native.refusal.__tostring(refusal)
     return refusal.text
 end

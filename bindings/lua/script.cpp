@@ -51,8 +51,9 @@ constexpr std::string_view prelude =
 constexpr const char* refusal_type = "refusal";
 constexpr const char* dispatcher_key = "dispatcher";
 
-// In instructions, so that an endless loop of commands ends about as soon as any other.
+// In instructions, so that an endless loop of commands ends about as soon as any other, and before memory does.
 constexpr std::int64_t cost_of_command = 500;
+constexpr std::int64_t cost_of_entity = 2000;
 constexpr std::int64_t cost_of_file = 100'000;
 
 // Until the scope ends, the session's commands are the script's: they name files from its folder, and stay in it.
@@ -102,17 +103,23 @@ Result<Json> take_steps(State& state, const Request& request) {
 
 Result<Json> run_command(State& state, const Request& request) {
     CRUMPLE_TRY_ASSIGN(const control::Command* const command, control::find_command(request.name));
-    state.cost += command->effect == control::Effect::writes_file ? cost_of_file : 0;
+    if (command->effect == control::Effect::writes_file || command->name == "space3d.snapshot") {
+        state.cost += cost_of_file;
+    } else if (command->name == "space3d.spawn") {
+        state.cost += cost_of_entity;
+    }
     return command->name == "space3d.step" ? take_steps(state, request)
                                            : control::run(*state.session, {request.name, request.value});
 }
 
 Result<Json> spawn_body(State& state, const Request& request) {
+    state.cost += cost_of_entity;
     CRUMPLE_TRY(state.bodies.spawn(request.name, request.value));
     return Json::string(request.name);
 }
 
 Result<Json> show_mesh(State& state, const Request& request) {
+    state.cost += cost_of_entity;
     CRUMPLE_TRY(state.bodies.mesh(request.name, request.value));
     return Json::string(request.name);
 }
@@ -179,10 +186,10 @@ Result<Json> outcome_of(State& state, lua_State* lua, Work work) {
 }
 
 // Leaves the result or the refusal in `reply`, and says which.
-bool answer(State& state, lua_State* lua, Work work) noexcept {
+bool answer(State& state, lua_State* lua, Work work) {
     state.cost = cost_of_command;
     Result<Json> outcome = outcome_of(state, lua, work);
-    state.machine.excuse_delay();
+    state.machine.count_command();
     if (outcome) {
         state.reply = *std::move(outcome);
         return true;

@@ -32,6 +32,14 @@ template <Search Kind, bool CanBePlain = false> void before_search(lua_State* lu
                             Machine::of(lua).instructions_left()));
 }
 
+// Captures that are empty take time to copy into each replacement, and no memory.
+void before_gsub(lua_State* lua) {
+    before_search<Search::replaced>(lua);
+    if (lua_type(lua, 3) == LUA_TSTRING) {
+        spend(lua, std::ssize(text_at(lua, 1)) * std::ranges::count(text_at(lua, 3), '%') / 8);
+    }
+}
+
 // Any other repetition is bounded by memory.
 void before_rep(lua_State* lua) {
     if (checked_text(lua, 1).empty() && *luaL_optstring(lua, 3, "") == '\0') {
@@ -96,7 +104,7 @@ constexpr std::array<Replacement, 13> replacements{{
     {LUA_STRLIBNAME, "dump", nullptr},
     {LUA_STRLIBNAME, "find", guarded<before_search<Search::first, true>>},
     {LUA_STRLIBNAME, "gmatch", guarded<before_search<Search::iterated>>},
-    {LUA_STRLIBNAME, "gsub", guarded<before_search<Search::replaced>>},
+    {LUA_STRLIBNAME, "gsub", guarded<before_gsub>},
     {LUA_STRLIBNAME, "match", guarded<before_search<Search::first>>},
     {LUA_STRLIBNAME, "rep", guarded<before_rep>},
     {LUA_TABLIBNAME, "concat", guarded<before_concat>},
@@ -104,7 +112,7 @@ constexpr std::array<Replacement, 13> replacements{{
 }};
 
 // Lua seeds its hashes from the clock and from addresses, so it visits keys in another order in each run. This order
-// is the same in all: numbers, strings, booleans, then tables and functions as they were made.
+// is the same in all: numbers, strings, booleans, then tables, functions and coroutines as they were made.
 struct Key {
     int rank = 0;
     long double number = 0; ///< Holds every integer and every float.
@@ -130,6 +138,9 @@ Key key_at(lua_State* lua, int index) {
     }
     if (type == LUA_TTABLE || (type == LUA_TFUNCTION && lua_iscfunction(lua, index) == 0)) {
         return {4, static_cast<long double>(Machine::serial_number(lua_topointer(lua, index)))};
+    }
+    if (type == LUA_TTHREAD) {
+        return {4, static_cast<long double>(Machine::serial_number(lua_getextraspace(lua_tothread(lua, index))))};
     }
     const auto address = reinterpret_cast<std::uintptr_t>(lua_topointer(lua, index));
     return type == LUA_TNIL ? Key{} : Key{5, static_cast<long double>(address)};
@@ -173,13 +184,15 @@ int keys_after(lua_State* lua) {
 }
 
 int first_key(lua_State* lua) {
-    constexpr int least = 2;
-    lua_settop(lua, least);
+    constexpr int result = 2;
+    lua_settop(lua, result);
+    Key least;
     lua_Integer visited = 0;
     for (lua_pushnil(lua); lua_next(lua, 1) != 0; ++visited) {
         lua_pop(lua, 1);
-        if (visited == 0 || key_at(lua, -1) < key_at(lua, least)) {
-            lua_copy(lua, -1, least);
+        if (const Key key = key_at(lua, -1); visited == 0 || key < least) {
+            least = key;
+            lua_copy(lua, -1, result);
         }
     }
     spend(lua, visited);
