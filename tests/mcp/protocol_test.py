@@ -1,0 +1,139 @@
+"""`crumple mcp` on the wire, with what the official client would never send."""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INVALID_PARAMS = -32700, -32600, -32601, -32602
+
+
+def request(method, params=None, **more):
+    return {"jsonrpc": "2.0", "id": 1, "method": method} | ({} if params is None else {"params": params}) | more
+
+
+def initialize(version="2025-11-25"):
+    client = {"name": "test", "version": "1"}
+    return request("initialize", {"protocolVersion": version, "capabilities": {}, "clientInfo": client})
+
+
+def call(tool, **arguments):
+    return request("tools/call", {"name": tool, "arguments": arguments})
+
+
+def notification(method, **params):
+    return {"jsonrpc": "2.0", "method": method, "params": params}
+
+
+def serve(*messages, arguments=(), folder=None):
+    lines = b"\n".join(each if isinstance(each, bytes) else json.dumps(each).encode() for each in messages)
+    command = [os.environ["CRUMPLE_PROGRAM"], "mcp", *arguments]
+    return subprocess.run(command, input=lines, capture_output=True, cwd=folder, check=False)
+
+
+def replies(*messages, **options):
+    finished = serve(*messages, **options)
+    assert finished.returncode == 0, finished.stderr
+    return [json.loads(line) for line in finished.stdout.decode().splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("asked", "agreed", "tool_keys"),
+    [
+        ("2024-11-05", "2024-11-05", set()),
+        ("2025-03-26", "2025-03-26", {"annotations"}),
+        ("2025-06-18", "2025-06-18", {"annotations", "outputSchema"}),
+        ("2025-11-25", "2025-11-25", {"annotations", "outputSchema"}),
+        ("1999-01-01", "2025-11-25", {"annotations", "outputSchema"}),
+        ("2999-01-01", "2025-11-25", {"annotations", "outputSchema"}),
+    ],
+)
+def test_it_agrees_on_a_revision_and_keeps_to_it(asked, agreed, tool_keys):
+    hello, listed, stepped = replies(initialize(asked), request("tools/list"), call("space3d_step"))
+    assert hello["result"]["protocolVersion"] == agreed
+    assert hello["result"]["capabilities"] == {"tools": {}}
+    assert set(listed["result"]["tools"][0]) == {"name", "description", "inputSchema"} | tool_keys
+    assert ("structuredContent" in stepped["result"]) == ("outputSchema" in tool_keys)
+
+
+def test_only_ping_comes_before_initialize_and_a_probe_for_a_later_revision_falls_back():
+    ping, early, probe, hello = replies(request("ping"), call("space3d_step"), request("server/discover"), initialize())
+    assert ping == {"jsonrpc": "2.0", "id": 1, "result": {}}
+    assert early["error"]["code"] == INVALID_REQUEST
+    assert probe["error"]["code"] == METHOD_NOT_FOUND
+    assert hello["result"]["serverInfo"]["name"] == "crumple"
+
+
+@pytest.mark.parametrize(
+    ("message", "code", "identifier"),
+    [
+        (b'{"jsonrpc": "2.0", "id": 1, "method": "pi', PARSE_ERROR, None),
+        (b"hello", PARSE_ERROR, None),
+        (b'{"jsonrpc": "2.0", "id": 1, "method": "\xff\x00"}', PARSE_ERROR, None),
+        pytest.param(b"[" * 100_000, PARSE_ERROR, None, id="deep"),
+        pytest.param(b" " * (64 * 2**20) + b"{}", INVALID_REQUEST, None, id="long"),
+        (7, INVALID_REQUEST, None),
+        ({}, INVALID_REQUEST, None),
+        ([request("ping")], INVALID_REQUEST, None),
+        (request("ping", id=None), INVALID_REQUEST, None),
+        (request("ping", id={}), INVALID_REQUEST, None),
+        (request("ping", jsonrpc="1.0"), INVALID_REQUEST, 1),
+        (request(5), INVALID_REQUEST, 1),
+        (request("Ping", id="é"), METHOD_NOT_FOUND, "é"),
+        (request("initialize", {}, id=2**63), INVALID_PARAMS, 2**63),
+        (request("tools/list", {"cursor": "2"}, id=0), INVALID_PARAMS, 0),
+        (request("tools/call"), INVALID_PARAMS, 1),
+        (request("tools/call", []), INVALID_PARAMS, 1),
+        (request("tools/call", {"name": "space3d_step", "arguments": [1]}), INVALID_PARAMS, 1),
+        (call("space3d.step"), INVALID_PARAMS, 1),
+    ],
+)
+def test_a_wrong_message_gets_one_error_and_the_session_goes_on(message, code, identifier):
+    _, error, stepped = replies(initialize(), message, call("space3d_step"))
+    assert (error["jsonrpc"], error["id"], error["error"]["code"]) == ("2.0", identifier, code)
+    assert error["error"]["message"]
+    assert stepped["result"]["structuredContent"] == {"frame": 1}
+
+
+def test_notifications_responses_and_blank_lines_get_no_answer():
+    silent = [
+        notification("notifications/initialized"),
+        notification("notifications/cancelled", requestId=1),
+        notification("no/such/thing"),
+        notification("tools/call", name="space3d_step"),
+        {"jsonrpc": "2.0", "id": 9, "result": {}},
+        b" \r",
+    ]
+    _, hashed = replies(initialize(), *silent, json.dumps(call("space3d_hash")).encode() + b"\r")
+    assert hashed["result"]["structuredContent"]["frame"] == 0
+
+
+def test_the_revision_that_has_batches_gets_them():
+    told = notification("notifications/initialized")
+    mixed = [request("ping", id="a"), told, 5, initialize(), call("space3d_step")]
+    _, batch, empty = replies(initialize("2025-03-26"), mixed, [told], [])
+    assert [(reply["id"], "result" in reply) for reply in batch] == [("a", True), (None, False), (1, False), (1, True)]
+    assert empty["error"]["code"] == INVALID_REQUEST
+
+
+def test_the_root_is_the_working_folder_unless_it_is_given(tmp_path):
+    (tmp_path / "root").mkdir()
+    saves = initialize(), call("space3d_save", path="a.json"), call("space3d_save", path="../b.json")
+    for options in ({"folder": tmp_path / "root"}, {"folder": tmp_path, "arguments": ["--root", "root"]}):
+        assert [reply["result"]["isError"] for reply in replies(*saves, **options)[1:]] == [False, True]
+        (tmp_path / "root/a.json").unlink()
+    assert [path.name for path in tmp_path.rglob("*")] == ["root"]
+
+    finished = serve(arguments=["--root", str(tmp_path / "none")])
+    assert (finished.returncode, finished.stdout) == (2, b"")
+    assert b"there is no folder" in finished.stderr
+
+
+def test_what_else_is_written_to_standard_output_goes_to_standard_error():
+    command = [os.environ["CRUMPLE_PROGRAM"], "mcp"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as server:
+        server.stdin.write(json.dumps(request("ping")).encode() + b"\n")
+        server.stdin.flush()
+        assert json.loads(server.stdout.readline())["result"] == {}
+        assert os.path.samefile(f"/proc/{server.pid}/fd/1", f"/proc/{server.pid}/fd/2")  # noqa: PTH121
