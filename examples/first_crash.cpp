@@ -3,6 +3,7 @@
 
 #include <cstdio>
 
+// NOLINTNEXTLINE(bugprone-exception-escape): each Result is tested or cannot fail
 int main() {
     using namespace crumple;
     Result<World> world = World::create();

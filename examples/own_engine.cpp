@@ -163,6 +163,7 @@ Status run(const char* picture_path) {
 
 } // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): each Result is tested or cannot fail
 int main(int count, char** arguments) {
     const Status status = run(count > 1 ? arguments[1] : "wreck.png");
     if (!status) {
