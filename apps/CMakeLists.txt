@@ -2,7 +2,7 @@ find_package(CLI11 2.6 REQUIRED)
 
 add_executable(crumple_program
     crash/course.cpp crash/crash.cpp crash/pictures.cpp crash/pulse.cpp crash/report.cpp crash/run.cpp crash/wreck.cpp
-    progress.cpp
+    progress.cpp sibling.cpp
     exec.cpp main.cpp maneuver.cpp maneuver_car.cpp mcp.cpp pictures.cpp program.cpp test.cpp)
 crumple_configure(crumple_program)
 set_target_properties(crumple_program PROPERTIES OUTPUT_NAME crumple)

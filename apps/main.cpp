@@ -6,6 +6,7 @@
 #include "exec.hpp"
 #include "maneuver.hpp"
 #include "mcp.hpp"
+#include "rigging/command.hpp"
 #include "test.hpp"
 
 #include <CLI/CLI.hpp>
@@ -89,6 +90,7 @@ void add_crash_options(CLI::App& command, CrashOptions& options) {
         ->option_text("KIND (structure)");
     command.add_flag("--no-pictures", options.no_pictures, "Write only wreck.glb and report.json");
     command.add_option("--out", options.out, "The folder for the results")->required()->option_text("DIR");
+    add_rig_flags(command, options.rig);
 }
 
 void add_exec_options(CLI::App& command, ExecOptions& options) {
@@ -127,6 +129,21 @@ void add_maneuver_options(CLI::App& command, ManeuverOptions& options) {
     command.add_option("--out", options.out, "Where the CSV and the plot go")->option_text("DIR (out)");
 }
 
+void add_rig_options(CLI::App& command, RigOptions& options) {
+    command.add_option("MODEL", options.model, "A car or a boat, as glTF, GLB, OBJ or STL")->required()->type_name("");
+    command.add_option("--out", options.out, "The scene to write; its picture goes beside it")
+        ->option_text("SCENE (MODEL.scene.json)");
+    command.add_flag("--no-pictures", options.no_pictures, "Draw nothing, and so need no graphics adapter");
+    CLI::Option* const decompose =
+        command.add_flag("--decompose", options.decompose, "Follow a concave body closely, with convex pieces");
+    command.add_option("--pieces", options.pieces, "The most of those")
+        ->check(CLI::Range(2U, 48U).description(""))
+        ->option_text("N (16)")
+        ->needs(decompose);
+    add_rig_flags(command, options.rig);
+    decompose->excludes("--collider");
+}
+
 void add_test_options(CLI::App& command, TestOptions& options) {
     command.add_option("FILE", options.files, "Scenario files")->required()->type_name("");
     command.add_flag("--update-goldens", options.update_goldens, "Write the golden pictures instead of comparing them");
@@ -152,6 +169,12 @@ Exit run(int argc, char** argv) {
              run_maneuver, add_maneuver_options);
     line.add("mcp", "Offer every command to an MCP client, on standard input and output",
              "  crumple mcp --root ~/crashes", run_mcp, add_mcp_options);
+    line.add("rig", "Turn a model into a car or a boat, and write a scene with it",
+             "  crumple rig coupe.glb\n"
+             "  crumple rig pack.glb --vehicle Minivan --forward -z --scale cm --out van.scene.json\n"
+             "  crumple rig pickup.glb --wheel-model wheel.glb --mass 2100 --drive all --decompose\n"
+             "  crumple rig hull.obj --as boat --draft 0.4",
+             run_rig, add_rig_options);
     line.add("test", "Run scenarios, with their assertions and golden pictures",
              "  crumple test samples/car-crash.scenario.json\n"
              "  crumple test samples/car-crash.scenario.json --update-goldens",

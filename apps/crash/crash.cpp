@@ -1,13 +1,13 @@
 #include "crash.hpp"
 
 #include "apps/progress.hpp"
+#include "apps/rigging/bare_model.hpp"
 #include "core/error.hpp"
 #include "core/file.hpp"
 #include "core/interruption.hpp"
 #include "core/names.hpp"
 #include "pictures.hpp"
 #include "report.hpp"
-#include "rig/rig.hpp"
 #include "scenes/scenes.hpp"
 
 #include <fmt/format.h>
@@ -47,6 +47,8 @@ Status check_range(std::string_view flag, float value, float least, float most) 
 Result<CrashPlan> read_plan(const CrashOptions& options) {
     CRUMPLE_TRY(check_range("--kmh", options.kmh, least_kmh, most_kmh));
     CRUMPLE_TRY(check_range("--mass", options.mass.value_or(least_mass), least_mass, most_mass));
+    CRUMPLE_TRY(read_rig_flags(options.rig));
+    CRUMPLE_TRY(options.model ? Status() : check_no_rig_flags(options.rig));
     if (options.out.empty()) {
         return fail(ErrorCode::range, "--out", "is empty; name a folder, or '.' for this one");
     }
@@ -56,19 +58,20 @@ Result<CrashPlan> read_plan(const CrashOptions& options) {
     return plan;
 }
 
-void warn(std::string_view message) { fmt::print(stderr, "crumple: warning: {}\n", message); }
-
-Result<rig::Assembly> load_car(const std::optional<std::string>& path) {
-    if (!path) {
-        return scenes::sedan_with_parts();
+Result<rig::Assembly> load_car(const CrashOptions& options) {
+    if (!options.model) {
+        return options.mass ? with_mass(scenes::sedan_with_parts(), *options.mass) : scenes::sedan_with_parts();
     }
-    CRUMPLE_TRY_ASSIGN(const Model model, load_model(*path));
-    std::ranges::for_each(model.warnings, warn);
-    CRUMPLE_TRY_ASSIGN(rig::Rig rig, rig::rig_car(model, *path));
-    if (rig.wheels_guessed) {
-        warn("the model has no wheels that are nodes of their own, so it runs on built-in ones");
+    CRUMPLE_TRY_ASSIGN(rig::Options overrides, read_rig_flags(options.rig));
+    overrides.mass = options.mass;
+    CRUMPLE_TRY_ASSIGN(rig::Assembly car, rig_bare_model(*options.model, overrides));
+    if (car.body.vessel) {
+        return fail(ErrorCode::model, "",
+                    "'{}' is taken for a boat, and a crash test needs a car; steer it with 'crumple play', or give it "
+                    "wheels with --as car",
+                    *options.model);
     }
-    return std::move(rig.car);
+    return car;
 }
 
 struct Files {
@@ -101,8 +104,7 @@ Result<CrashPictures> draw(Course& course, const CrashPlan& plan, const CrashRun
 Result<Exit> crash(CrashPlan plan, const CrashOptions& options, const CommonOptions& common) {
     const Files files(options.out);
     CRUMPLE_TRY(check_replaceable(files));
-    CRUMPLE_TRY_ASSIGN(const rig::Assembly car, load_car(options.model));
-    plan.car = options.mass ? with_mass(car, *options.mass) : car;
+    CRUMPLE_TRY_ASSIGN(plan.car, load_car(options));
 
     std::optional<Progress> progress("Crashing");
     CRUMPLE_TRY_ASSIGN(Course course, set_up_course(plan, common.execution));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "apps/program.hpp"
+#include "apps/rigging/flags.hpp"
 
 #include <optional>
 #include <string>
@@ -15,6 +16,7 @@ struct CrashOptions {
     std::string deform = "structure";
     bool no_pictures = false;
     std::string out;
+    RigFlags rig;
 };
 
 Exit run_crash(const CrashOptions& options, const CommonOptions& common);

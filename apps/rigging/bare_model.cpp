@@ -1,19 +1,31 @@
 #include "bare_model.hpp"
 
+#include "assets/gltf/writer.hpp"
 #include "core/error.hpp"
-#include "rig/rig.hpp"
+#include "scratch_file.hpp"
 
 #include <fmt/format.h>
 
 namespace crumple::app {
 
-Result<rig::Assembly> rig_bare_model(const std::string& path, const rig::Options& options) {
+Result<rig::Rig> load_rig(const std::string& path, const rig::Options& options) {
     CRUMPLE_TRY_ASSIGN(const Model model, load_model(path));
     for (const std::string& warning : model.warnings) {
         fmt::print(stderr, "crumple: warning: {}\n", warning);
     }
-    CRUMPLE_TRY_ASSIGN(const rig::Rig rig, rig::rig_car(model, path));
-    return options.mass ? with_mass(rig.car, *options.mass) : rig.car;
+    CRUMPLE_TRY_ASSIGN(rig::Rig rig, rig::rig_model(model, path, options));
+    if (rig.split) {
+        static std::vector<ScratchFile> copies;
+        CRUMPLE_TRY_ASSIGN(const std::string bytes, assets::gltf::write_glb(*rig.split, {}));
+        CRUMPLE_TRY_ASSIGN(copies.emplace_back(), ScratchFile::create(bytes));
+        rename_model(rig.vehicle, "", copies.back().path());
+    }
+    return rig;
+}
+
+Result<rig::Assembly> rig_bare_model(const std::string& path, const rig::Options& options) {
+    CRUMPLE_TRY_ASSIGN(rig::Rig rig, load_rig(path, options));
+    return std::move(rig.vehicle);
 }
 
 } // namespace crumple::app

@@ -1,14 +1,15 @@
 // For the subcommands that take a model in place of a scene.
 #pragma once
 
-#include "rig/assembly.hpp"
-#include "rig/options.hpp"
+#include "rig/rig.hpp"
 
 namespace crumple::app {
 
-/// Loads a model and rigs it as `crumple rig` does, with warnings on standard error. It is a boat if its body has a
-/// Vessel, and its `ground` is then the waterline. A model with nothing like a vehicle in it is refused with `E_MODEL`,
-/// and one with several with `E_MISSING_FIELD`.
+/// Loads a model and rigs it, with its warnings on standard error. A split copy goes into a file that lasts as long as
+/// the program, so the vehicle is ready to spawn.
+Result<rig::Rig> load_rig(const std::string& path, const rig::Options& options);
+
+/// Only the vehicle. It is a boat if its body has a Vessel.
 Result<rig::Assembly> rig_bare_model(const std::string& path, const rig::Options& options);
 
 } // namespace crumple::app

@@ -20,7 +20,6 @@ using Text = std::string_view;
 constexpr std::array<Text, 2> crafts{"car", "boat"};
 constexpr std::array<Text, 3> drives{"front", "rear", "all"};
 constexpr std::array<Text, 2> colliders{"hull", "box"};
-constexpr std::array<Text, 6> presets{"sedan", "sport", "rally", "hatchback", "electric", "truck"};
 
 constexpr float farthest = 50; // m from the origin of a car
 
@@ -187,7 +186,7 @@ std::span<const RigFlag> rig_flags() {
         {"--ride-frequency", "HZ", "Of the springs: 1.2 is soft and 2.5 is hard",
          [](Text t, Options& o) { return set(o.ride_frequency, number(t, 0.8f, 4)); }},
         {"--preset", "NAME", "Engine and tyres: sedan, sport, rally, hatchback, electric or truck",
-         [](Text t, Options& o) { return set(o.preset, choice<VehiclePreset>(t, presets)); }},
+         [](Text t, Options& o) { return set(o.preset, choice<VehiclePreset>(t, rig::presets)); }},
         {"--drive", "WHEELS", "front, rear or all",
          [](Text t, Options& o) { return set(o.drive, choice<rig::Drive>(t, drives)); }},
         {"--collider", "SHAPE", "hull or box",

@@ -38,7 +38,7 @@ Components placed(Components components, const Pose& pose) {
 } // namespace
 
 float mass_of(const Assembly& assembly) {
-    float mass = assembly.body.vehicle->overrides->mass;
+    float mass = assembly.body.vessel ? assembly.body.vessel->mass : assembly.body.vehicle->overrides->mass;
     for (const Part& part : assembly.parts) {
         mass += part.components.part->mass;
     }
@@ -55,6 +55,21 @@ Assembly with_mass(Assembly assembly, float mass) {
         desc.break_impulse *= factor;
     }
     return assembly;
+}
+
+void rename_model(Assembly& assembly, const std::string& from, const std::string& to) {
+    const auto rename = [&](std::string& model) { model = model == from ? to : model; };
+    rename(assembly.body.mesh_renderer->model);
+    if (assembly.body.vessel) {
+        rename(assembly.body.vessel->hull.model);
+    } else {
+        for (MeshRenderer& wheel : assembly.body.vehicle->wheel_meshes) {
+            rename(wheel.model);
+        }
+    }
+    for (Part& part : assembly.parts) {
+        rename(part.components.mesh_renderer->model);
+    }
 }
 
 Result<Spawned> spawn(World& world, const std::string& name, const Assembly& assembly, const Pose& pose) {

@@ -14,18 +14,20 @@ struct Part {
 };
 
 struct Assembly {
-    Components body; ///< Its Vehicle has `overrides`.
+    Components body; ///< With a Vehicle that has `overrides`, or with a Vessel.
     std::vector<Part> parts;
     Bounds bounds;    ///< Of the bodywork in the chassis frame, without mirrors.
-    float ground = 0; ///< The height of the road in that frame, with the vehicle at rest.
+    float ground = 0; ///< The height of the road or the water in that frame, with the vehicle at rest.
 };
 
 /// With the parts.
 float mass_of(const Assembly& assembly);
 
-/// The same vehicle, heavier or lighter. Springs, brakes, the engine and the strength of parts keep in step, so it
+/// The same car, heavier or lighter. Springs, brakes, the engine and the strength of parts keep in step, so it
 /// rides, drives and breaks as before.
 Assembly with_mass(Assembly assembly, float mass);
+
+void rename_model(Assembly& assembly, const std::string& from, const std::string& to);
 
 struct Spawned {
     Entity body;

@@ -1,4 +1,4 @@
-// Guesses the mass, the springs and the gearing of a car, by fitting the sedan's to it.
+// Guesses the mass, the springs and the gearing of a car, by fitting a preset's to it.
 #pragma once
 
 #include "rig/assembly.hpp"
@@ -6,15 +6,12 @@
 
 namespace crumple::rig {
 
-/// The height of the road under the wheels.
-float ground_under(std::span<const Axle> axles);
+float guess_mass(const Bounds& body, float ground);
 
-/// How low a collider can be without scraping the road when the car brakes or a spring is damaged.
-float lowest_safe_height(std::span<const Axle> axles);
+VehiclePreset guess_preset(float mass);
 
-float guess_mass(const Bounds& body);
-
-/// A car that rests with its wheels where they are modelled. With `parts` on, it has the sedan's mass.
-VehicleDesc fit_chassis(const Bounds& body, std::span<const Axle> axles, std::span<const Part> parts);
+/// Describes a car that rests with its wheels where they are modelled. `car` has all but its Vehicle's `overrides`,
+/// and its parts are for a car of the preset's mass.
+Result<Assembly> fit_chassis(Assembly car, std::span<const Axle> axles, const Options& options, Findings& findings);
 
 } // namespace crumple::rig

@@ -1,61 +1,114 @@
 #include "rig/frame.hpp"
 
-#include "core/vector.hpp"
+#include "rig/measures.hpp"
+
+#include <fmt/format.h>
 
 namespace crumple::rig {
 namespace {
 
-float guess_scale(float length) {
-    constexpr float shortest = 2; // m, a bubble car
-    constexpr float longest = 20; // m, an articulated lorry
-    constexpr float usual = 4.4f; // m, for a toy or a model in no unit
-    if (length >= shortest && length <= longest) {
-        return 1;
-    }
-    // Centimetres, millimetres and inches. The margin keeps a long car in inches from being a short one in centimetres.
-    for (const float unit : {0.01f, 0.001f, 0.0254f}) {
-        if (length * unit >= 1.25f * shortest && length * unit <= longest) {
-            return unit;
-        }
-    }
-    return usual / length;
+/// The way across `up` in which a body spreads most.
+Vec3 lengthwise(const Spread& spread, Vec3 up) {
+    const Mat3 flatten = diagonal(splat(1)) + Mat3{up * up.x, up * up.y, up * up.z} * -1;
+    return snapped(principal_axes(flatten * spread.positions * flatten).axes[2], radians(2));
 }
 
-/// glTF asks for the positive end. Names such as `headlight` and `wheel_rear` vote on it.
-bool faces_backwards(const Survey& model, Vec3 lengthwise) {
-    float votes = 0;
-    for (std::uint32_t node = 0; node < model.node_count(); ++node) {
-        if (is_empty(model.bounds(node))) {
+/// A vehicle is alike on its left and its right, unlike above and below, and does not stand on its nose. glTF has +Y
+/// up, so another axis has to fit clearly better.
+Vec3 guess_up(const Survey& survey, const Pieces& body, const Spread& spread, const Options& options) {
+    Vec3 best{0, 1, 0};
+    float least_misfit = 1e9f;
+    for (const auto& [up, rarity] : {std::pair{Vec3{0, 1, 0}, 0.0f}, {{0, 0, 1}, 0.02f}, {{1, 0, 0}, 0.04f}}) {
+        if (options.forward && std::abs(dot(*options.forward, up)) > 0.7f) {
             continue;
         }
-        const float place = dot(center(model.bounds(node)) - center(model.bounds()), lengthwise);
-        votes += model.is_called(node, {"front", "headl", "hood", "bonnet"}) ? place : 0;
-        votes -= model.is_called(node, {"rear", "back", "tail", "trunk", "spoiler"}) ? place : 0;
+        const Mat3 turn = to_matrix(righting(up, options.forward.value_or(lengthwise(spread, up))));
+        const Relief side(survey, body, views[0] * turn);
+        const Vec3 size = size_of(side.box());
+        // A mast is tall too, but leaves most of the box empty.
+        const bool is_on_end = size.x > 1.5f * size.z && Relief::fill(side.spans()) > 0.55f;
+        const bool has_no_top = rarity > 0 && Relief(survey, body, turn).lopsidedness() < 0.01f;
+        const float misfit = rarity + side.lopsidedness() + (is_on_end ? 0.2f : 0) + (has_no_top ? 1.0f : 0);
+        if (misfit < least_misfit) {
+            least_misfit = misfit;
+            best = up;
+        }
     }
-    return votes < -0.25f * dot(half_extents(model.bounds()), lengthwise);
+    return best;
 }
 
-Quat guess_facing(const Survey& model) {
-    constexpr float root_half = std::numbers::sqrt2_v<float> / 2;
-    if (const Vec3 half = half_extents(model.bounds()); half.x > half.z) {
-        return {0, faces_backwards(model, {1, 0, 0}) ? root_half : -root_half, 0, root_half};
+bool is_between(float value, float least, float most) { return value >= least && value <= most; }
+
+/// Length alone cannot tell a car in inches from a small one in centimetres, but road vehicles differ little in width.
+const Unit* guess_unit(Vec3 size, Craft craft) {
+    for (const Unit& unit : units) {
+        const Vec3 real = size * unit.metres;
+        const bool is_metres = unit.metres == 1;
+        const bool fits_a_car = is_metres ? is_between(real.x, 1, 3.5f) && is_between(real.z, 2, 25)
+                                          : is_between(real.x, 1.3f, 3.2f) && is_between(real.z, 2.4f, 20);
+        if (craft == Craft::car ? fits_a_car : is_between(real.z, 2.5f, is_metres ? 350 : 30)) {
+            return &unit;
+        }
     }
-    return faces_backwards(model, {0, 0, 1}) ? Quat{0, 1, 0, 0} : Quat{};
+    return nullptr;
+}
+
+/// For a toy, or a model in no unit. A stubby car is kept within a lane, and a long one is a bus.
+float usual_scale(Vec3 size, Craft craft) {
+    if (craft == Craft::boat) {
+        return (size.z > 5 * size.x ? 30 : 6) / size.z;
+    }
+    return size.z > 3.2f * size.x ? 2.5f / size.x : std::min(4.4f / size.z, 2.6f / size.x);
 }
 
 } // namespace
 
-Transform3D guess_frame(const Survey& model) {
-    const Vec3 half = half_extents(model.bounds());
-    Transform3D frame{.rotation = guess_facing(model), .scale = splat(guess_scale(2 * std::max(half.x, half.z)))};
-
-    // The artist's origin stays if it is in or under the car, and in the middle from side to side.
-    const Bounds box = to_affine({{}, frame.rotation}, frame.scale) * model.bounds();
-    const Vec3 middle = center(box);
-    if (distance(box, {}) > half_extents(box).y || std::abs(middle.x) > 0.005f) {
-        frame.position = -Vec3{middle.x, box.min.y, middle.z};
+std::string direction_in_file(const Survey& survey, Vec3 direction) {
+    const Vec3 own = snapped(inverse(survey.frame().rotation) * direction, 1e-3f);
+    for (const auto& [value, axis] : {std::pair{own.x, 'x'}, {own.y, 'y'}, {own.z, 'z'}}) {
+        if (std::abs(value) == 1) {
+            return {value > 0 ? '+' : '-', axis};
+        }
     }
-    return frame;
+    return fmt::format("{:.3f},{:.3f},{:.3f}", own.x, own.y, own.z);
+}
+
+void stand_upright(Survey& survey, const Sighting& vehicle, const Options& options, Findings& findings) {
+    Vec3 up = vehicle.up;
+    Vec3 along = vehicle.lengthwise;
+    const bool has_wheels = !vehicle.axles.empty();
+    if (!has_wheels) {
+        const Spread spread = spread_of(survey, vehicle.pieces);
+        up = options.up ? *options.up : guess_up(survey, vehicle.pieces, spread, options);
+        along = options.forward.value_or(lengthwise(spread, up));
+    }
+    // To begin with it faces as glTF asks, or else along +X, or along the -Y of programs that have Z up.
+    const Vec3 usual = options.forward.value_or(Vec3{0.1f, -0.01f, 1});
+    survey.move({{}, righting(up, dot(along, usual) < 0 ? -along : along)});
+    findings.push_back({"Up", given_or(options.up.has_value(), has_wheels ? Basis::found : Basis::guessed),
+                        direction_in_file(survey, {0, 1, 0}), "--up"});
+}
+
+void bring_to_size(Survey& survey, const Pieces& vehicle, Craft craft, const Options& options, Findings& findings) {
+    const Vec3 size = size_of(survey.bounds(vehicle));
+    const bool is_given = options.scale || options.length;
+    const Unit* const unit = is_given ? nullptr : guess_unit(size, craft);
+    float scale = unit != nullptr ? unit->metres : usual_scale(size, craft);
+    scale = options.length ? *options.length / size.z : options.scale.value_or(scale);
+    survey.move({}, scale);
+    const Vec3 real = size * scale;
+    findings.push_back({"Size", given_or(is_given, Basis::guessed),
+                        fmt::format("{:.2f} m long, {:.2f} m wide, {:.2f} m high; {}", real.z, real.x, real.y,
+                                    unit != nullptr ? fmt::format("modelled in {}", unit->name)
+                                                    : fmt::format("scaled by {:.4g}", scale)),
+                        "--scale --length"});
+}
+
+void bring_to_origin(Survey& survey, const Pieces& vehicle, float middle) {
+    const Bounds box = survey.bounds(vehicle);
+    if (distance(box, {}) > half_extents(box).y || std::abs(middle) > 0.005f) {
+        survey.move({-Vec3{middle, box.min.y, center(box).z}});
+    }
 }
 
 } // namespace crumple::rig

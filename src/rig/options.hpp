@@ -16,6 +16,8 @@ enum class Drive { front, rear, all };
 enum class Collider { hull, box };
 enum class PartKind { hood, door, bumper, mirror, spoiler };
 
+// In the order of their enumerations.
+inline constexpr std::array<std::string_view, 6> presets{"sedan", "sport", "rally", "hatchback", "electric", "truck"};
 inline constexpr std::array<std::string_view, 5> part_kinds{"hood", "door", "bumper", "mirror", "spoiler"};
 
 struct Unit {

@@ -4,6 +4,7 @@
 #include "core/vector.hpp"
 #include "damage/strike.hpp"
 #include "rig/hull.hpp"
+#include "rig/words.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -23,26 +24,26 @@ constexpr Fastening fastening_of(PartKind kind) {
     case PartKind::hood: return {0.012f, 18, 1.5f, 4}; // A real one buckles and stays on at 56 km/h.
     case PartKind::door: return {0.018f, 12, 0.8f, 2};
     case PartKind::bumper: return {0.007f, 5, 0.8f, 2};
-    case PartKind::mirror: return {0.001f, 0.5f, 0.3f, 2};
+    case PartKind::mirror: return {0.001f, 0.5f, 0.8f, 2}; // As far as a door's, so it goes before that swings.
     case PartKind::spoiler: return {0.004f, 5, 0.8f, 2};
     }
     return {};
 }
 
-std::optional<PartKind> kind_by_name(const Survey& car, std::uint32_t node) {
-    if (car.is_called(node, {"mirror"})) {
+std::optional<PartKind> kind_by_name(std::string_view name) {
+    if (mentions(name, {"mirror"})) {
         return PartKind::mirror;
     }
-    if (car.is_called(node, {"hood", "bonnet"})) {
+    if (mentions(name, {"hood", "bonnet"})) {
         return PartKind::hood;
     }
-    if (car.is_called(node, {"door"})) {
+    if (mentions(name, {"door"})) {
         return PartKind::door;
     }
-    if (car.is_called(node, {"bumper"})) {
+    if (mentions(name, {"bumper"})) {
         return PartKind::bumper;
     }
-    return car.is_called(node, {"spoiler"}) ? std::optional(PartKind::spoiler) : std::nullopt;
+    return mentions(name, {"spoiler"}) || has_word(name, {"wing"}) ? std::optional(PartKind::spoiler) : std::nullopt;
 }
 
 /// This turns down the mirror inside the cabin, and a group that holds both doors.
@@ -62,22 +63,74 @@ bool looks_the_part(PartKind kind, const Bounds& box, const Bounds& car) {
     return false;
 }
 
-/// Nodes with the name of a part, each as a panel of its own, and the largest first. None is under one that fits.
-std::vector<Panel> named_nodes(const Survey& car, Nodes taken) {
+/// Nodes with the name of a part, each as a panel of its own, and the largest first. Only a mirror is under one that
+/// fits.
+std::vector<Panel> named_nodes(const Survey& survey, const Pieces& body) {
+    const Bounds car = survey.bounds(body);
     std::vector<Panel> named;
-    for (std::uint32_t node = 0; node < car.node_count(); ++node) {
-        const std::optional<PartKind> kind = kind_by_name(car, node);
-        if (!kind || is_empty(car.bounds(node)) || car.is_among(node, taken)) {
-            continue;
-        }
-        named.push_back({*kind, {node}, car.bounds(node)});
-        if (looks_the_part(*kind, car.bounds(node), car.bounds())) {
-            taken.push_back(node);
+    std::array<Pieces, 2> free{body, body}; // For other panels, and for mirrors.
+    for (const std::uint32_t node : survey.nodes()) {
+        const std::optional<PartKind> kind = kind_by_name(survey.name(node));
+        Pieces& left = free[kind == PartKind::mirror ? 1 : 0];
+        if (const Pieces pieces = kind ? common(survey.under(node), left) : Pieces(); !pieces.empty()) {
+            named.push_back({*kind, survey.label(node), pieces, survey.bounds(pieces)});
+            left = looks_the_part(*kind, named.back().bounds, car) ? without(left, pieces) : left;
         }
     }
     std::ranges::stable_sort(named, std::greater(),
                              [](const Panel& each) { return length(half_extents(each.bounds)); });
     return named;
+}
+
+std::vector<Panel> guess_panels(const Survey& survey, const Pieces& body) {
+    constexpr float margin = 0.1f; // m
+    const Bounds car = survey.bounds(body);
+    std::vector<Panel> panels;
+    for (const Panel& piece : named_nodes(survey, body)) {
+        const auto owner = std::ranges::find_if(panels, [&](const Panel& panel) {
+            return panel.kind == piece.kind && distance(panel.bounds, center(piece.bounds)) < margin;
+        });
+        if (owner != panels.end()) {
+            owner->pieces = joined(owner->pieces, piece.pieces);
+            owner->bounds = merged(owner->bounds, piece.bounds);
+        } else if (looks_the_part(piece.kind, piece.bounds, car)) {
+            panels.push_back(piece);
+        }
+    }
+    return panels;
+}
+
+Result<Panel> given_panel(const Survey& survey, const Pieces& body, const NamedPart& given) {
+    CRUMPLE_TRY_ASSIGN(const Pieces named, survey.named(std::span(&given.node, 1)));
+    Panel panel{.name = given.node, .pieces = common(named, body)};
+    if (panel.pieces.empty() || panel.pieces == body) {
+        return fail(ErrorCode::range, "", "'{}' is {} of the body", given.node, panel.pieces.empty() ? "none" : "all");
+    }
+    panel.bounds = survey.bounds(panel.pieces);
+    const Bounds car = survey.bounds(body);
+    PartKind by_place = PartKind::bumper;
+    for (const PartKind kind : {PartKind::door, PartKind::mirror, PartKind::hood}) {
+        by_place = looks_the_part(kind, panel.bounds, car) && panel.bounds.max.y > center(car).y ? kind : by_place;
+    }
+    panel.kind = given.kind.value_or(kind_by_name(given.node).value_or(by_place));
+    return panel;
+}
+
+/// Where two overlap, the smaller keeps its pieces. One without a name of its own is called after its kind.
+std::vector<Panel> separated(const Survey& survey, std::vector<Panel> panels) {
+    std::ranges::stable_sort(panels, {}, [](const Panel& panel) { return panel.pieces.size(); });
+    Pieces taken;
+    for (Panel& panel : panels) {
+        panel.pieces = without(panel.pieces, taken);
+        panel.bounds = survey.bounds(panel.pieces);
+        taken = joined(taken, panel.pieces);
+        if (panel.name.starts_with('#')) {
+            panel.name = std::string(part_kinds[static_cast<std::size_t>(panel.kind)]) + panel.name.substr(1);
+        }
+    }
+    std::erase_if(panels, [](const Panel& panel) { return panel.pieces.empty(); });
+    std::ranges::sort(panels, {}, [](const Panel& panel) { return panel.pieces.front(); });
+    return panels;
 }
 
 /// The middle of the points that lie farthest along a direction.
@@ -105,27 +158,20 @@ std::optional<PartHinge> hinge_of(const Panel& panel, std::span<const Vec3> poin
 
 } // namespace
 
-std::vector<Panel> find_panels(const Survey& car, const Nodes& taken) {
-    constexpr float margin = 0.1f; // m
-    std::vector<Panel> panels;
-    for (const Panel& piece : named_nodes(car, taken)) {
-        const auto owner = std::ranges::find_if(panels, [&](const Panel& panel) {
-            return panel.kind == piece.kind && distance(panel.bounds, center(piece.bounds)) < margin;
-        });
-        if (owner != panels.end()) {
-            owner->nodes.push_back(piece.nodes.front());
-            owner->bounds = merged(owner->bounds, piece.bounds);
-        } else if (looks_the_part(piece.kind, piece.bounds, car.bounds())) {
-            panels.push_back(piece);
-        }
+Result<std::vector<Panel>> find_panels(const Survey& survey, const Pieces& body, const Options& options) {
+    if (!options.parts) {
+        return separated(survey, guess_panels(survey, body));
     }
-    std::ranges::sort(panels, {}, [](const Panel& panel) { return panel.nodes.front(); });
-    return panels;
+    std::vector<Panel> panels;
+    for (const NamedPart& given : *options.parts) {
+        CRUMPLE_TRY_ASSIGN(panels.emplace_back(), within("--parts", given_panel(survey, body, given)));
+    }
+    return separated(survey, panels);
 }
 
-Result<DetachablePart> fit_part(const Survey& car, const Panel& panel, float car_mass, float floor) {
+Result<DetachablePart> fit_part(const Survey& survey, const Panel& panel, float car_mass, float floor) {
     const Vec3 middle = center(panel.bounds);
-    std::vector<Vec3> points = car.points(panel.nodes);
+    std::vector<Vec3> points = survey.points(panel.pieces);
     for (Vec3& point : points) {
         point -= middle;
     }

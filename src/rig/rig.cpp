@@ -1,116 +1,99 @@
 #include "rig/rig.hpp"
 
-#include "assets/baking.hpp"
 #include "core/error.hpp"
-#include "core/vector.hpp"
-#include "rig/arches.hpp"
-#include "rig/chassis.hpp"
+#include "core/float_mode.hpp"
+#include "rig/boat.hpp"
+#include "rig/car.hpp"
+#include "rig/facing.hpp"
 #include "rig/frame.hpp"
 #include "rig/hull.hpp"
-#include "rig/parts.hpp"
+#include "rig/measures.hpp"
+
+#include <fmt/format.h>
 
 namespace crumple::rig {
 namespace {
 
-/// Shows nodes of a model in the chassis frame, or in one of their own.
-struct Display {
-    const Survey& car;
-    MeshRenderer whole;
-
-    MeshRenderer only(const Nodes& nodes, const Pose& frame) const {
-        const Pose place = inverse(frame) * Pose{whole.placement.position, whole.placement.rotation};
-        return {.model = whole.model,
-                .nodes = car.labels(nodes),
-                .placement{place.position, place.rotation, whole.placement.scale}};
-    }
-};
-
-void append(Nodes& nodes, const Nodes& more) { nodes.insert(nodes.end(), more.begin(), more.end()); }
-
-Error not_a_car(const std::string& path, Vec3 size) {
-    return fail(ErrorCode::model, "",
-                "'{}' has nothing like a car in it: it has no wheels, and is {:.3g} long, {:.3g} wide and {:.3g} high; "
-                "give a model of one car alone, upright along +Y",
-                path, std::max(size.x, size.z), std::min(size.x, size.z), size.y);
-}
-
 /// From a bubble car to a coach.
 bool has_car_proportions(Vec3 size) {
-    return size.z > 1.4f * size.x && size.z < 7 * size.x && size.z > 1.4f * size.y && size.y > 0.25f * size.x &&
+    return size.z > 1.25f * size.x && size.z < 7 * size.x && size.z > 1.15f * size.y && size.y > 0.2f * size.x &&
            size.y < 2 * size.x;
 }
 
-/// Gives the nodes that it has used.
-Nodes dress_wheels(Vehicle& vehicle, const Display& display, std::span<const Axle> axles) {
-    Nodes used;
-    for (const Axle& axle : axles) {
-        for (const Wheel& wheel : {axle.left, axle.right}) {
-            const Pose hub{wheel.center, rotation_about({0, 1, 0}, wheel.steer)};
-            vehicle.wheel_meshes.push_back(display.only(wheel.nodes, hub));
-            append(used, wheel.nodes);
-        }
+/// The survey is upright.
+Result<Craft> tell_craft(const Survey& survey, const Sighting& vehicle, const std::string& path,
+                         const Options& options) {
+    const Vec3 size = size_of(survey.bounds(vehicle.pieces));
+    if (std::min({size.x, size.y, size.z}) <= 1e-3f * length(size)) {
+        return fail(ErrorCode::model, "",
+                    "'{}' has nothing like a car or a boat in it: it is flat. Give a model of a whole vehicle", path);
     }
-    return used;
+    if (options.craft || !vehicle.axles.empty()) {
+        return options.craft.value_or(Craft::car);
+    }
+    if (looks_like_a_boat(survey, vehicle.pieces, path)) {
+        return Craft::boat;
+    }
+    if (!has_car_proportions(size)) {
+        return no_vehicle(path,
+                          fmt::format("it has no wheels and no bow, and is {:.3g} long, {:.3g} wide and {:.3g} high",
+                                      size.z, size.x, size.y));
+    }
+    return Craft::car;
 }
 
-Result<Assembly> assemble(const Display& display, std::span<const Axle> axles, bool own_wheels) {
-    const Survey& car = display.car;
-    const float floor = lowest_safe_height(axles);
-    Vehicle vehicle;
-    Nodes separate = own_wheels ? dress_wheels(vehicle, display, axles) : Nodes();
-
-    // The hull takes in the panels too, so that a dent starts at the skin whichever of them is hit.
-    Nodes outside_hull = separate;
-    Assembly assembly{.ground = ground_under(axles)};
-    for (const Panel& panel : find_panels(car, separate)) {
-        const Vec3 middle = center(panel.bounds);
-        CRUMPLE_TRY_ASSIGN(const DetachablePart part, fit_part(car, panel, VehicleDesc{}.mass, floor));
-        assembly.parts.push_back({car.label(panel.nodes.front()),
-                                  {.transform = Transform3D{middle},
-                                   .mesh_renderer = display.only(panel.nodes, {middle}),
-                                   .deformable_mesh = DeformableMesh{},
-                                   .part = part}});
-        append(separate, panel.nodes);
-        append(outside_hull, panel.kind == PartKind::mirror ? panel.nodes : Nodes());
+/// Between the wheels, since a mirror on one side alone moves the middle of the box.
+float middle_of(const Survey& survey, const Sighting& vehicle) {
+    if (vehicle.axles.empty()) {
+        return center(survey.bounds(vehicle.pieces)).x;
     }
-    const std::vector<Vec3> bodywork = car.without(outside_hull).vertices;
-    if (bodywork.empty()) {
-        return fail(ErrorCode::model, "", "'{}' has wheels and no body; give a model of a whole car",
-                    display.whole.model);
-    }
-    assembly.bounds = assets::bounds_of(bodywork);
+    const WheelPair& pair = vehicle.axles.front();
+    return (moved(pair[0], survey.frame()).center.x + moved(pair[1], survey.frame()).center.x) / 2;
+}
 
-    vehicle.overrides = fit_chassis(assembly.bounds, axles, assembly.parts);
-    CRUMPLE_TRY_ASSIGN(vehicle.overrides->chassis_shape, hull_above(bodywork, floor));
-    assembly.body = {.mesh_renderer = display.whole,
-                     .vehicle = std::move(vehicle),
-                     .damage = VehicleDamage{},
-                     .deformable_mesh = DeformableMesh{}};
-    assembly.body.mesh_renderer->hidden_nodes = car.labels(separate);
-    return with_mass(assembly, guess_mass(assembly.bounds));
+Status check_size(Vec3 size, Craft craft, const Options& options) {
+    const float longest = craft == Craft::car ? 50 : 500; // m
+    if (size.z < 0.49f || size.z > 1.01f * longest) {
+        return fail(ErrorCode::range, options.length ? "--length" : "--scale",
+                    "makes it {:.3g} m long, and it has to be from 0.5 to {} m", size.z, longest);
+    }
+    return {};
 }
 
 } // namespace
 
-Result<Rig> rig_car(const Model& model, const std::string& path) {
-    const Survey as_modelled(model);
-    const Vec3 size = is_empty(as_modelled.bounds()) ? Vec3{} : half_extents(as_modelled.bounds()) * 2;
-    if (std::min({size.x, size.y, size.z}) <= 0) {
-        return not_a_car(path, size);
-    }
-    const Transform3D frame = guess_frame(as_modelled);
-    const Survey car(model, frame);
+Result<Rig> rig_model(const Model& model, const std::string& path, const Options& options) {
+    const FloatMode mode;
+    Survey survey(model);
+    Findings findings;
+    CRUMPLE_TRY_ASSIGN(const Subject subject, find_subject(survey, path, options, findings));
+    const Sighting& vehicle = subject.vehicle;
 
-    std::vector<Axle> axles = find_wheels(car);
-    const bool own_wheels = !axles.empty();
-    if (!own_wheels) {
-        if (!has_car_proportions(half_extents(car.bounds()))) {
-            return not_a_car(path, size);
-        }
-        axles = guess_wheels(car.without({}));
+    stand_upright(survey, vehicle, options, findings);
+    CRUMPLE_TRY_ASSIGN(const Craft craft, tell_craft(survey, vehicle, path, options));
+    const Basis basis = given_or(options.craft.has_value(), vehicle.axles.empty() ? Basis::guessed : Basis::found);
+    findings.insert(findings.begin(), {"Vehicle", basis, craft == Craft::car ? "a car" : "a boat", "--as"});
+    face_forward(survey, vehicle, craft, options, findings);
+    bring_to_size(survey, vehicle.pieces, craft, options, findings);
+    CRUMPLE_TRY(check_size(size_of(survey.bounds(vehicle.pieces)), craft, options));
+    bring_to_origin(survey, vehicle.pieces, middle_of(survey, vehicle));
+
+    return craft == Craft::car ? rig_car(survey, subject, path, options, std::move(findings))
+                               : rig_boat(survey, vehicle.pieces, path, options, std::move(findings));
+}
+
+Status collide_as(Assembly& vehicle, std::span<const ConvexShape> pieces) {
+    const float floor = vehicle.body.vessel ? vehicle.bounds.min.y : lowest_safe_height(vehicle.ground);
+    CompoundShape compound;
+    for (const ConvexShape& piece : pieces) {
+        CRUMPLE_TRY_ASSIGN(compound.children.emplace_back().shape, hull_above(piece.points, floor));
     }
-    CRUMPLE_TRY_ASSIGN(Assembly assembly, assemble({car, {.model = path, .placement = frame}}, axles, own_wheels));
-    return Rig{std::move(assembly), !own_wheels};
+    if (vehicle.body.vessel) {
+        vehicle.body.body = Body{.shape = compound};
+    } else {
+        vehicle.body.vehicle->overrides->chassis_shape = compound;
+    }
+    return {};
 }
 
 } // namespace crumple::rig

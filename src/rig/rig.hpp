@@ -1,18 +1,28 @@
-// Turns a model into a car that drives and crashes. Each guess has a file: frame, wheels, arches, parts and chassis.
+// Turns a model into a car that drives and crashes, or a boat that floats. docs/rigging.md gives the rules.
 #pragma once
 
 #include "rig/assembly.hpp"
+#include "rig/findings.hpp"
+#include "rig/options.hpp"
 
 #include <crumple/model.hpp>
 
 namespace crumple::rig {
 
 struct Rig {
-    Assembly car;
-    bool wheels_guessed = false; ///< The model has none as nodes, so it runs on built-in ones.
+    Assembly vehicle;
+    Findings findings;
+    MeshShape bodywork; ///< What the collider stands for, in the vehicle's frame.
+    /// Where wheels or scenery are not nodes of their own, a copy of the model in which they are. The vehicle then has
+    /// an empty path for it: save it, and give the path with `rename_model`.
+    std::optional<Model> split;
 };
 
-/// `path` is where `model` came from, for the components to refer to. Refuses a model with nothing like a car in it.
-Result<Rig> rig_car(const Model& model, const std::string& path);
+/// `path` is where `model` came from, for the components to refer to. A model with nothing like a vehicle in it is
+/// refused with `E_MODEL`, and one with several with `E_MISSING_FIELD`.
+Result<Rig> rig_model(const Model& model, const std::string& path, const Options& options = {});
+
+/// Makes the vehicle collide as these convex pieces of its bodywork.
+Status collide_as(Assembly& vehicle, std::span<const ConvexShape> pieces);
 
 } // namespace crumple::rig

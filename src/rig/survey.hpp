@@ -1,48 +1,89 @@
-// A model laid out for guessing: the vertices of every node in one frame.
+// A model laid out for guessing. Its nodes say little about what belongs together, so it is taken apart into pieces:
+// runs of triangles that touch each other.
 #pragma once
 
 #include <crumple/components.hpp>
 #include <crumple/model.hpp>
 
-#include <initializer_list>
+#include <array>
+#include <functional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace crumple::rig {
 
-/// Indices of nodes. As in a MeshRenderer, each stands for itself and its descendants.
+struct Face {
+    std::uint32_t mesh = 0, first = 0;      ///< Its place among the indices of a mesh of `Survey::model`.
+    std::array<std::uint32_t, 3> corners{}; ///< Among the points of its piece.
+};
+
+struct Piece {
+    std::uint32_t node = 0;
+    std::vector<Vec3> points;
+    std::vector<Face> faces;
+    Bounds bounds;
+    float area = 0;
+
+    std::array<Vec3, 3> corners(const Face& face) const {
+        return {points[face.corners[0]], points[face.corners[1]], points[face.corners[2]]};
+    }
+};
+
+/// Indices of pieces, in rising order.
+using Pieces = std::vector<std::uint32_t>;
 using Nodes = std::vector<std::uint32_t>;
+
+Pieces joined(const Pieces& a, const Pieces& b);
+Pieces without(const Pieces& a, const Pieces& b);
+Pieces common(const Pieces& a, const Pieces& b);
 
 class Survey {
 public:
-    explicit Survey(const Model& model, const Transform3D& placement = {});
+    explicit Survey(const Model& model);
 
-    std::uint32_t node_count() const { return static_cast<std::uint32_t>(baked_.nodes.size()); }
-    const Bounds& bounds() const { return whole_; }
-    /// With its descendants. Empty where none of them has a mesh.
-    const Bounds& bounds(std::uint32_t node) const { return bounds_[node]; }
+    /// With every node's transform in its vertices. It stays in the file's frame.
+    const Model& model() const { return baked_; }
+    /// From the file's frame to the one that the pieces are in.
+    const Transform3D& frame() const { return frame_; }
+    /// Scales the pieces, and then turns and shifts them.
+    void move(const Pose& pose, float scale = 1);
 
-    std::vector<Vec3> points(const Nodes& nodes) const;
-    /// The triangles of everything else.
-    MeshShape without(const Nodes& nodes) const;
+    const Piece& operator[](std::uint32_t piece) const { return pieces_[piece]; }
+    Pieces all() const;
+    Pieces where(const Pieces& pieces, const std::function<bool(const Piece&)>& holds) const;
+    Bounds bounds(const Pieces& pieces) const;
+    float area(const Pieces& pieces) const;
+    std::size_t face_count(const Pieces& pieces) const;
+    std::vector<Vec3> points(const Pieces& pieces) const;
+    MeshShape triangles(const Pieces& pieces) const;
 
-    /// Whether a node is one of `nodes`, or under one.
-    bool is_among(std::uint32_t node, const Nodes& nodes) const;
-    /// Whether its name holds one of these lower-case words, in any case.
-    bool is_called(std::uint32_t node, std::initializer_list<std::string_view> words) const;
+    /// Gives the faces whose corners are all `inside`. A piece that has others too keeps those, and loses these to a
+    /// new one.
+    Pieces cut(const Pieces& pieces, const std::function<bool(Vec3)>& inside);
 
-    /// What selects this node alone in a MeshRenderer: its name where that is its own, and otherwise `#12`.
+    /// Those with a piece in or under them, parents first.
+    const Nodes& nodes() const { return nodes_; }
+    const Nodes& children(std::uint32_t node) const { return children_[node]; }
+    const Pieces& own(std::uint32_t node) const { return own_[node]; }
+    /// With those of its descendants.
+    Pieces under(std::uint32_t node) const;
+    Result<Pieces> named(std::span<const std::string> names) const;
+
+    const std::string& name(std::uint32_t node) const { return baked_.nodes[node].name; }
+    /// What selects this node alone, in a scene or in a flag: its name where that will do, and otherwise `#12`.
     std::string label(std::uint32_t node) const;
-    std::vector<std::string> labels(const Nodes& nodes) const;
 
 private:
-    std::vector<bool> marked(const Nodes& nodes) const;
+    void add_pieces(std::uint32_t node);
+    std::uint32_t add(Piece piece);
 
     Model baked_;
-    std::vector<Bounds> bounds_;
-    Bounds whole_;
+    Transform3D frame_;
+    std::vector<Piece> pieces_;
+    Nodes nodes_;
+    std::vector<Nodes> children_;
+    std::vector<Pieces> own_;
 };
 
 } // namespace crumple::rig

@@ -1,139 +1,163 @@
 #include "rig/wheels.hpp"
 
-#include "core/vector.hpp"
+#include "core/error.hpp"
+#include "rig/arches.hpp"
+#include "rig/lone_wheel.hpp"
+#include "rig/measures.hpp"
+#include "vehicle/rules.hpp"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <functional>
 
 namespace crumple::rig {
 namespace {
 
-/// A cheap test on the box: low down, to one side, and of a size that suits the car.
-bool stands_like_a_wheel(const Bounds& box, const Bounds& car) {
-    if (is_empty(box)) {
-        return false;
+float lowest(const Survey& survey, const Pieces& pieces) { return survey.bounds(pieces).min.y; }
+
+WheelLook take_look(Survey& survey, Pieces& body, Disc disc) {
+    disc = with_tread(survey, body, disc);
+    disc.axis = snapped(disc.axis * (disc.axis.x * disc.center.x < 0 ? -1 : 1), radians(0.5f));
+    Pieces pieces = take_wheel(survey, body, disc);
+    body = without(body, pieces);
+    // A polygon stands on a corner or on a side, and either is not at its mean radius.
+    if (const float standing = disc.center.y - lowest(survey, pieces); std::abs(standing / disc.radius - 1) < 0.25f) {
+        disc.radius = standing;
     }
-    const float height = box.max.y - box.min.y;
-    const float length = car.max.z - car.min.z;
-    return height > 0.04f * length && height < 0.45f * length && box.max.z - box.min.z < 1.6f * height &&
-           box.min.y - car.min.y < 0.15f * height && box.min.x * box.max.x > 0;
+    return {std::move(pieces), {}, disc};
 }
 
-/// The box around points, seen from a wheel that is steered by `steer`.
-Bounds straightened_box(std::span<const Vec3> points, float steer) {
-    const Mat3 straighten = to_matrix(rotation_about({0, 1, 0}, -steer));
-    Bounds box;
-    for (const Vec3 point : points) {
-        box = merged(box, straighten * point);
+/// Nothing if one of them has no faces of its own.
+std::optional<Wheels> take_own(Survey& survey, const Pieces& vehicle, std::vector<WheelPair> pairs) {
+    std::ranges::sort(pairs, std::greater(), [](const WheelPair& pair) { return pair[0].center.z; });
+    pairs.resize(std::min(pairs.size(), vehicle::max_axles));
+    Wheels wheels{.body = vehicle};
+    for (WheelPair& pair : pairs) {
+        std::ranges::sort(pair, std::greater(), [](const Disc& disc) { return disc.center.x; });
+        const std::size_t first = wheels.looks.size();
+        wheels.looks.push_back(take_look(survey, wheels.body, pair[0]));
+        wheels.looks.push_back(take_look(survey, wheels.body, pair[1]));
+        const Disc& left = wheels.looks[first].disc;
+        const Disc& right = wheels.looks[first + 1].disc;
+        const Vec3 hub = mix(left.center, right.center, 0.5f);
+        const float radius = (left.radius + right.radius) / 2;
+        wheels.axles.push_back({hub.z, left.center.x - right.center.x, radius, left.width, {first, first + 1}});
+        wheels.ground += (hub.y - radius) / static_cast<float>(pairs.size());
     }
-    return box;
+    const bool complete = std::ranges::none_of(wheels.looks, [](const WheelLook& look) { return look.pieces.empty(); });
+    return complete && !pairs.empty() ? std::optional(wheels) : std::nullopt;
 }
 
-/// A wheel is narrowest along its axle.
-float steering_angle(std::span<const Vec3> points) {
-    float best = 0;
-    float narrowest = half_extents(straightened_box(points, best)).x;
-    for (const float step : {radians(8), radians(1), radians(0.125f)}) {
-        const float around = best;
-        for (int i = -6; i <= 6; ++i) {
-            const float steer = around + static_cast<float>(i) * step;
-            if (const float width = half_extents(straightened_box(points, steer)).x; width < narrowest) {
-                narrowest = width;
-                best = steer;
-            }
+/// A wheel that is modelled in its place tells more than an arch does.
+void follow_placed(Wheels& wheels, std::span<const Disc> placed) {
+    for (const Disc& wheel : placed) {
+        const auto gap = [&](const Axle& axle) { return std::abs(axle.position - wheel.center.z); };
+        std::ranges::min_element(wheels.axles, {}, gap)->position = wheel.center.z;
+        wheels.ground = wheel.center.y - wheel.radius;
+        for (Axle& axle : wheels.axles) {
+            axle.track = 2 * std::abs(wheel.center.x);
         }
     }
-    return best;
 }
 
-/// The least cylinder about a wheel's axle and centre that holds the points.
-CylinderShape cylinder_around(std::span<const Vec3> points, const Wheel& wheel) {
-    const Vec3 axle = rotation_about({0, 1, 0}, wheel.steer) * Vec3{1, 0, 0};
-    CylinderShape cylinder{0, 0};
-    for (const Vec3 point : points) {
-        cylinder.radius = std::max(cylinder.radius, length(cross(point - wheel.center, axle)));
-        cylinder.half_height = std::max(cylinder.half_height, std::abs(dot(point - wheel.center, axle)));
-    }
-    return cylinder;
-}
-
-std::optional<Wheel> as_wheel(const Survey& car, std::uint32_t node) {
-    if (!stands_like_a_wheel(car.bounds(node), car.bounds())) {
-        return {};
-    }
-    const std::vector<Vec3> points = car.points({node});
-    const float steer = steering_angle(points);
-    const Bounds box = straightened_box(points, steer);
-    const Vec3 half = half_extents(box);
-    const Wheel wheel{rotation_about({0, 1, 0}, steer) * center(box), half.y, 2 * half.x, steer};
-
-    // The corners of an octagon reach 8% beyond its box, and those of a square 41%.
-    const float slack = car.is_called(node, {"wheel", "tire", "tyre"}) ? 1.45f : 1.12f;
-    const bool is_round = cylinder_around(points, wheel).radius < slack * std::min(half.y, half.z);
-    return is_round && half.x < 1.1f * half.y ? std::optional(wheel) : std::nullopt;
-}
-
-/// Of round things in one place, such as a tyre and its rim, the largest is the wheel.
-std::vector<Wheel> outermost_wheels(const Survey& car) {
-    std::vector<Wheel> round;
-    for (std::uint32_t node = 0; node < car.node_count(); ++node) {
-        if (const std::optional<Wheel> wheel = as_wheel(car, node)) {
-            round.push_back(*wheel);
+void apply_options(Wheels& wheels, const Bounds& body, const Options& options) {
+    if (!options.axles.empty()) {
+        const std::vector<Axle> found = std::exchange(wheels.axles, {});
+        for (const float position : options.axles) {
+            const auto gap = [&](const Axle& axle) { return std::abs(axle.position - position); };
+            wheels.axles.emplace_back(std::ranges::min(found, {}, gap)).position = position;
         }
     }
-    std::ranges::stable_sort(round, std::greater(), &Wheel::radius);
-    std::vector<Wheel> wheels;
-    for (const Wheel& wheel : round) {
-        const auto holds_it = [&](const Wheel& other) {
-            return other.center.x * wheel.center.x > 0 && std::abs(other.center.z - wheel.center.z) < other.radius;
-        };
-        if (std::ranges::none_of(wheels, holds_it)) {
-            wheels.push_back(wheel);
-        }
+    // The hubs stay where they are.
+    wheels.ground -= options.wheel_radius.value_or(wheels.axles.back().radius) - wheels.axles.back().radius;
+    wheels.ground = options.clearance ? body.min.y - *options.clearance : wheels.ground;
+    for (Axle& axle : wheels.axles) {
+        axle.track = options.track.value_or(axle.track);
+        axle.width *= options.wheel_radius.value_or(axle.radius) / axle.radius;
+        axle.radius = options.wheel_radius.value_or(axle.radius);
     }
-    return wheels;
 }
 
-/// The tyre, its twin if it has one, the rim and the brake, wherever in the hierarchy they are.
-Nodes nodes_inside(const Survey& car, const Wheel& wheel) {
-    const Bounds near = box_around(wheel.center, {2 * wheel.radius, 1.1f * wheel.radius, 1.6f * wheel.radius});
-    Nodes nodes;
-    for (std::uint32_t node = 0; node < car.node_count(); ++node) {
-        const Bounds& box = car.bounds(node);
-        if (is_empty(box) || !contains(near, box) || box.min.x * box.max.x <= 0 || car.is_among(node, nodes)) {
-            continue;
-        }
-        const CylinderShape needed = cylinder_around(car.points({node}), wheel);
-        const bool is_inside = needed.radius < 1.03f * wheel.radius && needed.half_height < 0.75f * wheel.width;
-        if (is_inside || as_wheel(car, node)) {
-            nodes.push_back(node);
-        }
+void repeat(Wheels& wheels, const WheelLook& look) {
+    wheels.looks = {look};
+    for (Axle& axle : wheels.axles) {
+        axle.looks = {};
+        axle.width = look.disc.width * axle.radius / look.disc.radius;
     }
-    return nodes;
 }
 
-bool are_opposite(const Wheel& left, const Wheel& right) {
-    const Vec3 mirrored{-right.center.x, right.center.y, right.center.z};
-    return left.center.x > 0 && length(left.center - mirrored) < 0.5f * left.radius &&
-           std::abs(left.radius - right.radius) < 0.1f * left.radius;
+void tell_places(const Wheels& wheels, const Bounds& body, Basis basis, const Options& options, Findings& findings) {
+    const auto each = [&](float Axle::* member) {
+        std::vector<std::string> values(wheels.axles.size());
+        std::ranges::transform(wheels.axles, values.begin(),
+                               [&](const Axle& axle) { return fmt::format("{:.2f}", axle.*member); });
+        values.resize(std::ranges::count(values, values.front()) == std::ssize(values) ? 1 : values.size());
+        return fmt::format("{} m", fmt::join(values, ", "));
+    };
+    const float wheelbase = wheels.axles.front().position - wheels.axles.back().position;
+    findings.push_back({"Axles", given_or(!options.axles.empty(), basis),
+                        fmt::format("at z = {}; wheelbase {:.2f} m", each(&Axle::position), wheelbase), "--axles"});
+    findings.push_back({"Track", given_or(options.track.has_value(), basis), each(&Axle::track), "--track"});
+    findings.push_back(
+        {"Radius", given_or(options.wheel_radius.has_value(), basis), each(&Axle::radius), "--wheel-radius"});
+    findings.push_back({"Ground", given_or(options.clearance.has_value(), basis),
+                        fmt::format("{:.2f} m under the body", body.min.y - wheels.ground), "--clearance"});
 }
+
+std::string tell_own(const Wheels& wheels) {
+    float steer = 0;
+    for (const WheelLook& look : wheels.looks) {
+        steer = std::max(steer, std::abs(look.disc.axis.z));
+    }
+    return fmt::format("{} of its own{}", wheels.looks.size(), steer > 0.05f ? ", some modelled steered" : "");
+}
+
+std::vector<WheelPair> standing_pairs(const Survey& survey, const Sighting& vehicle) {
+    std::vector<WheelPair> pairs = vehicle.axles;
+    for (WheelPair& pair : pairs) {
+        pair = {moved(pair[0], survey.frame()), moved(pair[1], survey.frame())};
+    }
+    return pairs;
+}
+
+Error no_body(const std::string& path) { return no_vehicle(path, "it has wheels and no body"); }
 
 } // namespace
 
-std::vector<Axle> find_wheels(const Survey& car) {
-    std::vector<Wheel> wheels = outermost_wheels(car);
-    for (Wheel& wheel : wheels) {
-        wheel.nodes = nodes_inside(car, wheel);
+Result<Wheels> fit_wheels(Survey& survey, const Subject& subject, const std::string& path, const Options& options,
+                          Findings& findings) {
+    const Pieces& vehicle = subject.vehicle.pieces;
+    std::optional<Wheels> wheels = take_own(survey, vehicle, standing_pairs(survey, subject.vehicle));
+    CRUMPLE_TRY_ASSIGN(LoneWheel lone, find_lone_wheel(survey, subject, wheels.has_value(), options));
+    if (!wheels && lone.pieces.empty() && !options.wheels) {
+        wheels = take_own(survey, vehicle, moulded_wheels(survey, vehicle));
     }
-    std::vector<Axle> axles;
-    for (const Wheel& left : wheels) {
-        const auto right = std::ranges::find_if(wheels, [&](const Wheel& other) { return are_opposite(left, other); });
-        if (right != wheels.end() && !left.nodes.empty() && !right->nodes.empty()) {
-            axles.push_back({left, *right});
-        }
+    const bool has_own = wheels.has_value();
+    const Pieces body = without(has_own ? wheels->body : vehicle, lone.pieces);
+    if (body.empty()) {
+        return no_body(path);
     }
-    std::ranges::stable_sort(axles, std::greater(), [](const Axle& axle) { return axle.left.center.z; });
-    return axles.size() >= 2 ? axles : std::vector<Axle>();
+    std::string text = has_own ? tell_own(*wheels) : "";
+    if (!has_own) {
+        lone = lone.look || options.wheels ? lone : wheel_beside(path, survey.frame().scale.x);
+        const Arches arches = guess_wheels(survey.triangles(body), lone.look ? lone.radius : 0);
+        wheels = Wheels{arches.axles, {}, arches.ground};
+        follow_placed(*wheels, lone.placed);
+        text = fmt::format("built-in ones{}", arches.found ? ", in its arches" : "");
+    }
+    wheels->body = body;
+    if (lone.look) {
+        repeat(*wheels, *lone.look);
+        text = fmt::format("'{}' in every place", lone.name);
+    }
+    const Bounds box = survey.bounds(body);
+    apply_options(*wheels, box, options);
+
+    const Basis basis = has_own ? Basis::found : Basis::guessed;
+    findings.push_back(
+        {"Wheels", given_or(options.wheels || !options.wheel_model.empty(), basis), text, "--wheels --wheel-model"});
+    tell_places(*wheels, box, basis, options, findings);
+    return *wheels;
 }
 
 } // namespace crumple::rig

@@ -1,23 +1,33 @@
-// Finds the road wheels that a model has as nodes.
+// Gives a car its wheels: the model's own, one that is repeated, or built-in ones.
 #pragma once
 
-#include "rig/survey.hpp"
+#include "rig/findings.hpp"
+#include "rig/subject.hpp"
 
 namespace crumple::rig {
 
-struct Wheel {
-    Vec3 center;
-    float radius = 0, width = 0;
-    float steer = 0; ///< rad about +Y, as it is modelled.
-    Nodes nodes;     ///< The tyre, and all that is inside it. Empty for a wheel that the model does not have.
+/// What is drawn for a wheel.
+struct WheelLook {
+    Pieces pieces;
+    std::string file; ///< In place of `pieces`.
+    Disc disc;        ///< In the frame of either. Its axis points out of the face that is meant to be seen.
 };
 
 struct Axle {
-    Wheel left, right;
+    float position = 0; ///< Along Z.
+    float track = 0, radius = 0, width = 0;
+    std::array<std::size_t, 2> looks{}; ///< Of the left and of the right wheel.
 };
 
-/// A wheel is round, stands on the ground, and has its like on the other side. A name only makes the first of those
-/// tests more lenient. Gives two or more axles from front to rear, or none.
-std::vector<Axle> find_wheels(const Survey& car);
+struct Wheels {
+    std::vector<Axle> axles;      ///< From front to rear.
+    std::vector<WheelLook> looks; ///< None for built-in wheels.
+    float ground = 0;
+    Pieces body; ///< What is left of the vehicle.
+};
+
+/// The survey is in the car's frame. `path` is its file, beside which a file with a wheel may lie.
+Result<Wheels> fit_wheels(Survey& survey, const Subject& subject, const std::string& path, const Options& options,
+                          Findings& findings);
 
 } // namespace crumple::rig

@@ -1,1 +1,8 @@
-crumple_add_tests(rig SOURCES rig_test.cpp LINK crumple_scenes)
+crumple_add_tests(rig
+    SOURCES boat_test.cpp chassis_test.cpp command_test.cpp garage.cpp
+    LINK crumple::crumple crumple_scenes)
+add_dependencies(rig_tests crumple_program)
+target_compile_definitions(rig_tests PRIVATE CRUMPLE_PROGRAM="$<TARGET_FILE:crumple_program>")
+if(CRUMPLE_BUILD_DECOMPOSER)
+    add_dependencies(rig_tests crumple_decomposer)
+endif()

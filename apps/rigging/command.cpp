@@ -1,0 +1,121 @@
+#include "command.hpp"
+
+#include "apps/progress.hpp"
+#include "bare_model.hpp"
+#include "control/scene.hpp"
+#include "core/error.hpp"
+#include "core/file.hpp"
+#include "core/interruption.hpp"
+#include "decomposition.hpp"
+#include "picture.hpp"
+#include "report.hpp"
+#include "scene.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace crumple::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// `car.scene.json` has `car.rig.png` and `car.rig.glb` beside it, which no texture or model is likely to be called.
+Result<RigFiles> name_files(const RigOptions& options) {
+    std::string model = fs::path(options.model).stem().string();
+    std::ranges::replace(model, ':', '-');
+    const fs::path scene = options.out.value_or(model + ".scene.json");
+    if (std::error_code absent; !scene.has_filename() || fs::is_directory(scene, absent)) {
+        return fail(ErrorCode::range, "--out", "has to name a file, such as '{}'", (scene / "car.scene.json").string());
+    }
+    fs::path stem = fs::path(scene).replace_extension();
+    stem = stem.extension() == ".scene" ? stem.replace_extension() : stem;
+    RigFiles files{scene.string(), stem.string() + ".rig.png", stem.string() + ".rig.glb"};
+    if (std::error_code absent; fs::equivalent(scene, options.model, absent)) {
+        return fail(ErrorCode::range, "--out", "is the model itself; name another file, such as '{}.scene.json'",
+                    stem.string());
+    }
+    return files;
+}
+
+/// Each file is written whole or not at all. This finds what would stop one after others had been replaced.
+Status check_replaceable(const RigFiles& files, const std::string& model) {
+    for (const std::string& path : {files.scene, files.picture, files.split}) {
+        std::error_code absent;
+        if (fs::exists(path, absent) && !fs::is_regular_file(path, absent)) {
+            return fail(ErrorCode::file, "", "cannot write '{}': it is not a regular file", path);
+        }
+        if (fs::equivalent(path, model, absent)) {
+            return fail(ErrorCode::file, "--out", "would replace the model '{}'; name another scene", model);
+        }
+    }
+    return {};
+}
+
+Status refine_collider(rig::Rig& rig, std::uint32_t most_pieces) {
+    CRUMPLE_TRY_ASSIGN(const std::vector<ConvexShape> pieces, decompose(rig.bodywork, most_pieces));
+    std::erase_if(rig.findings, [](const rig::Finding& finding) { return finding.topic == "Collider"; });
+    rig.findings.push_back({"Collider", rig::Basis::given, fmt::format("{} convex pieces", pieces.size()), "--pieces"});
+    return collide_as(rig.vehicle, pieces);
+}
+
+std::string description_of(const RigOptions& options) {
+    std::string call = "crumple rig " + fs::path(options.model).filename().string();
+    for (const auto& [flag, value] : options.rig) {
+        call += fmt::format(" {} {}", flag, value);
+    }
+    return fmt::format("Made by '{}{}'. Fields that are left out have their defaults.", call,
+                       options.decompose ? " --decompose" : "");
+}
+
+Result<Image> draw(World& world, const rig::Assembly& vehicle) {
+    const Progress progress("Drawing");
+    return draw_rig(world, vehicle);
+}
+
+Result<Exit> rig_and_save(const RigOptions& options, const rig::Options& overrides, RigFiles files,
+                          const CommonOptions& common) {
+    CRUMPLE_TRY_ASSIGN(rig::Rig rig, load_rig(options.model, overrides));
+    files.split = rig.split ? files.split : "";
+    files.picture = options.no_pictures ? "" : files.picture;
+    CRUMPLE_TRY(check_replaceable(files, options.model));
+    CRUMPLE_TRY(options.decompose ? refine_collider(rig, options.pieces) : Status());
+
+    // Loading the scene proves it, and the picture then shows what a person will get.
+    CRUMPLE_TRY_ASSIGN(World world, World::create({}, common.execution));
+    CRUMPLE_TRY(control::load_scene(world, scene_with(rig.vehicle, "", {}), {}));
+    const Result<Image> picture = options.no_pictures ? Image() : draw(world, rig.vehicle);
+    files.picture = picture ? files.picture : "";
+
+    const Uninterrupted until_all_are_written;
+    if (rig.split) {
+        const std::string copy = rig.vehicle.body.mesh_renderer->model;
+        CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(copy));
+        CRUMPLE_TRY(write_file(files.split, bytes));
+        rename_model(rig.vehicle, copy, files.split);
+    }
+    CRUMPLE_TRY(write_file(
+        files.scene, to_page(scene_with(rig.vehicle, description_of(options), fs::path(files.scene).parent_path()))));
+    CRUMPLE_TRY(files.picture.empty() ? Status() : save_png(*picture, files.picture));
+    const Exit printed = print(common.json ? as_json(rig, files) : as_text(rig, files));
+    if (!picture) {
+        return fail(picture.error().code, "", "no picture: {}. To do without it, add --no-pictures",
+                    picture.error().message);
+    }
+    return printed;
+}
+
+} // namespace
+
+Exit run_rig(const RigOptions& options, const CommonOptions& common) {
+    const Result<rig::Options> overrides = read_rig_flags(options.rig);
+    const Result<RigFiles> files = name_files(options);
+    if (!overrides || !files) {
+        failure(overrides ? files.error() : overrides.error());
+        return Exit::wrong_call;
+    }
+    const Result<Exit> done = rig_and_save(options, *overrides, *files, common);
+    return done ? *done : failure(done.error());
+}
+
+} // namespace crumple::app

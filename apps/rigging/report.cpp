@@ -1,0 +1,85 @@
+#include "report.hpp"
+
+#include "picture.hpp"
+#include "scene.hpp"
+
+#include <fmt/format.h>
+
+namespace crumple::app {
+namespace {
+
+using control::Json;
+
+constexpr std::array<std::string_view, 3> bases{"found", "guessed", "given"};
+
+std::string_view basis_of(const rig::Finding& finding) { return bases[static_cast<std::size_t>(finding.basis)]; }
+
+Json triple(Vec3 v) { return Json::list().add(rounded(v.x)).add(rounded(v.y)).add(rounded(v.z)); }
+
+/// From front to rear, and left before right.
+Json wheels_of(std::span<const AxleDesc> axles, float ground) {
+    Json wheels = Json::list();
+    for (const AxleDesc& axle : axles) {
+        for (const float side : {0.5f, -0.5f}) {
+            wheels.add(Json::object()
+                           .add("center", triple({side * axle.track, ground + *axle.wheel_radius, axle.position}))
+                           .add("radius", rounded(*axle.wheel_radius))
+                           .add("width", rounded(*axle.wheel_width)));
+        }
+    }
+    return wheels;
+}
+
+Json path_or_null(const std::string& path) { return path.empty() ? Json() : Json::string(path); }
+
+} // namespace
+
+std::string as_text(const rig::Rig& rig, const RigFiles& files) {
+    std::string text;
+    for (const rig::Finding& finding : rig.findings) {
+        text += fmt::format("{:<11} {:<8} {:<60}  {}\n", finding.topic, basis_of(finding), finding.text, finding.flags);
+    }
+    text += fmt::format("\nScene       {}\n", files.scene);
+    if (!files.split.empty()) {
+        text += fmt::format("Model       {} (a copy, cut into the nodes that the scene needs)\n", files.split);
+    }
+    if (!files.picture.empty()) {
+        text += fmt::format("Picture     {} ({})\n", files.picture, picture_legend);
+    }
+    const bool needs_quotes = files.scene.find(' ') != std::string::npos;
+    return text + fmt::format("\nThe flags on the right overrule it. To try it: crumple play {0}{1}{0}\n",
+                              needs_quotes ? "\"" : "", files.scene);
+}
+
+std::string as_json(const rig::Rig& rig, const RigFiles& files) {
+    const rig::Assembly& vehicle = rig.vehicle;
+    const auto axles =
+        vehicle.body.vehicle ? std::span(vehicle.body.vehicle->overrides->axles) : std::span<const AxleDesc>();
+    Json parts = Json::list();
+    for (const rig::Part& part : vehicle.parts) {
+        parts.add(Json::string(part.name));
+    }
+    Json findings = Json::list();
+    for (const rig::Finding& finding : rig.findings) {
+        findings.add(Json::object()
+                         .add("topic", Json::string(finding.topic))
+                         .add("basis", Json::string(basis_of(finding)))
+                         .add("text", Json::string(finding.text))
+                         .add("flags", Json::string(finding.flags)));
+    }
+    return to_page(Json::object()
+                       .add("kind", Json::string(axles.empty() ? "boat" : "car"))
+                       .add("wheels", wheels_of(axles, vehicle.ground))
+                       .add("wheelbase", rounded(axles.empty() ? 0 : axles.front().position - axles.back().position))
+                       .add("mass", rounded(mass_of(vehicle)))
+                       .add("parts", std::move(parts))
+                       .add("min", triple(vehicle.bounds.min))
+                       .add("max", triple(vehicle.bounds.max))
+                       .add("ground", rounded(vehicle.ground))
+                       .add("findings", std::move(findings))
+                       .add("scene", path_or_null(files.scene))
+                       .add("picture", path_or_null(files.picture))
+                       .add("split_model", path_or_null(files.split)));
+}
+
+} // namespace crumple::app

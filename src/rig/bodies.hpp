@@ -1,0 +1,18 @@
+// Tells vehicles apart where their wheels do not.
+#pragma once
+
+#include "rig/options.hpp"
+#include "rig/survey.hpp"
+
+namespace crumple::rig {
+
+/// Collision shapes and lower levels of detail, which only their names tell from the vehicle that they copy.
+Pieces stand_ins(const Survey& survey, const Pieces& pool);
+
+/// Nodes that are whole vehicles in one and the same place, as in a pack of game assets. None, or at least two.
+Nodes stacked_vehicles(const Survey& survey, const Pieces& pool, const Options& options);
+
+/// The things of about the largest size that stand apart from each other, without the floor or stand under them.
+std::vector<Pieces> separate_bodies(const Survey& survey, const Pieces& pool);
+
+} // namespace crumple::rig

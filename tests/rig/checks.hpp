@@ -1,0 +1,91 @@
+// What every rigged vehicle has to do.
+#pragma once
+
+#include "rig/rig.hpp"
+#include "support/files.hpp"
+#include "support/track.hpp"
+
+namespace crumple::test {
+
+inline const VehicleDesc& desc_of(const rig::Assembly& car) { return *car.body.vehicle->overrides; }
+
+inline std::vector<std::string> part_names(const rig::Assembly& car) {
+    std::vector<std::string> names(car.parts.size());
+    std::ranges::transform(car.parts, names.begin(), &rig::Part::name);
+    return names;
+}
+
+inline rig::Finding finding(const rig::Rig& rig, std::string_view topic) {
+    const auto found = std::ranges::find(rig.findings, topic, &rig::Finding::topic);
+    return found == rig.findings.end() ? rig::Finding{} : *found;
+}
+
+/// Saves a model and any split copy of it in a folder, so that the vehicle can be spawned.
+inline rig::Rig rig_saved(const Model& model, const TempFolder& folder, const rig::Options& options = {}) {
+    must(save_glb(model, folder / "model.glb"));
+    rig::Rig rig = must(rig::rig_model(model, folder / "model.glb", options));
+    if (rig.split) {
+        must(save_glb(*rig.split, folder / "split.glb"));
+        rename_model(rig.vehicle, "", folder / "split.glb");
+    }
+    return rig;
+}
+
+/// It stands level at its modelled height, drives straight, turns left without tipping, stops unharmed, and is dented
+/// in front by a wall.
+inline void expect_roadworthy(const rig::Assembly& car) {
+    Track track;
+    const Entity body = must(rig::spawn(track.world, "Car", car, {{0, -car.ground, 0}})).body;
+    const auto axis = [&](Vec3 own) { return track.state(body).rotation * own; };
+    track.drive(body, {.brake = 1}, 2);
+    EXPECT_NEAR(track.state(body).position.y, -car.ground, 0.005f);
+    EXPECT_TRUE(near(axis({0, 1, 0}), {0, 1, 0}, 0.003f));
+    EXPECT_NEAR(track.state(body).mass, mass_of(car), 1e-4f * mass_of(car));
+
+    track.drive(body, {.throttle = 1}, 6);
+    EXPECT_GT(track.telemetry(body).forward_speed, 7);
+    EXPECT_LT(std::abs(track.state(body).position.x), 0.5f);
+    track.drive(body, {.throttle = 0.2f, .steer = -1}, 2);
+    EXPECT_GT(axis({0, 0, 1}).x, 0.2f);
+    EXPECT_GT(axis({0, 1, 0}).y, 0.98f);
+    track.drive(body, {.brake = 1}, 6);
+    EXPECT_LT(track.telemetry(body).speed, 0.01f);
+    EXPECT_EQ(track.damage(body).body, 1);
+
+    const EntityState parked = track.state(body);
+    track.spawn({.transform = Transform3D{parked.position + axis({0, 0, car.bounds.max.z + 4}), parked.rotation},
+                 .body = Body{BodyKind::fixed, BoxShape{{10, 10, 1}}}});
+    must(track.world.set_velocity(body, axis({0, 0, 14}), {}));
+    track.drive(body, {}, 1);
+    const DamageState damage = track.damage(body);
+    EXPECT_LT(damage.body, 0.8f);
+    ASSERT_FALSE(damage.impacts.empty());
+    EXPECT_GT(damage.impacts.front().point.z, car.bounds.max.z - 0.3f);
+}
+
+/// It floats level where it is put, drives straight, and turns without capsizing.
+inline void expect_seaworthy(const rig::Assembly& boat) {
+    World sea = must(World::create());
+    const Entity body = must(rig::spawn(sea, "Boat", boat, {{0, -boat.ground, 0}})).body;
+    const auto axis = [&](Vec3 own) { return must(sea.state(body)).rotation * own; };
+    const float length = boat.bounds.max.z - boat.bounds.min.z;
+    // By Froude's scaling, a larger boat takes longer.
+    const auto run = [&](float time) { must(sea.step(static_cast<std::uint32_t>(60 * time * std::sqrt(length)))); };
+    run(1);
+    EXPECT_NEAR(must(sea.state(body)).position.y, -boat.ground, 0.001f * length);
+    EXPECT_TRUE(near(axis({0, 1, 0}), {0, 1, 0}, 0.01f));
+    must(sea.order(body, SetThrust{"engine", 1}));
+    run(6);
+    EXPECT_GT(must(sea.state(body)).linear_velocity.z, 3);
+    EXPECT_GT(axis({0, 0, 1}).z, 0.95f);
+    must(sea.order(body, SetSurface{"rudder", 0.5f}));
+    float turn = 0;
+    for (int moment = 0; moment < 20; ++moment) {
+        run(0.3f);
+        turn = std::max(turn, std::abs(axis({0, 0, 1}).x));
+        EXPECT_GT(axis({0, 1, 0}).y, 0.9f);
+    }
+    EXPECT_GT(turn, 0.3f);
+}
+
+} // namespace crumple::test
