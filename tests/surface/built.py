@@ -39,24 +39,24 @@ def error_codes():
     return {name_of(status).decode() for status in range(1, 1000)}
 
 
-def _section(help_text, title):
-    """The first column of each entry. Text that has wrapped is indented further."""
+def _listed(help_text, title):
+    """The first word of each entry of a section. Text that has wrapped is indented further."""
     body = re.search(rf"^{title}:\n((?: .*\n|\n)*)", help_text, re.MULTILINE)
-    return re.findall(r"^ {1,12}((?:-\w, +)?\S+(?: \S+)?)", body[1], re.MULTILINE) if body else []
+    return re.findall(r"^ {1,12}(\S+)", body[1], re.MULTILINE) if body else []
 
 
 def flags(*subcommand):
-    help_text = run(PROGRAM, *subcommand, "--help")
+    help_text = run(PROGRAM, *subcommand, "--help").partition("\nExamples:")[0]
     call = " ".join(["crumple", *subcommand])
     yield call
-    for place, entry in enumerate(_section(help_text, "POSITIONALS"), 1):
-        yield f"{call}: argument {place} is {entry.split()[0]}"
-    for entry in _section(help_text, "OPTIONS"):
-        takes_value = re.search(r" [^- ]", entry)
-        for flag in re.findall(r"(?<!\w)--?\w[\w-]*", entry):
-            yield f"{call} {flag}{' VALUE' if takes_value else ''}"
-    for entry in _section(help_text, "SUBCOMMANDS"):
-        yield from flags(*subcommand, entry.split()[0])
+    for place, name in enumerate(_listed(help_text, "POSITIONALS"), 1):
+        yield f"{call}: argument {place} is {name}"
+    # After one space comes the name of its value, unless a sentence starts there.
+    for names, value in re.findall(r"^ {1,12}((?:-[\w-]+, *)*-[\w-]+)( (?![A-Z][a-z])\S)?", help_text, re.MULTILINE):
+        for flag in names.split(","):
+            yield f"{call} {flag.strip()}{' VALUE' if value else ''}"
+    for name in _listed(help_text, "SUBCOMMANDS"):
+        yield from flags(*subcommand, name)
 
 
 def mcp_tools():

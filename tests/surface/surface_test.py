@@ -11,6 +11,7 @@ from pathlib import Path
 import built
 import declarations
 import pytest
+import python_names
 import tables
 
 RECORD = Path(__file__).parent / "record"
@@ -22,6 +23,7 @@ READERS = {
     "flags": built.flags,
     "mcp": built.mcp_tools,
     "lua": built.lua_names,
+    "python": python_names.facts,
     "errors": built.error_codes,
     "events": tables.events,
     "commands": tables.commands,
