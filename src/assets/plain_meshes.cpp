@@ -1,11 +1,14 @@
 #include "assets/plain_meshes.hpp"
 
 #include "assets/baking.hpp"
+#include "assets/limits.hpp"
 #include "assets/normals.hpp"
 #include "core/error.hpp"
 #include "core/file.hpp"
 #include "core/names.hpp"
 #include "core/vector.hpp"
+
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <cstring>
@@ -17,28 +20,38 @@ namespace {
 
 using Words = std::span<const std::string_view>;
 
+constexpr std::size_t most_words = 1U << 20U; // On one line.
+
+/// Those before a comment, or one more than a line may have.
+void add_words(std::string_view line, std::vector<std::string_view>& words) {
+    const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
+    line = line.substr(0, line.find('#'));
+    for (const auto* start = std::ranges::find_if_not(line, is_blank);
+         start != line.end() && words.size() <= most_words;) {
+        const auto* const end = std::find_if(start, line.end(), is_blank);
+        words.emplace_back(start, end);
+        start = std::find_if_not(end, line.end(), is_blank);
+    }
+}
+
 /// Calls `read` with the words of each line that has any. An error gets the line's number.
-template <class Read> Status for_each_line(std::string_view bytes, const Read& read) {
-    constexpr std::string_view blanks = " \t";
-    const std::string whole = to_plain_utf8(std::string(bytes));
-    std::string_view text = whole;
+template <class Read> Status for_each_line(std::string_view text, const Read& read) {
     std::vector<std::string_view> words;
     for (std::size_t number = 1; !text.empty(); ++number) {
-        std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+        const std::string_view line(text.begin(),
+                                    std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }));
         text.remove_prefix(line.size());
         text.remove_prefix(std::min<std::size_t>(text.starts_with("\r\n") ? 2 : 1, text.size()));
-        line = line.substr(0, line.find('#'));
-        while (line.find_first_not_of(blanks) != std::string_view::npos) {
-            line.remove_prefix(line.find_first_not_of(blanks));
-            words.push_back(line.substr(0, line.find_first_of(blanks)));
-            line.remove_prefix(words.back().size());
+        add_words(line, words);
+        if (words.size() > most_words) {
+            return fail(ErrorCode::capacity, "", "line {} has more than {} words", number, most_words);
         }
         if (!words.empty() && words.back() == "\\") {
             words.pop_back();
             continue;
         }
         if (const Status status = words.empty() ? Status() : read(Words(words)); !status) {
-            return fail(ErrorCode::model, "", "line {}: {}", number, status.error().message);
+            return fail(status.error().code, "", "line {}: {}", number, status.error().message);
         }
         words.clear();
     }
@@ -49,10 +62,41 @@ template <class Number> Result<Number> to_number(std::string_view word) {
     const std::string_view digits = word.substr(word.starts_with('+') ? 1 : 0);
     Number value{};
     const auto [end, problem] = std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), value);
-    if (problem != std::errc() || end != std::to_address(digits.end()) || !std::isfinite(static_cast<float>(value))) {
+    if (problem != std::errc() || end != std::to_address(digits.end())) {
         return fail(ErrorCode::model, "", "'{}' is not a number that can stand here", word.substr(0, 40));
     }
     return value;
+}
+
+/// False for NaN too.
+bool is_moderate(double coordinate) { return std::abs(coordinate) <= max_magnitude; }
+
+Error immoderate() { return fail(ErrorCode::model, "", "a vertex is not finite, or is beyond ±{}", max_magnitude); }
+
+struct Totals {
+    std::uint64_t nodes = 0, vertices = 0, triangles = 0;
+
+    Status check() const {
+        if (nodes > max_nodes) {
+            return too_many(nodes, max_nodes, "nodes");
+        }
+        if (vertices > max_vertices) {
+            return too_many(vertices, max_vertices, "vertices");
+        }
+        return triangles > max_triangles ? too_many(triangles, max_triangles, "triangles") : Status();
+    }
+};
+
+/// Counts an OBJ or STL text, so that one past a limit is refused before its numbers are kept.
+Status check_size(std::string_view text) {
+    Totals totals;
+    return for_each_line(text, [&](Words words) {
+        const std::string_view kind = words[0];
+        totals.nodes += kind == "o" || kind == "g" ? 1 : 0;
+        totals.vertices += kind == "v" || same_name(kind, "vertex") ? 1 : 0;
+        totals.triangles += kind == "f" && words.size() > 3 ? words.size() - 3 : 0;
+        return totals.check();
+    });
 }
 
 Result<Vec3> to_point(Words words) {
@@ -62,6 +106,9 @@ Result<Vec3> to_point(Words words) {
     std::array<float, 3> point{};
     for (std::size_t i = 0; i < point.size(); ++i) {
         CRUMPLE_TRY_ASSIGN(const double value, to_number<double>(words[i + 1]));
+        if (!is_moderate(value)) {
+            return immoderate();
+        }
         point[i] = static_cast<float>(value);
     }
     return Vec3{point[0], point[1], point[2]};
@@ -95,7 +142,7 @@ public:
             return read_face(words.subspan(1));
         } else if (words[0] == "o" || words[0] == "g") {
             end_node();
-            name_ = words.size() > 1 ? words[1] : "";
+            name_ = fmt::to_string(fmt::join(words.subspan(1), " "));
         }
         return {};
     }
@@ -114,6 +161,7 @@ private:
         }
         const auto [place, is_new] = used_.try_emplace(index, static_cast<std::uint32_t>(used_.size()));
         if (is_new) {
+            CRUMPLE_TRY(Totals{.vertices = ++copies_}.check());
             mesh_.positions.push_back(vertices_[index]);
         }
         return place->second;
@@ -141,30 +189,42 @@ private:
     std::string name_;
     Mesh mesh_;
     std::map<std::int64_t, std::uint32_t> used_; ///< From the file's vertices to the mesh's.
+    std::uint64_t copies_ = 0;                   ///< Each node has its own of the vertices that it uses.
 };
 
-/// A binary file may start with "solid" as a text file does, so it is known by its length.
-std::optional<std::vector<Vec3>> binary_corners(std::string_view bytes) {
-    constexpr std::size_t header = 84;
-    constexpr std::size_t facet = 50;
+constexpr std::size_t stl_header = 84;
+constexpr std::size_t stl_facet = 50;
+
+/// A binary file may start with "solid" as a text file does, so it is known by its length. Some programs pad it.
+std::optional<std::size_t> binary_facet_count(std::string_view bytes) {
+    constexpr std::size_t most_padding = 512;
     std::uint32_t count = 0;
-    if (bytes.size() >= header) {
-        std::memcpy(&count, &bytes[header - sizeof(count)], sizeof(count));
+    if (bytes.size() >= stl_header) {
+        std::memcpy(&count, &bytes[stl_header - sizeof(count)], sizeof(count));
     }
-    if (bytes.size() != header + facet * count) {
-        return {};
-    }
-    std::vector<Vec3> corners(std::size_t{3} * count);
+    const std::size_t size = stl_header + stl_facet * count;
+    return bytes.size() >= size && bytes.size() <= size + most_padding ? std::optional(count) : std::nullopt;
+}
+
+Result<std::vector<Vec3>> binary_corners(std::string_view bytes, std::size_t count) {
+    CRUMPLE_TRY(Totals{.vertices = 3 * count}.check());
+    std::vector<Vec3> corners(3 * count);
     for (std::size_t i = 0; i < count; ++i) {
-        std::memcpy(&corners[3 * i], &bytes[header + facet * i + sizeof(Vec3)], 3 * sizeof(Vec3));
+        std::memcpy(&corners[3 * i], &bytes[stl_header + stl_facet * i + sizeof(Vec3)], 3 * sizeof(Vec3));
+    }
+    if (!std::ranges::all_of(corners,
+                             [](Vec3 p) { return is_moderate(p.x) && is_moderate(p.y) && is_moderate(p.z); })) {
+        return immoderate();
     }
     return corners;
 }
 
 Result<std::vector<Vec3>> text_corners(std::string_view bytes) {
+    const std::string text = to_plain_utf8(std::string(bytes));
+    CRUMPLE_TRY(check_size(text));
     std::vector<Vec3> corners;
     bool is_whole = false;
-    CRUMPLE_TRY(for_each_line(bytes, [&](Words words) -> Status {
+    CRUMPLE_TRY(for_each_line(text, [&](Words words) -> Status {
         if (same_name(words[0], "vertex")) {
             CRUMPLE_TRY_ASSIGN(corners.emplace_back(), to_point(words));
             is_whole = false;
@@ -183,21 +243,17 @@ Result<std::vector<Vec3>> text_corners(std::string_view bytes) {
 } // namespace
 
 Result<Model> read_obj(std::string_view bytes) {
+    const std::string text = to_plain_utf8(std::string(bytes));
+    CRUMPLE_TRY(check_size(text));
     ObjReader reader;
-    CRUMPLE_TRY(for_each_line(bytes, [&](Words words) { return reader.read(words); }));
+    CRUMPLE_TRY(for_each_line(text, [&](Words words) { return reader.read(words); }));
     return reader.finish();
 }
 
 Result<Model> read_stl(std::string_view bytes) {
     Mesh mesh;
-    if (std::optional<std::vector<Vec3>> corners = binary_corners(bytes)) {
-        mesh.positions = *std::move(corners);
-    } else {
-        CRUMPLE_TRY_ASSIGN(mesh.positions, text_corners(bytes));
-    }
-    if (!std::ranges::all_of(mesh.positions, is_finite)) {
-        return fail(ErrorCode::model, "", "a vertex is not finite");
-    }
+    const std::optional<std::size_t> count = binary_facet_count(bytes);
+    CRUMPLE_TRY_ASSIGN(mesh.positions, count ? binary_corners(bytes, *count) : text_corners(bytes));
     mesh.indices.resize(mesh.positions.size());
     std::iota(mesh.indices.begin(), mesh.indices.end(), 0);
     Model model;

@@ -24,6 +24,21 @@ Error from_params(Error error) {
 } // namespace
 
 std::optional<Result<Json>> CommandStream::next() {
+    if (has_given_up_) {
+        return std::nullopt;
+    }
+    std::optional<Result<Json>> command = read();
+    has_given_up_ = source_.is_cut_short();
+    if (has_given_up_) {
+        return fail(ErrorCode::capacity, "",
+                    "a command, or a whole stream of UTF-16, can have up to {} bytes, and nothing more is read; put "
+                    "large shapes in a model or a scene file",
+                    JsonSource::most_held);
+    }
+    return command;
+}
+
+std::optional<Result<Json>> CommandStream::read() {
     if (fault_) {
         offset_ = end_of_broken_command(*std::exchange(fault_, {}));
     }

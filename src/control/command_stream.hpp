@@ -16,10 +16,12 @@ public:
     std::optional<Result<Json>> next();
 
 private:
+    std::optional<Result<Json>> read();
     std::size_t end_of_broken_command(std::size_t fault);
 
     JsonSource source_;
     std::size_t offset_ = 0;
+    bool has_given_up_ = false;
     std::optional<std::size_t> fault_; ///< Set while `offset_` is at the start of a broken command.
 };
 

@@ -11,6 +11,8 @@ namespace crumple::control {
 class JsonSource {
 public:
     static constexpr int end = -1;
+    /// Of a stream's bytes, that are not yet forgotten.
+    static constexpr std::size_t most_held = std::size_t{64} << 20U;
 
     explicit JsonSource(std::string text);
     /// UTF-16 is read whole and converted.
@@ -18,6 +20,8 @@ public:
 
     /// A byte, or `end`.
     int at(std::size_t offset);
+    /// Whether the stream was given up at `most_held`.
+    bool is_cut_short() const { return is_cut_short_; }
 
     /// Just past the comment that starts here, or `offset` if none does. One that is never closed runs to the end.
     std::size_t skip_comment(std::size_t offset);
@@ -44,6 +48,7 @@ private:
     std::string text_;
     std::size_t text_offset_ = 0;
     Position first_;
+    bool is_cut_short_ = false;
 };
 
 /// Follows text byte by byte, to tell whether the next one is inside a string.

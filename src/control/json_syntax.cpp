@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <utility>
 
@@ -97,13 +98,48 @@ std::string cause_of(const std::exception& problem) {
         const std::size_t expected = cause.rfind("'; expected ");
         cause = cause.substr(0, quoted) + (expected == std::string::npos ? "" : cause.substr(expected + 1));
     }
+    if (cause.find("ill-formed UTF-8") != std::string::npos) {
+        return "this text is not UTF-8; save the file as that";
+    }
     return cause.starts_with("invalid literal") ? "expected JSON, with text in double quotes and finite numbers"
                                                 : cause;
+}
+
+// Of the list or object at `start`, by its brackets and commas alone. It stops once they are too many.
+std::size_t count_values(JsonSource& source, std::size_t start, Neighbours neighbours) {
+    StringTracker strings;
+    std::size_t values = 0;
+    std::size_t depth = 0;
+    for (std::size_t at = start; values <= max_json_values; ++at) {
+        const int byte = source.at(at);
+        if (byte == JsonSource::end ||
+            (byte == '\n' && neighbours == Neighbours::commands && source.starts_command(at + 1))) {
+            break;
+        }
+        strings.pass(byte);
+        if (strings.inside()) {
+            continue;
+        }
+        if (byte == '/') {
+            at = std::max(at, source.skip_comment(at) - 1);
+        } else if (byte == ',') {
+            ++values;
+        } else if (byte == '[' || byte == '{') {
+            ++values;
+            ++depth;
+        } else if ((byte == ']' || byte == '}') && --depth == 0) {
+            break;
+        }
+    }
+    return values;
 }
 
 // Builds a value from the parser's events. Returning false stops the parser.
 class Builder {
 public:
+    /// `count` gives the number of values in all.
+    explicit Builder(std::function<std::size_t()> count) : count_(std::move(count)) {}
+
     Json root;
     Error error;
 
@@ -147,7 +183,9 @@ private:
         } else {
             open_.back().json.add(std::exchange(open_.back().key, {}), std::move(value));
         }
-        return ++values_ <= max_json_values ||
+        // A value takes many times its text in memory, so a long text is counted before more of it is kept.
+        constexpr std::size_t most_on_trust = std::size_t{1} << 17U;
+        return ++values_ != most_on_trust || count_() <= max_json_values ||
                refuse(fail(ErrorCode::capacity, "", "there are more than {} values", max_json_values));
     }
 
@@ -175,6 +213,7 @@ private:
         return false;
     }
 
+    std::function<std::size_t()> count_;
     std::vector<Container> open_;
     std::size_t values_ = 0;
 };
@@ -184,7 +223,7 @@ private:
 Result<Json> parse_value(JsonSource& source, std::size_t& offset, Neighbours neighbours) {
     const std::size_t start = source.skip_blank(offset);
     Strict text(source, start, neighbours);
-    Builder builder;
+    Builder builder([&] { return count_values(source, start, neighbours); });
     const bool strict_end = false;
     if (nlohmann::json::sax_parse(Cursor{&text}, Cursor{&text}, &builder, nlohmann::json::input_format_t::json,
                                   strict_end)) {

@@ -4,6 +4,7 @@
 #include "control/document.hpp"
 #include "control/scalars.hpp"
 #include "control/session.hpp"
+#include "world/limits.hpp"
 
 #include <algorithm>
 
@@ -60,6 +61,10 @@ public:
     Status load(const Json& entities) {
         if (!entities.is_object()) {
             return wrong_type("an object with each entity under its name", entities);
+        }
+        if (std::ssize(entities.items) > world::most_entities) {
+            return fail(ErrorCode::capacity, "", "there are {} entities, and the limit is {}", entities.items.size(),
+                        world::most_entities);
         }
         for (const Json& json : entities.items) {
             CRUMPLE_TRY_ASSIGN(SceneEntity given, within(json.key, decoded<SceneEntity>(context_, json)));

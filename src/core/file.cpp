@@ -91,6 +91,10 @@ std::string to_plain_utf8(std::string bytes) {
     if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
         return from_utf16(std::string_view(bytes).substr(2), bytes.front() == '\xfe');
     }
+    // Every format starts with ASCII, which in UTF-16 has a zero beside it.
+    if (bytes.size() >= 2 && (bytes[0] == '\0') != (bytes[1] == '\0')) {
+        return from_utf16(bytes, bytes[0] == '\0');
+    }
     return bytes;
 }
 

@@ -11,6 +11,7 @@ namespace crumple {
 namespace {
 
 constexpr std::size_t most_listed = 60;
+constexpr std::size_t longest_compared = 300; // No known name is longer, and a distance costs the product of two.
 
 std::string folded(std::string_view name) {
     std::string letters;
@@ -44,7 +45,7 @@ std::string suggest(std::string_view unknown, std::span<const std::string_view> 
     if (known.empty()) {
         return "there are none";
     }
-    const std::string typed = folded(unknown);
+    const std::string typed = folded(unknown.substr(0, longest_compared));
     const auto distance = [&](std::string_view name) { return edit_distance(typed, folded(name)); };
     const std::string_view nearest = *std::ranges::min_element(known, {}, distance);
     if (distance(nearest) <= std::max<std::size_t>(2, typed.size() / 3)) {

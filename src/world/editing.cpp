@@ -7,6 +7,7 @@
 #include "world/drivers.hpp"
 #include "world/health.hpp"
 #include "world/joints.hpp"
+#include "world/limits.hpp"
 #include "world/parts.hpp"
 #include "world/stand_ins.hpp"
 #include "world/structures.hpp"
@@ -131,7 +132,6 @@ std::string free_name(const Simulation& sim, const std::string& wanted) {
 }
 
 Status check_room(const Simulation& sim, std::ptrdiff_t more) {
-    constexpr std::ptrdiff_t most_entities = 1'000'000;
     if (std::ssize(*sim.state.names) + more > most_entities) {
         return fail(ErrorCode::capacity, "", "a world holds at most {} entities", most_entities);
     }

@@ -103,9 +103,13 @@ TEST(GltfBadInput, a_small_file_cannot_show_a_huge_model) {
     EXPECT_TRUE(refused(load_bytes("{" + std::string(1U << 24U, '[')), ErrorCode::capacity, "JSON values"));
 }
 
-TEST(GltfBadInput, deep_json_does_not_overflow_the_stack) {
-    const std::string nested = std::string(200'000, '[') + std::string(200'000, ']');
-    EXPECT_TRUE(load_bytes(R"({"asset": {"version": "2.0"}, "extras": )" + nested + "}"));
+TEST(GltfBadInput, json_nests_no_deeper_than_its_limit) {
+    const auto nested = [](std::size_t depth) {
+        const std::string lists = std::string(depth, '[') + std::string(depth, ']');
+        return load_bytes(R"({"asset": {"version": "2.0"}, "extras": )" + lists + "}");
+    };
+    EXPECT_TRUE(nested(127));
+    EXPECT_TRUE(refused(nested(200'000), ErrorCode::capacity, "129 levels of nested JSON"));
 }
 
 } // namespace

@@ -7,9 +7,11 @@
 namespace {
 
 thread_local std::size_t count = 0;
+thread_local std::size_t bytes = 0;
 
 void* allocate(std::size_t size, std::size_t alignment) {
     ++count;
+    bytes += size;
     const std::size_t blocks = (std::max<std::size_t>(size, 1) + alignment - 1) / alignment;
     if (void* memory = std::aligned_alloc(alignment, blocks * alignment)) {
         return memory;
@@ -20,6 +22,7 @@ void* allocate(std::size_t size, std::size_t alignment) {
 } // namespace
 
 std::size_t crumple::test::allocations() { return count; }
+std::size_t crumple::test::allocated_bytes() { return bytes; }
 
 void* operator new(std::size_t size) { return allocate(size, alignof(std::max_align_t)); }
 void* operator new(std::size_t size, std::align_val_t alignment) {

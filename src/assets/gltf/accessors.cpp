@@ -1,7 +1,7 @@
 #include "assets/gltf/accessors.hpp"
 
 #include "assets/gltf/format.hpp"
-#include "assets/gltf/limits.hpp"
+#include "assets/limits.hpp"
 
 #include <algorithm>
 #include <cmath>

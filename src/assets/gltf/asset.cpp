@@ -1,7 +1,7 @@
 #include "assets/gltf/asset.hpp"
 
-#include "assets/gltf/limits.hpp"
 #include "assets/gltf/meshopt.hpp"
+#include "assets/limits.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "assets/gltf/draco.hpp"
 
-#include "assets/gltf/limits.hpp"
+#include "assets/limits.hpp"
 
 #include <draco/compression/decode.h>
 #include <draco/compression/point_cloud/point_cloud_decoder.h>

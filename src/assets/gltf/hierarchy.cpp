@@ -1,6 +1,6 @@
 #include "assets/gltf/hierarchy.hpp"
 
-#include "assets/gltf/limits.hpp"
+#include "assets/limits.hpp"
 
 namespace crumple::assets::gltf {
 namespace {

@@ -1,11 +1,12 @@
 #include "assets/gltf/json.hpp"
 
-#include "assets/gltf/limits.hpp"
+#include "assets/limits.hpp"
 #include "core/names.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -18,6 +19,18 @@ std::string_view plain_cause(std::string_view message) {
         message.remove_prefix(end_of_number + 2);
     }
     return message.substr(0, message.find("; last read"));
+}
+
+/// A number, which may stand in quotes. NaN for anything else.
+double number_in(const nlohmann::json* value) {
+    double number = std::numeric_limits<double>::quiet_NaN();
+    if (value != nullptr && value->is_string()) {
+        const auto& digits = value->get_ref<const std::string&>();
+        const char* const end = digits.data() + digits.size();
+        double read = number;
+        return std::from_chars(digits.data(), end, read).ptr == end ? read : number;
+    }
+    return value != nullptr && value->is_number() ? value->get<double>() : number;
 }
 
 } // namespace
@@ -58,7 +71,7 @@ std::uint32_t Json::index_into(const Json& list) const {
 }
 
 std::uint32_t Json::whole() const {
-    const double number = value_ && value_->is_number() ? value_->get<double>() : -1;
+    const double number = number_in(value_);
     if (number < 0 || number > std::numeric_limits<std::uint32_t>::max() || number != std::floor(number)) {
         expected("a whole number from 0 to 4294967295");
     }
@@ -66,10 +79,11 @@ std::uint32_t Json::whole() const {
 }
 
 float Json::number() const {
-    if (!value_ || !value_->is_number() || std::abs(value_->get<double>()) > max_magnitude) {
+    const double number = number_in(value_);
+    if (std::isnan(number) || std::abs(number) > max_magnitude) {
         expected("a number within ±1e12");
     }
-    return value_->get<float>();
+    return static_cast<float>(number);
 }
 
 std::string_view Json::text() const {
@@ -96,8 +110,7 @@ std::size_t Json::choice(std::span<const std::string_view> choices) const {
 
 void Json::limit(std::uint64_t count, std::uint64_t limit, std::string_view things) const {
     if (count > limit) {
-        throw Refusal(fail(ErrorCode::capacity, path_, "the model needs at least {} {}, and the limit is {}", count,
-                           things, limit));
+        throw Refusal(within(path_, too_many(count, limit, things)));
     }
 }
 
@@ -124,9 +137,6 @@ void Json::expected(std::string_view what) const {
 }
 
 Document::Document(std::string_view text) {
-    // One of these comes before every value, so this bounds the parser's memory before it takes any.
-    const auto values = std::ranges::count_if(text, [](char c) { return c == ',' || c == '[' || c == '{'; });
-    root().limit(values, max_json_values, "JSON values");
     try {
         const bool ignore_comments = true;
         root_ = std::make_shared<nlohmann::json>(nlohmann::json::parse(text, nullptr, true, ignore_comments));

@@ -1,8 +1,8 @@
 #include "assets/gltf/materials.hpp"
 
 #include "assets/gltf/format.hpp"
-#include "assets/gltf/limits.hpp"
 #include "assets/image.hpp"
+#include "assets/limits.hpp"
 #include "assets/texture_slots.hpp"
 #include "core/vector.hpp"
 

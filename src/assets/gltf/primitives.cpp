@@ -4,7 +4,7 @@
 #include "assets/gltf/accessors.hpp"
 #include "assets/gltf/draco.hpp"
 #include "assets/gltf/format.hpp"
-#include "assets/gltf/limits.hpp"
+#include "assets/limits.hpp"
 #include "assets/normals.hpp"
 #include "core/vector.hpp"
 

@@ -2,6 +2,7 @@
 
 #include "assets/gltf/container.hpp"
 #include "assets/gltf/scene.hpp"
+#include "assets/gltf/syntax.hpp"
 #include "core/float_mode.hpp"
 
 #include <algorithm>
@@ -41,7 +42,8 @@ Status check_support(const Json& root) {
     return {};
 }
 
-Result<Model> read_document(const Container& container, const Folders& folders) {
+Result<Model> read_document(Container container, const Folders& folders) {
+    CRUMPLE_TRY_ASSIGN(const std::string repeated_key, tidy_json(container.json));
     const Document document(container.json);
     CRUMPLE_TRY(check_support(document.root()));
     Asset asset(document.root(), container.binary, folders);
@@ -51,6 +53,9 @@ Result<Model> read_document(const Container& container, const Folders& folders) 
     }
     model.copyright = asset["asset"]["copyright"].text("");
     model.warnings = asset.warnings();
+    if (!repeated_key.empty()) {
+        model.warnings.push_back(repeated_key);
+    }
     return model;
 }
 
@@ -59,8 +64,8 @@ Result<Model> read_document(const Container& container, const Folders& folders) 
 Result<Model> read_model(std::string_view file, const Folders& folders) {
     const FloatMode mode;
     try {
-        CRUMPLE_TRY_ASSIGN(const Container container, unpack(file));
-        return read_document(container, folders);
+        CRUMPLE_TRY_ASSIGN(Container container, unpack(file));
+        return read_document(std::move(container), folders);
     } catch (const Refusal& refusal) {
         return refusal.error;
     } catch (const std::exception& problem) {

@@ -2,9 +2,9 @@
 
 #include "assets/gltf/accessors.hpp"
 #include "assets/gltf/hierarchy.hpp"
-#include "assets/gltf/limits.hpp"
 #include "assets/gltf/materials.hpp"
 #include "assets/gltf/primitives.hpp"
+#include "assets/limits.hpp"
 #include "core/vector.hpp"
 
 #include <tuple>

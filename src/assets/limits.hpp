@@ -1,11 +1,14 @@
-// How much one model may ask for. docs/models.md lists these.
+// How much one model may ask for. docs/limits.md lists these.
 #pragma once
+
+#include "core/error.hpp"
 
 #include <cstdint>
 
-namespace crumple::assets::gltf {
+namespace crumple::assets {
 
 inline constexpr std::uint64_t max_json_values = 1U << 24U;
+inline constexpr std::uint64_t max_json_depth = 128;
 inline constexpr std::uint64_t max_nodes = 1U << 20U;
 inline constexpr std::uint64_t max_materials = 1U << 16U;
 
@@ -21,4 +24,8 @@ inline constexpr std::uint64_t max_texture_pixels = 1U << 28U;
 /// Of positions and scales. The product of three such numbers is still a finite float.
 inline constexpr float max_magnitude = 1e12f;
 
-} // namespace crumple::assets::gltf
+inline Error too_many(std::uint64_t count, std::uint64_t limit, fmt::string_view things) {
+    return fail(ErrorCode::capacity, "", "the model needs at least {} {}, and the limit is {}", count, things, limit);
+}
+
+} // namespace crumple::assets
