@@ -8,6 +8,7 @@ option(CRUMPLE_BUILD_VIEWER "Build crumple play, which needs the program, SDL 3,
 option(CRUMPLE_BUILD_DECOMPOSER "Build crumple rig --decompose, which needs the program and CoACD" OFF)
 option(CRUMPLE_BUILD_EXAMPLES "Build the examples, which need crumple::net and asio" OFF)
 option(CRUMPLE_BUILD_TESTS "Build the tests, which need the program and the examples" OFF)
+option(CRUMPLE_BUILD_FUZZERS "Build the fuzzers, which need the tests and Clang" OFF)
 option(CRUMPLE_BUILD_BENCHMARKS "Build the benchmarks, which need Bullet" OFF)
 option(CRUMPLE_INSTALL "Build the shared libraries, and give `cmake --install` its rules" ${PROJECT_IS_TOP_LEVEL})
 option(CRUMPLE_INSTALL_DEPENDENCIES "Also install the libraries that they need, unless those are the system's" ON)
