@@ -59,15 +59,16 @@ std::vector<PulseRow> pulse_of(const Recording& recording) {
     return pulse;
 }
 
-PulseFigures figures_of(const std::vector<PulseRow>& pulse) {
+PulseFigures figures_of(const std::vector<PulseRow>& pulse, float common_speed) {
     PulseFigures figures;
     for (std::size_t i = 1; i < pulse.size(); ++i) {
         const PulseRow& before = pulse[i - 1];
         const PulseRow& row = pulse[i];
         figures.peak_g = std::max(figures.peak_g, row.deceleration);
-        figures.restitution = std::max(figures.restitution, -row.speed / pulse.front().speed);
-        if (!figures.time_to_zero_speed && row.speed <= 0) {
-            figures.time_to_zero_speed = mix(before.time, row.time, before.speed / (before.speed - row.speed));
+        const float rebound = common_speed - row.speed;
+        figures.restitution = std::max(figures.restitution, rebound / (pulse.front().speed - common_speed));
+        if (!figures.time_to_zero_speed && rebound >= 0) {
+            figures.time_to_zero_speed = mix(row.time, before.time, rebound / (before.speed - row.speed));
             figures.travel_to_zero_speed = before.travel;
         }
     }

@@ -30,7 +30,9 @@ struct PulseFigures {
     std::optional<float> time_to_zero_speed, travel_to_zero_speed;
 };
 
-PulseFigures figures_of(const std::vector<PulseRow>& pulse);
+/// The cabin has stopped once it is down to `common_speed`, which it and the obstacle would share if they stuck
+/// together.
+PulseFigures figures_of(const std::vector<PulseRow>& pulse, float common_speed);
 
 std::string as_csv(const std::vector<PulseRow>& pulse);
 

@@ -65,7 +65,7 @@ Result<CrashReport> make_report(const Course& course, const CrashPlan& plan, con
                        .wheels_lost = static_cast<std::uint32_t>(run.involving(EventKind::wheel_detached, car).size()),
                        .hash = fmt::format("{:016x}", course.world.hash())};
     if (plan.deform == DeformKind::structure) {
-        const PulseFigures figures = figures_of(run.pulse);
+        const PulseFigures figures = figures_of(run.pulse, plan.obstacle == Obstacle::car ? run.impact_speed / 2 : 0);
         CRUMPLE_TRY_ASSIGN(const StructureState structure, course.world.structure(car));
         // The cabin's travel is its crush only against what stands still and stops it squarely.
         const bool is_square = plan.obstacle == Obstacle::wall || plan.obstacle == Obstacle::pole;

@@ -167,6 +167,16 @@ TEST_F(Crash, every_obstacle_is_hit_at_the_speed_asked_for_with_any_deformation)
     }
 }
 
+// By symmetry, twins that close at one speed each meet a wall at half of it.
+TEST_F(Crash, a_twin_stops_the_cabin_as_a_wall_does_at_half_the_speed) {
+    crash({"--kmh", "45", "--no-pictures"});
+    const double time = number("time_to_zero_speed");
+    const double restitution = number("restitution");
+    crash({"--kmh", "90", "--against", "car", "--no-pictures"});
+    EXPECT_NEAR(number("time_to_zero_speed"), time, 0.15 * time);
+    EXPECT_NEAR(number("restitution"), restitution, 0.1);
+}
+
 TEST_F(Crash, threads_and_vector_width_change_no_byte_of_the_report_or_the_wreck) {
     const auto results = [&](const std::string& threads, const std::string& simd) {
         crash({"--against", "car", "--no-pictures", "--threads", threads, "--simd", simd});
