@@ -117,15 +117,18 @@ Status check_same_layout(const VehicleDesc& before, const VehicleDesc& after) {
     CRUMPLE_TRY(check_unchanged("chassis_shape", before.chassis_shape, after.chassis_shape));
     CRUMPLE_TRY(check_unchanged("chassis_friction", before.chassis_friction, after.chassis_friction));
     CRUMPLE_TRY(check_unchanged("extra_colliders", before.extra_colliders, after.extra_colliders));
-    const auto places = [](const VehicleDesc& desc) {
-        std::vector<Vec3> anchors;
-        anchors.reserve(desc.axles.size());
+    CRUMPLE_TRY(check_unchanged("wheel_radius", before.wheel_radius, after.wheel_radius));
+    CRUMPLE_TRY(check_unchanged("wheel_width", before.wheel_width, after.wheel_width));
+    const auto wheels = [](const VehicleDesc& desc) {
+        std::vector<float> measures;
         for (const AxleDesc& axle : desc.axles) {
-            anchors.push_back({axle.track, axle.height, axle.position});
+            measures.insert(measures.end(),
+                            {axle.track, axle.height, axle.position, axle.wheel_radius.value_or(desc.wheel_radius),
+                             axle.wheel_width.value_or(desc.wheel_width)});
         }
-        return anchors;
+        return measures;
     };
-    return check_unchanged("axles", places(before), places(after));
+    return check_unchanged("axles", wheels(before), wheels(after));
 }
 
 } // namespace crumple::vehicle

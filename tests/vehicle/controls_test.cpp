@@ -80,6 +80,10 @@ TEST(Controls, tuning_cannot_change_the_layout) {
     EXPECT_TRUE(refuses({.chassis_half_extents{1, 1, 1}}, "chassis_half_extents"));
     EXPECT_TRUE(refuses({.center_of_mass = Vec3{}}, "center_of_mass"));
     EXPECT_TRUE(refuses({.axles = car_with_axles(3).axles}, "axles"));
+    EXPECT_TRUE(refuses({.wheel_radius = 0.4f}, "wheel_radius"));
+    VehicleDesc larger_rear;
+    larger_rear.axles[1].wheel_radius = 0.4f;
+    EXPECT_TRUE(refuses(larger_rear, "axles"));
     EXPECT_TRUE(refuses({.suspension_droop = -1}, "suspension_droop"));
     EXPECT_EQ(rig.world.hash(), before);
 }
