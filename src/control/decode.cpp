@@ -47,6 +47,16 @@ struct Keys {
             }
         }
     }
+
+    // A vehicle and its engine both have an `inertia`. A list is the vehicle's, and one number is the engine's.
+    Result<std::size_t> find(const Type& type, const Json& member) const {
+        CRUMPLE_TRY_ASSIGN(const std::size_t key, to_index(member.key, names, ErrorCode::unknown_field, "field"));
+        if (member.kind != Json::Kind::number || unwrapped(type.fields[rows[key]].type()).kind != Kind::tuple) {
+            return key;
+        }
+        const auto inner = std::find(names.begin() + static_cast<std::ptrdiff_t>(own), names.end(), names[key]);
+        return inner == names.end() ? key : static_cast<std::size_t>(inner - names.begin());
+    }
 };
 
 // What an object says about one row.
@@ -63,8 +73,7 @@ Result<std::vector<Given>> sort_into_rows(const Type& type, const Json& json) {
     const Keys keys(type);
     std::vector<Given> given(type.fields.size());
     for (const Json& member : json.items) {
-        CRUMPLE_TRY_ASSIGN(const std::size_t key,
-                           within(member.key, to_index(member.key, keys.names, ErrorCode::unknown_field, "field")));
+        CRUMPLE_TRY_ASSIGN(const std::size_t key, within(member.key, keys.find(type, member)));
         Given& row = given[keys.rows[key]];
         if (key >= keys.own) {
             row.flattened.items.push_back(member);

@@ -88,6 +88,16 @@ TEST(Codec, flattened_and_shorthand_rows_mean_the_same_as_the_long_form) {
     EXPECT_EQ(hash_of(short_form), hash_of(long_form));
 }
 
+TEST(Codec, an_inertia_of_one_number_is_the_flywheels_and_of_three_the_vehicles) {
+    const auto one = must(patch<VehicleDesc>(R"({"inertia": 0.5})"));
+    EXPECT_EQ(one.engine.inertia, 0.5f);
+    EXPECT_FALSE(one.inertia);
+    const auto three = must(patch<VehicleDesc>(R"({"inertia": [2000, 2200, 500]})"));
+    EXPECT_EQ(three.engine.inertia, EngineDesc{}.inertia);
+    EXPECT_EQ(three.inertia, (Vec3{2000, 2200, 500}));
+    EXPECT_TRUE(refused(patch<Body>(R"({"inertia": 0.5})"), ErrorCode::type, "must be a list of 3 numbers"));
+}
+
 TEST(Codec, one_field_in_two_spellings_is_refused) {
     EXPECT_TRUE(refused(patch<VehicleDesc>(R"({"com_drop": 1, "comDrop": 2})"), ErrorCode::duplicate_name,
                         "comDrop: is given twice, also as 'com_drop'"));
