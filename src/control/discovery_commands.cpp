@@ -7,9 +7,9 @@ namespace {
 // A feature's number grows when the feature does.
 Result<Json> capabilities(Session& session, const Nothing&) {
     Json versions = Json::object();
-    for (const std::string_view feature :
-         {"bodies", "joints", "vehicles", "tire_files", "damage", "deformation", "deformable_meshes",
-          "detachable_parts", "vessels", "arcade", "scenes", "snapshots", "saved_worlds", "log"}) {
+    for (const std::string_view feature : {"bodies", "joints", "vehicles", "tire_files", "damage", "deformation",
+                                           "deformable_meshes", "detachable_parts", "structures", "path_drivers",
+                                           "vessels", "arcade", "scenes", "snapshots", "saved_worlds", "log"}) {
         versions.add(feature, Json::number(1.0));
     }
     if (session.options.capture) {

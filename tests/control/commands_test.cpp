@@ -216,6 +216,7 @@ TEST(Commands, capture_writes_what_the_host_draws) {
     EXPECT_EQ(must(assets::load_image(folder / "new/a.png")), (Image{3, 2, std::vector<std::uint8_t>(24, 7)}));
     EXPECT_EQ(number(run("capabilities"), "capture"), 1);
     EXPECT_EQ(Driver()("capabilities").find("capture"), nullptr);
+    EXPECT_EQ(number(Driver()("capabilities"), "structures"), 1);
     EXPECT_TRUE(Driver().refuses("capture", path_param(folder / "b.png"), "E_UNSUPPORTED", "", "no renderer"));
 }
 
