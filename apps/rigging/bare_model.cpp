@@ -25,6 +25,11 @@ Result<rig::Rig> load_rig(const std::string& path, const rig::Options& options) 
 
 Result<rig::Assembly> rig_bare_model(const std::string& path, const rig::Options& options) {
     CRUMPLE_TRY_ASSIGN(rig::Rig rig, load_rig(path, options));
+    if (rig.vehicle.body.vehicle && rig.vehicle.body.vehicle->wheel_meshes.empty() && !options.wheels) {
+        fmt::print(stderr,
+                   "crumple: warning: '{}' has no wheels, so it runs on built-in ones; --wheel-model gives others\n",
+                   path);
+    }
     return std::move(rig.vehicle);
 }
 

@@ -70,6 +70,7 @@ std::string description_of(const RigOptions& options) {
 
 Result<Image> draw(World& world, const rig::Assembly& vehicle) {
     const Progress progress("Drawing");
+    CRUMPLE_TRY(world.step(1)); // Until then, the wheels hang on unloaded springs.
     return draw_rig(world, vehicle);
 }
 

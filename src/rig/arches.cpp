@@ -16,6 +16,7 @@ constexpr int columns = 128;
 struct Hem {
     Bounds body;                         ///< Without mirrors.
     std::array<float, columns> height{}; ///< The top of the body where there is no skin.
+    bool upright_only = false;           ///< Whether level faces are left out.
 
     float spacing() const { return (body.max.z - body.min.z) / columns; }
     float z(int column) const { return body.min.z + (static_cast<float>(column) + 0.5f) * spacing(); }
@@ -29,27 +30,53 @@ struct Hem {
     }
 };
 
-Hem trace_hem(const MeshShape& body) {
-    constexpr float outer_share = 0.8f; // Of the half width. The floor and the wheel wells are further in.
-    Hem hem{assets::bounds_of(body.vertices)};
-    hem.body.max.x *= 0.6f;
-    for (const Vec3 point : body.vertices) {
-        hem.body.max.x = std::max(hem.body.max.x, point.y < center(hem.body).y ? point.x : 0);
-    }
-    hem.height.fill(hem.body.max.y);
+/// Calls `visit` where each edge crosses a column.
+void trace_flanks(const MeshShape& body, const Hem& hem, const std::function<void(int column, Vec3 point)>& visit) {
     for (std::size_t corner = 0; corner < body.indices.size(); ++corner) {
-        const Vec3 a = body.vertices[body.indices[corner]];
-        const Vec3 b = body.vertices[body.indices[corner / 3 * 3 + (corner + 1) % 3]];
+        const auto vertex = [&](std::size_t i) {
+            return body.vertices[body.indices[corner / 3 * 3 + (corner + i) % 3]];
+        };
+        const Vec3 a = vertex(0);
+        const Vec3 b = vertex(1);
+        if (a.z == b.z || (hem.upright_only && std::abs(normalized(cross(b - a, vertex(2) - a)).x) < 0.2f)) {
+            continue;
+        }
         const int last = std::min(hem.column_at(std::max(a.z, b.z)), columns - 1);
-        for (int column = hem.column_at(std::min(a.z, b.z)); column <= last && a.z != b.z; ++column) {
-            const float along = (hem.z(column) - a.z) / (b.z - a.z);
-            if (const Vec3 point = mix(a, b, along);
-                along >= 0 && along <= 1 && point.x > outer_share * hem.body.max.x) {
-                hem.height[column] = std::min(hem.height[column], point.y);
+        for (int column = hem.column_at(std::min(a.z, b.z)); column <= last; ++column) {
+            if (const float along = (hem.z(column) - a.z) / (b.z - a.z); along >= 0 && along <= 1) {
+                visit(column, mix(a, b, along));
             }
         }
     }
+}
+
+Hem trace_hem(const MeshShape& body, bool upright_only) {
+    constexpr float outer_share = 0.8f; // Of the half width. The floor and the wheel wells are further in.
+    Hem hem{.body = assets::bounds_of(body.vertices), .upright_only = upright_only};
+    std::array<float, columns> widths{};
+    trace_flanks(body, hem, [&](int column, Vec3 point) { widths[column] = std::max(widths[column], point.x); });
+    std::ranges::sort(widths);
+    hem.body.max.x = std::max(widths[columns * 3 / 4], 0.6f * hem.body.max.x);
+    hem.height.fill(hem.body.max.y);
+    trace_flanks(body, hem, [&](int column, Vec3 point) {
+        if (point.x > outer_share * hem.body.max.x) {
+            hem.height[column] = std::min(hem.height[column], point.y);
+        }
+    });
     return hem;
+}
+
+/// As if there were nothing where the hem is low for only a short way, as it is at a hub or a brake.
+Hem without_hubs(const Hem& hem) {
+    constexpr int reach = columns / 24;
+    const auto filtered = [](const Hem& from, float share) {
+        Hem to = from;
+        for (int column = reach; column + reach < columns; ++column) {
+            to.height[column] = from.quantile(column - reach, column + reach + 1, share);
+        }
+        return to;
+    };
+    return filtered(filtered(hem, 0.99f), 0);
 }
 
 struct Arch {
@@ -102,25 +129,29 @@ std::vector<Arch> arches_among(const std::vector<Arch>& gaps, float middle) {
 }
 
 /// A high bumper closes an arch only some way above the sills.
-std::vector<Arch> find_arches(const Hem& hem) {
-    const float sill = hem.quantile(0, columns, 0.2f);
-    const float step = std::min(0.04f * size_of(hem.body).z, 0.2f * hem.body.max.x);
-    for (const float rise : {1.0f, 1.5f, 2.0f, 0.5f}) {
-        if (auto arches = arches_among(gaps_at(hem, sill + rise * step), center(hem.body).z); !arches.empty()) {
-            return arches;
+std::vector<Arch> find_arches(const Hem& whole) {
+    const float sill = whole.quantile(0, columns, 0.2f);
+    const float step = std::min(0.04f * size_of(whole.body).z, 0.2f * whole.body.max.x);
+    const auto holds_a_wheel = [&](const Arch& arch) { return arch.radius > 0.27f * whole.body.max.x; };
+    for (const Hem& hem : {whole, without_hubs(whole)}) {
+        for (const float rise : {1.0f, 1.5f, 2.0f, 0.5f}) {
+            std::vector<Arch> arches = arches_among(gaps_at(hem, sill + rise * step), center(hem.body).z);
+            if (!arches.empty() && std::ranges::all_of(arches, holds_a_wheel)) {
+                return arches;
+            }
         }
     }
     return {};
 }
 
 /// How far out the skin is around a wheel.
-float flank_at(const MeshShape& body, const Bounds& box, float z, float radius) {
-    float flank = 0.8f * box.max.x;
-    for (const Vec3 point : body.vertices) {
-        if (std::abs(point.z - z) < 1.5f * radius && point.y < box.min.y + 2 * radius) {
-            flank = std::max(flank, point.x);
+float flank_at(const MeshShape& body, const Hem& hem, float z, float radius) {
+    float flank = 0.8f * hem.body.max.x;
+    trace_flanks(body, hem, [&](int, Vec3 point) {
+        if (std::abs(point.z - z) < 1.5f * radius && point.y < hem.body.min.y + 2 * radius) {
+            flank = std::clamp(point.x, flank, 1.1f * hem.body.max.x);
         }
-    }
+    });
     return flank;
 }
 
@@ -153,9 +184,11 @@ std::vector<Bounds> feet_below(const MeshShape& body, float height, float gap) {
 } // namespace
 
 Arches guess_wheels(const MeshShape& body, float wished_radius) {
-    const Hem hem = trace_hem(body);
+    const Hem hem = trace_hem(body, false);
     const float length = hem.body.max.z - hem.body.min.z;
-    const std::vector<Arch> found = find_arches(hem);
+    std::vector<Arch> found = find_arches(hem);
+    // A flat floor may run on through the arches.
+    found = found.empty() ? find_arches(trace_hem(body, true)) : found;
     Arches arches{.found = !found.empty()};
 
     // These are a sedan's proportions.
@@ -172,7 +205,7 @@ Arches guess_wheels(const MeshShape& body, float wished_radius) {
                                    : hem.body.min.y + 0.3f * radius;
     arches.ground = hub - radius;
     for (const float z : places) {
-        const float flank = flank_at(body, hem.body, z, radius);
+        const float flank = flank_at(body, hem, z, radius);
         const float width = std::min(0.7f * radius, flank / 2);
         arches.axles.push_back({z, 2 * (flank - 0.55f * width), radius, width});
     }

@@ -182,6 +182,20 @@ Result<vessel::HullPtr> close_hull(HullDesc& desc, const Model& model, bool is_o
     return desc.convex ? wrapped : *sealed;
 }
 
+/// From one side of a row of the plan to the other, as a share of the beam.
+float breadth(const Relief& plan, int index) {
+    const std::span<const Relief::Span> row = plan.row(index);
+    const auto is_met = [](Relief::Span span) { return static_cast<bool>(span); };
+    const auto first = std::ranges::find_if(row, is_met);
+    const auto last = std::find_if(row.rbegin(), row.rend(), is_met).base();
+    return static_cast<float>(std::max<std::ptrdiff_t>(last - first, 0)) / Relief::side;
+}
+
+/// It widens from a point, and not at once as behind a tow hook.
+bool is_a_bow(const Relief& plan, int tip, int inwards) {
+    return breadth(plan, tip + inwards) < 0.5f && breadth(plan, tip + 3 * inwards) < 0.9f;
+}
+
 Status check_for_a_boat(const Options& options, const std::string& path) {
     for (const auto& [is_given, flag] : {std::pair{options.wheels.has_value(), "--wheels"},
                                          {!options.wheel_model.empty(), "--wheel-model"},
@@ -226,18 +240,21 @@ bool looks_like_a_boat(const Survey& survey, const Pieces& pieces, const std::st
     if (size.z < 1.5f * size.x || size.z > 14 * size.x || size.y > 0.6f * size.z || Relief::fill(plan.spans()) < 0.4f) {
         return false;
     }
-    const Words boats{"boat", "ship", "yacht", "vessel", "ferry", "barge", "canoe", "kayak", "dinghy", "catamaran"};
-    const bool is_named = has_word(std::filesystem::path(path).stem().string(), boats) ||
-                          std::ranges::any_of(pieces, [&](std::uint32_t piece) {
-                              return has_word(survey.name(survey[piece].node), boats);
-                          });
-    const float end = std::min(Relief::fill(plan.row(1)), Relief::fill(plan.row(Relief::side - 2)));
+    const auto is_called = [&](Words words) {
+        return has_word(std::filesystem::path(path).stem().string(), words) ||
+               std::ranges::any_of(
+                   pieces, [&](std::uint32_t piece) { return has_word(survey.name(survey[piece].node), words); });
+    };
+    const bool is_named =
+        is_called({"boat", "ship", "yacht", "vessel", "ferry", "barge", "canoe", "kayak", "dinghy", "catamaran"});
+    const bool has_bow = (is_a_bow(plan, 0, 1) || is_a_bow(plan, Relief::side - 1, -1)) &&
+                         !is_called({"car", "truck", "van", "kart", "racer", "chassis"});
     // Arches are looked for on the left of x = 0.
     MeshShape body = survey.triangles(pieces);
     for (Vec3& vertex : body.vertices) {
         vertex.x -= center(plan.box()).x;
     }
-    return (is_named || end < 0.45f) && !guess_wheels(body, 0).found;
+    return (is_named || has_bow) && !guess_wheels(body, 0).found;
 }
 
 Result<Rig> rig_boat(const Survey& survey, const Pieces& boat, const std::string& path, const Options& options,

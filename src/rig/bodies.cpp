@@ -118,9 +118,14 @@ Nodes rivals_among(const Survey& survey, const Pieces& pool, const Nodes& siblin
 Pieces widest_floors(const Survey& survey, const Pieces& pool, const Mat3& view) {
     const auto seen = [&](const Bounds& box) { return Bounds{view * box.min, view * box.max}; };
     const Vec3 whole = size_of(seen(survey.bounds(pool)));
+    const auto is_named = [&](const Piece& piece) {
+        return has_word(survey.name(piece.node),
+                        {"stand", "plinth", "podium", "pedestal", "turntable", "ground", "shadow"});
+    };
     const Pieces slabs = survey.where(pool, [&](const Piece& piece) {
         const Vec3 size = size_of(seen(piece.bounds));
-        return size.y < 0.2f * std::min(size.x, size.z) && size.x * size.z > 0.3f * whole.x * whole.z;
+        return (is_named(piece) || size.y < 0.2f * std::min(size.x, size.z)) &&
+               size.x * size.z > 0.3f * whole.x * whole.z;
     });
     if (slabs.size() == pool.size()) {
         return {};
@@ -133,7 +138,8 @@ Pieces widest_floors(const Survey& survey, const Pieces& pool, const Mat3& view)
         // A deck under a cabin is as long and narrow as its vehicle.
         const bool is_broad = std::max(size.x, size.z) < 1.8f * std::min(size.x, size.z);
         const bool is_under = slab.max.y < rest.min.y + 0.05f * size_of(rest).y;
-        return (is_under && is_broad && beyond > 0.9f) || (size.y < 0.02f * size.x && beyond > 1.2f);
+        return (is_under && (is_broad || is_named(piece)) && beyond > 0.9f) ||
+               (size.y < 0.02f * size.x && beyond > 1.2f);
     });
 }
 
@@ -193,6 +199,17 @@ std::vector<Pieces> separate_bodies(const Survey& survey, const Pieces& pool) {
         rest = without(rest, bodies.back());
     }
     std::erase_if(bodies, [&](const Pieces& body) { return diagonal_of(survey.bounds(body)) < 0.4f * largest; });
+    const auto is_a_prop = [&](const Pieces& body) {
+        const Vec3 size = size_of(survey.bounds(body));
+        const auto [shortest, longest] = std::minmax({size.x, size.y, size.z});
+        return shortest < 0.02f * longest || shortest > 0.8f * longest || as_disc(survey, body);
+    };
+    // One stays, to be refused for what it is.
+    if (std::ranges::all_of(bodies, is_a_prop)) {
+        bodies.resize(1);
+    } else {
+        std::erase_if(bodies, is_a_prop);
+    }
     return bodies;
 }
 

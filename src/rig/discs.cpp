@@ -190,7 +190,10 @@ Disc with_tread(const Survey& survey, const Pieces& pool, const Disc& disc) {
 Pieces take_wheel(Survey& survey, const Pieces& pool, const Disc& disc) {
     constexpr float around = 0.12f, beside = 0.35f; // The corners of a hexagon are 5% beyond its mean radius.
     if (disc.welded) {
-        return survey.cut(pool, [&](Vec3 point) { return disc.holds(point, around, 0.1f); });
+        if (Pieces faces = survey.cut(pool, [&](Vec3 point) { return disc.holds(point, around, 0.1f); });
+            !faces.empty()) {
+            return faces;
+        }
     }
     Pieces taken = inside(survey, pool, disc, around, beside);
     if (taken.empty()) {

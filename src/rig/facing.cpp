@@ -84,8 +84,8 @@ public:
         }
     }
 
-    /// Tail lights are red. On a car that is painted red, so is much of either end.
-    float red_lights() const { return -reds_.over(0.05f); }
+    /// Tail lights are red, which says nothing on a car that is painted red.
+    float red_lights() const { return red_paint_ > 0.5f ? 0 : -reds_.over(0.05f); }
 
     /// For each material that is named for an end, whether it is there.
     void add_names(Balance& names) const {
@@ -98,16 +98,18 @@ public:
 private:
     void add(const Face& face, Vec3 place, Vec3 area) {
         materials_[model_.meshes[face.mesh].material].add(place.z, length(area));
-        if (std::abs(place.z) > 0.7f) {
-            const Vec3 colour = colour_of(model_, face);
-            const bool is_red = colour.x > 0.1f && colour.x > 6 * std::max(colour.y, colour.z);
-            reds_.add(place.z, is_red ? std::abs(area.z) : 0);
+        const Vec3 colour = colour_of(model_, face);
+        if (colour.x > 0.1f && colour.x > 6 * std::max(colour.y, colour.z)) {
+            const bool is_at_an_end = std::abs(place.z) > 0.7f;
+            reds_.add(place.z, is_at_an_end ? std::abs(area.z) : 0);
+            red_paint_ += is_at_an_end ? 0 : length(area);
         }
     }
 
     const Model& model_;
     std::vector<Balance> materials_;
     Balance reds_;
+    float red_paint_ = 0;
 };
 
 float by_names(const Survey& survey, const Pieces& vehicle, const Bodywork& bodywork) {
@@ -148,6 +150,80 @@ float by_wedge(const Relief& plan) {
     return within_one(rise / (0.1f * size_of(plan.box()).y));
 }
 
+/// The top of a body in three times as many slices as a Relief has rows, from tail to nose.
+std::vector<float> skyline_of(const Survey& survey, const Pieces& body, const Bounds& box) {
+    std::vector<float> skyline;
+    for (const float third : {0.0f, 1.0f, 2.0f}) {
+        Bounds slice = box;
+        slice.min.z = mix(box.min.z, box.max.z, third / 3);
+        slice.max.z = mix(box.min.z, box.max.z, (third + 1) / 3);
+        const Relief relief(survey, body, views[1], slice);
+        for (int row = 0; row < Relief::side; ++row) {
+            // An aerial or a mast is met by only a ray or two.
+            std::vector<Relief::Span> spans(relief.row(row).begin(), relief.row(row).end());
+            std::ranges::sort(spans, std::greater(), &Relief::Span::high);
+            skyline.push_back(std::max(spans[Relief::side / 4].high, box.min.y) - box.min.y);
+        }
+    }
+    return skyline;
+}
+
+/// A windscreen is raked. The back of a pickup's cab, or of a van, is sheer.
+float by_cabin(std::span<const float> skyline, float spacing) {
+    const auto peak = std::ranges::max_element(skyline);
+    const float roof = 0.94f * *peak;
+    const float waist = 0.76f * *peak;
+    const auto sheerness = [&](auto from, auto end) {
+        const auto foot = std::find_if(from, end, [&](float height) { return height <= waist; });
+        const auto slope = std::count_if(from, foot, [&](float height) { return height < roof; });
+        return std::clamp(2 - 2.5f * static_cast<float>(slope) * spacing / std::max(roof - waist, 1e-9f), 0.0f, 1.0f);
+    };
+    return sheerness(std::reverse_iterator(peak), skyline.rend()) - sheerness(peak, skyline.end());
+}
+
+/// Mirrors stand out above the waist, ahead of the middle of the roof.
+float by_mirrors(std::span<const Vec3> points, const Bounds& box, std::span<const float> skyline) {
+    const float waist = mix(box.min.y, box.max.y, 0.45f);
+    const auto out = [&](Vec3 point) { return std::abs(point.x - center(box).x); };
+    float flank = 0;
+    for (const Vec3 point : points) {
+        flank = std::max(flank, point.y < waist ? out(point) : 0);
+    }
+    Bounds mirrors;
+    for (const Vec3 point : points) {
+        mirrors = out(point) > 1.02f * flank ? merged(mirrors, point) : mirrors;
+    }
+    const float length = size_of(box).z;
+    if (is_empty(mirrors) || size_of(mirrors).z > 0.08f * length) {
+        return 0;
+    }
+    const auto is_roof = [roof = 0.9f * std::ranges::max(skyline)](float height) { return height >= roof; };
+    const auto first = std::ranges::find_if(skyline, is_roof);
+    const auto last = std::find_if_not(first, skyline.end(), is_roof);
+    const float middle = static_cast<float>(first - skyline.begin() + (last - skyline.begin())) / 2;
+    const float place = (center(mirrors).z - box.min.z) / length;
+    return place > 0.25f && place < 0.75f ? within_one((place - middle / static_cast<float>(skyline.size())) / 0.08f)
+                                          : (place > 0.5f ? 0.5f : -0.5f);
+}
+
+/// A steering wheel is on one side of the cabin, and its top leans away from the driver.
+float by_steering_wheel(const Survey& survey, const Pieces& vehicle, const Bounds& box) {
+    const Vec3 half = half_extents(box);
+    const Pieces inside = survey.where(vehicle, [&](const Piece& piece) {
+        const Vec3 place = abs(center(piece.bounds) - center(box));
+        const float size = half_extents(piece.bounds).x / half.x;
+        return size > 0.1f && size < 0.28f && place.x > 0.15f * half.x && place.x < 0.6f * half.x &&
+               place.y < 0.6f * half.y && place.z < 0.6f * half.z;
+    });
+    Balance leans;
+    for (const std::uint32_t piece : inside) {
+        const std::optional<Disc> disc = as_disc(survey, {piece});
+        const float lean = disc ? -disc->axis.y * disc->axis.z : 0;
+        leans.add(lean, std::abs(lean) > 0.1f && disc->width < 0.8f * disc->radius ? 1 : 0);
+    }
+    return leans.over(1);
+}
+
 float by_bow(const Relief& plan) {
     float taper = 0;
     for (int row = 0; row < 6; ++row) {
@@ -186,7 +262,13 @@ std::vector<Vote> gather_votes(const Survey& survey, const Sighting& vehicle, Cr
         votes.push_back({"its pointed bow", 2 * by_bow(plan)});
         return votes;
     }
+    const Bounds& box = plan.box();
+    const std::vector<float> skyline = skyline_of(survey, vehicle.pieces, box);
+    const float spacing = size_of(box).z / static_cast<float>(skyline.size());
     votes.push_back({"its outline", 0.7f * by_hood(plan) + 0.5f * by_wedge(plan)});
+    votes.push_back({"its raked windscreen", by_cabin(skyline, spacing)});
+    votes.push_back({"its mirrors", 1.5f * by_mirrors(survey.points(vehicle.pieces), box, skyline)});
+    votes.push_back({"its steering wheel", 2 * by_steering_wheel(survey, vehicle.pieces, box)});
     votes.push_back({"its red tail lights", 1.5f * bodywork.red_lights()});
     if (!vehicle.axles.empty()) {
         add_wheel_votes(survey, vehicle, votes);

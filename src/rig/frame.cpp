@@ -7,10 +7,10 @@
 namespace crumple::rig {
 namespace {
 
-/// The way across `up` in which a body spreads most.
+/// The way across `up` in which a body spreads most. A driver or an exhaust on one side turns that by some degrees.
 Vec3 lengthwise(const Spread& spread, Vec3 up) {
     const Mat3 flatten = diagonal(splat(1)) + Mat3{up * up.x, up * up.y, up * up.z} * -1;
-    return snapped(principal_axes(flatten * spread.positions * flatten).axes[2], radians(2));
+    return snapped(principal_axes(flatten * spread.positions * flatten).axes[2], radians(5));
 }
 
 /// A vehicle is alike on its left and its right, unlike above and below, and does not stand on its nose. glTF has +Y
@@ -58,7 +58,8 @@ float usual_scale(Vec3 size, Craft craft) {
     if (craft == Craft::boat) {
         return (size.z > 5 * size.x ? 30 : 6) / size.z;
     }
-    return size.z > 3.2f * size.x ? 2.5f / size.x : std::min(4.4f / size.z, 2.6f / size.x);
+    const float least_width = mix(1.8f, 2.5f, std::clamp((size.z / size.x - 2.6f) / 0.6f, 0.0f, 1.0f));
+    return std::clamp(4.4f / size.z, least_width / size.x, 2.6f / size.x);
 }
 
 } // namespace

@@ -65,7 +65,10 @@ bool is_for_the_road(const Survey& survey, std::uint32_t node, const Disc& disc,
     }
     const bool is_named = names_a_wheel(survey.name(node));
     const bool is_across = std::abs(disc.axis.x) > 0.9f;
-    const bool is_at_origin = length(disc.center - survey.frame().position) < 1.1f * disc.radius;
+    // The car's own origin may not be the file's, but is on its centre line.
+    const bool hangs_out = disc.center.y - 0.7f * disc.radius < body.min.y;
+    const bool is_at_origin = length(disc.center - survey.frame().position) < 1.1f * disc.radius ||
+                              (is_across && std::abs(disc.center.x) < 0.6f * disc.width && (is_named || hangs_out));
     return is_at_a_corner(disc, body) || (is_named && (is_apart || is_at_origin)) ||
            (is_across && (is_apart || is_at_origin) && share > 0.05f);
 }

@@ -29,8 +29,6 @@ WheelLook take_look(Survey& survey, Pieces& body, Disc disc) {
 
 /// Nothing if one of them has no faces of its own.
 std::optional<Wheels> take_own(Survey& survey, const Pieces& vehicle, std::vector<WheelPair> pairs) {
-    std::ranges::sort(pairs, std::greater(), [](const WheelPair& pair) { return pair[0].center.z; });
-    pairs.resize(std::min(pairs.size(), vehicle::max_axles));
     Wheels wheels{.body = vehicle};
     for (WheelPair& pair : pairs) {
         std::ranges::sort(pair, std::greater(), [](const Disc& disc) { return disc.center.x; });
@@ -57,6 +55,20 @@ void follow_placed(Wheels& wheels, std::span<const Disc> placed) {
         for (Axle& axle : wheels.axles) {
             axle.track = 2 * std::abs(wheel.center.x);
         }
+    }
+}
+
+/// A body whose wheels are elsewhere may still have its brakes.
+bool is_a_brake(const WheelPair& pair) {
+    return pair[0].width < 0.35f * pair[0].radius && pair[0].radius < 0.14f * length(pair[0].center - pair[1].center);
+}
+
+void follow_brakes(Wheels& wheels, std::span<const WheelPair> brakes) {
+    const Axle like = wheels.axles.front();
+    wheels.axles.clear();
+    for (const WheelPair& pair : brakes) {
+        wheels.axles.emplace_back(like).position = pair[0].center.z;
+        wheels.ground = pair[0].center.y - like.radius;
     }
 }
 
@@ -112,11 +124,12 @@ std::string tell_own(const Wheels& wheels) {
     return fmt::format("{} of its own{}", wheels.looks.size(), steer > 0.05f ? ", some modelled steered" : "");
 }
 
-std::vector<WheelPair> standing_pairs(const Survey& survey, const Sighting& vehicle) {
-    std::vector<WheelPair> pairs = vehicle.axles;
+std::vector<WheelPair> from_the_front(std::vector<WheelPair> pairs, const Transform3D& frame = {}) {
     for (WheelPair& pair : pairs) {
-        pair = {moved(pair[0], survey.frame()), moved(pair[1], survey.frame())};
+        pair = {moved(pair[0], frame), moved(pair[1], frame)};
     }
+    std::ranges::sort(pairs, std::greater(), [](const WheelPair& pair) { return pair[0].center.z; });
+    pairs.resize(std::min(pairs.size(), vehicle::max_axles));
     return pairs;
 }
 
@@ -127,10 +140,12 @@ Error no_body(const std::string& path) { return no_vehicle(path, "it has wheels 
 Result<Wheels> fit_wheels(Survey& survey, const Subject& subject, const std::string& path, const Options& options,
                           Findings& findings) {
     const Pieces& vehicle = subject.vehicle.pieces;
-    std::optional<Wheels> wheels = take_own(survey, vehicle, standing_pairs(survey, subject.vehicle));
+    const std::vector<WheelPair> pairs = from_the_front(subject.vehicle.axles, survey.frame());
+    const bool on_brakes = !options.wheels && !pairs.empty() && std::ranges::all_of(pairs, is_a_brake);
+    std::optional<Wheels> wheels = on_brakes ? std::nullopt : take_own(survey, vehicle, pairs);
     CRUMPLE_TRY_ASSIGN(LoneWheel lone, find_lone_wheel(survey, subject, wheels.has_value(), options));
-    if (!wheels && lone.pieces.empty() && !options.wheels) {
-        wheels = take_own(survey, vehicle, moulded_wheels(survey, vehicle));
+    if (!wheels && lone.pieces.empty() && !options.wheels && !on_brakes) {
+        wheels = take_own(survey, vehicle, from_the_front(moulded_wheels(survey, vehicle)));
     }
     const bool has_own = wheels.has_value();
     const Pieces body = without(has_own ? wheels->body : vehicle, lone.pieces);
@@ -142,6 +157,9 @@ Result<Wheels> fit_wheels(Survey& survey, const Subject& subject, const std::str
         lone = lone.look || options.wheels ? lone : wheel_beside(path, survey.frame().scale.x);
         const Arches arches = guess_wheels(survey.triangles(body), lone.look ? lone.radius : 0);
         wheels = Wheels{arches.axles, {}, arches.ground};
+        if (on_brakes) {
+            follow_brakes(*wheels, pairs);
+        }
         follow_placed(*wheels, lone.placed);
         text = fmt::format("built-in ones{}", arches.found ? ", in its arches" : "");
     }
