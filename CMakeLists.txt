@@ -6,10 +6,11 @@ option(CRUMPLE_BUILD_NET "Build crumple::net, which needs libsodium" ${PROJECT_I
 option(CRUMPLE_BUILD_PROGRAM "Build the crumple program, which needs the renderer and Lua" ${PROJECT_IS_TOP_LEVEL})
 option(CRUMPLE_BUILD_VIEWER "Build crumple play, which needs the program, SDL 3, ImGui and ImPlot" OFF)
 option(CRUMPLE_BUILD_DECOMPOSER "Build crumple rig --decompose, which needs the program and CoACD" OFF)
+option(CRUMPLE_BUILD_PYTHON "Build the Python package, which needs the renderer, Python and nanobind" OFF)
 option(CRUMPLE_BUILD_EXAMPLES "Build the examples, which need crumple::net and asio" OFF)
 option(CRUMPLE_BUILD_TESTS "Build the tests, which need the program and the examples" OFF)
 option(CRUMPLE_BUILD_FUZZERS "Build the fuzzers, which need the tests and Clang" OFF)
-option(CRUMPLE_BUILD_BENCHMARKS "Build the benchmarks, which need Bullet" OFF)
+option(CRUMPLE_BUILD_BENCHMARKS "Build the benchmarks, which need Bullet and Python" OFF)
 option(CRUMPLE_INSTALL "Build the shared libraries, and give `cmake --install` its rules" ${PROJECT_IS_TOP_LEVEL})
 option(CRUMPLE_INSTALL_DEPENDENCIES "Also install the libraries that they need, unless those are the system's" ON)
 set(CRUMPLE_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real models and measurements, for tests and benchmarks")
@@ -49,6 +50,10 @@ endif()
 
 include(cmake/shared_libraries.cmake)
 add_subdirectory(bindings/c)
+
+if(CRUMPLE_BUILD_PYTHON)
+    add_subdirectory(bindings/python)
+endif()
 
 if(CRUMPLE_BUILD_EXAMPLES)
     add_subdirectory(examples)

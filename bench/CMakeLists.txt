@@ -13,3 +13,11 @@ crumple_configure(crumple_bench)
 set_target_properties(crumple_bench PROPERTIES OUTPUT_NAME crumple-bench)
 target_compile_definitions(crumple_bench PRIVATE CRUMPLE_DATA_DIR="${CRUMPLE_DATA_DIR}")
 target_link_libraries(crumple_bench PRIVATE crumple_bench_jolt crumple_deform crumple_net crumple_scenes PkgConfig::bullet)
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
+target_sources(crumple_bench PRIVATE python.cpp)
+if(CRUMPLE_BUILD_PYTHON)
+    add_dependencies(crumple_bench crumple_python)
+endif()
+set_source_files_properties(python.cpp PROPERTIES COMPILE_DEFINITIONS "CRUMPLE_PYTHON_FLEET=\"\
+PYTHONPATH='${PROJECT_BINARY_DIR}/python' '${Python_EXECUTABLE}' '${CMAKE_CURRENT_SOURCE_DIR}/python_fleet.py'\"")

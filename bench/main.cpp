@@ -1,6 +1,7 @@
 #include "core/error.hpp"
 #include "dent.hpp"
 #include "fleet.hpp"
+#include "python.hpp"
 #include "replication.hpp"
 #include "rollback.hpp"
 #include "structure.hpp"
@@ -30,6 +31,7 @@ constexpr std::string_view usage = R"(usage: crumple-bench [NAME...] [--json] [-
   vessel           1,000 barges on waves, against a scalar loop
   rollback         saving and restoring 1,000 cars, against Jolt's; and 32 cars rolled back in a crash
   replication      the bytes of a driving car and of a crash
+  python           1,000 cars with inputs and observations, from Python and from C++
 )";
 
 struct Benchmark {
@@ -49,6 +51,7 @@ constexpr auto benchmarks = std::to_array<Benchmark>({
     {"vessel", vessel},
     {"rollback", rollback},
     {"replication", replication},
+    {"python", python},
 });
 
 constexpr std::size_t most_cars = 20'000;

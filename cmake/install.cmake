@@ -11,18 +11,6 @@ string(REGEX REPLACE "[^/]+" .. pkgconfig_to_prefix ${CMAKE_INSTALL_LIBDIR}/pkgc
 
 add_custom_target(crumple_package)
 
-# Calls a function of bundle.cmake while a component is installed.
-function(crumple_bundle component call)
-    if(CRUMPLE_INSTALL_DEPENDENCIES)
-        install(CODE "
-            set(CRUMPLE_BUNDLE_FOLDER [[${bundle_folder}]])
-            set(CRUMPLE_LICENCE_FOLDER [[${licence_folder}]])
-            set(CRUMPLE_STRIP [[${CMAKE_STRIP}]])
-            include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/bundle.cmake]])
-            ${call}" COMPONENT ${component})
-    endif()
-endfunction()
-
 function(crumple_install_binary target component folder search_path)
     add_dependencies(crumple_package ${target})
     install(TARGETS ${target} ${ARGN} COMPONENT ${component})

@@ -40,3 +40,15 @@ function(crumple_add_layer name)
     list(TRANSFORM arg_USES PREPEND crumple_)
     target_link_libraries(crumple_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
 endfunction()
+
+# Calls a function of bundle.cmake while a component is installed, into `bundle_folder` and `licence_folder`.
+function(crumple_bundle component call)
+    if(CRUMPLE_INSTALL_DEPENDENCIES)
+        install(CODE "
+            set(CRUMPLE_BUNDLE_FOLDER [[${bundle_folder}]])
+            set(CRUMPLE_LICENCE_FOLDER [[${licence_folder}]])
+            set(CRUMPLE_STRIP [[${CMAKE_STRIP}]])
+            include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/bundle.cmake]])
+            ${call}" COMPONENT ${component})
+    endif()
+endfunction()

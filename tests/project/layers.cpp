@@ -30,7 +30,7 @@ const std::map<std::string_view, Folders> libraries{
     {"fmt/", any_source},
     {"hwy/", any_source},
     {"xxhash.h", {"core"}},
-    {"unistd.h", {"core", "apps"}},
+    {"unistd.h", {"core", "apps", "bench"}},
     {"sys/ioctl.h", {"apps"}},
     {"spawn.h", {"apps"}},
     {"sys/wait.h", {"apps"}},

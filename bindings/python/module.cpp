@@ -1,0 +1,259 @@
+// crumple._core: a world that threads can share, with its commands and its arrays. crumple.World is its public face.
+#include "control/command.hpp"
+#include "control/scalars.hpp"
+#include "inputs.hpp"
+#include "readings.hpp"
+#include "values.hpp"
+
+#include <crumple/render.hpp>
+
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <algorithm>
+#include <chrono>
+#include <mutex>
+#include <thread>
+
+namespace crumple::python {
+namespace {
+
+namespace nb = nanobind;
+using namespace nb::literals;
+using control::Json;
+
+template <class T> using Given = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using Ids = Given<std::int64_t>;
+using Bytes = nb::ndarray<nb::numpy, std::uint8_t>;
+/// The members of `Records`.
+using Packed = std::tuple<Bytes, std::string_view, std::string_view, std::size_t>;
+
+/// How long Ctrl-C and other threads wait for a call that takes many steps.
+constexpr std::chrono::milliseconds longest_turn{50};
+
+/// The array owns the memory from here on.
+template <class T> Bytes to_array(std::vector<T> values) {
+    auto owned = std::make_unique<std::vector<T>>(std::move(values));
+    const nb::capsule owner(owned.get(), [](void* held) noexcept { delete static_cast<std::vector<T>*>(held); });
+    std::vector<T>& held = *owned.release();
+    return {held.data(), {held.size() * sizeof(T)}, owner};
+}
+
+Packed packed(Records records) {
+    return {to_array(std::move(records.bytes)), records.table, records.wheel_table, records.wheels};
+}
+
+std::vector<Entity> to_entities(const Ids& ids) {
+    std::vector<Entity> entities(ids.size());
+    std::ranges::transform(std::span(ids.data(), ids.size()), entities.begin(), from_id);
+    return entities;
+}
+
+/// All worlds share one renderer, which takes a second to start. It is never destroyed: at exit, its driver may be
+/// gone first.
+Result<Image> draw(World& world, const CaptureOptions& options) {
+    static std::mutex mutex;
+    static auto* const renderer = new std::optional<Renderer>();
+    const std::scoped_lock lock(mutex);
+    if (!*renderer) {
+        CRUMPLE_TRY_ASSIGN(*renderer, Renderer::create());
+    }
+    return (*renderer)->capture(world, options);
+}
+
+Result<World> make_world(const Json& threads, const Json& simd) {
+    constexpr std::array<std::string_view, 4> targets{"best", "scalar", "avx2", "avx512"};
+    CRUMPLE_TRY_ASSIGN(const auto count, within("threads", control::decoded<std::uint32_t>({}, threads)));
+    CRUMPLE_TRY_ASSIGN(const std::size_t target,
+                       within("simd", control::to_index(simd.text, targets, ErrorCode::range, "target")));
+    return World::create({}, {count, static_cast<Simd>(target)});
+}
+
+/// Lets go of the GIL for as long as it lives.
+class Released {
+public:
+    Released() = default;
+    Released(const Released&) = delete;
+    Released& operator=(const Released&) = delete;
+
+    ~Released() {
+        try {
+            PyEval_RestoreThread(state_);
+        } catch (...) {
+            // Before 3.14, an interpreter that is exiting ends a daemon thread here by unwinding it, which would abort
+            // the process. It waits for the end instead, as later ones do.
+            for (;;) {
+                std::this_thread::sleep_for(std::chrono::hours(1));
+            }
+        }
+    }
+
+private:
+    PyThreadState* state_ = PyEval_SaveThread();
+};
+
+class SharedWorld {
+public:
+    SharedWorld(nb::handle threads, nb::handle simd, bool keep_log)
+        : world_(or_raise(make_world(or_raise(within("threads", from_python(threads))),
+                                     or_raise(within("simd", from_python(simd)))))),
+          session_(world_, {.capture = draw, .keep_log = keep_log}) {}
+
+    nb::object command(const std::string& name, nb::handle params) {
+        const control::Call call{name, or_raise(from_python(params))};
+        return to_python(in_turn([&] { return control::run(session_, call); }));
+    }
+
+    Packed step(nb::handle params) {
+        const Json json = or_raise(from_python(params));
+        std::uint32_t left = or_raise(control::decoded<control::StepParams>({}, json)).frames;
+        std::vector<Event> events;
+        while (left > 0) {
+            in_turn([&] { return step_a_while(left, events); });
+            if (PyErr_CheckSignals() != 0) {
+                throw nb::python_error();
+            }
+        }
+        return packed(to_records(events));
+    }
+
+    void set_inputs(const Ids& ids, const std::map<std::string, Given<double>>& arrays) {
+        std::vector<Control> controls;
+        controls.reserve(arrays.size());
+        for (const auto& [name, values] : arrays) {
+            controls.push_back({name, {values.data(), values.size()}});
+        }
+        in_turn([&] { return python::set_inputs(session_, to_entities(ids), controls); });
+    }
+
+    template <auto Read, class... Options> Packed read(const Ids& ids, Options... options) {
+        return packed(in_turn([&] { return Read(world_, to_entities(ids), options...); }));
+    }
+
+    std::pair<Packed, Bytes> mesh(const Ids& ids) {
+        Surfaces surfaces = in_turn([&] { return read_meshes(world_, to_entities(ids)); });
+        return {packed(std::move(surfaces.vertices)), to_array(std::move(surfaces.indices))};
+    }
+
+    std::pair<Bytes, std::uint32_t> picture(nb::handle params) {
+        const Json json = or_raise(from_python(params));
+        Image image = in_turn([&]() -> Result<Image> {
+            CRUMPLE_TRY_ASSIGN(const auto options, control::decoded<CaptureOptions>(session_.context(), json));
+            return session_.capture(options);
+        });
+        return {to_array(std::move(image.pixels)), image.width};
+    }
+
+    Bytes ids(nb::handle entities) {
+        const Json list = or_raise(within("entities", from_python(entities)));
+        return to_array(in_turn([&]() -> Result<std::vector<std::int64_t>> {
+            const control::Context context = session_.context();
+            std::vector<std::int64_t> found;
+            for (const Json& name_or_id : list.items) {
+                const Result<Entity> entity = context.find_entity(name_or_id);
+                if (!entity) {
+                    return about_entity(found.size(), entity.error());
+                }
+                found.push_back(to_id(*entity));
+            }
+            return found;
+        }));
+    }
+
+    std::uint64_t frame() {
+        return in_turn([&] { return Result<std::uint64_t>(world_.frame()); });
+    }
+
+    Bytes save() {
+        return to_array(in_turn([&] { return world_.save_bytes(); }));
+    }
+
+private:
+    /// Works alone on the world, without the GIL. Nobody waits for either lock while holding the other.
+    template <class Work, class Outcome = std::invoke_result_t<Work>>
+    decltype(or_raise(std::declval<Outcome>())) in_turn(const Work& work) {
+        return or_raise([&] {
+            const Released released;
+            const std::scoped_lock lock(mutex_);
+            return work();
+        }());
+    }
+
+    /// `space3d.step`, which also adds to `events`, and stops when its turn is over.
+    Status step_a_while(std::uint32_t& left, std::vector<Event>& events) {
+        const auto end = std::chrono::steady_clock::now() + longest_turn;
+        do {
+            CRUMPLE_TRY(world_.step());
+            const std::span<const Event> happened = world_.events();
+            events.insert(events.end(), happened.begin(), happened.end());
+            session_.after_step();
+        } while (--left > 0 && std::chrono::steady_clock::now() < end);
+        return {};
+    }
+
+    std::mutex mutex_;
+    World world_;
+    control::Session session_;
+};
+
+using Parameters = std::vector<std::tuple<std::string_view, std::string_view, std::string_view>>;
+
+void add_parameters(const Type& type, Parameters& parameters) {
+    for (const Field& row : type.fields) {
+        if (row.name.empty()) {
+            add_parameters(control::unwrapped(row.type()), parameters);
+        } else {
+            parameters.emplace_back(row.name, row.unit, row.help);
+        }
+    }
+}
+
+std::vector<std::tuple<std::string_view, std::string_view, Parameters>> commands() {
+    decltype(commands()) all;
+    for (const control::CommandGroup& group : control::command_groups()) {
+        for (const control::Command& each : group.commands) {
+            add_parameters(each.params(), std::get<Parameters>(all.emplace_back(each.name, each.help, Parameters())));
+        }
+    }
+    return all;
+}
+
+std::pair<std::vector<std::tuple<std::string, std::string, std::size_t>>, std::size_t> layout(std::string_view table) {
+    decltype(layout(table)) described{{}, layout_of(table).size()};
+    for (const auto& [name, format, offset] : layout_of(table).columns()) {
+        described.first.emplace_back(name, format, offset);
+    }
+    return described;
+}
+
+void define(nb::module_& module) {
+    // A thread that is still stepping at exit keeps its world, which is no leak.
+    nb::set_leak_warnings(false);
+    module.def("version", [] { return CRUMPLE_VERSION; });
+    module.def("commands", commands, "Each command's name and help, and its parameters' names, units and help.");
+    module.def("layout", layout, "table"_a, "Each column's name, format and offset, and the size of a record.");
+    nb::class_<SharedWorld>(module, "World")
+        .def(nb::init<nb::handle, nb::handle, bool>(), "threads"_a.none(), "simd"_a.none(), "keep_log"_a)
+        .def("command", &SharedWorld::command, "name"_a, "params"_a)
+        .def("step", &SharedWorld::step, "params"_a)
+        .def("set_inputs", &SharedWorld::set_inputs, "ids"_a, "controls"_a)
+        .def("poses", &SharedWorld::read<read_poses>, "ids"_a)
+        .def("states", &SharedWorld::read<read_states>, "ids"_a)
+        .def("health", &SharedWorld::read<read_health>, "ids"_a)
+        .def("telemetry", &SharedWorld::read<read_telemetry, bool>, "ids"_a, "wheels"_a)
+        .def("mesh", &SharedWorld::mesh, "ids"_a)
+        .def("picture", &SharedWorld::picture, "params"_a)
+        .def("ids", &SharedWorld::ids, "entities"_a)
+        .def("frame", &SharedWorld::frame)
+        .def("save", &SharedWorld::save);
+}
+
+} // namespace
+} // namespace crumple::python
+
+NB_MODULE(_core, module) { crumple::python::define(module); } // NOLINT: nanobind's macro

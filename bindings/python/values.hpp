@@ -1,0 +1,27 @@
+// Between Python's values and those of commands. All of it needs the GIL.
+#pragma once
+
+#include "control/json.hpp"
+
+#include <nanobind/nanobind.h>
+
+namespace crumple::python {
+
+/// Takes what JSON has, and tuples, any mapping, NumPy's arrays and numbers, and paths.
+Result<control::Json> from_python(nanobind::handle value);
+
+nanobind::object to_python(const control::Json& json);
+
+/// Raises `crumple.Error`.
+[[noreturn]] void raise(const Error& error);
+
+template <class T> T or_raise(Result<T> result) {
+    if (!result) {
+        raise(result.error());
+    }
+    if constexpr (!std::is_void_v<T>) {
+        return *std::move(result);
+    }
+}
+
+} // namespace crumple::python
