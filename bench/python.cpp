@@ -125,7 +125,8 @@ Status python(Simd simd, Report& report) {
     CRUMPLE_TRY_ASSIGN(World world, World::create({.sleeping = false}, {1, simd}));
     NativeFleet native(std::move(world));
     CRUMPLE_TRY_ASSIGN(const auto saved, native.populate());
-    PythonFleet whole(simd, saved, true), lean(simd, saved, false);
+    PythonFleet whole(simd, saved, true);
+    PythonFleet lean(simd, saved, false);
 
     constexpr std::array systems{"crumple", "python", "no-wheels"};
     std::array<std::vector<double>, systems.size()> ns;

@@ -6,7 +6,7 @@ block()
     set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
     # From Python 3.12 on, one build serves every later version.
     nanobind_add_module(crumple_python STABLE_ABI NB_DOMAIN crumple NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP
-        inputs.cpp layout.cpp module.cpp readings.cpp values.cpp)
+        buffers.cpp inputs.cpp layout.cpp module.cpp readings.cpp values.cpp)
 endblock()
 crumple_configure(crumple_python)
 set_target_properties(crumple_python PROPERTIES

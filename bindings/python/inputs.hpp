@@ -7,7 +7,7 @@ namespace crumple::python {
 
 struct Control {
     std::string name;
-    std::span<const double> values; ///< One for each vehicle, or one for all.
+    std::vector<double> values; ///< One for each vehicle, or one for all.
 };
 
 /// Does what `space3d.vehicle.input` does for each vehicle, and is logged so. A refusal changes none of them.

@@ -1,4 +1,5 @@
 // crumple._core: a world that threads can share, with its commands and its arrays. crumple.World is its public face.
+#include "buffers.hpp"
 #include "control/command.hpp"
 #include "control/scalars.hpp"
 #include "inputs.hpp"
@@ -7,8 +8,6 @@
 
 #include <crumple/render.hpp>
 
-#include <nanobind/ndarray.h>
-#include <nanobind/stl/map.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
@@ -27,30 +26,20 @@ namespace nb = nanobind;
 using namespace nb::literals;
 using control::Json;
 
-template <class T> using Given = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-using Ids = Given<std::int64_t>;
-using Bytes = nb::ndarray<nb::numpy, std::uint8_t>;
 /// The members of `Records`.
-using Packed = std::tuple<Bytes, std::string_view, std::string_view, std::size_t>;
+using Packed = std::tuple<nb::object, std::string_view, std::string_view, std::size_t>;
 
 /// How long Ctrl-C and other threads wait for a call that takes many steps.
 constexpr std::chrono::milliseconds longest_turn{50};
 
-/// The array owns the memory from here on.
-template <class T> Bytes to_array(std::vector<T> values) {
-    auto owned = std::make_unique<std::vector<T>>(std::move(values));
-    const nb::capsule owner(owned.get(), [](void* held) noexcept { delete static_cast<std::vector<T>*>(held); });
-    std::vector<T>& held = *owned.release();
-    return {held.data(), {held.size() * sizeof(T)}, owner};
-}
-
 Packed packed(Records records) {
-    return {to_array(std::move(records.bytes)), records.table, records.wheel_table, records.wheels};
+    return {to_buffer(std::move(records.bytes)), records.table, records.wheel_table, records.wheels};
 }
 
-std::vector<Entity> to_entities(const Ids& ids) {
+std::vector<Entity> to_entities(nb::handle array) {
+    const auto ids = from_buffer<std::int64_t>(array);
     std::vector<Entity> entities(ids.size());
-    std::ranges::transform(std::span(ids.data(), ids.size()), entities.begin(), from_id);
+    std::ranges::transform(ids, entities.begin(), from_id);
     return entities;
 }
 
@@ -109,8 +98,9 @@ public:
         return to_python(in_turn([&] { return control::run(session_, call); }));
     }
 
-    Packed step(nb::handle params) {
-        const Json json = or_raise(from_python(params));
+    Packed step(nb::handle frames) {
+        Json json = Json::object();
+        json.add("frames", or_raise(within("frames", from_python(frames))));
         std::uint32_t left = or_raise(control::decoded<control::StepParams>({}, json)).frames;
         std::vector<Event> events;
         while (left > 0) {
@@ -122,36 +112,39 @@ public:
         return packed(to_records(events));
     }
 
-    void set_inputs(const Ids& ids, const std::map<std::string, Given<double>>& arrays) {
+    void set_inputs(nb::handle ids, const nb::dict& arrays) {
+        const std::vector<Entity> vehicles = to_entities(ids);
         std::vector<Control> controls;
         controls.reserve(arrays.size());
         for (const auto& [name, values] : arrays) {
-            controls.push_back({name, {values.data(), values.size()}});
+            controls.push_back({nb::cast<std::string>(name), from_buffer<double>(values)});
         }
-        in_turn([&] { return python::set_inputs(session_, to_entities(ids), controls); });
+        in_turn([&] { return python::set_inputs(session_, vehicles, controls); });
     }
 
-    template <auto Read, class... Options> Packed read(const Ids& ids, Options... options) {
-        return packed(in_turn([&] { return Read(world_, to_entities(ids), options...); }));
+    template <auto Read, class... Options> Packed read(nb::handle ids, Options... options) {
+        const std::vector<Entity> entities = to_entities(ids);
+        return packed(in_turn([&] { return Read(world_, entities, options...); }));
     }
 
-    std::pair<Packed, Bytes> mesh(const Ids& ids) {
-        Surfaces surfaces = in_turn([&] { return read_meshes(world_, to_entities(ids)); });
-        return {packed(std::move(surfaces.vertices)), to_array(std::move(surfaces.indices))};
+    std::pair<Packed, nb::object> mesh(nb::handle ids) {
+        const std::vector<Entity> entities = to_entities(ids);
+        Surfaces surfaces = in_turn([&] { return read_meshes(world_, entities); });
+        return {packed(std::move(surfaces.vertices)), to_buffer(std::move(surfaces.indices))};
     }
 
-    std::pair<Bytes, std::uint32_t> picture(nb::handle params) {
+    std::pair<nb::object, std::uint32_t> picture(nb::handle params) {
         const Json json = or_raise(from_python(params));
         Image image = in_turn([&]() -> Result<Image> {
             CRUMPLE_TRY_ASSIGN(const auto options, control::decoded<CaptureOptions>(session_.context(), json));
             return session_.capture(options);
         });
-        return {to_array(std::move(image.pixels)), image.width};
+        return {to_buffer(std::move(image.pixels)), image.width};
     }
 
-    Bytes ids(nb::handle entities) {
+    nb::object ids(nb::handle entities) {
         const Json list = or_raise(within("entities", from_python(entities)));
-        return to_array(in_turn([&]() -> Result<std::vector<std::int64_t>> {
+        return to_buffer(in_turn([&]() -> Result<std::vector<std::int64_t>> {
             const control::Context context = session_.context();
             std::vector<std::int64_t> found;
             for (const Json& name_or_id : list.items) {
@@ -169,8 +162,8 @@ public:
         return in_turn([&] { return Result<std::uint64_t>(world_.frame()); });
     }
 
-    Bytes save() {
-        return to_array(in_turn([&] { return world_.save_bytes(); }));
+    nb::object save() {
+        return to_buffer(in_turn([&] { return world_.save_bytes(); }));
     }
 
 private:
@@ -234,13 +227,14 @@ std::pair<std::vector<std::tuple<std::string, std::string, std::size_t>>, std::s
 void define(nb::module_& module) {
     // A thread that is still stepping at exit keeps its world, which is no leak.
     nb::set_leak_warnings(false);
+    define_buffer(module);
     module.def("version", [] { return CRUMPLE_VERSION; });
     module.def("commands", commands, "Each command's name and help, and its parameters' names, units and help.");
     module.def("layout", layout, "table"_a, "Each column's name, format and offset, and the size of a record.");
     nb::class_<SharedWorld>(module, "World")
         .def(nb::init<nb::handle, nb::handle, bool>(), "threads"_a.none(), "simd"_a.none(), "keep_log"_a)
         .def("command", &SharedWorld::command, "name"_a, "params"_a)
-        .def("step", &SharedWorld::step, "params"_a)
+        .def("step", &SharedWorld::step, "frames"_a.none())
         .def("set_inputs", &SharedWorld::set_inputs, "ids"_a, "controls"_a)
         .def("poses", &SharedWorld::read<read_poses>, "ids"_a)
         .def("states", &SharedWorld::read<read_states>, "ids"_a)

@@ -28,7 +28,7 @@ std::string to_utf8(nb::handle text) {
 }
 
 nb::object from_utf8(std::string_view text) {
-    return checked(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), other_bytes));
+    return checked(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), other_bytes));
 }
 
 Result<Json> convert(nb::handle value, int depth);

@@ -19,7 +19,7 @@ def test_the_stub_of_the_module_has_its_functions_and_their_parameters(source):
     declared = {
         node.name: [parameter.arg for parameter in node.args.args if parameter.arg != "self"]
         for node in ast.walk(stub)
-        if isinstance(node, ast.FunctionDef)
+        if isinstance(node, ast.FunctionDef) and node.name != "__buffer__"
     }
     bound = {
         name: re.findall(r"(\w+): ", function.__nb_signature__[0][0])

@@ -44,8 +44,10 @@ def _dtype(table: str, wheel_table: str = "", wheels: int = 0) -> np.dtype[np.vo
     return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": size, "aligned": True})
 
 
-def _records(packed: tuple[NDArray[np.uint8], str, str, int], shape: tuple[int, ...] = (-1,)) -> Records:
-    return packed[0].view(_dtype(*packed[1:])).reshape(shape)
+def _records(packed: tuple[_core.Buffer, str, str, int], shape: tuple[int, ...] | None = None) -> Records:
+    buffer, table, wheel_table, wheels = packed
+    dtype = _dtype(table, wheel_table, wheels)
+    return np.frombuffer(buffer, dtype) if shape is None else np.ndarray(shape, dtype, buffer)
 
 
 def _control(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float64]:
@@ -90,7 +92,7 @@ class World(Commands):
 
     def step(self, frames: int = 1) -> Records:
         """Moves time on, and gives the events of those frames. Ctrl-C stops it between two frames."""
-        return _records(self._core.step({"frames": frames}))
+        return _records(self._core.step(frames))
 
     @property
     def frame(self) -> int:
@@ -104,7 +106,7 @@ class World(Commands):
     def ids(self, entities: Entities) -> NDArray[np.int64]:
         """Looks names up. The other calls are fastest when they are given what this gives."""
         if type(entities) is np.ndarray and entities.dtype is _ID:
-            return cast(NDArray[np.int64], entities)
+            return cast("NDArray[np.int64]", entities)
         try:
             array = np.asarray(entities)
         except ValueError:
@@ -112,7 +114,7 @@ class World(Commands):
         if array.dtype.kind in "UT" or (array.dtype.kind == "O" and array.ndim > 0):
             # Not from `array`, where an id among names has become text.
             given = np.asarray(entities, object).ravel().tolist()
-            return self._core.ids(given).view(np.int64).reshape(array.shape)
+            return np.ndarray(array.shape, _ID, self._core.ids(given))
         if array.dtype.kind not in "iu" and array.size > 0:
             raise Error("E_TYPE", "entities", "must be names or ids, alone or in a list or an array")
         return array.astype(np.int64, copy=False)
@@ -149,7 +151,7 @@ class World(Commands):
     def mesh(self, entities: Entities) -> Mesh:
         """All that is drawn of the entities, with their dents and wheels, one entity after another."""
         vertices, indices = self._core.mesh(self.ids(entities).ravel())
-        return Mesh(_records(vertices), indices.view(np.uint32).reshape(-1, 3))
+        return Mesh(_records(vertices), np.frombuffer(indices, np.uint32).reshape(-1, 3))
 
     def picture(
         self,
@@ -161,11 +163,11 @@ class World(Commands):
     ) -> NDArray[np.uint8]:
         """What `capture` would write, as rows of RGBA from the top."""
         pixels, row = self._core.picture({"width": width, "height": height, "camera": camera, "subject": subject})
-        return pixels.reshape(-1, row, 4)
+        return np.frombuffer(pixels, np.uint8).reshape(-1, row, 4)
 
     def __getstate__(self) -> dict[str, Any]:
         attributes = {name: value for name, value in vars(self).items() if name not in ("_core", "_options")}
-        saved = self._core.save().tobytes()
+        saved = bytes(self._core.save())
         return {"version": _PICKLE_VERSION, "options": self._options, "world": saved, "attributes": attributes}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
