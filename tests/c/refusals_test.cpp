@@ -15,8 +15,11 @@ bool& memory_has_run_out() {
 } // namespace
 
 // The shared library uses the host's allocator.
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
+    return memory_has_run_out() ? nullptr : std::malloc(size);
+}
 void* operator new(std::size_t size) {
-    void* const memory = memory_has_run_out() ? nullptr : std::malloc(size);
+    void* const memory = operator new(size, std::nothrow);
     return memory ? memory : throw std::bad_alloc();
 }
 void operator delete(void* memory) noexcept { std::free(memory); }
