@@ -1,5 +1,5 @@
 # The record is of a build with everything in it.
-foreach(part IN ITEMS INSTALL BUILD_NET BUILD_VIEWER BUILD_DECOMPOSER)
+foreach(part IN ITEMS INSTALL BUILD_NET BUILD_VIEWER BUILD_DECOMPOSER BUILD_PYTHON)
     if(NOT CRUMPLE_${part})
         return()
     endif()

@@ -6,7 +6,7 @@ import pkgutil
 import runpy
 from pathlib import Path
 
-import pytest
+import crumple
 
 
 def _parameters(path, function):
@@ -46,7 +46,7 @@ def _columns(path, dtype):
         yield from _columns(f"{path}[{name}]", column.base)
 
 
-def _arrays(crumple):
+def _arrays():
     world = crumple.World()
     car = world.spawn("Car", crumple.scenes.sedan())
     arrays = {call: getattr(world, call)(car) for call in ("poses", "states", "telemetry", "health")}
@@ -55,7 +55,6 @@ def _arrays(crumple):
 
 
 def facts():
-    crumple = pytest.importorskip("crumple")
     public = [f"crumple.{each.name}" for each in pkgutil.iter_modules(crumple.__path__) if each.name[0] != "_"]
     for module in map(importlib.import_module, ["crumple", *public]):
         for name in module.__all__:
@@ -65,7 +64,7 @@ def facts():
     for name, value in stub.items():
         if name.endswith("Commands"):
             yield from _names(f"stub {name}", value)
-    yield from _arrays(crumple)
+    yield from _arrays()
     for name in importlib.import_module("gymnasium").registry:
         if name.startswith("crumple/"):
             yield f"Gymnasium environment {name}"
