@@ -16,9 +16,9 @@ namespace crumple::bench {
 namespace {
 
 constexpr std::size_t fleet_size = 1000;
-constexpr int warm_up_rounds = 2;
-constexpr int rounds = 41;
-constexpr int steps_per_round = 30;
+constexpr int warm_up_rounds = 6;
+constexpr int rounds = 123;
+constexpr int steps_per_round = 10;
 
 struct Round {
     double ns = 0; ///< Of the processor's time, since the two sides are two processes.

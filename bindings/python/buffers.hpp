@@ -1,7 +1,7 @@
 // Memory that passes to and from NumPy as plain bytes, with the GIL held. `_world.py` knows their types.
 //
-// nanobind's arrays would do, but they negotiate a type through several Python calls. A step has just emptied the
-// processor's caches, so those calls cost a tenth as much as stepping a thousand cars.
+// nanobind's arrays would do, but they negotiate a type through several Python calls. Those are slow after a step,
+// which has emptied the processor's caches.
 #pragma once
 
 #include <nanobind/nanobind.h>
