@@ -31,7 +31,11 @@ bool decompose(std::istream& in, std::ostream& out) {
     }
     // A smaller search than CoACD's own takes a fraction of the time, and most of its cuts are merged again anyway.
     constexpr double concavity = 0.05;
-    constexpr int voxels = 50, samples = 2000, planes = 12, iterations = 40, depth = 2;
+    constexpr int voxels = 50;
+    constexpr int samples = 2000;
+    constexpr int planes = 12;
+    constexpr int iterations = 40;
+    constexpr int depth = 2;
     coacd::set_log_level("off");
     for (const coacd::Mesh& piece :
          coacd::CoACD(mesh, concavity, most_pieces, "auto", voxels, samples, planes, iterations, depth)) {

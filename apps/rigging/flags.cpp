@@ -106,7 +106,7 @@ Result<float> scale(Text text) {
             return unit.metres;
         }
     }
-    const Result<float> value = number(text, 1e-6f, 1e6f);
+    Result<float> value = number(text, 1e-6f, 1e6f);
     if (!value && value.error().code == ErrorCode::type) {
         return fail(ErrorCode::type, "", "cannot be '{}': give a number, or m, cm, mm, in or ft", text);
     }

@@ -187,7 +187,7 @@ float breadth(const Relief& plan, int index) {
     const std::span<const Relief::Span> row = plan.row(index);
     const auto is_met = [](Relief::Span span) { return static_cast<bool>(span); };
     const auto first = std::ranges::find_if(row, is_met);
-    const auto last = std::find_if(row.rbegin(), row.rend(), is_met).base();
+    const auto last = std::ranges::find_if(row.rbegin(), row.rend(), is_met).base();
     return static_cast<float>(std::max<std::ptrdiff_t>(last - first, 0)) / Relief::side;
 }
 

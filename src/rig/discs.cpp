@@ -60,6 +60,7 @@ std::optional<Fit> fit_round(const Survey& survey, const Pieces& pieces, bool le
     }
     const Spread spread = spread_of(survey, pieces);
     std::optional<Fit> best;
+    float bar = lenient ? loose_square : hexagon;
     for (const Mat3& moments : {spread.positions, spread.normals}) {
         const auto [axes, values] = principal_axes(moments);
         const bool is_flat = values[2] - values[1] < values[1] - values[0];
@@ -68,7 +69,8 @@ std::optional<Fit> fit_round(const Survey& survey, const Pieces& pieces, bool le
             continue;
         }
         const Fit fit = fit_about(survey.points(pieces), snapped(axes[is_flat ? 0 : 2], radians(0.5f)));
-        if (fit.unevenness < (best ? best->unevenness - 0.002f : (lenient ? loose_square : hexagon))) {
+        if (fit.unevenness < bar) {
+            bar = fit.unevenness - 0.002f;
             best = fit;
         }
         if (best && best->unevenness < 1.02f) {
@@ -188,7 +190,8 @@ Disc with_tread(const Survey& survey, const Pieces& pool, const Disc& disc) {
 }
 
 Pieces take_wheel(Survey& survey, const Pieces& pool, const Disc& disc) {
-    constexpr float around = 0.12f, beside = 0.35f; // The corners of a hexagon are 5% beyond its mean radius.
+    constexpr float around = 0.12f; // The corners of a hexagon are 5% beyond its mean radius.
+    constexpr float beside = 0.35f;
     if (disc.welded) {
         if (Pieces faces = survey.cut(pool, [&](Vec3 point) { return disc.holds(point, around, 0.1f); });
             !faces.empty()) {

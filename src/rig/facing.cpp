@@ -173,7 +173,7 @@ float by_cabin(std::span<const float> skyline, float spacing) {
     const auto peak = std::ranges::max_element(skyline);
     const float roof = 0.94f * *peak;
     const float waist = 0.76f * *peak;
-    const auto sheerness = [&](auto from, auto end) {
+    const auto sheerness = [&](const auto& from, const auto& end) {
         const auto foot = std::find_if(from, end, [&](float height) { return height <= waist; });
         const auto slope = std::count_if(from, foot, [&](float height) { return height < roof; });
         return std::clamp(2 - 2.5f * static_cast<float>(slope) * spacing / std::max(roof - waist, 1e-9f), 0.0f, 1.0f);
@@ -202,8 +202,10 @@ float by_mirrors(std::span<const Vec3> points, const Bounds& box, std::span<cons
     const auto last = std::find_if_not(first, skyline.end(), is_roof);
     const float middle = static_cast<float>(first - skyline.begin() + (last - skyline.begin())) / 2;
     const float place = (center(mirrors).z - box.min.z) / length;
-    return place > 0.25f && place < 0.75f ? within_one((place - middle / static_cast<float>(skyline.size())) / 0.08f)
-                                          : (place > 0.5f ? 0.5f : -0.5f);
+    if (std::abs(place - 0.5f) > 0.25f) {
+        return std::copysign(0.5f, place - 0.5f); // On a bus, they are at the very front.
+    }
+    return within_one((place - middle / static_cast<float>(skyline.size())) / 0.08f);
 }
 
 /// A steering wheel is on one side of the cabin, and its top leans away from the driver.

@@ -56,7 +56,7 @@ const Unit* guess_unit(Vec3 size, Craft craft) {
 /// For a toy, or a model in no unit. A stubby car is kept within a lane, and a long one is a bus.
 float usual_scale(Vec3 size, Craft craft) {
     if (craft == Craft::boat) {
-        return (size.z > 5 * size.x ? 30 : 6) / size.z;
+        return (size.z > 5 * size.x ? 30.0f : 6.0f) / size.z;
     }
     const float least_width = mix(1.8f, 2.5f, std::clamp((size.z / size.x - 2.6f) / 0.6f, 0.0f, 1.0f));
     return std::clamp(4.4f / size.z, least_width / size.x, 2.6f / size.x);

@@ -12,18 +12,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The face of a wheel is the side that its spokes and its hub are nearer to.
+/// The face of a wheel is the side that has more triangles, since nobody models a back that is never seen. Where both
+/// have alike, it is the side that the spokes and the hub are nearer to.
 Disc facing_out(const Survey& survey, const Pieces& pieces, Disc disc) {
     float lean = 0;
+    float detail = 0;
+    float all_detail = 0;
     for (const std::uint32_t piece : pieces) {
         for (const Face& face : survey[piece].faces) {
             const auto [a, b, c] = survey[piece].corners(face);
-            const Vec3 middle = (a + b + c) / 3;
-            const float area = std::abs(dot(cross(b - a, c - a), disc.axis));
-            lean += disc.holds(middle, -0.35f, 1) ? area * dot(middle - disc.center, disc.axis) : 0;
+            if (const Vec3 middle = (a + b + c) / 3; disc.holds(middle, -0.35f, 1)) {
+                const Vec3 area = cross(b - a, c - a);
+                const float outlook = dot(normalized(area, {}), disc.axis);
+                lean += std::abs(dot(area, disc.axis)) * dot(middle - disc.center, disc.axis);
+                detail += outlook;
+                all_detail += std::abs(outlook);
+            }
         }
     }
-    disc.axis = lean < 0 ? -disc.axis : disc.axis;
+    const float side = std::abs(detail) > 0.2f * all_detail ? detail : lean;
+    disc.axis = side < 0 ? -disc.axis : disc.axis;
     return disc;
 }
 

@@ -17,7 +17,7 @@ float lowest(const Survey& survey, const Pieces& pieces) { return survey.bounds(
 
 WheelLook take_look(Survey& survey, Pieces& body, Disc disc) {
     disc = with_tread(survey, body, disc);
-    disc.axis = snapped(disc.axis * (disc.axis.x * disc.center.x < 0 ? -1 : 1), radians(0.5f));
+    disc.axis = snapped(disc.axis * (disc.axis.x * disc.center.x < 0 ? -1.0f : 1.0f), radians(0.5f));
     Pieces pieces = take_wheel(survey, body, disc);
     body = without(body, pieces);
     // A polygon stands on a corner or on a side, and either is not at its mean radius.

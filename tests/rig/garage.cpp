@@ -44,8 +44,8 @@ Surface lathe(const std::vector<Vec2>& profile, int sides) {
 /// The left half, from the keel upwards, and then its mirror image.
 Ring section(const std::vector<Vec2>& half, float z) {
     Ring ring;
-    for (auto point = half.rbegin(); point != half.rend(); ++point) {
-        ring.push_back({-point->x, point->y, z});
+    for (const Vec2 point : half) {
+        ring.insert(ring.begin(), {-point.x, point.y, z});
     }
     for (const Vec2 point : half) {
         ring.push_back({point.x, point.y, z});

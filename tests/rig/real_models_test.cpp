@@ -56,6 +56,9 @@ TEST(RigRealData, a_toy_truck_has_wheels_and_the_muscle_car_gets_those_of_its_se
     const rig::Rig muscle = must(rig_file("models/muscle-car-draco.glb"));
     EXPECT_THAT(finding(muscle, "Wheels").text, HasSubstr("muscle-car-wheel-draco.glb"));
     EXPECT_THAT(finding(muscle, "Forward").text, testing::StartsWith("+z"));
+    // The file has the rim on its +X side, which is outwards on the left.
+    EXPECT_TRUE(
+        near(muscle.vehicle.body.vehicle->wheel_meshes.at(0).placement.rotation * Vec3{1, 0, 0}, {1, 0, 0}, 0.01f));
     expect_roadworthy(muscle.vehicle);
 }
 
