@@ -1,4 +1,5 @@
 // The fragments that pages of the manual show. They are compiled, so that they stay true to the headers, and not run.
+#include <crumple/recorder.hpp>
 #include <crumple/render.hpp>
 #include <crumple/replication.hpp>
 #include <crumple/rollback.hpp>
@@ -54,6 +55,15 @@ void pictures(World& world, Entity car) {
     if (const auto image = renderer->capture(world, {.width = 1280, .height = 720, .subject = car})) {
         const auto saved = crumple::save_png(*image, "car.png");
     }
+}
+
+void recording(World& world, Entity floor) {
+    auto recorder = Recorder::create({.hidden = {floor}}); // <crumple/recorder.hpp>
+    // At the start, and after each step:
+    const Status added = recorder->add(world);
+    // At any time:
+    const Status animation = recorder->save_glb("run.glb");
+    const Status telemetry = recorder->save_csv("run.csv");
 }
 
 void tire_files() {

@@ -1,4 +1,4 @@
-#include "assets/baking.hpp"
+#include "assets/merging.hpp"
 
 #include "assets/texture_slots.hpp"
 
@@ -31,78 +31,81 @@ std::vector<bool> occupied_nodes(const Model& model) {
     return occupied;
 }
 
-class Merger {
-public:
-    void add(const PlacedModel& piece) {
-        const Model& source = *piece.model;
-        const std::uint32_t root = append(model_.nodes, {.name = piece.name, .transform = piece.transform});
-        const std::vector<bool> occupied = occupied_nodes(source);
-        std::vector<std::uint32_t> new_nodes(source.nodes.size());
-        std::vector<std::optional<std::uint32_t>> new_meshes(source.meshes.size());
-        for (std::size_t index = 0; index < source.nodes.size(); ++index) {
-            if (!occupied[index]) {
-                continue;
-            }
-            Node node = source.nodes[index];
-            node.parent = node.parent ? new_nodes[*node.parent] : root;
-            for (std::uint32_t& mesh : node.meshes) {
-                if (!new_meshes[mesh]) {
-                    new_meshes[mesh] = add_mesh(source.meshes[mesh], piece);
-                }
-                mesh = *new_meshes[mesh];
-            }
-            new_nodes[index] = append(model_.nodes, std::move(node));
-        }
-        if (model_.copyright.find(source.copyright) == std::string::npos) {
-            model_.copyright += (model_.copyright.empty() ? "" : "\n") + source.copyright;
-        }
-        for (const std::string& warning : source.warnings) {
-            find_or_append(model_.warnings, warning);
-        }
-    }
-
-    Model finish() && { return std::move(model_); }
-
-private:
-    std::uint32_t add_mesh(Mesh mesh, const PlacedModel& piece) {
-        Material material = piece.model->materials[mesh.material];
-        if (material.tinted) {
-            const Color own = material.base_color;
-            const Color tint = piece.tint;
-            material.base_color = {own.r * tint.r, own.g * tint.g, own.b * tint.b, own.a * tint.a};
-        }
-        for (const TextureSlot& slot : texture_slots) {
-            share((material.*slot.member).image);
-        }
-        mesh.material = find_or_append(model_.materials, material);
-        return append(model_.meshes, std::move(mesh));
-    }
-
-    void share(std::shared_ptr<const Image>& image) {
-        if (!image) {
-            return;
-        }
-        const auto same =
-            std::ranges::find_if(images_, [&](const auto& known) { return known == image || *known == *image; });
-        if (same != images_.end()) {
-            image = *same;
-        } else {
-            images_.push_back(image);
-        }
-    }
-
-    Model model_;
-    std::vector<std::shared_ptr<const Image>> images_;
-};
-
 } // namespace
+
+Merger::Added Merger::add(const PlacedModel& piece) {
+    const Model& source = *piece.model;
+    const std::uint32_t root = append(model.nodes, {.name = piece.name, .transform = piece.transform});
+    const std::vector<bool> occupied = occupied_nodes(source);
+    std::vector<std::uint32_t> new_nodes(source.nodes.size());
+    std::vector<std::optional<std::uint32_t>>& new_meshes = look_of(piece).meshes;
+    for (std::size_t index = 0; index < source.nodes.size(); ++index) {
+        if (!occupied[index]) {
+            continue;
+        }
+        Node node = source.nodes[index];
+        node.parent = node.parent ? new_nodes[*node.parent] : root;
+        for (std::uint32_t& mesh : node.meshes) {
+            if (!new_meshes[mesh]) {
+                new_meshes[mesh] = add_mesh(source.meshes[mesh], piece);
+            }
+            mesh = *new_meshes[mesh];
+        }
+        new_nodes[index] = append(model.nodes, std::move(node));
+    }
+    if (model.copyright.find(source.copyright) == std::string::npos) {
+        model.copyright += (model.copyright.empty() ? "" : "\n") + source.copyright;
+    }
+    for (const std::string& warning : source.warnings) {
+        find_or_append(model.warnings, warning);
+    }
+    return {root, new_meshes};
+}
+
+Merger::Look& Merger::look_of(const PlacedModel& piece) {
+    const auto same = std::ranges::find_if(
+        looks_, [&](const Look& look) { return look.model == piece.model && look.tint == piece.tint; });
+    if (same != looks_.end()) {
+        return *same;
+    }
+    Look& look = looks_.emplace_back(Look{piece.model, piece.tint});
+    look.meshes.resize(piece.model->meshes.size());
+    return look;
+}
+
+std::uint32_t Merger::add_mesh(Mesh mesh, const PlacedModel& piece) {
+    Material material = piece.model->materials[mesh.material];
+    if (material.tinted) {
+        const Color own = material.base_color;
+        const Color tint = piece.tint;
+        material.base_color = {own.r * tint.r, own.g * tint.g, own.b * tint.b, own.a * tint.a};
+    }
+    for (const TextureSlot& slot : texture_slots) {
+        share((material.*slot.member).image);
+    }
+    mesh.material = find_or_append(model.materials, material);
+    return append(model.meshes, std::move(mesh));
+}
+
+void Merger::share(std::shared_ptr<const Image>& image) {
+    if (!image) {
+        return;
+    }
+    const auto same =
+        std::ranges::find_if(images_, [&](const auto& known) { return known == image || *known == *image; });
+    if (same != images_.end()) {
+        image = *same;
+    } else {
+        images_.push_back(image);
+    }
+}
 
 Model merged(std::span<const PlacedModel> pieces) {
     Merger merger;
     for (const PlacedModel& piece : pieces) {
         merger.add(piece);
     }
-    return std::move(merger).finish();
+    return std::move(merger.model);
 }
 
 } // namespace crumple::assets

@@ -36,6 +36,13 @@ Result<Model> read_model(std::string_view bytes, const fs::path& path, const fs:
     return assets::gltf::read_model(bytes, {folder_of(path), allowed_folder});
 }
 
+Status save_model(const Model& model, const assets::Skinning& skinning, const assets::Animation& animation,
+                  const fs::path& path) {
+    CRUMPLE_TRY(assets::check_model(model));
+    CRUMPLE_TRY_ASSIGN(const std::string bytes, assets::gltf::write_glb(model, skinning, animation));
+    return write_file(path, bytes);
+}
+
 } // namespace
 
 Result<Model> load_model(const fs::path& path) { return load_model(path, folder_of(path)); }
@@ -56,12 +63,14 @@ Result<Model> load_model(const fs::path& path, const fs::path& allowed_folder) {
     return model;
 }
 
-Status save_glb(const Model& model, const fs::path& path) { return assets::save_skinned_glb(model, {}, path); }
+Status save_glb(const Model& model, const fs::path& path) { return save_model(model, {}, {}, path); }
 
 Status assets::save_skinned_glb(const Model& model, const Skinning& skinning, const fs::path& path) {
-    CRUMPLE_TRY(check_model(model));
-    CRUMPLE_TRY_ASSIGN(const std::string bytes, gltf::write_glb(model, skinning));
-    return write_file(path, bytes);
+    return save_model(model, skinning, {}, path);
+}
+
+Status assets::save_animated_glb(const Model& model, const Animation& animation, const fs::path& path) {
+    return save_model(model, {}, animation, path);
 }
 
 } // namespace crumple

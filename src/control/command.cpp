@@ -35,9 +35,9 @@ Type Nothing::table() { return record<Nothing>(""); }
 Type EntityParams::table() { return record<EntityParams>("", entity_row<&EntityParams::entity>()); }
 
 std::span<const CommandGroup> command_groups() {
-    static const std::array groups{world_commands(),  entity_commands(),    vehicle_commands(), arcade_commands(),
-                                   damage_commands(), structure_commands(), vessel_commands(),  history_commands(),
-                                   asset_commands(),  discovery_commands()};
+    static const std::array groups{world_commands(),     entity_commands(),    vehicle_commands(),  arcade_commands(),
+                                   damage_commands(),    structure_commands(), vessel_commands(),   history_commands(),
+                                   recording_commands(), asset_commands(),     discovery_commands()};
     return groups;
 }
 

@@ -89,6 +89,7 @@ CommandGroup arcade_commands();
 CommandGroup damage_commands();
 CommandGroup structure_commands();
 CommandGroup history_commands();
+CommandGroup recording_commands();
 CommandGroup asset_commands();
 CommandGroup discovery_commands();
 

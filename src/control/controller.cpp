@@ -1,5 +1,5 @@
-#include "control/command.hpp"
 #include "control/command_stream.hpp"
+#include "control/replies.hpp"
 #include "core/float_mode.hpp"
 
 #include <crumple/control.hpp>
@@ -11,13 +11,13 @@ namespace {
 
 using control::Json;
 
-Result<Json> outcome_of(control::Session& session, const Result<Json>& parsed) {
+Result<Json> outcome_of(control::Session& session, const Result<Json>& parsed, const control::Runner& runner) {
     CRUMPLE_TRY(parsed);
     if (!parsed->is_object()) {
         return fail(ErrorCode::type, "", "commands are objects that follow each other, with no list around them");
     }
     CRUMPLE_TRY_ASSIGN(const auto call, control::decoded<control::Call>({}, *parsed));
-    return control::run(session, call);
+    return runner(session, call);
 }
 
 std::string reply_line(Result<Json> outcome) {
@@ -45,17 +45,21 @@ std::string Controller::run(std::string_view commands) {
     control::CommandStream stream{control::JsonSource(std::string(commands))};
     std::string replies;
     while (const std::optional<Result<Json>> parsed = stream.next()) {
-        replies += reply_line(outcome_of(*session_, *parsed));
+        replies += reply_line(outcome_of(*session_, *parsed, control::run));
     }
     return replies;
 }
 
 bool Controller::run(std::istream& commands, std::ostream& replies) {
+    return answer_all(*session_, commands, replies, control::run);
+}
+
+bool control::answer_all(Session& session, std::istream& commands, std::ostream& replies, const Runner& runner) {
     const FloatMode mode;
-    control::CommandStream stream{control::JsonSource(commands)};
+    CommandStream stream{JsonSource(commands)};
     bool all_accepted = true;
     while (const std::optional<Result<Json>> parsed = stream.next()) {
-        Result<Json> outcome = outcome_of(*session_, *parsed);
+        Result<Json> outcome = outcome_of(session, *parsed, runner);
         all_accepted = all_accepted && outcome;
         if (!(replies << reply_line(std::move(outcome)) << std::flush)) {
             return false;

@@ -62,6 +62,9 @@ void Session::after_step() {
     if (options.keep_log) {
         log_step(*this);
     }
+    if (take && !take->is_stopped && !take->is_full) {
+        take->is_full = !take->recorder.add(*world);
+    }
     take_events();
     const std::vector<EventReport> heard = std::exchange(unheard, {});
     is_calling_listeners = true;

@@ -6,6 +6,7 @@
 #include "world/fields.hpp"
 
 #include <crumple/control.hpp>
+#include <crumple/recorder.hpp>
 
 #include <map>
 
@@ -31,6 +32,12 @@ struct NamedSnapshot {
     std::uint64_t hash = 0;
 };
 
+/// What `space3d.record.start` began.
+struct Take {
+    Recorder recorder;
+    bool is_stopped = false, is_full = false;
+};
+
 /// Is called after each step, with the events since the one before. It may run any command that takes no step.
 using Listener = std::function<void(std::span<const EventReport> events)>;
 
@@ -43,6 +50,7 @@ struct Session {
     EventQueue events;
     std::map<std::string, NamedSnapshot, std::less<>> snapshots;
     Log log;
+    std::optional<Take> take;
     bool is_replay = false;          ///< The commands come from a log, which may be from anywhere.
     std::optional<LogEntry> running; ///< What the log gets if the running command succeeds. The command may amend it.
     std::uint32_t open_steps = 0;    ///< The frames of the log's last entry, while the next step can join it.
@@ -58,7 +66,8 @@ struct Session {
 
     /// Takes the world's events, which its next step would discard.
     void take_events();
-    /// Follows each step of the world, by a command or by the host: logs it, takes its events, calls the listeners.
+    /// Follows each step of the world, by a command or by the host: logs and records it, takes its events, calls the
+    /// listeners.
     void after_step();
     /// Refuses while the listeners are being called.
     Status check_can_step() const;

@@ -1,5 +1,7 @@
 #include "maneuver/report.hpp"
 
+#include "core/csv.hpp"
+
 #include <fmt/format.h>
 
 namespace crumple::maneuver {
@@ -26,18 +28,14 @@ std::string to_text(const Report& report) {
 }
 
 std::string to_csv(std::span<const Sample> samples) {
-    std::string csv;
-    for (const Channel& channel : channels) {
-        csv.append(channel.column) += ',';
-    }
-    csv.back() = '\n';
+    Csv csv;
     for (const Sample& sample : samples) {
         for (const Channel& channel : channels) {
-            csv += fmt::format("{:.6g},", channel.of(sample) + 0.0f); // The sum has no negative zero.
+            csv.set(channel.column, channel.of(sample));
         }
-        csv.back() = '\n';
+        csv.end_row();
     }
-    return csv;
+    return csv.text();
 }
 
 plot::Chart chart(std::span<const Sample> samples, float Sample::* x, float Sample::* y, std::string_view name,

@@ -1,3 +1,3 @@
 crumple_add_layer(plot
-    SOURCES scale.cpp svg.cpp
+    SOURCES markup.cpp scale.cpp svg.cpp
     USES core)

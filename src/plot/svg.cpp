@@ -1,3 +1,4 @@
+#include "plot/markup.hpp"
 #include "plot/plot.hpp"
 #include "plot/scale.hpp"
 
@@ -18,19 +19,6 @@ constexpr double row_height = 290;
 
 // Okabe and Ito's colours, which stay apart for the colour-blind.
 constexpr std::array<std::string_view, 6> colors{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"};
-
-std::string escaped(std::string_view text) {
-    std::string out;
-    for (const char c : text) {
-        switch (c) {
-        case '&': out += "&amp;"; break;
-        case '<': out += "&lt;"; break;
-        case '>': out += "&gt;"; break;
-        default: out += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
-        }
-    }
-    return out;
-}
 
 std::string text(double x, double y, std::string_view attributes, std::string_view words) {
     return fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", x, y, attributes, escaped(words));

@@ -16,10 +16,10 @@ using Folders = std::set<std::string_view>;
 
 // A folder may include itself and lower rows. The public headers are below everything.
 const std::map<std::string_view, int> rows{
-    {"include", 0}, {"core", 1},   {"physics", 2}, {"assets", 2},  {"plot", 2},     {"vehicle", 3},
-    {"damage", 3},  {"deform", 3}, {"vessel", 3},  {"arcade", 3},  {"driver", 3},   {"soft", 4},
-    {"world", 5},   {"render", 6}, {"net", 6},     {"control", 7}, {"rig", 7},      {"maneuver", 7},
-    {"scenes", 8},  {"mcp", 8},    {"apps", 10},   {"bench", 9},   {"bindings", 9}, {"examples", 9},
+    {"include", 0}, {"core", 1},      {"physics", 2},  {"assets", 2},   {"plot", 2},     {"vehicle", 3}, {"damage", 3},
+    {"deform", 3},  {"vessel", 3},    {"arcade", 3},   {"driver", 3},   {"soft", 4},     {"world", 5},   {"render", 6},
+    {"net", 6},     {"recording", 6}, {"control", 7},  {"rig", 7},      {"maneuver", 7}, {"scenes", 8},  {"mcp", 8},
+    {"apps", 10},   {"bench", 9},     {"bindings", 9}, {"examples", 9},
 };
 
 const Folders any_source;
@@ -44,7 +44,7 @@ const std::map<std::string_view, Folders> libraries{
     {"meshoptimizer.h", {"assets"}},
     {"png.h", {"assets"}},
     {"turbojpeg.h", {"assets"}},
-    {"webp/", {"assets"}},
+    {"webp/", {"assets", "apps"}},
     {"webgpu", {"render"}},
     {"wgpu.h", {"render"}},
     {"dlfcn.h", {"render"}},

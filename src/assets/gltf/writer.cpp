@@ -1,6 +1,7 @@
 #include "assets/gltf/writer.hpp"
 
 #include "assets/baking.hpp"
+#include "assets/gltf/animation_writer.hpp"
 #include "assets/gltf/container.hpp"
 #include "assets/gltf/format.hpp"
 #include "assets/image.hpp"
@@ -8,8 +9,6 @@
 #include "assets/texture_slots.hpp"
 #include "core/error.hpp"
 #include "core/vector.hpp"
-
-#include <nlohmann/json.hpp>
 
 #include <map>
 #include <set>
@@ -21,9 +20,6 @@ using nlohmann::json;
 
 float share(float value) { return std::clamp(value, 0.0f, 1.0f); }
 Color valid_color(Color c) { return {share(c.r), share(c.g), share(c.b), share(c.a)}; }
-
-json list_of(std::initializer_list<float> numbers) { return std::vector<float>(numbers); }
-json list_of(Vec3 v) { return list_of({v.x, v.y, v.z}); }
 
 json matrix_of(const Affine& a) {
     const Vec3 o = a.origin;
@@ -56,105 +52,72 @@ json named(const std::string& name) {
     return object;
 }
 
-/// Lists come into being with their first item, since glTF allows no empty ones.
 class Writer {
 public:
-    Writer(const Model& model, const Skinning& skinning)
-        : model_(model), skinning_(skinning), primitives_(model.meshes.size()) {}
+    Writer(const Model& model, const Skinning& skinning, const Animation& animation)
+        : model_(model), skinning_(skinning), animation_(animation), primitives_(model.meshes.size()) {}
 
     Result<std::string> write() {
-        root_["asset"]["version"] = "2.0";
-        root_["asset"]["generator"] = "Crumple";
+        output_.root["asset"]["version"] = "2.0";
+        output_.root["asset"]["generator"] = "Crumple";
         if (!model_.copyright.empty()) {
-            root_["asset"]["copyright"] = model_.copyright;
+            output_.root["asset"]["copyright"] = model_.copyright;
         }
         for (const Material& material : model_.materials) {
             CRUMPLE_TRY(add_images(material));
             add_material(material);
         }
-        for (const Node& node : model_.nodes) {
-            add_node(node);
+        std::vector<const Morph*> morphs(model_.nodes.size());
+        for (const Morph& morph : animation_.morphs) {
+            morphs[morph.node] = &morph;
         }
+        for (std::size_t i = 0; i < model_.nodes.size(); ++i) {
+            add_node(model_.nodes[i], morphs[i]);
+        }
+        add_animation(output_, animation_);
         if (!skinning_.bound_at.empty()) {
             add_skin();
         }
         if (!model_.nodes.empty()) {
-            root_["scene"] = 0U;
+            output_.root["scene"] = 0U;
         }
-        if (!binary_.empty()) {
-            root_["buffers"][0]["byteLength"] = binary_.size();
+        if (!output_.binary.empty()) {
+            output_.root["buffers"][0]["byteLength"] = output_.binary.size();
         }
         for (const std::string& name : extensions_) {
-            append("extensionsUsed", name);
+            output_.append("extensionsUsed", name);
         }
-        return pack_glb({root_.dump(-1, ' ', false, json::error_handler_t::replace), binary_});
+        return pack_glb({output_.root.dump(-1, ' ', false, json::error_handler_t::replace), output_.binary});
     }
 
 private:
-    std::size_t append(const char* list, json item) {
-        json& items = root_[list];
-        items.push_back(std::move(item));
-        return items.size() - 1;
-    }
-
-    std::size_t append_once(const char* list, const json& item) {
-        const auto [entry, is_new] = shared_items_.try_emplace(list + item.dump());
-        if (is_new) {
-            entry->second = append(list, item);
-        }
-        return entry->second;
-    }
-
     json& extension(json& owner, const char* name) {
         extensions_.insert(name);
         return owner["extensions"][name] = json::object();
     }
 
-    std::size_t add_view(std::string_view bytes, std::optional<Target> target) {
-        binary_.resize((binary_.size() + 3) / 4 * 4);
-        json view;
-        view["buffer"] = 0U;
-        view["byteOffset"] = binary_.size();
-        view["byteLength"] = bytes.size();
-        if (target) {
-            view["target"] = code_of(*target);
-        }
-        binary_ += bytes;
-        return append("bufferViews", std::move(view));
-    }
-
-    /// `T` is an index, or a struct of floats or of joints, whose alignment is the size of one.
-    template <class T> std::size_t add_accessor(const std::vector<T>& items) {
-        constexpr bool is_index = std::is_integral_v<T>;
-        constexpr Component wide_type = is_index ? Component::uint32 : Component::float32;
-        const std::string_view bytes(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T));
-        json accessor;
-        accessor["bufferView"] = add_view(bytes, is_index ? Target::indices : Target::vertices);
-        accessor["componentType"] = code_of(alignof(T) == 2 ? Component::uint16 : wide_type);
-        accessor["type"] = is_index ? "SCALAR" : "VEC" + std::to_string(sizeof(T) / alignof(T));
-        accessor["count"] = items.size();
-        return append("accessors", std::move(accessor));
+    template <class T> std::size_t add_vertices(const std::vector<T>& items) {
+        return output_.add_accessor(items, Target::vertices);
     }
 
     json add_attributes(const Mesh& mesh) {
         json attributes;
-        attributes["POSITION"] = add_accessor(mesh.positions);
+        attributes["POSITION"] = add_vertices(mesh.positions);
         const Bounds bounds = bounds_of(mesh.positions);
-        root_["accessors"].back()["min"] = list_of(bounds.min);
-        root_["accessors"].back()["max"] = list_of(bounds.max);
+        output_.bound_last_accessor(list_of(bounds.min), list_of(bounds.max));
         if (!mesh.faceted) {
-            attributes["NORMAL"] = add_accessor(unit_normals(mesh));
+            attributes["NORMAL"] = add_vertices(unit_normals(mesh));
         }
         if (!mesh.faceted && !mesh.tangents.empty()) {
-            attributes["TANGENT"] = add_accessor(each(mesh.tangents, unit_tangent));
+            attributes["TANGENT"] = add_vertices(each(mesh.tangents, unit_tangent));
         }
         if (!mesh.uvs.empty()) {
-            attributes["TEXCOORD_0"] = add_accessor(mesh.uvs);
+            attributes["TEXCOORD_0"] = add_vertices(mesh.uvs);
         } else if (is_textured(model_.materials[mesh.material])) {
-            attributes["TEXCOORD_0"] = add_accessor(std::vector<Vec2>(mesh.positions.size()));
+            attributes["TEXCOORD_0"] = add_vertices(std::vector<Vec2>(mesh.positions.size()));
         }
         if (!mesh.colors.empty()) {
-            attributes["COLOR_0"] = add_accessor(each(mesh.colors, valid_color));
+            attributes["COLOR_0"] = add_vertices(each(mesh.colors, valid_color));
         }
         return attributes;
     }
@@ -169,20 +132,21 @@ private:
             const Mesh& mesh = model_.meshes[index];
             primitive["attributes"] = add_attributes(mesh);
             if (is_skinned(index)) {
-                primitive["attributes"]["JOINTS_0"] = add_accessor(skinning_.joints[index]);
-                primitive["attributes"]["WEIGHTS_0"] = add_accessor(skinning_.weights[index]);
+                primitive["attributes"]["JOINTS_0"] = add_vertices(skinning_.joints[index]);
+                primitive["attributes"]["WEIGHTS_0"] = add_vertices(skinning_.weights[index]);
             }
             primitive["material"] = mesh.material;
             // The greatest value of an index type is reserved.
             primitive["indices"] =
                 mesh.positions.size() <= std::numeric_limits<std::uint16_t>::max()
-                    ? add_accessor(std::vector<std::uint16_t>(mesh.indices.begin(), mesh.indices.end()))
-                    : add_accessor(mesh.indices);
+                    ? output_.add_accessor(std::vector<std::uint16_t>(mesh.indices.begin(), mesh.indices.end()),
+                                           Target::indices)
+                    : output_.add_accessor(mesh.indices, Target::indices);
         }
         return primitive;
     }
 
-    void add_node(const Node& node) {
+    void add_node(const Node& node, const Morph* morph) {
         json out = named(node.name);
         if (node.transform != Affine{}) {
             out["matrix"] = matrix_of(node.transform);
@@ -194,13 +158,17 @@ private:
             }
         }
         if (!mesh.is_null()) {
-            out["mesh"] = append_once("meshes", mesh);
+            if (morph) {
+                add_morph_targets(output_, mesh, model_.meshes[node.meshes.front()], *morph);
+            }
+            out["mesh"] = output_.append_once("meshes", mesh);
             if (std::ranges::any_of(node.meshes, [&](std::uint32_t index) { return is_skinned(index); })) {
                 out["skin"] = 0U;
             }
         }
-        const std::size_t index = append("nodes", std::move(out));
-        (node.parent ? root_["nodes"][*node.parent]["children"] : root_["scenes"][0]["nodes"]).push_back(index);
+        const std::size_t index = output_.append("nodes", std::move(out));
+        (node.parent ? output_.root["nodes"][*node.parent]["children"] : output_.root["scenes"][0]["nodes"])
+            .push_back(index);
     }
 
     void add_skin() {
@@ -210,22 +178,21 @@ private:
         for (std::size_t i = 0; i < skinning_.bound_at.size(); ++i) {
             json joint = named("node_" + std::to_string(i));
             joint["translation"] = list_of(skinning_.now_at[i]);
-            skin["joints"].push_back(append("nodes", std::move(joint)));
+            skin["joints"].push_back(output_.append("nodes", std::move(joint)));
             const Vec3 at = skinning_.bound_at[i];
             unbind.insert(unbind.end(), {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -at.x, -at.y, -at.z, 1});
         }
         skeleton["children"] = skin["joints"];
-        skin["skeleton"] = append("nodes", std::move(skeleton));
-        root_["scenes"][0]["nodes"].push_back(skin["skeleton"]);
+        skin["skeleton"] = output_.append("nodes", std::move(skeleton));
+        output_.root["scenes"][0]["nodes"].push_back(skin["skeleton"]);
 
         json matrices;
-        matrices["bufferView"] =
-            add_view({reinterpret_cast<const char*>(unbind.data()), unbind.size() * sizeof(float)}, {});
+        matrices["bufferView"] = output_.add_view(unbind);
         matrices["componentType"] = code_of(Component::float32);
         matrices["type"] = "MAT4";
         matrices["count"] = skinning_.bound_at.size();
-        skin["inverseBindMatrices"] = append("accessors", std::move(matrices));
-        append("skins", std::move(skin));
+        skin["inverseBindMatrices"] = output_.append("accessors", std::move(matrices));
+        output_.append("skins", std::move(skin));
     }
 
     Status add_images(const Material& material) {
@@ -234,9 +201,9 @@ private:
             if (image && !images_.contains(image)) {
                 CRUMPLE_TRY_ASSIGN(const std::string png, encode_png(*image, PngEffort::fast));
                 json out;
-                out["bufferView"] = add_view(png, {});
+                out["bufferView"] = output_.add_view(png);
                 out["mimeType"] = "image/png";
-                images_[image] = append("images", std::move(out));
+                images_[image] = output_.append("images", std::move(out));
             }
         }
         return {};
@@ -249,9 +216,9 @@ private:
         sampler["magFilter"] = code_of(texture.nearest ? Filter::nearest : Filter::linear);
         json out;
         out["source"] = images_.at(texture.image.get());
-        out["sampler"] = append_once("samplers", sampler);
+        out["sampler"] = output_.append_once("samplers", sampler);
         json info;
-        info["index"] = append_once("textures", out);
+        info["index"] = output_.append_once("textures", out);
         if (texture.scale != Vec2{1, 1} || texture.rotation != 0 || texture.offset != Vec2{}) {
             json& transform = extension(info, "KHR_texture_transform");
             transform["scale"] = list_of({texture.scale.x, texture.scale.y});
@@ -282,7 +249,7 @@ private:
             out["normalTexture"]["scale"] = material.normal_scale;
         }
         add_extensions(material, out);
-        append("materials", std::move(out));
+        output_.append("materials", std::move(out));
     }
 
     void add_extensions(const Material& material, json& out) {
@@ -312,16 +279,17 @@ private:
 
     const Model& model_;
     const Skinning& skinning_;
-    json root_;
-    std::string binary_;
+    const Animation& animation_;
+    Output output_;
     std::vector<json> primitives_;
     std::map<const Image*, std::size_t> images_;
-    std::map<std::string, std::size_t> shared_items_;
     std::set<std::string> extensions_;
 };
 
 } // namespace
 
-Result<std::string> write_glb(const Model& model, const Skinning& skinning) { return Writer(model, skinning).write(); }
+Result<std::string> write_glb(const Model& model, const Skinning& skinning, const Animation& animation) {
+    return Writer(model, skinning, animation).write();
+}
 
 } // namespace crumple::assets::gltf

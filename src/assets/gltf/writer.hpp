@@ -1,5 +1,6 @@
 #pragma once
 
+#include "assets/animation.hpp"
 #include "assets/skinning.hpp"
 
 #include <string>
@@ -7,6 +8,6 @@
 namespace crumple::assets::gltf {
 
 /// The bytes of a GLB file. `model` has passed `check_model`.
-Result<std::string> write_glb(const Model& model, const Skinning& skinning = {});
+Result<std::string> write_glb(const Model& model, const Skinning& skinning = {}, const Animation& animation = {});
 
 } // namespace crumple::assets::gltf

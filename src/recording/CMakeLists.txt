@@ -1,0 +1,3 @@
+crumple_add_layer(recording
+    SOURCES cast.cpp recorder.cpp shapes.cpp telemetry.cpp transforms.cpp
+    USES core assets world)
