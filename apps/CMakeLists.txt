@@ -1,13 +1,14 @@
 find_package(CLI11 2.6 REQUIRED)
+find_package(WebP REQUIRED)
 
 add_executable(crumple_program
-    crash/course.cpp crash/crash.cpp crash/pictures.cpp crash/pulse.cpp crash/report.cpp crash/run.cpp crash/wreck.cpp
-    progress.cpp sibling.cpp
+    crash/course.cpp crash/crash.cpp crash/film.cpp crash/page.cpp crash/pictures.cpp crash/pulse.cpp crash/report.cpp
+    crash/results.cpp crash/run.cpp crash/webp.cpp crash/wreck.cpp progress.cpp sibling.cpp
     exec.cpp main.cpp maneuver.cpp maneuver_car.cpp mcp.cpp pictures.cpp program.cpp test.cpp)
 crumple_configure(crumple_program)
 set_target_properties(crumple_program PROPERTIES OUTPUT_NAME crumple)
 target_link_libraries(crumple_program PRIVATE crumple::crumple crumple::render crumple_maneuver crumple_scenes CLI11::CLI11)
-target_link_libraries(crumple_program PRIVATE crumple_lua crumple_mcp)
+target_link_libraries(crumple_program PRIVATE crumple_lua crumple_mcp WebP::libwebpmux)
 # Optimising the argument parser would take several times as long as compiling it.
 set_source_files_properties(main.cpp PROPERTIES
     COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS CRUMPLE_VERSION="${PROJECT_VERSION}")

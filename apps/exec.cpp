@@ -1,12 +1,16 @@
 #include "exec.hpp"
 
 #include "bindings/lua/script.hpp"
+#include "control/replies.hpp"
 #include "core/error.hpp"
+#include "core/interruption.hpp"
 #include "core/names.hpp"
 #include "pictures.hpp"
+#include "progress.hpp"
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <list>
@@ -18,15 +22,113 @@ Error unreadable(const std::string& file) {
     return fail(ErrorCode::file, "", "cannot read '{}': {}", file, std::generic_category().message(errno));
 }
 
-lua::ScriptOptions printing_to(std::ostream& lines) {
-    return {.print = [&lines](std::string_view line) { lines << line << '\n'
-                                                             << std::flush; },
-            .report = [](std::string_view failure) { std::cerr << "crumple: " << failure << '\n'; }};
+bool ends_in(const std::string& file, std::string_view extension) {
+    return same_name(std::filesystem::path(file).extension().string(), extension);
+}
+
+/// Shows what is taking long, and keeps that out of the way of what scripts print. Waiting for input shows nothing.
+class Watch {
+public:
+    explicit Watch(Controller& controller) : controller_(controller) {
+        control::Access::of(controller).listeners.emplace_back(count_step_);
+    }
+
+    void run_script(const std::string& file, std::ostream& lines) {
+        progress_.emplace(Progress::IfSlow(), "Running " + file);
+        scripts_.emplace_back(
+            controller_, file,
+            lua::ScriptOptions{.print = [this, &lines](std::string_view line) { say(lines, "", line); },
+                               .report = [this](std::string_view line) { say(std::cerr, "crumple: ", line); }});
+        progress_.reset();
+    }
+
+    bool run_commands(std::istream& commands) {
+        const auto run = [this](control::Session& session, const control::Call& call) {
+            progress_.emplace(Progress::IfSlow(), call.command, steps_in(call));
+            Result<control::Json> outcome = control::run(session, call);
+            progress_.reset();
+            return outcome;
+        };
+        return answer_all(control::Access::of(controller_), commands, std::cout, run);
+    }
+
+    bool have_scripts_failed() const {
+        return std::ranges::any_of(scripts_, [](const lua::Script& each) { return !each.failure().empty(); });
+    }
+
+private:
+    static std::size_t steps_in(const control::Call& call) {
+        const control::Json* const frames = call.params.find("frames");
+        return frames ? std::strtoul(frames->text.c_str(), nullptr, 10) : 0;
+    }
+
+    void say(std::ostream& lines, std::string_view prefix, std::string_view line) {
+        if (progress_) {
+            progress_->make_way();
+        }
+        lines << prefix << line << '\n' << std::flush;
+    }
+
+    Controller& controller_;
+    std::optional<Progress> progress_;
+    std::shared_ptr<const control::Listener> count_step_ = std::make_shared<const control::Listener>([this](auto) {
+        if (progress_) {
+            progress_->advance();
+        }
+    });
+    std::list<lua::Script> scripts_;
+};
+
+Status check_recordings(std::span<const std::string> files) {
+    for (const std::string& file : files) {
+        if (!ends_in(file, ".glb") && !ends_in(file, ".csv")) {
+            return fail(ErrorCode::range, "--record", "'{}' has to end in .glb for an animation, or .csv for telemetry",
+                        file);
+        }
+    }
+    return {};
+}
+
+Status start_recording(control::Session& session, std::span<const std::string> files) {
+    const auto wants = [&](std::string_view extension) {
+        return std::ranges::any_of(files, [&](const std::string& file) { return ends_in(file, extension); });
+    };
+    if (!files.empty()) {
+        CRUMPLE_TRY_ASSIGN(Recorder recorder,
+                           Recorder::create({.animation = wants(".glb"), .telemetry = wants(".csv")}));
+        session.take = control::Take{std::move(recorder)};
+    }
+    return {};
+}
+
+/// One file that cannot be written does not keep the others from it.
+bool save_recordings(const control::Session& session, std::span<const std::string> files) {
+    const Uninterrupted until_all_are_written;
+    bool all_saved = true;
+    for (const std::string& file : files) {
+        const Status saved = [&, &recorder = session.take->recorder] {
+            const Progress progress(Progress::IfSlow(), "Saving " + file);
+            return ends_in(file, ".glb") ? recorder.save_glb(file) : recorder.save_csv(file);
+        }();
+        if (!saved) {
+            all_saved = false;
+            failure(within("--record", saved.error()));
+        } else if (session.take->is_full) {
+            std::cerr << "crumple: warning: " << file << " ends at " << session.take->recorder.duration()
+                      << " s, where the recording was full\n";
+        }
+    }
+    return all_saved;
 }
 
 } // namespace
 
 Exit run_exec(const ExecOptions& options, const CommonOptions& common) {
+    if (const Status checked = check_recordings(options.record); !checked) {
+        failure(checked.error());
+        return Exit::wrong_call;
+    }
+
     // Reading a byte at a time is slow through C's streams. Replies are flushed one by one regardless.
     std::ios::sync_with_stdio(false);
     std::cin.tie(nullptr);
@@ -45,25 +147,29 @@ Exit run_exec(const ExecOptions& options, const CommonOptions& common) {
         return failure(world.error());
     }
     Controller controller(*world, with_pictures());
+    control::Session& session = control::Access::of(controller);
+    if (const Status started = start_recording(session, options.record); !started) {
+        return failure(started.error());
+    }
 
     // Beside JSON commands, standard output has one line for each and nothing else.
-    const bool is_lua = same_name(std::filesystem::path(options.file).extension().string(), ".lua");
-    std::list<lua::Script> scripts;
+    const bool is_lua = ends_in(options.file, ".lua");
+    Watch watch(controller);
     for (const std::string& script : options.scripts) {
-        scripts.emplace_back(controller, script, printing_to(is_lua ? std::cout : std::cerr));
+        watch.run_script(script, is_lua ? std::cout : std::cerr);
     }
     if (is_lua) {
-        scripts.emplace_back(controller, options.file, printing_to(std::cout));
+        watch.run_script(options.file, std::cout);
     }
-    const bool all_accepted = is_lua || controller.run(commands, std::cout);
+    const bool all_accepted = is_lua || watch.run_commands(commands);
     if (commands.bad()) {
         return failure(unreadable(options.file));
     }
     if (!std::cout) {
         return failure({ErrorCode::file, "", "cannot write to standard output"});
     }
-    const bool all_ran = std::ranges::all_of(scripts, [](const lua::Script& each) { return each.failure().empty(); });
-    return all_accepted && all_ran ? Exit::success : Exit::failed;
+    const bool all_saved = save_recordings(session, options.record);
+    return all_accepted && all_saved && !watch.have_scripts_failed() ? Exit::success : Exit::failed;
 }
 
 } // namespace crumple::app

@@ -10,6 +10,7 @@ namespace crumple::app {
 struct ExecOptions {
     std::string file = "-"; ///< `-` is standard input.
     std::vector<std::string> scripts;
+    std::vector<std::string> record; ///< Files that end in .glb or .csv.
 };
 
 Exit run_exec(const ExecOptions& options, const CommonOptions& common);

@@ -88,7 +88,9 @@ void add_crash_options(CLI::App& command, CrashOptions& options) {
         .add_option("--deform", options.deform,
                     "structure, which crumples; lattice, which bends the collider; or dents")
         ->option_text("KIND (structure)");
-    command.add_flag("--no-pictures", options.no_pictures, "Write only wreck.glb and report.json");
+    command.add_flag("--no-pictures", options.no_pictures, "Draw nothing, and so need no graphics adapter");
+    command.add_flag("--no-animation", options.no_animation,
+                     "Leave out animation.webp and animation.glb, to be quicker");
     command.add_option("--out", options.out, "The folder for the results")->required()->option_text("DIR");
     add_rig_flags(command, options.rig);
 }
@@ -98,6 +100,9 @@ void add_exec_options(CLI::App& command, ExecOptions& options) {
         .add_option("FILE", options.file, "JSON commands, or a script that ends in .lua; without it, standard input")
         ->type_name("");
     command.add_option("--script", options.scripts, "A Lua script to run first, whose callbacks follow the steps")
+        ->allow_extra_args(false)
+        ->option_text("FILE");
+    command.add_option("--record", options.record, "Save the run as an animated .glb, or its telemetry as .csv")
         ->allow_extra_args(false)
         ->option_text("FILE");
 }
@@ -152,12 +157,13 @@ void add_test_options(CLI::App& command, TestOptions& options) {
 
 Exit run(int argc, char** argv) {
     CommandLine line;
-    line.add("crash", "Drive a car into something, and save pictures, the wreck and a report",
+    line.add("crash", "Drive a car into something, and save pictures, an animation, the wreck and a report",
              "  crumple crash --kmh 56 --out out\n"
              "  crumple crash coupe.glb --kmh 64 --against offset --mass 1450 --out out",
              run_crash, add_crash_options);
     line.add("exec", "Run JSON commands and answer each on a line, or run a Lua script",
              "  crumple exec samples/quick-start.jsonc\n"
+             "  crumple exec samples/quick-start.jsonc --record run.glb --record run.csv\n"
              "  crumple exec examples/lua/dent.lua\n"
              "  crumple exec samples/quick-start.jsonc --script examples/lua/referee.lua\n"
              R"(  echo '{"command": "space3d.commands"}' | crumple exec)",

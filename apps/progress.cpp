@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 
 namespace crumple::app {
 namespace {
@@ -14,6 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t bar_length = 20;
+constexpr auto patience = 500ms;
 
 /// A line that reached the last column would wrap, and a carriage return would no longer find its start.
 std::size_t usable_columns() {
@@ -27,6 +29,15 @@ void put(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
 Progress::Progress(std::string task, std::size_t total, std::size_t done)
     : task_(std::move(task)), total_(total), done_(std::min(done, total)) {
+    start_clock();
+}
+
+Progress::Progress(IfSlow, std::string task, std::size_t total)
+    : task_(std::move(task)), total_(total), done_(0), hidden_until_(start_ + patience) {
+    start_clock();
+}
+
+void Progress::start_clock() {
     if (isatty(STDERR_FILENO) == 0) {
         return;
     }
@@ -49,7 +60,7 @@ Progress::~Progress() {
     }
     wake_.notify_one();
     clock_.join();
-    put('\r' + std::string(drawn_, ' ') + '\r');
+    wipe();
 }
 
 void Progress::advance() {
@@ -57,14 +68,29 @@ void Progress::advance() {
     done_ = std::min(done_ + 1, total_);
 }
 
+void Progress::make_way() {
+    const std::scoped_lock lock(mutex_);
+    wipe();
+    hidden_until_ = Clock::now() + patience;
+}
+
+void Progress::wipe() {
+    if (drawn_ > 0) {
+        put('\r' + std::string(std::exchange(drawn_, 0), ' ') + '\r');
+    }
+}
+
 // It overwrites with spaces, which needs no escape codes and so works on any terminal.
 void Progress::draw() {
+    if (Clock::now() < hidden_until_) {
+        return;
+    }
     std::string line = task_;
     if (total_ > 1) {
         line +=
             fmt::format("  [{:<{}}] {}/{}", std::string(bar_length * done_ / total_, '#'), bar_length, done_, total_);
     }
-    if (const auto seconds = (std::chrono::steady_clock::now() - start_) / 1s; seconds > 0) {
+    if (const auto seconds = (Clock::now() - start_) / 1s; seconds > 0) {
         line += fmt::format("  {} s", seconds);
     }
     drawn_ = std::min(std::max(drawn_, line.size()), usable_columns());

@@ -10,13 +10,17 @@
 namespace crumple::app {
 
 /// One line on standard error, for as long as it lives and only if that is a terminal. Its clock runs by itself, so
-/// work that cannot count its steps still shows that it is alive. Print nothing else until it is gone.
+/// work that cannot count its steps still shows that it is alive. Print nothing else while it shows.
 ///
 ///     Drawing the animation  [########            ] 19/48  2 s
 class Progress {
 public:
+    struct IfSlow {};
+
     /// With fewer than two steps in `total` there is no bar.
     explicit Progress(std::string task, std::size_t total = 0, std::size_t done = 0);
+    /// For work that is mostly quick: the line appears only after half a second.
+    Progress(IfSlow, std::string task, std::size_t total = 0);
     ~Progress();
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
@@ -24,12 +28,19 @@ public:
     /// One more step is done. Any thread may say so.
     void advance();
 
+    /// Wipes the line so that something can be printed. It comes back after half a second.
+    void make_way();
+
 private:
+    using Clock = std::chrono::steady_clock;
+
+    void start_clock();
     void draw();
+    void wipe();
 
     std::string task_;
     std::size_t total_, done_;
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    Clock::time_point start_ = Clock::now(), hidden_until_ = start_;
     std::size_t drawn_ = 0; ///< The length of the line on the screen.
     bool finished_ = false;
     std::mutex mutex_;

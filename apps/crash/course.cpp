@@ -77,11 +77,11 @@ Result<Course> set_up_course(const CrashPlan& plan, const Execution& execution) 
     const rig::Assembly car = prepared(plan.car, plan.deform);
     const float run_up = std::max(plan.speed * run_up_time, least_run_up);
     CRUMPLE_TRY_ASSIGN(World world, World::create({}, execution));
-    CRUMPLE_TRY(world.spawn("Floor", scenes::floor()));
+    CRUMPLE_TRY_ASSIGN(const Entity floor, world.spawn("Floor", scenes::floor()));
     CRUMPLE_TRY_ASSIGN(rig::Spawned spawned,
                        rig::spawn(world, "Car", car, {{0, -car.ground, -run_up - car.bounds.max.z}}));
     CRUMPLE_TRY_ASSIGN(const Entity obstacle, place_obstacle(world, plan.obstacle, car));
-    return Course{std::move(world), std::move(spawned), obstacle};
+    return Course{std::move(world), std::move(spawned), obstacle, floor};
 }
 
 } // namespace crumple::app

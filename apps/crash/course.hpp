@@ -18,7 +18,7 @@ struct CrashPlan {
 struct Course {
     World world;
     rig::Spawned car;
-    Entity obstacle;
+    Entity obstacle, floor;
 };
 
 Result<Course> set_up_course(const CrashPlan& plan, const Execution& execution);

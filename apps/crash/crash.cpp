@@ -3,11 +3,9 @@
 #include "apps/progress.hpp"
 #include "apps/rigging/bare_model.hpp"
 #include "core/error.hpp"
-#include "core/file.hpp"
-#include "core/interruption.hpp"
 #include "core/names.hpp"
-#include "pictures.hpp"
-#include "report.hpp"
+#include "page.hpp"
+#include "results.hpp"
 #include "scenes/scenes.hpp"
 
 #include <fmt/format.h>
@@ -74,36 +72,8 @@ Result<rig::Assembly> load_car(const CrashOptions& options) {
     return car;
 }
 
-struct Files {
-    explicit Files(const fs::path& folder)
-        : before(folder / "before.png"), after(folder / "after.png"), wreck(folder / "wreck.glb"),
-          report(folder / "report.json"), pulse(folder / "pulse.csv") {}
-    fs::path before, after, wreck, report, pulse;
-};
-
-/// Each file is written whole or not at all. This finds what would stop one after others had been replaced.
-Status check_replaceable(const Files& files) {
-    for (const fs::path& path : {files.before, files.after, files.wreck, files.report, files.pulse}) {
-        if (std::error_code absent; fs::exists(path, absent) && !fs::is_regular_file(path, absent)) {
-            return fail(ErrorCode::file, "", "cannot write '{}': it is not a regular file", path.string());
-        }
-    }
-    return {};
-}
-
-Result<CrashPictures> draw(Course& course, const CrashPlan& plan, const CrashRun& run) {
-    const Progress progress("Drawing");
-    Result<CrashPictures> pictures = take_pictures(course, plan, run);
-    if (!pictures) {
-        return fail(pictures.error().code, "", "no pictures: {}. To do without them, add --no-pictures",
-                    pictures.error().message);
-    }
-    return pictures;
-}
-
 Result<Exit> crash(CrashPlan plan, const CrashOptions& options, const CommonOptions& common) {
-    const Files files(options.out);
-    CRUMPLE_TRY(check_replaceable(files));
+    CRUMPLE_TRY(check_replaceable(options.out));
     CRUMPLE_TRY_ASSIGN(plan.car, load_car(options));
 
     std::optional<Progress> progress("Crashing");
@@ -112,26 +82,36 @@ Result<Exit> crash(CrashPlan plan, const CrashOptions& options, const CommonOpti
     CRUMPLE_TRY_ASSIGN(const Wreck wreck, gather_wreck(course, run));
     CRUMPLE_TRY_ASSIGN(const CrashReport report, make_report(course, plan, run, wreck));
     progress.reset();
-    const Result<CrashPictures> pictures = options.no_pictures ? CrashPictures() : draw(course, plan, run);
-
-    const Uninterrupted until_all_are_written;
-    CRUMPLE_TRY(save_glb(wreck.model, files.wreck));
-    CRUMPLE_TRY(write_file(files.report, as_json(report)));
-    if (!run.pulse.empty()) {
-        CRUMPLE_TRY(write_file(files.pulse, as_csv(run.pulse)));
-    }
 
     // The results so far stand, and are told, even if the pictures fail.
-    std::string text = as_text(report) + '\n';
-    if (!options.no_pictures && pictures) {
-        CRUMPLE_TRY(save_png(pictures->before, files.before));
-        CRUMPLE_TRY(save_png(pictures->after, files.after));
-        text += fmt::format("Before        {}\nAfter         {}\n", files.before.string(), files.after.string());
+    const Result<CrashPictures> drawn =
+        options.no_pictures ? CrashPictures() : take_pictures(course, plan, run, !options.no_animation);
+    const CrashPictures pictures = drawn ? *drawn : CrashPictures();
+
+    progress.emplace("Saving");
+    CRUMPLE_TRY_ASSIGN(const Recorder recorder, record_crash(course, run, !options.no_animation));
+    const Subject subject{options.model ? fs::path(*options.model).filename().string() : "The built-in sedan",
+                          wreck.model.copyright};
+    CRUMPLE_TRY_ASSIGN(
+        const std::string listing,
+        save_results(options.out, {.pictures = pictures,
+                                   .page = as_html(subject, plan, run, report, pictures),
+                                   .report = as_json(report),
+                                   .pulse = plan.deform == DeformKind::structure ? as_csv(run.pulse) : "",
+                                   .wreck = wreck.model,
+                                   .recorder = recorder,
+                                   .is_animated = !options.no_animation}));
+    progress.reset();
+    if (recorder.samples() < run.moments.size()) {
+        fmt::print(stderr, "crumple: warning: animation.glb and telemetry.csv end at {:.2f} s, where they were full\n",
+                   recorder.duration());
     }
-    text += fmt::format("Wreck         {}\nReport        {}\n", files.wreck.string(), files.report.string());
-    text += run.pulse.empty() ? "" : fmt::format("Pulse         {}\n", files.pulse.string());
-    const Exit printed = print(common.json ? as_json(report) : text);
-    CRUMPLE_TRY(pictures);
+
+    const Exit printed = print(common.json ? as_json(report) : as_text(report) + '\n' + listing);
+    if (!drawn) {
+        return fail(drawn.error().code, "", "no pictures: {}. To do without them, add --no-pictures",
+                    drawn.error().message);
+    }
     return printed;
 }
 

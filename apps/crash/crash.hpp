@@ -15,6 +15,7 @@ struct CrashOptions {
     std::string against = "wall";
     std::string deform = "structure";
     bool no_pictures = false;
+    bool no_animation = false;
     std::string out;
     RigFlags rig;
 };

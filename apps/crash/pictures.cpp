@@ -1,6 +1,9 @@
 #include "pictures.hpp"
 
+#include "apps/progress.hpp"
+#include "assets/image.hpp"
 #include "core/error.hpp"
+#include "film.hpp"
 #include "render/camera.hpp"
 
 #include <crumple/render.hpp>
@@ -36,7 +39,7 @@ std::vector<Vec3> subject_of(const Course& course, const rig::Assembly& car, con
     return points;
 }
 
-Result<Image> picture_of_car(Renderer& renderer, Course& course, const CrashPlan& plan) {
+Result<std::string> picture_of_car(Renderer& renderer, Course& course, const CrashPlan& plan) {
     CRUMPLE_TRY_ASSIGN(const EntityState state, course.world.state(course.car.body));
     const Vec3 forward = state.rotation * Vec3{0, 0, 1};
     const Quat heading = rotation_about({0, 1, 0}, std::atan2(forward.x, forward.z));
@@ -46,17 +49,23 @@ Result<Image> picture_of_car(Renderer& renderer, Course& course, const CrashPlan
         render::framing(subject_of(course, plan.car, upright), viewpoint, static_cast<float>(width) / height, 0.5f);
     camera.position = upright * camera.position;
     camera.target = upright * camera.target;
-    return renderer.capture(course.world, {width, height, camera});
+    CRUMPLE_TRY_ASSIGN(const Image image, renderer.capture(course.world, {width, height, camera}));
+    return assets::encode_png(image);
 }
 
 } // namespace
 
-Result<CrashPictures> take_pictures(Course& course, const CrashPlan& plan, const CrashRun& run) {
+Result<CrashPictures> take_pictures(Course& course, const CrashPlan& plan, const CrashRun& run, bool with_film) {
+    std::optional<Progress> progress("Drawing the pictures");
     CRUMPLE_TRY_ASSIGN(Renderer renderer, Renderer::create());
     CrashPictures pictures;
     CRUMPLE_TRY_ASSIGN(pictures.after, picture_of_car(renderer, course, plan));
     CRUMPLE_TRY(course.world.restore(run.before));
     CRUMPLE_TRY_ASSIGN(pictures.before, picture_of_car(renderer, course, plan));
+    progress.reset();
+    if (with_film) {
+        CRUMPLE_TRY_ASSIGN(pictures.film, shoot_film(renderer, course, plan, run));
+    }
     return pictures;
 }
 

@@ -8,9 +8,11 @@
 namespace crumple::app {
 namespace {
 
-constexpr float viewing_gap = 2.2f;   // m between the nose and the obstacle, in both pictures
-constexpr float recorded_time = 0.3f; // s
-constexpr std::size_t lead_in = 64;   // Samples before the hit, in which the filter settles.
+constexpr float viewing_gap = 2.2f;                   // m between the nose and the obstacle, in both pictures
+constexpr float recorded_time = 0.3f;                 // s
+constexpr std::size_t lead_in = 64;                   // Samples before the hit, in which the filter settles.
+constexpr std::uint32_t rigid_substeps = 32;          // Samples in a step of a car that has no structure.
+constexpr float kept_before = 0.25f, kept_in_all = 4; // s
 
 class Driver {
 public:
@@ -20,6 +22,7 @@ public:
         CRUMPLE_TRY(drive_up());
         CRUMPLE_TRY(ride_out());
         CRUMPLE_TRY(come_to_a_stop());
+        keeps_moments_ = false;
         CRUMPLE_TRY(draw_back());
         CRUMPLE_TRY(settle());
         return std::move(run_);
@@ -36,6 +39,9 @@ private:
         CRUMPLE_TRY(world_.step());
         run_.events.insert(run_.events.end(), world_.events().begin(), world_.events().end());
         CRUMPLE_TRY_ASSIGN(state_, world_.state(car()));
+        if (keeps_moments_ && std::ssize(run_.moments) < frames_in(kept_in_all)) {
+            world_.save(run_.moments.emplace_back());
+        }
         return {};
     }
 
@@ -53,10 +59,10 @@ private:
 
     /// Adds the last step to the recording. One that the car took as a rigid body has no finer detail.
     Status record(Vec3 velocity_before) {
-        if (plan_.deform != DeformKind::structure) {
-            return {};
+        StructureState structure{.substeps = rigid_substeps};
+        if (plan_.deform == DeformKind::structure) {
+            CRUMPLE_TRY_ASSIGN(structure, world_.structure(car()));
         }
-        CRUMPLE_TRY_ASSIGN(StructureState structure, world_.structure(car()));
         const float rate = world_.config().tick_rate;
         const auto count = static_cast<float>(structure.substeps);
         for (std::size_t i = structure.pulse.size(); i < structure.substeps; ++i) {
@@ -92,8 +98,12 @@ private:
                               .brake = std::clamp(-0.1f * pedal_per_speed * shortfall, 0.0f, 1.0f),
                               .analog = true}));
             if (impulse_from_obstacle() > 0) {
+                run_.hit = run_.moments.size() - 1;
                 recording_.samples.assign(lead_in, {velocity});
                 return record(velocity);
+            }
+            if (std::ssize(run_.moments) > frames_in(kept_before)) {
+                run_.moments.erase(run_.moments.begin());
             }
         }
         return fail(ErrorCode::model, "", "the car did not reach the obstacle: its wheels or its hull do not fit it");
@@ -101,20 +111,21 @@ private:
 
     /// The wheels roll free while the instruments run.
     Status ride_out() {
-        for (int frame = 0; frame < frames_in(recorded_time) && plan_.deform == DeformKind::structure; ++frame) {
+        for (int frame = 0; frame < frames_in(recorded_time); ++frame) {
             const Vec3 velocity = state_.linear_velocity;
             CRUMPLE_TRY(step({.gear = 0, .analog = true}));
             CRUMPLE_TRY(record(velocity));
         }
-        run_.pulse = plan_.deform == DeformKind::structure ? pulse_of(recording_) : std::vector<PulseRow>();
+        run_.pulse = pulse_of(recording_);
         return {};
     }
 
     Status come_to_a_stop() {
-        constexpr float stopped = 1; // m/s
+        constexpr float stopped = 1;      // m/s
+        constexpr float falling_time = 1; // s, for parts to reach the ground
         for (int frame = 0; frame < frames_in(15); ++frame) {
             CRUMPLE_TRY(step({.brake = 1, .gear = 0, .analog = true}));
-            if (frame >= frames_in(0.1f) && speed() < stopped && length(state_.angular_velocity) < stopped) {
+            if (frame >= frames_in(falling_time) && speed() < stopped && length(state_.angular_velocity) < stopped) {
                 break;
             }
         }
@@ -159,6 +170,7 @@ private:
     EntityState state_;
     Recording recording_;
     CrashRun run_;
+    bool keeps_moments_ = true;
 };
 
 } // namespace
@@ -174,5 +186,17 @@ std::vector<Entity> CrashRun::involving(EventKind kind, Entity carrier) const {
 }
 
 Result<CrashRun> run_course(Course& course, const CrashPlan& plan) { return Driver(course, plan).run(); }
+
+Result<Recorder> record_crash(Course& course, const CrashRun& run, bool animation) {
+    // A viewer frames all that a file holds, and beside the floor the car would be a dot.
+    CRUMPLE_TRY_ASSIGN(Recorder recorder, Recorder::create({.animation = animation, .hidden = {course.floor}}));
+    for (const Snapshot& moment : run.moments) {
+        CRUMPLE_TRY(course.world.restore(moment));
+        if (!recorder.add(course.world)) {
+            break;
+        }
+    }
+    return recorder;
+}
 
 } // namespace crumple::app

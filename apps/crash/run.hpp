@@ -4,19 +4,30 @@
 #include "course.hpp"
 #include "pulse.hpp"
 
+#include <crumple/recorder.hpp>
+
 namespace crumple::app {
 
 struct CrashRun {
-    float impact_speed = 0;      ///< m/s
-    Snapshot before;             ///< A few metres short of the obstacle.
-    std::vector<Event> events;   ///< All of them, in order.
-    std::vector<PulseRow> pulse; ///< With a structure, as is `greatest_crush`.
-    float greatest_crush = 0;
+    float impact_speed = 0;    ///< m/s
+    Snapshot before;           ///< A few metres short of the obstacle.
+    std::vector<Event> events; ///< All of them, in order.
+    std::vector<PulseRow> pulse;
+    float greatest_crush = 0; ///< With a structure.
+
+    /// After each step, from a little before the hit until the car has stopped. Animations are made from these
+    /// afterwards, and so cannot change the crash.
+    std::vector<Snapshot> moments;
+    std::size_t hit = 0; ///< The first moment after the first touch.
 
     std::vector<Entity> involving(EventKind kind, Entity carrier) const;
 };
 
 /// Leaves the wreck at rest, drawn back from the obstacle so that its front can be seen.
 Result<CrashRun> run_course(Course& course, const CrashPlan& plan);
+
+/// Takes the world through the moments of the run again, for its telemetry and maybe an animation. A model of millions
+/// of vertices can fill the recorder, which then has fewer samples than there are moments.
+Result<Recorder> record_crash(Course& course, const CrashRun& run, bool animation);
 
 } // namespace crumple::app

@@ -1,11 +1,14 @@
 #include "apps/program.hpp"
 #include "assets/image.hpp"
 #include "control/json.hpp"
+#include "core/base64.hpp"
 #include "core/file.hpp"
 
 #include <assimp/Importer.hpp>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <fmt/format.h>
+#include <webp/demux.h>
 
 #include <set>
 #include <sstream>
@@ -32,6 +35,8 @@ protected:
         }
         report = must(control::read_json_file(folder / "out/report.json"));
     }
+
+    std::string page() const { return must(read_file(folder / "out/report.html")); }
 
     double number(std::string_view key) const { return std::stod(report.find(key)->text); }
 
@@ -95,8 +100,86 @@ std::ptrdiff_t count_wheels(const aiScene& scene) {
                                  [](const aiNode* node) { return node->mName == aiString("Car.wheel"); });
 }
 
+struct Frame {
+    int ends_at = 0;        ///< ms
+    int nose = 0, tail = 0; ///< The first and the last column with red paint.
+};
+
+std::vector<Frame> frames_of(const std::string& webp) {
+    const WebPData data{reinterpret_cast<const std::uint8_t*>(webp.data()), webp.size()};
+    const std::unique_ptr<WebPAnimDecoder, void (*)(WebPAnimDecoder*)> decoder(WebPAnimDecoderNew(&data, nullptr),
+                                                                               WebPAnimDecoderDelete);
+    WebPAnimInfo info{};
+    EXPECT_TRUE(WebPAnimDecoderGetInfo(decoder.get(), &info));
+    EXPECT_EQ(info.loop_count, 0U);
+    std::vector<Frame> frames(info.frame_count, {.nose = static_cast<int>(info.canvas_width)});
+    for (Frame& frame : frames) {
+        std::uint8_t* pixel = nullptr;
+        WebPAnimDecoderGetNext(decoder.get(), &pixel, &frame.ends_at);
+        for (std::uint32_t i = 0; i < info.canvas_width * info.canvas_height; ++i, pixel += 4) {
+            if (const auto column = static_cast<int>(i % info.canvas_width); pixel[0] > pixel[1] + 80) {
+                frame = {frame.ends_at, std::min(frame.nose, column), std::max(frame.tail, column)};
+            }
+        }
+    }
+    return frames;
+}
+
+TEST_F(Crash, the_film_shows_the_reported_crash_six_times_slower_and_changes_none_of_it) {
+    crash({"--no-pictures", "--no-animation"});
+    const std::string unfilmed = must(read_file(folder / "out/report.json"));
+    crash({});
+    EXPECT_EQ(must(read_file(folder / "out/report.json")), unfilmed);
+
+    // The car drives to the left, and its 4.4 m give the scale.
+    const std::vector<Frame> frames = frames_of(must(read_file(folder / "out/animation.webp")));
+    ASSERT_GT(frames.size(), 24U);
+    const double pixel = 4.4 / (frames[0].tail - frames[0].nose);
+    for (std::size_t i = 0; i < 4; ++i) {
+        const double seconds = (frames[i + 1].ends_at - frames[i].ends_at) / 1000.0;
+        EXPECT_NEAR((frames[i].tail - frames[i + 1].tail) * pixel / seconds, number("impact_speed") / 6, 0.5) << i;
+    }
+    const Frame& deepest = *std::ranges::min_element(frames, {}, &Frame::tail);
+    EXPECT_NEAR(4.4 - (deepest.tail - deepest.nose) * pixel, number("dynamic_crush"), 0.2);
+
+    const std::string html = page();
+    for (const char* name : {"out/animation.webp", "out/before.png", "out/after.png"}) {
+        EXPECT_NE(html.find(";base64," + to_base64(must(read_file(folder / name))) + "'"), std::string::npos) << name;
+    }
+    EXPECT_NE(html.find(fmt::format(">{:.1f} g<", number("peak_g"))), std::string::npos);
+}
+
+TEST_F(Crash, the_animated_gltf_has_the_car_and_the_wall_and_morphs) {
+    crash({"--no-pictures"});
+    const aiScene* scene = importer.ReadFile(folder / "out/animation.glb", aiProcess_ValidateDataStructure);
+    ASSERT_TRUE(scene != nullptr && scene->mNumAnimations == 1) << importer.GetErrorString();
+    EXPECT_GT(scene->mAnimations[0]->mNumMorphMeshChannels, 0U);
+    EXPECT_NE(scene->mRootNode->FindNode("Car.BumperFront"), nullptr);
+    EXPECT_NE(scene->mRootNode->FindNode("Obstacle"), nullptr);
+    EXPECT_EQ(scene->mRootNode->FindNode("Floor"), nullptr);
+    EXPECT_THAT(must(read_file(folder / "out/telemetry.csv")), testing::StartsWith("t_s,frame,entity,"));
+}
+
+TEST_F(Crash, markup_in_the_names_of_a_model_stays_text_in_the_page) {
+    crash({"--kmh", "5", "--no-pictures", "--no-animation"});
+    Model model = must(load_model(folder / "out/wreck.glb"));
+    model.copyright = "<script>alert(1)</script> & Co";
+    std::ranges::find(model.nodes, "Car.Hood", &Node::name)->name = "Hood <img src='x' onerror=\"alert(2)\">";
+    must(save_glb(model, folder / "<b>car.glb"));
+    crash({"<b>car.glb", "--no-pictures", "--no-animation"});
+
+    const std::string html = page();
+    EXPECT_THAT(html, testing::AllOf(HasSubstr("<title>&lt;b&gt;car.glb into a wall"),
+                                     HasSubstr("&lt;script&gt;alert(1)&lt;/script&gt; &amp; Co"),
+                                     HasSubstr("Hood &lt;img src=&#39;x&#39; onerror=&quot;alert(2)&quot;&gt;")));
+    for (const char* markup : {"<script", "<img", "<b>", "<link", "href=", "url("}) {
+        EXPECT_THAT(html, testing::Not(HasSubstr(markup)));
+    }
+}
+
 TEST_F(Crash, the_sedan_leaves_two_pictures_a_report_and_a_wreck_with_a_shorter_nose) {
-    crash({"--kmh", "56"});
+    crash({"--kmh", "56", "--no-animation"});
+    EXPECT_FALSE(fs::exists(folder / "out/animation.webp") || fs::exists(folder / "out/animation.glb"));
     EXPECT_THAT(finished.out, testing::AllOf(HasSubstr("out/before.png"), HasSubstr("out/after.png")));
     EXPECT_NEAR(number("impact_speed"), 56 / 3.6, 0.1);
     // By default a hit costs 0.04 of health and dents by 0.06 m for each m/s over 2.
@@ -159,6 +242,10 @@ TEST_F(Crash, every_obstacle_is_hit_at_the_speed_asked_for_with_any_deformation)
         for (const char* deform : {"dents", "lattice", "structure"}) {
             SCOPED_TRACE(testing::Message() << against << ", " << deform);
             crash({"--kmh", "72", "--mass", "1500", "--against", against, "--deform", deform, "--no-pictures"});
+            EXPECT_THAT(page(), testing::AllOf(HasSubstr(">Deceleration (g)<"), HasSubstr(">Speed (km/h)<"),
+                                               HasSubstr(">Force (kN)<")));
+            EXPECT_EQ(fs::exists(folder / "out/pulse.csv"), std::string_view(deform) == "structure");
+            fs::remove(folder / "out/pulse.csv");
             EXPECT_NEAR(number("impact_speed"), 20, 0.15);
             EXPECT_NEAR(number("mass"), 1500, 0.1);
             EXPECT_LT(number("body_health"), 0.8);
@@ -177,10 +264,11 @@ TEST_F(Crash, a_twin_stops_the_cabin_as_a_wall_does_at_half_the_speed) {
     EXPECT_NEAR(number("restitution"), restitution, 0.1);
 }
 
-TEST_F(Crash, threads_and_vector_width_change_no_byte_of_the_report_or_the_wreck) {
+TEST_F(Crash, threads_and_vector_width_change_no_byte_of_the_results) {
     const auto results = [&](const std::string& threads, const std::string& simd) {
         crash({"--against", "car", "--no-pictures", "--threads", threads, "--simd", simd});
-        return must(read_file(folder / "out/report.json")) + must(read_file(folder / "out/wreck.glb"));
+        return page() + must(read_file(folder / "out/report.json")) + must(read_file(folder / "out/wreck.glb")) +
+               must(read_file(folder / "out/animation.glb"));
     };
     EXPECT_TRUE(results("1", "best") == results("8", "scalar"));
 }

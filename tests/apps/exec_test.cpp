@@ -1,5 +1,6 @@
 #include "apps/program.hpp"
 #include "assets/image.hpp"
+#include "core/file.hpp"
 #include "scenes/scenes.hpp"
 
 #include <fmt/format.h>
@@ -25,6 +26,30 @@ TEST(Exec, the_quick_start_runs_as_it_is) {
     EXPECT_EQ(finished.err, "");
     EXPECT_EQ(std::ranges::count(finished.out, '\n'), 10);
     EXPECT_THAT(finished.out, HasSubstr(R"("event": "part_detached")"));
+}
+
+TEST(Exec, records_a_run_as_an_animation_and_a_table_and_answers_as_it_would_have) {
+    const TempFolder folder;
+    const std::string run = source_path("samples/quick-start.jsonc");
+    const Finished finished =
+        run_process(program({"exec", "--record", "a.GLB", run, "--record", "new/a.csv"}, folder.path()));
+    EXPECT_EQ(finished.status, 0) << finished.err;
+    EXPECT_EQ(finished.out, run_process(program({"exec", run})).out);
+    EXPECT_THAT(model_info(must(load_model(folder / "a.GLB"))).nodes, testing::IsSupersetOf({"Car", "BullBar"}));
+    EXPECT_EQ(std::ranges::count(must(read_file(folder / "new/a.csv")), '\n'), 1 + 360);
+}
+
+TEST(Exec, says_why_it_has_no_recording) {
+    const TempFolder folder;
+    folder.write("step.json", step);
+    const Finished wrong = run_process(program({"exec", "step.json", "--record", "a.mp4"}, folder.path()));
+    EXPECT_EQ(wrong.status, 2);
+    EXPECT_EQ(wrong.out, "");
+    EXPECT_THAT(wrong.err, HasSubstr("has to end in .glb"));
+    const Finished empty = run_process(program({"exec", "step.json", "--record", "a.csv"}, folder.path()));
+    EXPECT_EQ(empty.status, 1);
+    EXPECT_THAT(empty.err, HasSubstr("no vehicle or vessel"));
+    EXPECT_FALSE(std::filesystem::exists(folder / "a.csv"));
 }
 
 TEST(Exec, answers_each_command_before_the_next_is_written) {

@@ -3,6 +3,8 @@
 
 #include <crumple/control.hpp>
 
+#include <sstream>
+
 namespace crumple::test {
 namespace {
 
@@ -12,7 +14,17 @@ TEST(Program, gives_its_version_and_help_with_examples) {
     const Finished version = run_process(program({"--version"}));
     EXPECT_EQ(version.status, 0);
     EXPECT_THAT(version.out, testing::MatchesRegex("crumple [0-9]+\\.[0-9]+\\.[0-9]+\n"));
-    for (const std::string subcommand : {"exec", "test"}) {
+
+    const std::string overview = run_process(program({"--help"})).out;
+    std::istringstream lines(overview.substr(overview.find("SUBCOMMANDS:")));
+    std::vector<std::string> subcommands;
+    for (std::string line; std::getline(lines, line);) {
+        if (line.find_first_not_of(' ') == 2) {
+            subcommands.push_back(line.substr(2, line.find(' ', 2) - 2));
+        }
+    }
+    EXPECT_THAT(subcommands, testing::IsSupersetOf({"crash", "exec", "maneuver", "mcp", "test"}));
+    for (const std::string& subcommand : subcommands) {
         const Finished help = run_process(program({subcommand, "--help"}));
         EXPECT_EQ(help.status, 0);
         EXPECT_THAT(help.out, testing::AllOf(HasSubstr("--threads"), HasSubstr("\n  crumple " + subcommand)));

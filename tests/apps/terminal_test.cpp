@@ -112,6 +112,18 @@ TEST(Progress, shows_on_a_terminal_only_and_leaves_nothing_there) {
     }
 }
 
+TEST_F(Signals, a_long_command_shows_its_steps_until_ctrl_c_ends_it_with_no_recording) {
+    folder.write("long.json", must(read_file(source_path("samples/quick-start.jsonc"))) +
+                                  R"({"command": "space3d.step", "params": {"frames": 100000000}})");
+    Terminal terminal;
+    Process process(terminal.running(program({"exec", "long.json", "--record", "run.csv"}, folder.path())));
+    ASSERT_THAT(terminal.read_until("/100000000  "), testing::ContainsRegex("step  .[# ]+. [1-9][0-9]*/100000000"));
+    terminal.type('\x03');
+
+    EXPECT_EQ(process.finish().status, -SIGINT);
+    EXPECT_THAT(files_in(folder.path()), testing::ElementsAre("long.json"));
+}
+
 TEST_F(Signals, one_that_comes_in_the_middle_of_a_write_waits_for_the_file) {
     std::string commands;
     for (int i = 0; i < 20'000; ++i) {
@@ -155,6 +167,21 @@ TEST_F(Signals, ctrl_c_while_a_crash_is_drawn_leaves_the_earlier_results) {
     EXPECT_EQ(process.finish().status, -SIGINT);
     EXPECT_THAT(files_in(folder / "out"), testing::ElementsAre("report.json"));
     EXPECT_EQ(must(read_file(folder / "out/report.json")), "earlier");
+}
+
+TEST_F(Signals, ctrl_c_while_a_crash_is_saved_waits_for_all_of_its_files) {
+    fs::create_directory(folder / "out");
+    Terminal terminal;
+    Process process(terminal.running(program({"crash", "--no-pictures", "--out", "out"}, folder.path())));
+    for (int i = 0; i < 600'000 && fs::is_empty(folder / "out"); ++i) {
+        usleep(200);
+    }
+    terminal.type('\x03');
+
+    // On a busy machine it may have finished first.
+    EXPECT_THAT(process.finish().status, testing::AnyOf(-SIGINT, 0));
+    EXPECT_THAT(files_in(folder / "out"), testing::UnorderedElementsAre("animation.glb", "wreck.glb", "pulse.csv",
+                                                                        "telemetry.csv", "report.json", "report.html"));
 }
 
 TEST_F(Signals, one_that_was_ignored_stays_ignored) {

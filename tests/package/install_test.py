@@ -80,7 +80,7 @@ def test_pkg_config_gives_all_the_flags(build, package, tmp_path, module, source
 
 
 def test_the_program_crashes_a_car_and_draws_it_with_the_packages_own_driver(build, package, tmp_path):
-    command = [package / "bin/crumple", "crash", "--kmh", "50", "--out", tmp_path]
+    command = [package / "bin/crumple", "crash", "--kmh", "50", "--no-animation", "--out", tmp_path]
     log = build.run(*command, LD_DEBUG="libs", MESA_SHADER_CACHE_DISABLE="true")
     assert (tmp_path / "after.png").stat().st_size > 10_000
     assert str(build.source) not in log

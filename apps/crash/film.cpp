@@ -1,0 +1,140 @@
+// A car crushes in four or five steps, which is too few to watch. Running the crash again in shorter steps would show
+// another crash than the one that is reported, so the frames between the steps are interpolated.
+#include "film.hpp"
+
+#include "apps/progress.hpp"
+#include "core/error.hpp"
+#include "recording/transforms.hpp"
+#include "render/camera.hpp"
+#include "webp.hpp"
+
+#include <deque>
+#include <map>
+
+namespace crumple::app {
+namespace {
+
+constexpr std::uint32_t width = 720, height = 304;
+constexpr std::size_t frames_per_step = 2;
+constexpr std::size_t filmed_steps = 20;
+constexpr int last_frame_time = 900; // ms
+
+/// From the car towards the camera: on the sunny side, and far enough back to see the face of the obstacle.
+constexpr Vec3 viewpoint{1, 0.26f, -0.05f};
+
+struct Vertices {
+    std::vector<Vec3> positions, normals;
+};
+
+/// What a world showed at one moment. A drawable's own spans last only until the world changes.
+struct Still {
+    struct Thing {
+        Drawable drawable;
+        std::map<std::uint32_t, Vertices> dented; ///< By mesh.
+    };
+    std::vector<Thing> things;
+
+    explicit Still(std::span<const Drawable> drawables) {
+        for (const Drawable& drawable : drawables) {
+            Thing& thing = things.emplace_back(Thing{drawable});
+            thing.drawable.deformed = {};
+            for (const DeformedMesh& mesh : drawable.deformed) {
+                thing.dented[mesh.mesh] = {{mesh.positions.begin(), mesh.positions.end()},
+                                           {mesh.normals.begin(), mesh.normals.end()}};
+            }
+        }
+    }
+
+    /// Null for what was not there yet.
+    const Thing* find(const Drawable& later) const {
+        const Thing* nearest = nullptr;
+        float least = std::numeric_limits<float>::infinity();
+        for (const Thing& thing : things) {
+            const float distance = recording::separation(thing.drawable.transform, later.transform);
+            // A wheel that has just torn off has become an entity of its own, so only the model tells.
+            if (thing.drawable.model == later.model && distance < least) {
+                nearest = &thing;
+                least = distance;
+            }
+        }
+        return nearest;
+    }
+};
+
+std::vector<Vec3> mixed(std::span<const Vec3> from, std::span<const Vec3> to, float share) {
+    std::vector<Vec3> points(to.size());
+    std::ranges::transform(from, to, points.begin(), [&](Vec3 a, Vec3 b) { return mix(a, b, share); });
+    return points;
+}
+
+/// Draws the moment that is `share` of the way from `earlier` to `later`. Each call needs a higher `number`.
+Result<Image> draw_between(Renderer& renderer, const Still& earlier, std::span<const Drawable> later, float share,
+                           const Camera& camera, std::uint64_t number) {
+    std::vector<Drawable> drawables(later.begin(), later.end());
+    std::deque<std::vector<DeformedMesh>> meshes;
+    std::deque<std::vector<Vec3>> points;
+    for (Drawable& drawable : drawables) {
+        const Still::Thing* const was = earlier.find(drawable);
+        drawable.transform =
+            was ? recording::between(was->drawable.transform, drawable.transform, share) : drawable.transform;
+        for (DeformedMesh& mesh : meshes.emplace_back(drawable.deformed.begin(), drawable.deformed.end())) {
+            const Mesh& rest = drawable.model->meshes[mesh.mesh];
+            const Vertices* const dented =
+                was && was->dented.contains(mesh.mesh) ? &was->dented.at(mesh.mesh) : nullptr;
+            mesh.positions =
+                points.emplace_back(mixed(dented ? dented->positions : rest.positions, mesh.positions, share));
+            mesh.normals = points.emplace_back(mixed(dented ? dented->normals : rest.normals, mesh.normals, share));
+            mesh.version = number;
+            mesh.first_changed = 0;
+            mesh.changed_count = static_cast<std::uint32_t>(mesh.positions.size());
+        }
+        drawable.deformed = meshes.back();
+    }
+    return renderer.capture(drawables, {width, height, camera});
+}
+
+/// It stands still, as in a test hall, and sees all that the car does and the front of what it hits.
+Result<Camera> place_camera(Course& course, const CrashPlan& plan, std::span<const Snapshot> moments) {
+    const Bounds& car = plan.car.bounds;
+    std::vector<Vec3> points{{0, 0, plan.obstacle == Obstacle::car ? car.max.z - car.min.z : 0.8f}};
+    for (const Snapshot& moment : moments) {
+        CRUMPLE_TRY(course.world.restore(moment));
+        CRUMPLE_TRY_ASSIGN(const EntityState state, course.world.state(course.car.body));
+        for (const Vec3 corner : render::corners(car)) {
+            points.push_back(Pose{state.position, state.rotation} * corner);
+        }
+    }
+    return render::framing(points, viewpoint, static_cast<float>(width) / height, 0.35f);
+}
+
+} // namespace
+
+Result<std::string> shoot_film(Renderer& renderer, Course& course, const CrashPlan& plan, const CrashRun& run) {
+    constexpr float approach = 1.2f; // m
+    World& world = course.world;
+    const float tick_rate = world.config().tick_rate;
+    const auto lead_in = static_cast<std::size_t>(std::clamp(approach / plan.speed * tick_rate, 2.0f, 5.0f));
+    const auto moments = std::span(run.moments).subspan(run.hit - std::min(lead_in, run.hit), filmed_steps + 1);
+    const auto frame_time = static_cast<int>(std::lround(1000 * film_slowdown / (tick_rate * frames_per_step)));
+
+    Progress progress("Drawing the animation", filmed_steps * frames_per_step);
+    CRUMPLE_TRY_ASSIGN(const Camera camera, place_camera(course, plan, moments.subspan(1)));
+    // The versions of meshes are now counted here, so the renderer has to forget those that the world gave.
+    CRUMPLE_TRY(renderer.capture(std::span<const Drawable>(), {width, height, camera}));
+    CRUMPLE_TRY(world.restore(moments.front()));
+    WebpAnimation film(width, height);
+    for (std::size_t frame = 0; const Snapshot& moment : moments.subspan(1)) {
+        const Still earlier(world.drawables());
+        CRUMPLE_TRY(world.restore(moment));
+        const std::span<const Drawable> later = world.drawables();
+        for (std::size_t part = 1; part <= frames_per_step; ++part) {
+            const float share = static_cast<float>(part) / frames_per_step;
+            CRUMPLE_TRY_ASSIGN(const Image image, draw_between(renderer, earlier, later, share, camera, ++frame));
+            CRUMPLE_TRY(film.add(image, frame < filmed_steps * frames_per_step ? frame_time : last_frame_time));
+            progress.advance();
+        }
+    }
+    return std::move(film).finish();
+}
+
+} // namespace crumple::app

@@ -1,0 +1,15 @@
+// The crash in slow motion.
+#pragma once
+
+#include "run.hpp"
+
+#include <crumple/render.hpp>
+
+namespace crumple::app {
+
+inline constexpr int film_slowdown = 6;
+
+/// The bytes of an animated WebP file. It leaves the world at some moment of the crash.
+Result<std::string> shoot_film(Renderer& renderer, Course& course, const CrashPlan& plan, const CrashRun& run);
+
+} // namespace crumple::app
