@@ -10,7 +10,7 @@ find_file(CRUMPLE_LAVAPIPE_MANIFEST NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
 
 # The shaders become one string. Editing one configures again, so the header exists before any build or lint.
 set(CRUMPLE_WGSL "")
-foreach(name frame sky shadow occlusion paving material mesh)
+foreach(name frame sky shadow occlusion paving material mesh marks)
     set(shader ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${name}.wgsl)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shader})
     file(READ ${shader} text)
@@ -19,8 +19,8 @@ endforeach()
 file(CONFIGURE OUTPUT generated/wgsl.inc CONTENT "R\"wgsl(@CRUMPLE_WGSL@)wgsl\"\n" @ONLY)
 
 crumple_add_layer(render
-    SOURCES adapter.cpp camera.cpp draw_list.cpp drawables.cpp gpu.cpp instances.cpp materials.cpp model_check.cpp
-            offscreen.cpp passes.cpp pipelines.cpp renderer.cpp
+    SOURCES adapter.cpp camera.cpp canvas.cpp draw_list.cpp drawables.cpp gpu.cpp instances.cpp materials.cpp model_check.cpp
+            offscreen.cpp passes.cpp pipelines.cpp renderer.cpp window.cpp
     USES core assets world
     PRIVATE wgpu::native)
 add_library(crumple::render ALIAS crumple_render)

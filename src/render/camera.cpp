@@ -12,11 +12,11 @@ namespace {
 constexpr Vec4 plane(Vec3 normal, float offset) { return {normal.x, normal.y, normal.z, offset}; }
 
 /// The sun's view of a square. All cascades reach `depth` each way along the light, so only width tells them apart.
-Projection cascade(const Basis& sunlight, Vec3 eye, Vec3 middle, float radius, float depth) {
+Projection cascade(const Basis& sunlight, const View& view, Vec3 middle, float radius, float depth) {
     // Moving by whole texels keeps the edges of shadows still while the camera moves.
-    const float texel = 2 * radius / shadow_map_size;
+    const float texel = 2 * radius / static_cast<float>(shadow_map_size(view.quality));
     const auto across = [&](Vec3 axis) {
-        const float snapped = std::round(dot(eye + middle, axis) / texel) * texel - dot(eye, axis);
+        const float snapped = std::round(dot(view.eye + middle, axis) / texel) * texel - dot(view.eye, axis);
         return plane(axis / radius, -snapped / radius);
     };
     return {across(sunlight.right), across(sunlight.up), plane(-sunlight.forward / (2 * depth), 0.5f), plane({}, 1)};
@@ -81,8 +81,12 @@ Status check_camera(const Camera& camera) {
     return {};
 }
 
-View make_view(const Camera& camera, float aspect, Vec3 sun) {
-    View view{.eye = camera.position, .focus = length(camera.target - camera.position), .sun = normalized(sun)};
+View make_view(const Camera& camera, float aspect, Vec3 sun, Quality quality) {
+    View view{.eye = camera.position,
+              .focus = length(camera.target - camera.position),
+              .sun = normalized(sun),
+              .quality = quality};
+    view.haze_distance = std::max(260.0f, 12 * view.focus);
     view.basis = look_along((camera.target - camera.position) / view.focus, camera.up);
     const float slope = math::tan(camera.fov / 2);
     view.half_size = {slope * aspect, slope};
@@ -99,7 +103,7 @@ View make_view(const Camera& camera, float aspect, Vec3 sun) {
     const float depth = view.focus + std::max(400.0f, 2 * radii.back());
     for (std::size_t i = 0; i < cascade_count; ++i) {
         const float ahead = std::max(view.focus, 0.6f * radii[i]);
-        view.cascades[i] = cascade(sunlight, view.eye, view.basis.forward * ahead, radii[i], depth);
+        view.cascades[i] = cascade(sunlight, view, view.basis.forward * ahead, radii[i], depth);
     }
     return view;
 }

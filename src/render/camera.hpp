@@ -29,20 +29,27 @@ struct Basis {
 Basis look_along(Vec3 forward, Vec3 up);
 
 inline constexpr std::size_t cascade_count = 3;
-inline constexpr std::uint32_t shadow_map_size = 1536;
+
+/// A draft has no multisampling or ambient occlusion, and coarse shadows that the ground does not cast.
+enum class Quality { full, draft };
+
+constexpr std::uint32_t shadow_map_size(Quality quality) { return quality == Quality::full ? 1536 : 512; }
+constexpr std::uint32_t sample_count(Quality quality) { return quality == Quality::full ? 4 : 1; }
 
 struct View {
     Vec3 eye; ///< In the world.
     Basis basis;
     Vec2 half_size;  ///< Of the picture, 1 m from the eye.
     float focus = 0; ///< The distance to the target.
+    float haze_distance = 0;
     Vec3 sun;
+    Quality quality = Quality::full;
     Projection camera;
     std::array<Projection, cascade_count> cascades; ///< The sun's views of ever more of the scene.
 };
 
 Status check_camera(const Camera& camera);
-View make_view(const Camera& camera, float aspect, Vec3 sun);
+View make_view(const Camera& camera, float aspect, Vec3 sun, Quality quality = Quality::full);
 
 std::array<Vec3, 8> corners(const Bounds& bounds);
 

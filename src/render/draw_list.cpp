@@ -59,6 +59,12 @@ PipelineKey shadow_pipeline(const Piece& piece) {
     return {Program::shadow, piece.needs_alpha_test, piece.needs_alpha_test && piece.batch.pipeline.textured, true};
 }
 
+bool is_ground(const Piece& piece) {
+    constexpr float least_half_width = 6; // m
+    const Vec3 half = half_extents(piece.bounds);
+    return std::min(half.x, half.z) > std::max(least_half_width, 2 * half.y);
+}
+
 PipelineKey with_program(PipelineKey key, Program program) {
     key.program = program;
     return key;
@@ -132,7 +138,8 @@ Result<DrawList> make_draw_list(const Instances& instances, std::span<const Rend
     for (std::size_t i = 0; i < cascade_count; ++i) {
         for (const Piece& piece : pieces) {
             const bool is_covered = i > 0 && view.cascades[i - 1].surrounds(piece.bounds);
-            if (piece.casts_shadow && !is_covered && view.cascades[i].may_see(piece.bounds)) {
+            const bool casts = piece.casts_shadow && (view.quality == Quality::full || !is_ground(piece));
+            if (casts && !is_covered && view.cascades[i].may_see(piece.bounds)) {
                 append(list, list.shadows[i], piece, shadow_pipeline(piece));
             }
         }

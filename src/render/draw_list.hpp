@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/instances.hpp"
+#include "render/marks.hpp"
 #include "render/pipelines.hpp"
 #include "render/shader_data.hpp"
 
@@ -22,7 +23,8 @@ struct DrawList {
     std::array<std::vector<Batch>, cascade_count> shadows;
     std::vector<Batch> geometry;
     std::vector<Batch> opaque;
-    std::vector<Batch> translucent; ///< Farthest first.
+    std::vector<Batch> translucent;    ///< Farthest first.
+    std::span<const MarkVertex> marks; ///< Drawn last.
     std::size_t meshes_in_view = 0;
 };
 

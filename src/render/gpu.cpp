@@ -59,7 +59,9 @@ GpuTexture Gpu::create_texture(WGPUTextureUsage usage, const TextureShape& shape
                                            .size = {shape.width, shape.height, shape.layers},
                                            .format = shape.format,
                                            .mipLevelCount = shape.levels,
-                                           .sampleCount = shape.samples};
+                                           .sampleCount = shape.samples,
+                                           .viewFormatCount = shape.alias == WGPUTextureFormat_Undefined ? 0U : 1U,
+                                           .viewFormats = &shape.alias};
     GpuTexture made{.texture = Handle<WGPUTexture>(wgpuDeviceCreateTexture(device(), &descriptor))};
     made.view.reset(wgpuTextureCreateView(made.texture.get(), nullptr));
     return made;

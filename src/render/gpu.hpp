@@ -5,6 +5,7 @@
 
 #include <crumple/render.hpp>
 
+#include <bit>
 #include <span>
 
 namespace crumple::render {
@@ -18,6 +19,7 @@ struct TextureShape {
     WGPUTextureFormat format = WGPUTextureFormat_Undefined;
     std::uint32_t width = 1, height = 1;
     std::uint32_t samples = 1, levels = 1, layers = 1;
+    WGPUTextureFormat alias = WGPUTextureFormat_Undefined; ///< Another format in which it can be viewed.
 };
 
 /// A resource of a bind group. Its place in the list is its binding.
@@ -30,6 +32,7 @@ public:
     /// It stays at one address, which the device's callbacks hold.
     static Result<std::unique_ptr<Gpu>> open(bool software);
 
+    const Adapter& adapter() const { return adapter_; }
     WGPUDevice device() const { return device_.get(); }
     WGPUQueue queue() const { return queue_.get(); }
     const std::string& name() const { return adapter_.name; }
@@ -60,6 +63,28 @@ private:
     Adapter adapter_;
     Handle<WGPUDevice> device_;
     Handle<WGPUQueue> queue_;
+};
+
+/// A buffer that is filled anew for each picture, and grows as needed.
+class Stream {
+public:
+    explicit Stream(WGPUBufferUsage usage) : usage_(usage) {}
+
+    template <class T> void fill(Gpu& gpu, std::span<const T> values) {
+        if (values.size_bytes() > capacity_) {
+            capacity_ = std::bit_ceil(std::max<std::size_t>(values.size(), 1024)) * sizeof(T);
+            buffer_ = gpu.create_buffer(usage_, capacity_);
+        }
+        gpu.write(buffer_.get(), 0, values);
+    }
+
+    WGPUBuffer get() const { return buffer_.get(); }
+    void release() { *this = Stream(usage_); }
+
+private:
+    WGPUBufferUsage usage_;
+    Handle<WGPUBuffer> buffer_;
+    std::size_t capacity_ = 0;
 };
 
 } // namespace crumple::render

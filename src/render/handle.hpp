@@ -23,6 +23,7 @@ struct Release {
     void operator()(WGPURenderPipeline object) const { wgpuRenderPipelineRelease(object); }
     void operator()(WGPUSampler object) const { wgpuSamplerRelease(object); }
     void operator()(WGPUShaderModule object) const { wgpuShaderModuleRelease(object); }
+    void operator()(WGPUSurface object) const { wgpuSurfaceRelease(object); }
     void operator()(WGPUTexture object) const { wgpuTextureRelease(object); }
     void operator()(WGPUTextureView object) const { wgpuTextureViewRelease(object); }
 

@@ -1,7 +1,5 @@
 #include "render/passes.hpp"
 
-#include <bit>
-
 namespace crumple::render {
 namespace {
 
@@ -13,7 +11,7 @@ FrameData frame_data(const View& view, std::uint32_t width, std::uint32_t height
     return {.to_clip = view.camera,
             .cascades = view.cascades,
             .eye = view.eye,
-            .haze_distance = std::max(260.0f, 12 * view.focus),
+            .haze_distance = view.haze_distance,
             .right = view.basis.right * view.half_size.x,
             .occlusion_radius = std::max(std::min(0.9f, 0.7f * half_height), 0.06f * half_height),
             .up = view.basis.up * view.half_size.y,
@@ -29,9 +27,11 @@ Passes::Passes(Gpu& gpu, Pipelines& pipelines)
     : gpu_(&gpu), pipelines_(&pipelines),
       frames_(gpu.create_buffer(WGPUBufferUsage_Uniform, (cascade_count + 1) * sizeof(FrameData))),
       frame_group_(gpu.create_group(pipelines.layouts().frame.get(), {binding(frames_.get(), sizeof(FrameData))})),
-      shadow_maps_(gpu.create_texture(
-          WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding,
-          {.format = depth_format, .width = shadow_map_size, .height = shadow_map_size, .layers = cascade_count})) {
+      shadow_maps_(gpu.create_texture(WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding,
+                                      {.format = depth_format,
+                                       .width = shadow_map_size(pipelines.quality()),
+                                       .height = shadow_map_size(pipelines.quality()),
+                                       .layers = cascade_count})) {
     for (std::uint32_t layer = 0; layer < cascade_count; ++layer) {
         const WGPUTextureViewDescriptor descriptor{.dimension = WGPUTextureViewDimension_2D,
                                                    .mipLevelCount = 1,
@@ -62,29 +62,36 @@ void Passes::encode(WGPUCommandEncoder encoder, const DrawList& list, const View
     for (std::size_t i = 0; i < cascade_count; ++i) {
         draw_meshes(begin(encoder, i, nullptr, shadow_layers_[i].get()).get(), list.shadows[i]);
     }
-    draw_meshes(begin(encoder, camera_frame, screen_.geometry.view.get(), screen_.geometry_depth.view.get()).get(),
-                list.geometry);
-    draw_screen(begin(encoder, camera_frame, screen_.noisy_occlusion.view.get(), nullptr).get(), Program::occlusion,
-                screen_.geometry_group.get());
-    draw_screen(begin(encoder, camera_frame, screen_.occlusion.view.get(), nullptr).get(), Program::occlusion_blur,
-                screen_.noisy_occlusion_group.get());
+    const bool is_full = pipelines_->quality() == Quality::full;
+    if (is_full) {
+        draw_meshes(begin(encoder, camera_frame, screen_.geometry.view.get(), screen_.geometry_depth.view.get()).get(),
+                    list.geometry);
+        draw_screen(begin(encoder, camera_frame, screen_.noisy_occlusion.view.get(), nullptr).get(), Program::occlusion,
+                    screen_.geometry_group.get());
+        draw_screen(begin(encoder, camera_frame, screen_.occlusion.view.get(), nullptr).get(), Program::occlusion_blur,
+                    screen_.noisy_occlusion_group.get());
+    }
 
-    const auto picture = begin(encoder, camera_frame, screen_.color.view.get(), screen_.depth.view.get(), target.view);
+    const auto picture =
+        is_full ? begin(encoder, camera_frame, screen_.color.view.get(), screen_.depth.view.get(), target.view)
+                : begin(encoder, camera_frame, target.view, screen_.depth.view.get());
     wgpuRenderPassEncoderSetBindGroup(picture.get(), 2, screen_.lighting_group.get(), 0, nullptr);
     draw_meshes(picture.get(), list.opaque);
     draw_screen(picture.get(), Program::sky, nullptr);
     draw_meshes(picture.get(), list.translucent);
+    draw_marks(picture.get(), list.marks);
 }
 
 void Passes::release_targets() {
     screen_ = {};
-    instances_.reset();
-    instance_capacity_ = 0;
+    instances_.release();
+    marks_.release();
 }
 
 Passes::Screen Passes::make_screen(std::uint32_t width, std::uint32_t height) const {
     const auto full = [&](WGPUTextureFormat format) {
-        return gpu_->create_texture(WGPUTextureUsage_RenderAttachment, {format, width, height, sample_count});
+        return gpu_->create_texture(WGPUTextureUsage_RenderAttachment,
+                                    {format, width, height, sample_count(pipelines_->quality())});
     };
     const auto half = [&](WGPUTextureFormat format) {
         return gpu_->create_texture(WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding,
@@ -116,11 +123,8 @@ void Passes::upload(const DrawList& list, const View& view) {
     }
     gpu_->write<FrameData>(frames_.get(), 0, frames);
 
-    if (list.instances.size() > instance_capacity_) {
-        instance_capacity_ = std::bit_ceil(std::max<std::size_t>(list.instances.size(), 1024));
-        instances_ = gpu_->create_buffer(WGPUBufferUsage_Vertex, instance_capacity_ * sizeof(InstanceData));
-    }
-    gpu_->write<InstanceData>(instances_.get(), 0, list.instances);
+    instances_.fill<InstanceData>(*gpu_, list.instances);
+    marks_.fill(*gpu_, list.marks);
 }
 
 Handle<WGPURenderPassEncoder> Passes::begin(WGPUCommandEncoder encoder, std::size_t frame, WGPUTextureView color,
@@ -154,10 +158,18 @@ void Passes::draw_meshes(WGPURenderPassEncoder pass, std::span<const Batch> batc
         set_vertices(1, batch.vertices->buffer, batch.vertices->normals_offset());
         set_vertices(2, batch.vertices->buffer, batch.vertices->tangents_offset());
         set_vertices(3, batch.mesh->surface, 0);
-        set_vertices(4, instances_, 0);
+        wgpuRenderPassEncoderSetVertexBuffer(pass, 4, instances_.get(), 0, WGPU_WHOLE_SIZE);
         wgpuRenderPassEncoderSetIndexBuffer(pass, batch.mesh->indices.get(), WGPUIndexFormat_Uint32, 0,
                                             WGPU_WHOLE_SIZE);
         wgpuRenderPassEncoderDrawIndexed(pass, batch.index_count, batch.instance_count, 0, 0, batch.first_instance);
+    }
+}
+
+void Passes::draw_marks(WGPURenderPassEncoder pass, std::span<const MarkVertex> marks) {
+    if (!marks.empty()) {
+        wgpuRenderPassEncoderSetPipeline(pass, pipelines_->get({.program = Program::marks, .double_sided = true}));
+        wgpuRenderPassEncoderSetVertexBuffer(pass, 0, marks_.get(), 0, WGPU_WHOLE_SIZE);
+        wgpuRenderPassEncoderDraw(pass, static_cast<std::uint32_t>(marks.size()), 1, 0, 0);
     }
 }
 

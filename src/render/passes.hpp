@@ -34,6 +34,7 @@ private:
     Handle<WGPURenderPassEncoder> begin(WGPUCommandEncoder encoder, std::size_t frame, WGPUTextureView color,
                                         WGPUTextureView depth, WGPUTextureView resolved = nullptr) const;
     void draw_meshes(WGPURenderPassEncoder pass, std::span<const Batch> batches);
+    void draw_marks(WGPURenderPassEncoder pass, std::span<const MarkVertex> marks);
     void draw_screen(WGPURenderPassEncoder pass, Program program, WGPUBindGroup input);
 
     Gpu* gpu_;
@@ -43,8 +44,7 @@ private:
     GpuTexture shadow_maps_;
     std::array<Handle<WGPUTextureView>, cascade_count> shadow_layers_;
     Handle<WGPUSampler> shadow_sampler_;
-    Handle<WGPUBuffer> instances_;
-    std::size_t instance_capacity_ = 0;
+    Stream instances_{WGPUBufferUsage_Vertex}, marks_{WGPUBufferUsage_Vertex};
     Screen screen_;
 };
 

@@ -1,6 +1,7 @@
 #include "render/pipelines.hpp"
 
 #include "assets/texture_slots.hpp"
+#include "render/marks.hpp"
 #include "render/shader_data.hpp"
 
 #include <cstddef>
@@ -71,6 +72,15 @@ constexpr std::array<WGPUVertexBufferLayout, 5> vertex_buffers{{
     {WGPUVertexStepMode_Instance, sizeof(InstanceData), 6, &attributes[5]},
 }};
 
+constexpr std::array<WGPUVertexAttribute, 3> mark_attributes{{
+    {WGPUVertexFormat_Float32x3, offsetof(MarkVertex, position), 0},
+    {WGPUVertexFormat_Float32x2, offsetof(MarkVertex, outward), 1},
+    {WGPUVertexFormat_Float32x4, offsetof(MarkVertex, color), 2},
+}};
+
+constexpr WGPUVertexBufferLayout mark_buffer{WGPUVertexStepMode_Vertex, sizeof(MarkVertex), mark_attributes.size(),
+                                             mark_attributes.data()};
+
 constexpr WGPUBlendComponent over{WGPUBlendOperation_Add, WGPUBlendFactor_One, WGPUBlendFactor_OneMinusSrcAlpha};
 constexpr WGPUBlendComponent multiply{WGPUBlendOperation_Add, WGPUBlendFactor_Zero, WGPUBlendFactor_Src};
 constexpr WGPUBlendComponent keep{WGPUBlendOperation_Add, WGPUBlendFactor_Zero, WGPUBlendFactor_One};
@@ -86,25 +96,36 @@ struct Recipe {
     const WGPUBlendState* blend = nullptr;
 };
 
-Recipe recipe_of(Program program, WGPUTextureFormat color) {
+Recipe recipe_of(Program program, WGPUTextureFormat color, std::uint32_t samples) {
     constexpr WGPUCompareFunction nearer = WGPUCompareFunction_GreaterEqual;
     switch (program) {
     case Program::shadow: return {"shadow_fragment", true, WGPUTextureFormat_Undefined, 1, nearer};
     case Program::geometry: return {"geometry_fragment", true, geometry_format, 1, nearer};
     case Program::occlusion: return {"occlusion_fragment", false, occlusion_format};
     case Program::occlusion_blur: return {"occlusion_blur_fragment", false, occlusion_format};
-    case Program::opaque: return {"surface_fragment", true, color, sample_count, nearer};
-    case Program::sky: return {"sky_fragment", false, color, sample_count, nearer};
-    case Program::filter: return {"filter_fragment", true, color, sample_count, nearer, &blend_multiply};
+    case Program::opaque: return {"surface_fragment", true, color, samples, nearer};
+    case Program::sky: return {"sky_fragment", false, color, samples, nearer};
+    case Program::filter: return {"filter_fragment", true, color, samples, nearer, &blend_multiply};
+    case Program::marks: return {"mark_fragment", false, color, samples, nearer, &blend_over};
     case Program::blended: break;
     }
-    return {"surface_fragment", true, color, sample_count, nearer, &blend_over};
+    return {"surface_fragment", true, color, samples, nearer, &blend_over};
+}
+
+WGPUVertexState vertex_stage(WGPUShaderModule module, Program program, const Recipe& recipe) {
+    if (program == Program::marks) {
+        return {.module = module, .entryPoint = to_wgpu("mark_vertex"), .bufferCount = 1, .buffers = &mark_buffer};
+    }
+    return {.module = module,
+            .entryPoint = to_wgpu(recipe.draws_meshes ? "mesh_vertex" : "screen_vertex"),
+            .bufferCount = recipe.draws_meshes ? vertex_buffers.size() : 0,
+            .buffers = vertex_buffers.data()};
 }
 
 } // namespace
 
-Pipelines::Pipelines(const Gpu& gpu, WGPUTextureFormat color_format)
-    : device_(gpu.device()), color_format_(color_format), layouts_(make_layouts(device_)) {
+Pipelines::Pipelines(const Gpu& gpu, WGPUTextureFormat color_format, Quality quality)
+    : device_(gpu.device()), color_format_(color_format), quality_(quality), layouts_(make_layouts(device_)) {
     const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL}, .code = to_wgpu(shader_source)};
     const WGPUShaderModuleDescriptor descriptor{.nextInChain = &source.chain};
     module_.reset(wgpuDeviceCreateShaderModule(device_, &descriptor));
@@ -124,7 +145,7 @@ Handle<WGPUPipelineLayout> Pipelines::create_layout(Program program) const {
         groups.push_back(layouts_.screen.get());
     } else if (program == Program::shadow || program == Program::geometry) {
         groups.push_back(layouts_.material.get());
-    } else if (program != Program::sky) {
+    } else if (program != Program::sky && program != Program::marks) {
         groups.push_back(layouts_.material.get());
         groups.push_back(layouts_.lighting.get());
     }
@@ -134,9 +155,10 @@ Handle<WGPUPipelineLayout> Pipelines::create_layout(Program program) const {
 }
 
 Handle<WGPURenderPipeline> Pipelines::create(const PipelineKey& key) const {
-    const Recipe recipe = recipe_of(key.program, color_format_);
-    const std::array<WGPUConstantEntry, 3> constants{
-        {{.key = to_wgpu("cutout"), .value = key.cutout ? 1.0 : 0.0},
+    const Recipe recipe = recipe_of(key.program, color_format_, sample_count(quality_));
+    const std::array<WGPUConstantEntry, 4> constants{
+        {{.key = to_wgpu("draft"), .value = quality_ == Quality::draft ? 1.0 : 0.0},
+         {.key = to_wgpu("cutout"), .value = key.cutout ? 1.0 : 0.0},
          {.key = to_wgpu("textured"), .value = key.textured ? 1.0 : 0.0},
          {.key = to_wgpu("translucent"), .value = recipe.blend != nullptr ? 1.0 : 0.0}}};
     const WGPUColorTargetState target{
@@ -161,10 +183,7 @@ Handle<WGPURenderPipeline> Pipelines::create(const PipelineKey& key) const {
     const Handle<WGPUPipelineLayout> layout = create_layout(key.program);
     const WGPURenderPipelineDescriptor descriptor{
         .layout = layout.get(),
-        .vertex = {.module = module_.get(),
-                   .entryPoint = to_wgpu(recipe.draws_meshes ? "mesh_vertex" : "screen_vertex"),
-                   .bufferCount = recipe.draws_meshes ? vertex_buffers.size() : 0,
-                   .buffers = vertex_buffers.data()},
+        .vertex = vertex_stage(module_.get(), key.program, recipe),
         .primitive = {.topology = WGPUPrimitiveTopology_TriangleList,
                       .frontFace = key.mirrored ? WGPUFrontFace_CW : WGPUFrontFace_CCW,
                       .cullMode = key.double_sided ? WGPUCullMode_None : WGPUCullMode_Back},

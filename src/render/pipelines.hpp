@@ -1,6 +1,7 @@
 // The shaders, compiled for each use when it is first needed.
 #pragma once
 
+#include "render/camera.hpp"
 #include "render/gpu.hpp"
 
 #include <compare>
@@ -11,7 +12,6 @@ namespace crumple::render {
 inline constexpr WGPUTextureFormat depth_format = WGPUTextureFormat_Depth32Float;
 inline constexpr WGPUTextureFormat geometry_format = WGPUTextureFormat_RGBA32Float; ///< Normal and distance.
 inline constexpr WGPUTextureFormat occlusion_format = WGPUTextureFormat_RG32Float;  ///< Openness and distance.
-inline constexpr std::uint32_t sample_count = 4;
 
 enum class Program {
     shadow,
@@ -22,6 +22,7 @@ enum class Program {
     sky,
     filter, ///< Colours what is behind glass, before the glass itself is blended over it.
     blended,
+    marks,
 };
 
 struct PipelineKey {
@@ -40,10 +41,11 @@ struct Layouts {
 class Pipelines {
 public:
     /// `color_format` is the final picture's, and has to be an sRGB one.
-    Pipelines(const Gpu& gpu, WGPUTextureFormat color_format);
+    Pipelines(const Gpu& gpu, WGPUTextureFormat color_format, Quality quality = Quality::full);
 
     const Layouts& layouts() const { return layouts_; }
     WGPUTextureFormat color_format() const { return color_format_; }
+    Quality quality() const { return quality_; }
     WGPURenderPipeline get(const PipelineKey& key);
 
 private:
@@ -52,6 +54,7 @@ private:
 
     WGPUDevice device_;
     WGPUTextureFormat color_format_;
+    Quality quality_;
     Handle<WGPUShaderModule> module_;
     Layouts layouts_;
     std::map<PipelineKey, Handle<WGPURenderPipeline>> made_;

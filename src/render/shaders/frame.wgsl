@@ -3,6 +3,8 @@
 const pi = 3.14159265;
 const cascade_count = 3;
 
+override draft: bool = false;
+
 // Matrices are stored by rows, so vectors multiply from the left.
 struct Frame {
     to_clip: mat4x4f,

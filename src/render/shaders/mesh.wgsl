@@ -101,7 +101,7 @@ fn surface_at(in: Fragment, is_front: bool, color: vec3f) -> Surface {
                           -direction_of(in.position),
                           sun_visibility(in.position, normal * side),
                           texel_at(occlusion_texture, occlusion_sampler, 3, in.uv).r);
-    if !translucent {
+    if !translucent && !draft {
         surface.openness *= mix(0.08, 1.0, openness(in.pixel.xy, dot(in.position, frame.forward)));
     }
     if in.paved_and_opacity.x > 0.0 {

@@ -32,8 +32,12 @@ fn paving(position: vec3f, footprint: vec3f, normal: vec3f) -> f32 {
     let width = max(pixel, vec2f(joint));
     let lines = saturate((0.5 * width - to_joint) / max(pixel, vec2f(1e-6)) + 0.5) * joint / width;
     let tone = cell_noise(floor(place / slab)) * saturate(1.0 - coarsest / slab * 2.0);
+    let joints = 1.0 - 0.35 * max(lines.x, lines.y);
+    if draft {
+        return (1.0 + 0.09 * tone) * joints;
+    }
     let stains = smooth_noise(place * 1.7) * saturate(1.0 - coarsest * 3.0);
     let grain = smooth_noise(place * 28.0) * saturate(1.0 - coarsest * 25.0);
-    return (1.0 + 0.09 * tone + 0.05 * stains + 0.06 * grain) * (1.0 - 0.35 * max(lines.x, lines.y));
+    return (1.0 + 0.09 * tone + 0.05 * stains + 0.06 * grain) * joints;
 }
 

@@ -11,8 +11,8 @@ fn cascade_reach(cascade: i32, position: vec3f) -> f32 {
 
 // From 0 in full shadow to 1.
 fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
-    const taps = 12;
-    const blur = 2.4; // texels
+    let taps = select(12, 1, draft);
+    let blur = select(2.4, 0.0, draft); // texels
     var cascade = cascade_count - 1;
     for (var finer = cascade_count - 2; finer >= 0; finer--) {
         cascade = select(cascade, finer, cascade_reach(finer, position) < 0.99);

@@ -1,0 +1,70 @@
+// Draws a world into a window, with a flat layer over it. It shows no wgpu type, so the viewer may include it.
+#pragma once
+
+#include "render/camera.hpp"
+#include "render/marks.hpp"
+
+#include <crumple/error.hpp>
+
+#include <vector>
+
+namespace crumple::render {
+
+/// On X11, a `Display*` and a `Window`. On Wayland, a `wl_display*` and a `wl_surface*`.
+struct NativeWindow {
+    void* display = nullptr;
+    std::uint64_t x11_window = 0;
+    void* wayland_surface = nullptr;
+};
+
+struct FlatVertex {
+    Vec2 pixel; ///< From the top left.
+    Vec2 uv;
+    std::uint32_t color = 0; ///< Bytes of sRGB and alpha, with red the lowest.
+};
+
+struct FlatBatch {
+    std::uint64_t texture = 0;
+    Vec2 clip_min, clip_max; ///< In pixels.
+    std::uint32_t first_index = 0, index_count = 0;
+};
+
+/// Textured triangles on the screen, blended in order.
+struct FlatLayer {
+    std::vector<FlatVertex> vertices;
+    std::vector<std::uint32_t> indices;
+    std::vector<FlatBatch> batches;
+};
+
+struct WindowFrame {
+    std::uint32_t width = 1, height = 1; ///< Of the window, in pixels.
+    float scale = 1;                     ///< Of the world's picture, which is then stretched to fill the window.
+    Camera camera;
+    std::span<const Drawable> drawables;
+    std::span<const MarkVertex> marks;
+};
+
+class Window {
+public:
+    /// With no `quality`, it is a draft on a software adapter alone. The native window has to outlive this one.
+    static Result<Window> open(const NativeWindow& native, std::optional<Quality> quality);
+    Window(Window&& other) noexcept;
+    ~Window();
+
+    const std::string& adapter_name() const;
+    Quality quality() const;
+
+    /// Adds or replaces a texture of the flat layer.
+    void set_texture(std::uint64_t id, const Image& image);
+    void remove_texture(std::uint64_t id);
+
+    /// Draws nothing while the window cannot take a picture, as in the middle of a change of size.
+    Status draw(const WindowFrame& frame, const FlatLayer& layer);
+
+private:
+    struct State;
+    explicit Window(std::unique_ptr<State> state);
+    std::unique_ptr<State> state_;
+};
+
+} // namespace crumple::render
