@@ -18,3 +18,5 @@ add_custom_target(crumple_programs DEPENDS crumple_program)
 
 add_subdirectory(rigging)
 target_link_libraries(crumple_program PRIVATE crumple_bare_model)
+
+add_subdirectory(play)

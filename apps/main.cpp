@@ -6,6 +6,7 @@
 #include "exec.hpp"
 #include "maneuver.hpp"
 #include "mcp.hpp"
+#include "play/launch.hpp"
 #include "rigging/command.hpp"
 #include "test.hpp"
 
@@ -134,6 +135,20 @@ void add_maneuver_options(CLI::App& command, ManeuverOptions& options) {
     command.add_option("--out", options.out, "Where the CSV and the plot go")->option_text("DIR (out)");
 }
 
+void add_play_options(CLI::App& command, play::Options& options) {
+    command.add_option("FILE", options.file, "A scene, or a model of a car or a boat; without it, the built-in sedan")
+        ->type_name("");
+    command.add_option("--map", options.map, "A model of a track or a landscape to drive on, or playground")
+        ->option_text("FILE");
+    command.add_option("--script", options.script, "A Lua script, whose callbacks follow the steps")
+        ->option_text("FILE");
+    command.add_option("--size", options.size, "Of the window")->option_text("WxH (1280x720)");
+    command.add_option("--quality", options.quality, "full, draft, or auto for a draft where there is no GPU")
+        ->transform(CLI::IsMember({"auto", "full", "draft"}, CLI::ignore_case))
+        ->option_text("KIND (auto)");
+    add_rig_flags(command, options.rig);
+}
+
 void add_rig_options(CLI::App& command, RigOptions& options) {
     command.add_option("MODEL", options.model, "A car or a boat, as glTF, GLB, OBJ or STL")->required()->type_name("");
     command.add_option("--out", options.out, "The scene to write; its picture goes beside it")
@@ -175,6 +190,11 @@ Exit run(int argc, char** argv) {
              run_maneuver, add_maneuver_options);
     line.add("mcp", "Offer every command to an MCP client, on standard input and output",
              "  crumple mcp --root ~/crashes", run_mcp, add_mcp_options);
+    line.add("play", "Drive in a window, with keys or a gamepad",
+             "  crumple play\n"
+             "  crumple play coupe.glb --map circuit.glb\n"
+             "  crumple play samples/vessels/ramming.scene.json",
+             run_play, add_play_options);
     line.add("rig", "Turn a model into a car or a boat, and write a scene with it",
              "  crumple rig coupe.glb\n"
              "  crumple rig pack.glb --vehicle Minivan --forward -z --scale cm --out van.scene.json\n"

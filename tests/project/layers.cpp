@@ -53,6 +53,7 @@ const std::map<std::string_view, Folders> libraries{
     {"CLI/", programs},
     {"SDL3/", programs},
     {"imgui", programs},
+    {"implot", programs},
     {"nanobind/", programs},
     {"lua", programs},
     {"btBullet", programs},

@@ -1,0 +1,126 @@
+// A world that is being driven in: its time, its past and all that can be done to it. It needs no window.
+#pragma once
+
+#include "bindings/lua/script.hpp"
+#include "cameras.hpp"
+#include "clock.hpp"
+#include "control/session.hpp"
+#include "controls.hpp"
+#include "core/vector.hpp"
+#include "stage.hpp"
+#include "trails.hpp"
+#include "tuning.hpp"
+#include "tween.hpp"
+
+namespace crumple::play {
+
+/// Something to tell whoever plays.
+struct Notice {
+    std::string_view event;
+    std::string text;
+};
+
+class Game {
+public:
+    static Result<std::unique_ptr<Game>> open(const Options& options, const Execution& execution = {},
+                                              ControlOptions control = {});
+    Game(World world, ControlOptions control);
+
+    // Time. From the past it plays back what happened, until a control or a change starts another future.
+
+    /// Takes the steps that are due after `seconds` of real time.
+    void advance(double seconds, const Controls& controls);
+    /// Pauses, and goes one step on.
+    void step(const Controls& controls);
+    /// Pauses at a moment of the timeline.
+    void seek(std::ptrdiff_t index);
+    void set_paused(bool paused);
+    void set_speed(float speed) { speed_ = speed; }
+    /// Plays the last crash back in slow motion, and pauses after it.
+    void replay_crash();
+    /// Goes back to the very start, with the tuning kept and the script read anew.
+    void restart();
+
+    // The vehicle that is driven
+
+    /// Upright where it is or, for a car with no dry ground under it, back where it was first taken.
+    void reset();
+    void repair();
+    void shift(int gears);
+    void next_vehicle();
+    Status tune(const Components& wanted);
+    /// Into the scene's file. Without one, it first writes the start of this game as a new scene in `folder`.
+    void save(const std::filesystem::path& folder = {});
+
+    // What to show
+
+    std::span<const Drawable> drawables() { return tween_.drawables(world_, blend()); }
+    Pose pose(Entity entity) const { return tween_.pose(world_, entity, blend()); }
+    Subject subject() const;
+    std::span<const render::MarkVertex> marks(const Camera& camera);
+    std::vector<Notice> take_notices() { return std::exchange(notices_, {}); }
+    std::vector<Knock> take_knocks() { return std::exchange(knocks_, {}); }
+    /// Whether the subject has jumped since the last call, so that a camera should not glide after it.
+    bool take_cut() { return std::exchange(has_jumped_, false); }
+
+    World& world() { return world_; }
+    const Stage& stage() const { return stage_; }
+    Entity player() const { return stage_.player; }
+    const Timeline& timeline() const { return timeline_; }
+    const Readings& readings() const { return timeline_.present().readings; }
+    const Tuning& tuning() const { return tuning_; }
+    bool is_paused() const { return paused_; }
+    float speed() const { return speed_; }
+    bool is_electric() const { return is_electric_; }
+    std::string script_failure() const { return script_ ? script_->failure() : ""; }
+
+private:
+    float blend() const { return paused_ ? 1 : clock_.blend(); }
+    void tell(std::string_view event, std::string text) { notices_.push_back({event, std::move(text)}); }
+    /// Tells of a refusal.
+    bool succeeds(const Status& status);
+
+    void begin();
+    void take(Entity vehicle);
+    void take_step(const Controls& controls);
+    void simulate(const Controls& controls);
+    void show(std::ptrdiff_t index);
+    /// Makes the present moment the last one, ready to go on differently.
+    void branch();
+    /// Fills in the present moment from the world.
+    void record();
+    void tell_of(const Event& event);
+    void leave_trails();
+    Status reset_vessel();
+    Status write_scene(const std::filesystem::path& folder);
+
+    World world_;
+    control::Session session_;
+    std::string script_file_;
+    std::unique_ptr<lua::Script> script_;
+    Stage stage_;
+    Snapshot start_;
+    std::map<Entity, Pose> homes_;
+    Bounds bounds_; ///< Of the player, in its frame.
+    bool is_electric_ = false;
+    std::vector<Entity> cars_;
+
+    Clock clock_;
+    Timeline timeline_;
+    Tween tween_;
+    Trails trails_;
+    Tuning tuning_;
+    bool paused_ = false;
+    float speed_ = 1;
+    std::optional<double> replay_end_;
+    bool is_restored_ = false; ///< The world has older tuning and controls than the player's.
+    bool has_jumped_ = true;
+    /// Controls are sent only when they change, which leaves a scene's or a script's own in force until then.
+    Controls seen_;
+    std::optional<Controls> sent_;
+
+    std::vector<Notice> notices_;
+    std::vector<Knock> knocks_;
+};
+
+} // namespace crumple::play

@@ -1,0 +1,167 @@
+// What a game does to the vehicle that is driven.
+#include "control/scene.hpp"
+#include "core/file.hpp"
+#include "core/interruption.hpp"
+#include "game.hpp"
+#include "map.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace crumple::play {
+namespace {
+
+/// With no entity, that of all that moves.
+Bounds picture_bounds(World& world, Entity entity, const Pose& pose) {
+    Bounds bounds;
+    for (const Drawable& drawable : world.drawables()) {
+        if (entity ? drawable.entity == entity : !drawable.scenery) {
+            bounds = merged(bounds, to_affine(inverse(pose)) * drawable.transform * bounds_of(*drawable.model));
+        }
+    }
+    return is_empty(bounds) ? box_around({}, splat(1.5f)) : grown(bounds, 0.01f);
+}
+
+bool has_electric_engine(const Components& has) {
+    return has.vehicle && has.vehicle->overrides->engine.kind == EngineKind::electric;
+}
+
+constexpr const char* scene_ending = ".scene.json";
+constexpr const char* copy_ending = ".rig.glb";
+
+std::string free_name(const std::filesystem::path& folder, const std::string& title) {
+    std::string name = title;
+    std::error_code unseen;
+    const auto has = [&](const char* ending) { return exists(folder / (name + ending), unseen); };
+    for (int number = 2; has(scene_ending) || has(copy_ending); ++number) {
+        name = fmt::format("{}-{}", title, number);
+    }
+    return name;
+}
+
+void replace_text(control::Json& json, const std::string& from, const std::string& to) {
+    if (json.kind == control::Json::Kind::text && json.text == from) {
+        json.text = to;
+    }
+    for (control::Json& item : json.items) {
+        replace_text(item, from, to);
+    }
+}
+
+} // namespace
+
+void Game::take(Entity vehicle) {
+    if (!world_.name(vehicle)) {
+        const std::vector<Entity> candidates = steerable(world_);
+        vehicle = candidates.empty() ? Entity{} : candidates.front();
+    }
+    if (!vehicle && !player() && !is_empty(bounds_)) {
+        return;
+    }
+    stage_.player = vehicle;
+    tween_.forget();
+    homes_.try_emplace(vehicle, pose(vehicle));
+    bounds_ = picture_bounds(world_, vehicle, pose(vehicle));
+    is_electric_ = has_electric_engine(tuning_.current(world_, vehicle));
+    sent_.reset();
+    has_jumped_ = true;
+}
+
+void Game::next_vehicle() {
+    branch();
+    const std::vector<Entity> candidates = steerable(world_);
+    const auto later = std::ranges::upper_bound(candidates, player());
+    if (candidates.empty()) {
+        tell("error", "There is nothing to steer in this scene");
+        return;
+    }
+    if (sent_) {
+        succeeds(steer(world_, player(), {}));
+    }
+    take(later != candidates.end() ? *later : candidates.front());
+    record();
+    tell("switched", *world_.name(player()));
+}
+
+Status Game::reset_vessel() {
+    CRUMPLE_TRY_ASSIGN(const Components has, world_.components(player()));
+    Transform3D place = has.transform.value_or(Transform3D{});
+    place.position = homes_[player()].position;
+    place.rotation = homes_[player()].rotation;
+    CRUMPLE_TRY(world_.set(player(), {.transform = place}));
+    return world_.set_velocity(player(), {});
+}
+
+void Game::reset() {
+    branch();
+    const Vec3 place = readings().state.position;
+    const std::optional<RayHit> ground = first_fixed(world_, {place + Vec3{0, bounds_.max.y, 0}});
+    const bool is_dry = ground && ground->point.y > world_.config().water_level.value_or(ground->point.y - 1);
+    const Pose& home = homes_[player()];
+    const VehicleReset where = is_dry ? VehicleReset{} : VehicleReset{home.position, home.rotation};
+    if (succeeds(readings().vessel ? reset_vessel() : world_.reset(player(), where))) {
+        tween_.forget();
+        record();
+        has_jumped_ = true;
+        tell("reset", "Reset");
+    }
+}
+
+void Game::repair() {
+    branch();
+    const bool only_floods = readings().vessel && !readings().damage;
+    if (succeeds(only_floods ? world_.order(player(), Salvage{}) : world_.repair(player()))) {
+        tween_.forget();
+        record();
+        tell("repaired", "Repaired");
+    }
+}
+
+void Game::shift(int gears) {
+    if (readings().car) {
+        branch();
+        VehicleInput input = *world_.input(player());
+        input.shift = gears;
+        succeeds(world_.set_input(player(), input));
+    }
+}
+
+Status Game::tune(const Components& wanted) {
+    branch();
+    CRUMPLE_TRY(tuning_.change(world_, player(), wanted));
+    is_electric_ = has_electric_engine(wanted);
+    record();
+    return {};
+}
+
+Status Game::write_scene(const std::filesystem::path& folder) {
+    const std::string name = free_name(folder, stage_.title);
+    const std::filesystem::path file = folder / (name + scene_ending);
+    CRUMPLE_TRY_ASSIGN(World start, World::create());
+    CRUMPLE_TRY(start.restore(start_));
+    CRUMPLE_TRY_ASSIGN(control::Json scene, control::scene_of(start, folder));
+    // Whoever opens it finds the vehicle at the top, and the viewer takes the first.
+    if (const Result<std::string> driven = start.name(player())) {
+        std::ranges::stable_partition(scene.find("entities")->items,
+                                      [&](const control::Json& entity) { return entity.key == *driven; });
+    }
+    const Uninterrupted until_both_are_written;
+    if (!stage_.split_copy.empty()) {
+        CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(stage_.split_copy));
+        CRUMPLE_TRY(write_file(folder / (name + copy_ending), bytes));
+        const control::Json picture = control::encoded({.folder = folder}, MeshRenderer{stage_.split_copy});
+        replace_text(scene, picture.find("model")->text, name + copy_ending);
+    }
+    CRUMPLE_TRY(write_file(file, to_page(scene)));
+    stage_.scene = file;
+    return {};
+}
+
+void Game::save(const std::filesystem::path& folder) {
+    if ((!stage_.scene.empty() || succeeds(write_scene(folder))) && succeeds(tuning_.save(stage_.scene))) {
+        tell("saved", fmt::format("Saved in {}", stage_.scene.string()));
+    }
+}
+
+} // namespace crumple::play

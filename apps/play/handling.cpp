@@ -1,0 +1,75 @@
+#include "handling.hpp"
+
+#include "vehicle/fields.hpp"
+#include "vehicle/surfaces.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace crumple::play {
+namespace {
+
+constexpr float walking_pace = 2.5f; // m/s. Slip means little below it.
+
+/// How far the sliding wheels of an axle point away from where they are going.
+float slide_angle(const WheelTelemetry& left, const WheelTelemetry& right) {
+    const auto angle = [](const WheelTelemetry& wheel) { return wheel.skid > 0 ? std::abs(wheel.slip_angle) : 0; };
+    return std::max(angle(left), angle(right));
+}
+
+Verdict explain_tires(const Telemetry& car) {
+    const auto any = [&](auto holds) {
+        return std::ranges::any_of(car.wheels, [&](const WheelTelemetry& wheel) {
+            return wheel.in_contact && wheel.skid > 0.2f && holds(wheel.slip_ratio);
+        });
+    };
+    const std::size_t last = car.wheels.size() - 1;
+    const float front = slide_angle(car.wheels[0], car.wheels[last > 1 ? 1 : 0]);
+    const float rear = slide_angle(car.wheels[last], car.wheels[last > 1 ? last - 1 : last]);
+    const bool is_moving = car.speed > walking_pace;
+    if (is_moving && rear > 0.15f && std::abs(car.drift_angle) > 0.15f) {
+        return {"Oversteer", "The rear tyres have let go, so the tail swings out. Steer the way that it slides."};
+    }
+    if (is_moving && any([](float slip) { return slip < -0.6f; })) {
+        return {"Locked wheels", "A tyre that has stopped turning slides, and cannot steer."};
+    }
+    if (is_moving && front > 0.1f) {
+        return {"Understeer", "The front tyres have no grip left, so the car runs wide. Slow down or steer less."};
+    }
+    if (any([](float slip) { return slip > 0.3f; })) {
+        return {"Wheelspin", "The engine gives more than the tyres can pass to the ground."};
+    }
+    return {};
+}
+
+} // namespace
+
+Verdict explain(const Telemetry& car) {
+    if (car.wheels.empty()) {
+        return {};
+    }
+    if (car.airborne) {
+        return {"No wheel on the ground", "The controls do nothing until one touches. R puts the car back on them."};
+    }
+    if (Verdict tires = explain_tires(car); !tires.name.empty()) {
+        return tires;
+    }
+    if (car.abs_active) {
+        return {"ABS", "The brakes are eased so that the tyres keep turning, and can still steer."};
+    }
+    if (car.tcs_active) {
+        return {"Traction control", "Power is held back to what the tyres can pass to the ground."};
+    }
+    if (const float grip = vehicle::grip_of(car.surface).friction; grip < 0.9f) {
+        return {"Low grip", fmt::format("Tyres on {} have {:.0f}% of their grip on asphalt.",
+                                        car.surface == Surface::wet ? "a wet road" : name_of(car.surface), 100 * grip)};
+    }
+    if (car.power_scale < 0.9f) {
+        return {"Damaged engine", fmt::format("It has {:.0f}% of its power. T repairs it.", 100 * car.power_scale)};
+    }
+    return {};
+}
+
+} // namespace crumple::play

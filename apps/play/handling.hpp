@@ -1,0 +1,17 @@
+// Why the car is doing what it is doing, in plain words.
+#pragma once
+
+#include <crumple/driving.hpp>
+
+#include <string>
+
+namespace crumple::play {
+
+struct Verdict {
+    std::string name; ///< Empty while there is nothing to explain.
+    std::string cause;
+};
+
+Verdict explain(const Telemetry& car);
+
+} // namespace crumple::play

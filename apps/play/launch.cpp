@@ -1,0 +1,44 @@
+#include "launch.hpp"
+
+#include "../sibling.hpp"
+#include "core/error.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+namespace crumple::app {
+namespace {
+
+Status check(const play::Options& options) {
+    CRUMPLE_TRY(play::read_size(options.size));
+    if (options.file.empty() || play::is_scene(options.file)) {
+        return check_no_rig_flags(options.rig);
+    }
+    CRUMPLE_TRY(read_rig_flags(options.rig));
+    return {};
+}
+
+} // namespace
+
+Exit run_play(const play::Options& options, const CommonOptions& common) {
+    if (const Status status = check(options); !status) {
+        failure(status.error());
+        return Exit::wrong_call;
+    }
+    const Result<std::filesystem::path> viewer = find_sibling("crumple-play", "crumple play");
+    if (!viewer) {
+        return failure(viewer.error());
+    }
+    std::vector<std::string> words = play::to_arguments({options, common});
+    words.insert(words.begin(), viewer->string());
+    std::vector<char*> pointers(words.size() + 1);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        pointers[i] = words[i].data();
+    }
+    execv(pointers[0], pointers.data());
+    return failure(fail(ErrorCode::file, "", "cannot start '{}': {}", words[0], std::strerror(errno)));
+}
+
+} // namespace crumple::app

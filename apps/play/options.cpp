@@ -1,0 +1,79 @@
+#include "options.hpp"
+
+#include "core/error.hpp"
+#include "core/names.hpp"
+
+#include <array>
+#include <charconv>
+#include <filesystem>
+
+namespace crumple::play {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, std::string Options::*>, 5> texts{{{"file", &Options::file},
+                                                                                    {"map", &Options::map},
+                                                                                    {"script", &Options::script},
+                                                                                    {"quality", &Options::quality},
+                                                                                    {"size", &Options::size}}};
+
+/// Zero for anything but digits.
+int number_in(std::string_view text) {
+    int value = 0;
+    const char* const end = std::to_address(text.end());
+    return std::from_chars(std::to_address(text.begin()), end, value).ptr == end ? value : 0;
+}
+
+} // namespace
+
+Result<WindowSize> read_size(std::string_view text) {
+    constexpr int least = 200;
+    constexpr int most = 8192;
+    if (const std::size_t cross = text.find_first_of("xX"); cross != std::string_view::npos) {
+        const WindowSize size{number_in(text.substr(0, cross)), number_in(text.substr(cross + 1))};
+        if (std::min(size.width, size.height) >= least && std::max(size.width, size.height) <= most) {
+            return size;
+        }
+    }
+    return fail(ErrorCode::range, "--size", "must be like 1280x720, with each side from {} to {}, not '{}'", least,
+                most, text);
+}
+
+bool is_scene(const std::string& file) {
+    const std::string ending = std::filesystem::path(file).extension().string();
+    return same_name(ending, ".json") || same_name(ending, ".jsonc");
+}
+
+std::vector<std::string> to_arguments(const Call& call) {
+    std::vector<std::string> words{"threads", std::to_string(call.common.execution.threads),
+                                   "simd",    std::to_string(static_cast<int>(call.common.execution.simd)),
+                                   "json",    call.common.json ? "1" : "0"};
+    for (const auto& [name, member] : texts) {
+        words.insert(words.end(), {std::string(name), call.options.*member});
+    }
+    for (const auto& [name, value] : call.options.rig) {
+        words.insert(words.end(), {name, value});
+    }
+    return words;
+}
+
+Result<Call> from_arguments(std::span<const std::string> arguments) {
+    const std::vector<std::string> plain = to_arguments({});
+    if (arguments.size() < plain.size() || arguments.size() % 2 != 0 || arguments[0] != plain[0]) {
+        return fail(ErrorCode::unsupported, "", "this is the viewer, which 'crumple play' starts; run that instead");
+    }
+    Call call;
+    call.common.execution.threads = number_in(arguments[1]);
+    call.common.execution.simd = static_cast<Simd>(number_in(arguments[3]));
+    call.common.json = number_in(arguments[5]) != 0;
+    std::size_t next = 6;
+    for (const auto& [name, member] : texts) {
+        call.options.*member = arguments[next + 1];
+        next += 2;
+    }
+    for (; next < arguments.size(); next += 2) {
+        call.options.rig[arguments[next]] = arguments[next + 1];
+    }
+    return call;
+}
+
+} // namespace crumple::play

@@ -1,0 +1,117 @@
+#include "stage.hpp"
+
+#include "../rigging/bare_model.hpp"
+#include "control/scene.hpp"
+#include "core/error.hpp"
+#include "core/vector.hpp"
+#include "map.hpp"
+#include "scenes/scenes.hpp"
+
+#include <algorithm>
+
+namespace crumple::play {
+namespace {
+
+constexpr std::string_view playground_name = "playground";
+
+bool is_ground(const Components& has) { return has.body && has.body->kind == BodyKind::fixed; }
+
+/// Gives where a car starts.
+Result<Pose> add_ground(World& world, const std::string& map, Stage& stage) {
+    if (!map.empty() && map != playground_name) {
+        return add_map(world, map);
+    }
+    CRUMPLE_TRY_ASSIGN(stage.signs, add_playground(world));
+    return Pose{};
+}
+
+Result<rig::Assembly> vehicle_for(const Options& options, Stage& stage) {
+    if (options.file.empty()) {
+        return scenes::sedan_with_parts();
+    }
+    CRUMPLE_TRY_ASSIGN(const rig::Options rigging, app::read_rig_flags(options.rig));
+    CRUMPLE_TRY_ASSIGN(rig::Rig rigged, app::load_rig(options.file, rigging));
+    stage.split_copy = rigged.split ? rigged.vehicle.body.mesh_renderer->model : "";
+    return std::move(rigged.vehicle);
+}
+
+Status stage_model(World& world, const Options& options, Stage& stage) {
+    CRUMPLE_TRY_ASSIGN(rig::Assembly assembly, vehicle_for(options, stage));
+    CRUMPLE_TRY_ASSIGN(Pose start, add_ground(world, options.map, stage));
+    const bool is_boat = assembly.body.vessel.has_value();
+    if (is_boat && stage.signs.empty()) {
+        return fail(ErrorCode::unsupported, "--map", "has no water for the boat '{}'; leave it out", options.file);
+    }
+    if (is_boat) {
+        start.position = Playground::mooring;
+    } else {
+        assembly.body.soft_body = assembly.body.soft_body.value_or(SoftBody{});
+    }
+    start.position.y -= assembly.ground;
+    CRUMPLE_TRY_ASSIGN(const rig::Spawned made, rig::spawn(world, is_boat ? "Boat" : "Car", assembly, start));
+    stage.player = made.body;
+    return {};
+}
+
+/// The scene's own ground gives way to the map.
+Status move_to_map(World& world, const std::string& map, Stage& stage) {
+    if (!world.input(stage.player)) {
+        return fail(ErrorCode::component, "--map", "needs a scene with a car to put on it");
+    }
+    for (const Entity entity : world.entities()) {
+        if (const Result<Components> has = world.components(entity); has && is_ground(*has)) {
+            CRUMPLE_TRY(world.despawn(entity));
+        }
+    }
+    CRUMPLE_TRY_ASSIGN(const Pose start, add_ground(world, map, stage));
+    CRUMPLE_TRY(world.reset(stage.player, {.position = start.position + Vec3{0, 1, 0}, .rotation = start.rotation}));
+    return world.reset(stage.player);
+}
+
+Status stage_scene(World& world, const Options& options, Stage& stage) {
+    stage.scene = options.file;
+    CRUMPLE_TRY_ASSIGN(const control::Json scene, control::read_json_file(stage.scene));
+    if (const Status loaded = control::load_scene(world, scene, stage.scene.parent_path()); !loaded) {
+        return control::in_file(stage.scene, loaded.error());
+    }
+    if (const std::vector<Entity> candidates = steerable(world); !candidates.empty()) {
+        const Result<Entity> named = world.find("Player");
+        stage.player = named && std::ranges::count(candidates, *named) > 0 ? *named : candidates.front();
+    }
+    bool can_stand = false;
+    int things = 0;
+    for (const Entity entity : world.entities()) {
+        const Components has = *world.components(entity);
+        can_stand = can_stand || (has.body && has.body->kind != BodyKind::dynamic) || has.vessel || has.car_drive;
+        things += has.part ? 0 : 1;
+    }
+    if (!options.map.empty() || (stage.player && !can_stand)) {
+        return move_to_map(world, options.map, stage);
+    }
+    stage.is_bare = things == 2 && world.input(stage.player);
+    return {};
+}
+
+} // namespace
+
+Result<Stage> set_stage(World& world, const Options& options) {
+    const std::string name = std::filesystem::path(options.file).filename().string();
+    Stage stage{.title = name.empty() ? "sedan" : name.substr(0, name.find('.', 1))};
+    CRUMPLE_TRY((is_scene(options.file) ? stage_scene : stage_model)(world, options, stage));
+    return stage;
+}
+
+std::vector<Entity> steerable(const World& world) {
+    std::vector<Entity> vacant;
+    std::vector<Entity> driven;
+    for (const Entity entity : world.entities()) {
+        const Components has = *world.components(entity);
+        const bool has_engine = has.vehicle && std::ranges::any_of(has.vehicle->overrides->axles, &AxleDesc::driven);
+        if (has_engine || has.car_drive || has.vessel) {
+            (has.path_driver ? driven : vacant).push_back(entity);
+        }
+    }
+    return vacant.empty() ? driven : vacant;
+}
+
+} // namespace crumple::play

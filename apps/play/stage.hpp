@@ -1,0 +1,26 @@
+// From what `crumple play` was given to a world with something to drive.
+#pragma once
+
+#include "options.hpp"
+#include "playground.hpp"
+
+#include <filesystem>
+
+namespace crumple::play {
+
+struct Stage {
+    std::string title;
+    std::filesystem::path scene; ///< Empty unless it came from a scene's file.
+    std::string split_copy;      ///< The temporary file of a bare model that rigging had to take apart.
+    std::vector<Sign> signs;
+    Entity player;        ///< None when a scene has nothing to steer.
+    bool is_bare = false; ///< A car and a floor, as `crumple rig` writes them.
+};
+
+/// `world` is empty.
+Result<Stage> set_stage(World& world, const Options& options);
+
+/// Cars and vessels that have no driver or, if there are none, those that have. Trailers are left out.
+std::vector<Entity> steerable(const World& world);
+
+} // namespace crumple::play

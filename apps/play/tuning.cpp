@@ -1,0 +1,98 @@
+#include "tuning.hpp"
+
+#include "control/components.hpp"
+#include "core/file.hpp"
+#include "scene_edit.hpp"
+
+#include <algorithm>
+
+namespace crumple::play {
+namespace {
+
+template <class Visit> void for_each_tunable(const Visit& visit) {
+    visit(&Components::vehicle);
+    visit(&Components::car_drive);
+    visit(&Components::vessel);
+    visit(&Components::damage);
+    visit(&Components::soft_body);
+    visit(&Components::deformation);
+}
+
+Components tunable(const World& world, Entity entity) {
+    Components some;
+    if (const Result<Components> all = world.components(entity)) {
+        for_each_tunable([&](auto member) { some.*member = (*all).*member; });
+    }
+    return some;
+}
+
+/// It sets only what differs, since setting a component starts it afresh.
+Status apply(World& world, Entity entity, const Components& wanted) {
+    const Components present = tunable(world, entity);
+    Components changed;
+    int count = 0;
+    for_each_tunable([&](auto member) {
+        if (present.*member && wanted.*member && hash_of(present.*member) != hash_of(wanted.*member)) {
+            changed.*member = wanted.*member;
+            ++count;
+        }
+    });
+    // Tuning keeps the engine and the wheels turning, but cannot change the chassis.
+    if (count == 0 || (count == 1 && changed.vehicle && world.tune(entity, *changed.vehicle->overrides))) {
+        return {};
+    }
+    return world.set(entity, changed);
+}
+
+} // namespace
+
+Components Tuning::current(const World& world, Entity entity) const {
+    const auto entry = entries_.find(entity);
+    return entry != entries_.end() ? entry->second.wanted : tunable(world, entity);
+}
+
+Components Tuning::saved(const World& world, Entity entity) const {
+    const auto entry = entries_.find(entity);
+    return entry != entries_.end() ? entry->second.saved : tunable(world, entity);
+}
+
+bool Tuning::is_saved() const {
+    return std::ranges::all_of(
+        entries_, [](const auto& entry) { return hash_of(entry.second.saved) == hash_of(entry.second.wanted); });
+}
+
+Status Tuning::change(World& world, Entity entity, const Components& wanted) {
+    CRUMPLE_TRY_ASSIGN(std::string name, world.name(entity));
+    Components before = saved(world, entity);
+    CRUMPLE_TRY(apply(world, entity, wanted));
+    entries_[entity] = {std::move(name), std::move(before), wanted};
+    return {};
+}
+
+Status Tuning::reapply(World& world) const {
+    for (const auto& [entity, entry] : entries_) {
+        CRUMPLE_TRY(apply(world, entity, entry.wanted));
+    }
+    return {};
+}
+
+Status Tuning::save(const std::filesystem::path& scene) {
+    const control::Context context{.folder = scene.parent_path()};
+    CRUMPLE_TRY_ASSIGN(std::string text, read_file(scene));
+    for (const auto& [entity, entry] : entries_) {
+        const Result<std::string> edited =
+            with_changes(text, entry.name, control::encode_components(context, entry.saved),
+                         control::encode_components(context, entry.wanted));
+        if (!edited) {
+            return control::in_file(scene, edited.error());
+        }
+        text = *edited;
+    }
+    CRUMPLE_TRY(write_file(scene, text));
+    for (auto& [entity, entry] : entries_) {
+        entry.saved = entry.wanted;
+    }
+    return {};
+}
+
+} // namespace crumple::play

@@ -1,0 +1,6 @@
+crumple_add_tests(play
+    SOURCES devices_test.cpp game_test.cpp sight_test.cpp sound_test.cpp stage_test.cpp time_test.cpp tuning_test.cpp
+    LINK crumple_play_devices)
+target_include_directories(play_tests PRIVATE ${PROJECT_SOURCE_DIR}/apps)
+
+crumple_add_pytests(play FILES window_test.py ENVIRONMENT CRUMPLE_SCREENSHOTS=${CMAKE_CURRENT_BINARY_DIR}/screenshots)
