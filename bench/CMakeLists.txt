@@ -7,7 +7,7 @@ crumple_configure(crumple_bench_jolt)
 target_compile_options(crumple_bench_jolt PRIVATE -fno-rtti)
 target_link_libraries(crumple_bench_jolt PRIVATE crumple_scenes Jolt::Jolt)
 
-add_executable(crumple_bench bullet_fleet.cpp crumple_fleet.cpp dent.cpp fleet.cpp main.cpp replication.cpp
+add_executable(crumple_bench bullet_fleet.cpp crumple_fleet.cpp dent.cpp fleet.cpp main.cpp pileup.cpp replication.cpp
     rollback.cpp structure.cpp traffic.cpp vessel.cpp)
 crumple_configure(crumple_bench)
 set_target_properties(crumple_bench PROPERTIES OUTPUT_NAME crumple-bench)

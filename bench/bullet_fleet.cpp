@@ -30,18 +30,19 @@ public:
         world_.setGravity({0, -standard_gravity, 0});
         world_.setForceUpdateAllAabbs(false);
         world_.addRigidBody(&bodies_.emplace_back(0, nullptr, ground_.get()));
-        for (const Pose& pose : scene.poses) {
-            add_car(scene.car, pose);
+        for (std::size_t car = 0; car < scene.size(); ++car) {
+            add_car(scene.car, scene.start(car));
         }
         broad_phase_.optimize();
     }
 
     bool step() override {
-        for (btRaycastVehicle& vehicle : vehicles_) {
+        for (auto input = inputs_.begin(); btRaycastVehicle& vehicle : vehicles_) {
             for (const int side : {0, 1}) {
-                vehicle.setSteeringValue(-FleetScene::steer * FleetScene::lock, side);
-                vehicle.applyEngineForce(FleetScene::throttle * engine_force, 2 + side);
+                vehicle.setSteeringValue(-input->steer * FleetScene::lock, side);
+                vehicle.applyEngineForce(input->throttle * engine_force, 2 + side);
             }
+            ++input;
         }
         return world_.stepSimulation(FleetScene::dt, 0) == 1;
     }
@@ -54,14 +55,16 @@ public:
     }
 
 private:
-    void add_car(const VehicleDesc& car, const Pose& pose) {
+    void add_car(const VehicleDesc& car, const scenes::Start& start) {
+        const auto& [pose, speed, input] = start;
+        inputs_.push_back(input);
         btVector3 inertia;
         box_.calculateLocalInertia(car.mass, inertia);
         btRigidBody& chassis = bodies_.emplace_back(car.mass, nullptr, &box_, inertia);
         const Quat q = pose.rotation;
         chassis.setCenterOfMassTransform(
             btTransform({q.x, q.y, q.z, q.w}, to_bullet(pose * Vec3{0, -car.com_drop, 0})));
-        chassis.setLinearVelocity(to_bullet(q * Vec3{0, 0, FleetScene::start_speed}));
+        chassis.setLinearVelocity(to_bullet(q * Vec3{0, 0, speed}));
         chassis.setActivationState(DISABLE_DEACTIVATION);
         world_.addRigidBody(&chassis);
 
@@ -81,6 +84,7 @@ private:
         world_.addAction(&vehicle);
     }
 
+    std::vector<VehicleInput> inputs_;
     // The world goes first when these are destroyed, as it still points to the rest.
     btTriangleIndexVertexArray triangles_;
     std::unique_ptr<btBvhTriangleMeshShape> ground_;

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <malloc.h>
+
 namespace crumple::bench {
 namespace {
 
@@ -48,6 +50,24 @@ float mean_speed(const Entry& entry, std::size_t cars) {
     return sum / static_cast<float>(cars);
 }
 
+/// Bytes of heap for each car, once all have driven: what a world of them holds beyond a world of none.
+Result<double> memory_for_each_car(FleetScene scene, Simd simd) {
+    const auto in_use = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
+    const auto held = [&]() -> Result<double> {
+        const double before = in_use();
+        CRUMPLE_TRY_ASSIGN(const auto contender, crumple_fleet(scene, {1, simd}));
+        for (int step = 0; step < steps_per_round; ++step) {
+            contender->step();
+        }
+        return in_use() - before;
+    };
+    const auto cars = static_cast<double>(scene.size());
+    CRUMPLE_TRY_ASSIGN(const double with_cars, held());
+    scene.poses.clear();
+    CRUMPLE_TRY_ASSIGN(const double without, held());
+    return (with_cars - without) / cars;
+}
+
 /// The systems take turns, so that a slow spell of the machine falls on all of them.
 Status race(std::vector<Entry>& entries, const FleetScene& scene) {
     for (int round = 1; round <= warm_up_rounds + rounds; ++round) {
@@ -74,7 +94,7 @@ Status fleet(const std::string& name, std::size_t cars, WheelShape wheels, Simd 
     // A larger fleet needs more ground: 3.5 cells for each car along a side, and room to drive.
     const auto cells =
         std::max(400U, 2 * static_cast<std::uint32_t>(1.75f * std::sqrt(static_cast<float>(cars))) + 120);
-    const FleetScene scene{scenes::hills(cells), scenes::fleet_poses(cars), {.wheel_shape = wheels}};
+    const FleetScene scene{scenes::hills(cells), scenes::fleet_poses(cars), {.wheel_shape = wheels}, SoftBody{}};
 
     std::vector<Entry> entries;
     for (const std::uint32_t threads : {1, 2}) {
@@ -99,6 +119,8 @@ Status fleet(const std::string& name, std::size_t cars, WheelShape wheels, Simd 
     }
     report.notes.push_back(fmt::format("{}: {} cars, all at {} m/s or more throughout. Mean final speeds in m/s:{}.",
                                        name, cars, least_speed, speeds));
+    CRUMPLE_TRY_ASSIGN(const double bytes, memory_for_each_car(scene, simd));
+    report.notes.push_back(fmt::format("{}: Crumple holds {:.1f} kB for each car.", name, bytes / 1000));
     return {};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report.hpp"
+#include "scenes/start.hpp"
 
 #include <crumple/error.hpp>
 #include <crumple/execution.hpp>
@@ -24,6 +25,13 @@ struct FleetScene {
     std::vector<Pose> poses;
     VehicleDesc car;
     std::optional<SoftBody> soft_body; ///< For Crumple.
+    std::vector<scenes::Start> starts; ///< In place of `poses`, for cars that do not all cruise alike.
+
+    std::size_t size() const { return std::max(poses.size(), starts.size()); }
+    scenes::Start start(std::size_t i) const {
+        return starts.empty() ? scenes::Start{poses[i], start_speed, {.throttle = throttle, .steer = steer}}
+                              : starts[i];
+    }
 };
 
 struct CarStatus {

@@ -55,7 +55,7 @@ JPH::VehicleConstraintSettings vehicle_settings(const VehicleDesc& car) {
 
 class JoltFleet final : public Contender {
 public:
-    JoltFleet(const FleetScene& scene, std::uint32_t threads, bool with_wheels) : system_(scene.poses.size(), threads) {
+    JoltFleet(const FleetScene& scene, std::uint32_t threads, bool with_wheels) : system_(scene.size(), threads) {
         JPH::BodyInterface& bodies = system_->GetBodyInterfaceNoLock();
         JPH::BodyCreationSettings ground(ground_shape(scene.ground), JPH::RVec3::sZero(), JPH::Quat::sIdentity(),
                                          JPH::EMotionType::Static, fixed_layer);
@@ -68,29 +68,31 @@ public:
         if (scene.car.wheel_shape == WheelShape::cylinder) {
             tester = new JPH::VehicleCollisionTesterCastCylinder(moving_layer);
         }
-        for (const Pose& pose : scene.poses) {
+        for (std::size_t car = 0; car < scene.size(); ++car) {
+            const auto [pose, speed, input] = scene.start(car);
             const Pose middle = with_wheels ? pose * Pose{{0, -scene.car.com_drop, 0}}
                                             : Pose{pose.position + Vec3{0, flying_height, 0}};
             JPH::BodyCreationSettings chassis(box, to_jolt(middle.position), to_jolt(middle.rotation),
                                               JPH::EMotionType::Dynamic, moving_layer);
             chassis.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
             chassis.mMassPropertiesOverride.mMass = scene.car.mass;
-            chassis.mLinearVelocity = to_jolt(middle.rotation * Vec3{0, 0, FleetScene::start_speed});
+            chassis.mLinearVelocity = to_jolt(middle.rotation * Vec3{0, 0, speed});
             chassis.mLinearDamping = 0;
             chassis.mGravityFactor = with_wheels ? 1 : 0;
             chassis.mAllowSleeping = false;
             chassis_.push_back(bodies.CreateBody(chassis));
             bodies.AddBody(chassis_.back()->GetID(), JPH::EActivation::Activate);
             if (with_wheels) {
-                add_wheels(*chassis_.back(), settings, tester, FleetScene::start_speed / scene.car.wheel_radius);
+                add_wheels(*chassis_.back(), settings, tester, speed / scene.car.wheel_radius);
+                inputs_.push_back(input);
             }
         }
         system_->OptimizeBroadPhase();
     }
 
     bool step() override {
-        for (JPH::WheeledVehicleController* controller : controllers_) {
-            controller->SetDriverInput(FleetScene::throttle, FleetScene::steer, 0, 0);
+        for (std::size_t car = 0; car < controllers_.size(); ++car) {
+            controllers_[car]->SetDriverInput(inputs_[car].throttle, inputs_[car].steer, 0, 0);
         }
         return system_.step(FleetScene::dt);
     }
@@ -128,6 +130,7 @@ private:
     std::array<physics::Tape, slots> tapes_;
     std::vector<JPH::Body*> chassis_;
     std::vector<JPH::WheeledVehicleController*> controllers_;
+    std::vector<VehicleInput> inputs_;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "core/error.hpp"
 #include "dent.hpp"
 #include "fleet.hpp"
+#include "pileup.hpp"
 #include "python.hpp"
 #include "replication.hpp"
 #include "rollback.hpp"
@@ -23,6 +24,7 @@ constexpr std::string_view usage = R"(usage: crumple-bench [NAME...] [--json] [-
   fleet            1,000 cars on hills, against Jolt's and Bullet's vehicles
   fleet-N          the same with N cars, up to 20,000
   fleet-cylinder   the same with cylinder wheels, against Jolt's
+  pileup           200 cars steering into each other, with dents and parts, against the peers' without
   traffic          1,000 to 100,000 arcade cars at one density, against simulated ones
   dent             one impact and one settling step, against a scalar loop
   structure        32 awake structures at rest, against Jolt's soft body
@@ -43,6 +45,7 @@ constexpr auto benchmarks = std::to_array<Benchmark>({
     {"fleet", [](Simd simd, Report& out) { return fleet("fleet", 1000, WheelShape::ray, simd, out); }},
     {"fleet-cylinder",
      [](Simd simd, Report& out) { return fleet("fleet-cylinder", 1000, WheelShape::cylinder, simd, out); }},
+    {"pileup", pileup},
     {"traffic", traffic},
     {"dent", [](Simd simd, Report& out) { return dent(CRUMPLE_DATA_DIR, simd, out); }},
     {"structure", structure},

@@ -4,6 +4,7 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/vector.hpp"
+#include "scenes/start.hpp"
 
 #include <fmt/format.h>
 
@@ -121,24 +122,32 @@ std::vector<Pose> fleet_poses(std::size_t count) {
     return poses;
 }
 
-Result<std::vector<Entity>> spawn_pileup(World& world, std::size_t count) {
+std::vector<Start> pileup_starts(std::size_t count) {
     constexpr float inner_radius = 14; // m
     constexpr float ring_spacing = 9;  // m
     constexpr float gap = 7;           // m, along a ring
     constexpr float speed = 16;        // m/s
+    std::vector<Start> starts;
+    for (float radius = inner_radius; starts.size() < count; radius += ring_spacing) {
+        const float places = std::floor(2 * pi * radius / gap);
+        for (int place = 0; static_cast<float>(place) < places && starts.size() < count; ++place) {
+            const Quat heading = rotation_about({0, 1, 0}, 2 * pi * static_cast<float>(place) / places + radius);
+            starts.push_back({{heading * Vec3{0, ride_height, -radius}, heading},
+                              speed,
+                              {.throttle = 1, .steer = 0.05f * noise(starts.size()), .analog = true}});
+        }
+    }
+    return starts;
+}
+
+Result<std::vector<Entity>> spawn_pileup(World& world, std::size_t count) {
     CRUMPLE_TRY(world.spawn("Floor", floor()));
     std::vector<Entity> cars;
-    for (float radius = inner_radius; cars.size() < count; radius += ring_spacing) {
-        const float places = std::floor(2 * pi * radius / gap);
-        for (int place = 0; static_cast<float>(place) < places && cars.size() < count; ++place) {
-            const Quat heading = rotation_about({0, 1, 0}, 2 * pi * static_cast<float>(place) / places + radius);
-            const Pose pose{heading * Vec3{0, ride_height, -radius}, heading};
-            CRUMPLE_TRY_ASSIGN(const Entity car,
-                               spawn_sedan_with_parts(world, fmt::format("Car{}", cars.size()), pose));
-            CRUMPLE_TRY(world.set_input(car, {.throttle = 1, .steer = 0.05f * noise(cars.size()), .analog = true}));
-            CRUMPLE_TRY(world.set_velocity(car, heading * Vec3{0, 0, speed}));
-            cars.push_back(car);
-        }
+    for (const auto& [pose, speed, input] : pileup_starts(count)) {
+        CRUMPLE_TRY_ASSIGN(const Entity car, spawn_sedan_with_parts(world, fmt::format("Car{}", cars.size()), pose));
+        CRUMPLE_TRY(world.set_input(car, input));
+        CRUMPLE_TRY(world.set_velocity(car, pose.rotation * Vec3{0, 0, speed}));
+        cars.push_back(car);
     }
     return cars;
 }

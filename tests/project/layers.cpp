@@ -36,6 +36,7 @@ const std::map<std::string_view, Folders> libraries{
     {"sys/wait.h", {"apps"}},
     {"sys/prctl.h", {"apps"}},
     {"coacd/", {"apps"}},
+    {"malloc.h", {"bench"}},
     {"zstd.h", {"core"}},
     {"xmmintrin.h", {"core"}},
     {"Jolt/", {"physics", "bench"}},
