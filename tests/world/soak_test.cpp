@@ -44,13 +44,19 @@ protected:
         must(world.set_velocity(car, {0, 0, static_cast<float>(8 + random() % 20)}));
     }
 
-    void play_a_frame() {
-        restock();
-        scenes::meddle(world, random());
-        must(world.step());
+    void count_events() {
         for (const Event& event : world.events()) {
             ++seen[event.kind];
         }
+        world.clear_events();
+    }
+
+    void play_a_frame() {
+        restock();
+        scenes::meddle(world, random());
+        count_events();
+        must(world.step());
+        count_events();
         ring.save(world);
         if (const std::uint64_t to = world.frame() - random() % 8; random() % 100 == 0 && ring.holds(to)) {
             must(ring.restore(world, to));
@@ -73,7 +79,7 @@ protected:
 
 TEST_F(Soak, the_state_stays_finite_and_the_memory_flat) {
     const char* const wanted = std::getenv("CRUMPLE_SOAK_MINUTES");
-    const auto frames = static_cast<std::uint64_t>(3600 * (wanted != nullptr ? std::stod(wanted) : 0.5));
+    const auto frames = static_cast<std::uint64_t>(3600 * (wanted != nullptr ? std::stod(wanted) : 3));
     constexpr std::uint64_t parts = 6;
     std::array<std::size_t, parts> least_heap{};
     for (std::uint64_t part = 0; part < parts; ++part) {
@@ -96,7 +102,7 @@ TEST_F(Soak, the_state_stays_finite_and_the_memory_flat) {
     EXPECT_EQ(seen[EventKind::body_unstable], 0);
     for (const EventKind kind : {EventKind::vehicle_impact, EventKind::part_detached, EventKind::vehicle_repaired,
                                  EventKind::structure_settled}) {
-        EXPECT_GT(seen[kind], 0);
+        EXPECT_GT(seen[kind], 0) << static_cast<int>(kind);
     }
     EXPECT_GT(rollbacks, 0);
     EXPECT_LE(least_heap.back(), least_heap[1] + least_heap[1] / 4);

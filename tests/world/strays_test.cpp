@@ -1,5 +1,6 @@
 // Bodies that leave the world, or whose motion stops being finite.
 #include "support/track.hpp"
+#include "world/simulation.hpp"
 
 namespace crumple::test {
 namespace {
@@ -103,23 +104,35 @@ TEST(Strays, a_body_with_an_absurd_speed_stops_and_the_stack_on_it_stays) {
     EXPECT_TRUE(near(track.state(top).position, {0, 1.5f, 0}, 0.01f));
 }
 
-TEST(Strays, a_boat_on_water_that_is_not_a_number_stops_and_does_not_poison_its_cargo) {
-    World world = must(World::create());
-    const Entity boat = must(world.spawn("Boat", {.vessel = vessel_preset(VesselPreset::ship)}));
-    const float deck = must(world.raycast({{0, 50, 10}})).point.y;
-    const Entity cargo = must(world.spawn("Cargo", crate({0, deck + 0.5f, 10})));
-    must(world.step(30));
-    const Vec3 before = must(world.state(boat)).position;
-    world.set_water_surface([](float, float, double) { return NAN; });
-    must(world.step());
-    ASSERT_EQ(world.events().size(), 1);
-    EXPECT_EQ(world.events()[0].kind, EventKind::body_unstable);
-    EXPECT_EQ(world.events()[0].entity, boat);
-    EXPECT_TRUE(near(must(world.state(boat)).position, before, 0.01f));
-    world.set_water_surface({});
-    must(world.step(30));
-    EXPECT_TRUE(near(must(world.state(cargo)).linear_velocity, {}, 2));
-    must(World::create()->restore_bytes(must(world.save_bytes()))); // It refuses any number that is not finite.
+/// No call takes such a number, so it is put straight into the scene.
+void poison(World& world, Entity entity) { world::Access::of(world).scene->add_velocity(entity.index, splat(NAN), {}); }
+
+TEST(Strays, whatever_turns_non_finite_stops_and_does_not_poison_its_cargo) {
+    const Transform3D on_wheels{{0, scenes::ride_height, 0}};
+    for (const Components& carrier :
+         {crate({0, 0.5f, 0}), Components{.transform = on_wheels, .vehicle = Vehicle{}, .damage = VehicleDamage{}},
+          Components{.transform = on_wheels, .vehicle = Vehicle{}, .soft_body = SoftBody{.mode = SoftMode::always}},
+          Components{.vessel = vessel_preset(VesselPreset::ship)}}) {
+        World world = must(World::create({.sleeping = false}));
+        if (!carrier.vessel) {
+            must(world.spawn("Floor", scenes::floor()));
+        }
+        const Entity victim = must(world.spawn("Victim", carrier));
+        const Entity cargo =
+            must(world.spawn("Cargo", crate(must(world.raycast({{0, 50, 0}})).point + Vec3{0, 0.5f, 0})));
+        must(world.step(30));
+        const Vec3 before = must(world.state(victim)).position;
+        const Vec3 cargo_before = must(world.state(cargo)).position;
+        poison(world, victim);
+        must(world.step());
+        ASSERT_EQ(std::ranges::count(world.events(), EventKind::body_unstable, &Event::kind), 1);
+        EXPECT_EQ(std::ranges::find(world.events(), EventKind::body_unstable, &Event::kind)->entity, victim);
+        EXPECT_TRUE(near(must(world.state(victim)).position, before, 0.01f));
+        must(world.step(10));
+        EXPECT_EQ(std::ranges::count(world.events(), EventKind::body_unstable, &Event::kind), 0);
+        EXPECT_TRUE(near(must(world.state(cargo)).position, cargo_before, 0.2f));
+        must(World::create()->restore_bytes(must(world.save_bytes()))); // It refuses any number that is not finite.
+    }
 }
 
 TEST(Strays, bounds_need_a_volume) {
