@@ -21,9 +21,8 @@ template <class Work>
 std::span<Share> in_shares(std::vector<Share>& shares, std::size_t count, Jobs& jobs, const Work& work) {
     const std::size_t tasks = (count + cars_per_task - 1) / cars_per_task;
     shares.resize(std::max(shares.size(), tasks));
-    jobs.for_each(tasks, [&](std::size_t task) {
-        work(shares[task], task * cars_per_task, std::min(count, (task + 1) * cars_per_task));
-    });
+    jobs.for_each_run(count, cars_per_task,
+                      [&](std::size_t first, std::size_t end) { work(shares[first / cars_per_task], first, end); });
     return std::span(shares).first(tasks);
 }
 

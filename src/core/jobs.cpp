@@ -78,6 +78,12 @@ private:
     std::vector<std::jthread> workers_; // Last, so that they are joined before the rest is destroyed.
 };
 
+std::size_t helper_number() {
+    static std::atomic<std::size_t> count = 0;
+    thread_local const std::size_t number = count++;
+    return number;
+}
+
 } // namespace
 
 Jobs::Jobs(const Execution& execution) : executor_(execution.executor) {
@@ -86,6 +92,37 @@ Jobs::Jobs(const Execution& execution) : executor_(execution.executor) {
         own_threads_ = std::make_unique<ThreadPool>(execution.threads == 0 ? cores : execution.threads);
         executor_ = own_threads_.get();
     }
+}
+
+void Jobs::spread(std::size_t count, void (*work)(const void*, std::size_t), const void* context) {
+    const std::size_t tasks = std::min<std::size_t>(count, concurrency());
+    if (tasks <= 1) {
+        const FloatMode mode;
+        for (std::size_t i = 0; i < count; ++i) {
+            work(context, i);
+        }
+        return;
+    }
+    if (shares_.size() < tasks) {
+        shares_ = std::vector<Share>(tasks);
+    }
+    for (std::size_t i = 0; i < tasks; ++i) {
+        shares_[i].next.store(count * i / tasks, std::memory_order_relaxed);
+        shares_[i].end = count * (i + 1) / tasks;
+    }
+    // Each thread starts with a share of its own, and then helps with the others.
+    auto drain = [&, caller = std::this_thread::get_id()] {
+        const FloatMode mode;
+        const std::size_t own = std::this_thread::get_id() == caller ? 0 : 1 + helper_number() % (tasks - 1);
+        for (std::size_t turn = 0; turn < tasks; ++turn) {
+            Share& share = shares_[(own + turn) % tasks];
+            for (std::size_t i = share.next++; i < share.end; i = share.next++) {
+                work(context, i);
+            }
+        }
+    };
+    executor_->run(
+        static_cast<std::uint32_t>(tasks), [](void* task) { (*static_cast<decltype(drain)*>(task))(); }, &drain);
 }
 
 void relax(std::uint32_t round) {

@@ -4,9 +4,11 @@
 
 #include <crumple/execution.hpp>
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 namespace crumple {
 
@@ -18,26 +20,29 @@ public:
     std::uint32_t concurrency() const { return executor_->concurrency(); }
 
     /// Calls `work(i)` once for each `i` below `count`, in any order. The calls may all run on one thread, so none may
-    /// wait for a later one to start.
+    /// wait for another to start. A thread tends to get the same part of the range every time, which is then in its
+    /// cache.
     template <class Work> void for_each(std::size_t count, const Work& work) {
-        std::atomic<std::size_t> next = 0;
-        auto drain = [&] {
-            const FloatMode mode;
-            for (std::size_t i = next++; i < count; i = next++) {
-                work(i);
-            }
-        };
-        const std::uint32_t tasks = count < concurrency() ? static_cast<std::uint32_t>(count) : concurrency();
-        if (tasks <= 1) {
-            drain();
-        } else {
-            executor_->run(tasks, [](void* context) { (*static_cast<decltype(drain)*>(context))(); }, &drain);
-        }
+        spread(count, [](const void* context, std::size_t i) { (*static_cast<const Work*>(context))(i); }, &work);
+    }
+
+    /// The same with `work(first, end)`, for runs of at most `length`.
+    template <class Work> void for_each_run(std::size_t count, std::size_t length, const Work& work) {
+        for_each((count + length - 1) / length,
+                 [&](std::size_t run) { work(run * length, std::min(count, (run + 1) * length)); });
     }
 
 private:
+    struct alignas(64) Share {
+        std::atomic<std::size_t> next = 0;
+        std::size_t end = 0;
+    };
+
+    void spread(std::size_t count, void (*work)(const void*, std::size_t), const void* context);
+
     std::unique_ptr<Executor> own_threads_;
     Executor* executor_;
+    std::vector<Share> shares_;
 };
 
 /// One round of a busy wait. After the first few it gives the core away, as there may be more threads than cores.

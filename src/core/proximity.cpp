@@ -30,54 +30,56 @@ void Proximity::insert(std::span<const Bounds> boxes, std::uint32_t box, Cell ce
         // Two boxes can share several cells. The one that holds the least corner of their overlap reports them.
         if (overlap(boxes[box], boxes[other]) && entries_[at].cell == cell &&
             cell_of(max(boxes[box].min, boxes[other].min)) == cell) {
-            pairs_.emplace_back(other, box);
+            candidates_.emplace_back(other, box);
         }
     }
     entries_.push_back({cell, box, first});
     first = static_cast<std::uint32_t>(entries_.size() - 1);
 }
 
-void Proximity::search(std::span<const Bounds> boxes) {
+void Proximity::survey(std::span<const Bounds> rooms) {
     float total_size = 0;
-    for (const Bounds& box : boxes) {
+    for (const Bounds& box : rooms) {
         total_size += std::min(100.0f, box.max.x - box.min.x + box.max.z - box.min.z);
     }
-    cells_per_metre_ = static_cast<float>(boxes.size()) / std::max(total_size, 1e-3f);
-    buckets_.assign(std::bit_ceil(4 * boxes.size()), none);
+    cells_per_metre_ = static_cast<float>(rooms.size()) / std::max(total_size, 1e-3f);
+    buckets_.assign(std::bit_ceil(4 * rooms.size()), none);
     entries_.clear();
     oversized_.clear();
-    pairs_.clear();
+    candidates_.clear();
 
-    for (std::uint32_t box = 0; box < boxes.size(); ++box) {
-        const Cell low = cell_of(boxes[box].min);
-        const Cell high = cell_of(boxes[box].max);
+    for (std::uint32_t box = 0; box < rooms.size(); ++box) {
+        const Cell low = cell_of(rooms[box].min);
+        const Cell high = cell_of(rooms[box].max);
         if (high.x - low.x >= most_cells || high.z - low.z >= most_cells) {
             oversized_.push_back(box);
             continue;
         }
         for (std::int32_t z = low.z; z <= high.z; ++z) {
             for (std::int32_t x = low.x; x <= high.x; ++x) {
-                insert(boxes, box, {x, z});
+                insert(rooms, box, {x, z});
             }
         }
     }
     for (const std::uint32_t box : oversized_) {
-        for (std::uint32_t other = 0; other < boxes.size(); ++other) {
-            if (overlap(boxes[box], boxes[other]) && (other > box || !std::ranges::binary_search(oversized_, other))) {
-                pairs_.emplace_back(std::minmax(box, other));
+        for (std::uint32_t other = 0; other < rooms.size(); ++other) {
+            if (overlap(rooms[box], rooms[other]) && (other > box || !std::ranges::binary_search(oversized_, other))) {
+                candidates_.emplace_back(std::minmax(box, other));
             }
         }
     }
+    // `narrow` fills each list from its end, so the pairs go from last to first.
+    std::ranges::sort(candidates_, std::greater());
 }
 
-void Proximity::find(std::span<const std::uint32_t> ids, std::span<const Bounds> boxes) {
-    search(boxes);
+void Proximity::narrow(std::span<const std::uint32_t> ids, std::span<const Bounds> boxes) {
+    pairs_.clear();
+    std::ranges::copy_if(candidates_, std::back_inserter(pairs_),
+                         [&](const auto& pair) { return overlap(boxes[pair.first], boxes[pair.second]); });
     starts_.clear();
     if (pairs_.empty()) {
         return;
     }
-    // Each list is filled from its end, so the pairs are taken from last to first.
-    std::ranges::sort(pairs_, std::greater());
     starts_.resize(ids.back() + 2);
     for (const auto& [a, b] : pairs_) {
         ++starts_[ids[a]];

@@ -9,11 +9,18 @@
 
 namespace crumple {
 
-/// Which boxes overlap which, found through a grid over the ground plane. It keeps nothing but memory between calls.
+/// Which boxes overlap which, found through a grid over the ground plane.
 class Proximity {
 public:
     /// `ids` rise, and each has a box.
-    void find(std::span<const std::uint32_t> ids, std::span<const Bounds> boxes);
+    void find(std::span<const std::uint32_t> ids, std::span<const Bounds> boxes) {
+        survey(boxes);
+        narrow(ids, boxes);
+    }
+
+    /// The two halves of `find`. One survey serves for as long as each box stays inside its room.
+    void survey(std::span<const Bounds> rooms);
+    void narrow(std::span<const std::uint32_t> ids, std::span<const Bounds> boxes);
 
     /// The ids whose boxes overlap this one's, in order.
     std::span<const std::uint32_t> near(std::uint32_t id) const {
@@ -33,14 +40,13 @@ private:
         std::uint32_t box, next;
     };
 
-    void search(std::span<const Bounds> boxes);
     void insert(std::span<const Bounds> boxes, std::uint32_t box, Cell cell);
     Cell cell_of(Vec3 point) const;
 
     float cells_per_metre_ = 1;
     std::vector<std::uint32_t> buckets_, oversized_;
     std::vector<Entry> entries_;
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> candidates_, pairs_;
     std::vector<std::uint32_t> starts_, neighbours_;
 };
 

@@ -29,7 +29,7 @@ void Bodies::list(BodyId id, bool present) {
     } else {
         slot.blueprint = nullptr;
     }
-    slot.promise = 0;
+    promises_[id] = 0;
     if (slot.rigid.sensor) {
         set_member(sensors_, id, present);
     } else if (slot.rigid.kind != BodyKind::fixed) {
@@ -53,6 +53,7 @@ void Bodies::restore(const State& state) {
         return;
     }
     slots_.assign(state_.bodies.size(), {});
+    promises_.assign(slots_.size(), 0);
     movers_.clear();
     sensors_.clear();
     for (BodyId id = 0; id < slots_.size(); ++id) {
@@ -73,6 +74,7 @@ void Bodies::define(BodyId id, std::shared_ptr<const Blueprint> blueprint) {
         roster.bodies.resize(id + 1);
         state_.bodies.resize(id + 1);
         slots_.resize(id + 1);
+        promises_.resize(id + 1);
     }
     if (has(id)) {
         list(id, false);
@@ -111,11 +113,7 @@ void Bodies::forget_news() {
     state_.in_the_news.clear();
 }
 
-void Bodies::forget_promises() {
-    for (const BodyId id : movers_) {
-        slots_[id].promise = 0;
-    }
-}
+void Bodies::forget_promises() { std::ranges::fill(promises_, 0); }
 
 void Bodies::define_joint(JointId id, std::shared_ptr<const JointDef> def) {
     Roster& roster = edit_roster();

@@ -47,8 +47,7 @@ struct Roster {
 struct Slot {
     Rigid rigid;
     const Blueprint* blueprint = nullptr; ///< Null where there is no body.
-    std::uint8_t promise = 0;
-    std::vector<JointId> joints; ///< Those that hold, in order.
+    std::vector<JointId> joints;          ///< Those that hold, in order.
 };
 
 class Bodies {
@@ -68,8 +67,9 @@ public:
     bool has(BodyId id) const { return id < slots_.size() && slots_[id].blueprint != nullptr; }
     BodyState& operator[](BodyId id) { return state_.bodies[id]; }
     const BodyState& operator[](BodyId id) const { return state_.bodies[id]; }
-    Slot& slot(BodyId id) { return slots_[id]; }
     const Slot& slot(BodyId id) const { return slots_[id]; }
+    std::uint8_t& promise(BodyId id) { return promises_[id]; }
+    std::uint8_t promise(BodyId id) const { return promises_[id]; }
     const Rigid& rigid(BodyId id) const { return slots_[id].rigid; }
     const BodyDef& def(BodyId id) const { return slots_[id].blueprint->def; }
     bool is_dynamic(BodyId id) const { return id != no_body && rigid(id).kind == BodyKind::dynamic; }
@@ -119,6 +119,7 @@ private:
 
     State state_;
     std::vector<Slot> slots_;
+    std::vector<std::uint8_t> promises_; ///< Apart from the slots, which every core can then keep in its cache.
     std::vector<BodyId> movers_, sensors_;
 };
 

@@ -66,7 +66,7 @@ float closing_speed(const Bodies& bodies, BodyId a, BodyId b, float dt, float le
 
 bool Scene::faces_hit(BodyId id, std::span<const BodyId> near, float speed, float dt) const {
     const Bodies& bodies = parts_->bodies;
-    const std::uint8_t promise = bodies.slot(id).promise;
+    const std::uint8_t promise = bodies.promise(id);
     if (promise == clear::of_all) {
         return false;
     }

@@ -20,9 +20,10 @@ public:
     /// takes the lead and needs no other, so it does not matter whether the tasks really run together.
     template <class Work> void run(std::uint32_t threads, const Work& work) {
         threads_ = std::clamp(threads, 1U, std::min(jobs_.concurrency(), most_threads));
+        std::atomic<bool> led = false;
         std::atomic<bool> done = false;
-        jobs_.for_each(threads_, [&](std::size_t task) {
-            if (task == 0) {
+        jobs_.for_each(threads_, [&](std::size_t) {
+            if (!led.exchange(true)) {
                 work();
                 done = true;
             }

@@ -165,11 +165,15 @@ void Mirror::hand_over(BodyId id, JPH::ObjectLayer layer, Vec3 angular_velocity)
     motion.SetNumVelocityStepsOverride(0);
 }
 
-void Mirror::flush() {
+void Mirror::keep_back(BodyId id) {
+    set_role(id, layer::coasting, false);
+    copies_[id].is_stale = true;
+}
+
+void Mirror::flush(bool any_kept_back) {
     announce_moves();
-    any_stale_ = any_kept_back_;
-    stale_steps_ = any_kept_back_ ? stale_steps_ + 1 : 0;
-    any_kept_back_ = false;
+    any_stale_ = any_kept_back;
+    stale_steps_ = any_kept_back ? stale_steps_ + 1 : 0;
     if (is_untidy_) {
         rebuild_trees();
     }

@@ -42,15 +42,10 @@ public:
 
     /// Before a step, each body that is not fixed is either handed to Jolt or kept from it; then comes `flush`.
     void hand_over(BodyId id, JPH::ObjectLayer layer, Vec3 angular_velocity);
-    void keep_back(BodyId id) {
-        Copy& copy = copies_[id];
-        if (copy.layer != layer::coasting) {
-            set_role(id, layer::coasting, false);
-        }
-        copy.is_stale = true;
-        any_kept_back_ = true;
-    }
-    void flush();
+    void keep_back(BodyId id);
+    /// Whether `keep_back` would change nothing, and can be left out.
+    bool is_kept_back(BodyId id) const { return copies_[id].layer == layer::coasting && copies_[id].is_stale; }
+    void flush(bool any_kept_back);
 
     /// After a step, copies what Jolt has moved into `bodies` and lists it, in no fixed order.
     void take_back(Bodies& bodies, std::vector<BodyId>& moved);
@@ -87,7 +82,6 @@ private:
     std::vector<JPH::BodyID> unannounced_; ///< Moved, but not yet in the broad phase.
     std::size_t edits_ = 0;                ///< Since Jolt last had a chance to rebuild its trees.
     std::uint32_t stale_steps_ = 0;
-    bool any_kept_back_ = false;
     std::atomic<bool> any_stale_ = false;
     std::atomic<bool> is_untidy_ = false;
     std::mutex mutex_;

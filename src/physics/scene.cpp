@@ -101,6 +101,13 @@ Motion Scene::motion(BodyId id) const {
     return {parts_->bodies.origin(id), body.linear_velocity, body.angular_velocity};
 }
 
+Bounds Scene::reach(BodyId id, float margin, float dt) const {
+    const BodyState& body = parts_->bodies[id];
+    const Bounds box = bounds(id);
+    const float swing = std::min(length(body.angular_velocity) * dt, 1.0f) * length(half_extents(box));
+    return swept(grown(box, margin + swing), body.linear_velocity * dt);
+}
+
 void Scene::set_motion(BodyId id, const Motion& motion) {
     Bodies& bodies = parts_->bodies;
     const Pose center = bodies[id].pose;
@@ -115,7 +122,7 @@ void Scene::set_motion(BodyId id, const Motion& motion) {
         return;
     }
     bodies.report(id, news::moved);
-    bodies.slot(id).promise = 0;
+    bodies.promise(id) = 0;
     parts_->solver.mirror().move(id);
     settle_in(*parts_, id);
 }
@@ -142,7 +149,7 @@ void Scene::add_velocity(BodyId id, Vec3 linear, Vec3 angular) {
 }
 
 void Scene::promise_clear(BodyId id, bool of_fixed, bool of_moving) {
-    parts_->bodies.slot(id).promise = (of_fixed ? clear::of_fixed : 0) | (of_moving ? clear::of_moving : 0);
+    parts_->bodies.promise(id) = (of_fixed ? clear::of_fixed : 0) | (of_moving ? clear::of_moving : 0);
 }
 
 // Joints

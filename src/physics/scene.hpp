@@ -135,6 +135,9 @@ struct BodyProgress {
     bool awake = false;
 };
 
+/// How many bodies one task takes, in a pass over all that move.
+inline constexpr std::size_t bodies_per_run = 64;
+
 /// Jolt's version and build. Only the same one can use the solver's memory.
 std::string solver_version();
 
@@ -161,6 +164,8 @@ public:
     const BodyDef& def(BodyId id) const;
     Motion motion(BodyId id) const;
     Bounds bounds(BodyId id) const;
+    /// A box around all that it comes within `margin` of, if it keeps its velocities for `dt`.
+    Bounds reach(BodyId id, float margin, float dt) const;
     bool is_awake(BodyId id) const;
 
     /// Moves a body without passing through what lies between, and wakes it.

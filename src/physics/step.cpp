@@ -8,7 +8,6 @@
 namespace crumple::physics {
 namespace {
 
-constexpr std::size_t coasting_per_task = 256;
 constexpr float sensor_margin = 0.05f; // m
 
 bool is_near_a_sensor(Scene::Parts& parts, BodyId id) {
@@ -22,8 +21,9 @@ bool is_near_a_sensor(Scene::Parts& parts, BodyId id) {
 bool can_coast(Scene::Parts& parts, BodyId id) {
     const Slot& slot = parts.bodies.slot(id);
     const BodyState& body = parts.bodies[id];
-    return slot.promise == clear::of_all && body.awake && slot.rigid.kind == BodyKind::dynamic && slot.joints.empty() &&
-           is_within_limits(body) && (parts.bodies.sensors().empty() || !is_near_a_sensor(parts, id));
+    return parts.bodies.promise(id) == clear::of_all && body.awake && slot.rigid.kind == BodyKind::dynamic &&
+           slot.joints.empty() && is_within_limits(body) &&
+           (parts.bodies.sensors().empty() || !is_near_a_sensor(parts, id));
 }
 
 void hand_over(Scene::Parts& parts, float dt) {
@@ -35,26 +35,42 @@ void hand_over(Scene::Parts& parts, float dt) {
     };
     for (const BodyId id : bodies.sensors()) {
         if (bodies.rigid(id).kind != BodyKind::fixed) {
+            parts.strays.check_motion(id);
             mirror.hand_over(id, layer::sensor, spin(id));
         }
     }
-    parts.coasting.clear();
-    for (const BodyId id : bodies.movers()) {
-        if (can_coast(parts, id)) {
-            mirror.keep_back(id);
-            parts.coasting.push_back(id);
-        } else {
-            mirror.hand_over(id, bodies.slot(id).promise, spin(id));
+    parts.for_each_run([&](Run& run, std::span<const BodyId> ids) {
+        run.coasting.clear();
+        run.for_mirror.clear();
+        for (const BodyId id : ids) {
+            parts.strays.check_motion(id);
+            const bool coasts = can_coast(parts, id);
+            if (coasts) {
+                run.coasting.push_back(id);
+            }
+            if (!coasts || !mirror.is_kept_back(id)) {
+                run.for_mirror.push_back(id);
+            }
+        }
+    });
+    bool any_coasts = false;
+    for (const Run& run : parts.runs) {
+        any_coasts |= !run.coasting.empty();
+        for (const BodyId id : run.for_mirror) {
+            if (std::ranges::binary_search(run.coasting, id)) {
+                mirror.keep_back(id);
+            } else {
+                mirror.hand_over(id, bodies.promise(id), spin(id));
+            }
         }
     }
-    mirror.flush();
+    mirror.flush(any_coasts);
 }
 
-void coast_all(Scene::Parts& parts, float dt) {
-    const std::span<const BodyId> all = parts.coasting;
-    parts.jobs.for_each((all.size() + coasting_per_task - 1) / coasting_per_task, [&](std::size_t task) {
-        const std::size_t first = task * coasting_per_task;
-        for (const BodyId id : all.subspan(first, std::min(coasting_per_task, all.size() - first))) {
+// One pass does both, since it is the reading of each body that costs.
+void coast_and_stop_strays(Scene::Parts& parts, float dt) {
+    parts.for_each_run([&](const Run& run, std::span<const BodyId> ids) {
+        for (const BodyId id : run.coasting) {
             const Rigid& rigid = parts.bodies.rigid(id);
             BodyState& body = parts.bodies[id];
             coast(rigid, body, parts.settings.gravity, dt);
@@ -62,7 +78,16 @@ void coast_all(Scene::Parts& parts, float dt) {
                 Sleep::put_to_sleep(body);
             }
         }
+        for (const BodyId id : ids) {
+            parts.strays.check_place(id);
+        }
     });
+    for (const BodyId id : parts.bodies.sensors()) {
+        if (parts.bodies.rigid(id).kind != BodyKind::fixed) {
+            parts.strays.check_place(id);
+        }
+    }
+    parts.strays.halt();
 }
 
 // Returns the bodies that the next step will find in a hit.
@@ -101,13 +126,11 @@ Status Scene::step(float dt) {
     const FloatMode mode;
     Parts& parts = *parts_;
     parts.broken_joints.clear();
-    stop_unsound();
     for (bool is_solved = false; !is_solved;) {
         hand_over(parts, dt);
         CRUMPLE_TRY_ASSIGN(is_solved, parts.solver.solve(parts.settings.gravity, dt));
     }
     parts.bodies.forget_news();
-    coast_all(parts, dt);
     const std::span<const BodyId> about_to_hit = take_back(parts);
     if (parts.settings.sleeping) {
         parts.sleep.update(parts.bodies, parts.solved, parts.solver.log().touches(), dt);
@@ -118,11 +141,22 @@ Status Scene::step(float dt) {
         }
     }
     break_joints(parts, dt);
-    stop_strays(parts);
+    coast_and_stop_strays(parts, dt);
     parts.bodies.forget_promises();
     parts.solver.grow_ahead();
     return {};
 }
+
+void Scene::stop_unsound() {
+    parts_->for_each_run([&](const Run&, std::span<const BodyId> ids) {
+        for (const BodyId id : ids) {
+            parts_->strays.check_motion(id);
+        }
+    });
+}
+
+std::vector<Stray> Scene::take_strays() { return parts_->strays.take(); }
+bool Scene::is_outside(BodyId id) const { return !is_inside(parts_->settings.bounds, parts_->bodies[id]); }
 
 std::span<const Contact> Scene::contacts() {
     const FloatMode mode;

@@ -111,7 +111,7 @@ Sweep::Overshoot Sweep::first_overshoot(const JPH::BroadPhaseQuery& broad_phase,
     BodyId obstacle = no_body;
     const auto consider = [&](BodyId other) {
         const bool is_fixed = bodies_.rigid(other).kind == BodyKind::fixed;
-        if (other == id || (!is_fixed && (bodies_.slot(other).promise & clear::of_moving) != 0) ||
+        if (other == id || (!is_fixed && (bodies_.promise(other) & clear::of_moving) != 0) ||
             (bodies_.is_dynamic(other) ? is_last_pass : !bodies_.is_dynamic(id)) ||
             !overlap(swept(now, paths_[other].travel - path.travel), from_jolt(bodies_.bounds(other))) ||
             !bodies_.may_collide(id, other)) {
@@ -124,7 +124,7 @@ Sweep::Overshoot Sweep::first_overshoot(const JPH::BroadPhaseQuery& broad_phase,
         }
     };
     const Bounds passed = grown(swept(now, -path.travel), skin);
-    const std::uint8_t promise = bodies_.slot(id).promise;
+    const std::uint8_t promise = bodies_.promise(id);
     if ((promise & clear::of_fixed) == 0) {
         for_each_near(broad_phase, to_jolt(passed), tree::fixed, consider);
     }
@@ -236,9 +236,8 @@ std::span<const BodyId> Sweep::correct(Mirror& mirror, std::span<const BodyId> m
     for (int pass = 1; pass <= passes && !queue_.empty(); ++pass) {
         const JPH::BroadPhaseQuery& broad_phase = mirror.broad_phase();
         overshoots_.resize(queue_.size());
-        jobs_.for_each((queue_.size() + bodies_per_task - 1) / bodies_per_task, [&](std::size_t task) {
-            for (std::size_t i = task * bodies_per_task; i < std::min(queue_.size(), (task + 1) * bodies_per_task);
-                 ++i) {
+        jobs_.for_each_run(queue_.size(), bodies_per_task, [&](std::size_t first, std::size_t end) {
+            for (std::size_t i = first; i < end; ++i) {
                 overshoots_[i] = first_overshoot(broad_phase, queue_[i], pass == passes);
                 paths_[queue_[i]].is_queued = false;
             }

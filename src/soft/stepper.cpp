@@ -78,10 +78,7 @@ void Stepper::find_neighbours(std::span<const Awake> awake, const physics::Scene
         if (const std::size_t i = index_of(awake, id); i < awake.size()) {
             boxes_.push_back(progress_[i].reach);
         } else {
-            const physics::Motion motion = scene.motion(id);
-            const Bounds box = scene.bounds(id);
-            const float swing = std::min(length(motion.angular_velocity) * dt_, 1.0f) * length(half_extents(box));
-            boxes_.push_back(swept(grown(box, swing), motion.linear_velocity * dt_));
+            boxes_.push_back(scene.reach(id, 0, dt_));
         }
     }
     proximity_.find(scene.moving_bodies(), boxes_);

@@ -1,5 +1,7 @@
 #include "vehicle/ground_cache.hpp"
 
+#include "core/prefetch.hpp"
+
 #include <limits>
 
 namespace crumple::vehicle {
@@ -51,16 +53,22 @@ void GroundCache::cover_exactly(const physics::Scene& scene, std::span<const Bou
     keep(triangles);
 }
 
+void GroundCache::prefetch() const {
+    crumple::prefetch(std::as_bytes(blocks()));
+    crumple::prefetch(std::as_bytes(facets()));
+}
+
 void GroundCache::keep(std::span<const physics::Triangle> triangles) {
     blocks_.resize((triangles.size() + lane_count - 1) / lane_count);
-    owners_.resize(triangles.size());
+    facets_.resize(triangles.size());
     for (std::size_t i = 0; i < triangles.size(); ++i) {
         const physics::Triangle& triangle = triangles[i];
         TriangleBlock& block = blocks_[i / lane_count];
         block.a.set(i % lane_count, triangle.a);
         block.b.set(i % lane_count, triangle.b);
         block.c.set(i % lane_count, triangle.c);
-        owners_[i] = {triangle.body, triangle.material.friction, triangle.material.surface};
+        facets_[i] = {normalized(cross(triangle.b - triangle.a, triangle.c - triangle.a), {}), triangle.body,
+                      triangle.material.friction, triangle.material.surface};
     }
 }
 

@@ -13,7 +13,9 @@ struct TriangleBlock {
     Lanes3 a, b, c;
 };
 
-struct TriangleOwner {
+/// The rest of one triangle.
+struct Facet {
+    Vec3 normal;
     physics::BodyId body;
     float friction;
     Surface surface;
@@ -32,8 +34,10 @@ public:
     /// For such scenery: gathers exactly these boxes, for one step.
     void cover_exactly(const physics::Scene& scene, std::span<const Bounds> boxes);
 
+    void prefetch() const;
+
     std::span<const TriangleBlock> blocks() const { return blocks_; }
-    std::span<const TriangleOwner> owners() const { return owners_; }
+    std::span<const Facet> facets() const { return facets_; }
     /// Fixed bodies that have no triangles to give.
     std::span<const physics::BodyId> curved() const { return curved_; }
 
@@ -44,7 +48,7 @@ private:
     std::uint64_t revision_ = 0;
     std::uint32_t steps_until_retry_ = 0;
     std::vector<TriangleBlock> blocks_;
-    std::vector<TriangleOwner> owners_;
+    std::vector<Facet> facets_;
     std::vector<physics::BodyId> curved_;
 };
 

@@ -43,28 +43,38 @@ void refresh(const GroundSearch& search, GroundCache& cache) {
     cache.cover_exactly(search.scene, std::span(boxes).first(search.probes.size() + 1));
 }
 
-bool search_triangles(const GroundSearch& search, const TriangleBlock& block, std::span<const TriangleOwner> owners,
+/// Looks at one set of the cache's triangles, from `first` on.
+bool search_triangles(const GroundSearch& search, const GroundCache& cache, std::size_t first,
                       std::span<Support> supports) {
-    const std::uint32_t filled = (1U << std::min(owners.size(), lane_count)) - 1;
-    std::array<std::uint32_t, 2 * max_axles> under;
-    const std::uint32_t near_hull = search.sift(block, search.frame, search.hull, search.probes, under);
+    const TriangleBlock* blocks = &cache.blocks()[first / lane_count];
+    const std::span<const Facet> facets = cache.facets().subspan(first);
+    const auto corners = [&](std::size_t t) {
+        const TriangleBlock& block = blocks[t / lane_count];
+        return Corners{block.a[t % lane_count], block.b[t % lane_count], block.c[t % lane_count]};
+    };
+    std::array<TriangleSet, 2 * max_axles> under;
+    const TriangleSet near_hull =
+        search.sift(blocks, std::min(facets.size(), triangles_in_set), search.frame, search.hull, search.probes, under);
 
     for (std::size_t i = 0; i < search.probes.size(); ++i) {
         const Probe& probe = search.probes[i];
-        for (std::uint32_t left = under[i] & filled; left != 0; left &= left - 1) {
+        for (TriangleSet left = under[i]; left != 0; left &= left - 1) {
             const auto t = static_cast<std::size_t>(std::countr_zero(left));
-            const std::optional<Touch> touch =
-                probe.half_width > 0
-                    ? lower_cylinder(search.frame, probe, block.a[t], block.b[t], block.c[t], supports[i].touch.length)
-                    : lower_ray(search.frame, probe, block.a[t], block.b[t], block.c[t]);
-            if (touch) {
-                keep_nearer(supports[i], {owners[t].body, *touch, owners[t].friction, owners[t].surface, false});
+            const Facet& facet = facets[t];
+            const auto offer = [&](const std::optional<Touch>& touch) {
+                if (touch) {
+                    keep_nearer(supports[i], {facet.body, *touch, facet.friction, facet.surface, false});
+                }
+            };
+            if (probe.half_width > 0) {
+                offer(lower_cylinder(search.frame, probe, corners(t), facet.normal, supports[i].touch.length));
+            } else {
+                offer(lower_ray(search.frame, probe, corners(t)[0], facet.normal));
             }
         }
     }
-    for (std::uint32_t left = near_hull & filled; left != 0; left &= left - 1) {
-        const auto t = static_cast<std::size_t>(std::countr_zero(left));
-        if (intersects(search.frame, search.hull, block.a[t], block.b[t], block.c[t])) {
+    for (TriangleSet left = near_hull; left != 0; left &= left - 1) {
+        if (intersects(search.frame, search.hull, corners(static_cast<std::size_t>(std::countr_zero(left))))) {
             return false;
         }
     }
@@ -106,8 +116,8 @@ bool find_ground(const GroundSearch& search, GroundCache& cache, std::span<Suppo
     std::ranges::fill(supports, Support{physics::no_body, {1e6f, {0, 1, 0}}, 0, Surface::asphalt, false});
 
     bool clear = true;
-    for (std::size_t i = 0; i < cache.blocks().size(); ++i) {
-        clear &= search_triangles(search, cache.blocks()[i], cache.owners().subspan(i * lane_count), supports);
+    for (std::size_t first = 0; first < cache.facets().size(); first += triangles_in_set) {
+        clear &= search_triangles(search, cache, first, supports);
     }
     for (const physics::BodyId body : cache.curved()) {
         clear &= !overlap(search.scene.bounds(body), grown(in_world(search.frame, search.hull), -slack));

@@ -63,23 +63,13 @@ bool covers(std::span<const Vec3> triangle, float x, float z) {
 
 } // namespace
 
-std::optional<Touch> lower_ray(const Frame& frame, const Probe& probe, Vec3 a, Vec3 b, Vec3 c) {
-    // The plane is taken in the world, where a level floor of any size is exact.
-    const Vec3 normal = normalized(cross(b - a, c - a), {});
-    const float upright = dot(normal, frame.axes.y);
-    const float height = dot(frame.origin - a + frame.axes * probe.anchor, normal);
-    if (upright < least_upright || height < 0 || height > (probe.reach + probe.radius) * upright) {
-        return {};
-    }
-    return Touch{height / upright - probe.radius, normal};
-}
-
-std::optional<Touch> lower_cylinder(const Frame& frame, const Probe& probe, Vec3 a, Vec3 b, Vec3 c, float best) {
+std::optional<Touch> lower_cylinder(const Frame& frame, const Probe& probe, const Corners& corners,
+                                    const Vec3& world_normal, float best) {
+    const auto& [a, b, c] = corners;
     const Vec3 left = frame.axes * probe.axle;
     const Mat3 to_world{left, frame.axes.y, cross(left, frame.axes.y)};
     const Mat3 to_wheel = transposed(to_world);
     const Vec3 offset = frame.axes * probe.anchor;
-    const Vec3 world_normal = normalized(cross(b - a, c - a), {});
     const Vec3 normal = to_wheel * world_normal;
     if (normal.y < least_upright) {
         return {};
@@ -104,9 +94,9 @@ std::optional<Touch> lower_cylinder(const Frame& frame, const Probe& probe, Vec3
     return touch.length >= 0 && touch.length <= probe.reach ? std::optional(touch) : std::nullopt;
 }
 
-bool intersects(const Frame& frame, const Bounds& box, Vec3 a, Vec3 b, Vec3 c) {
+bool intersects(const Frame& frame, const Bounds& box, const Corners& triangle) {
     const auto seen = [&](Vec3 corner) { return transposed(frame.axes) * (corner - frame.origin) - center(box); };
-    const std::array corners{seen(a), seen(b), seen(c)};
+    const std::array corners{seen(triangle[0]), seen(triangle[1]), seen(triangle[2])};
     const auto separates = [&](Vec3 axis) {
         const auto [low, high] = std::minmax({dot(corners[0], axis), dot(corners[1], axis), dot(corners[2], axis)});
         const float reach = dot(half_extents(box), abs(axis));

@@ -3,6 +3,7 @@
 
 #include "core/vector.hpp"
 
+#include <array>
 #include <optional>
 
 namespace crumple::vehicle {
@@ -23,6 +24,8 @@ struct Probe {
     Vec2 footprint;   ///< Half its size along the chassis' X and Z.
 };
 
+using Corners = std::array<Vec3, 3>;
+
 struct Touch {
     float length; ///< From the anchor to the wheel's centre.
     Vec3 normal;  ///< In the world.
@@ -31,13 +34,22 @@ struct Touch {
 /// Ground that is steeper than this against the chassis carries no wheel.
 inline constexpr float least_upright = 0.05f;
 
-/// For a triangle that the ray is known to pass through.
-std::optional<Touch> lower_ray(const Frame& frame, const Probe& probe, Vec3 a, Vec3 b, Vec3 c);
+/// For a triangle that the ray is known to pass through. Its plane is taken in the world, where a level floor of any
+/// size is exact.
+inline std::optional<Touch> lower_ray(const Frame& frame, const Probe& probe, Vec3 corner, Vec3 normal) {
+    const float upright = dot(normal, frame.axes.y);
+    const float height = dot(frame.origin - corner + frame.axes * probe.anchor, normal);
+    if (upright < least_upright || height < 0 || height > (probe.reach + probe.radius) * upright) {
+        return {};
+    }
+    return Touch{height / upright - probe.radius, normal};
+}
 
 /// It may give up on a touch that would be longer than `best`.
-std::optional<Touch> lower_cylinder(const Frame& frame, const Probe& probe, Vec3 a, Vec3 b, Vec3 c, float best);
+std::optional<Touch> lower_cylinder(const Frame& frame, const Probe& probe, const Corners& corners,
+                                    const Vec3& world_normal, float best);
 
 /// Whether a triangle reaches into a box of the chassis frame.
-bool intersects(const Frame& frame, const Bounds& box, Vec3 a, Vec3 b, Vec3 c);
+bool intersects(const Frame& frame, const Bounds& box, const Corners& triangle);
 
 } // namespace crumple::vehicle

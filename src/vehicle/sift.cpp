@@ -20,9 +20,18 @@ HWY_INLINE Real3 seen_from(const vehicle::Frame& frame, const Real3& point) {
 }
 
 /// The triangle across the edge works out exactly the opposite number, so no ray slips between the two.
-HWY_INLINE Mask inside_edge(const Real3& p, const Real3& q, const vehicle::Probe& probe) {
+template <bool HasFootprint> HWY_INLINE Mask inside_edge(const Real3& p, const Real3& q, const vehicle::Probe& probe) {
     const Real turn = (p.z - probe.anchor.z) * (q.x - probe.anchor.x) - (p.x - probe.anchor.x) * (q.z - probe.anchor.z);
-    return turn + (abs(q.z - p.z) * probe.footprint.x + abs(q.x - p.x) * probe.footprint.y) >= 0;
+    if constexpr (HasFootprint) {
+        return turn + (abs(q.z - p.z) * probe.footprint.x + abs(q.x - p.x) * probe.footprint.y) >= 0;
+    }
+    return turn >= 0;
+}
+
+template <bool HasFootprint>
+HWY_INLINE Mask lies_under(const vehicle::Probe& probe, const Real3& a, const Real3& b, const Real3& c) {
+    return inside_edge<HasFootprint>(a, b, probe) & inside_edge<HasFootprint>(b, c, probe) &
+           inside_edge<HasFootprint>(c, a, probe);
 }
 
 HWY_INLINE Mask spans_overlap(Real a, Real b, Real c, float low, float high) {
@@ -37,18 +46,24 @@ HWY_INLINE Mask may_intersect(const Bounds& box, const Real3& a, const Real3& b,
            spans_overlap(a.z, b.z, c.z, box.min.z, box.max.z);
 }
 
-std::uint32_t sift(const vehicle::TriangleBlock& block, const vehicle::Frame& frame, const Bounds& hull,
-                   std::span<const vehicle::Probe> probes, std::span<std::uint32_t> under) {
-    std::uint32_t near_hull = 0;
-    for (Slice at; at.first < lane_count; at.first += width) {
+vehicle::TriangleSet sift(const vehicle::TriangleBlock* blocks, std::size_t count, const vehicle::Frame& frame,
+                          const Bounds& hull, std::span<const vehicle::Probe> probes,
+                          std::span<vehicle::TriangleSet> under) {
+    vehicle::TriangleSet near_hull = 0;
+    for (std::size_t first = 0; first < count; first += width) {
+        const vehicle::TriangleBlock& block = blocks[first / lane_count];
+        const Slice at{first % lane_count};
+        const std::uint32_t filled = (1U << std::min(count - first, width)) - 1;
+        const auto as_set = [&](std::uint32_t lanes) { return vehicle::TriangleSet{lanes & filled} << first; };
         const Real3 a = seen_from(frame, at(block.a));
         const Real3 b = seen_from(frame, at(block.b));
         const Real3 c = seen_from(frame, at(block.c));
-        near_hull |= bits(may_intersect(hull, a, b, c)) << at.first;
+        near_hull |= as_set(bits(may_intersect(hull, a, b, c)));
         for (std::size_t i = 0; i < probes.size(); ++i) {
+            const vehicle::Probe& probe = probes[i];
             const Mask inside =
-                inside_edge(a, b, probes[i]) & inside_edge(b, c, probes[i]) & inside_edge(c, a, probes[i]);
-            under[i] = (at.first == 0 ? 0 : under[i]) | bits(inside) << at.first;
+                probe.half_width > 0 ? lies_under<true>(probe, a, b, c) : lies_under<false>(probe, a, b, c);
+            under[i] = (first == 0 ? 0 : under[i]) | as_set(bits(inside));
         }
     }
     return near_hull;

@@ -1,5 +1,6 @@
 #include "vehicle/stepper.hpp"
 
+#include "core/prefetch.hpp"
 #include "vehicle/compile.hpp"
 #include "vehicle/host_ground.hpp"
 #include "vehicle/surfaces.hpp"
@@ -8,7 +9,30 @@
 #include <bit>
 
 namespace crumple::vehicle {
+
+/// A wheel that stands on a dynamic body.
+struct Reaction {
+    std::size_t lane, wheel;
+    physics::BodyId body;
+    float share; ///< Of the wheel's impulse, which is less than all for a very light body.
+};
+
+struct Workspace {
+    ChassisExchange chassis;
+    std::array<GroundCache, lane_count> caches;
+    std::vector<Reaction> reactions;
+    std::uint32_t clear = 0, to_wake = 0; ///< One bit for each lane.
+};
+
 namespace {
+
+struct Surroundings {
+    const physics::Scene& scene;
+    const Proximity& proximity;
+    Sift* sift;
+    float dt;
+    HostGround* host;
+};
 
 /// m. Contacts are made this far ahead, and the step itself will change the velocity a little.
 constexpr float contact_margin = 0.04f;
@@ -48,10 +72,8 @@ void stand_on_kinematic(WheelState& wheel, std::size_t lane, const physics::Scen
     expect_slip(wheel, lane, chassis_center.rotation, velocity - before - inwards(point - chassis_center.position));
 }
 
-} // namespace
-
-void Stepper::stand_on_dynamic(Batch& batch, Reaction reaction, std::span<const Support> supports,
-                               const physics::Scene& scene, Vec3 point, Workspace& work) {
+void stand_on_dynamic(Batch& batch, Reaction reaction, std::span<const Support> supports, const physics::Scene& scene,
+                      Vec3 point, Workspace& work) {
     const std::size_t lane = reaction.lane;
     const MassProperties& mass = scene.def(reaction.body).mass;
     const physics::Motion motion = scene.motion(reaction.body);
@@ -66,8 +88,8 @@ void Stepper::stand_on_dynamic(Batch& batch, Reaction reaction, std::span<const 
     work.reactions.push_back(reaction);
 }
 
-void Stepper::sense(Batch& batch, std::size_t lane, Workspace& work, const physics::Scene& scene,
-                    const Proximity& proximity, float dt, HostGround* host) const {
+void sense(Batch& batch, std::size_t lane, Workspace& work, const Surroundings& around) {
+    const auto& [scene, proximity, sift, dt, host] = around;
     const Occupant& occupant = batch.blueprint->occupants[lane];
     const physics::Motion motion = scene.motion(occupant.body);
     const Frame frame{motion.pose.position, to_matrix(motion.pose.rotation)};
@@ -87,7 +109,7 @@ void Stepper::sense(Batch& batch, std::size_t lane, Workspace& work, const physi
         probes[i] = probe_of(batch, lane, i);
     }
     const GroundSearch search{scene,
-                              sift_,
+                              sift,
                               frame,
                               motion.pose.rotation,
                               motion.linear_velocity,
@@ -122,7 +144,7 @@ void Stepper::sense(Batch& batch, std::size_t lane, Workspace& work, const physi
     }
 }
 
-void Stepper::push_chassis(const Batch& batch, Workspace& work, physics::Scene& scene, const Proximity& proximity) {
+void push_chassis(const Batch& batch, Workspace& work, physics::Scene& scene, const Proximity& proximity) {
     work.to_wake = 0;
     for (std::size_t lane = 0; lane < batch.blueprint->count; ++lane) {
         const physics::BodyId body = batch.blueprint->occupants[lane].body;
@@ -140,7 +162,7 @@ void Stepper::push_chassis(const Batch& batch, Workspace& work, physics::Scene& 
     }
 }
 
-void Stepper::push_back(const Batch& batch, const Workspace& work, physics::Scene& scene) {
+void push_back(const Batch& batch, const Workspace& work, physics::Scene& scene) {
     for (std::uint32_t left = work.to_wake; left != 0; left &= left - 1) {
         const auto lane = static_cast<std::size_t>(std::countr_zero(left));
         const physics::BodyId body = batch.blueprint->occupants[lane].body;
@@ -153,21 +175,46 @@ void Stepper::push_back(const Batch& batch, const Workspace& work, physics::Scen
     }
 }
 
+/// A large fleet does not fit the processor's inner caches. While it looks for each lane's ground, a share of what the
+/// kernel will read is on its way.
+void prefetch_share(const Batch& batch, std::size_t lane) {
+    const auto fetch = [&](const auto& block) {
+        const std::span bytes = std::as_bytes(block);
+        const std::size_t share = (bytes.size() / sizeof(Lanes) + lane_count - 1) / lane_count * sizeof(Lanes);
+        const std::size_t first = std::min(bytes.size(), lane * share);
+        prefetch(bytes.subspan(first, std::min(share, bytes.size() - first)));
+    };
+    fetch(std::span(batch.wheels));
+    fetch(std::span(batch.blueprint->constants.axles));
+    fetch(std::span(&batch.state, 1));
+}
+
+} // namespace
+
+Stepper::Stepper(Simd simd) : simd_(simd) {}
+Stepper::~Stepper() = default;
+
 void Stepper::step(Fleet& fleet, physics::Scene& scene, const Proximity& proximity, const Tick& tick, Jobs& jobs,
                    HostGround* host) {
     const std::span<Batch> batches = fleet.batches();
     workspaces_.resize(batches.size());
+    const Surroundings around{scene, proximity, sift_for(simd_), tick.dt, host};
+    Kernel* const kernel = kernel_for(simd_);
     jobs.for_each(batches.size(), [&](std::size_t i) {
         Batch& batch = batches[i];
         Workspace& work = workspaces_[i];
         work.clear = 0;
         work.reactions.clear();
         for (std::size_t lane = 0; lane < batch.blueprint->count; ++lane) {
+            if (lane + 1 < batch.blueprint->count) {
+                work.caches[lane + 1].prefetch();
+            }
+            prefetch_share(batch, lane);
             if (batch.blueprint->occupants[lane].body != physics::no_body) {
-                sense(batch, lane, work, scene, proximity, tick.dt, host);
+                sense(batch, lane, work, around);
             }
         }
-        kernel_(batch.blueprint->constants, batch.state, batch.wheels, work.chassis, batch.blueprint->count, tick);
+        kernel(batch.blueprint->constants, batch.state, batch.wheels, work.chassis, batch.blueprint->count, tick);
     });
     // One vehicle can stand on another, so no velocity changes until all have been read.
     jobs.for_each(batches.size(), [&](std::size_t i) { push_chassis(batches[i], workspaces_[i], scene, proximity); });

@@ -1,10 +1,18 @@
 #include "world/nearness.hpp"
 
 namespace crumple::world {
+namespace {
 
-const Proximity& Nearness::find(const physics::Scene& scene, const vehicle::Fleet& fleet, bool has_structures,
-                                float dt) {
-    constexpr float margin = 0.05f; // m
+constexpr float margin = 0.05f; // m
+/// A body's room holds this much of its way, and this much on every side.
+constexpr float room_ahead = 0.25f; // s
+constexpr float room_around = 0.5f; // m
+constexpr float longest_room = 12;  // m
+
+} // namespace
+
+const Proximity& Nearness::find(const physics::Scene& scene, const vehicle::Fleet& fleet, bool has_structures, float dt,
+                                Jobs& jobs) {
     const std::span<const physics::BodyId> bodies =
         fleet.batches().empty() && !has_structures ? std::span<const physics::BodyId>() : scene.moving_bodies();
     overhangs_.assign(bodies.empty() ? 0 : bodies.back() + 1, 0);
@@ -15,14 +23,29 @@ const Proximity& Nearness::find(const physics::Scene& scene, const vehicle::Flee
             }
         }
     }
-    boxes_.clear();
-    for (const physics::BodyId body : bodies) {
-        const physics::Motion motion = scene.motion(body);
-        const Bounds box = scene.bounds(body);
-        const float swing = std::min(length(motion.angular_velocity) * dt, 1.0f) * length(half_extents(box));
-        boxes_.push_back(swept(grown(box, overhangs_[body] + swing + margin), motion.linear_velocity * dt));
+    std::atomic<bool> escaped = rooms_.size() != bodies.size();
+    boxes_.resize(bodies.size());
+    rooms_.resize(bodies.size());
+    jobs.for_each_run(bodies.size(), physics::bodies_per_run, [&](std::size_t first, std::size_t end) {
+        bool inside = true;
+        for (std::size_t i = first; i < end; ++i) {
+            boxes_[i] = scene.reach(bodies[i], overhangs_[bodies[i]] + margin, dt);
+            inside &= contains(rooms_[i], boxes_[i]);
+        }
+        if (!inside) {
+            escaped = true;
+        }
+    });
+    if (escaped) {
+        jobs.for_each_run(bodies.size(), physics::bodies_per_run, [&](std::size_t first, std::size_t end) {
+            for (std::size_t i = first; i < end; ++i) {
+                const Vec3 way = scene.motion(bodies[i]).linear_velocity * room_ahead;
+                rooms_[i] = swept(grown(boxes_[i], room_around), clamp(way, splat(-longest_room), splat(longest_room)));
+            }
+        });
+        proximity_.survey(rooms_);
     }
-    proximity_.find(bodies, boxes_);
+    proximity_.narrow(bodies, boxes_);
     return proximity_;
 }
 

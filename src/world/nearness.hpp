@@ -10,12 +10,14 @@ namespace crumple::world {
 class Nearness {
 public:
     /// Finds nothing in a world that has neither vehicles nor structures.
-    const Proximity& find(const physics::Scene& scene, const vehicle::Fleet& fleet, bool has_structures, float dt);
+    const Proximity& find(const physics::Scene& scene, const vehicle::Fleet& fleet, bool has_structures, float dt,
+                          Jobs& jobs);
 
 private:
     Proximity proximity_;
     std::vector<float> overhangs_;
     std::vector<Bounds> boxes_;
+    std::vector<Bounds> rooms_; ///< Around the boxes, so that one survey lasts for many steps.
 };
 
 } // namespace crumple::world

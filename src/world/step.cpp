@@ -21,7 +21,7 @@ const Proximity& apply_forces(Simulation& sim, vehicle::HostGround* host_ground)
     brake_trailers(sim);
     wade_vehicles(sim);
     float_vessels(sim);
-    const Proximity& near = sim.nearness.find(*sim.scene, state.fleet, !state.structured->empty(), sim.dt());
+    const Proximity& near = sim.nearness.find(*sim.scene, state.fleet, !state.structured->empty(), sim.dt(), sim.jobs);
     sim.stepper.step(state.fleet, *sim.scene, near, {sim.dt(), state.config.gravity}, sim.jobs, host_ground);
     push_vessels(sim);
     sim.scene->stop_unsound();

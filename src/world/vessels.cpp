@@ -98,8 +98,8 @@ void float_vessels(Simulation& sim) {
         return;
     }
     const vessel::Surroundings around = surroundings(sim);
-    sim.jobs.for_each((boats.size() + vessels_per_task - 1) / vessels_per_task, [&](std::size_t task) {
-        for (std::size_t i = task * vessels_per_task; i < std::min((task + 1) * vessels_per_task, boats.size()); ++i) {
+    sim.jobs.for_each_run(boats.size(), vessels_per_task, [&](std::size_t first, std::size_t end) {
+        for (std::size_t i = first; i < end; ++i) {
             Boat& boat = boats[i];
             sim.outcomes[i] = advance(*boat.design, boat.state, sim.scene->def(boat.index).mass,
                                       sim.scene->motion(boat.index), around, sim.dt());

@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <numeric>
+
 namespace crumple {
 namespace {
 
@@ -45,6 +47,27 @@ TEST(Proximity, finds_what_a_test_of_every_pair_finds_however_dense_and_far_out)
                 SCOPED_TRACE(testing::Message() << count << " boxes within " << field << " m of x = " << middle.x);
                 expect_same_as_every_pair(proximity, scattered(count, middle, field));
             }
+        }
+    }
+}
+
+TEST(Proximity, one_survey_serves_while_boxes_move_within_their_rooms) {
+    const std::vector<Bounds> rooms = scattered(200, {}, 20);
+    std::vector<std::uint32_t> ids(rooms.size());
+    std::iota(ids.begin(), ids.end(), 0);
+    Proximity lasting;
+    lasting.survey(rooms);
+    for (const float share : {0.0f, 0.25f, 0.5f}) {
+        std::vector<Bounds> boxes;
+        boxes.reserve(rooms.size());
+        for (const Bounds& room : rooms) {
+            boxes.push_back({mix(room.min, room.max, share), mix(room.min, room.max, share + 0.49f)});
+        }
+        Proximity fresh;
+        fresh.find(ids, boxes);
+        lasting.narrow(ids, boxes);
+        for (const std::uint32_t id : ids) {
+            ASSERT_TRUE(std::ranges::equal(lasting.near(id), fresh.near(id))) << id;
         }
     }
 }
