@@ -12,7 +12,11 @@ function(crumple_add_shared_library target)
     # From GCC 13 on, merely including <iostream>, as Draco's headers do, leaves a marker that an older libstdc++ lacks.
     # It stands for the standard streams, which no library here uses. core/older_libstdcxx.cpp does the rest.
     target_link_options(${target} PRIVATE
-        LINKER:--version-script=${arg_EXPORTS},--as-needed,--no-undefined,--defsym=_ZSt21ios_base_library_initv=0)
+        LINKER:--version-script=${arg_EXPORTS},--as-needed,--defsym=_ZSt21ios_base_library_initv=0)
+    # A sanitizer's runtime is in the program.
+    if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+        target_link_options(${target} PRIVATE LINKER:--no-undefined)
+    endif()
     set_target_properties(${target} PROPERTIES
         OUTPUT_NAME ${arg_NAME} VERSION ${PROJECT_VERSION} SOVERSION ${arg_SOVERSION} LINKER_LANGUAGE CXX
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib LINK_DEPENDS ${arg_EXPORTS})

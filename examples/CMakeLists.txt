@@ -34,5 +34,8 @@ set_target_properties(example_crash_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 # Padding would be a place where C#, Rust and a later release could disagree about a struct.
 target_compile_options(example_crash_c PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wstrict-prototypes -Wpadded)
 target_link_libraries(example_crash_c PRIVATE crumple::c)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    set_target_properties(example_crash_c PROPERTIES LINKER_LANGUAGE CXX) # For the sanitizer's runtime.
+endif()
 
 add_subdirectory(bullet)

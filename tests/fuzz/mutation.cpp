@@ -45,10 +45,10 @@ public:
 
     void scan(std::string_view key, Values& values, int depth = 0) {
         const char* key_start = nullptr;
-        while (!rest_.empty() && !(depth > 0 && (rest_[0] == ']' || rest_[0] == '}'))) {
+        while (!rest_.empty() && (depth == 0 || (rest_[0] != ']' && rest_[0] != '}'))) {
             const char* const start = rest_.data();
             const std::optional<Sort> sort = pass_token(key, values, depth);
-            const std::string_view bytes(start, rest_.data());
+            const std::string_view bytes(start, std::to_address(rest_.begin()));
             if (sort == Sort::text && rest_.starts_with(':')) {
                 key = bytes;
                 key_start = start;

@@ -44,12 +44,13 @@ std::string repeated(std::string text, std::size_t times) {
 TEST(Limits, a_file_that_is_too_large_is_refused_unread_by_every_reader) {
     const TempFolder folder;
     Driver driver;
-    for (const auto& [command, name] : {std::pair{"load", "a.json"},
-                                        {"replay", "a.json"},
-                                        {"restore", "a.crumple"},
-                                        {"model.info", "a.glb"},
-                                        {"model.info", "a.obj"},
-                                        {"model.info", "a.stl"}}) {
+    for (const auto& [verb, name] : {std::pair{"load", "a.json"},
+                                     {"replay", "a.json"},
+                                     {"restore", "a.crumple"},
+                                     {"model.info", "a.glb"},
+                                     {"model.info", "a.obj"},
+                                     {"model.info", "a.stl"}}) {
+        const std::string_view command = verb;
         const fs::path file = folder.write(name, "");
         fs::resize_file(file, max_file_size + 1);
         const auto refuse = [&] {

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 #include <vector>
 
 namespace crumple::assets::gltf {
@@ -34,7 +35,7 @@ std::string_view first_token(std::string_view rest) {
 Result<std::string> tidy_json(std::string& text) {
     // One of these comes before every value.
     const auto values = std::ranges::count_if(text, [](char c) { return c == ',' || c == '[' || c == '{'; });
-    if (static_cast<std::uint64_t>(values) > max_json_values) {
+    if (std::cmp_greater(values, max_json_values)) {
         return too_many(values, max_json_values, "JSON values");
     }
     std::vector<std::set<std::string_view>> open; // The keys so far of each list and object.
@@ -63,7 +64,7 @@ Result<std::string> tidy_json(std::string& text) {
         return std::string();
     }
     return fmt::format("line {}: the key {:.60} is given twice, and the later one counts",
-                       std::count(text.c_str(), repeated.data(), '\n') + 1, repeated);
+                       std::count(text.c_str(), std::to_address(repeated.begin()), '\n') + 1, repeated);
 }
 
 } // namespace crumple::assets::gltf
