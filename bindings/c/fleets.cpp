@@ -1,4 +1,5 @@
 // What goes into many entities and comes out of them, each step.
+#include "control/input_log.hpp"
 #include "worlds.hpp"
 
 using namespace crumple;
@@ -133,8 +134,11 @@ CrumpleStatus crumple_set_inputs(CrumpleWorld world, const CrumpleEntity* vehicl
     return with_world(world, [&](WorldObject& self) -> Status {
         CRUMPLE_TRY(read_entities(vehicles, count, "vehicles", self.entities));
         CRUMPLE_TRY(read_all(inputs, count, "inputs", self.inputs, input_of));
-        const Status set = self.world.set_inputs(self.entities, self.inputs);
-        return within(set || set.error().code == ErrorCode::range ? "inputs" : "vehicles", set);
+        if (const Status set = self.world.set_inputs(self.entities, self.inputs); !set) {
+            return within(set.error().code == ErrorCode::range ? "inputs" : "vehicles", set);
+        }
+        control::log_inputs(control::Access::of(self.controller), self.entities, self.inputs);
+        return {};
     });
 }
 

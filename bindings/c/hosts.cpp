@@ -81,7 +81,8 @@ Status step_with_host(WorldObject& self, const CrumpleHostStep& step) {
     } catch (const Refusal& refusal) {
         return refusal.error;
     }
-    self.keep_events();
+    self.forget_events();
+    self.after_step();
     return {};
 }
 
@@ -126,6 +127,15 @@ HostContact contact_of(const CrumpleHostContact& contact) {
             .approach_speed = contact.approach_speed};
 }
 
+/// A CrumpleProxy has the fields of a Proxy's `motion` as its own.
+Error without_motion(Error error) {
+    constexpr std::string_view member = ".motion";
+    if (const std::size_t at = error.path.find(member); at != std::string::npos) {
+        error.path.erase(at, member.size());
+    }
+    return error;
+}
+
 Status set_proxies(WorldObject& self) {
     self.proxies.clear();
     self.proxy_bodies.clear();
@@ -141,7 +151,8 @@ Status set_proxies(WorldObject& self) {
         }
         self.proxies.push_back({given.id, body, motion_of(given)});
     }
-    return self.bridge.set_proxies(self.proxies);
+    const Status set = self.bridge.set_proxies(self.proxies);
+    return set ? set : without_motion(set.error());
 }
 
 } // namespace

@@ -1,7 +1,8 @@
 // A world as a whole: its life, its commands, its time and its snapshots.
 #include "worlds.hpp"
 
-#include "control/json.hpp"
+#include "control/session.hpp"
+#include "core/paths.hpp"
 
 #include <exception>
 #include <shared_mutex>
@@ -58,10 +59,17 @@ Result<CrumpleWorld> create_world(const CrumpleWorldOptions& options) {
     if (options.simd < CRUMPLE_SIMD_BEST || options.simd > CRUMPLE_SIMD_AVX512) {
         return fail(ErrorCode::range, "simd", "must be a CRUMPLE_SIMD_ constant, not {}", options.simd);
     }
+    ControlOptions control{.keep_log = options.keep_log != 0};
+    if (options.root) {
+        if (std::error_code ignored; !std::filesystem::is_directory(options.root, ignored)) {
+            return fail(ErrorCode::file, "root", "there is no folder '{}'", options.root);
+        }
+        // It stays the same folder when the host's working folder changes.
+        control.root = real_folder(options.root);
+    }
     std::unique_ptr<Executor> jobs = options.run_tasks ? std::make_unique<HostJobs>(options) : nullptr;
     const Execution execution{std::max(options.threads, 1U), static_cast<Simd>(options.simd), jobs.get()};
     CRUMPLE_TRY_ASSIGN(World world, World::create({}, execution));
-    ControlOptions control{.keep_log = options.keep_log != 0, .root = options.root ? options.root : ""};
     return Handles<WorldObject>::add(
         std::make_shared<WorldObject>(std::move(jobs), std::move(world), std::move(control)));
 }
@@ -92,9 +100,17 @@ Status first_refusal(std::string_view replies) {
 
 } // namespace
 
-void WorldObject::keep_events() {
-    events.assign(world.events().begin(), world.events().end());
-    withdrawn_events.assign(world.withdrawn_events().begin(), world.withdrawn_events().end());
+void WorldObject::forget_events() {
+    events.clear();
+    withdrawn_events.clear();
+}
+
+void WorldObject::after_step() {
+    std::ranges::copy(world.events(), std::back_inserter(events));
+    std::ranges::copy(world.withdrawn_events(), std::back_inserter(withdrawn_events));
+    // The session would look up names for them, and keep them for a command that may never come.
+    world.clear_events();
+    control::Access::of(controller).after_step();
 }
 
 Result<std::shared_ptr<WorldObject>> claim(CrumpleWorld handle) {
@@ -150,10 +166,13 @@ CrumpleStatus crumple_command(CrumpleWorld world, const char* commands, const ch
 }
 
 CrumpleStatus crumple_step(CrumpleWorld world, uint32_t frames) {
-    return with_world(world, [&](WorldObject& self) {
-        Status stepped = self.world.step(frames);
-        self.keep_events();
-        return stepped;
+    return with_world(world, [&](WorldObject& self) -> Status {
+        self.forget_events();
+        for (std::uint32_t i = 0; i < frames; ++i) {
+            CRUMPLE_TRY(self.world.step());
+            self.after_step();
+        }
+        return {};
     });
 }
 

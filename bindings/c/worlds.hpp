@@ -33,9 +33,11 @@ struct WorldObject {
     };
     std::unordered_map<const Model*, ListedModel> models;
 
-    /// Copies, since the next command would take the world's.
+    /// Those of the last typed call that stepped.
     std::vector<Event> events, withdrawn_events;
-    void keep_events();
+    void forget_events();
+    /// Follows each frame of such a call: adds its events to those, and gives it to the log and the recording.
+    void after_step();
 
     // Working memory, kept from one call to the next.
     std::vector<Entity> entities;

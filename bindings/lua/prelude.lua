@@ -80,6 +80,11 @@ end
 
 -- Repeatability --------------------------------------------------------------------------------------------------------
 
+-- Lua has these only if it was built to run scripts for 5.3.
+for _, name in ipairs { "atan2", "cosh", "frexp", "ldexp", "log10", "pow", "sinh", "tanh" } do
+    math[name] = nil
+end
+
 local lua_randomseed = math.randomseed
 function math.randomseed(seed, ...)
     return lua_randomseed(seed or 0, ...)

@@ -1,5 +1,6 @@
 #include "inputs.hpp"
 
+#include "control/input_log.hpp"
 #include "control/scalars.hpp"
 #include "readings.hpp"
 
@@ -10,8 +11,6 @@
 
 namespace crumple::python {
 namespace {
-
-using control::Json;
 
 Result<const Field*> find_control(std::string_view name) {
     const std::vector<Field>& rows = type_of<VehicleInput>().fields;
@@ -61,13 +60,6 @@ Error by_control(Error error) {
     return error;
 }
 
-void log_input(control::Session& session, Entity vehicle, const VehicleInput& input) {
-    Json params = control::encoded({}, input);
-    params.add("entity", Json::string(*session.world->name(vehicle)));
-    session.log.entries.push_back({"space3d.vehicle.input", to_line(params), session.folder});
-    session.open_steps = 0;
-}
-
 } // namespace
 
 Status set_inputs(control::Session& session, std::span<const Entity> vehicles, std::span<const Control> controls) {
@@ -85,9 +77,7 @@ Status set_inputs(control::Session& session, std::span<const Entity> vehicles, s
     if (const Status status = session.world->set_inputs(vehicles, inputs); !status) {
         return by_control(status.error());
     }
-    for (std::size_t i = 0; session.options.keep_log && i < vehicles.size(); ++i) {
-        log_input(session, vehicles[i], inputs[i]);
-    }
+    control::log_inputs(session, vehicles, inputs);
     return {};
 }
 

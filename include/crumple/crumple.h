@@ -3,9 +3,9 @@
 // Status   A call gives CRUMPLE_OK, or else a code. A call that is refused changes nothing.
 // Handles  They are numbers, and zero is none. One that is null or stale is refused.
 // Sizes    Set `size` to the struct's sizeof before any call takes it. In an array, set the first element's.
-//          Start a struct that you give from zeros, which are its defaults.
-// Lists    `(items, capacity, count)` always sets `*count`. Pass NULL and 0 to learn it. Too little room is
-//          CRUMPLE_E_CAPACITY.
+//          Start a struct that you give from zeros, which are its defaults. A rotation or a normal has to be set.
+// Lists    `(items, capacity, count)` sets `*count` to the length. Pass NULL and 0 to learn it. Too little room is
+//          CRUMPLE_E_CAPACITY, which sets it too.
 // Threads  A world is used by one thread at a time, and not from inside its own callbacks.
 // Units    SI and radians. +Y is up, +Z is forward and +X is left. Text is UTF-8. A flag is 0 or 1.
 #ifndef CRUMPLE_H
@@ -113,7 +113,7 @@ typedef struct CrumpleColor {
 // Worlds
 
 typedef uint64_t CrumpleWorld;
-typedef uint64_t CrumpleEntity;   ///< Of one world. It is not the `id` in a command's reply.
+typedef uint64_t CrumpleEntity;   ///< Of one world, until it loads a scene. It is not the `id` in a command's reply.
 typedef uint64_t CrumpleSnapshot; ///< A moment of a world, kept in memory. Any world can go back to it.
 
 enum { CRUMPLE_SIMD_BEST = 0, CRUMPLE_SIMD_SCALAR = 1, CRUMPLE_SIMD_AVX2 = 2, CRUMPLE_SIMD_AVX512 = 3 };
@@ -128,10 +128,10 @@ typedef struct CrumpleWorldOptions {
     uint32_t size;
     uint32_t threads; ///< Counting the caller's; zero is one. With `run_tasks`, how many tasks can run at once.
     int32_t simd;
-    uint32_t keep_log;         ///< Keeps commands for `space3d.log`. Typed calls are never logged.
+    uint32_t keep_log;         ///< For `space3d.log`: commands, inputs and steps. Other typed calls are not logged.
     CrumpleRunTasks run_tasks; ///< The host's job system, in place of threads of the world's own.
     void* context;             ///< For `run_tasks`.
-    const char* root;          ///< Commands name files from this folder, and can reach none outside it.
+    const char* root;          ///< Commands name files from this folder, and can reach none outside it. May be NULL.
 } CrumpleWorldOptions;
 
 /// `options` may be NULL.

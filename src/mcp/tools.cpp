@@ -84,7 +84,8 @@ struct Outcome {
     std::string png;
 };
 
-Result<Outcome> capture_without_file(const control::Session& session, const Json& arguments) {
+Result<Outcome> capture_without_file(const control::Session& session, Json arguments) {
+    erase(arguments, "path");
     CRUMPLE_TRY_ASSIGN(const auto options, control::decoded<CaptureOptions>(session.context(), arguments));
     CRUMPLE_TRY_ASSIGN(const Image image, session.capture(options));
     CRUMPLE_TRY_ASSIGN(std::string png, assets::encode_png(image));
@@ -96,7 +97,7 @@ Result<Outcome> capture_without_file(const control::Session& session, const Json
 
 Result<Outcome> outcome_of(control::Session& session, const Command& command, const Json& arguments) {
     const bool is_capture = command.name == capture_command;
-    if (is_capture && arguments.find("path") == nullptr) {
+    if (const Json* const path = arguments.find("path"); is_capture && (path == nullptr || path->is_null())) {
         return capture_without_file(session, arguments);
     }
     Outcome outcome;

@@ -110,8 +110,8 @@ std::optional<Deformation> bending_of(const Record& record) {
 
 deform::Lattice shape_of(const Simulation& sim, Index index) {
     const Object& object = sim.object(index);
-    return object.scars.lattice ? *object.scars.lattice
-                                : deform::Lattice(object.record->pieces, object.record->recipe->lattice());
+    const Record& record = object.record->simulated ? *object.record->simulated : *object.record;
+    return object.scars.lattice ? *object.scars.lattice : deform::Lattice(record.pieces, record.recipe->lattice());
 }
 
 void misalign(const deform::Lattice& shape, Vec3 anchor, vehicle::WheelWear& wear) {

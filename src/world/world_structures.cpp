@@ -16,10 +16,19 @@ float kinetic_energy(const physics::Scene& scene, Index index) {
     return (mass.mass * length_squared(motion.linear_velocity) + dot(spin, mass.inertia * spin)) / 2;
 }
 
+Error not_a_vehicle_yet(const world::Record& record) {
+    return fail(ErrorCode::component, "", "'{}' is an arcade car, whose SoftBody does nothing until it is a Vehicle",
+                record.name);
+}
+
 Result<Index> resolve_bending(const world::Simulation& sim, Entity entity) {
     CRUMPLE_TRY_ASSIGN(const Index index, resolve(sim, entity));
-    if (!sim.record(index).pieces) {
-        return fail(ErrorCode::component, "", "'{}' has no SoftBody or Deformation", sim.record(index).name);
+    const world::Record& record = sim.record(index);
+    if (!record.pieces) {
+        return fail(ErrorCode::component, "", "'{}' has no SoftBody or Deformation", record.name);
+    }
+    if (!record.recipe && !record.simulated && !sim.object(index).scars.lattice) {
+        return not_a_vehicle_yet(record);
     }
     return index;
 }
@@ -32,7 +41,9 @@ Result<StructureState> World::structure(Entity entity) const {
     CRUMPLE_TRY_ASSIGN(const Index index, resolve(sim, entity));
     const world::Object& object = sim.object(index);
     if (!object.record->recipe) {
-        return fail(ErrorCode::component, "", "'{}' has no SoftBody", object.record->name);
+        return object.record->components.soft_body
+                   ? not_a_vehicle_yet(*object.record)
+                   : fail(ErrorCode::component, "", "'{}' has no SoftBody", object.record->name);
     }
     const soft::Layout& layout = *object.record->recipe->layout;
     StructureState state{.nodes = static_cast<std::uint32_t>(layout.nodes.size()),

@@ -228,6 +228,23 @@ TEST(StandIn, a_structure_waits_for_the_vehicle_and_keeps_its_crush_afterwards) 
     EXPECT_EQ(must(lot.world.structure(car)).crush, crush);
 }
 
+TEST(StandIn, gives_the_nodes_of_its_vehicle_which_a_plain_arcade_car_lacks) {
+    Lot lot;
+    Components soft = traffic_sedan(0, 0);
+    soft.soft_body.emplace();
+    const Entity car = lot.spawn(soft);
+    const NodeGrid early = must(lot.world.node_grid(car));
+    make_simulated(lot, car);
+    const NodeGrid real = must(lot.world.node_grid(car));
+    EXPECT_EQ(std::tie(early.min, early.max, early.offsets), std::tie(real.min, real.max, real.offsets));
+
+    soft.stand_in.reset();
+    const Entity plain = lot.spawn(soft);
+    EXPECT_TRUE(refused(lot.world.node_grid(plain), ErrorCode::component, "until it is a Vehicle"));
+    EXPECT_TRUE(refused(lot.world.save_skin(plain, "skin.glb"), ErrorCode::component, "until it is a Vehicle"));
+    EXPECT_TRUE(refused(lot.world.structure(plain), ErrorCode::component, "until it is a Vehicle"));
+}
+
 TEST(StandIn, stays_cheap_when_it_is_passed_followed_or_not_set_to_change) {
     Lot lot;
     Components player = scenes::sedan({{0, scenes::ride_height, 0}});

@@ -223,6 +223,44 @@ TEST(C, a_model_gives_its_textures_and_keeps_its_handle_while_it_is_drawn) {
     EXPECT_TRUE(refused(crumple_get_meshes(scene.world, handle, nullptr, 0, &count), CRUMPLE_E_HANDLE, "model"));
 }
 
+std::string reply_to(const CScene& scene, const std::string& command, const std::string& params = "{}") {
+    const char* reply = nullptr;
+    const std::string call = R"({"command": "space3d.)" + command + R"(", "params": )" + params + "}";
+    ok(crumple_command(scene.world, call.c_str(), &reply));
+    return reply;
+}
+
+TEST(C, a_recording_has_a_sample_of_each_typed_step) {
+    const CScene scene;
+    reply_to(scene, "record.start");
+    scene.drive(10);
+    const CrumpleHostStep step{.size = sizeof step};
+    ok(crumple_step_with_host(scene.world, &step));
+    EXPECT_THAT(reply_to(scene, "record.stop"), testing::HasSubstr(R"("samples": 12,)"));
+}
+
+TEST(C, a_log_replays_typed_inputs_and_steps) {
+    const TempFolder folder;
+    const CrumpleWorldOptions options{.size = sizeof options, .keep_log = 1};
+    const CScene scene(load_command(), &options);
+    scene.drive(20);
+    scene.drive(20, 0.5f);
+    const std::string file = R"({"path": ")" + (folder / "log.json").string() + "\"}";
+    reply_to(scene, "log", file);
+    const CScene other;
+    reply_to(other, "replay", file);
+    EXPECT_EQ(other.hash(), scene.hash());
+}
+
+TEST(C, a_root_has_to_be_a_folder) {
+    const TempFolder folder;
+    for (const std::string& root : {(folder / "absent").string(), std::string()}) {
+        const CrumpleWorldOptions options{.size = sizeof options, .root = root.c_str()};
+        CrumpleWorld world = 0;
+        EXPECT_TRUE(refused(crumple_create_world(&options, &world), CRUMPLE_E_FILE, "options.root"));
+    }
+}
+
 TEST(C, a_snapshot_takes_any_world_back_and_a_crash_that_is_avoided_is_withdrawn) {
     const CScene scene;
     CrumpleSnapshot snapshot = 0;

@@ -55,6 +55,8 @@ TEST(CHosts, a_proxy_takes_the_momentum_of_a_car_that_it_stops) {
     ok(crumple_create_body(R"({"kind": "Dynamic", "mass": 1e6, "shape": {"Box": {"half_extents": [4, 1, 0.5]}}})",
                            &body));
     CrumpleProxy wall{.size = sizeof wall, .pose = {{0, 1, 6}, {0, 0, 0, 1}}, .id = 42, .body = body};
+    const CrumpleProxy unturned{.size = sizeof unturned, .body = body};
+    EXPECT_TRUE(refused(crumple_set_proxies(scene.world, &unturned, 1), CRUMPLE_E_RANGE, "proxies[0].pose.rotation"));
     ok(crumple_set_proxies(scene.world, &wall, 1));
     ok(crumple_destroy_body(body));
     EXPECT_TRUE(refused(crumple_set_proxies(scene.world, &wall, 1), CRUMPLE_E_HANDLE, "proxies[0].body"));

@@ -86,6 +86,7 @@ def test_a_client_crashes_a_car_and_sees_it(root):
             png = base64.b64decode(result.content[1].data, validate=True)
             assert struct.unpack(">II", png[16:24]) == (96, 64)
             assert png == (root / "pictures/wreck.png").read_bytes()
+        await accepted(session, "space3d_capture", {"path": None, "width": 8, "height": 8})
 
         # The client would raise if one of these did not fit its schema.
         for tool in ("get", "vehicle_telemetry", "structure_state", "structure_nodes"):
@@ -101,6 +102,28 @@ def test_a_client_crashes_a_car_and_sees_it(root):
             for name, entity in json.loads(scene.read_text())["entities"].items():
                 if "Vessel" in entity["components"]:
                     await accepted(session, "vessel_info", {"vessel": name})
+
+    in_session(root, work)
+
+
+def test_every_tool_of_one_entity_answers_for_every_kind_of_entity(root):
+    box = {"shape": {"Box": {}}}
+    kinds = [{}, {"Body": box | {"kind": "Fixed"}}, {"Vessel": {"preset": "motorboat"}}] + [
+        mover | bending
+        for mover in ({"Body": box}, {"Vehicle": {}}, {"CarDrive": {}}, {"CarDrive": {}, "StandIn": {}})
+        for bending in ({}, {"Deformation": {}}, {"SoftBody": {}})
+    ]
+
+    async def work(session):
+        tools = [tool for tool in (await session.list_tools()).tools if tool.inputSchema.get("required") == ["entity"]]
+        names = [tool.name for tool in tools if tool.name != "space3d_despawn"]
+        assert "space3d_structure_nodes" in names
+        for components in kinds:
+            await accepted(session, "space3d_spawn", {"name": "Car", "components": components})
+            for name in names:
+                result = await session.call_tool(name, CAR)
+                assert not result.isError or json.loads(result.content[0].text)["message"]
+            await accepted(session, "space3d_despawn", CAR)
 
     in_session(root, work)
 

@@ -88,6 +88,13 @@ def test_steering_right_leaves_by_the_right_edge():
     assert observation[2] > 0 > observation[5]  # It turns right, and the road now runs off to its left.
 
 
+def test_numpy_seeds_mean_what_plain_ones_do():
+    envs = gymnasium.make_vec(ID, num_envs=2)
+    plain, _ = envs.reset(seed=5)
+    for seed in (np.int64(5), np.array([5, 6])):
+        np.testing.assert_array_equal(envs.reset(seed=seed)[0], plain)
+
+
 def test_a_mask_restarts_only_some():
     envs = gymnasium.make_vec(ID, num_envs=3)
     start, _ = envs.reset(seed=5)

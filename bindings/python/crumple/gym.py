@@ -90,6 +90,8 @@ class DriveVectorEnv(VectorEnv[_Array, _Array, NDArray[Any]]):
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_Array, dict[str, Any]]:
         """Car i draws its circuits from `seed + i`, or `seed[i]`. `options["reset_mask"]` restarts only some."""
+        if isinstance(seed, np.integer | np.ndarray):
+            seed = seed.tolist()
         if seed is None or isinstance(seed, int):
             super().reset(seed=seed)
             seed = [None if seed is None else seed + i for i in range(self.num_envs)]
