@@ -129,7 +129,7 @@ TEST(ModelHull, broken_files_are_refused_with_the_line) {
     };
     EXPECT_TRUE(refused(load("a.obj", "v 0 0 0\nf 1 2 3\n"), ErrorCode::model, "line 2: a face uses vertex 2"));
     EXPECT_TRUE(refused(load("a.obj", "v 0 0,5 0\n"), ErrorCode::model, "line 1: '0,5'"));
-    EXPECT_TRUE(refused(load("a.obj", "v 0 nan 0\n"), ErrorCode::model, "'nan'"));
+    EXPECT_TRUE(refused(load("a.obj", "v 0 nan 0\n"), ErrorCode::model, "line 1: a vertex is not finite"));
     EXPECT_TRUE(refused(load("a.obj", "v 0 0\n"), ErrorCode::model, "three numbers"));
     EXPECT_TRUE(refused(load("a.obj", ""), ErrorCode::model, "no faces"));
     const std::vector<Vec3> corners{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};

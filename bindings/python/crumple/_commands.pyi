@@ -227,6 +227,32 @@ class VesselCommands:
     ) -> dict[str, Any]:
         """Gives the steady speed on each course, in flat water and with the sails trimmed."""
 
+class RecordCommands:
+    def start(
+        self,
+        animation: bool = ...,
+        telemetry: bool = ...,
+        *,
+        every: SupportsIndex = ...,
+        hidden: Sequence[Any] = ...,
+        telemetry_of: Sequence[Any] = ...,
+    ) -> dict[str, Any]:
+        """Records from now on, for an animation and for telemetry, in place of any earlier recording."""
+    def stop(
+        self,
+    ) -> dict[str, Any]:
+        """Takes no more samples, and keeps those it has."""
+    def save_glb(
+        self,
+        path: str | PathLike[str],
+    ) -> dict[str, Any]:
+        """Writes the recording as an animated glTF, with poses and deformation."""
+    def save_csv(
+        self,
+        path: str | PathLike[str],
+    ) -> dict[str, Any]:
+        """Writes the recorded telemetry, with a row for each vehicle or vessel at each sample."""
+
 class ModelCommands:
     def info(
         self,
@@ -392,6 +418,8 @@ class Commands:
     def structure(self) -> StructureCommands: ...
     @property
     def vessel(self) -> VesselCommands: ...
+    @property
+    def record(self) -> RecordCommands: ...
     @property
     def model(self) -> ModelCommands: ...
     @property
