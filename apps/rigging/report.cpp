@@ -5,6 +5,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
+#include <ranges>
+
 namespace crumple::app {
 namespace {
 
@@ -28,6 +32,20 @@ Json wheels_of(std::span<const AxleDesc> axles, float ground) {
         }
     }
     return wheels;
+}
+
+std::string key_of(std::string_view label) {
+    std::string key(label);
+    std::ranges::transform(key, key.begin(), [](unsigned char c) { return c == ' ' ? '_' : std::tolower(c); });
+    return key;
+}
+
+Json words_of(std::string_view text) {
+    Json words = Json::list();
+    for (const auto word : std::views::split(text, ' ')) {
+        words.add(Json::string(std::string_view(word.begin(), word.end())));
+    }
+    return words;
 }
 
 Json path_or_null(const std::string& path) { return path.empty() ? Json() : Json::string(path); }
@@ -62,10 +80,10 @@ std::string as_json(const rig::Rig& rig, const RigFiles& files) {
     Json findings = Json::list();
     for (const rig::Finding& finding : rig.findings) {
         findings.add(Json::object()
-                         .add("topic", Json::string(finding.topic))
+                         .add("topic", Json::string(key_of(finding.topic)))
                          .add("basis", Json::string(basis_of(finding)))
                          .add("text", Json::string(finding.text))
-                         .add("flags", Json::string(finding.flags)));
+                         .add("flags", words_of(finding.flags)));
     }
     return to_page(Json::object()
                        .add("kind", Json::string(axles.empty() ? "boat" : "car"))
@@ -73,8 +91,8 @@ std::string as_json(const rig::Rig& rig, const RigFiles& files) {
                        .add("wheelbase", rounded(axles.empty() ? 0 : axles.front().position - axles.back().position))
                        .add("mass", rounded(mass_of(vehicle)))
                        .add("parts", std::move(parts))
-                       .add("min", triple(vehicle.bounds.min))
-                       .add("max", triple(vehicle.bounds.max))
+                       .add("bounds_min", triple(vehicle.bounds.min))
+                       .add("bounds_max", triple(vehicle.bounds.max))
                        .add("ground", rounded(vehicle.ground))
                        .add("findings", std::move(findings))
                        .add("scene", path_or_null(files.scene))

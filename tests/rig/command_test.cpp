@@ -127,8 +127,11 @@ TEST_F(RigCommand, each_flag_overrules_its_guess) {
     EXPECT_TRUE(near(first_hub({"--length", "8.9"}), {1.56f, 0.64f, 2.7f}, 0.002f));
     EXPECT_TRUE(near(first_hub({"--axles", "-1,1.5", "--track", "2", "--wheel-radius", "0.4", "--clearance", "0.5"}),
                      {1, 0.1f, 1.5f}, 0.002f));
-    EXPECT_NEAR(triple(*rig({"--ignore", "Box"}).find("max")).y, 1.44f, 0.002f);
-    EXPECT_NEAR(triple(*rig({"--up", "x", "--as", "car"}).find("max")).x, 1.75f / 2, 0.002f);
+    const Json first = rig().find("findings")->items.at(0);
+    EXPECT_THAT(first.find("topic")->text, testing::MatchesRegex("[a-z_]+"));
+    EXPECT_THAT(first.find("flags")->items.at(0).text, testing::MatchesRegex("--[a-z-]+"));
+    EXPECT_NEAR(triple(*rig({"--ignore", "Box"}).find("bounds_max")).y, 1.44f, 0.002f);
+    EXPECT_NEAR(triple(*rig({"--up", "x", "--as", "car"}).find("bounds_max")).x, 1.75f / 2, 0.002f);
     EXPECT_EQ(to_line(*rig({"--parts", "Box=spoiler"}).find("parts")), R"(["Box"])");
     EXPECT_EQ(to_line(*rig({"--parts", "none"}).find("parts")), "[]");
     EXPECT_EQ(rig({"--as", "boat"}).find("kind")->text, "boat");
