@@ -67,6 +67,9 @@ std::vector<VesselOrder> vessel_orders(const Vessel& vessel, const VesselInfo& n
 }
 
 Status steer(World& world, Entity entity, const Controls& controls) {
+    if (!controls.is_idle() && world.components(entity) && world.components(entity)->path_driver) {
+        CRUMPLE_TRY(world.set(entity, {}, {Component::path_driver}));
+    }
     if (world.input(entity)) {
         return world.set_input(entity, car_input(controls));
     }

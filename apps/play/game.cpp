@@ -90,7 +90,8 @@ void Game::begin() {
 
 void Game::restart() {
     if (succeeds(world_.restore(start_)) && succeeds(tuning_.reapply(world_))) {
-        paused_ = is_restored_ = false;
+        set_paused(false);
+        is_restored_ = false;
         speed_ = 1;
         replay_end_.reset();
         begin();
@@ -102,6 +103,9 @@ void Game::advance(double seconds, const Controls& controls) {
     // The key that drove into the wall may still be down when the replay is asked for.
     const bool is_new = std::exchange(seen_, controls) != controls;
     const bool takes_over = !controls.is_idle() && (is_new || !replay_end_);
+    if (takes_over && is_new && has_replayed_) {
+        set_paused(false);
+    }
     if (takes_over && !paused_ && !timeline_.is_live()) {
         branch();
     }
@@ -115,7 +119,7 @@ void Game::advance(double seconds, const Controls& controls) {
 }
 
 void Game::step(const Controls& controls) {
-    paused_ = true;
+    set_paused(true);
     take_step(controls);
     tell("stepped", "");
 }
@@ -132,6 +136,7 @@ void Game::take_step(const Controls& controls) {
         replay_end_.reset();
         speed_ = 1;
         set_paused(true);
+        has_replayed_ = true;
     }
 }
 
@@ -146,7 +151,7 @@ void Game::simulate(const Controls& controls) {
     const double time = timeline_.present().time + 1.0 / world_.config().tick_rate;
     const Vec3 velocity_before = readings().state.linear_velocity;
     if (!succeeds(world_.step())) {
-        paused_ = true;
+        set_paused(true);
         return;
     }
     const std::vector events(world_.events().begin(), world_.events().end());
@@ -199,9 +204,9 @@ void Game::tell_of(const Event& event) {
     } else if (event.kind == EventKind::vessel_breach && event.entity == player()) {
         tell("breached", "The hull is holed");
     } else if (event.kind == EventKind::body_left_world && event.entity == player()) {
-        tell("stopped", "It has left the world. R brings it back.");
+        tell("left_world", "It has left the world. R brings it back.");
     } else if (event.kind == EventKind::body_unstable && event.entity == player()) {
-        tell("stopped", "Its motion blew up, so it was stopped. Look at the tuning; R sets it free.");
+        tell("unstable", "Its motion blew up, so it was stopped. Look at the tuning; R sets it free.");
     }
 }
 
@@ -247,7 +252,7 @@ void Game::show(std::ptrdiff_t index) {
 }
 
 void Game::seek(std::ptrdiff_t index) {
-    paused_ = true;
+    set_paused(true);
     if (std::exchange(replay_end_, {})) {
         speed_ = 1;
     }
@@ -263,14 +268,19 @@ void Game::branch() {
         timeline_.cut();
         trails_.cut(timeline_.present().time);
         succeeds(tuning_.reapply(world_));
-        if (sent_) {
-            sent_ = seen_;
-            succeeds(steer(world_, player(), seen_));
-        }
+        send_again();
+    }
+}
+
+void Game::send_again() {
+    if (sent_) {
+        sent_ = seen_;
+        succeeds(steer(world_, player(), seen_));
     }
 }
 
 void Game::set_paused(bool paused) {
+    has_replayed_ = false;
     if (std::exchange(paused_, paused) != paused) {
         tween_.forget();
         tell(paused ? "paused" : "resumed", "");
@@ -280,7 +290,7 @@ void Game::set_paused(bool paused) {
 void Game::replay_crash() {
     const std::optional<std::size_t> crash = timeline_.last_crash();
     if (!crash) {
-        tell("error", "There is no crash on the timeline yet");
+        tell("hint", "There is no crash on the timeline yet");
         return;
     }
     constexpr float lead = 0.5f; // s
@@ -288,7 +298,7 @@ void Game::replay_crash() {
     seek(static_cast<std::ptrdiff_t>(*crash) - std::lround(lead * world_.config().tick_rate));
     replay_end_ = timeline_.moments()[*crash].time + tail;
     speed_ = 0.125f;
-    paused_ = false;
+    set_paused(false);
     tell("replaying", "Replay: drag to look around, or drive to take over");
 }
 

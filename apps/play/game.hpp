@@ -87,10 +87,13 @@ private:
     void show(std::ptrdiff_t index);
     /// Makes the present moment the last one, ready to go on differently.
     void branch();
+    /// For a vehicle that has forgotten the controls that are still held.
+    void send_again();
     /// Fills in the present moment from the world.
     void record();
     void tell_of(const Event& event);
     void leave_trails();
+    Status reset_car();
     Status reset_vessel();
     Status write_scene(const std::filesystem::path& folder);
 
@@ -113,7 +116,8 @@ private:
     bool paused_ = false;
     float speed_ = 1;
     std::optional<double> replay_end_;
-    bool is_restored_ = false; ///< The world has older tuning and controls than the player's.
+    bool has_replayed_ = false; ///< The pause is the one after a replay, which driving ends.
+    bool is_restored_ = false;  ///< The world has older tuning and controls than the player's.
     bool has_jumped_ = true;
     /// Controls are sent only when they change, which leaves a scene's or a script's own in force until then.
     Controls seen_;

@@ -5,22 +5,44 @@
 #include "game.hpp"
 #include "map.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 namespace crumple::play {
 namespace {
 
-/// With no entity, that of all that moves.
+bool tows(const World& world, Entity tractor, Entity trailer) {
+    const Result<Components> has = world.input(trailer) ? world.components(trailer) : Error{};
+    return has && has->joint && has->joint->other == tractor;
+}
+
+/// With its trailer. With no entity, that of all that moves.
 Bounds picture_bounds(World& world, Entity entity, const Pose& pose) {
     Bounds bounds;
     for (const Drawable& drawable : world.drawables()) {
-        if (entity ? drawable.entity == entity : !drawable.scenery) {
+        if (entity ? drawable.entity == entity || tows(world, entity, drawable.entity) : !drawable.scenery) {
             bounds = merged(bounds, to_affine(inverse(pose)) * drawable.transform * bounds_of(*drawable.model));
         }
     }
     return is_empty(bounds) ? box_around({}, splat(1.5f)) : grown(bounds, 0.01f);
+}
+
+/// How far an upright body has to move for its corners to be out of the walls and cliffs around it.
+Vec3 way_out_of_walls(const World& world, const Pose& pose, const Bounds& bounds) {
+    constexpr float steep = 0.7f; // The greatest upward share of a wall's normal.
+    Vec3 shift;
+    for (const float x : {bounds.min.x, bounds.max.x}) {
+        for (const float z : {bounds.min.z, bounds.max.z}) {
+            const Vec3 reach = pose.rotation * Vec3{x, 0, z};
+            const std::optional<RayHit> wall = first_fixed(world, {pose.position + shift, reach, length(reach)});
+            if (wall && std::abs(wall->normal.y) < steep) {
+                const Vec3 away = normalized(Vec3{wall->normal.x, 0, wall->normal.z});
+                shift += away * dot(wall->point - (pose.position + shift + reach), away);
+            }
+        }
+    }
+    return shift;
 }
 
 bool has_electric_engine(const Components& has) {
@@ -73,7 +95,7 @@ void Game::next_vehicle() {
     const std::vector<Entity> candidates = steerable(world_);
     const auto later = std::ranges::upper_bound(candidates, player());
     if (candidates.empty()) {
-        tell("error", "There is nothing to steer in this scene");
+        tell("hint", "There is nothing to steer in this scene");
         return;
     }
     if (sent_) {
@@ -93,14 +115,24 @@ Status Game::reset_vessel() {
     return world_.set_velocity(player(), {});
 }
 
-void Game::reset() {
-    branch();
+Status Game::reset_car() {
     const Vec3 place = readings().state.position;
     const std::optional<RayHit> ground = first_fixed(world_, {place + Vec3{0, bounds_.max.y, 0}});
     const bool is_dry = ground && ground->point.y > world_.config().water_level.value_or(ground->point.y - 1);
-    const Pose& home = homes_[player()];
-    const VehicleReset where = is_dry ? VehicleReset{} : VehicleReset{home.position, home.rotation};
-    if (succeeds(readings().vessel ? reset_vessel() : world_.reset(player(), where))) {
+    if (!is_dry) {
+        return world_.reset(player(), {homes_[player()].position, homes_[player()].rotation});
+    }
+    CRUMPLE_TRY(world_.reset(player()));
+    CRUMPLE_TRY_ASSIGN(const EntityState upright, world_.state(player()));
+    const Vec3 shift = way_out_of_walls(world_, {upright.position, upright.rotation}, bounds_);
+    CRUMPLE_TRY(world_.reset(player(), {upright.position + shift, upright.rotation}));
+    return world_.reset(player());
+}
+
+void Game::reset() {
+    branch();
+    if (succeeds(readings().vessel ? reset_vessel() : reset_car())) {
+        send_again();
         tween_.forget();
         record();
         has_jumped_ = true;
@@ -131,6 +163,7 @@ Status Game::tune(const Components& wanted) {
     branch();
     CRUMPLE_TRY(tuning_.change(world_, player(), wanted));
     is_electric_ = has_electric_engine(wanted);
+    send_again();
     record();
     return {};
 }
@@ -159,8 +192,17 @@ Status Game::write_scene(const std::filesystem::path& folder) {
 }
 
 void Game::save(const std::filesystem::path& folder) {
-    if ((!stage_.scene.empty() || succeeds(write_scene(folder))) && succeeds(tuning_.save(stage_.scene))) {
-        tell("saved", fmt::format("Saved in {}", stage_.scene.string()));
+    if (stage_.scene.empty() && !succeeds(write_scene(folder))) {
+        return;
+    }
+    const Result<std::vector<std::string>> left_out = tuning_.save(stage_.scene);
+    if (!left_out) {
+        succeeds(left_out.error());
+        return;
+    }
+    tell("saved", fmt::format("Saved in {}", stage_.scene.string()));
+    if (!left_out->empty()) {
+        tell("hint", fmt::format("Not in that file, so not saved: {}", fmt::join(*left_out, ", ")));
     }
 }
 

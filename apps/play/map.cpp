@@ -84,10 +84,14 @@ void survey_node(const Model& model, const Node& node, Survey& survey) {
     survey.surfaces.push_back(survey.road.size() > road_before || is_grey(mean) ? Surface::asphalt : bare);
 }
 
+std::optional<RayHit> topmost_at(const World& world, Vec3 place) {
+    return first_fixed(world, {place + Vec3{0, 26, 0}});
+}
+
 /// Nothing stands on the straight's first stretch, or hangs over its start.
 bool is_open(const World& world, const Straight& straight) {
     const Vec3 eye = straight.start + Vec3{0, 1, 0};
-    const std::optional<RayHit> ground = first_fixed(world, {eye + Vec3{0, 25, 0}});
+    const std::optional<RayHit> ground = topmost_at(world, straight.start);
     return ground && std::abs(ground->point.y - straight.start.y) < 0.5f &&
            !first_fixed(world,
                         {eye, straight.end - straight.start, std::min(40.0f, length(straight.end - straight.start))});
@@ -146,7 +150,7 @@ Result<Pose> add_map(World& world, const std::string& path) {
         const auto accept = [&](const Straight& straight) { return is_open(world, straight); };
         if (const std::optional<Straight> best = longest_straight(*faces, accept)) {
             const Vec3 way = best->end - best->start;
-            return Pose{best->start, rotation_about({0, 1, 0}, std::atan2(way.x, way.z))};
+            return Pose{topmost_at(world, best->start)->point, rotation_about({0, 1, 0}, std::atan2(way.x, way.z))};
         }
     }
     return fail(ErrorCode::model, "--map",

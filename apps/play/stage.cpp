@@ -30,9 +30,16 @@ Result<rig::Assembly> vehicle_for(const Options& options, Stage& stage) {
         return scenes::sedan_with_parts();
     }
     CRUMPLE_TRY_ASSIGN(const rig::Options rigging, app::read_rig_flags(options.rig));
-    CRUMPLE_TRY_ASSIGN(rig::Rig rigged, app::load_rig(options.file, rigging));
-    stage.split_copy = rigged.split ? rigged.vehicle.body.mesh_renderer->model : "";
-    return std::move(rigged.vehicle);
+    Result<rig::Rig> rigged = app::load_rig(options.file, rigging);
+    if (!rigged) {
+        Error error = rigged.error();
+        if (options.map.empty() && error.message.find("nothing like a car") != std::string::npos) {
+            error.message += ". To drive on it, give it as --map";
+        }
+        return error;
+    }
+    stage.split_copy = rigged->split ? rigged->vehicle.body.mesh_renderer->model : "";
+    return std::move(rigged->vehicle);
 }
 
 Status stage_model(World& world, const Options& options, Stage& stage) {

@@ -76,23 +76,37 @@ Status Tuning::reapply(World& world) const {
     return {};
 }
 
-Status Tuning::save(const std::filesystem::path& scene) {
+Result<std::vector<std::string>> Tuning::save(const std::filesystem::path& scene) {
     const control::Context context{.folder = scene.parent_path()};
     CRUMPLE_TRY_ASSIGN(std::string text, read_file(scene));
+    std::vector<std::string> left_out;
+    bool has_saved = false;
     for (const auto& [entity, entry] : entries_) {
+        if (hash_of(entry.saved) == hash_of(entry.wanted)) {
+            continue;
+        }
         const Result<std::string> edited =
             with_changes(text, entry.name, control::encode_components(context, entry.saved),
                          control::encode_components(context, entry.wanted));
-        if (!edited) {
+        if (edited) {
+            text = *edited;
+            has_saved = true;
+        } else if (edited.error().code == ErrorCode::unknown_entity) {
+            left_out.push_back(entry.name);
+        } else {
             return control::in_file(scene, edited.error());
         }
-        text = *edited;
+    }
+    if (!has_saved && !left_out.empty()) {
+        return control::in_file(scene, fail(ErrorCode::unknown_entity, "", "has no '{}' to save into", left_out[0]));
     }
     CRUMPLE_TRY(write_file(scene, text));
     for (auto& [entity, entry] : entries_) {
-        entry.saved = entry.wanted;
+        if (std::ranges::count(left_out, entry.name) == 0) {
+            entry.saved = entry.wanted;
+        }
     }
-    return {};
+    return left_out;
 }
 
 } // namespace crumple::play

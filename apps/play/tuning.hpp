@@ -21,8 +21,9 @@ public:
     /// Brings a world that has been restored up to date.
     Status reapply(World& world) const;
 
-    /// Writes the changes into the scene's file as it now is, and touches nothing else there.
-    Status save(const std::filesystem::path& scene);
+    /// Writes the changes into the scene's file as it now is, and touches nothing else there. Gives the names of
+    /// the entities that the file does not have.
+    Result<std::vector<std::string>> save(const std::filesystem::path& scene);
 
 private:
     struct Entry {

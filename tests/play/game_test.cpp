@@ -37,12 +37,43 @@ TEST(PlayGame, reset_rights_a_car_where_it_is_but_brings_one_home_from_the_sea) 
     EXPECT_FALSE(player.told("error"));
 }
 
+TEST(PlayGame, reset_beside_a_wall_leaves_the_car_clear_of_it) {
+    Player player;
+    must(player->world().spawn("Cliff",
+                               {.transform = Transform3D{.position = {5, 5, 20}},
+                                .body = Body{.kind = BodyKind::fixed, .shape = BoxShape{.half_extents = {2, 5, 10}}}}));
+    // On its side, it is nearer to the wall than half its width.
+    must(player->world().reset(player->player(), {Vec3{2.55f, 1, 20}, rotation_about({0, 0, 1}, pi / 2)}));
+    player->reset();
+    EXPECT_LT(player.position().x, 3 - 0.85f);
+    player.hold({}, 1);
+    EXPECT_TRUE(near(player.position(), {2, 0.8f, 20}, 0.3f));
+    EXPECT_EQ(player.health(), 1);
+}
+
+TEST(PlayGame, a_key_that_is_held_still_drives_after_a_reset) {
+    Player player;
+    player.hold({.forward = 1}, 1);
+    player->reset();
+    player.hold({.forward = 1}, 1);
+    EXPECT_GT(player->readings().car->forward_speed, 2);
+}
+
+TEST(PlayGame, a_key_takes_a_truck_from_its_driver_and_the_camera_minds_its_trailer) {
+    Player player(sample("semi-trailer"));
+    EXPECT_LT(player->subject().bounds.min.z, -12);
+    player.hold({}, 3);
+    ASSERT_GT(player->readings().car->forward_speed, 1);
+    player.hold({.backward = 1}, 4);
+    EXPECT_LT(player->readings().car->forward_speed, 0);
+}
+
 TEST(PlayGame, a_car_that_falls_out_of_the_world_is_reported_and_reset_brings_it_back) {
     Player player(sample("car-crash"));
     must(
         player->world().reset(player->player(), {.position = Vec3{500, player->world().config().bounds_min.y + 1, 0}}));
     player.hold({}, 1);
-    EXPECT_THAT(player.told("stopped"), Optional(HasSubstr("left the world")));
+    EXPECT_THAT(player.told("left_world"), Optional(HasSubstr("left the world")));
     player->reset();
     player.hold({.forward = 1}, 1);
     EXPECT_TRUE(near(player.position(), {0, 0.8f, 2}, 1.5f));

@@ -90,10 +90,16 @@ TEST(PlayMap, a_model_with_no_room_for_a_car_is_refused) {
     EXPECT_TRUE(refused(Game::open({.map = "builtin:sphere"}), ErrorCode::model, "no open, level ground"));
 }
 
+TEST(PlayMap, a_model_that_is_no_vehicle_is_suggested_as_a_map) {
+    EXPECT_TRUE(refused(Game::open({.file = "builtin:cube"}), ErrorCode::model, "give it as --map"));
+}
+
 TEST(PlayMapRealData, the_desert_track_has_a_straight_to_drive_down) {
     REQUIRE_REAL_DATA();
     Player player({.map = data_path("models/desert-track-draco.glb").string()});
     const Vec3 start = player.position();
+    player.hold({}, 1);
+    EXPECT_NEAR(player.position().y, start.y, 0.05f);
     player.hold({.forward = 1}, 6);
     EXPECT_GT(length(player.position() - start), 45);
     EXPECT_EQ(player->readings().car->surface, Surface::asphalt);

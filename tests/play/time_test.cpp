@@ -148,7 +148,7 @@ TEST(PlayTime, the_past_plays_back_until_a_control_starts_another_future) {
 TEST(PlayTime, a_replay_goes_slowly_through_the_crash_and_then_pauses) {
     Player player(sample("car-crash"));
     player->replay_crash();
-    EXPECT_EQ(player.told("error"), "There is no crash on the timeline yet");
+    EXPECT_EQ(player.told("hint"), "There is no crash on the timeline yet");
     player.crash();
     player.hold({.forward = 1}, 0.1f);
 
@@ -161,6 +161,9 @@ TEST(PlayTime, a_replay_goes_slowly_through_the_crash_and_then_pauses) {
     EXPECT_TRUE(player->is_paused());
     EXPECT_LT(player.health(), 0.95f);
     EXPECT_EQ(player->speed(), 1);
+    player.hold({.backward = 1}, 0.1f);
+    EXPECT_FALSE(player->is_paused());
+    EXPECT_TRUE(player->timeline().is_live());
 }
 
 } // namespace

@@ -109,6 +109,22 @@ TEST(PlayTuning, a_scene_that_was_spoilt_meanwhile_is_left_as_it_is) {
     }
 }
 
+TEST(PlayTuning, what_the_scene_does_not_have_is_named_and_the_rest_is_saved) {
+    const TempFolder folder;
+    const Options options{.file = folder.write("car.scene.json", scene_with("{}")).string()};
+    Player player(options);
+    must(tune(player, soften));
+    for (int tries = 0; tries < 5 && player.told("switched") != "Parked"; ++tries) {
+        player->next_vehicle();
+    }
+    ASSERT_EQ(player.told("switched"), "Parked");
+    must(tune(player, soften));
+    player->save();
+    EXPECT_THAT(player.told("hint"), Optional(HasSubstr("Parked")));
+    EXPECT_EQ(description(Player(options)).damper, 1234);
+    EXPECT_FALSE(player->tuning().is_saved());
+}
+
 TEST(PlayTuning, a_game_without_a_scene_saves_a_new_one_and_overwrites_nothing) {
     const TempFolder folder;
     folder.write("sedan.scene.json", "mine");

@@ -63,7 +63,8 @@ def check_shows(desktop, key, name, part=MIDDLE):
 def test_the_car_drives_into_the_wall_and_the_crash_can_be_gone_through(desktop, tmp_path):
     sound = tmp_path / "sound.raw"
     with Viewer(desktop, tmp_path, SDL_AUDIO_DRIVER="disk", SDL_AUDIO_DISK_OUTPUT_FILE=str(sound)) as viewer:
-        assert viewer.wait_for("started")["body_health"] == 1
+        started = viewer.wait_for("started")
+        assert (started["entity"], started["body_health"]) == ("Car", 1)
         desktop.wait_to_see("start", lambda screen: count_red(screen[MIDDLE]) > 2000)
 
         desktop.hold("w")
@@ -102,7 +103,7 @@ def test_the_car_drives_into_the_wall_and_the_crash_can_be_gone_through(desktop,
         desktop.press("Escape")
         viewer.wait_for("closed")
         assert viewer.process.wait() == 0
-    assert np.abs(np.fromfile(sound, np.int16).astype(int)).max() > 3000
+    assert 0.6 < np.abs(np.fromfile(sound, np.float32)).max() <= 1  # The crash. The engine alone reaches 0.35.
 
 
 def test_tuning_is_saved_into_the_scene_and_a_mod_runs_with_no_sound_device(desktop, tmp_path):

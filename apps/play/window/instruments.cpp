@@ -105,7 +105,7 @@ void draw_car_state(ImDrawList& list, ImVec2 corner, const Readings& readings) {
     for (const WheelHealth& wheel : damage.wheels) {
         wheels = std::min({wheels, wheel.attached ? wheel.tire : 0, wheel.suspension});
     }
-    draw_health(list, column, width, "Body", damage.body);
+    draw_health(list, column, width, "Body health", damage.body);
     draw_health(list, column + ImVec2(0, 32), width, "Engine", damage.engine);
     draw_health(list, column + ImVec2(0, 64), width, "Wheels", wheels);
     draw_bar(list, column + ImVec2(0, 96), width, "Force", fmt::format("{:.1f} g", readings.felt_g),

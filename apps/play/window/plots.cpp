@@ -118,7 +118,8 @@ void draw_plots(const Timeline& timeline) {
     std::vector<const Moment*> moments;
     for (const Moment& moment : timeline.moments()) {
         const bool is_alike =
-            present.readings.car ? moment.readings.car.has_value() : moment.readings.vessel.has_value();
+            moment.player == present.player &&
+            (present.readings.car ? moment.readings.car.has_value() : moment.readings.vessel.has_value());
         if (is_alike && moment.time >= present.time + ahead - shown && moment.time <= present.time + ahead) {
             moments.push_back(&moment);
         }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 
 namespace crumple::play {
 namespace {
@@ -110,6 +111,33 @@ bool edit_plain(const Value& value, const Field& field) {
     return changed;
 }
 
+bool has_numbers(const Type& type) { return type.kind == Kind::number || type.kind == Kind::tuple; }
+
+/// An unset number stays unset until one is typed, since no first value would be harmless for every field.
+bool type_first_value(const Value& optional) {
+    const Type& held = optional.type->element_type();
+    std::vector<float> numbers(held.kind == Kind::tuple ? held.size : 1);
+    const std::string hint =
+        numbers.size() == 1 ? "automatic" : fmt::format("automatic, or {} numbers", numbers.size());
+    std::array<char, 64> text{};
+    ImGui::SetNextItemWidth(-1);
+    if (!ImGui::InputTextWithHint("##first", hint.c_str(), text.data(), text.size(),
+                                  ImGuiInputTextFlags_EnterReturnsTrue)) {
+        return false;
+    }
+    std::ranges::replace(text, ',', ' ');
+    std::istringstream typed(text.data());
+    for (float& number : numbers) {
+        typed >> number;
+    }
+    if (!typed || !(typed >> std::ws).eof()) {
+        return false;
+    }
+    optional.type->set(optional.now, 1);
+    std::ranges::copy(numbers, static_cast<float*>(optional.element(0).now));
+    return true;
+}
+
 /// `axles[0].` for `Vehicle.axles[0].`, which tells a row from its twins where their groups are not shown.
 std::string element_in(const std::string& path) {
     const std::size_t bracket = path.rfind('[');
@@ -149,8 +177,12 @@ private:
             tooltip(field, path + name);
             const float label_end = ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x;
             ImGui::SameLine(std::max(ImGui::GetWindowWidth() * 0.54f, label_end + 6));
+            if (is_unset && has_numbers(value.type->element_type())) {
+                changed_ = type_first_value(value) || changed_;
+                return;
+            }
             if (is_optional) {
-                switch_optional(value, field);
+                switch_optional(value);
             }
             if (!is_optional || value.type->get(value.now) != 0) {
                 changed_ = edit_plain(is_optional ? value.element(0) : value, field) || changed_;
@@ -160,15 +192,10 @@ private:
         }
     }
 
-    void switch_optional(const Value& value, const Field& field) {
+    void switch_optional(const Value& value) {
         if (bool is_set = value.type->get(value.now) != 0; ImGui::Checkbox("##set", &is_set)) {
             // A list or a record has no obvious first value, and stays for the scene's file to give.
-            const Type& held = value.type->element_type();
-            value.type->set(value.now, is_set && !is_group(held) ? 1 : 0);
-            if (is_set && (held.kind == Kind::number || held.kind == Kind::tuple)) {
-                std::fill_n(static_cast<float*>(value.element(0).now), std::max<std::size_t>(held.size, 1),
-                            static_cast<float>(std::clamp(0.0, field.range.min, field.range.max)));
-            }
+            value.type->set(value.now, is_set && !is_group(value.type->element_type()) ? 1 : 0);
             changed_ = true;
         }
         ImGui::SameLine();

@@ -19,10 +19,12 @@ using control::Json;
 void report(const Notice& notice, Game& game, bool as_json) {
     if (as_json) {
         const Readings& now = game.readings();
+        const Result<std::string> name = game.world().name(game.player());
         Json line = Json::object();
         line.add("event", Json::string(notice.event))
             .add("text", Json::string(notice.text))
             .add("frame", control::encoded({}, game.world().frame()))
+            .add("entity", name ? Json::string(*name) : Json())
             .add("position", control::encoded({}, now.state.position))
             .add("speed", Json::number(length(now.state.linear_velocity)))
             .add("body_health", Json::number(now.damage ? now.damage->body : 1.0f));
