@@ -10,6 +10,19 @@ namespace crumple::soft {
 
 constexpr std::size_t whole_lanes(std::size_t count) { return (count + lane_count - 1) / lane_count * lane_count; }
 
+/// By halves, which is the same order on every processor and needs no long chain of additions.
+inline float sum(const Lanes& terms) {
+    Lanes lanes = terms;
+    for (std::size_t half = lane_count / 2; half > 0; half /= 2) {
+        for (std::size_t lane = 0; lane < half; ++lane) {
+            lanes[lane] += lanes[lane + half];
+        }
+    }
+    return lanes[0];
+}
+
+inline Vec3 sum(const Lanes3& lanes) { return {sum(lanes.x), sum(lanes.y), sum(lanes.z)}; }
+
 class Column {
 public:
     Column() = default;

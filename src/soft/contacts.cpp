@@ -6,19 +6,13 @@
 namespace crumple::soft {
 namespace {
 
-/// m. A point may stay this far behind a face, so that rounding does not keep it hopping.
-constexpr float slop = 5e-4f;
-/// The share of any further depth that a substep undoes, and the greatest speed for that in m/s. Bodies that start
-/// inside each other drift apart rather than explode.
-constexpr float recovery = 0.2f;
-constexpr float greatest_recovery = 0.5f;
 /// The cosine of 45°. A floor and a wall are told apart, even when they are one body.
 constexpr float same_side = 0.707f;
 
 /// The least speed at which a point has to leave its face. Negative while there is a gap to close.
 float least_parting(float gap, float per_second) {
-    return gap > -slop ? -std::max(gap, 0.0f) * per_second
-                       : std::min(-(gap + slop) * recovery * per_second, greatest_recovery);
+    return gap > -contact_slop ? -std::max(gap, 0.0f) * per_second
+                               : std::min(-(gap + contact_slop) * contact_recovery * per_second, greatest_recovery);
 }
 
 Vec3 at_most(Vec3 vector, float size) {
@@ -57,6 +51,21 @@ Contacts::Grip Contacts::hold(const Party& party, std::span<const std::uint32_t>
     return grip;
 }
 
+void Contacts::add_pin(const Account& account, std::uint32_t node, float gap) {
+    const std::uint32_t lane = node % lane_count;
+    auto pins = std::ranges::find_if(
+        pin_rows_, [&](const PinRow& row) { return row.first_node == node - lane && (row.taken >> lane & 1U) == 0; });
+    if (pins == pin_rows_.end()) {
+        pins = pin_rows_.insert(pins, {.first_node = node - lane});
+    }
+    pins->taken |= 1U << lane;
+    pins->normal.set(lane, account.normal);
+    pins->height[lane] = dot(account.owner->body->position[node], account.normal) - gap;
+    pins->friction[lane] = account.friction;
+    pins->slip.set(lane, account.slip);
+    pins_.push_back({account, static_cast<std::size_t>(pins - pin_rows_.begin()), lane});
+}
+
 void Contacts::add(Party& owner, const Point& point, Party& other, const Touch& touch) {
     const Face& face = other.faces[touch.face];
     const std::array marker{touch.point};
@@ -73,9 +82,8 @@ void Contacts::add(Party& owner, const Point& point, Party& other, const Touch& 
     if (owner.body != nullptr && other.rigid.kind == BodyKind::fixed) {
         const Layout& layout = owner.body->layout();
         if (const std::span terms = layout.terms_of(layout.markers[touch.point]); terms.size() == 1) {
-            const std::uint32_t node = terms[0].node;
             account.slip = point.velocity;
-            pins_.push_back({account, node, dot(owner.body->position[node], face.normal) - touch.gap});
+            add_pin(account, terms[0].node, touch.gap);
             return;
         }
     }
@@ -155,30 +163,7 @@ inline void Contacts::resolve(Contact& contact, float per_second) const {
     contact.impulse = impulse;
 }
 
-void Contacts::solve_pins(float per_second) {
-    Party& party = *pins_.front().owner;
-    Body& body = *party.body;
-    const Column& mass = body.truss->mass;
-    Vec3 all;
-    for (Pin& pin : pins_) {
-        Vec3 slip = body.velocity[pin.node];
-        const float parting = dot(slip, pin.normal);
-        const float gap = dot(body.position[pin.node], pin.normal) - pin.height;
-        if (const float lift = least_parting(gap, per_second) - parting; lift > 0) {
-            const Vec3 change = pin.normal * lift - at_most(slip - pin.normal * parting, pin.friction * lift);
-            const Vec3 impulse = change * mass[pin.node];
-            slip += change;
-            body.velocity.set(pin.node, slip);
-            pin.total += impulse;
-            pin.loss -= dot(impulse, pin.slip + slip) / 2;
-            all += impulse;
-        }
-        pin.slip = slip;
-    }
-    party.impulse += all;
-}
-
-void Contacts::solve(float h) {
+void Contacts::solve(float h, PinKernel* solve_pins) {
     // Nodes are all but independent within a substep, so one pass does for them. The corners of a rigid body are not.
     const bool both_rigid =
         !contacts_.empty() && contacts_[0].owner->body == nullptr && contacts_[0].other->body == nullptr;
@@ -188,7 +173,8 @@ void Contacts::solve(float h) {
         }
     }
     if (!pins_.empty()) {
-        solve_pins(1 / h);
+        Party& party = *pins_.front().owner;
+        party.impulse += solve_pins(*party.body, pin_rows_, 1 / h);
     }
 }
 
@@ -241,11 +227,14 @@ void Contacts::close(std::vector<Exchange>& exchanges) {
     for (const Account& account : contacts_) {
         report(account, exchanges);
     }
-    for (const Account& account : pins_) {
-        report(account, exchanges);
+    for (Pin& pin : pins_) {
+        pin.total = pin_rows_[pin.row].total[pin.lane];
+        pin.loss = pin_rows_[pin.row].loss[pin.lane];
+        report(pin, exchanges);
     }
     contacts_.clear();
     pins_.clear();
+    pin_rows_.clear();
     terms_.clear();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "soft/party.hpp"
+#include "soft/pins.hpp"
 
 namespace crumple::soft {
 
@@ -21,7 +22,7 @@ public:
     /// `point` is `touch.point` among the points or the corners of `owner`, and the face is one of `other`'s.
     void add(Party& owner, const Point& point, Party& other, const Touch& touch);
     /// Stops every point that would cross its face in the next `h` seconds.
-    void solve(float h);
+    void solve(float h, PinKernel* solve_pins);
     /// Ends a substep, once all contacts of the island have been solved.
     void track(float h);
     /// Adds what the contacts have done to `exchanges`, which are those of these two parties, and drops them.
@@ -50,22 +51,22 @@ private:
         float normal_mass = 0, sliding_mass = 0;
         Vec3 impulse; ///< On the point, in this substep.
     };
-    /// One node against something fixed: the usual contact, which needs no weights and no second pass.
+    /// What it has done is in its row until `close`.
     struct Pin : Account {
-        std::uint32_t node = 0;
-        float height = 0; ///< Of the face along its normal, from the structure's origin.
+        std::size_t row = 0, lane = 0;
     };
 
+    void add_pin(const Account& account, std::uint32_t node, float gap);
     Grip hold(const Party& party, std::span<const std::uint32_t> markers, std::span<const float> weights);
     Vec3 velocity(const Party& party, const Grip& grip) const;
     void push(Party& party, const Grip& grip, Vec3 impulse) const;
     void weigh(Contact& contact) const;
     void resolve(Contact& contact, float per_second) const;
-    void solve_pins(float per_second);
     static void report(const Account& done, std::vector<Exchange>& exchanges);
 
     std::vector<Contact> contacts_;
     std::vector<Pin> pins_;
+    std::vector<PinRow> pin_rows_;
     std::vector<Term> terms_;
 };
 

@@ -75,7 +75,7 @@ void Island::substep(const Kernels& kernels, Vec3 gravity) {
         party.rigid.velocity += party.is_dynamic() ? gravity * h_ : Vec3{};
     }
     for (Link& link : links) {
-        link.contacts.solve(h_);
+        link.contacts.solve(h_, kernels.solve_pins);
     }
     for (Link& link : links) {
         link.contacts.track(h_);

@@ -4,13 +4,11 @@
 
 #include "core/simd.hpp"
 
-#include <numeric>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "soft/kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/real-inl.hpp"
+#include "soft/rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crumple::HWY_NAMESPACE {
@@ -25,30 +23,6 @@ constexpr float damper_time = 0.3f;
 constexpr float damper_limit = 0.25f;
 /// A beam with slack has that much less damping, or a bumper would be as hard as its damper.
 constexpr float damper_relief = 0.75f;
-
-/// The address of a column. Held in a local, it need not be read again after every store.
-template <class Float> struct Row {
-    Float* values;
-
-    HWY_INLINE Real operator[](std::size_t i) const { return hn::LoadU(Floats(), values + i); }
-    HWY_INLINE void set(std::size_t i, Real value) const { hn::StoreU(value.raw, Floats(), values + i); }
-};
-
-template <class Float> struct Row3 {
-    Row<Float> x, y, z;
-
-    HWY_INLINE Real3 operator[](std::size_t i) const { return {x[i], y[i], z[i]}; }
-    HWY_INLINE Row3 shifted(std::ptrdiff_t by) const { return {{x.values + by}, {y.values + by}, {z.values + by}}; }
-    HWY_INLINE void set(std::size_t i, const Real3& value) const {
-        x.set(i, value.x);
-        y.set(i, value.y);
-        z.set(i, value.z);
-    }
-};
-
-HWY_INLINE Row<float> row(soft::Column& column) { return {column.data()}; }
-HWY_INLINE Row<const float> row(const soft::Column& column) { return {column.data()}; }
-HWY_INLINE Row3<float> row(soft::Column3& column) { return {row(column.x), row(column.y), row(column.z)}; }
 
 /// Lets the beams at `i` that are past their limit flow, harden or break. Returns the work done.
 HWY_NOINLINE Real flow(const soft::Recipe& recipe, const soft::Family& family, soft::Beams& beams, std::size_t i,
@@ -182,7 +156,7 @@ Vec3 advance(soft::Body& body, float h) {
         }
         at.set(mean, sum);
     }
-    return {soft::sum(mean.x), soft::sum(mean.y), soft::sum(mean.z)};
+    return soft::sum(mean);
 }
 
 void measure_cells(const soft::Body& body, soft::Column& flattest) {
@@ -222,10 +196,9 @@ void Forces::prepare(const Truss& truss) {
 }
 
 Kernels kernels_for(Simd simd) {
-    return {CRUMPLE_KERNEL(simd, accelerate), CRUMPLE_KERNEL(simd, advance), CRUMPLE_KERNEL(simd, measure_cells)};
+    return {CRUMPLE_KERNEL(simd, accelerate), pin_kernel_for(simd), CRUMPLE_KERNEL(simd, advance),
+            CRUMPLE_KERNEL(simd, measure_cells)};
 }
-
-float sum(const Lanes& lanes) { return std::accumulate(lanes.values.begin(), lanes.values.end(), 0.0f); }
 
 } // namespace crumple::soft
 #endif

@@ -1,9 +1,7 @@
 // The two halves of a substep, between which contacts have their say.
 #pragma once
 
-#include "soft/body.hpp"
-
-#include <crumple/execution.hpp>
+#include "soft/pins.hpp"
 
 namespace crumple::soft {
 
@@ -22,6 +20,7 @@ struct Forces {
 struct Kernels {
     /// Lets beams and gravity act on the velocities for `h` seconds, and beams yield.
     void (*accelerate)(Body& body, Forces& forces, float h, Vec3 gravity);
+    PinKernel* solve_pins;
     /// Moves the nodes, and returns the cabin's velocity.
     Vec3 (*advance)(Body& body, float h);
     /// Gives each cell, under its lowest node, the least volume that the edges at any of its corners span.
@@ -29,7 +28,5 @@ struct Kernels {
 };
 
 Kernels kernels_for(Simd simd);
-
-float sum(const Lanes& lanes);
 
 } // namespace crumple::soft

@@ -34,7 +34,7 @@ void Stepper::begin(Awake& structure, Progress& progress, const physics::Scene& 
     // the body would hop.
     const float carried =
         std::clamp(-dot(change, gravity_) / std::max(length_squared(gravity_) * dt_, 1e-9f), 0.0f, 1.0f);
-    progress = {gravity_ * (1 - carried), body.plastic};
+    progress = {gravity_ * (1 - carried), change + gravity_ * (carried * dt_), body.plastic};
 
     Bounds places;
     Bounds velocities;
@@ -54,6 +54,11 @@ void Stepper::finish(Awake& structure, Progress& progress) const {
     Body& body = structure.body;
     fit_frame(body);
     progress.bulk = bulk_of(body);
+    // The push that came at once stands for a force that lasts the step, and an accelerometer would show it so.
+    const auto count = static_cast<float>(structure.pulse.size());
+    for (std::size_t i = 0; i < structure.pulse.size(); ++i) {
+        structure.pulse[i].velocity -= progress.kick * (1 - static_cast<float>(i + 1) / count);
+    }
 
     const float mass = body.truss->whole.mass;
     const auto is_violent = [&](const PulseSample& sample) {

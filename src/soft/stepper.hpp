@@ -24,6 +24,7 @@ public:
 private:
     struct Progress {
         Vec3 gravity;
+        Vec3 kick; ///< m/s, from the wheels and all else that pushed it before the substeps.
         double plastic_before = 0;
         Bounds reach;
         bool is_grouped = false;

@@ -214,6 +214,19 @@ TEST(SoftBody, hangs_from_a_joint_and_obeys_its_layers) {
     EXPECT_NEAR(lab.state(falling).linear_velocity.y, -2 * standard_gravity, 0.01f);
 }
 
+TEST(SoftBody, a_push_between_steps_shows_in_the_pulse_as_a_steady_force) {
+    Lab lab(free_space);
+    const Entity body = lab.add_soft(cube, 100, {0, 50, 0}, jelly);
+    lab.step();
+    must(lab.world.apply_impulse(body, {0, 0, 200}));
+    lab.step();
+    const std::vector<PulseSample> pulse = lab.structure(body).pulse;
+    ASSERT_GT(pulse.size(), 3);
+    for (std::size_t i = 0; i < pulse.size(); ++i) {
+        EXPECT_NEAR(pulse[i].velocity.z, 2 * static_cast<float>(i + 1) / static_cast<float>(pulse.size()), 1e-3f);
+    }
+}
+
 TEST(SoftBody, follows_calls_that_move_it) {
     Lab lab(free_space);
     const Entity body = lab.add_soft(cube, 100, {0, 50, 0}, jelly);
