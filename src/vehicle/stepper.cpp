@@ -9,6 +9,7 @@
 #include <bit>
 
 namespace crumple::vehicle {
+namespace {
 
 /// A wheel that stands on a dynamic body.
 struct Reaction {
@@ -16,6 +17,8 @@ struct Reaction {
     physics::BodyId body;
     float share; ///< Of the wheel's impulse, which is less than all for a very light body.
 };
+
+} // namespace
 
 struct Workspace {
     ChassisExchange chassis;

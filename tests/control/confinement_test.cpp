@@ -71,7 +71,7 @@ TEST_F(Root, scenes_logs_and_saved_worlds_in_it_cannot_either) {
         for (const std::string& command :
              {fmt::format(R"({{"command": "space3d.{}", "params": {}}})", read, path_param(write)),
               fmt::format(R"({{"command": "space3d.diff", "params": {{"a": "{}"}}}})", write)}) {
-            const bool is_diff_of_scene = command.find("\"a\": \"save\"") != std::string::npos;
+            const bool is_diff_of_scene = command.find(R"("a": "save")") != std::string::npos;
             EXPECT_THAT(text(driver.replies(command).at(0), "error.message"),
                         testing::HasSubstr(is_diff_of_scene ? "crumple.log" : "is outside"));
         }

@@ -71,6 +71,7 @@ public:
 
 private:
     struct Comma : std::numpunct<char> {
+    protected:
         char do_decimal_point() const override { return ','; }
         char do_thousands_sep() const override { return '.'; }
         std::string do_grouping() const override { return "\3"; }

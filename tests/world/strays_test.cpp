@@ -42,7 +42,7 @@ TEST(Strays, a_car_stays_stopped_whatever_its_driver_does_and_drives_again_once_
     const Components structure{.vehicle = Vehicle{}, .soft_body = SoftBody{.mode = SoftMode::always}};
     for (Components kind : {Components{.vehicle = Vehicle{}}, structure, Components{.car_drive = CarDrive{}}}) {
         Ledge ledge;
-        kind.transform = {{0, scenes::ride_height, 1990}};
+        kind.transform = Transform3D{{0, scenes::ride_height, 1990}};
         const Entity car = ledge.spawn(kind);
         must(ledge.world.set_velocity(car, {0, 0, 20}));
         ledge.drive(car, {.throttle = 1}, 4);
