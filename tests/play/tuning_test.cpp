@@ -114,13 +114,13 @@ TEST(PlayTuning, what_the_scene_does_not_have_is_named_and_the_rest_is_saved) {
     const Options options{.file = folder.write("car.scene.json", scene_with("{}")).string()};
     Player player(options);
     must(tune(player, soften));
-    for (int tries = 0; tries < 5 && player.told("switched") != "Parked"; ++tries) {
+    for (int tries = 0; tries < 5 && player.told("switched") != "Playground.Parked1"; ++tries) {
         player->next_vehicle();
     }
-    ASSERT_EQ(player.told("switched"), "Parked");
+    ASSERT_EQ(player.told("switched"), "Playground.Parked1");
     must(tune(player, soften));
     player->save();
-    EXPECT_THAT(player.told("hint"), Optional(HasSubstr("Parked")));
+    EXPECT_THAT(player.told("hint"), Optional(HasSubstr("Playground.Parked1")));
     EXPECT_EQ(description(Player(options)).damper, 1234);
     EXPECT_FALSE(player->tuning().is_saved());
 }
