@@ -10,7 +10,8 @@ target_link_libraries(crumple_bench_jolt PRIVATE crumple_scenes Jolt::Jolt)
 add_executable(crumple_bench bullet_fleet.cpp crumple_fleet.cpp dent.cpp fleet.cpp main.cpp pileup.cpp replication.cpp
     rollback.cpp structure.cpp traffic.cpp vessel.cpp)
 crumple_configure(crumple_bench)
-set_target_properties(crumple_bench PROPERTIES OUTPUT_NAME crumple-bench)
+# The benchmarks each have constants of the same names.
+set_target_properties(crumple_bench PROPERTIES OUTPUT_NAME crumple-bench UNITY_BUILD OFF)
 target_compile_definitions(crumple_bench PRIVATE CRUMPLE_DATA_DIR="${CRUMPLE_DATA_DIR}")
 target_link_libraries(crumple_bench PRIVATE crumple_bench_jolt crumple_deform crumple_net crumple_scenes PkgConfig::bullet)
 

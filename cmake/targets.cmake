@@ -12,6 +12,20 @@ if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${inherited_options}" MA
     add_compile_options(-fno-fast-math)
 endif()
 
+# Most of a file's compile time goes into its headers, which files compiled together share. A Highway kernel includes
+# itself once for each instruction set, so it stays alone.
+function(crumple_compile_together target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${CRUMPLE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 16)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+        file(STRINGS ${source} kernel REGEX "^#define HWY_TARGET_INCLUDE")
+        if(kernel)
+            set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+        endif()
+    endforeach()
+endfunction()
+
 # Flags for every target of the project. A fused multiply-add rounds once where the plain form rounds twice, so
 # allowing it would make results depend on the processor.
 function(crumple_configure target)
@@ -19,8 +33,10 @@ function(crumple_configure target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_compile_options(${target} PRIVATE
         -ffp-contract=off -fno-math-errno
-        -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers)
+        -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     target_link_libraries(${target} PRIVATE fmt::fmt)
+    crumple_compile_together(${target})
 endfunction()
 
 # Inside another project, only what that project links is compiled.
@@ -36,6 +52,8 @@ function(crumple_add_layer name)
     add_library(crumple_${name} STATIC ${arg_SOURCES})
     crumple_configure(crumple_${name})
     crumple_build_on_demand(crumple_${name})
+    # So that ccache serves other checkouts. Inside a game it would put the game's folder on the include path.
+    set_target_properties(crumple_${name} PROPERTIES UNITY_BUILD_RELOCATABLE ${PROJECT_IS_TOP_LEVEL})
     target_include_directories(crumple_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     list(TRANSFORM arg_USES PREPEND crumple_)
     target_link_libraries(crumple_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})

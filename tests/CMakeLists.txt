@@ -3,6 +3,8 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+# The linter looks for its settings beside the batches.
+configure_file(.clang-tidy .clang-tidy COPYONLY)
 
 add_library(test_support STATIC support/files.cpp support/process.cpp)
 crumple_configure(test_support)

@@ -14,13 +14,13 @@
 namespace crumple::app {
 namespace {
 
-constexpr std::uint32_t width = 720, height = 304;
+constexpr std::uint32_t film_width = 720, film_height = 304;
 constexpr std::size_t frames_per_step = 2;
 constexpr std::size_t filmed_steps = 20;
 constexpr int last_frame_time = 900; // ms
 
 /// From the car towards the camera: on the sunny side, and far enough back to see the face of the obstacle.
-constexpr Vec3 viewpoint{1, 0.26f, -0.05f};
+constexpr Vec3 film_viewpoint{1, 0.26f, -0.05f};
 
 struct Vertices {
     std::vector<Vec3> positions, normals;
@@ -90,7 +90,7 @@ Result<Image> draw_between(Renderer& renderer, const Still& earlier, std::span<c
         }
         drawable.deformed = meshes.back();
     }
-    return renderer.capture(drawables, {width, height, camera});
+    return renderer.capture(drawables, {film_width, film_height, camera});
 }
 
 /// It stands still, as in a test hall, and sees all that the car does and the front of what it hits.
@@ -104,7 +104,7 @@ Result<Camera> place_camera(Course& course, const CrashPlan& plan, std::span<con
             points.push_back(Pose{state.position, state.rotation} * corner);
         }
     }
-    return render::framing(points, viewpoint, static_cast<float>(width) / height, 0.35f);
+    return render::framing(points, film_viewpoint, static_cast<float>(film_width) / film_height, 0.35f);
 }
 
 } // namespace
@@ -120,9 +120,9 @@ Result<std::string> shoot_film(Renderer& renderer, Course& course, const CrashPl
     Progress progress("Drawing the animation", filmed_steps * frames_per_step);
     CRUMPLE_TRY_ASSIGN(const Camera camera, place_camera(course, plan, moments.subspan(1)));
     // The versions of meshes are now counted here, so the renderer has to forget those that the world gave.
-    CRUMPLE_TRY(renderer.capture(std::span<const Drawable>(), {width, height, camera}));
+    CRUMPLE_TRY(renderer.capture(std::span<const Drawable>(), {film_width, film_height, camera}));
     CRUMPLE_TRY(world.restore(moments.front()));
-    WebpAnimation film(width, height);
+    WebpAnimation film(film_width, film_height);
     for (std::size_t frame = 0; const Snapshot& moment : moments.subspan(1)) {
         const Still earlier(world.drawables());
         CRUMPLE_TRY(world.restore(moment));

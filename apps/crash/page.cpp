@@ -47,7 +47,7 @@ tr + tr > * { border-top: 1px solid var(--line); }
 )";
 
 // In the order of their enumerations.
-constexpr std::array obstacles{"a wall", "an offset wall", "a pole", "a parked car"};
+constexpr std::array obstacle_phrases{"a wall", "an offset wall", "a pole", "a parked car"};
 constexpr std::array bodies{"a rigid body that dents", "a rigid body whose collider bends",
                             "a structure that crumples"};
 
@@ -137,7 +137,7 @@ std::string as_html(const Subject& subject, const CrashPlan& plan, const CrashRu
                     const CrashPictures& pictures) {
     const std::string title =
         escaped(fmt::format("{} into {} at {:.4g} km/h", subject.name,
-                            obstacles.at(static_cast<std::size_t>(plan.obstacle)), 3.6f * plan.speed));
+                            obstacle_phrases.at(static_cast<std::size_t>(plan.obstacle)), 3.6f * plan.speed));
     const std::string stills = picture("png", pictures.before, "Before") +
                                picture("png", pictures.after, "After, drawn back from the obstacle");
     // The policy is a second guard, after escaping: whatever got into the page could neither run nor load anything.

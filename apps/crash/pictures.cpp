@@ -13,7 +13,7 @@
 namespace crumple::app {
 namespace {
 
-constexpr std::uint32_t width = 1280, height = 720;
+constexpr std::uint32_t picture_width = 1280, picture_height = 720;
 
 /// From the car towards the camera: ahead and to the left, where the sun is, and far enough round to clear the
 /// obstacle.
@@ -45,11 +45,11 @@ Result<std::string> picture_of_car(Renderer& renderer, Course& course, const Cra
     const Quat heading = rotation_about({0, 1, 0}, std::atan2(forward.x, forward.z));
     const Pose upright{{state.position.x, -plan.car.ground, state.position.z}, heading};
 
-    Camera camera =
-        render::framing(subject_of(course, plan.car, upright), viewpoint, static_cast<float>(width) / height, 0.5f);
+    Camera camera = render::framing(subject_of(course, plan.car, upright), viewpoint,
+                                    static_cast<float>(picture_width) / picture_height, 0.5f);
     camera.position = upright * camera.position;
     camera.target = upright * camera.target;
-    CRUMPLE_TRY_ASSIGN(const Image image, renderer.capture(course.world, {width, height, camera}));
+    CRUMPLE_TRY_ASSIGN(const Image image, renderer.capture(course.world, {picture_width, picture_height, camera}));
     return assets::encode_png(image);
 }
 

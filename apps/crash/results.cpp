@@ -25,7 +25,7 @@ struct File {
     Saved (*save)(const CrashResults& results, const fs::path& path);
 };
 
-constexpr std::array<File, 9> files{{
+constexpr std::array<File, 9> result_files{{
     {"Before", "before.png", [](auto& results, auto& path) { return save_any(results.pictures.before, path); }},
     {"After", "after.png", [](auto& results, auto& path) { return save_any(results.pictures.after, path); }},
     {"Slow motion", "animation.webp", [](auto& results, auto& path) { return save_any(results.pictures.film, path); }},
@@ -41,7 +41,7 @@ constexpr std::array<File, 9> files{{
 } // namespace
 
 Status check_replaceable(const fs::path& folder) {
-    for (const File& file : files) {
+    for (const File& file : result_files) {
         const fs::path path = folder / file.name;
         if (std::error_code absent; fs::exists(path, absent) && !fs::is_regular_file(path, absent)) {
             return fail(ErrorCode::file, "", "cannot write '{}': it is not a regular file", path.string());
@@ -53,7 +53,7 @@ Status check_replaceable(const fs::path& folder) {
 Result<std::string> save_results(const fs::path& folder, const CrashResults& results) {
     const Uninterrupted until_all_are_written;
     std::string listing;
-    for (const File& file : files) {
+    for (const File& file : result_files) {
         if (const Saved saved = file.save(results, folder / file.name)) {
             CRUMPLE_TRY(*saved);
             listing += fmt::format("{:<14}{}\n", file.label, (folder / file.name).string());

@@ -11,7 +11,7 @@ endblock()
 crumple_configure(crumple_python)
 set_target_properties(crumple_python PROPERTIES
     COMPILE_WARNING_AS_ERROR "${CMAKE_COMPILE_WARNING_AS_ERROR}"
-    OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python/crumple)
+    UNITY_BUILD_RELOCATABLE ${PROJECT_IS_TOP_LEVEL} OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python/crumple)
 target_link_libraries(crumple_python PRIVATE crumple_control crumple_render)
 # The process has often loaded the system's C++ library already, which may be older than the compiler's.
 include(CheckLinkerFlag)

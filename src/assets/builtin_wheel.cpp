@@ -9,14 +9,14 @@ enum WheelMaterial : std::uint32_t { rubber, alloy, barrel, brake };
 
 /// Profiles are (radius, distance towards the outer face).
 constexpr Affine axle{{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}, {}};
-constexpr int segments = 36;
+constexpr int wheel_segments = 36;
 constexpr int spoke_pairs = 5;
 
 void add_turned_parts(ModelBuilder& builder) {
     const auto turn = [&](WheelMaterial material, int steps, std::initializer_list<Vec2> profile) {
         builder.lathe(profile, steps, axle, builder.finish(0, material));
     };
-    turn(rubber, segments,
+    turn(rubber, wheel_segments,
          {{0.72f, -0.31f},
           {0.88f, -0.34f},
           {0.975f, -0.30f},
@@ -26,9 +26,9 @@ void add_turned_parts(ModelBuilder& builder) {
           {0.90f, 0.34f},
           {0.80f, 0.34f},
           {0.74f, 0.31f}});
-    turn(alloy, segments, {{0.74f, 0.31f}, {0.725f, 0.335f}, {0.695f, 0.33f}, {0.675f, 0.27f}});
-    turn(barrel, segments, {{0.675f, 0.27f}, {0.65f, 0.02f}, {0, 0.02f}});
-    turn(barrel, segments, {{0, -0.2f}, {0.72f, -0.31f}});
+    turn(alloy, wheel_segments, {{0.74f, 0.31f}, {0.725f, 0.335f}, {0.695f, 0.33f}, {0.675f, 0.27f}});
+    turn(barrel, wheel_segments, {{0.675f, 0.27f}, {0.65f, 0.02f}, {0, 0.02f}});
+    turn(barrel, wheel_segments, {{0, -0.2f}, {0.72f, -0.31f}});
     turn(brake, 20, {{0.52f, 0.08f}, {0.27f, 0.08f}});
     turn(alloy, 15, {{0.21f, 0.02f}, {0.20f, 0.25f}, {0.16f, 0.285f}, {0.10f, 0.275f}});
     turn(barrel, 15, {{0.10f, 0.275f}, {0, 0.285f}});

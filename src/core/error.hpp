@@ -3,7 +3,7 @@
 
 #include <crumple/error.hpp>
 
-#include <fmt/base.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

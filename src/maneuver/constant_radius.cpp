@@ -11,9 +11,9 @@ namespace crumple::maneuver {
 namespace {
 
 constexpr float g = standard_gravity;
-constexpr float holding_time = 10;  // s at each speed
-constexpr float measuring_time = 2; // s, at the end of that
-constexpr float lane_margin = 0.5f; // m either side of the circle
+constexpr float time_at_each_speed = 10; // s
+constexpr float measuring_time = 2;      // s, at the end of that
+constexpr float lane_margin = 0.5f;      // m either side of the circle
 
 PathDriver round_to_the_right(float radius) {
     constexpr int count = 360;
@@ -30,7 +30,8 @@ PathDriver round_to_the_right(float radius) {
 /// What went wrong, unless it held the path's speed on the circle.
 Result<Mishap> hold(Rig& rig, const PathDriver& path, float radius) {
     CRUMPLE_TRY(rig.follow(path));
-    const float end = rig.now().time + holding_time + std::max(path.speed - rig.now().speed, 0.0f) / path.acceleration;
+    const float end =
+        rig.now().time + time_at_each_speed + std::max(path.speed - rig.now().speed, 0.0f) / path.acceleration;
     float strayed = 0;
     while (rig.now().time < end) {
         CRUMPLE_TRY(rig.step_driven());

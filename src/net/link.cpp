@@ -13,7 +13,7 @@ namespace crumple {
 namespace {
 
 constexpr std::uint8_t format_version = 1;
-using Tag = std::array<unsigned char, crypto_verify_16_BYTES>;
+using Seal = std::array<unsigned char, crypto_verify_16_BYTES>;
 
 const unsigned char* raw(const void* bytes) { return static_cast<const unsigned char*>(bytes); }
 
@@ -21,14 +21,14 @@ Status start_sodium() {
     return sodium_init() < 0 ? fail(ErrorCode::unsupported, "", "libsodium could not start") : Status();
 }
 
-Tag tag_of(const LinkKey& key, PeerId from, PeerId to, std::string_view message) {
+Seal seal_of(const LinkKey& key, PeerId from, PeerId to, std::string_view message) {
     std::string covered;
     append_number(covered, from);
     append_number(covered, to);
     covered += message;
-    Tag tag{};
-    crypto_generichash(tag.data(), tag.size(), raw(covered.data()), covered.size(), raw(key.data()), key.size());
-    return tag;
+    Seal seal{};
+    crypto_generichash(seal.data(), seal.size(), raw(covered.data()), covered.size(), raw(key.data()), key.size());
+    return seal;
 }
 
 } // namespace
@@ -59,21 +59,21 @@ Result<std::vector<std::byte>> Link::seal(std::span<const std::byte> payload) {
     append_number(message, format_version);
     append_number(message, ++sent_);
     message += as_chars(payload);
-    const Tag tag = tag_of(key_, self_, other_, message);
-    return to_bytes(message.append(tag.begin(), tag.end()));
+    const Seal seal = seal_of(key_, self_, other_, message);
+    return to_bytes(message.append(seal.begin(), seal.end()));
 }
 
 Result<std::span<const std::byte>> Link::open(std::span<const std::byte> message) {
     if (message.size() < overhead) {
         return fail(ErrorCode::corrupt, "", "the message is truncated: it has {} bytes", message.size());
     }
-    const std::string_view tagged = as_chars(message.first(message.size() - sizeof(Tag)));
-    ByteReader reader(tagged);
+    const std::string_view sealed = as_chars(message.first(message.size() - sizeof(Seal)));
+    ByteReader reader(sealed);
     if (const auto version = reader.number<std::uint8_t>(); version != format_version) {
         return fail(ErrorCode::version, "", "the message has version {}, and this release reads {}", version,
                     format_version);
     }
-    if (crypto_verify_16(tag_of(key_, other_, self_, tagged).data(), raw(message.last(sizeof(Tag)).data())) != 0) {
+    if (crypto_verify_16(seal_of(key_, other_, self_, sealed).data(), raw(message.last(sizeof(Seal)).data())) != 0) {
         return fail(ErrorCode::rejected, "", "the message is forged, cut short, or not from peer {} with this key",
                     other_);
     }

@@ -7,7 +7,7 @@ namespace {
 
 constexpr WGPUTextureFormat byte_format = WGPUTextureFormat_RGBA8Unorm;
 
-constexpr std::string_view shader_source = R"wgsl(
+constexpr std::string_view flat_shader_source = R"wgsl(
 @group(0) @binding(0) var sheet: texture_2d<f32>;
 @group(0) @binding(1) var filtering: sampler;
 
@@ -34,7 +34,7 @@ fn flat_fragment(in: Flat) -> @location(0) vec4f {
 }
 )wgsl";
 
-constexpr std::array<WGPUVertexAttribute, 3> attributes{{
+constexpr std::array<WGPUVertexAttribute, 3> flat_attributes{{
     {WGPUVertexFormat_Float32x2, offsetof(FlatVertex, pixel), 0},
     {WGPUVertexFormat_Float32x2, offsetof(FlatVertex, uv), 1},
     {WGPUVertexFormat_Unorm8x4, offsetof(FlatVertex, color), 2},
@@ -42,8 +42,8 @@ constexpr std::array<WGPUVertexAttribute, 3> attributes{{
 
 Handle<WGPURenderPipeline> make_pipeline(const Gpu& gpu, WGPUShaderModule module, WGPUTextureFormat format,
                                          bool for_layer) {
-    const WGPUVertexBufferLayout buffer{WGPUVertexStepMode_Vertex, sizeof(FlatVertex), attributes.size(),
-                                        attributes.data()};
+    const WGPUVertexBufferLayout buffer{WGPUVertexStepMode_Vertex, sizeof(FlatVertex), flat_attributes.size(),
+                                        flat_attributes.data()};
     const WGPUBlendState over{{WGPUBlendOperation_Add, WGPUBlendFactor_SrcAlpha, WGPUBlendFactor_OneMinusSrcAlpha},
                               {WGPUBlendOperation_Add, WGPUBlendFactor_Zero, WGPUBlendFactor_One}};
     const WGPUColorTargetState target{
@@ -70,7 +70,8 @@ std::uint32_t pixel_within(float place, std::uint32_t size) {
 } // namespace
 
 Canvas::Canvas(Gpu& gpu, WGPUTextureFormat format) : gpu_(&gpu) {
-    const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL}, .code = to_wgpu(shader_source)};
+    const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
+                                      .code = to_wgpu(flat_shader_source)};
     const WGPUShaderModuleDescriptor shader{.nextInChain = &source.chain};
     const Handle<WGPUShaderModule> module(wgpuDeviceCreateShaderModule(gpu.device(), &shader));
     stretch_ = make_pipeline(gpu, module.get(), format, false);

@@ -100,8 +100,8 @@ void add_camera_passes(DrawList& list, const std::vector<Piece>& pieces, const P
 
 } // namespace
 
-bool is_finite(const Affine& transform) {
-    return std::ranges::all_of(std::array{transform.x, transform.y, transform.z, transform.origin}, crumple::is_finite);
+bool is_all_finite(const Affine& transform) {
+    return std::ranges::all_of(std::array{transform.x, transform.y, transform.z, transform.origin}, is_finite);
 }
 
 bool has_textures(const Material& material) {
@@ -119,7 +119,7 @@ Result<DrawList> make_draw_list(const Instances& instances, std::span<const Rend
         if (!instance) {
             return at_item(instance.error());
         }
-        if (!is_finite(items[i].transform)) {
+        if (!is_all_finite(items[i].transform)) {
             return at_item(fail(ErrorCode::range, "transform", "has to be finite"));
         }
         if (const Color tint = items[i].tint.value_or(Color{}); !std::isfinite(tint.r + tint.g + tint.b + tint.a)) {

@@ -30,7 +30,7 @@ struct DrawList {
 
 Result<DrawList> make_draw_list(const Instances& instances, std::span<const RenderItem> items, const View& view);
 
-bool is_finite(const Affine& transform);
+bool is_all_finite(const Affine& transform);
 bool has_textures(const Material& material);
 
 } // namespace crumple::render

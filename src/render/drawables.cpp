@@ -41,7 +41,7 @@ void add_outline(std::vector<Vec3>& points, const Instance& instance, const Affi
 } // namespace
 
 Result<ModelId> DrawableInstances::sync_one(Instances& instances, const Drawable& drawable) {
-    if (!is_finite(drawable.transform)) {
+    if (!is_all_finite(drawable.transform)) {
         return fail(ErrorCode::range, "transform", "has to be finite");
     }
     if (drawable.deformed_id == 0 && !drawable.deformed.empty()) {

@@ -5,7 +5,7 @@ namespace {
 
 // Shares of a cell's volume.
 constexpr float watched = 0.45f;
-constexpr float least = 0.15f;
+constexpr float least_share = 0.15f;
 constexpr float overdone = 0.07f; ///< Opening a corner adds energy, so one that is only a little past `least` stays so.
 /// Per second. How fast a corner that has closed too far is opened again.
 constexpr float recovery = 10;
@@ -67,7 +67,7 @@ void Packing::hold(Body& body, float h) {
     const float least_slope = 1e-3f * full * body.truss->families[0].length;
     for (Corner& corner : corners_) {
         const float volume = corner.measure(body);
-        const float allowed = volume > overdone * full ? std::min(0.0f, least * full - volume) / h
+        const float allowed = volume > overdone * full ? std::min(0.0f, least_share * full - volume) / h
                                                        : std::min((overdone * full - volume) / h, recovery * full);
         const float excess = allowed - corner.rate(body);
         corner.impulse = 0;

@@ -6,7 +6,7 @@
 namespace crumple::soft {
 namespace {
 
-std::array<float, 3> key(Vec3 v) { return {v.x, v.y, v.z}; }
+std::array<float, 3> coordinates(Vec3 v) { return {v.x, v.y, v.z}; }
 
 /// One facet's view of one of its edges.
 struct Side {
@@ -22,11 +22,12 @@ std::vector<Side> sides_of(const std::vector<Facet>& facets) {
         for (std::size_t i = 0; i < 3 && normal != Vec3{}; ++i) {
             const Vec3 from = facet[i];
             const Vec3 to = facet[(i + 1) % 3];
-            const bool rises = key(from) < key(to);
+            const bool rises = coordinates(from) < coordinates(to);
             sides.push_back({rises ? from : to, rises ? to : from, normal, normalized(cross(to - from, normal))});
         }
     }
-    std::ranges::stable_sort(sides, {}, [](const Side& side) { return std::pair(key(side.low), key(side.high)); });
+    std::ranges::stable_sort(sides, {},
+                             [](const Side& side) { return std::pair(coordinates(side.low), coordinates(side.high)); });
     return sides;
 }
 
@@ -47,7 +48,7 @@ Shell make_shell(std::vector<Facet> facets, float flat) {
         }
         first = end;
     }
-    std::ranges::stable_sort(shell.corners, {}, key);
+    std::ranges::stable_sort(shell.corners, {}, coordinates);
     shell.corners.erase(std::ranges::unique(shell.corners).begin(), shell.corners.end());
     return shell;
 }

@@ -6,7 +6,7 @@ namespace crumple {
 namespace {
 
 constexpr Range revs{0, 1e5};
-constexpr Range torque{0, 1e6};
+constexpr Range shaft_torque{0, 1e6};
 constexpr Range ratio{0.01, 100};
 constexpr Range rate{0.01, 1e4};
 
@@ -26,7 +26,7 @@ const Type& describe(Tag<Differential>) {
     using T = Differential;
     static const Type type = record<T>(
         "Differential", field<&T::kind>("kind", "The name alone can stand for the whole differential.").shorthand(),
-        field<&T::preload>("preload", "N m", torque,
+        field<&T::preload>("preload", "N m", shaft_torque,
                            "The difference in torque that a limited slip holds with no drive."),
         field<&T::power_lock>("power_lock", "", fraction,
                               "What it holds beyond that, as a share of the driving torque."),
@@ -46,9 +46,9 @@ const Type& describe(Tag<EngineDesc>) {
                                       "Where torque peaks, or where an electric motor reaches constant power."),
                   field<&T::redline_rpm>("redline_rpm", "rpm", {100, 1e5}, "Where the rev limiter cuts in."),
                   field<&T::inertia>("inertia", "kg m²", {1e-5, 1e4}, "Of the crankshaft and flywheel."),
-                  field<&T::engine_brake>("engine_brake", "N m", torque,
+                  field<&T::engine_brake>("engine_brake", "N m", shaft_torque,
                                           "Drag at the red line with the throttle closed, in proportion to the revs."),
-                  field<&T::regeneration>("regeneration", "N m", torque,
+                  field<&T::regeneration>("regeneration", "N m", shaft_torque,
                                           "An electric motor's braking torque with the throttle closed."),
                   field<&T::auto_clutch>("auto_clutch", "When false, the clutch input works the pedal."),
                   field<&T::clutch_capacity>("clutch_capacity", "", {0.1, 100},

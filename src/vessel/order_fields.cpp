@@ -7,7 +7,7 @@ namespace {
 constexpr Range forces{-1e12, 1e12};
 
 template <auto Member> Field part_row(std::string_view name) { return field<Member>(name, "Its name. Unset, all."); }
-template <auto Member> Field name_row() { return field<Member>("name", "As in the description."); }
+template <auto Member> Field readout_name_row() { return field<Member>("name", "As in the description."); }
 
 template <auto Member> Field reading(std::string_view name, std::string_view unit, std::string_view help) {
     return field<Member>(name, unit, unbounded, help);
@@ -104,23 +104,25 @@ const Type& describe(Tag<Stability>) {
 
 const Type& describe(Tag<TankInfo>) {
     using T = TankInfo;
-    static const Type type = record<T>("TankInfo", name_row<&T::name>(), field<&T::fill>("fill", "From 0 to 1."),
-                                       reading<&T::volume>("volume", "m³", "Of its water."));
+    static const Type type =
+        record<T>("TankInfo", readout_name_row<&T::name>(), field<&T::fill>("fill", "From 0 to 1."),
+                  reading<&T::volume>("volume", "m³", "Of its water."));
     return type;
 }
 
 const Type& describe(Tag<CompartmentInfo>) {
     using T = CompartmentInfo;
-    static const Type type = record<T>("CompartmentInfo", name_row<&T::name>(), field<&T::fill>("fill", "From 0 to 1."),
-                                       reading<&T::volume>("volume", "m³", "Of its water."),
-                                       reading<&T::center>("center", "m", "Of its water, in the vessel's frame."));
+    static const Type type =
+        record<T>("CompartmentInfo", readout_name_row<&T::name>(), field<&T::fill>("fill", "From 0 to 1."),
+                  reading<&T::volume>("volume", "m³", "Of its water."),
+                  reading<&T::center>("center", "m", "Of its water, in the vessel's frame."));
     return type;
 }
 
 const Type& describe(Tag<EnvelopeInfo>) {
     using T = EnvelopeInfo;
     static const Type type =
-        record<T>("EnvelopeInfo", name_row<&T::name>(), reading<&T::temperature>("temperature", "K", "Inside."),
+        record<T>("EnvelopeInfo", readout_name_row<&T::name>(), reading<&T::temperature>("temperature", "K", "Inside."),
                   reading<&T::volume>("volume", "m³", "That its contents take up."),
                   reading<&T::lift>("lift", "N", "The weight of the air displaced, less that of its contents."));
     return type;
@@ -129,7 +131,7 @@ const Type& describe(Tag<EnvelopeInfo>) {
 const Type& describe(Tag<ThrusterInfo>) {
     using T = ThrusterInfo;
     static const Type type =
-        record<T>("ThrusterInfo", name_row<&T::name>(), reading<&T::thrust>("thrust", "N", "In the last step."),
+        record<T>("ThrusterInfo", readout_name_row<&T::name>(), reading<&T::thrust>("thrust", "N", "In the last step."),
                   reading<&T::speed>("speed", "m/s", "Through its medium, along its axis."),
                   reading<&T::shaft_speed>("shaft_speed", "rad/s", "Of a screw."),
                   reading<&T::shaft_load>("shaft_load", "N m", "The torque that a screw takes from its engine."));
@@ -139,7 +141,7 @@ const Type& describe(Tag<ThrusterInfo>) {
 const Type& describe(Tag<SurfaceInfo>) {
     using T = SurfaceInfo;
     static const Type type =
-        record<T>("FoilInfo", name_row<&T::name>(), reading<&T::angle>("angle", "rad", "About its hinge."),
+        record<T>("FoilInfo", readout_name_row<&T::name>(), reading<&T::angle>("angle", "rad", "About its hinge."),
                   reading<&T::lift>("lift", "N", "Across the flow, in the last step."),
                   reading<&T::drag>("drag", "N", "Along the flow."));
     return type;

@@ -14,7 +14,7 @@ namespace {
 /// s. It is two steps at the lowest tick rate, and lets the tyres take up their load before the hit.
 constexpr float look_ahead = 0.1f;
 /// m, for parts that stand proud of a hull and for the swing of one that is turning.
-constexpr float margin = 0.25f;
+constexpr float stand_in_margin = 0.25f;
 
 bool is_car(const Record& record) { return record.is_arcade() || record.vehicle() != nullptr; }
 
@@ -64,7 +64,7 @@ bool will_meet(const Mover& a, const Mover& b) {
     float from = 0;
     float until = look_ahead;
     for (const Vec3 axis : {a.axes.x, a.axes.y, a.axes.z, b.axes.x, b.axes.y, b.axes.z}) {
-        const float room = a.half_width_along(axis) + b.half_width_along(axis) + margin;
+        const float room = a.half_width_along(axis) + b.half_width_along(axis) + stand_in_margin;
         const float apart = dot(b.middle - a.middle, axis);
         const float rate = dot(b.velocity - a.velocity, axis);
         const float parting = std::copysign(std::max(std::abs(rate), 1e-6f), rate);
@@ -81,7 +81,7 @@ void find_threats(Simulation& sim) {
         const physics::BodyDef& def = sim.scene->def(body);
         if (def.layer != debris_layer && (def.collides_with & 1U) != 0) {
             const Mover mover(sim, body);
-            const float reach = length(mover.half) + length(mover.velocity) * look_ahead + margin;
+            const float reach = length(mover.half) + length(mover.velocity) * look_ahead + stand_in_margin;
             sim.threat_circles.push_back({arcade::flat(mover.middle), reach, body});
         }
     }

@@ -10,7 +10,7 @@ namespace {
 
 using arcade::Flat;
 
-constexpr float least_violence = 0.1f; // m/s, of a change of speed that the damage model hears of
+constexpr float least_traffic_violence = 0.1f; // m/s, of a change of speed that the damage model hears of
 /// m/s. A smaller change does not keep a hit going, or steady pushing would add up to one.
 constexpr float crashing_speed = 1;
 constexpr float patch_half_width = 0.3f; // m
@@ -51,7 +51,7 @@ void feel(Simulation& sim, const arcade::Bump& bump, std::size_t side) {
     const Index index = bump.ids[side];
     const Object& object = sim.object(index);
     const float speed = length(bump.change[side]);
-    if (speed < least_violence || object.is_replica || (!object.scars.damage && !object.record->pieces)) {
+    if (speed < least_traffic_violence || object.is_replica || (!object.scars.damage && !object.record->pieces)) {
         return;
     }
     const Pose to_body = inverse(motion_of(sim, index).pose);

@@ -10,7 +10,7 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr std::string_view car = R"({"entity": "Car"})";
+constexpr std::string_view the_car = R"({"entity": "Car"})";
 constexpr std::string_view ball = R"({"name": "Ball", "components": {"Transform3D": {"position": [0, 10, 0]},
     "Body": {"shape": {"Sphere": {"radius": 0.5}}, "mass": 2}}})";
 
@@ -121,7 +121,7 @@ TEST(Commands, controls_that_are_not_given_are_held) {
     run("vehicle.input", R"({"entity": "Car", "throttle": 0.5, "analog": true})");
     run("vehicle.input", R"({"entity": "Car", "steer": -1})");
     run("step", R"({"frames": 90})");
-    const Json telemetry = run("vehicle.telemetry", car);
+    const Json telemetry = run("vehicle.telemetry", the_car);
     EXPECT_NEAR(number(telemetry, "throttle"), 0.5, 1e-3);
     EXPECT_NEAR(number(telemetry, "steer"), -1, 1e-3);
     EXPECT_GT(number(telemetry, "speed"), 1);
@@ -135,12 +135,12 @@ TEST(Commands, tuning_adds_up_in_the_component_and_null_goes_back_to_the_preset)
     run("spawn", R"({"name": "Car", "components": {"Vehicle": {"preset": "sport"}}})");
     run("vehicle.tune", R"({"entity": "Car", "patch": {"damper": 1234, "spring_stiffness": 20000}})");
     run("vehicle.tune", R"({"entity": "Car", "patch": {"spring_stiffness": null}})");
-    const Json desc = at(run("get", car), "components.Vehicle.overrides");
+    const Json desc = at(run("get", the_car), "components.Vehicle.overrides");
     EXPECT_EQ(number(desc, "damper"), 1234);
     EXPECT_EQ(number(desc, "spring_stiffness"), vehicle_preset(VehiclePreset::sport).spring_stiffness);
     EXPECT_TRUE(
         run.refuses("vehicle.tune", R"({"entity": "Car", "patch": {"mass": 900}})", "E_FX_VEHICLE_DESC", "patch.mass"));
-    EXPECT_EQ(run("vehicle.telemetry", car).find("damage"), nullptr);
+    EXPECT_EQ(run("vehicle.telemetry", the_car).find("damage"), nullptr);
 }
 
 TEST(Commands, events_are_kept_across_steps_and_given_once) {
@@ -148,7 +148,7 @@ TEST(Commands, events_are_kept_across_steps_and_given_once) {
     run.spawn_crash_scene();
     run.crash();
     run("step");
-    run("vehicle.repair", car);
+    run("vehicle.repair", the_car);
     const Json events = run("events");
     const Json impact = first_event(events, "vehicle_impact");
     EXPECT_EQ(text(impact, "entity"), "Car");
@@ -179,14 +179,14 @@ TEST(Commands, a_hit_by_hand_dents_and_a_reset_can_repair) {
     run.spawn_crash_scene();
     run("vehicle.damage", R"({"entity": "Car", "detach_part": "Bumper"})");
     run("damage.hit", R"({"entity": "Car", "speed": 9, "point": [0.8, 0.85, 0], "direction": [-1, 0, 0]})");
-    const Json state = run("damage.state", car);
+    const Json state = run("damage.state", the_car);
     EXPECT_NEAR(number(state, "deepest_dent"), (9 - 2) * 0.06, 1e-4);
     EXPECT_NEAR(number(state, "impacts.0.point.0"), 0.8, 1e-4);
     EXPECT_EQ(number(state, "parts_detached"), 1);
 
     run("vehicle.reset", R"({"entity": "Car", "position": [5, 1, 0], "yaw": 1, "repair": true})");
-    EXPECT_EQ(line(run("get", car), "position"), "[5, 1, 0]");
-    EXPECT_EQ(number(run("damage.state", car), "body"), 1);
+    EXPECT_EQ(line(run("get", the_car), "position"), "[5, 1, 0]");
+    EXPECT_EQ(number(run("damage.state", the_car), "body"), 1);
 }
 
 TEST(Commands, a_snapshot_can_be_restored_again_and_again) {

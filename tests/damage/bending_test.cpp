@@ -6,12 +6,12 @@
 namespace crumple::test {
 namespace {
 
-constexpr Vec3 half{0.9f, 0.35f, 2};
-constexpr float height = 1;
+constexpr Vec3 block_half{0.9f, 0.35f, 2};
+constexpr float block_height = 1;
 
-Components bendable(const Shape& shape = BoxShape{half}, const Deformation& desc = {}) {
-    return {.transform = Transform3D{{0, height, 0}},
-            .mesh_renderer = MeshRenderer{.model = "builtin:cube", .placement{.scale = half * 2}},
+Components bendable(const Shape& shape = BoxShape{block_half}, const Deformation& desc = {}) {
+    return {.transform = Transform3D{{0, block_height, 0}},
+            .mesh_renderer = MeshRenderer{.model = "builtin:cube", .placement{.scale = block_half * 2}},
             .body = Body{.shape = shape, .mass = 1000},
             .deformation = desc,
             .deformable_mesh = DeformableMesh{}};
@@ -24,26 +24,27 @@ struct Bending : YardTest {
     void ram(Entity body, Entity obstacle, float speed) {
         crash(body, speed, 0.5f);
         must(world.despawn(obstacle));
-        must(world.set(body, {.transform = Transform3D{{0, height, 0}}}));
+        must(world.set(body, {.transform = Transform3D{{0, block_height, 0}}}));
         must(world.set_velocity(body, {}));
     }
 
-    static Ray at_nose(float x) { return {{x, height, half.z + 1}, {0, 0, -1}}; }
+    static Ray at_nose(float x) { return {{x, block_height, block_half.z + 1}, {0, 0, -1}}; }
     float dent_at(Entity body, float x) const { return to_collider(body, at_nose(x)) - 1; }
 
     TempFolder folder;
 };
 
 TEST_F(Bending, wall_flattens_every_kind_of_shape_by_compliance_times_the_excess) {
-    const Mesh box = box_mesh(box_around({}, half));
+    const Mesh box = box_mesh(box_around({}, block_half));
     must(save_glb(model_of({box}), folder / "box.glb"));
-    const Shape side = BoxShape{{half.x / 2, half.y, half.z}};
-    const std::array<Shape, 4> shapes{BoxShape{half}, ConvexShape{box.positions}, ModelShape{folder / "box.glb"},
-                                      CompoundShape{{{side, {half.x / 2, 0, 0}}, {side, {-half.x / 2, 0, 0}}}}};
+    const Shape side = BoxShape{{block_half.x / 2, block_half.y, block_half.z}};
+    const std::array<Shape, 4> shapes{
+        BoxShape{block_half}, ConvexShape{box.positions}, ModelShape{folder / "box.glb"},
+        CompoundShape{{{side, {block_half.x / 2, 0, 0}}, {side, {-block_half.x / 2, 0, 0}}}}};
     for (const Shape& shape : shapes) {
         SCOPED_TRACE(shape.index());
         const Entity body = spawn(bendable(shape));
-        ram(body, add_wall(half.z + 0.2f), 6);
+        ram(body, add_wall(block_half.z + 0.2f), 6);
         for (const float x : {-0.8f, 0.1f, 0.8f}) {
             EXPECT_NEAR(dent_at(body, x), 0.045f * (6 - 2), 0.01f);
             EXPECT_NEAR(to_picture(body, at_nose(x)), to_collider(body, at_nose(x)), 0.01f);
@@ -56,7 +57,7 @@ TEST_F(Bending, wall_flattens_every_kind_of_shape_by_compliance_times_the_excess
 
 TEST_F(Bending, post_leaves_a_notch_that_a_ray_finds_where_it_is_drawn) {
     const Entity body = spawn(bendable());
-    ram(body, add_post(half.z + 0.2f), 10);
+    ram(body, add_post(block_half.z + 0.2f), 10);
     EXPECT_THAT(dent_at(body, 0) / Deformation{}.max_step, testing::AllOf(testing::Gt(0.9f), testing::Le(1)));
     EXPECT_NEAR(dent_at(body, 0.6f), 0, 0.01f);
     for (int i = -16; i <= 16; ++i) {
@@ -67,45 +68,45 @@ TEST_F(Bending, post_leaves_a_notch_that_a_ray_finds_where_it_is_drawn) {
 
 TEST_F(Bending, crashes_add_up_to_the_limit_and_a_gentle_one_adds_nothing) {
     const Entity body = spawn(bendable());
-    ram(body, add_wall(half.z + 0.2f), 1.9f);
+    ram(body, add_wall(block_half.z + 0.2f), 1.9f);
     EXPECT_EQ(count(EventKind::body_deformed), 0U);
     for (const float depth : {0.22f, 0.44f, 0.55f, 0.55f}) {
-        ram(body, add_wall(half.z + 0.2f), 20);
+        ram(body, add_wall(block_half.z + 0.2f), 20);
         EXPECT_NEAR(dent_at(body, 0), depth, 0.01f);
         EXPECT_LE(damage(body).deepest_dent, 0.55f + 1e-6f);
     }
 }
 
 TEST_F(Bending, second_crash_within_the_cooldown_leaves_no_dent) {
-    const Entity body = spawn(bendable(BoxShape{half}, {.cooldown = 1.2f}));
+    const Entity body = spawn(bendable(BoxShape{block_half}, {.cooldown = 1.2f}));
     for (const std::size_t dents : {1U, 1U, 1U, 2U}) {
-        ram(body, add_wall(half.z + 0.2f), 5);
+        ram(body, add_wall(block_half.z + 0.2f), 5);
         EXPECT_EQ(count(EventKind::body_deformed), dents);
     }
 }
 
 TEST_F(Bending, heavy_load_at_rest_leaves_no_dent) {
     must(world.configure({.sleeping = false}));
-    Components built = bendable(BoxShape{half});
-    built.transform->position.y = half.y;
+    Components built = bendable(BoxShape{block_half});
+    built.transform->position.y = block_half.y;
     spawn(built);
-    const Entity load = spawn({.transform = Transform3D{{0, 2 * half.y + 0.5f, 0}}, .body = Body{.mass = 20000}});
+    const Entity load = spawn({.transform = Transform3D{{0, 2 * block_half.y + 0.5f, 0}}, .body = Body{.mass = 20000}});
     run(3);
     EXPECT_EQ(count(EventKind::body_deformed), 0U);
-    EXPECT_NEAR(state(load).position.y, 2 * half.y + 0.5f, 0.02f);
+    EXPECT_NEAR(state(load).position.y, 2 * block_half.y + 0.5f, 0.02f);
 }
 
 TEST_F(Bending, mass_inertia_velocity_joints_and_extra_colliders_survive) {
     Components built = bendable();
-    built.body->extra_colliders = {{BoxShape{splat(0.1f)}, {0, 0.45f, half.z - 0.1f}}};
+    built.body->extra_colliders = {{BoxShape{splat(0.1f)}, {0, 0.45f, block_half.z - 0.1f}}};
     const Entity body = spawn(built);
-    const Entity follower =
-        spawn({.transform = Transform3D{{0, height, -3}}, .body = Body{.mass = 10}, .joint = Joint{.other = body}});
+    const Entity follower = spawn(
+        {.transform = Transform3D{{0, block_height, -3}}, .body = Body{.mass = 10}, .joint = Joint{.other = body}});
     must(world.set_velocity(body, {1, 2, 3}, {0, 0, 0.5f}));
     const auto spin_from_a_kick = [&] {
         Snapshot before;
         world.save(before);
-        must(world.apply_impulse(body, {300, 500, 0}, Vec3{0.5f, height, 2}));
+        must(world.apply_impulse(body, {300, 500, 0}, Vec3{0.5f, block_height, 2}));
         const Vec3 spin = state(body).angular_velocity;
         must(world.restore(before));
         return spin;
@@ -113,9 +114,9 @@ TEST_F(Bending, mass_inertia_velocity_joints_and_extra_colliders_survive) {
     const EntityState before = state(body);
     const Vec3 spin = spin_from_a_kick();
 
-    must(world.hit(body, {10, Vec3{0, height + 0.3f, half.z}}));
-    ASSERT_GT(to_collider(body, {{0, height + 0.3f, half.z + 1}, {0, 0, -1}}), 1.15f);
-    EXPECT_NEAR(to_collider(body, {{0, height + 0.45f, half.z + 1}, {0, 0, -1}}), 1, 1e-5f);
+    must(world.hit(body, {10, Vec3{0, block_height + 0.3f, block_half.z}}));
+    ASSERT_GT(to_collider(body, {{0, block_height + 0.3f, block_half.z + 1}, {0, 0, -1}}), 1.15f);
+    EXPECT_NEAR(to_collider(body, {{0, block_height + 0.45f, block_half.z + 1}, {0, 0, -1}}), 1, 1e-5f);
     const EntityState after = state(body);
     EXPECT_EQ(after.mass, before.mass);
     EXPECT_EQ(after.center_of_mass, before.center_of_mass);

@@ -12,12 +12,12 @@ namespace {
 using deform::Blow;
 using deform::Lattice;
 
-constexpr Vec3 nose{0, 0, 2.2f};
+constexpr Vec3 lattice_nose{0, 0, 2.2f};
 
 Lattice new_car(const Deformation& desc = {}) { return {must(deform::cut_into_pieces(BoxShape{car_box.max})), desc}; }
 
 /// A wall that touches at `point`, turned about Y from facing the nose.
-Lattice after_wall(const Lattice& lattice, float speed, Vec3 point = nose, float turn = 0) {
+Lattice after_wall(const Lattice& lattice, float speed, Vec3 point = lattice_nose, float turn = 0) {
     const Quat rotation = rotation_about({0, 1, 0}, turn);
     const Vec3 direction = rotation * Vec3{0, 0, -1};
     const Probe wall(must(physics::make_solid(BoxShape{{9, 9, 1}})), {point - direction, rotation});
@@ -25,7 +25,7 @@ Lattice after_wall(const Lattice& lattice, float speed, Vec3 point = nose, float
 }
 
 /// 10 cm thick.
-Lattice after_post(const Lattice& lattice, float speed, Vec3 point = nose, Vec3 direction = {0, 0, -1}) {
+Lattice after_post(const Lattice& lattice, float speed, Vec3 point = lattice_nose, Vec3 direction = {0, 0, -1}) {
     const Probe post(must(physics::make_solid(CylinderShape{0.05f, 2})), {point - direction * 0.05f});
     return lattice.struck({speed, point, direction}, post).value();
 }
@@ -87,7 +87,7 @@ TEST(Lattice, post_leaves_a_notch_wherever_it_falls_between_the_nodes) {
 TEST(Lattice, obstacle_that_has_rebounded_or_sunk_in_leaves_the_same_print) {
     for (const float gap : {-0.1f, 0.2f}) {
         const Probe wall(must(physics::make_solid(BoxShape{{9, 9, 1}})), {{0, 0, 3.2f + gap}});
-        EXPECT_NEAR(crush_at(*new_car().struck({6, nose}, wall), 0.7f), 0.18f, 2e-3f);
+        EXPECT_NEAR(crush_at(*new_car().struck({6, lattice_nose}, wall), 0.7f), 0.18f, 2e-3f);
     }
 }
 
@@ -99,7 +99,8 @@ TEST(Lattice, patch_stands_in_for_an_obstacle_that_is_gone) {
 
 TEST(Lattice, gentle_and_meaningless_blows_change_nothing) {
     const float nan = std::numeric_limits<float>::quiet_NaN();
-    for (const Blow& blow : {Blow{2, nose}, {nan, nose}, {9, {nan, 0, 0}}, {9, nose, {}}, {9, {50, 0, 0}}}) {
+    for (const Blow& blow :
+         {Blow{2, lattice_nose}, {nan, lattice_nose}, {9, {nan, 0, 0}}, {9, lattice_nose, {}}, {9, {50, 0, 0}}}) {
         EXPECT_FALSE(new_car().struck(blow));
     }
 }
@@ -196,7 +197,7 @@ TEST(Lattice, mesh_depends_only_on_what_was_shown_last) {
 
 TEST(Lattice, normals_turn_with_the_sides_of_a_notch) {
     const Lattice lattice = after_post(new_car(), 6);
-    const float slope = (lattice.displacement_at({0.22f, 0, 2.2f}).z - lattice.displacement_at(nose).z) / 0.22f;
+    const float slope = (lattice.displacement_at({0.22f, 0, 2.2f}).z - lattice.displacement_at(lattice_nose).z) / 0.22f;
     const Mesh& rest = car_skin()->model()->meshes[0];
     const Mesh mesh = picture_of(lattice).meshes[0];
     int seen = 0;

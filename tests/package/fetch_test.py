@@ -7,13 +7,6 @@ import shutil
 
 import pytest
 
-# Compiling the library again would take ten minutes. ccache has these very files, from the build under test, if it sees
-# them under the same relative names. So each path is sent through links that stand where the checkout stood.
-LAUNCHER = """#!/usr/bin/env bash
-words=("${{@//'{clone}'/'{stand_in}'}}")
-CCACHE_BASEDIR='{stand_in}' CCACHE_COMPILERCHECK=content exec '{ccache}' "${{words[@]//'{checkout}'/'{stand_in}'}}"
-"""
-
 
 @pytest.fixture(scope="module")
 def url(build, tmp_path_factory):
@@ -37,22 +30,9 @@ def configure(build, url, project, folder, *, check=True, **settings):
 
 
 def test_fetch_content_builds_a_game_with_no_renderer(build, url, tmp_path):
-    ccache = shutil.which("ccache")
-    if not ccache or build.cache.get("CMAKE_CXX_COMPILER_LAUNCHER") != "ccache" or build.folder.parent != build.source:
-        pytest.skip("it would compile the library again, since that was not built as ./dev builds it")
-
-    stand_in = tmp_path / "checkout"
-    folder = stand_in / build.folder.name
-    clone = folder / "_deps/crumple-src"
-    folder.mkdir(parents=True)
-    for entry in build.source.iterdir():
-        if entry != build.folder:
-            (stand_in / entry.name).symlink_to(clone / entry.name if entry.name in ("src", "include") else entry)
-    launcher = tmp_path / "launcher"
-    launcher.write_text(LAUNCHER.format(clone=clone, stand_in=stand_in, checkout=build.source, ccache=ccache))
-    launcher.chmod(0o755)
-
-    configure(build, url, build.copy_examples(tmp_path) / "fetched", folder, CXX_COMPILER_LAUNCHER=launcher)
+    folder = tmp_path / "build"
+    # With no build type nothing is optimised, which compiles soonest.
+    configure(build, url, build.copy_examples(tmp_path) / "fetched", folder, BUILD_TYPE="")
     log = build.run(build.cmake, "--build", folder, "--parallel", "2", **os.environ)
 
     build.check_game(folder / "game")
@@ -67,11 +47,11 @@ def test_a_games_fast_maths_does_not_reach_the_library(build, url, tmp_path):
     entries = json.loads((tmp_path / "b/compile_commands.json").read_text())
 
     def is_fast(source):
-        words = shlex.split(next(entry["command"] for entry in entries if entry["file"].endswith(source)))
+        words = shlex.split(next(entry["command"] for entry in entries if source in entry["file"]))
         return "__FAST_MATH__" in build.run(*words[: words.index("-o")], "-dM", "-E", "-x", "c++", os.devnull)
 
     assert is_fast("first_crash.cpp")
-    assert not is_fast("src/world/step.cpp")
+    assert not is_fast("src/world/")
 
 
 def test_a_missing_library_gets_its_remedy(build, url, tmp_path):

@@ -3,8 +3,6 @@
 namespace crumple::physics {
 namespace {
 
-constexpr Vec3 cube = splat(0.5f);
-
 Vec3 angular_momentum(const Stage& stage, BodyId id) {
     const Motion motion = stage->motion(id);
     return motion.pose.rotation *

@@ -3,8 +3,6 @@
 namespace crumple::physics {
 namespace {
 
-constexpr Vec3 cube = splat(0.5f);
-
 TEST(Contact, a_wall_takes_a_cars_whole_momentum_in_one_step_over_its_whole_front) {
     for (const bool fast_collisions : {true, false}) {
         // Every centimetre of the step's 25 in which the wall can come.

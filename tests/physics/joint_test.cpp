@@ -4,8 +4,6 @@
 namespace crumple::physics {
 namespace {
 
-constexpr Vec3 cube = splat(0.5f);
-
 float yaw(const Stage& stage, BodyId id) {
     const Vec3 forward = stage->motion(id).pose.rotation * Vec3{0, 0, 1};
     return math::atan2(forward.x, forward.z);

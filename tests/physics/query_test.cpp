@@ -3,8 +3,6 @@
 namespace crumple::physics {
 namespace {
 
-constexpr Vec3 cube = splat(0.5f);
-
 struct Found {
     std::vector<Triangle> triangles;
     std::vector<BodyId> curved;

@@ -11,6 +11,7 @@ using test::near;
 using test::refused;
 
 inline constexpr float dt = 1.0f / 60;
+inline constexpr Vec3 cube = splat(0.5f);
 inline constexpr Vec3 car_half{0.9f, 0.5f, 2.2f};
 inline constexpr float car_mass = 1500;
 inline constexpr Settings weightless{.gravity = {}};

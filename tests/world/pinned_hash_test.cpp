@@ -18,7 +18,7 @@ namespace {
 
 /// A regression pin, from Crumple's own output. It changes with the physics, and with nothing else.
 constexpr std::uint64_t pinned = 0x4d92dfc74baa0df8;
-constexpr std::uint32_t frames = 180;
+constexpr std::uint32_t pinned_frames = 180;
 
 /// With a mesh for ground, cylinder wheels and a tyre file too.
 World everything(const Execution& execution = {}) {
@@ -38,7 +38,7 @@ TEST(PinnedHash, holds_on_any_threads_and_any_vector_width) {
          {Execution{1, Simd::scalar}, Execution{2, Simd::avx2}, Execution{3, Simd::avx512}, Execution{8, Simd::best}}) {
         if (is_supported(execution.simd)) {
             World world = everything(execution);
-            while (world.frame() < frames) {
+            while (world.frame() < pinned_frames) {
                 scenes::meddle(world, 1);
                 must(world.step());
             }

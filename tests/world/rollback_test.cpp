@@ -21,7 +21,7 @@ testing::AssertionResult same(const World& a, const World& b) {
 class RandomRollbacks : public testing::TestWithParam<std::uint32_t> {};
 
 TEST_P(RandomRollbacks, through_everything_give_the_same_bits_in_this_world_a_new_one_and_a_saved_one) {
-    constexpr std::size_t frames = 240;
+    constexpr std::size_t run_frames = 240;
     constexpr std::size_t furthest = 12;
     const std::uint32_t seed = GetParam();
     const auto step = [&](World& world) {
@@ -29,7 +29,7 @@ TEST_P(RandomRollbacks, through_everything_give_the_same_bits_in_this_world_a_ne
         must(world.step());
     };
     World straight = must(scenes::everything());
-    std::vector<Snapshot> truth(frames + 1);
+    std::vector<Snapshot> truth(run_frames + 1);
     std::vector<std::uint64_t> hashes;
     for (Snapshot& snapshot : truth) {
         straight.save(snapshot);
@@ -41,7 +41,7 @@ TEST_P(RandomRollbacks, through_everything_give_the_same_bits_in_this_world_a_ne
     World world = must(scenes::everything({.threads = 2}));
     SnapshotRing ring(furthest + 1);
     std::size_t rollbacks = 0;
-    for (ring.save(world); world.frame() < frames; ring.save(world)) {
+    for (ring.save(world); world.frame() < run_frames; ring.save(world)) {
         step(world);
         if (const std::uint64_t to = world.frame() - 1 - random() % furthest; random() % 12 == 0 && ring.holds(to)) {
             if (random() % 2 == 0) {
