@@ -15,7 +15,7 @@ using physics::to_jolt;
 
 JPH::Ref<JPH::SoftBodySharedSettings> lattice_of(const soft::Truss& truss) {
     JPH::Ref<JPH::SoftBodySharedSettings> lattice = new JPH::SoftBodySharedSettings;
-    for (std::uint32_t node = 0; node < truss.rest.size(); ++node) {
+    for (std::uint32_t node = 0; node < truss.layout().grid.node_count(); ++node) {
         const Vec3 at = truss.rest[node];
         lattice->mVertices.emplace_back(JPH::Float3(at.x, at.y, at.z), JPH::Float3(0, 0, 0), truss.inverse_mass[node]);
         for (const soft::Family& family : truss.families) {

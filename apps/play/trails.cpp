@@ -52,7 +52,7 @@ void Trails::add_puff(const Puff& puff) {
 void Trails::add_skid(double time, std::pair<Entity, std::size_t> key, const WheelTelemetry& wheel, Color color) {
     constexpr float above_paint = 0.015f; // m
     constexpr float shortest = 0.3f;      // m
-    constexpr float longest = 4;          // m. Any further in one step is a jump.
+    constexpr float longest_stride = 4;   // m. Any further in one step is a jump.
     const Vec3 middle = wheel.contact_point + wheel.contact_normal * above_paint;
     Edge& last = drawing_.try_emplace(key, Edge{middle, {}, faded(color, 0)}).first->second;
     const float travel = length(middle - last.middle);
@@ -62,7 +62,7 @@ void Trails::add_skid(double time, std::pair<Entity, std::size_t> key, const Whe
     // A tyre that slides sideways leaves as wide a mark as one that rolls.
     const Vec3 across = normalized(cross(wheel.contact_normal, middle - last.middle)) * (0.42f * wheel.radius);
     const Edge next{middle, across, color};
-    if (travel < longest) {
+    if (travel < longest_stride) {
         last.half = last.color.a > 0 ? last.half : across;
         if (skids_.size() == most_skids) {
             skids_.pop_front();

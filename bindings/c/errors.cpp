@@ -49,9 +49,7 @@ CrumpleStatus report_exception() noexcept {
     }
 }
 
-Status check_pointer(const void* pointer, std::string_view argument) {
-    return pointer ? Status{} : fail(code_of(CRUMPLE_E_ARGUMENT), argument, "cannot be null");
-}
+Error null_argument(std::string_view argument) { return fail(code_of(CRUMPLE_E_ARGUMENT), argument, "cannot be null"); }
 
 } // namespace crumple::c
 

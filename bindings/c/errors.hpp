@@ -26,6 +26,10 @@ template <class Work> CrumpleStatus guarded(const Work& work) {
     }
 }
 
-Status check_pointer(const void* pointer, std::string_view argument);
+Error null_argument(std::string_view argument);
+
+inline Status check_pointer(const void* pointer, std::string_view argument) {
+    return pointer ? Status{} : null_argument(argument);
+}
 
 } // namespace crumple::c

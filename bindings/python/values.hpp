@@ -15,13 +15,17 @@ nanobind::object to_python(const control::Json& json);
 /// Raises `crumple.Error`.
 [[noreturn]] void raise(const Error& error);
 
+inline void or_raise(const Status& status) {
+    if (!status) {
+        raise(status.error());
+    }
+}
+
 template <class T> T or_raise(Result<T> result) {
     if (!result) {
         raise(result.error());
     }
-    if constexpr (!std::is_void_v<T>) {
-        return *std::move(result);
-    }
+    return *std::move(result);
 }
 
 } // namespace crumple::python

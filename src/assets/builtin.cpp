@@ -8,7 +8,7 @@
 namespace crumple::assets {
 namespace {
 
-constexpr int segments = 32;
+constexpr int round_segments = 32;
 
 Model plain_model(const ModelBuilder& builder, std::string_view name) {
     return builder.build({&name, 1}, {{.name = "Plain", .metallic = 0, .roughness = 0.8f}});
@@ -22,13 +22,13 @@ Model cube_model() {
 
 Model sphere_model() {
     std::vector<Vec2> meridian{{0, -0.5f}};
-    for (int i = 1; i < segments / 2; ++i) {
-        const float angle = 2 * pi * static_cast<float>(i) / segments;
+    for (int i = 1; i < round_segments / 2; ++i) {
+        const float angle = 2 * pi * static_cast<float>(i) / round_segments;
         meridian.push_back({0.5f * math::sin(angle), -0.5f * math::cos(angle)});
     }
     meridian.push_back({0, 0.5f});
     ModelBuilder builder;
-    builder.lathe(meridian, segments, {}, builder.finish(0, 0));
+    builder.lathe(meridian, round_segments, {}, builder.finish(0, 0));
     return plain_model(builder, "Sphere");
 }
 
@@ -36,7 +36,7 @@ Model cylinder_model() {
     constexpr std::array<Vec2, 4> outline{{{0, -0.5f}, {0.5f, -0.5f}, {0.5f, 0.5f}, {0, 0.5f}}};
     ModelBuilder builder;
     for (std::size_t i = 0; i + 1 < outline.size(); ++i) {
-        builder.lathe(std::span(outline).subspan(i, 2), segments, {}, builder.finish(0, 0));
+        builder.lathe(std::span(outline).subspan(i, 2), round_segments, {}, builder.finish(0, 0));
     }
     return plain_model(builder, "Cylinder");
 }

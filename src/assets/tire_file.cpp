@@ -52,7 +52,7 @@ constexpr auto pressures = std::to_array<Choice>({{"pascal", 1},
                                                   {"mpa", 1e6},
                                                   {"bar", 1e5},
                                                   {"psi", pound_force / (inch * inch)}});
-constexpr auto sides = std::to_array<Choice>({{"left", 1}, {"right", -1}, {"symmetric", 0}, {"unknown", 1}});
+constexpr auto tire_sides = std::to_array<Choice>({{"left", 1}, {"right", -1}, {"symmetric", 0}, {"unknown", 1}});
 
 /// FITTYP decides. Files from Adams often have only the name of the format.
 bool is_version_6(PropertyReader& file) {
@@ -108,7 +108,7 @@ void read_dimensions(PropertyReader& file, MagicFormula& t) {
         std::max(file.number("CAMMAX", any_angle, 0, angle), -file.number("CAMMIN", any_angle, 0, angle));
     t.max_load = max_load > 0 ? max_load : 2.5f * t.nominal_load;
     t.max_camber = max_camber > 0 ? std::min(max_camber, pi / 2) : radians(10);
-    t.side = static_cast<float>(file.choice("TYRESIDE", sides, 1));
+    t.side = static_cast<float>(file.choice("TYRESIDE", tire_sides, 1));
 }
 
 } // namespace

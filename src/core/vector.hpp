@@ -58,7 +58,8 @@ constexpr Quat operator*(Quat a, Quat b) {
             a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
-constexpr Vec3 operator*(Quat q, Vec3 v) {
+/// Inlined by force: as a call, its result comes back through memory in pieces that the caller has to wait for.
+[[gnu::always_inline]] constexpr Vec3 operator*(Quat q, Vec3 v) {
     const Vec3 axis{q.x, q.y, q.z};
     const Vec3 twist = 2 * cross(axis, v);
     return v + q.w * twist + cross(axis, twist);

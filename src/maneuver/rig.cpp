@@ -12,7 +12,7 @@ namespace {
 
 constexpr float ground_half_size = 5000; // m
 constexpr float longest_straight = 500;  // m. Then the car is moved back, to where floats are finer.
-constexpr float settling_time = 4;       // s
+constexpr float time_to_settle = 4;      // s
 
 } // namespace
 
@@ -59,7 +59,7 @@ Status Rig::place_vehicles(const std::optional<Trailer>& trailer) {
 }
 
 Status Rig::settle() {
-    CRUMPLE_TRY(world_.step(static_cast<std::uint32_t>(settling_time / dt())));
+    CRUMPLE_TRY(world_.step(static_cast<std::uint32_t>(time_to_settle / dt())));
     if (!world_.contacts().empty()) {
         return fail(ErrorCode::vehicle_desc, "",
                     "the vehicle rests on its chassis; check its springs, its centre of mass and its box");

@@ -15,18 +15,17 @@ struct Match {
 };
 
 Match match(const Body& body, const Column& weights, float total) {
-    const std::vector<Vec3>& rest = body.truss->rest;
-    Match sums;
-    for (const std::uint32_t node : body.layout().nodes) {
-        sums.center += body.position[node] * (weights[node] / total);
-        sums.rest_center += rest[node] * (weights[node] / total);
-    }
-    for (const std::uint32_t node : body.layout().nodes) {
-        const Vec3 arm = (rest[node] - sums.rest_center) * weights[node];
-        sums.covariance = sums.covariance + outer(body.position[node] - sums.center, arm);
-        sums.rest_covariance = sums.rest_covariance + outer(rest[node] - sums.rest_center, arm);
-    }
-    return sums;
+    const Column3& rest = body.truss->rest;
+    const auto moments = sum_over(weights.size(), [&](std::size_t node) {
+        return std::array{body.position[node] * weights[node], rest[node] * weights[node]};
+    });
+    const Vec3 center = moments[0] / total;
+    const Vec3 rest_center = moments[1] / total;
+    const auto covariances = sum_over(weights.size(), [&](std::size_t node) {
+        const Vec3 arm = (rest[node] - rest_center) * weights[node];
+        return std::array{outer(body.position[node] - center, arm), outer(rest[node] - rest_center, arm)};
+    });
+    return {center, rest_center, covariances[0], covariances[1]};
 }
 
 /// The rotation nearest to `map`, found from one near it by turning each axis towards its image.
@@ -87,22 +86,22 @@ Bulk bulk_of(const Body& body) {
     const Truss& truss = *body.truss;
     // From one node's velocity, so that a small vibration is not lost beside the speed of the whole.
     const Vec3 base = body.velocity[body.layout().nodes.front()];
-    Vec3 moment;
-    Vec3 momentum;
-    for (const std::uint32_t node : body.layout().nodes) {
-        moment += body.position[node] * truss.mass[node];
-        momentum += (body.velocity[node] - base) * truss.mass[node];
-    }
+    const auto [moment, momentum] = sum_over(truss.mass.size(), [&](std::size_t node) {
+        return std::array{body.position[node] * truss.mass[node], (body.velocity[node] - base) * truss.mass[node]};
+    });
     Bulk bulk{.center = moment / truss.whole.mass, .velocity = base + momentum / truss.whole.mass};
-    Mat3 spread;
-    float about_center = 0;
-    for (const std::uint32_t node : body.layout().nodes) {
+    struct AboutCenter {
+        Mat3 spread;
+        Vec3 angular_momentum;
+        float kinetic;
+    };
+    const auto [spread, angular_momentum, about_center] = sum_over(truss.mass.size(), [&](std::size_t node) {
         const Vec3 arm = body.position[node] - bulk.center;
         const Vec3 velocity = body.velocity[node] - bulk.velocity;
-        spread = spread + outer(arm * truss.mass[node], arm);
-        bulk.angular_momentum += cross(arm * truss.mass[node], velocity);
-        about_center += truss.mass[node] * length_squared(velocity) / 2;
-    }
+        const float mass = truss.mass[node];
+        return AboutCenter{outer(arm * mass, arm), cross(arm * mass, velocity), mass * length_squared(velocity) / 2};
+    });
+    bulk.angular_momentum = angular_momentum;
     bulk.inertia = diagonal(splat(spread.x.x + spread.y.y + spread.z.z)) + spread * -1;
     bulk.spin = inverse_of_any_size(bulk.inertia) * bulk.angular_momentum;
     bulk.kinetic = about_center + truss.whole.mass * length_squared(bulk.velocity) / 2;
@@ -152,7 +151,7 @@ void fit_frame(Body& body) {
 
 std::vector<Vec3> offsets_of(const Body& body) {
     const Mat3 to_frame = to_matrix(inverse(body.frame.rotation));
-    std::vector<Vec3> offsets(body.truss->rest.size());
+    std::vector<Vec3> offsets(body.layout().stand_in.size());
     std::ranges::transform(body.layout().stand_in, offsets.begin(),
                            [&](std::uint32_t node) { return to_frame * body.position[node] - body.truss->rest[node]; });
     return offsets;

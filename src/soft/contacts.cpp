@@ -20,8 +20,8 @@ Vec3 at_most(Vec3 vector, float size) {
 }
 
 /// Where a point of a party is in its own frame, as it was built.
-Vec3 as_built(const Party& party, Vec3 position, std::span<const std::uint32_t> markers,
-              std::span<const float> weights) {
+inline Vec3 as_built(const Party& party, Vec3 position, std::span<const std::uint32_t> markers,
+                     std::span<const float> weights) {
     if (party.body == nullptr) {
         return party.rigid.to_own_frame(position);
     }
@@ -70,12 +70,11 @@ void Contacts::add(Party& owner, const Point& point, Party& other, const Touch& 
     const Face& face = other.faces[touch.face];
     const std::array marker{touch.point};
     const std::array whole{1.0f};
-    const Corners corners = other.body != nullptr ? other.body->layout().skin[touch.face] : Corners{};
     Account account{&owner,
                     &other,
                     point.position,
                     as_built(owner, point.position, marker, whole),
-                    as_built(other, point.position - face.normal * touch.gap, corners, touch.weights),
+                    as_built(other, point.position - face.normal * touch.gap, face.markers, touch.weights),
                     face.normal,
                     owner.friction * face.friction};
 
@@ -90,8 +89,8 @@ void Contacts::add(Party& owner, const Point& point, Party& other, const Touch& 
     Contact contact{account};
     contact.point =
         owner.body != nullptr ? hold(owner, marker, whole) : Grip{0, 0, point.position - owner.rigid.center};
-    contact.face =
-        other.body != nullptr ? hold(other, corners, touch.weights) : Grip{0, 0, point.position - other.rigid.center};
+    contact.face = other.body != nullptr ? hold(other, face.markers, touch.weights)
+                                         : Grip{0, 0, point.position - other.rigid.center};
     contact.gap = touch.gap;
     contact.slip = velocity(owner, contact.point) - velocity(other, contact.face);
     weigh(contact);
@@ -126,10 +125,11 @@ void Contacts::weigh(Contact& contact) const {
     float turning_along = 0;
     float turning_across = 0;
     const auto add_side = [&](const Party& party, const Grip& grip) {
-        for (const Term& term : std::span(terms_).subspan(grip.first_term, grip.term_count)) {
-            shifting += square(term.weight) * party.body->truss->inverse_mass[term.node];
-        }
-        if (party.rigid.inverse_mass > 0) {
+        if (party.body != nullptr) {
+            for (const Term& term : std::span(terms_).subspan(grip.first_term, grip.term_count)) {
+                shifting += square(term.weight) * party.body->truss->inverse_mass[term.node];
+            }
+        } else if (party.rigid.inverse_mass > 0) {
             const auto turning = [&](Vec3 direction) {
                 return dot(cross(grip.arm, direction), party.rigid.inverse_inertia * cross(grip.arm, direction));
             };

@@ -7,8 +7,8 @@ namespace {
 
 // In grains.
 constexpr float travel_between_searches = 0.25f;
-constexpr float margin = 0.08f; ///< For points that speed up after a search.
-constexpr float deepest = 0.4f;
+constexpr float search_margin = 0.08f; ///< For points that speed up after a search.
+constexpr float deepest_touch = 0.4f;
 
 float closing_bound(const Party& a, const Party& b) {
     return length(a.mean_velocity - b.mean_velocity) + a.scatter + b.scatter;
@@ -48,11 +48,13 @@ void Island::search(Link& link) {
     Party& b = surveyed(link.b);
     link.next_search = now_ + substeps_at(closing_bound(a, b));
     const float time = h_ * static_cast<float>(link.next_search - now_);
-    const float ahead = closing_bound(a, b) * time + margin * grain_;
-    const Outlook outlook{time, ahead, margin * grain_, std::max(ahead, deepest * grain_)};
+    const float ahead = closing_bound(a, b) * time + search_margin * grain_;
+    const Outlook outlook{time, ahead, search_margin * grain_, std::max(ahead, deepest_touch * grain_)};
     if (!overlap(grown(a.bounds, ahead), b.bounds)) {
         return;
     }
+    a.detail(grown(b.bounds, outlook.deep));
+    b.detail(grown(a.bounds, outlook.deep));
     if (a.body == nullptr) {
         meet(link, a, a.corners, b, outlook);
     } else if (b.body == nullptr) {

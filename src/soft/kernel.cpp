@@ -45,101 +45,135 @@ HWY_NOINLINE Real flow(const soft::Recipe& recipe, const soft::Family& family, s
     return when(yields, (force - stiffness * (rest - before)) * (rest - before));
 }
 
-/// This has a loop of its own. In one with `pull`, the processor would wait for the square root and then for the
-/// division.
-void measure(soft::Body& body, const soft::Family& family, soft::Forces& forces) {
-    const Row3 from = row(body.position);
-    const Row3 to = from.shifted(family.step);
-    const Row lengths = row(forces.lengths);
-    for (std::size_t i = 0, end = family.end; i < end; i += width) {
-        const Real3 span = to[i] - from[i];
-        lengths.set(i, sqrt(max(dot(span, span), 1e-12f)));
-    }
-}
-
-/// Finds the pulls of the beams from `first` to `end`.
-template <bool HasSlack>
-void pull(soft::Body& body, std::size_t direction, soft::Forces& forces, float damper, std::size_t first,
-          std::size_t end) {
-    const soft::Family& family = body.truss->families[direction];
-    soft::Beams& beams = body.beams[direction];
-    const Row pulls = row(forces.pulls[direction]);
-    const Row lengths = row(forces.lengths);
-    const Row stiffness = row(family.stiffness);
-    const Row slack = row(family.slack);
-    const Row relief = row(family.relief);
-    const Row rest = row(beams.rest);
-    const Row last_length = row(beams.length);
-    const Row limit = row(beams.limit);
-    const auto tension = [&](std::size_t i) {
-        const Real stretch = lengths[i] - rest[i];
-        return HasSlack ? stiffness[i] * stretch - relief[i] * clamp(stretch, -slack[i], 0) : stiffness[i] * stretch;
-    };
-
-    for (Slice at; at.first < lane_count; at.first += width) {
-        Real damped = at(forces.damped);
-        for (std::size_t i = first + at.first; i < end; i += lane_count) {
-            Real force = tension(i);
-            if (HWY_UNLIKELY(any(abs(force) > limit[i]))) {
-                at.set(forces.plastic, at(forces.plastic) + flow(*body.truss->recipe, family, beams, i, force));
-                force = tension(i);
-            }
-            const Real now = lengths[i];
-            const Real growth = now - last_length[i];
-            const Real viscosity = (HasSlack ? stiffness[i] - relief[i] * damper_relief : stiffness[i]) * damper;
-            const Real most = limit[i] * damper_limit;
-            const Real drag = clamp(viscosity * growth, -most, most);
-            damped += drag * growth;
-            last_length.set(i, now);
-            pulls.set(i, (force + drag) / now);
+/// One pass over the nodes, which keeps each row of them in registers while it works through their beams.
+class Sweep {
+public:
+    Sweep(soft::Body& body, soft::Forces& forces, float h, Vec3 gravity)
+        : body_(body), truss_(*body.truss), forces_(forces), position_(row(body.position)), h_(h), gravity_(gravity),
+          damper_(damper_time * truss_.recipe->damping / (truss_.recipe->rate * h)) {
+        for (std::size_t direction = 0; direction < soft::direction_count; ++direction) {
+            const soft::Family& family = truss_.families[direction];
+            soft::Beams& beams = body.beams[direction];
+            ways_[direction] = {
+                family.step,     row(family.stiffness), row(family.slack), row(family.relief),
+                row(beams.rest), row(beams.length),     row(beams.limit),  row(forces.pulls[direction])};
         }
-        at.set(forces.damped, damped);
     }
-}
 
-/// Each node is drawn to its 26 neighbours.
-void gather(soft::Body& body, soft::Forces& forces, float h, Vec3 gravity) {
+    /// The beams that arrive at a row are added up one row late, when their pulls have reached the cache.
+    HWY_INLINE void run() {
+        const std::size_t count = truss_.mass.size();
+        Load late{broadcast({})};
+        for (std::size_t i = 0; i < count; i += width) {
+            const std::size_t last = std::max(i, width) - width;
+            const Real3 leaving =
+                truss_.has_slack[i / lane_count] ? pull_row<true>(i, last, late) : pull_row<false>(i, last, late);
+            if (i > 0) {
+                push(last, late);
+            }
+            late = {leaving};
+        }
+        for (const Way& way : ways_) {
+            add_arriving(way, count - width, late);
+        }
+        push(count - width, late);
+    }
+
+private:
+    /// The columns of one family.
     struct Way {
         std::ptrdiff_t step;
-        const float* pulls;
+        Row<const float> stiffness, slack, relief;
+        Row<float> rest, length, limit, pulls;
     };
-    std::array<Way, soft::direction_count> ways{};
-    for (std::size_t i = 0; i < ways.size(); ++i) {
-        ways[i] = {body.truss->families[i].step, forces.pulls[i].data()};
+    struct Span {
+        Real3 along;
+        Real length;
+    };
+    /// The force on a row of nodes is `sum - position * pulls`.
+    struct Load {
+        Real3 sum;
+        Real pulls = 0;
+    };
+
+    HWY_INLINE Span measure(const Way& way, std::size_t i, const Real3& from) const {
+        const Real3 along = position_.shifted(way.step)[i] - from;
+        return {along, sqrt(max(dot(along, along), 1e-12f))};
     }
-    const Row3 position = row(body.position);
-    const Row3 velocity = row(body.velocity);
-    const Row inverse_mass = row(body.truss->inverse_mass);
-    const Real3 zero = broadcast({});
-    for (std::size_t i = 0, count = body.truss->mass.size(); i < count; i += width) {
-        Real3 ahead = zero;
-        Real3 behind = zero;
-        Real all = 0;
-        for (const auto& [step, pulls] : ways) {
-            const Real onwards = Row<const float>{pulls}[i];
-            const Real backwards = Row<const float>{pulls - step}[i];
-            ahead += position.shifted(step)[i] * onwards;
-            behind += position.shifted(-step)[i] * backwards;
-            all += onwards + backwards;
+
+    template <bool HasSlack> HWY_INLINE static Real tension(const Way& way, std::size_t i, Real length) {
+        const Real stretch = length - way.rest[i];
+        const Real taut = way.stiffness[i] * stretch;
+        return HasSlack ? taut - way.relief[i] * clamp(stretch, -way.slack[i], 0) : taut;
+    }
+
+    /// N/m: the force of spring and damper, over the length.
+    template <bool HasSlack> HWY_INLINE Real pull(std::size_t direction, std::size_t i, Real length, Real& damped) {
+        const Way& way = ways_[direction];
+        Real force = tension<HasSlack>(way, i, length);
+        if (HWY_UNLIKELY(any(abs(force) > way.limit[i]))) {
+            const Slice at{i % lane_count};
+            const Real work = flow(*truss_.recipe, truss_.families[direction], body_.beams[direction], i, force);
+            at.set(forces_.plastic, at(forces_.plastic) + work);
+            force = tension<HasSlack>(way, i, length);
         }
-        const Real3 acceleration = (ahead + behind - position[i] * all) * inverse_mass[i] + broadcast(gravity);
-        velocity.set(i, select(inverse_mass[i] > 0, velocity[i] + acceleration * h, zero));
+        const Real growth = length - way.length[i];
+        const Real stiffness = HasSlack ? way.stiffness[i] - way.relief[i] * damper_relief : way.stiffness[i];
+        const Real most = way.limit[i] * damper_limit;
+        const Real drag = clamp(stiffness * damper_ * growth, -most, most);
+        damped += drag * growth;
+        way.length.set(i, length);
+        return (force + drag) / length;
     }
-}
+
+    HWY_INLINE void add_arriving(const Way& way, std::size_t i, Load& load) const {
+        const Real pull = Row<float>{way.pulls.values - way.step}[i];
+        load.sum += position_.shifted(-way.step)[i] * pull;
+        load.pulls += pull;
+    }
+
+    /// Returns the force of the beams that leave row `i`. Those that arrive at row `last` fill the waits for the
+    /// divider, and each square root is begun a beam early.
+    template <bool HasSlack> HWY_INLINE Real3 pull_row(std::size_t i, std::size_t last, Load& late) {
+        const Real3 from = position_[i];
+        Real3 sum = broadcast({});
+        Real damped = 0;
+        Span next = measure(ways_[0], i, from);
+#pragma GCC unroll 13
+        for (std::size_t direction = 0; direction < soft::direction_count; ++direction) {
+            const Span span = next;
+            if (direction + 1 < soft::direction_count) {
+                next = measure(ways_[direction + 1], i, from);
+            }
+            const Real pulled = pull<HasSlack>(direction, i, span.length, damped);
+            ways_[direction].pulls.set(i, pulled);
+            sum += span.along * pulled;
+            add_arriving(ways_[direction], last, late);
+        }
+        const Slice at{i % lane_count};
+        at.set(forces_.damped, at(forces_.damped) + damped);
+        return sum;
+    }
+
+    HWY_INLINE void push(std::size_t i, const Load& load) const {
+        const Row3 velocity = row(body_.velocity);
+        const Real inverse_mass = row(truss_.inverse_mass)[i];
+        const Real3 acceleration = (load.sum - position_[i] * load.pulls) * inverse_mass + broadcast(gravity_);
+        velocity.set(i, select(inverse_mass > 0, velocity[i] + acceleration * h_, broadcast({})));
+    }
+
+    soft::Body& body_;
+    const soft::Truss& truss_;
+    soft::Forces& forces_;
+    Row3<float> position_;
+    float h_;
+    Vec3 gravity_;
+    float damper_;
+    std::array<Way, soft::direction_count> ways_;
+};
 
 void accelerate(soft::Body& body, soft::Forces& forces, float h, Vec3 gravity) {
-    const soft::Truss& truss = *body.truss;
-    const float damper = damper_time * truss.recipe->damping / (truss.recipe->rate * h);
-    for (std::size_t direction = 0; direction < soft::direction_count; ++direction) {
-        const soft::Family& family = truss.families[direction];
-        measure(body, family, forces);
-        if (family.taut_to - family.taut_from < family.end) {
-            pull<true>(body, direction, forces, damper, 0, family.taut_from);
-            pull<true>(body, direction, forces, damper, family.taut_to, family.end);
-        }
-        pull<false>(body, direction, forces, damper, family.taut_from, family.taut_to);
-    }
-    gather(body, forces, h, gravity);
+    Sweep(body, forces, h, gravity).run();
 }
 
 Vec3 advance(soft::Body& body, float h) {
@@ -185,10 +219,8 @@ HWY_AFTER_NAMESPACE();
 namespace crumple::soft {
 
 void Forces::prepare(const Truss& truss) {
-    // Past a family's end, the pulls of another truss must not linger.
     if (layout != truss.recipe->layout) {
         layout = truss.recipe->layout;
-        lengths = Column(truss.mass.size());
         pulls.fill(Column(truss.mass.size(), truss.longest_step()));
     }
     plastic = {};

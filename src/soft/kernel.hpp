@@ -7,7 +7,6 @@ namespace crumple::soft {
 
 /// Working memory for one body.
 struct Forces {
-    Column lengths;                            ///< Of one family.
     std::array<Column, direction_count> pulls; ///< N/m: each beam's tension over its length.
     LayoutPtr layout;                          ///< That these were made for.
     /// Energy, summed by lane so that the width of the processor has no say in the order.

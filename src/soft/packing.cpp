@@ -6,7 +6,10 @@ namespace {
 // Shares of a cell's volume.
 constexpr float watched = 0.45f;
 constexpr float least_share = 0.15f;
-constexpr float overdone = 0.07f; ///< Opening a corner adds energy, so one that is only a little past `least` stays so.
+constexpr float overdone = 0.07f; ///< Opening a corner adds energy, so one that is only a little past that stays so.
+constexpr float nearly_flat = 0.05f;
+/// Opening one corner closes its neighbours. With one pass, a crash at 200 km/h can leave a cell inside out.
+constexpr int passes_when_flat = 4;
 /// Per second. How fast a corner that has closed too far is opened again.
 constexpr float recovery = 10;
 
@@ -35,6 +38,23 @@ inline float Packing::Corner::rate(const Body& body) const {
     return sum;
 }
 
+inline void Packing::Corner::open(Body& body, float least_slope) {
+    const float excess = least_rate - rate(body);
+    if (excess <= 0) {
+        return;
+    }
+    const Column& inverse_mass = body.truss->inverse_mass;
+    float mobility = 0;
+    for (std::size_t i = 0; i < 4; ++i) {
+        mobility += (length_squared(slopes[i]) + least_slope) * inverse_mass[nodes[i]];
+    }
+    const float push = excess / mobility;
+    for (std::size_t i = 0; i < 4; ++i) {
+        body.velocity.add(nodes[i], slopes[i] * (push * inverse_mass[nodes[i]]));
+    }
+    impulse += push;
+}
+
 void Packing::survey(const Body& body, const Kernels& kernels) {
     corners_.clear();
     const float threshold = watched * cell_volume(body);
@@ -61,25 +81,23 @@ void Packing::survey(const Body& body, const Kernels& kernels) {
 }
 
 void Packing::hold(Body& body, float h) {
+    if (corners_.empty()) {
+        return;
+    }
     const float full = cell_volume(body);
-    const Column& inverse_mass = body.truss->inverse_mass;
-    // It keeps a corner that has shrunk to a point from being blown apart.
-    const float least_slope = 1e-3f * full * body.truss->families[0].length;
+    int passes = 1;
     for (Corner& corner : corners_) {
         const float volume = corner.measure(body);
-        const float allowed = volume > overdone * full ? std::min(0.0f, least_share * full - volume) / h
-                                                       : std::min((overdone * full - volume) / h, recovery * full);
-        const float excess = allowed - corner.rate(body);
+        corner.least_rate = volume > overdone * full ? std::min(0.0f, least_share * full - volume) / h
+                                                     : std::min((overdone * full - volume) / h, recovery * full);
         corner.impulse = 0;
-        if (excess > 0) {
-            float mobility = 0;
-            for (std::size_t i = 0; i < 4; ++i) {
-                mobility += (length_squared(corner.slopes[i]) + least_slope) * inverse_mass[corner.nodes[i]];
-            }
-            corner.impulse = excess / mobility;
-            for (std::size_t i = 0; i < 4; ++i) {
-                body.velocity.add(corner.nodes[i], corner.slopes[i] * (corner.impulse * inverse_mass[corner.nodes[i]]));
-            }
+        passes = volume < nearly_flat * full ? passes_when_flat : passes;
+    }
+    // It keeps a corner that has shrunk to a point from being blown apart.
+    const float least_slope = 1e-3f * full * body.truss->families[0].length;
+    for (int pass = 0; pass < passes; ++pass) {
+        for (Corner& corner : corners_) {
+            corner.open(body, least_slope);
         }
     }
 }

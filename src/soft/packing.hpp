@@ -21,11 +21,14 @@ private:
         std::array<std::uint32_t, 4> nodes;
         std::array<Vec3, 4> slopes; ///< How the volume grows as each node moves.
         float last_rate = 0;        ///< Of the volume, after the last substep.
+        float least_rate = 0;       ///< That is allowed in this substep.
         float impulse = 0;
 
         /// Brings the slopes up to date, and returns the volume.
         float measure(const Body& body);
         float rate(const Body& body) const;
+        /// Pushes its nodes apart until its volume grows at `least_rate`.
+        void open(Body& body, float least_slope);
     };
     std::vector<Corner> corners_;
     Column flattest_;

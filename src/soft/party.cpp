@@ -6,34 +6,27 @@ namespace {
 void survey_structure(Party& party) {
     const Body& body = *party.body;
     const Layout& layout = body.layout();
-    Vec3 middle;
-    party.points.clear();
-    for (const Marker& marker : layout.markers) {
-        Point& point = party.points.emplace_back(Point{party.offset});
-        for (const Term& term : layout.terms_of(marker)) {
-            point.position += body.position[term.node] * term.weight;
-            point.velocity += body.velocity[term.node] * term.weight;
-        }
-        middle += point.position;
-    }
-    middle = middle / static_cast<float>(party.points.size());
-
-    party.faces.clear();
-    for (const Corners& corners : layout.skin) {
-        Point& a = party.points[corners[0]];
-        Point& b = party.points[corners[1]];
-        Point& c = party.points[corners[2]];
-        const Face& face = party.faces.emplace_back(make_face(
-            {a.position, b.position, c.position}, (a.velocity + b.velocity + c.velocity) * (1.0f / 3), party.friction));
-        a.outward += face.normal;
-        b.outward += face.normal;
-        c.outward += face.normal;
-    }
+    Vec3 sum;
+    party.points.resize(layout.markers.size());
     for (std::size_t i = 0; i < party.points.size(); ++i) {
-        Point& point = party.points[i];
-        point.outward = direction_of(point.outward);
-        point.from_middle = layout.markers[i].is_hollow ? point.outward : direction_of(point.position - middle);
+        Vec3 position = party.offset;
+        Vec3 velocity;
+        for (const Term& term : layout.terms_of(layout.markers[i])) {
+            position += body.position[term.node] * term.weight;
+            velocity += body.velocity[term.node] * term.weight;
+        }
+        party.points[i].position = position;
+        party.points[i].velocity = velocity;
+        sum += position;
     }
+    party.middle = sum / static_cast<float>(party.points.size());
+}
+
+/// One bit for each side of the box that the point is beyond.
+std::uint8_t sides_passed(const Bounds& box, Vec3 point) {
+    const auto along = [](float at, float low, float high) { return (at < low ? 1 : 0) | (at > high ? 2 : 0); };
+    return static_cast<std::uint8_t>(along(point.x, box.min.x, box.max.x) | along(point.y, box.min.y, box.max.y) << 2 |
+                                     along(point.z, box.min.z, box.max.z) << 4);
 }
 
 void survey_rigid(Party& party) {
@@ -52,9 +45,10 @@ void survey_rigid(Party& party) {
     move_points(rigid.corners, party.corners);
     party.faces.clear();
     for (const Face& face : rigid.faces) {
-        const std::array corners{place(face.corners[0]), place(face.corners[1]), place(face.corners[2])};
-        const Vec3 middle = (corners[0] + corners[1] + corners[2]) * (1.0f / 3);
-        party.faces.push_back(make_face(corners, rigid.velocity_at(middle - rigid.center), face.friction));
+        const Vec3 a = place(face.corners[0]);
+        const Vec3 b = place(face.corners[1]);
+        const Vec3 c = place(face.corners[2]);
+        party.faces.emplace_back(a, b, c, rigid.velocity_at((a + b + c) * (1.0f / 3) - rigid.center), face.friction);
     }
 }
 
@@ -72,23 +66,55 @@ void Party::survey() {
     } else {
         survey_rigid(*this);
     }
-    bounds = {};
+    Bounds places;
     Bounds velocities;
-    // A structure's faces are spanned by its points.
     if (body == nullptr) {
         velocities = merged(velocities, rigid.velocity);
         for (const Face& face : faces) {
-            bounds = merged(bounds, face.bounds);
+            places = merged(places, face.bounds);
         }
     }
     for (const std::vector<Point>* group : {&points, &corners}) {
         for (const Point& point : *group) {
-            bounds = merged(bounds, point.position);
+            places = merged(places, point.position);
             velocities = merged(velocities, point.velocity);
         }
     }
+    bounds = places;
     mean_velocity = center(velocities);
     scatter = length(half_extents(velocities));
+}
+
+void Party::detail(const Bounds& region) {
+    if (body == nullptr) {
+        return;
+    }
+    const Layout& layout = body->layout();
+    beyond.resize(points.size());
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        beyond[i] = sides_passed(region, points[i].position);
+        points[i].outward = {};
+    }
+    faces.clear();
+    for (const Corners& markers : layout.skin) {
+        if ((beyond[markers[0]] & beyond[markers[1]] & beyond[markers[2]]) != 0) {
+            continue;
+        }
+        Point& a = points[markers[0]];
+        Point& b = points[markers[1]];
+        Point& c = points[markers[2]];
+        const Vec3 velocity = (a.velocity + b.velocity + c.velocity) * (1.0f / 3);
+        const Face& face = faces.emplace_back(a.position, b.position, c.position, velocity, friction, markers);
+        a.outward += face.normal;
+        b.outward += face.normal;
+        c.outward += face.normal;
+    }
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        if (Point& point = points[i]; beyond[i] == 0) {
+            point.outward = direction_of(point.outward);
+            point.from_middle = layout.markers[i].is_hollow ? point.outward : direction_of(point.position - middle);
+        }
+    }
 }
 
 } // namespace crumple::soft

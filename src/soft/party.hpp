@@ -40,10 +40,12 @@ struct Party {
     // As of the last `survey`.
     std::vector<Point> points; ///< A structure's markers, or a rigid body's probes.
     std::vector<Point> corners;
-    std::vector<Face> faces;
+    std::vector<Face> faces; ///< Of a structure, only those of the last `detail`.
     Bounds bounds;
+    Vec3 middle; ///< Of a structure's points.
     Vec3 mean_velocity;
-    float scatter = 0; ///< No point is faster than this, as seen at the mean velocity.
+    float scatter = 0;                ///< No point is faster than this, as seen at the mean velocity.
+    std::vector<std::uint8_t> beyond; ///< Working memory for `detail`.
 
     Vec3 impulse;         ///< From all contacts, in this substep.
     bool touched = false; ///< By a structure, in this step.
@@ -51,6 +53,8 @@ struct Party {
     bool is_dynamic() const { return body != nullptr || rigid.kind == BodyKind::dynamic; }
     /// Brings the surface up to date.
     void survey();
+    /// Gives a structure the faces that reach into `region`, and its points there their directions.
+    void detail(const Bounds& region);
 };
 
 } // namespace crumple::soft

@@ -104,9 +104,11 @@ void Surroundings::add_shell(Rigid& rigid, const Shell& shell, const Pose& pose,
                              std::span<const float> frictions) {
     const Affine place = to_affine(pose);
     for (std::size_t i = 0; i < shell.facets.size(); ++i) {
-        const std::array corners{place * shell.facets[i][0], place * shell.facets[i][1], place * shell.facets[i][2]};
-        if (overlap(merged(merged(Bounds{corners[0], corners[0]}, corners[1]), corners[2]), window.bounds)) {
-            rigid.faces.push_back({.corners = corners, .friction = frictions[i % frictions.size()]});
+        const Vec3 a = place * shell.facets[i][0];
+        const Vec3 b = place * shell.facets[i][1];
+        const Vec3 c = place * shell.facets[i][2];
+        if (overlap(merged(merged(Bounds{a, a}, b), c), window.bounds)) {
+            rigid.faces.emplace_back(a, b, c, Vec3{}, frictions[i % frictions.size()]);
         }
     }
     for (const Ridge& ridge : shell.ridges) {

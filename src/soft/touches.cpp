@@ -47,11 +47,6 @@ float gap_between(const Point& point, const Face& face) { return dot(point.posit
 
 } // namespace
 
-Face make_face(const std::array<Vec3, 3>& corners, Vec3 velocity, float friction) {
-    const auto& [a, b, c] = corners;
-    return {corners, direction_of(cross(b - a, c - a)), velocity, {min(min(a, b), c), max(max(a, b), c)}, friction};
-}
-
 void TouchFinder::examine(std::uint32_t index, const Point& point, std::span<const Face> faces,
                           const Outlook& outlook) {
     const auto first = static_cast<std::ptrdiff_t>(touches_.size());

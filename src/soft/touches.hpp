@@ -17,18 +17,22 @@ struct Point {
     Vec3 velocity;
 };
 
+/// Of length 1, or else zero. It takes one division where `normalized` takes three.
+inline Vec3 direction_of(Vec3 v) { return v * (1 / std::sqrt(length_squared(v) + 1e-30f)); }
+
 struct Face {
     std::array<Vec3, 3> corners;
     Vec3 normal; ///< Zero if it has no area.
     Vec3 velocity;
     Bounds bounds;
-    float friction = 0;
+    float friction;
+    std::array<std::uint32_t, 3> markers; ///< Its corners, if it is a structure's.
+
+    Face(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& mean_velocity, float grip,
+         const std::array<std::uint32_t, 3>& numbers = {})
+        : corners{a, b, c}, normal(direction_of(cross(b - a, c - a))), velocity(mean_velocity),
+          bounds{min(min(a, b), c), max(max(a, b), c)}, friction(grip), markers(numbers) {}
 };
-
-/// Of length 1, or else zero. It takes one division where `normalized` takes three.
-inline Vec3 direction_of(Vec3 v) { return v * (1 / std::sqrt(length_squared(v) + 1e-30f)); }
-
-Face make_face(const std::array<Vec3, 3>& corners, Vec3 velocity, float friction);
 
 struct Touch {
     std::uint32_t point = 0, face = 0;

@@ -89,21 +89,17 @@ void add_beams(Truss& truss, const Cell& cell, const Stuff& stuff, float mass) {
     });
 }
 
-void relieve(Family& family) {
+void relieve(Truss& truss) {
     // What never yields is a tenth as stiff within its slack.
     constexpr float stiffest = 0.1f;
-    std::size_t run_from = 0;
-    for (std::size_t i = 0; i < family.stiffness.size(); ++i) {
-        family.end = family.stiffness[i] > 0 ? whole_lanes(i + 1) : family.end;
-    }
-    for (std::size_t i = 0; i < family.end; ++i) {
-        if (family.slack[i] > 0) {
-            const float soft = slack_load * family.strength[i] / family.slack[i];
-            family.relief[i] = family.stiffness[i] - std::min(soft, stiffest * family.stiffness[i]);
-            run_from = whole_lanes(i + 1);
-        } else if ((i + 1) % lane_count == 0 && i + 1 - run_from > family.taut_to - family.taut_from) {
-            family.taut_from = run_from;
-            family.taut_to = i + 1;
+    truss.has_slack.assign(truss.mass.size() / lane_count, false);
+    for (Family& family : truss.families) {
+        for (std::size_t i = 0; i < family.slack.size(); ++i) {
+            if (family.slack[i] > 0) {
+                const float soft = slack_load * family.strength[i] / family.slack[i];
+                family.relief[i] = family.stiffness[i] - std::min(soft, stiffest * family.stiffness[i]);
+                truss.has_slack[i / lane_count] = true;
+            }
         }
     }
 }
@@ -140,8 +136,8 @@ std::shared_ptr<const Truss> build_truss(const RecipePtr& recipe, const MassProp
     const Layout& layout = *recipe->layout;
     const Grid& grid = layout.grid;
     const Column zeros(grid.node_count());
-    Truss truss{recipe, mass, {}, zeros, zeros, zeros};
-    grid.all_nodes().for_each([&](Index3 node) { truss.rest.push_back(grid.position(node)); });
+    Truss truss{recipe, mass, Column3(grid.node_count()), zeros, zeros, zeros};
+    grid.all_nodes().for_each([&](Index3 node) { truss.rest.set(grid.number(node), grid.position(node)); });
     std::ranges::transform(directions, truss.families.begin(),
                            [&](const std::array<int, 3>& direction) { return empty_family(grid, direction); });
 
@@ -168,7 +164,7 @@ std::shared_ptr<const Truss> build_truss(const RecipePtr& recipe, const MassProp
         truss.inverse_mass[node] = 1 / truss.mass[node];
         truss.cabin[node] /= all_say;
     }
-    std::ranges::for_each(truss.families, relieve);
+    relieve(truss);
     return std::make_shared<const Truss>(std::move(truss));
 }
 

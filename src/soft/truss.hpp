@@ -15,18 +15,17 @@ struct Family {
     Column strength; ///< N, as built.
     Column slack;    ///< How far it gives before it bears a load in earnest.
     Column relief;   ///< How much less stiff it is until then.
-    /// In whole lanes: the longest run in which no beam has slack, and the end of the last beam.
-    std::size_t taut_from = 0, taut_to = 0, end = 0;
 };
 
 struct Truss {
     RecipePtr recipe;
-    MassProperties whole;   ///< What it was built for.
-    std::vector<Vec3> rest; ///< Each node's place in the body's frame.
+    MassProperties whole; ///< What it was built for.
+    Column3 rest;         ///< Each node's place in the body's frame.
     Column mass, inverse_mass;
     /// Each node's say in the body's pose. They add up to one, and the strongest cells have nearly all of it.
     Column cabin;
     std::array<Family, direction_count> families;
+    std::vector<bool> has_slack; ///< For each `lane_count` nodes: whether any of their beams does.
 
     const Layout& layout() const { return *recipe->layout; }
     /// The furthest apart that the numbers of two neighbours are.

@@ -3,7 +3,7 @@
 namespace crumple::world {
 namespace {
 
-constexpr float margin = 0.05f; // m
+constexpr float near_margin = 0.05f; // m
 /// A body's room holds this much of its way, and this much on every side.
 constexpr float room_ahead = 0.25f; // s
 constexpr float room_around = 0.5f; // m
@@ -29,7 +29,7 @@ const Proximity& Nearness::find(const physics::Scene& scene, const vehicle::Flee
     jobs.for_each_run(bodies.size(), physics::bodies_per_run, [&](std::size_t first, std::size_t end) {
         bool inside = true;
         for (std::size_t i = first; i < end; ++i) {
-            boxes_[i] = scene.reach(bodies[i], overhangs_[bodies[i]] + margin, dt);
+            boxes_[i] = scene.reach(bodies[i], overhangs_[bodies[i]] + near_margin, dt);
             inside &= contains(rooms_[i], boxes_[i]);
         }
         if (!inside) {

@@ -5,9 +5,8 @@
 
 namespace crumple::test {
 
-/// m. How far the sedan's box reaches ahead of its origin, and how high its middle is above the road.
+/// m. How far the sedan's box reaches ahead of its origin.
 inline constexpr float nose = 2.1f;
-inline constexpr float chassis_height = 0.55f;
 
 inline constexpr WorldConfig weightless{.gravity{}, .sleeping = false};
 
