@@ -9,7 +9,7 @@ namespace crumple::physics {
 namespace {
 
 /// m. A little more than the distance at which the solver takes a contact.
-constexpr float margin = 0.03f;
+constexpr float forecast_margin = 0.03f;
 
 float swing_speed(const Bodies& bodies, BodyId id) {
     return bodies[id].angular_velocity == Vec3{} ? 0 : length(bodies[id].angular_velocity) * bodies.rigid(id).radius;
@@ -34,7 +34,7 @@ float closing_speed(const Bodies& bodies, BodyId a, BodyId b, float dt, float le
     const JPH::Mat44 here = to_jolt(Pose{{}, bodies[a].pose.rotation});
     const JPH::Mat44 there = to_jolt(Pose{bodies[b].pose.position - bodies[a].pose.position, bodies[b].pose.rotation});
 
-    const JPH::Vec3 travel = to_jolt(normalized(velocity) * (speed * dt + margin));
+    const JPH::Vec3 travel = to_jolt(normalized(velocity) * (speed * dt + forecast_margin));
     JPH::ShapeCastSettings cast;
     cast.mReturnDeepestPoint = true;
     cast.mActiveEdgeMovementDirection = travel;
@@ -50,9 +50,9 @@ float closing_speed(const Bodies& bodies, BodyId a, BodyId b, float dt, float le
     // A cast does not turn, and so misses the corner of a tumbling body that slams down.
     if (fastest <= least && swing > least / 2) {
         JPH::CollideShapeSettings collide;
-        collide.mMaxSeparationDistance = (speed + swing) * dt + margin;
+        collide.mMaxSeparationDistance = (speed + swing) * dt + forecast_margin;
         auto nearby = visitor<JPH::CollideShapeCollector>([&](const JPH::CollideShapeResult& hit, auto&) {
-            if (const float closing = closing_at(hit); closing * dt + margin > -hit.mPenetrationDepth) {
+            if (const float closing = closing_at(hit); closing * dt + forecast_margin > -hit.mPenetrationDepth) {
                 fastest = std::max(fastest, closing);
             }
         });
@@ -80,7 +80,7 @@ bool Scene::faces_hit(BodyId id, std::span<const BodyId> near, float speed, floa
     bool found = std::ranges::any_of(near, is_hard);
     const float swing = swing_speed(bodies, id);
     if (!found && (promise & clear::of_fixed) == 0 && length(bodies[id].linear_velocity) + swing > speed) {
-        const Bounds path = swept(grown(bounds(id), swing * dt + margin), bodies[id].linear_velocity * dt);
+        const Bounds path = swept(grown(bounds(id), swing * dt + forecast_margin), bodies[id].linear_velocity * dt);
         for_each_near(parts_->solver.mirror().broad_phase(), to_jolt(path), tree::fixed, [&](BodyId other) {
             found = found || (crumple::overlap(path, bounds(other)) && is_hard(other));
         });

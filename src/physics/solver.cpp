@@ -1,8 +1,7 @@
 #include "physics/solver.hpp"
 
 #include "core/error.hpp"
-
-#include <Jolt/Physics/Collision/CollideShape.h>
+#include "physics/manifolds.hpp"
 
 #include <bit>
 
@@ -26,13 +25,6 @@ JPH::PhysicsSettings physics_settings() {
     return settings;
 }
 
-void collide(const JPH::Body& a, const JPH::Body& b, JPH::Mat44Arg transform_a, JPH::Mat44Arg transform_b,
-             JPH::CollideShapeSettings& settings, JPH::CollideShapeCollector& collector,
-             const JPH::ShapeFilter& filter) {
-    settings.mMaxSeparationDistance = std::min(settings.mMaxSeparationDistance, touching_distance);
-    JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody(a, b, transform_a, transform_b, settings, collector, filter);
-}
-
 Capacity larger(const Capacity& a, const Capacity& b) {
     return {std::max(a.bodies, b.bodies), std::max(a.pairs, b.pairs), std::max(a.contacts, b.contacts)};
 }
@@ -45,7 +37,7 @@ void Solver::rebuild(const Capacity& capacity) {
     mirror_.reset();
     mirror_ = std::make_unique<Mirror>(bodies_, capacity, pair_filter_);
     mirror_->system().SetPhysicsSettings(physics_settings());
-    mirror_->system().SetSimCollideBodyVsBody(collide);
+    mirror_->system().SetSimCollideBodyVsBody(collide_bodies);
     mirror_->system().SetContactListener(this);
     // Most of it is never touched.
     scratch_ = std::make_unique<JPH::TempAllocatorImplWithMallocFallback>((1U << 20) + 1024 * capacity.contacts +

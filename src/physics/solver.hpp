@@ -9,9 +9,6 @@
 
 namespace crumple::physics {
 
-/// Bodies closer than this touch. Jolt's 2 cm would split a hit over two steps, and make hits of near misses.
-inline constexpr float touching_distance = 0.002f; // m
-
 inline constexpr std::uint32_t most_pairs = 1U << 23;
 inline constexpr std::uint32_t most_contacts = 1U << 21;
 

@@ -1,6 +1,6 @@
 #include "physics/sweep.hpp"
 
-#include "physics/solver.hpp"
+#include "physics/manifolds.hpp"
 
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>

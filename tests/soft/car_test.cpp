@@ -112,16 +112,19 @@ TEST(CarStructure, never_passes_a_wall_of_no_thickness) {
     EXPECT_GT(lab.structure(car).crush, 1);
 }
 
-TEST(CarStructure, turns_no_cell_inside_out_at_300_kmh) {
-    Lab lab;
-    lab.add_wall();
-    const Entity car = lab.send_car(300 * kmh);
-    const float start = total(lab.structure(car).energy);
-    lab.run(2);
-    EXPECT_TRUE(is_finite(lab.state(car).position));
-    EXPECT_LT(lab.foremost(car), 0.02f);
-    EXPECT_LT(lab.structure(car).energy.kinetic, 0.05f * start);
-    EXPECT_GT(lab.flattest_corner(car), 0);
+TEST(CarStructure, leaves_no_cell_inside_out_up_to_300_kmh) {
+    for (const float speed : {221.0f, 260.0f, 300.0f}) {
+        SCOPED_TRACE(speed);
+        Lab lab;
+        lab.add_wall();
+        const Entity car = lab.send_car(speed * kmh);
+        const float start = total(lab.structure(car).energy);
+        lab.run(2);
+        EXPECT_TRUE(is_finite(lab.state(car).position));
+        EXPECT_LT(lab.foremost(car), 0.02f);
+        EXPECT_LT(lab.structure(car).energy.kinetic, 0.05f * start);
+        EXPECT_GT(lab.flattest_corner(car), 0);
+    }
 }
 
 TEST(CarStructure, changes_the_lighter_cars_speed_more) {
@@ -161,17 +164,23 @@ TEST(CarStructure, crushes_alike_wherever_in_a_step_the_hit_begins) {
     }
 }
 
-TEST(CarStructure, takes_in_its_extra_colliders) {
-    Lab lab;
-    Components car = scenes::sedan({{0, 2.5f, 0}, {0, 0, 1, 0}});
-    car.vehicle->overrides.emplace().extra_colliders = {{BoxShape{{0.7f, 0.3f, 1}}, {0, 0.4f, -0.2f}}};
-    car.soft_body = SoftBody{};
-    const Entity entity = lab.spawn(car);
-    lab.run(10);
-    ASSERT_FALSE(lab.events_of(EventKind::structure_settled).empty());
-    // On its roof, which is 0.7 m from its origin as built.
-    EXPECT_THAT(lab.state(entity).position.y, testing::AllOf(testing::Gt(0.5f), testing::Lt(0.7f)));
-    EXPECT_LT(length(lab.state(entity).linear_velocity), 0.05f);
+TEST(CarStructure, takes_in_its_extra_colliders_and_comes_to_rest_on_a_buckled_roof) {
+    for (const float height : {2.47f, 2.5f, 2.56f, 2.6f}) {
+        SCOPED_TRACE(height);
+        Lab lab;
+        Components car = scenes::sedan({{0, height, 0}, {0, 0, 1, 0}});
+        car.vehicle->overrides.emplace().extra_colliders = {{BoxShape{{0.7f, 0.3f, 1}}, {0, 0.4f, -0.2f}}};
+        car.soft_body = SoftBody{};
+        const Entity entity = lab.spawn(car);
+        lab.run(10);
+        ASSERT_FALSE(lab.events_of(EventKind::structure_settled).empty());
+        // On its roof, which is 0.7 m from its origin as built.
+        EXPECT_THAT(lab.state(entity).position.y, testing::AllOf(testing::Gt(0.5f), testing::Lt(0.7f)));
+        for (int step = 0; step < 4; ++step) {
+            lab.step();
+            EXPECT_LT(length(lab.state(entity).linear_velocity), 0.005f);
+        }
+    }
 }
 
 TEST(CarStructure, settles_even_without_damping) {
