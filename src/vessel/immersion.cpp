@@ -100,7 +100,8 @@ private:
     std::size_t count_ = 0;
 };
 
-/// Integrals over the wet volume and over the waterplane.
+/// Integrals over the wet volume and over the waterplane. It needs braces: Clang would compile its constructor
+/// without the instructions of the target.
 struct Sums {
     Real volume = 0;
     Real3 moment{0, 0, 0};
@@ -206,7 +207,7 @@ Immersion clip_triangles(const Hull& hull, const Affine& to_world, const Sea& se
     Totals totals;
     bool breaks_surface = false;
     for (Slice at; at.first < lane_count; at.first += width) {
-        Sums sums;
+        Sums sums{};
         Real shallowest = 1;
         for (const vessel::TriangleBlock& block : hull.triangles) {
             const Point a = sound(at(block.a));
@@ -264,7 +265,7 @@ Immersion test_cells(const Hull& hull, const Affine& to_world, const Sea& sea) {
 
     Totals totals;
     for (Slice at; at.first < lane_count; at.first += width) {
-        Sums sums;
+        Sums sums{};
         Real partial = 0;
         for (std::size_t tile = 0; tile < cells.present.size(); ++tile) {
             const Point p = sound(corners[tile / lane_count], tile % lane_count, offsets, at);
