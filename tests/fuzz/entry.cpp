@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
+#include <new>
 #include <set>
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,readability-non-const-parameter): not ours
@@ -70,6 +71,7 @@ void* operator new(std::size_t size) {
     }
     return std::malloc(size);
 }
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return std::malloc(size); }
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
 
