@@ -136,11 +136,7 @@ void ContactLog::finish(const Bodies& bodies, const JPH::PhysicsSystem& system) 
 void ContactLog::read_impulses(const JPH::PhysicsSystem& system) {
     const auto key_of = [](const Solved& solved) { return jolt_key(*solved.touch); };
     std::ranges::sort(chosen_, {}, key_of);
-    const ContactChoice choice([&](BodyId a, BodyId b) {
-        return std::ranges::binary_search(chosen_, std::pair(a, b), {}, [](const Solved& solved) {
-            return std::pair(solved.touch->a.body, solved.touch->b.body);
-        });
-    });
+    const ContactChoice choice([&](BodyId a, BodyId b) { return struck_[a] || struck_[b]; });
     TapeWriter writer(tape_);
     system.SaveState(writer, JPH::EStateRecorderState::Contacts, &choice);
 
@@ -194,6 +190,7 @@ void ContactLog::sum_up(std::vector<Contact>& contacts) {
 
 std::span<const Contact> ContactLog::contacts(const JPH::PhysicsSystem& system) {
     if (contacts_.empty() && count_ > 0) {
+        struck_.assign(system.GetMaxBodies(), true);
         chosen_.clear();
         for (const Touch& touch : touches()) {
             chosen_.push_back({&touch});
@@ -210,19 +207,17 @@ std::span<const Contact> ContactLog::impacts(const JPH::PhysicsSystem& system, f
         return {};
     }
     // A body that is rammed against a wall stays still, so its other contacts count along with the violent one.
-    struck_.clear();
+    struck_.assign(system.GetMaxBodies(), false);
     for (const Touch& touch : touches()) {
         for (const Touch::Side* side : {&touch.a, &touch.b}) {
             if (!touch.sensor && touch.violence >= speed && side->is_dynamic) {
-                struck_.push_back(side->body);
+                struck_[side->body] = true;
             }
         }
     }
-    std::ranges::sort(struck_);
     chosen_.clear();
     for (const Touch& touch : touches()) {
-        if (!touch.sensor &&
-            (std::ranges::binary_search(struck_, touch.a.body) || std::ranges::binary_search(struck_, touch.b.body))) {
+        if (!touch.sensor && (struck_[touch.a.body] || struck_[touch.b.body])) {
             chosen_.push_back({&touch});
         }
     }

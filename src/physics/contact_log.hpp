@@ -76,7 +76,7 @@ private:
 
     std::vector<Contact> contacts_, impacts_;
     std::vector<Solved> chosen_;
-    std::vector<BodyId> struck_;
+    std::vector<bool> struck_; ///< By body: whether its contacts are read.
     Tape tape_;
 };
 

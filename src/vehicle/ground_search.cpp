@@ -91,7 +91,8 @@ std::optional<physics::Hit> cast_at(const GroundSearch& search, physics::BodyId 
                                          probe.radius, probe.half_width);
 }
 
-void search_body(const GroundSearch& search, physics::BodyId body, std::span<Support> supports) {
+void search_body(const GroundSearch& search, physics::BodyId body, std::span<const Bounds> reaches,
+                 std::span<Support> supports) {
     const physics::BodyDef& def = search.scene.def(body);
     if (def.layer == debris_layer || (def.collides_with & 1U) == 0) {
         return;
@@ -99,8 +100,7 @@ void search_body(const GroundSearch& search, physics::BodyId body, std::span<Sup
     const Bounds bounds = search.scene.bounds(body);
     for (std::size_t i = 0; i < search.probes.size(); ++i) {
         const Probe& probe = search.probes[i];
-        const auto hit =
-            overlap(bounds, in_world(search.frame, box_of(probe))) ? cast_at(search, body, probe) : std::nullopt;
+        const auto hit = overlap(bounds, reaches[i]) ? cast_at(search, body, probe) : std::nullopt;
         if (hit && hit->distance > 0 && dot(hit->normal, search.frame.axes.y) >= least_upright) {
             const Touch touch{hit->distance - (probe.half_width > 0 ? 0 : probe.radius), hit->normal};
             keep_nearer(supports[i],
@@ -119,12 +119,18 @@ bool find_ground(const GroundSearch& search, GroundCache& cache, std::span<Suppo
     for (std::size_t first = 0; first < cache.facets().size(); first += triangles_in_set) {
         clear &= search_triangles(search, cache, first, supports);
     }
+    if (cache.curved().empty() && search.neighbours.empty()) {
+        return clear;
+    }
+    std::array<Bounds, 2 * max_axles> reaches;
+    std::ranges::transform(search.probes, reaches.begin(),
+                           [&](const Probe& probe) { return in_world(search.frame, box_of(probe)); });
     for (const physics::BodyId body : cache.curved()) {
         clear &= !overlap(search.scene.bounds(body), grown(in_world(search.frame, search.hull), -slack));
-        search_body(search, body, supports);
+        search_body(search, body, reaches, supports);
     }
     for (const physics::BodyId body : search.neighbours) {
-        search_body(search, body, supports);
+        search_body(search, body, reaches, supports);
     }
     return clear;
 }

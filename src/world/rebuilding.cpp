@@ -51,7 +51,7 @@ Result<RecordPtr> record_of(Simulation& sim, const StoredEntity& entity) {
         return record;
     }
     CRUMPLE_TRY(expect(entity.debris && record->components.body && !record->components.joint && !record->pieces &&
-                           !record->damage,
+                           !record->damage && !record->design && !entity.vehicle && !entity.arcade,
                        "lost_wheel"));
     return as_lost_wheel(sim, *record, entity.debris->source, *entity.lost_wheel);
 }

@@ -36,7 +36,9 @@ Status check_models(const Simulation& sim, const Record& record, const StoredEnt
     CRUMPLE_TRY(expect(
         record.design ? entity.vessel && fits(entity.vessel->state, record.design->desc) : !entity.vessel, "vessel"));
     CRUMPLE_TRY(expect(!entity.swamped || desc != nullptr, "swamped"));
-    return expect(!entity.structure || (record.recipe && fits(*entity.structure, *record.recipe->layout)), "structure");
+    return expect(!entity.structure ||
+                      (record.recipe && !entity.replica && fits(*entity.structure, *record.recipe->layout)),
+                  "structure");
 }
 
 Status check_mount(const Simulation& sim, const Record& record, const std::optional<Mount>& mount) {
