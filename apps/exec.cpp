@@ -129,6 +129,13 @@ Exit run_exec(const ExecOptions& options, const CommonOptions& common) {
         return Exit::wrong_call;
     }
 
+    if (options.file.ends_with(".scene.json") || options.file.ends_with(".scenario.json")) {
+        failure(fail(ErrorCode::range, options.file,
+                     "is no list of commands; open a scene with space3d.load or crumple play, and run a scenario with "
+                     "crumple test"));
+        return Exit::wrong_call;
+    }
+
     // Reading a byte at a time is slow through C's streams. Replies are flushed one by one regardless.
     std::ios::sync_with_stdio(false);
     std::cin.tie(nullptr);

@@ -25,6 +25,9 @@ public:
     CommandLine() : app_("Vehicles that drive and crash, exact to the bit.", "crumple") {
         app_.set_version_flag("--version", "crumple " CRUMPLE_VERSION);
         app_.require_subcommand(0, 1);
+        app_.failure_message([](const CLI::App* app, const CLI::Error& error) {
+            return "crumple: " + CLI::FailureMessage::simple(app, error);
+        });
         app_.get_formatter()->enable_footer_formatting(false);
         app_.footer("'crumple SUBCOMMAND --help' gives its options, with examples.\n"
                     "The exit status is 0, 1 when the work failed, or 2 for a wrong call.");
@@ -92,8 +95,11 @@ void add_crash_options(CLI::App& command, CrashOptions& options) {
     command.add_flag("--no-pictures", options.no_pictures, "Draw nothing, and so need no graphics adapter");
     command.add_flag("--no-animation", options.no_animation,
                      "Leave out animation.webp and animation.glb, to be quicker");
-    command.add_option("--out", options.out, "The folder for the results")->required()->option_text("DIR");
+    command.add_option("--out", options.out, "The folder for the results")->option_text("DIR (out)");
     add_rig_flags(command, options.rig);
+    for (const char* const for_boats : {"--hull", "--draft"}) {
+        command.remove_option(command.get_option(for_boats));
+    }
 }
 
 void add_exec_options(CLI::App& command, ExecOptions& options) {

@@ -16,7 +16,7 @@ struct CrashOptions {
     std::string deform = "structure";
     bool no_pictures = false;
     bool no_animation = false;
-    std::string out;
+    std::string out = "out";
     RigFlags rig;
 };
 

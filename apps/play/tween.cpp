@@ -2,19 +2,10 @@
 
 #include "assets/baking.hpp"
 #include "core/vector.hpp"
+#include "recording/transforms.hpp"
 
 namespace crumple::play {
 namespace {
-
-Quat nearest_rotation(const Mat3& m) {
-    // Each row is the quaternion times four of one of its own components. The largest of those loses the fewest digits.
-    const std::array<Quat, 4> rows{{{1 + m.x.x - m.y.y - m.z.z, m.x.y + m.y.x, m.x.z + m.z.x, m.y.z - m.z.y},
-                                    {m.x.y + m.y.x, 1 - m.x.x + m.y.y - m.z.z, m.y.z + m.z.y, m.z.x - m.x.z},
-                                    {m.x.z + m.z.x, m.y.z + m.z.y, 1 - m.x.x - m.y.y + m.z.z, m.x.y - m.y.x},
-                                    {m.y.z - m.z.y, m.z.x - m.x.z, m.x.y - m.y.x, 1 + m.x.x + m.y.y + m.z.z}}};
-    const std::array squares{rows[0].x, rows[1].y, rows[2].z, rows[3].w};
-    return normalized(rows[std::ranges::max_element(squares) - squares.begin()]);
-}
 
 Pose pose_in(const World& world, Entity entity) {
     Pose pose;
@@ -40,7 +31,7 @@ Affine blended(const Affine& from, const Affine& to, Vec3 pivot, float t) {
     if (!std::isnormal(determinant(back))) {
         return to;
     }
-    const Mat3 m = to_matrix(slerp(nearest_rotation(back), {}, t)) * linear_part(to);
+    const Mat3 m = to_matrix(slerp(recording::rotation_of(back), {}, t)) * linear_part(to);
     return {m.x, m.y, m.z, mix(from * pivot, to * pivot, t) - m * pivot};
 }
 

@@ -14,7 +14,8 @@ constexpr std::size_t kept_tiles_per_car = 8;
 constexpr std::size_t kept_facets_per_tile = 24;
 
 std::int32_t tile_index(float x) {
-    const float place = std::min(std::max(x, -farthest), farthest) / Ground::tile_size;
+    // In this order, min and max also stop NaN.
+    const float place = std::max(-farthest, std::min(farthest, x)) / Ground::tile_size;
     const auto whole = static_cast<std::int32_t>(place);
     return whole - (static_cast<float>(whole) > place ? 1 : 0);
 }

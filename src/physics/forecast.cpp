@@ -1,4 +1,4 @@
-// Looking a whole step ahead, where Jolt's contacts look two centimetres.
+// Looking a whole step ahead, where contacts look two millimetres.
 #include "physics/parts.hpp"
 
 #include <Jolt/Physics/Collision/CollideShape.h>
@@ -8,7 +8,7 @@
 namespace crumple::physics {
 namespace {
 
-/// m. A little more than the distance at which the solver takes a contact.
+/// m. It covers the distance at which bodies touch, and what they speed up by in a step.
 constexpr float forecast_margin = 0.03f;
 
 float swing_speed(const Bodies& bodies, BodyId id) {

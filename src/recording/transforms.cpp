@@ -8,7 +8,9 @@ namespace {
 
 bool mirrors(const Affine& transform) { return determinant(linear_part(transform)) < 0; }
 
-/// Each row is the quaternion times four times one of its components. The largest component loses the least precision.
+} // namespace
+
+// Each row is the quaternion times four times one of its components. The largest component loses the least precision.
 Quat rotation_of(const Mat3& m) {
     const std::array<Quat, 4> rows{{{1 + m.x.x - m.y.y - m.z.z, m.x.y + m.y.x, m.x.z + m.z.x, m.y.z - m.z.y},
                                     {m.x.y + m.y.x, 1 - m.x.x + m.y.y - m.z.z, m.y.z + m.z.y, m.z.x - m.x.z},
@@ -17,8 +19,6 @@ Quat rotation_of(const Mat3& m) {
     const std::array squares{rows[0].x, rows[1].y, rows[2].z, rows[3].w};
     return normalized(rows.at(std::ranges::max_element(squares) - squares.begin()));
 }
-
-} // namespace
 
 Placement decomposed(const Affine& transform) {
     const Vec3 x = normalized(mirrors(transform) ? -transform.x : transform.x);

@@ -10,6 +10,9 @@ struct Placement {
     Vec3 scale; ///< A mirror has a negative X.
 };
 
+/// Of a matrix that turns and does little else.
+Quat rotation_of(const Mat3& m);
+
 /// Of a map that can be inverted.
 Placement decomposed(const Affine& transform);
 

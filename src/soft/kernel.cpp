@@ -190,7 +190,7 @@ Vec3 advance(soft::Body& body, float h) {
         }
         at.set(mean, sum);
     }
-    return soft::sum(mean);
+    return sum(mean);
 }
 
 void measure_cells(const soft::Body& body, soft::Column& flattest) {

@@ -6,7 +6,7 @@ namespace {
 // Shares of a cell's volume.
 constexpr float watched = 0.45f;
 constexpr float least_share = 0.15f;
-constexpr float overdone = 0.07f; ///< Opening a corner adds energy, so one that is only a little past that stays so.
+constexpr float overdone = 0.07f; ///< Opening a corner adds energy, so only one that is flatter than this is opened.
 constexpr float nearly_flat = 0.05f;
 /// Opening one corner closes its neighbours. With one pass, a crash at 200 km/h can leave a cell inside out.
 constexpr int passes_when_flat = 4;

@@ -54,7 +54,7 @@ Vec3 solve_pins(soft::Body& body, std::span<soft::PinRow> rows, float per_second
         }
         at.set(on_body, sum);
     }
-    return soft::sum(on_body);
+    return sum(on_body);
 }
 
 } // namespace

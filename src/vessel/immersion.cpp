@@ -1,6 +1,7 @@
 // Each lane keeps sums of its own, and the sixteen are added in one order, so the vector width changes no bit.
 #include "vessel/immersion.hpp"
 
+#include "core/lane_sums.hpp"
 #include "core/simd.hpp"
 #include "vessel/rules.hpp"
 
@@ -109,14 +110,6 @@ struct Sums {
     Real deepest = 0;
 };
 
-HWY_INLINE float total(const Lanes& lanes) {
-    std::array<float, 4> sums{};
-    for (std::size_t i = 0; i < sums.size(); ++i) {
-        sums[i] = (lanes[i] + lanes[i + 8]) + (lanes[i + 4] + lanes[i + 12]);
-    }
-    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
-}
-
 class Totals {
 public:
     HWY_INLINE void set(Slice at, const Sums& sums) {
@@ -129,18 +122,18 @@ public:
 
     /// The sums are in units of this volume and this area.
     HWY_INLINE Immersion finish(float unit_volume, float unit_area) const {
-        const float volume = total(volume_);
+        const float volume = sum(volume_);
         if (volume <= 0) {
             return {};
         }
-        Immersion wet{volume * unit_volume, Vec3{total(moment_.x), total(moment_.y), total(moment_.z)} / volume,
+        Immersion wet{volume * unit_volume, Vec3{sum(moment_.x), sum(moment_.y), sum(moment_.z)} / volume,
                       std::ranges::max(deepest_.values)};
-        if (const float area = total(plane_.y); area > 0) {
-            const Vec3 middle = Vec3{total(plane_.x), 0, total(plane_.z)} / area;
+        if (const float area = sum(plane_.y); area > 0) {
+            const Vec3 middle = Vec3{sum(plane_.x), 0, sum(plane_.z)} / area;
             wet.waterplane = {area * unit_area, middle,
-                              std::max(0.0f, total(spread_.x) - area * middle.x * middle.x) * unit_area,
-                              std::max(0.0f, total(spread_.z) - area * middle.z * middle.z) * unit_area,
-                              (total(spread_.y) - area * middle.x * middle.z) * unit_area};
+                              std::max(0.0f, sum(spread_.x) - area * middle.x * middle.x) * unit_area,
+                              std::max(0.0f, sum(spread_.z) - area * middle.z * middle.z) * unit_area,
+                              (sum(spread_.y) - area * middle.x * middle.z) * unit_area};
         }
         return wet;
     }

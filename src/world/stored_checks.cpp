@@ -24,6 +24,13 @@ bool fits(const StoredStructure& structure, const soft::Layout& layout) {
            std::ranges::all_of(structure.beams, is_whole);
 }
 
+/// Rigid bodies are stopped when they turn unsound, but nothing watches arcade cars for it.
+bool is_sound(const arcade::Car& car) {
+    return length(car.position) < 1e7f && length(raised(car.velocity, car.climb)) < 1e7f &&
+           std::abs(car.yaw_rate) < 1e5f && std::abs(length(car.heading) - 1) < 0.1f &&
+           std::max({std::abs(car.steer), std::abs(car.slide), std::abs(car.power)}) < 2;
+}
+
 Status check_models(const Simulation& sim, const Record& record, const StoredEntity& entity) {
     const VehicleDesc* desc = record.vehicle();
     const std::optional<vehicle::Slot>& slot = entity.seating.vehicle;
@@ -32,7 +39,7 @@ Status check_models(const Simulation& sim, const Record& record, const StoredEnt
                                        : !entity.vehicle,
                        "vehicle"));
     CRUMPLE_TRY(expect(entity.driver.has_value() == record.route.has_value(), "driver"));
-    CRUMPLE_TRY(expect(entity.arcade.has_value() == record.is_arcade(), "arcade"));
+    CRUMPLE_TRY(expect(record.is_arcade() ? entity.arcade && is_sound(*entity.arcade) : !entity.arcade, "arcade"));
     CRUMPLE_TRY(expect(
         record.design ? entity.vessel && fits(entity.vessel->state, record.design->desc) : !entity.vessel, "vessel"));
     CRUMPLE_TRY(expect(!entity.swamped || desc != nullptr, "swamped"));

@@ -40,6 +40,8 @@ TEST(Program, a_wrong_call_exits_with_2_and_says_why_on_standard_error) {
         {{"exec", "--threads", "-1"}, "--threads"},
         {{"exec", "--threads", "many"}, "--threads"},
         {{"exec", "--simd", "neon"}, "avx512"},
+        {{"exec", "car.scene.json"}, "space3d.load"},
+        {{"crash", "--draft", "1"}, "--draft"},
         {{"test"}, "FILE"},
     };
     for (const auto& [arguments, cause] : calls) {

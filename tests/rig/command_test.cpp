@@ -174,6 +174,8 @@ TEST_F(RigCommand, a_bad_file_gets_its_cause_and_its_remedy) {
     };
     folder.write("notes.glb", "Buy milk");
     expect_refusal("notes.glb", "not a glTF or GLB file", "export it again");
+    folder.write("car.scene.json", R"({"format": "crumple.scene", "version": 1})");
+    expect_refusal("car.scene.json", "is a scene", "give the model");
     write_gltf(R"(, "extensionsRequired": ["ACME_paint"])");
     expect_refusal("car.gltf", "ACME_paint", "export the model without it");
     write_gltf("");

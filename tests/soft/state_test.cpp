@@ -1,8 +1,7 @@
 #include "soft/lab.hpp"
+#include "support/heap.hpp"
 
 #include "core/hash.hpp"
-
-#include <malloc.h>
 
 namespace crumple::test {
 namespace {
@@ -86,7 +85,7 @@ TEST(StructureState, takes_under_two_kilobytes_asleep) {
             car.soft_body = soft;
             lab.spawn(car);
         };
-        const auto in_use = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
+        const auto in_use = [] { return static_cast<double>(heap_in_use()); };
         add(-1);
         lab.step();
         const double before = in_use();

@@ -1,11 +1,10 @@
 // A long run of random play. It lasts CRUMPLE_SOAK_MINUTES of simulated time, which `./dev soak` sets to 60.
+#include "support/heap.hpp"
 #include "support/track.hpp"
 
 #include <crumple/rollback.hpp>
 
 #include <fmt/format.h>
-
-#include <malloc.h>
 
 #include <map>
 #include <random>
@@ -14,8 +13,6 @@ namespace crumple::test {
 namespace {
 
 constexpr std::size_t fewest_entities = 30, most_entities = 70;
-
-std::size_t heap_in_use() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
 
 class Soak : public testing::Test {
 protected:

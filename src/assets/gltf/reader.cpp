@@ -26,6 +26,9 @@ constexpr std::array<std::string_view, 12> supported_extensions{
 };
 
 Status check_support(const Json& root) {
+    if (!root["asset"] && root["format"].text("") == "crumple.scene") {
+        return fail(ErrorCode::file, "", "it is a scene, and not a model; give the model that it was made from");
+    }
     if (!root["asset"]) {
         return fail(ErrorCode::model, "", "it is JSON, but not glTF: it has no 'asset'");
     }
