@@ -18,6 +18,10 @@ void end_if_asked_and_free() {
     if (int none = 0; number != 0 && holders.compare_exchange_strong(none, ending)) {
         // Dying of the signal itself is what tells a shell to leave its loop.
         std::signal(number, SIG_DFL);
+        sigset_t this_one;
+        sigemptyset(&this_one);
+        sigaddset(&this_one, number);
+        pthread_sigmask(SIG_UNBLOCK, &this_one, nullptr);
         std::raise(number);
         std::_Exit(128 + number); // The first process of a container survives that.
     }
@@ -36,7 +40,7 @@ void end_cleanly_on_signals() {
         sigaction(number, nullptr, &action);
         if (action.sa_handler != SIG_IGN) { // As under nohup.
             action.sa_handler = on_signal;
-            action.sa_flags = SA_RESTART | SA_NODEFER;
+            action.sa_flags = SA_RESTART;
             sigaction(number, &action, nullptr);
         }
     }
