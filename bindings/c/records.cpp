@@ -30,7 +30,9 @@ Status check_size(std::uint32_t size, std::size_t alignment, std::string_view pa
 }
 
 Result<std::uint32_t> stride_of(const void* items, std::size_t alignment, std::string_view argument) {
-    CRUMPLE_TRY(check_pointer(items, argument));
+    if (!items) {
+        return null_argument(argument);
+    }
     std::uint32_t size = 0;
     std::memcpy(&size, items, sizeof size);
     CRUMPLE_TRY(within(argument, check_size(size, alignment, "size")));
