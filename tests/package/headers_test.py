@@ -33,7 +33,7 @@ def test_each_header_compiles_alone_with_clang_and_no_exceptions_or_rtti(build, 
     clang = build.compiler("CRUMPLE_CLANG")
     standard = {line for header in headers for line in re.findall(r"#include <\w+>\n", header.read_text())}
     (tmp_path / "standard.hpp").write_text("".join(sorted(standard)))
-    build.run(clang, *BARE, "-x", "c++-header", "standard.hpp", "-o", "standard.pch", cwd=tmp_path)
+    build.run(clang, *BARE, "-c", "-x", "c++-header", "standard.hpp", "-o", "standard.pch", cwd=tmp_path)
     compile_each(build, clang, headers, tmp_path, "-include-pch", tmp_path / "standard.pch")
 
 
