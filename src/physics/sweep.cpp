@@ -66,6 +66,15 @@ void Sweep::cast(const JPH::ShapeCast& probe, BodyId a, BodyId b, bool of_core, 
     if (probe.mDirection.LengthSq() <= square(tolerance)) {
         return;
     }
+    const JPH::Shape& obstacle = *bodies_.rigid(b).shape;
+    const JPH::Mat44 place =
+        to_jolt(Pose{bodies_[b].pose.position - bodies_[a].pose.position, bodies_[b].pose.rotation});
+    const JPH::ShapeCast local = probe.PostTransformed(place.InversedRotationTranslation());
+    // Jolt goes straight to its search, which is slow for whatever is just above a large floor.
+    if (!overlap(swept(from_jolt(local.mShapeWorldBounds), from_jolt(local.mDirection)),
+                 from_jolt(obstacle.GetLocalBounds()))) {
+        return;
+    }
     JPH::ShapeCastSettings settings;
     settings.mUseShrunkenShapeAndConvexRadius = true;
     settings.mReturnDeepestPoint = true;
@@ -78,9 +87,8 @@ void Sweep::cast(const JPH::ShapeCast& probe, BodyId a, BodyId b, bool of_core, 
             self.UpdateEarlyOutFraction(hit.mFraction);
         }
     });
-    const Pose obstacle{bodies_[b].pose.position - bodies_[a].pose.position, bodies_[b].pose.rotation};
-    JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace(probe, settings, bodies_.rigid(b).shape, JPH::Vec3::sOne(), {},
-                                                        to_jolt(obstacle), {}, {}, collector);
+    JPH::CollisionDispatch::sCastShapeVsShapeLocalSpace(local, settings, &obstacle, JPH::Vec3::sOne(), {}, place, {},
+                                                        {}, collector);
 }
 
 // In the frame of `b`, with both turned as they are at the end of the step.
