@@ -83,7 +83,8 @@ private:
 };
 
 void add_crash_options(CLI::App& command, CrashOptions& options) {
-    command.add_option("MODEL", options.model, "A glTF or GLB car; without it, the built-in sedan")->type_name("");
+    command.add_option("MODEL", options.model, "A car in glTF, GLB, OBJ or STL; without it, the built-in sedan")
+        ->type_name("");
     command.add_option("--kmh", options.kmh, "The speed at which it hits")->option_text("V (56)");
     command.add_option("--mass", options.mass, "Of the whole car; without it, guessed from its size")
         ->option_text("KG");

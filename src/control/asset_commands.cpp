@@ -39,7 +39,7 @@ struct ModelParams {
 
     static Type table() {
         return record<ModelParams>(
-            "", path_row<&ModelParams::path>("A glTF or GLB file, or a name such as builtin:car_body."));
+            "", path_row<&ModelParams::path>("A glTF, GLB, OBJ or STL file, or a name such as builtin:car_body."));
     }
 };
 

@@ -23,7 +23,9 @@ const Type& describe(Tag<MeshRenderer>) {
     using T = MeshRenderer;
     static const Type type = record<T>(
         "MeshRenderer",
-        field<&T::model>("model", "A glTF or GLB file, or a name such as builtin:car_body.").required().file(),
+        field<&T::model>("model", "A glTF, GLB, OBJ or STL file, or a name such as builtin:car_body.")
+            .required()
+            .file(),
         field<&T::base_color>("base_color", "", brightness, "Multiplies the model's colours."),
         field<&T::nodes>("nodes", "Shows only these nodes and their descendants."),
         field<&T::hidden_nodes>("hidden_nodes", "Hides these nodes and their descendants."),
