@@ -20,6 +20,14 @@ namespace {
 
 constexpr std::uint32_t max_threads = 256;
 
+/// CLI11 drops commas as if they grouped digits, which would make 56 of 5,6.
+template <class Number>
+CLI::Option* add_number(CLI::App& command, const std::string& name, Number& number, const std::string& help) {
+    return command.add_option(name, number, help)->check([](const std::string& text) {
+        return text.find(',') == std::string::npos ? "" : "'" + text + "' has a comma; write a number as 1500 or 1.5";
+    });
+}
+
 class CommandLine {
 public:
     CommandLine() : app_("Vehicles that drive and crash, exact to the bit.", "crumple") {
@@ -65,7 +73,7 @@ public:
 
 private:
     void add_common_flags(CLI::App& command) {
-        command.add_option("--threads", common_.execution.threads, "Threads to simulate on; 0 is one for each core")
+        add_number(command, "--threads", common_.execution.threads, "Threads to simulate on; 0 is one for each core")
             ->check(CLI::Range(0U, max_threads).description(""))
             ->option_text("N (1)");
         command.add_option("--simd", simd_, "Vector instructions: best, scalar, avx2 or avx512")
@@ -85,8 +93,8 @@ private:
 void add_crash_options(CLI::App& command, CrashOptions& options) {
     command.add_option("MODEL", options.model, "A car in glTF, GLB, OBJ or STL; without it, the built-in sedan")
         ->type_name("");
-    command.add_option("--kmh", options.kmh, "The speed at which it hits")->option_text("V (56)");
-    command.add_option("--mass", options.mass, "Of the whole car; without it, guessed from its size")
+    add_number(command, "--kmh", options.kmh, "The speed at which it hits")->option_text("V (56)");
+    add_number(command, "--mass", options.mass, "Of the whole car; without it, guessed from its size")
         ->option_text("KG");
     command.add_option("--against", options.against, "wall, offset, pole or car")->option_text("WHAT (wall)");
     command
@@ -134,11 +142,11 @@ void add_maneuver_options(CLI::App& command, ManeuverOptions& options) {
                                    ->excludes(preset);
     command.add_option("--entity", options.car.entity, "Which of its vehicles")->option_text("NAME")->needs(scene);
     command.add_option("--overrides", options.car.overrides, "A merge patch of the car")->option_text("JSON|FILE");
-    CLI::Option* const speed = command.add_option("--speed", options.speed, "Speed in m/s")->option_text("V");
-    command.add_option("--kmh", options.kmh, "Speed in km/h")->option_text("V")->excludes(speed);
-    command.add_option("--radius", options.radius, "Of the circle, in metres")->option_text("R (100)");
+    CLI::Option* const speed = add_number(command, "--speed", options.speed, "Speed in m/s")->option_text("V");
+    add_number(command, "--kmh", options.kmh, "Speed in km/h")->option_text("V")->excludes(speed);
+    add_number(command, "--radius", options.radius, "Of the circle, in metres")->option_text("R (100)");
     command.add_option("--surface", options.surface, "Such as wet, gravel or snow")->option_text("NAME (asphalt)");
-    command.add_option("--tick-rate", options.tick_rate, "Steps in a second")->option_text("HZ (the scene's, or 60)");
+    add_number(command, "--tick-rate", options.tick_rate, "Steps in a second")->option_text("HZ (the scene's, or 60)");
     command.add_option("--out", options.out, "Where the CSV and the plot go")->option_text("DIR (out)");
 }
 
@@ -163,7 +171,7 @@ void add_rig_options(CLI::App& command, RigOptions& options) {
     command.add_flag("--no-pictures", options.no_pictures, "Draw nothing, and so need no graphics adapter");
     CLI::Option* const decompose =
         command.add_flag("--decompose", options.decompose, "Follow a concave body closely, with convex pieces");
-    command.add_option("--pieces", options.pieces, "The most of those")
+    add_number(command, "--pieces", options.pieces, "The most of those")
         ->check(CLI::Range(2U, 48U).description(""))
         ->option_text("N (16)")
         ->needs(decompose);

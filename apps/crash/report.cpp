@@ -46,8 +46,9 @@ std::string pulse_line(const CrashReport& report) {
     }
     const std::string stop =
         report.time_to_zero_speed ? fmt::format(", stopped in {:.0f} ms", 1000 * *report.time_to_zero_speed) : "";
-    return fmt::format("Cabin         {:.1f} g at most{}, with {:.2f} m of crush at the time\n", *report.peak_g, stop,
-                       *report.dynamic_crush);
+    return fmt::format("Cabin         {:.1f} g at most{}\n"
+                       "Crush         {:.2f} m in the crash, {:.2f} m after it\n",
+                       *report.peak_g, stop, *report.dynamic_crush, *report.residual_crush);
 }
 
 } // namespace
@@ -96,9 +97,9 @@ std::string as_json(const CrashReport& report) {
 std::string as_text(const CrashReport& report) {
     return fmt::format("Impact        {:.1f} km/h, {:.0f} kg\n"
                        "Health        body {:.0f}%, engine {:.0f}%\n"
-                       "Crushed by    {:.2f} m, in {} vertices\n",
+                       "Mesh          {} vertices moved, by up to {:.2f} m\n",
                        3.6f * report.impact_speed, report.mass, 100 * report.body_health, 100 * report.engine_health,
-                       report.greatest_movement, report.vertices_moved) +
+                       report.vertices_moved, report.greatest_movement) +
            pulse_line(report) + list_line("Unlatched", report.parts_unlatched) +
            list_line("Torn off", report.parts_detached) +
            (report.wheels_lost > 0 ? fmt::format("Wheels lost   {}\n", report.wheels_lost) : "");

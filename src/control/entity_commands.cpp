@@ -1,5 +1,6 @@
 #include "control/command.hpp"
 #include "control/components.hpp"
+#include "world/limits.hpp"
 
 namespace crumple::control {
 namespace {
@@ -95,8 +96,8 @@ struct VelocityParams {
     static Type table() {
         using T = VelocityParams;
         return record<T>("", entity_row<&T::entity>(),
-                         field<&T::linear>("linear", "m/s", unbounded, "Of the centre of mass."),
-                         field<&T::angular>("angular", "rad/s", unbounded, "In the world's axes."));
+                         field<&T::linear>("linear", "m/s", world::velocity_range, "Of the centre of mass."),
+                         field<&T::angular>("angular", "rad/s", world::velocity_range, "In the world's axes."));
     }
 };
 
@@ -112,7 +113,7 @@ struct ImpulseParams {
     static Type table() {
         using T = ImpulseParams;
         return record<T>("", entity_row<&T::entity>(),
-                         field<&T::impulse>("impulse", "N s", unbounded, "In the world's axes.").required(),
+                         field<&T::impulse>("impulse", "N s", world::impulse_range, "In the world's axes.").required(),
                          field<&T::point>("point", "m", coordinate, "In the world. Unset, the centre of mass."));
     }
 };

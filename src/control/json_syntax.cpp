@@ -185,8 +185,11 @@ private:
         }
         // A value takes many times its text in memory, so a long text is counted before more of it is kept.
         constexpr std::size_t most_on_trust = std::size_t{1} << 17U;
-        return ++values_ != most_on_trust || count_() <= max_json_values ||
-               refuse(fail(ErrorCode::capacity, "", "there are more than {} values", max_json_values));
+        if (++values_ == most_on_trust && count_() > max_json_values) {
+            error = fail(ErrorCode::capacity, "", "there are more than {} values in all", max_json_values);
+            return false;
+        }
+        return true;
     }
 
     bool open(Json container) {

@@ -55,8 +55,12 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
     return text;
 }
 
-std::error_code write_bytes(const fs::path& path, std::string_view bytes) {
+std::error_code write_bytes(const fs::path& path, std::string_view bytes, const fs::file_status& replaced) {
     const File file(std::fopen(path.c_str(), "wb"));
+    if (file && fs::is_regular_file(replaced)) {
+        std::error_code ignored; // Some file systems have no permissions.
+        fs::permissions(path, replaced.permissions() & fs::perms::all, ignored);
+    }
     const bool written = file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
                          std::fflush(file.get()) == 0 &&
                          fsync(fileno(file.get())) == 0; // or a power cut could leave the new name on an empty file
@@ -106,21 +110,29 @@ Result<std::string> read_text_file(const fs::path& path) {
 Status write_file(const fs::path& path, std::string_view bytes) {
     CRUMPLE_TRY(check_confinement(path));
     std::error_code problem;
-    // Renaming would replace a device or a pipe with a plain file.
-    if (fs::is_other(fs::status(path, problem))) {
+    // Renaming would put a plain file in the place of a device, a read-only file or a link.
+    const fs::file_status replaced = fs::status(path, problem);
+    if (fs::is_other(replaced)) {
         return fail(ErrorCode::file, "", "cannot write '{}': it is not a regular file", path.string());
     }
+    const bool exists = fs::is_regular_file(replaced);
+    constexpr fs::perms writable = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+    if (exists && (replaced.permissions() & writable) == fs::perms::none) {
+        return fail(ErrorCode::file, "", "cannot write '{}': it is read-only", path.string());
+    }
     problem.clear();
+    const fs::path target = exists ? fs::canonical(path, problem) : path;
+
     const Uninterrupted until_renamed;
-    if (path.has_parent_path()) {
+    if (!exists && path.has_parent_path()) {
         fs::create_directories(path.parent_path(), problem);
     }
-    const fs::path temporary = fmt::format("{}.{:08x}.part", path.string(), std::random_device()());
+    const fs::path temporary = fmt::format("{}.{:08x}.part", target.string(), std::random_device()());
     if (!problem) {
-        problem = write_bytes(temporary, bytes);
+        problem = write_bytes(temporary, bytes, replaced);
     }
     if (!problem) {
-        fs::rename(temporary, path, problem);
+        fs::rename(temporary, target, problem);
     }
     if (problem) {
         std::error_code ignored;

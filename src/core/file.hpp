@@ -18,7 +18,8 @@ Result<std::string> read_file(const std::filesystem::path& path);
 Result<std::string> read_text_file(const std::filesystem::path& path);
 std::string to_plain_utf8(std::string bytes);
 
-/// Writes under a temporary name and then renames, so the file is always whole. Creates missing folders.
+/// Writes under a temporary name and then renames, so the file is always whole. Creates missing folders, follows a link
+/// to an older file, and keeps that file's permissions.
 Status write_file(const std::filesystem::path& path, std::string_view bytes);
 
 } // namespace crumple

@@ -25,6 +25,10 @@ Status check_compound(const CompoundShape& compound) {
 }
 
 Status check_height_field(const HeightFieldShape& field) {
+    if (constexpr std::size_t most = std::size_t{2049} * 2049; field.heights.size() > most) {
+        return fail(ErrorCode::capacity, "heights",
+                    "has {} numbers, and one height field takes {}; split it into several", field.heights.size(), most);
+    }
     if (field.heights.size() % field.columns != 0 || field.heights.size() / field.columns < 2) {
         return fail(ErrorCode::shape, "heights", "must be two or more full rows of {}, not {} numbers", field.columns,
                     field.heights.size());

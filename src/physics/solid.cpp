@@ -20,7 +20,6 @@ namespace {
 
 // Edges are rounded by this much. Shapes that overlap by less than their rounding take Jolt's cheap test.
 constexpr float edge_radius = 0.02f; // m
-constexpr std::size_t most_heights = std::size_t{2049} * 2049;
 
 using Pieces = std::vector<Piece>;
 
@@ -126,10 +125,6 @@ Status add_kind(Pieces& pieces, const Pose& pose, const MeshShape& mesh) {
 
 // Jolt's own height field has to be square and keeps 8 bits of each height, which wheels would feel.
 Status add_kind(Pieces& pieces, const Pose& pose, const HeightFieldShape& field) {
-    if (field.heights.size() > most_heights) {
-        return fail(ErrorCode::shape, "heights", "has {} numbers, and one height field takes {}; split it into several",
-                    field.heights.size(), most_heights);
-    }
     const std::uint32_t columns = field.columns;
     const auto rows = static_cast<std::uint32_t>(field.heights.size() / columns);
     const auto centered = [&](std::uint32_t i, std::uint32_t count) {

@@ -11,8 +11,10 @@ constexpr Range strength{0, 1e15};
 
 const Type& describe(Tag<Transform3D>) {
     using T = Transform3D;
+    // With room for a body that has stopped beyond the widest bounds, so that a scene saved with it loads again.
+    constexpr Range place{2 * coordinate.min, 2 * coordinate.max};
     static const Type type =
-        record<T>("Transform3D", field<&T::position>("position", "m", coordinate, "Of the origin."),
+        record<T>("Transform3D", field<&T::position>("position", "m", place, "Of the origin."),
                   field<&T::rotation>("rotation", "A quaternion, as x, y, z, w."),
                   field<&T::scale>("scale", "", {1e-6, 1e6},
                                    "Of the picture and of Model shapes. Other shapes have their own sizes."));

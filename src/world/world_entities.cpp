@@ -6,6 +6,7 @@
 #include "world/debris.hpp"
 #include "world/editing.hpp"
 #include "world/fields.hpp"
+#include "world/limits.hpp"
 
 #include <fmt/format.h>
 
@@ -15,8 +16,6 @@ namespace {
 using world::Index;
 
 constexpr std::size_t longest_name = 256;
-constexpr Range velocity_range{-1e4, 1e4};
-constexpr Range impulse_range{-1e15, 1e15};
 
 Status check_vector(std::string_view path, Vec3 value, Range range) {
     return within(path, validate(type_of<Vec3>(), &value, range));
@@ -206,8 +205,8 @@ Status World::poses(std::span<const Entity> entities, std::span<Pose> poses) con
 Status World::set_velocity(Entity entity, Vec3 linear, Vec3 angular) {
     const FloatMode mode;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_moving(*simulation_, entity));
-    CRUMPLE_TRY(check_vector("linear", linear, velocity_range));
-    CRUMPLE_TRY(check_vector("angular", angular, velocity_range));
+    CRUMPLE_TRY(check_vector("linear", linear, world::velocity_range));
+    CRUMPLE_TRY(check_vector("angular", angular, world::velocity_range));
     if (arcade::Traffic& traffic = simulation_->state.traffic; traffic.has(index)) {
         arcade::set_velocity(traffic[index], linear, angular);
     } else {
@@ -219,12 +218,12 @@ Status World::set_velocity(Entity entity, Vec3 linear, Vec3 angular) {
 Status World::apply_impulse(Entity entity, Vec3 impulse, std::optional<Vec3> point) {
     const FloatMode mode;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_moving(*simulation_, entity));
-    CRUMPLE_TRY(check_vector("impulse", impulse, impulse_range));
+    CRUMPLE_TRY(check_vector("impulse", impulse, world::impulse_range));
     CRUMPLE_TRY(check_vector("point", point.value_or(Vec3{}), coordinate));
     if (simulation_->state.traffic.has(index)) {
         const physics::Motion motion = motion_of(*simulation_, index);
         const Vec3 velocity = motion.linear_velocity + impulse / present_mass(*simulation_, index).mass;
-        return set_velocity(entity, clamp(velocity, splat(velocity_range.min), splat(velocity_range.max)),
+        return set_velocity(entity, clamp(velocity, splat(world::velocity_range.min), splat(world::velocity_range.max)),
                             motion.angular_velocity);
     }
     physics::Scene& scene = *simulation_->scene;

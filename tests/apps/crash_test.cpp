@@ -277,6 +277,8 @@ TEST_F(Crash, a_wrong_call_names_its_flag_and_writes_nothing) {
     const std::vector<std::array<std::string, 3>> calls{{"--kmh", "0", "from 1 to 400"},
                                                         {"--kmh", "nan", "--kmh"},
                                                         {"--kmh", "fast", "--kmh"},
+                                                        {"--kmh", "5,6", "'5,6' has a comma"},
+                                                        {"--mass", "1450,5", "has a comma"},
                                                         {"--mass", "-5", "--mass"},
                                                         {"--against", "wal", "did you mean 'wall'?"},
                                                         {"--deform", "latice", "did you mean 'lattice'?"}};

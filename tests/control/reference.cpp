@@ -35,7 +35,7 @@ that is refused changes nothing.
 
 | Topic | Rule |
 |---|---|
-| Text | UTF-8, or UTF-16 with a byte-order mark. Comments and trailing commas are allowed. A key given twice is refused |
+| Text | UTF-8 or UTF-16. Comments and trailing commas are allowed. A key given twice is refused |
 | Malformed text | Gets one `E_JSON` error with its line. Reading goes on at the next command |
 | Keys and choices | Letter case and underscores do not matter, so `halfExtents` is `half_extents`. Entity names are exact |
 | Numbers | May be in quotes. Where the range ends at 1, as a pedal's does, `true` and `false` are 1 and 0 |

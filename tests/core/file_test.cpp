@@ -17,6 +17,21 @@ TEST(File, writing_makes_folders_and_leaves_no_temporary) {
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "a"), {}), 1);
 }
 
+TEST(File, writing_follows_a_link_keeps_permissions_and_spares_a_read_only_file) {
+    using std::filesystem::perms;
+    const test::TempFolder folder;
+    const auto real = folder.write("real.txt", "old");
+    permissions(real, perms::owner_read | perms::owner_write);
+    create_symlink("real.txt", folder / "link.txt");
+    must(write_file(folder / "link.txt", "new"));
+    EXPECT_TRUE(is_symlink(folder / "link.txt"));
+    EXPECT_EQ(status(real).permissions(), perms::owner_read | perms::owner_write);
+
+    permissions(real, perms::owner_read);
+    EXPECT_TRUE(refused(write_file(real, "newer"), ErrorCode::file, "read-only"));
+    EXPECT_EQ(must(read_file(real)), "new");
+}
+
 TEST(File, failures_name_the_file_and_the_cause) {
     const test::TempFolder folder;
     EXPECT_TRUE(refused(read_file(folder / "gone.txt"), ErrorCode::file, "gone.txt': No such file"));

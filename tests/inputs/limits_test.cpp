@@ -69,6 +69,14 @@ TEST(Limits, too_many_json_values_are_counted_and_not_kept) {
     EXPECT_LT(bytes_taken_by(refuse), 64 * megabyte); // They would take 1,536.
 }
 
+TEST(Limits, a_height_field_is_refused_before_it_becomes_triangles) {
+    World world = must(World::create());
+    const HeightFieldShape field{2050, 1, std::vector<float>(std::size_t{2050} * 2050)};
+    const Components terrain{.body = Body{.kind = BodyKind::fixed, .shape = field}};
+    const auto refuse = [&] { EXPECT_TRUE(refused(world.spawn("", terrain), ErrorCode::capacity, "takes 4198401")); };
+    EXPECT_LT(bytes_taken_by(refuse), 64 * megabyte); // Its triangles alone would take 160.
+}
+
 TEST(Limits, counting_a_long_command_reads_nothing_past_its_end) {
     const std::string command = R"({"a": ["[", /* { " */ )" + repeated("1,", 140'000) + "2]}";
     std::istringstream text(command + "{}");

@@ -77,6 +77,16 @@ TEST(Strays, joined_bodies_stop_together) {
     EXPECT_NEAR(ledge.state(upper).position.y - ledge.state(lower).position.y, 5, 0.01f);
 }
 
+TEST(Strays, a_body_beyond_the_widest_bounds_can_be_spawned_again_where_it_stopped) {
+    World world = must(World::create());
+    const Entity rocket = must(world.spawn("", crate({0, 999'990, 0})));
+    must(world.set_velocity(rocket, {0, 1000, 0}));
+    must(world.step(10));
+    const Vec3 stopped = must(world.state(rocket)).position;
+    EXPECT_GT(stopped.y, 1e6f);
+    EXPECT_TRUE(world.spawn("", crate(stopped)));
+}
+
 TEST(Strays, a_stopped_body_stays_so_in_a_saved_world) {
     Ledge ledge;
     ledge.spawn(crate(Ledge::beyond));
