@@ -12,6 +12,14 @@ if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${inherited_options}" MA
     add_compile_options(-fno-fast-math)
 endif()
 
+# For code that is not on the path of a step. Sanitizers take twice as long to compile with any optimisation, which
+# only a fuzzer earns back.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=" AND NOT CRUMPLE_BUILD_FUZZERS)
+    set(light_optimisation -O0)
+else()
+    set(light_optimisation $<$<NOT:$<CONFIG:Debug>>:-O1>)
+endif()
+
 # Most of a file's compile time goes into its headers, which files compiled together share. A Highway kernel includes
 # itself once for each instruction set, so it stays alone.
 function(crumple_compile_together target)

@@ -1,7 +1,7 @@
 function(crumple_configure_viewer target)
     crumple_configure(${target})
     # The time goes into drawing and stepping, and this compiles in half the time.
-    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+    target_compile_options(${target} PRIVATE ${light_optimisation})
 endfunction()
 
 add_library(crumple_play_options STATIC options.cpp)

@@ -8,7 +8,7 @@ target_link_libraries(crumple_program PRIVATE crumple_rig_command)
 
 foreach(target crumple_bare_model crumple_rig_command)
     crumple_configure(${target})
-    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+    target_compile_options(${target} PRIVATE ${light_optimisation})
 endforeach()
 
 if(CRUMPLE_BUILD_DECOMPOSER)

@@ -19,7 +19,7 @@ check_linker_flag(CXX -static-libstdc++ CRUMPLE_HAS_STATIC_RUNTIME)
 target_link_options(crumple_python PRIVATE
     $<$<BOOL:${CRUMPLE_HAS_STATIC_RUNTIME}>:-static-libstdc++> LINKER:--exclude-libs,ALL)
 # These run once for each call, where the others run for each car.
-set_source_files_properties(module.cpp values.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
+set_source_files_properties(module.cpp values.cpp PROPERTIES COMPILE_OPTIONS ${light_optimisation})
 set_source_files_properties(module.cpp PROPERTIES COMPILE_DEFINITIONS CRUMPLE_VERSION="${PROJECT_VERSION}")
 
 # With these links, the build's folder `python` can go on PYTHONPATH.

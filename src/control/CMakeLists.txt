@@ -9,7 +9,7 @@ crumple_add_layer(control
     USES core assets plot world recording
     PRIVATE nlohmann_json::nlohmann_json)
 # None of it is on the path of a step, and it compiles in half the time this way.
-target_compile_options(crumple_control PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_compile_options(crumple_control PRIVATE ${light_optimisation})
 
 # What a game links: the simulation and its commands, and no renderer.
 add_library(crumple INTERFACE)

@@ -4,4 +4,4 @@ crumple_add_layer(rig
             wheels.cpp words.cpp
     USES core assets physics deform vessel world)
 # None of it is on the path of a step, and it compiles in half the time this way.
-target_compile_options(crumple_rig PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_compile_options(crumple_rig PRIVATE ${light_optimisation})

@@ -8,4 +8,4 @@ crumple_add_layer(world
             world_files.cpp world_structures.cpp world_vehicles.cpp world_vessels.cpp
     USES core assets physics vehicle damage deform soft driver vessel arcade)
 # Tables are filled once, and optimising that takes far longer than doing it.
-set_source_files_properties(stored_fields.cpp stored_model_fields.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(stored_fields.cpp stored_model_fields.cpp PROPERTIES COMPILE_OPTIONS ${light_optimisation})

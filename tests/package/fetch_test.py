@@ -1,4 +1,4 @@
-"""FetchContent from a git URL builds a game that links only the simulation."""
+"""FetchContent from a git URL builds a game that links only the simulation, and gets the same bits."""
 
 import json
 import os
@@ -29,16 +29,31 @@ def configure(build, url, project, folder, *, check=True, **settings):
     return build.run(build.cmake, "-G", generator, project, "-B", folder, f"-DCRUMPLE_URL={url}", *options, check=check)
 
 
-def test_fetch_content_builds_a_game_with_no_renderer(build, url, tmp_path):
-    folder = tmp_path / "build"
-    # With no build type nothing is optimised, which compiles soonest.
-    configure(build, url, build.copy_examples(tmp_path) / "fetched", folder, BUILD_TYPE="")
-    log = build.run(build.cmake, "--build", folder, "--parallel", "2", **os.environ)
+@pytest.fixture(scope="module")
+def debug_game(build, url, tmp_path_factory):
+    """The folder and log of a game's debug build, without the symbols that would take a fifth of its time."""
+    home = tmp_path_factory.mktemp("game")
+    folder = home / "build"
+    configure(build, url, build.copy_examples(home) / "fetched", folder, BUILD_TYPE="Debug", CXX_FLAGS_DEBUG="-O0")
+    yield folder, build.run(build.cmake, "--build", folder, "--parallel", "2", **os.environ)
+    shutil.rmtree(folder)
 
+
+def test_fetch_content_builds_a_game_with_no_renderer(build, debug_game):
+    folder, log = debug_game
     build.check_game(folder / "game")
     assert "src/world/" in log
     assert not any(unneeded in log for unneeded in ("src/render/", "src/rig/", "bindings/", "apps/"))
-    shutil.rmtree(folder)
+
+
+def test_a_games_debug_build_gives_the_pinned_hash(build, debug_game):
+    folder, _ = debug_game
+    options = [f"-DCRUMPLE_BUILD_{part}=ON" for part in ("RENDERER", "NET", "PROGRAM", "EXAMPLES", "TESTS")]
+    build.run(build.cmake, folder, *options, f"-DCMAKE_C_COMPILER={build.cache['CMAKE_C_COMPILER']}", **os.environ)
+    build.run(build.cmake, "--build", folder, "--parallel", "2", "--target", "world_tests", **os.environ)
+
+    log = build.run(folder / "_deps/crumple-build/tests/bin/world_tests", "--gtest_filter=PinnedHash.*")
+    assert "[       OK ] PinnedHash.holds_on_any_threads_and_any_vector_width" in log
 
 
 def test_a_games_fast_maths_does_not_reach_the_library(build, url, tmp_path):
