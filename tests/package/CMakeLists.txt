@@ -9,3 +9,5 @@ find_program(CRUMPLE_CLANG NAMES clang++-22 clang++)
 crumple_add_pytests(package
     FILES fetch_test.py headers_test.py install_test.py
     ENVIRONMENT CRUMPLE_BUILD_DIR=${PROJECT_BINARY_DIR})
+# The longest test starts first.
+set_tests_properties(package.fetch_test PROPERTIES COST 1000)
