@@ -1,6 +1,6 @@
 #include "overlays.hpp"
 
-#include "world/bodies.hpp"
+#include "world/simulation.hpp"
 
 #include <fmt/format.h>
 
@@ -101,7 +101,7 @@ void draw_tire_forces(const Sitting& sitting, Entity entity, Sketch& sketch) {
 /// The beams along the grid's three axes. With the diagonals too, nothing could be told apart.
 void draw_beam_strain(const Sitting& sitting, Entity entity, Sketch& sketch) {
     constexpr float worst_strain = 0.25f;
-    const world::Record& record = world::Access::of(*sitting.world).record(entity.index);
+    const world::EntityDef& record = world::Access::of(*sitting.world).entities.def(entity.index);
     const Result<NodeGrid> found = record.pieces ? sitting.world->node_grid(entity) : Result<NodeGrid>(Error{});
     if (!found) {
         if (entity == sitting.subject) {
@@ -179,11 +179,11 @@ void draw_compartment(Sketch& sketch, const Pose& pose, const CompartmentDesc& r
 void draw_flooding(const Sitting& sitting, Entity entity, Sketch& sketch) {
     const world::Simulation& sim = world::Access::of(*sitting.world);
     const Pose pose = sitting.pose_of(entity);
-    if (const auto car = sim.state.swamped.find(entity.index); car != sim.state.swamped.end()) {
-        const Bounds& hull = sim.record(entity.index).hull;
-        draw_compartment(sketch, pose, {"flooded", half_extents(hull) * 2, center(hull)}, car->second);
+    if (const float* swamped = sim.state.wading.swamped.find(entity.index)) {
+        const Bounds& hull = sim.entities.def(entity.index).hull;
+        draw_compartment(sketch, pose, {"flooded", half_extents(hull) * 2, center(hull)}, *swamped);
     }
-    const std::optional<Vessel>& vessel = sim.record(entity.index).components.vessel;
+    const std::optional<Vessel>& vessel = sim.entities.def(entity.index).components.vessel;
     if (!vessel) {
         return;
     }
@@ -210,7 +210,7 @@ Color heat(float share) {
 
 void Overlays::draw_colliders(const Sitting& sitting, Entity entity, Sketch& sketch) {
     const world::Simulation& sim = world::Access::of(*sitting.world);
-    const world::Record& record = sim.record(entity.index);
+    const world::EntityDef& record = sim.entities.def(entity.index);
     const bool has_body = sim.scene->has_body(entity.index);
     if (!has_body && !(record.is_arcade() && record.body)) {
         return;

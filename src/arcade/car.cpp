@@ -101,4 +101,29 @@ Telemetry telemetry_of(const Car& car) {
             .power_scale = car.power};
 }
 
+const Type& describe(Tag<Footing>) {
+    static const Type type = enumeration<Footing>({"placed", "grounded", "level", "airborne", "stopped"});
+    return type;
+}
+
+Type Flat::table() {
+    using T = Flat;
+    return record<T>("", row<&T::x>("x"), row<&T::z>("z"));
+}
+
+Type Controls::table() {
+    using T = Controls;
+    return record<T>("", row<&T::throttle>("throttle"), row<&T::brake>("brake"), row<&T::steer>("steer"),
+                     row<&T::handbrake>("handbrake"), row<&T::analog>("analog"));
+}
+
+Type Car::table() {
+    using T = Car;
+    return record<T>("", row<&T::controls>("controls"), row<&T::position>("position"), row<&T::velocity>("velocity"),
+                     row<&T::heading>("heading"), row<&T::yaw_rate>("yaw_rate"), row<&T::steer>("steer"),
+                     row<&T::slide>("slide"), row<&T::rolled>("rolled"), row<&T::power>("power"),
+                     row<&T::height>("height"), row<&T::climb>("climb"), row<&T::ground>("ground"),
+                     row<&T::tilt>("tilt"), row<&T::footing>("footing"));
+}
+
 } // namespace crumple::arcade

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arcade/flat.hpp"
+#include "core/state_fields.hpp"
 #include "physics/scene.hpp"
 
 #include <crumple/arcade.hpp>
@@ -26,6 +27,8 @@ Handling fitted(const CarDrive& desc, const Bounds& hull, float ride_height);
 struct Controls {
     float throttle = 0, brake = 0, steer = 0, handbrake = 0;
     std::uint32_t analog = 0;
+
+    static Type table();
 };
 
 enum class Footing : std::uint32_t {
@@ -35,6 +38,7 @@ enum class Footing : std::uint32_t {
     airborne,
     stopped, ///< It has left the world.
 };
+const Type& describe(Tag<Footing>);
 
 struct Car {
     Flat position, velocity;
@@ -50,6 +54,8 @@ struct Car {
     float ground = 0;            ///< m. The height of what was last under it.
     Flat tilt;                   ///< The slope that its body lies along.
     Footing footing = Footing::placed;
+
+    static Type table();
 };
 
 /// What the contacts of one step ask of a car. Only the car itself writes its pose.

@@ -1,6 +1,7 @@
 // Vectors in the level plane, where arcade cars drive and bump.
 #pragma once
 
+#include "core/state_fields.hpp"
 #include "core/vector.hpp"
 
 namespace crumple::arcade {
@@ -8,6 +9,8 @@ namespace crumple::arcade {
 struct Flat {
     float x = 0, z = 0;
     bool operator==(const Flat&) const = default;
+
+    static Type table();
 };
 
 constexpr Flat flat(Vec3 v) { return {v.x, v.z}; }

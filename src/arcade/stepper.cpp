@@ -26,7 +26,7 @@ std::span<Share> in_shares(std::vector<Share>& shares, std::size_t count, Jobs& 
     return std::span(shares).first(tasks);
 }
 
-void mark_first_touches(std::span<Bump> bumps, std::vector<std::array<Id, 2>>& touching) {
+void mark_first_touches(std::span<Bump> bumps, Touching& touching) {
     auto known = touching.begin();
     for (Bump& bump : bumps) {
         known = std::find_if(known, touching.end(), [&](const auto& pair) { return pair >= bump.ids; });
@@ -141,11 +141,12 @@ void Stepper::Work::resolve_bumps(const Items& items) {
 Stepper::Stepper(Simd simd) : work_(std::make_unique<Work>(Work{drive_for(simd)})) {}
 Stepper::~Stepper() = default;
 
-std::span<const Bump> Stepper::bump(Traffic& traffic, std::span<const Obstacle> obstacles, Jobs& jobs) {
+std::span<const Bump> Stepper::bump(Traffic& traffic, Touching& touching, std::span<const Obstacle> obstacles,
+                                    Jobs& jobs) {
     const Items items(traffic, obstacles);
     work_->find_bumps(items, jobs);
     work_->resolve_bumps(items);
-    mark_first_touches(work_->bumps, traffic.touching);
+    mark_first_touches(work_->bumps, touching);
     return work_->bumps;
 }
 

@@ -31,7 +31,7 @@ public:
     ~Stepper();
 
     /// Gives the bumps in order of ids. The cars' shares wait for `move`, and a body's share is the caller's to apply.
-    std::span<const Bump> bump(Traffic& traffic, std::span<const Obstacle> obstacles, Jobs& jobs);
+    std::span<const Bump> bump(Traffic& traffic, Touching& touching, std::span<const Obstacle> obstacles, Jobs& jobs);
 
     /// `gravity` is along +Y.
     void move(Traffic& traffic, const physics::Scene& scene, float gravity, float dt, Jobs& jobs);

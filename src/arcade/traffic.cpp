@@ -3,8 +3,6 @@
 namespace crumple::arcade {
 namespace {
 
-static_assert(sizeof(Car) == 88, "it is hashed as bytes, so it must have no padding");
-
 void set_listed(std::vector<Id>& sorted, Id id, bool wanted) {
     const auto place = std::ranges::lower_bound(sorted, id);
     const bool listed = place != sorted.end() && *place == id;
@@ -59,18 +57,6 @@ void Traffic::remove(Id id) {
 void Traffic::set_obstacle(Id id, bool present) {
     if (std::ranges::binary_search(index_->obstacles, id) != present) {
         set_listed(index_.edit().obstacles, id, present);
-    }
-}
-
-void Traffic::forget_touches(Id id) {
-    std::erase_if(touching, [&](const std::array<Id, 2>& pair) { return pair[0] == id || pair[1] == id; });
-}
-
-void Traffic::hash(Hasher& hasher) const {
-    if (!empty()) {
-        hasher.add_all(roster_->ids);
-        hasher.add_all(cars_);
-        hasher.add_all(touching);
     }
 }
 

@@ -8,6 +8,9 @@ namespace crumple::arcade {
 /// An entity's index.
 using Id = std::uint32_t;
 
+/// The pairs that overlapped in the last step, in order.
+using Touching = std::vector<std::array<Id, 2>>;
+
 /// All that is constant about a car.
 struct Build {
     Handling handling;
@@ -33,8 +36,6 @@ public:
     void remove(Id id);
     /// Whether something that is no car takes part in contacts.
     void set_obstacle(Id id, bool present);
-    /// Drops what it knew of the contacts of one that has gone, since another may take its id.
-    void forget_touches(Id id);
 
     bool has(Id id) const { return id < index_->slots.size() && index_->slots[id] != no_slot; }
     /// These two spare a caller with many cars a look at its own, larger records.
@@ -55,11 +56,6 @@ public:
     std::span<const Id> obstacles() const { return index_->obstacles; }
     std::span<const Id> stand_ins() const { return index_->stand_ins; }
     std::span<const Id> keyboard_cars() const { return index_->keyboard_cars; }
-
-    /// Constants are the caller's to hash. Empty traffic adds nothing.
-    void hash(Hasher& hasher) const;
-
-    std::vector<std::array<Id, 2>> touching; ///< The pairs that overlapped in the last step, in order.
 
 private:
     static constexpr std::uint32_t no_slot = 0xffffffff;

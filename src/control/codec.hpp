@@ -10,18 +10,6 @@
 
 #include <functional>
 
-namespace crumple {
-
-/// A struct of this folder gives its table beside its members, as `static Type table()`.
-template <class T>
-    requires requires { T::table(); }
-const Type& describe(Tag<T>) {
-    static const Type type = T::table();
-    return type;
-}
-
-} // namespace crumple
-
 namespace crumple::control {
 
 /// What names in the JSON refer to.

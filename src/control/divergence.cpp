@@ -3,7 +3,7 @@
 #include "control/command.hpp"
 #include "control/log.hpp"
 #include "core/file.hpp"
-#include "world/envelope.hpp"
+#include "world/save/header.hpp"
 
 #include <fmt/format.h>
 

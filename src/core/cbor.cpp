@@ -16,7 +16,6 @@ constexpr std::uint8_t open_list = 0x9f, open_map = 0xbf, is_false = 0xf4, is_tr
                        float32 = 0xfa, float64 = 0xfb, close = 0xff;
 /// The low five bits are the argument itself below this, and from here on say that 1, 2, 4 or 8 bytes hold it.
 constexpr unsigned first_wide = 24;
-constexpr unsigned deepest = 100;
 
 struct Head {
     std::uint8_t first = close;

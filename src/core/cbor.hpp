@@ -11,6 +11,9 @@
 
 namespace crumple::cbor {
 
+/// Levels of nesting. It is more than JSON allows, so that any shape that a command gave can be saved.
+inline constexpr unsigned deepest = 160;
+
 class Writer {
 public:
     void null();

@@ -13,8 +13,8 @@ template <class T> Type integer() {
     return type;
 }
 
-template <Kind Which, std::size_t Size = 0> const Type& plain() {
-    static const Type type{.kind = Which, .size = Size};
+template <class T, Kind Which, std::size_t Floats = 0> const Type& plain() {
+    static const Type type{.kind = Which, .size = Floats, .plain_bytes = Which == Kind::text ? 0 : sizeof(T)};
     return type;
 }
 
@@ -37,6 +37,22 @@ void find_file_names(const Type& type, void* object, std::vector<std::string*>& 
         for (std::int64_t i = 0; i < type.get(object); ++i) {
             find_file_names(type.element_type(), type.element(object, i), found);
         }
+    }
+}
+
+void hash_elements(Hasher& hasher, const Type& type, const void* list) {
+    const std::int64_t count = type.get(list);
+    hasher.add(count);
+    if (count == 0) {
+        return;
+    }
+    const Type& element = type.element_type();
+    if (element.plain_bytes != 0 && element.plain_bytes == type.size) {
+        hasher.add_bytes({static_cast<const std::byte*>(type.element_of(list, 0)), count * type.size});
+        return;
+    }
+    for (std::int64_t i = 0; i < count; ++i) {
+        hash_fields(hasher, element, type.element_of(list, i));
     }
 }
 
@@ -66,54 +82,72 @@ Field Field::file() const {
     return row;
 }
 
+Field Field::merged() const {
+    Field row = *this;
+    row.is_merged = true;
+    return row;
+}
+
+std::shared_ptr<void> Type::saved_form(const void* object) const {
+    std::shared_ptr<void> saved = conversion->make_saved();
+    conversion->save(object, saved.get());
+    return saved;
+}
+
+Type make_record(std::string_view name, std::initializer_list<Field> rows, std::size_t size,
+                 const void* (*defaults)()) {
+    Type type{.kind = Kind::record, .name = name, .defaults = defaults};
+    std::size_t plain_bytes = 0;
+    for (const Field& row : rows) {
+        if (row.type != nullptr) {
+            type.fields.push_back(row);
+            plain_bytes += row.type().plain_bytes;
+        }
+    }
+    // Any other member, and any padding, leaves bytes over.
+    type.plain_bytes = plain_bytes == size ? size : 0;
+    return type;
+}
+
 Type Type::refused_as(ErrorCode code) && {
     range_error = code;
     return std::move(*this);
 }
 
-const Type& describe(Tag<bool>) { return plain<Kind::boolean>(); }
+const Type& describe(Tag<bool>) { return plain<bool, Kind::boolean>(); }
 const Type& describe(Tag<std::int32_t>) { return integer_type<std::int32_t>(); }
 const Type& describe(Tag<std::int64_t>) { return integer_type<std::int64_t>(); }
 const Type& describe(Tag<std::uint32_t>) { return integer_type<std::uint32_t>(); }
 const Type& describe(Tag<std::uint64_t>) { return integer_type<std::uint64_t>(); }
-const Type& describe(Tag<float>) { return plain<Kind::number, 1>(); }
-const Type& describe(Tag<double>) { return plain<Kind::precise>(); }
-const Type& describe(Tag<std::string>) { return plain<Kind::text>(); }
-const Type& describe(Tag<Entity>) { return plain<Kind::entity>(); }
-const Type& describe(Tag<Vec2>) { return plain<Kind::tuple, 2>(); }
-const Type& describe(Tag<Vec3>) { return plain<Kind::tuple, 3>(); }
-const Type& describe(Tag<Color>) { return plain<Kind::tuple, 4>(); }
-const Type& describe(Tag<Quat>) { return plain<Kind::rotation, 4>(); }
+const Type& describe(Tag<float>) { return plain<float, Kind::number, 1>(); }
+const Type& describe(Tag<double>) { return plain<double, Kind::precise>(); }
+const Type& describe(Tag<std::string>) { return plain<std::string, Kind::text>(); }
+const Type& describe(Tag<Entity>) { return plain<Entity, Kind::entity>(); }
+const Type& describe(Tag<Vec2>) { return plain<Vec2, Kind::tuple, 2>(); }
+const Type& describe(Tag<Vec3>) { return plain<Vec3, Kind::tuple, 3>(); }
+const Type& describe(Tag<Color>) { return plain<Color, Kind::tuple, 4>(); }
+const Type& describe(Tag<Quat>) { return plain<Quat, Kind::rotation, 4>(); }
 
 void hash_fields(Hasher& hasher, const Type& type, const void* object) {
-    switch (type.kind) {
-    case Kind::boolean: hasher.add(*static_cast<const bool*>(object)); break;
-    case Kind::integer:
-    case Kind::enumeration: hasher.add(type.get(object)); break;
-    case Kind::number:
-    case Kind::tuple:
-    case Kind::rotation: hasher.add_bytes({static_cast<const std::byte*>(object), type.size * sizeof(float)}); break;
-    case Kind::precise: hasher.add(*static_cast<const double*>(object)); break;
-    case Kind::text: hasher.add_all(*static_cast<const std::string*>(object)); break;
-    case Kind::entity: hasher.add(*static_cast<const Entity*>(object)); break;
-    case Kind::record:
+    if (type.plain_bytes != 0) {
+        hasher.add_bytes({static_cast<const std::byte*>(object), type.plain_bytes});
+    } else if (type.hash != nullptr) {
+        type.hash(object, hasher);
+    } else if (type.conversion != nullptr) {
+        hash_fields(hasher, type.element_type(), type.saved_form(object).get());
+    } else if (type.kind == Kind::text) {
+        hasher.add_all(*static_cast<const std::string*>(object));
+    } else if (type.kind == Kind::record) {
         for (const Field& field : type.fields) {
             if (!field.is_file) {
                 hash_fields(hasher, field.type(), field.in(object));
             }
         }
-        break;
-    case Kind::optional:
-    case Kind::list:
-        hasher.add(type.get(object));
-        for (std::int64_t i = 0; i < type.get(object); ++i) {
-            hash_fields(hasher, type.element_type(), type.element_of(object, i));
-        }
-        break;
-    case Kind::choice:
+    } else if (type.kind == Kind::choice) {
         hasher.add(type.get(object));
         hash_fields(hasher, type.alternatives[type.get(object)](), type.element_of(object, 0));
-        break;
+    } else {
+        hash_elements(hasher, type, object);
     }
 }
 

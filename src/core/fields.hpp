@@ -2,9 +2,12 @@
 // JSON, schemas and the reference pages all walk these rows, and a struct whose table lacks a row does not compile.
 //
 //     const Type& describe(Tag<SphereShape>) {
-//         static const Type type = record<SphereShape>("Sphere", field<&SphereShape::radius>("radius", "m", size,
-//         "…")); return type;
+//         using T = SphereShape;
+//         static const Type type = record<T>("Sphere", field<&T::radius>("radius", "m", extent, "Of the ball."));
+//         return type;
 //     }
+//
+// A private struct may give its table as `static Type table()` instead.
 #pragma once
 
 #include "core/hash.hpp"
@@ -16,6 +19,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -48,6 +52,7 @@ struct Field {
     bool is_flattened = false;
     bool is_shorthand = false;
     bool is_file = false;
+    bool is_merged = false;
 
     /// JSON has to give it.
     Field required() const;
@@ -57,6 +62,8 @@ struct Field {
     Field shorthand() const;
     /// It names a file, which a scene gives relative to itself.
     Field file() const;
+    /// CBOR has this record's fields directly in its owner.
+    Field merged() const;
 
     const void* in(const void* owner) const { return member(const_cast<void*>(owner)); }
 };
@@ -84,8 +91,9 @@ struct Type {
     std::vector<Field> fields;
     std::vector<std::string_view> names;
     std::vector<const Type& (*)()> alternatives;
-    std::size_t size = 0; ///< The floats of a tuple, or the bytes of a list's element.
-    Range limits;         ///< What an integer can hold.
+    std::size_t size = 0;        ///< The floats of a tuple, or the bytes of a list's element.
+    std::size_t plain_bytes = 0; ///< The size of an object that can be hashed as it lies in memory. Otherwise zero.
+    Range limits;                ///< What an integer can hold.
 
     /// An integer's value, an enumeration's or a choice's index, or the length of a list or optional. Setting a length
     /// or a choice makes default elements.
@@ -101,6 +109,18 @@ struct Type {
     Status (*check)(const void* object) = nullptr;
     /// Replaces `E_RANGE` for everything inside a record.
     std::optional<ErrorCode> range_error;
+
+    /// For a type that is laid out for speed, and saved as the plainer `element_type`.
+    struct Conversion {
+        std::shared_ptr<void> (*make_saved)();
+        void (*save)(const void* object, void* saved);
+        Status (*load)(const void* saved, void* object);
+    };
+    const Conversion* conversion = nullptr;
+    /// Takes the place of the walk, for a type that keeps its own hash.
+    void (*hash)(const void* object, Hasher& hasher) = nullptr;
+
+    std::shared_ptr<void> saved_form(const void* object) const;
 
     const void* element_of(const void* object, std::size_t index) const {
         return element(const_cast<void*>(object), index);
@@ -130,6 +150,13 @@ const Type& describe(Tag<Vec3>);
 const Type& describe(Tag<Color>);
 const Type& describe(Tag<Quat>);
 
+template <class T>
+    requires requires { T::table(); }
+const Type& describe(Tag<T>) {
+    static const Type type = T::table();
+    return type;
+}
+
 template <class T> const Type& type_of() { return describe(Tag<T>{}); }
 
 template <class T> const Type& describe(Tag<std::vector<T>>) {
@@ -149,6 +176,7 @@ template <class T, std::size_t Length> const Type& describe(Tag<std::array<T, Le
     using List = std::array<T, Length>;
     static const Type type{
         .kind = Kind::list,
+        .plain_bytes = Length * type_of<T>().plain_bytes,
         .get = [](const void*) { return static_cast<std::int64_t>(Length); },
         .set = [](void*, std::int64_t) {},
         .element_type = &type_of<T>,
@@ -183,6 +211,7 @@ template <class... T> Type choice(std::string_view name, Tag<std::variant<T...>>
 
 template <class T> Type whole_number(Kind kind) {
     return {.kind = kind,
+            .plain_bytes = sizeof(T),
             .get = [](const void* object) { return static_cast<std::int64_t>(*static_cast<const T*>(object)); },
             .set = [](void* object, std::int64_t value) { *static_cast<T*>(object) = static_cast<T>(value); }};
 }
@@ -194,17 +223,23 @@ template <class T> Type enumeration(const std::vector<std::string_view>& names) 
     return type;
 }
 
+template <class Pointer> struct MemberOf;
+template <class O, class V> struct MemberOf<V O::*> {
+    using Owner = O;
+    using Value = V;
+};
+
+template <auto Member> void* member_in(void* owner) {
+    return &(static_cast<MemberOf<decltype(Member)>::Owner*>(owner)->*Member);
+}
+
 template <auto Member> Field field(std::string_view name, std::string_view unit, Range range, std::string_view help) {
-    return []<class Owner, class Value>(Value Owner::*, Field row) {
-        row.type = &type_of<Value>;
-        row.member = [](void* owner) -> void* { return &(static_cast<Owner*>(owner)->*Member); };
-        return row;
-    }(Member, {name, unit, range, help});
+    return {name, unit, range, help, &type_of<typename MemberOf<decltype(Member)>::Value>, &member_in<Member>};
 }
 
 /// For a member with no unit or range.
 template <auto Member> Field field(std::string_view name, std::string_view help) {
-    return field<Member>(name, "", unbounded, help);
+    return {name, {}, unbounded, help, &type_of<typename MemberOf<decltype(Member)>::Value>, &member_in<Member>};
 }
 
 struct AnyMember {
@@ -220,14 +255,16 @@ template <class T, class... Members> constexpr std::size_t member_count() {
     }
 }
 
+/// Rows without a type are left out.
+Type make_record(std::string_view name, std::initializer_list<Field> rows, std::size_t size, const void* (*defaults)());
+
 template <class T, class... Rows>
     requires(sizeof...(Rows) == member_count<T>())
 Type record(std::string_view name, const Rows&... rows) {
-    const auto defaults = []() -> const void* {
+    return make_record(name, {rows...}, sizeof(T), []() -> const void* {
         static const T made{};
         return &made;
-    };
-    return {.kind = Kind::record, .name = name, .fields = {rows...}, .defaults = defaults};
+    });
 }
 
 /// Checks every number against its range, then each record's own rules. The error's path starts inside the object.
@@ -237,9 +274,11 @@ template <class T> Status validate(const T& object) { return validate(type_of<T>
 /// It leaves out the names of files, which differ between machines. Whoever reads one hashes what is in it.
 void hash_fields(Hasher& hasher, const Type& type, const void* object);
 
+template <class T> void hash_fields(Hasher& hasher, const T& object) { hash_fields(hasher, type_of<T>(), &object); }
+
 template <class T> std::uint64_t hash_of(const T& object) {
     Hasher hasher;
-    hash_fields(hasher, type_of<T>(), &object);
+    hash_fields(hasher, object);
     return hasher.value();
 }
 

@@ -29,9 +29,6 @@ Sort sort_of(Kind kind) {
 }
 
 Error misfit() { return fail(ErrorCode::corrupt, "", "is not the kind of value that belongs here"); }
-Error unknown(std::string_view name) {
-    return fail(ErrorCode::corrupt, "", "has '{}', which means nothing here", name);
-}
 
 /// For a type that is `Count` values in a row.
 template <class T, std::size_t Count> Status unpack_row(const Item& item, void* object) {
@@ -49,16 +46,33 @@ Status unpack_tuple(const Item& item, std::size_t size, void* object) {
     }
 }
 
+/// Nothing if the record has no such member.
+std::optional<Status> unpack_member(std::string_view name, const Item& item, const Type& type, void* object) {
+    for (const Field& row : type.fields) {
+        if (row.name == name && !row.is_merged) {
+            return within(name, unpack(item, row.type(), row.member(object)));
+        }
+        if (auto status = row.is_merged ? unpack_member(name, item, row.type(), row.member(object)) : std::nullopt) {
+            return status;
+        }
+    }
+    return {};
+}
+
 Status unpack_record(const Item& item, const Type& type, void* object) {
     Item::Children members = item.children();
     while (const std::optional<Item> key = members.next()) {
-        const auto row = std::ranges::find(type.fields, key->content(), &Field::name);
-        if (row == type.fields.end()) {
-            return unknown(key->content());
-        }
-        CRUMPLE_TRY(within(row->name, unpack(*members.next(), row->type(), row->member(object))));
+        const std::optional<Status> status = unpack_member(key->content(), *members.next(), type, object);
+        CRUMPLE_TRY(status ? *status : unknown_key(key->content()));
     }
     return {};
+}
+
+Status unpack_converted(const Item& item, const Type& type, void* object) {
+    const std::shared_ptr<void> saved = type.conversion->make_saved();
+    CRUMPLE_TRY(unpack(item, type.element_type(), saved.get()));
+    CRUMPLE_TRY(validate(type.element_type(), saved.get()));
+    return type.conversion->load(saved.get(), object);
 }
 
 Status unpack_list(const Item& item, const Type& type, void* object) {
@@ -86,7 +100,7 @@ Status unpack_choice(const Item& item, const Type& type, void* object) {
     const std::string_view tag = item.children().next()->content();
     const auto held = std::ranges::find(type.alternatives, tag, [](const auto& each) { return each().name; });
     if (held == type.alternatives.end()) {
-        return unknown(tag);
+        return unknown_key(tag);
     }
     type.set(object, held - type.alternatives.begin());
     return within(tag, unpack(item[tag], (*held)(), type.element(object, 0)));
@@ -95,7 +109,7 @@ Status unpack_choice(const Item& item, const Type& type, void* object) {
 Status unpack_enumeration(const Item& item, const Type& type, void* object) {
     const auto name = std::ranges::find(type.names, item.content());
     if (name == type.names.end()) {
-        return unknown(item.content());
+        return unknown_key(item.content());
     }
     type.set(object, name - type.names.begin());
     return {};
@@ -103,7 +117,26 @@ Status unpack_enumeration(const Item& item, const Type& type, void* object) {
 
 } // namespace
 
+Error unknown_key(std::string_view name) {
+    return fail(ErrorCode::corrupt, "", "has '{}', which means nothing here", name);
+}
+
+void pack_members(cbor::Writer& writer, const Type& type, const void* object) {
+    for (const Field& row : type.fields) {
+        if (row.is_merged) {
+            pack_members(writer, row.type(), row.in(object));
+        } else {
+            writer.text(row.name);
+            pack(writer, row.type(), row.in(object));
+        }
+    }
+}
+
 void pack(cbor::Writer& writer, const Type& type, const void* object) {
+    if (type.conversion != nullptr) {
+        pack(writer, type.element_type(), type.saved_form(object).get());
+        return;
+    }
     switch (type.kind) {
     case Kind::boolean: writer.boolean(*static_cast<const bool*>(object)); return;
     case Kind::integer: writer.integer(type.get(object)); return;
@@ -134,10 +167,7 @@ void pack(cbor::Writer& writer, const Type& type, const void* object) {
         break;
     case Kind::record:
         writer.begin_map();
-        for (const Field& row : type.fields) {
-            writer.text(row.name);
-            pack(writer, row.type(), row.in(object));
-        }
+        pack_members(writer, type, object);
         break;
     case Kind::choice:
         writer.begin_map();
@@ -149,6 +179,9 @@ void pack(cbor::Writer& writer, const Type& type, const void* object) {
 }
 
 Status unpack(const Item& item, const Type& type, void* object) {
+    if (type.conversion != nullptr) {
+        return unpack_converted(item, type, object);
+    }
     if (type.kind != Kind::optional && item.sort() != sort_of(type.kind)) {
         return misfit();
     }

@@ -10,6 +10,9 @@ namespace crumple {
 void pack(cbor::Writer& writer, const Type& type, const void* object);
 template <class T> void pack(cbor::Writer& writer, const T& object) { pack(writer, type_of<T>(), &object); }
 
+/// Adds the members of a record to the map that is being written.
+void pack_members(cbor::Writer& writer, const Type& type, const void* object);
+
 template <class T> std::string packed(const T& object) {
     cbor::Writer writer;
     pack(writer, object);
@@ -18,6 +21,8 @@ template <class T> std::string packed(const T& object) {
 
 /// A field that is not there keeps its value, which is how an older file opens. One that has no row is refused.
 Status unpack(const cbor::Item& item, const Type& type, void* object);
+
+Error unknown_key(std::string_view name);
 
 /// A new `T`, validated.
 template <class T> Result<T> unpacked(const cbor::Item& item) {

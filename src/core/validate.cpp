@@ -56,6 +56,9 @@ Status check_list(const Type& type, const void* object, Range range) {
 } // namespace
 
 Status validate(const Type& type, const void* object, Range range) {
+    if (type.conversion != nullptr) {
+        return validate(type.element_type(), type.saved_form(object).get(), range);
+    }
     switch (type.kind) {
     case Kind::boolean:
     case Kind::text:

@@ -68,4 +68,11 @@ void Episodes::forget(std::uint32_t body) {
     std::erase_if(open_, [&](const Episode& episode) { return episode.body == body; });
 }
 
+Type Episode::table() {
+    using T = Episode;
+    return record<T>("", row<&T::body>("body"), row<&T::others>("others"), row<&T::hardest>("hardest"),
+                     row<&T::impulse>("impulse"), row<&T::duration>("duration"), row<&T::point_sum>("point_sum"),
+                     row<&T::direction_sum>("direction_sum"), row<&T::patch>("patch"), row<&T::goes_on>("goes_on"));
+}
+
 } // namespace crumple::damage

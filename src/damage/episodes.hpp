@@ -1,12 +1,11 @@
 #pragma once
 
-#include "core/hash.hpp"
+#include "core/state_fields.hpp"
 #include "damage/pushes.hpp"
 #include "damage/strike.hpp"
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 namespace crumple::damage {
@@ -23,6 +22,8 @@ struct Episode {
     std::uint32_t goes_on = 0; ///< Whether they were still coming together after this step.
 
     Strike strike(float mass) const;
+
+    static Type table();
 };
 
 /// Adds up each collision into one hit. A solver may stop a body in one step or in three, depending on the tick rate
@@ -39,10 +40,8 @@ public:
     void forget(std::uint32_t body);
 
     /// In the order of their bodies.
-    std::span<const Episode> open() const { return open_; }
+    const std::vector<Episode>& open() const { return open_; }
     void reopen(const Episode& episode);
-
-    void hash(Hasher& hasher) const { hasher.add_all(open_); }
 
 private:
     Episode& episode_for(const Push& push);

@@ -4,6 +4,7 @@
 #include "core/float_mode.hpp"
 #include "deform/bending.hpp"
 #include "deform/crushing.hpp"
+#include "deform/fields.hpp"
 #include "deform/footprint.hpp"
 
 #include <algorithm>
@@ -79,6 +80,8 @@ bool is_sound(const LatticeData& data) {
            data.fitted_offsets.size() == (data.pieces.empty() ? 0 : nodes);
 }
 
+LatticeData data_of(const Lattice& lattice) { return lattice.data(); }
+
 } // namespace
 
 struct Lattice::State {
@@ -98,20 +101,32 @@ Lattice::Lattice(const PiecesPtr& pieces, const Deformation& desc) {
         std::make_shared<const State>(State{desc, grid, std::vector<Vec3>(grid.node_count()), as_built(*pieces, grid)});
 }
 
-Result<Lattice> Lattice::from(const LatticeData& data, const PiecesPtr& pieces) {
-    if (!is_sound(data) || (data.offsets.empty() && !pieces)) {
+Result<Lattice> Lattice::from(const LatticeData& data) {
+    if (!is_sound(data)) {
         return fail(ErrorCode::corrupt, "", "its nodes, its box and its pieces do not agree");
     }
-    if (data.offsets.empty()) {
-        return Lattice(pieces, data.desc);
-    }
     const Grid grid = grid_of(data.desc, data.box);
-    CRUMPLE_TRY_ASSIGN(FitPtr collider,
-                       data.pieces.empty() ? as_built(pieces ? *pieces : Pieces{}, grid) : fit_from(data));
-    return sealed({data.desc, grid, data.offsets, std::move(collider)});
+    CRUMPLE_TRY_ASSIGN(FitPtr collider, data.pieces.empty() ? as_built({}, grid) : fit_from(data));
+    State state{data.desc, grid, data.offsets, std::move(collider)};
+    return data.offsets.empty() ? Lattice(std::make_shared<const State>(std::move(state))) : sealed(std::move(state));
+}
+
+Result<Lattice> Lattice::with_pieces(const PiecesPtr& pieces) const {
+    CRUMPLE_TRY(expect(state_ != nullptr));
+    if (state_->hash == 0) {
+        CRUMPLE_TRY(expect(pieces != nullptr));
+        return Lattice(pieces, state_->desc);
+    }
+    if (state_->collider->hash != 0 || !pieces) {
+        return *this;
+    }
+    return sealed({state_->desc, state_->grid, state_->offsets, as_built(*pieces, state_->grid)});
 }
 
 LatticeData Lattice::data() const {
+    if (!state_) {
+        return {};
+    }
     LatticeData data{state_->desc, state_->grid.box};
     if (state_->hash != 0) {
         data.offsets = state_->offsets;
@@ -188,10 +203,28 @@ std::vector<physics::SolidPtr> Lattice::hulls() const { return hulls_of(state_->
 const Grid& Lattice::grid() const { return state_->grid; }
 std::span<const Vec3> Lattice::offsets() const { return state_->offsets; }
 float Lattice::deepest() const { return state_->deepest; }
-void Lattice::hash(Hasher& hasher) const { hasher.add(state_->hash); }
 
 Vec3 Lattice::displacement_at(Vec3 point) const {
     return is_finite(point) ? grid().interpolate(grid().weights_at(point), offsets()) : Vec3{};
+}
+
+Type LatticeData::Piece::table() {
+    using T = LatticeData::Piece;
+    return record<T>("", row<&T::at_rest>("at_rest"), row<&T::now>("now"));
+}
+
+Type LatticeData::table() {
+    using T = LatticeData;
+    return record<T>("", unlimited<&T::desc>("desc"), row<&T::box>("box"), row<&T::offsets>("offsets"),
+                     row<&T::fitted_offsets>("fitted_offsets"), row<&T::pieces>("pieces"));
+}
+
+Type Lattice::table() {
+    Type type = converted<Lattice, LatticeData, data_of, from>();
+    type.hash = [](const void* lattice, Hasher& hasher) {
+        hasher.add(static_cast<const Lattice*>(lattice)->state_->hash);
+    };
+    return type;
 }
 
 } // namespace crumple::deform

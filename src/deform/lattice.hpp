@@ -1,7 +1,7 @@
 // The lattice: a grid of offsets through a body, which its collider and its mesh both follow.
 #pragma once
 
-#include "core/hash.hpp"
+#include "core/state_fields.hpp"
 #include "deform/pieces.hpp"
 
 #include <crumple/deform.hpp>
@@ -30,6 +30,8 @@ using ObstacleRay = std::function<std::optional<float>(const Ray&)>;
 struct LatticeData {
     struct Piece {
         std::vector<Vec3> at_rest, now; ///< The points of two hulls.
+
+        static Type table();
     };
 
     Deformation desc;
@@ -37,6 +39,8 @@ struct LatticeData {
     std::vector<Vec3> offsets;        ///< Empty until it has been moved.
     std::vector<Vec3> fitted_offsets; ///< Those that the pieces were built for. Both are empty until it has bent.
     std::vector<Piece> pieces;
+
+    static Type table();
 };
 
 /// An immutable value, as cheap to copy as a shared pointer.
@@ -45,8 +49,13 @@ public:
     /// Undamaged. `desc` has passed validation.
     Lattice(const PiecesPtr& pieces, const Deformation& desc);
 
-    /// `data` is finite. `pieces` is null for a lattice that has no collider.
-    static Result<Lattice> from(const LatticeData& data, const PiecesPtr& pieces);
+    /// Only to be assigned to.
+    Lattice() = default;
+
+    /// `data` is finite. The lattice has no collider until it is given its body's pieces, unless it has bent.
+    static Result<Lattice> from(const LatticeData& data);
+    /// `pieces` is null for a lattice that needs no collider.
+    Result<Lattice> with_pieces(const PiecesPtr& pieces) const;
     LatticeData data() const;
 
     /// The lattice after a blow, or nothing when the blow moves no node. The cooldown is the caller's to keep. Without
@@ -73,8 +82,8 @@ public:
     /// The length of the longest offset.
     float deepest() const;
 
-    /// Adds the offsets and the way that the pieces are split. It takes constant time.
-    void hash(Hasher& hasher) const;
+    /// It is saved as its `data`, and hashed in constant time.
+    static Type table();
 
 private:
     struct State;

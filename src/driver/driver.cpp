@@ -76,4 +76,15 @@ Controls drive(State& state, const PathDriver& path, const Route& route, const C
     return {work_pedals(state.feet, car, over_ground, pacing, dt), 0 - angle / car.steer_lock};
 }
 
+const Type& describe(Tag<Phase>) {
+    static const Type type = enumeration<Phase>({"joining", "following", "finished"});
+    return type;
+}
+
+Type State::table() {
+    using T = State;
+    return record<T>("", row<&T::progress>("progress"), row<&T::phase>("phase"), row<&T::hands>("hands"),
+                     row<&T::feet>("feet"));
+}
+
 } // namespace crumple::driver

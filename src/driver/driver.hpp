@@ -1,6 +1,7 @@
 // A driver that follows a route. It takes the car's motion as data and gives back its controls.
 #pragma once
 
+#include "core/state_fields.hpp"
 #include "driver/pedals.hpp"
 #include "driver/route.hpp"
 #include "driver/steering.hpp"
@@ -10,12 +11,15 @@
 namespace crumple::driver {
 
 enum class Phase : std::uint32_t { joining, following, finished };
+const Type& describe(Tag<Phase>);
 
 struct State {
     double progress = 0; ///< m along the route. It only goes forward, so a crossing cannot lead it astray.
     Phase phase = Phase::joining;
     Hands hands;
     Feet feet;
+
+    static Type table();
 };
 
 struct Controls {

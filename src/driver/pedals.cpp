@@ -34,4 +34,9 @@ Pedals work_pedals(Feet& feet, const Car& car, float speed, const Pacing& wanted
     return {std::max(demand / car.full_throttle, 0.0f), std::max(-demand / car.full_braking, 0.0f)};
 }
 
+Type Feet::table() {
+    using T = Feet;
+    return record<T>("", row<&T::pace>("pace"), row<&T::resistance>("resistance"), row<&T::expected>("expected"));
+}
+
 } // namespace crumple::driver

@@ -36,4 +36,9 @@ float steering_angle(Hands& hands, const Car& car, const Motion& motion, float c
     return angle;
 }
 
+Type Hands::table() {
+    using T = Hands;
+    return record<T>("", row<&T::understeer>("understeer"), row<&T::trim>("trim"));
+}
+
 } // namespace crumple::driver

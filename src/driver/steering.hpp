@@ -1,6 +1,7 @@
 // The driver's hands: from a wanted curvature to the steering.
 #pragma once
 
+#include "core/state_fields.hpp"
 #include "driver/car.hpp"
 
 namespace crumple::driver {
@@ -9,6 +10,8 @@ namespace crumple::driver {
 struct Hands {
     float understeer = 0; ///< rad for each m/s² of cornering.
     float trim = 0;       ///< rad, against a banked road, a bent axle or whatever else pulls.
+
+    static Type table();
 };
 
 /// The angle of the steered wheels, within the car's lock. Left is positive, as it is for `curvature`.

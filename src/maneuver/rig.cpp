@@ -4,7 +4,7 @@
 #include "core/error.hpp"
 #include "driver/route.hpp"
 #include "vehicle/bicycle.hpp"
-#include "world/drivers.hpp"
+#include "world/defs/route_def.hpp"
 #include "world/fields.hpp"
 
 namespace crumple::maneuver {

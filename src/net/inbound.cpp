@@ -56,17 +56,17 @@ Result<NoticeKind> Inbound::revise(world::Simulation& sim, const ReplicationConf
         body.tracks.clear();
         return NoticeKind::removed;
     }
-    CRUMPLE_TRY_ASSIGN(const ReadRevision read, read_revision(body.document, config.folder));
-    return body.replica.revise(sim, read);
+    CRUMPLE_TRY_ASSIGN(ReadRevision read, read_revision(body.document, config.folder));
+    return body.replica.revise(sim, std::move(read));
 }
 
-/// Uses a revision that is whole, or the last one again for a replica that the host has despawned.
+/// Uses a revision that is whole, or the last one again for a replica that needs it.
 void Inbound::renew(world::Simulation& sim, const ReplicationConfig& config, SharedId id,
                     std::vector<Notice>& notices) {
     Body& body = bodies_[id];
     const Entity before = body.replica.entity(sim);
     const bool is_new = body.next && body.next->is_whole();
-    if (!is_new && (before || body.document.empty() || !body.replica.was_made())) {
+    if (!is_new && (body.document.empty() || !body.replica.needs_renewal(sim))) {
         return;
     }
     if (is_new) {
@@ -123,6 +123,12 @@ void Inbound::show(world::Simulation& sim, const ReplicationConfig& config, floa
 void Inbound::add_receipts(std::vector<std::string>& messages) {
     messages.insert(messages.end(), receipts_.begin(), receipts_.end());
     receipts_.clear();
+}
+
+void Inbound::check_after_restore(const world::Simulation& sim) {
+    for (auto& [id, body] : bodies_) {
+        body.replica.check_after_restore(sim);
+    }
 }
 
 void Inbound::remove_all(world::Simulation& sim) {

@@ -17,6 +17,7 @@ public:
     /// Uses the revisions that are whole, and then moves the replicas.
     void show(world::Simulation& sim, const ReplicationConfig& config, float seconds, std::vector<Notice>& notices);
     void add_receipts(std::vector<std::string>& messages);
+    void check_after_restore(const world::Simulation& sim);
     void remove_all(world::Simulation& sim);
 
     Entity replica(const world::Simulation& sim, SharedId id) const;

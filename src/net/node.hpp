@@ -3,7 +3,7 @@
 
 #include "net/inbound.hpp"
 #include "net/outbound.hpp"
-#include "world/editing.hpp"
+#include "world/simulation.hpp"
 
 #include <crumple/replication.hpp>
 
@@ -34,6 +34,7 @@ struct Node {
     std::map<PeerId, Connection> peers;
     std::map<SharedId, Shared> shared;
     double time = 0, next_poses = 0;
+    std::uint64_t restores = 0; ///< The world's count when the replicas were last checked.
 
     world::Simulation& sim() const { return world::Access::of(*world); }
 };

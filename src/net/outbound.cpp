@@ -13,7 +13,7 @@ constexpr std::uint32_t resting_repeats = 10;
 } // namespace
 
 Status Shared::write(const world::Simulation& sim, const ReplicationConfig& config) {
-    written_at_ = sim.state.frame;
+    written_at_ = sim.globals.frame;
     CRUMPLE_TRY_ASSIGN(std::string bytes,
                        entity ? write_revision(sim, entity.index, config.folder, config.max_revision) : std::string());
     document_ = std::make_shared<const std::string>(std::move(bytes));
@@ -21,7 +21,7 @@ Status Shared::write(const world::Simulation& sim, const ReplicationConfig& conf
 }
 
 Status Shared::refresh(const world::Simulation& sim, const ReplicationConfig& config) {
-    if (!sim.exists(entity) || !sim.record(entity.index).is_solid()) {
+    if (!sim.entities.exists(entity) || !sim.entities.def(entity.index).is_solid()) {
         entity = {};
     }
     Fingerprint print = entity ? fingerprint_of(sim, entity.index) : Fingerprint{};
@@ -37,7 +37,7 @@ Status Shared::refresh(const world::Simulation& sim, const ReplicationConfig& co
 
 // A late joiner needs the present frame in it, by which dents have formed and debris has aged.
 const Document& Shared::document(const world::Simulation& sim, const ReplicationConfig& config) {
-    if (written_at_ != sim.state.frame && !is_refused_) {
+    if (written_at_ != sim.globals.frame && !is_refused_) {
         is_refused_ = !write(sim, config);
     }
     return document_;

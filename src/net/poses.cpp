@@ -1,8 +1,5 @@
 #include "net/poses.hpp"
 
-#include "world/bodies.hpp"
-#include "world/drivers.hpp"
-
 namespace crumple::net {
 namespace {
 
@@ -10,10 +7,6 @@ using world::Index;
 
 /// m/s. After a greater jump than this, a vehicle's wheels and gear are set to match.
 constexpr float sudden_change = 3;
-
-bool is_car(const world::Simulation& sim, Index index) {
-    return sim.object(index).vehicle || sim.state.traffic.has(index);
-}
 
 /// How much faster the centre of mass moves than the origin.
 Vec3 swing_of(const world::Simulation& sim, Index index, const physics::Motion& motion) {
@@ -24,44 +17,44 @@ Vec3 swing_of(const world::Simulation& sim, Index index, const physics::Motion& 
 } // namespace
 
 std::vector<std::pair<Piece, Index>> moving_pieces(const world::Simulation& sim, Index body) {
-    const world::Object& object = sim.object(body);
+    const std::vector<Index>& parts = sim.state.parts.carried[body];
     std::vector<std::pair<Piece, Index>> pieces{{0, body}};
-    for (const Entity wheel : object.lost_wheels) {
-        if (sim.exists(wheel)) {
-            pieces.emplace_back(first_wheel + sim.record(wheel.index).lost_wheel.value_or(0), wheel.index);
+    for (const Entity wheel : sim.state.debris.lost_wheels[body]) {
+        if (sim.entities.exists(wheel)) {
+            pieces.emplace_back(first_wheel + sim.entities.def(wheel.index).lost_wheel.value_or(0), wheel.index);
         }
     }
-    for (std::size_t i = 0; i < object.parts.size(); ++i) {
-        if (sim.scene->has_body(object.parts[i])) {
-            pieces.emplace_back(first_part + i, object.parts[i]);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        if (sim.scene->has_body(parts[i])) {
+            pieces.emplace_back(first_part + i, parts[i]);
         }
     }
     return pieces;
 }
 
 PoseMessage pose_of(const world::Simulation& sim, SharedId id, Piece piece, Index index) {
-    physics::Motion motion = motion_of(sim, index);
+    physics::Motion motion = sim.motions.of(index);
     motion.linear_velocity -= swing_of(sim, index, motion);
-    VehicleInput input = is_car(sim, index) ? held_input(sim, index) : VehicleInput{};
+    VehicleInput input = sim.cars.has(index) ? sim.cars.input(index) : VehicleInput{};
     // As shaped, since a replica takes it as analog.
-    if (const std::optional<vehicle::Slot> slot = sim.object(index).vehicle) {
-        input.steer = sim.state.fleet[*slot].state.steer[slot->lane];
+    if (const std::optional<vehicle::Slot> slot = sim.state.vehicles.slots[index]) {
+        input.steer = sim.state.vehicles.fleet[*slot].state.steer[slot->lane];
     }
     return {id, piece, motion, input};
 }
 
 void put(world::Simulation& sim, Index index, const physics::Motion& motion, VehicleInput input) {
-    if (!sim.scene->has_body(index) && !sim.state.traffic.has(index)) {
+    if (!sim.scene->has_body(index) && !sim.cars.has(index)) {
         return;
     }
-    if (is_car(sim, index)) {
+    if (sim.cars.has(index)) {
         input.analog = true;
-        give_input(sim, index, input);
+        sim.cars.set_input(index, input);
     }
     const physics::Motion wanted{motion.pose, motion.linear_velocity + swing_of(sim, index, motion),
                                  motion.angular_velocity};
-    const bool is_sudden = length(wanted.linear_velocity - motion_of(sim, index).linear_velocity) > sudden_change;
-    (is_sudden ? world::set_motion : world::move_body)(sim, index, wanted);
+    const bool is_sudden = length(wanted.linear_velocity - sim.motions.of(index).linear_velocity) > sudden_change;
+    is_sudden ? sim.bodies.set_motion(index, wanted) : sim.bodies.move(index, wanted);
 }
 
 } // namespace crumple::net

@@ -1,19 +1,10 @@
 #include "net/replica.hpp"
 
-#include "core/error.hpp"
-#include "world/bodies.hpp"
-#include "world/cutouts.hpp"
-#include "world/debris.hpp"
-#include "world/editing.hpp"
-#include "world/health.hpp"
-#include "world/parts.hpp"
-#include "world/stored_checks.hpp"
-#include "world/structures.hpp"
+#include "world/defs/compile.hpp"
 
 namespace crumple::net {
 namespace {
 
-using world::expect;
 using world::Index;
 using world::PartPhase;
 using world::Simulation;
@@ -23,57 +14,50 @@ using world::Simulation;
 Status add_part(Simulation& sim, Index body, const PartDefinition& part) {
     CRUMPLE_TRY(expect(part.components.part.has_value(), "components"));
     Components components = part.components;
-    components.part->vehicle = sim.entity(body);
-    CRUMPLE_TRY_ASSIGN(const world::RecordPtr record, make_record_in(sim, free_name(sim, part.name), components, {}));
-    CRUMPLE_TRY(check_references(sim, *record, {}, {}));
+    components.part->vehicle = sim.entities.entity(body);
+    CRUMPLE_TRY_ASSIGN(const world::DefPtr def, sim.cutouts.compile(sim.entities.free_name(part.name), components, {}));
+    CRUMPLE_TRY(sim.editor.check(*def, {}, {}));
     // Free indices are taken lowest first, so the parts end up in the owner's order.
-    world::Object& object = sim.edit(spawn(sim, record));
-    object.mount->rest = part.rest;
-    object.is_replica = true;
+    const Index index = sim.editor.spawn(def);
+    sim.state.parts.mounts.edit(index)->rest = part.rest;
+    sim.entities.replicas.put(index, 0);
     return {};
-}
-
-world::Changes whole_body() {
-    world::Changes changes;
-    for (const Component each : {Component::transform, Component::body, Component::damage}) {
-        changes.add(each);
-    }
-    return changes;
 }
 
 /// A refusal leaves it half done.
 Result<Entity> define(Simulation& sim, Entity entity, const Revision& revision) {
     const Definition& definition = revision.definition;
     Components components = definition.components;
-    const Pose pose = entity ? motion_of(sim, entity.index).pose : revision.pose;
+    const Pose pose = entity ? sim.motions.pose(entity.index) : revision.pose;
     components.transform = {pose.position, pose.rotation, components.transform->scale};
-    const std::string name = entity ? sim.record(entity.index).name : free_name(sim, definition.name);
+    const std::string name = entity ? sim.entities.def(entity.index).name : sim.entities.free_name(definition.name);
     CRUMPLE_TRY(expect(!components.part, "components"));
-    CRUMPLE_TRY_ASSIGN(const world::RecordPtr record, make_record(name, std::move(components), sim.library));
-    CRUMPLE_TRY(expect(record->is_solid(), "components"));
+    CRUMPLE_TRY_ASSIGN(const world::DefPtr def, world::compile(name, std::move(components), sim.assets));
+    CRUMPLE_TRY(expect(def->is_solid(), "components"));
     if (entity) {
-        while (!sim.object(entity.index).parts.empty()) {
-            despawn(sim, sim.object(entity.index).parts.back());
+        const world::Changes whole_body{Component::transform, Component::body, Component::damage};
+        while (!sim.state.parts.carried[entity.index].empty()) {
+            sim.editor.despawn(sim.state.parts.carried[entity.index].back());
         }
-        CRUMPLE_TRY(check_references(sim, *record, entity, whole_body()));
-        recall_debris(sim, entity.index);
-        change(sim, entity.index, record, whole_body());
+        CRUMPLE_TRY(sim.editor.check(*def, entity, whole_body));
+        sim.editor.recall_debris(entity.index);
+        sim.editor.change(entity.index, def, whole_body);
     }
-    const Index body = entity ? entity.index : spawn(sim, record);
-    sim.edit(body).is_replica = false; // A replica takes no new parts.
+    const Index body = entity ? entity.index : sim.editor.spawn(def);
+    sim.entities.replicas.erase(body); // A replica takes no new parts.
     for (const PartDefinition& part : definition.parts) {
         CRUMPLE_TRY(within(part.name, add_part(sim, body, part)));
     }
-    sim.edit(body).is_replica = true;
-    restart_structure(sim, body);
-    return sim.entity(body);
+    sim.entities.replicas.put(body, 0);
+    sim.state.structures.restart(body, sim.entities);
+    return sim.entities.entity(body);
 }
 
 // Damage
 
-std::optional<Index> loose_wheel(const Simulation& sim, Index body, std::uint32_t number) {
-    for (const Entity wheel : sim.object(body).lost_wheels) {
-        if (sim.exists(wheel) && sim.record(wheel.index).lost_wheel == number) {
+std::optional<Index> lost_wheel(const Simulation& sim, Index body, std::uint32_t number) {
+    for (const Entity wheel : sim.state.debris.lost_wheels[body]) {
+        if (sim.entities.exists(wheel) && sim.entities.def(wheel.index).lost_wheel == number) {
             return wheel.index;
         }
     }
@@ -81,114 +65,149 @@ std::optional<Index> loose_wheel(const Simulation& sim, Index body, std::uint32_
 }
 
 void date_debris(Simulation& sim, Index index, const Revision& revision, double torn_at) {
-    if (const auto debris = std::ranges::find(sim.state.debris, index, &world::Debris::index);
-        debris != sim.state.debris.end()) {
-        debris->born = sim.state.time - (revision.time - torn_at);
+    if (world::DebrisPiece* piece = sim.state.debris.find(index)) {
+        piece->born = sim.globals.time - (revision.time - torn_at);
     }
 }
 
 void advance_part(Simulation& sim, Index part, PartPhase wanted) {
-    const auto phase = [&] { return sim.object(part).mount->phase; };
+    const auto phase = [&] { return sim.state.parts.mounts[part]->phase; };
     if (wanted == PartPhase::swinging && phase() == PartPhase::attached) {
-        set_loose(sim, part, PartPhase::swinging, motion_of(sim, part));
-        sim.emit(EventKind::part_unlatched, sim.entity(part), sim.entity(sim.object(part).mount->carrier));
+        sim.parts.set_loose(part, PartPhase::swinging, sim.motions.of(part));
+        sim.events.emit(EventKind::part_unlatched, sim.entities.entity(part),
+                        sim.entities.entity(sim.state.parts.mounts[part]->carrier));
     }
     if (wanted >= PartPhase::debris && phase() < PartPhase::debris) {
-        tear_off(sim, part, 0);
+        sim.parts.tear_off(part, 0);
     }
     if (wanted == PartPhase::gone && phase() == PartPhase::debris) {
-        expire(sim, *std::ranges::find(sim.state.debris, part, &world::Debris::index));
+        sim.debris.expire(*sim.state.debris.find(part));
     }
 }
 
 void match_wheels(Simulation& sim, Index body, const Revision& revision) {
-    for (std::uint32_t wheel = 0; wheel < sim.record(body).wheel_anchors.size(); ++wheel) {
-        const auto wanted = std::ranges::find(revision.wheels, wheel, &LooseWheel::wheel);
-        if (wanted != revision.wheels.end() && !loose_wheel(sim, body, wheel) && sim.object(body).vehicle) {
-            lose_wheel(sim, body, wheel);
+    for (std::uint32_t wheel = 0; wheel < sim.entities.def(body).wheel_anchors.size(); ++wheel) {
+        const auto wanted = std::ranges::find(revision.wheels, wheel, &LostWheel::wheel);
+        if (wanted != revision.wheels.end() && !lost_wheel(sim, body, wheel) && sim.cars.can_lose_wheels(body)) {
+            sim.debris.lose_wheel(body, wheel);
         }
-        if (const std::optional<Index> loose = loose_wheel(sim, body, wheel);
-            loose && wanted == revision.wheels.end()) {
-            despawn(sim, *loose);
+        if (const std::optional<Index> loose = lost_wheel(sim, body, wheel); loose && wanted == revision.wheels.end()) {
+            sim.editor.despawn(*loose);
         } else if (loose) {
+            sim.entities.replicas.put(*loose, 0);
             date_debris(sim, *loose, revision, wanted->torn_at);
         }
     }
-    std::erase_if(sim.edit(body).lost_wheels, [&](Entity wheel) { return !sim.exists(wheel); });
+    std::erase_if(sim.state.debris.lost_wheels.edit(body), [&](Entity wheel) { return !sim.entities.exists(wheel); });
 }
 
-/// The body's, and then each part's.
-Result<std::vector<world::Scars>> checked_scars(const Simulation& sim, Index body, const Revision& revision) {
-    const world::Object& object = sim.object(body);
-    CRUMPLE_TRY(expect(revision.parts.size() == object.parts.size(), "parts"));
-    std::vector<world::Scars> all;
-    CRUMPLE_TRY_ASSIGN(all.emplace_back(), within("scars", scars_from(revision.scars, *object.record)));
-    for (std::size_t i = 0; i < object.parts.size(); ++i) {
-        const PartDamage& damage = revision.parts[i];
-        const world::Record& part = sim.record(object.parts[i]);
-        CRUMPLE_TRY(within(part.name, check_phase(part, *object.record, damage.phase, damage.load)));
-        CRUMPLE_TRY_ASSIGN(all.emplace_back(), within(part.name, scars_from(damage.scars, part)));
-    }
-    for (world::Scars& scars : all) {
-        scars.lead = static_cast<std::int64_t>(revision.frame - sim.state.frame);
-    }
-    return all;
-}
-
-Status take_damage(Simulation& sim, Index body, const Revision& revision) {
-    CRUMPLE_TRY_ASSIGN(const std::vector<world::Scars> scars, checked_scars(sim, body, revision));
-    const std::vector<Index> parts = sim.object(body).parts;
+/// Completes the damage in a revision, or refuses what does not fit the replica.
+Status fit(const Simulation& sim, Index body, Revision& revision) {
+    const std::vector<Index>& parts = sim.state.parts.carried[body];
+    CRUMPLE_TRY(expect(revision.parts.size() == parts.size(), "parts"));
+    CRUMPLE_TRY(within("scars", fit_damage(revision.damage, body, sim.entities)));
     for (std::size_t i = 0; i < parts.size(); ++i) {
-        if (revision.parts[i].phase < sim.object(parts[i]).mount->phase) {
-            reattach_part(sim, parts[i]);
+        auto& [mount, damage, torn_at] = revision.parts[i];
+        const world::EntityDef& part = sim.entities.def(parts[i]);
+        mount.carrier = body;
+        mount.rest = sim.state.parts.mounts[parts[i]]->rest;
+        CRUMPLE_TRY(within(part.name, check_phase(mount, part, sim.entities.def(body))));
+        CRUMPLE_TRY(within(part.name, fit_damage(damage, parts[i], sim.entities)));
+    }
+    return {};
+}
+
+Status take_damage(Simulation& sim, Index body, Revision& revision) {
+    CRUMPLE_TRY(fit(sim, body, revision));
+    const auto set_damage = [&](Index index, const world::BodyDamage& damage) {
+        sim.state.damage.bodies.set(index, damage);
+        sim.entities.replicas.put(index, static_cast<std::int64_t>(revision.frame - sim.globals.frame));
+    };
+    const std::vector<Index> parts = sim.state.parts.carried[body];
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        if (revision.parts[i].mount.phase < sim.state.parts.mounts[parts[i]]->phase) {
+            sim.parts.reattach(parts[i]);
         }
     }
-    sim.edit(body).scars = scars[0];
+    set_damage(body, revision.damage);
     for (std::size_t i = 0; i < parts.size(); ++i) {
-        advance_part(sim, parts[i], revision.parts[i].phase);
-        sim.edit(parts[i]).mount->load = revision.parts[i].load;
-        sim.edit(parts[i]).scars = scars[i + 1];
+        advance_part(sim, parts[i], revision.parts[i].mount.phase);
+        sim.state.parts.mounts.set(parts[i], revision.parts[i].mount);
+        set_damage(parts[i], revision.parts[i].damage);
         date_debris(sim, parts[i], revision, revision.parts[i].torn_at);
     }
     match_wheels(sim, body, revision);
-    apply_wear(sim, body);
-    refit_body(sim, body);
+    sim.cars.apply_wear(body);
+    sim.bodies.refit(body);
     return {};
 }
 
 } // namespace
 
 Entity Replica::entity(const Simulation& sim) const {
-    return sim.exists(entity_) && sim.object(entity_.index).is_replica ? entity_ : Entity{};
+    return sim.entities.exists(*entity_) && !sim.entities.owns(entity_->index) ? *entity_ : Entity{};
 }
 
-Result<NoticeKind> Replica::revise(Simulation& sim, const ReadRevision& read) {
+Result<NoticeKind> Replica::revise(Simulation& sim, ReadRevision read) {
     const Entity before = entity(sim);
-    if (before && read.definition == definition_ && sim.object(before.index).parts.size() == parts_) {
-        CRUMPLE_TRY(take_damage(sim, before.index, read.revision));
-        return NoticeKind::damaged;
-    }
-    world::Saved undo;
-    save(sim, undo);
-    const std::size_t events = sim.events.size();
-    const Result<Entity> made = define(sim, before, read.revision);
-    const Status status = made ? take_damage(sim, made->index, read.revision) : made.error();
-    sim.events.resize(events); // The parts that it has just lost were lost before.
-    if (!status) {
-        restore(sim, undo);
-        return status.error();
-    }
-    entity_ = *made;
+    const bool is_defined =
+        before && read.definition == definition_ && fingerprint_of(sim, before.index).defs == as_revised_.defs;
+    CRUMPLE_TRY(is_defined ? take_damage(sim, before.index, read.revision) : redefine(sim, read.revision));
     definition_ = read.definition;
-    parts_ = read.revision.parts.size();
-    return before ? NoticeKind::redefined : NoticeKind::spawned;
+    as_revised_ = fingerprint_of(sim, entity_->index);
+    is_outdated_ = false;
+    if (!before) {
+        return NoticeKind::spawned;
+    }
+    return is_defined ? NoticeKind::damaged : NoticeKind::redefined;
+}
+
+Status Replica::redefine(Simulation& sim, Revision& revision) {
+    world::Saved undo;
+    sim.save(undo);
+    const std::size_t events = sim.events.list.size();
+    const Result<Entity> made = define(sim, entity(sim), revision);
+    const Status status = made ? take_damage(sim, made->index, revision) : made.error();
+    sim.events.list.resize(events); // The parts that it has just lost were lost before.
+    if (!status) {
+        sim.restore(undo);
+        return status;
+    }
+    entity_ = std::make_shared<Entity>(*made);
+    std::erase_if(sim.claimed_replicas, [](const auto& claim) { return claim.expired(); });
+    sim.claimed_replicas.push_back(entity_);
+    return {};
+}
+
+void Replica::check_after_restore(const Simulation& sim) {
+    // Handles go back with the world, so this one may now be another body's.
+    const Entity found = entity(sim);
+    if (found && sim.entities.def(found.index).name == as_revised_.defs[0]->name) {
+        is_outdated_ = fingerprint_of(sim, found.index) != as_revised_;
+    } else {
+        *entity_ = {};
+    }
 }
 
 void Replica::remove(Simulation& sim) {
     if (entity(sim)) {
-        despawn(sim, entity_.index);
+        sim.editor.despawn(entity_->index);
     }
     *this = {};
+}
+
+void remove_unclaimed_replicas(Simulation& sim) {
+    std::set<Entity> claimed;
+    for (const std::weak_ptr<const Entity>& claim : sim.claimed_replicas) {
+        claimed.insert(claim.expired() ? Entity{} : *claim.lock());
+    }
+    for (const Index index : std::vector(sim.entities.replicas.indices())) {
+        // Parts and wheels go with their bodies.
+        const Entity entity = sim.entities.entity(index);
+        if (entity && sim.entities.def(index).is_solid() && !sim.debris.has(index) && !claimed.contains(entity)) {
+            sim.editor.despawn(index);
+        }
+    }
 }
 
 } // namespace crumple::net

@@ -2,7 +2,6 @@
 #include "core/error.hpp"
 #include "core/float_mode.hpp"
 #include "net/node.hpp"
-#include "world/editing.hpp"
 
 #include <crumple/replication.hpp>
 
@@ -50,6 +49,16 @@ Status check_message(const Connection& peer, const ReplicationConfig& config, co
                     fragment->size, config.max_revision);
     }
     return {};
+}
+
+/// A restore takes the replicas back with the rest of the world, while their owners have gone on.
+void check_after_restore(Node& node) {
+    if (std::exchange(node.restores, node.sim().restores) != node.sim().restores) {
+        for (auto& [id, peer] : node.peers) {
+            peer.inbound.check_after_restore(node.sim());
+        }
+        remove_unclaimed_replicas(node.sim());
+    }
 }
 
 Status start_revisions(Node& node, Connection& peer) {
@@ -148,22 +157,22 @@ Status Replicator::add_peer(const Peer& peer) {
 
 Status Replicator::remove_peer(PeerId id) {
     const FloatMode mode;
-    auto peer = node_->peers.extract(id);
-    if (!peer) {
+    if (!node_->peers.contains(id)) {
         return net::unknown_peer(id);
     }
-    peer.mapped().inbound.remove_all(node_->sim());
+    net::check_after_restore(*node_);
+    node_->peers.extract(id).mapped().inbound.remove_all(node_->sim());
     return {};
 }
 
 Status Replicator::share(SharedId id, Entity entity) {
     const FloatMode mode;
     const world::Simulation& sim = node_->sim();
-    CRUMPLE_TRY_ASSIGN(const world::Index index, within("entity", resolve(sim, entity)));
-    CRUMPLE_TRY(within("entity", check_owned(sim, index)));
-    CRUMPLE_TRY(within("entity", check_lasting(sim, index)));
-    if (const world::Record& record = sim.record(index); !record.is_solid()) {
-        return fail(ErrorCode::component, "entity", "'{}' has no body; a part is shared with its carrier", record.name);
+    CRUMPLE_TRY_ASSIGN(const world::Index index, within("entity", sim.entities.resolve(entity)));
+    CRUMPLE_TRY(within("entity", sim.entities.check_owned(index)));
+    CRUMPLE_TRY(within("entity", sim.entities.check_lasting(index)));
+    if (const world::EntityDef& def = sim.entities.def(index); !def.is_solid()) {
+        return fail(ErrorCode::component, "entity", "'{}' has no body; a part is shared with its carrier", def.name);
     }
     for (const auto& [owner, peer] : node_->peers) {
         if (peer.owns(id)) {
@@ -172,8 +181,9 @@ Status Replicator::share(SharedId id, Entity entity) {
     }
     const auto known = node_->shared.find(id);
     net::Shared body = known != node_->shared.end() ? known->second : net::Shared();
-    if (sim.exists(body.entity)) {
-        return fail(ErrorCode::duplicate_name, "id", "{} is already '{}'", id, sim.record(body.entity.index).name);
+    if (sim.entities.exists(body.entity)) {
+        return fail(ErrorCode::duplicate_name, "id", "{} is already '{}'", id,
+                    sim.entities.def(body.entity.index).name);
     }
     CRUMPLE_TRY(body.refresh(sim, node_->config));
     body.entity = entity;
@@ -222,6 +232,7 @@ Result<Outgoing> Replicator::update(float seconds) {
     net::Node& node = *node_;
     Outgoing out;
     node.time += seconds;
+    net::check_after_restore(node);
     for (auto& [id, body] : node.shared) {
         if (const Status status = body.refresh(node.sim(), node.config); !status) {
             out.notices.push_back({NoticeKind::refused, id, body.entity, status.error()});

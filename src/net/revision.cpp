@@ -3,47 +3,36 @@
 #include "core/packing.hpp"
 #include "core/paths.hpp"
 #include "net/messages.hpp"
-#include "world/bodies.hpp"
-#include "world/stored_rows.hpp"
+#include "world/fields.hpp"
 
-namespace crumple {
+namespace crumple::net {
 
-const Type& describe(Tag<net::PartDefinition>) {
-    using T = net::PartDefinition;
-    static const Type type =
-        record<T>("", row<&T::name>("name"), row<&T::components>("components"), row<&T::rest>("rest"));
-    return type;
+Type PartDefinition::table() {
+    using T = PartDefinition;
+    return record<T>("", row<&T::name>("name"), row<&T::components>("components"), row<&T::rest>("rest"));
 }
 
-const Type& describe(Tag<net::Definition>) {
-    using T = net::Definition;
-    static const Type type =
-        record<T>("", row<&T::name>("name"), row<&T::components>("components"), row<&T::parts>("parts"));
-    return type;
+Type Definition::table() {
+    using T = Definition;
+    return record<T>("", row<&T::name>("name"), row<&T::components>("components"), row<&T::parts>("parts"));
 }
 
-const Type& describe(Tag<net::PartDamage>) {
-    using T = net::PartDamage;
-    static const Type type = record<T>("", row<&T::phase>("phase"), row<&T::load>("load"), row<&T::scars>("scars"),
-                                       row<&T::torn_at>("torn_at"));
-    return type;
+Type PartDamage::table() {
+    using T = PartDamage;
+    return record<T>("", row<&T::mount>("").merged(), row<&T::damage>("scars"), row<&T::torn_at>("torn_at"));
 }
 
-const Type& describe(Tag<net::LooseWheel>) {
-    using T = net::LooseWheel;
-    static const Type type = record<T>("", row<&T::wheel>("wheel"), row<&T::torn_at>("torn_at"));
-    return type;
+Type LostWheel::table() {
+    using T = LostWheel;
+    return record<T>("", row<&T::wheel>("wheel"), row<&T::torn_at>("torn_at"));
 }
 
-const Type& describe(Tag<net::Revision>) {
-    using T = net::Revision;
-    static const Type type =
-        record<T>("", row<&T::definition>("definition"), row<&T::scars>("scars"), row<&T::parts>("parts"),
-                  row<&T::wheels>("wheels"), row<&T::frame>("frame"), row<&T::time>("time"), row<&T::pose>("pose"));
-    return type;
+Type Revision::table() {
+    using T = Revision;
+    return record<T>("", row<&T::definition>("definition"), row<&T::damage>("scars"), row<&T::parts>("parts"),
+                     row<&T::wheels>("wheels"), row<&T::frame>("frame"), row<&T::time>("time"), row<&T::pose>("pose"));
 }
 
-namespace net {
 namespace {
 
 namespace fs = std::filesystem;
@@ -69,25 +58,28 @@ Components passive(Components components) {
 }
 
 double torn_at(const world::Simulation& sim, Index index) {
-    const auto debris = std::ranges::find(sim.state.debris, index, &world::Debris::index);
-    return debris != sim.state.debris.end() ? debris->born : 0;
+    const world::DebrisPiece* piece = sim.state.debris.find(index);
+    return piece ? piece->born : 0;
 }
 
 Revision revision_of(const world::Simulation& sim, Index body) {
-    const world::Object& object = sim.object(body);
-    Revision revision{.definition{object.record->name, passive(object.record->components)},
-                      .scars = stored(object.scars),
-                      .frame = sim.state.frame,
-                      .time = sim.state.time,
-                      .pose = motion_of(sim, body).pose};
-    for (const Index index : object.parts) {
-        const world::Object& part = sim.object(index);
-        revision.definition.parts.push_back({part.record->name, passive(part.record->components), part.mount->rest});
-        revision.parts.push_back({part.mount->phase, part.mount->load, stored(part.scars), torn_at(sim, index)});
+    const world::State& state = sim.state;
+    Revision revision{.definition{sim.entities.def(body).name, passive(sim.entities.def(body).components)},
+                      .damage = state.damage.bodies[body],
+                      .frame = sim.globals.frame,
+                      .time = sim.globals.time,
+                      .pose = sim.motions.pose(body)};
+    for (const Index part : state.parts.carried[body]) {
+        const world::EntityDef& def = sim.entities.def(part);
+        world::Mount mount = *state.parts.mounts[part];
+        mount.carrier = 0;
+        revision.definition.parts.push_back({def.name, passive(def.components), std::exchange(mount.rest, {})});
+        revision.parts.push_back({mount, state.damage.bodies[part], torn_at(sim, part)});
     }
-    for (const Entity wheel : object.lost_wheels) {
-        if (sim.exists(wheel)) {
-            revision.wheels.push_back({sim.record(wheel.index).lost_wheel.value_or(0), torn_at(sim, wheel.index)});
+    for (const Entity wheel : sim.state.debris.lost_wheels[body]) {
+        if (sim.entities.exists(wheel)) {
+            revision.wheels.push_back(
+                {sim.entities.def(wheel.index).lost_wheel.value_or(0), torn_at(sim, wheel.index)});
         }
     }
     return revision;
@@ -113,16 +105,15 @@ Status check_count(const Revision& revision) {
 } // namespace
 
 Fingerprint fingerprint_of(const world::Simulation& sim, Index body) {
-    const world::Object& object = sim.object(body);
-    Fingerprint print{{object.record}};
+    Fingerprint print{{sim.entities.shared_def(body)}};
     Hasher hasher;
-    hash(object.scars, hasher);
-    for (const Index part : object.parts) {
-        print.records.push_back(sim.object(part).record);
-        hasher.add(*sim.object(part).mount);
+    hash_fields(hasher, sim.state.damage.bodies[body]);
+    for (const Index part : sim.state.parts.carried[body]) {
+        print.defs.push_back(sim.entities.shared_def(part));
+        hash_fields(hasher, sim.state.parts.mounts[part]);
     }
-    for (const Entity wheel : object.lost_wheels) {
-        hasher.add(sim.exists(wheel) ? wheel : Entity{});
+    for (const Entity wheel : sim.state.debris.lost_wheels[body]) {
+        hasher.add(sim.entities.exists(wheel) ? wheel : Entity{});
     }
     print.damage = hasher.value();
     return print;
@@ -159,10 +150,7 @@ Result<ReadRevision> read_revision(std::string_view bytes, const fs::path& folde
         CRUMPLE_TRY(check_inside(folder, *name));
         *name = name_in_world(folder, *name);
     }
-    Hasher hasher;
-    hasher.add_all(item["definition"].encoded());
-    return ReadRevision{std::move(revision), hasher.value()};
+    return ReadRevision{std::move(revision), hash_bytes(std::as_bytes(std::span(item["definition"].encoded())))};
 }
 
-} // namespace net
-} // namespace crumple
+} // namespace crumple::net

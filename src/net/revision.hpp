@@ -1,7 +1,7 @@
 // All that a replica needs of a body but its motion: what it is, and what has happened to it.
 #pragma once
 
-#include "world/stored.hpp"
+#include "world/simulation.hpp"
 
 #include <filesystem>
 
@@ -11,41 +11,50 @@ struct PartDefinition {
     std::string name;
     Components components; ///< With no carrier named.
     Pose rest;
+
+    static Type table();
 };
 
 struct Definition {
     std::string name;
     Components components;
     std::vector<PartDefinition> parts;
+
+    static Type table();
 };
 
 struct PartDamage {
-    world::PartPhase phase = world::PartPhase::attached;
-    float load = 0;
-    world::StoredScars scars;
+    world::Mount mount; ///< Without the carrier and the pose, which are in the definition.
+    world::BodyDamage damage;
     double torn_at = 0; ///< s, on the owner's clock
+
+    static Type table();
 };
 
-struct LooseWheel {
+struct LostWheel {
     std::uint32_t wheel = 0;
     double torn_at = 0;
+
+    static Type table();
 };
 
 struct Revision {
     Definition definition;
-    world::StoredScars scars;
+    world::BodyDamage damage;
     std::vector<PartDamage> parts;
-    std::vector<LooseWheel> wheels;
+    std::vector<LostWheel> wheels;
 
     // When it was made.
     std::uint64_t frame = 0;
     double time = 0;
     Pose pose;
+
+    static Type table();
 };
 
 /// Cheap to take and to compare, and different whenever the revision would be.
 struct Fingerprint {
-    std::vector<world::RecordPtr> records; ///< Held, so that no other can come to have the same address.
+    std::vector<world::DefPtr> defs; ///< Held, so that no other can come to have the same address.
     std::uint64_t damage = 0;
     bool operator==(const Fingerprint&) const = default;
 };
@@ -65,13 +74,3 @@ struct ReadRevision {
 Result<ReadRevision> read_revision(std::string_view bytes, const std::filesystem::path& folder);
 
 } // namespace crumple::net
-
-namespace crumple {
-
-const Type& describe(Tag<net::PartDefinition>);
-const Type& describe(Tag<net::Definition>);
-const Type& describe(Tag<net::PartDamage>);
-const Type& describe(Tag<net::LooseWheel>);
-const Type& describe(Tag<net::Revision>);
-
-} // namespace crumple

@@ -1,8 +1,8 @@
 // The rigid bodies of a world. This folder is the only place that knows Jolt, and its headers do not show it.
 #pragma once
 
-#include "core/hash.hpp"
 #include "core/jobs.hpp"
+#include "core/state_fields.hpp"
 #include "physics/solid.hpp"
 
 #include <cstdint>
@@ -64,6 +64,8 @@ struct JointDef {
     float friction_torque = 0;
     std::optional<float> break_force;
     bool collide = false;
+
+    static Type table();
 };
 
 /// Where two colliders touched in the last step.
@@ -133,6 +135,8 @@ struct BodyProgress {
     Pose rest_pose; ///< Where it has stayed for `rest_time`.
     float rest_time = 0;
     bool awake = false;
+
+    static Type table();
 };
 
 /// How many bodies one task takes, in a pass over all that move.
@@ -238,7 +242,7 @@ public:
     void save(SavedScene& saved) const;
     /// Takes a scene saved by this or any other. Steps then give the bits that they gave after saving.
     void restore(const SavedScene& saved);
-    /// Adds the running state: motion, sleep and broken joints. Definitions are the caller's to hash.
+    /// Adds the running state: motion, sleep and joints. The bodies' definitions are the caller's to hash.
     void hash(Hasher& hasher) const;
 
     // Saved worlds. A new scene gets its bodies and joints, then their progress and news, and then the solver's memory.

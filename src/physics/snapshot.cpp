@@ -86,25 +86,17 @@ void Scene::restore(const SavedScene& saved) {
 }
 
 void Scene::hash(Hasher& hasher) const {
-    struct Row {
-        BodyId id;
-        Pose pose;
-        Vec3 linear_velocity, angular_velocity;
-        Pose rest_pose;
-        float rest_time;
-        std::uint32_t awake;
-    };
     const Bodies& bodies = parts_->bodies;
     for (BodyId id = 0; id < bodies.size(); ++id) {
         if (bodies.has(id)) {
-            const BodyState& body = bodies[id];
-            hasher.add(Row{id, body.pose, body.linear_velocity, body.angular_velocity, body.rest_pose, body.rest_time,
-                           body.awake ? 1U : 0U});
+            hasher.add(id);
+            hash_fields(hasher, progress(id));
         }
     }
     for (JointId id = 0; id < bodies.roster().joints.size(); ++id) {
-        if (bodies.has_joint(id) && !bodies.holds(id)) {
-            hasher.add(id);
+        if (bodies.has_joint(id)) {
+            hasher.add(bodies.holds(id));
+            hash_fields(hasher, joint(id));
         }
     }
 }

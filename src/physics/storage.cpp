@@ -1,6 +1,7 @@
 // What a saved world needs of a scene, beyond the definitions that it can work out for itself.
 #include "core/bytes.hpp"
 #include "core/error.hpp"
+#include "physics/fields.hpp"
 #include "physics/parts.hpp"
 
 #include <fmt/format.h>
@@ -48,8 +49,9 @@ std::string solver_version() {
 const JointDef& Scene::joint(JointId id) const { return parts_->bodies.joint(id); }
 
 BodyProgress Scene::progress(BodyId id) const {
-    const BodyState& body = parts_->bodies[id];
-    return {body.pose, body.linear_velocity, body.angular_velocity, body.rest_pose, body.rest_time, body.awake};
+    // A binding, so that a new member does not compile until it is saved.
+    const auto& [center, linear, angular, rest_pose, rest_time, awake, news] = parts_->bodies[id];
+    return {center, linear, angular, rest_pose, rest_time, awake};
 }
 
 void Scene::resume(BodyId id, const BodyProgress& progress) {
@@ -97,6 +99,21 @@ Status Scene::recall(std::string_view solver_memory) {
     memory.capacity = *room;
     parts_->solver.restore(memory);
     return {};
+}
+
+Type JointDef::table() {
+    using T = JointDef;
+    return record<T>("", row<&T::kind>("kind"), row<&T::a>("a"), row<&T::b>("b"), row<&T::frame_a>("frame_a"),
+                     row<&T::frame_b>("frame_b"), row<&T::limits>("limits"),
+                     row<&T::friction_torque>("friction_torque"), row<&T::break_force>("break_force"),
+                     row<&T::collide>("collide"));
+}
+
+Type BodyProgress::table() {
+    using T = BodyProgress;
+    return record<T>("", row<&T::center>("center"), row<&T::linear_velocity>("linear_velocity"),
+                     row<&T::angular_velocity>("angular_velocity"), row<&T::rest_pose>("rest_pose"),
+                     row<&T::rest_time>("rest_time"), row<&T::awake>("awake"));
 }
 
 } // namespace crumple::physics

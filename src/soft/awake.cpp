@@ -1,5 +1,7 @@
 #include "soft/awake.hpp"
 
+#include "soft/fields.hpp"
+
 namespace crumple::soft {
 namespace {
 
@@ -57,20 +59,17 @@ physics::Motion rigid_motion(const Awake& structure, const physics::Scene& scene
             inverse_of_any_size(inertia_in_world(scene.def(structure.id), pose.rotation)) * bulk.angular_momentum};
 }
 
-void hash(const Wreck& wreck, Hasher& hasher) {
-    hasher.add(wreck.squeeze);
-    hasher.add_all(wreck.broken);
-    hasher.add(std::array{wreck.plastic, wreck.damped});
+Type Wreck::table() {
+    using T = Wreck;
+    return record<T>("", row<&T::squeeze>("squeeze"), row<&T::broken>("broken"), row<&T::plastic>("plastic"),
+                     row<&T::damped>("damped"));
 }
 
-void hash(const Awake& structure, Hasher& hasher) {
-    hasher.add(structure.id);
-    hash(structure.body, hasher);
-    structure.shape.hash(hasher);
-    hasher.add(structure.shown);
-    hasher.add(structure.quiet_for);
-    hasher.add_all(structure.pulse);
-    hasher.add_all(structure.touching);
+Type Awake::table() {
+    using T = Awake;
+    return record<T>("", derived<&T::id>(), row<&T::body>("").merged(), row<&T::shape>("shape"),
+                     row<&T::shown>("shown"), row<&T::quiet_for>("quiet_for"), row<&T::pulse>("pulse"),
+                     row<&T::touching>("touching"));
 }
 
 } // namespace crumple::soft

@@ -1,6 +1,7 @@
 // A structure from when it wakes until it is rigid again, and what is left of it then.
 #pragma once
 
+#include "core/state_fields.hpp"
 #include "deform/lattice.hpp"
 #include "soft/body.hpp"
 
@@ -11,6 +12,8 @@ struct Wreck {
     Affine squeeze; ///< Takes the mass from where it was built to where it is.
     std::vector<std::uint32_t> broken;
     double plastic = 0, damped = 0; ///< J
+
+    static Type table();
 };
 
 /// It has a ghost among the rigid bodies, which follows its frame for the sake of wheels, rays and joints. Whatever is
@@ -23,6 +26,8 @@ struct Awake {
     float quiet_for = 0;   ///< s, since it last shook or was pressed hard.
     std::vector<PulseSample> pulse;
     std::vector<physics::BodyId> touching;
+
+    static Type table();
 };
 
 /// Sets the nodes going with both momenta of the rigid body `id`, which is to become the ghost. `wreck` may be null.
@@ -39,8 +44,5 @@ MassProperties squeezed(const MassProperties& mass, const Affine& squeeze);
 
 /// The motion with which the rigid body, as it is now defined, has both momenta of the nodes.
 physics::Motion rigid_motion(const Awake& structure, const physics::Scene& scene);
-
-void hash(const Wreck& wreck, Hasher& hasher);
-void hash(const Awake& structure, Hasher& hasher);
 
 } // namespace crumple::soft

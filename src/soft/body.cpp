@@ -191,20 +191,31 @@ float elastic_energy(const Body& body) {
     return static_cast<float>(energy);
 }
 
-void hash(const Body& body, Hasher& hasher) {
-    hasher.add_all(body.truss->mass.values());
-    for (const Column3* field : {&body.position, &body.velocity}) {
-        hasher.add_all(field->x.values());
-        hasher.add_all(field->y.values());
-        hasher.add_all(field->z.values());
-    }
+Status resume(Body& body, const RecipePtr& recipe) {
+    const std::size_t size = whole_lanes(recipe->layout->grid.node_count());
+    CRUMPLE_TRY(expect(body.truss && body.truss->whole.mass > 0, "mass"));
+    CRUMPLE_TRY(expect(body.position.x.size() == size && body.velocity.x.size() == size, "position"));
     for (const Beams& beams : body.beams) {
-        for (const Column* field : {&beams.rest, &beams.length, &beams.limit, &beams.whole}) {
-            hasher.add_all(field->values());
+        for (const Field& row : type_of<Beams>().fields) {
+            CRUMPLE_TRY(expect(std::cmp_equal(row.type().get(row.in(&beams)), size), "beams"));
         }
     }
-    hasher.add(body.frame);
-    hasher.add(std::array{body.plastic, body.damped});
+    body.truss = build_truss(recipe, body.truss->whole);
+    body.position = body.position.with_margin(body.truss->longest_step());
+    return {};
+}
+
+Type Beams::table() {
+    using T = Beams;
+    return record<T>("", row<&T::rest>("rest"), row<&T::length>("length"), row<&T::limit>("limit"),
+                     row<&T::whole>("whole"));
+}
+
+Type Body::table() {
+    using T = Body;
+    return record<T>("", row<&T::truss>("mass"), row<&T::origin>("origin"), row<&T::position>("position"),
+                     row<&T::velocity>("velocity"), row<&T::beams>("beams"), row<&T::frame>("frame"),
+                     row<&T::plastic>("plastic"), row<&T::damped>("damped"));
 }
 
 } // namespace crumple::soft

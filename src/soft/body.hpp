@@ -1,7 +1,7 @@
 // A structure that is awake, and the ways between it and the rigid body that it was and will be.
 #pragma once
 
-#include "core/hash.hpp"
+#include "core/state_fields.hpp"
 #include "physics/scene.hpp"
 #include "soft/truss.hpp"
 
@@ -16,6 +16,8 @@ struct Beams {
     Column length; ///< In the last substep.
     Column limit;  ///< The force at which it yields now.
     Column whole;  ///< 1, or `broken_strength`.
+
+    static Type table();
 };
 
 struct Body {
@@ -27,6 +29,8 @@ struct Body {
     double plastic = 0, damped = 0; ///< J
 
     const Layout& layout() const { return truss->layout(); }
+
+    static Type table();
 };
 
 /// The nodes as one lump, along the world's axes.
@@ -63,6 +67,8 @@ std::vector<Vec3> offsets_of(const Body& body);
 Affine squeeze_of(const Body& body);
 std::vector<std::uint32_t> broken_beams(const Body& body);
 float elastic_energy(const Body& body);
-void hash(const Body& body, Hasher& hasher);
+
+/// Gives a loaded body the rest of its truss, or refuses one that does not fit the recipe.
+Status resume(Body& body, const RecipePtr& recipe);
 
 } // namespace crumple::soft

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/lane_sums.hpp"
+#include "core/state_fields.hpp"
 
 #include <span>
 #include <vector>
@@ -24,6 +25,9 @@ public:
     float operator[](std::size_t i) const { return data()[i]; }
     std::span<const float> values() const { return {data(), size()}; }
 
+    /// Without its margins.
+    static Type table();
+
 private:
     std::size_t margin_ = 0;
     std::vector<Lanes> blocks_;
@@ -35,6 +39,9 @@ struct Column3 {
     Column3() = default;
     explicit Column3(std::size_t count, std::size_t margin = 0)
         : x(count, margin), y(count, margin), z(count, margin) {}
+    Column3(std::span<const Vec3> vectors, std::size_t margin);
+
+    Column3 with_margin(std::size_t margin) const;
 
     Vec3 operator[](std::size_t i) const { return {x[i], y[i], z[i]}; }
     void set(std::size_t i, Vec3 v) {
@@ -47,6 +54,8 @@ struct Column3 {
         y[i] += v.y;
         z[i] += v.z;
     }
+
+    static Type table();
 };
 
 } // namespace crumple::soft

@@ -130,6 +130,12 @@ float cabin_sturdiness(std::vector<Stuff> stuffs) {
     return 0.95f * sturdiness(*last);
 }
 
+MassProperties mass_of(const std::shared_ptr<const Truss>& truss) { return truss ? truss->whole : MassProperties{}; }
+
+Result<std::shared_ptr<const Truss>> truss_for(const MassProperties& mass) {
+    return std::make_shared<const Truss>(Truss{.whole = mass});
+}
+
 } // namespace
 
 std::shared_ptr<const Truss> build_truss(const RecipePtr& recipe, const MassProperties& mass) {
@@ -166,6 +172,11 @@ std::shared_ptr<const Truss> build_truss(const RecipePtr& recipe, const MassProp
     }
     relieve(truss);
     return std::make_shared<const Truss>(std::move(truss));
+}
+
+const Type& describe(Tag<std::shared_ptr<const Truss>>) {
+    static const Type type = converted<std::shared_ptr<const Truss>, MassProperties, mass_of, truss_for>();
+    return type;
 }
 
 } // namespace crumple::soft

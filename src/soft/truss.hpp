@@ -34,4 +34,7 @@ struct Truss {
 
 std::shared_ptr<const Truss> build_truss(const RecipePtr& recipe, const MassProperties& mass);
 
+/// It is saved as `whole`, from which `build_truss` makes the rest again.
+const Type& describe(Tag<std::shared_ptr<const Truss>>);
+
 } // namespace crumple::soft

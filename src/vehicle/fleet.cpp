@@ -93,4 +93,9 @@ void Fleet::set_chassis(Slot slot, const MassProperties& mass, const Bounds& hul
     occupant.overhang = overhang(occupant);
 }
 
+Type Slot::table() {
+    using T = Slot;
+    return record<T>("", row<&T::batch>("batch"), row<&T::lane>("lane", {0, lane_count - 1}));
+}
+
 } // namespace crumple::vehicle

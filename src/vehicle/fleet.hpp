@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/state_fields.hpp"
 #include "vehicle/batch.hpp"
 #include "vehicle/compile.hpp"
 
@@ -7,6 +8,8 @@ namespace crumple::vehicle {
 
 struct Slot {
     std::uint32_t batch = 0, lane = 0;
+
+    static Type table();
 };
 
 /// All the vehicles of a world. It is a value, and a copy of it is a snapshot.

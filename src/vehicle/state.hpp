@@ -1,8 +1,9 @@
-// The running state of sixteen vehicles. These structs hold nothing but Lanes, and are hashed, cleared and saved as a
-// whole, so a new field cannot be forgotten.
+// The running state of sixteen vehicles. These structs hold nothing but Lanes, so one lane can be copied, cleared or
+// hashed as a whole.
 #pragma once
 
 #include "core/lanes.hpp"
+#include "core/state_fields.hpp"
 
 #include <span>
 #include <type_traits>
@@ -13,6 +14,8 @@ struct InputState {
     Lanes throttle, brake, steer, handbrake, clutch, analog;
     Lanes has_gear_request, requested_gear;
     Lanes towed_brake, towed_handbrake; ///< From the vehicle that pulls this one.
+
+    static Type table();
 };
 
 struct CarState {
@@ -31,6 +34,8 @@ struct CarState {
 
     Lanes clutch, engine_torque, engine_energy, abs_active, tcs_active;
     Lanes longitudinal_acceleration, lateral_acceleration;
+
+    static Type table();
 };
 
 /// What a wheel found below itself. The model neither knows nor cares who looked.
@@ -41,6 +46,8 @@ struct Ground {
     Lanes3 velocity;
     Lanes mobility; ///< 1/kg: how readily the ground gives way. Zero when it cannot.
     Lanes friction, rolling_resistance, surface;
+
+    static Type table();
 };
 
 struct WheelState {
@@ -60,6 +67,8 @@ struct WheelState {
 
     Lanes load, force_x, force_y, aligning_moment;
     Lanes3 contact_point, ground_impulse; ///< In the world: what the wheel did to the ground, and where.
+
+    static Type table();
 };
 
 /// The chassis bodies as a step finds them, in the world, and what the wheels and the air do to them.

@@ -161,7 +161,7 @@ std::uint64_t SoloVessel::hash() const {
     hasher.add(content_->time);
     hasher.add(content_->voyage.body);
     hasher.add(content_->voyage.motion);
-    vessel::hash(content_->voyage.state, hasher);
+    hash_fields(hasher, content_->voyage.state);
     return hasher.value();
 }
 

@@ -1,6 +1,7 @@
 #include "vessel/state.hpp"
 
 #include "vessel/envelope.hpp"
+#include "vessel/fields.hpp"
 
 namespace crumple::vessel {
 
@@ -28,24 +29,57 @@ State initial_state(const Design& design, const Pose& pose) {
     return state;
 }
 
-void hash(const State& state, Hasher& hasher) {
-    static_assert(sizeof(MassProperties) == 52 && sizeof(TankState) == 16 && sizeof(Flood) == 16 &&
-                      sizeof(EnvelopeState) == 24 && sizeof(ThrusterState) == 28 && sizeof(Wake) == 52,
-                  "these are hashed as bytes, so they must have no padding");
-    hasher.add(state.dry);
-    hasher.add_all(state.tanks);
-    hasher.add_all(state.floods);
-    for (const auto& [breach, compartment] : state.holes) {
-        hasher.add_all(breach.name);
-        hasher.add(compartment);
-        hasher.add(std::array{breach.at.x, breach.at.y, breach.at.z, breach.area, breach.cd});
-    }
-    hasher.add_all(state.envelopes);
-    hasher.add_all(state.thrusters);
-    hasher.add_all(state.foils);
-    hasher.add(std::array<std::uint64_t, 3>{state.open_doors, state.flooded, state.conditions});
-    hasher.add(std::array{state.force, state.torque});
-    hasher.add(state.wake);
+Type Twist::table() {
+    using T = Twist;
+    return record<T>("", row<&T::linear>("linear"), row<&T::angular>("angular"));
+}
+
+Type TankState::table() {
+    using T = TankState;
+    return record<T>("", row<&T::volume>("volume"), row<&T::wanted>("wanted"), row<&T::rate>("rate"));
+}
+
+Type Flood::table() {
+    using T = Flood;
+    return record<T>("", row<&T::volume>("volume"), row<&T::tilt>("tilt"), row<&T::tilt_rate>("tilt_rate"));
+}
+
+Type Hole::table() {
+    using T = Hole;
+    return record<T>("", unlimited<&T::breach>("breach"), row<&T::compartment>("compartment"));
+}
+
+Type EnvelopeState::table() {
+    using T = EnvelopeState;
+    return record<T>("", row<&T::temperature>("temperature"), row<&T::moles>("moles"), row<&T::burner>("burner"),
+                     row<&T::vent>("vent"));
+}
+
+Type ThrusterState::table() {
+    using T = ThrusterState;
+    return record<T>("", row<&T::command>("command"), row<&T::source>("source"), row<&T::has_source>("has_source"),
+                     row<&T::thrust>("thrust"), row<&T::speed>("speed"), row<&T::shaft_speed>("shaft_speed"),
+                     row<&T::shaft_load>("shaft_load"));
+}
+
+Type FoilState::table() {
+    using T = FoilState;
+    return record<T>("", row<&T::angle>("angle"), row<&T::trim>("trim"), row<&T::lift>("lift"), row<&T::drag>("drag"));
+}
+
+Type Wake::table() {
+    using T = Wake;
+    return record<T>("", row<&T::velocity>("velocity"), row<&T::center>("center"), row<&T::change>("change"),
+                     row<&T::is_known>("is_known"));
+}
+
+Type State::table() {
+    using T = State;
+    return record<T>("", row<&T::force>("force"), row<&T::torque>("torque"), row<&T::dry>("dry"),
+                     row<&T::tanks>("tanks"), row<&T::floods>("floods"), row<&T::holes>("holes"),
+                     row<&T::envelopes>("envelopes"), row<&T::thrusters>("thrusters"), row<&T::foils>("foils"),
+                     row<&T::open_doors>("open_doors"), row<&T::flooded>("flooded"), row<&T::conditions>("conditions"),
+                     row<&T::wake>("wake"));
 }
 
 } // namespace crumple::vessel

@@ -1,7 +1,7 @@
 // Everything about a vessel that a later step depends on, apart from its motion. A copy of it is a snapshot.
 #pragma once
 
-#include "core/hash.hpp"
+#include "core/state_fields.hpp"
 #include "vessel/design.hpp"
 #include "vessel/surroundings.hpp"
 
@@ -12,6 +12,8 @@ namespace crumple::vessel {
 /// A velocity, or a change of one.
 struct Twist {
     Vec3 linear, angular;
+
+    static Type table();
 };
 
 // Stores are doubles, since a step can move less than a float's last digit into or out of a large one.
@@ -20,23 +22,31 @@ struct TankState {
     double volume = 0;
     float wanted = 0; ///< m³
     float rate = 0;
+
+    static Type table();
 };
 
 struct Flood {
     double volume = 0;
     float tilt = 0; ///< Of sloshing water: the X of its surface's normal.
     float tilt_rate = 0;
+
+    static Type table();
 };
 
 struct Hole {
     Breach breach;
     std::size_t compartment = 0;
+
+    static Type table();
 };
 
 struct EnvelopeState {
     double temperature = 0;
     double moles = 0; ///< Of a gas. Hot air always fills its envelope.
     float burner = 0, vent = 0;
+
+    static Type table();
 };
 
 struct ThrusterState {
@@ -45,12 +55,16 @@ struct ThrusterState {
     std::uint32_t has_source = 0;
     float thrust = 0, speed = 0;
     float shaft_speed = 0, shaft_load = 0;
+
+    static Type table();
 };
 
 struct FoilState {
     float angle = 0;
     float trim = -1; ///< Negative while the angle is fixed.
     float lift = 0, drag = 0;
+
+    static Type table();
 };
 
 /// What holds of a vessel, as bits. Each is reported when it comes to hold.
@@ -64,6 +78,8 @@ struct Wake {
     Vec3 center;                ///< The point of the vessel that `velocity` is of.
     Vec3 change;                ///< m/s, in that step.
     std::uint32_t is_known = 0; ///< Not before the first step, nor after the vessel is moved by hand.
+
+    static Type table();
 };
 
 struct State {
@@ -80,12 +96,12 @@ struct State {
     Wake wake;
 
     bool is_crushed() const { return (conditions & condition::crushed) != 0; }
+
+    static Type table();
 };
 
 constexpr std::uint64_t bit(std::size_t index) { return std::uint64_t{1} << index; }
 
 State initial_state(const Design& design, const Pose& pose);
-
-void hash(const State& state, Hasher& hasher);
 
 } // namespace crumple::vessel

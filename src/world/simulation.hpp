@@ -1,86 +1,79 @@
-// What stands behind a World. The files of this folder are free functions over it, one topic to a file.
+// What stands behind a World: its state, its rigid bodies, and the systems that work on them.
 #pragma once
 
-#include "arcade/grid.hpp"
-#include "arcade/stepper.hpp"
-#include "soft/stepper.hpp"
-#include "vehicle/stepper.hpp"
-#include "vessel/step.hpp"
-#include "world/gallery.hpp"
-#include "world/journal.hpp"
-#include "world/nearness.hpp"
-#include "world/state.hpp"
+#include "world/systems/broad_phase.hpp"
+#include "world/systems/bumps.hpp"
+#include "world/systems/cutouts.hpp"
+#include "world/systems/hits.hpp"
+#include "world/systems/stand_ins.hpp"
+#include "world/systems/structures.hpp"
+#include "world/view/view.hpp"
 
 namespace crumple::world {
 
-struct Simulation {
-    explicit Simulation(const Execution& execution)
-        : jobs(execution), simd(execution.simd), stepper(execution.simd), soft_stepper(execution.simd),
-          traffic_stepper(execution.simd), gallery(execution.simd) {}
-
-    Jobs jobs;
-    Simd simd;
-    WaterSurface water_surface;
-    State state;
-    std::unique_ptr<physics::Scene> scene;
-
-    // What a step gives out.
-    std::vector<Event> events;
-    Journal journal;
-    std::vector<Contact> contacts;
-    std::set<Index> departed; ///< Removed since the contacts were solved. Another entity may have the index by now.
-
-    // Caches and working memory, on which no result depends.
-    Library library;
-    Nearness nearness;
-    vehicle::Stepper stepper;
-    soft::Stepper soft_stepper;
-    arcade::Stepper traffic_stepper;
-    std::vector<arcade::Obstacle> obstacles;
-    arcade::Grid threats; ///< The rigid bodies that stand-ins look out for.
-    std::vector<arcade::Circle> threat_circles;
-    std::vector<Index> near_threats;
-    Gallery gallery;
-    std::vector<damage::Push> pushes;
-    std::vector<damage::Episode> finished;
-    std::vector<vessel::Outcome> outcomes; ///< For each boat.
-    mutable std::vector<vessel::Ripple> ripples;
-    physics::SavedScene empty_scene;
-
-    float dt() const { return 1 / state.config.tick_rate; }
-    const Object& object(Index index) const { return state.registry->objects[index]; }
-    /// References to objects taken before this call may go on showing old values.
-    Object& edit(Index index) { return state.registry.edit().objects[index]; }
-    const Record& record(Index index) const { return *object(index).record; }
-    Entity entity(Index index) const {
-        return object(index).record ? Entity{index, object(index).generation} : Entity{};
-    }
-    bool exists(Entity handle) const {
-        return handle && handle.index < state.registry->objects.size() && entity(handle.index) == handle;
-    }
-
-    Event& emit(EventKind kind, Entity about, Entity other = {}) {
-        return events.emplace_back(Event{kind, state.frame, about, other});
-    }
-};
-
+/// A moment of a world, as it lies in memory.
 struct Saved {
     State state;
     physics::SavedScene scene;
     std::uint64_t events_before = 0; ///< How many its world had reported.
 };
 
+struct Simulation {
+    Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::Scene> own_scene, Simd simd);
+    Simulation(const Simulation&) = delete;
+    Simulation& operator=(const Simulation&) = delete;
+    ~Simulation();
+
+    std::unique_ptr<Jobs> jobs;
+    std::unique_ptr<physics::Scene> scene;
+    State state;
+    Globals& globals = state.globals;
+    Registry& entities = state.entities;
+    AssetCache assets;
+    Events events{globals};
+
+    // Each system has its own store, what it reads, and working memory on which no result depends. It uses only those
+    // that stand above it here.
+    Water water;
+    Dents dents;
+    Motions motions;
+    Cutouts cutouts;
+    Vehicles vehicles;
+    ArcadeCars arcade;
+    Cars cars;
+    Vessels vessels;
+    Wading wading;
+    Bodies bodies;
+    Drivers drivers;
+    Joints joints;
+    Parts parts;
+    Structures structures;
+    Bumps bumps;
+    Editor editor;
+    StandIns stand_ins;
+    Debris debris;
+    Damage damage;
+    Hits hits;
+    BroadPhase broad_phase;
+    View view;
+
+    std::vector<Contact> contacts; ///< As the host last asked for them.
+    physics::SavedScene empty_scene;
+
+    // For replicators, which have to put their replicas right after the host has gone back in time.
+    std::uint64_t restores = 0;
+    std::vector<std::weak_ptr<const Entity>> claimed_replicas;
+
+    void configure(const WorldConfig& config);
+    std::uint64_t hash() const;
+    void save(Saved& saved) const;
+    /// It leaves the events alone.
+    void restore(const Saved& saved);
+};
+
 /// Lets the layers above see behind a World.
 struct Access {
     static Simulation& of(World& world) { return *world.simulation_; }
 };
-
-void save(const Simulation& sim, Saved& saved);
-/// It leaves the events alone.
-void restore(Simulation& sim, const Saved& saved);
-void configure_scene(Simulation& sim);
-
-/// The index behind a handle that came from outside.
-Result<Index> resolve(const Simulation& sim, Entity entity);
 
 } // namespace crumple::world

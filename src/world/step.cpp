@@ -1,50 +1,64 @@
 // The order of a step.
 #include "world/step.hpp"
 
-#include "core/error.hpp"
-#include "world/debris.hpp"
-#include "world/drivers.hpp"
-#include "world/hits.hpp"
-#include "world/joints.hpp"
-#include "world/strays.hpp"
-#include "world/structures.hpp"
-#include "world/traffic.hpp"
-#include "world/vessels.hpp"
-#include "world/water.hpp"
-
 namespace crumple::world {
+namespace {
+
+void report_strays(Simulation& sim) {
+    for (const auto& [index, is_unstable] : sim.scene->take_strays()) {
+        const EventKind kind = is_unstable ? EventKind::body_unstable : EventKind::body_left_world;
+        sim.events.emit(kind, sim.entities.entity(index)).point = sim.motions.pose(index).position;
+        if (is_unstable) {
+            sim.bodies.restart(index);
+        }
+    }
+    sim.arcade.stop_strays();
+}
+
+void report_broken_joints(Simulation& sim) {
+    const std::span<const physics::JointId> broken = sim.scene->broken_joints();
+    for (const Index holder : std::vector(broken.begin(), broken.end())) {
+        const std::optional<DetachablePart>& part = sim.entities.def(holder).components.part;
+        part ? sim.parts.tear_off(holder, part->break_force) : sim.joints.report_broken(holder);
+    }
+}
+
+} // namespace
 
 const Proximity& apply_forces(Simulation& sim, vehicle::HostGround* host_ground) {
-    State& state = sim.state;
-    drive_paths(sim);
-    step_traffic(sim);
-    brake_trailers(sim);
-    wade_vehicles(sim);
-    float_vessels(sim);
-    const Proximity& near = sim.nearness.find(*sim.scene, state.fleet, !state.structured->empty(), sim.dt(), sim.jobs);
-    sim.stepper.step(state.fleet, *sim.scene, near, {sim.dt(), state.config.gravity}, sim.jobs, host_ground);
-    push_vessels(sim);
+    sim.drivers.step();
+    sim.stand_ins.step();
+    sim.bumps.step();
+    sim.joints.brake_trailers();
+    sim.wading.step();
+    sim.vessels.find_forces();
+    const Proximity& near = sim.broad_phase.find(
+        *sim.scene, sim.state.vehicles.fleet, !sim.state.structures.candidates->empty(), sim.globals.dt(), *sim.jobs);
+    sim.vehicles.step(near, host_ground);
+    for (const Index reloaded : sim.vessels.apply_forces()) {
+        sim.bodies.refit(reloaded);
+    }
     sim.scene->stop_unsound();
     return near;
 }
 
 Status move_bodies(Simulation& sim, const Proximity& near) {
-    step_structures(sim, near);
-    CRUMPLE_TRY(sim.scene->step(sim.dt()));
-    sim.departed.clear();
-    sim.state.frame += 1;
-    sim.state.time += sim.dt();
+    sim.structures.step(near);
+    CRUMPLE_TRY(sim.scene->step(sim.globals.dt()));
+    sim.editor.removed.clear();
+    sim.globals.frame += 1;
+    sim.globals.time += sim.globals.dt();
     return {};
 }
 
 void take_consequences(Simulation& sim) {
-    settle_structures(sim);
+    sim.structures.settle();
     report_strays(sim);
     report_broken_joints(sim);
-    take_hits(sim);
-    age_debris(sim);
-    sim.journal.review(sim.events);
-    sim.journal.withdraw_before(sim.state.frame);
+    sim.hits.step(sim.structures.stepper.contacts());
+    sim.debris.step();
+    sim.events.history.review(sim.events.list);
+    sim.events.history.withdraw_before(sim.globals.frame);
 }
 
 Status step(Simulation& sim) {

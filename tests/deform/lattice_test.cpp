@@ -37,7 +37,7 @@ float crush_at(const Lattice& lattice, float x, float y = 0.1f) {
 
 std::uint64_t hash_of(const Lattice& lattice) {
     Hasher hasher;
-    lattice.hash(hasher);
+    hash_fields(hasher, lattice);
     return hasher.value();
 }
 

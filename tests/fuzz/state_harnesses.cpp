@@ -6,7 +6,7 @@
 #include "fuzz/stage.hpp"
 #include "net/messages.hpp"
 #include "net/revision.hpp"
-#include "world/envelope.hpp"
+#include "world/save/header.hpp"
 
 #include <crumple/replication.hpp>
 
@@ -66,7 +66,8 @@ std::vector<std::string> net_seeds() {
     for_each_seed_world([&](Stage& stage, const fs::path& folder) {
         const world::Simulation& sim = world::Access::of(stage.world);
         for (const Entity entity : stage.world.entities()) {
-            if (!sim.exists(entity) || !sim.record(entity.index).is_solid() || sim.record(entity.index).lost_wheel) {
+            if (!sim.entities.exists(entity) || !sim.entities.def(entity.index).is_solid() ||
+                sim.entities.def(entity.index).lost_wheel) {
                 continue;
             }
             const auto revision = [&] { return required(net::write_revision(sim, entity.index, folder, 1'000'000)); };

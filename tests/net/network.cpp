@@ -69,12 +69,12 @@ std::uint64_t damage_of(const World& world, Entity body) {
         hasher.add(def.colliders.size());
         hasher.add_all(physics::triangles(*def.colliders[0].solid).vertices);
     }
-    for (const world::Index part : sim.object(body.index).parts) {
-        hasher.add(sim.object(part).mount->phase);
-        hash(sim.object(part).scars, hasher);
+    for (const world::Index part : sim.state.parts.carried[body.index]) {
+        hasher.add(sim.state.parts.mounts[part]->phase);
+        hash_fields(hasher, sim.state.damage.bodies[part]);
     }
-    hasher.add(
-        std::ranges::count_if(sim.object(body.index).lost_wheels, [&](Entity wheel) { return sim.exists(wheel); }));
+    hasher.add(std::ranges::count_if(sim.state.debris.lost_wheels[body.index],
+                                     [&](Entity wheel) { return sim.entities.exists(wheel); }));
     return hasher.value();
 }
 

@@ -244,6 +244,52 @@ TEST(Replication, follows_a_change_of_definition_a_removal_and_a_peer_that_leave
 
 // Never regenerate this file: every later release has to understand it. It has each packet from player 0 to player 1 in
 // the first two seconds of `start_crashes`, after its size in two bytes.
+TEST(Replication, puts_replicas_right_after_the_world_is_restored) {
+    for (const bool from_a_file : {false, true}) {
+        Network network;
+        Player& owner = network.join();
+        Player& other = network.join();
+        const Entity leaving = add_shared_car(owner, 5);
+        std::vector<Entity> cars = start_crashes(owner);
+        network.run(0.2f);
+        Snapshot snapshot;
+        other.world.save(snapshot);
+        const std::vector<std::byte> file = must(other.world.save_bytes());
+        const Entity dented = other.replicator.replica(0);
+        ASSERT_EQ(other.damage(dented).body, 1);
+
+        // Since then three have crashed, one has gone, and one has come in its place.
+        must(owner.world.despawn(leaving));
+        network.run(1);
+        cars.push_back(add_shared_car(owner, 3));
+        network.run(4);
+        from_a_file ? void(must(other.world.restore_bytes(file))) : must(other.world.restore(snapshot));
+        network.run(Network::dt);
+        expect_same(owner, cars, other);
+        EXPECT_EQ(other.replicator.replica(0), dented);
+        EXPECT_LT(other.damage(dented).body, 1);
+        EXPECT_FALSE(other.world.find("Car5"));
+        EXPECT_EQ(other.world.entities().size() + 1, owner.world.entities().size()) << "all but the wall";
+    }
+}
+
+TEST(Replication, leaves_the_replicas_of_another_replicator_and_those_that_a_restore_has_not_changed) {
+    Network network;
+    Player& owner = network.join();
+    Player& other = network.join();
+    add_shared_car(owner, 0);
+    network.run(1);
+    const Entity replica = other.replicator.replica(0);
+    const std::size_t notices = other.notices.size();
+    Snapshot snapshot;
+    other.world.save(snapshot);
+    must(other.world.restore(snapshot));
+    must(must(Replicator::create(other.world, {.self = 9})).update(Network::dt));
+    network.run(Network::dt);
+    EXPECT_EQ(other.replicator.replica(0), replica);
+    EXPECT_EQ(other.notices.size(), notices);
+}
+
 TEST(Replication, understands_messages_of_version_1) {
     const std::string bytes = must(read_file(source_path("tests/net/formats/messages-1.bin")));
     Player other({.self = 1});

@@ -2,7 +2,7 @@
 #include "core/bytes.hpp"
 #include "core/cbor.hpp"
 #include "support/track.hpp"
-#include "world/envelope.hpp"
+#include "world/save/header.hpp"
 
 namespace crumple::test {
 namespace {

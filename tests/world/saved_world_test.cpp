@@ -3,7 +3,7 @@
 #include "core/file.hpp"
 #include "support/files.hpp"
 #include "support/track.hpp"
-#include "world/envelope.hpp"
+#include "world/save/header.hpp"
 
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -99,7 +99,7 @@ TEST(SavedWorld, that_is_newer_cut_short_or_damaged_is_refused_and_the_world_is_
         bytes[at] ^= static_cast<std::byte>(value);
         return track.world.restore_bytes(bytes);
     };
-    EXPECT_TRUE(refused(with(8, 3), ErrorCode::version, "version 2"));
+    EXPECT_TRUE(refused(with(8, 1), ErrorCode::version, "version 3"));
     EXPECT_TRUE(refused(with(0, 1), ErrorCode::corrupt, "no saved world"));
     EXPECT_TRUE(refused(with(good.size() / 2, 1), ErrorCode::corrupt, "checksum"));
     for (const std::size_t size : {std::size_t{0}, std::size_t{5}, std::size_t{10}, std::size_t{27}, good.size() - 1}) {
@@ -160,6 +160,61 @@ TEST(SavedWorld, finds_models_that_moved_with_it_or_stayed_behind_and_notices_on
     EXPECT_TRUE(refused(reopened(folder / "alone"), ErrorCode::file, "rock.glb"));
     must(save_glb(must(load_model("builtin:sphere")), folder / "moved/models/rock.glb"));
     EXPECT_FALSE(must(reopened(folder / "moved/saves/one")).exact);
+}
+
+TEST(SavedWorld, names_no_folder_that_the_user_did_not_give) {
+    const TempFolder folder;
+    must(save_glb(must(load_model("builtin:cube")), folder / "alice/game/models/rock.glb"));
+    const fs::path here = fs::current_path();
+    fs::current_path(folder / "alice/game");
+    Track track;
+    track.spawn({.body = Body{.shape = ModelShape{"models/rock.glb"}}}, "Rock");
+    for (const fs::path& path : {fs::path("one"), fs::path("saves/one"), fs::path("../../one"), folder / "out/one"}) {
+        must(track.world.save_file(path));
+        const std::string content = must(world::unwrap(must(read_file(path))));
+        for (const std::string& secret :
+             {folder.path().filename().string(), std::string("alice"), std::string("game")}) {
+            EXPECT_THAT(content, testing::Not(testing::HasSubstr(secret))) << path;
+        }
+        World other = must(World::create());
+        EXPECT_TRUE(must(other.restore_file(path)).exact) << path;
+        EXPECT_EQ(content_of(other), content_of(track.world)) << path;
+    }
+    // Whoever gets the file can put the models beside it.
+    fs::current_path(here);
+    fs::rename(folder / "alice/game/models", folder / "out/models");
+    EXPECT_TRUE(must(must(World::create()).restore_file(folder / "out/one")).exact);
+}
+
+TEST(SavedWorld, of_version_1_finds_a_model_in_the_folder_that_it_names) {
+    const TempFolder folder;
+    must(save_glb(must(load_model("builtin:cube")), folder / "then/rock.glb"));
+    const fs::path here = fs::current_path();
+    fs::current_path(folder / "then");
+    Track track;
+    track.spawn({.body = Body{.shape = ModelShape{"rock.glb"}}}, "Rock");
+    const std::string content = content_of(track.world);
+    fs::current_path(here);
+    cbor::Writer first_folder;
+    first_folder.text("folder");
+    first_folder.text((folder / "then").string());
+    const std::string old = content.substr(0, content.rfind("files") - 1) + first_folder.written() + content.back();
+    EXPECT_TRUE(must(must(World::create()).restore_bytes(wrapped(old), folder / "now")).exact);
+}
+
+TEST(SavedWorld, with_deeply_nested_shapes_opens_again_or_is_not_saved) {
+    const auto nested = [](int levels) {
+        Shape shape = BoxShape{};
+        for (int level = 0; level < levels; ++level) {
+            shape = CompoundShape{{{shape}}};
+        }
+        Track track;
+        track.spawn({.body = Body{.shape = shape}});
+        return track.world.save_bytes();
+    };
+    // JSON's 128 levels hold 30 compounds.
+    EXPECT_TRUE(must(must(World::create()).restore_bytes(must(nested(32)))).exact);
+    EXPECT_TRUE(refused(nested(50), ErrorCode::capacity, "nested"));
 }
 
 TEST(SavedWorld, is_left_whole_by_a_process_that_is_killed_while_it_saves_over_it) {

@@ -1,0 +1,105 @@
+// A world's calls about damage.
+#include "core/error.hpp"
+#include "world/fields.hpp"
+#include "world/simulation.hpp"
+
+namespace crumple {
+namespace {
+
+using world::Index;
+
+Result<Index> resolve_damageable(const world::Simulation& sim, Entity entity) {
+    CRUMPLE_TRY_ASSIGN(const Index index, sim.entities.resolve(entity));
+    const world::EntityDef& def = sim.entities.def(index);
+    if (!def.damage && !def.pieces) {
+        return fail(
+            ErrorCode::component, "",
+            "'{}' takes no damage: it needs VehicleDamage, Deformation or SoftBody, with a Vehicle or a Dynamic body",
+            def.name);
+    }
+    return index;
+}
+
+/// Where a push from far away, aimed at the middle of a box, meets it.
+Vec3 entry_point(const Bounds& hull, Vec3 direction) {
+    const Vec3 half = half_extents(hull);
+    const Vec3 steepness = abs({direction.x / half.x, direction.y / half.y, direction.z / half.z});
+    return center(hull) - direction / std::max({steepness.x, steepness.y, steepness.z});
+}
+
+/// Inwards through the face of a box that is nearest to a point.
+Vec3 inward_direction(const Bounds& hull, Vec3 point) {
+    const Vec3 offset = point - center(hull);
+    const Vec3 depth = half_extents(hull) - abs(offset);
+    const float least = std::min({depth.x, depth.y, depth.z});
+    if (least == depth.z) {
+        return {0, 0, offset.z < 0 ? 1.0f : -1.0f};
+    }
+    return least == depth.x ? Vec3{offset.x < 0 ? 1.0f : -1.0f, 0, 0} : Vec3{0, offset.y < 0 ? 1.0f : -1.0f, 0};
+}
+
+damage::Strike strike_by_hand(const world::Simulation& sim, Index index, const Hit& hit) {
+    const Bounds& hull = sim.entities.def(index).hull;
+    const Pose to_body = inverse(sim.motions.pose(index));
+    const Vec3 inwards = hit.point ? inward_direction(hull, to_body * *hit.point) : Vec3{0, 0, -1};
+    const Vec3 direction = hit.direction ? to_body.rotation * normalized(*hit.direction) : inwards;
+    const Vec3 point = hit.point ? clamp(to_body * *hit.point, hull.min, hull.max) : entry_point(hull, direction);
+    return {hit.speed * sim.motions.mass(index).mass, hit.speed, point, direction, {point, point}};
+}
+
+} // namespace
+
+Result<DamageState> World::damage(Entity entity) const {
+    const world::Simulation& sim = *simulation_;
+    CRUMPLE_TRY_ASSIGN(const Index index, resolve_damageable(sim, entity));
+    const auto& [health, lattice, wreck] = sim.state.damage.bodies[index];
+    DamageState state = health ? *health : DamageState{.deepest_dent = lattice ? lattice->deepest() : 0};
+    for (const Index part : sim.state.parts.carried[index]) {
+        state.parts_detached += sim.debris.has(part) ? 1 : 0;
+    }
+    return state;
+}
+
+Status World::hit(Entity entity, const Hit& hit) {
+    const FloatMode mode;
+    world::Simulation& sim = *simulation_;
+    CRUMPLE_TRY_ASSIGN(const Index index, resolve_damageable(sim, entity));
+    CRUMPLE_TRY(sim.entities.check_owned(index));
+    CRUMPLE_TRY(validate(hit));
+    if (hit.direction && length(*hit.direction) < 1e-9f) {
+        return fail(ErrorCode::range, "direction", "has no length");
+    }
+    const damage::Strike strike = strike_by_hand(sim, index, hit);
+    sim.damage.bend(index, strike, {});
+    sim.damage.harm(index, strike, {});
+    return {};
+}
+
+Status World::detach(Entity part) {
+    const FloatMode mode;
+    world::Simulation& sim = *simulation_;
+    CRUMPLE_TRY_ASSIGN(const Index index, sim.entities.resolve(part));
+    CRUMPLE_TRY(sim.entities.check_owned(index));
+    const std::optional<world::Mount> mount = sim.state.parts.mounts[index];
+    if (!mount) {
+        return fail(ErrorCode::component, "", "'{}' has no DetachablePart", sim.entities.def(index).name);
+    }
+    if (!sim.entities.def(mount->carrier).damage) {
+        return fail(ErrorCode::component, "", "its carrier '{}' has no VehicleDamage",
+                    sim.entities.def(mount->carrier).name);
+    }
+    if (mount->phase <= world::PartPhase::swinging) {
+        sim.parts.tear_off(index, 0);
+    }
+    return {};
+}
+
+Status World::repair(Entity entity) {
+    const FloatMode mode;
+    CRUMPLE_TRY_ASSIGN(const Index index, resolve_damageable(*simulation_, entity));
+    CRUMPLE_TRY(simulation_->entities.check_owned(index));
+    simulation_->editor.repair(index);
+    return {};
+}
+
+} // namespace crumple

@@ -1,0 +1,233 @@
+// A world's calls about entities and their motion.
+#include "core/error.hpp"
+#include "core/names.hpp"
+#include "world/fields.hpp"
+#include "world/limits.hpp"
+#include "world/simulation.hpp"
+
+#include <fmt/format.h>
+
+namespace crumple {
+namespace {
+
+using world::Index;
+
+constexpr std::size_t longest_name = 256;
+
+Status check_vector(std::string_view path, Vec3 value, Range range) {
+    return within(path, validate(type_of<Vec3>(), &value, range));
+}
+
+template <class T>
+void overlay(std::optional<T>& held, const std::optional<T>& given, Component which, world::Changes& changes) {
+    if (given) {
+        held = given;
+        changes.add(which);
+    }
+}
+
+Result<world::Changes> apply_changes(Components& held, const Components& given, const std::vector<Component>& removed) {
+    world::Changes changes;
+    const std::vector<Field>& rows = type_of<Components>().fields;
+    for (const Component component : removed) {
+        if (static_cast<std::size_t>(component) >= rows.size()) {
+            return fail(ErrorCode::unknown_component, "", "there is no component number {}",
+                        static_cast<int>(component));
+        }
+        const Field& row = rows[static_cast<std::size_t>(component)];
+        if (row.type().get(row.in(&held)) != 0) {
+            row.type().set(row.member(&held), 0);
+            changes.add(component);
+        }
+    }
+    static_assert(member_count<Components>() == 16);
+    overlay(held.transform, given.transform, Component::transform, changes);
+    overlay(held.mesh_renderer, given.mesh_renderer, Component::mesh_renderer, changes);
+    overlay(held.body, given.body, Component::body, changes);
+    overlay(held.joint, given.joint, Component::joint, changes);
+    overlay(held.vehicle, given.vehicle, Component::vehicle, changes);
+    overlay(held.damage, given.damage, Component::damage, changes);
+    overlay(held.deformation, given.deformation, Component::deformation, changes);
+    overlay(held.deformable_mesh, given.deformable_mesh, Component::deformable_mesh, changes);
+    overlay(held.part, given.part, Component::part, changes);
+    overlay(held.path_driver, given.path_driver, Component::path_driver, changes);
+    overlay(held.soft_body, given.soft_body, Component::soft_body, changes);
+    overlay(held.vessel, given.vessel, Component::vessel, changes);
+    overlay(held.mesh_primitive, given.mesh_primitive, Component::mesh_primitive, changes);
+    overlay(held.car_drive, given.car_drive, Component::car_drive, changes);
+    overlay(held.contact_impulse, given.contact_impulse, Component::contact_impulse, changes);
+    overlay(held.stand_in, given.stand_in, Component::stand_in, changes);
+    return changes;
+}
+
+Result<world::DefPtr> changed_def(world::Simulation& sim, Index index, Components components,
+                                  const world::Changes& changes) {
+    const world::EntityDef& before = sim.entities.def(index);
+    // A move needs no file, and nothing has to be built again.
+    if (const Transform3D transform = components.transform.value_or(Transform3D{});
+        changes.has_only(Component::transform) && transform.scale == before.scale()) {
+        CRUMPLE_TRY(within("Transform3D", validate(transform)));
+        return moved(before, transform);
+    }
+    CRUMPLE_TRY(sim.entities.check_lasting(index));
+    return sim.cutouts.compile(before.name, std::move(components), sim.entities.entity(index));
+}
+
+Result<Index> resolve_moving(const world::Simulation& sim, Entity entity) {
+    CRUMPLE_TRY_ASSIGN(const Index index, sim.entities.resolve(entity));
+    if (!sim.motions.can_move(index)) {
+        return fail(ErrorCode::component, "", "'{}' has no body that can move", sim.entities.def(index).name);
+    }
+    return index;
+}
+
+} // namespace
+
+Result<Entity> World::spawn(std::string_view name, const Components& components) {
+    const FloatMode mode;
+    world::Simulation& sim = *simulation_;
+    const std::size_t count = sim.entities.names->size();
+    if (name.size() > longest_name) {
+        return fail(ErrorCode::capacity, "name", "has {} bytes, and the limit is {}", name.size(), longest_name);
+    }
+    if (sim.entities.names->contains(name)) {
+        return fail(ErrorCode::duplicate_name, "name", "there is already an entity named '{}'", name);
+    }
+    CRUMPLE_TRY(sim.entities.check_room(1));
+    std::string chosen = name.empty() ? sim.entities.free_name(fmt::format("entity_{}", count)) : std::string(name);
+    CRUMPLE_TRY_ASSIGN(const world::DefPtr def, sim.cutouts.compile(std::move(chosen), components, {}));
+    CRUMPLE_TRY(sim.editor.check(*def, {}, {}));
+    return sim.entities.entity(sim.editor.spawn(def));
+}
+
+Status World::despawn(Entity entity) {
+    const FloatMode mode;
+    CRUMPLE_TRY_ASSIGN(const Index index, simulation_->entities.resolve(entity));
+    simulation_->editor.despawn(index);
+    return {};
+}
+
+Status World::set(Entity entity, const Components& changed, const std::vector<Component>& removed) {
+    const FloatMode mode;
+    world::Simulation& sim = *simulation_;
+    CRUMPLE_TRY_ASSIGN(const Index index, sim.entities.resolve(entity));
+    CRUMPLE_TRY(sim.entities.check_owned(index));
+    Components components = sim.entities.def(index).components;
+    CRUMPLE_TRY_ASSIGN(const world::Changes changes, apply_changes(components, changed, removed));
+    CRUMPLE_TRY_ASSIGN(const world::DefPtr def, changed_def(sim, index, std::move(components), changes));
+    CRUMPLE_TRY(sim.editor.check(*def, entity, changes));
+    sim.editor.change(index, def, changes);
+    return {};
+}
+
+Result<Entity> World::find(std::string_view name) const {
+    const auto& names = *simulation_->entities.names;
+    if (const auto found = names.find(name); found != names.end()) {
+        return simulation_->entities.entity(found->second);
+    }
+    std::vector<std::string_view> known;
+    known.reserve(names.size());
+    for (const auto& entry : names) {
+        known.emplace_back(entry.first);
+    }
+    return fail(ErrorCode::unknown_entity, "", "there is no entity named '{}'; {}", name, suggest(name, known));
+}
+
+Result<std::string> World::name(Entity entity) const {
+    CRUMPLE_TRY_ASSIGN(const Index index, simulation_->entities.resolve(entity));
+    return simulation_->entities.def(index).name;
+}
+
+std::vector<Entity> World::entities() const {
+    std::vector<Entity> all;
+    for (Index index = 0; index < simulation_->entities.size(); ++index) {
+        if (const Entity entity = simulation_->entities.entity(index)) {
+            all.push_back(entity);
+        }
+    }
+    return all;
+}
+
+Result<Components> World::components(Entity entity) const {
+    const FloatMode mode;
+    const world::Simulation& sim = *simulation_;
+    CRUMPLE_TRY_ASSIGN(const Index index, sim.entities.resolve(entity));
+    const world::EntityDef& def = sim.entities.def(index);
+    const std::optional<world::Mount>& mount = sim.state.parts.mounts[index];
+    const Pose pose = mount ? sim.motions.pose(mount->carrier) * mount->rest : sim.motions.pose(index);
+    Components components = def.components;
+    components.transform = {pose.position, pose.rotation, def.scale()};
+    if (def.damage) {
+        components.damage = {*def.damage};
+    }
+    return components;
+}
+
+Result<EntityState> World::state(Entity entity) const {
+    const FloatMode mode;
+    const world::Simulation& sim = *simulation_;
+    CRUMPLE_TRY_ASSIGN(const Index index, sim.entities.resolve(entity));
+    const world::EntityDef& def = sim.entities.def(index);
+    const physics::Motion motion = sim.motions.of(index);
+    const bool has_body = sim.scene->has_body(index);
+    const MassProperties mass = sim.motions.mass(index);
+    return EntityState{motion.pose.position,
+                       motion.pose.rotation,
+                       def.scale() * sim.debris.shown_size(index),
+                       motion.linear_velocity,
+                       motion.angular_velocity,
+                       mass.mass,
+                       motion.pose * mass.center,
+                       has_body && mass.mass > 0 && !sim.scene->is_awake(index),
+                       sim.debris.has(index)};
+}
+
+Status World::poses(std::span<const Entity> entities, std::span<Pose> poses) const {
+    const FloatMode mode;
+    if (entities.size() != poses.size()) {
+        return fail(ErrorCode::range, "poses", "has room for {}, and there are {} entities", poses.size(),
+                    entities.size());
+    }
+    for (std::size_t i = 0; i < entities.size(); ++i) {
+        if (!simulation_->entities.exists(entities[i])) {
+            return within(fmt::format("entities[{}]", i), simulation_->entities.resolve(entities[i]).error());
+        }
+        poses[i] = simulation_->motions.pose(entities[i].index);
+    }
+    return {};
+}
+
+Status World::set_velocity(Entity entity, Vec3 linear, Vec3 angular) {
+    const FloatMode mode;
+    CRUMPLE_TRY_ASSIGN(const Index index, resolve_moving(*simulation_, entity));
+    CRUMPLE_TRY(check_vector("linear", linear, world::velocity_range));
+    CRUMPLE_TRY(check_vector("angular", angular, world::velocity_range));
+    simulation_->bodies.set_velocity(index, linear, angular);
+    return {};
+}
+
+Status World::apply_impulse(Entity entity, Vec3 impulse, std::optional<Vec3> point) {
+    const FloatMode mode;
+    CRUMPLE_TRY_ASSIGN(const Index index, resolve_moving(*simulation_, entity));
+    CRUMPLE_TRY(check_vector("impulse", impulse, world::impulse_range));
+    CRUMPLE_TRY(check_vector("point", point.value_or(Vec3{}), coordinate));
+    if (const world::EntityDef& def = simulation_->entities.def(index); def.body->kind != BodyKind::dynamic) {
+        return fail(ErrorCode::component, "", "'{}' is Kinematic, and has no mass to push; set its velocity instead",
+                    def.name);
+    }
+    simulation_->bodies.apply_impulse(index, impulse, point);
+    return {};
+}
+
+Result<RayHit> World::raycast(const Ray& ray) const {
+    const FloatMode mode;
+    CRUMPLE_TRY(validate(ray));
+    const auto hit = simulation_->scene->cast_ray({ray.origin, normalized(ray.direction), ray.max_distance});
+    if (!hit) {
+        return RayHit{};
+    }
+    return RayHit{
+        true, simulation_->entities.entity(hit->body), hit->distance, hit->point, hit->normal, hit->material.surface};
+}
+
+} // namespace crumple

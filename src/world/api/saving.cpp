@@ -1,0 +1,44 @@
+// A world's calls about saved worlds.
+#include "core/bytes.hpp"
+#include "core/file.hpp"
+#include "world/save/document.hpp"
+
+namespace crumple {
+
+Result<std::vector<std::byte>> World::save_bytes(const std::filesystem::path& folder) const {
+    CRUMPLE_TRY_ASSIGN(const std::string bytes, save_document(*simulation_, folder));
+    return to_bytes(bytes);
+}
+
+// It is built on the side, so that the running world is not touched until nothing can fail.
+Result<Restored> World::restore_bytes(std::span<const std::byte> bytes, const std::filesystem::path& folder) {
+    const FloatMode mode;
+    CRUMPLE_TRY_ASSIGN(const World side, create());
+    world::Simulation& built = *side.simulation_;
+    built.assets = simulation_->assets;
+    CRUMPLE_TRY_ASSIGN(const Restored restored, load_document(built, as_chars(bytes), folder));
+
+    world::Saved moment;
+    built.save(moment);
+    simulation_->restore(moment);
+    simulation_->assets = std::move(built.assets);
+    simulation_->events.forget();
+    return restored;
+}
+
+Status World::save_file(const std::filesystem::path& path) const {
+    CRUMPLE_TRY_ASSIGN(const std::string bytes, save_document(*simulation_, path.parent_path()));
+    return write_file(path, bytes);
+}
+
+Result<Restored> World::restore_file(const std::filesystem::path& path) {
+    CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(path));
+    Result<Restored> outcome = restore_bytes(std::as_bytes(std::span(bytes)), path.parent_path());
+    if (!outcome) {
+        const Error& error = outcome.error();
+        return fail(error.code, error.path, "cannot restore '{}': {}", path.string(), error.message);
+    }
+    return outcome;
+}
+
+} // namespace crumple

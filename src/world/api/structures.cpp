@@ -1,0 +1,105 @@
+// A world's calls about structures.
+#include "assets/baking.hpp"
+#include "core/error.hpp"
+#include "deform/binding.hpp"
+#include "world/simulation.hpp"
+
+namespace crumple {
+namespace {
+
+using world::Index;
+
+float kinetic_energy(const physics::Scene& scene, Index index) {
+    const MassProperties& mass = scene.def(index).mass;
+    const physics::Motion motion = scene.motion(index);
+    const Vec3 spin = inverse(motion.pose.rotation) * motion.angular_velocity;
+    return (mass.mass * length_squared(motion.linear_velocity) + dot(spin, mass.inertia * spin)) / 2;
+}
+
+Error not_a_vehicle_yet(const world::EntityDef& def) {
+    return fail(ErrorCode::component, "", "'{}' is an arcade car, whose SoftBody does nothing until it is a Vehicle",
+                def.name);
+}
+
+Result<Index> resolve_bending(const world::Simulation& sim, Entity entity) {
+    CRUMPLE_TRY_ASSIGN(const Index index, sim.entities.resolve(entity));
+    const world::EntityDef& def = sim.entities.def(index);
+    if (!def.pieces) {
+        return fail(ErrorCode::component, "", "'{}' has no SoftBody or Deformation", def.name);
+    }
+    if (!def.recipe && !def.as_vehicle && !sim.state.damage.bodies[index].lattice) {
+        return not_a_vehicle_yet(def);
+    }
+    return index;
+}
+
+} // namespace
+
+Result<StructureState> World::structure(Entity entity) const {
+    const FloatMode mode;
+    const world::Simulation& sim = *simulation_;
+    CRUMPLE_TRY_ASSIGN(const Index index, sim.entities.resolve(entity));
+    const world::EntityDef& def = sim.entities.def(index);
+    const world::BodyDamage& suffered = sim.state.damage.bodies[index];
+    if (!def.recipe) {
+        return def.components.soft_body ? not_a_vehicle_yet(def)
+                                        : fail(ErrorCode::component, "", "'{}' has no SoftBody", def.name);
+    }
+    const soft::Layout& layout = *def.recipe->layout;
+    StructureState state{.nodes = static_cast<std::uint32_t>(layout.nodes.size()),
+                         .beams = layout.beam_count,
+                         .substeps = def.recipe->substeps(sim.globals.dt()),
+                         .crush = suffered.lattice ? soft::crush(layout, suffered.lattice->offsets()) : 0,
+                         .energy = {kinetic_energy(*sim.scene, index)}};
+    if (const soft::Awake* awake = sim.state.structures.awake.find(index)) {
+        const soft::Body& body = awake->body;
+        state.awake = true;
+        state.broken_beams = static_cast<std::uint32_t>(soft::broken_beams(body).size());
+        state.energy = {soft::bulk_of(body).kinetic, soft::elastic_energy(body), static_cast<float>(body.plastic),
+                        static_cast<float>(body.damped)};
+        state.pulse = awake->pulse;
+    } else if (const soft::Wreck* wreck = suffered.wreck.get()) {
+        state.broken_beams = static_cast<std::uint32_t>(wreck->broken.size());
+        state.energy.plastic = static_cast<float>(wreck->plastic);
+        state.energy.damped = static_cast<float>(wreck->damped);
+    }
+    return state;
+}
+
+Result<NodeGrid> World::node_grid(Entity entity) const {
+    const FloatMode mode;
+    const world::Simulation& sim = *simulation_;
+    CRUMPLE_TRY_ASSIGN(const Index index, resolve_bending(sim, entity));
+    const deform::Lattice shape = sim.state.damage.shape(index, sim.entities.def(index));
+    const deform::Grid& grid = shape.grid();
+    return NodeGrid{grid.box.min,
+                    grid.box.max,
+                    {grid.nodes.begin(), grid.nodes.end()},
+                    {shape.offsets().begin(), shape.offsets().end()}};
+}
+
+Status World::save_skin(Entity entity, const std::filesystem::path& path) const {
+    const FloatMode mode;
+    const world::Simulation& sim = *simulation_;
+    CRUMPLE_TRY_ASSIGN(const Index index, resolve_bending(sim, entity));
+    const world::EntityDef& def = sim.entities.def(index);
+    const std::optional<world::Visual>& visual = def.appearance.body ? def.appearance.body : def.appearance.proxy;
+    if (!visual) {
+        return fail(ErrorCode::component, "", "'{}' has no MeshRenderer to skin", def.name);
+    }
+    const std::vector<bool>& deforming = visual->deforming.empty() ? visual->shown : visual->deforming;
+    Model model = assets::baked(*visual->model, visual->shown, to_affine({}, def.scale()) * visual->placement());
+    const Color tint = visual->renderer.base_color.value_or(Color{});
+    for (Material& material : model.materials) {
+        const Color own = material.base_color;
+        material.base_color =
+            material.tinted ? Color{own.r * tint.r, own.g * tint.g, own.b * tint.b, own.a * tint.a} : own;
+    }
+    // It is cut as finely as it is for drawing, or a coarse mesh would miss most of the joints.
+    CRUMPLE_TRY_ASSIGN(const deform::SkinPtr skin, deform::Skin::make(model, deforming));
+    return assets::save_skinned_glb(
+        *skin->model(), deform::bind(*skin->model(), deforming, sim.state.damage.shape(index, sim.entities.def(index))),
+        path);
+}
+
+} // namespace crumple

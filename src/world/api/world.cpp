@@ -1,0 +1,117 @@
+// A world as a whole: its settings, its time and its snapshots.
+#include "core/error.hpp"
+#include "world/fields.hpp"
+#include "world/step.hpp"
+
+namespace crumple {
+namespace {
+
+constexpr std::uint32_t most_threads = 256;
+
+} // namespace
+
+World::World(std::unique_ptr<world::Simulation> simulation) : simulation_(std::move(simulation)) {}
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+World::~World() = default;
+
+Result<World> World::create(const WorldConfig& config, const Execution& execution) {
+    CRUMPLE_TRY(validate(config));
+    if (!is_supported(Simd::avx2)) {
+        return fail(ErrorCode::unsupported, "", "this processor lacks AVX2, which the rigid-body solver needs");
+    }
+    if (!is_supported(execution.simd)) {
+        return fail(ErrorCode::unsupported, "simd", "this processor lacks that instruction set; 'best' always works");
+    }
+    if (execution.threads > most_threads) {
+        return fail(ErrorCode::range, "threads", "must be at most {}, not {}", most_threads, execution.threads);
+    }
+    auto jobs = std::make_unique<Jobs>(execution);
+    CRUMPLE_TRY_ASSIGN(std::unique_ptr<physics::Scene> scene, physics::Scene::create(*jobs));
+    auto sim = std::make_unique<world::Simulation>(std::move(jobs), std::move(scene), execution.simd);
+    sim->configure(config);
+    return World(std::move(sim));
+}
+
+const WorldConfig& World::config() const { return simulation_->globals.config; }
+
+Status World::configure(const WorldConfig& config) {
+    CRUMPLE_TRY(validate(config));
+    const FloatMode mode;
+    simulation_->configure(config);
+    return {};
+}
+
+void World::clear() {
+    world::Simulation& sim = *simulation_;
+    const WorldConfig kept = config();
+    sim.restore({.scene = sim.empty_scene});
+    sim.events.forget();
+    sim.configure(kept);
+}
+
+Status World::step(std::uint32_t frames) {
+    const FloatMode mode;
+    clear_events();
+    for (std::uint32_t i = 0; i < frames; ++i) {
+        CRUMPLE_TRY(world::step(*simulation_));
+    }
+    return {};
+}
+
+std::uint64_t World::frame() const { return simulation_->globals.frame; }
+std::span<const Event> World::withdrawn_events() const { return simulation_->events.history.withdrawn(); }
+
+std::span<const Event> World::events() const {
+    simulation_->events.history.review(simulation_->events.list);
+    return simulation_->events.list;
+}
+
+void World::clear_events() { simulation_->events.clear(); }
+
+std::span<const Contact> World::contacts() {
+    const FloatMode mode;
+    world::Simulation& sim = *simulation_;
+    sim.contacts.clear();
+    const auto add = [&](const physics::Contact& found) {
+        if (!sim.editor.removed.contains(found.a) && !sim.editor.removed.contains(found.b)) {
+            sim.contacts.push_back({sim.entities.entity(found.a), sim.entities.entity(found.b), found.point,
+                                    found.normal, found.impulse, found.friction_impulse, found.began});
+        }
+    };
+    std::ranges::for_each(sim.scene->contacts(), add);
+    const auto rigid_count = std::ssize(sim.contacts);
+    std::ranges::for_each(sim.structures.stepper.contacts(), add);
+    std::ranges::inplace_merge(sim.contacts, sim.contacts.begin() + rigid_count, {},
+                               [](const Contact& contact) { return std::pair(contact.a, contact.b); });
+    return sim.contacts;
+}
+
+std::span<const Drawable> World::drawables() {
+    const FloatMode mode;
+    return simulation_->view.draw();
+}
+
+std::uint64_t World::hash() const { return simulation_->hash(); }
+
+void World::save(Snapshot& snapshot) const {
+    // A snapshot that has been copied is left to its other holders.
+    if (snapshot.saved_.use_count() != 1) {
+        snapshot.saved_ = std::make_shared<world::Saved>();
+    }
+    simulation_->save(*snapshot.saved_);
+    simulation_->events.history.review(simulation_->events.list);
+    snapshot.saved_->events_before = simulation_->events.history.count();
+}
+
+Status World::restore(const Snapshot& snapshot) {
+    if (!snapshot.saved_) {
+        return fail(ErrorCode::unknown_name, "", "nothing has been saved into this snapshot");
+    }
+    clear_events();
+    simulation_->restore(*snapshot.saved_);
+    simulation_->events.history.rewind(frame(), snapshot.saved_->events_before);
+    return {};
+}
+
+} // namespace crumple

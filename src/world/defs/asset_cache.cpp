@@ -1,0 +1,193 @@
+#include "world/defs/asset_cache.hpp"
+
+#include "assets/baking.hpp"
+#include "assets/tire_file.hpp"
+#include "core/error.hpp"
+#include "physics/fields.hpp"
+#include "vessel/fields.hpp"
+
+#include <fmt/format.h>
+
+namespace crumple::world {
+namespace {
+
+MeshShape triangles_of(const Model& baked) {
+    MeshShape all;
+    for (const Mesh& mesh : baked.meshes) {
+        const auto first = static_cast<std::uint32_t>(all.vertices.size());
+        all.vertices.insert(all.vertices.end(), mesh.positions.begin(), mesh.positions.end());
+        for (const std::uint32_t index : mesh.indices) {
+            all.indices.push_back(first + index);
+        }
+    }
+    return all;
+}
+
+std::string child_path(std::size_t index) { return fmt::format("Compound.children[{}].shape", index); }
+
+} // namespace
+
+template <class T>
+Result<std::shared_ptr<const T>> AssetCache::read(Files<T>& files, const std::string& path,
+                                                  Result<T> (*reader)(const std::filesystem::path&)) {
+    // Built-in models and missing files both fail here, with the same values every time.
+    std::error_code ignored;
+    const auto written = std::filesystem::last_write_time(path, ignored);
+    const auto size = std::filesystem::file_size(path, ignored);
+    if (const auto known = files.find(path);
+        known != files.end() && known->second.written == written && known->second.size == size) {
+        return known->second.content;
+    }
+    CRUMPLE_TRY_ASSIGN(T loaded, reader(path));
+    const auto content = std::make_shared<const T>(std::move(loaded));
+    files[path] = {content, written, size, ++readings_};
+    return content;
+}
+
+Result<std::shared_ptr<const Model>> AssetCache::model(const std::string& path) {
+    return read(models_, path, load_model);
+}
+
+Result<std::shared_ptr<const MagicFormula>> AssetCache::tire(const std::string& path) {
+    return read(tires_, path, assets::read_tire_file);
+}
+
+Result<Model> AssetCache::geometry(const ModelShape& shape, Vec3 scale) {
+    CRUMPLE_TRY_ASSIGN(const auto source, within("Model.path", model(shape.path)));
+    std::vector<bool> shown(source->nodes.size(), true);
+    if (!shape.node.empty()) {
+        CRUMPLE_TRY_ASSIGN(shown, within("Model.node", assets::select_nodes(*source, std::span(&shape.node, 1))));
+    }
+    Model baked = assets::baked(*source, shown, to_affine({}, scale));
+    if (baked.meshes.empty()) {
+        return fail(ErrorCode::shape, "Model", "'{}' has no triangles {}", shape.path,
+                    shape.node.empty() ? "at all" : "under that node");
+    }
+    return baked;
+}
+
+Result<Shape> AssetCache::without_models(const Shape& shape, const ShapeUse& use) {
+    if (const auto* from_file = std::get_if<ModelShape>(&shape)) {
+        CRUMPLE_TRY_ASSIGN(const Model baked, geometry(*from_file, use.scale));
+        MeshShape triangles = triangles_of(baked);
+        return use.dynamic ? Shape(ConvexShape{std::move(triangles.vertices)}) : Shape(std::move(triangles));
+    }
+    Shape resolved = shape;
+    if (auto* compound = std::get_if<CompoundShape>(&resolved)) {
+        for (std::size_t i = 0; i < compound->children.size(); ++i) {
+            CRUMPLE_TRY_ASSIGN(compound->children[i].shape,
+                               within(child_path(i), without_models(compound->children[i].shape, use)));
+        }
+    }
+    return resolved;
+}
+
+// The refusal of a resolved shape speaks of points and indices, which whoever named a model never gave.
+Status AssetCache::blame_model(const Shape& shape, const ShapeUse& use) {
+    if (const auto* from_file = std::get_if<ModelShape>(&shape)) {
+        CRUMPLE_TRY_ASSIGN(const Shape resolved, without_models(shape, use));
+        if (!physics::make_solid(resolved)) {
+            return fail(ErrorCode::shape, "Model", "'{}' {}", from_file->path,
+                        use.dynamic ? "is flat or too small to have a volume, which a Dynamic body needs"
+                                    : "has no triangle with an area");
+        }
+    } else if (const auto* compound = std::get_if<CompoundShape>(&shape)) {
+        for (std::size_t i = 0; i < compound->children.size(); ++i) {
+            CRUMPLE_TRY(within(child_path(i), blame_model(compound->children[i].shape, use)));
+        }
+    }
+    return {};
+}
+
+Status AssetCache::add_readings(const Shape& shape, Vec3 scale, Hasher& hasher) {
+    if (const auto* from_file = std::get_if<ModelShape>(&shape)) {
+        CRUMPLE_TRY(within("Model.path", model(from_file->path)));
+        hasher.add(models_[from_file->path].reading);
+        hasher.add(scale);
+    } else if (const auto* compound = std::get_if<CompoundShape>(&shape)) {
+        for (std::size_t i = 0; i < compound->children.size(); ++i) {
+            CRUMPLE_TRY(within(child_path(i), add_readings(compound->children[i].shape, scale, hasher)));
+        }
+    }
+    return {};
+}
+
+Result<std::uint64_t> AssetCache::key_of(const Shape& shape, const ShapeUse& use) {
+    trim();
+    Hasher hasher;
+    hasher.add(hash_of(shape));
+    hasher.add(use.dynamic);
+    CRUMPLE_TRY(add_readings(shape, use.scale, hasher));
+    return hasher.value();
+}
+
+Result<physics::SolidPtr> AssetCache::solid(const Shape& shape, const ShapeUse& use, Hasher& hasher) {
+    CRUMPLE_TRY_ASSIGN(const std::uint64_t key, key_of(shape, use));
+    if (!solids_.contains(key)) {
+        CRUMPLE_TRY_ASSIGN(const Shape resolved, without_models(shape, use));
+        const Result<physics::SolidPtr> made = physics::make_solid(resolved);
+        if (!made) {
+            CRUMPLE_TRY(blame_model(shape, use));
+            return made.error();
+        }
+        solids_[key] = {*made, hash_of(resolved)};
+    }
+    hasher.add(solids_[key].geometry);
+    return solids_[key].solid;
+}
+
+Result<deform::PiecesPtr> AssetCache::pieces(const Shape& shape, Vec3 scale) {
+    const ShapeUse use{scale, true};
+    CRUMPLE_TRY_ASSIGN(const std::uint64_t key, key_of(shape, use));
+    if (const auto known = pieces_.find(key); known != pieces_.end()) {
+        return known->second;
+    }
+    deform::PiecesPtr cut;
+    if (const auto* from_file = std::get_if<ModelShape>(&shape)) {
+        CRUMPLE_TRY_ASSIGN(const Model baked, geometry(*from_file, scale));
+        CRUMPLE_TRY_ASSIGN(cut, deform::cut_into_pieces(baked));
+    } else {
+        CRUMPLE_TRY_ASSIGN(const Shape resolved, without_models(shape, use));
+        CRUMPLE_TRY_ASSIGN(cut, deform::cut_into_pieces(resolved));
+    }
+    return pieces_[key] = cut;
+}
+
+soft::LayoutPtr AssetCache::layout(const deform::PiecesPtr& pieces, deform::Index3 resolution) {
+    soft::LayoutPtr& known = layouts_[{pieces.get(), resolution}];
+    if (!known) {
+        known = soft::lay_out(pieces, resolution);
+    }
+    return known;
+}
+
+Result<vessel::HullPtr> AssetCache::hull(const HullDesc& desc, Vec3 scale) {
+    Hasher key;
+    key.add(hash_of(desc));
+    std::shared_ptr<const Model> source;
+    if (!desc.model.empty()) {
+        CRUMPLE_TRY_ASSIGN(source, within("model", model(desc.model)));
+        key.add(models_[desc.model].reading);
+        key.add(scale);
+    }
+    if (const auto known = hulls_.find(key.value()); known != hulls_.end()) {
+        return known->second;
+    }
+    CRUMPLE_TRY_ASSIGN(const vessel::HullPtr made,
+                       source ? vessel::model_hull(desc, *source, scale) : vessel::box_hull(desc.size, desc.cells));
+    std::erase_if(hulls_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    return hulls_[key.value()] = made;
+}
+
+// Once it has doubled in size, it lets go of what no entity uses.
+void AssetCache::trim() {
+    constexpr std::size_t least_kept = 64;
+    if (solids_.size() + pieces_.size() > trim_at_) {
+        std::erase_if(solids_, [](const auto& entry) { return entry.second.solid.use_count() == 1; });
+        std::erase_if(layouts_, [](const auto& entry) { return entry.second.use_count() == 1; });
+        std::erase_if(pieces_, [](const auto& entry) { return entry.second.use_count() == 1; });
+        trim_at_ = least_kept + 2 * (solids_.size() + pieces_.size());
+    }
+}
+
+} // namespace crumple::world

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/hash.hpp"
+#include "core/magic_formula.hpp"
+#include "deform/pieces.hpp"
+#include "physics/solid.hpp"
+#include "soft/layout.hpp"
+#include "vessel/hull.hpp"
+
+#include <crumple/model.hpp>
+
+#include <map>
+
+namespace crumple::world {
+
+struct ShapeUse {
+    Vec3 scale; ///< Of models.
+    bool dynamic = false;
+};
+
+/// What a world has read from files or built from shapes, kept so that the next entity like it costs nothing.
+class AssetCache {
+public:
+    /// These read the file again if it has changed.
+    Result<std::shared_ptr<const Model>> model(const std::string& path);
+    Result<std::shared_ptr<const MagicFormula>> tire(const std::string& path);
+
+    /// Adds the geometry to `hasher`, since a model's path says nothing about it.
+    Result<physics::SolidPtr> solid(const Shape& shape, const ShapeUse& use, Hasher& hasher);
+    Result<deform::PiecesPtr> pieces(const Shape& shape, Vec3 scale);
+    soft::LayoutPtr layout(const deform::PiecesPtr& pieces, deform::Index3 resolution);
+    Result<vessel::HullPtr> hull(const HullDesc& desc, Vec3 scale);
+
+private:
+    template <class T> struct File {
+        std::shared_ptr<const T> content;
+        std::filesystem::file_time_type written;
+        std::uintmax_t size = 0;
+        std::uint64_t reading = 0; ///< Counts up, so that what was built from an older reading is not found.
+    };
+    template <class T> using Files = std::map<std::string, File<T>, std::less<>>;
+    struct Built {
+        physics::SolidPtr solid;
+        std::uint64_t geometry = 0;
+    };
+
+    template <class T>
+    Result<std::shared_ptr<const T>> read(Files<T>& files, const std::string& path,
+                                          Result<T> (*reader)(const std::filesystem::path&));
+    Result<Model> geometry(const ModelShape& shape, Vec3 scale);
+    Result<Shape> without_models(const Shape& shape, const ShapeUse& use);
+    Status blame_model(const Shape& shape, const ShapeUse& use);
+    Result<std::uint64_t> key_of(const Shape& shape, const ShapeUse& use);
+    Status add_readings(const Shape& shape, Vec3 scale, Hasher& hasher);
+    void trim();
+
+    Files<Model> models_;
+    Files<MagicFormula> tires_;
+    std::map<std::uint64_t, Built> solids_;
+    std::map<std::uint64_t, deform::PiecesPtr> pieces_;
+    std::map<std::pair<const deform::Pieces*, deform::Index3>, soft::LayoutPtr> layouts_;
+    std::map<std::uint64_t, vessel::HullPtr> hulls_;
+    std::uint64_t readings_ = 0;
+    std::size_t trim_at_ = 0;
+};
+
+} // namespace crumple::world

@@ -1,0 +1,46 @@
+#include "world/defs/entity_def.hpp"
+
+#include "world/fields.hpp"
+
+namespace crumple::world {
+
+std::uint64_t hash_def(const EntityDef& def) {
+    Hasher hasher;
+    hasher.add(def.content);
+    hasher.add_all(def.name);
+    hasher.add(hash_of(physical_part(def.components)));
+    return hasher.value();
+}
+
+Components physical_part(Components components) {
+    components.transform.reset();
+    components.mesh_renderer.reset();
+    components.deformable_mesh.reset();
+    components.mesh_primitive.reset();
+    if (components.stand_in) {
+        components.stand_in->vehicle = {.overrides = components.stand_in->vehicle.overrides};
+    }
+    if (components.vehicle) {
+        components.vehicle = Vehicle{.overrides = std::move(components.vehicle->overrides)};
+    }
+    for (std::string* name : file_names(components)) {
+        name->clear();
+    }
+    return components;
+}
+
+DefPtr without_joint(const EntityDef& def) {
+    auto copy = std::make_shared<EntityDef>(def);
+    copy->components.joint.reset();
+    copy->hash = hash_def(*copy);
+    return copy;
+}
+
+DefPtr moved(const EntityDef& def, const Transform3D& transform) {
+    auto copy = std::make_shared<EntityDef>(def);
+    copy->components.transform = transform;
+    copy->as_vehicle = def.as_vehicle ? moved(*def.as_vehicle, transform) : nullptr;
+    return copy;
+}
+
+} // namespace crumple::world

@@ -1,0 +1,71 @@
+// An entity's description, with all that can be worked out from it alone. It never changes, so snapshots share it.
+#pragma once
+
+#include "arcade/traffic.hpp"
+#include "damage/condition.hpp"
+#include "deform/pieces.hpp"
+#include "driver/car.hpp"
+#include "driver/route.hpp"
+#include "physics/scene.hpp"
+#include "soft/recipe.hpp"
+#include "vehicle/compile.hpp"
+#include "vessel/design.hpp"
+#include "world/defs/appearance.hpp"
+
+#include <crumple/components.hpp>
+
+namespace crumple::world {
+
+struct EntityDef {
+    std::string name;
+    Components components;     ///< With the vehicle's description filled in.
+    std::uint64_t hash = 0;    ///< Of all that the simulation depends on, which leaves out how it looks.
+    std::uint64_t content = 0; ///< The part of that hash which comes from shapes and files.
+
+    /// Its own colliders and mass, as a body, a part or an arcade car. The first collider is its main shape.
+    std::optional<physics::BodyDef> body;
+    std::uint64_t geometry = 0; ///< A hash of those colliders' shapes.
+    Bounds hull;
+    deform::PiecesPtr pieces; ///< With Deformation or SoftBody.
+    soft::RecipePtr recipe;   ///< With SoftBody.
+
+    std::vector<Vec3> wheel_anchors;
+    vehicle::TireFiles tire_files;
+    std::optional<driver::Route> route; ///< With PathDriver, as is `car`.
+    driver::Car car;
+    vessel::DesignPtr design;                    ///< With Vessel.
+    arcade::Build arcade_build;                  ///< With CarDrive or ContactImpulse.
+    std::shared_ptr<const EntityDef> as_vehicle; ///< With CarDrive and StandIn: the entity as that vehicle.
+    /// Fitted to the hull. Unset until the entity has both VehicleDamage and a body.
+    std::optional<DamageDesc> damage;
+    Appearance appearance;
+    std::optional<Cutout> cutout;
+    std::optional<std::uint32_t> lost_wheel; ///< Its number, if the entity is a wheel that has torn off.
+
+    const VehicleDesc* vehicle() const { return components.vehicle ? &*components.vehicle->overrides : nullptr; }
+    bool has_own_body() const { return components.body || components.vehicle || components.vessel; }
+    bool is_dynamic() const { return has_own_body() && body->kind == BodyKind::dynamic; }
+    bool is_arcade() const { return components.car_drive.has_value(); }
+    bool is_car() const { return is_arcade() || components.vehicle; }
+    bool is_solid() const { return has_own_body() || is_arcade(); }
+    bool can_carry_parts() const { return is_dynamic() || is_arcade(); }
+    /// What bends when it is hit. An arcade car borrows the structure of the vehicle that it stands in for.
+    const EntityDef& bending_def() const { return as_vehicle ? *as_vehicle : *this; }
+    Vec3 scale() const { return components.transform ? components.transform->scale : Vec3{1, 1, 1}; }
+    damage::Target damage_target() const { return {*damage, hull, wheel_anchors}; }
+};
+
+using DefPtr = std::shared_ptr<const EntityDef>;
+
+/// Without what the simulation does not depend on: appearance, the starting pose and the names of files.
+Components physical_part(Components components);
+
+/// The value for its `hash`.
+std::uint64_t hash_def(const EntityDef& def);
+
+DefPtr without_joint(const EntityDef& def);
+
+/// The same entity somewhere else. `transform` has passed validation, and has the def's scale.
+DefPtr moved(const EntityDef& def, const Transform3D& transform);
+
+} // namespace crumple::world

@@ -1,0 +1,241 @@
+#include "world/editor.hpp"
+
+#include "world/defs/arcade_def.hpp"
+#include "world/defs/route_def.hpp"
+
+namespace crumple::world {
+namespace {
+
+Pose described_pose(const EntityDef& def) {
+    const Transform3D transform = def.components.transform.value_or(Transform3D{});
+    return {primitive_position(def.components).value_or(transform.position), normalized(transform.rotation)};
+}
+
+bool takes_other_nodes(const EntityDef& before, const EntityDef& after) {
+    return after.cutout && (!before.cutout || before.cutout->middle != after.cutout->middle);
+}
+
+/// A vessel takes it once, when the entity becomes one.
+Vec3 starting_velocity(const EntityDef& before, const EntityDef& after) {
+    return after.design && !before.design ? after.design->desc.velocity : Vec3{};
+}
+
+} // namespace
+
+Status Editor::check(const EntityDef& def, Entity self, const Changes& changes) const {
+    if (self) {
+        CRUMPLE_TRY(joints.check_others(def, self.index));
+        CRUMPLE_TRY(parts.check_carrier(def, self.index));
+    }
+    if (def.components.joint) {
+        CRUMPLE_TRY(joints.check(def, self));
+    }
+    if (def.components.part && (!self || changes.has(Component::part))) {
+        CRUMPLE_TRY(parts.check(def, self));
+    }
+    return {};
+}
+
+Index Editor::spawn(const DefPtr& def) {
+    const Index index = state.entities.add(def);
+    const Pose pose = described_pose(*def);
+    bodies.build(index, {pose, starting_velocity({}, *def)});
+    if (def->components.part) {
+        place_part(index, pose, def->components.transform.has_value(), {});
+    }
+    if (def->components.joint) {
+        joints.add(index);
+    }
+    arcade.update(index);
+    drivers.update(index, false);
+    return index;
+}
+
+void Editor::change(Index index, const DefPtr& def, Changes changes) {
+    const DefPtr before = state.entities.shared_def(index);
+    const std::optional<Mount> mount = state.parts.mounts[index];
+    const bool moved = changes.has(Component::transform) || is_moved_by_primitive(*before, *def);
+    // A model shape changes with the scale, and with its file.
+    const bool reshaped = before->geometry != def->geometry;
+    physics::Motion motion = motions.of(index);
+    motion.pose = moved ? described_pose(*def) : motion.pose;
+    motion.linear_velocity += starting_velocity(*before, *def);
+
+    if (changes.has(Component::joint)) {
+        joints.remove(index);
+    }
+    const bool remount = moved || reshaped || changes.has(Component::part);
+    if (mount && remount) {
+        parts.unmount(index);
+    }
+
+    if (changes_arcade_model(*before, *def)) {
+        switch_car(index, def, motion, changes);
+    } else if (changes.has(Component::body) || changes.has(Component::vehicle) || changes.has(Component::vessel) ||
+               (reshaped && def->has_own_body())) {
+        rebuild(index, def, motion);
+    } else {
+        change_in_place(index, def, changes, moved ? std::optional(motion) : std::nullopt);
+    }
+
+    if (def->components.part && remount) {
+        place_part(index, motion.pose, moved, takes_other_nodes(*before, *def) ? std::nullopt : mount);
+    }
+    if (def->components.joint && changes.has(Component::joint)) {
+        joints.add(index);
+    }
+    arcade.update(index);
+    drivers.update(index, !moved && same_path(*before, *def));
+}
+
+void Editor::despawn(Index index) {
+    while (!state.parts.carried[index].empty()) {
+        despawn(state.parts.carried[index].back());
+    }
+    if (state.parts.mounts[index]) {
+        parts.unmount(index);
+    }
+    state.debris.remove(index);
+    arcade.forget(index);
+    rebuild(index, std::make_shared<const EntityDef>(EntityDef{state.entities.def(index).name}), {});
+    state.entities.remove(index);
+    state.erase(index);
+    removed.insert(index);
+}
+
+void Editor::repair(Index index) {
+    bodies.vessels.repair(index);
+    bodies.wading.drain(index);
+    recall_debris(index);
+    state.damage.episodes.forget(index);
+    bodies.renew_damage(index);
+    state.structures.restart(index, state.entities);
+    bodies.refit(index);
+    const bool has_wheels = !state.entities.def(index).wheel_anchors.empty();
+    events.emit(has_wheels ? EventKind::vehicle_repaired : EventKind::body_repaired, state.entities.entity(index))
+        .body_health = 1;
+}
+
+void Editor::recall_debris(Index index) {
+    for (const Index part : state.parts.carried[index]) {
+        parts.reattach(part);
+    }
+    const std::vector<Entity> wheels = state.debris.lost_wheels[index];
+    state.debris.lost_wheels.erase(index);
+    for (const Entity wheel : wheels) {
+        if (state.entities.exists(wheel)) {
+            despawn(wheel.index);
+        }
+    }
+}
+
+// At `pose` in the world, if the call gave it one. Otherwise it goes back where it was on the same carrier, or else to
+// where its nodes are.
+void Editor::place_part(Index part, const Pose& pose, bool given, const std::optional<Mount>& before) {
+    const EntityDef& def = state.entities.def(part);
+    const Index carrier = def.components.part->vehicle.index;
+    if (!given && before && before->carrier == carrier) {
+        parts.mount(part, before->rest);
+    } else if (!given && def.cutout) {
+        parts.mount(part, {def.cutout->middle});
+    } else {
+        parts.mount(part, inverse(motions.pose(carrier)) * pose);
+    }
+}
+
+// Replaces an entity's body, and puts back the joints that still have a body to hold.
+void Editor::rebuild(Index index, const DefPtr& def, const physics::Motion& motion) {
+    std::vector<physics::JointDef> kept;
+    if (state.entities.def(index).is_solid()) {
+        recall_debris(index);
+        for (const Index holder : joints.attached_to(index)) {
+            if (def->has_own_body()) {
+                kept.push_back(scene.joint(holder));
+                scene.remove_joint(holder);
+            } else {
+                joints.drop(holder);
+            }
+        }
+        bodies.destroy(index);
+    }
+    state.entities.redefine(index, def);
+    bodies.build(index, motion);
+    for (const physics::JointDef& joint : kept) {
+        scene.add_joint(joint.a, joint);
+    }
+}
+
+// For a change that makes an arcade car, ends one, or gives one another shape. From one kind of car to another, it
+// keeps the controls, the damage and the parts as they are.
+void Editor::switch_car(Index index, const DefPtr& def, physics::Motion motion, const Changes& changes) {
+    const DefPtr before = state.entities.shared_def(index);
+    const BodyDamage suffered = state.damage.bodies[index];
+    const double next_yield = state.damage.next_yield[index];
+    const bool same_car = before->is_car() && def->is_car();
+    const bool keeps_damage = same_car && !changes.has(Component::damage) && !changes.has_bending();
+    const VehicleInput input = same_car ? cars.input(index) : VehicleInput{};
+    keeps_damage ? parts.latch_all(index) : recall_debris(index);
+
+    if (arcade.has(index) && def->vehicle() != nullptr && !changes.has(Component::transform)) {
+        motion.pose.position.y += arcade.lift_for(index, *def->vehicle());
+    }
+    for (const Index holder : joints.attached_to(index)) {
+        joints.drop(holder);
+    }
+    if (before->is_solid()) {
+        bodies.destroy(index);
+    }
+    state.entities.redefine(index, def);
+    bodies.build(index, motion);
+
+    if (keeps_damage) {
+        state.damage.carry_over(index, suffered, next_yield, *before, *def);
+        cars.apply_wear(index);
+        bodies.refit(index);
+    }
+    if (same_car) {
+        cars.set_input(index, input);
+        bodies.set_motion(index, motion); // The gear that fits depends on the throttle.
+    }
+}
+
+// For a change that keeps the entity's body.
+void Editor::change_in_place(Index index, const DefPtr& def, const Changes& changes,
+                             const std::optional<physics::Motion>& moved) {
+    state.entities.redefine(index, def);
+    if (def->is_solid() && (changes.has(Component::damage) || changes.has_bending())) {
+        renew_changed_damage(index, changes);
+    }
+    if (moved && def->is_solid()) {
+        bodies.move(index, *moved);
+    } else if (moved) {
+        state.entities.poses.set(index, moved->pose);
+    }
+}
+
+// A new VehicleDamage starts from full health, and a new Deformation or SoftBody from a straight shape. Neither resets
+// the other.
+void Editor::renew_changed_damage(Index index, const Changes& changes) {
+    const BodyDamage before = state.damage.bodies[index];
+    const double next_yield = state.damage.next_yield[index];
+    if (changes.has(Component::damage)) {
+        recall_debris(index);
+    }
+    bodies.renew_damage(index);
+    BodyDamage& after = state.damage.bodies.edit(index);
+    if (!changes.has(Component::damage)) {
+        after.health = before.health;
+    }
+    if (changes.has_bending()) {
+        state.structures.restart(index, state.entities);
+    } else {
+        after.lattice = before.lattice;
+        after.wreck = before.wreck;
+        state.damage.next_yield.set(index, next_yield);
+    }
+    state.damage.episodes.forget(index);
+    cars.apply_wear(index);
+    bodies.refit(index);
+}
+
+} // namespace crumple::world

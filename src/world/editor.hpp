@@ -1,0 +1,64 @@
+// Making, changing, repairing and removing entities, which concerns every system. The checks come first and change
+// nothing; the rest cannot fail.
+#pragma once
+
+#include "world/state.hpp"
+#include "world/systems/parts.hpp"
+
+#include <bitset>
+
+namespace crumple::world {
+
+/// Which components a call adds, replaces or removes.
+class Changes {
+public:
+    Changes() = default;
+    Changes(std::initializer_list<Component> components) {
+        for (const Component component : components) {
+            add(component);
+        }
+    }
+
+    void add(Component component) { bits_.set(static_cast<std::size_t>(component)); }
+    bool has(Component component) const { return bits_.test(static_cast<std::size_t>(component)); }
+    bool has_only(Component component) const { return has(component) && bits_.count() == 1; }
+    bool has_bending() const { return has(Component::deformation) || has(Component::soft_body); }
+
+private:
+    std::bitset<32> bits_;
+};
+
+struct Editor {
+    State& state;
+    physics::Scene& scene;
+    const Motions& motions;
+    ArcadeCars& arcade;
+    Cars& cars;
+    Bodies& bodies;
+    Joints& joints;
+    Parts& parts;
+    Drivers& drivers;
+    Events& events;
+    std::set<Index> removed; ///< Since the contacts were solved. Another entity may have the index by now.
+
+    /// Whether the entities that a definition refers to can serve. `self` is none for a new entity.
+    Status check(const EntityDef& def, Entity self, const Changes& changes) const;
+
+    Index spawn(const DefPtr& def);
+    void change(Index index, const DefPtr& def, Changes changes);
+    void despawn(Index index);
+
+    void repair(Index index);
+    /// Takes back a body's parts and wheels, before it is repaired or rebuilt.
+    void recall_debris(Index index);
+
+private:
+    void place_part(Index part, const Pose& pose, bool given, const std::optional<Mount>& before);
+    void rebuild(Index index, const DefPtr& def, const physics::Motion& motion);
+    void switch_car(Index index, const DefPtr& def, physics::Motion motion, const Changes& changes);
+    void change_in_place(Index index, const DefPtr& def, const Changes& changes,
+                         const std::optional<physics::Motion>& moved);
+    void renew_changed_damage(Index index, const Changes& changes);
+};
+
+} // namespace crumple::world

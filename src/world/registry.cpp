@@ -1,0 +1,82 @@
+#include "world/registry.hpp"
+
+#include "world/limits.hpp"
+#include "world/state_table.hpp"
+
+namespace crumple::world {
+namespace {
+
+void hash_slots(const void* registry, Index entities, Hasher& hasher) {
+    for (Index index = 0; index < entities; ++index) {
+        const auto& [generation, def] = static_cast<const Registry*>(registry)->slots[index];
+        hasher.add(generation);
+        hasher.add(def ? def->hash : 0);
+    }
+}
+
+} // namespace
+
+StateTable Registry::table() {
+    using T = Registry;
+    // A definition is saved as the components that it is compiled from, by save/description.hpp.
+    return state_table<T>(StateRow{.hash = hash_slots}, per_entity<&T::replicas>("replica"),
+                          per_entity<&T::poses>("pose"), lookup<&T::names>(), lookup<&T::vacant>());
+}
+
+std::string Registry::free_name(const std::string& wanted) const {
+    std::string name = wanted;
+    for (int number = 2; names->contains(name); ++number) {
+        name = fmt::format("{}_{}", wanted, number);
+    }
+    return name;
+}
+
+Result<Index> Registry::resolve(Entity handle) const {
+    if (!exists(handle)) {
+        return fail(ErrorCode::unknown_entity, "", "{}",
+                    handle ? "the entity has been removed, or is from another world" : "no entity was given");
+    }
+    return handle.index;
+}
+
+Status Registry::check_room(std::ptrdiff_t more) const {
+    if (std::ssize(*names) + more > most_entities) {
+        return fail(ErrorCode::capacity, "", "a world holds at most {} entities", most_entities);
+    }
+    return {};
+}
+
+Status Registry::check_lasting(Index index) const {
+    if (def(index).lost_wheel) {
+        return fail(ErrorCode::component, "", "'{}' is a wheel that has torn off, and can only be moved or removed",
+                    def(index).name);
+    }
+    return {};
+}
+
+Status Registry::check_owned(Index index) const {
+    if (!owns(index)) {
+        return fail(ErrorCode::component, "", "'{}' is a replica, which only its owner can change, damage or repair",
+                    def(index).name);
+    }
+    return {};
+}
+
+Index Registry::add(const DefPtr& added) {
+    Index index = size();
+    if (!vacant->empty()) {
+        index = *vacant->begin();
+        vacant.edit().erase(index);
+    }
+    slots.set(index, {slots[index].generation + 1, added});
+    names.edit().emplace(added->name, index);
+    return index;
+}
+
+void Registry::remove(Index index) {
+    names.edit().erase(def(index).name);
+    redefine(index, nullptr);
+    vacant.edit().insert(index);
+}
+
+} // namespace crumple::world

@@ -1,0 +1,53 @@
+// Which entities exist, and what each is.
+#pragma once
+
+#include "world/defs/entity_def.hpp"
+#include "world/entity_maps.hpp"
+
+#include <map>
+#include <set>
+
+namespace crumple::world {
+
+struct Registry {
+    struct Slot {
+        std::uint32_t generation = 0;
+        DefPtr def; ///< Null while the index is free.
+    };
+
+    DenseMap<Slot> slots;
+    /// The copies of bodies that another world owns and damages. Each has the frames by which that world is ahead.
+    SparseMap<std::int64_t> replicas;
+    DenseMap<Pose> poses; ///< Of an entity that has no body and is no part, and of a part that is gone.
+    CopyOnWrite<std::map<std::string, Index, std::less<>>> names;
+    CopyOnWrite<std::set<Index>> vacant;
+
+    static StateTable table();
+
+    /// One past the highest index that has ever been used.
+    Index size() const { return slots.size(); }
+    const EntityDef& def(Index index) const { return *slots[index].def; }
+    const DefPtr& shared_def(Index index) const { return slots[index].def; }
+    /// None for an index that is free.
+    Entity entity(Index index) const { return slots[index].def ? Entity{index, slots[index].generation} : Entity{}; }
+    bool exists(Entity handle) const { return handle && entity(handle.index) == handle; }
+    /// Whether this world decides what happens to it.
+    bool owns(Index index) const { return !replicas.contains(index); }
+    /// `wanted` or, when that is taken, the same with a number after it.
+    std::string free_name(const std::string& wanted) const;
+
+    /// The index behind a handle that came from outside.
+    Result<Index> resolve(Entity handle) const;
+    /// Whether the world can hold this many more entities.
+    Status check_room(std::ptrdiff_t more) const;
+    /// Refuses a lost wheel. It still belongs to its vehicle, so nothing can be built on it.
+    Status check_lasting(Index index) const;
+    Status check_owned(Index index) const;
+
+    /// At the lowest index that is free.
+    Index add(const DefPtr& added);
+    void redefine(Index index, DefPtr changed) { slots.edit(index).def = std::move(changed); }
+    void remove(Index index);
+};
+
+} // namespace crumple::world

@@ -1,0 +1,47 @@
+#include "world/save/description.hpp"
+
+#include "world/fields.hpp"
+
+namespace crumple::world {
+
+Type SavedDescription::table() {
+    using T = SavedDescription;
+    return record<T>("", row<&T::generation>("generation"), row<&T::name>("name"), row<&T::components>("components"),
+                     row<&T::content>("content"), row<&T::lost_wheel>("lost_wheel"));
+}
+
+Type SavedBody::table() {
+    using T = SavedBody;
+    return record<T>("", row<&T::progress>("progress"), row<&T::mass>("mass"), row<&T::bent>("bent"),
+                     row<&T::colliders>("colliders"), row<&T::ignored>("ignored"));
+}
+
+Type SavedPhysics::table() {
+    using T = SavedPhysics;
+    return record<T>("", row<&T::body>("body"), row<&T::joint>("joint"));
+}
+
+SavedDescription describe_entity(const Registry& entities, Index index) {
+    const auto& [generation, def] = entities.slots[index];
+    return def ? SavedDescription{generation, def->name, def->components, def->content, def->lost_wheel}
+               : SavedDescription{generation};
+}
+
+SavedPhysics describe_physics(const physics::Scene& scene, const DamageStore& damage, Index index) {
+    SavedPhysics saved;
+    if (scene.has_body(index)) {
+        const physics::BodyDef& def = scene.def(index);
+        const std::optional<deform::Lattice>& lattice = damage.bodies[index].lattice;
+        saved.body = {scene.progress(index), def.mass, lattice && lattice->solid() == def.colliders[0].solid};
+        for (const physics::Collider& collider : def.colliders) {
+            saved.body->colliders.push_back(collider.pose);
+        }
+        saved.body->ignored = def.ignored != physics::no_body ? std::optional(def.ignored) : std::nullopt;
+    }
+    if (scene.has_joint(index)) {
+        saved.joint = scene.joint(index);
+    }
+    return saved;
+}
+
+} // namespace crumple::world

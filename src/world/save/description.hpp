@@ -1,0 +1,44 @@
+// What a saved world holds of an entity beside the rows of its state: what it is, and its place in the scene.
+#pragma once
+
+#include "world/simulation.hpp"
+
+namespace crumple::world {
+
+/// One for each index, also for a free one. Its definition is compiled again from the components.
+struct SavedDescription {
+    std::uint32_t generation = 0;
+    std::string name;
+    std::optional<Components> components;
+    std::uint64_t content = 0; ///< Shows in a difference when a model has changed.
+    std::optional<std::uint32_t> lost_wheel;
+
+    static Type table();
+};
+
+/// Its shapes follow from the entity's definition, its lattice and its parts. The rest is as it was last fitted.
+struct SavedBody {
+    physics::BodyProgress progress;
+    MassProperties mass;
+    bool bent = false;
+    std::vector<Pose> colliders;
+    std::optional<Index> ignored;
+
+    static Type table();
+};
+
+struct SavedPhysics {
+    std::optional<SavedBody> body;
+    std::optional<physics::JointDef> joint;
+
+    static Type table();
+};
+
+/// The key of an entity's map that holds the layout rows, its place in each ordered row, and its dirty flags.
+inline constexpr std::string_view layout_key = "seating";
+inline constexpr std::string_view dirty_key = "news";
+
+SavedDescription describe_entity(const Registry& entities, Index index);
+SavedPhysics describe_physics(const physics::Scene& scene, const DamageStore& damage, Index index);
+
+} // namespace crumple::world

@@ -1,0 +1,70 @@
+#include "world/save/document.hpp"
+
+#include "world/save/header.hpp"
+#include "world/save/reading.hpp"
+#include "world/save/writing.hpp"
+
+namespace crumple::world {
+namespace {
+
+std::string hash_text(const Simulation& sim) { return fmt::format("{:016x}", sim.hash()); }
+
+} // namespace
+
+// What would be refused on opening is refused now, while there is still an older file to go back to.
+Result<std::string> save_document(const Simulation& sim, const std::filesystem::path& folder) {
+    cbor::Writer writer;
+    writer.begin_map();
+    writer.text("hash");
+    writer.text(hash_text(sim));
+    writer.text("world");
+    CRUMPLE_TRY(within("world", write_globals(writer, sim.state)));
+
+    writer.text("solver");
+    writer.begin_map();
+    writer.text(physics::solver_version());
+    writer.bytes(sim.scene->solver_memory());
+    writer.end();
+
+    writer.text("entities");
+    writer.begin_list();
+    RelativePaths paths;
+    for (Index index = 0; index < sim.entities.size(); ++index) {
+        CRUMPLE_TRY(write_entity(writer, sim, index, Detail::all));
+        CRUMPLE_TRY(check_content_size(writer.written().size()));
+        if (sim.entities.entity(index)) {
+            add_relative_paths(folder, sim.entities.def(index).components, paths);
+        }
+    }
+    writer.end();
+
+    writer.text("files");
+    writer.begin_map();
+    for (const auto& [name, path] : paths) {
+        writer.text(name);
+        writer.text(path);
+    }
+    writer.end();
+    writer.end();
+    if (!cbor::Item::parse(writer.written())) {
+        return fail(ErrorCode::capacity, "", "a shape has compounds nested past the limit of {} levels; flatten it",
+                    cbor::deepest);
+    }
+    return wrap(writer.written());
+}
+
+Result<Restored> load_document(Simulation& sim, std::string_view bytes, const std::filesystem::path& folder) {
+    CRUMPLE_TRY_ASSIGN(const std::string content, unwrap(bytes));
+    CRUMPLE_TRY_ASSIGN(const cbor::Item document, cbor::Item::parse(content));
+    FileFinder files(document, folder);
+    CRUMPLE_TRY(read_world(sim, document["world"], document["entities"], files));
+    const cbor::Item memory = document["solver"][physics::solver_version()];
+    if (memory.sort() != cbor::Sort::bytes) {
+        return Restored{.exact = false};
+    }
+    CRUMPLE_TRY(within("solver", sim.scene->recall(memory.content())));
+    const cbor::Item hash = document["hash"];
+    return Restored{.exact = hash.sort() == cbor::Sort::text && hash.content() == hash_text(sim)};
+}
+
+} // namespace crumple::world

@@ -1,0 +1,19 @@
+// From a running world to the CBOR maps of a saved one. Each call writes all of its map, and then says whether reading
+// would accept it.
+#pragma once
+
+#include "core/cbor.hpp"
+#include "world/save/description.hpp"
+
+namespace crumple::world {
+
+enum class Detail {
+    all,
+    hashed, ///< Without what the hash leaves out, which may differ between two worlds that go on alike.
+};
+
+/// What belongs to no entity.
+Status write_globals(cbor::Writer& writer, const State& state);
+Status write_entity(cbor::Writer& writer, const Simulation& sim, Index index, Detail detail);
+
+} // namespace crumple::world

@@ -1,0 +1,63 @@
+#include "world/simulation.hpp"
+
+namespace crumple::world {
+
+// clang-format off
+Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::Scene> own_scene, Simd simd)
+    : jobs(std::move(own_jobs)), scene(std::move(own_scene)),
+      water{globals, simd},
+      dents{globals, entities, state.damage, state.parts},
+      motions{entities, *scene, state.arcade, state.damage, state.parts, dents},
+      cutouts{entities, state.parts, assets},
+      vehicles{state.vehicles, globals, entities, *scene, *jobs, vehicle::Stepper(simd)},
+      arcade{state.arcade, globals, entities, events},
+      cars{entities, *scene, state.damage, vehicles, arcade},
+      vessels{state.vessels, globals, entities, water, *scene, events, *jobs},
+      wading{state.wading, globals, entities, state.vehicles, vessels, *scene},
+      bodies{entities, *scene, state.damage, state.structures, state.parts, dents, motions, vehicles, arcade, cars,
+             vessels, wading},
+      drivers{state.drivers, globals, entities, motions, cars, events},
+      joints{state.joints, entities, *scene, vehicles, events},
+      parts{state.parts, globals, entities, *scene, state.damage, state.debris, dents, motions, bodies, events},
+      structures{state.structures, globals, entities, *scene, state.damage, bodies, cars, events, *jobs,
+                 soft::Stepper(simd)},
+      bumps{state.arcade, globals, entities, *scene, state.damage, motions, events, *jobs, arcade::Stepper(simd)},
+      editor{state, *scene, motions, arcade, cars, bodies, joints, parts, drivers, events},
+      stand_ins{state.arcade.traffic, entities, *scene, motions, editor, events},
+      debris{state.debris, globals, entities, *scene, assets, motions, cars, parts, editor, events},
+      damage{state.damage, globals, entities, *scene, state.structures, dents, motions, cars, vessels, bodies, parts,
+             debris, events},
+      hits{state.damage, globals, entities, *scene, motions, parts, damage},
+      view{entities, *scene, state.damage, state.parts, dents, motions, cutouts, cars, vessels, debris, MeshCache(simd)} {
+    scene->save(empty_scene);
+}
+// clang-format on
+
+Simulation::~Simulation() = default;
+
+void Simulation::configure(const WorldConfig& config) {
+    globals.config = config;
+    scene->configure({config.gravity, config.sleeping, config.fast_collisions, {config.bounds_min, config.bounds_max}});
+}
+
+std::uint64_t Simulation::hash() const {
+    Hasher hasher;
+    state.hash(hasher);
+    scene->hash(hasher);
+    return hasher.value();
+}
+
+void Simulation::save(Saved& saved) const {
+    saved.state = state;
+    scene->save(saved.scene);
+}
+
+void Simulation::restore(const Saved& saved) {
+    const FloatMode mode;
+    state = saved.state;
+    scene->restore(saved.scene);
+    structures.stepper.forget_contacts();
+    ++restores;
+}
+
+} // namespace crumple::world

@@ -1,0 +1,46 @@
+// Arcade cars, which move themselves and have no rigid body. bumps.hpp has their step.
+#pragma once
+
+#include "arcade/traffic.hpp"
+#include "world/events.hpp"
+#include "world/registry.hpp"
+
+namespace crumple::world {
+
+struct ArcadeStore {
+    arcade::Traffic traffic;
+    arcade::Touching touching;
+
+    static StateTable table();
+};
+
+struct ArcadeCars {
+    ArcadeStore& store;
+    const Globals& globals;
+    const Registry& entities;
+    Events& events;
+
+    bool has(Index index) const { return store.traffic.has(index); }
+    arcade::Car& car(Index index) { return store.traffic[index]; }
+    const arcade::Car& car(Index index) const { return store.traffic[index]; }
+
+    /// Makes the car that the entity's definition describes, as new.
+    void add(Index index, const physics::Motion& motion);
+    void remove(Index index) { store.traffic.remove(index); }
+    /// Gives the traffic what the entity's definition says now, whether it is a car, an obstacle or neither.
+    void update(Index index);
+    /// For any entity that is being removed, since another may take its index.
+    void forget(Index index);
+
+    void set_motion(Index index, const physics::Motion& motion);
+    void set_keyboard_input(const VehicleInput& input);
+    /// A car with a StandIn has its vehicle's wheels, for drawing.
+    void read_telemetry(Index index, Telemetry& telemetry) const;
+    /// m. A vehicle that took this car's place with its wheels in the road would be thrown by its bump stops.
+    float lift_for(Index index, const VehicleDesc& vehicle) const;
+
+    /// Stops and reports those that have left the world.
+    void stop_strays();
+};
+
+} // namespace crumple::world

@@ -1,0 +1,165 @@
+#include "world/systems/bodies.hpp"
+
+#include "world/limits.hpp"
+#include "world/systems/debris_store.hpp"
+
+namespace crumple::world {
+namespace {
+
+/// The inertia shrinks in proportion, which keeps it physical whatever the description.
+MassProperties without_wheel(const MassProperties& vehicle, const LooseWheel& wheel) {
+    MassProperties rest = with_mass(vehicle, vehicle.mass - wheel.mass);
+    rest.center += (vehicle.center - wheel.center) * (wheel.mass / rest.mass);
+    return rest;
+}
+
+} // namespace
+
+physics::BodyDef Bodies::assemble(Index index, bool bent) const {
+    const EntityDef& def = entities.def(index);
+    const auto& [health, lattice, wreck] = damage.bodies[index];
+    physics::BodyDef body = *def.body;
+    if (bent) {
+        body.colliders[0].solid = lattice->solid();
+        body.colliders[0].pose = {};
+        body.colliders.resize(def.recipe ? 1 : body.colliders.size());
+    }
+    if (!health) {
+        return body;
+    }
+    for (std::size_t i = 0; i < health->wheels.size(); ++i) {
+        if (!health->wheels[i].attached) {
+            body.mass = without_wheel(body.mass, loose_wheel(def, i));
+        }
+    }
+    for (const Index part : parts.carried[index]) {
+        if (const Mount& mount = *parts.mounts[part]; mount.phase == PartPhase::attached) {
+            const physics::BodyDef& of_part = *entities.def(part).body;
+            Pose pose = mount.rest * of_part.colliders[0].pose;
+            pose.position += lattice ? dents.part_shift(part) : Vec3{};
+            body.colliders.push_back({of_part.colliders[0].solid, pose, body.colliders[0].material});
+            body.mass = combined(body.mass, placed(of_part.mass, mount.rest));
+        }
+    }
+    return body;
+}
+
+physics::BodyDef Bodies::present_def(Index index) {
+    const BodyDamage& suffered = damage.bodies[index];
+    const bool is_bent = suffered.lattice && (!entities.def(index).recipe || suffered.lattice->deepest() > 0);
+    physics::BodyDef body = assemble(index, is_bent);
+    body.ghost = structures.awake.contains(index);
+    if (suffered.wreck && suffered.wreck->squeeze != Affine{}) {
+        body.mass = soft::squeezed(body.mass, suffered.wreck->squeeze);
+    }
+    body.mass = vessels.load(index, body.mass);
+    return body;
+}
+
+void Bodies::build(Index index, const physics::Motion& motion) {
+    const EntityDef& def = entities.def(index);
+    if (!def.is_solid()) {
+        entities.poses.set(index, motion.pose);
+        return;
+    }
+    entities.poses.erase(index);
+    if (def.is_arcade()) {
+        arcade.add(index, motion);
+        renew_damage(index);
+        return;
+    }
+    vehicles.add(index);
+    vessels.add(index, motion.pose);
+    renew_damage(index);
+    structures.restart(index, entities);
+    const physics::BodyDef body = present_def(index);
+    scene.add_body(index, body, body.kind == BodyKind::fixed ? physics::Motion{motion.pose} : motion);
+    vehicles.fit(index, body);
+    if (motion.linear_velocity != Vec3{}) {
+        vehicles.match_wheels(index, motion);
+    }
+}
+
+void Bodies::destroy(Index index) {
+    damage.bodies.erase(index);
+    damage.episodes.forget(index);
+    if (arcade.has(index)) {
+        arcade.remove(index);
+        return;
+    }
+    vehicles.remove(index);
+    vessels.remove(index);
+    wading.drain(index);
+    structures.remove(index);
+    scene.remove_body(index);
+}
+
+void Bodies::refit(Index index) {
+    if (entities.def(index).is_dynamic()) {
+        const physics::BodyDef body = present_def(index);
+        scene.change_body(index, body);
+        vehicles.fit(index, body);
+    }
+}
+
+void Bodies::renew_damage(Index index) {
+    damage.renew(index, entities.def(index));
+    cars.apply_wear(index);
+}
+
+void Bodies::restart(Index index) {
+    damage.episodes.forget(index);
+    vehicles.restart(index);
+    cars.apply_wear(index);
+    wading.drain(index);
+    if (entities.def(index).design) {
+        vessels.add(index, scene.motion(index).pose);
+        refit(index);
+    }
+}
+
+void Bodies::move(Index index, const physics::Motion& motion) {
+    if (arcade.has(index)) {
+        arcade.set_motion(index, motion);
+        cars.apply_wear(index);
+        return;
+    }
+    const Pose from_world = inverse(scene.motion(index).pose);
+    scene.set_motion(index, motion);
+    vessels.forget_wake(index);
+    for (const Index part : parts.carried[index]) {
+        if (parts.is_in(PartPhase::swinging, part)) {
+            Pose pose = motion.pose * (from_world * scene.motion(part).pose);
+            pose.rotation = normalized(pose.rotation);
+            const Vec3 velocity = motions.velocity_at(index, pose * entities.def(part).body->mass.center);
+            scene.set_motion(part, {pose, velocity, motion.angular_velocity});
+        }
+    }
+}
+
+void Bodies::set_motion(Index index, const physics::Motion& motion) {
+    move(index, motion);
+    vehicles.match_wheels(index, motion);
+}
+
+void Bodies::set_velocity(Index index, Vec3 linear, Vec3 angular) {
+    if (arcade.has(index)) {
+        arcade::set_velocity(arcade.car(index), linear, angular);
+    } else {
+        set_motion(index, {scene.motion(index).pose, linear, angular});
+    }
+}
+
+void Bodies::apply_impulse(Index index, Vec3 impulse, std::optional<Vec3> point) {
+    const physics::Motion before = motions.of(index);
+    if (arcade.has(index)) {
+        const Vec3 velocity = before.linear_velocity + impulse / motions.mass(index).mass;
+        set_velocity(index, clamp(velocity, splat(velocity_range.min), splat(velocity_range.max)),
+                     before.angular_velocity);
+        return;
+    }
+    scene.apply_impulse(index, impulse, point.value_or(before.pose * scene.def(index).mass.center));
+    vehicles.note_impulse(index, before);
+}
+
+} // namespace crumple::world

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/proximity.hpp"
+#include "physics/scene.hpp"
+#include "vehicle/fleet.hpp"
+
+namespace crumple::world {
+
+/// Which moving bodies may meet each other, or each other's wheels, in the coming step.
+class BroadPhase {
+public:
+    /// Finds nothing in a world that has neither vehicles nor structures.
+    const Proximity& find(const physics::Scene& scene, const vehicle::Fleet& fleet, bool has_structures, float dt,
+                          Jobs& jobs);
+
+private:
+    Proximity proximity_;
+    std::vector<float> overhangs_;
+    std::vector<Bounds> boxes_;
+    std::vector<Bounds> fat_boxes_; ///< Pairs are searched for again only when a box leaves its fattened one.
+};
+
+} // namespace crumple::world

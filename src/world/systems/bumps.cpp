@@ -1,0 +1,96 @@
+#include "world/systems/bumps.hpp"
+
+namespace crumple::world {
+namespace {
+
+using arcade::Flat;
+
+constexpr float least_felt_change = 0.1f; // m/s, of a change of speed that the damage model hears of
+/// m/s. A smaller change does not keep a hit going, or steady pushing would add up to one.
+constexpr float crashing_speed = 1;
+constexpr float patch_half_width = 0.3f; // m
+
+/// A footprint is not the body's shape. This is where a push through `point` comes in through the skin.
+Vec3 on_skin(const Bounds& hull, Vec3 point, Vec3 direction) {
+    const Vec3 inside = clamp({point.x, center(hull).y, point.z}, hull.min, hull.max);
+    const auto way_out = [](float at, float low, float high, float inwards) {
+        return std::abs(inwards) < 1e-6f ? 1e6f : (at - (inwards > 0 ? low : high)) / inwards;
+    };
+    const float depth = std::min(way_out(inside.x, hull.min.x, hull.max.x, direction.x),
+                                 way_out(inside.z, hull.min.z, hull.max.z, direction.z));
+    return clamp(inside - direction * depth, hull.min, hull.max);
+}
+
+} // namespace
+
+void Bumps::find_obstacles() {
+    obstacles.clear();
+    for (const Index index : store.traffic.obstacles()) {
+        const arcade::Bumper& bumper = entities.def(index).arcade_build.bumper;
+        const physics::Motion motion = motions.of(index);
+        obstacles.push_back({index, &bumper, motion.pose.position, arcade::heading_of(motion.pose.rotation),
+                             bumper.role == arcade::Role::body ? arcade::flat(motion.linear_velocity) : Flat{}});
+    }
+}
+
+void Bumps::report(EventKind kind, const arcade::Bump& bump) {
+    Event& event = events.emit_early(kind, entities.entity(bump.ids[0]), entities.entity(bump.ids[1]));
+    event.point = raised(bump.overlap.point, bump.height);
+    event.speed = std::max(bump.closing, 0.0f);
+    event.depth = bump.overlap.penetration;
+}
+
+// A bump that is capped or absorbed takes several steps, so it is added up as a rigid body's collision is.
+void Bumps::feel(const arcade::Bump& bump, std::size_t side) {
+    const Index index = bump.ids[side];
+    const float speed = length(bump.change[side]);
+    if (speed < least_felt_change || !damage.feels_hits(index, entities)) {
+        return;
+    }
+    const Pose to_body = inverse(motions.pose(index));
+    const Bounds& hull = entities.def(index).hull;
+    const Vec3 direction = to_body.rotation * raised(bump.change[side]) / speed;
+    const Vec3 point = on_skin(hull, to_body * raised(bump.overlap.point, bump.height), direction);
+    const Vec3 spread{patch_half_width * std::abs(direction.z), half_extents(hull).y / 2,
+                      patch_half_width * std::abs(direction.x)};
+    const float left = bump.closing - length(bump.change[0]) - length(bump.change[1]);
+    damage.episodes.add({.body = index,
+                         .other = entities.entity(bump.ids[1 - side]),
+                         .point = point,
+                         .direction = direction,
+                         .patch = box_around(point, spread),
+                         .closing = left > 0 && speed > crashing_speed,
+                         .impulse = speed * motions.mass(index).mass});
+}
+
+void Bumps::take(const arcade::Bump& bump) {
+    if (bump.began) {
+        report(EventKind::first_touched, bump);
+    }
+    report(EventKind::bumped, bump);
+    for (std::size_t side = 0; side < bump.ids.size(); ++side) {
+        const Index index = bump.ids[side];
+        if (bump.change[side] == Flat{}) {
+            continue;
+        }
+        feel(bump, side);
+        if (!store.traffic.has(index)) {
+            scene.wake(index);
+            scene.add_velocity(index, raised(bump.change[side]), {});
+        }
+    }
+}
+
+void Bumps::step() {
+    if (store.traffic.empty()) {
+        store.touching.clear();
+        return;
+    }
+    find_obstacles();
+    for (const arcade::Bump& bump : stepper.bump(store.traffic, store.touching, obstacles, jobs)) {
+        take(bump);
+    }
+    stepper.move(store.traffic, scene, globals.config.gravity.y, globals.dt(), jobs);
+}
+
+} // namespace crumple::world

@@ -1,0 +1,119 @@
+#include "world/systems/cars.hpp"
+
+#include "arcade/handling.hpp"
+#include "core/elementary.hpp"
+#include "vehicle/bicycle.hpp"
+#include "vehicle/telemetry.hpp"
+
+namespace crumple::world {
+namespace {
+
+/// How high the origin is when the lowest wheel just touches the ground.
+float unloaded_height(const VehicleDesc& desc) {
+    float height = -3e38f;
+    for (const AxleDesc& axle : desc.axles) {
+        height = std::max(height, axle.suspension_rest.value_or(desc.suspension_rest) +
+                                      axle.wheel_radius.value_or(desc.wheel_radius) - axle.height);
+    }
+    return height;
+}
+
+/// How a structure has carried a wheel's anchor from its place, and turned it.
+void misalign(const deform::Lattice& shape, Vec3 anchor, vehicle::WheelWear& wear) {
+    // Metal that folds beside an anchor turns further than the wheel that hangs from it.
+    constexpr float greatest_toe = 0.1f;
+    wear.shift = shape.displacement_at(anchor);
+    // The line from the wheel to the car's middle stands for its axle.
+    const float lead = wear.shift.z - shape.displacement_at({0, anchor.y, anchor.z}).z;
+    wear.toe = anchor.x != 0 ? std::clamp(lead / anchor.x, -greatest_toe, greatest_toe) : 0;
+}
+
+void wear_vehicle(const EntityDef& def, const BodyDamage& body, vehicle::Batch& batch, std::size_t lane) {
+    vehicle::Wear wear;
+    std::vector<vehicle::WheelWear> wheels;
+    if (const DamageState* health = body.health.get()) {
+        const DamageDesc& desc = *def.damage;
+        wheels.reserve(health->wheels.size());
+        for (const WheelHealth& wheel : health->wheels) {
+            wheels.push_back({damage::remaining(wheel.tire, desc.wheel_grip_loss),
+                              damage::remaining(wheel.suspension, desc.suspension_loss),
+                              damage::remaining(wheel.suspension, desc.brake_loss), wheel.attached});
+        }
+        wear = {health->power, damage::remaining(health->body, -desc.drag_gain),
+                damage::steering_pull(def.damage_target(), *health), wheels};
+    }
+    if (def.recipe && body.lattice) {
+        wheels.resize(def.wheel_anchors.size());
+        for (std::size_t i = 0; i < wheels.size(); ++i) {
+            misalign(*body.lattice, def.wheel_anchors[i], wheels[i]);
+        }
+        wear.wheels = wheels;
+    }
+    vehicle::set_wear(batch, lane, wear);
+}
+
+} // namespace
+
+VehicleInput Cars::input(Index index) const {
+    return vehicles.has(index) ? vehicle::input(vehicles.batch(index), vehicles.slot(index).lane)
+                               : input_of(arcade.car(index).controls);
+}
+
+Status Cars::check_input(Index index, const VehicleInput& input) const {
+    if (vehicles.has(index)) {
+        const Lanes& gear_count = vehicles.batch(index).blueprint->constants.car.engine.gear_count;
+        if (const auto gears = static_cast<int>(gear_count[vehicles.slot(index).lane]);
+            input.gear.value_or(0) > gears) {
+            return fail(ErrorCode::range, "gear", "must be from -1 to {} on this vehicle, not {}", gears, *input.gear);
+        }
+    }
+    return {};
+}
+
+void Cars::set_input(Index index, const VehicleInput& input) {
+    if (arcade.has(index)) {
+        arcade.car(index).controls = arcade::controls_of(input);
+    } else {
+        vehicle::set_input(vehicles.batch(index), vehicles.slot(index).lane, input);
+    }
+}
+
+void Cars::read_telemetry(Index index, Telemetry& telemetry) const {
+    if (vehicles.has(index)) {
+        vehicle::read_telemetry(vehicles.batch(index), vehicles.slot(index).lane, scene.motion(index), telemetry);
+    } else {
+        arcade.read_telemetry(index, telemetry);
+    }
+}
+
+float Cars::steer_lock_at(Index index, float speed) const {
+    const EntityDef& def = entities.def(index);
+    return vehicles.has(index) ? vehicle::steer_lock_at(*def.vehicle(), speed)
+                               : math::atan(def.car.wheelbase * full_curvature(def.arcade_build.handling, speed));
+}
+
+Vec3 Cars::place_on_ground(Index index) const {
+    if (arcade.has(index)) {
+        return resting_position(arcade.car(index), entities.def(index).arcade_build.handling);
+    }
+    const Vec3 position = scene.motion(index).pose.position;
+    Ray ray{{position.x, scene.bounds(index).max.y, position.z}};
+    while (const auto hit = scene.cast_ray(ray)) {
+        if (scene.def(hit->body).kind != BodyKind::dynamic) {
+            return hit->point + Vec3{0, unloaded_height(*entities.def(index).vehicle()), 0};
+        }
+        ray.origin.y = std::nextafter(hit->point.y - 0.01f, -3e38f);
+    }
+    return position;
+}
+
+void Cars::apply_wear(Index index) {
+    const BodyDamage& body = damage.bodies[index];
+    if (arcade.has(index)) {
+        arcade.car(index).power = body.health ? body.health->power : 1;
+    } else if (vehicles.has(index)) {
+        wear_vehicle(entities.def(index), body, vehicles.batch(index), vehicles.slot(index).lane);
+    }
+}
+
+} // namespace crumple::world

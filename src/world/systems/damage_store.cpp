@@ -1,0 +1,97 @@
+#include "world/systems/damage_store.hpp"
+
+#include "damage/fields.hpp"
+#include "world/state_table.hpp"
+
+namespace crumple::world {
+namespace {
+
+std::vector<damage::Episode> save_hits(const DamageStore& store, Index index) {
+    const auto hits = std::ranges::equal_range(store.episodes.open(), index, {}, &damage::Episode::body);
+    return {hits.begin(), hits.end()};
+}
+
+Status load_hits(DamageStore& store, Index index, const std::vector<damage::Episode>& hits, const Registry& entities) {
+    for (const damage::Episode& hit : hits) {
+        CRUMPLE_TRY(expect(hit.body == index && entities.def(index).body));
+        store.episodes.reopen(hit);
+    }
+    return {};
+}
+
+void hash_hits(const DamageStore& store, Index, Hasher& hasher) { hash_fields(hasher, store.episodes.open()); }
+
+} // namespace
+
+Type BodyDamage::table() {
+    using T = BodyDamage;
+    return record<T>("", row<&T::health>("damage"), row<&T::lattice>("lattice"), row<&T::wreck>("wreck"));
+}
+
+StateTable DamageStore::table() {
+    using T = DamageStore;
+    return state_table<T>(custom<save_hits, load_hits, hash_hits>("hits"), per_entity<&T::bodies, fit_damage>("scars"),
+                          per_entity<&T::next_yield>("next_yield"));
+}
+
+Status fit_damage(BodyDamage& damage, Index index, const Registry& entities) {
+    const EntityDef& def = entities.def(index);
+    const bool is_part = def.components.part.has_value();
+    const bool has_its_health =
+        def.damage ? damage.health && damage.health->wheels.size() == def.wheel_anchors.size() : !damage.health;
+    CRUMPLE_TRY(expect(is_part || has_its_health, "damage"));
+    if (damage.lattice) {
+        const soft::RecipePtr& recipe = def.bending_def().recipe;
+        CRUMPLE_TRY(expect(is_part || def.pieces, "lattice"));
+        CRUMPLE_TRY_ASSIGN(damage.lattice, within("lattice", damage.lattice->with_pieces(def.pieces)));
+        CRUMPLE_TRY(expect(!recipe || damage.lattice->grid().nodes == recipe->layout->grid.nodes, "lattice"));
+    }
+    const std::size_t beams = damage.lattice ? damage.lattice->grid().node_count() * soft::direction_count : 0;
+    const auto exists = [&](std::uint32_t beam) { return beam < beams; };
+    return expect(!damage.wreck || std::ranges::all_of(damage.wreck->broken, exists), "wreck");
+}
+
+void DamageStore::renew(Index index, const EntityDef& def) {
+    bodies.erase(index);
+    next_yield.erase(index);
+    if (def.damage) {
+        bodies.edit(index).health = std::make_shared<const DamageState>(damage::undamaged(def.damage_target()));
+    }
+    if (def.components.deformation) {
+        bodies.edit(index).lattice.emplace(def.pieces, *def.components.deformation);
+    }
+}
+
+void DamageStore::carry_over(Index index, const BodyDamage& suffered, double yields_at, const EntityDef& before,
+                             const EntityDef& after) {
+    if (suffered.health) {
+        DamageState health = *suffered.health;
+        health.wheels.resize(after.wheel_anchors.size());
+        bodies.edit(index).health = std::make_shared<const DamageState>(std::move(health));
+    }
+    // A structure's wreck fits only the shape that it was made from.
+    const bool fits = !after.components.soft_body || after.geometry == before.geometry;
+    if (suffered.lattice && suffered.lattice->deepest() > 0 && fits) {
+        bodies.edit(index).wreck = suffered.wreck;
+        bodies.edit(index).lattice = suffered.lattice;
+        next_yield.set(index, yields_at);
+    }
+}
+
+deform::Lattice DamageStore::shape(Index index, const EntityDef& def) const {
+    const EntityDef& bending = def.bending_def();
+    return bodies[index].lattice ? *bodies[index].lattice : deform::Lattice(bending.pieces, bending.recipe->lattice());
+}
+
+bool DamageStore::feels_hits(Index index, const Registry& entities) const {
+    return (bodies[index].health || entities.def(index).pieces) && entities.owns(index);
+}
+
+std::optional<Deformation> bending_of(const EntityDef& def) {
+    if (!def.recipe || !def.recipe->yields()) {
+        return def.components.deformation;
+    }
+    return def.recipe->lattice();
+}
+
+} // namespace crumple::world

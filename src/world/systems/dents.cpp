@@ -1,0 +1,57 @@
+#include "world/systems/dents.hpp"
+
+#include <limits>
+
+namespace crumple::world {
+
+Index Dents::source_of(Index index) const {
+    const std::optional<Mount>& mount = parts.mounts[index];
+    return mount && mount->phase <= PartPhase::swinging ? mount->carrier : index;
+}
+
+deform::Dents Dents::shown_by(Index index, const DeformDesc& desc) const {
+    const Index source = source_of(index);
+    const DamageState* health = damage.bodies[source].health.get();
+    // A replica's hits were dated by its owner.
+    const std::uint64_t frame = globals.frame + entities.replicas.get(source).value_or(0);
+    return {health ? std::span(health->impacts) : std::span<const Impact>(), desc, entities.def(body_of(index)).hull,
+            frame, globals.dt()};
+}
+
+Vec3 Dents::displacement(Index index, Vec3 point, When when, const std::optional<DeformDesc>& overrides) const {
+    const BodyDamage& shown = damage.bodies[source_of(index)];
+    if (shown.lattice) {
+        return shown.lattice->displacement_at(point);
+    }
+    if (!shown.health || shown.health->impacts.empty()) {
+        return {};
+    }
+    deform::Dents dents = shown_by(index, overrides ? *overrides : entities.def(body_of(index)).damage->deform);
+    dents.frame = when == When::now ? dents.frame : std::numeric_limits<std::uint64_t>::max();
+    return displacement_at(dents, point);
+}
+
+Vec3 Dents::held_at(Index part) const {
+    const EntityDef& def = entities.def(part);
+    const std::optional<PartHinge>& hinge = def.components.part->hinge;
+    return parts.mounts[part]->rest * (hinge ? hinge->anchor : center(def.hull));
+}
+
+Pose Dents::pose_on_carrier(Index part) const {
+    const Mount& mount = *parts.mounts[part];
+    const EntityDef& def = entities.def(part);
+    const Pose shifted{mount.rest.position + part_shift(part), mount.rest.rotation};
+    if (mount.load == 0 || def.components.part->hinge) {
+        return shifted;
+    }
+    // It hangs from one end, turning about the direction in which it faces.
+    const EntityDef& carrier = entities.def(mount.carrier);
+    const float droop = carrier.damage->loose_tilt * mount.load / def.components.part->break_impulse;
+    const Vec3 middle = shifted * center(def.hull);
+    const Vec3 outwards = middle - center(carrier.hull);
+    const Quat tilt = rotation_about(normalized({outwards.x, 0, outwards.z}, {0, 0, 1}), droop);
+    const Vec3 sag{0, -droop * length(half_extents(def.hull)), 0};
+    return {middle + sag + tilt * (shifted.position - middle), tilt * shifted.rotation};
+}
+
+} // namespace crumple::world

@@ -1,0 +1,33 @@
+// Path drivers: each step gives them their car's motion, and gives the car their controls.
+#pragma once
+
+#include "driver/driver.hpp"
+#include "world/systems/cars.hpp"
+#include "world/systems/motions.hpp"
+
+namespace crumple::world {
+
+struct DriverStore {
+    SparseMap<driver::State> drivers;
+
+    static StateTable table();
+};
+
+struct Drivers {
+    DriverStore& store;
+    const Globals& globals;
+    const Registry& entities;
+    const Motions& motions;
+    Cars& cars;
+    Events& events;
+
+    /// Makes the entity's driver match its definition. One that `keeps_place` goes on from where it is on its path.
+    void update(Index index, bool keeps_place);
+    void step();
+
+private:
+    driver::Motion level_motion(Index index) const;
+    void set_controls(Index index, const driver::Controls& controls);
+};
+
+} // namespace crumple::world

@@ -1,0 +1,91 @@
+#include "world/systems/hits.hpp"
+
+namespace crumple::world {
+namespace {
+
+/// m/s. A contact in which nothing approaches or changes speed this fast is at rest. It is also the most that a hit
+/// can lose by ending early.
+constexpr float least_impact_speed = 0.1f;
+
+/// Calls `visit` with each body's run of `items`, which are sorted by body.
+template <class Item, class Visit> void for_each_body(std::vector<Item>& items, Visit visit) {
+    for (auto first = items.begin(); first != items.end();) {
+        const auto end = std::ranges::upper_bound(first, items.end(), first->body, {}, &Item::body);
+        visit(first->body, std::span(first, end));
+        first = end;
+    }
+}
+
+} // namespace
+
+void Hits::note(const physics::Contact& contact, damage::Push push, Vec3 inwards, Vec3 velocity_change) {
+    // A swinging part passes for its carrier.
+    const std::optional<Mount>& mount = parts.store.mounts[push.body];
+    if ((mount && mount->phase != PartPhase::swinging) ||
+        !store.feels_hits(mount ? mount->carrier : push.body, entities)) {
+        return;
+    }
+    const float weight = scene.def(push.body).mass.mass * std::max(0.0f, -dot(globals.config.gravity, inwards));
+    push.order = static_cast<std::uint32_t>(pushes.size());
+    push.load = contact.impulse - weight * globals.dt();
+    push.speed_change = std::max({0.0f, contact.approach_speed - contact.closing_speed, dot(velocity_change, inwards)});
+    push.closing |= contact.closing_speed > least_impact_speed;
+    if (push.load > 0) {
+        pushes.push_back(push);
+    }
+}
+
+void Hits::note_both(const physics::Contact& c) {
+    note(c, {c.a, 0, entities.entity(c.b), c.point_a, -c.normal_a, c.patch_a}, -c.normal, c.velocity_change_a);
+    note(c, {c.b, 0, entities.entity(c.a), c.point_b, c.normal_b, c.patch_b}, c.normal, c.velocity_change_b);
+}
+
+void Hits::add_pushes() {
+    std::ranges::sort(pushes, {}, [](const damage::Push& push) { return std::pair(push.body, push.order); });
+    for_each_body(pushes, [&](Index body, std::span<damage::Push> own) {
+        // A swinging part has its whole carrier behind it.
+        const std::optional<Mount>& mount = parts.store.mounts[body];
+        find_collisions(own, scene.def(mount ? mount->carrier : body).mass.mass);
+        for (const damage::Push& push : own) {
+            store.episodes.add(push);
+        }
+    });
+    pushes.clear();
+}
+
+// All the hits that ended on one body in this step. The lattice takes only the strongest.
+void Hits::strike(Index body, std::span<const damage::Episode> episodes) {
+    if (parts.store.mounts[body]) {
+        for (const damage::Episode& episode : episodes) {
+            parts.load(body, episode.impulse, false);
+        }
+        return;
+    }
+    const float mass = motions.mass(body).mass;
+    const damage::Episode& strongest = *std::ranges::max_element(episodes, {}, &damage::Episode::impulse);
+    if (globals.time >= store.next_yield[body] && damage.bend(body, strongest.strike(mass), strongest.others)) {
+        store.next_yield.set(body, globals.time + bending_of(entities.def(body))->cooldown);
+    }
+    for (const damage::Episode& episode : episodes) {
+        damage.harm(body, episode.strike(mass), episode.others[0]);
+    }
+}
+
+void Hits::step(std::span<const physics::Contact> of_structures) {
+    for (const physics::Contact& contact : scene.impacts(least_impact_speed)) {
+        note_both(contact);
+    }
+    // A structure's rebound is its own doing, and would make one crash harm it more than it harms a rigid body.
+    for (physics::Contact contact : of_structures) {
+        if (contact.approach_speed > least_impact_speed) {
+            contact.impulse *=
+                contact.approach_speed / (contact.approach_speed - std::min(contact.closing_speed, 0.0f));
+            note_both(contact);
+        }
+    }
+    add_pushes();
+    store.episodes.finish(globals.dt(), finished);
+    for_each_body(finished, [&](Index body, std::span<const damage::Episode> own) { strike(body, own); });
+}
+
+} // namespace crumple::world

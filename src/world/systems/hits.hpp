@@ -1,0 +1,32 @@
+// Turns solved contacts into hits, and gives those to the bodies that can be damaged.
+#pragma once
+
+#include "world/systems/damage.hpp"
+
+namespace crumple::world {
+
+struct Hits {
+    DamageStore& store;
+    const Globals& globals;
+    const Registry& entities;
+    physics::Scene& scene;
+    const Motions& motions;
+    Parts& parts;
+    Damage& damage;
+    std::vector<damage::Push> pushes;
+    std::vector<damage::Episode> finished;
+
+    /// Notes what a contact did to `push.body`. `inwards` is its normal in the world, pointing into that body.
+    void note(const physics::Contact& contact, damage::Push push, Vec3 inwards, Vec3 velocity_change);
+    /// Adds the pushes that have been noted to their bodies' episodes.
+    void add_pushes();
+
+    /// Takes the contacts that the scene has just solved, and those of the structures.
+    void step(std::span<const physics::Contact> of_structures);
+
+private:
+    void note_both(const physics::Contact& contact);
+    void strike(Index body, std::span<const damage::Episode> episodes);
+};
+
+} // namespace crumple::world

@@ -1,0 +1,44 @@
+#include "world/systems/motions.hpp"
+
+namespace crumple::world {
+
+physics::Motion Motions::of(Index index) const {
+    if (scene.has_body(index)) {
+        return scene.motion(index);
+    }
+    if (arcade.traffic.has(index)) {
+        return motion_of(arcade.traffic[index]);
+    }
+    if (!parts.is_in(PartPhase::attached, index)) {
+        return {entities.poses[index]};
+    }
+    const Index carrier = parts.mounts[index]->carrier;
+    const physics::Motion carried = of(carrier);
+    const Pose placed = carried.pose * dents.pose_on_carrier(index);
+    return {placed, velocity_at(carrier, placed * entities.def(index).body->mass.center), carried.angular_velocity};
+}
+
+bool Motions::can_move(Index index) const {
+    return scene.has_body(index) ? scene.def(index).kind != BodyKind::fixed : arcade.traffic.has(index);
+}
+
+MassProperties Motions::mass(Index index) const {
+    if (scene.has_body(index)) {
+        return scene.def(index).mass;
+    }
+    const EntityDef& def = entities.def(index);
+    MassProperties whole = def.body ? def.body->mass : MassProperties{};
+    for (const Index part : parts.carried[index]) {
+        if (damage.bodies[index].health && parts.is_in(PartPhase::attached, part)) {
+            whole = combined(whole, placed(entities.def(part).body->mass, parts.mounts[part]->rest));
+        }
+    }
+    return whole;
+}
+
+Vec3 Motions::velocity_at(Index body, Vec3 point) const {
+    const physics::Motion motion = of(body);
+    return motion.linear_velocity + cross(motion.angular_velocity, point - motion.pose * mass(body).center);
+}
+
+} // namespace crumple::world

@@ -1,0 +1,40 @@
+#include "world/systems/part_store.hpp"
+
+#include "world/state_table.hpp"
+
+namespace crumple::world {
+namespace {
+
+Status fit_mount(const std::optional<Mount>& mount, Index index, const Registry& entities) {
+    const EntityDef& def = entities.def(index);
+    if (!def.components.part || !mount) {
+        return expect(!def.components.part && !mount);
+    }
+    CRUMPLE_TRY(expect(mount->carrier == def.components.part->vehicle.index, "carrier"));
+    return check_phase(*mount, def, entities.def(mount->carrier));
+}
+
+} // namespace
+
+const Type& describe(Tag<PartPhase>) {
+    static const Type type = enumeration<PartPhase>({"attached", "swinging", "debris", "gone"});
+    return type;
+}
+
+Type Mount::table() {
+    using T = Mount;
+    return record<T>("", row<&T::carrier>("carrier"), row<&T::rest>("rest"), row<&T::phase>("phase"),
+                     row<&T::load>("load"));
+}
+
+StateTable PartStore::table() {
+    using T = PartStore;
+    return state_table<T>(per_entity<&T::mounts, fit_mount>("mount"), lookup<&T::carried>());
+}
+
+Status check_phase(const Mount& mount, const EntityDef& part, const EntityDef& carrier) {
+    CRUMPLE_TRY(expect(carrier.damage || (mount.phase == PartPhase::attached && mount.load == 0), "phase"));
+    return expect(mount.phase != PartPhase::swinging || (part.components.part->hinge && carrier.is_dynamic()), "phase");
+}
+
+} // namespace crumple::world

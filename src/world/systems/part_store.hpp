@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/state_fields.hpp"
+#include "world/registry.hpp"
+
+namespace crumple::world {
+
+enum class PartPhase : std::uint32_t { attached, swinging, debris, gone };
+const Type& describe(Tag<PartPhase>);
+
+/// How a part sits on its carrier.
+struct Mount {
+    Index carrier = 0;
+    Pose rest; ///< In the carrier's frame.
+    PartPhase phase = PartPhase::attached;
+    float load = 0; ///< N s, from all hits so far.
+
+    static Type table();
+};
+
+/// Refuses a loaded mount that this part could not have come to on this carrier.
+Status check_phase(const Mount& mount, const EntityDef& part, const EntityDef& carrier);
+
+struct PartStore {
+    DenseMap<std::optional<Mount>> mounts;
+    DenseMap<std::vector<Index>> carried; ///< The parts that a body carries, or did, in order.
+
+    static StateTable table();
+
+    bool is_in(PartPhase phase, Index index) const { return mounts[index] && mounts[index]->phase == phase; }
+};
+
+} // namespace crumple::world

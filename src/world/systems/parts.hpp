@@ -1,0 +1,50 @@
+// Detachable parts. While one is attached it is a collider of its carrier, held by a threshold and not by a joint: that
+// costs no body, cannot jitter, and breaks in the very step of the hit.
+#pragma once
+
+#include "world/systems/bodies.hpp"
+#include "world/systems/debris_store.hpp"
+
+namespace crumple::world {
+
+struct Parts {
+    PartStore& store;
+    const Globals& globals;
+    Registry& entities;
+    physics::Scene& scene;
+    DamageStore& damage;
+    DebrisStore& debris;
+    const Dents& dents;
+    const Motions& motions;
+    Bodies& bodies;
+    Events& events;
+
+    /// `self` is the entity that is to be the part, if it exists yet.
+    Status check(const EntityDef& def, Entity self) const;
+    /// Refuses a change that would leave an entity's parts with nothing to ride on.
+    Status check_carrier(const EntityDef& changed, Index carrier) const;
+
+    /// `rest` is in the carrier's frame.
+    void mount(Index part, const Pose& rest);
+    /// Leaves it where it is, as an entity with no body.
+    void unmount(Index part);
+    /// Puts it back as new. The caller refits the carrier.
+    void reattach(Index part);
+    /// Shuts a carrier's swinging parts, which keep their fatigue. The caller refits the carrier.
+    void latch_all(Index carrier);
+
+    /// Gives a part its share of a hit, in N s. Only one that `fatigues` counts towards later ones.
+    void load(Index part, float impulse, bool fatigues);
+    /// Moves an attached part from its carrier's body into one of its own.
+    void set_loose(Index part, PartPhase phase, const physics::Motion& motion);
+    void tear_off(Index part, float force);
+    /// Takes away the body of a part that has been debris for long enough.
+    void expire(Index part);
+
+private:
+    void remove_loose_body(Index part);
+    void unlatch(Index part, float force);
+    physics::Motion thrown_clear(Index part) const;
+};
+
+} // namespace crumple::world

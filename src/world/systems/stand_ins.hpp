@@ -1,0 +1,26 @@
+// Turns each arcade car with a StandIn into its vehicle, just before it meets a moving rigid body.
+#pragma once
+
+#include "arcade/grid.hpp"
+#include "world/editor.hpp"
+
+namespace crumple::world {
+
+struct StandIns {
+    const arcade::Traffic& traffic;
+    const Registry& entities;
+    const physics::Scene& scene;
+    const Motions& motions;
+    Editor& editor;
+    Events& events;
+    arcade::Grid threats; ///< The rigid bodies that stand-ins look out for.
+    std::vector<arcade::Circle> threat_circles;
+    std::vector<Index> near_threats;
+
+    void step();
+
+private:
+    void find_threats();
+};
+
+} // namespace crumple::world

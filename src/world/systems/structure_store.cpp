@@ -1,0 +1,45 @@
+#include "world/systems/structure_store.hpp"
+
+#include "world/state_table.hpp"
+
+namespace crumple::world {
+namespace {
+
+bool may_wake(Index index, const Registry& entities) { return entities.def(index).recipe && entities.owns(index); }
+
+Status fit_awake(std::optional<soft::Awake>& awake, Index index, const Registry& entities) {
+    if (!awake) {
+        return {};
+    }
+    const EntityDef& def = entities.def(index);
+    CRUMPLE_TRY(expect(may_wake(index, entities)));
+    awake->id = index;
+    CRUMPLE_TRY_ASSIGN(awake->shape, within("shape", awake->shape.with_pieces(def.pieces)));
+    CRUMPLE_TRY(expect(awake->shape.grid().nodes == def.recipe->layout->grid.nodes, "shape"));
+    return soft::resume(awake->body, def.recipe);
+}
+
+} // namespace
+
+StateTable StructureStore::table() {
+    using T = StructureStore;
+    return state_table<T>(per_entity<&T::awake, fit_awake>("structure"), lookup<&T::candidates>());
+}
+
+void StructureStore::add(Index index, const Registry& entities) {
+    if (may_wake(index, entities)) {
+        const EntityDef& def = entities.def(index);
+        std::vector<Candidate>& all = candidates.edit();
+        all.insert(std::ranges::lower_bound(all, index, {}, &Candidate::index),
+                   {index, def.recipe->yield_speed, stays_soft(def)});
+    }
+}
+
+void StructureStore::remove(Index index) {
+    if (std::ranges::binary_search(*candidates, index, {}, &Candidate::index)) {
+        awake.erase(index);
+        std::erase_if(candidates.edit(), [&](const Candidate& each) { return each.index == index; });
+    }
+}
+
+} // namespace crumple::world

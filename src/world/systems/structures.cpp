@@ -1,0 +1,117 @@
+#include "world/systems/structures.hpp"
+
+namespace crumple::world {
+namespace {
+
+/// s. Longer than it takes to reach whatever woke the structure.
+constexpr float settling_time = 0.1f;
+/// m. How far the collider of a body that stays soft may be from its shape at rest.
+constexpr float stale_collider = 0.02f;
+
+} // namespace
+
+void Structures::wake(Index index) {
+    const EntityDef& def = entities.def(index);
+    const auto truss = soft::build_truss(def.recipe, bodies.assemble(index, false).mass);
+    soft::Awake& woken = store.awake.put(
+        index, soft::wake(index, scene, truss, damage.shape(index, def), damage.bodies[index].wreck.get()));
+    const soft::Bulk bulk = soft::bulk_of(woken.body);
+    bodies.refit(index);
+    scene.set_motion(index, {scene.motion(index).pose, bulk.velocity, bulk.spin});
+    woken.shown = scene.motion(index).pose;
+    if (!stays_soft(def)) {
+        events.emit_early(EventKind::structure_woke, entities.entity(index));
+    }
+}
+
+void Structures::wake_threatened(const Proximity& near) {
+    auto crashing = static_cast<std::uint32_t>(
+        std::ranges::count_if(store.awake.indices(), [&](Index index) { return !stays_soft(entities.def(index)); }));
+    for (const auto& [index, yield_speed, is_soft] : *store.candidates) {
+        const bool has_room = is_soft || crashing < globals.config.max_awake_structures;
+        if (has_room && !store.awake.contains(index) &&
+            (is_soft || scene.faces_hit(index, near.near(index), yield_speed, globals.dt())) &&
+            !scene.is_outside(index)) {
+            wake(index);
+            crashing += is_soft ? 0 : 1;
+        }
+    }
+}
+
+// Puts the structure's shape into the collider, the centre of mass and the inertia.
+void Structures::keep_shape(const soft::Awake& structure) {
+    BodyDamage& body = damage.bodies.edit(structure.id);
+    const double plastic_before = body.wreck ? body.wreck->plastic : 0;
+    soft::Wreck wreck = soft::wreck_of(structure.body);
+    if (wreck.plastic > plastic_before || stays_soft(entities.def(structure.id))) {
+        body.lattice = body.lattice->refitted();
+    } else {
+        // Nothing yielded, so what is left of its bending would spring back.
+        body.lattice = structure.shape;
+        wreck.squeeze = body.wreck ? body.wreck->squeeze : Affine{};
+    }
+    body.wreck = std::make_shared<const soft::Wreck>(std::move(wreck));
+}
+
+void Structures::make_rigid(const soft::Awake& structure) {
+    keep_shape(structure);
+    bodies.refit(structure.id);
+    scene.set_motion(structure.id, soft::rigid_motion(structure, scene));
+    cars.apply_wear(structure.id);
+    events.emit(EventKind::structure_settled, entities.entity(structure.id)).depth =
+        soft::crush(structure.body.layout(), damage.bodies[structure.id].lattice->offsets());
+}
+
+void Structures::step(const Proximity& near) {
+    wake_threatened(near);
+    for (soft::Awake& structure : store.awake.values()) {
+        // A part has left, or has been added.
+        if (const soft::Truss& truss = *structure.body.truss; truss.whole.mass != scene.def(structure.id).mass.mass) {
+            structure.body.truss = soft::build_truss(truss.recipe, bodies.assemble(structure.id, false).mass);
+        }
+    }
+    const auto skin_of = [&](Index index, const physics::SolidPtr& solid) -> std::optional<MeshShape> {
+        const soft::RecipePtr& recipe = entities.def(index).recipe;
+        const std::optional<deform::Lattice>& shape = damage.bodies[index].lattice;
+        if (!recipe || !shape || shape->solid() != solid || shape->deepest() == 0 || shape->misfit() > 0) {
+            return {};
+        }
+        return soft::skin_mesh(*recipe->layout, shape->offsets());
+    };
+    stepper.step(store.awake.values(), scene, skin_of, globals.dt(), globals.config.gravity, jobs);
+}
+
+void Structures::settle() {
+    stepper.place_ghosts(store.awake.values(), scene);
+    for (std::size_t i = 0; i < store.awake.size();) {
+        soft::Awake& structure = store.awake.values()[i];
+        const Index index = structure.id;
+        if (!scene.is_awake(index)) {
+            // It has been stopped as a stray, and goes back to the shape that it woke with.
+            damage.bodies.edit(index).lattice = structure.shape;
+            store.awake.erase(index);
+            bodies.refit(index);
+            continue;
+        }
+        const deform::Lattice shape = damage.shape(index, entities.def(index)).posed(soft::offsets_of(structure.body));
+        damage.bodies.edit(index).lattice = shape;
+        cars.apply_wear(index);
+        const bool is_quiet = structure.quiet_for >= settling_time;
+        if (is_quiet && !stays_soft(entities.def(index))) {
+            const soft::Awake settled = std::move(structure);
+            store.awake.erase(index);
+            make_rigid(settled);
+            continue;
+        }
+        if (is_quiet && shape.misfit() > stale_collider) {
+            const physics::Motion motion = scene.motion(index);
+            keep_shape(structure);
+            bodies.refit(index);
+            scene.set_motion(index, motion);
+            structure.shown = scene.motion(index).pose;
+        }
+        ++i;
+    }
+}
+
+} // namespace crumple::world

@@ -1,0 +1,33 @@
+// Bodies with a SoftBody: when their structures wake, and how they become rigid again.
+#pragma once
+
+#include "soft/stepper.hpp"
+#include "world/systems/bodies.hpp"
+
+namespace crumple::world {
+
+struct Structures {
+    StructureStore& store;
+    const Globals& globals;
+    const Registry& entities;
+    physics::Scene& scene;
+    DamageStore& damage;
+    Bodies& bodies;
+    Cars& cars;
+    Events& events;
+    Jobs& jobs;
+    soft::Stepper stepper;
+
+    /// Before the rigid bodies' step: wakes the structures that are about to be hit, and steps all that are awake.
+    void step(const Proximity& near);
+    /// After it: shows their shapes, and makes the quiet ones rigid.
+    void settle();
+
+private:
+    void wake_threatened(const Proximity& near);
+    void wake(Index index);
+    void keep_shape(const soft::Awake& structure);
+    void make_rigid(const soft::Awake& structure);
+};
+
+} // namespace crumple::world

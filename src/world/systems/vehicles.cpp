@@ -1,0 +1,130 @@
+#include "world/systems/vehicles.hpp"
+
+#include "world/state_table.hpp"
+
+namespace crumple::world {
+namespace {
+
+/// Only the first lane counts.
+struct OneVehicle {
+    vehicle::CarState car;
+    std::vector<vehicle::WheelState> wheels;
+
+    static Type table() {
+        return record<OneVehicle>("", row<&OneVehicle::car>("car"), row<&OneVehicle::wheels>("wheels"));
+    }
+};
+
+std::optional<OneVehicle> save_vehicle(const VehicleStore& store, Index index) {
+    std::optional<OneVehicle> one;
+    if (const std::optional<vehicle::Slot> slot = store.slots[index]) {
+        // A binding, so that a new member does not compile until it is saved.
+        const auto& [blueprint, car, wheels] = store.fleet[*slot];
+        copy_lane(car, slot->lane, one.emplace().car, 0);
+        for (const vehicle::WheelState& wheel : wheels) {
+            copy_lane(wheel, slot->lane, one->wheels.emplace_back(), 0);
+        }
+    }
+    return one;
+}
+
+Status load_vehicle(VehicleStore& store, Index index, const std::optional<OneVehicle>& one, const Registry& entities) {
+    const EntityDef& def = entities.def(index);
+    const std::optional<vehicle::Slot> slot = store.slots[index];
+    if (def.vehicle() == nullptr) {
+        return expect(!one && !slot);
+    }
+    CRUMPLE_TRY(
+        expect(one && one->wheels.size() == 2 * def.vehicle()->axles.size() && slot && slot->batch < entities.size()));
+    CRUMPLE_TRY(expect(store.fleet.add_at(*slot, *def.vehicle(), def.tire_files, index)));
+    vehicle::Batch& batch = store.fleet[*slot];
+    copy_lane(one->car, 0, batch.state, slot->lane);
+    for (std::size_t i = 0; i < batch.wheels.size(); ++i) {
+        copy_lane(one->wheels[i], 0, batch.wheels[i], slot->lane);
+    }
+    return {};
+}
+
+void hash_vehicles(const VehicleStore& store, Index, Hasher& hasher) {
+    for (Index index = 0; index < store.slots.size(); ++index) {
+        if (const std::optional<vehicle::Slot> slot = store.slots[index]) {
+            vehicle::hash(store.fleet[*slot], slot->lane, hasher);
+        }
+    }
+}
+
+} // namespace
+
+StateTable VehicleStore::table() {
+    using T = VehicleStore;
+    return state_table<T>(layout<&T::slots>("vehicle"), custom<save_vehicle, load_vehicle, hash_vehicles>("vehicle"));
+}
+
+void Vehicles::add(Index index) {
+    if (const EntityDef& def = entities.def(index); def.vehicle() != nullptr) {
+        store.slots.set(index, store.fleet.add(*def.vehicle(), def.tire_files, index));
+    }
+}
+
+void Vehicles::remove(Index index) {
+    if (has(index)) {
+        store.fleet.remove(slot(index));
+        store.slots.erase(index);
+    }
+}
+
+void Vehicles::tune(Index index) {
+    store.fleet.tune(slot(index), *entities.def(index).vehicle(), entities.def(index).tire_files);
+    scene.wake(index);
+}
+
+void Vehicles::fit(Index index, const physics::BodyDef& body) {
+    if (has(index)) {
+        Bounds hull;
+        for (const physics::Collider& collider : body.colliders) {
+            hull = merged(hull, to_affine(collider.pose) * physics::bounds(*collider.solid));
+        }
+        store.fleet.set_chassis(slot(index), body.mass, hull);
+    }
+}
+
+void Vehicles::restart(Index index) {
+    if (has(index)) {
+        vehicle::start(batch(index), slot(index).lane);
+    }
+}
+
+void Vehicles::match_wheels(Index index, const physics::Motion& motion) {
+    if (has(index)) {
+        const Quat to_chassis = inverse(motion.pose.rotation);
+        vehicle::match_velocity(batch(index), slot(index).lane, to_chassis * motion.linear_velocity,
+                                to_chassis * motion.angular_velocity);
+    }
+}
+
+void Vehicles::note_impulse(Index index, const physics::Motion& before) {
+    if (!has(index)) {
+        return;
+    }
+    const std::uint32_t lane = slot(index).lane;
+    const Vec3 center = before.pose * scene.def(index).mass.center;
+    const Vec3 linear = scene.motion(index).linear_velocity - before.linear_velocity;
+    const Vec3 angular = scene.motion(index).angular_velocity - before.angular_velocity;
+    for (vehicle::WheelState& wheel : batch(index).wheels) {
+        const Vec3 change = linear + cross(angular, wheel.contact_point[lane] - center);
+        vehicle::expect_slip(wheel, lane, before.pose.rotation, -change);
+    }
+}
+
+void Vehicles::tow(Index trailer, std::optional<Index> tractor) {
+    vehicle::InputState& input = batch(trailer).state.input;
+    const std::uint32_t lane = slot(trailer).lane;
+    input.towed_brake[lane] = tractor ? batch(*tractor).state.applied_brake[slot(*tractor).lane] : 0;
+    input.towed_handbrake[lane] = tractor ? batch(*tractor).state.applied_handbrake[slot(*tractor).lane] : 0;
+}
+
+void Vehicles::step(const Proximity& near, vehicle::HostGround* host_ground) {
+    stepper.step(store.fleet, scene, near, {globals.dt(), globals.config.gravity}, jobs, host_ground);
+}
+
+} // namespace crumple::world

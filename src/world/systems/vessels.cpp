@@ -1,0 +1,127 @@
+#include "world/systems/vessels.hpp"
+
+#include "vessel/hydrostatics.hpp"
+#include "vessel/orders.hpp"
+#include "vessel/rules.hpp"
+#include "world/state_table.hpp"
+
+namespace crumple::world {
+namespace {
+
+constexpr std::size_t vessels_per_task = 16;
+
+/// A body's mass is costly to change, so it may lag by this share while water is on the move.
+constexpr float mass_lag = 0.01f;
+
+bool fits(const vessel::State& state, const Vessel& desc) {
+    const auto has_compartment = [&](const vessel::Hole& hole) { return hole.compartment < desc.compartments.size(); };
+    return state.tanks.size() == desc.tanks.size() && state.floods.size() == desc.compartments.size() &&
+           state.envelopes.size() == desc.envelopes.size() && state.thrusters.size() == desc.thrusters.size() &&
+           state.foils.size() == desc.surfaces.size() && state.holes.size() <= vessel::most_parts &&
+           std::ranges::all_of(state.holes, has_compartment);
+}
+
+Status fit_vessel(std::optional<VesselBody>& body, Index index, const Registry& entities) {
+    const vessel::DesignPtr& design = entities.def(index).design;
+    if (!design || !body) {
+        return expect(!design && !body);
+    }
+    body->design = design;
+    return expect(fits(body->state, design->desc));
+}
+
+} // namespace
+
+Type VesselBody::table() {
+    using T = VesselBody;
+    return record<T>("", derived<&T::design>(), row<&T::state>("state"), row<&T::mass>("mass"));
+}
+
+StateTable VesselStore::table() {
+    return state_table<VesselStore>(per_entity<&VesselStore::bodies, fit_vessel>("vessel"));
+}
+
+bool Vessels::has_water() const {
+    const auto floats = [](const VesselBody& body) { return body.design->desc.envelopes.empty(); };
+    return water.is_configured() || std::ranges::any_of(store.bodies.values(), floats);
+}
+
+void Vessels::add(Index index, const Pose& pose) {
+    if (const vessel::DesignPtr& design = entities.def(index).design) {
+        store.bodies.put(index, {design, initial_state(*design, pose)});
+    }
+}
+
+MassProperties Vessels::load(Index index, const MassProperties& dry) {
+    VesselBody* body = store.bodies.find(index);
+    if (body == nullptr) {
+        return dry;
+    }
+    const Quat rotation = scene.has_body(index) ? scene.motion(index).pose.rotation : Quat{};
+    body->state.dry = dry;
+    return loaded(*body->design, body->state, inverse(rotation) * Vec3{0, 1, 0}, water.surroundings());
+}
+
+void Vessels::forget_wake(Index index) {
+    if (VesselBody* body = store.bodies.find(index)) {
+        body->state.wake = {};
+    }
+}
+
+void Vessels::breach(Index index, const damage::Strike& strike, const Impact& dent, Entity other) {
+    if (VesselBody* body = store.bodies.find(index)) {
+        // A blow from the side splits the plating downwards as far as the dent reaches, and water enters at the bottom.
+        const Bounds& hull = body->design->hull->bounds;
+        const float bilge = mix(hull.min.y, hull.max.y, 0.1f);
+        const float split = dent.radius * (1 - std::abs(strike.direction.y));
+        const Vec3 foot = strike.point - Vec3{0, std::clamp(strike.point.y - bilge, 0.0f, std::max(split, 0.0f)), 0};
+        tear_open(*body->design, body->state, foot, dent.radius * dent.depth, scene.motion(index).pose,
+                  {.frame = globals.frame, .entity = entities.entity(index), .other = other}, events.list);
+    }
+}
+
+void Vessels::repair(Index index) {
+    if (VesselBody* body = store.bodies.find(index)) {
+        salvage(*body->design, body->state);
+    }
+}
+
+void Vessels::find_forces() {
+    const std::span<VesselBody> bodies = store.bodies.values();
+    outcomes.resize(bodies.size());
+    if (bodies.empty()) {
+        return;
+    }
+    const vessel::Surroundings around = water.surroundings();
+    jobs.for_each_run(bodies.size(), vessels_per_task, [&](std::size_t first, std::size_t end) {
+        for (std::size_t i = first; i < end; ++i) {
+            const Index index = store.bodies.indices()[i];
+            outcomes[i] = advance(*bodies[i].design, bodies[i].state, scene.def(index).mass, scene.motion(index),
+                                  around, globals.dt());
+        }
+    });
+}
+
+std::vector<Index> Vessels::apply_forces() {
+    // A vessel has counted its own weight, and the scene is about to add gravity as it does to every body.
+    const Vec3 fall = globals.config.gravity * globals.dt();
+    std::vector<Index> reloaded;
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+        const Index index = store.bodies.indices()[i];
+        const vessel::Outcome& outcome = outcomes[i];
+        scene.wake(index);
+        scene.add_velocity(index, outcome.change.linear - fall, outcome.change.angular);
+
+        const float mass = outcome.mass.mass;
+        const bool is_steady = std::exchange(store.bodies.values()[i].mass, mass) == mass;
+        if (std::abs(mass - scene.def(index).mass.mass) > (is_steady ? 0 : mass_lag * mass)) {
+            reloaded.push_back(index);
+        }
+        if (outcome.new_conditions != 0 || outcome.newly_flooded != 0) {
+            report(outcome, {.frame = globals.frame + 1, .entity = entities.entity(index)}, events.list);
+        }
+    }
+    return reloaded;
+}
+
+} // namespace crumple::world

@@ -1,0 +1,59 @@
+// Puts vessels on the world's rigid bodies, and passes motion, forces and hits between the two.
+#pragma once
+
+#include "damage/strike.hpp"
+#include "vessel/step.hpp"
+#include "world/events.hpp"
+#include "world/registry.hpp"
+#include "world/systems/water.hpp"
+
+namespace crumple::world {
+
+struct VesselBody {
+    vessel::DesignPtr design;
+    vessel::State state;
+    float mass = 0; ///< kg, in the last step.
+
+    static Type table();
+};
+
+struct VesselStore {
+    SparseMap<VesselBody> bodies;
+
+    static StateTable table();
+};
+
+/// Each call leaves an entity that is no vessel alone.
+struct Vessels {
+    VesselStore& store;
+    const Globals& globals;
+    const Registry& entities;
+    const Water& water;
+    physics::Scene& scene;
+    Events& events;
+    Jobs& jobs;
+    std::vector<vessel::Outcome> outcomes; ///< Of this step, for each vessel.
+
+    /// A world is dry, even below a height of zero, until it is given a water level, waves, a surface or a boat.
+    bool has_water() const;
+
+    /// As new, in place of what was there.
+    void add(Index index, const Pose& pose);
+    void remove(Index index) { store.bodies.erase(index); }
+    /// Takes note of its dry mass, and gives that with the water that is aboard.
+    MassProperties load(Index index, const MassProperties& dry);
+    /// Its motion was set by hand, which is no push.
+    void forget_wake(Index index);
+    /// Opens the hull where a hit has just dented it.
+    void breach(Index index, const damage::Strike& strike, const Impact& dent, Entity other);
+    /// Closes its breaches and pumps it out.
+    void repair(Index index);
+
+    /// Works out what the water and the air do in this step, from the velocities that the last one left.
+    void find_forces();
+    /// Gives the bodies that change, after wheels on a deck have read its velocity. Returns those whose mass has
+    /// changed, for the caller to refit.
+    std::vector<Index> apply_forces();
+};
+
+} // namespace crumple::world

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "vessel/surroundings.hpp"
+#include "world/globals.hpp"
+
+namespace crumple::world {
+
+/// The water and the air, as the settings and the host give them. It has no state.
+struct Water {
+    const Globals& globals;
+    Simd simd;
+    WaterSurface host_surface;
+    mutable std::vector<vessel::Ripple> ripples;
+
+    /// Whether the settings or the host ask for water. A boat brings it too.
+    bool is_configured() const { return globals.config.water_level || !globals.config.waves.empty() || host_surface; }
+
+    /// Valid until the next call.
+    vessel::Surroundings surroundings() const {
+        const WorldConfig& config = globals.config;
+        freeze(config.waves, vessel::downwards(config.gravity), globals.time, ripples);
+        return {{config.water_level.value_or(0), ripples, host_surface ? &host_surface : nullptr, globals.time},
+                config.water_density,
+                config.gravity,
+                config.wind,
+                simd};
+    }
+};
+
+} // namespace crumple::world
