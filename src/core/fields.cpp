@@ -94,18 +94,17 @@ std::shared_ptr<void> Type::saved_form(const void* object) const {
     return saved;
 }
 
-Type make_record(std::string_view name, std::initializer_list<Field> rows, std::size_t size,
-                 const void* (*defaults)()) {
+Type make_record(std::string_view name, std::initializer_list<Field> rows, const void* (*defaults)()) {
     Type type{.kind = Kind::record, .name = name, .defaults = defaults};
-    std::size_t plain_bytes = 0;
-    for (const Field& row : rows) {
-        if (row.type != nullptr) {
-            type.fields.push_back(row);
-            plain_bytes += row.type().plain_bytes;
+    std::ranges::copy_if(rows, std::back_inserter(type.fields), [](const Field& row) { return row.type != nullptr; });
+    const auto* const object = static_cast<const std::byte*>(defaults());
+    for (const Field& row : type.fields) {
+        if (row.type().plain_bytes == 0 || row.in(object) != object + type.plain_bytes) {
+            type.plain_bytes = 0;
+            break;
         }
+        type.plain_bytes += row.type().plain_bytes;
     }
-    // Any other member, and any padding, leaves bytes over.
-    type.plain_bytes = plain_bytes == size ? size : 0;
     return type;
 }
 

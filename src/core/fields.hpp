@@ -92,7 +92,7 @@ struct Type {
     std::vector<std::string_view> names;
     std::vector<const Type& (*)()> alternatives;
     std::size_t size = 0;        ///< The floats of a tuple, or the bytes of a list's element.
-    std::size_t plain_bytes = 0; ///< The size of an object that can be hashed as it lies in memory. Otherwise zero.
+    std::size_t plain_bytes = 0; ///< How many bytes to hash, where they lie together with no padding. Otherwise zero.
     Range limits;                ///< What an integer can hold.
 
     /// An integer's value, an enumeration's or a choice's index, or the length of a list or optional. Setting a length
@@ -176,7 +176,7 @@ template <class T, std::size_t Length> const Type& describe(Tag<std::array<T, Le
     using List = std::array<T, Length>;
     static const Type type{
         .kind = Kind::list,
-        .plain_bytes = Length * type_of<T>().plain_bytes,
+        .plain_bytes = type_of<T>().plain_bytes == sizeof(T) ? sizeof(List) : 0,
         .get = [](const void*) { return static_cast<std::int64_t>(Length); },
         .set = [](void*, std::int64_t) {},
         .element_type = &type_of<T>,
@@ -256,12 +256,12 @@ template <class T, class... Members> constexpr std::size_t member_count() {
 }
 
 /// Rows without a type are left out.
-Type make_record(std::string_view name, std::initializer_list<Field> rows, std::size_t size, const void* (*defaults)());
+Type make_record(std::string_view name, std::initializer_list<Field> rows, const void* (*defaults)());
 
 template <class T, class... Rows>
     requires(sizeof...(Rows) == member_count<T>())
 Type record(std::string_view name, const Rows&... rows) {
-    return make_record(name, {rows...}, sizeof(T), []() -> const void* {
+    return make_record(name, {rows...}, []() -> const void* {
         static const T made{};
         return &made;
     });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/copy_on_write.hpp"
+#include "core/hash.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -25,6 +26,7 @@ public:
 
     /// References into the map that were taken before these calls are no longer valid.
     T& edit(Index index) {
+        hashed_count_.reset();
         std::vector<T>& values = values_.edit();
         values.resize(std::max<std::size_t>(values.size(), index + 1));
         return values[index];
@@ -38,9 +40,24 @@ public:
     T get(Index index) const { return (*this)[index]; }
     void set(Index index, T value) { edit(index) = std::move(value); }
 
+    /// Of the first `count` values, each by `add(hasher, value)`. It is kept until the next edit.
+    template <class Add> std::uint64_t hash(Index count, Add add) const {
+        if (hashed_count_ != count) {
+            Hasher hasher;
+            for (Index index = 0; index < count; ++index) {
+                add(hasher, (*this)[index]);
+            }
+            hash_ = hasher.value();
+            hashed_count_ = count;
+        }
+        return hash_;
+    }
+
 private:
     static inline const T unset{};
     CopyOnWrite<std::vector<T>> values_;
+    mutable std::optional<Index> hashed_count_;
+    mutable std::uint64_t hash_ = 0;
 };
 
 /// A value for some entities, in order of index. Snapshots copy it, so it suits what changes in every step.

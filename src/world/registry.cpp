@@ -7,11 +7,11 @@ namespace crumple::world {
 namespace {
 
 void hash_slots(const void* registry, Index entities, Hasher& hasher) {
-    for (Index index = 0; index < entities; ++index) {
-        const auto& [generation, def] = static_cast<const Registry*>(registry)->slots[index];
-        hasher.add(generation);
-        hasher.add(def ? def->hash : 0);
-    }
+    hasher.add(static_cast<const Registry*>(registry)->slots.hash(entities, [](Hasher& of_map, const auto& slot) {
+        const auto& [generation, def] = slot;
+        of_map.add(generation);
+        of_map.add(def ? def->hash : 0);
+    }));
 }
 
 } // namespace

@@ -73,9 +73,7 @@ template <auto Save, auto Load, auto Hash> StateRow custom(std::string_view name
 
 template <class T> void hash_map(const DenseMap<T>& map, Index entities, Hasher& hasher) {
     const Type& type = type_of<T>();
-    for (Index index = 0; index < entities; ++index) {
-        hash_fields(hasher, type, &map[index]);
-    }
+    hasher.add(map.hash(entities, [&](Hasher& of_map, const T& value) { hash_fields(of_map, type, &value); }));
 }
 
 template <class T> void hash_map(const SparseMap<T>& map, Index, Hasher& hasher) {
@@ -102,9 +100,9 @@ template <auto Member, auto Fit> struct MapAccess {
 /// For a DenseMap or a SparseMap. `Fit` refuses a loaded value that does not fit its entity, and fills in the value's
 /// derived members.
 template <auto Member, auto Fit = nullptr> StateRow per_entity(std::string_view name) {
-    using Access = MapAccess<Member, Fit>;
-    StateRow row = custom<Access::save, Access::load, Access::hash>(name);
-    row.erase = Access::erase;
+    using Calls = MapAccess<Member, Fit>;
+    StateRow row = custom<Calls::save, Calls::load, Calls::hash>(name);
+    row.erase = Calls::erase;
     return row;
 }
 
@@ -129,8 +127,8 @@ template <auto Member> struct GlobalAccess {
 
 /// For a member that belongs to no entity.
 template <auto Member> StateRow global(std::string_view name) {
-    using Access = GlobalAccess<Member>;
-    StateRow row = custom<Access::save, Access::load, Access::hash>(name);
+    using Calls = GlobalAccess<Member>;
+    StateRow row = custom<Calls::save, Calls::load, Calls::hash>(name);
     row.scope = StateRow::Scope::global;
     return row;
 }

@@ -1,6 +1,6 @@
 #include "project/layers.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <fstream>
@@ -13,6 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 using Folders = std::set<std::string_view>;
+using Modules = std::map<std::string, std::set<std::string>>; // With those that each includes.
+
+constexpr std::size_t max_modules = 30; // In one folder.
 
 // A folder may include itself and lower rows. The public headers are below everything.
 const std::map<std::string_view, int> rows{
@@ -79,10 +82,17 @@ std::optional<Include> include_on(std::string line) {
     return Include{line.substr(start, line.find_first_of("\">", start) - start), line[start - 1] == '"'};
 }
 
-// `core` for src/core/file.cpp, and `apps` for apps/main.cpp.
+// `core` for src/core/hash.cpp, `vehicle` for src/models/vehicle/fleet.cpp, and `apps` for apps/main.cpp.
 std::string folder_of(const fs::path& relative) {
-    const auto first = relative.begin();
-    return (*first == "src" ? *std::next(first) : *first).string();
+    return std::ranges::find_if(
+               relative, [](const fs::path& part) { return part != "src" && part != "models" && part != "tools"; })
+        ->string();
+}
+
+// A header and the sources of the same name.
+std::string module_of(fs::path file) {
+    const std::string name = file.replace_extension().generic_string();
+    return name.ends_with("-inl") ? name.substr(0, name.size() - 4) : name;
 }
 
 // The project's file that an include leads to, found as the compiler finds it.
@@ -112,9 +122,8 @@ std::string library_fault(const std::string& folder, const std::string& header) 
     return allowed.empty() || allowed.contains(folder) ? "" : fmt::format("{} may not see {}", folder, header);
 }
 
-std::string fault_of(const fs::path& root, const fs::path& file, const Include& include) {
+std::string fault_of(const fs::path& file, const Include& include, const std::optional<fs::path>& target) {
     const std::string from = folder_of(file);
-    const std::optional<fs::path> target = target_of(root, file, include);
     if (!target) {
         const bool is_generated = include.quoted && include.name.ends_with(".inc");
         return is_generated ? "" : library_fault(from, include.name);
@@ -124,20 +133,51 @@ std::string fault_of(const fs::path& root, const fs::path& file, const Include& 
     return allowed ? "" : fmt::format("{} may not include {}", from, to);
 }
 
-void check_file(const fs::path& root, const fs::path& file, LayerReport& report) {
+void check_file(const fs::path& root, const fs::path& file, Modules& modules, LayerReport& report) {
     if (!rows.contains(folder_of(file))) {
         report.faults.push_back(fmt::format("{}: its folder has no row", file.string()));
         return;
     }
+    std::set<std::string>& included = modules[module_of(file)];
     std::ifstream text(root / file);
     std::string line;
     for (int number = 1; std::getline(text, line); ++number) {
         if (const std::optional<Include> include = include_on(line)) {
             ++report.includes;
-            if (const std::string fault = fault_of(root, file, *include); !fault.empty()) {
+            const std::optional<fs::path> target = target_of(root, file, *include);
+            if (target && module_of(*target) != module_of(file)) {
+                included.insert(module_of(*target));
+            }
+            if (const std::string fault = fault_of(file, *include, target); !fault.empty()) {
                 report.faults.push_back(fmt::format("{}:{}: {}", file.string(), number, fault));
             }
         }
+    }
+}
+
+// A depth-first search. Each module is taken out of `unvisited` as it is entered.
+void find_circles(const std::string& module, Modules& unvisited, std::vector<std::string>& path, LayerReport& report) {
+    if (const auto start = std::ranges::find(path, module); start != path.end()) {
+        report.faults.push_back(fmt::format("a circle: {} -> {}", fmt::join(start, path.end(), " -> "), module));
+    } else if (const auto entered = unvisited.extract(module)) {
+        path.push_back(module);
+        for (const std::string& included : entered.mapped()) {
+            find_circles(included, unvisited, path, report);
+        }
+        path.pop_back();
+    }
+}
+
+void check_modules(Modules modules, LayerReport& report) {
+    std::map<fs::path, std::size_t> counts;
+    for (const auto& [module, included] : modules) {
+        const fs::path folder = fs::path(module).parent_path();
+        if (++counts[folder] == max_modules + 1) {
+            report.faults.push_back(fmt::format("{} has more than {} modules", folder.string(), max_modules));
+        }
+    }
+    for (std::vector<std::string> path; !modules.empty();) {
+        find_circles(std::string(modules.begin()->first), modules, path, report);
     }
 }
 
@@ -146,14 +186,16 @@ void check_file(const fs::path& root, const fs::path& file, LayerReport& report)
 LayerReport check_layers(const fs::path& root) {
     const std::set<fs::path> endings{".c", ".cpp", ".h", ".hpp"};
     LayerReport report;
+    Modules modules;
     for (const char* const top : {"include", "src", "scenes", "apps", "bench", "bindings", "examples"}) {
         std::error_code absent;
         for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root / top, absent)) {
             if (endings.contains(entry.path().extension())) {
-                check_file(root, entry.path().lexically_relative(root), report);
+                check_file(root, entry.path().lexically_relative(root), modules, report);
             }
         }
     }
+    check_modules(std::move(modules), report);
     std::ranges::sort(report.faults);
     return report;
 }

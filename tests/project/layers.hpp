@@ -11,7 +11,8 @@ struct LayerReport {
     std::vector<std::string> faults; ///< `src/core/file.cpp:3: …`, sorted.
 };
 
-/// Holds the `#include` lines of a checkout against the layers of docs/architecture.md.
+/// Holds the `#include` lines of a checkout against the layers of docs/architecture.md, and finds circles of modules
+/// and folders that have grown too large.
 LayerReport check_layers(const std::filesystem::path& root);
 
 } // namespace crumple::test

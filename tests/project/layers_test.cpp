@@ -12,8 +12,9 @@ using testing::IsEmpty;
 // The faults of one file, in a made-up tree with a header in several folders.
 std::vector<std::string> faults_of(std::string_view file, std::string_view text) {
     const TempFolder tree;
-    for (const char* const header : {"include/crumple/a.hpp", "src/core/a.hpp", "src/physics/a.hpp", "src/damage/a.hpp",
-                                     "src/world/a.hpp", "src/render/a.hpp", "tests/support/a.hpp"}) {
+    for (const char* const header :
+         {"include/crumple/a.hpp", "src/core/a.hpp", "src/physics/a.hpp", "src/models/damage/a.hpp", "src/world/a.hpp",
+          "src/render/a.hpp", "tests/support/a.hpp"}) {
         tree.write(header, "#pragma once\n");
     }
     tree.write(file, text);
@@ -27,10 +28,11 @@ TEST(Layers, the_source_keeps_to_its_layers) {
 }
 
 TEST(Layers, a_folder_may_include_itself_and_lower_rows) {
-    EXPECT_THAT(faults_of("src/damage/b.cpp", "#include \"damage/a.hpp\"\n#include \"a.hpp\"\n"
-                                              "#include \"physics/a.hpp\"\n#include \"core/a.hpp\"\n"
-                                              "#include <crumple/a.hpp>\n#include <fmt/format.h>\n#include <vector>\n"
-                                              "// #include \"world/a.hpp\"\n"),
+    EXPECT_THAT(faults_of("src/models/damage/b.cpp",
+                          "#include \"models/damage/a.hpp\"\n#include \"a.hpp\"\n"
+                          "#include \"physics/a.hpp\"\n#include \"core/a.hpp\"\n"
+                          "#include <crumple/a.hpp>\n#include <fmt/format.h>\n#include <vector>\n"
+                          "// #include \"world/a.hpp\"\n"),
                 IsEmpty());
 }
 
@@ -43,8 +45,8 @@ TEST(Layers, a_higher_row_is_caught_however_it_is_spelt) {
 }
 
 TEST(Layers, folders_of_one_row_may_not_include_each_other) {
-    EXPECT_THAT(faults_of("src/vehicle/b.cpp", "#include \"damage/a.hpp\""),
-                ElementsAre("src/vehicle/b.cpp:1: vehicle may not include damage"));
+    EXPECT_THAT(faults_of("src/models/vehicle/b.cpp", "#include \"models/damage/a.hpp\""),
+                ElementsAre("src/models/vehicle/b.cpp:1: vehicle may not include damage"));
 }
 
 TEST(Layers, a_library_is_seen_only_in_its_folders) {
@@ -59,6 +61,29 @@ TEST(Layers, public_headers_show_no_library_and_nothing_private) {
     EXPECT_THAT(faults_of("include/crumple/b.hpp", "#include <fmt/base.h>\n#include \"core/a.hpp\""),
                 ElementsAre("include/crumple/b.hpp:1: a public header shows fmt/base.h",
                             "include/crumple/b.hpp:2: include may not include core"));
+}
+
+TEST(Layers, a_circle_is_caught_even_when_it_closes_through_a_source_file) {
+    const TempFolder tree;
+    tree.write("src/core/a.hpp", "#include \"core/b.hpp\"");
+    tree.write("src/core/b.hpp", "#include \"core/c.hpp\"");
+    tree.write("src/core/c.hpp", "");
+    tree.write("src/core/c.cpp", "#include \"core/c.hpp\"");
+    EXPECT_THAT(check_layers(tree.path()).faults, IsEmpty());
+    tree.write("src/core/c.cpp", "#include \"core/a.hpp\"");
+    EXPECT_THAT(check_layers(tree.path()).faults,
+                ElementsAre("a circle: src/core/a -> src/core/b -> src/core/c -> src/core/a"));
+}
+
+TEST(Layers, a_folder_holds_at_most_30_modules) {
+    const TempFolder tree;
+    for (int i = 0; i < 30; ++i) {
+        tree.write("src/core/" + std::to_string(i) + ".hpp", "");
+        tree.write("src/core/" + std::to_string(i) + ".cpp", "");
+    }
+    EXPECT_THAT(check_layers(tree.path()).faults, IsEmpty());
+    tree.write("src/core/more.cpp", "");
+    EXPECT_THAT(check_layers(tree.path()).faults, ElementsAre("src/core has more than 30 modules"));
 }
 
 TEST(Layers, a_new_folder_needs_a_row) {

@@ -3,6 +3,7 @@
 #include "arcade/handling.hpp"
 #include "core/elementary.hpp"
 #include "core/error.hpp"
+#include "driver/driver.hpp"
 #include "vehicle/bicycle.hpp"
 
 namespace crumple::world {
