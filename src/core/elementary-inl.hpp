@@ -7,8 +7,8 @@
 #define CRUMPLE_CORE_ELEMENTARY_INL
 #endif
 
+#include "core/elementary.hpp"
 #include "core/real-inl.hpp"
-#include "core/vector.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crumple::HWY_NAMESPACE {

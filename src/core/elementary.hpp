@@ -2,6 +2,12 @@
 // of elementary-inl.hpp. std::sqrt, std::abs, std::floor and std::round are exact and need no replacement.
 #pragma once
 
+#include <numbers>
+
+namespace crumple {
+inline constexpr float pi = std::numbers::pi_v<float>;
+} // namespace crumple
+
 namespace crumple::math {
 
 /// These three keep their accuracy up to ±8,000 rad.

@@ -1,20 +1,5 @@
 // The targets that kernels are compiled for, and the choice among them. Include it before any Highway header.
-//
-// A kernel's source file has this outline:
-//
-//     #include "core/simd.hpp"
-//     #undef HWY_TARGET_INCLUDE
-//     #define HWY_TARGET_INCLUDE "folder/this_file.cpp"
-//     #include <hwy/foreach_target.h>
-//     #include "core/real-inl.hpp"
-//
-//     HWY_BEFORE_NAMESPACE();
-//     namespace crumple::HWY_NAMESPACE { void kernel(...) { ... } }
-//     HWY_AFTER_NAMESPACE();
-//
-//     #if HWY_ONCE
-//     ... CRUMPLE_KERNEL(simd, kernel)(...) ...
-//     #endif
+// arcade/handling.cpp shows how a kernel's source file is laid out.
 #pragma once
 
 #include <crumple/execution.hpp>

@@ -1,7 +1,5 @@
 #include "core/vector.hpp"
 
-#include "core/elementary.hpp"
-
 namespace crumple {
 
 Quat normalized(Quat q) {

@@ -1,15 +1,15 @@
 // Arithmetic on the types of crumple/math.hpp. It uses only operations that IEEE 754 rounds exactly.
 #pragma once
 
+#include "core/elementary.hpp"
+
 #include <crumple/math.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace crumple {
 
-inline constexpr float pi = std::numbers::pi_v<float>;
 inline constexpr float standard_gravity = 9.80665f; // m/s²
 
 constexpr float square(float x) { return x * x; }

@@ -2,12 +2,26 @@
 #pragma once
 
 #include "deform/grid.hpp"
-#include "deform/lattice.hpp"
 
+#include <crumple/body.hpp>
+
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
 namespace crumple::deform {
+
+/// A contact, in the body's frame.
+struct Blow {
+    float speed = 0; ///< The normal impulse over the body's mass.
+    Vec3 point;
+    Vec3 direction{0, 0, -1}; ///< The contact's normal, pointing into the body.
+    Bounds patch;             ///< Stands in for the obstacle when no ray finds it. It may be empty.
+};
+
+/// How far a ray in the body's frame goes before it meets the other collider, if it does.
+using ObstacleRay = std::function<std::optional<float>(const Ray&)>;
 
 /// The share of its thickness that crushed material keeps.
 inline constexpr float packed_share = 0.2f;

@@ -2,7 +2,6 @@
 
 #include "assets/baking.hpp"
 #include "core/error.hpp"
-#include "deform/pieces.hpp"
 #include "deform/slicing.hpp"
 
 #include <algorithm>

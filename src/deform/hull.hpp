@@ -8,6 +8,9 @@
 
 namespace crumple::deform {
 
+inline constexpr std::size_t most_pieces = 64;
+inline constexpr std::size_t most_piece_vertices = 8192 / most_pieces;
+
 /// The hull of one or more points. Of too many it keeps the outermost, and a flat set is given some thickness.
 Result<physics::SolidPtr> hull_of(std::vector<Vec3> points);
 

@@ -5,7 +5,6 @@
 #include "deform/bending.hpp"
 #include "deform/crushing.hpp"
 #include "deform/fields.hpp"
-#include "deform/footprint.hpp"
 
 #include <algorithm>
 #include <utility>

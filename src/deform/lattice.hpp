@@ -2,29 +2,16 @@
 #pragma once
 
 #include "core/state_fields.hpp"
+#include "deform/footprint.hpp"
 #include "deform/pieces.hpp"
 
 #include <crumple/deform.hpp>
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 
 namespace crumple::deform {
-
-struct Grid;
-
-/// A contact, in the body's frame.
-struct Blow {
-    float speed = 0; ///< The normal impulse over the body's mass.
-    Vec3 point;
-    Vec3 direction{0, 0, -1}; ///< The contact's normal, pointing into the body.
-    Bounds patch;             ///< Stands in for the obstacle when no ray finds it. It may be empty.
-};
-
-/// How far a ray in the body's frame goes before it meets the other collider, if it does.
-using ObstacleRay = std::function<std::optional<float>(const Ray&)>;
 
 /// A lattice as plain numbers, from which the very same one can be made again.
 struct LatticeData {

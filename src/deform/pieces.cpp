@@ -3,7 +3,6 @@
 #include "core/error.hpp"
 #include "core/float_mode.hpp"
 #include "deform/axes.hpp"
-#include "deform/hull.hpp"
 #include "deform/mesh_check.hpp"
 #include "deform/model_cells.hpp"
 

@@ -1,6 +1,7 @@
 // Cutting a body into convex pieces, which together can be concave.
 #pragma once
 
+#include "deform/hull.hpp"
 #include "physics/scene.hpp"
 
 #include <crumple/body.hpp>
@@ -11,9 +12,6 @@
 #include <vector>
 
 namespace crumple::deform {
-
-inline constexpr std::size_t most_pieces = 64;
-inline constexpr std::size_t most_piece_vertices = 8192 / most_pieces;
 
 /// Immutable, and worth caching. All is in the body's frame.
 struct Pieces {

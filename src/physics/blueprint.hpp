@@ -2,7 +2,7 @@
 #pragma once
 
 #include "physics/piece.hpp"
-#include "physics/scene.hpp"
+#include "physics/types.hpp"
 
 namespace crumple::physics {
 

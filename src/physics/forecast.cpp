@@ -1,5 +1,6 @@
 // Looking a whole step ahead, where contacts look two millimetres.
 #include "physics/parts.hpp"
+#include "physics/scene.hpp"
 
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>

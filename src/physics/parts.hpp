@@ -13,7 +13,7 @@ struct alignas(64) Run {
     std::vector<BodyId> for_mirror; ///< All but those that also coasted before.
 };
 
-struct Scene::Parts {
+struct Parts {
     explicit Parts(Jobs& world_jobs) : jobs(world_jobs), solver(bodies, jobs), sweep(bodies, jobs) {}
 
     Jobs& jobs;

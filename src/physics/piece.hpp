@@ -1,8 +1,8 @@
 // What solids and bodies are made of. Compounds are flattened, so a piece is never a compound itself.
 #pragma once
 
+#include "core/error.hpp"
 #include "physics/jolt.hpp"
-#include "physics/solid.hpp"
 
 #include <Jolt/Physics/Collision/Shape/Shape.h>
 

@@ -1,4 +1,5 @@
 #include "physics/parts.hpp"
+#include "physics/scene.hpp"
 
 #include <Jolt/Geometry/RayAABox.h>
 #include <Jolt/Physics/Collision/CastResult.h>

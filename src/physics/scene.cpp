@@ -10,7 +10,7 @@ namespace {
 constexpr float waking_distance = 0.05f; // m
 
 // Wakes what touches a body or hangs on it.
-void wake_around(Scene::Parts& parts, BodyId id) {
+void wake_around(Parts& parts, BodyId id) {
     Bodies& bodies = parts.bodies;
     const JPH::AABox box = to_jolt(grown(from_jolt(bodies.bounds(id)), waking_distance));
     for_each_near(parts.solver.mirror().whole_broad_phase(), box, tree::moving, [&](BodyId other) {
@@ -25,7 +25,7 @@ void wake_around(Scene::Parts& parts, BodyId id) {
 }
 
 // A body has arrived somewhere. Those that are awake look for their neighbours themselves.
-void settle_in(Scene::Parts& parts, BodyId id) {
+void settle_in(Parts& parts, BodyId id) {
     if (parts.bodies.rigid(id).kind == BodyKind::fixed) {
         ++parts.fixed_revision;
         wake_around(parts, id);

@@ -1,4 +1,5 @@
 #include "physics/parts.hpp"
+#include "physics/scene.hpp"
 
 #include <bit>
 
@@ -24,7 +25,7 @@ const Blueprint* blueprint_in(const Bodies::State& state, BodyId id) {
 bool is_fixed(const Blueprint* blueprint) { return blueprint != nullptr && blueprint->def.kind == BodyKind::fixed; }
 
 // Keeps Jolt's copies of the bodies that are the same in both.
-void change_roster(Scene::Parts& parts, const Bodies::State& saved) {
+void change_roster(Parts& parts, const Bodies::State& saved) {
     Bodies& bodies = parts.bodies;
     Mirror& mirror = parts.solver.mirror();
     for (JointId id = 0; id < mirror.constraints().size(); ++id) {

@@ -4,13 +4,14 @@
 #include "physics/constraint.hpp"
 #include "physics/free_motion.hpp"
 #include "physics/parts.hpp"
+#include "physics/scene.hpp"
 
 namespace crumple::physics {
 namespace {
 
 constexpr float sensor_margin = 0.05f; // m
 
-bool is_near_a_sensor(Scene::Parts& parts, BodyId id) {
+bool is_near_a_sensor(Parts& parts, BodyId id) {
     bool found = false;
     const Bounds box = box_around(parts.bodies[id].pose.position, splat(parts.bodies.rigid(id).radius + sensor_margin));
     for_each_near(parts.solver.mirror().broad_phase(), to_jolt(box), tree::sensors, [&](BodyId) { found = true; });
@@ -18,7 +19,7 @@ bool is_near_a_sensor(Scene::Parts& parts, BodyId id) {
 }
 
 // Jolt spends several times as long on a body as `coast` does, even when it finds nothing to solve.
-bool can_coast(Scene::Parts& parts, BodyId id) {
+bool can_coast(Parts& parts, BodyId id) {
     const Slot& slot = parts.bodies.slot(id);
     const BodyState& body = parts.bodies[id];
     return parts.bodies.promise(id) == clear::of_all && body.awake && slot.rigid.kind == BodyKind::dynamic &&
@@ -26,7 +27,7 @@ bool can_coast(Scene::Parts& parts, BodyId id) {
            (parts.bodies.sensors().empty() || !is_near_a_sensor(parts, id));
 }
 
-void hand_over(Scene::Parts& parts, float dt) {
+void hand_over(Parts& parts, float dt) {
     const Bodies& bodies = parts.bodies;
     Mirror& mirror = parts.solver.mirror();
     const auto spin = [&](BodyId id) {
@@ -68,7 +69,7 @@ void hand_over(Scene::Parts& parts, float dt) {
 }
 
 // One pass does both, since it is the reading of each body that costs.
-void coast_and_stop_strays(Scene::Parts& parts, float dt) {
+void coast_and_stop_strays(Parts& parts, float dt) {
     parts.for_each_run([&](const Run& run, std::span<const BodyId> ids) {
         for (const BodyId id : run.coasting) {
             const Rigid& rigid = parts.bodies.rigid(id);
@@ -91,7 +92,7 @@ void coast_and_stop_strays(Scene::Parts& parts, float dt) {
 }
 
 // Returns the bodies that the next step will find in a hit.
-std::span<const BodyId> take_back(Scene::Parts& parts) {
+std::span<const BodyId> take_back(Parts& parts) {
     Mirror& mirror = parts.solver.mirror();
     if (!parts.settings.fast_collisions) {
         mirror.take_back(parts.bodies, parts.solved);
@@ -102,7 +103,7 @@ std::span<const BodyId> take_back(Scene::Parts& parts) {
     return parts.sweep.correct(mirror, parts.solved);
 }
 
-void break_joints(Scene::Parts& parts, float dt) {
+void break_joints(Parts& parts, float dt) {
     Mirror& mirror = parts.solver.mirror();
     for (JointId id = 0; id < mirror.constraints().size(); ++id) {
         const JPH::Constraint* constraint = mirror.constraints()[id];

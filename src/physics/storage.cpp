@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "physics/fields.hpp"
 #include "physics/parts.hpp"
+#include "physics/scene.hpp"
 
 #include <fmt/format.h>
 

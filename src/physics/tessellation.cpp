@@ -1,6 +1,7 @@
 // Triangles for drawing a solid.
 #include "core/elementary.hpp"
 #include "physics/piece.hpp"
+#include "physics/solid.hpp"
 
 namespace crumple::physics {
 namespace {

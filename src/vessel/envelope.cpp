@@ -73,4 +73,10 @@ void fly(const EnvelopeDesc& desc, EnvelopeState& state, const Surroundings& aro
     }
 }
 
+Type EnvelopeState::table() {
+    using T = EnvelopeState;
+    return record<T>("", row<&T::temperature>("temperature"), row<&T::moles>("moles"), row<&T::burner>("burner"),
+                     row<&T::vent>("vent"));
+}
+
 } // namespace crumple::vessel

@@ -2,8 +2,19 @@
 #pragma once
 
 #include "vessel/equations.hpp"
+#include "vessel/surroundings.hpp"
+
+#include <crumple/vessel_orders.hpp>
 
 namespace crumple::vessel {
+
+struct EnvelopeState {
+    double temperature = 0;
+    double moles = 0; ///< Of a gas. Hot air always fills its envelope.
+    float burner = 0, vent = 0;
+
+    static Type table();
+};
 
 Air air_around(const EnvelopeDesc& desc, const Pose& pose);
 

@@ -101,4 +101,9 @@ Twist Equations::solve() {
     return {to_world * Vec3{change[0], change[1], change[2]}, to_world * Vec3{change[3], change[4], change[5]}};
 }
 
+Type Twist::table() {
+    using T = Twist;
+    return record<T>("", row<&T::linear>("linear"), row<&T::angular>("angular"));
+}
+
 } // namespace crumple::vessel

@@ -2,10 +2,16 @@
 // coefficient is too large for the step.
 #pragma once
 
-#include "physics/scene.hpp"
-#include "vessel/state.hpp"
+#include "physics/types.hpp"
 
 namespace crumple::vessel {
+
+/// A velocity, or a change of one.
+struct Twist {
+    Vec3 linear, angular;
+
+    static Type table();
+};
 
 /// A way in which the body can move, as the force and the moment of a unit push along it.
 using Freedom = Twist;

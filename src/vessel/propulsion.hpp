@@ -1,7 +1,7 @@
 // Parts that work on the water or the air around them.
 #pragma once
 
-#include "vessel/equations.hpp"
+#include "vessel/state.hpp"
 
 namespace crumple::vessel {
 

@@ -1,6 +1,5 @@
 #include "vessel/state.hpp"
 
-#include "vessel/envelope.hpp"
 #include "vessel/fields.hpp"
 
 namespace crumple::vessel {
@@ -29,11 +28,6 @@ State initial_state(const Design& design, const Pose& pose) {
     return state;
 }
 
-Type Twist::table() {
-    using T = Twist;
-    return record<T>("", row<&T::linear>("linear"), row<&T::angular>("angular"));
-}
-
 Type TankState::table() {
     using T = TankState;
     return record<T>("", row<&T::volume>("volume"), row<&T::wanted>("wanted"), row<&T::rate>("rate"));
@@ -47,12 +41,6 @@ Type Flood::table() {
 Type Hole::table() {
     using T = Hole;
     return record<T>("", unlimited<&T::breach>("breach"), row<&T::compartment>("compartment"));
-}
-
-Type EnvelopeState::table() {
-    using T = EnvelopeState;
-    return record<T>("", row<&T::temperature>("temperature"), row<&T::moles>("moles"), row<&T::burner>("burner"),
-                     row<&T::vent>("vent"));
 }
 
 Type ThrusterState::table() {

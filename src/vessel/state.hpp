@@ -3,18 +3,11 @@
 
 #include "core/state_fields.hpp"
 #include "vessel/design.hpp"
-#include "vessel/surroundings.hpp"
+#include "vessel/envelope.hpp"
 
 #include <crumple/vessel_orders.hpp>
 
 namespace crumple::vessel {
-
-/// A velocity, or a change of one.
-struct Twist {
-    Vec3 linear, angular;
-
-    static Type table();
-};
 
 // Stores are doubles, since a step can move less than a float's last digit into or out of a large one.
 
@@ -37,14 +30,6 @@ struct Flood {
 struct Hole {
     Breach breach;
     std::size_t compartment = 0;
-
-    static Type table();
-};
-
-struct EnvelopeState {
-    double temperature = 0;
-    double moles = 0; ///< Of a gas. Hot air always fills its envelope.
-    float burner = 0, vent = 0;
 
     static Type table();
 };

@@ -1,0 +1,134 @@
+// The plain data that goes into a Scene and comes out of it.
+#pragma once
+
+#include "core/state_fields.hpp"
+#include "physics/solid.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace crumple::physics {
+
+/// The caller chooses ids, and keeps them dense. Bodies and joints count separately.
+using BodyId = std::uint32_t;
+using JointId = std::uint32_t;
+inline constexpr BodyId no_body = 0xffffffff;
+inline constexpr BodyId most_bodies = 1U << 22; ///< Ids are below this.
+
+struct Material {
+    float friction = 1;
+    float restitution = 0;
+    Surface surface = Surface::asphalt;
+};
+
+struct Collider {
+    SolidPtr solid;
+    Pose pose; ///< In the body's frame.
+    Material material;
+    std::uint32_t tag = 0; ///< The caller's own, given back in contacts and hits.
+};
+
+struct BodyDef {
+    BodyKind kind = BodyKind::dynamic;
+    std::vector<Collider> colliders; ///< At least one.
+    MassProperties mass;             ///< A dynamic body's, used exactly as given.
+    bool sensor = false;
+    std::uint32_t layer = 0;
+    std::uint32_t collides_with = 0xffffffff;
+    BodyId ignored = no_body; ///< One body that this one passes through.
+    bool ghost = false;       ///< The caller sees to its contacts. Queries, sensors and joints still find it.
+};
+
+/// Refuses a body whose colliders have too many pieces to go beside a large mesh. Such a body would touch nothing.
+Status check(const BodyDef& def);
+
+struct Motion {
+    Pose pose;            ///< Of the body's origin.
+    Vec3 linear_velocity; ///< Of its centre of mass.
+    Vec3 angular_velocity;
+};
+
+struct JointDef {
+    JointKind kind = JointKind::fixed;
+    BodyId a = no_body;
+    BodyId b = no_body; ///< Or none, for the world.
+    /// The joint's frame in each body's own. A fixed joint makes the two coincide; a hinge turns `a` about their Y.
+    Pose frame_a, frame_b;
+    std::optional<Vec2> limits;
+    float friction_torque = 0;
+    std::optional<float> break_force;
+    bool collide = false;
+
+    static Type table();
+};
+
+/// Where two colliders touched in the last step.
+struct Contact {
+    BodyId a = no_body, b = no_body; ///< `a` < `b`.
+    std::uint32_t tag_a = 0, tag_b = 0;
+    Vec3 point;               ///< The centre of pressure, in the world as it was when they touched.
+    Vec3 normal;              ///< From `a` towards `b`.
+    float impulse = 0;        ///< N s along the normal, as solved. Zero for a sensor.
+    Vec3 friction_impulse;    ///< N s, on `b`.
+    Bounds patch_a, patch_b;  ///< Around the touching points, in each body's frame.
+    Vec3 point_a, point_b;    ///< `point` in each body's frame.
+    float approach_speed = 0; ///< m/s along the normal before the step.
+    float closing_speed = 0;  ///< m/s along the normal after it: positive while they are still coming together.
+    bool began = false;       ///< The two bodies did not touch in the step before.
+
+    Vec3 normal_a, normal_b;                   ///< `normal` in each body's frame.
+    Vec3 velocity_change_a, velocity_change_b; ///< Of each centre of mass in this step, from all causes.
+};
+
+struct Hit {
+    BodyId body = no_body;
+    std::uint32_t tag = 0;
+    float distance = 0;
+    Vec3 point;
+    Vec3 normal;
+    Material material;
+};
+
+/// A triangle of a fixed body, in the world, counter-clockwise seen from outside.
+struct Triangle {
+    Vec3 a, b, c;
+    BodyId body = no_body;
+    Material material;
+};
+
+/// What a query may find: no sensor, and only bodies that one of this layer and mask would collide with.
+struct Filter {
+    std::uint32_t layer = 0;
+    std::uint32_t collides_with = 0xffffffff;
+};
+
+struct Settings {
+    Vec3 gravity{0, -standard_gravity, 0};
+    bool sleeping = true;
+    bool fast_collisions = true; ///< Stop fast bodies where they first touch something; the next step takes the hit.
+    /// A body whose centre of mass leaves them stops, and nothing wakes it until it is moved.
+    Bounds bounds{splat(-3e38f), splat(3e38f)};
+};
+
+/// A body that has been stopped.
+struct Stray {
+    BodyId body = no_body;
+    bool is_unsound = false; ///< Its motion was not finite, or beyond all reason. Otherwise it has left the bounds.
+};
+
+/// All that changes about a body from step to step.
+struct BodyProgress {
+    Pose center; ///< Of mass.
+    Vec3 linear_velocity, angular_velocity;
+    Pose rest_pose; ///< Where it has stayed for `rest_time`.
+    float rest_time = 0;
+    bool awake = false;
+
+    static Type table();
+};
+
+/// How many bodies one task takes, in a pass over all that move.
+inline constexpr std::size_t bodies_per_run = 64;
+
+} // namespace crumple::physics
