@@ -36,8 +36,9 @@ struct SoftBoxes final : Contender {
 Result<std::shared_ptr<const soft::Truss>> truss_of_box() {
     CRUMPLE_TRY_ASSIGN(const deform::PiecesPtr pieces, deform::cut_into_pieces(box));
     const soft::LayoutPtr layout = soft::lay_out(pieces, soft::resolution_of(soft_box(), pieces->bounds, false));
-    CRUMPLE_TRY_ASSIGN(const soft::RecipePtr recipe, soft::make_recipe(soft_box(), layout, box_mass, false));
-    return soft::build_truss(recipe, solid_box(box_mass, box.half_extents));
+    CRUMPLE_TRY_ASSIGN(const soft::StructureParamsPtr structure_params,
+                       soft::make_params(soft_box(), layout, box_mass, false));
+    return soft::build_truss(structure_params, solid_box(box_mass, box.half_extents));
 }
 
 /// Median times of `steps` steps. The two take turns, so that a slow spell of the machine falls on both.

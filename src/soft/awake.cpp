@@ -14,61 +14,61 @@ float trace(const Mat3& m) { return m.x.x + m.y.y + m.z.z; }
 
 } // namespace
 
-Awake wake(physics::BodyId id, const physics::Scene& scene, const std::shared_ptr<const Truss>& truss,
-           const deform::Lattice& shape, const Wreck* wreck) {
-    const Wreck unharmed;
-    const Wreck& past = wreck != nullptr ? *wreck : unharmed;
+AwakeStructure wake(physics::BodyId id, const physics::Scene& scene, const std::shared_ptr<const Truss>& truss,
+                    const deform::Lattice& shape, const PlasticState* plastic_state) {
+    const PlasticState unharmed;
+    const PlasticState& past = plastic_state != nullptr ? *plastic_state : unharmed;
     const physics::Motion motion = scene.motion(id);
-    Body body = make_body(truss, motion.pose, shape.offsets(), past.broken);
+    NodeBody body = make_body(truss, motion.pose, shape.offsets(), past.broken);
     body.plastic = past.plastic;
     body.damped = past.damped;
 
-    const Bulk bulk = bulk_of(body);
+    const BulkMotion bulk = bulk_motion(body);
     const Vec3 angular_momentum = inertia_in_world(scene.def(id), motion.pose.rotation) * motion.angular_velocity;
-    kick(body, bulk, motion.linear_velocity, inverse_of_any_size(bulk.inertia) * angular_momentum);
+    add_velocity(body, bulk, motion.linear_velocity, scaled_inverse(bulk.inertia) * angular_momentum);
     return {id, std::move(body), shape, motion.pose};
 }
 
-Vec3 catch_up(Awake& structure, const physics::Scene& scene) {
+Vec3 sync_from_ghost(AwakeStructure& structure, const physics::Scene& scene) {
     const physics::Motion motion = scene.motion(structure.id);
-    if (motion.pose != structure.shown) {
-        carry(structure.body, motion.pose);
-        structure.shown = motion.pose;
+    if (motion.pose != structure.ghost_pose) {
+        move_to(structure.body, motion.pose);
+        structure.ghost_pose = motion.pose;
     }
-    const Bulk bulk = bulk_of(structure.body);
+    const BulkMotion bulk = bulk_motion(structure.body);
     const Vec3 change = motion.linear_velocity - bulk.velocity;
-    kick(structure.body, bulk, change, motion.angular_velocity - bulk.spin);
+    add_velocity(structure.body, bulk, change, motion.angular_velocity - bulk.angular_velocity);
     return change;
 }
 
-Wreck wreck_of(const Body& body) {
-    return {squeeze_of(body), broken_beams(body), body.plastic,
-            body.damped + elastic_energy(body) + bulk_of(body).unrest};
+PlasticState plastic_state_of(const NodeBody& body) {
+    return {mass_transform_of(body), broken_beams(body), body.plastic,
+            body.damped + elastic_energy(body) + bulk_motion(body).vibration_energy};
 }
 
-MassProperties squeezed(const MassProperties& mass, const Affine& squeeze) {
-    const Mat3 map = linear_part(squeeze);
+MassProperties transformed_mass(const MassProperties& mass, const Affine& mass_transform) {
+    const Mat3 map = linear_part(mass_transform);
     const Mat3 spread = map * (diagonal(splat(trace(mass.inertia) / 2)) + mass.inertia * -1) * transposed(map);
-    return {mass.mass, squeeze * mass.center, diagonal(splat(trace(spread))) + spread * -1};
+    return {mass.mass, mass_transform * mass.center, diagonal(splat(trace(spread))) + spread * -1};
 }
 
-physics::Motion rigid_motion(const Awake& structure, const physics::Scene& scene) {
-    const Bulk bulk = bulk_of(structure.body);
-    const Pose& pose = structure.shown;
+physics::Motion rigid_motion(const AwakeStructure& structure, const physics::Scene& scene) {
+    const BulkMotion bulk = bulk_motion(structure.body);
+    const Pose& pose = structure.ghost_pose;
     return {pose, bulk.velocity,
-            inverse_of_any_size(inertia_in_world(scene.def(structure.id), pose.rotation)) * bulk.angular_momentum};
+            scaled_inverse(inertia_in_world(scene.def(structure.id), pose.rotation)) * bulk.angular_momentum};
 }
 
-Type Wreck::table() {
-    using T = Wreck;
-    return record<T>("", row<&T::squeeze>("squeeze"), row<&T::broken>("broken"), row<&T::plastic>("plastic"),
+Type PlasticState::table() {
+    using T = PlasticState;
+    return record<T>("", row<&T::mass_transform>("squeeze"), row<&T::broken>("broken"), row<&T::plastic>("plastic"),
                      row<&T::damped>("damped"));
 }
 
-Type Awake::table() {
-    using T = Awake;
+Type AwakeStructure::table() {
+    using T = AwakeStructure;
     return record<T>("", derived<&T::id>(), row<&T::body>("").merged(), row<&T::shape>("shape"),
-                     row<&T::shown>("shown"), row<&T::quiet_for>("quiet_for"), row<&T::pulse>("pulse"),
+                     row<&T::ghost_pose>("shown"), row<&T::quiet_time>("quiet_for"), row<&T::pulse>("pulse"),
                      row<&T::touching>("touching"));
 }
 

@@ -11,11 +11,12 @@ struct Section {
     Vec3 strength;
     float density;
     float give; ///< As a share of its length.
-    /// A load does not spread much wider than the body is where it comes from: this far towards the nose.
+    /// Shifts the span in which the cross-section is measured towards the nose, since a load stays about as wide as the
+    /// part of the body that it comes from.
     float lean;
 };
 
-// The ends are stronger upwards than sideways. With less, they buckle up or down as chance has it.
+// The ends are stronger vertically than sideways. Otherwise they buckle up or down at random.
 constexpr std::array sections{
     Section{0, 1, {2.25f, 2.25f, 1.95f}, 0.85f, 0.48f, 0},  // Bumper: foam over a strong beam
     Section{1, 2, {0.3f, 0.6f, 0.4f}, 1.1f, 0, 1},          // Crash boxes and radiator
@@ -30,7 +31,8 @@ constexpr std::array sections{
 constexpr float door_width = 0.2f;
 constexpr float door_strength = 0.3f;
 
-/// How much smaller than the mean the body's cross-section is between two planes. A low nose has the same rails in it.
+/// The mean cross-section over that between two planes. It scales the strength, since a low nose has the same rails as
+/// a tall one.
 float slimness(const Layout& layout, float back, float front) {
     constexpr float slimmest = 4;
     const Vec3 size = layout.grid.cell_size();

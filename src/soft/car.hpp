@@ -1,5 +1,4 @@
-// The crash structure of a car of which only the size and mass are known. docs/validation.md tells how its figures
-// were calibrated.
+// A generic crash structure for a car, from its size and mass. docs/validation.md describes the calibration.
 #pragma once
 
 #include "soft/layout.hpp"

@@ -14,7 +14,7 @@ constexpr std::size_t whole_lanes(std::size_t count) { return (count + lane_coun
 class Column {
 public:
     Column() = default;
-    /// All zeros. As many as `margin` more may be read before its start and past its end.
+    /// Filled with zeros. `margin` further values may be read before the start and past the end.
     explicit Column(std::size_t count, std::size_t margin = 0)
         : margin_(whole_lanes(margin)), blocks_((whole_lanes(count) + 2 * margin_) / lane_count) {}
 

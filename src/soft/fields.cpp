@@ -5,7 +5,7 @@
 namespace crumple {
 namespace {
 
-constexpr std::uint32_t most_nodes = 4096;
+constexpr std::uint32_t max_nodes = 4096;
 
 Status check_soft_body(const SoftBody& desc) {
     if (!desc.resolution) {
@@ -15,8 +15,8 @@ Status check_soft_body(const SoftBody& desc) {
     if (nodes.size() != 3) {
         return fail(ErrorCode::range, "resolution", "must be three counts, for X, Y and Z, not {}", nodes.size());
     }
-    if (const std::uint32_t count = nodes[0] * nodes[1] * nodes[2]; count > most_nodes) {
-        return fail(ErrorCode::range, "resolution", "must give at most {} nodes, not {}", most_nodes, count);
+    if (const std::uint32_t count = nodes[0] * nodes[1] * nodes[2]; count > max_nodes) {
+        return fail(ErrorCode::range, "resolution", "must give at most {} nodes, not {}", max_nodes, count);
     }
     return {};
 }

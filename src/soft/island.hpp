@@ -1,51 +1,52 @@
-// Structures that may touch in this step, with all that is near them, taken through the substeps together.
+// An island: structures that may touch in this step and the bodies near them, substepped together.
 #pragma once
 
-#include "soft/contacts.hpp"
+#include "soft/contact_solver.hpp"
 #include "soft/kernel.hpp"
-#include "soft/packing.hpp"
+#include "soft/volume_constraints.hpp"
 
 namespace crumple::soft {
 
-/// What a structure brings to its island, beside its Party.
-struct Member {
+/// The working state that a structure needs in an island, beside its IslandCollider.
+struct IslandStructure {
     Vec3 gravity;
     std::vector<PulseSample>* pulse = nullptr;
     Forces forces;
-    Packing packing;
+    VolumeConstraints volume_constraints;
 };
 
-/// Two parties that may touch. Each link is searched as often as its own speeds need.
-struct Link {
+/// Two colliders that may touch. Each pair repeats its narrow phase as often as its relative speed requires.
+struct ColliderPair {
     std::uint32_t a = 0, b = 0; ///< `a` < `b`.
     std::uint32_t next_search = 0;
-    Contacts contacts;
-    std::vector<Exchange> exchanges; ///< What `run` found.
+    ContactSolver contacts;
+    std::vector<ContactSummary> summaries; ///< What `run` found.
 };
 
 class Island {
 public:
     Vec3 origin;
-    std::vector<Party> parties; ///< The structures first.
-    std::vector<Member> members;
-    std::vector<Link> links;
+    std::vector<IslandCollider> colliders; ///< The structures first.
+    std::vector<IslandStructure> structures;
+    std::vector<ColliderPair> pairs;
 
     void run(const Kernels& kernels, float dt, Vec3 gravity);
 
 private:
-    Party& surveyed(std::uint32_t party);
-    /// How many substeps from now it takes to go a safe way at `speed`.
+    IslandCollider& updated(std::uint32_t collider);
+    /// The number of substeps until the next search, at a closing speed of `speed`.
     std::uint32_t substeps_at(float speed) const;
-    void search(Link& link);
-    void meet(Link& link, Party& owner, std::span<const Point> points, Party& other, const Outlook& outlook);
+    void search(ColliderPair& pair);
+    void collide(ColliderPair& pair, IslandCollider& owner, std::span<const Point> points, IslandCollider& other,
+                 const SearchRange& range);
     void substep(const Kernels& kernels, Vec3 gravity);
 
-    float h_ = 0;     ///< s, of a substep.
-    float grain_ = 0; ///< Of the finest structure.
+    float h_ = 0;          ///< s, of a substep.
+    float cell_scale_ = 0; ///< m, the smallest cell scale in the island.
     std::uint32_t now_ = 0, substeps_ = 0;
-    std::uint32_t longest_wait_ = 0; ///< Between two searches.
-    std::vector<std::optional<std::uint32_t>> surveyed_at_;
-    TouchFinder finder_;
+    std::uint32_t max_search_interval_ = 0; ///< Substeps between two searches.
+    std::vector<std::optional<std::uint32_t>> updated_at_;
+    NarrowPhase narrow_phase_;
 };
 
 } // namespace crumple::soft

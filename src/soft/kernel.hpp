@@ -1,29 +1,29 @@
-// The two halves of a substep, between which contacts have their say.
+// The SIMD kernels of a substep. Contacts are solved between `accelerate` and `advance`.
 #pragma once
 
-#include "soft/pins.hpp"
+#include "soft/node_contacts.hpp"
 
 namespace crumple::soft {
 
 /// Working memory for one body.
 struct Forces {
-    std::array<Column, direction_count> pulls; ///< N/m: each beam's tension over its length.
-    LayoutPtr layout;                          ///< That these were made for.
-    /// Energy, summed by lane so that the width of the processor has no say in the order.
+    std::array<Column, direction_count> tensions; ///< N/m: each beam's tension over its length.
+    LayoutPtr layout;                             ///< The one that the buffers are sized for.
+    /// J, summed by lane so that the order of additions does not depend on the SIMD width.
     Lanes plastic, damped;
 
-    /// Makes room, and clears the sums.
+    /// Sizes the buffers, and clears the sums.
     void prepare(const Truss& truss);
 };
 
 struct Kernels {
-    /// Lets beams and gravity act on the velocities for `h` seconds, and beams yield.
-    void (*accelerate)(Body& body, Forces& forces, float h, Vec3 gravity);
-    PinKernel* solve_pins;
+    /// Integrates beam forces and gravity into the velocities over `h` seconds, with plastic flow.
+    void (*accelerate)(NodeBody& body, Forces& forces, float h, Vec3 gravity);
+    NodeContactKernel* solve_node_contacts;
     /// Moves the nodes, and returns the cabin's velocity.
-    Vec3 (*advance)(Body& body, float h);
-    /// Gives each cell, under its lowest node, the least volume that the edges at any of its corners span.
-    void (*measure_cells)(const Body& body, Column& flattest);
+    Vec3 (*advance)(NodeBody& body, float h);
+    /// Writes each cell's smallest corner volume, indexed by the cell's lowest node.
+    void (*measure_cells)(const NodeBody& body, Column& min_volumes);
 };
 
 Kernels kernels_for(Simd simd);

@@ -19,7 +19,7 @@ Vec3 position_of(const Grid& grid, std::uint32_t node) {
 std::optional<float> fill_of(const Volume& volume, const Grid& grid, Index3 cell) {
     constexpr std::uint32_t samples = 4;
     // A cell that is nearly empty still has to hold its piece of skin.
-    constexpr float least_fill = 0.2f;
+    constexpr float min_fill = 0.2f;
     const Vec3 spacing = grid.cell_size() / samples;
     const Vec3 first = grid.position(cell) + spacing / 2;
     const float reach = 0.45f * std::min({spacing.x, spacing.y, spacing.z});
@@ -31,7 +31,7 @@ std::optional<float> fill_of(const Volume& volume, const Grid& grid, Index3 cell
         belongs = belongs || clearance <= reach;
         inside += clearance <= 0 ? 1.0f : 0.0f;
     });
-    return belongs ? std::optional(std::max(least_fill, inside / (samples * samples * samples))) : std::nullopt;
+    return belongs ? std::optional(std::max(min_fill, inside / (samples * samples * samples))) : std::nullopt;
 }
 
 void choose_cells(const Volume& volume, Layout& layout) {
@@ -57,45 +57,46 @@ void choose_cells(const Volume& volume, Layout& layout) {
 
 void list_nodes_and_beams(Layout& layout) {
     const Grid& grid = layout.grid;
-    layout.stand_in.assign(grid.node_count(), none);
+    layout.nearest_node.assign(grid.node_count(), none);
     std::vector<bool> beams(direction_count * grid.node_count());
     for (const Cell& cell : layout.cells) {
         for (const std::uint32_t node : cell.nodes) {
-            layout.stand_in[node] = node;
+            layout.nearest_node[node] = node;
         }
         for_each_beam(cell, [&](std::size_t way, std::uint32_t node) { beams[node * direction_count + way] = true; });
     }
     layout.beam_count = static_cast<std::uint32_t>(std::count(beams.begin(), beams.end(), true));
-    std::ranges::copy_if(layout.stand_in, std::back_inserter(layout.nodes), [](auto node) { return node != none; });
+    std::ranges::copy_if(layout.nearest_node, std::back_inserter(layout.nodes), [](auto node) { return node != none; });
     for (std::uint32_t node = 0; node < grid.node_count(); ++node) {
-        if (layout.stand_in[node] == none) {
+        if (layout.nearest_node[node] == none) {
             const Vec3 place = position_of(grid, node);
-            layout.stand_in[node] = *std::ranges::min_element(
+            layout.nearest_node[node] = *std::ranges::min_element(
                 layout.nodes, {}, [&](std::uint32_t live) { return length_squared(position_of(grid, live) - place); });
         }
     }
 }
 
 void add_marker(Layout& layout, Vec3 point) {
-    constexpr float least_weight = 0.02f;
+    constexpr float min_weight = 0.02f;
     const deform::Weights weights = layout.grid.weights_at(point);
-    Marker marker{.first_term = static_cast<std::uint32_t>(layout.terms.size())};
+    Marker marker{.first_weight = static_cast<std::uint32_t>(layout.node_weights.size())};
     float total = 0;
     for (std::uint32_t corner = 0; corner < 8; ++corner) {
-        if (const float weight = weights.corners[corner]; weight > least_weight) {
-            layout.terms.push_back({layout.stand_in[layout.grid.corner(weights.first_node, corner)], weight});
-            marker.term_count += 1;
+        if (const float weight = weights.corners[corner]; weight > min_weight) {
+            layout.node_weights.push_back(
+                {layout.nearest_node[layout.grid.corner(weights.first_node, corner)], weight});
+            marker.weight_count += 1;
             total += weight;
         }
     }
-    for (Term& term : std::span(layout.terms).subspan(marker.first_term)) {
+    for (NodeWeight& term : std::span(layout.node_weights).subspan(marker.first_weight)) {
         term.weight /= total;
         marker.rest += position_of(layout.grid, term.node) * term.weight;
     }
     layout.markers.push_back(marker);
 }
 
-/// The sides of cells that have no neighbour, with their corners drawn in to the shape.
+/// The skin is the cell faces that have no neighbour, with their corners projected onto the shape.
 void make_skin(const Volume& volume, Layout& layout) {
     // Counter-clockwise from outside, in the order -X, +X, -Y, +Y, -Z, +Z.
     constexpr std::array<std::array<std::uint32_t, 4>, 6> sides{
@@ -139,7 +140,7 @@ Vec3 normal_at_rest(const Layout& layout, const Corners& corners) {
     return normalized(cross(layout.markers[corners[1]].rest - a, layout.markers[corners[2]].rest - a), {});
 }
 
-void find_hollows(Layout& layout) {
+void mark_concave(Layout& layout) {
     Vec3 middle;
     for (const Marker& marker : layout.markers) {
         middle += marker.rest / static_cast<float>(layout.markers.size());
@@ -151,13 +152,13 @@ void find_hollows(Layout& layout) {
         }
     }
     for (std::size_t i = 0; i < normals.size(); ++i) {
-        layout.markers[i].is_hollow = dot(normals[i], layout.markers[i].rest - middle) < 0;
+        layout.markers[i].is_concave = dot(normals[i], layout.markers[i].rest - middle) < 0;
     }
 }
 
 Vec3 offset_of(const Layout& layout, const Marker& marker, std::span<const Vec3> offsets) {
     Vec3 offset;
-    for (const Term& term : layout.terms_of(marker)) {
+    for (const NodeWeight& term : layout.weights_of(marker)) {
         offset += offsets[term.node] * term.weight;
     }
     return offset;
@@ -165,7 +166,7 @@ Vec3 offset_of(const Layout& layout, const Marker& marker, std::span<const Vec3>
 
 } // namespace
 
-float Layout::grain() const {
+float Layout::cell_scale() const {
     const Vec3 size = grid.cell_size();
     return math::pow(size.x * size.y * size.z, 1.0f / 3);
 }
@@ -176,7 +177,7 @@ LayoutPtr lay_out(const deform::PiecesPtr& pieces, Index3 resolution) {
     choose_cells(volume, *layout);
     list_nodes_and_beams(*layout);
     make_skin(volume, *layout);
-    find_hollows(*layout);
+    mark_concave(*layout);
     return layout;
 }
 

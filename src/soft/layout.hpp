@@ -1,5 +1,4 @@
-// Which nodes of a grid belong to a shape, and the skin through which they touch the world. It depends on the shape
-// alone, so that bodies alike share one.
+// The grid nodes that belong to a shape, and its collision skin. Bodies of the same shape share one layout.
 #pragma once
 
 #include "deform/grid.hpp"
@@ -11,8 +10,8 @@ using deform::Grid;
 using deform::Index3;
 using Corners = std::array<std::uint32_t, 3>;
 
-/// A node's share in a point.
-struct Term {
+/// A node's interpolation weight in a marker.
+struct NodeWeight {
     std::uint32_t node = 0;
     float weight = 0;
 };
@@ -20,43 +19,43 @@ struct Term {
 /// A point that moves with the nodes around it.
 struct Marker {
     Vec3 rest;
-    std::uint32_t first_term = 0, term_count = 0;
-    bool is_hollow = false; ///< The skin there looks towards the body's middle, as it does inside a cup.
+    std::uint32_t first_weight = 0, weight_count = 0;
+    bool is_concave = false; ///< The skin faces the body's centre there, as it does inside a cup.
 };
 
 struct Cell {
     Index3 index;
     std::array<std::uint32_t, 8> nodes; ///< In the order of deform::Weights.
-    float fill = 1;                     ///< The share of it that the shape takes up.
+    float fill = 1;                     ///< The fraction of it that the shape occupies.
 };
 
 struct Layout {
     deform::PiecesPtr pieces;
     Grid grid;
     std::vector<Cell> cells;
-    std::vector<std::uint32_t> nodes;    ///< Those of the cells. The others are dead.
-    std::vector<std::uint32_t> stand_in; ///< For every node of the grid, the nearest one that lives.
+    std::vector<std::uint32_t> nodes;        ///< Those of the cells. The others are unused.
+    std::vector<std::uint32_t> nearest_node; ///< For every grid node, the nearest one in use.
     std::uint32_t beam_count = 0;
     float volume = 0;
 
     /// The skin's vertices, which lie on the shape, and then the inner nodes.
     std::vector<Marker> markers;
     std::uint32_t skin_vertices = 0;
-    std::vector<Term> terms;
+    std::vector<NodeWeight> node_weights;
     std::vector<Corners> skin; ///< Facing outwards.
 
-    std::span<const Term> terms_of(const Marker& marker) const {
-        return std::span(terms).subspan(marker.first_term, marker.term_count);
+    std::span<const NodeWeight> weights_of(const Marker& marker) const {
+        return std::span(node_weights).subspan(marker.first_weight, marker.weight_count);
     }
-    /// The side of a cube as large as a cell.
-    float grain() const;
+    /// m, the side of a cube with a cell's volume.
+    float cell_scale() const;
 };
 
 using LayoutPtr = std::shared_ptr<const Layout>;
 
 LayoutPtr lay_out(const deform::PiecesPtr& pieces, Index3 resolution);
 
-/// A node's beams go to its 26 neighbours. These are the steps to the 13 that have a higher number.
+/// A node has beams to its 26 neighbours. These are the grid steps to the 13 with a higher index.
 inline constexpr std::size_t direction_count = 13;
 inline constexpr std::array<std::array<int, 3>, direction_count> directions = [] {
     std::array<std::array<int, 3>, direction_count> steps{};

@@ -8,7 +8,7 @@ namespace {
 
 std::array<float, 3> coordinates(Vec3 v) { return {v.x, v.y, v.z}; }
 
-/// One facet's view of one of its edges.
+/// A half-edge.
 struct Side {
     Vec3 low, high;
     Vec3 normal;

@@ -1,4 +1,4 @@
-// The surface of something rigid, as a structure meets it.
+// The surface of a rigid body, for collision with structures.
 #pragma once
 
 #include "core/vector.hpp"
@@ -13,7 +13,7 @@ namespace crumple::soft {
 
 using Facet = std::array<Vec3, 3>;
 
-/// An edge that sticks out, and so could pass between the nodes.
+/// A convex edge, which could otherwise pass between the nodes.
 struct Ridge {
     Vec3 from, to;
     Vec3 outward;

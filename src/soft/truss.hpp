@@ -1,40 +1,41 @@
-// The constants of a structure that is awake. They are made when it wakes, so that a sleeping one takes no memory.
+// The constants of an awake structure. They are built when it wakes, so that a sleeping one takes no memory.
 #pragma once
 
 #include "core/mass.hpp"
 #include "soft/column.hpp"
-#include "soft/recipe.hpp"
+#include "soft/params.hpp"
 
 namespace crumple::soft {
 
-/// The beams of one direction, each under the number of its lower node. Where there is none, all is zero.
-struct Family {
-    std::uint32_t step = 0; ///< From the lower node's number to the higher one's.
+/// The constants of the beams of one direction, indexed by lower node. All are zero where there is no beam.
+struct BeamGroup {
+    std::uint32_t step = 0; ///< The higher node's index minus the lower one's.
     float length = 0;       ///< As built.
     Column stiffness;
     Column strength; ///< N, as built.
-    Column slack;    ///< How far it gives before it bears a load in earnest.
-    Column relief;   ///< How much less stiff it is until then.
+    Column slack;    ///< m that it compresses before it takes its full stiffness.
+    Column relief;   ///< N/m by which it is softer within the slack.
 };
 
 struct Truss {
-    RecipePtr recipe;
-    MassProperties whole; ///< What it was built for.
-    Column3 rest;         ///< Each node's place in the body's frame.
+    StructureParamsPtr params;
+    MassProperties mass_properties; ///< Those that it was built for.
+    Column3 rest;                   ///< Each node's place in the body's frame.
     Column mass, inverse_mass;
-    /// Each node's say in the body's pose. They add up to one, and the strongest cells have nearly all of it.
+    /// Each node's weight in the fit of the body's pose. They sum to one, and the strongest cells have nearly all of
+    /// it.
     Column cabin;
-    std::array<Family, direction_count> families;
+    std::array<BeamGroup, direction_count> beam_groups;
     std::vector<bool> has_slack; ///< For each `lane_count` nodes: whether any of their beams does.
 
-    const Layout& layout() const { return *recipe->layout; }
-    /// The furthest apart that the numbers of two neighbours are.
-    std::size_t longest_step() const { return families.back().step; }
+    const Layout& layout() const { return *params->layout; }
+    /// The largest index difference between two neighbours.
+    std::size_t longest_step() const { return beam_groups.back().step; }
 };
 
-std::shared_ptr<const Truss> build_truss(const RecipePtr& recipe, const MassProperties& mass);
+std::shared_ptr<const Truss> build_truss(const StructureParamsPtr& params, const MassProperties& mass);
 
-/// It is saved as `whole`, from which `build_truss` makes the rest again.
+/// It is saved as `mass_properties`, from which `build_truss` makes the rest again.
 const Type& describe(Tag<std::shared_ptr<const Truss>>);
 
 } // namespace crumple::soft

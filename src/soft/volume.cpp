@@ -35,13 +35,13 @@ Volume::Volume(const deform::Pieces& pieces) {
     for (const physics::SolidPtr& hull : pieces.hulls) {
         Piece& piece = pieces_.emplace_back(Piece{physics::bounds(*hull)});
         // The normal of a sliver is noise.
-        const float least_area = 1e-6f * length_squared(half_extents(piece.bounds));
+        const float min_area = 1e-6f * length_squared(half_extents(piece.bounds));
         const MeshShape mesh = physics::triangles(*hull);
         for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
             const Vec3 a = mesh.vertices[mesh.indices[i]];
             const Vec3 b = mesh.vertices[mesh.indices[i + 1]];
             const Vec3 c = mesh.vertices[mesh.indices[i + 2]];
-            if (const Vec3 area = cross(b - a, c - a); length(area) > least_area) {
+            if (const Vec3 area = cross(b - a, c - a); length(area) > min_area) {
                 piece.facets.push_back({a, b, c, normalized(area)});
             }
         }

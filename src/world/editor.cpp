@@ -230,7 +230,7 @@ void Editor::renew_changed_damage(Index index, const Changes& changes) {
         state.structures.restart(index, state.entities);
     } else {
         after.lattice = before.lattice;
-        after.wreck = before.wreck;
+        after.plastic_state = before.plastic_state;
         state.damage.next_yield.set(index, next_yield);
     }
     state.damage.episodes.forget(index);

@@ -52,7 +52,7 @@ damage::Strike strike_by_hand(const world::Simulation& sim, Index index, const H
 Result<DamageState> World::damage(Entity entity) const {
     const world::Simulation& sim = *simulation_;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_damageable(sim, entity));
-    const auto& [health, lattice, wreck] = sim.state.damage.bodies[index];
+    const auto& [health, lattice, plastic_state] = sim.state.damage.bodies[index];
     DamageState state = health ? *health : DamageState{.deepest_dent = lattice ? lattice->deepest() : 0};
     for (const Index part : sim.state.parts.carried[index]) {
         state.parts_detached += sim.debris.has(part) ? 1 : 0;

@@ -27,7 +27,7 @@ Result<Index> resolve_bending(const world::Simulation& sim, Entity entity) {
     if (!def.pieces) {
         return fail(ErrorCode::component, "", "'{}' has no SoftBody or Deformation", def.name);
     }
-    if (!def.recipe && !def.as_vehicle && !sim.state.damage.bodies[index].lattice) {
+    if (!def.structure_params && !def.as_vehicle && !sim.state.damage.bodies[index].lattice) {
         return not_a_vehicle_yet(def);
     }
     return index;
@@ -41,27 +41,27 @@ Result<StructureState> World::structure(Entity entity) const {
     CRUMPLE_TRY_ASSIGN(const Index index, sim.entities.resolve(entity));
     const world::EntityDef& def = sim.entities.def(index);
     const world::BodyDamage& suffered = sim.state.damage.bodies[index];
-    if (!def.recipe) {
+    if (!def.structure_params) {
         return def.components.soft_body ? not_a_vehicle_yet(def)
                                         : fail(ErrorCode::component, "", "'{}' has no SoftBody", def.name);
     }
-    const soft::Layout& layout = *def.recipe->layout;
+    const soft::Layout& layout = *def.structure_params->layout;
     StructureState state{.nodes = static_cast<std::uint32_t>(layout.nodes.size()),
                          .beams = layout.beam_count,
-                         .substeps = def.recipe->substeps(sim.globals.dt()),
+                         .substeps = def.structure_params->substeps(sim.globals.dt()),
                          .crush = suffered.lattice ? soft::crush(layout, suffered.lattice->offsets()) : 0,
                          .energy = {kinetic_energy(*sim.scene, index)}};
-    if (const soft::Awake* awake = sim.state.structures.awake.find(index)) {
-        const soft::Body& body = awake->body;
+    if (const soft::AwakeStructure* awake = sim.state.structures.awake.find(index)) {
+        const soft::NodeBody& body = awake->body;
         state.awake = true;
         state.broken_beams = static_cast<std::uint32_t>(soft::broken_beams(body).size());
-        state.energy = {soft::bulk_of(body).kinetic, soft::elastic_energy(body), static_cast<float>(body.plastic),
+        state.energy = {soft::bulk_motion(body).kinetic, soft::elastic_energy(body), static_cast<float>(body.plastic),
                         static_cast<float>(body.damped)};
         state.pulse = awake->pulse;
-    } else if (const soft::Wreck* wreck = suffered.wreck.get()) {
-        state.broken_beams = static_cast<std::uint32_t>(wreck->broken.size());
-        state.energy.plastic = static_cast<float>(wreck->plastic);
-        state.energy.damped = static_cast<float>(wreck->damped);
+    } else if (const soft::PlasticState* plastic_state = suffered.plastic_state.get()) {
+        state.broken_beams = static_cast<std::uint32_t>(plastic_state->broken.size());
+        state.energy.plastic = static_cast<float>(plastic_state->plastic);
+        state.energy.damped = static_cast<float>(plastic_state->damped);
     }
     return state;
 }

@@ -176,8 +176,8 @@ Status compile_structure(EntityDef& def, AssetCache& assets) {
     const SoftBody& desc = *def.components.soft_body;
     const bool is_vehicle = def.vehicle() != nullptr;
     const soft::LayoutPtr layout = assets.layout(def.pieces, soft::resolution_of(desc, def.pieces->bounds, is_vehicle));
-    CRUMPLE_TRY_ASSIGN(def.recipe,
-                       within("SoftBody", soft::make_recipe(desc, layout, def.body->mass.mass, is_vehicle)));
+    CRUMPLE_TRY_ASSIGN(def.structure_params,
+                       within("SoftBody", soft::make_params(desc, layout, def.body->mass.mass, is_vehicle)));
     return {};
 }
 

@@ -7,7 +7,7 @@
 #include "driver/car.hpp"
 #include "driver/route.hpp"
 #include "physics/scene.hpp"
-#include "soft/recipe.hpp"
+#include "soft/params.hpp"
 #include "vehicle/compile.hpp"
 #include "vessel/design.hpp"
 #include "world/defs/appearance.hpp"
@@ -26,8 +26,8 @@ struct EntityDef {
     std::optional<physics::BodyDef> body;
     std::uint64_t geometry = 0; ///< A hash of those colliders' shapes.
     Bounds hull;
-    deform::PiecesPtr pieces; ///< With Deformation or SoftBody.
-    soft::RecipePtr recipe;   ///< With SoftBody.
+    deform::PiecesPtr pieces;                  ///< With Deformation or SoftBody.
+    soft::StructureParamsPtr structure_params; ///< With SoftBody.
 
     std::vector<Vec3> wheel_anchors;
     vehicle::TireFiles tire_files;

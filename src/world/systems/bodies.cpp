@@ -17,12 +17,12 @@ MassProperties without_wheel(const MassProperties& vehicle, const LooseWheel& wh
 
 physics::BodyDef Bodies::assemble(Index index, bool bent) const {
     const EntityDef& def = entities.def(index);
-    const auto& [health, lattice, wreck] = damage.bodies[index];
+    const auto& [health, lattice, plastic_state] = damage.bodies[index];
     physics::BodyDef body = *def.body;
     if (bent) {
         body.colliders[0].solid = lattice->solid();
         body.colliders[0].pose = {};
-        body.colliders.resize(def.recipe ? 1 : body.colliders.size());
+        body.colliders.resize(def.structure_params ? 1 : body.colliders.size());
     }
     if (!health) {
         return body;
@@ -46,11 +46,11 @@ physics::BodyDef Bodies::assemble(Index index, bool bent) const {
 
 physics::BodyDef Bodies::present_def(Index index) {
     const BodyDamage& suffered = damage.bodies[index];
-    const bool is_bent = suffered.lattice && (!entities.def(index).recipe || suffered.lattice->deepest() > 0);
+    const bool is_bent = suffered.lattice && (!entities.def(index).structure_params || suffered.lattice->deepest() > 0);
     physics::BodyDef body = assemble(index, is_bent);
     body.ghost = structures.awake.contains(index);
-    if (suffered.wreck && suffered.wreck->squeeze != Affine{}) {
-        body.mass = soft::squeezed(body.mass, suffered.wreck->squeeze);
+    if (suffered.plastic_state && suffered.plastic_state->mass_transform != Affine{}) {
+        body.mass = soft::transformed_mass(body.mass, suffered.plastic_state->mass_transform);
     }
     body.mass = vessels.load(index, body.mass);
     return body;

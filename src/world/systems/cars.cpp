@@ -42,7 +42,7 @@ void wear_vehicle(const EntityDef& def, const BodyDamage& body, vehicle::Batch& 
         wear = {health->power, damage::remaining(health->body, -desc.drag_gain),
                 damage::steering_pull(def.damage_target(), *health), wheels};
     }
-    if (def.recipe && body.lattice) {
+    if (def.structure_params && body.lattice) {
         wheels.resize(def.wheel_anchors.size());
         for (std::size_t i = 0; i < wheels.size(); ++i) {
             misalign(*body.lattice, def.wheel_anchors[i], wheels[i]);

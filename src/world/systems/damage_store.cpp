@@ -25,7 +25,7 @@ void hash_hits(const DamageStore& store, Index, Hasher& hasher) { hash_fields(ha
 
 Type BodyDamage::table() {
     using T = BodyDamage;
-    return record<T>("", row<&T::health>("damage"), row<&T::lattice>("lattice"), row<&T::wreck>("wreck"));
+    return record<T>("", row<&T::health>("damage"), row<&T::lattice>("lattice"), row<&T::plastic_state>("wreck"));
 }
 
 StateTable DamageStore::table() {
@@ -41,14 +41,15 @@ Status fit_damage(BodyDamage& damage, Index index, const Registry& entities) {
         def.damage ? damage.health && damage.health->wheels.size() == def.wheel_anchors.size() : !damage.health;
     CRUMPLE_TRY(expect(is_part || has_its_health, "damage"));
     if (damage.lattice) {
-        const soft::RecipePtr& recipe = def.bending_def().recipe;
+        const soft::StructureParamsPtr& structure_params = def.bending_def().structure_params;
         CRUMPLE_TRY(expect(is_part || def.pieces, "lattice"));
         CRUMPLE_TRY_ASSIGN(damage.lattice, within("lattice", damage.lattice->with_pieces(def.pieces)));
-        CRUMPLE_TRY(expect(!recipe || damage.lattice->grid().nodes == recipe->layout->grid.nodes, "lattice"));
+        CRUMPLE_TRY(expect(!structure_params || damage.lattice->grid().nodes == structure_params->layout->grid.nodes,
+                           "lattice"));
     }
     const std::size_t beams = damage.lattice ? damage.lattice->grid().node_count() * soft::direction_count : 0;
     const auto exists = [&](std::uint32_t beam) { return beam < beams; };
-    return expect(!damage.wreck || std::ranges::all_of(damage.wreck->broken, exists), "wreck");
+    return expect(!damage.plastic_state || std::ranges::all_of(damage.plastic_state->broken, exists), "wreck");
 }
 
 void DamageStore::renew(Index index, const EntityDef& def) {
@@ -72,7 +73,7 @@ void DamageStore::carry_over(Index index, const BodyDamage& suffered, double yie
     // A structure's wreck fits only the shape that it was made from.
     const bool fits = !after.components.soft_body || after.geometry == before.geometry;
     if (suffered.lattice && suffered.lattice->deepest() > 0 && fits) {
-        bodies.edit(index).wreck = suffered.wreck;
+        bodies.edit(index).plastic_state = suffered.plastic_state;
         bodies.edit(index).lattice = suffered.lattice;
         next_yield.set(index, yields_at);
     }
@@ -80,7 +81,8 @@ void DamageStore::carry_over(Index index, const BodyDamage& suffered, double yie
 
 deform::Lattice DamageStore::shape(Index index, const EntityDef& def) const {
     const EntityDef& bending = def.bending_def();
-    return bodies[index].lattice ? *bodies[index].lattice : deform::Lattice(bending.pieces, bending.recipe->lattice());
+    return bodies[index].lattice ? *bodies[index].lattice
+                                 : deform::Lattice(bending.pieces, bending.structure_params->lattice());
 }
 
 bool DamageStore::feels_hits(Index index, const Registry& entities) const {
@@ -88,10 +90,10 @@ bool DamageStore::feels_hits(Index index, const Registry& entities) const {
 }
 
 std::optional<Deformation> bending_of(const EntityDef& def) {
-    if (!def.recipe || !def.recipe->yields()) {
+    if (!def.structure_params || !def.structure_params->yields()) {
         return def.components.deformation;
     }
-    return def.recipe->lattice();
+    return def.structure_params->lattice();
 }
 
 } // namespace crumple::world

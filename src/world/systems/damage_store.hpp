@@ -11,7 +11,7 @@ namespace crumple::world {
 struct BodyDamage {
     std::shared_ptr<const DamageState> health; ///< With VehicleDamage. It holds the dents too.
     std::optional<deform::Lattice> lattice;    ///< Also the shape of a structure, once that has been hit.
-    std::shared_ptr<const soft::Wreck> wreck;
+    std::shared_ptr<const soft::PlasticState> plastic_state;
 
     static Type table();
 };

@@ -5,9 +5,11 @@
 namespace crumple::world {
 namespace {
 
-bool may_wake(Index index, const Registry& entities) { return entities.def(index).recipe && entities.owns(index); }
+bool may_wake(Index index, const Registry& entities) {
+    return entities.def(index).structure_params && entities.owns(index);
+}
 
-Status fit_awake(std::optional<soft::Awake>& awake, Index index, const Registry& entities) {
+Status fit_awake(std::optional<soft::AwakeStructure>& awake, Index index, const Registry& entities) {
     if (!awake) {
         return {};
     }
@@ -15,8 +17,8 @@ Status fit_awake(std::optional<soft::Awake>& awake, Index index, const Registry&
     CRUMPLE_TRY(expect(may_wake(index, entities)));
     awake->id = index;
     CRUMPLE_TRY_ASSIGN(awake->shape, within("shape", awake->shape.with_pieces(def.pieces)));
-    CRUMPLE_TRY(expect(awake->shape.grid().nodes == def.recipe->layout->grid.nodes, "shape"));
-    return soft::resume(awake->body, def.recipe);
+    CRUMPLE_TRY(expect(awake->shape.grid().nodes == def.structure_params->layout->grid.nodes, "shape"));
+    return soft::resume(awake->body, def.structure_params);
 }
 
 } // namespace
@@ -31,7 +33,7 @@ void StructureStore::add(Index index, const Registry& entities) {
         const EntityDef& def = entities.def(index);
         std::vector<Candidate>& all = candidates.edit();
         all.insert(std::ranges::lower_bound(all, index, {}, &Candidate::index),
-                   {index, def.recipe->yield_speed, stays_soft(def)});
+                   {index, def.structure_params->yield_speed, stays_soft(def)});
     }
 }
 

@@ -13,7 +13,7 @@ struct StructureStore {
         bool stays_soft = false;
     };
 
-    SparseMap<soft::Awake> awake;
+    SparseMap<soft::AwakeStructure> awake;
     CopyOnWrite<std::vector<Candidate>> candidates; ///< In order of index.
 
     static StateTable table();
@@ -28,6 +28,6 @@ struct StructureStore {
     }
 };
 
-inline bool stays_soft(const EntityDef& def) { return def.recipe->mode == SoftMode::always; }
+inline bool stays_soft(const EntityDef& def) { return def.structure_params->mode == SoftMode::always; }
 
 } // namespace crumple::world

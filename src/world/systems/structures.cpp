@@ -12,13 +12,13 @@ constexpr float stale_collider = 0.02f;
 
 void Structures::wake(Index index) {
     const EntityDef& def = entities.def(index);
-    const auto truss = soft::build_truss(def.recipe, bodies.assemble(index, false).mass);
-    soft::Awake& woken = store.awake.put(
-        index, soft::wake(index, scene, truss, damage.shape(index, def), damage.bodies[index].wreck.get()));
-    const soft::Bulk bulk = soft::bulk_of(woken.body);
+    const auto truss = soft::build_truss(def.structure_params, bodies.assemble(index, false).mass);
+    soft::AwakeStructure& woken = store.awake.put(
+        index, soft::wake(index, scene, truss, damage.shape(index, def), damage.bodies[index].plastic_state.get()));
+    const soft::BulkMotion bulk = soft::bulk_motion(woken.body);
     bodies.refit(index);
-    scene.set_motion(index, {scene.motion(index).pose, bulk.velocity, bulk.spin});
-    woken.shown = scene.motion(index).pose;
+    scene.set_motion(index, {scene.motion(index).pose, bulk.velocity, bulk.angular_velocity});
+    woken.ghost_pose = scene.motion(index).pose;
     if (!stays_soft(def)) {
         events.emit_early(EventKind::structure_woke, entities.entity(index));
     }
@@ -39,21 +39,21 @@ void Structures::wake_threatened(const Proximity& near) {
 }
 
 // Puts the structure's shape into the collider, the centre of mass and the inertia.
-void Structures::keep_shape(const soft::Awake& structure) {
+void Structures::keep_shape(const soft::AwakeStructure& structure) {
     BodyDamage& body = damage.bodies.edit(structure.id);
-    const double plastic_before = body.wreck ? body.wreck->plastic : 0;
-    soft::Wreck wreck = soft::wreck_of(structure.body);
-    if (wreck.plastic > plastic_before || stays_soft(entities.def(structure.id))) {
+    const double plastic_before = body.plastic_state ? body.plastic_state->plastic : 0;
+    soft::PlasticState plastic_state = soft::plastic_state_of(structure.body);
+    if (plastic_state.plastic > plastic_before || stays_soft(entities.def(structure.id))) {
         body.lattice = body.lattice->refitted();
     } else {
         // Nothing yielded, so what is left of its bending would spring back.
         body.lattice = structure.shape;
-        wreck.squeeze = body.wreck ? body.wreck->squeeze : Affine{};
+        plastic_state.mass_transform = body.plastic_state ? body.plastic_state->mass_transform : Affine{};
     }
-    body.wreck = std::make_shared<const soft::Wreck>(std::move(wreck));
+    body.plastic_state = std::make_shared<const soft::PlasticState>(std::move(plastic_state));
 }
 
-void Structures::make_rigid(const soft::Awake& structure) {
+void Structures::make_rigid(const soft::AwakeStructure& structure) {
     keep_shape(structure);
     bodies.refit(structure.id);
     scene.set_motion(structure.id, soft::rigid_motion(structure, scene));
@@ -64,19 +64,20 @@ void Structures::make_rigid(const soft::Awake& structure) {
 
 void Structures::step(const Proximity& near) {
     wake_threatened(near);
-    for (soft::Awake& structure : store.awake.values()) {
+    for (soft::AwakeStructure& structure : store.awake.values()) {
         // A part has left, or has been added.
-        if (const soft::Truss& truss = *structure.body.truss; truss.whole.mass != scene.def(structure.id).mass.mass) {
-            structure.body.truss = soft::build_truss(truss.recipe, bodies.assemble(structure.id, false).mass);
+        if (const soft::Truss& truss = *structure.body.truss;
+            truss.mass_properties.mass != scene.def(structure.id).mass.mass) {
+            structure.body.truss = soft::build_truss(truss.params, bodies.assemble(structure.id, false).mass);
         }
     }
     const auto skin_of = [&](Index index, const physics::SolidPtr& solid) -> std::optional<MeshShape> {
-        const soft::RecipePtr& recipe = entities.def(index).recipe;
+        const soft::StructureParamsPtr& structure_params = entities.def(index).structure_params;
         const std::optional<deform::Lattice>& shape = damage.bodies[index].lattice;
-        if (!recipe || !shape || shape->solid() != solid || shape->deepest() == 0 || shape->misfit() > 0) {
+        if (!structure_params || !shape || shape->solid() != solid || shape->deepest() == 0 || shape->misfit() > 0) {
             return {};
         }
-        return soft::skin_mesh(*recipe->layout, shape->offsets());
+        return soft::skin_mesh(*structure_params->layout, shape->offsets());
     };
     stepper.step(store.awake.values(), scene, skin_of, globals.dt(), globals.config.gravity, jobs);
 }
@@ -84,7 +85,7 @@ void Structures::step(const Proximity& near) {
 void Structures::settle() {
     stepper.place_ghosts(store.awake.values(), scene);
     for (std::size_t i = 0; i < store.awake.size();) {
-        soft::Awake& structure = store.awake.values()[i];
+        soft::AwakeStructure& structure = store.awake.values()[i];
         const Index index = structure.id;
         if (!scene.is_awake(index)) {
             // It has been stopped as a stray, and goes back to the shape that it woke with.
@@ -96,9 +97,9 @@ void Structures::settle() {
         const deform::Lattice shape = damage.shape(index, entities.def(index)).posed(soft::offsets_of(structure.body));
         damage.bodies.edit(index).lattice = shape;
         cars.apply_wear(index);
-        const bool is_quiet = structure.quiet_for >= settling_time;
+        const bool is_quiet = structure.quiet_time >= settling_time;
         if (is_quiet && !stays_soft(entities.def(index))) {
-            const soft::Awake settled = std::move(structure);
+            const soft::AwakeStructure settled = std::move(structure);
             store.awake.erase(index);
             make_rigid(settled);
             continue;
@@ -108,7 +109,7 @@ void Structures::settle() {
             keep_shape(structure);
             bodies.refit(index);
             scene.set_motion(index, motion);
-            structure.shown = scene.motion(index).pose;
+            structure.ghost_pose = scene.motion(index).pose;
         }
         ++i;
     }

@@ -103,7 +103,7 @@ void View::add_wheels(Index index, const Pose& chassis) {
     const DamageState* health = damage.bodies[index].health.get();
     cars.read_telemetry(index, telemetry);
     // Each is drawn in the middle of its dented arch. A structure has moved the wheels themselves.
-    const bool shifted = shows_dents(def.appearance) && !def.recipe;
+    const bool shifted = shows_dents(def.appearance) && !def.structure_params;
     const std::optional<DeformDesc> overrides = mesh_overrides(def, def);
     for (std::size_t i = 0; i < telemetry.wheels.size(); ++i) {
         const WheelTelemetry& wheel = telemetry.wheels[i];

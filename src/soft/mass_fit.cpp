@@ -1,4 +1,4 @@
-#include "soft/weighing.hpp"
+#include "soft/mass_fit.hpp"
 
 #include "core/elementary.hpp"
 #include "deform/axes.hpp"
@@ -9,9 +9,9 @@ namespace crumple::soft {
 namespace {
 
 /// Multiplies each layer of cells along an axis by exp(a u + b u²), where u runs from -1 to 1 across the grid.
-class Tilt {
+class MassProfile {
 public:
-    Tilt(const Layout& layout, const MassProperties& target, std::size_t axis)
+    MassProfile(const Layout& layout, const MassProperties& target, std::size_t axis)
         : axis_(axis), layers_(layout.grid.nodes[axis] - 1) {
         const auto along = deform::axes[axis];
         const float half = half_extents(layout.grid.box).*along;
@@ -34,16 +34,16 @@ public:
             }
         }
         const auto mean = [&](std::size_t power) { return moments[power] / moments[0]; };
-        // One layer has no say in either moment, and two have none in the second.
+        // Regularisation: one layer cannot change either moment, and two cannot change the second.
         constexpr float damping = 1e-3f;
         const float aa = mean(2) - square(mean(1)) + damping;
         const float ab = mean(3) - mean(1) * mean(2);
         const float bb = mean(4) - square(mean(2)) + damping;
-        const float miss = mean_ - mean(1);
-        const float miss_square = layers_ > 2 ? mean_square_ - mean(2) : 0;
-        const float wanted = (aa * miss_square - ab * miss) / (aa * bb - ab * ab);
+        const float error = mean_ - mean(1);
+        const float square_error = layers_ > 2 ? mean_square_ - mean(2) : 0;
+        const float wanted = (aa * square_error - ab * error) / (aa * bb - ab * ab);
         const float b = std::clamp(b_ + std::clamp(wanted, -1.0f, 1.0f), -steepest, steepest) - b_;
-        const float a = std::clamp(a_ + std::clamp((miss - ab * b) / aa, -1.0f, 1.0f), -steepest, steepest) - a_;
+        const float a = std::clamp(a_ + std::clamp((error - ab * b) / aa, -1.0f, 1.0f), -steepest, steepest) - a_;
         a_ += a;
         b_ += b;
 
@@ -69,12 +69,12 @@ private:
 
 } // namespace
 
-void weigh(const Layout& layout, const MassProperties& target, std::span<float> masses) {
+void fit_masses(const Layout& layout, const MassProperties& target, std::span<float> masses) {
     constexpr int rounds = 6;
-    std::array tilts{Tilt(layout, target, 0), Tilt(layout, target, 1), Tilt(layout, target, 2)};
+    std::array profiles{MassProfile(layout, target, 0), MassProfile(layout, target, 1), MassProfile(layout, target, 2)};
     for (int round = 0; round < rounds; ++round) {
-        for (Tilt& tilt : tilts) {
-            tilt.improve(layout, masses);
+        for (MassProfile& profile : profiles) {
+            profile.improve(layout, masses);
         }
     }
     const auto scale = static_cast<float>(target.mass / std::accumulate(masses.begin(), masses.end(), 0.0));

@@ -1,36 +1,36 @@
-#include "soft/party.hpp"
+#include "soft/island_collider.hpp"
 
 namespace crumple::soft {
 namespace {
 
-void survey_structure(Party& party) {
-    const Body& body = *party.body;
+void update_structure_surface(IslandCollider& collider) {
+    const NodeBody& body = *collider.body;
     const Layout& layout = body.layout();
     Vec3 sum;
-    party.points.resize(layout.markers.size());
-    for (std::size_t i = 0; i < party.points.size(); ++i) {
-        Vec3 position = party.offset;
+    collider.points.resize(layout.markers.size());
+    for (std::size_t i = 0; i < collider.points.size(); ++i) {
+        Vec3 position = collider.offset;
         Vec3 velocity;
-        for (const Term& term : layout.terms_of(layout.markers[i])) {
+        for (const NodeWeight& term : layout.weights_of(layout.markers[i])) {
             position += body.position[term.node] * term.weight;
             velocity += body.velocity[term.node] * term.weight;
         }
-        party.points[i].position = position;
-        party.points[i].velocity = velocity;
+        collider.points[i].position = position;
+        collider.points[i].velocity = velocity;
         sum += position;
     }
-    party.middle = sum / static_cast<float>(party.points.size());
+    collider.middle = sum / static_cast<float>(collider.points.size());
 }
 
-/// One bit for each side of the box that the point is beyond.
-std::uint8_t sides_passed(const Bounds& box, Vec3 point) {
+/// The outcode: one bit for each side of the box that the point is beyond.
+std::uint8_t outcode(const Bounds& box, Vec3 point) {
     const auto along = [](float at, float low, float high) { return (at < low ? 1 : 0) | (at > high ? 2 : 0); };
     return static_cast<std::uint8_t>(along(point.x, box.min.x, box.max.x) | along(point.y, box.min.y, box.max.y) << 2 |
                                      along(point.z, box.min.z, box.max.z) << 4);
 }
 
-void survey_rigid(Party& party) {
-    const Rigid& rigid = party.rigid;
+void update_rigid_surface(IslandCollider& collider) {
+    const RigidProxy& rigid = collider.rigid;
     const Mat3 turn = to_matrix(rigid.turn);
     const auto place = [&](Vec3 point) { return rigid.center + turn * (point - rigid.start_center); };
     const auto move_points = [&](const std::vector<Point>& from, std::vector<Point>& to) {
@@ -41,30 +41,30 @@ void survey_rigid(Party& party) {
             to.push_back({position, outward, outward, rigid.velocity_at(position - rigid.center)});
         }
     };
-    move_points(rigid.probes, party.points);
-    move_points(rigid.corners, party.corners);
-    party.faces.clear();
+    move_points(rigid.probes, collider.points);
+    move_points(rigid.corners, collider.corners);
+    collider.faces.clear();
     for (const Face& face : rigid.faces) {
         const Vec3 a = place(face.corners[0]);
         const Vec3 b = place(face.corners[1]);
         const Vec3 c = place(face.corners[2]);
-        party.faces.emplace_back(a, b, c, rigid.velocity_at((a + b + c) * (1.0f / 3) - rigid.center), face.friction);
+        collider.faces.emplace_back(a, b, c, rigid.velocity_at((a + b + c) * (1.0f / 3) - rigid.center), face.friction);
     }
 }
 
 } // namespace
 
-void Rigid::advance(float h) {
-    const Vec3 half_turn = spin * (h / 2);
+void RigidProxy::advance(float h) {
+    const Vec3 half_turn = angular_velocity * (h / 2);
     center += velocity * h;
     turn = normalized(Quat{half_turn.x, half_turn.y, half_turn.z, 1} * turn);
 }
 
-void Party::survey() {
+void IslandCollider::update_surface() {
     if (body != nullptr) {
-        survey_structure(*this);
+        update_structure_surface(*this);
     } else {
-        survey_rigid(*this);
+        update_rigid_surface(*this);
     }
     Bounds places;
     Bounds velocities;
@@ -82,22 +82,22 @@ void Party::survey() {
     }
     bounds = places;
     mean_velocity = center(velocities);
-    scatter = length(half_extents(velocities));
+    velocity_spread = length(half_extents(velocities));
 }
 
-void Party::detail(const Bounds& region) {
+void IslandCollider::build_faces(const Bounds& region) {
     if (body == nullptr) {
         return;
     }
     const Layout& layout = body->layout();
-    beyond.resize(points.size());
+    outcodes.resize(points.size());
     for (std::size_t i = 0; i < points.size(); ++i) {
-        beyond[i] = sides_passed(region, points[i].position);
+        outcodes[i] = outcode(region, points[i].position);
         points[i].outward = {};
     }
     faces.clear();
     for (const Corners& markers : layout.skin) {
-        if ((beyond[markers[0]] & beyond[markers[1]] & beyond[markers[2]]) != 0) {
+        if ((outcodes[markers[0]] & outcodes[markers[1]] & outcodes[markers[2]]) != 0) {
             continue;
         }
         Point& a = points[markers[0]];
@@ -110,9 +110,9 @@ void Party::detail(const Bounds& region) {
         c.outward += face.normal;
     }
     for (std::size_t i = 0; i < points.size(); ++i) {
-        if (Point& point = points[i]; beyond[i] == 0) {
+        if (Point& point = points[i]; outcodes[i] == 0) {
             point.outward = direction_of(point.outward);
-            point.from_middle = layout.markers[i].is_hollow ? point.outward : direction_of(point.position - middle);
+            point.from_middle = layout.markers[i].is_concave ? point.outward : direction_of(point.position - middle);
         }
     }
 }

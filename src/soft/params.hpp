@@ -1,4 +1,4 @@
-// A SoftBody with all that it left unset filled in.
+// A SoftBody with its defaults filled in.
 #pragma once
 
 #include "soft/layout.hpp"
@@ -9,10 +9,10 @@
 
 namespace crumple::soft {
 
-struct Recipe {
+struct StructureParams {
     LayoutPtr layout;
     SoftMode mode = SoftMode::on_impact;
-    /// Hz. Stiffness is held as the fewest substeps that keep it stable, so it stays in proportion to the mass.
+    /// Hz. Stiffness is stored as the lowest stable substep rate, so that it scales with the mass.
     float rate = 0;
     float strength = 0; ///< Pa
     float damping = 0;
@@ -23,16 +23,16 @@ struct Recipe {
 
     std::uint32_t substeps(float dt) const;
     bool yields() const;
-    /// The lattice that holds the structure's shape, and takes the hits for which it does not wake.
+    /// The lattice that stores the structure's shape, and takes the hits that do not wake it.
     Deformation lattice() const;
 };
 
-using RecipePtr = std::shared_ptr<const Recipe>;
+using StructureParamsPtr = std::shared_ptr<const StructureParams>;
 
 /// `desc` has passed validation.
 Index3 resolution_of(const SoftBody& desc, const Bounds& bounds, bool is_vehicle);
 
 /// Refuses a stiffness that no allowed number of substeps keeps stable.
-Result<RecipePtr> make_recipe(const SoftBody& desc, const LayoutPtr& layout, float mass, bool is_vehicle);
+Result<StructureParamsPtr> make_params(const SoftBody& desc, const LayoutPtr& layout, float mass, bool is_vehicle);
 
 } // namespace crumple::soft

@@ -1,4 +1,4 @@
-#include "soft/surroundings.hpp"
+#include "soft/collider_builder.hpp"
 
 #include "deform/axes.hpp"
 
@@ -7,11 +7,11 @@
 namespace crumple::soft {
 namespace {
 
-/// In grains. The skin between two probes is too stiff to sag far.
+/// In cell scales. The skin between two probes is too stiff to sag far.
 constexpr float probe_spacing = 0.35f;
 
 /// m. How far a rigid body may be knocked off its course in one step.
-constexpr float shove = 0.3f;
+constexpr float max_deflection = 0.3f;
 
 auto key(const physics::Triangle& t) {
     return std::pair(t.body, std::array{t.a.x, t.a.y, t.a.z, t.b.x, t.b.y, t.b.z, t.c.x, t.c.y, t.c.z});
@@ -32,7 +32,7 @@ void add_probes(std::vector<Point>& probes, const Ridge& ridge, const Bounds& bo
     if (enters > leaves) {
         return;
     }
-    // Counted from the ridge's own end, so that they stay in their places from step to step.
+    // Measured from the ridge's own end, so that the points do not move from step to step.
     const float count = std::ceil(length(along) / spacing);
     const auto last = static_cast<std::int64_t>(leaves * count);
     for (auto i = static_cast<std::int64_t>(std::ceil(enters * count)); i <= last; ++i) {
@@ -40,20 +40,20 @@ void add_probes(std::vector<Point>& probes, const Ridge& ridge, const Bounds& bo
     }
 }
 
-Party& add_party(Island& island, physics::BodyId id, const physics::Scene& scene, float dt) {
+IslandCollider& add_collider(Island& island, physics::BodyId id, const physics::Scene& scene, float dt) {
     const physics::BodyDef& def = scene.def(id);
     const physics::Motion motion = scene.motion(id);
-    Party& party = island.parties.emplace_back(Party{id, def.colliders[0].material.friction});
+    IslandCollider& collider = island.colliders.emplace_back(IslandCollider{id, def.colliders[0].material.friction});
     const float swing = std::min(length(motion.angular_velocity) * dt, 1.0f) * length(half_extents(scene.bounds(id)));
-    party.reach = swept(grown(scene.bounds(id), swing + shove), motion.linear_velocity * dt);
-    Rigid& rigid = party.rigid;
+    collider.reach = swept(grown(scene.bounds(id), swing + max_deflection), motion.linear_velocity * dt);
+    RigidProxy& rigid = collider.rigid;
     rigid.kind = def.kind;
     rigid.start = {motion.pose.position - island.origin, motion.pose.rotation};
     if (def.kind != BodyKind::fixed) {
         rigid.start_center = rigid.start * def.mass.center;
         rigid.center = rigid.start_center;
         rigid.velocity = motion.linear_velocity;
-        rigid.spin = motion.angular_velocity;
+        rigid.angular_velocity = motion.angular_velocity;
     }
     if (def.kind == BodyKind::dynamic) {
         const Mat3 axes = to_matrix(motion.pose.rotation);
@@ -61,30 +61,30 @@ Party& add_party(Island& island, physics::BodyId id, const physics::Scene& scene
         rigid.inverse_inertia =
             axes * inverse(def.mass.inertia * rigid.inverse_mass) * transposed(axes) * rigid.inverse_mass;
     }
-    return party;
+    return collider;
 }
 
-void list_links(Island& island, const physics::Scene& scene) {
+void list_pairs(Island& island, const physics::Scene& scene) {
     std::size_t count = 0;
-    // In this order, what is fixed has the last word in each substep.
-    for (std::uint32_t b = 1; b < island.parties.size(); ++b) {
-        const Party& second = island.parties[b];
+    // In this order, contacts with fixed bodies are solved last in each substep, and so take priority.
+    for (std::uint32_t b = 1; b < island.colliders.size(); ++b) {
+        const IslandCollider& second = island.colliders[b];
         for (std::uint32_t a = 0; a < b; ++a) {
-            const Party& first = island.parties[a];
+            const IslandCollider& first = island.colliders[a];
             const bool matters = first.body != nullptr || (first.is_dynamic() && second.rigid.kind == BodyKind::fixed);
             if (matters && overlap(first.reach, second.reach) && scene.may_touch(first.id, second.id)) {
-                island.links.resize(std::max(island.links.size(), count + 1));
-                island.links[count].a = a;
-                island.links[count++].b = b;
+                island.pairs.resize(std::max(island.pairs.size(), count + 1));
+                island.pairs[count].a = a;
+                island.pairs[count++].b = b;
             }
         }
     }
-    island.links.resize(count);
+    island.pairs.resize(count);
 }
 
 } // namespace
 
-const Shell& Surroundings::shell_of(physics::BodyId id, const physics::SolidPtr& solid, const SkinOf& skin_of) {
+const Shell& ColliderBuilder::shell_of(physics::BodyId id, const physics::SolidPtr& solid, const SkinOf& skin_of) {
     // The cosine of 40°. A skin has vertices enough that only its sharpest folds need probes.
     constexpr float folded = 0.77f;
     ShellPtr& shell = shells_[solid];
@@ -95,25 +95,25 @@ const Shell& Surroundings::shell_of(physics::BodyId id, const physics::SolidPtr&
     return *shell;
 }
 
-void Surroundings::trim() {
+void ColliderBuilder::trim() {
     std::erase_if(shells_, [](const auto& entry) { return entry.first.use_count() == 1; });
 }
 
 /// `frictions` has one value, or one for each facet.
-void Surroundings::add_shell(Rigid& rigid, const Shell& shell, const Pose& pose, const Window& window,
-                             std::span<const float> frictions) {
+void ColliderBuilder::add_shell(RigidProxy& rigid, const Shell& shell, const Pose& pose, const Region& region,
+                                std::span<const float> frictions) {
     const Affine place = to_affine(pose);
     for (std::size_t i = 0; i < shell.facets.size(); ++i) {
         const Vec3 a = place * shell.facets[i][0];
         const Vec3 b = place * shell.facets[i][1];
         const Vec3 c = place * shell.facets[i][2];
-        if (overlap(merged(merged(Bounds{a, a}, b), c), window.bounds)) {
+        if (overlap(merged(merged(Bounds{a, a}, b), c), region.bounds)) {
             rigid.faces.emplace_back(a, b, c, Vec3{}, frictions[i % frictions.size()]);
         }
     }
     for (const Ridge& ridge : shell.ridges) {
-        add_probes(rigid.probes, {place * ridge.from, place * ridge.to, pose.rotation * ridge.outward}, window.bounds,
-                   window.spacing);
+        add_probes(rigid.probes, {place * ridge.from, place * ridge.to, pose.rotation * ridge.outward}, region.bounds,
+                   region.spacing);
     }
     if (rigid.kind == BodyKind::dynamic) {
         for (const Vec3 corner : shell.corners) {
@@ -122,25 +122,25 @@ void Surroundings::add_shell(Rigid& rigid, const Shell& shell, const Pose& pose,
     }
 }
 
-void Surroundings::add_body(Island& island, physics::BodyId id, const Setting& setting, Window window) {
-    Rigid& rigid = add_party(island, id, setting.scene, setting.dt).rigid;
+void ColliderBuilder::add_body(Island& island, physics::BodyId id, const StepContext& context, Region region) {
+    RigidProxy& rigid = add_collider(island, id, context.scene, context.dt).rigid;
     const float swing =
-        std::min(length(rigid.spin) * setting.dt, 1.0f) * length(half_extents(setting.scene.bounds(id)));
-    window.bounds = swept(grown(window.bounds, swing), -rigid.velocity * setting.dt);
-    for (const physics::Collider& collider : setting.scene.def(id).colliders) {
-        add_shell(rigid, shell_of(id, collider.solid, setting.skin_of), rigid.start * collider.pose, window,
-                  {&collider.material.friction, 1});
+        std::min(length(rigid.angular_velocity) * context.dt, 1.0f) * length(half_extents(context.scene.bounds(id)));
+    region.bounds = swept(grown(region.bounds, swing), -rigid.velocity * context.dt);
+    for (const physics::Collider& shape : context.scene.def(id).colliders) {
+        add_shell(rigid, shell_of(id, shape.solid, context.skin_of), rigid.start * shape.pose, region,
+                  {&shape.material.friction, 1});
     }
 }
 
-void Surroundings::add_fixed(Island& island, const Setting& setting, Window window) {
+void ColliderBuilder::add_fixed(Island& island, const StepContext& context, Region region) {
     triangles_.clear();
     curved_.clear();
-    for (const Party& party : island.parties) {
-        if (party.is_dynamic()) {
-            const physics::BodyDef& def = setting.scene.def(party.id);
-            window.include(party.reach, island.origin);
-            setting.scene.collect_fixed(party.reach, {def.layer, def.collides_with},
+    for (const IslandCollider& collider : island.colliders) {
+        if (collider.is_dynamic()) {
+            const physics::BodyDef& def = context.scene.def(collider.id);
+            region.include(collider.reach, island.origin);
+            context.scene.collect_fixed(collider.reach, {def.layer, def.collides_with},
                                         std::numeric_limits<std::size_t>::max(), triangles_, curved_);
         }
     }
@@ -157,24 +157,25 @@ void Surroundings::add_fixed(Island& island, const Setting& setting, Window wind
             facets.push_back({first->a - island.origin, first->b - island.origin, first->c - island.origin});
             frictions.push_back(first->material.friction);
         }
-        add_shell(add_party(island, id, setting.scene, 0).rigid, make_shell(std::move(facets)), {}, window, frictions);
+        add_shell(add_collider(island, id, context.scene, 0).rigid, make_shell(std::move(facets)), {}, region,
+                  frictions);
     }
     for (const physics::BodyId id : curved_) {
-        add_body(island, id, setting, window);
+        add_body(island, id, context, region);
     }
 }
 
-void Surroundings::add_to(Island& island, std::span<const physics::BodyId> moving, const Setting& setting) {
-    Window window{{}, std::numeric_limits<float>::max()};
-    for (const Party& member : island.parties) {
-        window.include(member.reach, island.origin);
-        window.spacing = std::min(window.spacing, probe_spacing * member.body->layout().grain());
+void ColliderBuilder::add_to(Island& island, std::span<const physics::BodyId> moving, const StepContext& context) {
+    Region region{{}, std::numeric_limits<float>::max()};
+    for (const IslandCollider& member : island.colliders) {
+        region.include(member.reach, island.origin);
+        region.spacing = std::min(region.spacing, probe_spacing * member.body->layout().cell_scale());
     }
     for (const physics::BodyId id : moving) {
-        add_body(island, id, setting, window);
+        add_body(island, id, context, region);
     }
-    add_fixed(island, setting, window);
-    list_links(island, setting.scene);
+    add_fixed(island, context, region);
+    list_pairs(island, context.scene);
 }
 
 } // namespace crumple::soft

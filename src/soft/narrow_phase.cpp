@@ -1,4 +1,4 @@
-#include "soft/touches.hpp"
+#include "soft/narrow_phase.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -6,23 +6,24 @@
 namespace crumple::soft {
 namespace {
 
-/// Faces that follow each other are close together, so a box around each few of them rules most out at once.
+/// Consecutive faces are close together, so one AABB for each group of them culls most at once.
 constexpr std::size_t group_size = 12;
 
-/// Without branches, since which comparison fails cannot be foreseen.
-bool holds(const Bounds& box, Vec3 point) {
+/// Branchless, since the comparisons are unpredictable.
+bool contains_point(const Bounds& box, Vec3 point) {
     const Vec3 outside = max(box.min - point, point - box.max);
     return std::max({outside.x, outside.y, outside.z}) <= 0;
 }
 
-/// Where on the face the point will land, if it does.
-std::optional<std::array<float, 3>> landing(const Point& point, const Face& face, float gap, const Outlook& outlook) {
-    // Drawing the point into its own body decides the cases where it would graze an edge: of two boxes alike that
-    // meet head on, each corner lands on the other's front, and a box that slides past another misses it.
-    const float inset = outlook.shallow / 6;
+/// The barycentric coordinates at which the point will hit the face, if it does.
+std::optional<std::array<float, 3>> barycentric_hit(const Point& point, const Face& face, float gap,
+                                                    const SearchRange& range) {
+    // Insetting the point into its own body resolves grazing cases. When two equal boxes meet head on, each corner hits
+    // the other's front, and a box that slides past another misses it.
+    const float inset = range.shallow / 6;
     const Vec3 velocity = point.velocity - face.velocity;
     const float closing = -dot(velocity, face.normal);
-    const float time = gap > 0 && closing > 0 ? std::min(gap / closing, outlook.time) : 0;
+    const float time = gap > 0 && closing > 0 ? std::min(gap / closing, range.time) : 0;
     const Vec3 spot = point.position - (point.outward + point.from_middle) * inset + velocity * time;
 
     std::array<float, 3> areas{};
@@ -47,50 +48,50 @@ float gap_between(const Point& point, const Face& face) { return dot(point.posit
 
 } // namespace
 
-void TouchFinder::examine(std::uint32_t index, const Point& point, std::span<const Face> faces,
-                          const Outlook& outlook) {
-    const auto first = static_cast<std::ptrdiff_t>(touches_.size());
-    const auto keep = [&](const Touch& touch) {
-        const auto is_alike = [&](const Touch& kept) {
-            return dot(faces[kept.face].normal, faces[touch.face].normal) > 0.995f && kept.gap < touch.gap + 1e-3f;
+void NarrowPhase::collide_point(std::uint32_t index, const Point& point, std::span<const Face> faces,
+                                const SearchRange& range) {
+    const auto first = static_cast<std::ptrdiff_t>(hits_.size());
+    const auto keep = [&](const FaceContact& hit) {
+        const auto is_alike = [&](const FaceContact& kept) {
+            return dot(faces[kept.face].normal, faces[hit.face].normal) > 0.995f && kept.gap < hit.gap + 1e-3f;
         };
-        if (std::none_of(touches_.begin() + first, touches_.end(), is_alike)) {
-            touches_.push_back(touch);
+        if (std::none_of(hits_.begin() + first, hits_.end(), is_alike)) {
+            hits_.push_back(hit);
         }
     };
 
-    std::optional<Touch> sunk;
+    std::optional<FaceContact> penetrating;
     for (const std::uint32_t i : near_) {
         const float gap = gap_between(point, faces[i]);
-        const bool is_on_its_side = gap > outlook.shallow / 8 || comes_from_the_front(point, faces[i]);
-        if (!is_on_its_side || gap > outlook.ahead || gap < (sunk ? sunk->gap : -outlook.deep)) {
+        const bool is_on_its_side = gap > range.shallow / 8 || comes_from_the_front(point, faces[i]);
+        if (!is_on_its_side || gap > range.ahead || gap < (penetrating ? penetrating->gap : -range.deep)) {
             continue;
         }
-        if (const auto weights = landing(point, faces[i], gap, outlook)) {
-            if (gap >= -outlook.shallow) {
+        if (const auto weights = barycentric_hit(point, faces[i], gap, range)) {
+            if (gap >= -range.shallow) {
                 keep({index, i, *weights, gap});
             } else {
-                sunk = {index, i, *weights, gap};
+                penetrating = {index, i, *weights, gap};
             }
         }
     }
 
     // Behind one side of something thin, a point may well be in front of the other.
     const auto is_way_out = [&](std::uint32_t i) {
-        return dot(faces[i].normal, faces[sunk->face].normal) < -0.1f && gap_between(point, faces[i]) > 0;
+        return dot(faces[i].normal, faces[penetrating->face].normal) < -0.1f && gap_between(point, faces[i]) > 0;
     };
-    if (sunk && std::ranges::none_of(near_, is_way_out)) {
-        keep(*sunk);
+    if (penetrating && std::ranges::none_of(near_, is_way_out)) {
+        keep(*penetrating);
     }
 }
 
-void TouchFinder::list_near(Vec3 position) {
+void NarrowPhase::list_near(Vec3 position) {
     near_.clear();
     for (std::size_t group = 0; group < groups_.size(); ++group) {
-        if (holds(groups_[group], position)) {
+        if (contains_point(groups_[group], position)) {
             const std::size_t end = std::min(candidates_.size(), (group + 1) * group_size);
             for (std::size_t i = group * group_size; i < end; ++i) {
-                if (holds(candidates_[i].reach, position)) {
+                if (contains_point(candidates_[i].reach, position)) {
                     near_.push_back(candidates_[i].face);
                 }
             }
@@ -98,8 +99,8 @@ void TouchFinder::list_near(Vec3 position) {
     }
 }
 
-std::span<const Touch> TouchFinder::find(std::span<const Point> points, std::span<const Face> faces,
-                                         const Outlook& outlook) {
+std::span<const FaceContact> NarrowPhase::find(std::span<const Point> points, std::span<const Face> faces,
+                                               const SearchRange& range) {
     if (points.empty()) {
         return {};
     }
@@ -111,7 +112,7 @@ std::span<const Touch> TouchFinder::find(std::span<const Point> points, std::spa
     candidates_.clear();
     groups_.clear();
     for (std::uint32_t i = 0; i < faces.size(); ++i) {
-        if (const Bounds reach = grown(faces[i].bounds, std::max(outlook.ahead, outlook.deep)); overlap(reach, cloud)) {
+        if (const Bounds reach = grown(faces[i].bounds, std::max(range.ahead, range.deep)); overlap(reach, cloud)) {
             if (candidates_.size() % group_size == 0) {
                 groups_.emplace_back();
             }
@@ -121,14 +122,14 @@ std::span<const Touch> TouchFinder::find(std::span<const Point> points, std::spa
         }
     }
 
-    touches_.clear();
+    hits_.clear();
     for (std::uint32_t i = 0; i < points.size(); ++i) {
-        if (holds(region, points[i].position)) {
+        if (contains_point(region, points[i].position)) {
             list_near(points[i].position);
-            examine(i, points[i], faces, outlook);
+            collide_point(i, points[i], faces, range);
         }
     }
-    return touches_;
+    return hits_;
 }
 
 } // namespace crumple::soft

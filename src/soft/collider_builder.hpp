@@ -1,4 +1,4 @@
-// Turns the rigid bodies near an island into parties of it.
+// Builds an island's colliders for the rigid bodies near its structures.
 #pragma once
 
 #include "soft/island.hpp"
@@ -9,27 +9,27 @@
 
 namespace crumple::soft {
 
-/// The skin of a sleeping structure, if `solid` is its bent collider. It is far simpler than that collider's pieces.
+/// The skin of a sleeping structure, if `solid` is its deformed collider. It has far fewer faces than that collider.
 using SkinOf = std::function<std::optional<MeshShape>(physics::BodyId id, const physics::SolidPtr& solid)>;
 
-struct Setting {
+struct StepContext {
     const physics::Scene& scene;
     const SkinOf& skin_of;
     float dt;
 };
 
-class Surroundings {
+class ColliderBuilder {
 public:
-    /// To an island that has only its members, adds the bodies `moving` and all that is fixed within reach, and links
-    /// those that may touch.
-    void add_to(Island& island, std::span<const physics::BodyId> moving, const Setting& setting);
+    /// Adds the bodies `moving` and all fixed bodies within reach to an island that has only its structures, and lists
+    /// the pairs that may touch.
+    void add_to(Island& island, std::span<const physics::BodyId> moving, const StepContext& context);
 
-    /// Forgets the shapes that no body has any more.
+    /// Evicts the shells of shapes that no body uses any more.
     void trim();
 
 private:
     /// The part of an island's space in which rigid surfaces matter.
-    struct Window {
+    struct Region {
         Bounds bounds;
         float spacing; ///< Of probes.
 
@@ -37,9 +37,9 @@ private:
             bounds = merged(bounds, Bounds{box.min - origin, box.max - origin});
         }
     };
-    void add_body(Island& island, physics::BodyId id, const Setting& setting, Window window);
-    void add_fixed(Island& island, const Setting& setting, Window window);
-    static void add_shell(Rigid& rigid, const Shell& shell, const Pose& pose, const Window& window,
+    void add_body(Island& island, physics::BodyId id, const StepContext& context, Region region);
+    void add_fixed(Island& island, const StepContext& context, Region region);
+    static void add_shell(RigidProxy& rigid, const Shell& shell, const Pose& pose, const Region& region,
                           std::span<const float> frictions);
     const Shell& shell_of(physics::BodyId id, const physics::SolidPtr& solid, const SkinOf& skin_of);
 
