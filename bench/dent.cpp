@@ -47,7 +47,7 @@ Result<Crash> crash_of(const Model& model) {
 /// The same arithmetic, one vertex at a time and with no index. A vertex out of reach costs it one test of distance.
 void dent_every_vertex(const Model& rest, const deform::Dents& dents, Model& shown) {
     const FloatMode mode;
-    const deform::Sheet sheet = sheet_of(dents);
+    const deform::DentParams sheet = sheet_of(dents);
     std::vector<deform::Dent> formed;
     form_dents(dents, sheet, formed);
     deform::Cluster moved;

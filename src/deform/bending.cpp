@@ -39,7 +39,7 @@ Kink worst_kink(const Bounds& box, const Grid& grid, std::span<const Vec3> offse
             if (std::min(point.*along - low.*along, high.*along - point.*along) < margin.*along) {
                 continue;
             }
-            // From the chord, not from a place on it: being packed along a line does not bend the line.
+            // The distance from the chord as a line: compression along a line does not bend it.
             const Vec3 start = low + offset_at(low);
             const Vec3 chord = normalized(high + offset_at(high) - start);
             if (const float depth = length(cross(point + offset_at(point) - start, chord)); depth > worst.depth) {
@@ -60,13 +60,13 @@ bool has_changed(const Bounds& box, const Grid& grid, std::span<const Vec3> befo
 /// The hull of a piece's corners and of the points where its surface crosses from one cell to the next, all moved.
 Result<physics::SolidPtr> moved_hull(const physics::Solid& at_rest, const Grid& grid, std::span<const Vec3> offsets) {
     const MeshShape surface = physics::triangles(at_rest);
-    std::vector<Shard> shards;
+    std::vector<CellPolygon> polygons;
     for (std::size_t first = 0; first < surface.indices.size(); first += 3) {
-        slice(grid, triangle_at(surface.vertices, surface.indices, first), shards);
+        slice(grid, triangle_at(surface.vertices, surface.indices, first), polygons);
     }
     std::vector<Vec3> points;
-    for (const Shard& shard : shards) {
-        for (const Vec3 point : shard.polygon.points()) {
+    for (const CellPolygon& clipped : polygons) {
+        for (const Vec3 point : clipped.polygon.points()) {
             points.push_back(point + grid.interpolate(grid.weights_at(point), offsets));
         }
     }
@@ -88,7 +88,7 @@ Result<std::vector<BentPiece>> bent(std::span<const BentPiece> pieces, const Gri
             renew(i, pieces[i].at_rest);
         }
     }
-    while (result.size() < most_pieces) {
+    while (result.size() < max_pieces) {
         const auto worst = static_cast<std::size_t>(std::ranges::max_element(kinks, {}, &Kink::depth) - kinks.begin());
         const Kink kink = std::exchange(kinks[worst], {});
         if (kink.depth <= tolerance) {

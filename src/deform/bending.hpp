@@ -1,4 +1,4 @@
-// Keeping the convex pieces of a collider in step with a lattice.
+// Updates the convex pieces of a collider to follow a lattice.
 #pragma once
 
 #include "deform/grid.hpp"
@@ -14,8 +14,8 @@ struct BentPiece {
     physics::SolidPtr now;
 };
 
-/// Rebuilds the pieces in which the offsets have changed. A hull cannot follow a hollow, so pieces that the offsets
-/// bend are first split along the planes of the grid, the worst first, for as long as `most_pieces` allows.
+/// Rebuilds the pieces whose offsets have changed. A hull cannot be concave, so bent pieces are first split along the
+/// grid's planes, the worst first, up to `max_pieces`.
 Result<std::vector<BentPiece>> bent(std::span<const BentPiece> pieces, const Grid& grid, std::span<const Vec3> before,
                                     std::span<const Vec3> after);
 

@@ -8,8 +8,8 @@
 
 namespace crumple::deform {
 
-/// The offsets after each node is pushed along `direction`. Cells that are packed pass their push on to the next. No
-/// offset grows past `limit`, no node moves by more than the greatest push, and no cell turns inside out.
+/// The offsets after each node is pushed along `direction`. Fully compressed cells pass their push on to the next. No
+/// offset grows past `limit`, no node moves by more than the largest push, and no cell inverts.
 std::vector<Vec3> crushed(const Grid& grid, std::span<const Vec3> offsets, Vec3 direction, std::vector<float> pushes,
                           float limit);
 

@@ -18,7 +18,7 @@ struct DeformedModel::Content {
     void show(const Skin& skin, const Damage& damage, Settings... settings) {
         const bool is_new = !std::holds_alternative<Kind>(warp);
         Kind& kind = is_new ? warp.emplace<Kind>(settings...) : std::get<Kind>(warp);
-        if (!kind.holds(damage)) {
+        if (!kind.is_current(damage)) {
             const FloatMode mode;
             kind.change_to(damage);
             copies.refresh(skin, kind, is_new);
@@ -42,7 +42,7 @@ std::span<const DeformedMesh> DeformedModel::show(const Dents& dents) {
 }
 
 std::span<const DeformedMesh> DeformedModel::show(const Lattice& lattice) {
-    if (!content_ && lattice.deepest() > 0) {
+    if (!content_ && lattice.max_offset() > 0) {
         content_ = std::make_unique<Content>();
     }
     if (content_) {

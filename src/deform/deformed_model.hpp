@@ -1,4 +1,4 @@
-// One entity's picture of its damage.
+// The deformed meshes of one entity.
 #pragma once
 
 #include "deform/dents.hpp"
@@ -14,8 +14,8 @@ namespace crumple::deform {
 
 class Lattice;
 
-/// The vertices of a Skin as they are now. They depend only on what was last shown, never on what came before, so this
-/// is not state: it belongs in no hash or snapshot. A mesh is copied when its first vertex moves.
+/// The deformed vertices of a Skin. They depend only on the arguments of the last `show`, so they are in no hash or
+/// snapshot. A mesh is copied when its first vertex moves.
 class DeformedModel {
 public:
     explicit DeformedModel(SkinPtr skin, Simd simd = Simd::best);
@@ -23,8 +23,7 @@ public:
     DeformedModel& operator=(DeformedModel&&) noexcept;
     ~DeformedModel();
 
-    /// Each of these replaces whatever was shown before, and works only on the vertices where the two can differ.
-    /// They return `meshes()`.
+    /// Each replaces the previous deformation, recomputes only the vertices that can differ, and returns `meshes()`.
     std::span<const DeformedMesh> show(const Dents& dents);
     std::span<const DeformedMesh> show(const Lattice& lattice);
 

@@ -17,11 +17,11 @@ namespace crumple::deform {
 
 /// A dent is never deeper than this share of its radius. Depth falls off as (1 − x)², whose steepest slope is 2, so at
 /// one half the metal would be packed to nothing, and beyond that it would fold through itself.
-inline constexpr float deepest_per_radius = 0.42f;
+inline constexpr float max_depth_per_radius = 0.42f;
 
 /// One impact, as far as it has formed.
 struct Dent {
-    Bounds patch; ///< Where it has its full depth.
+    Bounds patch; ///< The dent has its full depth inside it.
     Vec3 direction;
     float depth = 0;
     float radius = 1;
@@ -38,10 +38,10 @@ struct Zone {
     bool operator==(const Zone&) const = default;
 };
 
-/// How a body gives way, whatever hits it.
-struct Sheet {
+/// The dent parameters that belong to the body, and not to an impact.
+struct DentParams {
     float limit = 0;
-    std::vector<Zone> zones; ///< The stiffest last, so that it has the last word.
+    std::vector<Zone> zones; ///< The stiffest last, so that it overrides the others.
     float zone_edge = 1;     ///< m. A zone's influence fades over this distance outside it.
     Vec3 center;
     Vec3 per_half_extent;
@@ -49,17 +49,18 @@ struct Sheet {
     float folds_per_metre = 0;
     float roundness = 0; ///< Of creases, from 0 for sharp to 1 for waves.
     float probe = 0;     ///< m. The step of the finite differences that turn normals.
-    bool operator==(const Sheet&) const = default;
+    bool operator==(const DentParams&) const = default;
 };
 
-Sheet sheet_of(const Dents& dents);
+DentParams params_of(const Dents& dents);
 
 /// Replaces `formed` with a Dent for each impact that has begun. Returns whether all impacts have settled.
-bool form_dents(const Dents& dents, const Sheet& sheet, std::vector<Dent>& formed);
+bool form_dents(const Dents& dents, const DentParams& params, std::vector<Dent>& formed);
 
 // The kernel. It gives the same bits whether or not it is told of dents that do not reach its points.
 
-Vec3 dent_displacement(const Sheet& sheet, std::span<const Dent> dents, Vec3 point);
-void dent_cluster(Simd simd, const Sheet& sheet, std::span<const Dent> dents, const Vertices& rest, Cluster& moved);
+Vec3 dent_displacement(const DentParams& params, std::span<const Dent> dents, Vec3 point);
+void dent_cluster(Simd simd, const DentParams& params, std::span<const Dent> dents, const Vertices& rest,
+                  Cluster& moved);
 
 } // namespace crumple::deform

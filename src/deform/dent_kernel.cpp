@@ -1,4 +1,4 @@
-// Carries vertices, with their normals and tangents, through the dents.
+// Deforms vertices, with their normals and tangents, by the dents.
 #include "core/simd.hpp"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "deform/dent_kernel.cpp"
@@ -14,7 +14,7 @@ namespace crumple::HWY_NAMESPACE {
 namespace {
 
 using deform::Dent;
-using deform::Sheet;
+using deform::DentParams;
 
 HWY_INLINE Real3 load(const Vec3* vectors) {
     Real3 v;
@@ -51,9 +51,8 @@ HWY_INLINE bool reaches(std::span<const Dent> dents, const Real3& p) {
     return any(closest > 0);
 }
 
-/// A normal follows a tiny triangle that lies across it. So it turns with the surface, and an edge stays as hard or as
-/// smooth as it was made.
-HWY_INLINE Real3 carry(const Sheet& sheet, std::span<const Dent> dents, Vec3* positions, Vec3* normals,
+/// Normals come from finite differences in the tangent plane, so they turn with the surface, and hard edges stay hard.
+HWY_INLINE Real3 apply(const DentParams& params, std::span<const Dent> dents, Vec3* positions, Vec3* normals,
                        Vec4* tangents) {
     const Real3 p = load(positions);
     if (!reaches(dents, p)) {
@@ -62,9 +61,9 @@ HWY_INLINE Real3 carry(const Sheet& sheet, std::span<const Dent> dents, Vec3* po
     const Real3 normal = load(normals);
     const Axes flat = axes_across(normal);
     const std::array<Real3, 3> moves =
-        displacements<3>(sheet, dents, {p, p + flat.u * sheet.probe, p + flat.v * sheet.probe});
-    const Axes bent{flat.u + (moves[1] - moves[0]) * (1 / sheet.probe),
-                    flat.v + (moves[2] - moves[0]) * (1 / sheet.probe)};
+        displacements<3>(params, dents, {p, p + flat.u * params.probe, p + flat.v * params.probe});
+    const Axes bent{flat.u + (moves[1] - moves[0]) * (1 / params.probe),
+                    flat.v + (moves[2] - moves[0]) * (1 / params.probe)};
 
     const Real3 target = p + moves[0];
     const Mask moved = ~((target.x == p.x) & (target.y == p.y) & (target.z == p.z));
@@ -90,7 +89,7 @@ template <class T> void fill(std::span<const T> values, std::array<T, deform::cl
 HWY_INLINE float least(Real x) { return hn::ReduceMin(Floats(), x.raw) + 0.0f; }
 HWY_INLINE float greatest(Real x) { return hn::ReduceMax(Floats(), x.raw) + 0.0f; }
 
-void dent_cluster(const Sheet& sheet, std::span<const Dent> dents, const deform::Vertices& rest,
+void dent_cluster(const DentParams& params, std::span<const Dent> dents, const deform::Vertices& rest,
                   deform::Cluster& moved) {
     fill(rest.positions, moved.positions);
     fill(rest.normals, moved.normals);
@@ -100,7 +99,7 @@ void dent_cluster(const Sheet& sheet, std::span<const Dent> dents, const deform:
     Real3 low = broadcast(Bounds().min);
     Real3 high = broadcast(Bounds().max);
     for (std::size_t i = 0; i < rest.positions.size(); i += width) {
-        const Real3 p = carry(sheet, dents, &moved.positions[i], &moved.normals[i],
+        const Real3 p = apply(params, dents, &moved.positions[i], &moved.normals[i],
                               rest.tangents.empty() ? nullptr : &moved.tangents[i]);
         low = {min(low.x, p.x), min(low.y, p.y), min(low.z, p.z)};
         high = {max(high.x, p.x), max(high.y, p.y), max(high.z, p.z)};
@@ -115,13 +114,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace crumple::deform {
 
-Vec3 dent_displacement(const Sheet& sheet, std::span<const Dent> dents, Vec3 point) {
-    const N_SCALAR::Real3 move = N_SCALAR::displacements<1>(sheet, dents, {N_SCALAR::broadcast(point)})[0];
+Vec3 dent_displacement(const DentParams& params, std::span<const Dent> dents, Vec3 point) {
+    const N_SCALAR::Real3 move = N_SCALAR::displacements<1>(params, dents, {N_SCALAR::broadcast(point)})[0];
     return {first_lane(move.x), first_lane(move.y), first_lane(move.z)};
 }
 
-void dent_cluster(Simd simd, const Sheet& sheet, std::span<const Dent> dents, const Vertices& rest, Cluster& moved) {
-    CRUMPLE_KERNEL(simd, dent_cluster)(sheet, dents, rest, moved);
+void dent_cluster(Simd simd, const DentParams& params, std::span<const Dent> dents, const Vertices& rest,
+                  Cluster& moved) {
+    CRUMPLE_KERNEL(simd, dent_cluster)(params, dents, rest, moved);
 }
 
 } // namespace crumple::deform

@@ -7,17 +7,17 @@
 
 namespace crumple::deform {
 
-bool DentWarp::holds(const Dents& dents) const {
+bool DentWarp::is_current(const Dents& dents) const {
     return settled_ && dents.frame >= frame_ && dents.dt == dt_ && dents.body == body_ &&
            std::ranges::equal(dents.record, record_) && dents.desc == desc_;
 }
 
 void DentWarp::change_to(const Dents& dents) {
-    const bool same_sheet = dents.body == body_ && dents.desc == desc_;
-    if (!same_sheet || sheet_ == Sheet()) {
+    const bool same_params = dents.body == body_ && dents.desc == desc_;
+    if (!same_params || params_ == DentParams()) {
         desc_ = dents.desc;
         body_ = dents.body;
-        sheet_ = sheet_of(dents);
+        params_ = params_of(dents);
     }
     record_.assign(dents.record.begin(), dents.record.end());
     frame_ = dents.frame;
@@ -25,14 +25,14 @@ void DentWarp::change_to(const Dents& dents) {
 
     std::vector<Dent>& before = scratch_;
     std::swap(before, dents_);
-    settled_ = form_dents(dents, sheet_, dents_);
+    settled_ = form_dents(dents, params_, dents_);
 
     // One comparison covers settling, new hits, repair, rollback and merging alike.
     changes_.clear();
     for (std::size_t i = 0; i < std::max(before.size(), dents_.size()); ++i) {
         const bool was = i < before.size();
         const bool is = i < dents_.size();
-        if (same_sheet && was && is && before[i] == dents_[i]) {
+        if (same_params && was && is && before[i] == dents_[i]) {
             continue;
         }
         if (was) {
@@ -48,7 +48,7 @@ bool DentWarp::has_changed(const Bounds& box) const {
     return std::ranges::any_of(changes_, [&](const Bounds& change) { return overlap(change, box); });
 }
 
-void DentWarp::carry(std::uint32_t, std::uint32_t, const Bounds& box, const Vertices& rest, Cluster& moved) {
+void DentWarp::apply(std::uint32_t, std::uint32_t, const Bounds& box, const Vertices& rest, Cluster& moved) {
     std::vector<Dent>& near = scratch_;
     near.clear();
     for (const Dent& dent : dents_) {
@@ -56,7 +56,7 @@ void DentWarp::carry(std::uint32_t, std::uint32_t, const Bounds& box, const Vert
             near.push_back(dent);
         }
     }
-    dent_cluster(simd_, sheet_, near, rest, moved);
+    dent_cluster(simd_, params_, near, rest, moved);
 }
 
 } // namespace crumple::deform

@@ -7,17 +7,17 @@
 
 namespace crumple::deform {
 
-/// Shows dents, and remembers enough of them to tell where the next ones differ.
+/// Applies dents to vertices. It keeps the previous dents, to find the regions that have changed.
 class DentWarp final : public Warp {
 public:
     explicit DentWarp(Simd simd) : simd_(simd) {}
 
-    /// Whether these are the dents that it holds, and they have settled.
-    bool holds(const Dents& dents) const;
+    /// Whether it already has these dents, and they have settled.
+    bool is_current(const Dents& dents) const;
     void change_to(const Dents& dents);
 
     bool has_changed(const Bounds& box) const override;
-    void carry(std::uint32_t mesh, std::uint32_t cluster, const Bounds& box, const Vertices& rest,
+    void apply(std::uint32_t mesh, std::uint32_t cluster, const Bounds& box, const Vertices& rest,
                Cluster& moved) override;
 
 private:
@@ -30,7 +30,7 @@ private:
     float dt_ = 0;
     bool settled_ = false;
 
-    Sheet sheet_;
+    DentParams params_;
     std::vector<Dent> dents_;
     std::vector<Bounds> changes_;
     std::vector<Dent> scratch_;

@@ -8,14 +8,14 @@
 
 namespace crumple::deform {
 
-/// All that the shape of the dents depends on. Its numbers have passed validation.
+/// The inputs that determine the shape of the dents. They have passed validation.
 struct Dents {
     std::span<const Impact> record;
     const DeformDesc& desc; ///< With its regions already fitted.
-    /// The box around the body's own collider, which says where inwards, the top and the sides are. A part passes its
-    /// carrier's, so that the two move as one.
+    /// The AABB of the body's collider, which defines inwards, the top and the sides. A part passes its carrier's, so
+    /// that the two deform together.
     Bounds body;
-    std::uint64_t frame = 0; ///< An impact of this very frame already shows a little.
+    std::uint64_t frame = 0; ///< An impact in this frame is already partly formed.
     float dt = 1.0f / 60;
 };
 

@@ -5,7 +5,7 @@
 namespace crumple {
 namespace {
 
-constexpr std::uint32_t most_nodes = 2048;
+constexpr std::uint32_t max_nodes = 2048;
 
 Status check_deformation(const Deformation& desc) {
     if (desc.max_step > desc.max_displacement) {
@@ -16,8 +16,8 @@ Status check_deformation(const Deformation& desc) {
         return fail(ErrorCode::range, "resolution", "must be three counts, for X, Y and Z, not {}",
                     desc.resolution.size());
     }
-    if (const std::uint32_t nodes = desc.resolution[0] * desc.resolution[1] * desc.resolution[2]; nodes > most_nodes) {
-        return fail(ErrorCode::range, "resolution", "must give at most {} nodes, not {}", most_nodes, nodes);
+    if (const std::uint32_t nodes = desc.resolution[0] * desc.resolution[1] * desc.resolution[2]; nodes > max_nodes) {
+        return fail(ErrorCode::range, "resolution", "must give at most {} nodes, not {}", max_nodes, nodes);
     }
     return {};
 }

@@ -28,11 +28,11 @@ struct IndexRange {
     }
 };
 
-/// A point's share in each corner of its cell. Bit 0 of a corner's number is its step along X, bit 1 Y and bit 2 Z.
+/// A point's trilinear weights. Bit 0 of a corner's index is its step along X, bit 1 along Y and bit 2 along Z.
 struct Weights {
     std::uint32_t first_node = 0;
     std::array<float, 8> corners{};
-    Vec3 per_metre; ///< Cells, along each axis. Zero where the point is outside the grid, whose side it then follows.
+    Vec3 per_metre; ///< Cells per metre along each axis. Zero where the point is clamped to the grid.
 };
 
 struct Grid {
@@ -43,7 +43,7 @@ struct Grid {
     Vec3 cell_size() const;
     std::uint32_t node_count() const { return nodes[0] * nodes[1] * nodes[2]; }
     IndexRange all_nodes() const { return {{}, {nodes[0] - 1, nodes[1] - 1, nodes[2] - 1}}; }
-    /// A cell goes by its lowest node.
+    /// A cell is indexed by its lowest node.
     IndexRange all_cells() const { return {{}, {nodes[0] - 2, nodes[1] - 2, nodes[2] - 2}}; }
 
     std::uint32_t number(Index3 node) const { return node[0] + nodes[0] * (node[1] + nodes[1] * node[2]); }
@@ -55,7 +55,7 @@ struct Grid {
     Vec3 position(Index3 node) const { return {plane(0, node[0]), plane(1, node[1]), plane(2, node[2])}; }
     /// In cells from the lowest corner.
     Vec3 coordinates(Vec3 point) const;
-    /// The nodes that have a say within `region`.
+    /// The nodes that influence points within `region`.
     IndexRange nodes_around(const Bounds& region) const;
 
     Weights weights_at(Vec3 point) const;

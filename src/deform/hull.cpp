@@ -12,7 +12,7 @@ namespace crumple::deform {
 namespace {
 
 /// m. Thinner hulls are built unreliably.
-constexpr float least_thickness = 0.005f;
+constexpr float min_thickness = 0.005f;
 
 void remove_duplicates(std::vector<Vec3>& points) {
     for (Vec3& point : points) {
@@ -24,7 +24,7 @@ void remove_duplicates(std::vector<Vec3>& points) {
 
 /// The farthest point in each of 98 directions: those from the middle of a 5 × 5 × 5 block to its outer cells.
 std::vector<Vec3> outermost(std::span<const Vec3> points) {
-    const Vec3 half = max(half_extents(assets::bounds_of(points)), splat(least_thickness));
+    const Vec3 half = max(half_extents(assets::bounds_of(points)), splat(min_thickness));
     std::vector<Vec3> kept;
     IndexRange{{}, {4, 4, 4}}.for_each([&](Index3 cell) {
         const Vec3 step =
@@ -52,7 +52,7 @@ std::vector<Vec3> outermost(std::span<const Vec3> points) {
     return kept;
 }
 
-/// Finds three axes in which the points spread, each across those before it, and spreads them where they do not.
+/// Finds three orthogonal axes of the point set, and extrudes it along any in which it is flat.
 void thicken(std::vector<Vec3>& points) {
     const Vec3 origin = points.front();
     std::array<Vec3, 3> found{};
@@ -63,14 +63,14 @@ void thicken(std::vector<Vec3>& points) {
             const Vec3 across = from - found[0] * dot(from, found[0]) - found[1] * dot(from, found[1]);
             widest = length_squared(across) > length_squared(widest) ? across : widest;
         }
-        if (length(widest) >= least_thickness / 2) {
+        if (length(widest) >= min_thickness / 2) {
             found[count] = normalized(widest);
             continue;
         }
         found[count] = std::array{Vec3{1, 0, 0}, perpendicular(found[0]), cross(found[0], found[1])}[count];
         for (std::size_t i = points.size(); i-- > 0;) {
-            points.push_back(points[i] + found[count] * (least_thickness / 2));
-            points[i] -= found[count] * (least_thickness / 2);
+            points.push_back(points[i] + found[count] * (min_thickness / 2));
+            points[i] -= found[count] * (min_thickness / 2);
         }
     }
 }
@@ -78,15 +78,15 @@ void thicken(std::vector<Vec3>& points) {
 } // namespace
 
 Result<physics::SolidPtr> hull_of(std::vector<Vec3> points) {
-    // Sorting is the dearer of the two on a dense model.
-    if (points.size() <= 8 * most_piece_vertices) {
+    // On a dense model, sorting costs more than `outermost`.
+    if (points.size() <= 8 * max_piece_vertices) {
         remove_duplicates(points);
     }
-    if (points.size() > most_piece_vertices) {
+    if (points.size() > max_piece_vertices) {
         points = outermost(points);
     }
     thicken(points);
-    if (points.size() > most_piece_vertices) {
+    if (points.size() > max_piece_vertices) {
         points = outermost(points);
     }
     return physics::make_hull(std::move(points));

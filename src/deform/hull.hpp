@@ -8,10 +8,10 @@
 
 namespace crumple::deform {
 
-inline constexpr std::size_t most_pieces = 64;
-inline constexpr std::size_t most_piece_vertices = 8192 / most_pieces;
+inline constexpr std::size_t max_pieces = 64;
+inline constexpr std::size_t max_piece_vertices = 8192 / max_pieces;
 
-/// The hull of one or more points. Of too many it keeps the outermost, and a flat set is given some thickness.
+/// The hull of one or more points. If there are too many it keeps the outermost, and it thickens a flat set.
 Result<physics::SolidPtr> hull_of(std::vector<Vec3> points);
 
 /// The parts of a hull below and above a plane. Refused when either would be empty.

@@ -13,7 +13,7 @@
 
 namespace crumple::deform {
 
-/// A lattice as plain numbers, from which the very same one can be made again.
+/// A lattice as plain data, from which it can be rebuilt exactly.
 struct LatticeData {
     struct Piece {
         std::vector<Vec3> at_rest, now; ///< The points of two hulls.
@@ -36,7 +36,7 @@ public:
     /// Undamaged. `desc` has passed validation.
     Lattice(const PiecesPtr& pieces, const Deformation& desc);
 
-    /// Only to be assigned to.
+    /// An empty lattice, which may only be assigned to.
     Lattice() = default;
 
     /// `data` is finite. The lattice has no collider until it is given its body's pieces, unless it has bent.
@@ -45,21 +45,21 @@ public:
     Result<Lattice> with_pieces(const PiecesPtr& pieces) const;
     LatticeData data() const;
 
-    /// The lattice after a blow, or nothing when the blow moves no node. The cooldown is the caller's to keep. Without
-    /// `obstacle`, the footprint is the blow's patch.
-    std::optional<Lattice> struck(const Blow& blow, const ObstacleRay& obstacle = {}) const;
+    /// The lattice after an impact, or nothing if no node moves. The caller handles the cooldown. Without `obstacle`,
+    /// the footprint is the impact's patch.
+    std::optional<Lattice> after_impact(const LatticeImpact& impact, const ObstacleRay& obstacle = {}) const;
 
     /// With other offsets and the same collider, which `refitted` brings up to date.
-    Lattice posed(std::vector<Vec3> offsets) const;
+    Lattice with_offsets(std::vector<Vec3> offsets) const;
     Lattice refitted() const;
     /// Only its shape, for a part that takes its dents with it.
     Lattice without_collider() const;
-    /// The furthest that a node is from where the collider has it.
-    float misfit() const;
+    /// m. The largest distance between a node and its position when the collider was built.
+    float collider_error() const;
 
     /// The present shape, in the body's frame, for a physics::Collider.
     const physics::SolidPtr& solid() const;
-    /// Its convex pieces. Those that a blow did not change are the same objects as before it.
+    /// Its convex pieces. Those that an impact did not change keep their identity.
     std::vector<physics::SolidPtr> hulls() const;
 
     const Grid& grid() const;
@@ -67,7 +67,7 @@ public:
     std::span<const Vec3> offsets() const;
     Vec3 displacement_at(Vec3 point) const;
     /// The length of the longest offset.
-    float deepest() const;
+    float max_offset() const;
 
     /// It is saved as its `data`, and hashed in constant time.
     static Type table();
@@ -75,7 +75,7 @@ public:
 private:
     struct State;
     explicit Lattice(std::shared_ptr<const State> state);
-    static Lattice sealed(State state);
+    static Lattice finalized(State state);
     std::optional<Lattice> fitted_to(std::vector<Vec3> offsets) const;
 
     std::shared_ptr<const State> state_;

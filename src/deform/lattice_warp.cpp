@@ -23,7 +23,7 @@ Bounds reach_of(const Grid& grid, Index3 node) {
 
 } // namespace
 
-bool LatticeWarp::holds(const Lattice& lattice) const {
+bool LatticeWarp::is_current(const Lattice& lattice) const {
     return lattice_ && lattice_->offsets().data() == lattice.offsets().data();
 }
 
@@ -60,7 +60,7 @@ std::span<const Weights> LatticeWarp::weights_of(std::uint32_t mesh, std::uint32
     return weights;
 }
 
-void LatticeWarp::carry(std::uint32_t mesh, std::uint32_t cluster, const Bounds&, const Vertices& rest,
+void LatticeWarp::apply(std::uint32_t mesh, std::uint32_t cluster, const Bounds&, const Vertices& rest,
                         Cluster& moved) {
     const Grid& grid = lattice_->grid();
     const std::span<const Vec3> offsets = lattice_->offsets();

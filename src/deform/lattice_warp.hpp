@@ -12,11 +12,11 @@ namespace crumple::deform {
 /// Shows a lattice on one Skin.
 class LatticeWarp final : public Warp {
 public:
-    bool holds(const Lattice& lattice) const;
+    bool is_current(const Lattice& lattice) const;
     void change_to(const Lattice& lattice);
 
     bool has_changed(const Bounds& box) const override;
-    void carry(std::uint32_t mesh, std::uint32_t cluster, const Bounds& box, const Vertices& rest,
+    void apply(std::uint32_t mesh, std::uint32_t cluster, const Bounds& box, const Vertices& rest,
                Cluster& moved) override;
 
 private:

@@ -9,8 +9,8 @@ namespace crumple::deform {
 namespace {
 
 template <class T>
-bool holds(const std::vector<T>& array, std::size_t first, std::size_t count,
-           const std::array<T, cluster_size>& values) {
+bool equals(const std::vector<T>& array, std::size_t first, std::size_t count,
+            const std::array<T, cluster_size>& values) {
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it is the bits that must be equal
     return array.empty() || std::memcmp(&array[first], values.data(), count * sizeof(T)) == 0;
 }
@@ -41,7 +41,7 @@ struct MeshCopies::Pass {
             return false;
         }
         if (branch.clusters == 1) {
-            return redo(branch);
+            return update_leaf(branch);
         }
         const bool left = walk(branch.left());
         const bool right = walk(branch.right());
@@ -51,16 +51,16 @@ struct MeshCopies::Pass {
         return left || right;
     }
 
-    bool redo(Branch leaf) {
+    bool update_leaf(Branch leaf) {
         const Vertices rest = cluster_of(mesh, leaf.first);
-        warp.carry(index, leaf.first, tree[leaf.node], rest, moved);
+        warp.apply(index, leaf.first, tree[leaf.node], rest, moved);
 
         const std::uint32_t first = leaf.first * cluster_size;
         const auto count = static_cast<std::uint32_t>(rest.positions.size());
         const auto is_shown_by = [&](const auto& arrays) {
-            return holds(arrays.positions, first, count, moved.positions) &&
-                   holds(arrays.normals, first, count, moved.normals) &&
-                   holds(arrays.tangents, first, count, moved.tangents);
+            return equals(arrays.positions, first, count, moved.positions) &&
+                   equals(arrays.normals, first, count, moved.normals) &&
+                   equals(arrays.tangents, first, count, moved.tangents);
         };
         if (copy.tree.empty() ? is_shown_by(mesh) : is_shown_by(copy)) {
             return false;

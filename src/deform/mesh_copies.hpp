@@ -1,4 +1,4 @@
-// The one path from any kind of deformation to vertices: what to copy, what to redo and what to report.
+// Applies any deformation to meshes: copies them on first change, recomputes changed clusters and reports the range.
 #pragma once
 
 #include "deform/skin.hpp"
@@ -11,15 +11,15 @@
 
 namespace crumple::deform {
 
-/// A kind of deformation, in its present state.
+/// A deformation of space, in its present state.
 class Warp {
 public:
     virtual ~Warp() = default;
 
-    /// Whether vertices that rest within `box` can differ from what was shown last.
+    /// Whether vertices whose rest positions are within `box` may have changed since the last refresh.
     virtual bool has_changed(const Bounds& box) const = 0;
     /// Deforms one cluster of a mesh, whose vertices rest within `box`.
-    virtual void carry(std::uint32_t mesh, std::uint32_t cluster, const Bounds& box, const Vertices& rest,
+    virtual void apply(std::uint32_t mesh, std::uint32_t cluster, const Bounds& box, const Vertices& rest,
                        Cluster& moved) = 0;
 };
 

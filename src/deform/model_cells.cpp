@@ -10,15 +10,15 @@ namespace {
 
 constexpr float smallest_cell = 0.05f; // m
 
-/// Cells as near to cubes as their number allows.
-Grid grid_over(const Bounds& box, std::uint32_t most_cells) {
+/// Makes the cells as nearly cubic as their number allows.
+Grid grid_over(const Bounds& box, std::uint32_t max_cells) {
     Grid grid{box_around(center(box), max(half_extents(box), splat(1e-3f)))};
     while (true) {
         const std::size_t axis = longest_axis({{}, grid.cell_size()});
         Grid finer = grid;
         ++finer.nodes[axis];
         const std::uint32_t cells = (finer.nodes[0] - 1) * (finer.nodes[1] - 1) * (finer.nodes[2] - 1);
-        if (cells > most_cells || finer.cell_size().*axes[axis] < smallest_cell) {
+        if (cells > max_cells || finer.cell_size().*axes[axis] < smallest_cell) {
             return grid;
         }
         grid = finer;
@@ -84,11 +84,11 @@ public:
 
 private:
     void add_sliced(const Polygon& triangle) {
-        shards_.clear();
-        slice(grid_, triangle, shards_);
-        for (const Shard& shard : shards_) {
-            for (const Vec3 point : shard.polygon.points()) {
-                points_[grid_.number(shard.cell)].push_back(point);
+        polygons_.clear();
+        slice(grid_, triangle, polygons_);
+        for (const CellPolygon& clipped : polygons_) {
+            for (const Vec3 point : clipped.polygon.points()) {
+                points_[grid_.number(clipped.cell)].push_back(point);
                 note_crossing(point);
             }
         }
@@ -127,14 +127,14 @@ private:
 
     Grid grid_;
     std::vector<std::vector<Vec3>> points_; ///< By each cell's lowest node.
-    /// Between where the surface first and last crosses the lines of the grid that start at each node.
+    /// The first and last surface crossings on the grid lines that start at each node.
     std::vector<Bounds> crossings_;
-    std::vector<Shard> shards_;
+    std::vector<CellPolygon> polygons_;
 };
 
 } // namespace
 
-std::vector<std::vector<Vec3>> points_by_cell(const Model& baked, std::uint32_t most_cells) {
+std::vector<std::vector<Vec3>> points_by_cell(const Model& baked, std::uint32_t max_cells) {
     Bounds box;
     for (const Mesh& mesh : baked.meshes) {
         for (const std::uint32_t vertex : mesh.indices) {
@@ -144,7 +144,7 @@ std::vector<std::vector<Vec3>> points_by_cell(const Model& baked, std::uint32_t 
     if (is_empty(box)) {
         return {};
     }
-    Cutter cutter(grid_over(box, most_cells));
+    Cutter cutter(grid_over(box, max_cells));
     for (const Mesh& mesh : baked.meshes) {
         cutter.add(mesh);
     }

@@ -12,7 +12,7 @@
 namespace crumple::deform {
 namespace {
 
-// What is left of `most_pieces` is spent later, where dents need it.
+// What is left of `max_pieces` is spent later, where dents need it.
 constexpr std::size_t pieces_of_a_shape = 16;
 constexpr std::uint32_t pieces_of_a_model = 40;
 
@@ -27,8 +27,8 @@ Status add_hulls(const Shape& shape, const Pose& pose, std::vector<physics::Soli
         std::holds_alternative<ModelShape>(shape)) {
         return fail(ErrorCode::shape, "", "a Mesh, a HeightField, or a Model inside a Compound cannot deform");
     }
-    if (hulls.size() == most_pieces) {
-        return fail(ErrorCode::capacity, "", "a compound that deforms can have at most {} shapes", most_pieces);
+    if (hulls.size() == max_pieces) {
+        return fail(ErrorCode::capacity, "", "a compound that deforms can have at most {} shapes", max_pieces);
     }
     CRUMPLE_TRY_ASSIGN(const physics::SolidPtr solid, physics::make_solid(shape));
     std::vector<Vec3> points = physics::triangles(*solid).vertices;

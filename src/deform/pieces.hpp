@@ -16,7 +16,7 @@ namespace crumple::deform {
 /// Immutable, and worth caching. All is in the body's frame.
 struct Pieces {
     std::vector<physics::SolidPtr> hulls;
-    /// What collides until the first dent. A shape stays whole, since that is cheaper and bears a load more steadily.
+    /// The collider until the first dent. A shape stays whole, since that is cheaper and stacks more steadily.
     physics::SolidPtr solid;
     Bounds bounds;
 };
@@ -24,7 +24,7 @@ struct Pieces {
 using PiecesPtr = std::shared_ptr<const Pieces>;
 
 /// Splits a shape that has passed validation. Round shapes become polyhedra. Refuses meshes, height fields, model
-/// shapes, and compounds of more than `most_pieces` shapes.
+/// shapes, and compounds of more than `max_pieces` shapes.
 Result<PiecesPtr> cut_into_pieces(const Shape& shape);
 
 /// Cuts the triangles of a model from assets::baked by a grid. They need not be closed or manifold.

@@ -29,7 +29,7 @@ inline Branch root_of(const Mesh& mesh) {
 class Skin;
 using SkinPtr = std::shared_ptr<const Skin>;
 
-/// Immutable, and shared by all that look alike.
+/// Immutable, and shared by all entities with the same model.
 class Skin {
 public:
     /// `baked` comes from assets::baked, in the body's frame. `deforming` has a flag for each node, as
@@ -37,8 +37,8 @@ public:
     /// do not fit each other and positions that are not finite, naming the mesh.
     static Result<SkinPtr> make(Model baked, const std::vector<bool>& deforming = {});
 
-    /// What to draw. It has the same nodes and meshes, but those that deform have their vertices in another order, and
-    /// more of them where triangles were too large to show a dent.
+    /// The model to draw. It has the same nodes and meshes, but those that deform are reordered, and subdivided where
+    /// triangles were too large to show a dent.
     const std::shared_ptr<const Model>& model() const { return model_; }
 
     /// The box around each Branch of a mesh at rest. Empty for a mesh that never moves.

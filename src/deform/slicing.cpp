@@ -11,16 +11,17 @@ void add(Polygon& polygon, Vec3 corner) {
     }
 }
 
-void slice_from(std::size_t axis, const Grid& grid, Vec3 normal, Shard shard, std::vector<Shard>& shards) {
-    if (shard.polygon.size == 0) {
+void slice_from(std::size_t axis, const Grid& grid, Vec3 normal, CellPolygon clipped,
+                std::vector<CellPolygon>& polygons) {
+    if (clipped.polygon.size == 0) {
         return;
     }
     if (axis == 3) {
-        shards.push_back(shard);
+        polygons.push_back(clipped);
         return;
     }
     Bounds box;
-    for (const Vec3 corner : shard.polygon.points()) {
+    for (const Vec3 corner : clipped.polygon.points()) {
         box = merged(box, corner);
     }
     float low = std::floor(grid.coordinates(box.min).*axes[axis] + on_plane);
@@ -31,12 +32,12 @@ void slice_from(std::size_t axis, const Grid& grid, Vec3 normal, Shard shard, st
     const auto cell = [&](float at) {
         return static_cast<std::uint32_t>(std::clamp(at, 0.0f, static_cast<float>(grid.nodes[axis] - 2)));
     };
-    for (shard.cell[axis] = cell(low); shard.cell[axis] < cell(high); ++shard.cell[axis]) {
-        const auto [below, above] = split(shard.polygon, axis, grid.plane(axis, shard.cell[axis] + 1));
-        slice_from(axis + 1, grid, normal, {shard.cell, below}, shards);
-        shard.polygon = above;
+    for (clipped.cell[axis] = cell(low); clipped.cell[axis] < cell(high); ++clipped.cell[axis]) {
+        const auto [below, above] = split(clipped.polygon, axis, grid.plane(axis, clipped.cell[axis] + 1));
+        slice_from(axis + 1, grid, normal, {clipped.cell, below}, polygons);
+        clipped.polygon = above;
     }
-    slice_from(axis + 1, grid, normal, shard, shards);
+    slice_from(axis + 1, grid, normal, clipped, polygons);
 }
 
 } // namespace
@@ -66,9 +67,9 @@ std::array<Polygon, 2> split(const Polygon& polygon, std::size_t axis, float pla
     return parts;
 }
 
-void slice(const Grid& grid, const Polygon& triangle, std::vector<Shard>& shards) {
+void slice(const Grid& grid, const Polygon& triangle, std::vector<CellPolygon>& polygons) {
     const Vec3 normal = cross(triangle.corners[1] - triangle.corners[0], triangle.corners[2] - triangle.corners[0]);
-    slice_from(0, grid, normal, {{}, triangle}, shards);
+    slice_from(0, grid, normal, {{}, triangle}, polygons);
 }
 
 } // namespace crumple::deform

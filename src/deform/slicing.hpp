@@ -9,7 +9,7 @@
 
 namespace crumple::deform {
 
-/// What is left of a triangle. It has room for the corners that the six sides of a cell can add, and for rounding.
+/// A clipped triangle. The capacity covers clipping by the six sides of a cell, and rounding.
 struct Polygon {
     std::array<Vec3, 12> corners;
     std::size_t size = 0;
@@ -24,12 +24,12 @@ inline Polygon triangle_at(std::span<const Vec3> positions, std::span<const std:
 /// The parts below and above a plane. Corners in the plane go to both.
 std::array<Polygon, 2> split(const Polygon& polygon, std::size_t axis, float plane);
 
-struct Shard {
+struct CellPolygon {
     Index3 cell{};
     Polygon polygon;
 };
 
 /// Appends the part of a triangle in each cell. One that lies between two cells goes to the cell behind it.
-void slice(const Grid& grid, const Polygon& triangle, std::vector<Shard>& shards);
+void slice(const Grid& grid, const Polygon& triangle, std::vector<CellPolygon>& polygons);
 
 } // namespace crumple::deform

@@ -37,7 +37,7 @@ std::optional<std::size_t> long_edge(const Corners& at, float edge) {
     return start;
 }
 
-/// The same from either end, which `mix` is not.
+/// Symmetric to the bit, which `mix` is not.
 Vec3 midpoint(Vec3 a, Vec3 b) { return (a + b) * 0.5f; }
 
 /// Counts the triangles that splitting would add, and gives up past the limit.
@@ -51,7 +51,7 @@ bool count_splits(const Corners& at, float edge, std::size_t& added, int depth =
     const Vec3 b = at[(*start + 1) % 3];
     const Vec3 c = at[(*start + 2) % 3];
     ++added;
-    return added <= most_added_triangles && depth < deepest &&
+    return added <= max_added_triangles && depth < deepest &&
            count_splits({a, midpoint(a, b), c}, edge, added, depth + 1) &&
            count_splits({midpoint(a, b), b, c}, edge, added, depth + 1);
 }

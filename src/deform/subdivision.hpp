@@ -8,9 +8,9 @@
 
 namespace crumple::deform {
 
-inline constexpr std::size_t most_added_triangles = 40000;
+inline constexpr std::size_t max_added_triangles = 40000;
 
-/// Halves long edges until none is left, or as far as `most_added_triangles` allows. Whether an edge is halved depends
+/// Halves long edges until none is left, or as far as `max_added_triangles` allows. Whether an edge is halved depends
 /// on its two ends alone, so triangles that met still meet, also across seams and from one mesh to the next. Meshes
 /// that are fine enough on the whole are left as they are.
 void subdivide(std::span<Mesh* const> meshes);

@@ -1,4 +1,4 @@
-// What passes between a mesh and whatever deforms it.
+// The input and output of a deformation, for one cluster of vertices.
 #pragma once
 
 #include "deform/skin.hpp"

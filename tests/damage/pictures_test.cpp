@@ -115,10 +115,10 @@ TEST_F(Pictures, empty_degenerate_and_non_manifold_meshes_are_drawn) {
 }
 
 TEST_F(Pictures, cars_share_a_model_and_only_the_meshes_that_were_hit_are_copied) {
-    const Entity struck = spawn(sedan());
+    const Entity after_impact = spawn(sedan());
     const Entity spared = spawn(scenes::sedan({{5, 2, 0}}));
-    hit(struck, 8);
-    const Drawable wreck = drawables_of(struck)[0];
+    hit(after_impact, 8);
+    const Drawable wreck = drawables_of(after_impact)[0];
     EXPECT_GT(wreck.deformed.size(), 0U);
     EXPECT_LT(wreck.deformed.size(), wreck.model->meshes.size());
     const Drawable sound = drawables_of(spared)[0];
@@ -141,9 +141,9 @@ TEST_F(Pictures, mesh_drawn_at_every_step_equals_one_drawn_once_even_past_the_ca
     const Entity box = spawn(crate({0, 2, 0}));
     ASSERT_EQ(unseen.spawn(crate({0, 2, 0})), box);
     for (std::uint64_t i = 0; i < damage::most_impacts + 10; ++i) {
-        const Hit blow{.speed = 4, .direction = Vec3{noise(3 * i), noise(3 * i + 1), noise(3 * i + 2)}};
+        const Hit impact{.speed = 4, .direction = Vec3{noise(3 * i), noise(3 * i + 1), noise(3 * i + 2)}};
         for (Yard* yard : {static_cast<Yard*>(this), &unseen}) {
-            must(yard->world.hit(box, blow));
+            must(yard->world.hit(box, impact));
             yard->step(2);
         }
         world.drawables();

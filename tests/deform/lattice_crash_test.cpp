@@ -30,14 +30,14 @@ protected:
             }
             const physics::Contact contact = std::ranges::max(scene->contacts(), {}, &physics::Contact::impulse);
             const Pose pose = scene->motion(car).pose;
-            const deform::Blow blow{contact.impulse / mass, contact.point_a, inverse(pose.rotation) * -contact.normal,
-                                    contact.patch_a};
+            const deform::LatticeImpact impact{contact.impulse / mass, contact.point_a,
+                                               inverse(pose.rotation) * -contact.normal, contact.patch_a};
             const auto cast = [&](const Ray& ray) {
                 const auto hit =
                     scene->cast_ray_at(obstacle, {pose * ray.origin, pose.rotation * ray.direction, ray.max_distance});
                 return hit ? std::optional(hit->distance) : std::nullopt;
             };
-            if (const std::optional<deform::Lattice> dented = lattice.struck(blow, cast)) {
+            if (const std::optional<deform::Lattice> dented = lattice.after_impact(impact, cast)) {
                 lattice = *dented;
                 scene->change_body(car, body());
             }
@@ -78,7 +78,7 @@ TEST_F(LatticeCrash, resting_leaves_no_dent) {
     start(BoxShape{{9, 1, 9}}, {0, -1.36f, 0}, 0, {}, {0, -standard_gravity, 0});
     run(120);
     EXPECT_FALSE(scene->contacts().empty());
-    EXPECT_EQ(lattice.deepest(), 0);
+    EXPECT_EQ(lattice.max_offset(), 0);
 }
 
 } // namespace

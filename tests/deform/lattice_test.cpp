@@ -9,8 +9,8 @@
 namespace crumple::test {
 namespace {
 
-using deform::Blow;
 using deform::Lattice;
+using deform::LatticeImpact;
 
 constexpr Vec3 lattice_nose{0, 0, 2.2f};
 
@@ -21,13 +21,13 @@ Lattice after_wall(const Lattice& lattice, float speed, Vec3 point = lattice_nos
     const Quat rotation = rotation_about({0, 1, 0}, turn);
     const Vec3 direction = rotation * Vec3{0, 0, -1};
     const Probe wall(must(physics::make_solid(BoxShape{{9, 9, 1}})), {point - direction, rotation});
-    return lattice.struck({speed, point, direction}, wall).value();
+    return lattice.after_impact({speed, point, direction}, wall).value();
 }
 
 /// 10 cm thick.
 Lattice after_post(const Lattice& lattice, float speed, Vec3 point = lattice_nose, Vec3 direction = {0, 0, -1}) {
     const Probe post(must(physics::make_solid(CylinderShape{0.05f, 2})), {point - direction * 0.05f});
-    return lattice.struck({speed, point, direction}, post).value();
+    return lattice.after_impact({speed, point, direction}, post).value();
 }
 
 /// How far the collider's nose has gone in.
@@ -87,28 +87,32 @@ TEST(Lattice, post_leaves_a_notch_wherever_it_falls_between_the_nodes) {
 TEST(Lattice, obstacle_that_has_rebounded_or_sunk_in_leaves_the_same_print) {
     for (const float gap : {-0.1f, 0.2f}) {
         const Probe wall(must(physics::make_solid(BoxShape{{9, 9, 1}})), {{0, 0, 3.2f + gap}});
-        EXPECT_NEAR(crush_at(*new_car().struck({6, lattice_nose}, wall), 0.7f), 0.18f, 2e-3f);
+        EXPECT_NEAR(crush_at(*new_car().after_impact({6, lattice_nose}, wall), 0.7f), 0.18f, 2e-3f);
     }
 }
 
 TEST(Lattice, patch_stands_in_for_an_obstacle_that_is_gone) {
-    const Lattice lattice = *new_car().struck({6, {0.5f, 0, 2.2f}, {0, 0, -1}, {{0.2f, -0.35f, 2.2f}, car_box.max}});
+    const Lattice lattice =
+        *new_car().after_impact({6, {0.5f, 0, 2.2f}, {0, 0, -1}, {{0.2f, -0.35f, 2.2f}, car_box.max}});
     EXPECT_NEAR(crush_at(lattice, 0.7f), 0.18f, 2e-3f);
     EXPECT_NEAR(crush_at(lattice, -0.4f), 0, 2e-3f);
 }
 
 TEST(Lattice, gentle_and_meaningless_blows_change_nothing) {
     const float nan = std::numeric_limits<float>::quiet_NaN();
-    for (const Blow& blow :
-         {Blow{2, lattice_nose}, {nan, lattice_nose}, {9, {nan, 0, 0}}, {9, lattice_nose, {}}, {9, {50, 0, 0}}}) {
-        EXPECT_FALSE(new_car().struck(blow));
+    for (const LatticeImpact& impact : {LatticeImpact{2, lattice_nose},
+                                        {nan, lattice_nose},
+                                        {9, {nan, 0, 0}},
+                                        {9, lattice_nose, {}},
+                                        {9, {50, 0, 0}}}) {
+        EXPECT_FALSE(new_car().after_impact(impact));
     }
 }
 
 TEST(Lattice, repeated_blows_go_as_deep_as_the_limit) {
     Lattice lattice = new_car();
     for (const float expected : {0.22f, 0.44f, 0.55f}) {
-        lattice = after_wall(lattice, 30, {0, 0, 2.2f - lattice.deepest()});
+        lattice = after_wall(lattice, 30, {0, 0, 2.2f - lattice.max_offset()});
         EXPECT_NEAR(crush_at(lattice, 0.3f), expected, 2e-3f);
     }
 }
@@ -134,16 +138,17 @@ TEST(Lattice, hundred_blows_keep_every_limit_and_turn_no_cell_inside_out) {
         const Vec3 direction = normalized(Vec3{noise(i), noise(i + 100), noise(i + 200) - 0.5f});
         const Vec3 rest = clamp(Vec3{noise(i + 300), 0, 1.5f} - direction * 2, car_box.min, car_box.max);
         const Vec3 point = rest + lattice.displacement_at(rest);
-        const Lattice next = lattice.struck({40, point, direction, box_around(point, splat(0.3f))}).value_or(lattice);
+        const Lattice next =
+            lattice.after_impact({40, point, direction, box_around(point, splat(0.3f))}).value_or(lattice);
         for (std::size_t node = 0; node < next.offsets().size(); ++node) {
             ASSERT_LE(length(next.offsets()[node] - lattice.offsets()[node]), 0.22f + 1e-6f);
             ASSERT_LE(length(next.offsets()[node]), 0.55f);
         }
         lattice = next;
     }
-    EXPECT_GT(lattice.deepest(), 0.54f);
+    EXPECT_GT(lattice.max_offset(), 0.54f);
     EXPECT_GT(tightest_packing(lattice), 0);
-    EXPECT_LE(lattice.hulls().size(), deform::most_pieces);
+    EXPECT_LE(lattice.hulls().size(), deform::max_pieces);
 }
 
 TEST(Lattice, blow_rebuilds_only_the_pieces_that_changed) {
@@ -154,7 +159,7 @@ TEST(Lattice, blow_rebuilds_only_the_pieces_that_changed) {
         const bool was_hit = distance(physics::bounds(*hull), {0.5f, 0, 2.2f}) < 0.1f;
         EXPECT_EQ(std::ranges::count(now, hull), was_hit ? 0 : 1);
     }
-    EXPECT_EQ(before.deepest(), 0);
+    EXPECT_EQ(before.max_offset(), 0);
 }
 
 TEST(Lattice, hash_follows_the_shape) {

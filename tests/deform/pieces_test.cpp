@@ -50,11 +50,11 @@ TEST(Pieces, hollow_of_a_model_stays_open) {
 }
 
 TEST(Pieces, flat_and_degenerate_models_get_some_thickness) {
-    Mesh sheet = box_mesh({{-1, 0, -1}, {1, 0, 1}});
-    EXPECT_NEAR(*Probe(must(cut_into_pieces(model_of({sheet})))->solid)({{0.3f, 1, 0.1f}}), 1, 0.005f);
+    Mesh params = box_mesh({{-1, 0, -1}, {1, 0, 1}});
+    EXPECT_NEAR(*Probe(must(cut_into_pieces(model_of({params})))->solid)({{0.3f, 1, 0.1f}}), 1, 0.005f);
     for (const std::uint32_t other : {0, 6}) {
-        sheet.indices = {0, 0, other};
-        EXPECT_GT(volume_of(*must(cut_into_pieces(model_of({sheet})))), 0);
+        params.indices = {0, 0, other};
+        EXPECT_GT(volume_of(*must(cut_into_pieces(model_of({params})))), 0);
     }
 }
 
@@ -62,7 +62,7 @@ TEST(Pieces, round_shape_stays_within_the_vertex_limit) {
     const deform::PiecesPtr pieces = must(cut_into_pieces(SphereShape{1}));
     EXPECT_NEAR(volume_of(*pieces), 4 * pi / 3, 0.1f * 4 * pi / 3);
     for (const physics::SolidPtr& hull : pieces->hulls) {
-        EXPECT_LE(physics::triangles(*hull).indices.size() / 3, 2 * deform::most_piece_vertices - 4); // Euler
+        EXPECT_LE(physics::triangles(*hull).indices.size() / 3, 2 * deform::max_piece_vertices - 4); // Euler
     }
 }
 

@@ -43,9 +43,9 @@ TEST(DeformRealData, collider_of_the_concept_car_follows_its_nose_into_a_notch) 
     const deform::PiecesPtr pieces = must(deform::cut_into_pieces(car));
     const Vec3 nose{0, 0.4f, pieces->bounds.max.z};
     const Probe post(must(physics::make_solid(CylinderShape{0.15f, 2})), {nose + Vec3{0, 0, 0.15f}});
-    const deform::Lattice lattice = deform::Lattice(pieces, {}).struck({9, nose}, post).value();
-    EXPECT_LE(lattice.hulls().size(), deform::most_pieces);
-    EXPECT_NEAR(lattice.deepest(), 0.22f, 1e-3f);
+    const deform::Lattice lattice = deform::Lattice(pieces, {}).after_impact({9, nose}, post).value();
+    EXPECT_LE(lattice.hulls().size(), deform::max_pieces);
+    EXPECT_NEAR(lattice.max_offset(), 0.22f, 1e-3f);
 
     deform::DeformedModel model(must(deform::Skin::make(car)));
     model.show(lattice);

@@ -68,8 +68,8 @@ TEST(Skin, fine_model_gets_no_more_vertices) {
 TEST(Skin, growth_is_capped) {
     const deform::SkinPtr skin = must(Skin::make(model_of(std::vector(100, box_mesh(crate)))));
     const std::uint64_t added = model_info(*skin->model()).triangles - 1200;
-    EXPECT_LE(added, deform::most_added_triangles);
-    EXPECT_GT(added, deform::most_added_triangles / 4);
+    EXPECT_LE(added, deform::max_added_triangles);
+    EXPECT_GT(added, deform::max_added_triangles / 4);
 }
 
 TEST(Skin, skinned_and_unchosen_meshes_stay_as_they_are) {

@@ -53,7 +53,7 @@ Result<DamageState> World::damage(Entity entity) const {
     const world::Simulation& sim = *simulation_;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_damageable(sim, entity));
     const auto& [health, lattice, plastic_state] = sim.state.damage.bodies[index];
-    DamageState state = health ? *health : DamageState{.deepest_dent = lattice ? lattice->deepest() : 0};
+    DamageState state = health ? *health : DamageState{.deepest_dent = lattice ? lattice->max_offset() : 0};
     for (const Index part : sim.state.parts.carried[index]) {
         state.parts_detached += sim.debris.has(part) ? 1 : 0;
     }

@@ -46,7 +46,8 @@ physics::BodyDef Bodies::assemble(Index index, bool bent) const {
 
 physics::BodyDef Bodies::present_def(Index index) {
     const BodyDamage& suffered = damage.bodies[index];
-    const bool is_bent = suffered.lattice && (!entities.def(index).structure_params || suffered.lattice->deepest() > 0);
+    const bool is_bent =
+        suffered.lattice && (!entities.def(index).structure_params || suffered.lattice->max_offset() > 0);
     physics::BodyDef body = assemble(index, is_bent);
     body.ghost = structures.awake.contains(index);
     if (suffered.plastic_state && suffered.plastic_state->mass_transform != Affine{}) {

@@ -93,10 +93,10 @@ bool Damage::bend(Index index, const damage::Strike& strike, std::span<const Ent
     }
     // A bumper passes its hit on to what is behind it.
     const Vec3 inwards = others.empty() ? Vec3{} : strike.direction * standoff(index, strike);
-    const deform::Blow blow{strike.speed, strike.point + inwards, strike.direction,
-                            to_affine({inwards}) * strike.patch};
+    const deform::LatticeImpact impact{strike.speed, strike.point + inwards, strike.direction,
+                                       to_affine({inwards}) * strike.patch};
     std::optional<deform::Lattice> bent =
-        store.shape(index, entities.def(index)).struck(blow, obstacle_ray(index, others));
+        store.shape(index, entities.def(index)).after_impact(impact, obstacle_ray(index, others));
     if (!bent) {
         return false;
     }

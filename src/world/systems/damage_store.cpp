@@ -72,7 +72,7 @@ void DamageStore::carry_over(Index index, const BodyDamage& suffered, double yie
     }
     // A structure's wreck fits only the shape that it was made from.
     const bool fits = !after.components.soft_body || after.geometry == before.geometry;
-    if (suffered.lattice && suffered.lattice->deepest() > 0 && fits) {
+    if (suffered.lattice && suffered.lattice->max_offset() > 0 && fits) {
         bodies.edit(index).plastic_state = suffered.plastic_state;
         bodies.edit(index).lattice = suffered.lattice;
         next_yield.set(index, yields_at);

@@ -74,7 +74,8 @@ void Structures::step(const Proximity& near) {
     const auto skin_of = [&](Index index, const physics::SolidPtr& solid) -> std::optional<MeshShape> {
         const soft::StructureParamsPtr& structure_params = entities.def(index).structure_params;
         const std::optional<deform::Lattice>& shape = damage.bodies[index].lattice;
-        if (!structure_params || !shape || shape->solid() != solid || shape->deepest() == 0 || shape->misfit() > 0) {
+        if (!structure_params || !shape || shape->solid() != solid || shape->max_offset() == 0 ||
+            shape->collider_error() > 0) {
             return {};
         }
         return soft::skin_mesh(*structure_params->layout, shape->offsets());
@@ -94,7 +95,8 @@ void Structures::settle() {
             bodies.refit(index);
             continue;
         }
-        const deform::Lattice shape = damage.shape(index, entities.def(index)).posed(soft::offsets_of(structure.body));
+        const deform::Lattice shape =
+            damage.shape(index, entities.def(index)).with_offsets(soft::offsets_of(structure.body));
         damage.bodies.edit(index).lattice = shape;
         cars.apply_wear(index);
         const bool is_quiet = structure.quiet_time >= settling_time;
@@ -104,7 +106,7 @@ void Structures::settle() {
             make_rigid(settled);
             continue;
         }
-        if (is_quiet && shape.misfit() > stale_collider) {
+        if (is_quiet && shape.collider_error() > stale_collider) {
             const physics::Motion motion = scene.motion(index);
             keep_shape(structure);
             bodies.refit(index);
