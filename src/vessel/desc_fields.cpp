@@ -7,7 +7,7 @@
 namespace crumple {
 namespace {
 
-using vessel::aboard;
+using vessel::local_coordinate;
 
 constexpr Range sizes{1e-3, 1e4};
 constexpr Range volumes{1e-6, 1e8};
@@ -16,7 +16,9 @@ constexpr Range strength{0, 1e15};
 constexpr Range temperatures{50, 2000};
 
 template <auto Member> Field name_row() { return field<Member>("name", "What orders call it."); }
-template <auto Member> Field place_row(std::string_view help) { return field<Member>("at", "m", aboard, help); }
+template <auto Member> Field place_row(std::string_view help) {
+    return field<Member>("at", "m", local_coordinate, help);
+}
 
 } // namespace
 
@@ -51,7 +53,7 @@ const Type& describe(Tag<HullDesc>) {
             field<&T::model>("model", "A glTF, OBJ or STL file, in place of the box. Openings are closed.").file(),
             field<&T::node>("node", "Only this node of the model, and its descendants."),
             field<&T::convex>("convex", "Wraps the model, for a boat that has an inner skin."),
-            field<&T::position>("position", "m", aboard, "Of the model's origin."),
+            field<&T::position>("position", "m", local_coordinate, "Of the model's origin."),
             field<&T::rotation>("rotation", "Of the model. For Z up and X forward, [-0.5, -0.5, -0.5, 0.5]."),
             field<&T::scale>("scale", "", {1e-6, 1e6}, "Of the model."))
             .checked_by<T, vessel::check_hull>();
@@ -134,7 +136,7 @@ const Type& describe(Tag<ThrusterDesc>) {
     using T = ThrusterDesc;
     static const Type type =
         record<T>("Thruster", name_row<&T::name>(), place_row<&T::at>("Where it pushes."),
-                  field<&T::axis>("axis", "", aboard, "The way that it pushes the vessel."),
+                  field<&T::axis>("axis", "", local_coordinate, "The way that it pushes the vessel."),
                   field<&T::max_thrust>("max_thrust", "N", {0, 1e10}, "At rest."),
                   field<&T::medium>("medium", "It gives no thrust in the other."),
                   field<&T::max_speed>("max_speed", "m/s", {1e-3, 1e6}, "Where its thrust is gone. Unset, never."),
@@ -146,17 +148,18 @@ const Type& describe(Tag<ThrusterDesc>) {
 const Type& describe(Tag<SurfaceDesc>) {
     using T = SurfaceDesc;
     static const Type type =
-        record<T>("Foil", name_row<&T::name>(), place_row<&T::at>("Its centre of pressure."),
-                  field<&T::area>("area", "m²", {1e-6, 1e5}, "Of one side."),
-                  field<&T::hinge>("hinge", "", aboard, "Along its span. It turns counter-clockwise about this."),
-                  field<&T::chord>("chord", "", aboard, "Towards its leading edge, at an angle of zero."),
-                  field<&T::medium>("medium", "It does nothing in the other."),
-                  field<&T::cl_alpha>("cl_alpha", "1/rad", {0, 20}, "The slope of lift: 2π AR / (AR + 2)."),
-                  field<&T::stall>("stall", "rad", {0.01, 1.2}, "The angle of attack of its greatest lift."),
-                  field<&T::cd0>("cd0", "", {0, 10}, "The coefficient of drag with no lift."),
-                  field<&T::k>("k", "", {0, 10}, "Induced drag is k Cl²."),
-                  field<&T::angle>("angle", "rad", vessel::foil_angles, "At the start."),
-                  field<&T::trim>("trim", "", fraction, "Keeps it at the angle that drives best. Below 1 it is eased."))
+        record<T>(
+            "Foil", name_row<&T::name>(), place_row<&T::at>("Its centre of pressure."),
+            field<&T::area>("area", "m²", {1e-6, 1e5}, "Of one side."),
+            field<&T::hinge>("hinge", "", local_coordinate, "Along its span. It turns counter-clockwise about this."),
+            field<&T::chord>("chord", "", local_coordinate, "Towards its leading edge, at an angle of zero."),
+            field<&T::medium>("medium", "It does nothing in the other."),
+            field<&T::cl_alpha>("cl_alpha", "1/rad", {0, 20}, "The slope of lift: 2π AR / (AR + 2)."),
+            field<&T::stall>("stall", "rad", {0.01, 1.2}, "The angle of attack of its greatest lift."),
+            field<&T::cd0>("cd0", "", {0, 10}, "The coefficient of drag with no lift."),
+            field<&T::k>("k", "", {0, 10}, "Induced drag is k Cl²."),
+            field<&T::angle>("angle", "rad", vessel::foil_angles, "At the start."),
+            field<&T::trim>("trim", "", fraction, "Keeps it at the angle that drives best. Below 1 it is eased."))
             .checked_by<T, vessel::check_surface>();
     return type;
 }
@@ -172,7 +175,7 @@ const Type& describe(Tag<Vessel>) {
         record<T>(
             "Vessel", field<&T::preset>("preset", "What the other fields are a merge patch of."),
             field<&T::mass>("mass", "kg", {1e-3, 1e10}, "With no water aboard."),
-            field<&T::cog>("cog", "m", aboard, "The centre of that mass."),
+            field<&T::cog>("cog", "m", local_coordinate, "The centre of that mass."),
             field<&T::inertia>("inertia", "kg m²", {1e-9, 1e16}, "About cog. Unset, that of the hull as a solid."),
             field<&T::hull>("hull", "What keeps the water out."), field<&T::tanks>("tanks", "Ballast."),
             field<&T::compartments>("compartments", "Spaces that can flood."),
@@ -190,7 +193,7 @@ const Type& describe(Tag<Vessel>) {
                 "The drag of its own waves past hull speed, as a share of its buoyancy. 0.1 is usual."),
             field<&T::crush_depth>("crush_depth", "m", {0, 1e6}, "It breaks when its gauge is deeper than this."),
             field<&T::gravity>("gravity", "m/s²", {0, 1000}, "Downwards, in place of the world's."),
-            field<&T::gauge>("gauge", "m", aboard, "Where depth, altitude and pressure are read."),
+            field<&T::gauge>("gauge", "m", local_coordinate, "Where depth, altitude and pressure are read."),
             field<&T::velocity>("velocity", "m/s", {-1e4, 1e4}, "At the start, in the world."))
             .checked_by<T, vessel::check_vessel>();
     return type;

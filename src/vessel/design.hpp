@@ -1,4 +1,4 @@
-// A description, with all that follows from it alone.
+// A vessel's description, with the constants that are derived from it.
 #pragma once
 
 #include "vessel/hull.hpp"
@@ -20,6 +20,8 @@ using DesignPtr = std::shared_ptr<const Design>;
 /// `desc` has passed validation.
 DesignPtr make_design(Vessel desc, HullPtr hull);
 
-constexpr float capacity(const CompartmentDesc& room) { return room.size.x * room.size.y * room.size.z; }
+constexpr float capacity(const CompartmentDesc& compartment) {
+    return compartment.size.x * compartment.size.y * compartment.size.z;
+}
 
 } // namespace crumple::vessel

@@ -52,7 +52,8 @@ EnvelopeInfo envelope_info(const EnvelopeDesc& desc, const EnvelopeState& state,
     return {desc.name, static_cast<float>(state.temperature), inside.volume, lift_of(inside, air, gravity)};
 }
 
-void fly(const EnvelopeDesc& desc, EnvelopeState& state, const Surroundings& around, Equations& equations) {
+void step_envelope(const EnvelopeDesc& desc, EnvelopeState& state, const Surroundings& surroundings,
+                   Equations& equations) {
     const Air air = air_around(desc, equations.pose());
     if (desc.kind == EnvelopeKind::hot) {
         heat(desc, state, air, equations.dt());
@@ -62,14 +63,15 @@ void fly(const EnvelopeDesc& desc, EnvelopeState& state, const Surroundings& aro
                                moles_when_full(desc, air, air.temperature));
     }
     const Contents inside = contents(desc, state, air);
-    const Vec3 airspeed = equations.velocity_at(desc.at) - equations.from_world(around.wind);
+    const Vec3 airspeed = equations.velocity_at(desc.at) - equations.from_world(surroundings.wind);
     const float drag = 0.5f * air.density * desc.drag_cd * *desc.drag_area * length(airspeed);
-    equations.push(equations.up() * lift_of(inside, air, downwards(around.gravity)) - airspeed * drag, desc.at);
+    equations.add_force(equations.up() * lift_of(inside, air, downwards(surroundings.gravity)) - airspeed * drag,
+                        desc.at);
 
     const float carried = inside.mass + sphere_added_mass * air.density * inside.volume;
     for (const Vec3 axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
         equations.add_mass(equations.along(axis, desc.at), carried);
-        equations.anticipate_damping(equations.along(axis, desc.at), drag);
+        equations.add_implicit_damping(equations.along(axis, desc.at), drag);
     }
 }
 

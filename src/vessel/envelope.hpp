@@ -23,6 +23,7 @@ EnvelopeState inflated(const EnvelopeDesc& desc, const Air& air);
 EnvelopeInfo envelope_info(const EnvelopeDesc& desc, const EnvelopeState& state, const Air& air, float gravity);
 
 /// Heats, cools and vents it for a step, and adds its lift, drag and inertia.
-void fly(const EnvelopeDesc& desc, EnvelopeState& state, const Surroundings& around, Equations& equations);
+void step_envelope(const EnvelopeDesc& desc, EnvelopeState& state, const Surroundings& surroundings,
+                   Equations& equations);
 
 } // namespace crumple::vessel

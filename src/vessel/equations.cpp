@@ -28,11 +28,11 @@ void Equations::add_mass(const MassProperties& mass) {
         add_mass(along(axis, mass.center), mass.mass);
     }
     const Vec3 centripetal = cross(velocity_.angular, cross(velocity_.angular, mass.center - center_));
-    push(centripetal * -mass.mass, mass.center);
+    add_force(centripetal * -mass.mass, mass.center);
 }
 
-void Equations::add_mass(const Freedom& freedom, float mass) {
-    const Column way = spread(freedom);
+void Equations::add_mass(const Jacobian& jacobian, float mass) {
+    const Column way = spread(jacobian);
     for (std::size_t row = 0; row < size; ++row) {
         for (std::size_t column = 0; column < size; ++column) {
             matrix_[row][column] += mass * way[row] * way[column];
@@ -47,8 +47,8 @@ void Equations::add_mass(Vec3 mass, Vec3 inertia) {
     }
 }
 
-float Equations::mobility(const Freedom& freedom) const {
-    const Column way = spread(freedom);
+float Equations::inverse_effective_mass(const Jacobian& jacobian) const {
+    const Column way = spread(jacobian);
     double sum = 0;
     for (std::size_t i = 0; i < size; ++i) {
         sum += way[i] * way[i] / matrix_[i][i];
@@ -68,18 +68,18 @@ void Equations::damp(Vec3 linear, Vec3 angular) {
     add_impulse({scaled(linear, velocity_.linear) * -dt_, scaled(angular, velocity_.angular) * -dt_});
 }
 
-void Equations::anticipate_spring(const Freedom& freedom, float stiffness) {
+void Equations::add_implicit_spring(const Jacobian& jacobian, float stiffness) {
     const float mass = stiffness * dt_ * dt_;
-    const float momentum = mass * (dot(freedom.linear, velocity_.linear) + dot(freedom.angular, velocity_.angular));
-    add_mass(freedom, mass);
-    add_impulse({freedom.linear * -momentum, freedom.angular * -momentum});
+    const float momentum = mass * (dot(jacobian.linear, velocity_.linear) + dot(jacobian.angular, velocity_.angular));
+    add_mass(jacobian, mass);
+    add_impulse({jacobian.linear * -momentum, jacobian.angular * -momentum});
 }
 
 // Gaussian elimination, which a symmetric positive matrix allows without pivoting.
 Twist Equations::solve() {
     Column reciprocals{};
     for (std::size_t pivot = 0; pivot < size; ++pivot) {
-        // Rounding can take a needle's least moment to zero or below, and that freedom is then left alone.
+        // Rounding can make a needle's smallest moment zero or negative. That axis is then skipped.
         reciprocals[pivot] = matrix_[pivot][pivot] > 0 ? 1 / matrix_[pivot][pivot] : 0;
         for (std::size_t row = pivot + 1; row < size; ++row) {
             const double share = matrix_[pivot][row] * reciprocals[pivot];

@@ -1,5 +1,5 @@
-// One step of a rigid body's six equations of motion, in its own frame. Whatever is stiff goes into their matrix, so no
-// coefficient is too large for the step.
+// One step of a rigid body's six equations of motion, in its own frame. Stiff terms are implicit: they go into the
+// matrix, so the step is stable for any coefficient.
 #pragma once
 
 #include "physics/types.hpp"
@@ -13,8 +13,8 @@ struct Twist {
     static Type table();
 };
 
-/// A way in which the body can move, as the force and the moment of a unit push along it.
-using Freedom = Twist;
+/// A direction of motion, as the force and the moment of a unit force along it.
+using Jacobian = Twist;
 
 class Equations {
 public:
@@ -28,22 +28,22 @@ public:
     Vec3 velocity_at(Vec3 at) const { return velocity_.linear + cross(velocity_.angular, at - center_); }
     Vec3 from_world(Vec3 direction) const { return from_world_ * direction; }
     Vec3 up() const { return from_world_.y; }
-    Freedom along(Vec3 direction, Vec3 at) const { return {direction, cross(at - center_, direction)}; }
+    Jacobian along(Vec3 direction, Vec3 at) const { return {direction, cross(at - center_, direction)}; }
 
     void add_mass(const MassProperties& mass);
-    /// Fluid that has to be accelerated too.
-    void add_mass(const Freedom& freedom, float mass);
+    /// Added mass: fluid that is accelerated with the body.
+    void add_mass(const Jacobian& jacobian, float mass);
     void add_mass(Vec3 mass, Vec3 inertia);
-    /// About the inverse of the mass so far.
-    float mobility(const Freedom& freedom) const;
+    /// An estimate from the diagonal of the mass added so far.
+    float inverse_effective_mass(const Jacobian& jacobian) const;
 
     void add_impulse(const Twist& impulse);
-    void push(Vec3 force, Vec3 at) { add_impulse(along(force * dt_, at)); }
-    /// Against the velocity and the spin, in proportion to them.
+    void add_force(Vec3 force, Vec3 at) { add_impulse(along(force * dt_, at)); }
+    /// Linear damping, along and about each axis.
     void damp(Vec3 linear, Vec3 angular);
-    /// These two say how fast a force that was pushed falls off with speed and with travel.
-    void anticipate_damping(const Freedom& freedom, float slope) { add_mass(freedom, slope * dt_); }
-    void anticipate_spring(const Freedom& freedom, float stiffness);
+    /// These two give the derivative of an added force: with respect to speed, in N s/m, and to position, in N/m.
+    void add_implicit_damping(const Jacobian& jacobian, float slope) { add_mass(jacobian, slope * dt_); }
+    void add_implicit_spring(const Jacobian& jacobian, float stiffness);
 
     /// The change of velocity, in the world's axes.
     Twist solve();

@@ -9,7 +9,7 @@ void pump_tanks(const Design& design, State& state, float dt);
 
 /// Lets water through the holes and the doors, and notes which compartments are flooded.
 void flood(const Design& design, State& state, std::span<const Pool> pools, const Pose& pose,
-           const Surroundings& around, float dt);
+           const Surroundings& surroundings, float dt);
 
 /// `tilt` is the X of the normal that water at rest would have, given gravity and the vessel's acceleration.
 void slosh(const Design& design, State& state, float tilt, float gravity, float dt);

@@ -11,7 +11,7 @@
 namespace crumple::vessel {
 namespace {
 
-/// Waves are taken as flat across a triangle, so no edge of a model is left longer than this share of the hull.
+/// Waves are treated as flat across a triangle, so a model's edges are split down to this fraction of the hull's size.
 constexpr float longest_edge = 1.0f / 8;
 constexpr int tile_side = 4;
 
@@ -118,7 +118,7 @@ Cells cells_of(Vec3 size, Vec3 counts) {
     return cells;
 }
 
-/// A face that is there twice would displace its water twice.
+/// A duplicate face would displace its water twice.
 void drop_repeats(std::vector<Triangle>& triangles) {
     const auto is_before = [](const Triangle& a, const Triangle& b) {
         return std::ranges::lexicographical_compare(a, b, comes_before);

@@ -6,9 +6,9 @@
 namespace crumple::vessel {
 namespace {
 
-/// The plane that cuts `volume` off a hull stretched by `size`: Newton's method, kept between two bounds.
+/// The plane that cuts `volume` off a hull scaled by `size`, by Newton's method with bisection as a fallback.
 Pool pool_in(const Hull& hull, Vec3 size, Vec3 up, float volume, Simd simd) {
-    constexpr int most_rounds = 30;
+    constexpr int max_rounds = 30;
     const Vec3 ahead = normalized(cross(cross(up, {0, 0, 1}), up), perpendicular(up));
     const Mat3 from_level{cross(up, ahead), up, ahead};
     const Mat3 axes = transposed(from_level) * diagonal(size);
@@ -24,7 +24,7 @@ Pool pool_in(const Hull& hull, Vec3 size, Vec3 up, float volume, Simd simd) {
     for (int round = 1;; ++round) {
         const Immersion wet = immerse(hull, to_level, {level}, simd);
         const float excess = wet.volume - volume;
-        if (std::abs(excess) <= 1e-5f * volume + 1e-7f * full || round == most_rounds) {
+        if (std::abs(excess) <= 1e-5f * volume + 1e-7f * full || round == max_rounds) {
             return {up, level, from_level * wet.center, wet.waterplane.xx};
         }
         (excess > 0 ? high : low) = level;
@@ -33,8 +33,8 @@ Pool pool_in(const Hull& hull, Vec3 size, Vec3 up, float volume, Simd simd) {
     }
 }
 
-Pool displacement(const Design& design, float mass, Vec3 up, const Surroundings& around) {
-    return pool_in(*design.hull, splat(1), up, mass / around.water_density, around.simd);
+Pool displacement(const Design& design, float mass, Vec3 up, const Surroundings& surroundings) {
+    return pool_in(*design.hull, splat(1), up, mass / surroundings.water_density, surroundings.simd);
 }
 
 } // namespace
@@ -42,11 +42,11 @@ Pool displacement(const Design& design, float mass, Vec3 up, const Surroundings&
 void find_pools(const Design& design, const State& state, Vec3 up, bool sloshing, Simd simd, std::vector<Pool>& pools) {
     pools.clear();
     for (std::size_t i = 0; i < state.floods.size(); ++i) {
-        const CompartmentDesc& room = design.desc.compartments[i];
-        const Vec3 normal = sloshing && room.slosh ? normalized({state.floods[i].tilt, up.y, up.z}, up) : up;
-        Pool pool = pool_in(unit_box(), room.size, normal, static_cast<float>(state.floods[i].volume), simd);
-        pool.level += dot(normal, room.at);
-        pool.center += room.at;
+        const CompartmentDesc& compartment = design.desc.compartments[i];
+        const Vec3 normal = sloshing && compartment.slosh ? normalized({state.floods[i].tilt, up.y, up.z}, up) : up;
+        Pool pool = pool_in(unit_box(), compartment.size, normal, static_cast<float>(state.floods[i].volume), simd);
+        pool.level += dot(normal, compartment.at);
+        pool.center += compartment.at;
         pools.push_back(pool);
     }
 }
@@ -60,8 +60,9 @@ MassProperties loaded(const Design& design, const State& state, std::span<const 
     }
     for (std::size_t i = 0; i < pools.size(); ++i) {
         if (const auto volume = static_cast<float>(state.floods[i].volume); volume > 0) {
-            const CompartmentDesc& room = design.desc.compartments[i];
-            MassProperties water = solid_box(density * volume, scaled(room.size / 2, {1, volume / capacity(room), 1}));
+            const CompartmentDesc& compartment = design.desc.compartments[i];
+            MassProperties water =
+                solid_box(density * volume, scaled(compartment.size / 2, {1, volume / capacity(compartment), 1}));
             water.center = pools[i].center;
             all = combined(all, water);
         }
@@ -69,31 +70,31 @@ MassProperties loaded(const Design& design, const State& state, std::span<const 
     return all;
 }
 
-MassProperties loaded(const Design& design, const State& state, Vec3 up, const Surroundings& around) {
+MassProperties loaded(const Design& design, const State& state, Vec3 up, const Surroundings& surroundings) {
     std::vector<Pool> pools;
-    find_pools(design, state, up, false, around.simd, pools);
-    return loaded(design, state, pools, around.water_density);
+    find_pools(design, state, up, false, surroundings.simd, pools);
+    return loaded(design, state, pools, surroundings.water_density);
 }
 
-Stability stability(const Design& design, const State& state, const Surroundings& around) {
+Stability stability(const Design& design, const State& state, const Surroundings& surroundings) {
     constexpr Vec3 up{0, 1, 0};
     std::vector<Pool> pools;
-    find_pools(design, state, up, false, around.simd, pools);
-    const MassProperties mass = loaded(design, state, pools, around.water_density);
-    const Pool displaced = displacement(design, mass.mass, up, around);
+    find_pools(design, state, up, false, surroundings.simd, pools);
+    const MassProperties mass = loaded(design, state, pools, surroundings.water_density);
+    const Pool displaced = displacement(design, mass.mass, up, surroundings);
     const float keel = design.hull->bounds.min.y;
-    const float volume = std::min(mass.mass / around.water_density, design.hull->volume());
+    const float volume = std::min(mass.mass / surroundings.water_density, design.hull->volume());
 
     Stability found{displaced.level - keel, volume, displaced.center.y - keel, mass.center.y - keel,
                     displaced.inertia / volume};
     for (const Pool& pool : pools) {
-        found.free_surface += pool.inertia * around.water_density / mass.mass;
+        found.free_surface += pool.inertia * surroundings.water_density / mass.mass;
     }
     found.gm = found.kb + found.bm - found.kg - found.free_surface;
     return found;
 }
 
-Result<std::vector<float>> righting_arms(const Design& design, const State& state, const Surroundings& around,
+Result<std::vector<float>> righting_arms(const Design& design, const State& state, const Surroundings& surroundings,
                                          std::span<const float> heels) {
     std::vector<float> arms;
     for (const float heel : heels) {
@@ -101,8 +102,8 @@ Result<std::vector<float>> righting_arms(const Design& design, const State& stat
             return fail(ErrorCode::range, "heels", "must be from -2π to 2π rad, not {}", heel);
         }
         const Vec3 up{math::sin(heel), math::cos(heel), 0};
-        const MassProperties mass = loaded(design, state, up, around);
-        arms.push_back(cross(mass.center - displacement(design, mass.mass, up, around).center, up).z);
+        const MassProperties mass = loaded(design, state, up, surroundings);
+        arms.push_back(cross(mass.center - displacement(design, mass.mass, up, surroundings).center, up).z);
     }
     return arms;
 }

@@ -6,7 +6,7 @@
 
 namespace crumple::vessel {
 
-/// A volume that lies under a plane, in the vessel's frame.
+/// A volume of water with a flat surface, in the vessel's frame.
 struct Pool {
     Vec3 up;
     float level = 0; ///< Along `up`.
@@ -22,11 +22,11 @@ void find_pools(const Design& design, const State& state, Vec3 up, bool sloshing
 /// The vessel with the water in its tanks and in those pools.
 MassProperties loaded(const Design& design, const State& state, std::span<const Pool> pools, float density);
 /// The same, with all the water at rest.
-MassProperties loaded(const Design& design, const State& state, Vec3 up, const Surroundings& around);
+MassProperties loaded(const Design& design, const State& state, Vec3 up, const Surroundings& surroundings);
 
-Stability stability(const Design& design, const State& state, const Surroundings& around);
+Stability stability(const Design& design, const State& state, const Surroundings& surroundings);
 
-Result<std::vector<float>> righting_arms(const Design& design, const State& state, const Surroundings& around,
+Result<std::vector<float>> righting_arms(const Design& design, const State& state, const Surroundings& surroundings,
                                          std::span<const float> heels);
 
 } // namespace crumple::vessel

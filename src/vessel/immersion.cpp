@@ -19,38 +19,39 @@ using vessel::Hull;
 using vessel::Immersion;
 using vessel::Sea;
 
-/// A place along the world's axes, from the hull's origin, and how far under water it is.
+/// A position relative to the hull's origin, in world axes, and its depth under water.
 struct Point {
     Real x, y, z, depth;
 };
 
-/// Sixteen places, and each wave's angle at them.
-struct Survey {
+/// Sixteen positions, and the sine and cosine of each wave's phase there.
+struct WaveSamples {
     Lanes3 place;
-    std::array<Lanes, vessel::most_waves> sines, cosines;
+    std::array<Lanes, vessel::max_waves> sines, cosines;
 };
 
-class Sounder {
+class DepthSampler {
 public:
-    Sounder(const Affine& to_world, const Sea& sea) : to_world_(to_world), sea_(&sea) {
-        for (const vessel::Ripple& ripple : sea.ripples) {
-            ripples_[count_++] = {ripple.amplitude, ripple.kx, ripple.kz,
-                                  phase_at(ripple, to_world.origin.x, to_world.origin.z)};
+    DepthSampler(const Affine& to_world, const Sea& sea) : to_world_(to_world), sea_(&sea) {
+        for (const vessel::Sinusoid& sinusoid : sea.sinusoids) {
+            sinusoids_[count_++] = {sinusoid.amplitude, sinusoid.kx, sinusoid.kz,
+                                    phase_at(sinusoid, to_world.origin.x, to_world.origin.z)};
         }
     }
 
     HWY_INLINE Point operator()(const Real3& in_hull) const {
         const Real3 p = placed(in_hull);
-        return {p.x, p.y, p.z, (sea_->surface != nullptr ? hosts_height(p.x, p.z) : waves_height(p.x, p.z)) - p.y};
+        return {p.x, p.y, p.z, (sea_->surface != nullptr ? host_height(p.x, p.z) : waves_height(p.x, p.z)) - p.y};
     }
 
-    /// Offsets leave out the waves' amplitudes and their phases at the origin, which the corners have.
-    HWY_INLINE void survey(const Lanes3& in_hull, bool are_offsets, Survey& found) const {
+    /// For offsets it leaves out the waves' amplitudes and their phases at the origin, which the corners' samples
+    /// include.
+    HWY_INLINE void sample(const Lanes3& in_hull, bool are_offsets, WaveSamples& found) const {
         for (Slice at; at.first < lane_count; at.first += width) {
             const Real3 p = placed(at(in_hull));
             at.set(found.place, p);
             for (std::size_t i = 0; i < count_; ++i) {
-                const auto [amplitude, kx, kz, phase] = ripples_[i];
+                const auto [amplitude, kx, kz, phase] = sinusoids_[i];
                 const Real angle = kx * p.x + kz * p.z + (are_offsets ? 0 : phase);
                 at.set(found.sines[i], sin(angle) * (are_offsets ? 1 : amplitude));
                 at.set(found.cosines[i], cos(angle) * (are_offsets ? 1 : amplitude));
@@ -59,10 +60,11 @@ public:
     }
 
     /// The cells of one tile. They take no sine, since sin(a + b) = sin a cos b + cos a sin b.
-    HWY_INLINE Point operator()(const Survey& corners, std::size_t tile, const Survey& offsets, Slice at) const {
+    HWY_INLINE Point operator()(const WaveSamples& corners, std::size_t tile, const WaveSamples& offsets,
+                                Slice at) const {
         const Real3 p = broadcast(corners.place[tile]) + at(offsets.place);
         if (sea_->surface != nullptr) {
-            return {p.x, p.y, p.z, hosts_height(p.x, p.z) - p.y};
+            return {p.x, p.y, p.z, host_height(p.x, p.z) - p.y};
         }
         Real depth = (sea_->level - to_world_.origin.y) - p.y;
         for (std::size_t i = 0; i < count_; ++i) {
@@ -79,13 +81,13 @@ private:
 
     HWY_INLINE Real waves_height(Real x, Real z) const {
         Real height = sea_->level - to_world_.origin.y;
-        for (const vessel::Ripple& ripple : std::span(ripples_).first(count_)) {
-            height += ripple.amplitude * sin(ripple.kx * x + ripple.kz * z + ripple.phase);
+        for (const vessel::Sinusoid& sinusoid : std::span(sinusoids_).first(count_)) {
+            height += sinusoid.amplitude * sin(sinusoid.kx * x + sinusoid.kz * z + sinusoid.phase);
         }
         return height;
     }
 
-    HWY_INLINE Real hosts_height(Real x, Real z) const {
+    HWY_INLINE Real host_height(Real x, Real z) const {
         const Slice at;
         Lanes3 place;
         at.set(place, {x + to_world_.origin.x, 0, z + to_world_.origin.z});
@@ -97,7 +99,7 @@ private:
 
     Affine to_world_;
     const Sea* sea_;
-    std::array<vessel::Ripple, vessel::most_waves> ripples_{};
+    std::array<vessel::Sinusoid, vessel::max_waves> sinusoids_{};
     std::size_t count_ = 0;
 };
 
@@ -143,7 +145,7 @@ private:
     Lanes3 moment_, plane_, spread_;
 };
 
-/// Adds `sign` times the column of water that stands on a triangle. Under a face that looks up, it counts against.
+/// Adds `sign` times the column of water above a triangle. A face that points up counts as negative.
 HWY_INLINE void add_column(const Point& a, const Point& b, const Point& c, Real sign, Sums& sums) {
     const Real area = sign * 0.5f * ((b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x));
     const Point sum{a.x + b.x + c.x, a.y + b.y + c.y, a.z + b.z + c.z, a.depth + b.depth + c.depth};
@@ -194,18 +196,18 @@ HWY_INLINE void add_wet_part(const Point& a, const Point& b, const Point& c, Sum
     }
 }
 
-/// Gives the whole hull, at the depth of its lowest point, once none of it is dry.
+/// A fully submerged hull gets its exact volume and centre.
 Immersion clip_triangles(const Hull& hull, const Affine& to_world, const Sea& sea) {
-    const Sounder sound(to_world, sea);
+    const DepthSampler sampler(to_world, sea);
     Totals totals;
     bool breaks_surface = false;
     for (Slice at; at.first < lane_count; at.first += width) {
         Sums sums{};
         Real shallowest = 1;
         for (const vessel::TriangleBlock& block : hull.triangles) {
-            const Point a = sound(at(block.a));
-            const Point b = sound(at(block.b));
-            const Point c = sound(at(block.c));
+            const Point a = sampler(at(block.a));
+            const Point b = sampler(at(block.b));
+            const Point c = sampler(at(block.c));
             sums.deepest = max(sums.deepest, max(a.depth, max(b.depth, c.depth)));
             shallowest = min(shallowest, min(a.depth, min(b.depth, c.depth)));
             add_wet_part(a, b, c, sums);
@@ -238,7 +240,7 @@ HWY_INLINE void add_cells(const Point& p, Real reach, Real present, Sums& sums, 
     sums.xz += x * z;
 }
 
-/// A cell gets wet evenly over a height that has the same variance as its true, tilted shape.
+/// A cell's wet fraction rises linearly over a height that has the same variance as its true, tilted shape.
 Immersion test_cells(const Hull& hull, const Affine& to_world, const Sea& sea) {
     const vessel::Cells& cells = hull.cells;
     const Mat3 edges = linear_part(to_world) * diagonal(cells.size);
@@ -246,14 +248,14 @@ Immersion test_cells(const Hull& hull, const Affine& to_world, const Sea& sea) {
     const float height = crumple::length(spans.y);
     const float per_height = 1 / height;
 
-    const Sounder sound(to_world, sea);
-    thread_local std::vector<Survey> surveys;
-    surveys.resize(std::max(surveys.size(), cells.corners.size() + 1));
-    Survey& offsets = surveys[0];
-    const std::span corners = std::span(surveys).subspan(1);
-    sound.survey(cells.offsets, true, offsets);
+    const DepthSampler sampler(to_world, sea);
+    thread_local std::vector<WaveSamples> samples;
+    samples.resize(std::max(samples.size(), cells.corners.size() + 1));
+    WaveSamples& offsets = samples[0];
+    const std::span corners = std::span(samples).subspan(1);
+    sampler.sample(cells.offsets, true, offsets);
     for (std::size_t i = 0; i < cells.corners.size(); ++i) {
-        sound.survey(cells.corners[i], false, corners[i]);
+        sampler.sample(cells.corners[i], false, corners[i]);
     }
 
     Totals totals;
@@ -261,7 +263,7 @@ Immersion test_cells(const Hull& hull, const Affine& to_world, const Sea& sea) {
         Sums sums{};
         Real partial = 0;
         for (std::size_t tile = 0; tile < cells.present.size(); ++tile) {
-            const Point p = sound(corners[tile / lane_count], tile % lane_count, offsets, at);
+            const Point p = sampler(corners[tile / lane_count], tile % lane_count, offsets, at);
             if (const Real reach = p.depth * per_height + 0.5f; any(reach > 0)) {
                 add_cells(p, reach, at(cells.present[tile]), sums, partial);
             }

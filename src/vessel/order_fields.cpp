@@ -1,4 +1,4 @@
-// The tables of what a vessel is told and what it reports.
+// The field tables of a vessel's orders and readouts.
 #include "vessel/fields.hpp"
 
 namespace crumple {
@@ -69,7 +69,7 @@ const Type& describe(Tag<Breach>) {
     static const Type type =
         record<T>("Breach", field<&T::name>("name", "If it has one, it replaces the breach of that name."),
                   field<&T::compartment>("compartment", "The one that it opens to the sea.").required(),
-                  field<&T::at>("at", "m", vessel::aboard, "In the vessel's frame.").required(),
+                  field<&T::at>("at", "m", vessel::local_coordinate, "In the vessel's frame.").required(),
                   field<&T::area>("area", "m²", vessel::opening_area, "Of the hole."),
                   field<&T::cd>("cd", "", fraction, "The coefficient of discharge."));
     return type;

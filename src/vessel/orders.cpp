@@ -6,11 +6,11 @@
 namespace crumple::vessel {
 namespace {
 
-void report_hole(const Hole& hole, const Pose& pose, Event about, std::vector<Event>& events) {
-    about.kind = EventKind::vessel_breach;
-    about.point = pose * hole.breach.at;
-    about.compartment = static_cast<std::uint32_t>(hole.compartment);
-    events.push_back(about);
+void report_hole(const Hole& hole, const Pose& pose, Event prototype, std::vector<Event>& events) {
+    prototype.kind = EventKind::vessel_breach;
+    prototype.point = pose * hole.breach.at;
+    prototype.compartment = static_cast<std::uint32_t>(hole.compartment);
+    events.push_back(prototype);
 }
 
 /// Calls `act` with the index of the named part, or of each part when there is no name.
@@ -28,12 +28,12 @@ Status for_parts(const std::vector<Part>& parts, const std::string& name, std::s
     return {};
 }
 
-struct Crew {
+struct OrderVisitor {
     const Design* design;
     State* state;
     Pose pose;
     Vec3 center;
-    Event about;
+    Event prototype;
     std::vector<Event>* events;
 
     Status operator()(const FillTank& order) const {
@@ -89,10 +89,10 @@ struct Crew {
             within("compartment", find_part(design->desc.compartments, order.compartment, "compartment")));
         std::vector<Hole>& holes = state->holes;
         std::erase_if(holes, [&](const Hole& hole) { return !order.name.empty() && hole.breach.name == order.name; });
-        if (holes.size() == most_parts) {
-            return fail(ErrorCode::capacity, "", "a vessel has at most {} breaches", most_parts);
+        if (holes.size() == max_parts) {
+            return fail(ErrorCode::capacity, "", "a vessel has at most {} breaches", max_parts);
         }
-        report_hole(holes.emplace_back(Hole{order, compartment}), pose, about, *events);
+        report_hole(holes.emplace_back(Hole{order, compartment}), pose, prototype, *events);
         return {};
     }
 
@@ -111,37 +111,38 @@ struct Crew {
 
 } // namespace
 
-Status obey(const Design& design, State& state, const VesselOrder& order, const Pose& pose, Vec3 center,
-            const Event& about, std::vector<Event>& events) {
+Status apply_order(const Design& design, State& state, const VesselOrder& order, const Pose& pose, Vec3 center,
+                   const Event& prototype, std::vector<Event>& events) {
     CRUMPLE_TRY(std::visit([](const auto& given) { return validate(given); }, order));
-    return std::visit(Crew{&design, &state, pose, center, about, &events}, order);
+    return std::visit(OrderVisitor{&design, &state, pose, center, prototype, &events}, order);
 }
 
-void tear_open(const Design& design, State& state, Vec3 at, float area, const Pose& pose, const Event& about,
-               std::vector<Event>& events) {
-    const std::vector<CompartmentDesc>& rooms = design.desc.compartments;
-    if (rooms.empty()) {
+void open_breach(const Design& design, State& state, Vec3 at, float area, const Pose& pose, const Event& prototype,
+                 std::vector<Event>& events) {
+    const std::vector<CompartmentDesc>& compartments = design.desc.compartments;
+    if (compartments.empty()) {
         return;
     }
-    if (state.holes.size() == most_parts) {
+    if (state.holes.size() == max_parts) {
         Hole& nearest =
             *std::ranges::min_element(state.holes, {}, [&](const Hole& hole) { return length(hole.breach.at - at); });
         nearest.breach.area += area;
-        report_hole(nearest, pose, about, events);
+        report_hole(nearest, pose, prototype, events);
         return;
     }
-    const auto room = std::ranges::min_element(
-        rooms, {}, [&](const CompartmentDesc& each) { return distance(box_around(each.at, each.size / 2), at); });
-    state.holes.push_back(
-        {{.compartment = room->name, .at = at, .area = area}, static_cast<std::size_t>(room - rooms.begin())});
-    report_hole(state.holes.back(), pose, about, events);
+    const auto compartment = std::ranges::min_element(compartments, {}, [&](const CompartmentDesc& each) {
+        return distance(box_around(each.at, each.size / 2), at);
+    });
+    state.holes.push_back({{.compartment = compartment->name, .at = at, .area = area},
+                           static_cast<std::size_t>(compartment - compartments.begin())});
+    report_hole(state.holes.back(), pose, prototype, events);
 }
 
 void salvage(const Design& design, State& state) {
-    const State sound = initial_state(design, {});
+    const State intact = initial_state(design, {});
     state.holes.clear();
-    state.floods = sound.floods;
-    state.flooded = sound.flooded;
+    state.floods = intact.floods;
+    state.flooded = intact.flooded;
     state.conditions &= ~condition::crushed;
 }
 

@@ -1,4 +1,4 @@
-// Carrying out what a vessel is told.
+// Applies orders to a vessel.
 #pragma once
 
 #include "vessel/state.hpp"
@@ -7,13 +7,13 @@
 
 namespace crumple::vessel {
 
-/// `center` is the centre of gravity. A breach appends a copy of `about` to `events`.
-Status obey(const Design& design, State& state, const VesselOrder& order, const Pose& pose, Vec3 center,
-            const Event& about, std::vector<Event>& events);
+/// `center` is the centre of gravity. A breach appends a copy of `prototype` to `events`.
+Status apply_order(const Design& design, State& state, const VesselOrder& order, const Pose& pose, Vec3 center,
+                   const Event& prototype, std::vector<Event>& events);
 
-/// Opens the compartment nearest to `at`, if the vessel has any. Once it has all the holes that it can, one grows.
-void tear_open(const Design& design, State& state, Vec3 at, float area, const Pose& pose, const Event& about,
-               std::vector<Event>& events);
+/// Breaches the compartment nearest to `at`, if there is one. At the limit of holes, the nearest hole grows instead.
+void open_breach(const Design& design, State& state, Vec3 at, float area, const Pose& pose, const Event& prototype,
+                 std::vector<Event>& events);
 
 void salvage(const Design& design, State& state);
 

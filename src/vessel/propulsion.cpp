@@ -5,27 +5,27 @@
 namespace crumple::vessel {
 namespace {
 
-/// A medium, as a part meets it.
-struct Stream {
+/// The flow of water or air past a part.
+struct Flow {
     float share;   ///< Of the part that is in it.
     float density; ///< Times that share.
     Vec3 velocity; ///< Of the part through it.
 };
 
 /// The part passes from one medium to the other over `height`.
-Stream stream_at(Vec3 at, float height, Medium medium, const Surroundings& around, const Equations& equations) {
+Flow flow_at(Vec3 at, float height, Medium medium, const Surroundings& surroundings, const Equations& equations) {
     const Vec3 place = equations.pose() * at;
-    const float wet = std::clamp(0.5f + around.sea.depth(place) / height, 0.0f, 1.0f);
+    const float wet = std::clamp(0.5f + surroundings.sea.depth(place) / height, 0.0f, 1.0f);
     if (medium == Medium::water) {
-        return {wet, wet * around.water_density, equations.velocity_at(at)};
+        return {wet, wet * surroundings.water_density, equations.velocity_at(at)};
     }
     return {1 - wet, (1 - wet) * standard_atmosphere(place.y).density,
-            equations.velocity_at(at) - equations.from_world(around.wind)};
+            equations.velocity_at(at) - equations.from_world(surroundings.wind)};
 }
 
 struct Thrust {
     float force = 0;
-    float slope = 0; ///< What it loses for each m/s.
+    float slope = 0; ///< N lost for each m/s.
 };
 
 Thrust plain_thrust(const ThrusterDesc& desc, const ThrusterState& state, float share) {
@@ -40,16 +40,16 @@ Thrust plain_thrust(const ThrusterDesc& desc, const ThrusterState& state, float 
     return {at_rest * std::clamp(left, 0.0f, 1.0f), left > 0 && left <= 1 ? std::abs(at_rest) / *desc.max_speed : 0};
 }
 
-/// The coefficient of thrust falls in a line with the advance. The shaft bears the torque of a frictionless screw and
-/// the drag of the blades, so it always gives more power than the thrust delivers.
+/// The thrust coefficient falls linearly with the advance ratio. The shaft's load is that of an ideal screw plus blade
+/// drag, so shaft power always exceeds thrust power.
 Thrust turn_screw(const ScrewDesc& screw, ThrusterState& state, float engine, float density, float dt) {
     const float scale = density * square(square(screw.diameter)) / square(2 * pi);
     const float lead = screw.pitch / (2 * pi); // m/rad
     const auto load = [&] {
-        const float grip = scale * std::abs(state.shaft_speed);
-        const float force = grip * screw.kt * (state.shaft_speed - state.speed / lead);
-        state.shaft_load = force * lead + grip * screw.kq * screw.diameter * state.shaft_speed;
-        return Thrust{force, grip * screw.kt / lead};
+        const float per_shaft_speed = scale * std::abs(state.shaft_speed);
+        const float force = per_shaft_speed * screw.kt * (state.shaft_speed - state.speed / lead);
+        state.shaft_load = force * lead + per_shaft_speed * screw.kq * screw.diameter * state.shaft_speed;
+        return Thrust{force, per_shaft_speed * screw.kt / lead};
     };
     load();
     const float steepness = scale * (screw.kt * lead + screw.kq * screw.diameter);
@@ -78,9 +78,9 @@ Coefficients coefficients(const SurfaceDesc& foil, float attack) {
             foil.cd0 + mix(induced, plate_drag * sine * sine, stalled)};
 }
 
-/// The angle of attack that drives hardest, given how much of lift and of drag points to the bow.
+/// The angle of attack with the most forward force, given the forward components of unit lift and unit drag.
 float best_attack(const SurfaceDesc& foil, Coefficients forwards) {
-    const auto drive = [&](float attack) {
+    const auto forward_force = [&](float attack) {
         const Coefficients found = coefficients(foil, attack);
         return found.lift * std::abs(forwards.lift) + found.drag * forwards.drag;
     };
@@ -88,32 +88,32 @@ float best_attack(const SurfaceDesc& foil, Coefficients forwards) {
     const float bend = -2 * foil.k * foil.cl_alpha * forwards.drag;
     const float attached = bend * foil.stall > std::abs(forwards.lift) ? std::abs(forwards.lift) / bend : foil.stall;
     const float stalled = (pi - math::atan2(std::abs(forwards.lift), forwards.drag)) / 2;
-    return std::copysign(drive(stalled) > drive(attached) ? stalled : attached, forwards.lift);
+    return std::copysign(forward_force(stalled) > forward_force(attached) ? stalled : attached, forwards.lift);
 }
 
 } // namespace
 
-void drive(const ThrusterDesc& desc, ThrusterState& state, bool powered, const Surroundings& around,
-           Equations& equations) {
+void step_thruster(const ThrusterDesc& desc, ThrusterState& state, bool powered, const Surroundings& surroundings,
+                   Equations& equations) {
     constexpr float plain_height = 0.1f; // m
-    const Stream stream =
-        stream_at(desc.at, desc.screw ? desc.screw->diameter : plain_height, desc.medium, around, equations);
-    state.speed = dot(stream.velocity, desc.axis);
+    const Flow flow =
+        flow_at(desc.at, desc.screw ? desc.screw->diameter : plain_height, desc.medium, surroundings, equations);
+    state.speed = dot(flow.velocity, desc.axis);
     Thrust thrust;
     if (desc.screw) {
         const float engine = state.has_source != 0 ? state.source : state.command * desc.screw->max_torque;
-        thrust = turn_screw(*desc.screw, state, powered ? engine : 0, stream.density, equations.dt());
+        thrust = turn_screw(*desc.screw, state, powered ? engine : 0, flow.density, equations.dt());
     } else if (powered) {
-        thrust = plain_thrust(desc, state, stream.share);
+        thrust = plain_thrust(desc, state, flow.share);
     }
     state.thrust = thrust.force;
-    equations.push(desc.axis * thrust.force, desc.at);
-    equations.anticipate_damping(equations.along(desc.axis, desc.at), thrust.slope);
+    equations.add_force(desc.axis * thrust.force, desc.at);
+    equations.add_implicit_damping(equations.along(desc.axis, desc.at), thrust.slope);
 }
 
-void deflect(const SurfaceDesc& desc, FoilState& state, const Surroundings& around, Equations& equations) {
-    const Stream stream = stream_at(desc.at, 0.2f * std::sqrt(desc.area), desc.medium, around, equations);
-    const Vec3 across = stream.velocity - desc.hinge * dot(stream.velocity, desc.hinge);
+void step_foil(const SurfaceDesc& desc, FoilState& state, const Surroundings& surroundings, Equations& equations) {
+    const Flow flow = flow_at(desc.at, 0.2f * std::sqrt(desc.area), desc.medium, surroundings, equations);
+    const Vec3 across = flow.velocity - desc.hinge * dot(flow.velocity, desc.hinge);
     const Vec3 ahead = normalized(across, desc.chord);
     const Vec3 aside = cross(desc.hinge, ahead);
     const float course = math::atan2(dot(ahead, cross(desc.hinge, desc.chord)), dot(ahead, desc.chord));
@@ -124,12 +124,12 @@ void deflect(const SurfaceDesc& desc, FoilState& state, const Surroundings& arou
     const Coefficients found = coefficients(desc, attack - pi * std::round(attack / pi));
 
     const float speed = length(across);
-    const float per_speed = 0.5f * stream.density * desc.area * speed;
+    const float per_speed = 0.5f * flow.density * desc.area * speed;
     state.lift = found.lift * per_speed * speed;
     state.drag = found.drag * per_speed * speed;
-    equations.push(aside * state.lift - ahead * state.drag, desc.at);
-    equations.anticipate_damping(equations.along(aside, desc.at), per_speed * (desc.cl_alpha + found.drag));
-    equations.anticipate_damping(equations.along(ahead, desc.at), per_speed * 2 * found.drag);
+    equations.add_force(aside * state.lift - ahead * state.drag, desc.at);
+    equations.add_implicit_damping(equations.along(aside, desc.at), per_speed * (desc.cl_alpha + found.drag));
+    equations.add_implicit_damping(equations.along(ahead, desc.at), per_speed * 2 * found.drag);
 }
 
 } // namespace crumple::vessel

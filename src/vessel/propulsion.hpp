@@ -1,4 +1,4 @@
-// Parts that work on the water or the air around them.
+// Thrusters and foils, in water or in air.
 #pragma once
 
 #include "vessel/state.hpp"
@@ -6,9 +6,9 @@
 namespace crumple::vessel {
 
 /// One that is not `powered` gets nothing from its engine or its source.
-void drive(const ThrusterDesc& desc, ThrusterState& state, bool powered, const Surroundings& around,
-           Equations& equations);
+void step_thruster(const ThrusterDesc& desc, ThrusterState& state, bool powered, const Surroundings& surroundings,
+                   Equations& equations);
 
-void deflect(const SurfaceDesc& desc, FoilState& state, const Surroundings& around, Equations& equations);
+void step_foil(const SurfaceDesc& desc, FoilState& state, const Surroundings& surroundings, Equations& equations);
 
 } // namespace crumple::vessel

@@ -18,8 +18,8 @@ void list_parts(const Vessel& desc, const State& state, std::span<const Pool> po
     }
     for (std::size_t i = 0; i < desc.compartments.size(); ++i) {
         const auto volume = static_cast<float>(state.floods[i].volume);
-        const CompartmentDesc& room = desc.compartments[i];
-        info.compartments.push_back({room.name, volume / capacity(room), volume, pools[i].center});
+        const CompartmentDesc& compartment = desc.compartments[i];
+        info.compartments.push_back({compartment.name, volume / capacity(compartment), volume, pools[i].center});
     }
     for (const Hole& hole : state.holes) {
         info.breaches.push_back(hole.breach);
@@ -36,51 +36,52 @@ void list_parts(const Vessel& desc, const State& state, std::span<const Pool> po
 }
 
 /// It heads along +Z with the wind to port, and is held level and on course.
-PolarPoint sail_course(const Design& design, Voyage voyage, const Surroundings& around, float angle) {
+PolarPoint sail_course(const Design& design, FreeVessel craft, const Surroundings& surroundings, float angle) {
     constexpr float dt = 0.05f;
     constexpr int steps = 4000;
     constexpr float settled = 1e-4f; // m/s²
     constexpr int calm_steps = 100;
-    auto& [pose, linear, angular] = voyage.motion;
+    auto& [pose, linear, angular] = craft.motion;
     float heel = 0;
     for (int step = 0, calm = 0; step < steps && calm < calm_steps; ++step) {
-        const Outcome outcome = advance(design, voyage, around, dt);
-        calm = length(outcome.change.linear) < settled * dt ? calm + 1 : 0;
+        const StepResult result = advance(design, craft, surroundings, dt);
+        calm = length(result.change.linear) < settled * dt ? calm + 1 : 0;
         heel = heel_of(inverse(pose.rotation) * Vec3{0, 1, 0});
         pose = {{0, pose.position.y, 0}, rotation_about({0, 0, 1}, heel)};
         angular = {0, 0, angular.z};
-        voyage.state.wake = {};
+        craft.state.last_step = {};
     }
-    return {angle, linear.z, -dot(linear, normalized(around.wind)), heel, math::atan2(-linear.x, std::abs(linear.z))};
+    return {angle, linear.z, -dot(linear, normalized(surroundings.wind)), heel,
+            math::atan2(-linear.x, std::abs(linear.z))};
 }
 
 } // namespace
 
-VesselInfo info(const Design& design, const State& state, const Pose& pose, Surroundings around) {
-    around = felt_by(design, around);
+VesselInfo info(const Design& design, const State& state, const Pose& pose, Surroundings surroundings) {
+    surroundings = with_own_gravity(design, surroundings);
     const Vessel& desc = design.desc;
-    const float gravity = downwards(around.gravity);
+    const float gravity = downwards(surroundings.gravity);
     const Vec3 up = inverse(pose.rotation) * Vec3{0, 1, 0};
     const Vec3 gauge = pose * desc.gauge;
-    const float depth = std::max(0.0f, around.sea.depth(gauge));
-    const Immersion wet = immerse(*design.hull, to_affine(pose), around.sea, around.simd);
+    const float depth = std::max(0.0f, surroundings.sea.depth(gauge));
+    const Immersion wet = immerse(*design.hull, to_affine(pose), surroundings.sea, surroundings.simd);
     std::vector<Pool> pools;
-    find_pools(design, state, up, true, around.simd, pools);
-    const float mass = loaded(design, state, pools, around.water_density).mass;
+    find_pools(design, state, up, true, surroundings.simd, pools);
+    const float mass = loaded(design, state, pools, surroundings.water_density).mass;
 
     VesselInfo found{.draft = wet.draft,
                      .depth = depth,
                      .altitude = gauge.y,
                      .heel = heel_of(up),
                      .trim = math::asin(up.z),
-                     .pressure = depth > 0 ? sea_level_pressure + around.water_density * gravity * depth
+                     .pressure = depth > 0 ? sea_level_pressure + surroundings.water_density * gravity * depth
                                            : standard_atmosphere(gauge.y).pressure,
                      .wet_share = std::min(wet.volume / design.hull->volume(), 1.0f),
                      .mass = mass,
-                     .buoyancy = around.water_density * gravity * wet.volume,
-                     .weight = mass * length(around.gravity),
+                     .buoyancy = surroundings.water_density * gravity * wet.volume,
+                     .weight = mass * length(surroundings.gravity),
                      .crushed = state.is_crushed(),
-                     .stability = stability(design, state, around)};
+                     .stability = stability(design, state, surroundings)};
     list_parts(desc, state, pools, found);
     for (std::size_t i = 0; i < desc.envelopes.size(); ++i) {
         const EnvelopeDesc& envelope = desc.envelopes[i];
@@ -90,7 +91,7 @@ VesselInfo info(const Design& design, const State& state, const Pose& pose, Surr
     return found;
 }
 
-Result<std::vector<PolarPoint>> sail_polar(const Design& design, const State& state, Surroundings around,
+Result<std::vector<PolarPoint>> sail_polar(const Design& design, const State& state, Surroundings surroundings,
                                            float wind_speed, std::span<const float> angles) {
     if (std::ranges::count(design.desc.surfaces, Medium::air, &SurfaceDesc::medium) == 0) {
         return fail(ErrorCode::component, "", "the vessel has no sail: none of its surfaces is in air");
@@ -98,11 +99,11 @@ Result<std::vector<PolarPoint>> sail_polar(const Design& design, const State& st
     if (std::isnan(wind_speed) || wind_speed < 0.1f || wind_speed > 100) {
         return fail(ErrorCode::range, "wind_speed", "must be from 0.1 to 100, not {}", wind_speed);
     }
-    around.sea = {};
-    Voyage start{state, loaded(design, state, {0, 1, 0}, around)};
-    start.motion.pose.position.y = -design.hull->bounds.min.y - stability(design, state, around).draft;
-    start.motion.linear_velocity.z = wind_speed / 4; // With no way on, a keel stalls.
-    start.state.wake = {};
+    surroundings.sea = {};
+    FreeVessel start{state, loaded(design, state, {0, 1, 0}, surroundings)};
+    start.motion.pose.position.y = -design.hull->bounds.min.y - stability(design, state, surroundings).draft;
+    start.motion.linear_velocity.z = wind_speed / 4; // A keel stalls at zero speed.
+    start.state.last_step = {};
     std::ranges::fill(start.state.thrusters, ThrusterState{});
 
     std::vector<PolarPoint> polar;
@@ -110,14 +111,14 @@ Result<std::vector<PolarPoint>> sail_polar(const Design& design, const State& st
         if (std::isnan(angle) || angle < 0 || angle > 3.15f) {
             return fail(ErrorCode::range, "angles", "must be from 0 to π rad, not {}", angle);
         }
-        around.wind = Vec3{math::sin(angle), 0, math::cos(angle)} * -wind_speed;
+        surroundings.wind = Vec3{math::sin(angle), 0, math::cos(angle)} * -wind_speed;
         PolarPoint best{.speed = -wind_speed};
         for (const float trim : {1.0f, 0.85f, 0.7f, 0.55f, 0.4f, 0.25f}) {
             for (std::size_t i = 0; i < start.state.foils.size(); ++i) {
                 const SurfaceDesc& foil = design.desc.surfaces[i];
                 start.state.foils[i] = {foil.angle, foil.medium == Medium::air ? trim : -1};
             }
-            const PolarPoint point = sail_course(design, start, around, angle);
+            const PolarPoint point = sail_course(design, start, surroundings, angle);
             best = point.speed > best.speed ? point : best;
         }
         polar.push_back(best);

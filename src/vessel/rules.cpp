@@ -7,11 +7,11 @@
 namespace crumple::vessel {
 namespace {
 
-constexpr float least_direction = 1e-6f;
+constexpr float min_direction = 1e-6f;
 
 template <class Part> Status check_names(std::string_view list, const std::vector<Part>& parts) {
-    if (parts.size() > most_parts) {
-        return fail(ErrorCode::capacity, list, "has {}, and the limit is {}", parts.size(), most_parts);
+    if (parts.size() > max_parts) {
+        return fail(ErrorCode::capacity, list, "has {}, and the limit is {}", parts.size(), max_parts);
     }
     for (std::size_t i = 0; i < parts.size(); ++i) {
         const std::string& name = parts[i].name;
@@ -59,17 +59,17 @@ Status check_hull(const HullDesc& hull) {
 }
 
 Status check_thruster(const ThrusterDesc& thruster) {
-    if (length(thruster.axis) < least_direction) {
+    if (length(thruster.axis) < min_direction) {
         return fail(ErrorCode::range, "axis", "has no direction");
     }
     return {};
 }
 
 Status check_surface(const SurfaceDesc& surface) {
-    if (length(surface.hinge) < least_direction) {
+    if (length(surface.hinge) < min_direction) {
         return fail(ErrorCode::range, "hinge", "has no direction");
     }
-    if (length(cross(normalized(surface.hinge), surface.chord)) < least_direction) {
+    if (length(cross(normalized(surface.hinge), surface.chord)) < min_direction) {
         return fail(ErrorCode::range, "chord", "must be a direction across the hinge");
     }
     return {};

@@ -10,8 +10,8 @@
 
 namespace crumple::vessel {
 
-inline constexpr std::size_t most_waves = 16;
-inline constexpr std::size_t most_parts = 64; ///< Of each kind.
+inline constexpr std::size_t max_waves = 16;
+inline constexpr std::size_t max_parts = 64; ///< Of each kind.
 
 Status check_hull(const HullDesc& hull);
 Status check_thruster(const ThrusterDesc& thruster);
@@ -19,8 +19,8 @@ Status check_surface(const SurfaceDesc& surface);
 Status check_vessel(const Vessel& vessel);
 
 template <class Settings> Status check_waves(const Settings& settings) {
-    if (settings.waves.size() > most_waves) {
-        return fail(ErrorCode::capacity, "waves", "has {}, and the limit is {}", settings.waves.size(), most_waves);
+    if (settings.waves.size() > max_waves) {
+        return fail(ErrorCode::capacity, "waves", "has {}, and the limit is {}", settings.waves.size(), max_waves);
     }
     return {};
 }

@@ -12,7 +12,7 @@ struct Edge {
     std::size_t from, to;
 };
 
-/// The edges that no other triangle runs along the opposite way. It numbers `vertices` as it meets them.
+/// The boundary edges: those with no opposite half-edge. It fills `vertices` as it finds them.
 std::vector<Edge> rim_of(const std::vector<Triangle>& surface, std::vector<Vec3>& vertices) {
     std::map<Vec3, std::size_t, decltype(&comes_before)> numbers(comes_before);
     const auto number = [&](Vec3 vertex) {

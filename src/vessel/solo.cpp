@@ -29,17 +29,17 @@ struct SoloVessel::Content {
     vessel::DesignPtr design;
     Environment environment;
     Simd simd = Simd::best;
-    vessel::Voyage voyage;
+    vessel::FreeVessel craft;
     WaterSurface surface;
     double time = 0;
     std::uint64_t frame = 0;
-    std::vector<vessel::Ripple> ripples; ///< At `time`.
+    std::vector<vessel::Sinusoid> sinusoids; ///< At `time`.
     std::vector<Event> events;
 
-    void freeze_waves() { freeze(environment.waves, vessel::downwards(environment.gravity), time, ripples); }
+    void update_waves() { evaluate_waves(environment.waves, vessel::downwards(environment.gravity), time, sinusoids); }
 
-    vessel::Surroundings around() const {
-        return {{environment.water_level, ripples, surface ? &surface : nullptr, time},
+    vessel::Surroundings surroundings() const {
+        return {{environment.water_level, sinusoids, surface ? &surface : nullptr, time},
                 environment.water_density,
                 environment.gravity,
                 environment.wind,
@@ -66,12 +66,12 @@ Result<SoloVessel> SoloVessel::create(const Vessel& vessel, const Pose& pose, co
     }
     CRUMPLE_TRY_ASSIGN(vessel::HullPtr hull, within("hull", load_hull(vessel.hull)));
     auto content = std::make_unique<Content>(Content{make_design(vessel, std::move(hull)), environment, simd});
-    content->freeze_waves();
+    content->update_waves();
 
-    auto& [state, body, motion] = content->voyage;
+    auto& [state, body, motion] = content->craft;
     motion = {{pose.position, normalized(pose.rotation)}, vessel.velocity};
     state = initial_state(*content->design, motion.pose);
-    body = loaded(*content->design, state, Vec3{0, 1, 0}, content->around());
+    body = loaded(*content->design, state, Vec3{0, 1, 0}, content->surroundings());
     return SoloVessel(std::move(content));
 }
 
@@ -79,7 +79,7 @@ Status SoloVessel::set_environment(const Environment& environment) {
     const FloatMode mode;
     CRUMPLE_TRY(validate(environment));
     content_->environment = environment;
-    content_->freeze_waves();
+    content_->update_waves();
     return {};
 }
 
@@ -87,19 +87,19 @@ void SoloVessel::set_water_surface(WaterSurface surface) { content_->surface = s
 
 Status SoloVessel::order(const VesselOrder& order) {
     const FloatMode mode;
-    auto& [state, body, motion] = content_->voyage;
-    return obey(*content_->design, state, order, motion.pose, body.center, {.frame = content_->frame},
-                content_->events);
+    auto& [state, body, motion] = content_->craft;
+    return apply_order(*content_->design, state, order, motion.pose, body.center, {.frame = content_->frame},
+                       content_->events);
 }
 
 Status SoloVessel::apply_impulse(Vec3 impulse, std::optional<Vec3> point) {
     const FloatMode mode;
     CRUMPLE_TRY(check("impulse", impulse, {-1e15, 1e15}));
     CRUMPLE_TRY(check("point", point, coordinate));
-    auto& [state, body, motion] = content_->voyage;
+    auto& [state, body, motion] = content_->craft;
     vessel::Equations equations(motion, body.center, 1);
     equations.add_mass(body);
-    equations.push(equations.from_world(impulse), point ? inverse(motion.pose) * *point : body.center);
+    equations.add_force(equations.from_world(impulse), point ? inverse(motion.pose) * *point : body.center);
     const vessel::Twist change = equations.solve();
     motion.linear_velocity += change.linear;
     motion.angular_velocity += change.angular;
@@ -110,8 +110,8 @@ Status SoloVessel::set_velocity(Vec3 linear, Vec3 angular) {
     constexpr Range speeds{-1e4, 1e4};
     CRUMPLE_TRY(check("linear", linear, speeds));
     CRUMPLE_TRY(check("angular", angular, speeds));
-    content_->voyage.motion = {pose(), linear, angular};
-    content_->voyage.state.wake = {};
+    content_->craft.motion = {pose(), linear, angular};
+    content_->craft.state.last_step = {};
     return {};
 }
 
@@ -123,35 +123,35 @@ Status SoloVessel::step(float dt, std::uint32_t substeps) {
     all.events.clear();
     all.frame += 1;
     dt /= static_cast<float>(substeps);
-    vessel::State& state = all.voyage.state;
+    vessel::State& state = all.craft.state;
     const std::pair held{state.force, state.torque};
     for (std::uint32_t i = 0; i < substeps; ++i) {
         std::tie(state.force, state.torque) = held;
-        report(advance(*all.design, all.voyage, all.around(), dt), {.frame = all.frame}, all.events);
+        report(advance(*all.design, all.craft, all.surroundings(), dt), {.frame = all.frame}, all.events);
         all.time += dt;
-        all.freeze_waves();
+        all.update_waves();
     }
     return {};
 }
 
 std::span<const Event> SoloVessel::events() const { return content_->events; }
-Pose SoloVessel::pose() const { return content_->voyage.motion.pose; }
-Vec3 SoloVessel::linear_velocity() const { return content_->voyage.motion.linear_velocity; }
-Vec3 SoloVessel::angular_velocity() const { return content_->voyage.motion.angular_velocity; }
+Pose SoloVessel::pose() const { return content_->craft.motion.pose; }
+Vec3 SoloVessel::linear_velocity() const { return content_->craft.motion.linear_velocity; }
+Vec3 SoloVessel::angular_velocity() const { return content_->craft.motion.angular_velocity; }
 
 VesselInfo SoloVessel::info() const {
     const FloatMode mode;
-    return vessel::info(*content_->design, content_->voyage.state, pose(), content_->around());
+    return vessel::info(*content_->design, content_->craft.state, pose(), content_->surroundings());
 }
 
 Result<std::vector<float>> SoloVessel::righting_arms(std::span<const float> heels) const {
     const FloatMode mode;
-    return vessel::righting_arms(*content_->design, content_->voyage.state, content_->around(), heels);
+    return vessel::righting_arms(*content_->design, content_->craft.state, content_->surroundings(), heels);
 }
 
 Result<std::vector<PolarPoint>> SoloVessel::sail_polar(float wind_speed, std::span<const float> angles) const {
     const FloatMode mode;
-    return vessel::sail_polar(*content_->design, content_->voyage.state, content_->around(), wind_speed, angles);
+    return vessel::sail_polar(*content_->design, content_->craft.state, content_->surroundings(), wind_speed, angles);
 }
 
 std::uint64_t SoloVessel::hash() const {
@@ -159,9 +159,9 @@ std::uint64_t SoloVessel::hash() const {
     hasher.add(std::array{hash_of(content_->design->desc), content_->design->hull->hash, hash_of(content_->environment),
                           content_->frame});
     hasher.add(content_->time);
-    hasher.add(content_->voyage.body);
-    hasher.add(content_->voyage.motion);
-    hash_fields(hasher, content_->voyage.state);
+    hasher.add(content_->craft.body);
+    hasher.add(content_->craft.motion);
+    hash_fields(hasher, content_->craft.state);
     return hasher.value();
 }
 

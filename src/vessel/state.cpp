@@ -11,9 +11,9 @@ State initial_state(const Design& design, const Pose& pose) {
         const float volume = tank.fill * tank.volume;
         state.tanks.push_back({volume, volume, tank.rate});
     }
-    for (const CompartmentDesc& room : desc.compartments) {
-        state.flooded |= room.fill == 1 ? bit(state.floods.size()) : 0;
-        state.floods.push_back({room.fill * capacity(room)});
+    for (const CompartmentDesc& compartment : desc.compartments) {
+        state.flooded |= compartment.fill == 1 ? bit(state.floods.size()) : 0;
+        state.floods.push_back({compartment.fill * capacity(compartment)});
     }
     for (std::size_t i = 0; i < desc.doors.size(); ++i) {
         state.open_doors |= desc.doors[i].open ? bit(i) : 0;
@@ -55,8 +55,8 @@ Type FoilState::table() {
     return record<T>("", row<&T::angle>("angle"), row<&T::trim>("trim"), row<&T::lift>("lift"), row<&T::drag>("drag"));
 }
 
-Type Wake::table() {
-    using T = Wake;
+Type LastStep::table() {
+    using T = LastStep;
     return record<T>("", row<&T::velocity>("velocity"), row<&T::center>("center"), row<&T::change>("change"),
                      row<&T::is_known>("is_known"));
 }
@@ -67,7 +67,7 @@ Type State::table() {
                      row<&T::tanks>("tanks"), row<&T::floods>("floods"), row<&T::holes>("holes"),
                      row<&T::envelopes>("envelopes"), row<&T::thrusters>("thrusters"), row<&T::foils>("foils"),
                      row<&T::open_doors>("open_doors"), row<&T::flooded>("flooded"), row<&T::conditions>("conditions"),
-                     row<&T::wake>("wake"));
+                     row<&T::last_step>("wake"));
 }
 
 } // namespace crumple::vessel

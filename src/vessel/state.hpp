@@ -9,7 +9,7 @@
 
 namespace crumple::vessel {
 
-// Stores are doubles, since a step can move less than a float's last digit into or out of a large one.
+// Volumes and moles are doubles, since one step's change can be below a float's precision.
 
 struct TankState {
     double volume = 0;
@@ -52,17 +52,17 @@ struct FoilState {
     static Type table();
 };
 
-/// What holds of a vessel, as bits. Each is reported when it comes to hold.
+/// A vessel's condition flags. Each is reported by an event when it becomes set.
 namespace condition {
 inline constexpr std::uint32_t afloat = 1, submerged = 2, capsized = 4, crushed = 8;
 } // namespace condition
 
-/// The velocity that a step left a vessel with. Whatever differs at the next step is the work of others.
-struct Wake {
+/// The velocity at the end of the last step. Any difference at the next step came from contacts or impulses.
+struct LastStep {
     Twist velocity;
     Vec3 center;                ///< The point of the vessel that `velocity` is of.
     Vec3 change;                ///< m/s, in that step.
-    std::uint32_t is_known = 0; ///< Not before the first step, nor after the vessel is moved by hand.
+    std::uint32_t is_known = 0; ///< Zero before the first step, and after a teleport.
 
     static Type table();
 };
@@ -78,7 +78,7 @@ struct State {
     std::uint64_t open_doors = 0, flooded = 0; ///< A bit for each.
     std::uint32_t conditions = 0;
     Vec3 force, torque; ///< Held for the next step: in the world's axes, about the vessel's origin.
-    Wake wake;
+    LastStep last_step;
 
     bool is_crushed() const { return (conditions & condition::crushed) != 0; }
 

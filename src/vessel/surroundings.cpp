@@ -52,8 +52,8 @@ Air standard_atmosphere(float altitude) {
 
 float Sea::reach() const {
     float sum = 0;
-    for (const Ripple& ripple : ripples) {
-        sum += ripple.amplitude;
+    for (const Sinusoid& sinusoid : sinusoids) {
+        sum += sinusoid.amplitude;
     }
     return surface != nullptr ? std::numeric_limits<float>::infinity() : sum;
 }
@@ -65,24 +65,24 @@ float Sea::height(float x, float z) const {
         return std::abs(given) <= highest ? given : level;
     }
     float sum = level;
-    for (const Ripple& ripple : ripples) {
-        sum += ripple.amplitude * math::sin(phase_at(ripple, x, z));
+    for (const Sinusoid& sinusoid : sinusoids) {
+        sum += sinusoid.amplitude * math::sin(phase_at(sinusoid, x, z));
     }
     return sum;
 }
 
-void freeze(std::span<const Wave> waves, float gravity, double time, std::vector<Ripple>& ripples) {
-    ripples.clear();
+void evaluate_waves(std::span<const Wave> waves, float gravity, double time, std::vector<Sinusoid>& sinusoids) {
+    sinusoids.clear();
     for (const Wave& wave : waves) {
         const float number = 2 * pi / wave.wavelength;
         const float frequency = std::sqrt(gravity * number);
-        ripples.push_back({wave.amplitude, number * math::sin(wave.direction), number * math::cos(wave.direction),
-                           within_a_turn(wave.phase - frequency * time)});
+        sinusoids.push_back({wave.amplitude, number * math::sin(wave.direction), number * math::cos(wave.direction),
+                             within_a_turn(wave.phase - frequency * time)});
     }
 }
 
-float phase_at(const Ripple& ripple, float x, float z) {
-    return within_a_turn(double{ripple.kx} * x + double{ripple.kz} * z + ripple.phase);
+float phase_at(const Sinusoid& sinusoid, float x, float z) {
+    return within_a_turn(double{sinusoid.kx} * x + double{sinusoid.kz} * z + sinusoid.phase);
 }
 
 } // namespace crumple::vessel

@@ -25,28 +25,28 @@ struct Air {
 Air standard_atmosphere(float altitude);
 
 /// A wave at one moment: its height is `amplitude` sin(`kx` x + `kz` z + `phase`).
-struct Ripple {
+struct Sinusoid {
     float amplitude, kx, kz, phase;
 };
 
 struct Sea {
     float level = 0;
-    std::span<const Ripple> ripples;
-    const WaterSurface* surface = nullptr; ///< The host's, in place of those two.
+    std::span<const Sinusoid> sinusoids;
+    const WaterSurface* surface = nullptr; ///< The host's. It overrides `level` and `sinusoids`.
     double time = 0;
 
-    bool is_flat() const { return ripples.empty() && surface == nullptr; }
+    bool is_flat() const { return sinusoids.empty() && surface == nullptr; }
     /// The water is nowhere further from `level` than this.
     float reach() const;
     float height(float x, float z) const;
     float depth(Vec3 point) const { return height(point.x, point.z) - point.y; }
 };
 
-/// Reuses the memory of `ripples`.
-void freeze(std::span<const Wave> waves, float gravity, double time, std::vector<Ripple>& ripples);
+/// Reuses the memory of `sinusoids`.
+void evaluate_waves(std::span<const Wave> waves, float gravity, double time, std::vector<Sinusoid>& sinusoids);
 
-/// The phase over a place, within ±π however far out that is.
-float phase_at(const Ripple& ripple, float x, float z);
+/// The phase at a position, reduced to ±π in double precision.
+float phase_at(const Sinusoid& sinusoid, float x, float z);
 
 struct Surroundings {
     Sea sea;
@@ -56,7 +56,7 @@ struct Surroundings {
     Simd simd = Simd::scalar;
 };
 
-/// How hard gravity pulls towards the water, which stays level whichever way it points.
+/// m/s², the downward part of gravity. The water stays level whichever way gravity points.
 constexpr float downwards(Vec3 gravity) { return std::max(0.0f, -gravity.y); }
 
 } // namespace crumple::vessel

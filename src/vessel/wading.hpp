@@ -5,9 +5,9 @@
 
 namespace crumple::vessel {
 
-/// The change of velocity from the water alone, or none for a car that is clear of it. `swamped` is the share of the
-/// car's air that has gone, and the water runs out again on land.
+/// The change of velocity due to the water, or none for a car that is clear of it. `swamped` is the fraction of the
+/// car's air that water has replaced. It drains again on land.
 std::optional<Twist> wade(const Bounds& chassis, const MassProperties& body, const physics::Motion& motion,
-                          float& swamped, const Surroundings& around, float dt);
+                          float& swamped, const Surroundings& surroundings, float dt);
 
 } // namespace crumple::vessel

@@ -10,10 +10,10 @@ using testing::Contains;
 using testing::IsEmpty;
 
 /// A sea with no height, which is still tested cell by cell.
-Environment ripples() { return {.waves{{.amplitude = 0}}}; }
+Environment sinusoids() { return {.waves{{.amplitude = 0}}}; }
 
 TEST(Floating, box_settles_at_the_draft_of_archimedes) {
-    for (const Environment& sea : {Environment{}, ripples(), Environment{.water_level = 7, .water_density = 1200}}) {
+    for (const Environment& sea : {Environment{}, sinusoids(), Environment{.water_level = 7, .water_density = 1200}}) {
         SoloVessel boat = launched(damped(barge()), sea.water_level + 0.3f, 0, sea);
         EXPECT_THAT(run(boat, 15), IsEmpty());
         const VesselInfo info = boat.info();
@@ -60,7 +60,7 @@ TEST(Floating, stability_of_a_box_is_the_textbooks) {
 TEST(Floating, roll_period_follows_from_gm_and_added_inertia) {
     constexpr float inertia = 12000.0f * 17 / 12;
     constexpr float gm = 0.15f + 16 / (12 * 0.3f) - 0.5f;
-    for (const Environment& sea : {Environment{}, ripples()}) {
+    for (const Environment& sea : {Environment{}, sinusoids()}) {
         for (const float added : {0.0f, 0.5f}) {
             Vessel desc = barge();
             desc.added_inertia.z = added;
@@ -98,7 +98,7 @@ TEST(Floating, buoyancy_has_no_steps_at_any_attitude) {
         float before = 0;
         for (int mm = 2500; mm > -2500; mm -= 10) {
             const Pose pose{{0, static_cast<float>(mm) / 1000, 0}, rotation};
-            const float share = must(SoloVessel::create(barge(), pose, ripples())).info().wet_share;
+            const float share = must(SoloVessel::create(barge(), pose, sinusoids())).info().wet_share;
             ASSERT_NEAR(share, must(SoloVessel::create(barge(), pose)).info().wet_share, 0.002f);
             ASSERT_GE(share, before);
             ASSERT_LE(share - before, 0.0101f);
@@ -111,7 +111,7 @@ TEST(Floating, buoyancy_has_no_steps_at_any_attitude) {
 TEST(Floating, hull_of_any_density_gains_no_energy_at_60_hz) {
     for (const Vec3 size : {Vec3{1, 1, 1}, Vec3{2, 0.1f, 3}, Vec3{0.4f, 0.3f, 0.9f}}) {
         for (const float density : {0.01f, 1.0f, 10.0f, 100.0f, 500.0f, 990.0f}) {
-            for (const Environment& sea : {Environment{}, ripples()}) {
+            for (const Environment& sea : {Environment{}, sinusoids()}) {
                 const float start = length(size) / 2 + 0.2f;
                 SoloVessel cork =
                     launched({.mass = density * size.x * size.y * size.z, .hull{.size = size}}, start, 0.3f, sea);

@@ -26,9 +26,9 @@ Status World::order(Entity vessel, const VesselOrder& order) {
     CRUMPLE_TRY_ASSIGN(world::VesselBody* const body, resolve_vessel(sim, vessel));
     const Pose pose = sim.scene->motion(vessel.index).pose;
     const Vec3 up = inverse(pose.rotation) * Vec3{0, 1, 0};
-    return obey(*body->design, body->state, order, pose,
-                loaded(*body->design, body->state, up, sim.water.surroundings()).center,
-                {.frame = sim.globals.frame, .entity = vessel}, sim.events.list);
+    return apply_order(*body->design, body->state, order, pose,
+                       loaded(*body->design, body->state, up, sim.water.surroundings()).center,
+                       {.frame = sim.globals.frame, .entity = vessel}, sim.events.list);
 }
 
 Result<VesselInfo> World::vessel_info(Entity vessel) const {

@@ -17,7 +17,7 @@ bool fits(const vessel::State& state, const Vessel& desc) {
     const auto has_compartment = [&](const vessel::Hole& hole) { return hole.compartment < desc.compartments.size(); };
     return state.tanks.size() == desc.tanks.size() && state.floods.size() == desc.compartments.size() &&
            state.envelopes.size() == desc.envelopes.size() && state.thrusters.size() == desc.thrusters.size() &&
-           state.foils.size() == desc.surfaces.size() && state.holes.size() <= vessel::most_parts &&
+           state.foils.size() == desc.surfaces.size() && state.holes.size() <= vessel::max_parts &&
            std::ranges::all_of(state.holes, has_compartment);
 }
 
@@ -64,7 +64,7 @@ MassProperties Vessels::load(Index index, const MassProperties& dry) {
 
 void Vessels::forget_wake(Index index) {
     if (VesselBody* body = store.bodies.find(index)) {
-        body->state.wake = {};
+        body->state.last_step = {};
     }
 }
 
@@ -75,8 +75,8 @@ void Vessels::breach(Index index, const damage::Strike& strike, const Impact& de
         const float bilge = mix(hull.min.y, hull.max.y, 0.1f);
         const float split = dent.radius * (1 - std::abs(strike.direction.y));
         const Vec3 foot = strike.point - Vec3{0, std::clamp(strike.point.y - bilge, 0.0f, std::max(split, 0.0f)), 0};
-        tear_open(*body->design, body->state, foot, dent.radius * dent.depth, scene.motion(index).pose,
-                  {.frame = globals.frame, .entity = entities.entity(index), .other = other}, events.list);
+        open_breach(*body->design, body->state, foot, dent.radius * dent.depth, scene.motion(index).pose,
+                    {.frame = globals.frame, .entity = entities.entity(index), .other = other}, events.list);
     }
 }
 
@@ -108,7 +108,7 @@ std::vector<Index> Vessels::apply_forces() {
     std::vector<Index> reloaded;
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
         const Index index = store.bodies.indices()[i];
-        const vessel::Outcome& outcome = outcomes[i];
+        const vessel::StepResult& outcome = outcomes[i];
         scene.wake(index);
         scene.add_velocity(index, outcome.change.linear - fall, outcome.change.angular);
 

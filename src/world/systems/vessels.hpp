@@ -32,7 +32,7 @@ struct Vessels {
     physics::Scene& scene;
     Events& events;
     Jobs& jobs;
-    std::vector<vessel::Outcome> outcomes; ///< Of this step, for each vessel.
+    std::vector<vessel::StepResult> outcomes; ///< Of this step, for each vessel.
 
     /// A world is dry, even below a height of zero, until it is given a water level, waves, a surface or a boat.
     bool has_water() const;

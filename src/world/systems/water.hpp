@@ -10,7 +10,7 @@ struct Water {
     const Globals& globals;
     Simd simd;
     WaterSurface host_surface;
-    mutable std::vector<vessel::Ripple> ripples;
+    mutable std::vector<vessel::Sinusoid> sinusoids;
 
     /// Whether the settings or the host ask for water. A boat brings it too.
     bool is_configured() const { return globals.config.water_level || !globals.config.waves.empty() || host_surface; }
@@ -18,8 +18,8 @@ struct Water {
     /// Valid until the next call.
     vessel::Surroundings surroundings() const {
         const WorldConfig& config = globals.config;
-        freeze(config.waves, vessel::downwards(config.gravity), globals.time, ripples);
-        return {{config.water_level.value_or(0), ripples, host_surface ? &host_surface : nullptr, globals.time},
+        evaluate_waves(config.waves, vessel::downwards(config.gravity), globals.time, sinusoids);
+        return {{config.water_level.value_or(0), sinusoids, host_surface ? &host_surface : nullptr, globals.time},
                 config.water_density,
                 config.gravity,
                 config.wind,

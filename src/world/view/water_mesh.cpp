@@ -30,9 +30,9 @@ float shown_height(const vessel::Sea& sea, float x, float z, float gap) {
         return sea.height(x, z);
     }
     float height = sea.level;
-    for (const vessel::Ripple& ripple : sea.ripples) {
-        const float cells = 2 * pi / (length({ripple.kx, 0, ripple.kz}) * gap);
-        height += std::clamp(cells / 2 - 1, 0.0f, 1.0f) * ripple.amplitude * math::sin(phase_at(ripple, x, z));
+    for (const vessel::Sinusoid& sinusoid : sea.sinusoids) {
+        const float cells = 2 * pi / (length({sinusoid.kx, 0, sinusoid.kz}) * gap);
+        height += std::clamp(cells / 2 - 1, 0.0f, 1.0f) * sinusoid.amplitude * math::sin(phase_at(sinusoid, x, z));
     }
     return height;
 }
