@@ -1,7 +1,7 @@
 // One arcade car: its constants, its state, and that state as a pose.
 #pragma once
 
-#include "arcade/flat.hpp"
+#include "arcade/vec_xz.hpp"
 #include "core/state_fields.hpp"
 #include "physics/scene.hpp"
 
@@ -31,50 +31,50 @@ struct Controls {
     static Type table();
 };
 
-enum class Footing : std::uint32_t {
-    placed,   ///< It has yet to look for the ground.
+enum class GroundState : std::uint32_t {
+    placed,   ///< It has not queried the ground yet.
     grounded, ///< On a fixed body.
-    level,    ///< It has had nothing under it since it was placed, and keeps its height.
+    level,    ///< There has been no ground under it since it was placed. It keeps its height.
     airborne,
     stopped, ///< It has left the world.
 };
-const Type& describe(Tag<Footing>);
+const Type& describe(Tag<GroundState>);
 
 struct Car {
-    Flat position, velocity;
-    Flat heading{0, 1};
+    VecXZ position, velocity;
+    VecXZ heading{0, 1};
     float yaw_rate = 0;
-    float steer = 0;  ///< After the ramp that keys get.
-    float slide = 0;  ///< From 0 while it grips to 1 in a full slide.
-    float rolled = 0; ///< m, for drawing its wheels. It starts again now and then.
-    float power = 1;  ///< What damage has left of its acceleration.
+    float steer = 0;           ///< After the ramp that keys get.
+    float slide = 0;           ///< From 0 while it grips to 1 in a full slide.
+    float distance_rolled = 0; ///< m, for drawing its wheels. It wraps to zero.
+    float power = 1;           ///< The fraction of its acceleration that damage has left.
     Controls controls;
 
-    float height = 0, climb = 0; ///< Of the origin, in m and m/s.
-    float ground = 0;            ///< m. The height of what was last under it.
-    Flat tilt;                   ///< The slope that its body lies along.
-    Footing footing = Footing::placed;
+    float height = 0, vertical_speed = 0; ///< Of the origin, in m and m/s.
+    float ground = 0;                     ///< m, the height of the last ground under it.
+    VecXZ tilt;                           ///< The slope that its body lies along.
+    GroundState ground_state = GroundState::placed;
 
     static Type table();
 };
 
-/// What the contacts of one step ask of a car. Only the car itself writes its pose.
-struct Nudge {
-    Flat shift, velocity;
+/// The summed response to a car's contacts in one step. Only the car itself writes its pose.
+struct Response {
+    VecXZ shift, velocity;
 };
 
 /// A car that is on its side or its roof is stood upright.
 void place(Car& car, const Pose& pose);
-/// Until it is placed and given power again.
+/// It stays stopped until it is placed and its power is restored.
 void stop(Car& car);
 /// It keeps only the turn about +Y.
 void set_velocity(Car& car, Vec3 linear, Vec3 angular);
 physics::Motion motion_of(const Car& car);
-/// Where its origin is once it has come down, upright, on what was last under it.
+/// The position of its origin when it stands upright on the last ground under it.
 Vec3 resting_position(const Car& car, const Handling& handling);
 
-/// The way that something's +Z points, once it is level.
-Flat heading_of(Quat rotation);
+/// The direction of a rotation's +Z in the ground plane.
+VecXZ heading_of(Quat rotation);
 
 Controls controls_of(const VehicleInput& input);
 VehicleInput input_of(const Controls& controls);

@@ -2,10 +2,10 @@
 // the fixed bodies are copied into square tiles as cars first reach them, and each car remembers the face that it is
 // on.
 //
-// None of it is state: an answer is the same whatever was asked before.
+// This is only a cache: no result depends on earlier queries.
 #pragma once
 
-#include "arcade/flat.hpp"
+#include "arcade/vec_xz.hpp"
 #include "physics/scene.hpp"
 
 #include <limits>
@@ -13,79 +13,81 @@
 
 namespace crumple::arcade {
 
-struct Support {
+struct GroundSample {
     static constexpr float nothing = -std::numeric_limits<float>::infinity();
 
     float height = nothing;
-    Flat slope; ///< The rise for each metre along X and along Z.
+    VecXZ slope; ///< The rise for each metre along X and along Z.
 
     bool found() const { return height != nothing; }
 };
 
 /// A triangle that can be driven on, seen from above.
 struct Facet {
-    Flat a, b, c;
+    VecXZ a, b, c;
     float height = 0; ///< At `a`.
-    Flat slope;
-    /// At more than this `depth_of`, no other facet of the tile is above or below.
-    float sole_depth = std::numeric_limits<float>::infinity();
+    VecXZ slope;
+    /// Where `depth_of` exceeds this, no other facet of the tile is above or below.
+    float exclusive_depth = std::numeric_limits<float>::infinity();
 
     /// Negative outside. The facet across an edge works out exactly the opposite number, so there are no cracks.
-    float depth_of(Flat point) const {
+    float depth_of(VecXZ point) const {
         return std::min({cross(a - point, b - point), cross(b - point, c - point), cross(c - point, a - point)});
     }
-    Support at(Flat point) const { return {height + dot(slope, point - a), slope}; }
+    GroundSample at(VecXZ point) const { return {height + dot(slope, point - a), slope}; }
 };
 
 class Ground {
 public:
     static constexpr float tile_size = 8; // m
 
-    /// What one car remembers. Any car's will do for another.
-    struct Memo {
+    /// One car's cached tile and facet. It is valid for any car.
+    struct Cursor {
         static constexpr float nowhere = 3e38f;
 
-        Flat corner{nowhere, nowhere};      ///< The tile's least.
+        VecXZ corner{nowhere, nowhere};     ///< The tile's minimum corner.
         std::uint32_t first = 0, count = 0; ///< The tile's facets.
-        bool plain = false;                 ///< Whether they are all of its ground.
-        bool sole = false;                  ///< Whether `facet` is all the ground at the point last asked about.
+        bool is_cached = false;             ///< Whether they are all of the tile's ground.
+        bool exclusive = false;             ///< Whether `facet` is the only ground at the last query point.
         Facet facet;
 
         bool is_mapped() const { return corner.x != nowhere; }
-        bool is_over_tile(Flat point) const {
+        bool is_over_tile(VecXZ point) const {
             return std::min(point.x - corner.x, point.z - corner.z) >= 0 &&
                    std::max(point.x - (corner.x + tile_size), point.z - (corner.z + tile_size)) < 0;
         }
-        /// The cheap first step. When it fails, `find_tile` has to follow, and `find_facet` may.
-        bool holds(Flat point) { return sole = facet.depth_of(point) > facet.sole_depth && is_over_tile(point); }
+        /// The fast path. When it fails, call `find_tile`, and then optionally `find_facet`.
+        bool holds(VecXZ point) {
+            return exclusive = facet.depth_of(point) > facet.exclusive_depth && is_over_tile(point);
+        }
     };
 
-    /// Lets go of the tiles if the fixed bodies have changed, or if there are far more than `cars` can need. Returns
-    /// whether it did, in which case all memos are void.
+    /// Drops the tiles if the fixed bodies have changed, or if there are far more than `cars` can need. Returns whether
+    /// it did, which invalidates every Cursor.
     bool refresh(const physics::Scene& scene, std::size_t cars);
 
-    void load(const physics::Scene& scene, Flat point);
+    void load(const physics::Scene& scene, VecXZ point);
 
     // These three may run on several threads at once.
 
     /// False until the tile has been loaded.
-    bool find_tile(Flat point, Memo& memo) const;
-    void find_facet(Flat point, Memo& memo) const;
-    /// The highest ground at `point` that is not above `ceiling`. The memo has been brought to that point.
-    Support under(const physics::Scene& scene, Flat point, float ceiling, const Memo& memo) const {
-        if (!memo.sole) {
-            return search(scene, point, ceiling, memo);
+    bool find_tile(VecXZ point, Cursor& cursor) const;
+    void find_facet(VecXZ point, Cursor& cursor) const;
+    /// The highest ground at `point` that is not above `ceiling`. `cursor` must be up to date for that point.
+    GroundSample under(const physics::Scene& scene, VecXZ point, float ceiling, const Cursor& cursor) const {
+        if (!cursor.exclusive) {
+            return search(scene, point, ceiling, cursor);
         }
-        const Support sole = memo.facet.at(point);
-        return sole.height <= ceiling ? sole : Support{};
+        const GroundSample exclusive = cursor.facet.at(point);
+        return exclusive.height <= ceiling ? exclusive : GroundSample{};
     }
 
 private:
-    Support search(const physics::Scene& scene, Flat point, float ceiling, const Memo& memo) const;
+    GroundSample search(const physics::Scene& scene, VecXZ point, float ceiling, const Cursor& cursor) const;
 
     struct Tile {
         std::uint32_t first = 0, count = 0;
-        bool plain = true; ///< Otherwise it has round bodies or too fine a mesh, and the scene is asked each time.
+        bool is_cached = true; ///< False for curved bodies or too fine a mesh: the scene is queried instead.
     };
 
     std::uint64_t revision_ = 0;

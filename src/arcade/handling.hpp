@@ -13,8 +13,9 @@ inline constexpr float turn_in_time = 0.05f;
 /// 1/m. The turn that full steering gives at this speed: the tightest that the car's radius and its grip allow.
 float full_curvature(const Handling& handling, float speed);
 
-/// Gives each car its nudge, and then drives it for a step.
-using Drive = void(std::span<Car> cars, std::span<const Handling> handlings, std::span<const Nudge> nudges, float dt);
+/// Applies each car's contact response, and then drives it for a step.
+using Drive = void(std::span<Car> cars, std::span<const Handling> handlings, std::span<const Response> responses,
+                   float dt);
 
 Drive* drive_for(Simd simd);
 

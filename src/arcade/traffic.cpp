@@ -20,9 +20,9 @@ template <class T> void fill_from_back(std::vector<T>& items, std::size_t slot) 
 
 } // namespace
 
-void Traffic::put(Entity entity, const Build& build) {
+void Traffic::put(Entity entity, const CarDef& build) {
     const Id id = entity.index;
-    Roster& roster = roster_.edit();
+    Arrays& arrays = arrays_.edit();
     Index& index = index_.edit();
     if (!has(id)) {
         index.slots.resize(std::max<std::size_t>(index.slots.size(), id + 1), no_slot);
@@ -30,26 +30,26 @@ void Traffic::put(Entity entity, const Build& build) {
         index.generations.resize(index.slots.size());
         index.generations[id] = entity.generation;
         cars_.emplace_back();
-        roster.ids.push_back(id);
-        roster.handlings.emplace_back();
-        roster.bumpers.emplace_back();
+        arrays.ids.push_back(id);
+        arrays.handlings.emplace_back();
+        arrays.contact_shapes.emplace_back();
     }
-    roster.handlings[index.slots[id]] = build.handling;
-    roster.bumpers[index.slots[id]] = build.bumper;
+    arrays.handlings[index.slots[id]] = build.handling;
+    arrays.contact_shapes[index.slots[id]] = build.contact_shape;
     set_listed(index.stand_ins, id, build.stands_in);
     set_listed(index.keyboard_cars, id, build.keyboard_controlled);
 }
 
 void Traffic::remove(Id id) {
-    Roster& roster = roster_.edit();
+    Arrays& arrays = arrays_.edit();
     Index& index = index_.edit();
     const std::uint32_t slot = index.slots[id];
-    index.slots[roster.ids.back()] = slot;
+    index.slots[arrays.ids.back()] = slot;
     index.slots[id] = no_slot;
     fill_from_back(cars_, slot);
-    fill_from_back(roster.ids, slot);
-    fill_from_back(roster.handlings, slot);
-    fill_from_back(roster.bumpers, slot);
+    fill_from_back(arrays.ids, slot);
+    fill_from_back(arrays.handlings, slot);
+    fill_from_back(arrays.contact_shapes, slot);
     set_listed(index.stand_ins, id, false);
     set_listed(index.keyboard_cars, id, false);
 }

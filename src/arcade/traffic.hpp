@@ -12,9 +12,9 @@ using Id = std::uint32_t;
 using Touching = std::vector<std::array<Id, 2>>;
 
 /// All that is constant about a car.
-struct Build {
+struct CarDef {
     Handling handling;
-    Bumper bumper;
+    ContactShape contact_shape;
     bool keyboard_controlled = false;
     bool stands_in = false; ///< Whether it becomes a rigid body before it meets one.
 };
@@ -23,35 +23,35 @@ struct Build {
 class Traffic {
 public:
     /// One entry for each car, in the order of `cars`.
-    struct Roster {
+    struct Arrays {
         std::vector<Id> ids;
         std::vector<Handling> handlings;
-        std::vector<Bumper> bumpers;
+        std::vector<ContactShape> contact_shapes;
     };
 
     bool empty() const { return cars_.empty() && index_->obstacles.empty(); }
 
     /// Adds a car at the origin, or gives new constants to one that is there.
-    void put(Entity entity, const Build& build);
+    void put(Entity entity, const CarDef& build);
     void remove(Id id);
     /// Whether something that is no car takes part in contacts.
     void set_obstacle(Id id, bool present);
 
     bool has(Id id) const { return id < index_->slots.size() && index_->slots[id] != no_slot; }
-    /// These two spare a caller with many cars a look at its own, larger records.
+    /// These two save a caller with many cars from reading its own, larger records.
     bool has(Entity entity) const {
         return has(entity.index) && index_->generations[entity.index] == entity.generation;
     }
     Entity entity(Id id) const { return {id, index_->generations[id]}; }
-    /// Its place among `cars`.
+    /// Its index in `cars`.
     std::uint32_t slot(Id id) const { return index_->slots[id]; }
     Car& operator[](Id id) { return cars_[index_->slots[id]]; }
     const Car& operator[](Id id) const { return cars_[index_->slots[id]]; }
-    const Handling& handling(Id id) const { return roster_->handlings[index_->slots[id]]; }
+    const Handling& handling(Id id) const { return arrays_->handlings[index_->slots[id]]; }
 
     std::span<Car> cars() { return cars_; }
     std::span<const Car> cars() const { return cars_; }
-    const Roster& roster() const { return *roster_; }
+    const Arrays& arrays() const { return *arrays_; }
     /// These three are in order of id.
     std::span<const Id> obstacles() const { return index_->obstacles; }
     std::span<const Id> stand_ins() const { return index_->stand_ins; }
@@ -66,7 +66,7 @@ private:
     };
 
     std::vector<Car> cars_;
-    CopyOnWrite<Roster> roster_;
+    CopyOnWrite<Arrays> arrays_;
     CopyOnWrite<Index> index_;
 };
 

@@ -1,6 +1,6 @@
 // The grid, the footprints and the ground, each against a slow and plain way to the same answer.
+#include "arcade/circle_grid.hpp"
 #include "arcade/contact.hpp"
-#include "arcade/grid.hpp"
 #include "arcade/ground.hpp"
 #include "support/expect.hpp"
 
@@ -10,15 +10,15 @@ namespace crumple::test {
 namespace {
 
 using arcade::Circle;
-using arcade::Flat;
+using arcade::CircleGrid;
 using arcade::Footprint;
-using arcade::Grid;
+using arcade::VecXZ;
 
 struct Dice {
     std::uint64_t seed = 0;
 
     float between(float low, float high) { return mix(low, high, (noise(seed++) + 1) / 2); }
-    Flat within(float x, float z) { return {between(-x, x), between(-z, z)}; }
+    VecXZ within(float x, float z) { return {between(-x, x), between(-z, z)}; }
 };
 
 void expect_the_pairs_of_a_full_search(const std::vector<Circle>& circles) {
@@ -51,7 +51,7 @@ void expect_the_pairs_of_a_full_search(const std::vector<Circle>& circles) {
 TEST(ArcadeGrid, finds_the_same_pairs_as_checking_all_of_them) {
     struct Crowd {
         std::uint32_t count;
-        Flat middle, half;
+        VecXZ middle, half;
         float smallest, largest;
     };
     Dice dice;
@@ -86,7 +86,7 @@ TEST(ArcadeGrid, finds_what_is_near_a_circle_of_any_size) {
         grid.find_near({{3, -7}, radius}, found);
         const std::multiset<std::uint32_t> near(found.begin(), found.end());
         for (const Circle& circle : circles) {
-            const float gap = length(circle.center - Flat{3, -7}) - circle.radius - radius;
+            const float gap = length(circle.center - VecXZ{3, -7}) - circle.radius - radius;
             if (std::abs(gap) > 0.1f) {
                 EXPECT_EQ(near.count(circle.item), gap < 0 ? 1 : 0);
             }
@@ -99,7 +99,7 @@ float sampled_distance(const Footprint& a, const Footprint& b) {
     float least = 1e9f;
     for (int i = -samples; i <= samples; ++i) {
         for (int j = -samples; j <= samples; ++j) {
-            const Flat on_a = a.center + a.half_axis * (static_cast<float>(i) / samples);
+            const VecXZ on_a = a.center + a.half_axis * (static_cast<float>(i) / samples);
             least = std::min(least, length(b.center + b.half_axis * (static_cast<float>(j) / samples) - on_a));
         }
     }
@@ -127,7 +127,7 @@ TEST(ArcadeFootprint, capsules_that_are_moved_by_their_overlap_just_touch) {
 TEST(ArcadeCar, a_pose_comes_back_as_it_was_given) {
     Dice dice;
     for (int trial = 0; trial < 100; ++trial) {
-        const Quat rotation = rotation_about(normalized(raised(dice.within(1, 1))), dice.between(0, 0.9f)) *
+        const Quat rotation = rotation_about(normalized(with_y(dice.within(1, 1))), dice.between(0, 0.9f)) *
                               rotation_about({0, 1, 0}, trial == 0 ? pi : dice.between(-pi, pi));
         arcade::Car car;
         place(car, {{1, 2, 3}, rotation});
@@ -162,12 +162,12 @@ struct Park {
         scene->add_body(count++, {BodyKind::fixed, {{must(physics::make_solid(shape))}}}, {pose});
     }
 
-    arcade::Support under(arcade::Ground& ground, Flat point, arcade::Ground::Memo& memo) const {
+    arcade::GroundSample under(arcade::Ground& ground, VecXZ point, arcade::Ground::Cursor& cursor) const {
         ground.load(*scene, point);
-        if (!memo.holds(point) && ground.find_tile(point, memo)) {
-            ground.find_facet(point, memo);
+        if (!cursor.holds(point) && ground.find_tile(point, cursor)) {
+            ground.find_facet(point, cursor);
         }
-        return ground.under(*scene, point, 3, memo);
+        return ground.under(*scene, point, 3, cursor);
     }
 };
 
@@ -175,22 +175,22 @@ TEST(ArcadeGround, is_where_a_ray_finds_it_whatever_was_asked_before) {
     const Park park;
     arcade::Ground ground;
     ground.refresh(*park.scene, 1);
-    arcade::Ground::Memo kept;
+    arcade::Ground::Cursor kept;
     int found = 0;
     for (int step = 0; step < 20'000; ++step) {
         const float time = static_cast<float>(step) * 0.004f;
-        const Flat point{18 + 52 * std::sin(time), 33 * std::sin(1.37f * time)};
-        const arcade::Support support = park.under(ground, point, kept);
-        arcade::Ground::Memo fresh;
+        const VecXZ point{18 + 52 * std::sin(time), 33 * std::sin(1.37f * time)};
+        const arcade::GroundSample support = park.under(ground, point, kept);
+        arcade::Ground::Cursor fresh;
         ground.find_tile(point, fresh);
         ASSERT_EQ(support.height, ground.under(*park.scene, point, 3, fresh).height);
 
         // The ray also finds the ramp's upper end, which is a wall.
-        const std::optional<physics::Hit> hit = park.scene->cast_ray({raised(point, 3), {0, -1, 0}, 100});
-        ASSERT_EQ(support.found(), hit.has_value()) << raised(point);
+        const std::optional<physics::Hit> hit = park.scene->cast_ray({with_y(point, 3), {0, -1, 0}, 100});
+        ASSERT_EQ(support.found(), hit.has_value()) << with_y(point);
         if (hit && hit->normal.y > 0.6f) {
             ++found;
-            ASSERT_NEAR(support.height, hit->point.y, 1e-3f) << raised(point);
+            ASSERT_NEAR(support.height, hit->point.y, 1e-3f) << with_y(point);
         }
     }
     EXPECT_GT(found, 8000);

@@ -10,7 +10,7 @@ namespace {
 /// Of the way from a car's middle to its ends.
 constexpr float axle_place = 0.62f;
 
-static_assert(sizeof(arcade::Handling) == 44 && sizeof(arcade::Bumper) == 52,
+static_assert(sizeof(arcade::Handling) == 44 && sizeof(arcade::ContactShape) == 52,
               "these are hashed as bytes, so they must have no padding");
 
 Vec3 half_size(const Components& has) {
@@ -98,8 +98,8 @@ void compile_arcade(EntityDef& def, Hasher& hasher) {
     if (has.contact_impulse) {
         const Bounds of_body = def.body ? def.hull : box_around({}, {});
         const Bounds box = has.mesh_primitive ? box_around({}, half_size(has)) : of_body;
-        def.arcade_build.bumper = arcade::fitted(*has.contact_impulse, box, role_of(def));
-        hasher.add(def.arcade_build.bumper);
+        def.arcade_build.contact_shape = arcade::fitted(*has.contact_impulse, box, role_of(def));
+        hasher.add(def.arcade_build.contact_shape);
     }
 }
 

@@ -34,7 +34,7 @@ struct EntityDef {
     std::optional<driver::Route> route; ///< With PathDriver, as is `car`.
     driver::Car car;
     vessel::DesignPtr design;                    ///< With Vessel.
-    arcade::Build arcade_build;                  ///< With CarDrive or ContactImpulse.
+    arcade::CarDef arcade_build;                 ///< With CarDrive or ContactImpulse.
     std::shared_ptr<const EntityDef> as_vehicle; ///< With CarDrive and StandIn: the entity as that vehicle.
     /// Fitted to the hull. Unset until the entity has both VehicleDamage and a body.
     std::optional<DamageDesc> damage;

@@ -9,7 +9,7 @@ namespace {
 
 /// Rigid bodies are stopped when their motion blows up, but nothing watches arcade cars for that.
 bool is_sound(const arcade::Car& car) {
-    return length(car.position) < 1e7f && length(raised(car.velocity, car.climb)) < 1e7f &&
+    return length(car.position) < 1e7f && length(with_y(car.velocity, car.vertical_speed)) < 1e7f &&
            std::abs(car.yaw_rate) < 1e5f && std::abs(length(car.heading) - 1) < 0.1f &&
            std::max({std::abs(car.steer), std::abs(car.slide), std::abs(car.power)}) < 2;
 }
@@ -28,7 +28,7 @@ Status load_car(ArcadeStore& store, Index index, const std::optional<arcade::Car
 }
 
 void hash_cars(const ArcadeStore& store, Index, Hasher& hasher) {
-    hasher.add_all(store.traffic.roster().ids);
+    hasher.add_all(store.traffic.arrays().ids);
     for (const arcade::Car& car : store.traffic.cars()) {
         hash_fields(hasher, car);
     }
@@ -56,7 +56,7 @@ void ArcadeCars::update(Index index) {
     if (def.is_arcade()) {
         store.traffic.put(entities.entity(index), def.arcade_build);
     }
-    store.traffic.set_obstacle(index, !def.is_arcade() && def.arcade_build.bumper.role != arcade::Role::none);
+    store.traffic.set_obstacle(index, !def.is_arcade() && def.arcade_build.contact_shape.role != arcade::Role::none);
 }
 
 void ArcadeCars::forget(Index index) {
@@ -93,7 +93,7 @@ void ArcadeCars::read_telemetry(Index index, Telemetry& telemetry) const {
             wheels.push_back({.in_contact = !telemetry.airborne,
                               .skid = state.slide,
                               .steer_angle = axle.steer * telemetry.steer_angle,
-                              .spin_angle = std::remainder(state.rolled / radius, 2 * pi),
+                              .spin_angle = std::remainder(state.distance_rolled / radius, 2 * pi),
                               .radius = radius,
                               .position = pose * middle,
                               .local_center = middle});
@@ -104,18 +104,18 @@ void ArcadeCars::read_telemetry(Index index, Telemetry& telemetry) const {
 
 float ArcadeCars::lift_for(Index index, const VehicleDesc& vehicle) const {
     const float sunk = resting_height(vehicle) - store.traffic.handling(index).ride_height;
-    return car(index).footing == arcade::Footing::grounded ? std::max(sunk, 0.0f) : 0;
+    return car(index).ground_state == arcade::GroundState::grounded ? std::max(sunk, 0.0f) : 0;
 }
 
 void ArcadeCars::stop_strays() {
     const std::span<arcade::Car> cars = store.traffic.cars();
     for (std::size_t i = 0; i < cars.size(); ++i) {
-        const Vec3 position = raised(cars[i].position, cars[i].height);
+        const Vec3 position = with_y(cars[i].position, cars[i].height);
         if (contains({globals.config.bounds_min, globals.config.bounds_max}, {position, position})) {
             continue;
         }
-        if (cars[i].footing != arcade::Footing::stopped) {
-            events.emit(EventKind::body_left_world, entities.entity(store.traffic.roster().ids[i])).point = position;
+        if (cars[i].ground_state != arcade::GroundState::stopped) {
+            events.emit(EventKind::body_left_world, entities.entity(store.traffic.arrays().ids[i])).point = position;
         }
         stop(cars[i]);
     }

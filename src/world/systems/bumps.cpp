@@ -3,7 +3,7 @@
 namespace crumple::world {
 namespace {
 
-using arcade::Flat;
+using arcade::VecXZ;
 
 constexpr float least_felt_change = 0.1f; // m/s, of a change of speed that the damage model hears of
 /// m/s. A smaller change does not keep a hit going, or steady pushing would add up to one.
@@ -26,16 +26,16 @@ Vec3 on_skin(const Bounds& hull, Vec3 point, Vec3 direction) {
 void Bumps::find_obstacles() {
     obstacles.clear();
     for (const Index index : store.traffic.obstacles()) {
-        const arcade::Bumper& bumper = entities.def(index).arcade_build.bumper;
+        const arcade::ContactShape& contact_shape = entities.def(index).arcade_build.contact_shape;
         const physics::Motion motion = motions.of(index);
-        obstacles.push_back({index, &bumper, motion.pose.position, arcade::heading_of(motion.pose.rotation),
-                             bumper.role == arcade::Role::body ? arcade::flat(motion.linear_velocity) : Flat{}});
+        obstacles.push_back({index, &contact_shape, motion.pose.position, arcade::heading_of(motion.pose.rotation),
+                             contact_shape.role == arcade::Role::body ? arcade::xz(motion.linear_velocity) : VecXZ{}});
     }
 }
 
 void Bumps::report(EventKind kind, const arcade::Bump& bump) {
     Event& event = events.emit_early(kind, entities.entity(bump.ids[0]), entities.entity(bump.ids[1]));
-    event.point = raised(bump.overlap.point, bump.height);
+    event.point = with_y(bump.overlap.point, bump.height);
     event.speed = std::max(bump.closing, 0.0f);
     event.depth = bump.overlap.penetration;
 }
@@ -49,8 +49,8 @@ void Bumps::feel(const arcade::Bump& bump, std::size_t side) {
     }
     const Pose to_body = inverse(motions.pose(index));
     const Bounds& hull = entities.def(index).hull;
-    const Vec3 direction = to_body.rotation * raised(bump.change[side]) / speed;
-    const Vec3 point = on_skin(hull, to_body * raised(bump.overlap.point, bump.height), direction);
+    const Vec3 direction = to_body.rotation * with_y(bump.change[side]) / speed;
+    const Vec3 point = on_skin(hull, to_body * with_y(bump.overlap.point, bump.height), direction);
     const Vec3 spread{patch_half_width * std::abs(direction.z), half_extents(hull).y / 2,
                       patch_half_width * std::abs(direction.x)};
     const float left = bump.closing - length(bump.change[0]) - length(bump.change[1]);
@@ -70,13 +70,13 @@ void Bumps::take(const arcade::Bump& bump) {
     report(EventKind::bumped, bump);
     for (std::size_t side = 0; side < bump.ids.size(); ++side) {
         const Index index = bump.ids[side];
-        if (bump.change[side] == Flat{}) {
+        if (bump.change[side] == VecXZ{}) {
             continue;
         }
         feel(bump, side);
         if (!store.traffic.has(index)) {
             scene.wake(index);
-            scene.add_velocity(index, raised(bump.change[side]), {});
+            scene.add_velocity(index, with_y(bump.change[side]), {});
         }
     }
 }

@@ -1,7 +1,7 @@
 // The step of arcade traffic, and what its bumps do to the rest of the world.
 #pragma once
 
-#include "arcade/stepper.hpp"
+#include "arcade/solver.hpp"
 #include "world/systems/motions.hpp"
 
 namespace crumple::world {
@@ -15,7 +15,7 @@ struct Bumps {
     const Motions& motions;
     Events& events;
     Jobs& jobs;
-    arcade::Stepper stepper;
+    arcade::TrafficSolver stepper;
     std::vector<arcade::Obstacle> obstacles;
 
     void step();

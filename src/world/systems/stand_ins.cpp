@@ -47,7 +47,7 @@ void StandIns::find_threats() {
         if (def.layer != debris_layer && (def.collides_with & 1U) != 0) {
             const MovingBox box = moving_box(motions, body);
             const float reach = length(box.half) + length(box.velocity) * look_ahead + stand_in_margin;
-            threat_circles.push_back({arcade::flat(box.middle), reach, body});
+            threat_circles.push_back({arcade::xz(box.middle), reach, body});
         }
     }
     threats.build(threat_circles);

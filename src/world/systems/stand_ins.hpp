@@ -1,7 +1,7 @@
 // Turns each arcade car with a StandIn into its vehicle, just before it meets a moving rigid body.
 #pragma once
 
-#include "arcade/grid.hpp"
+#include "arcade/circle_grid.hpp"
 #include "world/editor.hpp"
 
 namespace crumple::world {
@@ -13,7 +13,7 @@ struct StandIns {
     const Motions& motions;
     Editor& editor;
     Events& events;
-    arcade::Grid threats; ///< The rigid bodies that stand-ins look out for.
+    arcade::CircleGrid threats; ///< The rigid bodies that stand-ins look out for.
     std::vector<arcade::Circle> threat_circles;
     std::vector<Index> near_threats;
 

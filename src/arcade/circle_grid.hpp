@@ -1,11 +1,11 @@
-// Which circles overlap, in time that grows with their number and not with its square.
+// A hierarchical hash grid that finds overlapping circles in linear time.
 //
 // Circles of about one size share a level, whose cells are as wide as its largest, so one long barrier does not coarsen
 // the cells of the cars. Each row of cells is a run of a hash table, so a search reads a few short stretches of memory,
 // however large the world is.
 #pragma once
 
-#include "arcade/flat.hpp"
+#include "arcade/vec_xz.hpp"
 
 #include <array>
 #include <cstdint>
@@ -15,13 +15,13 @@
 namespace crumple::arcade {
 
 struct Circle {
-    Flat center;
+    VecXZ center;
     float radius = 0;
     std::uint32_t item = 0; ///< The caller's own.
 };
 
-/// It keeps nothing but memory between builds. Its searches may run on several threads at once.
-class Grid {
+/// It keeps no state between builds. Queries may run on several threads at once.
+class CircleGrid {
 public:
     using Pair = std::pair<std::uint32_t, std::uint32_t>;
 
@@ -30,7 +30,7 @@ public:
     /// Appends the items of the circles that overlap or touch `circle`, in some order.
     void find_near(const Circle& circle, std::vector<std::uint32_t>& items) const;
 
-    /// Appends a share of the overlapping pairs. Ranges that cover the number of circles give each pair once.
+    /// Appends the pairs that belong to circles `first` to `end`. Ranges that cover all circles give each pair once.
     void find_pairs(std::size_t first, std::size_t end, std::vector<Pair>& pairs) const;
 
 private:
@@ -48,8 +48,8 @@ private:
 
         std::int32_t cell(float x) const;
         std::uint32_t bucket(std::int32_t column, std::int32_t row) const;
-        /// Leaves out the rows before `least_row`.
-        template <class Visit> void search(const Circle& circle, std::int32_t least_row, const Visit& visit) const;
+        /// Leaves out the rows before `min_row`.
+        template <class Visit> void search(const Circle& circle, std::int32_t min_row, const Visit& visit) const;
     };
 
     std::array<Level, 10> levels_;

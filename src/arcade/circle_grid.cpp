@@ -1,4 +1,4 @@
-#include "arcade/grid.hpp"
+#include "arcade/circle_grid.hpp"
 
 #include <bit>
 #include <limits>
@@ -9,11 +9,11 @@ namespace crumple::arcade {
 namespace {
 
 constexpr float smallest_level = 0.25f; // m, of radius. Each level takes circles four times as large as the last.
-constexpr float least_radius = 0.01f;   // m, that cells are made for
+constexpr float min_radius = 0.01f;     // m, that cells are made for
 constexpr float farthest_cell = 5e8f;
 constexpr std::int32_t any_row = std::numeric_limits<std::int32_t>::min();
 /// Rounding must not hide a pair that the caller's own test would accept.
-constexpr float allowance = 1.001f;
+constexpr float radius_tolerance = 1.001f;
 
 std::size_t level_of(float radius, std::size_t levels) {
     std::size_t level = 0;
@@ -26,18 +26,18 @@ std::size_t level_of(float radius, std::size_t levels) {
 }
 
 bool touch(const Circle& a, const Circle& b) {
-    const Flat offset = b.center - a.center;
-    return dot(offset, offset) <= square((a.radius + b.radius) * allowance);
+    const VecXZ offset = b.center - a.center;
+    return dot(offset, offset) <= square((a.radius + b.radius) * radius_tolerance);
 }
 
 } // namespace
 
-std::int32_t Grid::Level::cell(float x) const {
+std::int32_t CircleGrid::Level::cell(float x) const {
     // Truncation makes the cells at zero twice as wide, which is harmless.
     return static_cast<std::int32_t>(std::max(-farthest_cell, std::min(farthest_cell, x * cells_per_metre)));
 }
 
-std::uint32_t Grid::Level::bucket(std::int32_t column, std::int32_t row) const {
+std::uint32_t CircleGrid::Level::bucket(std::int32_t column, std::int32_t row) const {
     // The golden ratio spreads the starts of the rows evenly over a table of any size.
     const std::uint32_t turn = static_cast<std::uint32_t>(row) * 0x9e3779b9U;
     const auto start = static_cast<std::uint32_t>(turn * (std::uint64_t{mask} + 1) >> 32);
@@ -45,7 +45,7 @@ std::uint32_t Grid::Level::bucket(std::int32_t column, std::int32_t row) const {
 }
 
 template <class Visit>
-void Grid::Level::search(const Circle& circle, std::int32_t least_row, const Visit& visit) const {
+void CircleGrid::Level::search(const Circle& circle, std::int32_t min_row, const Visit& visit) const {
     const auto scan = [&](std::uint32_t first, std::uint32_t end, std::int32_t low_row, std::int32_t high_row) {
         for (const Entry& entry : std::span(entries).subspan(first, end - first)) {
             if (touch(circle, entry.circle) && entry.row >= low_row && entry.row <= high_row) {
@@ -53,10 +53,10 @@ void Grid::Level::search(const Circle& circle, std::int32_t least_row, const Vis
             }
         }
     };
-    const float reach = (circle.radius + largest) * allowance;
+    const float reach = (circle.radius + largest) * radius_tolerance;
     const std::int32_t left = cell(circle.center.x - reach);
     const std::int32_t right = cell(circle.center.x + reach);
-    const std::int32_t low = std::max(cell(circle.center.z - reach), least_row);
+    const std::int32_t low = std::max(cell(circle.center.z - reach), min_row);
     const std::int32_t high = cell(circle.center.z + reach);
     if (std::cmp_greater_equal(std::max(high - low, right - left), count)) {
         scan(0, count, low, high);
@@ -74,13 +74,13 @@ void Grid::Level::search(const Circle& circle, std::int32_t least_row, const Vis
     }
 }
 
-void Grid::build(std::span<const Circle> circles) {
+void CircleGrid::build(std::span<const Circle> circles) {
     const auto level_for = [&](const Circle& circle) -> Level& {
         return levels_[level_of(circle.radius, levels_.size())];
     };
     for (Level& level : levels_) {
         level.count = 0;
-        level.largest = least_radius;
+        level.largest = min_radius;
     }
     for (const Circle& circle : circles) {
         Level& level = level_for(circle);
@@ -110,7 +110,7 @@ void Grid::build(std::span<const Circle> circles) {
     }
 }
 
-void Grid::find_near(const Circle& circle, std::vector<std::uint32_t>& items) const {
+void CircleGrid::find_near(const Circle& circle, std::vector<std::uint32_t>& items) const {
     for (const Level& level : levels_) {
         if (level.count > 0) {
             level.search(circle, any_row, [&](const Entry& entry) { items.push_back(entry.circle.item); });
@@ -119,7 +119,7 @@ void Grid::find_near(const Circle& circle, std::vector<std::uint32_t>& items) co
 }
 
 // A pair is found by its larger circle or, within a level, by the one in the earlier row or place.
-void Grid::find_pairs(std::size_t first, std::size_t end, std::vector<Pair>& pairs) const {
+void CircleGrid::find_pairs(std::size_t first, std::size_t end, std::vector<Pair>& pairs) const {
     std::size_t before = 0;
     for (std::size_t own = 0; own < levels_.size(); before += levels_[own++].count) {
         const Level& level = levels_[own];
