@@ -1,7 +1,7 @@
-// What hits do to the health of a body and of its systems, and what that health does to a vehicle.
+// How hits reduce the health of a body and its systems, and how that affects a vehicle.
 #pragma once
 
-#include "damage/strike.hpp"
+#include "damage/local_hit.hpp"
 
 #include <crumple/damage.hpp>
 
@@ -9,7 +9,7 @@
 
 namespace crumple::damage {
 
-/// A body, as far as damage cares.
+/// What the damage model needs to know of a body.
 struct Target {
     const DamageDesc& desc; ///< Fitted.
     Bounds hull;
@@ -18,13 +18,13 @@ struct Target {
 
 DamageState undamaged(const Target& target);
 
-/// `strike.speed` is above the threshold. The new impact is the record's last.
-void take(const Target& target, const Strike& strike, std::uint64_t frame, DamageState& state);
+/// `hit.speed` is above the threshold. The new impact is the record's last.
+void apply_hit(const Target& target, const LocalHit& hit, std::uint64_t frame, DamageState& state);
 
 /// rad, to the right: a bent front suspension pulls towards its own side.
 float steering_pull(const Target& target, const DamageState& state);
 
-/// What is left of something that loses the share `loss` by the time its health is gone.
+/// The fraction that remains of a quantity that loses the fraction `loss` at zero health.
 inline float remaining(float health, float loss) { return 1 - loss * (1 - health); }
 
 } // namespace crumple::damage

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/state_fields.hpp"
-#include "damage/pushes.hpp"
-#include "damage/strike.hpp"
+#include "damage/contact_samples.hpp"
+#include "damage/local_hit.hpp"
 
 #include <array>
 #include <cstdint>
@@ -10,18 +10,18 @@
 
 namespace crumple::damage {
 
-/// One body being hit from one side.
+/// One episode of contact: a body being hit from one side, over one or more steps.
 struct Episode {
     std::uint32_t body = 0;
     std::array<Entity, 4> others; ///< What hit it, with the hardest first.
-    float hardest = 0;            ///< N s, of one push.
+    float peak_impulse = 0;       ///< N s, of the largest single contact.
     float impulse = 0;
-    float duration = 0;            ///< s, since the hardest push.
+    float duration = 0;            ///< s, since that contact.
     Vec3 point_sum, direction_sum; ///< In the body's frame, weighted by impulse.
     Bounds patch;
-    std::uint32_t goes_on = 0; ///< Whether they were still coming together after this step.
+    std::uint32_t is_closing = 0; ///< Whether they were still approaching after this step.
 
-    Strike strike(float mass) const;
+    LocalHit to_hit(float mass) const;
 
     static Type table();
 };
@@ -31,12 +31,12 @@ struct Episode {
 /// make damage depend on all of that.
 class Episodes {
 public:
-    void add(const Push& push);
+    void add(const ContactSample& sample);
 
     /// Ends a step. Moves the episodes that are over into `finished`, in the order of their bodies.
     void finish(float dt, std::vector<Episode>& finished);
 
-    /// Drops whatever a body was in the middle of.
+    /// Drops a body's open episodes.
     void forget(std::uint32_t body);
 
     /// In the order of their bodies.
@@ -44,7 +44,7 @@ public:
     void reopen(const Episode& episode);
 
 private:
-    Episode& episode_for(const Push& push);
+    Episode& episode_for(const ContactSample& sample);
 
     std::vector<Episode> open_;
 };

@@ -27,10 +27,10 @@ Impact merge(const Impact& a, const Impact& b) {
 } // namespace
 
 void record_impact(std::vector<Impact>& record, const Impact& impact) {
-    if (record.size() >= most_impacts) {
+    if (record.size() >= max_impacts) {
         std::size_t keep = 0;
         std::size_t drop = 1;
-        for (std::size_t j = 1; j < most_impacts / 2; ++j) {
+        for (std::size_t j = 1; j < max_impacts / 2; ++j) {
             for (std::size_t i = 0; i < j; ++i) {
                 if (difference(record[i], record[j]) < difference(record[keep], record[drop])) {
                     keep = i;

@@ -2,7 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/vector.hpp"
-#include "damage/strike.hpp"
+#include "damage/local_hit.hpp"
 #include "rig/hull.hpp"
 #include "rig/words.hpp"
 

@@ -321,9 +321,9 @@ TEST(ImpactRecord, full_one_merges_old_hits_and_keeps_a_lone_dent_and_the_newest
     for (std::uint64_t frame = 1; frame <= 200; ++frame) {
         damage::record_impact(record, {.point{0, 0, 2}, .depth = 0.01f, .frame = frame});
     }
-    ASSERT_EQ(record.size(), damage::most_impacts);
+    ASSERT_EQ(record.size(), damage::max_impacts);
     EXPECT_EQ(record.front(), lone);
-    EXPECT_EQ(record[damage::most_impacts / 2].frame, 201 - damage::most_impacts / 2);
+    EXPECT_EQ(record[damage::max_impacts / 2].frame, 201 - damage::max_impacts / 2);
     float total = 0;
     for (const Impact& impact : record) {
         total += impact.depth;

@@ -140,7 +140,7 @@ TEST_F(Pictures, mesh_drawn_at_every_step_equals_one_drawn_once_even_past_the_ca
     Yard unseen(weightless);
     const Entity box = spawn(crate({0, 2, 0}));
     ASSERT_EQ(unseen.spawn(crate({0, 2, 0})), box);
-    for (std::uint64_t i = 0; i < damage::most_impacts + 10; ++i) {
+    for (std::uint64_t i = 0; i < damage::max_impacts + 10; ++i) {
         const Hit impact{.speed = 4, .direction = Vec3{noise(3 * i), noise(3 * i + 1), noise(3 * i + 2)}};
         for (Yard* yard : {static_cast<Yard*>(this), &unseen}) {
             must(yard->world.hit(box, impact));
@@ -148,7 +148,7 @@ TEST_F(Pictures, mesh_drawn_at_every_step_equals_one_drawn_once_even_past_the_ca
         }
         world.drawables();
     }
-    EXPECT_EQ(damage(box).impacts.size(), damage::most_impacts);
+    EXPECT_EQ(damage(box).impacts.size(), damage::max_impacts);
     EXPECT_EQ(world.hash(), unseen.world.hash());
     EXPECT_TRUE(same_bits(picture(box), unseen.picture(box)));
 }

@@ -38,7 +38,7 @@ Vec3 inward_direction(const Bounds& hull, Vec3 point) {
     return least == depth.x ? Vec3{offset.x < 0 ? 1.0f : -1.0f, 0, 0} : Vec3{0, offset.y < 0 ? 1.0f : -1.0f, 0};
 }
 
-damage::Strike strike_by_hand(const world::Simulation& sim, Index index, const Hit& hit) {
+damage::LocalHit to_local_hit(const world::Simulation& sim, Index index, const Hit& hit) {
     const Bounds& hull = sim.entities.def(index).hull;
     const Pose to_body = inverse(sim.motions.pose(index));
     const Vec3 inwards = hit.point ? inward_direction(hull, to_body * *hit.point) : Vec3{0, 0, -1};
@@ -69,9 +69,9 @@ Status World::hit(Entity entity, const Hit& hit) {
     if (hit.direction && length(*hit.direction) < 1e-9f) {
         return fail(ErrorCode::range, "direction", "has no length");
     }
-    const damage::Strike strike = strike_by_hand(sim, index, hit);
-    sim.damage.bend(index, strike, {});
-    sim.damage.harm(index, strike, {});
+    const damage::LocalHit local_hit = to_local_hit(sim, index, hit);
+    sim.damage.bend(index, local_hit, {});
+    sim.damage.harm(index, local_hit, {});
     return {};
 }
 

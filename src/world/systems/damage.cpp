@@ -2,19 +2,19 @@
 
 namespace crumple::world {
 
-Event& Damage::report(EventKind kind, Index index, const damage::Strike& strike, Entity other) {
+Event& Damage::report(EventKind kind, Index index, const damage::LocalHit& hit, Entity other) {
     Event& event = events.emit(kind, entities.entity(index), other);
-    event.point = motions.pose(index) * strike.point;
-    event.force = strike.force();
+    event.point = motions.pose(index) * hit.point;
+    event.force = hit.force();
     event.body_health = store.bodies[index].health ? store.bodies[index].health->body : 1;
     return event;
 }
 
-void Damage::lose_health(Index index, const damage::Strike& strike, Entity other) {
+void Damage::lose_health(Index index, const damage::LocalHit& hit, Entity other) {
     const EntityDef& def = entities.def(index);
     const std::shared_ptr<const DamageState> before = store.bodies[index].health;
     const auto after = std::make_shared<DamageState>(*before);
-    damage::take(def.damage_target(), strike, globals.frame, *after);
+    damage::apply_hit(def.damage_target(), hit, globals.frame, *after);
     for (std::size_t i = 0; i < after->wheels.size() && !cars.can_lose_wheels(index); ++i) {
         after->wheels[i].attached = before->wheels[i].attached;
     }
@@ -22,10 +22,10 @@ void Damage::lose_health(Index index, const damage::Strike& strike, Entity other
     cars.apply_wear(index);
 
     Event& event =
-        report(def.wheel_anchors.empty() ? EventKind::body_impact : EventKind::vehicle_impact, index, strike, other);
-    event.speed = strike.speed - def.damage->speed_threshold;
+        report(def.wheel_anchors.empty() ? EventKind::body_impact : EventKind::vehicle_impact, index, hit, other);
+    event.speed = hit.speed - def.damage->speed_threshold;
     event.depth = after->impacts.back().depth;
-    vessels.breach(index, strike, after->impacts.back(), other);
+    vessels.breach(index, hit, after->impacts.back(), other);
     for (std::uint32_t i = 0; i < after->wheels.size(); ++i) {
         if (before->wheels[i].attached && !after->wheels[i].attached) {
             debris.lose_wheel(index, i);
@@ -34,13 +34,13 @@ void Damage::lose_health(Index index, const damage::Strike& strike, Entity other
     }
 }
 
-void Damage::harm(Index index, const damage::Strike& strike, Entity other) {
+void Damage::harm(Index index, const damage::LocalHit& hit, Entity other) {
     if (!entities.def(index).damage) {
         return;
     }
-    const bool harmful = strike.speed > entities.def(index).damage->speed_threshold;
+    const bool harmful = hit.speed > entities.def(index).damage->speed_threshold;
     if (harmful) {
-        lose_health(index, strike, other);
+        lose_health(index, hit, other);
     }
     if (harmful && scene.has_body(index)) {
         scene.wake(index);
@@ -49,7 +49,7 @@ void Damage::harm(Index index, const damage::Strike& strike, Entity other) {
         const Bounds box = to_affine(parts.store.mounts[part]->rest) * entities.def(part).hull;
         // A hit too soft for the body is felt only by what it touches.
         const float reach = harmful ? entities.def(part).components.part->reach : 0;
-        parts.load(part, strike.impulse * strike.share_at(box, reach), harmful);
+        parts.load(part, hit.impulse * hit.share_at(box, reach), harmful);
     }
 }
 
@@ -71,30 +71,29 @@ deform::ObstacleRay Damage::obstacle_ray(Index index, std::span<const Entity> ot
 }
 
 // How far the parts that took a hit stand out from their carrier's own shape, against the push.
-float Damage::standoff(Index carrier, const damage::Strike& strike) const {
+float Damage::standoff(Index carrier, const damage::LocalHit& hit) const {
     const auto outermost = [&](const Bounds& box) {
-        return dot(half_extents(box), abs(strike.direction)) - dot(center(box), strike.direction);
+        return dot(half_extents(box), abs(hit.direction)) - dot(center(box), hit.direction);
     };
     float proud = 0;
     for (const Index part : parts.store.carried[carrier]) {
         const Mount& mount = *parts.store.mounts[part];
         const Bounds box = to_affine(mount.rest) * entities.def(part).hull;
-        if (mount.phase == PartPhase::attached && strike.share_at(swept(box, dents.part_shift(part)), 0) > 0) {
+        if (mount.phase == PartPhase::attached && hit.share_at(swept(box, dents.part_shift(part)), 0) > 0) {
             proud = std::max(proud, outermost(box) - outermost(entities.def(carrier).hull));
         }
     }
     return entities.def(carrier).damage ? proud : 0;
 }
 
-bool Damage::bend(Index index, const damage::Strike& strike, std::span<const Entity> others) {
+bool Damage::bend(Index index, const damage::LocalHit& hit, std::span<const Entity> others) {
     const std::optional<Deformation> desc = bending_of(entities.def(index));
-    if (!desc || strike.speed <= desc->yield_speed || structures.awake.contains(index)) {
+    if (!desc || hit.speed <= desc->yield_speed || structures.awake.contains(index)) {
         return false;
     }
     // A bumper passes its hit on to what is behind it.
-    const Vec3 inwards = others.empty() ? Vec3{} : strike.direction * standoff(index, strike);
-    const deform::LatticeImpact impact{strike.speed, strike.point + inwards, strike.direction,
-                                       to_affine({inwards}) * strike.patch};
+    const Vec3 inwards = others.empty() ? Vec3{} : hit.direction * standoff(index, hit);
+    const deform::LatticeImpact impact{hit.speed, hit.point + inwards, hit.direction, to_affine({inwards}) * hit.patch};
     std::optional<deform::Lattice> bent =
         store.shape(index, entities.def(index)).after_impact(impact, obstacle_ray(index, others));
     if (!bent) {
@@ -103,8 +102,8 @@ bool Damage::bend(Index index, const damage::Strike& strike, std::span<const Ent
     store.bodies.edit(index).lattice = std::move(bent);
     cars.apply_wear(index);
     bodies.refit(index);
-    Event& event = report(EventKind::body_deformed, index, strike, others.empty() ? Entity{} : others[0]);
-    event.speed = strike.speed - desc->yield_speed;
+    Event& event = report(EventKind::body_deformed, index, hit, others.empty() ? Entity{} : others[0]);
+    event.speed = hit.speed - desc->yield_speed;
     event.depth = std::min(desc->compliance * event.speed, desc->max_step);
     return true;
 }

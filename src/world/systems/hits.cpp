@@ -18,20 +18,21 @@ template <class Item, class Visit> void for_each_body(std::vector<Item>& items, 
 
 } // namespace
 
-void Hits::note(const physics::Contact& contact, damage::Push push, Vec3 inwards, Vec3 velocity_change) {
+void Hits::note(const physics::Contact& contact, damage::ContactSample sample, Vec3 inwards, Vec3 velocity_change) {
     // A swinging part passes for its carrier.
-    const std::optional<Mount>& mount = parts.store.mounts[push.body];
+    const std::optional<Mount>& mount = parts.store.mounts[sample.body];
     if ((mount && mount->phase != PartPhase::swinging) ||
-        !store.feels_hits(mount ? mount->carrier : push.body, entities)) {
+        !store.feels_hits(mount ? mount->carrier : sample.body, entities)) {
         return;
     }
-    const float weight = scene.def(push.body).mass.mass * std::max(0.0f, -dot(globals.config.gravity, inwards));
-    push.order = static_cast<std::uint32_t>(pushes.size());
-    push.load = contact.impulse - weight * globals.dt();
-    push.speed_change = std::max({0.0f, contact.approach_speed - contact.closing_speed, dot(velocity_change, inwards)});
-    push.closing |= contact.closing_speed > least_impact_speed;
-    if (push.load > 0) {
-        pushes.push_back(push);
+    const float weight = scene.def(sample.body).mass.mass * std::max(0.0f, -dot(globals.config.gravity, inwards));
+    sample.order = static_cast<std::uint32_t>(samples.size());
+    sample.load = contact.impulse - weight * globals.dt();
+    sample.speed_change =
+        std::max({0.0f, contact.approach_speed - contact.closing_speed, dot(velocity_change, inwards)});
+    sample.closing |= contact.closing_speed > least_impact_speed;
+    if (sample.load > 0) {
+        samples.push_back(sample);
     }
 }
 
@@ -41,20 +42,21 @@ void Hits::note_both(const physics::Contact& c) {
 }
 
 void Hits::add_pushes() {
-    std::ranges::sort(pushes, {}, [](const damage::Push& push) { return std::pair(push.body, push.order); });
-    for_each_body(pushes, [&](Index body, std::span<damage::Push> own) {
+    std::ranges::sort(samples, {},
+                      [](const damage::ContactSample& sample) { return std::pair(sample.body, sample.order); });
+    for_each_body(samples, [&](Index body, std::span<damage::ContactSample> own) {
         // A swinging part has its whole carrier behind it.
         const std::optional<Mount>& mount = parts.store.mounts[body];
-        find_collisions(own, scene.def(mount ? mount->carrier : body).mass.mass);
-        for (const damage::Push& push : own) {
-            store.episodes.add(push);
+        separate_impacts(own, scene.def(mount ? mount->carrier : body).mass.mass);
+        for (const damage::ContactSample& sample : own) {
+            store.episodes.add(sample);
         }
     });
-    pushes.clear();
+    samples.clear();
 }
 
 // All the hits that ended on one body in this step. The lattice takes only the strongest.
-void Hits::strike(Index body, std::span<const damage::Episode> episodes) {
+void Hits::apply_episodes(Index body, std::span<const damage::Episode> episodes) {
     if (parts.store.mounts[body]) {
         for (const damage::Episode& episode : episodes) {
             parts.load(body, episode.impulse, false);
@@ -63,11 +65,11 @@ void Hits::strike(Index body, std::span<const damage::Episode> episodes) {
     }
     const float mass = motions.mass(body).mass;
     const damage::Episode& strongest = *std::ranges::max_element(episodes, {}, &damage::Episode::impulse);
-    if (globals.time >= store.next_yield[body] && damage.bend(body, strongest.strike(mass), strongest.others)) {
+    if (globals.time >= store.next_yield[body] && damage.bend(body, strongest.to_hit(mass), strongest.others)) {
         store.next_yield.set(body, globals.time + bending_of(entities.def(body))->cooldown);
     }
     for (const damage::Episode& episode : episodes) {
-        damage.harm(body, episode.strike(mass), episode.others[0]);
+        damage.harm(body, episode.to_hit(mass), episode.others[0]);
     }
 }
 
@@ -85,7 +87,7 @@ void Hits::step(std::span<const physics::Contact> of_structures) {
     }
     add_pushes();
     store.episodes.finish(globals.dt(), finished);
-    for_each_body(finished, [&](Index body, std::span<const damage::Episode> own) { strike(body, own); });
+    for_each_body(finished, [&](Index body, std::span<const damage::Episode> own) { apply_episodes(body, own); });
 }
 
 } // namespace crumple::world

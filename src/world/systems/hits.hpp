@@ -13,11 +13,11 @@ struct Hits {
     const Motions& motions;
     Parts& parts;
     Damage& damage;
-    std::vector<damage::Push> pushes;
+    std::vector<damage::ContactSample> samples;
     std::vector<damage::Episode> finished;
 
-    /// Notes what a contact did to `push.body`. `inwards` is its normal in the world, pointing into that body.
-    void note(const physics::Contact& contact, damage::Push push, Vec3 inwards, Vec3 velocity_change);
+    /// Notes what a contact did to `sample.body`. `inwards` is its normal in the world, pointing into that body.
+    void note(const physics::Contact& contact, damage::ContactSample sample, Vec3 inwards, Vec3 velocity_change);
     /// Adds the pushes that have been noted to their bodies' episodes.
     void add_pushes();
 
@@ -26,7 +26,7 @@ struct Hits {
 
 private:
     void note_both(const physics::Contact& contact);
-    void strike(Index body, std::span<const damage::Episode> episodes);
+    void apply_episodes(Index body, std::span<const damage::Episode> episodes);
 };
 
 } // namespace crumple::world

@@ -68,13 +68,13 @@ void Vessels::forget_wake(Index index) {
     }
 }
 
-void Vessels::breach(Index index, const damage::Strike& strike, const Impact& dent, Entity other) {
+void Vessels::breach(Index index, const damage::LocalHit& hit, const Impact& dent, Entity other) {
     if (VesselBody* body = store.bodies.find(index)) {
         // A blow from the side splits the plating downwards as far as the dent reaches, and water enters at the bottom.
         const Bounds& hull = body->design->hull->bounds;
         const float bilge = mix(hull.min.y, hull.max.y, 0.1f);
-        const float split = dent.radius * (1 - std::abs(strike.direction.y));
-        const Vec3 foot = strike.point - Vec3{0, std::clamp(strike.point.y - bilge, 0.0f, std::max(split, 0.0f)), 0};
+        const float split = dent.radius * (1 - std::abs(hit.direction.y));
+        const Vec3 foot = hit.point - Vec3{0, std::clamp(hit.point.y - bilge, 0.0f, std::max(split, 0.0f)), 0};
         open_breach(*body->design, body->state, foot, dent.radius * dent.depth, scene.motion(index).pose,
                     {.frame = globals.frame, .entity = entities.entity(index), .other = other}, events.list);
     }

@@ -1,7 +1,7 @@
 // Puts vessels on the world's rigid bodies, and passes motion, forces and hits between the two.
 #pragma once
 
-#include "damage/strike.hpp"
+#include "damage/local_hit.hpp"
 #include "vessel/step.hpp"
 #include "world/events.hpp"
 #include "world/registry.hpp"
@@ -45,7 +45,7 @@ struct Vessels {
     /// Its motion was set by hand, which is no push.
     void forget_wake(Index index);
     /// Opens the hull where a hit has just dented it.
-    void breach(Index index, const damage::Strike& strike, const Impact& dent, Entity other);
+    void breach(Index index, const damage::LocalHit& hit, const Impact& dent, Entity other);
     /// Closes its breaches and pumps it out.
     void repair(Index index);
 

@@ -11,21 +11,21 @@
 namespace crumple::damage {
 
 /// What one contact did to one body in one step, in that body's frame.
-struct Push {
+struct ContactSample {
     std::uint32_t body = 0;
-    std::uint32_t order = 0; ///< Among the pushes of this step.
+    std::uint32_t order = 0; ///< Among the contacts of this step.
     Entity other;
     Vec3 point, direction;
     Bounds patch;
     float load = 0;         ///< N s, as solved, less the body's own weight.
     float speed_change = 0; ///< m/s: of the two bodies' approach or of this body itself, whichever is greater.
-    bool closing = false;   ///< The two are still coming together.
+    bool closing = false;   ///< The two are still approaching.
     float impulse = 0;      ///< N s: the part of `load` that is collision.
 };
 
-/// Sets `impulse` in all the pushes on one body. A load, however heavy, changes no speed, so a push counts for no more
-/// than the body's mass times the change of speed that came with it. A body that is rammed against a wall has no change
-/// of speed at the wall, so a push also counts as far as it resists those that do.
-void find_collisions(std::span<Push> pushes, float mass);
+/// Sets `impulse` in all the contacts of one body. A steady load changes no speed, so a contact counts for at most the
+/// body's mass times its change of speed. A body that is rammed against a wall does not change speed at the wall, so a
+/// contact also counts as far as it opposes those that do.
+void separate_impacts(std::span<ContactSample> samples, float mass);
 
 } // namespace crumple::damage

@@ -8,7 +8,7 @@ namespace crumple::damage {
 inline constexpr float nominal_duration = 1.0f / 60;
 
 /// One whole hit on a body, in that body's frame.
-struct Strike {
+struct LocalHit {
     float impulse = 0; ///< N s
     float speed = 0;   ///< The impulse over the body's mass.
     Vec3 point;
@@ -17,7 +17,7 @@ struct Strike {
 
     float force() const { return impulse / nominal_duration; }
 
-    /// The share of the hit that something inside `box` feels: all of it at the patch, and none from `reach` away.
+    /// The fraction of the hit that reaches `box`: all of it at the patch, falling to none at a distance of `reach`.
     float share_at(const Bounds& box, float reach) const {
         // Colliders that touch can be a contact's margin apart.
         constexpr float touching = 0.03f;
