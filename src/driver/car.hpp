@@ -1,4 +1,4 @@
-// All that a driver knows of its car. Anything that steers like a bicycle can fill these in.
+// The driver's model of its car. Anything that steers like a bicycle can fill it in.
 #pragma once
 
 #include <crumple/math.hpp>

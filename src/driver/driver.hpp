@@ -14,10 +14,10 @@ enum class Phase : std::uint32_t { joining, following, finished };
 const Type& describe(Tag<Phase>);
 
 struct State {
-    double progress = 0; ///< m along the route. It only goes forward, so a crossing cannot lead it astray.
+    double progress = 0; ///< m along the route. It only increases, so the driver cannot jump at a crossing.
     Phase phase = Phase::joining;
-    Hands hands;
-    Feet feet;
+    SteeringState steering;
+    SpeedState speed_state;
 
     static Type table();
 };

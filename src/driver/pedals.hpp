@@ -1,4 +1,4 @@
-// The driver's feet: from a wanted speed to the throttle and the brake.
+// The speed controller: from a target speed to the throttle and the brake.
 #pragma once
 
 #include "core/state_fields.hpp"
@@ -10,21 +10,21 @@ struct Pedals {
     float throttle = 0, brake = 0;
 };
 
-struct Feet {
-    float pace = 0;       ///< m/s. The speed that it is holding, on its way to the wanted one.
-    float resistance = 0; ///< m/s². What it has learnt of drag, slope and a weak engine.
+struct SpeedState {
+    float setpoint = 0;   ///< m/s. It ramps towards the target speed.
+    float resistance = 0; ///< m/s², the estimate of drag, slope and missing engine power.
     float expected = 0;   ///< m/s. The speed that the last pedals should have led to.
 
     static Type table();
 };
 
-constexpr Feet feet_at(float speed) { return {.pace = speed, .expected = speed}; }
+constexpr SpeedState speed_state_at(float speed) { return {.setpoint = speed, .expected = speed}; }
 
-struct Pacing {
+struct SpeedTarget {
     float speed = 0;
     float acceleration = 0, braking = 0; ///< m/s²
 };
 
-Pedals work_pedals(Feet& feet, const Car& car, float speed, const Pacing& wanted, float dt);
+Pedals control_speed(SpeedState& speed_state, const Car& car, float speed, const SpeedTarget& wanted, float dt);
 
 } // namespace crumple::driver

@@ -9,18 +9,18 @@
 namespace crumple::driver {
 namespace {
 
-constexpr std::size_t most_points = 1'000'000;
-constexpr float least_spacing = 0.01f; // m
+constexpr std::size_t max_points = 1'000'000;
+constexpr float min_spacing = 0.01f; // m
 
 /// The points in the level plane, without repeats.
 std::vector<Vec3> distinct_points(const PathDriver& path) {
     std::vector<Vec3> points;
     for (const Vec3 point : path.points) {
-        if (points.empty() || length(level(point) - points.back()) >= least_spacing) {
+        if (points.empty() || length(level(point) - points.back()) >= min_spacing) {
             points.push_back(level(point));
         }
     }
-    while (path.loop && points.size() > 1 && length(points.back() - points.front()) < least_spacing) {
+    while (path.loop && points.size() > 1 && length(points.back() - points.front()) < min_spacing) {
         points.pop_back();
     }
     return points;
@@ -38,17 +38,17 @@ Fillet fillet(Vec3 in, Vec3 out, float cut, float tightest_radius) {
     const float half_tangent = math::tan(angle / 2);
     // To round a hairpin at the tightest radius would leave out most of it, so the car swings wide there instead.
     const float drivable = tightest_radius * std::min(half_tangent, 1.2f);
-    const float room = std::min(length(in), length(out)) / 2;
-    const float setback = std::min(std::max(cut / math::tan(angle / 4), drivable), room);
+    const float space = std::min(length(in), length(out)) / 2;
+    const float setback = std::min(std::max(cut / math::tan(angle / 4), drivable), space);
     return {setback, setback / half_tangent * angle, turn};
 }
 
 } // namespace
 
 Status check_path(const PathDriver& path) {
-    if (path.points.size() > most_points) {
+    if (path.points.size() > max_points) {
         return fail(ErrorCode::capacity, "points", "has {} points, and the limit is {}", path.points.size(),
-                    most_points);
+                    max_points);
     }
     const std::size_t needed = path.loop ? 3 : 2;
     if (const std::size_t count = distinct_points(path).size(); count < needed) {
@@ -62,7 +62,7 @@ float heading_of(Vec3 direction) { return math::atan2(direction.x, direction.z);
 Vec3 direction_of(float heading) { return {math::sin(heading), 0, math::cos(heading)}; }
 float wrapped(float angle) { return angle - 2 * pi * std::round(angle / (2 * pi)); }
 
-Place Route::Arc::place(float along) const {
+RoutePoint Route::Arc::place(float along) const {
     const float half_turn = curvature * along / 2;
     const float chord = std::abs(half_turn) > 1e-3f ? along * math::sin(half_turn) / half_turn : along;
     return {from.position + direction_of(from.heading + half_turn) * chord, from.heading + 2 * half_turn};
@@ -85,7 +85,9 @@ Route::Route(const PathDriver& path, float tightest_radius) : loop_(path.loop) {
     for (std::size_t i = 0; i < legs; ++i) {
         const Fillet ahead = fillet_after(i);
         const float span = crumple::length(leg(i));
-        const auto at = [&](float along) { return Place{points[i] + leg(i) * (along / span), heading_of(leg(i))}; };
+        const auto at = [&](float along) {
+            return RoutePoint{points[i] + leg(i) * (along / span), heading_of(leg(i))};
+        };
         add(at(behind.setback), span - behind.setback - ahead.setback, 0);
         add(at(span - ahead.setback), ahead.length, ahead.turn);
         behind = ahead;
@@ -93,7 +95,7 @@ Route::Route(const PathDriver& path, float tightest_radius) : loop_(path.loop) {
     plan_speeds(path, tightest_radius);
 }
 
-void Route::add(const Place& from, float length, float turn) {
+void Route::add(const RoutePoint& from, float length, float turn) {
     if (length > 1e-6f) {
         arcs_.push_back({from, length, turn / length, length_, turn_});
         length_ += length;
@@ -136,7 +138,7 @@ double Route::turned(double distance) const {
     return laps * turn_ + arc.turned + arc.curvature * (here - arc.start);
 }
 
-Place Route::place(double distance) const {
+RoutePoint Route::place(double distance) const {
     const double here = on_route(distance);
     const Arc& arc = arc_at(here);
     return arc.place(static_cast<float>(here - arc.start));
@@ -159,10 +161,10 @@ double Route::entry(Vec3 position, float heading) const {
     double best = 0;
     float least = std::numeric_limits<float>::infinity();
     for (const Arc& arc : arcs_) {
-        const Place middle = arc.place(arc.length / 2);
+        const RoutePoint middle = arc.place(arc.length / 2);
         const float past_middle = dot(position - middle.position, direction_of(middle.heading));
         const float along = std::clamp(arc.length / 2 + past_middle, 0.0f, arc.length);
-        const Place near = arc.place(along);
+        const RoutePoint near = arc.place(along);
         const float cost = crumple::length(level(position) - near.position) +
                            turning_round * (1 - math::cos(near.heading - heading)) / 2 +
                            (loop_ ? 0 : skipping_all * static_cast<float>((arc.start + along) / length_));

@@ -19,7 +19,7 @@ Vec3 direction_of(float heading);
 /// The same angle, from −π to π.
 float wrapped(float angle);
 
-struct Place {
+struct RoutePoint {
     Vec3 position;
     float heading = 0;
 };
@@ -34,28 +34,28 @@ public:
     /// The same place, from zero to the length.
     double on_route(double distance) const;
 
-    Place place(double distance) const;
+    RoutePoint place(double distance) const;
     /// The mean over a stretch around `distance`, which evens out the steps between arcs and the noise in points.
     float curvature(double distance, float stretch) const;
-    /// The greatest from which every corner ahead, and the end, can still be made.
+    /// m/s, the highest from which the car can still brake for every corner ahead, and for the end.
     float speed(double distance) const;
 
-    /// Where a car joins: near it, going its way, and on an open route early rather than late.
+    /// The distance at which a car should join: close to it, in its direction and, on an open route, early.
     double entry(Vec3 position, float heading) const;
 
 private:
     /// A straight is an arc with no curvature.
     struct Arc {
-        Place from;
+        RoutePoint from;
         float length = 0, curvature = 0;
         double start = 0, turned = 0; ///< The distance and the angle of all before it.
         float top_speed = 0, exit_speed = 0, braking = 0;
 
-        Place place(float along) const;
+        RoutePoint place(float along) const;
         float speed(float along) const;
     };
 
-    void add(const Place& from, float length, float turn);
+    void add(const RoutePoint& from, float length, float turn);
     void plan_speeds(const PathDriver& path, float tightest_radius);
     const Arc& arc_at(double distance) const;
     double turned(double distance) const;

@@ -1,4 +1,4 @@
-// The driver's hands: from a wanted curvature to the steering.
+// The steering controller: from a target curvature to a steering angle.
 #pragma once
 
 #include "core/state_fields.hpp"
@@ -6,8 +6,8 @@
 
 namespace crumple::driver {
 
-/// What the driver has learnt of how the car departs from a bicycle that does not slip.
-struct Hands {
+/// Running estimates of how the car differs from a kinematic bicycle model.
+struct SteeringState {
     float understeer = 0; ///< rad for each m/s² of cornering.
     float trim = 0;       ///< rad, against a banked road, a bent axle or whatever else pulls.
 
@@ -15,6 +15,6 @@ struct Hands {
 };
 
 /// The angle of the steered wheels, within the car's lock. Left is positive, as it is for `curvature`.
-float steering_angle(Hands& hands, const Car& car, const Motion& motion, float curvature, float dt);
+float steering_angle(SteeringState& steering, const Car& car, const Motion& motion, float curvature, float dt);
 
 } // namespace crumple::driver

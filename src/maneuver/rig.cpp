@@ -115,7 +115,7 @@ Mishap Rig::mishap() const {
 }
 
 Status Rig::launch(float speed) {
-    feet_ = driver::feet_at(speed);
+    speed_state_ = driver::speed_state_at(speed);
     for (Unit& unit : units_) {
         CRUMPLE_TRY(world_.set_velocity(unit.entity, {0, 0, speed}));
         unit.samples = {measure(unit)};
@@ -184,18 +184,18 @@ Status Rig::step_straight(const VehicleInput& input) {
 }
 
 VehicleInput Rig::cruise(float speed) {
-    const driver::Pedals pedals = work_pedals(feet_, known_, now().speed, {speed, 2, 2}, dt());
+    const driver::Pedals pedals = control_speed(speed_state_, known_, now().speed, {speed, 2, 2}, dt());
     return {.throttle = pedals.throttle, .brake = pedals.brake};
 }
 
 Rig::Bookmark Rig::bookmark() const {
-    Bookmark bookmark{{}, feet_, samples().size()};
+    Bookmark bookmark{{}, speed_state_, samples().size()};
     world_.save(bookmark.world);
     return bookmark;
 }
 
 Status Rig::go_back(const Bookmark& bookmark) {
-    feet_ = bookmark.feet;
+    speed_state_ = bookmark.speed_state;
     for (Unit& unit : units_) {
         unit.samples.resize(bookmark.samples);
     }

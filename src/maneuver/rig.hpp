@@ -43,7 +43,7 @@ public:
 
     struct Bookmark {
         Snapshot world;
-        driver::Feet feet;
+        driver::SpeedState speed_state;
         std::size_t samples = 0;
     };
     Bookmark bookmark() const;
@@ -70,7 +70,7 @@ private:
     std::vector<Unit> units_;
     VehicleDesc desc_;
     driver::Car known_;
-    driver::Feet feet_;
+    driver::SpeedState speed_state_;
     Vec3 origin_; ///< Where the start is in the world.
 };
 

@@ -46,7 +46,7 @@ struct Trip {
 
     float off_route() {
         for (int i = 0; i < 3; ++i) {
-            const driver::Place place = route.place(abreast);
+            const driver::RoutePoint place = route.place(abreast);
             abreast += dot(position() - place.position, driver::direction_of(place.heading));
         }
         return length(route.place(abreast).position - position());
