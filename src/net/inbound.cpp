@@ -8,34 +8,34 @@ namespace crumple::net {
 namespace {
 
 /// Of one body. Poses of further pieces are dropped.
-constexpr std::size_t most_tracks = 512;
-/// s. A piece that has not been heard of for this long has gone.
-constexpr double longest_silence = 30;
+constexpr std::size_t max_tracks = 512;
+/// s. A piece with no pose for this long is dropped.
+constexpr double track_timeout = 30;
 
 } // namespace
 
-void Inbound::take(const Payload& payload, const ReplicationConfig& config) {
-    const double time = playhead_.hear(payload.ticks);
+void Inbound::receive(const Payload& payload, const ReplicationConfig& config) {
+    const double time = playhead_.on_packet(payload.ticks);
     for (const Message& message : payload.messages) {
         if (const auto* fragment = std::get_if<Fragment>(&message)) {
-            take(*fragment, config);
+            receive(*fragment, config);
         } else if (const auto* pose = std::get_if<PoseMessage>(&message)) {
-            std::map<Piece, Track>& tracks = bodies_[pose->body].tracks;
-            if (tracks.contains(pose->piece) || tracks.size() < most_tracks) {
+            std::map<PieceId, Track>& tracks = bodies_[pose->body].tracks;
+            if (tracks.contains(pose->piece) || tracks.size() < max_tracks) {
                 tracks[pose->piece].add({time, pose->motion, pose->input});
             }
         }
     }
 }
 
-// A revision that finds no room gets no receipt, and so comes again. None that has begun is ever dropped for another.
-void Inbound::take(const Fragment& fragment, const ReplicationConfig& config) {
-    if (const auto last = verdicts_.find(fragment.body);
-        last != verdicts_.end() && fragment.revision <= last->second.revision) {
+// A revision that would exceed the memory limit gets no receipt, and so is resent. One that has begun is never evicted.
+void Inbound::receive(const Fragment& fragment, const ReplicationConfig& config) {
+    if (const auto last = last_receipts_.find(fragment.body);
+        last != last_receipts_.end() && fragment.revision <= last->second.revision) {
         receipts_.insert(encode(last->second));
         return;
     }
-    Body& body = bodies_[fragment.body];
+    RemoteBody& body = bodies_[fragment.body];
     if (!body.next && unfinished_ + fragment.size <= config.max_unfinished) {
         body.next.emplace(fragment);
         unfinished_ += fragment.size;
@@ -46,9 +46,9 @@ void Inbound::take(const Fragment& fragment, const ReplicationConfig& config) {
     }
 }
 
-Result<NoticeKind> Inbound::revise(world::Simulation& sim, const ReplicationConfig& config, Body& body) {
-    if (body.next && body.next->is_whole()) {
-        const Receiving whole = *std::exchange(body.next, {});
+Result<NoticeKind> Inbound::revise(world::Simulation& sim, const ReplicationConfig& config, RemoteBody& body) {
+    if (body.next && body.next->is_complete()) {
+        const IncomingTransfer whole = *std::exchange(body.next, {});
         CRUMPLE_TRY_ASSIGN(body.document, decompress(whole.bytes(), config.max_revision, body.document));
     }
     if (body.document.empty()) {
@@ -60,18 +60,18 @@ Result<NoticeKind> Inbound::revise(world::Simulation& sim, const ReplicationConf
     return body.replica.revise(sim, std::move(read));
 }
 
-/// Uses a revision that is whole, or the last one again for a replica that needs it.
-void Inbound::renew(world::Simulation& sim, const ReplicationConfig& config, SharedId id,
-                    std::vector<Notice>& notices) {
-    Body& body = bodies_[id];
+/// Applies a complete revision, or reapplies the last one to a replica that needs it.
+void Inbound::apply_revision(world::Simulation& sim, const ReplicationConfig& config, SharedId id,
+                             std::vector<Notice>& notices) {
+    RemoteBody& body = bodies_[id];
     const Entity before = body.replica.entity(sim);
-    const bool is_new = body.next && body.next->is_whole();
+    const bool is_new = body.next && body.next->is_complete();
     if (!is_new && (body.document.empty() || !body.replica.needs_renewal(sim))) {
         return;
     }
     if (is_new) {
         unfinished_ -= body.next->bytes().size();
-        verdicts_[id] = {id, body.next->revision(), Receipt::all};
+        last_receipts_[id] = {id, body.next->revision(), Receipt::all};
     }
     const Result<NoticeKind> done = revise(sim, config, body);
     if (const Entity after = body.replica.entity(sim); !done) {
@@ -80,8 +80,8 @@ void Inbound::renew(world::Simulation& sim, const ReplicationConfig& config, Sha
         notices.push_back({*done, id, after ? after : before});
     }
     if (is_new) {
-        verdicts_[id].offset = done ? Receipt::all : Receipt::refused;
-        receipts_.insert(encode(verdicts_[id]));
+        last_receipts_[id].offset = done ? Receipt::all : Receipt::refused;
+        receipts_.insert(encode(last_receipts_[id]));
     }
     if (!done && is_new) {
         body.document.clear();
@@ -90,10 +90,10 @@ void Inbound::renew(world::Simulation& sim, const ReplicationConfig& config, Sha
     }
 }
 
-void Inbound::move(world::Simulation& sim, Body& body) const {
+void Inbound::move(world::Simulation& sim, RemoteBody& body) const {
     const double time = playhead_.time();
     std::erase_if(body.tracks, [&](const auto& each) {
-        return each.second.newest() < time - longest_silence && (each.first != 0 || body.document.empty());
+        return each.second.newest() < time - track_timeout && (each.first != 0 || body.document.empty());
     });
     const Entity entity = body.replica.entity(sim);
     if (!entity) {
@@ -102,7 +102,7 @@ void Inbound::move(world::Simulation& sim, Body& body) const {
     for (const auto& [piece, index] : moving_pieces(sim, entity.index)) {
         if (const auto track = body.tracks.find(piece); track != body.tracks.end()) {
             const Track::Sample sample = track->second.at(time);
-            put(sim, index, sample.motion, sample.input);
+            set_replica_motion(sim, index, sample.motion, sample.input);
         }
     }
 }
@@ -111,11 +111,11 @@ void Inbound::show(world::Simulation& sim, const ReplicationConfig& config, floa
                    std::vector<Notice>& notices) {
     playhead_.advance(seconds, config.delay);
     for (auto& [id, body] : bodies_) {
-        renew(sim, config, id, notices);
+        apply_revision(sim, config, id, notices);
         move(sim, body);
     }
     std::erase_if(bodies_, [&](const auto& each) {
-        const Body& body = each.second;
+        const RemoteBody& body = each.second;
         return !body.replica.entity(sim) && body.document.empty() && !body.next && body.tracks.empty();
     });
 }

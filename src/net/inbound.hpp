@@ -1,4 +1,4 @@
-// The receiver's side: all that one peer has said about the bodies that it owns.
+// The receiving side: the state of the bodies that one peer owns.
 #pragma once
 
 #include "net/playback.hpp"
@@ -11,10 +11,10 @@ namespace crumple::net {
 
 class Inbound {
 public:
-    /// The payload's poses and fragments are sound, and about bodies that the peer owns. It leaves the world alone.
-    void take(const Payload& payload, const ReplicationConfig& config);
+    /// The payload has been validated, and is about bodies that the peer owns. It does not change the world.
+    void receive(const Payload& payload, const ReplicationConfig& config);
 
-    /// Uses the revisions that are whole, and then moves the replicas.
+    /// Applies the complete revisions, and then moves the replicas.
     void show(world::Simulation& sim, const ReplicationConfig& config, float seconds, std::vector<Notice>& notices);
     void add_receipts(std::vector<std::string>& messages);
     void check_after_restore(const world::Simulation& sim);
@@ -24,20 +24,21 @@ public:
     std::size_t unfinished_bytes() const { return unfinished_; }
 
 private:
-    struct Body {
+    struct RemoteBody {
         Replica replica;
         std::string document; ///< Of the last revision, which the next is compressed against.
-        std::optional<Receiving> next;
-        std::map<Piece, Track> tracks;
+        std::optional<IncomingTransfer> next;
+        std::map<PieceId, Track> tracks;
     };
 
-    void take(const Fragment& fragment, const ReplicationConfig& config);
-    static Result<NoticeKind> revise(world::Simulation& sim, const ReplicationConfig& config, Body& body);
-    void renew(world::Simulation& sim, const ReplicationConfig& config, SharedId id, std::vector<Notice>& notices);
-    void move(world::Simulation& sim, Body& body) const;
+    void receive(const Fragment& fragment, const ReplicationConfig& config);
+    static Result<NoticeKind> revise(world::Simulation& sim, const ReplicationConfig& config, RemoteBody& body);
+    void apply_revision(world::Simulation& sim, const ReplicationConfig& config, SharedId id,
+                        std::vector<Notice>& notices);
+    void move(world::Simulation& sim, RemoteBody& body) const;
 
-    std::map<SharedId, Body> bodies_;
-    std::map<SharedId, Receipt> verdicts_; ///< On the last revision of each. They outlast the bodies.
+    std::map<SharedId, RemoteBody> bodies_;
+    std::map<SharedId, Receipt> last_receipts_; ///< For each body's last revision. They outlive the bodies.
     Playhead playhead_;
     std::set<std::string> receipts_;
     std::size_t unfinished_ = 0;

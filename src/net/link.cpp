@@ -1,5 +1,5 @@
-// A message is a version byte, a 32-bit number, the payload, and a keyed BLAKE2b tag of 16 bytes. The tag also covers
-// who sent it to whom, so a message cannot be turned back on its sender.
+// A message is a version byte, a 32-bit sequence number, the payload, and a keyed BLAKE2b tag of 16 bytes. The tag also
+// covers the sender and the receiver, so a message cannot be reflected to its sender.
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 
@@ -13,7 +13,7 @@ namespace crumple {
 namespace {
 
 constexpr std::uint8_t format_version = 1;
-using Seal = std::array<unsigned char, crypto_verify_16_BYTES>;
+using Mac = std::array<unsigned char, crypto_verify_16_BYTES>;
 
 const unsigned char* raw(const void* bytes) { return static_cast<const unsigned char*>(bytes); }
 
@@ -21,12 +21,12 @@ Status start_sodium() {
     return sodium_init() < 0 ? fail(ErrorCode::unsupported, "", "libsodium could not start") : Status();
 }
 
-Seal seal_of(const LinkKey& key, PeerId from, PeerId to, std::string_view message) {
+Mac mac_of(const LinkKey& key, PeerId from, PeerId to, std::string_view message) {
     std::string covered;
     append_number(covered, from);
     append_number(covered, to);
     covered += message;
-    Seal seal{};
+    Mac seal{};
     crypto_generichash(seal.data(), seal.size(), raw(covered.data()), covered.size(), raw(key.data()), key.size());
     return seal;
 }
@@ -59,7 +59,7 @@ Result<std::vector<std::byte>> Link::seal(std::span<const std::byte> payload) {
     append_number(message, format_version);
     append_number(message, ++sent_);
     message += as_chars(payload);
-    const Seal seal = seal_of(key_, self_, other_, message);
+    const Mac seal = mac_of(key_, self_, other_, message);
     return to_bytes(message.append(seal.begin(), seal.end()));
 }
 
@@ -67,13 +67,13 @@ Result<std::span<const std::byte>> Link::open(std::span<const std::byte> message
     if (message.size() < overhead) {
         return fail(ErrorCode::corrupt, "", "the message is truncated: it has {} bytes", message.size());
     }
-    const std::string_view sealed = as_chars(message.first(message.size() - sizeof(Seal)));
+    const std::string_view sealed = as_chars(message.first(message.size() - sizeof(Mac)));
     ByteReader reader(sealed);
     if (const auto version = reader.number<std::uint8_t>(); version != format_version) {
         return fail(ErrorCode::version, "", "the message has version {}, and this release reads {}", version,
                     format_version);
     }
-    if (crypto_verify_16(seal_of(key_, other_, self_, sealed).data(), raw(message.last(sizeof(Seal)).data())) != 0) {
+    if (crypto_verify_16(mac_of(key_, other_, self_, sealed).data(), raw(message.last(sizeof(Mac)).data())) != 0) {
         return fail(ErrorCode::rejected, "", "the message is forged, cut short, or not from peer {} with this key",
                     other_);
     }

@@ -61,7 +61,7 @@ Result<Message> read_pose(ByteReader& reader, SharedId body) {
     const auto control = [&](float least) {
         return std::clamp(read_steps<std::int8_t>(reader, control_step), least, 1.0f);
     };
-    PoseMessage message{body, reader.number<Piece>()};
+    PoseMessage message{body, reader.number<PieceId>()};
     Pose& pose = message.motion.pose;
     pose.position = {whole(), whole(), whole()};
     pose.rotation = {wide(rotation_step), wide(rotation_step), wide(rotation_step), wide(rotation_step)};

@@ -12,13 +12,13 @@
 namespace crumple::net {
 
 /// A body's own piece is 0. Then come its wheels, and then its parts.
-using Piece = std::uint16_t;
-inline constexpr Piece first_wheel = 1;
-inline constexpr Piece first_part = 256;
+using PieceId = std::uint16_t;
+inline constexpr PieceId first_wheel = 1;
+inline constexpr PieceId first_part = 256;
 
 struct PoseMessage {
     SharedId body = 0;
-    Piece piece = 0;
+    PieceId piece = 0;
     physics::Motion motion; ///< With the velocity of its origin, which is not that of its centre of mass.
     VehicleInput input;     ///< The pedals and the steering.
 };
@@ -51,7 +51,7 @@ struct Payload {
     std::vector<Message> messages;
 };
 
-/// The bytes of a payload with one fragment, beside the fragment's own.
+/// The header bytes of a payload that holds one fragment.
 inline constexpr std::size_t fragment_overhead = 4 + 19;
 
 std::string encode(const Message& message);

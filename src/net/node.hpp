@@ -22,8 +22,8 @@ struct Connection {
     Inbound inbound;
     std::map<SharedId, Feed> feeds;
     std::uint32_t revisions = 0;
-    double allowance = 0; ///< Bytes of revisions that may be sent now.
-    SharedId turn = 0;    ///< The feed that is served first.
+    double send_budget = 0; ///< Bytes of revisions that may be sent now.
+    SharedId turn = 0;      ///< The feed that is served first.
 
     bool owns(SharedId body) const { return body - first_body < body_count; }
 };
@@ -32,7 +32,7 @@ struct Node {
     World* world;
     ReplicationConfig config;
     std::map<PeerId, Connection> peers;
-    std::map<SharedId, Shared> shared;
+    std::map<SharedId, SharedBody> shared;
     double time = 0, next_poses = 0;
     std::uint64_t restores = 0; ///< The world's count when the replicas were last checked.
 

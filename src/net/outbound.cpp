@@ -12,7 +12,7 @@ constexpr std::uint32_t resting_repeats = 10;
 
 } // namespace
 
-Status Shared::write(const world::Simulation& sim, const ReplicationConfig& config) {
+Status SharedBody::write(const world::Simulation& sim, const ReplicationConfig& config) {
     written_at_ = sim.globals.frame;
     CRUMPLE_TRY_ASSIGN(std::string bytes,
                        entity ? write_revision(sim, entity.index, config.folder, config.max_revision) : std::string());
@@ -20,30 +20,30 @@ Status Shared::write(const world::Simulation& sim, const ReplicationConfig& conf
     return {};
 }
 
-Status Shared::refresh(const world::Simulation& sim, const ReplicationConfig& config) {
+Status SharedBody::refresh(const world::Simulation& sim, const ReplicationConfig& config) {
     if (!sim.entities.exists(entity) || !sim.entities.def(entity.index).is_solid()) {
         entity = {};
     }
-    Fingerprint print = entity ? fingerprint_of(sim, entity.index) : Fingerprint{};
-    if (print != print_) {
-        print_ = std::move(print);
+    Fingerprint fingerprint = entity ? fingerprint_of(sim, entity.index) : Fingerprint{};
+    if (fingerprint != fingerprint_) {
+        fingerprint_ = std::move(fingerprint);
         const Status status = write(sim, config);
         is_refused_ = !status;
-        edition_ += status ? 1 : 0;
+        version_ += status ? 1 : 0;
         return status;
     }
     return {};
 }
 
 // A late joiner needs the present frame in it, by which dents have formed and debris has aged.
-const Document& Shared::document(const world::Simulation& sim, const ReplicationConfig& config) {
+const Document& SharedBody::document(const world::Simulation& sim, const ReplicationConfig& config) {
     if (written_at_ != sim.globals.frame && !is_refused_) {
         is_refused_ = !write(sim, config);
     }
     return document_;
 }
 
-void Shared::add_poses(const world::Simulation& sim, SharedId id, std::vector<std::string>& messages) {
+void SharedBody::add_poses(const world::Simulation& sim, SharedId id, std::vector<std::string>& messages) {
     if (!entity) {
         return;
     }
@@ -63,29 +63,29 @@ void Shared::add_poses(const world::Simulation& sim, SharedId id, std::vector<st
     }
 }
 
-Status Feed::start(SharedId body, std::uint32_t revision, std::uint64_t edition, const Document& document,
+Status Feed::start(SharedId body, std::uint32_t revision, std::uint64_t version, const Document& document,
                    std::size_t fragment_size) {
     CRUMPLE_TRY_ASSIGN(std::string bytes, compress(*document, last_ ? std::string_view(*last_) : ""));
-    sending_.emplace(body, revision, std::move(bytes), fragment_size);
+    transfer_.emplace(body, revision, std::move(bytes), fragment_size);
     revision_ = revision;
-    edition_ = edition;
+    version_ = version;
     last_ = document;
     return {};
 }
 
-std::optional<Fragment> Feed::next(double now, double patience) {
-    return sending_ ? sending_->next(now, patience) : std::nullopt;
+std::optional<Fragment> Feed::next(double now, double timeout) {
+    return transfer_ ? transfer_->next(now, timeout) : std::nullopt;
 }
 
-void Feed::take(const Receipt& receipt) {
-    if (!sending_ || receipt.revision != revision_) {
+void Feed::receive(const Receipt& receipt) {
+    if (!transfer_ || receipt.revision != revision_) {
         return;
     }
     if (receipt.offset >= Receipt::refused) {
-        sending_.reset();
+        transfer_.reset();
         last_ = receipt.offset == Receipt::all ? last_ : nullptr;
     } else {
-        sending_->confirm(receipt.offset);
+        transfer_->confirm(receipt.offset);
     }
 }
 

@@ -7,15 +7,15 @@
 namespace crumple::net {
 namespace {
 
-constexpr double longest_slew = 0.5;   // s. Further off than this, the playhead jumps.
-constexpr double greatest_slew = 0.1;  // of its speed
-constexpr double clock_drift = 0.005;  // By this share a peer's clock is taken to lag, until it shows otherwise.
-constexpr float longest_coast = 0.25f; // s
-constexpr float teleport = 5;          // m from where the velocities lead
-constexpr float hardest_push = 12;     // m/s². More than this was a hit, which does not go on.
-constexpr std::size_t most_samples = 64;
+constexpr double max_lag = 0.5;       // s. Further off than this, the playhead jumps.
+constexpr double max_slew = 0.1;      // of its speed
+constexpr double clock_drift = 0.005; // A peer's clock is assumed slow by this fraction, until a packet corrects it.
+constexpr float max_extrapolation = 0.25f; // s
+constexpr float teleport_distance = 5;     // m from the predicted position
+constexpr float max_acceleration = 12;     // m/s². More than this was a hit, and is not extrapolated.
+constexpr std::size_t max_samples = 64;
 
-physics::Motion coasted(physics::Motion motion, float seconds, Vec3 acceleration = {}) {
+physics::Motion extrapolated(physics::Motion motion, float seconds, Vec3 acceleration = {}) {
     const Vec3 turn = motion.angular_velocity * seconds;
     motion.pose = {motion.pose.position + (motion.linear_velocity + acceleration * (seconds / 2)) * seconds,
                    normalized(rotation_about(normalized(turn), length(turn)) * motion.pose.rotation)};
@@ -26,7 +26,7 @@ physics::Motion coasted(physics::Motion motion, float seconds, Vec3 acceleration
 Vec3 steady_acceleration(const Track::Sample& a, const Track::Sample& b) {
     const Vec3 acceleration =
         (b.motion.linear_velocity - a.motion.linear_velocity) / static_cast<float>(b.time - a.time);
-    return length(acceleration) < hardest_push ? acceleration : Vec3{};
+    return length(acceleration) < max_acceleration ? acceleration : Vec3{};
 }
 
 Quat blended(Quat a, Quat b, float share) {
@@ -36,13 +36,13 @@ Quat blended(Quat a, Quat b, float share) {
         Quat{a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b, a.w * of_a + b.w * of_b});
 }
 
-/// A cubic through both poses with both velocities.
-physics::Motion between(const physics::Motion& a, const physics::Motion& b, float span, float t) {
+/// Cubic Hermite interpolation.
+physics::Motion interpolated(const physics::Motion& a, const physics::Motion& b, float span, float t) {
     const Vec3 way = b.pose.position - a.pose.position;
     const Vec3 from = a.linear_velocity * span;
     const Vec3 to = b.linear_velocity * span;
-    if (length(way - (from + to) / 2) > teleport + length(from - to)) {
-        return coasted(a, std::min(span * t, longest_coast));
+    if (length(way - (from + to) / 2) > teleport_distance + length(from - to)) {
+        return extrapolated(a, std::min(span * t, max_extrapolation));
     }
     const Vec3 bend = way * 3 - from * 2 - to;
     const Vec3 twist = from + to - way * 2;
@@ -51,8 +51,8 @@ physics::Motion between(const physics::Motion& a, const physics::Motion& b, floa
             mix(a.angular_velocity, b.angular_velocity, t)};
 }
 
-/// What rests is seldom heard of, and may have set off long after `a`. A cubic over all that time would first back
-/// away.
+/// A body at rest is rarely sent, and may have started long after `a`. A cubic over the whole gap would first move
+/// backwards.
 float time_under_way(const physics::Motion& a, const physics::Motion& b) {
     constexpr float briefest = 1e-3f; // s
     const float speed = length(b.linear_velocity);
@@ -63,13 +63,13 @@ float time_under_way(const physics::Motion& a, const physics::Motion& b) {
 
 } // namespace
 
-double Playhead::hear(std::uint32_t ticks) {
+double Playhead::on_packet(std::uint32_t ticks) {
     const std::int64_t stamp =
         newest_ ? *newest_ + static_cast<std::int32_t>(ticks - static_cast<std::uint32_t>(*newest_)) : ticks;
     const double time = static_cast<double>(stamp) / ticks_per_second;
-    // The packet that was quickest on its way says most about the peer's clock. One that is far behind it is from a
-    // peer that has stood still.
-    if (!newest_ || time > peers_now_ || (stamp > *newest_ && time < peers_now_ - longest_slew)) {
+    // The packet with the least latency gives the best estimate of the peer's clock. A new one that is far behind the
+    // estimate means that the peer has paused.
+    if (!newest_ || time > peers_now_ || (stamp > *newest_ && time < peers_now_ - max_lag)) {
         peers_now_ = time;
     }
     newest_ = std::max(stamp, newest_.value_or(stamp));
@@ -80,7 +80,7 @@ void Playhead::advance(double seconds, double delay) {
     peers_now_ += seconds * (1 - clock_drift);
     time_ += seconds;
     const double lag = peers_now_ - delay - time_;
-    time_ += std::abs(lag) > longest_slew ? lag : seconds * std::clamp(lag, -greatest_slew, greatest_slew);
+    time_ += std::abs(lag) > max_lag ? lag : seconds * std::clamp(lag, -max_slew, max_slew);
 }
 
 void Track::add(const Sample& sample) {
@@ -88,7 +88,7 @@ void Track::add(const Sample& sample) {
     if (place == samples_.end() || place->time != sample.time) {
         samples_.insert(place, sample);
     }
-    if (samples_.size() > most_samples) {
+    if (samples_.size() > max_samples) {
         samples_.pop_front();
     }
 }
@@ -103,11 +103,12 @@ Track::Sample Track::at(double time) const {
     if (next != samples_.end()) {
         const auto gap = static_cast<float>(next->time - last.time);
         const float span = std::min(gap, time_under_way(last.motion, next->motion));
-        return {time, between(last.motion, next->motion, span, std::max(1 - (gap - since) / span, 0.0f)), last.input};
+        return {time, interpolated(last.motion, next->motion, span, std::max(1 - (gap - since) / span, 0.0f)),
+                last.input};
     }
     const Vec3 acceleration = samples_.size() > 1 ? steady_acceleration(*std::prev(next, 2), last) : Vec3{};
-    const physics::Motion motion = coasted(last.motion, std::min(since, longest_coast), acceleration);
-    return {time, since < longest_coast ? motion : physics::Motion{motion.pose}, last.input};
+    const physics::Motion motion = extrapolated(last.motion, std::min(since, max_extrapolation), acceleration);
+    return {time, since < max_extrapolation ? motion : physics::Motion{motion.pose}, last.input};
 }
 
 } // namespace crumple::net

@@ -1,4 +1,4 @@
-// Smooth motion from poses that come late, unevenly, out of order or never.
+// Interpolation of poses that arrive late, unevenly, out of order or never.
 #pragma once
 
 #include "net/messages.hpp"
@@ -7,11 +7,11 @@
 
 namespace crumple::net {
 
-/// The moment of a peer's past that is being shown, in seconds of that peer's clock.
+/// The time at which a peer's bodies are shown, in seconds of that peer's clock.
 class Playhead {
 public:
-    /// A packet of that time has arrived. Gives the time in seconds, which do not start again as 32 bits do.
-    double hear(std::uint32_t ticks);
+    /// Call it for each packet. Returns its time in seconds, with the 32-bit wraparound removed.
+    double on_packet(std::uint32_t ticks);
     /// It runs a little fast or slow to stay `delay` behind the peer, so that jitter does not show.
     void advance(double seconds, double delay);
     double time() const { return time_; }
@@ -32,7 +32,7 @@ public:
     };
 
     void add(const Sample& sample);
-    /// Between two poses it follows their velocities. Past the last it carries on for a moment, and then waits.
+    /// Interpolates between two poses. Past the last it extrapolates for a moment, and then holds.
     Sample at(double time) const;
     double newest() const { return samples_.back().time; }
 

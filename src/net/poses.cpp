@@ -8,17 +8,17 @@ using world::Index;
 /// m/s. After a greater jump than this, a vehicle's wheels and gear are set to match.
 constexpr float sudden_change = 3;
 
-/// How much faster the centre of mass moves than the origin.
-Vec3 swing_of(const world::Simulation& sim, Index index, const physics::Motion& motion) {
+/// The velocity of the centre of mass relative to the origin.
+Vec3 center_velocity_offset(const world::Simulation& sim, Index index, const physics::Motion& motion) {
     const Vec3 center = sim.scene->has_body(index) ? sim.scene->def(index).mass.center : Vec3{};
     return cross(motion.angular_velocity, motion.pose.rotation * center);
 }
 
 } // namespace
 
-std::vector<std::pair<Piece, Index>> moving_pieces(const world::Simulation& sim, Index body) {
+std::vector<std::pair<PieceId, Index>> moving_pieces(const world::Simulation& sim, Index body) {
     const std::vector<Index>& parts = sim.state.parts.carried[body];
-    std::vector<std::pair<Piece, Index>> pieces{{0, body}};
+    std::vector<std::pair<PieceId, Index>> pieces{{0, body}};
     for (const Entity wheel : sim.state.debris.lost_wheels[body]) {
         if (sim.entities.exists(wheel)) {
             pieces.emplace_back(first_wheel + sim.entities.def(wheel.index).lost_wheel.value_or(0), wheel.index);
@@ -32,9 +32,9 @@ std::vector<std::pair<Piece, Index>> moving_pieces(const world::Simulation& sim,
     return pieces;
 }
 
-PoseMessage pose_of(const world::Simulation& sim, SharedId id, Piece piece, Index index) {
+PoseMessage pose_of(const world::Simulation& sim, SharedId id, PieceId piece, Index index) {
     physics::Motion motion = sim.motions.of(index);
-    motion.linear_velocity -= swing_of(sim, index, motion);
+    motion.linear_velocity -= center_velocity_offset(sim, index, motion);
     VehicleInput input = sim.cars.has(index) ? sim.cars.input(index) : VehicleInput{};
     // As shaped, since a replica takes it as analog.
     if (const std::optional<vehicle::Slot> slot = sim.state.vehicles.slots[index]) {
@@ -43,7 +43,7 @@ PoseMessage pose_of(const world::Simulation& sim, SharedId id, Piece piece, Inde
     return {id, piece, motion, input};
 }
 
-void put(world::Simulation& sim, Index index, const physics::Motion& motion, VehicleInput input) {
+void set_replica_motion(world::Simulation& sim, Index index, const physics::Motion& motion, VehicleInput input) {
     if (!sim.scene->has_body(index) && !sim.cars.has(index)) {
         return;
     }
@@ -51,7 +51,7 @@ void put(world::Simulation& sim, Index index, const physics::Motion& motion, Veh
         input.analog = true;
         sim.cars.set_input(index, input);
     }
-    const physics::Motion wanted{motion.pose, motion.linear_velocity + swing_of(sim, index, motion),
+    const physics::Motion wanted{motion.pose, motion.linear_velocity + center_velocity_offset(sim, index, motion),
                                  motion.angular_velocity};
     const bool is_sudden = length(wanted.linear_velocity - sim.motions.of(index).linear_velocity) > sudden_change;
     is_sudden ? sim.bodies.set_motion(index, wanted) : sim.bodies.move(index, wanted);

@@ -1,4 +1,4 @@
-// Between the pieces of a body in a world and their poses on the wire.
+// Reads and writes the poses of a body's pieces in a world.
 #pragma once
 
 #include "net/messages.hpp"
@@ -7,11 +7,11 @@
 namespace crumple::net {
 
 /// The body itself, and those of its wheels and parts that move on their own.
-std::vector<std::pair<Piece, world::Index>> moving_pieces(const world::Simulation& sim, world::Index body);
+std::vector<std::pair<PieceId, world::Index>> moving_pieces(const world::Simulation& sim, world::Index body);
 
-PoseMessage pose_of(const world::Simulation& sim, SharedId id, Piece piece, world::Index index);
+PoseMessage pose_of(const world::Simulation& sim, SharedId id, PieceId piece, world::Index index);
 
 /// A replica keeps its mass and its wheels, so that it pushes back and looks driven, but each step starts from here.
-void put(world::Simulation& sim, world::Index index, const physics::Motion& motion, VehicleInput input);
+void set_replica_motion(world::Simulation& sim, world::Index index, const physics::Motion& motion, VehicleInput input);
 
 } // namespace crumple::net

@@ -168,7 +168,7 @@ Status Replica::redefine(Simulation& sim, Revision& revision) {
     const std::size_t events = sim.events.list.size();
     const Result<Entity> made = define(sim, entity(sim), revision);
     const Status status = made ? take_damage(sim, made->index, revision) : made.error();
-    sim.events.list.resize(events); // The parts that it has just lost were lost before.
+    sim.events.list.resize(events); // Parts that the revision has already lost give no events.
     if (!status) {
         sim.restore(undo);
         return status;
@@ -180,7 +180,7 @@ Status Replica::redefine(Simulation& sim, Revision& revision) {
 }
 
 void Replica::check_after_restore(const Simulation& sim) {
-    // Handles go back with the world, so this one may now be another body's.
+    // A restore rolls handles back too, so this one may now refer to another body.
     const Entity found = entity(sim);
     if (found && sim.entities.def(found.index).name == as_revised_.defs[0]->name) {
         is_outdated_ = fingerprint_of(sim, found.index) != as_revised_;

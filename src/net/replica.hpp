@@ -1,4 +1,4 @@
-// Makes a body in this world what a revision says that it is.
+// Creates and updates the local copy of a remote body from its revisions.
 #pragma once
 
 #include "net/revision.hpp"
@@ -12,7 +12,7 @@ public:
     /// None if there has been no revision yet, or the host has despawned it.
     Entity entity(const world::Simulation& sim) const;
 
-    /// Whether it needs its last revision again, because the host has despawned it or taken the world back.
+    /// Whether its last revision must be reapplied, because the host has despawned it or rolled the world back.
     bool needs_renewal(const world::Simulation& sim) const {
         return !as_revised_.defs.empty() && (is_outdated_ || !entity(sim));
     }
@@ -25,7 +25,8 @@ public:
 private:
     Status redefine(world::Simulation& sim, Revision& revision);
 
-    std::shared_ptr<Entity> entity_ = std::make_shared<Entity>(); ///< The world watches it, as a claim on the entity.
+    std::shared_ptr<Entity> entity_ =
+        std::make_shared<Entity>(); ///< The world holds a weak pointer to it, as a claim on the entity.
     std::uint64_t definition_ = 0;
     Fingerprint as_revised_;
     bool is_outdated_ = false;

@@ -25,13 +25,13 @@ const Type& describe(Tag<ReplicationConfig>) {
 namespace net {
 namespace {
 
-/// s. Unused allowance is kept for this long.
+/// s. Unused send budget is kept for this long.
 constexpr double longest_burst = 0.1;
 
 Error unknown_peer(PeerId id) { return fail(ErrorCode::unknown_name, "", "there is no peer {}", id); }
 
 /// Compression can add a little.
-std::size_t most_compressed(const ReplicationConfig& config) {
+std::size_t max_compressed(const ReplicationConfig& config) {
     return config.max_revision + config.max_revision / 64 + 128;
 }
 
@@ -41,17 +41,17 @@ Status check_message(const Connection& peer, const ReplicationConfig& config, co
         return fail(ErrorCode::rejected, "", "the sender does not own body {}", body);
     }
     const auto* fragment = std::get_if<Fragment>(&message);
-    if (fragment != nullptr && !Receiving::is_sound(*fragment)) {
+    if (fragment != nullptr && !IncomingTransfer::is_valid(*fragment)) {
         return fail(ErrorCode::corrupt, "", "a fragment of body {} lies outside its revision", body);
     }
-    if (fragment != nullptr && fragment->size > most_compressed(config)) {
+    if (fragment != nullptr && fragment->size > max_compressed(config)) {
         return fail(ErrorCode::capacity, "max_revision", "body {} takes {} bytes, and the limit is {}", body,
                     fragment->size, config.max_revision);
     }
     return {};
 }
 
-/// A restore takes the replicas back with the rest of the world, while their owners have gone on.
+/// A restore rolls the replicas back with the rest of the world, but not their owners.
 void check_after_restore(Node& node) {
     if (std::exchange(node.restores, node.sim().restores) != node.sim().restores) {
         for (auto& [id, peer] : node.peers) {
@@ -66,8 +66,8 @@ Status start_revisions(Node& node, Connection& peer) {
         if (!body.entity && !peer.feeds.contains(id)) {
             continue;
         }
-        if (Feed& feed = peer.feeds[id]; !feed.is_busy() && !feed.has(body.edition())) {
-            CRUMPLE_TRY(feed.start(id, ++peer.revisions, body.edition(), body.document(node.sim(), node.config),
+        if (Feed& feed = peer.feeds[id]; !feed.is_busy() && !feed.has(body.version())) {
+            CRUMPLE_TRY(feed.start(id, ++peer.revisions, body.version(), body.document(node.sim(), node.config),
                                    node.config.packet_size - Link::overhead - fragment_overhead));
         }
     }
@@ -81,7 +81,7 @@ void forget_removed(Node& node) {
         bool is_wanted = static_cast<bool>(body.entity);
         for (auto& [other, peer] : node.peers) {
             if (const auto feed = peer.feeds.find(id);
-                !body.entity && feed != peer.feeds.end() && feed->second.has(body.edition())) {
+                !body.entity && feed != peer.feeds.end() && feed->second.has(body.version())) {
                 peer.feeds.erase(feed);
             }
             is_wanted = is_wanted || peer.feeds.contains(id);
@@ -90,18 +90,18 @@ void forget_removed(Node& node) {
     });
 }
 
-// The feeds take turns, so that a body that keeps changing cannot hold up the rest.
+// Round robin, so that a body that keeps changing cannot starve the rest.
 void add_fragments(const Node& node, Connection& peer, float seconds, std::vector<std::string>& messages) {
     const double rate = node.config.revision_rate;
-    peer.allowance = std::min(peer.allowance + rate * seconds, rate * std::max<double>(longest_burst, seconds));
-    for (std::size_t idle = 0; idle < peer.feeds.size() && peer.allowance > 0;) {
+    peer.send_budget = std::min(peer.send_budget + rate * seconds, rate * std::max<double>(longest_burst, seconds));
+    for (std::size_t idle = 0; idle < peer.feeds.size() && peer.send_budget > 0;) {
         const auto later = peer.feeds.lower_bound(peer.turn);
         auto& [id, feed] = later != peer.feeds.end() ? *later : *peer.feeds.begin();
         peer.turn = id + 1;
         const std::optional<Fragment> fragment = feed.next(node.time, node.config.resend_after);
         idle = fragment ? 0 : idle + 1;
         if (fragment) {
-            peer.allowance -= static_cast<double>(messages.emplace_back(encode(*fragment)).size());
+            peer.send_budget -= static_cast<double>(messages.emplace_back(encode(*fragment)).size());
         }
     }
 }
@@ -127,9 +127,9 @@ Replicator::~Replicator() = default;
 
 Result<Replicator> Replicator::create(World& world, const ReplicationConfig& config) {
     CRUMPLE_TRY(validate(config));
-    if (config.max_unfinished < net::most_compressed(config)) {
+    if (config.max_unfinished < net::max_compressed(config)) {
         return fail(ErrorCode::range, "max_unfinished", "must be at least {}, to hold one revision of max_revision",
-                    net::most_compressed(config));
+                    net::max_compressed(config));
     }
     return Replicator(std::make_unique<net::Node>(net::Node{&world, config}));
 }
@@ -180,7 +180,7 @@ Status Replicator::share(SharedId id, Entity entity) {
         }
     }
     const auto known = node_->shared.find(id);
-    net::Shared body = known != node_->shared.end() ? known->second : net::Shared();
+    net::SharedBody body = known != node_->shared.end() ? known->second : net::SharedBody();
     if (sim.entities.exists(body.entity)) {
         return fail(ErrorCode::duplicate_name, "id", "{} is already '{}'", id,
                     sim.entities.def(body.entity.index).name);
@@ -216,11 +216,11 @@ Status Replicator::receive(PeerId from, std::span<const std::byte> packet) {
     }
 
     peer.link = link;
-    peer.inbound.take(payload, node_->config);
+    peer.inbound.receive(payload, node_->config);
     for (const net::Message& message : payload.messages) {
         const auto* receipt = std::get_if<net::Receipt>(&message);
         if (receipt != nullptr && peer.feeds.contains(receipt->body)) {
-            peer.feeds[receipt->body].take(*receipt);
+            peer.feeds[receipt->body].receive(*receipt);
         }
     }
     return {};
@@ -264,7 +264,7 @@ bool Replicator::is_up_to_date(PeerId id) const {
     const auto peer = node_->peers.find(id);
     return peer != node_->peers.end() && std::ranges::all_of(node_->shared, [&](const auto& each) {
                const auto feed = peer->second.feeds.find(each.first);
-               return feed != peer->second.feeds.end() ? feed->second.has(each.second.edition()) &&
+               return feed != peer->second.feeds.end() ? feed->second.has(each.second.version()) &&
                                                              !feed->second.was_refused() && !each.second.is_refused()
                                                        : !each.second.entity;
            });

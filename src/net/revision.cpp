@@ -38,9 +38,9 @@ namespace {
 namespace fs = std::filesystem;
 using world::Index;
 
-constexpr std::size_t most_parts = 4096;
+constexpr std::size_t max_parts = 4096;
 
-/// Without what would move or harm a replica of its own accord, or means nothing in another world.
+/// Removes what would move or damage a replica locally, or has no meaning in another world.
 Components passive(Components components) {
     components.transform = Transform3D{.scale = components.transform.value_or(Transform3D{}).scale};
     components.joint.reset();
@@ -95,8 +95,8 @@ Status check_inside(const fs::path& folder, const std::string& name) {
 }
 
 Status check_count(const Revision& revision) {
-    if (revision.parts.size() > most_parts) {
-        return fail(ErrorCode::capacity, "parts", "a shared body can have {}, not {}", most_parts,
+    if (revision.parts.size() > max_parts) {
+        return fail(ErrorCode::capacity, "parts", "a shared body can have {}, not {}", max_parts,
                     revision.parts.size());
     }
     return {};
@@ -105,18 +105,18 @@ Status check_count(const Revision& revision) {
 } // namespace
 
 Fingerprint fingerprint_of(const world::Simulation& sim, Index body) {
-    Fingerprint print{{sim.entities.shared_def(body)}};
+    Fingerprint fingerprint{{sim.entities.shared_def(body)}};
     Hasher hasher;
     hash_fields(hasher, sim.state.damage.bodies[body]);
     for (const Index part : sim.state.parts.carried[body]) {
-        print.defs.push_back(sim.entities.shared_def(part));
+        fingerprint.defs.push_back(sim.entities.shared_def(part));
         hash_fields(hasher, sim.state.parts.mounts[part]);
     }
     for (const Entity wheel : sim.state.debris.lost_wheels[body]) {
         hasher.add(sim.entities.exists(wheel) ? wheel : Entity{});
     }
-    print.damage = hasher.value();
-    return print;
+    fingerprint.damage = hasher.value();
+    return fingerprint;
 }
 
 Result<std::string> write_revision(const world::Simulation& sim, Index body, const fs::path& folder, std::size_t most) {
@@ -140,7 +140,7 @@ Result<ReadRevision> read_revision(std::string_view bytes, const fs::path& folde
     CRUMPLE_TRY_ASSIGN(const cbor::Item item, cbor::Item::parse(bytes));
     CRUMPLE_TRY_ASSIGN(Revision revision, unpacked<Revision>(item));
     CRUMPLE_TRY(check_count(revision));
-    // The owner has done this, unless it is up to something.
+    // The sender has done this already, but is not trusted.
     Definition& definition = revision.definition;
     definition.components = passive(std::move(definition.components));
     for (PartDefinition& part : definition.parts) {

@@ -1,4 +1,4 @@
-// All that a replica needs of a body but its motion: what it is, and what has happened to it.
+// Everything that a replica needs apart from motion: the body's definition and its damage.
 #pragma once
 
 #include "world/simulation.hpp"
@@ -54,7 +54,7 @@ struct Revision {
 
 /// Cheap to take and to compare, and different whenever the revision would be.
 struct Fingerprint {
-    std::vector<world::DefPtr> defs; ///< Held, so that no other can come to have the same address.
+    std::vector<world::DefPtr> defs; ///< Owned, so that their addresses cannot be reused.
     std::uint64_t damage = 0;
     bool operator==(const Fingerprint&) const = default;
 };
@@ -70,7 +70,7 @@ struct ReadRevision {
     std::uint64_t definition = 0; ///< A hash of that part alone.
 };
 
-/// Its files are then named as the world names them. It refuses one that leads outside `folder`.
+/// Resolves its file names against `folder`, and refuses one that leads outside it.
 Result<ReadRevision> read_revision(std::string_view bytes, const std::filesystem::path& folder);
 
 } // namespace crumple::net

@@ -7,12 +7,12 @@
 
 namespace crumple::net {
 
-class Sending {
+class OutgoingTransfer {
 public:
-    Sending(SharedId body, std::uint32_t revision, std::string bytes, std::size_t fragment_size);
+    OutgoingTransfer(SharedId body, std::uint32_t revision, std::string bytes, std::size_t fragment_size);
 
-    /// The next fragment that has never been sent, or not for `patience` seconds. It points into this object.
-    std::optional<Fragment> next(double now, double patience);
+    /// The next fragment that has never been sent, or not for `timeout` seconds. It points into this object.
+    std::optional<Fragment> next(double now, double timeout);
     void confirm(std::uint32_t offset);
 
 private:
@@ -23,19 +23,19 @@ private:
     std::map<std::uint32_t, double> unconfirmed_; ///< When the fragment at each offset was last sent.
 };
 
-class Receiving {
+class IncomingTransfer {
 public:
-    /// Takes all of the memory at once.
-    explicit Receiving(const Fragment& any);
+    /// Allocates the whole revision at once.
+    explicit IncomingTransfer(const Fragment& any);
 
     /// Whether the fragment lies inside its revision.
-    static bool is_sound(const Fragment& fragment);
+    static bool is_valid(const Fragment& fragment);
 
     bool is_for(const Fragment& fragment) const {
         return fragment.revision == revision_ && fragment.size == bytes_.size();
     }
     void add(const Fragment& fragment);
-    bool is_whole() const { return missing_ == 0; }
+    bool is_complete() const { return missing_ == 0; }
     std::uint32_t revision() const { return revision_; }
     const std::string& bytes() const { return bytes_; }
 
