@@ -44,12 +44,12 @@ Finish wall_finish(int i, int row, Finish skin) {
     return skin;
 }
 
-void add_cell(ModelBuilder& builder, const Grid& grid, int i, int row, Finish finish) {
+void add_cell(ModelBuilder& builder, const SurfacePatch& grid, int i, int row, Finish finish) {
     builder.quad(grid.at(i, row), grid.at(i + 1, row), grid.at(i + 1, row + 1), grid.at(i, row + 1), finish);
 }
 
 /// A cell set back into the nose, with a side wherever its neighbour is not.
-void add_recess(ModelBuilder& builder, const Grid& wall, int i, int row, Finish finish) {
+void add_recess(ModelBuilder& builder, const SurfacePatch& wall, int i, int row, Finish finish) {
     constexpr Vec3 depth{0, 0, -0.035f};
     const std::array corners{wall.at(i, row), wall.at(i + 1, row), wall.at(i + 1, row + 1), wall.at(i, row + 1)};
     const std::array neighbours{wall_cell(i, row - 1), wall_cell(i + 1, row), wall_cell(i, row + 1),
@@ -64,7 +64,7 @@ void add_recess(ModelBuilder& builder, const Grid& wall, int i, int row, Finish 
     }
 }
 
-void add_wall(ModelBuilder& builder, const Grid& wall, Finish skin) {
+void add_wall(ModelBuilder& builder, const SurfacePatch& wall, Finish skin) {
     const Finish recess = builder.finish(body, underside);
     for (int i = 0; i < column::last; ++i) {
         for (int row = 0; row < belt_row; ++row) {
@@ -79,7 +79,7 @@ void add_wall(ModelBuilder& builder, const Grid& wall, Finish skin) {
 }
 
 /// The points of `border` drawn in to a circle about the axle, and pushed out from the wall by `flare`.
-Line arch_ring(const Grid& wall, const Line& border, float z, float radius, float flare) {
+Line arch_ring(const SurfacePatch& wall, const Line& border, float z, float radius, float flare) {
     Line ring;
     for (const Vec3 point : border) {
         // Below the axle they keep their height, so that the sill stays level.
@@ -92,7 +92,7 @@ Line arch_ring(const Grid& wall, const Line& border, float z, float radius, floa
 }
 
 /// Fills the gap in the wall that starts at column `first` with a flared lip, and puts a dark well behind it.
-void add_arch(ModelBuilder& builder, const Grid& wall, int first, float z, Finish skin) {
+void add_arch(ModelBuilder& builder, const SurfacePatch& wall, int first, float z, Finish skin) {
     const int last = first + arch_columns;
     Line border;
     std::vector<Finish> finishes;
@@ -140,7 +140,7 @@ void add_arch(ModelBuilder& builder, const Grid& wall, int first, float z, Finis
     }
 }
 
-void add_cabin_side(ModelBuilder& builder, const Grid& cabin, Finish roof) {
+void add_cabin_side(ModelBuilder& builder, const SurfacePatch& cabin, Finish roof) {
     constexpr std::array<Surface, rail_row> bands{chrome, glass, glass, chrome, paint, paint};
     for (int i = column::cowl; i < column::deck; ++i) {
         const bool is_pillar = i == column::b_pillar - 1 || i <= column::front_door;
@@ -151,7 +151,7 @@ void add_cabin_side(ModelBuilder& builder, const Grid& cabin, Finish roof) {
     }
 }
 
-void add_top(ModelBuilder& builder, const Grid& top, Finish skin, Finish roof) {
+void add_top(ModelBuilder& builder, const SurfacePatch& top, Finish skin, Finish roof) {
     for (int i = column::nose_corner; i < column::tail_corner; ++i) {
         const bool is_cabin = i >= column::cowl && i < column::deck;
         add_cell(builder, top, i, 0, is_cabin ? roof : skin);

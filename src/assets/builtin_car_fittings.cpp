@@ -8,7 +8,7 @@ struct GridPoint {
 };
 
 /// A shut line along the edges of a grid, from corner to corner.
-void trace(ModelBuilder& builder, const Grid& grid, std::initializer_list<GridPoint> corners) {
+void trace(ModelBuilder& builder, const SurfacePatch& grid, std::initializer_list<GridPoint> corners) {
     Line points;
     Line normals;
     GridPoint at = *corners.begin();
@@ -28,7 +28,7 @@ void trace(ModelBuilder& builder, const Grid& grid, std::initializer_list<GridPo
 }
 
 /// A patch that floats just off the wall, between two corners given as fractional (column, row).
-void add_patch(ModelBuilder& builder, const Grid& wall, Vec2 from, Vec2 to, float lift, Finish finish) {
+void add_patch(ModelBuilder& builder, const SurfacePatch& wall, Vec2 from, Vec2 to, float lift, Finish finish) {
     const int steps = static_cast<int>(std::ceil(to.x - from.x));
     Line lower;
     Line upper;
@@ -40,13 +40,13 @@ void add_patch(ModelBuilder& builder, const Grid& wall, Vec2 from, Vec2 to, floa
     builder.strip(lower, upper, finish);
 }
 
-void add_handle(ModelBuilder& builder, const Grid& wall, float at) {
+void add_handle(ModelBuilder& builder, const SurfacePatch& wall, float at) {
     constexpr std::array<Vec2, 4> profile{{{0, -1}, {1, -0.75f}, {1, 0.75f}, {0, 1}}};
     const Affine place{{0.016f, 0, 0}, {0, 0.002f, -0.09f}, {0, 0.014f, 0}, wall.above(at, 7.35f, 0.006f)};
     builder.lathe(profile, 4, place, builder.finish(body, chrome));
 }
 
-void add_mirror(ModelBuilder& builder, const Grid& wall) {
+void add_mirror(ModelBuilder& builder, const SurfacePatch& wall) {
     const Vec3 root = wall.at(column::front_door + 1, belt_row);
     const Affine housing{
         {0.092f, 0.008f, -0.02f}, {0.012f, 0, 0.06f}, {0, -0.056f, 0}, root + Vec3{0.11f, 0.055f, -0.075f}};
@@ -74,7 +74,7 @@ void add_shut_line(ModelBuilder& builder, const Line& points, const Line& normal
 }
 
 void add_fittings(ModelBuilder& builder, const Shape& shape) {
-    const Grid& wall = shape.wall;
+    const SurfacePatch& wall = shape.wall;
     trace(builder, wall, {{column::front_door, 1}, {column::front_door, belt_row}});
     trace(builder, wall, {{column::b_pillar, 1}, {column::b_pillar, belt_row}});
     trace(builder, wall, {{48, 7}, {48, rear_bumper_rows}, {column::last, rear_bumper_rows}});

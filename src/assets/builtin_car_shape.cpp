@@ -76,7 +76,7 @@ Vec3 section_point(const Section& section, int row) {
     return Vec3{section.x, y, section.z} + rotation_about({0, 1, 0}, radians(section.heading)) * offset;
 }
 
-void loft_wall(Grid& wall) {
+void loft_wall(SurfacePatch& wall) {
     for (int row = 0; row <= belt_row; ++row) {
         // Each end has its neighbour's mirror image beyond it, so that the halves meet without a crease.
         std::vector<Key> keys;
@@ -97,7 +97,7 @@ void loft_wall(Grid& wall) {
     }
 }
 
-void loft_cabin(const Grid& wall, Grid& cabin) {
+void loft_cabin(const SurfacePatch& wall, SurfacePatch& cabin) {
     // By column, as x and y: the heights of the side glass and of the roof rail above the belt line.
     constexpr std::array<Key, 9> heights{{{column::cowl, {0, 0}},
                                           {19, {0.015f, 0.082f}},
@@ -125,7 +125,7 @@ void loft_cabin(const Grid& wall, Grid& cabin) {
 }
 
 /// The centre line, in three pieces that meet in creases.
-Vec3 spine_point(const Grid& wall, int i) {
+Vec3 spine_point(const SurfacePatch& wall, int i) {
     const Vec3 cowl{0, 0.168f, 1.17f};
     const Vec3 deck{0, 0.252f, -1.69f};
     const auto at = static_cast<float>(i);
@@ -153,7 +153,7 @@ Vec3 spine_point(const Grid& wall, int i) {
         at);
 }
 
-void loft_top(const Grid& wall, const Grid& cabin, Grid& top) {
+void loft_top(const SurfacePatch& wall, const SurfacePatch& cabin, SurfacePatch& top) {
     constexpr std::array<float, spine_row + 1> widths{1, 0.91f, 0.77f, 0.63f, 0.52f, 0.35f, 0.18f, 0};
     const auto arc = [&](int i, int row) {
         const Vec3 edge = i >= column::cowl && i <= column::deck ? cabin.at(i, rail_row) : wall.at(i, belt_row);
@@ -183,14 +183,14 @@ void loft_top(const Grid& wall, const Grid& cabin, Grid& top) {
 
 } // namespace
 
-Vec3 Grid::normal(int column, int row) const {
+Vec3 SurfacePatch::normal(int column, int row) const {
     const Vec3 right = at(std::min(column + 1, columns_ - 1), row) - at(std::max(column - 1, 0), row);
     const Vec3 up = at(column, std::min(row + 1, rows_ - 1)) - at(column, std::max(row - 1, 0));
     const Vec3 outwards = cross(right, up);
     return normalized(at(column, row).x == 0 ? scaled(outwards, {0, 1, 1}) : outwards);
 }
 
-Vec3 Grid::above(float column, float row, float lift) const {
+Vec3 SurfacePatch::above(float column, float row, float lift) const {
     const int i = std::min(static_cast<int>(column), columns_ - 2);
     const int j = std::min(static_cast<int>(row), rows_ - 2);
     const auto lifted = [&](int c, int r) { return at(c, r) + normal(c, r) * lift; };
@@ -206,7 +206,7 @@ Shape make_shape() {
     return shape;
 }
 
-float side_x(const Grid& wall, float y, float z) {
+float side_x(const SurfacePatch& wall, float y, float z) {
     const auto on_row = [&](int row) {
         int i = column::nose_corner;
         while (i < column::tail_corner && wall.at(i + 1, row).z > z) {

@@ -8,9 +8,10 @@
 namespace crumple::assets::car {
 
 /// Seen from outside, columns run to the right and rows upwards.
-class Grid {
+class SurfacePatch {
 public:
-    Grid(int columns, int rows) : columns_(columns), rows_(rows), points_(static_cast<std::size_t>(columns * rows)) {}
+    SurfacePatch(int columns, int rows)
+        : columns_(columns), rows_(rows), points_(static_cast<std::size_t>(columns * rows)) {}
 
     Vec3& at(int column, int row) { return points_[column * rows_ + row]; }
     Vec3 at(int column, int row) const { return points_[column * rows_ + row]; }
@@ -46,14 +47,15 @@ inline constexpr int arch_columns = 8, arch_rows = 8;   ///< The cells of the wa
 inline constexpr float axle_y = -0.48f, axle_z = 1.30f; // m
 
 struct Shape {
-    Grid wall{column::last + 1, belt_row + 1};  ///< All round the car, from the sill to the belt line.
-    Grid cabin{column::last + 1, rail_row + 1}; ///< From the belt line to the roof rail, between cowl and deck.
-    Grid top{column::last + 1, spine_row + 1};  ///< From the belt line or the rail to the middle, between the corners.
+    SurfacePatch wall{column::last + 1, belt_row + 1};  ///< All round the car, from the sill to the belt line.
+    SurfacePatch cabin{column::last + 1, rail_row + 1}; ///< From the belt line to the roof rail, between cowl and deck.
+    SurfacePatch top{column::last + 1,
+                     spine_row + 1}; ///< From the belt line or the rail to the middle, between the corners.
 };
 
 Shape make_shape();
 
 /// How far out the wall is at a place along the side.
-float side_x(const Grid& wall, float y, float z);
+float side_x(const SurfacePatch& wall, float y, float z);
 
 } // namespace crumple::assets::car

@@ -12,7 +12,7 @@ Line centered(Line line) {
 }
 
 /// A dark wall behind a bumper, hanging from its top edge, with a step that reads as the crash beam.
-void add_bumper_backing(ModelBuilder& builder, const Grid& wall, int first, int last, int rows) {
+void add_bumper_backing(ModelBuilder& builder, const SurfacePatch& wall, int first, int last, int rows) {
     const auto line = [&](int row, float setback) {
         Line points;
         for (int i = first; i <= last; ++i) {
@@ -32,7 +32,7 @@ void add_bumper_backing(ModelBuilder& builder, const Grid& wall, int first, int 
     builder.strip(centered(lines[0]), lines[0], finish);
 }
 
-void add_floor(ModelBuilder& builder, const Grid& wall) {
+void add_floor(ModelBuilder& builder, const SurfacePatch& wall) {
     constexpr float well_x = 0.56f;
     constexpr float well_reach = 0.36f;
     const float y = wall.at(column::front_door, 0).y;
@@ -45,7 +45,7 @@ void add_floor(ModelBuilder& builder, const Grid& wall) {
     builder.strip(centered(edge), edge, builder.finish(body, underside));
 }
 
-void add_engine_bay(ModelBuilder& builder, const Grid& top) {
+void add_engine_bay(ModelBuilder& builder, const SurfacePatch& top) {
     constexpr float floor_y = -0.2f;
     Line rim;
     for (int row = spine_row; row > 1; --row) {

@@ -1,4 +1,4 @@
-// Whole numbers in strings of bytes, with the lowest byte first.
+// Little-endian integers in byte strings.
 #pragma once
 
 #include <cstddef>

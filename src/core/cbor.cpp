@@ -53,7 +53,7 @@ bool is_known(const Head& head) {
 bool check_item(std::string_view& rest, unsigned depth) {
     const Head head = rest.empty() ? Head{} : head_of(rest);
     const std::uint64_t size = head.size + (head.is_string() ? head.argument : 0);
-    if (!is_known(head) || size > rest.size() || depth > deepest) {
+    if (!is_known(head) || size > rest.size() || depth > max_depth) {
         return false;
     }
     rest.remove_prefix(size);

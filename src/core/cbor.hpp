@@ -12,7 +12,7 @@
 namespace crumple::cbor {
 
 /// Levels of nesting. It is more than JSON allows, so that any shape that a command gave can be saved.
-inline constexpr unsigned deepest = 160;
+inline constexpr unsigned max_depth = 160;
 
 class Writer {
 public:

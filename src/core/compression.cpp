@@ -13,7 +13,7 @@ Result<std::string> compress(std::string_view bytes, std::string_view base) {
     constexpr int level = 6;
     const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), &ZSTD_freeCCtx);
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level);
-    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1); // It shows up a wrong base.
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1); // It detects a wrong base.
     ZSTD_CCtx_refPrefix(context.get(), base.data(), base.size());
     std::string out(ZSTD_compressBound(bytes.size()), '\0');
     const std::size_t size = ZSTD_compress2(context.get(), out.data(), out.size(), bytes.data(), bytes.size());
@@ -23,13 +23,13 @@ Result<std::string> compress(std::string_view bytes, std::string_view base) {
     return out.substr(0, size);
 }
 
-Result<std::string> decompress(std::string_view bytes, std::size_t most, std::string_view base) {
+Result<std::string> decompress(std::string_view bytes, std::size_t max_size, std::string_view base) {
     const unsigned long long size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
     if (size == ZSTD_CONTENTSIZE_ERROR || size == ZSTD_CONTENTSIZE_UNKNOWN) {
         return fail(ErrorCode::corrupt, "", "its content is no Zstandard frame of a known size");
     }
-    if (size > most) {
-        return fail(ErrorCode::capacity, "", "it unpacks to {} bytes, and the limit is {}", size, most);
+    if (size > max_size) {
+        return fail(ErrorCode::capacity, "", "it unpacks to {} bytes, and the limit is {}", size, max_size);
     }
     // The densest block is a run of one byte, which takes four.
     if (size > bytes.size() / 4 * ZSTD_BLOCKSIZE_MAX) {

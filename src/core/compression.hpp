@@ -1,4 +1,4 @@
-// Zstandard. Given a `base` that both sides have, it takes room only for what differs from that.
+// Zstandard. With a `base` that both sides have, only the differences from it are stored.
 #pragma once
 
 #include <crumple/error.hpp>
@@ -10,7 +10,7 @@ namespace crumple {
 
 Result<std::string> compress(std::string_view bytes, std::string_view base = {});
 
-/// Refuses more than `most` bytes before it takes the memory.
-Result<std::string> decompress(std::string_view bytes, std::size_t most, std::string_view base = {});
+/// Refuses output of more than `max_size` bytes before it allocates.
+Result<std::string> decompress(std::string_view bytes, std::size_t max_size, std::string_view base = {});
 
 } // namespace crumple

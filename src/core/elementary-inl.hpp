@@ -43,7 +43,7 @@ HWY_INLINE Real sin(Real x) {
 
 HWY_INLINE Real cos(Real x) {
     const Real n = round(x * std::numbers::inv_pi_v<float> + 0.5f);
-    // The series ends a bit short of 1, and a turn by nothing has to be exactly no turn.
+    // The series falls just short of 1, and a rotation by zero must be exactly the identity.
     return select(x == 0, 1, alternating_sine(minus_half_turns(x, n - 0.5f), n));
 }
 

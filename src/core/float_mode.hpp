@@ -6,8 +6,8 @@
 
 namespace crumple {
 
-/// Puts this thread into the one floating-point mode that the simulation uses, until the scope ends: round to nearest,
-/// no traps, and denormal numbers as zero, since every quantity that decays would otherwise reach them and crawl.
+/// Sets this thread's floating-point mode until the scope ends: round to nearest, no traps, and denormals flushed to
+/// zero, since decaying values would otherwise reach them and be very slow.
 class FloatMode {
 public:
     FloatMode() : saved_(_mm_getcsr()) {

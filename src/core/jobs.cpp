@@ -78,7 +78,7 @@ private:
     std::vector<std::jthread> workers_; // Last, so that they are joined before the rest is destroyed.
 };
 
-std::size_t helper_number() {
+std::size_t worker_number() {
     static std::atomic<std::size_t> count = 0;
     thread_local const std::size_t number = count++;
     return number;
@@ -103,20 +103,20 @@ void Jobs::spread(std::size_t count, void (*work)(const void*, std::size_t), con
         }
         return;
     }
-    if (shares_.size() < tasks) {
-        shares_ = std::vector<Share>(tasks);
+    if (partitions_.size() < tasks) {
+        partitions_ = std::vector<Partition>(tasks);
     }
     for (std::size_t i = 0; i < tasks; ++i) {
-        shares_[i].next.store(count * i / tasks, std::memory_order_relaxed);
-        shares_[i].end = count * (i + 1) / tasks;
+        partitions_[i].next.store(count * i / tasks, std::memory_order_relaxed);
+        partitions_[i].end = count * (i + 1) / tasks;
     }
-    // Each thread starts with a share of its own, and then helps with the others.
+    // Each thread starts with its own partition, and then steals from the others.
     auto drain = [&, caller = std::this_thread::get_id()] {
         const FloatMode mode;
-        const std::size_t own = std::this_thread::get_id() == caller ? 0 : 1 + helper_number() % (tasks - 1);
+        const std::size_t own = std::this_thread::get_id() == caller ? 0 : 1 + worker_number() % (tasks - 1);
         for (std::size_t turn = 0; turn < tasks; ++turn) {
-            Share& share = shares_[(own + turn) % tasks];
-            for (std::size_t i = share.next++; i < share.end; i = share.next++) {
+            Partition& partition = partitions_[(own + turn) % tasks];
+            for (std::size_t i = partition.next++; i < partition.end; i = partition.next++) {
                 work(context, i);
             }
         }

@@ -33,7 +33,7 @@ public:
     }
 
 private:
-    struct alignas(64) Share {
+    struct alignas(64) Partition {
         std::atomic<std::size_t> next = 0;
         std::size_t end = 0;
     };
@@ -42,10 +42,10 @@ private:
 
     std::unique_ptr<Executor> own_threads_;
     Executor* executor_;
-    std::vector<Share> shares_;
+    std::vector<Partition> partitions_;
 };
 
-/// One round of a busy wait. After the first few it gives the core away, as there may be more threads than cores.
+/// One iteration of a spin wait. After the first few it yields, as there may be more threads than cores.
 void relax(std::uint32_t round);
 
 } // namespace crumple

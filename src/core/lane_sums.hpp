@@ -8,7 +8,7 @@
 
 namespace crumple {
 
-/// By halves, which needs no long chain of additions.
+/// Pairwise summation, which has no long dependency chain.
 inline float sum(const Lanes& terms) {
     Lanes lanes = terms;
     for (std::size_t half = lane_count / 2; half > 0; half /= 2) {

@@ -13,10 +13,10 @@ struct MassProperties {
 
 MassProperties solid_box(float mass, Vec3 half_extents);
 
-/// The same matter, in the frame where its own frame has `pose`.
+/// The mass properties in the parent frame of a body that is placed at `pose`.
 MassProperties placed(const MassProperties& body, const Pose& pose);
 
-/// The same shape, denser or lighter.
+/// The same distribution, scaled to `mass`.
 MassProperties with_mass(const MassProperties& body, float mass);
 
 /// Two bodies fixed to each other.

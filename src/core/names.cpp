@@ -10,7 +10,7 @@
 namespace crumple {
 namespace {
 
-constexpr std::size_t most_listed = 60;
+constexpr std::size_t max_listed = 60;
 constexpr std::size_t longest_compared = 300; // No known name is longer, and a distance costs the product of two.
 
 std::string folded(std::string_view name) {
@@ -51,7 +51,7 @@ std::string suggest(std::string_view unknown, std::span<const std::string_view> 
     if (distance(nearest) <= std::max<std::size_t>(2, typed.size() / 3)) {
         return fmt::format("did you mean '{}'?", nearest);
     }
-    const auto listed = known.first(std::min(known.size(), most_listed));
+    const auto listed = known.first(std::min(known.size(), max_listed));
     return fmt::format("the choices are {}{}", fmt::join(listed, ", "),
                        listed.size() < known.size() ? " and more" : "");
 }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::uint32_t none = 0xffffffff;
 /// A box that spans more cells than this along an axis is tested against every other instead.
-constexpr std::int32_t most_cells = 8;
+constexpr std::int32_t max_cells = 8;
 constexpr float cell_limit = 1e8f;
 
 } // namespace
@@ -27,7 +27,7 @@ void Proximity::insert(std::span<const Bounds> boxes, std::uint32_t box, Cell ce
     std::uint32_t& first = buckets_[mixed & (buckets_.size() - 1)];
     for (std::uint32_t at = first; at != none; at = entries_[at].next) {
         const std::uint32_t other = entries_[at].box;
-        // Two boxes can share several cells. The one that holds the least corner of their overlap reports them.
+        // Two boxes can share several cells. Only the cell with the minimum corner of their overlap reports them.
         if (overlap(boxes[box], boxes[other]) && entries_[at].cell == cell &&
             cell_of(max(boxes[box].min, boxes[other].min)) == cell) {
             candidates_.emplace_back(other, box);
@@ -37,42 +37,43 @@ void Proximity::insert(std::span<const Bounds> boxes, std::uint32_t box, Cell ce
     first = static_cast<std::uint32_t>(entries_.size() - 1);
 }
 
-void Proximity::survey(std::span<const Bounds> rooms) {
+void Proximity::find_candidates(std::span<const Bounds> fat_boxes) {
     float total_size = 0;
-    for (const Bounds& box : rooms) {
+    for (const Bounds& box : fat_boxes) {
         total_size += std::min(100.0f, box.max.x - box.min.x + box.max.z - box.min.z);
     }
-    cells_per_metre_ = static_cast<float>(rooms.size()) / std::max(total_size, 1e-3f);
-    buckets_.assign(std::bit_ceil(4 * rooms.size()), none);
+    cells_per_metre_ = static_cast<float>(fat_boxes.size()) / std::max(total_size, 1e-3f);
+    buckets_.assign(std::bit_ceil(4 * fat_boxes.size()), none);
     entries_.clear();
     oversized_.clear();
     candidates_.clear();
 
-    for (std::uint32_t box = 0; box < rooms.size(); ++box) {
-        const Cell low = cell_of(rooms[box].min);
-        const Cell high = cell_of(rooms[box].max);
-        if (high.x - low.x >= most_cells || high.z - low.z >= most_cells) {
+    for (std::uint32_t box = 0; box < fat_boxes.size(); ++box) {
+        const Cell low = cell_of(fat_boxes[box].min);
+        const Cell high = cell_of(fat_boxes[box].max);
+        if (high.x - low.x >= max_cells || high.z - low.z >= max_cells) {
             oversized_.push_back(box);
             continue;
         }
         for (std::int32_t z = low.z; z <= high.z; ++z) {
             for (std::int32_t x = low.x; x <= high.x; ++x) {
-                insert(rooms, box, {x, z});
+                insert(fat_boxes, box, {x, z});
             }
         }
     }
     for (const std::uint32_t box : oversized_) {
-        for (std::uint32_t other = 0; other < rooms.size(); ++other) {
-            if (overlap(rooms[box], rooms[other]) && (other > box || !std::ranges::binary_search(oversized_, other))) {
+        for (std::uint32_t other = 0; other < fat_boxes.size(); ++other) {
+            if (overlap(fat_boxes[box], fat_boxes[other]) &&
+                (other > box || !std::ranges::binary_search(oversized_, other))) {
                 candidates_.emplace_back(std::minmax(box, other));
             }
         }
     }
-    // `narrow` fills each list from its end, so the pairs go from last to first.
+    // `filter_candidates` fills each list from its end, so the pairs go from last to first.
     std::ranges::sort(candidates_, std::greater());
 }
 
-void Proximity::narrow(std::span<const std::uint32_t> ids, std::span<const Bounds> boxes) {
+void Proximity::filter_candidates(std::span<const std::uint32_t> ids, std::span<const Bounds> boxes) {
     pairs_.clear();
     std::ranges::copy_if(candidates_, std::back_inserter(pairs_),
                          [&](const auto& pair) { return overlap(boxes[pair.first], boxes[pair.second]); });

@@ -9,18 +9,18 @@
 
 namespace crumple {
 
-/// Which boxes overlap which, found through a grid over the ground plane.
+/// A broad phase: finds overlapping AABBs with a hash grid over the ground plane.
 class Proximity {
 public:
-    /// `ids` rise, and each has a box.
+    /// `ids` are in increasing order, and each has a box.
     void find(std::span<const std::uint32_t> ids, std::span<const Bounds> boxes) {
-        survey(boxes);
-        narrow(ids, boxes);
+        find_candidates(boxes);
+        filter_candidates(ids, boxes);
     }
 
-    /// The two halves of `find`. One survey serves for as long as each box stays inside its room.
-    void survey(std::span<const Bounds> rooms);
-    void narrow(std::span<const std::uint32_t> ids, std::span<const Bounds> boxes);
+    /// The two halves of `find`. The candidate pairs stay valid while each box stays inside its fattened box.
+    void find_candidates(std::span<const Bounds> fat_boxes);
+    void filter_candidates(std::span<const std::uint32_t> ids, std::span<const Bounds> boxes);
 
     /// The ids whose boxes overlap this one's, in order.
     std::span<const std::uint32_t> near(std::uint32_t id) const {

@@ -19,7 +19,7 @@ struct Series {
 /// It spans the data, out to round numbers.
 struct Axis {
     std::string quantity, unit;
-    float least_span = 0; ///< Keeps the noise on a constant from filling the chart.
+    float min_span = 0; ///< Keeps the noise on a constant from filling the chart.
 };
 
 struct Chart {

@@ -21,10 +21,10 @@ Scale Scale::covering(double low, double high, int wanted) {
     for (const double multiple : {5.0, 2.0, 1.0}) {
         step = rough <= 1.3 * multiple * decade ? multiple * decade : step;
     }
-    // Data that passes a tick by a hair does not earn another.
-    constexpr double hair = 0.02;
-    const double first = std::floor(low / step + hair);
-    return {first * step, step, static_cast<int>(std::ceil(high / step - hair) - first)};
+    // Data that only just passes a tick does not add another.
+    constexpr double tolerance = 0.02;
+    const double first = std::floor(low / step + tolerance);
+    return {first * step, step, static_cast<int>(std::ceil(high / step - tolerance) - first)};
 }
 
 std::string Scale::label(int index) const {

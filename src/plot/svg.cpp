@@ -37,7 +37,7 @@ Scale scale_of(const Chart& chart, const Axis& axis, float Vec2::* coordinate, i
             }
         }
     }
-    const double margin = low <= high ? std::max(axis.least_span - (high - low), 0.0) / 2 : 0;
+    const double margin = low <= high ? std::max(axis.min_span - (high - low), 0.0) / 2 : 0;
     return Scale::covering(low - margin, high + margin, intervals);
 }
 

@@ -61,7 +61,7 @@ bool search_triangles(const GroundSearch& search, const GroundCache& cache, std:
         for (TriangleSet left = under[i]; left != 0; left &= left - 1) {
             const auto t = static_cast<std::size_t>(std::countr_zero(left));
             const Facet& facet = facets[t];
-            const auto offer = [&](const std::optional<Touch>& touch) {
+            const auto offer = [&](const std::optional<ProbeHit>& touch) {
                 if (touch) {
                     keep_nearer(supports[i], {facet.body, *touch, facet.friction, facet.surface, false});
                 }
@@ -102,7 +102,7 @@ void search_body(const GroundSearch& search, physics::BodyId body, std::span<con
         const Probe& probe = search.probes[i];
         const auto hit = overlap(bounds, reaches[i]) ? cast_at(search, body, probe) : std::nullopt;
         if (hit && hit->distance > 0 && dot(hit->normal, search.frame.axes.y) >= least_upright) {
-            const Touch touch{hit->distance - (probe.half_width > 0 ? 0 : probe.radius), hit->normal};
+            const ProbeHit touch{hit->distance - (probe.half_width > 0 ? 0 : probe.radius), hit->normal};
             keep_nearer(supports[i],
                         {body, touch, hit->material.friction, hit->material.surface, def.kind != BodyKind::fixed});
         }

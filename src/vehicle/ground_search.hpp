@@ -8,7 +8,7 @@ namespace crumple::vehicle {
 /// What one wheel found.
 struct Support {
     physics::BodyId body;
-    Touch touch;
+    ProbeHit touch;
     float friction;
     Surface surface;
     bool moves;

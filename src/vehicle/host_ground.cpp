@@ -83,7 +83,7 @@ void HostGround::offer(physics::BodyId vehicle, Vec3 chassis_up, std::span<Suppo
         if (!hit.hit || hit.distance == 0 || hit.distance > queries_[i].ray.max_distance) {
             continue;
         }
-        const Touch touch{hit.distance - queries_[i].radius, normalized(hit.normal)};
+        const ProbeHit touch{hit.distance - queries_[i].radius, normalized(hit.normal)};
         Support& support = supports[asked_[i].wheel];
         if (dot(touch.normal, chassis_up) >= least_upright && touch.length < support.touch.length) {
             support = {body, touch, hit.friction, hit.surface, hit.inverse_mass > 0 || hit.velocity != Vec3{}};

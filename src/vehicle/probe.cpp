@@ -35,10 +35,10 @@ Polygon clipped(const Polygon& polygon, float side, float limit) {
 }
 
 /// Lowers a circle in the YZ plane, from the origin, onto the outline of a polygon as seen along X.
-Touch lower_circle(const Polygon& polygon, float radius) {
-    Touch best{3e38f, {}};
+ProbeHit lower_circle(const Polygon& polygon, float radius) {
+    ProbeHit best{3e38f, {}};
     const auto consider = [&](float height, Vec3 normal) {
-        best = -height < best.length ? Touch{-height, normal} : best;
+        best = -height < best.length ? ProbeHit{-height, normal} : best;
     };
     for (std::size_t i = 0; i < polygon.count; ++i) {
         const Vec3 from = polygon.corners[i];
@@ -63,8 +63,8 @@ bool covers(std::span<const Vec3> triangle, float x, float z) {
 
 } // namespace
 
-std::optional<Touch> lower_cylinder(const Frame& frame, const Probe& probe, const Corners& corners,
-                                    const Vec3& world_normal, float best) {
+std::optional<ProbeHit> lower_cylinder(const Frame& frame, const Probe& probe, const Corners& corners,
+                                       const Vec3& world_normal, float best) {
     const auto& [a, b, c] = corners;
     const Vec3 left = frame.axes * probe.axle;
     const Mat3 to_world{left, frame.axes.y, cross(left, frame.axes.y)};
@@ -84,10 +84,10 @@ std::optional<Touch> lower_cylinder(const Frame& frame, const Probe& probe, cons
     }
     const auto seen = [&](Vec3 corner) { return to_wheel * (corner - frame.origin - offset); };
     const Polygon triangle{{seen(a), seen(b), seen(c)}, 3};
-    Touch touch{to_plane, world_normal};
+    ProbeHit touch{to_plane, world_normal};
     if (!covers(triangle.corners, std::copysign(probe.half_width, -normal.x),
                 -probe.radius * normal.z / in_wheel_plane)) {
-        const Touch edge =
+        const ProbeHit edge =
             lower_circle(clipped(clipped(triangle, 1, probe.half_width), -1, probe.half_width), probe.radius);
         touch = {std::max(edge.length, to_plane), to_world * edge.normal};
     }

@@ -26,7 +26,7 @@ struct Probe {
 
 using Corners = std::array<Vec3, 3>;
 
-struct Touch {
+struct ProbeHit {
     float length; ///< From the anchor to the wheel's centre.
     Vec3 normal;  ///< In the world.
 };
@@ -36,18 +36,18 @@ inline constexpr float least_upright = 0.05f;
 
 /// For a triangle that the ray is known to pass through. Its plane is taken in the world, where a level floor of any
 /// size is exact.
-inline std::optional<Touch> lower_ray(const Frame& frame, const Probe& probe, Vec3 corner, Vec3 normal) {
+inline std::optional<ProbeHit> lower_ray(const Frame& frame, const Probe& probe, Vec3 corner, Vec3 normal) {
     const float upright = dot(normal, frame.axes.y);
     const float height = dot(frame.origin - corner + frame.axes * probe.anchor, normal);
     if (upright < least_upright || height < 0 || height > (probe.reach + probe.radius) * upright) {
         return {};
     }
-    return Touch{height / upright - probe.radius, normal};
+    return ProbeHit{height / upright - probe.radius, normal};
 }
 
 /// It may give up on a touch that would be longer than `best`.
-std::optional<Touch> lower_cylinder(const Frame& frame, const Probe& probe, const Corners& corners,
-                                    const Vec3& world_normal, float best);
+std::optional<ProbeHit> lower_cylinder(const Frame& frame, const Probe& probe, const Corners& corners,
+                                       const Vec3& world_normal, float best);
 
 /// Whether a triangle reaches into a box of the chassis frame.
 bool intersects(const Frame& frame, const Bounds& box, const Corners& triangle);

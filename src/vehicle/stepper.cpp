@@ -29,7 +29,7 @@ struct Workspace {
 
 namespace {
 
-struct Surroundings {
+struct StepContext {
     const physics::Scene& scene;
     const Proximity& proximity;
     Sift* sift;
@@ -91,7 +91,7 @@ void stand_on_dynamic(Batch& batch, Reaction reaction, std::span<const Support> 
     work.reactions.push_back(reaction);
 }
 
-void sense(Batch& batch, std::size_t lane, Workspace& work, const Surroundings& around) {
+void sense(Batch& batch, std::size_t lane, Workspace& work, const StepContext& around) {
     const auto& [scene, proximity, sift, dt, host] = around;
     const Occupant& occupant = batch.blueprint->occupants[lane];
     const physics::Motion motion = scene.motion(occupant.body);
@@ -201,7 +201,7 @@ void Stepper::step(Fleet& fleet, physics::Scene& scene, const Proximity& proximi
                    HostGround* host) {
     const std::span<Batch> batches = fleet.batches();
     workspaces_.resize(batches.size());
-    const Surroundings around{scene, proximity, sift_for(simd_), tick.dt, host};
+    const StepContext around{scene, proximity, sift_for(simd_), tick.dt, host};
     Kernel* const kernel = kernel_for(simd_);
     jobs.for_each(batches.size(), [&](std::size_t i) {
         Batch& batch = batches[i];

@@ -51,21 +51,21 @@ TEST(Proximity, finds_what_a_test_of_every_pair_finds_however_dense_and_far_out)
     }
 }
 
-TEST(Proximity, one_survey_serves_while_boxes_move_within_their_rooms) {
-    const std::vector<Bounds> rooms = scattered(200, {}, 20);
-    std::vector<std::uint32_t> ids(rooms.size());
+TEST(Proximity, candidates_stay_valid_while_boxes_move_within_their_fat_boxes) {
+    const std::vector<Bounds> fat_boxes = scattered(200, {}, 20);
+    std::vector<std::uint32_t> ids(fat_boxes.size());
     std::iota(ids.begin(), ids.end(), 0);
     Proximity lasting;
-    lasting.survey(rooms);
+    lasting.find_candidates(fat_boxes);
     for (const float share : {0.0f, 0.25f, 0.5f}) {
         std::vector<Bounds> boxes;
-        boxes.reserve(rooms.size());
-        for (const Bounds& room : rooms) {
-            boxes.push_back({mix(room.min, room.max, share), mix(room.min, room.max, share + 0.49f)});
+        boxes.reserve(fat_boxes.size());
+        for (const Bounds& fat_box : fat_boxes) {
+            boxes.push_back({mix(fat_box.min, fat_box.max, share), mix(fat_box.min, fat_box.max, share + 0.49f)});
         }
         Proximity fresh;
         fresh.find(ids, boxes);
-        lasting.narrow(ids, boxes);
+        lasting.filter_candidates(ids, boxes);
         for (const std::uint32_t id : ids) {
             ASSERT_TRUE(std::ranges::equal(lasting.near(id), fresh.near(id))) << id;
         }

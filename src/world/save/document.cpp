@@ -48,7 +48,7 @@ Result<std::string> save_document(const Simulation& sim, const std::filesystem::
     writer.end();
     if (!cbor::Item::parse(writer.written())) {
         return fail(ErrorCode::capacity, "", "a shape has compounds nested past the limit of {} levels; flatten it",
-                    cbor::deepest);
+                    cbor::max_depth);
     }
     return wrap(writer.written());
 }

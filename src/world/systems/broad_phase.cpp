@@ -44,9 +44,9 @@ const Proximity& BroadPhase::find(const physics::Scene& scene, const vehicle::Fl
                     swept(grown(boxes_[i], fat_margin), clamp(travel, splat(-longest_sweep), splat(longest_sweep)));
             }
         });
-        proximity_.survey(fat_boxes_);
+        proximity_.find_candidates(fat_boxes_);
     }
-    proximity_.narrow(bodies, boxes_);
+    proximity_.filter_candidates(bodies, boxes_);
     return proximity_;
 }
 
