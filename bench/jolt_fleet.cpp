@@ -1,7 +1,7 @@
 // Jolt's own wheeled vehicle, with its default solver settings, an optimised broad phase and no locking.
 #include "fleet.hpp"
 #include "jolt_system.hpp"
-#include "physics/tape.hpp"
+#include "physics/byte_buffer.hpp"
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
@@ -99,12 +99,12 @@ public:
 
     // Jolt's own recorder goes through a string stream, and is slower than this one.
     void save(std::size_t slot) override {
-        physics::TapeWriter writer(tapes_[slot]);
+        physics::BufferWriter writer(buffers_[slot]);
         system_->SaveState(writer);
     }
 
     bool restore(std::size_t slot) override {
-        physics::TapeReader reader(tapes_[slot]);
+        physics::BufferReader reader(buffers_[slot]);
         return system_->RestoreState(reader);
     }
 
@@ -127,7 +127,7 @@ private:
     }
 
     JoltSystem system_;
-    std::array<physics::Tape, slots> tapes_;
+    std::array<physics::ByteBuffer, slots> buffers_;
     std::vector<JPH::Body*> chassis_;
     std::vector<JPH::WheeledVehicleController*> controllers_;
     std::vector<VehicleInput> inputs_;

@@ -68,7 +68,7 @@ void Bodies::restore(const State& state) {
     }
 }
 
-void Bodies::define(BodyId id, std::shared_ptr<const Blueprint> blueprint) {
+void Bodies::define(BodyId id, std::shared_ptr<const CompiledBody> blueprint) {
     Roster& roster = edit_roster();
     if (id >= slots_.size()) {
         roster.bodies.resize(id + 1);
@@ -83,7 +83,7 @@ void Bodies::define(BodyId id, std::shared_ptr<const Blueprint> blueprint) {
     if (roster.bodies[id] != nullptr) {
         list(id, true);
     } else {
-        state_.bodies[id] = {.news = state_.bodies[id].news};
+        state_.bodies[id] = {.dirty_flags = state_.bodies[id].dirty_flags};
     }
 }
 
@@ -100,17 +100,17 @@ void Bodies::place(BodyId id, const Motion& motion) {
 }
 
 void Bodies::report(BodyId id, std::uint8_t what) {
-    if (state_.bodies[id].news == 0) {
-        state_.in_the_news.push_back(id);
+    if (state_.bodies[id].dirty_flags == 0) {
+        state_.dirty_ids.push_back(id);
     }
-    state_.bodies[id].news |= what;
+    state_.bodies[id].dirty_flags |= what;
 }
 
-void Bodies::forget_news() {
-    for (const BodyId id : state_.in_the_news) {
-        state_.bodies[id].news = 0;
+void Bodies::clear_dirty_flags() {
+    for (const BodyId id : state_.dirty_ids) {
+        state_.bodies[id].dirty_flags = 0;
     }
-    state_.in_the_news.clear();
+    state_.dirty_ids.clear();
 }
 
 void Bodies::forget_promises() { std::ranges::fill(promises_, 0); }

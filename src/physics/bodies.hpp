@@ -1,7 +1,7 @@
 // The bodies and joints of a scene, in flat arrays. These are the truth; Jolt works on a copy (solver.hpp).
 #pragma once
 
-#include "physics/blueprint.hpp"
+#include "physics/compiled_body.hpp"
 
 #include <memory>
 #include <vector>
@@ -9,9 +9,9 @@
 namespace crumple::physics {
 
 /// What has happened to a body since the last step, as bits.
-namespace news {
+namespace dirty {
 inline constexpr std::uint8_t added = 1, removed = 2, changed = 4, moved = 8, woken = 16;
-} // namespace news
+} // namespace dirty
 
 /// What the caller has promised for the next step, as bits.
 namespace clear {
@@ -25,7 +25,7 @@ struct BodyState {
     Pose rest_pose;      ///< Where it has stayed for `rest_time`.
     float rest_time = 0; ///< s
     bool awake = false;
-    std::uint8_t news = 0;
+    std::uint8_t dirty_flags = 0;
 
     Vec3 velocity_at(Vec3 point) const { return linear_velocity + cross(angular_velocity, point - pose.position); }
 
@@ -38,7 +38,7 @@ struct BodyState {
 /// What exists. Snapshots share it until it changes, so equal pointers mean the same bodies and joints, with the fixed
 /// bodies in the same places.
 struct Roster {
-    std::vector<std::shared_ptr<const Blueprint>> bodies;
+    std::vector<std::shared_ptr<const CompiledBody>> bodies;
     std::vector<std::shared_ptr<const JointDef>> joints;
     std::vector<bool> broken;
 };
@@ -46,8 +46,8 @@ struct Roster {
 /// What follows from the roster, laid out for the step.
 struct Slot {
     Rigid rigid;
-    const Blueprint* blueprint = nullptr; ///< Null where there is no body.
-    std::vector<JointId> joints;          ///< Those that hold, in order.
+    const CompiledBody* blueprint = nullptr; ///< Null where there is no body.
+    std::vector<JointId> joints;             ///< Those that hold, in order.
 };
 
 class Bodies {
@@ -56,7 +56,7 @@ public:
     struct State {
         std::shared_ptr<Roster> roster = std::make_shared<Roster>();
         std::vector<BodyState> bodies;
-        std::vector<BodyId> in_the_news;
+        std::vector<BodyId> dirty_ids;
     };
 
     const State& state() const { return state_; }
@@ -88,10 +88,10 @@ public:
     }
 
     /// Adds, replaces or, with null, removes a body's definition.
-    void define(BodyId id, std::shared_ptr<const Blueprint> blueprint);
+    void define(BodyId id, std::shared_ptr<const CompiledBody> blueprint);
     void place(BodyId id, const Motion& motion);
     void report(BodyId id, std::uint8_t what);
-    void forget_news();
+    void clear_dirty_flags();
     void forget_promises();
 
     /// Adds or, with null, removes a joint.

@@ -11,18 +11,20 @@ namespace {
 constexpr float least_cosine_to_merge = 0.966f;
 
 // Whether a body is where it was, and as it was, when its contacts were last looked for.
-bool has_rested(const BodyState& body) { return body.news == news::woken || (body.news == 0 && !body.awake); }
+bool has_rested(const BodyState& body) {
+    return body.dirty_flags == dirty::woken || (body.dirty_flags == 0 && !body.awake);
+}
 
-auto jolt_key(const Touch& touch) { return std::tuple(touch.a.body, touch.b.body, touch.a.piece, touch.b.piece); }
-auto colliders(const Touch& touch) { return std::tuple(touch.a.body, touch.b.body, touch.a.tag, touch.b.tag); }
+auto jolt_key(const Manifold& touch) { return std::tuple(touch.a.body, touch.b.body, touch.a.piece, touch.b.piece); }
+auto colliders(const Manifold& touch) { return std::tuple(touch.a.body, touch.b.body, touch.a.tag, touch.b.tag); }
 
 // Sums over the points of one contact.
 class Pressure {
 public:
-    void add(const Touch& touch, const std::array<float, 4>& impulses, Vec3 friction) {
+    void add(const Manifold& touch, const std::array<float, 4>& impulses, Vec3 friction) {
         friction_ += friction;
         for (std::uint32_t i = 0; i < touch.point_count; ++i) {
-            const Touch::Point& point = touch.points[i];
+            const Manifold::Point& point = touch.points[i];
             // Where nothing presses, the points count equally.
             const float weight = std::max(impulses[i], 1e-12f);
             const float share = weight / (weight_ += weight);
@@ -36,7 +38,7 @@ public:
         }
     }
 
-    Contact contact(const Touch& touch) const {
+    SolvedContact contact(const Manifold& touch) const {
         return {.a = touch.a.body,
                 .b = touch.b.body,
                 .tag_a = touch.a.tag,
@@ -59,7 +61,7 @@ public:
     }
 
 private:
-    static Vec3 local(const Touch::Side& side, Vec3 point) {
+    static Vec3 local(const Manifold::Side& side, Vec3 point) {
         return inverse(side.origin.rotation) * (point - side.origin.position);
     }
 
@@ -72,25 +74,25 @@ private:
 } // namespace
 
 void ContactLog::clear(std::size_t capacity) {
-    if (touches_.size() < capacity) {
-        touches_.resize(capacity);
+    if (manifolds_.size() < capacity) {
+        manifolds_.resize(capacity);
     }
     count_ = 0;
-    violence_ = 0;
+    max_impact_speed_ = 0;
     contacts_.clear();
 }
 
-const Touch* ContactLog::note(const Bodies& bodies, BodyId a, BodyId b, const JPH::ContactManifold& manifold,
-                              bool began) {
+const Manifold* ContactLog::note(const Bodies& bodies, BodyId a, BodyId b, const JPH::ContactManifold& manifold,
+                                 bool began) {
     const std::size_t index = count_.fetch_add(1, std::memory_order_relaxed);
-    if (index >= touches_.size()) {
+    if (index >= manifolds_.size()) {
         return nullptr;
     }
     const auto side = [&](BodyId id, const JPH::SubShapeID& piece) {
-        return Touch::Side{id, piece.GetValue(), bodies.slot(id).blueprint->collider(piece).tag, bodies.is_dynamic(id),
-                           bodies.origin(id)};
+        return Manifold::Side{id, piece.GetValue(), bodies.slot(id).blueprint->collider(piece).tag,
+                              bodies.is_dynamic(id), bodies.origin(id)};
     };
-    Touch& touch = touches_[index];
+    Manifold& touch = manifolds_[index];
     touch.a = side(a, manifold.mSubShapeID1);
     touch.b = side(b, manifold.mSubShapeID2);
     touch.normal = from_jolt(manifold.mWorldSpaceNormal);
@@ -98,14 +100,14 @@ const Touch* ContactLog::note(const Bodies& bodies, BodyId a, BodyId b, const JP
     // Jolt forgets the contacts of sleeping bodies, and takes them for new ones when they wake.
     touch.began = began && !(has_rested(bodies[a]) && has_rested(bodies[b]));
     touch.point_count = std::min<std::uint32_t>(manifold.mRelativeContactPointsOn1.size(), touch.points.size());
-    touch.violence = 0;
+    touch.impact_speed = 0;
     for (std::uint32_t i = 0; i < touch.point_count; ++i) {
-        Touch::Point& point = touch.points[i];
+        Manifold::Point& point = touch.points[i];
         point.on_a = from_jolt(manifold.GetWorldSpaceContactPointOn1(i));
         point.on_b = from_jolt(manifold.GetWorldSpaceContactPointOn2(i));
         const Vec3 middle = mix(point.on_a, point.on_b, 0.5f);
         point.approach_speed = dot(bodies[a].velocity_at(middle) - bodies[b].velocity_at(middle), touch.normal);
-        touch.violence = std::max(touch.violence, point.approach_speed);
+        touch.impact_speed = std::max(touch.impact_speed, point.approach_speed);
     }
     return &touch;
 }
@@ -115,19 +117,20 @@ void ContactLog::finish(const Bodies& bodies, const JPH::PhysicsSystem& system) 
         const JPH::Body& body = *system.GetBodyLockInterfaceNoLock().TryGetBody(JPH::BodyID(id));
         return BodyState{bodies[id].pose, from_jolt(body.GetLinearVelocity()), from_jolt(body.GetAngularVelocity())};
     };
-    for (Touch& touch : std::span(touches_).first(count_)) {
+    for (Manifold& touch : std::span(manifolds_).first(count_)) {
         const BodyState a = solved(touch.a.body);
         const BodyState b = solved(touch.b.body);
-        for (Touch::Point& point : std::span(touch.points).first(touch.point_count)) {
+        for (Manifold::Point& point : std::span(touch.points).first(touch.point_count)) {
             const Vec3 middle = mix(point.on_a, point.on_b, 0.5f);
             point.closing_speed = dot(a.velocity_at(middle) - b.velocity_at(middle), touch.normal);
-            touch.violence = std::max(touch.violence, point.closing_speed);
+            touch.impact_speed = std::max(touch.impact_speed, point.closing_speed);
         }
         touch.a.velocity_change = a.linear_velocity - bodies[touch.a.body].linear_velocity;
         touch.b.velocity_change = b.linear_velocity - bodies[touch.b.body].linear_velocity;
-        touch.violence = std::max({touch.violence, length(touch.a.velocity_change), length(touch.b.velocity_change)});
+        touch.impact_speed =
+            std::max({touch.impact_speed, length(touch.a.velocity_change), length(touch.b.velocity_change)});
         if (!touch.sensor) {
-            violence_ = std::max(violence_, touch.violence);
+            max_impact_speed_ = std::max(max_impact_speed_, touch.impact_speed);
         }
     }
 }
@@ -137,10 +140,10 @@ void ContactLog::read_impulses(const JPH::PhysicsSystem& system) {
     const auto key_of = [](const Solved& solved) { return jolt_key(*solved.touch); };
     std::ranges::sort(chosen_, {}, key_of);
     const ContactChoice choice([&](BodyId a, BodyId b) { return struck_[a] || struck_[b]; });
-    TapeWriter writer(tape_);
+    BufferWriter writer(buffer_);
     system.SaveState(writer, JPH::EStateRecorderState::Contacts, &choice);
 
-    TapeReader reader(tape_);
+    BufferReader reader(buffer_);
     reader.next<JPH::EStateRecorderState>();
     for (auto pairs = reader.next<std::uint32_t>(); pairs > 0; --pairs) {
         for (std::uint32_t manifolds = reader.next<PairRecord>().manifolds; manifolds > 0; --manifolds) {
@@ -164,12 +167,12 @@ void ContactLog::read_impulses(const JPH::PhysicsSystem& system) {
     }
 }
 
-void ContactLog::sum_up(std::vector<Contact>& contacts) {
+void ContactLog::sum_up(std::vector<SolvedContact>& contacts) {
     std::ranges::sort(chosen_, {}, [](const Solved& solved) {
         return std::tuple(colliders(*solved.touch), solved.touch->a.piece, solved.touch->b.piece);
     });
     for (auto first = chosen_.begin(); first != chosen_.end(); ++first) {
-        const Touch* lead = first->touch;
+        const Manifold* lead = first->touch;
         if (lead == nullptr) {
             continue;
         }
@@ -188,11 +191,11 @@ void ContactLog::sum_up(std::vector<Contact>& contacts) {
     }
 }
 
-std::span<const Contact> ContactLog::contacts(const JPH::PhysicsSystem& system) {
+std::span<const SolvedContact> ContactLog::contacts(const JPH::PhysicsSystem& system) {
     if (contacts_.empty() && count_ > 0) {
         struck_.assign(system.GetMaxBodies(), true);
         chosen_.clear();
-        for (const Touch& touch : touches()) {
+        for (const Manifold& touch : touches()) {
             chosen_.push_back({&touch});
         }
         read_impulses(system);
@@ -201,22 +204,22 @@ std::span<const Contact> ContactLog::contacts(const JPH::PhysicsSystem& system) 
     return contacts_;
 }
 
-std::span<const Contact> ContactLog::impacts(const JPH::PhysicsSystem& system, float speed) {
+std::span<const SolvedContact> ContactLog::impacts(const JPH::PhysicsSystem& system, float speed) {
     impacts_.clear();
-    if (count_ == 0 || violence_ < speed) {
+    if (count_ == 0 || max_impact_speed_ < speed) {
         return {};
     }
-    // A body that is rammed against a wall stays still, so its other contacts count along with the violent one.
+    // A body that is rammed against a wall stays still, so its other contacts count along with the hard one.
     struck_.assign(system.GetMaxBodies(), false);
-    for (const Touch& touch : touches()) {
-        for (const Touch::Side* side : {&touch.a, &touch.b}) {
-            if (!touch.sensor && touch.violence >= speed && side->is_dynamic) {
+    for (const Manifold& touch : touches()) {
+        for (const Manifold::Side* side : {&touch.a, &touch.b}) {
+            if (!touch.sensor && touch.impact_speed >= speed && side->is_dynamic) {
                 struck_[side->body] = true;
             }
         }
     }
     chosen_.clear();
-    for (const Touch& touch : touches()) {
+    for (const Manifold& touch : touches()) {
         if (!touch.sensor && (struck_[touch.a.body] || struck_[touch.b.body])) {
             chosen_.push_back({&touch});
         }

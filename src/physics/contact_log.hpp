@@ -2,7 +2,7 @@
 #pragma once
 
 #include "physics/bodies.hpp"
-#include "physics/tape.hpp"
+#include "physics/byte_buffer.hpp"
 
 #include <Jolt/Physics/Collision/ContactListener.h>
 
@@ -15,7 +15,7 @@ class PhysicsSystem;
 namespace crumple::physics {
 
 /// One of Jolt's manifolds: up to four points that share a normal. It needs nothing from the bodies afterwards.
-struct Touch {
+struct Manifold {
     struct Side {
         BodyId body = no_body;
         std::uint32_t piece = 0; ///< Jolt's sub-shape id.
@@ -37,7 +37,7 @@ struct Touch {
     std::uint32_t point_count = 0;
     bool sensor = false;
     bool began = false;
-    float violence = 0; ///< m/s: the greatest speed of approach or closing, or change of either body's velocity.
+    float impact_speed = 0; ///< m/s: the greatest speed of approach or closing, or change of either body's velocity.
 };
 
 class ContactLog {
@@ -46,7 +46,7 @@ public:
     void clear(std::size_t capacity = 0);
 
     /// For several threads at once, while `bodies` are as before the step. Returns null when the log is full.
-    const Touch* note(const Bodies& bodies, BodyId a, BodyId b, const JPH::ContactManifold& manifold, bool began);
+    const Manifold* note(const Bodies& bodies, BodyId a, BodyId b, const JPH::ContactManifold& manifold, bool began);
 
     /// Adds the speeds that Jolt has solved for, while `bodies` are still as before the step.
     void finish(const Bodies& bodies, const JPH::PhysicsSystem& system);
@@ -54,30 +54,30 @@ public:
     /// All that were noted, also those that found no room.
     std::size_t demand() const { return count_; }
     /// In no fixed order.
-    std::span<const Touch> touches() const { return {touches_.data(), std::min(demand(), touches_.size())}; }
+    std::span<const Manifold> touches() const { return {manifolds_.data(), std::min(demand(), manifolds_.size())}; }
 
     /// `system` still has to remember the step's contacts, but their bodies may be gone.
-    std::span<const Contact> contacts(const JPH::PhysicsSystem& system);
-    std::span<const Contact> impacts(const JPH::PhysicsSystem& system, float speed);
+    std::span<const SolvedContact> contacts(const JPH::PhysicsSystem& system);
+    std::span<const SolvedContact> impacts(const JPH::PhysicsSystem& system, float speed);
 
 private:
     struct Solved {
-        const Touch* touch = nullptr;
+        const Manifold* touch = nullptr;
         std::array<float, 4> impulses{};
         Vec3 friction;
     };
 
     void read_impulses(const JPH::PhysicsSystem& system);
-    void sum_up(std::vector<Contact>& contacts);
+    void sum_up(std::vector<SolvedContact>& contacts);
 
-    std::vector<Touch> touches_;
+    std::vector<Manifold> manifolds_;
     std::atomic<std::size_t> count_ = 0;
-    float violence_ = 0;
+    float max_impact_speed_ = 0;
 
-    std::vector<Contact> contacts_, impacts_;
+    std::vector<SolvedContact> contacts_, impacts_;
     std::vector<Solved> chosen_;
     std::vector<bool> struck_; ///< By body: whether its contacts are read.
-    Tape tape_;
+    ByteBuffer buffer_;
 };
 
 } // namespace crumple::physics

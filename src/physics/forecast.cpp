@@ -1,6 +1,6 @@
 // Looking a whole step ahead, where contacts look two millimetres.
-#include "physics/parts.hpp"
 #include "physics/scene.hpp"
+#include "physics/scene_impl.hpp"
 
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
@@ -65,8 +65,8 @@ float closing_speed(const Bodies& bodies, BodyId a, BodyId b, float dt, float le
 
 } // namespace
 
-bool Scene::faces_hit(BodyId id, std::span<const BodyId> near, float speed, float dt) const {
-    const Bodies& bodies = parts_->bodies;
+bool Scene::predicts_hit(BodyId id, std::span<const BodyId> near, float speed, float dt) const {
+    const Bodies& bodies = impl_->bodies;
     const std::uint8_t promise = bodies.promise(id);
     if (promise == clear::of_all) {
         return false;
@@ -82,7 +82,7 @@ bool Scene::faces_hit(BodyId id, std::span<const BodyId> near, float speed, floa
     const float swing = swing_speed(bodies, id);
     if (!found && (promise & clear::of_fixed) == 0 && length(bodies[id].linear_velocity) + swing > speed) {
         const Bounds path = swept(grown(bounds(id), swing * dt + forecast_margin), bodies[id].linear_velocity * dt);
-        for_each_near(parts_->solver.mirror().broad_phase(), to_jolt(path), tree::fixed, [&](BodyId other) {
+        for_each_near(impl_->solver.mirror().broad_phase(), to_jolt(path), tree::fixed, [&](BodyId other) {
             found = found || (crumple::overlap(path, bounds(other)) && is_hard(other));
         });
     }

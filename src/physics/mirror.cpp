@@ -47,13 +47,13 @@ Mirror::Mirror(const Bodies& bodies, const Capacity& capacity, const JPH::GroupF
 }
 
 void Mirror::add(BodyId id) {
-    const Blueprint& blueprint = *bodies_.slot(id).blueprint;
+    const CompiledBody& blueprint = *bodies_.slot(id).blueprint;
     const Rigid& rigid = blueprint.rigid;
     JPH::BodyCreationSettings settings(rigid.shape, JPH::Vec3::sZero(), JPH::Quat::sIdentity(), motion_type(rigid.kind),
                                        first_layer(rigid));
     settings.mCollisionGroup = JPH::CollisionGroup(&filter_, id, 0);
     settings.mIsSensor = rigid.sensor;
-    settings.mUseManifoldReduction = blueprint.is_one_stuff;
+    settings.mUseManifoldReduction = blueprint.has_one_material;
     settings.mLinearDamping = settings.mAngularDamping = 0;
     settings.mMaxLinearVelocity = greatest_speed;
     settings.mMaxAngularVelocity = greatest_spin;

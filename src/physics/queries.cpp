@@ -1,5 +1,5 @@
-#include "physics/parts.hpp"
 #include "physics/scene.hpp"
+#include "physics/scene_impl.hpp"
 
 #include <Jolt/Geometry/RayAABox.h>
 #include <Jolt/Physics/Collision/CastResult.h>
@@ -25,7 +25,7 @@ Hit hit_on(const Bodies& bodies, BodyId id, const JPH::SubShapeID& piece, float 
 // Returns false once there are too many.
 bool collect_triangles(const Bodies& bodies, BodyId id, const Bounds& box, std::size_t most,
                        std::vector<Triangle>& triangles) {
-    const Blueprint& blueprint = *bodies.slot(id).blueprint;
+    const CompiledBody& blueprint = *bodies.slot(id).blueprint;
     const Pose& pose = bodies[id].pose;
     auto collector = visitor<JPH::TransformedShapeCollector>([&](const JPH::TransformedShape& piece, auto&) {
         const Material& material = blueprint.collider(piece.mSubShapeIDCreator.GetID()).material;
@@ -45,7 +45,7 @@ bool collect_triangles(const Bodies& bodies, BodyId id, const Bounds& box, std::
 } // namespace
 
 std::optional<Hit> Scene::cast_ray_at(BodyId id, const Ray& ray) const {
-    const Bodies& bodies = parts_->bodies;
+    const Bodies& bodies = impl_->bodies;
     const Pose& pose = bodies[id].pose;
     const JPH::Shape& shape = *bodies.rigid(id).shape;
 
@@ -73,14 +73,14 @@ std::optional<Hit> Scene::cast_ray_at(BodyId id, const Ray& ray) const {
 }
 
 std::optional<Hit> Scene::cast_ray(const Ray& ray, const Filter& filter) const {
-    const Bodies& bodies = parts_->bodies;
+    const Bodies& bodies = impl_->bodies;
     const JPH::RayCast line(to_jolt(ray.origin), to_jolt(ray.direction * ray.max_distance));
     const JPH::RayInvDirection inverse_direction(line.mDirection);
     std::optional<Hit> nearest;
     auto collector = visitor<JPH::RayCastBodyCollector>([&](const JPH::BroadPhaseCastResult& candidate, auto& self) {
         const BodyId id = candidate.mBodyID.GetIndex();
         // The tree's boxes can be larger than the bodies', by an amount that depends on its history.
-        const JPH::AABox& box = parts_->solver.mirror().body(id).GetWorldSpaceBounds();
+        const JPH::AABox& box = impl_->solver.mirror().body(id).GetWorldSpaceBounds();
         if (!passes(bodies, id, filter) || JPH::RayAABox(line.mOrigin, inverse_direction, box.mMin, box.mMax) > 1) {
             return;
         }
@@ -92,7 +92,7 @@ std::optional<Hit> Scene::cast_ray(const Ray& ray, const Filter& filter) const {
             self.UpdateEarlyOutFraction(std::min(self.GetEarlyOutFraction(), limit));
         }
     });
-    parts_->solver.mirror().whole_broad_phase().CastRay(line, collector, Trees(tree::fixed | tree::moving));
+    impl_->solver.mirror().whole_broad_phase().CastRay(line, collector, Trees(tree::fixed | tree::moving));
     return nearest;
 }
 
@@ -100,7 +100,7 @@ std::optional<Hit> Scene::cast_cylinder_at(BodyId id, const Ray& ray, Quat rotat
                                            float half_width) const {
     constexpr float half_root = std::numbers::sqrt2_v<float> / 2;
     constexpr Quat y_to_x{0, 0, -half_root, half_root};
-    const Bodies& bodies = parts_->bodies;
+    const Bodies& bodies = impl_->bodies;
     const JPH::CylinderShape cylinder(half_width, radius, 0.1f * std::min(half_width, radius));
     cylinder.SetEmbedded();
 
@@ -124,7 +124,7 @@ std::optional<Hit> Scene::cast_cylinder_at(BodyId id, const Ray& ray, Quat rotat
 }
 
 bool Scene::overlap(BodyId a, BodyId b) const {
-    const Bodies& bodies = parts_->bodies;
+    const Bodies& bodies = impl_->bodies;
     JPH::CollideShapeSettings settings;
     settings.mBackFaceMode = JPH::EBackFaceMode::CollideWithBackFaces;
     JPH::AnyHitCollisionCollector<JPH::CollideShapeCollector> any;
@@ -135,12 +135,12 @@ bool Scene::overlap(BodyId a, BodyId b) const {
     return any.HadHit();
 }
 
-bool Scene::may_touch(BodyId a, BodyId b) const { return parts_->bodies.may_touch(a, b); }
+bool Scene::may_touch(BodyId a, BodyId b) const { return impl_->bodies.may_touch(a, b); }
 
 bool Scene::collect_fixed(const Bounds& box, const Filter& filter, std::size_t most, std::vector<Triangle>& triangles,
                           std::vector<BodyId>& curved) const {
-    const Bodies& bodies = parts_->bodies;
-    Mirror& mirror = parts_->solver.mirror();
+    const Bodies& bodies = impl_->bodies;
+    Mirror& mirror = impl_->solver.mirror();
     bool fits = triangles.size() <= most;
     for_each_near(mirror.broad_phase(), to_jolt(box), tree::fixed, [&](BodyId id) {
         if (!fits || !passes(bodies, id, filter) || !mirror.body(id).GetWorldSpaceBounds().Overlaps(to_jolt(box))) {

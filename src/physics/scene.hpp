@@ -23,7 +23,7 @@ struct SavedScene {
 /// Jolt's version and build. Only the same one can use the solver's memory.
 std::string solver_version();
 
-struct Parts;
+struct SceneImpl;
 
 /// Ids passed to any method must exist, unless it says otherwise. Const methods may run on several threads at once.
 class Scene {
@@ -48,11 +48,11 @@ public:
     const BodyDef& def(BodyId id) const;
     Motion motion(BodyId id) const;
     Bounds bounds(BodyId id) const;
-    /// A box around all that it comes within `margin` of, if it keeps its velocities for `dt`.
+    /// The AABB that it sweeps in `dt` at its present velocities, grown by `margin`.
     Bounds reach(BodyId id, float margin, float dt) const;
     bool is_awake(BodyId id) const;
 
-    /// Moves a body without passing through what lies between, and wakes it.
+    /// Teleports a body, and wakes it.
     void set_motion(BodyId id, const Motion& motion);
     void wake(BodyId id);
     /// At a point in the world. It wakes a dynamic body and leaves others alone.
@@ -60,9 +60,9 @@ public:
 
     /// These two may run on several threads at once, for different dynamic bodies. They wake nothing.
     void add_velocity(BodyId id, Vec3 linear, Vec3 angular);
-    /// A promise, for the next step alone, that this body will come near no fixed body or no other body at all. It
-    /// spares the step from looking. Sensors still see the body, and a promise that is kept changes no result. Near
-    /// means within 2 cm, anywhere along the step's path. A body that is clear of both costs next to nothing.
+    /// Promises that in the next step this body comes near no fixed body, or no moving one, so that the step can skip
+    /// those queries. Near means within 2 cm, anywhere along its path. Sensors still see the body, and a promise that
+    /// is kept changes no result. A body that is clear of both is almost free.
     void promise_clear(BodyId id, bool of_fixed, bool of_moving);
 
     // Joints
@@ -78,18 +78,18 @@ public:
     /// Grows the buffers rather than drop a contact. Fails only past a stated limit, says which, and moves nothing.
     Status step(float dt);
 
-    /// Takes away the velocities that are unsound. A step does so too, before and after it moves anything.
-    void stop_unsound();
+    /// Zeroes velocities that are not finite or absurdly high. A step does so too, before and after it moves anything.
+    void stop_unstable();
     /// Those since the last call, in order. Call it after each step.
     std::vector<Stray> take_strays();
     bool is_outside(BodyId id) const;
 
-    /// All contacts of the last step, sorted by bodies and tags. Reading the solved impulses has a cost, which only a
-    /// call pays. Empty after `restore`.
-    std::span<const Contact> contacts();
-    /// Only those of dynamic bodies that have a contact where the two approached, closed or changed speed at `speed` or
-    /// more, and none with a sensor. It costs next to nothing when there are none.
-    std::span<const Contact> impacts(float speed);
+    /// All contacts of the last step, sorted by bodies and tags. The solved impulses are read only when this is called.
+    /// Empty after `restore`.
+    std::span<const SolvedContact> contacts();
+    /// The contacts of those dynamic bodies that approached, closed or changed speed at `speed` or more in any contact,
+    /// without sensors. It is almost free when there are none.
+    std::span<const SolvedContact> impacts(float speed);
     /// The joints that broke in the last step, in order.
     std::span<const JointId> broken_joints() const;
 
@@ -104,8 +104,9 @@ public:
     bool overlap(BodyId a, BodyId b) const;
     /// Whether layers, `ignored` and joints let these two touch, ghosts or not.
     bool may_touch(BodyId a, BodyId b) const;
-    /// Whether a body is about to meet a fixed one, or one of `near`, harder than it would meet a wall at `speed`.
-    bool faces_hit(BodyId id, std::span<const BodyId> near, float speed, float dt) const;
+    /// Whether a body will hit a fixed one, or one of `near`, within `dt` and harder than it would hit a wall at
+    /// `speed`.
+    bool predicts_hit(BodyId id, std::span<const BodyId> near, float speed, float dt) const;
 
     /// Appends the triangles of flat-faced fixed bodies that may reach into `box`, and the ids of fixed bodies there
     /// that have curved colliders. The order is arbitrary, but a triangle has the same bits whatever the box. Stops and
@@ -125,22 +126,22 @@ public:
     /// Adds the running state: motion, sleep and joints. The bodies' definitions are the caller's to hash.
     void hash(Hasher& hasher) const;
 
-    // Saved worlds. A new scene gets its bodies and joints, then their progress and news, and then the solver's memory.
-    // It is then fit only to be saved, for another scene to restore.
+    // Saved worlds. Give a new scene its bodies and joints, then their progress and dirty flags, and then the solver's
+    // memory. It can then only be saved, for another scene to restore.
 
     const JointDef& joint(JointId id) const;
     BodyProgress progress(BodyId id) const;
     void resume(BodyId id, const BodyProgress& progress);
-    /// What has been done to an id since the last step, as bits, whether or not it still has a body.
-    std::uint32_t news(BodyId id) const;
-    void set_news(std::span<const std::uint32_t> by_id);
-    /// Jolt's private bytes: the impulses that its next step starts from.
+    /// The changes to an id since the last step, whether or not it still has a body.
+    std::uint32_t dirty_flags(BodyId id) const;
+    void set_dirty_flags(std::span<const std::uint32_t> by_id);
+    /// Jolt's private bytes: the warm-start impulses.
     std::string solver_memory() const;
-    Status recall(std::string_view solver_memory);
+    Status restore_solver_memory(std::string_view solver_memory);
 
 private:
-    explicit Scene(std::unique_ptr<Parts> parts);
-    std::unique_ptr<Parts> parts_;
+    explicit Scene(std::unique_ptr<SceneImpl> impl);
+    std::unique_ptr<SceneImpl> impl_;
 };
 
 } // namespace crumple::physics

@@ -35,7 +35,7 @@ BodyId Sleep::island_of(BodyId id) {
     return id;
 }
 
-void Sleep::update(Bodies& bodies, std::span<const BodyId> awake, std::span<const Touch> touches, float dt) {
+void Sleep::update(Bodies& bodies, std::span<const BodyId> awake, std::span<const Manifold> touches, float dt) {
     islands_.resize(bodies.size());
     restless_.resize(bodies.size());
     bool any_ready = false;
@@ -56,7 +56,7 @@ void Sleep::update(Bodies& bodies, std::span<const BodyId> awake, std::span<cons
             restless_[to] = restless_[to] || restless_[from];
         }
     };
-    for (const Touch& touch : touches) {
+    for (const Manifold& touch : touches) {
         if (!touch.sensor) {
             join(touch.a.body, touch.b.body);
         }
@@ -83,7 +83,7 @@ void Sleep::wake(Bodies& bodies, BodyId id) {
     }
     bodies.find_group(id, group_);
     const auto has_strayed = [&](BodyId member) {
-        return !is_inside(bounds_, bodies[member]) && (bodies[member].news & (news::added | news::moved)) == 0;
+        return !is_inside(bounds_, bodies[member]) && (bodies[member].dirty_flags & (dirty::added | dirty::moved)) == 0;
     };
     if (std::ranges::any_of(group_, has_strayed)) {
         return;
@@ -92,7 +92,7 @@ void Sleep::wake(Bodies& bodies, BodyId id) {
         if (!bodies[member].awake) {
             bodies[member].awake = true;
             bodies[member].restart_rest();
-            bodies.report(member, news::woken);
+            bodies.report(member, dirty::woken);
         }
     }
 }

@@ -20,7 +20,7 @@ public:
     static void put_to_sleep(BodyState& body);
 
     /// Advances the timers of `awake`. Bodies that touch or are joined fall asleep together or not at all.
-    void update(Bodies& bodies, std::span<const BodyId> awake, std::span<const Touch> touches, float dt);
+    void update(Bodies& bodies, std::span<const BodyId> awake, std::span<const Manifold> touches, float dt);
 
     /// Wakes a body that is not fixed, with those that are joined to it, and restarts its timer. They sleep on if
     /// one of them has stopped outside the bounds.

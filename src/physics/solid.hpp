@@ -18,9 +18,9 @@ using SolidPtr = std::shared_ptr<const Solid>;
 /// `shape` has passed validation and holds no ModelShape: the caller turns those into meshes or hulls.
 Result<SolidPtr> make_solid(const Shape& shape);
 
-/// A convex solid that remembers its points, from which the very same one can be made again.
+/// A convex solid that keeps its points, so that it can be rebuilt exactly.
 Result<SolidPtr> make_hull(std::vector<Vec3> points);
-/// Empty for a solid from anywhere else.
+/// Empty unless it came from `make_hull`.
 const std::vector<Vec3>& hull_points(const Solid& solid);
 
 /// One or more solids as one, each where it is. Their geometry is shared, not built again.

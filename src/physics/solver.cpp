@@ -47,21 +47,21 @@ void Solver::rebuild(const Capacity& capacity) {
 void Solver::reserve(BodyId id) {
     if (id >= mirror_->capacity().bodies) {
         save(before_);
-        before_.capacity.bodies = std::min(2 * std::bit_ceil(id + 1), most_bodies);
+        before_.capacity.bodies = std::min(2 * std::bit_ceil(id + 1), max_bodies);
         restore(before_);
     }
 }
 
 void Solver::redo_body(BodyId id) {
     const std::vector<JointId>& joints = bodies_.slot(id).joints;
-    TapeWriter writer(before_.joints);
+    BufferWriter writer(before_.joints);
     for (const JointId joint : joints) {
         mirror_->constraints()[joint]->SaveState(writer);
         mirror_->remove_joint(joint);
     }
     mirror_->remove(id);
     mirror_->add(id);
-    TapeReader reader(before_.joints);
+    BufferReader reader(before_.joints);
     for (const JointId joint : joints) {
         mirror_->add_joint(joint);
         mirror_->constraints()[joint]->RestoreState(reader);
@@ -72,9 +72,9 @@ void Solver::redo_body(BodyId id) {
 
 void Solver::save_all_but_contacts(SolverMemory& memory) const {
     memory.capacity = mirror_->capacity();
-    TapeWriter global(memory.global);
+    BufferWriter global(memory.global);
     mirror_->system().SaveState(global, JPH::EStateRecorderState::Global);
-    TapeWriter joints(memory.joints);
+    BufferWriter joints(memory.joints);
     for (const JPH::Constraint* constraint : mirror_->constraints()) {
         if (constraint != nullptr) {
             constraint->SaveState(joints);
@@ -84,7 +84,7 @@ void Solver::save_all_but_contacts(SolverMemory& memory) const {
 
 void Solver::save(SolverMemory& memory) const {
     save_all_but_contacts(memory);
-    TapeWriter contacts(memory.contacts);
+    BufferWriter contacts(memory.contacts);
     mirror_->system().SaveState(contacts, JPH::EStateRecorderState::Contacts);
 }
 
@@ -100,11 +100,11 @@ void Solver::restore(const SolverMemory& memory) {
 }
 
 void Solver::recall(const SolverMemory& memory) {
-    TapeReader global(memory.global);
+    BufferReader global(memory.global);
     mirror_->system().RestoreState(global);
-    TapeReader contacts(memory.contacts);
+    BufferReader contacts(memory.contacts);
     mirror_->system().RestoreState(contacts);
-    TapeReader joints(memory.joints);
+    BufferReader joints(memory.joints);
     for (JPH::Constraint* constraint : mirror_->constraints()) {
         if (constraint != nullptr) {
             constraint->RestoreState(joints);
@@ -116,26 +116,28 @@ void Solver::recall(const SolverMemory& memory) {
 // slow. Jolt keeps them untouched until it has found all the new ones, so they are saved when a buffer is half full.
 void Solver::rescue_contacts() {
     if (!is_rescued_.exchange(true)) {
-        TapeWriter contacts(before_.contacts);
+        BufferWriter contacts(before_.contacts);
         mirror_->system().SaveState(contacts, JPH::EStateRecorderState::Contacts);
     }
 }
 
 void Solver::forget_contacts_of_reused_ids() {
-    const auto is_reused = [&](BodyId id) { return bodies_.has(id) && (bodies_[id].news & news::removed) != 0; };
-    if (std::ranges::any_of(bodies_.state().in_the_news, is_reused)) {
+    const auto is_reused = [&](BodyId id) {
+        return bodies_.has(id) && (bodies_[id].dirty_flags & dirty::removed) != 0;
+    };
+    if (std::ranges::any_of(bodies_.state().dirty_ids, is_reused)) {
         const ContactChoice others([&](BodyId a, BodyId b) { return !is_reused(a) && !is_reused(b); });
-        TapeWriter writer(before_.contacts);
+        BufferWriter writer(before_.contacts);
         mirror_->system().SaveState(writer, JPH::EStateRecorderState::Contacts, &others);
-        TapeReader reader(before_.contacts);
+        BufferReader reader(before_.contacts);
         mirror_->system().RestoreState(reader);
     }
 }
 
 // Jolt does not save this flag, so it is set only for the length of a step.
 void Solver::set_shapes_changed(bool changed) {
-    for (const BodyId id : bodies_.state().in_the_news) {
-        if (!bodies_.has(id) || (bodies_[id].news & news::changed) == 0) {
+    for (const BodyId id : bodies_.state().dirty_ids) {
+        if (!bodies_.has(id) || (bodies_[id].dirty_flags & dirty::changed) == 0) {
             continue;
         }
         if (changed) {
@@ -176,15 +178,15 @@ void Solver::on_contact(BodyId a, BodyId b, const JPH::ContactManifold& manifold
     settings.mCombinedFriction = on_a.friction * on_b.friction;
     settings.mCombinedRestitution = std::max(on_a.restitution, on_b.restitution);
 
-    const Touch* touch = log_.note(bodies_, a, b, manifold, began);
+    const Manifold* touch = log_.note(bodies_, a, b, manifold, began);
     if (log_.demand() > mirror_->capacity().contacts / 2) {
         rescue_contacts();
     }
-    if (touch != nullptr && !touch->sensor && touch->violence > hard_hit_speed) {
+    if (touch != nullptr && !touch->sensor && touch->impact_speed > hard_hit_speed) {
         const std::scoped_lock lock(hard_hit_mutex_);
         JPH::MotionProperties& motion = *mirror_->body(bodies_.is_dynamic(a) ? a : b).GetMotionProperties();
         motion.SetNumVelocityStepsOverride(
-            std::max(motion.GetNumVelocityStepsOverride(), iterations_for(touch->violence)));
+            std::max(motion.GetNumVelocityStepsOverride(), iterations_for(touch->impact_speed)));
     }
 }
 

@@ -15,7 +15,7 @@ inline constexpr std::uint32_t most_contacts = 1U << 21;
 /// What Jolt carries from one step to the next: the impulses that it starts from.
 struct SolverMemory {
     Capacity capacity; ///< Enough to hold them.
-    Tape global, contacts, joints;
+    ByteBuffer global, contacts, joints;
 };
 
 class Solver final : private JPH::ContactListener {

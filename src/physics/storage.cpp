@@ -2,8 +2,8 @@
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "physics/fields.hpp"
-#include "physics/parts.hpp"
 #include "physics/scene.hpp"
+#include "physics/scene_impl.hpp"
 
 #include <fmt/format.h>
 
@@ -14,9 +14,9 @@ namespace {
 
 constexpr std::uint16_t most_points_of_a_manifold = 4;
 
-/// Jolt believes whatever it reads. This finds the room that a tape needs, if it has the layout that Jolt writes.
-std::optional<Capacity> room_for_contacts(const Tape& tape) {
-    TapeReader reader(tape);
+/// Jolt believes whatever it reads. This finds the capacity that a buffer needs, if it has the layout that Jolt writes.
+std::optional<Capacity> capacity_for_contacts(const ByteBuffer& buffer) {
+    BufferReader reader(buffer);
     bool is_sound = reader.next<JPH::EStateRecorderState>() == JPH::EStateRecorderState::Contacts;
     const auto pairs = reader.next<std::uint32_t>();
     std::uint32_t contacts = 0;
@@ -47,24 +47,26 @@ std::string solver_version() {
                        JPH_VERSION_FEATURES);
 }
 
-const JointDef& Scene::joint(JointId id) const { return parts_->bodies.joint(id); }
+const JointDef& Scene::joint(JointId id) const { return impl_->bodies.joint(id); }
 
 BodyProgress Scene::progress(BodyId id) const {
     // A binding, so that a new member does not compile until it is saved.
-    const auto& [center, linear, angular, rest_pose, rest_time, awake, news] = parts_->bodies[id];
+    const auto& [center, linear, angular, rest_pose, rest_time, awake, dirty_flags] = impl_->bodies[id];
     return {center, linear, angular, rest_pose, rest_time, awake};
 }
 
 void Scene::resume(BodyId id, const BodyProgress& progress) {
     const auto& [center, linear, angular, rest_pose, rest_time, awake] = progress;
-    parts_->bodies[id] = {center, linear, angular, rest_pose, rest_time, awake, parts_->bodies[id].news};
+    impl_->bodies[id] = {center, linear, angular, rest_pose, rest_time, awake, impl_->bodies[id].dirty_flags};
 }
 
-std::uint32_t Scene::news(BodyId id) const { return id < parts_->bodies.size() ? parts_->bodies[id].news : 0; }
+std::uint32_t Scene::dirty_flags(BodyId id) const {
+    return id < impl_->bodies.size() ? impl_->bodies[id].dirty_flags : 0;
+}
 
-void Scene::set_news(std::span<const std::uint32_t> by_id) {
-    Bodies& bodies = parts_->bodies;
-    bodies.forget_news();
+void Scene::set_dirty_flags(std::span<const std::uint32_t> by_id) {
+    Bodies& bodies = impl_->bodies;
+    bodies.clear_dirty_flags();
     for (BodyId id = 0; id < by_id.size(); ++id) {
         if (const auto what = static_cast<std::uint8_t>(by_id[id]); what != 0) {
             if (!bodies.has(id)) {
@@ -77,28 +79,28 @@ void Scene::set_news(std::span<const std::uint32_t> by_id) {
 
 std::string Scene::solver_memory() const {
     SolverMemory memory;
-    parts_->solver.save(memory);
+    impl_->solver.save(memory);
     std::string bytes;
-    for (const Tape* tape : {&memory.global, &memory.joints, &memory.contacts}) {
-        bytes += as_chars(*tape);
+    for (const ByteBuffer* buffer : {&memory.global, &memory.joints, &memory.contacts}) {
+        bytes += as_chars(*buffer);
     }
     return bytes;
 }
 
-Status Scene::recall(std::string_view solver_memory) {
+Status Scene::restore_solver_memory(std::string_view solver_memory) {
     SolverMemory memory;
-    parts_->solver.save(memory);
+    impl_->solver.save(memory);
     const std::byte global_mark = memory.global.front();
     ByteReader reader(solver_memory);
     memory.global = to_bytes(reader.take(memory.global.size()));
     memory.joints = to_bytes(reader.take(memory.joints.size()));
     memory.contacts = to_bytes(reader.rest());
-    const std::optional<Capacity> room = room_for_contacts(memory.contacts);
-    if (!room || memory.global.front() != global_mark) {
+    const std::optional<Capacity> capacity = capacity_for_contacts(memory.contacts);
+    if (!capacity || memory.global.front() != global_mark) {
         return fail(ErrorCode::corrupt, "", "does not fit the world's bodies and joints");
     }
-    memory.capacity = *room;
-    parts_->solver.restore(memory);
+    memory.capacity = *capacity;
+    impl_->solver.restore(memory);
     return {};
 }
 

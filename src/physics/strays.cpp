@@ -3,7 +3,7 @@
 namespace crumple::physics {
 
 void Strays::note(Stray stray) {
-    if (stray.is_unsound) {
+    if (stray.is_unstable) {
         bodies_[stray.body].linear_velocity = bodies_[stray.body].angular_velocity = {};
         bodies_.promise(stray.body) = 0;
     }

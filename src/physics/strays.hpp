@@ -12,7 +12,7 @@ class Strays {
 public:
     Strays(Bodies& bodies, const Bounds& bounds) : bodies_(bodies), bounds_(bounds) {}
 
-    /// Takes away a velocity that is unsound. This and the next are for several threads at once, on different bodies.
+    /// Takes away a velocity that is unstable. This and the next are for several threads at once, on different bodies.
     void check_motion(BodyId id) {
         if (const bool is_sound = length_squared(bodies_[id].linear_velocity) < square(greatest_speed) &&
                                   length_squared(bodies_[id].angular_velocity) < square(greatest_spin);

@@ -93,7 +93,7 @@ void Sweep::cast(const JPH::ShapeCast& probe, BodyId a, BodyId b, bool of_core, 
 
 // In the frame of `b`, with both turned as they are at the end of the step.
 Sweep::Overshoot Sweep::cast(BodyId a, BodyId b) const {
-    const Blueprint& blueprint = *bodies_.slot(a).blueprint;
+    const CompiledBody& blueprint = *bodies_.slot(a).blueprint;
     const Quat rotation = bodies_[a].pose.rotation;
     const Vec3 travel = paths_[a].travel - paths_[b].travel;
     Overshoot first;

@@ -14,7 +14,7 @@ namespace crumple::physics {
 using BodyId = std::uint32_t;
 using JointId = std::uint32_t;
 inline constexpr BodyId no_body = 0xffffffff;
-inline constexpr BodyId most_bodies = 1U << 22; ///< Ids are below this.
+inline constexpr BodyId max_bodies = 1U << 22; ///< Ids are below this.
 
 struct Material {
     float friction = 1;
@@ -26,7 +26,7 @@ struct Collider {
     SolidPtr solid;
     Pose pose; ///< In the body's frame.
     Material material;
-    std::uint32_t tag = 0; ///< The caller's own, given back in contacts and hits.
+    std::uint32_t tag = 0; ///< User data, returned in contacts and hits.
 };
 
 struct BodyDef {
@@ -37,7 +37,7 @@ struct BodyDef {
     std::uint32_t layer = 0;
     std::uint32_t collides_with = 0xffffffff;
     BodyId ignored = no_body; ///< One body that this one passes through.
-    bool ghost = false;       ///< The caller sees to its contacts. Queries, sensors and joints still find it.
+    bool ghost = false;       ///< The caller handles its contacts. Queries, sensors and joints still see it.
 };
 
 /// Refuses a body whose colliders have too many pieces to go beside a large mesh. Such a body would touch nothing.
@@ -64,7 +64,7 @@ struct JointDef {
 };
 
 /// Where two colliders touched in the last step.
-struct Contact {
+struct SolvedContact {
     BodyId a = no_body, b = no_body; ///< `a` < `b`.
     std::uint32_t tag_a = 0, tag_b = 0;
     Vec3 point;               ///< The centre of pressure, in the world as it was when they touched.
@@ -74,7 +74,7 @@ struct Contact {
     Bounds patch_a, patch_b;  ///< Around the touching points, in each body's frame.
     Vec3 point_a, point_b;    ///< `point` in each body's frame.
     float approach_speed = 0; ///< m/s along the normal before the step.
-    float closing_speed = 0;  ///< m/s along the normal after it: positive while they are still coming together.
+    float closing_speed = 0;  ///< m/s along the normal after it: positive while they are still approaching.
     bool began = false;       ///< The two bodies did not touch in the step before.
 
     Vec3 normal_a, normal_b;                   ///< `normal` in each body's frame.
@@ -114,10 +114,10 @@ struct Settings {
 /// A body that has been stopped.
 struct Stray {
     BodyId body = no_body;
-    bool is_unsound = false; ///< Its motion was not finite, or beyond all reason. Otherwise it has left the bounds.
+    bool is_unstable = false; ///< Its motion was not finite, or absurdly fast. Otherwise it left the bounds.
 };
 
-/// All that changes about a body from step to step.
+/// The part of a body's state that changes from step to step.
 struct BodyProgress {
     Pose center; ///< Of mass.
     Vec3 linear_velocity, angular_velocity;
@@ -128,7 +128,7 @@ struct BodyProgress {
     static Type table();
 };
 
-/// How many bodies one task takes, in a pass over all that move.
+/// The number of bodies in one task of a parallel pass.
 inline constexpr std::size_t bodies_per_run = 64;
 
 } // namespace crumple::physics

@@ -181,7 +181,7 @@ void StructureSolver::report(const ColliderPair& pair, Vec3 origin, std::span<co
 }
 
 void StructureSolver::update_touching(std::span<AwakeStructure> awake) {
-    for (physics::Contact& contact : contacts_) {
+    for (physics::SolvedContact& contact : contacts_) {
         const auto is_new_to = [&](physics::BodyId id, physics::BodyId other) {
             const std::size_t i = index_of(awake, id);
             return i < awake.size() && std::ranges::count(awake[i].touching, other) == 0;
@@ -191,7 +191,7 @@ void StructureSolver::update_touching(std::span<AwakeStructure> awake) {
     for (AwakeStructure& structure : awake) {
         structure.touching.clear();
     }
-    for (const physics::Contact& contact : contacts_) {
+    for (const physics::SolvedContact& contact : contacts_) {
         for (const auto& [id, other] : {std::pair(contact.a, contact.b), std::pair(contact.b, contact.a)}) {
             if (const std::size_t i = index_of(awake, id); i < awake.size()) {
                 awake[i].touching.push_back(other);
@@ -248,7 +248,7 @@ void StructureSolver::step(std::span<AwakeStructure> awake, physics::Scene& scen
             }
         }
     }
-    std::ranges::stable_sort(contacts_, {}, [](const physics::Contact& c) { return std::pair(c.a, c.b); });
+    std::ranges::stable_sort(contacts_, {}, [](const physics::SolvedContact& c) { return std::pair(c.a, c.b); });
     update_touching(awake);
     for (std::size_t i = 0; i < awake.size(); ++i) {
         set_start_motion(scene, awake[i].id,

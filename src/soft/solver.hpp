@@ -19,7 +19,7 @@ public:
     void place_ghosts(std::span<AwakeStructure> awake, physics::Scene& scene) const;
 
     /// Those of the last step, sorted by body. Points in a structure's frame are undeformed positions.
-    std::span<const physics::Contact> contacts() const { return contacts_; }
+    std::span<const physics::SolvedContact> contacts() const { return contacts_; }
     void forget_contacts() { contacts_.clear(); }
 
 private:
@@ -49,7 +49,7 @@ private:
     Proximity proximity_;
     ColliderBuilder collider_builder_;
     std::vector<Island> islands_;
-    std::vector<physics::Contact> contacts_;
+    std::vector<physics::SolvedContact> contacts_;
 };
 
 } // namespace crumple::soft

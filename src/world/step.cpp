@@ -38,7 +38,7 @@ const Proximity& apply_forces(Simulation& sim, vehicle::HostGround* host_ground)
     for (const Index reloaded : sim.vessels.apply_forces()) {
         sim.bodies.refit(reloaded);
     }
-    sim.scene->stop_unsound();
+    sim.scene->stop_unstable();
     return near;
 }
 

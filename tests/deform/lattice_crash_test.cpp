@@ -28,7 +28,8 @@ protected:
             if (scene->contacts().empty()) {
                 continue;
             }
-            const physics::Contact contact = std::ranges::max(scene->contacts(), {}, &physics::Contact::impulse);
+            const physics::SolvedContact contact =
+                std::ranges::max(scene->contacts(), {}, &physics::SolvedContact::impulse);
             const Pose pose = scene->motion(car).pose;
             const deform::LatticeImpact impact{contact.impulse / mass, contact.point_a,
                                                inverse(pose.rotation) * -contact.normal, contact.patch_a};

@@ -3,7 +3,7 @@
 namespace crumple::physics {
 namespace {
 
-TEST(Contact, a_wall_takes_a_cars_whole_momentum_in_one_step_over_its_whole_front) {
+TEST(SolvedContact, a_wall_takes_a_cars_whole_momentum_in_one_step_over_its_whole_front) {
     for (const bool fast_collisions : {true, false}) {
         // Every centimetre of the step's 25 in which the wall can come.
         for (int centimetres = 0; centimetres < 25; ++centimetres) {
@@ -12,9 +12,9 @@ TEST(Contact, a_wall_takes_a_cars_whole_momentum_in_one_step_over_its_whole_fron
             const float face = 5 + 0.01f * static_cast<float>(centimetres);
             const BodyId id = stage.add(car(), at({}, {0, 0, 15}));
             stage.add_wall(face);
-            const std::vector<Contact> hits = stage.run_to_impact();
+            const std::vector<SolvedContact> hits = stage.run_to_impact();
             ASSERT_EQ(hits.size(), 1U);
-            const Contact& hit = hits[0];
+            const SolvedContact& hit = hits[0];
             EXPECT_NEAR(hit.impulse, 22'500, 225);
             // Jolt finds the normal of a deep overlap only to a fifth of a degree.
             EXPECT_TRUE(near(hit.normal, {0, 0, 1}, fast_collisions ? 1e-3f : radians(0.2f)));
@@ -32,43 +32,43 @@ TEST(Contact, a_wall_takes_a_cars_whole_momentum_in_one_step_over_its_whole_fron
     }
 }
 
-TEST(Contact, normal_and_friction_impulses_add_up_to_the_change_of_momentum) {
+TEST(SolvedContact, normal_and_friction_impulses_add_up_to_the_change_of_momentum) {
     for (const bool car_first : {true, false}) {
         Stage stage(weightless);
         const Vec3 before{6, -2, 12};
         stage->add_body(car_first ? 1 : 0, box({50, 10, 1}), at({0, 0, 6}));
         const BodyId id = car_first ? 0 : 1;
         stage->add_body(id, car({.friction = 0.2f}), at({}, before));
-        const Contact hit = stage.run_to_impact().at(0);
+        const SolvedContact hit = stage.run_to_impact().at(0);
         const Vec3 on_b = hit.normal * hit.impulse + hit.friction_impulse;
         EXPECT_TRUE(near(car_first ? -on_b : on_b, (stage.velocity(id) - before) * car_mass, 10));
         EXPECT_NEAR(length(hit.friction_impulse), 0.2f * hit.impulse, 0.002f * hit.impulse);
     }
 }
 
-TEST(Contact, two_cars_meet_with_their_reduced_mass) {
+TEST(SolvedContact, two_cars_meet_with_their_reduced_mass) {
     Stage stage(weightless);
     stage.add(car(), at({}, {0, 0, 20}));
     stage.add(box(car_half, 1000), at({0, 0, 10}, {0, 0, -10}));
-    const Contact hit = stage.run_to_impact().at(0);
+    const SolvedContact hit = stage.run_to_impact().at(0);
     EXPECT_NEAR(hit.impulse, 600 * 30, 100);
     EXPECT_NEAR(hit.point_a.z, 2.2f, 0.01f);
     EXPECT_NEAR(hit.point_b.z, -2.2f, 0.01f);
     EXPECT_TRUE(near(stage.velocity(1), {0, 0, 8}, 0.1f));
 }
 
-TEST(Contact, a_car_that_is_rammed_against_a_wall_feels_both_ends) {
+TEST(SolvedContact, a_car_that_is_rammed_against_a_wall_feels_both_ends) {
     Stage stage(weightless);
     stage.add(car(), at({0, 0, -20}, {0, 0, 15}));
     stage.add(car());
     stage.add_wall(car_half.z);
-    const std::vector<Contact> hits = stage.run_to_impact();
+    const std::vector<SolvedContact> hits = stage.run_to_impact();
     ASSERT_EQ(hits.size(), 2U);
     EXPECT_NEAR(hits[0].impulse, 22'500, 225);
     EXPECT_NEAR(hits[1].impulse, 22'500, 225);
 }
 
-TEST(Contact, a_resting_body_presses_with_its_weight_under_its_centre_of_mass) {
+TEST(SolvedContact, a_resting_body_presses_with_its_weight_under_its_centre_of_mass) {
     Stage stage({.sleeping = false});
     stage.add(body_of(flat_mesh(20, 20, 0.5f)));
     BodyDef def = car();
@@ -78,14 +78,14 @@ TEST(Contact, a_resting_body_presses_with_its_weight_under_its_centre_of_mass) {
     EXPECT_TRUE(stage->contacts()[0].began);
     stage.run(30);
     ASSERT_EQ(stage->contacts().size(), 1U);
-    const Contact contact = stage->contacts()[0];
+    const SolvedContact contact = stage->contacts()[0];
     EXPECT_NEAR(contact.impulse, car_mass * standard_gravity * dt, 0.5f);
     EXPECT_TRUE(near(contact.point, {0.2f, 0, 0.7f}, 0.01f));
     EXPECT_FALSE(contact.began);
     EXPECT_TRUE(stage->impacts(0.1f).empty());
 }
 
-TEST(Contact, each_collider_has_its_own_contact_and_friction) {
+TEST(SolvedContact, each_collider_has_its_own_contact_and_friction) {
     Stage stage;
     stage.add_ground();
     BodyDef sledge = box({1, 0.1f, 2}, 100);
@@ -93,7 +93,7 @@ TEST(Contact, each_collider_has_its_own_contact_and_friction) {
     sledge.colliders = {{runner, {{1, 0, 0}}, {.friction = 0.3f}, 7}, {runner, {{-1, 0, 0}}, {.friction = 0}, 4}};
     stage.add(sledge, at({0, 0.1f, 0}, {0, 0, 5}));
     stage.run(5);
-    const std::span<const Contact> contacts = stage->contacts();
+    const std::span<const SolvedContact> contacts = stage->contacts();
     ASSERT_EQ(contacts.size(), 2U);
     EXPECT_EQ(contacts[0].tag_b, 4U);
     EXPECT_EQ(contacts[1].tag_b, 7U);
@@ -103,7 +103,7 @@ TEST(Contact, each_collider_has_its_own_contact_and_friction) {
     EXPECT_TRUE(near(contacts[1].friction_impulse, {0, 0, -0.3f * contacts[1].impulse}, 0.01f * half_weight));
 }
 
-TEST(Contact, it_can_be_read_after_its_bodies_have_changed_or_gone) {
+TEST(SolvedContact, it_can_be_read_after_its_bodies_have_changed_or_gone) {
     Stage stage(weightless);
     const BodyId id = stage.add(car(), at({}, {0, 0, 15}));
     const BodyId wall = stage.add_wall(car_half.z);
@@ -119,7 +119,7 @@ TEST(Contact, it_can_be_read_after_its_bodies_have_changed_or_gone) {
     EXPECT_TRUE(near(stage->contacts()[0].point_a, {0, 0, car_half.z}, 0.01f));
 }
 
-TEST(Contact, it_begins_for_a_new_body_with_an_old_id_but_not_for_one_that_wakes) {
+TEST(SolvedContact, it_begins_for_a_new_body_with_an_old_id_but_not_for_one_that_wakes) {
     Stage stage;
     stage.add_ground();
     const BodyId id = stage.add(box(cube, 10'000), at({0, 0.5f, 0}));
@@ -135,7 +135,7 @@ TEST(Contact, it_begins_for_a_new_body_with_an_old_id_but_not_for_one_that_wakes
     EXPECT_LT(length(stage.velocity(id)), 0.01f);
 }
 
-TEST(Contact, a_sensor_sees_moving_bodies_whatever_they_were_promised_and_stops_nothing) {
+TEST(SolvedContact, a_sensor_sees_moving_bodies_whatever_they_were_promised_and_stops_nothing) {
     for (const BodyKind kind : {BodyKind::kinematic, BodyKind::dynamic}) {
         Stage stage(weightless);
         BodyDef gate = box(cube);
@@ -149,7 +149,7 @@ TEST(Contact, a_sensor_sees_moving_bodies_whatever_they_were_promised_and_stops_
         for (int i = 0; i < 60; ++i) {
             stage->promise_clear(id, true, true);
             stage.run(1);
-            for (const Contact& contact : stage->contacts()) {
+            for (const SolvedContact& contact : stage->contacts()) {
                 EXPECT_EQ(contact.impulse, 0);
                 ++inside;
                 entries += contact.began ? 1 : 0;
@@ -162,7 +162,7 @@ TEST(Contact, a_sensor_sees_moving_bodies_whatever_they_were_promised_and_stops_
     }
 }
 
-TEST(Contact, none_is_dropped_when_thousands_come_at_once) {
+TEST(SolvedContact, none_is_dropped_when_thousands_come_at_once) {
     Stage stage;
     stage.add_ground();
     const BodyDef ball = body_of(SphereShape{}, 1);
@@ -174,7 +174,7 @@ TEST(Contact, none_is_dropped_when_thousands_come_at_once) {
     stage.run(1);
     ASSERT_EQ(stage->contacts().size(), 3600U);
     BodyId next = 1;
-    for (const Contact& contact : stage->contacts()) {
+    for (const SolvedContact& contact : stage->contacts()) {
         ASSERT_EQ(contact.b, next++);
         ASSERT_NEAR(contact.impulse, standard_gravity * dt, 0.005f);
     }

@@ -113,7 +113,7 @@ void edit(Stage& stage, std::uint64_t seed) {
 std::uint64_t outcome(const Stage& stage) {
     Hasher hasher;
     stage->hash(hasher);
-    for (const Contact& c : stage->contacts()) {
+    for (const SolvedContact& c : stage->contacts()) {
         hasher.add(std::array{c.a, c.b, c.began ? 1U : 0U});
         hasher.add(std::array{c.point, c.normal * c.impulse, c.friction_impulse, c.patch_a.min, c.patch_b.max});
     }

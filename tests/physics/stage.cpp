@@ -46,10 +46,10 @@ void Stage::run(int steps) {
     }
 }
 
-std::vector<Contact> Stage::run_to_impact(int most_steps) {
+std::vector<SolvedContact> Stage::run_to_impact(int most_steps) {
     for (int i = 0; i < most_steps; ++i) {
         run(1);
-        if (const std::span<const Contact> impacts = scene_->impacts(1); !impacts.empty()) {
+        if (const std::span<const SolvedContact> impacts = scene_->impacts(1); !impacts.empty()) {
             return {impacts.begin(), impacts.end()};
         }
     }

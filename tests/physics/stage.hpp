@@ -42,7 +42,7 @@ public:
 
     void run(int steps);
     /// Steps until something hits at 1 m/s or more, and returns those contacts. Empty after `most_steps` without.
-    std::vector<Contact> run_to_impact(int most_steps = 120);
+    std::vector<SolvedContact> run_to_impact(int most_steps = 120);
 
     Vec3 position(BodyId id) const { return scene_->motion(id).pose.position; }
     Vec3 velocity(BodyId id) const { return scene_->motion(id).linear_velocity; }

@@ -73,7 +73,7 @@ std::span<const Contact> World::contacts() {
     const FloatMode mode;
     world::Simulation& sim = *simulation_;
     sim.contacts.clear();
-    const auto add = [&](const physics::Contact& found) {
+    const auto add = [&](const physics::SolvedContact& found) {
         if (!sim.editor.removed.contains(found.a) && !sim.editor.removed.contains(found.b)) {
             sim.contacts.push_back({sim.entities.entity(found.a), sim.entities.entity(found.b), found.point,
                                     found.normal, found.impulse, found.friction_impulse, found.began});

@@ -158,13 +158,14 @@ void ProxyImpulses::close(Simulation& sim, std::vector<HostImpulse>& impulses) {
         return;
     }
     contacts_.clear();
-    for (const std::span<const physics::Contact> solved : {sim.scene->contacts(), sim.structures.stepper.contacts()}) {
-        std::ranges::copy_if(solved, std::back_inserter(contacts_), [&](const physics::Contact& contact) {
+    for (const std::span<const physics::SolvedContact> solved :
+         {sim.scene->contacts(), sim.structures.stepper.contacts()}) {
+        std::ranges::copy_if(solved, std::back_inserter(contacts_), [&](const physics::SolvedContact& contact) {
             return contact.impulse > 0 && (find(contact.a) != nullptr || find(contact.b) != nullptr);
         });
     }
     for (bool spreads = true; std::exchange(spreads, false);) {
-        for (const physics::Contact& contact : contacts_) {
+        for (const physics::SolvedContact& contact : contacts_) {
             spreads |= spread(contact.a, contact.b) || spread(contact.b, contact.a);
         }
     }
@@ -175,7 +176,7 @@ void ProxyImpulses::close(Simulation& sim, std::vector<HostImpulse>& impulses) {
         }
     }
     // What cannot be moved may still want to know, in order to break.
-    for (const physics::Contact& contact : contacts_) {
+    for (const physics::SolvedContact& contact : contacts_) {
         const Entry* const a = find(contact.a);
         const Entry* const b = find(contact.b);
         if (const Entry* const after_impact = a != nullptr ? a : b;

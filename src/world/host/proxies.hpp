@@ -40,7 +40,7 @@ private:
     bool spread(Index from, Index body);
 
     std::vector<Entry> entries_; ///< In order of index.
-    std::vector<physics::Contact> contacts_;
+    std::vector<physics::SolvedContact> contacts_;
 };
 
 } // namespace crumple::world

@@ -62,7 +62,7 @@ Result<Restored> load_document(Simulation& sim, std::string_view bytes, const st
     if (memory.sort() != cbor::Sort::bytes) {
         return Restored{.exact = false};
     }
-    CRUMPLE_TRY(within("solver", sim.scene->recall(memory.content())));
+    CRUMPLE_TRY(within("solver", sim.scene->restore_solver_memory(memory.content())));
     const cbor::Item hash = document["hash"];
     return Restored{.exact = hash.sort() == cbor::Sort::text && hash.content() == hash_text(sim)};
 }

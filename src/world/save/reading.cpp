@@ -90,7 +90,7 @@ public:
                 sim_.scene->resume(index, physics_[index].body->progress);
             }
         }
-        sim_.scene->set_news(dirty_);
+        sim_.scene->set_dirty_flags(dirty_);
         return {};
     }
 
@@ -240,8 +240,8 @@ private:
 } // namespace
 
 Status read_world(Simulation& sim, const Item& globals, const Item& entities, FileFinder& files) {
-    if (entities.sort() != cbor::Sort::list || entities.child_count() > physics::most_bodies) {
-        return fail(ErrorCode::corrupt, "entities", "must be a list of at most {}", physics::most_bodies);
+    if (entities.sort() != cbor::Sort::list || entities.child_count() > physics::max_bodies) {
+        return fail(ErrorCode::corrupt, "entities", "must be a list of at most {}", physics::max_bodies);
     }
     std::vector<Item> items;
     for (Item::Children all = entities.children(); const std::optional<Item> item = all.next();) {

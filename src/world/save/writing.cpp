@@ -68,7 +68,7 @@ Status write_entity(cbor::Writer& writer, const Simulation& sim, Index index, De
     }
     if (detail == Detail::all) {
         map.add_rows(sim.state, Scope::layout, index);
-        map.add_number(dirty_key, sim.scene->news(index));
+        map.add_number(dirty_key, sim.scene->dirty_flags(index));
     }
     writer.end();
     writer.end();

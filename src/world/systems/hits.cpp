@@ -18,7 +18,8 @@ template <class Item, class Visit> void for_each_body(std::vector<Item>& items, 
 
 } // namespace
 
-void Hits::note(const physics::Contact& contact, damage::ContactSample sample, Vec3 inwards, Vec3 velocity_change) {
+void Hits::note(const physics::SolvedContact& contact, damage::ContactSample sample, Vec3 inwards,
+                Vec3 velocity_change) {
     // A swinging part passes for its carrier.
     const std::optional<Mount>& mount = parts.store.mounts[sample.body];
     if ((mount && mount->phase != PartPhase::swinging) ||
@@ -36,7 +37,7 @@ void Hits::note(const physics::Contact& contact, damage::ContactSample sample, V
     }
 }
 
-void Hits::note_both(const physics::Contact& c) {
+void Hits::note_both(const physics::SolvedContact& c) {
     note(c, {c.a, 0, entities.entity(c.b), c.point_a, -c.normal_a, c.patch_a}, -c.normal, c.velocity_change_a);
     note(c, {c.b, 0, entities.entity(c.a), c.point_b, c.normal_b, c.patch_b}, c.normal, c.velocity_change_b);
 }
@@ -73,12 +74,12 @@ void Hits::apply_episodes(Index body, std::span<const damage::Episode> episodes)
     }
 }
 
-void Hits::step(std::span<const physics::Contact> of_structures) {
-    for (const physics::Contact& contact : scene.impacts(least_impact_speed)) {
+void Hits::step(std::span<const physics::SolvedContact> of_structures) {
+    for (const physics::SolvedContact& contact : scene.impacts(least_impact_speed)) {
         note_both(contact);
     }
     // A structure's rebound is its own doing, and would make one crash harm it more than it harms a rigid body.
-    for (physics::Contact contact : of_structures) {
+    for (physics::SolvedContact contact : of_structures) {
         if (contact.approach_speed > least_impact_speed) {
             contact.impulse *=
                 contact.approach_speed / (contact.approach_speed - std::min(contact.closing_speed, 0.0f));

@@ -17,15 +17,15 @@ struct Hits {
     std::vector<damage::Episode> finished;
 
     /// Notes what a contact did to `sample.body`. `inwards` is its normal in the world, pointing into that body.
-    void note(const physics::Contact& contact, damage::ContactSample sample, Vec3 inwards, Vec3 velocity_change);
+    void note(const physics::SolvedContact& contact, damage::ContactSample sample, Vec3 inwards, Vec3 velocity_change);
     /// Adds the pushes that have been noted to their bodies' episodes.
     void add_pushes();
 
     /// Takes the contacts that the scene has just solved, and those of the structures.
-    void step(std::span<const physics::Contact> of_structures);
+    void step(std::span<const physics::SolvedContact> of_structures);
 
 private:
-    void note_both(const physics::Contact& contact);
+    void note_both(const physics::SolvedContact& contact);
     void apply_episodes(Index body, std::span<const damage::Episode> episodes);
 };
 

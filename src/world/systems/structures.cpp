@@ -30,7 +30,7 @@ void Structures::wake_threatened(const Proximity& near) {
     for (const auto& [index, yield_speed, is_soft] : *store.candidates) {
         const bool has_room = is_soft || crashing < globals.config.max_awake_structures;
         if (has_room && !store.awake.contains(index) &&
-            (is_soft || scene.faces_hit(index, near.near(index), yield_speed, globals.dt())) &&
+            (is_soft || scene.predicts_hit(index, near.near(index), yield_speed, globals.dt())) &&
             !scene.is_outside(index)) {
             wake(index);
             crashing += is_soft ? 0 : 1;

@@ -13,8 +13,8 @@ struct alignas(64) Run {
     std::vector<BodyId> for_mirror; ///< All but those that also coasted before.
 };
 
-struct Parts {
-    explicit Parts(Jobs& world_jobs) : jobs(world_jobs), solver(bodies, jobs), sweep(bodies, jobs) {}
+struct SceneImpl {
+    explicit SceneImpl(Jobs& world_jobs) : jobs(world_jobs), solver(bodies, jobs), sweep(bodies, jobs) {}
 
     Jobs& jobs;
     Settings settings;

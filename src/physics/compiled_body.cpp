@@ -1,4 +1,4 @@
-#include "physics/blueprint.hpp"
+#include "physics/compiled_body.hpp"
 
 #include <Jolt/Physics/Collision/Shape/EmptyShape.h>
 #include <Jolt/Physics/Collision/Shape/OffsetCenterOfMassShape.h>
@@ -76,10 +76,10 @@ bool same_stuff(const Collider& a, const Collider& b) {
 
 Status check(const BodyDef& def) { return check_nameable(pieces_of(def)); }
 
-Blueprint::Blueprint(BodyDef definition) : def(std::move(definition)) {
+CompiledBody::CompiledBody(BodyDef definition) : def(std::move(definition)) {
     const std::vector<Piece> pieces = pieces_of(def);
     has_curved = std::ranges::any_of(pieces, [](const Piece& piece) { return is_curved(*piece.shape); });
-    is_one_stuff =
+    has_one_material =
         std::ranges::all_of(def.colliders, [&](const Collider& c) { return same_stuff(c, def.colliders[0]); });
 
     const Piece whole = joined(pieces);
@@ -108,7 +108,7 @@ Blueprint::Blueprint(BodyDef definition) : def(std::move(definition)) {
     }
 }
 
-const Collider& Blueprint::collider(const JPH::SubShapeID& id) const {
+const Collider& CompiledBody::collider(const JPH::SubShapeID& id) const {
     if (compound_ == nullptr) {
         return def.colliders[0];
     }

@@ -13,28 +13,28 @@
 
 namespace crumple::physics {
 
-using Tape = std::vector<std::byte>;
+using ByteBuffer = std::vector<std::byte>;
 
-class TapeWriter final : public JPH::StateRecorder {
+class BufferWriter final : public JPH::StateRecorder {
 public:
-    explicit TapeWriter(Tape& tape) : tape_(tape) { tape_.clear(); }
+    explicit BufferWriter(ByteBuffer& buffer) : buffer_(buffer) { buffer_.clear(); }
 
     void WriteBytes(const void* data, std::size_t size) override {
         const auto* bytes = static_cast<const std::byte*>(data);
-        tape_.insert(tape_.end(), bytes, bytes + size);
+        buffer_.insert(buffer_.end(), bytes, bytes + size);
     }
     void ReadBytes(void*, std::size_t) override {}
     bool IsEOF() const override { return true; }
     bool IsFailed() const override { return false; }
 
 private:
-    Tape& tape_;
+    ByteBuffer& buffer_;
 };
 
 /// Past the end it reads zeros.
-class TapeReader final : public JPH::StateRecorder {
+class BufferReader final : public JPH::StateRecorder {
 public:
-    explicit TapeReader(std::span<const std::byte> tape) : rest_(tape) {}
+    explicit BufferReader(std::span<const std::byte> buffer) : rest_(buffer) {}
 
     template <class T> T next() {
         T value;

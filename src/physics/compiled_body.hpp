@@ -19,17 +19,17 @@ struct Rigid {
     bool sensor = false;
 };
 
-struct Blueprint {
-    explicit Blueprint(BodyDef definition);
+struct CompiledBody {
+    explicit CompiledBody(BodyDef definition);
 
     const Collider& collider(const JPH::SubShapeID& id) const;
 
     BodyDef def;
     Rigid rigid;
-    Vec3 core;                ///< The middle of the largest piece, from the centre of mass.
-    float thickness = 0;      ///< m: the radius of a ball that fits in there.
-    bool has_curved = false;  ///< Some piece has no triangles.
-    bool is_one_stuff = true; ///< All colliders have the same tag and material.
+    Vec3 core;                    ///< The middle of the largest piece, from the centre of mass.
+    float thickness = 0;          ///< m: the radius of a ball that fits in there.
+    bool has_curved = false;      ///< Some piece has no triangles.
+    bool has_one_material = true; ///< All colliders have the same tag and material.
 
 private:
     JPH::ShapeRefC shape_;
