@@ -114,7 +114,7 @@ TEST(ArcadeDamage, a_lattice_bends_and_stays_bent_on_the_vehicle) {
 TEST(StandIn, a_car_changes_both_ways_with_its_pose_velocity_controls_and_damage) {
     Lot lot;
     const Entity car = lot.launch(traffic_sedan(0, 0, false), {0, 0, 20});
-    const Entity contact_shape = add_part(lot, car, "BumperFront");
+    const Entity bumper = add_part(lot, car, "BumperFront");
     add_part(lot, car, "BumperRear");
     must(lot.world.hit(car, {.speed = 12}));
     for (const auto change : {make_simulated, make_arcade, make_simulated}) {
@@ -134,7 +134,7 @@ TEST(StandIn, a_car_changes_both_ways_with_its_pose_velocity_controls_and_damage
         EXPECT_EQ(lot.damage(car).body, damage.body);
         EXPECT_EQ(lot.damage(car).impacts.size(), 1);
         EXPECT_EQ(lot.telemetry(car).power_scale, damage.power);
-        EXPECT_TRUE(lot.state(contact_shape).debris);
+        EXPECT_TRUE(lot.state(bumper).debris);
         EXPECT_EQ(lot.damage(car).parts_detached, 1);
         lot.run(0.25f);
         EXPECT_NEAR(lot.position(car).y, scenes::ride_height, 0.03f);

@@ -124,11 +124,11 @@ TEST(Hits, two_bodies_share_a_crash_by_their_masses) {
     Components heavy = crate({0, 2, 2});
     heavy.body->mass = 900;
     const Entity light = yard.spawn(crate({0, 2, 0}));
-    const Entity after_impact = yard.spawn(heavy);
+    const Entity struck = yard.spawn(heavy);
     yard.crash(light, 16);
     EXPECT_NEAR(yard.damage(light).deepest_dent, 0.06f * (12 - 2), 0.01f);
-    EXPECT_NEAR(yard.damage(after_impact).deepest_dent, 0.06f * (4 - 2), 0.01f);
-    EXPECT_NEAR(yard.damage(after_impact).impacts.at(0).point.z, -0.6f, 0.03f);
+    EXPECT_NEAR(yard.damage(struck).deepest_dent, 0.06f * (4 - 2), 0.01f);
+    EXPECT_NEAR(yard.damage(struck).impacts.at(0).point.z, -0.6f, 0.03f);
 }
 
 TEST(Hits, scraping_a_wall_at_five_degrees_is_free) {

@@ -115,10 +115,10 @@ TEST_F(Pictures, empty_degenerate_and_non_manifold_meshes_are_drawn) {
 }
 
 TEST_F(Pictures, cars_share_a_model_and_only_the_meshes_that_were_hit_are_copied) {
-    const Entity after_impact = spawn(sedan());
+    const Entity struck = spawn(sedan());
     const Entity spared = spawn(scenes::sedan({{5, 2, 0}}));
-    hit(after_impact, 8);
-    const Drawable wreck = drawables_of(after_impact)[0];
+    hit(struck, 8);
+    const Drawable wreck = drawables_of(struck)[0];
     EXPECT_GT(wreck.deformed.size(), 0U);
     EXPECT_LT(wreck.deformed.size(), wreck.model->meshes.size());
     const Drawable sound = drawables_of(spared)[0];

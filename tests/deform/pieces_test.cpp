@@ -50,11 +50,11 @@ TEST(Pieces, hollow_of_a_model_stays_open) {
 }
 
 TEST(Pieces, flat_and_degenerate_models_get_some_thickness) {
-    Mesh params = box_mesh({{-1, 0, -1}, {1, 0, 1}});
-    EXPECT_NEAR(*Probe(must(cut_into_pieces(model_of({params})))->solid)({{0.3f, 1, 0.1f}}), 1, 0.005f);
+    Mesh sheet = box_mesh({{-1, 0, -1}, {1, 0, 1}});
+    EXPECT_NEAR(*Probe(must(cut_into_pieces(model_of({sheet})))->solid)({{0.3f, 1, 0.1f}}), 1, 0.005f);
     for (const std::uint32_t other : {0, 6}) {
-        params.indices = {0, 0, other};
-        EXPECT_GT(volume_of(*must(cut_into_pieces(model_of({params})))), 0);
+        sheet.indices = {0, 0, other};
+        EXPECT_GT(volume_of(*must(cut_into_pieces(model_of({sheet})))), 0);
     }
 }
 

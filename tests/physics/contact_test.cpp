@@ -3,7 +3,7 @@
 namespace crumple::physics {
 namespace {
 
-TEST(SolvedContact, a_wall_takes_a_cars_whole_momentum_in_one_step_over_its_whole_front) {
+TEST(Contact, a_wall_takes_a_cars_whole_momentum_in_one_step_over_its_whole_front) {
     for (const bool fast_collisions : {true, false}) {
         // Every centimetre of the step's 25 in which the wall can come.
         for (int centimetres = 0; centimetres < 25; ++centimetres) {
@@ -32,7 +32,7 @@ TEST(SolvedContact, a_wall_takes_a_cars_whole_momentum_in_one_step_over_its_whol
     }
 }
 
-TEST(SolvedContact, normal_and_friction_impulses_add_up_to_the_change_of_momentum) {
+TEST(Contact, normal_and_friction_impulses_add_up_to_the_change_of_momentum) {
     for (const bool car_first : {true, false}) {
         Stage stage(weightless);
         const Vec3 before{6, -2, 12};
@@ -46,7 +46,7 @@ TEST(SolvedContact, normal_and_friction_impulses_add_up_to_the_change_of_momentu
     }
 }
 
-TEST(SolvedContact, two_cars_meet_with_their_reduced_mass) {
+TEST(Contact, two_cars_meet_with_their_reduced_mass) {
     Stage stage(weightless);
     stage.add(car(), at({}, {0, 0, 20}));
     stage.add(box(car_half, 1000), at({0, 0, 10}, {0, 0, -10}));
@@ -57,7 +57,7 @@ TEST(SolvedContact, two_cars_meet_with_their_reduced_mass) {
     EXPECT_TRUE(near(stage.velocity(1), {0, 0, 8}, 0.1f));
 }
 
-TEST(SolvedContact, a_car_that_is_rammed_against_a_wall_feels_both_ends) {
+TEST(Contact, a_car_that_is_rammed_against_a_wall_feels_both_ends) {
     Stage stage(weightless);
     stage.add(car(), at({0, 0, -20}, {0, 0, 15}));
     stage.add(car());
@@ -68,7 +68,7 @@ TEST(SolvedContact, a_car_that_is_rammed_against_a_wall_feels_both_ends) {
     EXPECT_NEAR(hits[1].impulse, 22'500, 225);
 }
 
-TEST(SolvedContact, a_resting_body_presses_with_its_weight_under_its_centre_of_mass) {
+TEST(Contact, a_resting_body_presses_with_its_weight_under_its_centre_of_mass) {
     Stage stage({.sleeping = false});
     stage.add(body_of(flat_mesh(20, 20, 0.5f)));
     BodyDef def = car();
@@ -85,7 +85,7 @@ TEST(SolvedContact, a_resting_body_presses_with_its_weight_under_its_centre_of_m
     EXPECT_TRUE(stage->impacts(0.1f).empty());
 }
 
-TEST(SolvedContact, each_collider_has_its_own_contact_and_friction) {
+TEST(Contact, each_collider_has_its_own_contact_and_friction) {
     Stage stage;
     stage.add_ground();
     BodyDef sledge = box({1, 0.1f, 2}, 100);
@@ -103,7 +103,7 @@ TEST(SolvedContact, each_collider_has_its_own_contact_and_friction) {
     EXPECT_TRUE(near(contacts[1].friction_impulse, {0, 0, -0.3f * contacts[1].impulse}, 0.01f * half_weight));
 }
 
-TEST(SolvedContact, it_can_be_read_after_its_bodies_have_changed_or_gone) {
+TEST(Contact, it_can_be_read_after_its_bodies_have_changed_or_gone) {
     Stage stage(weightless);
     const BodyId id = stage.add(car(), at({}, {0, 0, 15}));
     const BodyId wall = stage.add_wall(car_half.z);
@@ -119,7 +119,7 @@ TEST(SolvedContact, it_can_be_read_after_its_bodies_have_changed_or_gone) {
     EXPECT_TRUE(near(stage->contacts()[0].point_a, {0, 0, car_half.z}, 0.01f));
 }
 
-TEST(SolvedContact, it_begins_for_a_new_body_with_an_old_id_but_not_for_one_that_wakes) {
+TEST(Contact, it_begins_for_a_new_body_with_an_old_id_but_not_for_one_that_wakes) {
     Stage stage;
     stage.add_ground();
     const BodyId id = stage.add(box(cube, 10'000), at({0, 0.5f, 0}));
@@ -135,7 +135,7 @@ TEST(SolvedContact, it_begins_for_a_new_body_with_an_old_id_but_not_for_one_that
     EXPECT_LT(length(stage.velocity(id)), 0.01f);
 }
 
-TEST(SolvedContact, a_sensor_sees_moving_bodies_whatever_they_were_promised_and_stops_nothing) {
+TEST(Contact, a_sensor_sees_moving_bodies_whatever_they_were_promised_and_stops_nothing) {
     for (const BodyKind kind : {BodyKind::kinematic, BodyKind::dynamic}) {
         Stage stage(weightless);
         BodyDef gate = box(cube);
@@ -162,7 +162,7 @@ TEST(SolvedContact, a_sensor_sees_moving_bodies_whatever_they_were_promised_and_
     }
 }
 
-TEST(SolvedContact, none_is_dropped_when_thousands_come_at_once) {
+TEST(Contact, none_is_dropped_when_thousands_come_at_once) {
     Stage stage;
     stage.add_ground();
     const BodyDef ball = body_of(SphereShape{}, 1);

@@ -145,10 +145,10 @@ TEST(CarStructure, gives_way_at_the_door_when_it_is_hit_from_the_side) {
     Lab lab;
     Components parked = scenes::sedan({{0, scenes::ride_height, 1}, rotation_about({0, 1, 0}, pi / 2)});
     parked.soft_body = SoftBody{};
-    const Entity after_impact = lab.spawn(parked);
+    const Entity struck = lab.spawn(parked);
     lab.send_car(50 * kmh);
     lab.run(2);
-    EXPECT_THAT(lab.structure(after_impact).crush, testing::AllOf(testing::Gt(0.15f), testing::Lt(0.4f)));
+    EXPECT_THAT(lab.structure(struck).crush, testing::AllOf(testing::Gt(0.15f), testing::Lt(0.4f)));
 }
 
 TEST(CarStructure, crushes_alike_wherever_in_a_step_the_hit_begins) {

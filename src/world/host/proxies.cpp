@@ -179,10 +179,9 @@ void ProxyImpulses::close(Simulation& sim, std::vector<HostImpulse>& impulses) {
     for (const physics::SolvedContact& contact : contacts_) {
         const Entry* const a = find(contact.a);
         const Entry* const b = find(contact.b);
-        if (const Entry* const after_impact = a != nullptr ? a : b;
-            (a == nullptr || b == nullptr) && !after_impact->is_dynamic) {
+        if (const Entry* const struck = a != nullptr ? a : b; (a == nullptr || b == nullptr) && !struck->is_dynamic) {
             const Vec3 on_b = contact.normal * contact.impulse + contact.friction_impulse;
-            impulses.push_back({after_impact->id, contact.point, after_impact == b ? on_b : -on_b});
+            impulses.push_back({struck->id, contact.point, struck == b ? on_b : -on_b});
         }
     }
 }
