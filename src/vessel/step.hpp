@@ -1,7 +1,7 @@
 // A step of one vessel. It returns a change of velocity, and the caller moves the body.
 #pragma once
 
-#include "vessel/equations.hpp"
+#include "vessel/state.hpp"
 
 #include <crumple/events.hpp>
 

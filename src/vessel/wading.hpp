@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vessel/equations.hpp"
+#include "vessel/surroundings.hpp"
 
 namespace crumple::vessel {
 
