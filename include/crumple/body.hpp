@@ -12,63 +12,68 @@
 
 namespace crumple {
 
+/// A box centred on the origin.
 struct BoxShape {
-    Vec3 half_extents{0.5f, 0.5f, 0.5f};
+    Vec3 half_extents{0.5f, 0.5f, 0.5f}; ///< Half the size along each axis, in m.
 };
 
+/// A sphere centred on the origin.
 struct SphereShape {
-    float radius = 0.5f;
+    float radius = 0.5f; ///< Radius in m.
 };
 
-/// Along Y.
+/// A cylinder along Y, centred on the origin.
 struct CylinderShape {
-    float radius = 0.5f;
-    float half_height = 0.5f;
+    float radius = 0.5f;      ///< Radius in m.
+    float half_height = 0.5f; ///< Half the length, in m.
 };
 
-/// Along Y. `half_height` leaves out the caps.
+/// A capsule along Y, centred on the origin.
 struct CapsuleShape {
-    float radius = 0.5f;
-    float half_height = 0.5f;
+    float radius = 0.5f;      ///< Radius in m.
+    float half_height = 0.5f; ///< Half the length without the caps, in m.
 };
 
 /// The convex hull of some points.
 struct ConvexShape {
-    std::vector<Vec3> points;
+    std::vector<Vec3> points; ///< Positions in m.
 };
 
 /// A grid of heights centred on the origin, in rows along X that follow each other along Z. Not for dynamic bodies.
 struct HeightFieldShape {
-    std::uint32_t columns = 0; ///< Heights in each row.
-    float cell_size = 1;
-    std::vector<float> heights;
+    std::uint32_t columns = 0;  ///< Number of heights in each row.
+    float cell_size = 1;        ///< Distance between neighbouring heights, in m.
+    std::vector<float> heights; ///< Heights in m, row after row.
 };
 
 /// Triangles, solid from the side where they run counter-clockwise. Not for dynamic bodies.
 struct MeshShape {
-    std::vector<Vec3> vertices;
-    std::vector<std::uint32_t> indices;
+    std::vector<Vec3> vertices;         ///< Positions in m.
+    std::vector<std::uint32_t> indices; ///< Three vertices for each triangle.
 };
 
 /// A model at the entity's scale: its triangles, or their hull on a dynamic body.
 struct ModelShape {
-    std::string path;
+    std::string path; ///< The model's file, or a name such as `builtin:car_body`.
     std::string node; ///< Only this node and its descendants. Empty for the whole model.
 };
 
 struct PlacedShape;
 
+/// Several shapes that act as one.
 struct CompoundShape {
-    std::vector<PlacedShape> children;
+    std::vector<PlacedShape> children; ///< The shapes, each with its pose.
 };
 
+/// Collision geometry of any kind.
 using Shape = std::variant<BoxShape, SphereShape, CylinderShape, CapsuleShape, ConvexShape, CompoundShape,
                            HeightFieldShape, MeshShape, ModelShape>;
 
+/// One child of a CompoundShape.
 struct PlacedShape {
-    Shape shape;
-    Vec3 position;
-    Quat rotation;
+    Shape shape;   ///< The geometry.
+    Vec3 position; ///< Position in the compound's frame, in m.
+    Quat rotation; ///< Rotation in the compound's frame.
 };
 
 /// What a collider is like to drive on.
@@ -76,54 +81,60 @@ enum class Surface : std::uint8_t { asphalt, concrete, grass, dirt, sand, gravel
 
 /// A further shape on a body. It adds no mass, and what it leaves unset comes from the body.
 struct ExtraCollider {
-    Shape shape;
-    Vec3 position;
-    Quat rotation;
-    std::optional<float> friction;
-    std::optional<float> restitution;
-    std::optional<Surface> surface;
+    Shape shape;                      ///< The geometry.
+    Vec3 position;                    ///< Position in the body's frame, in m.
+    Quat rotation;                    ///< Rotation in the body's frame.
+    std::optional<float> friction;    ///< Coefficient of friction.
+    std::optional<float> restitution; ///< Bounciness, from 0 to 1.
+    std::optional<Surface> surface;   ///< What it is like to drive on.
 };
 
+/// A fixed body never moves, a kinematic one moves as it is told, and a dynamic one obeys forces.
 enum class BodyKind { fixed, kinematic, dynamic };
 
 /// Torn-off parts are on this layer. Wheels ignore it.
 inline constexpr std::uint32_t debris_layer = 31;
 
+/// A rigid body.
 struct Body {
-    BodyKind kind = BodyKind::dynamic;
-    Shape shape;
-    float density = 1000;
-    std::optional<float> mass; ///< Takes the place of `density`.
-    std::optional<Vec3> center_of_mass;
-    std::optional<Vec3> inertia; ///< About the body's axes, through its centre of mass.
-    float friction = 1;          ///< A contact uses the product of the two sides'.
-    float restitution = 0;       ///< A contact uses the greater of the two sides'.
-    Surface surface = Surface::asphalt;
-    bool sensor = false; ///< Reports contacts and stops nothing.
-    std::vector<ExtraCollider> extra_colliders;
-    std::uint32_t layer = 0;
-    std::uint32_t collides_with = 0xffffffff; ///< One bit for each layer. Both bodies have to agree.
+    BodyKind kind = BodyKind::dynamic;  ///< How it moves.
+    Shape shape;                        ///< What it collides as, and what its mass fills.
+    float density = 1000;               ///< Density in kg/m³. It gives the mass if `mass` is unset.
+    std::optional<float> mass;          ///< Mass in kg, in place of `density`.
+    std::optional<Vec3> center_of_mass; ///< In the body's frame, in m. If unset, the shape's.
+    /// Moments about the body's axes through its centre of mass, in kg m². If unset, the shape's.
+    std::optional<Vec3> inertia;
+    float friction = 1;                 ///< Coefficient of friction. A contact uses the product of its two sides'.
+    float restitution = 0;              ///< Bounciness, from 0 to 1. A contact uses the greater of its two sides'.
+    Surface surface = Surface::asphalt; ///< What it is like to drive on.
+    bool sensor = false;                ///< Reports contacts and stops nothing.
+    std::vector<ExtraCollider> extra_colliders; ///< Further shapes, each with its own material.
+    std::uint32_t layer = 0;                    ///< Collision layer, from 0 to 31.
+    /// Mask with one bit for each layer. Two bodies collide if each has the other's.
+    std::uint32_t collides_with = 0xffffffff;
 };
 
+/// What a joint leaves free: nothing, rotation about one axis, or all rotation.
 enum class JointKind { fixed, hinge, ball };
 
 /// Holds the entity's body to another one, or to the world, as the two stand when the joint is made.
 struct Joint {
-    JointKind kind = JointKind::fixed;
-    Entity other;                     ///< None for the world.
-    Vec3 anchor;                      ///< In this body's frame.
-    std::optional<Vec3> other_anchor; ///< In the other's frame. Unset, it is wherever `anchor` is now.
-    Vec3 axis{0, 1, 0};               ///< A hinge's, in this body's frame.
-    std::optional<Vec2> limits;       ///< A hinge's least and greatest angle.
-    float friction_torque = 0;        ///< A hinge's.
-    std::optional<float> break_force;
-    bool collide = false; ///< Whether the two bodies still collide.
+    JointKind kind = JointKind::fixed; ///< What it leaves free.
+    Entity other;                      ///< The body at the other end. None for the world.
+    Vec3 anchor;                       ///< Position in this body's frame, in m.
+    std::optional<Vec3> other_anchor;  ///< Position in the other's frame, in m. If unset, wherever `anchor` is now.
+    Vec3 axis{0, 1, 0};                ///< A hinge's axis, in this body's frame.
+    std::optional<Vec2> limits;        ///< A hinge's lowest and highest angle, in rad.
+    float friction_torque = 0;         ///< Torque needed to turn a hinge, in N m.
+    std::optional<float> break_force;  ///< Force above which it breaks, in N. If unset, it never does.
+    bool collide = false;              ///< Whether the two bodies still collide.
 };
 
+/// A ray in the world.
 struct Ray {
-    Vec3 origin;
-    Vec3 direction{0, -1, 0};
-    float max_distance = 1000;
+    Vec3 origin;               ///< Start, in m.
+    Vec3 direction{0, -1, 0};  ///< The way that it points.
+    float max_distance = 1000; ///< Length in m.
 };
 
 } // namespace crumple

@@ -16,92 +16,96 @@
 
 namespace crumple {
 
+/// An entity's position, rotation and scale.
 struct Transform3D {
-    Vec3 position;
-    Quat rotation;
-    Vec3 scale{1, 1, 1}; ///< Of the picture and of model shapes. Other shapes have their own sizes.
+    Vec3 position;       ///< Position of the origin, in m.
+    Quat rotation;       ///< Rotation about the origin.
+    Vec3 scale{1, 1, 1}; ///< Scales the picture and model shapes. Other shapes have their own sizes.
 };
 
 /// A model, or some of its nodes.
 struct MeshRenderer {
-    std::string model;
-    std::optional<Color> base_color;
-    std::vector<std::string> nodes;        ///< Only these and their descendants. Empty for all.
-    std::vector<std::string> hidden_nodes; ///< Not these, nor their descendants.
+    std::string model;                     ///< A glTF, GLB, OBJ or STL file, or a name such as `builtin:car_body`.
+    std::optional<Color> base_color;       ///< Multiplies the model's colours.
+    std::vector<std::string> nodes;        ///< Shows only these nodes and their descendants. Empty for all.
+    std::vector<std::string> hidden_nodes; ///< Hides these nodes and their descendants.
     Transform3D placement;                 ///< From the model's frame to the entity's.
 };
 
+/// Whether a vehicle is drawn as a box with wheels. `automatic` leaves out the box if there is a MeshRenderer.
 enum class VehicleVisual { automatic, proxy, none };
 
-/// A vehicle brings its own dynamic body.
+/// A wheeled vehicle. It brings its own dynamic body.
 struct Vehicle {
-    VehiclePreset preset = VehiclePreset::sedan;
-    std::optional<VehicleDesc> overrides; ///< Unset, the preset's. Start from `vehicle_preset`.
-    VehicleVisual visual = VehicleVisual::automatic;
-    std::string wheel_mesh; ///< Drawn at every wheel, with its axle along X, and mirrored on the left.
-    float wheel_mesh_scale = 1;
+    VehiclePreset preset = VehiclePreset::sedan;     ///< The description to use if `overrides` is unset.
+    std::optional<VehicleDesc> overrides;            ///< A whole description. Start from `vehicle_preset`.
+    VehicleVisual visual = VehicleVisual::automatic; ///< Whether to draw a box and wheels.
+    std::string wheel_mesh;     ///< A model drawn at every wheel, with its axle along X, and mirrored on the left.
+    float wheel_mesh_scale = 1; ///< Scale of that model.
     std::vector<MeshRenderer> wheel_meshes; ///< One for each wheel, in place of `wheel_mesh`.
-    Color color{0.62f, 0.07f, 0.06f, 1};
+    Color color{0.62f, 0.07f, 0.06f, 1};    ///< Colour of the box.
 };
 
 /// The vehicle that an arcade car stands in for. It gives the car its hull, its mass, its wheels and its ride height.
 struct StandIn {
-    Vehicle vehicle;
+    Vehicle vehicle;       ///< The full vehicle.
     bool on_impact = true; ///< Whether the car becomes that vehicle when a moving rigid body is about to hit it.
 };
 
 /// Impact damage. Despite the name, any dynamic body can have it.
 struct VehicleDamage {
-    DamageDesc overrides;
+    DamageDesc overrides; ///< How hits damage it.
 };
 
 /// Shows the entity's dents, or its lattice, on its mesh. On a part, it shows those of the body that carries it.
 struct DeformableMesh {
-    std::string source;                                   ///< A model to draw in place of the MeshRenderer's.
-    std::optional<DeformDesc> overrides;                  ///< Unset, the `deform` of the VehicleDamage.
-    std::optional<std::vector<std::string>> deform_nodes; ///< Only these and their descendants. Unset for all.
+    std::string source;                  ///< A model to draw in place of the MeshRenderer's.
+    std::optional<DeformDesc> overrides; ///< How dents look. If unset, the `deform` of the VehicleDamage.
+    /// Only these nodes and their descendants deform. If unset, all do.
+    std::optional<std::vector<std::string>> deform_nodes;
 };
 
 /// Lets a part, such as a door or a hood, come unlatched and swing before it tears off.
 struct PartHinge {
-    Vec3 anchor;        ///< In the part's frame, as is the axis.
-    Vec3 axis{0, 1, 0}; ///< It opens counter-clockwise about this.
-    float max_angle = 1.2f;
-    float latch = 0.4f; ///< The share of the load that would tear the part off at which the latch gives.
+    Vec3 anchor;            ///< A point on the hinge, in the part's frame, in m.
+    Vec3 axis{0, 1, 0};     ///< In the part's frame. It opens counter-clockwise about this.
+    float max_angle = 1.2f; ///< How far it opens, in rad.
+    float latch = 0.4f;     ///< Load at which it comes unlatched, as a fraction of the load that tears it off.
 };
 
-/// Rides on a body that has VehicleDamage, where it stands when it is made, until a hit tears it off.
+/// A part that rides on a body with VehicleDamage until a hit tears it off. It is attached where it is spawned.
 struct DetachablePart {
-    Entity vehicle;
-    /// Of the carrier's model. They leave its picture, and give the part its own, its hull and its place.
+    Entity vehicle; ///< The entity that carries it.
+    /// Nodes of the carrier's model. They move from its picture to the part's, and give the part's hull and position.
     std::vector<std::string> nodes;
-    Vec3 half_extents{0.25f, 0.25f, 0.25f};
-    std::optional<Shape> shape; ///< Collides in place of the box.
-    float mass = 12;
-    float break_force = 350000;
-    float break_impulse = 12000;
-    float reach = 0.8f;
-    float detach_speed = 2;
-    std::optional<PartHinge> hinge;
+    Vec3 half_extents{0.25f, 0.25f, 0.25f}; ///< Half the size of its collision box, in m.
+    std::optional<Shape> shape;             ///< Collides in place of the box.
+    float mass = 12;                        ///< Mass in kg. It adds to the carrier's while the part is attached.
+    float break_force = 350000;  ///< One hit above this tears it off, in N. A hit's force is its impulse over 1/60 s.
+    float break_impulse = 12000; ///< Hits that add up to this tear it off, in N s.
+    float reach = 0.8f;          ///< How near a hit on the carrier must be to load it, in m.
+    float detach_speed = 2;      ///< Speed at which it is thrown clear, in m/s.
+    std::optional<PartHinge> hinge; ///< Lets it come unlatched and swing before it tears off.
 };
 
+/// All that an entity can be made of. It has those that are set.
 struct Components {
-    std::optional<Transform3D> transform;
-    std::optional<MeshRenderer> mesh_renderer;
-    std::optional<Body> body;
-    std::optional<Joint> joint;
-    std::optional<Vehicle> vehicle;
-    std::optional<VehicleDamage> damage;
-    std::optional<Deformation> deformation;
-    std::optional<DeformableMesh> deformable_mesh;
-    std::optional<DetachablePart> part;
-    std::optional<PathDriver> path_driver;
-    std::optional<SoftBody> soft_body;
-    std::optional<Vessel> vessel;
-    std::optional<MeshPrimitive> mesh_primitive;
-    std::optional<CarDrive> car_drive;
-    std::optional<ContactImpulse> contact_impulse;
-    std::optional<StandIn> stand_in;
+    std::optional<Transform3D> transform;          ///< Where the entity is.
+    std::optional<MeshRenderer> mesh_renderer;     ///< What it looks like.
+    std::optional<Body> body;                      ///< A rigid body.
+    std::optional<Joint> joint;                    ///< Holds its body to another, or to the world.
+    std::optional<Vehicle> vehicle;                ///< A wheeled vehicle.
+    std::optional<VehicleDamage> damage;           ///< Impact damage.
+    std::optional<Deformation> deformation;        ///< A lattice by which impacts bend its collider.
+    std::optional<DeformableMesh> deformable_mesh; ///< Shows dents on its mesh.
+    std::optional<DetachablePart> part;            ///< Attaches it to another entity until a hit tears it off.
+    std::optional<PathDriver> path_driver;         ///< Drives its vehicle along a path.
+    std::optional<SoftBody> soft_body;             ///< Nodes and beams, which crumple or wobble.
+    std::optional<Vessel> vessel;                  ///< A boat, submarine or balloon.
+    std::optional<MeshPrimitive> mesh_primitive;   ///< A plain shape, as its picture and its footprint.
+    std::optional<CarDrive> car_drive;             ///< An arcade car.
+    std::optional<ContactImpulse> contact_impulse; ///< Lets it bump arcade cars, and be bumped by them.
+    std::optional<StandIn> stand_in;               ///< The Vehicle that its CarDrive stands in for.
 };
 
 /// Names a member of Components, in the same order.

@@ -23,8 +23,10 @@ extern "C" {
 
 // Errors
 
+/// CRUMPLE_OK, or one of the CRUMPLE_E_ codes.
 typedef int32_t CrumpleStatus;
 
+/// The values of a CrumpleStatus.
 enum {
     CRUMPLE_OK = 0,
 
@@ -62,103 +64,127 @@ enum {
     CRUMPLE_E_ABANDONED = 1003 ///< Memory ran out or a callback threw. The world can then only be destroyed.
 };
 
-/// Such as "E_RANGE".
+/// The name of a status, such as "E_RANGE".
 const char* crumple_status_name(CrumpleStatus status);
 
-/// Of the last call that failed on this thread, and valid until the next one does. The path names the argument or field
-/// at fault, such as "components.Body.mass", and may be empty. The message gives the cause and any remedy.
+/// The argument or field at fault in the last call that failed on this thread, such as "components.Body.mass". It may
+/// be empty, and is valid until the next call fails.
 const char* crumple_error_path(void);
+/// The cause of that failure and any remedy, valid for as long.
 const char* crumple_error_message(void);
 
-/// Of the library that is loaded, such as "1.2.0".
+/// The version of the library that is loaded, such as "1.2.0".
 const char* crumple_version(void);
 
 // Geometry. These never grow, so they carry no size.
 
+/// A vector in two dimensions.
 typedef struct CrumpleVec2 {
     float x, y;
 } CrumpleVec2;
 
+/// A vector in three dimensions.
 typedef struct CrumpleVec3 {
     float x, y, z;
 } CrumpleVec3;
 
+/// A vector in four dimensions.
 typedef struct CrumpleVec4 {
     float x, y, z, w;
 } CrumpleVec4;
 
+/// A rotation, as a unit quaternion.
 typedef struct CrumpleQuat {
     float x, y, z, w;
 } CrumpleQuat;
 
+/// A rigid transform: a rotation, and then a translation.
 typedef struct CrumplePose {
-    CrumpleVec3 position;
-    CrumpleQuat rotation;
+    CrumpleVec3 position; ///< Translation in m.
+    CrumpleQuat rotation; ///< Rotation about the origin.
 } CrumplePose;
 
-/// The images of the three axes and of the origin. It may mirror.
+/// An affine map, as the images of the three axes and of the origin. It may mirror.
 typedef struct CrumpleAffine {
-    CrumpleVec3 x, y, z, origin;
+    CrumpleVec3 x, y, z, origin; ///< The columns of the matrix. `origin` is in m.
 } CrumpleAffine;
 
+/// An axis-aligned box.
 typedef struct CrumpleBounds {
-    CrumpleVec3 min, max;
+    CrumpleVec3 min; ///< Lowest corner, in m.
+    CrumpleVec3 max; ///< Highest corner, in m.
 } CrumpleBounds;
 
-/// Linear light, as in glTF.
+/// A colour in linear RGB with alpha, as in glTF.
 typedef struct CrumpleColor {
     float r, g, b, a;
 } CrumpleColor;
 
 // Worlds
 
+/// A handle to a world.
 typedef uint64_t CrumpleWorld;
-typedef uint64_t CrumpleEntity;   ///< Of one world, until it loads a scene. It is not the `id` in a command's reply.
-typedef uint64_t CrumpleSnapshot; ///< A moment of a world, kept in memory. Any world can go back to it.
+/// A handle to an entity of one world, until that loads a scene. It is not the `id` in a command's reply.
+typedef uint64_t CrumpleEntity;
+/// A handle to a moment of a world, kept in memory. Any world can go back to it.
+typedef uint64_t CrumpleSnapshot;
 
+/// Instruction sets for the kernels. BEST is the widest that the processor has.
 enum { CRUMPLE_SIMD_BEST = 0, CRUMPLE_SIMD_SCALAR = 1, CRUMPLE_SIMD_AVX2 = 2, CRUMPLE_SIMD_AVX512 = 3 };
 
+/// One task for the host's job system.
 typedef void (*CrumpleTask)(void* task_context);
 
 /// Calls `task(task_context)` `count` times, on any threads, together or in turn, and returns when all have returned.
 typedef void (*CrumpleRunTasks)(void* context, uint32_t count, CrumpleTask task, void* task_context);
 
-/// None of it changes a result. Gravity, the tick rate and the rest are set by the command `space3d.configure`.
+/// How a world runs. None of it changes a result. The command `space3d.configure` sets gravity, the tick rate and the
+/// rest.
 typedef struct CrumpleWorldOptions {
-    uint32_t size;
-    uint32_t threads; ///< Counting the caller's; zero is one. With `run_tasks`, how many tasks can run at once.
-    int32_t simd;
-    uint32_t keep_log;         ///< For `space3d.log`: commands, inputs and steps. Other typed calls are not logged.
+    uint32_t size;     ///< The sizeof this struct.
+    uint32_t threads;  ///< Counting the caller's; zero is one. With `run_tasks`, how many tasks can run at once.
+    int32_t simd;      ///< A CRUMPLE_SIMD_ constant.
+    uint32_t keep_log; ///< For `space3d.log`: commands, inputs and steps. Other typed calls are not logged.
     CrumpleRunTasks run_tasks; ///< The host's job system, in place of threads of the world's own.
     void* context;             ///< For `run_tasks`.
     const char* root;          ///< Commands name files from this folder, and can reach none outside it. May be NULL.
 } CrumpleWorldOptions;
 
-/// `options` may be NULL.
+/// Makes an empty world. `options` may be NULL.
 CrumpleStatus crumple_create_world(const CrumpleWorldOptions* options, CrumpleWorld* world);
+/// Frees a world and all that is in it.
 CrumpleStatus crumple_destroy_world(CrumpleWorld world);
 
 /// Runs a JSON command, or several that follow each other. `*replies` gets one line of JSON for each, valid until this
 /// world's next command; `replies` may be NULL. A refusal does not stop the rest, and the status is that of the first.
 CrumpleStatus crumple_command(CrumpleWorld world, const char* commands, const char** replies);
 
+/// Advances by `frames` steps.
 CrumpleStatus crumple_step(CrumpleWorld world, uint32_t frames);
+/// The number of steps so far.
 CrumpleStatus crumple_get_frame(CrumpleWorld world, uint64_t* frame);
+/// A hash of the whole state. It is the same on any thread count and instruction set.
 CrumpleStatus crumple_get_hash(CrumpleWorld world, uint64_t* hash);
 
+/// The entity with that name.
 CrumpleStatus crumple_find_entity(CrumpleWorld world, const char* name, CrumpleEntity* entity);
-/// `*name` is valid until the next call of this function for this world.
+/// An entity's name, valid until the next call of this function for this world.
 CrumpleStatus crumple_get_name(CrumpleWorld world, CrumpleEntity entity, const char** name);
+/// Lists every entity.
 CrumpleStatus crumple_get_entities(CrumpleWorld world, CrumpleEntity* entities, uint32_t capacity, uint32_t* count);
 
+/// Makes an empty snapshot.
 CrumpleStatus crumple_create_snapshot(CrumpleSnapshot* snapshot);
+/// Frees a snapshot.
 CrumpleStatus crumple_destroy_snapshot(CrumpleSnapshot snapshot);
-/// Reuses the snapshot's memory.
+/// Saves the world into a snapshot, and reuses its memory.
 CrumpleStatus crumple_save(CrumpleWorld world, CrumpleSnapshot snapshot);
+/// Takes the world back to a snapshot.
 CrumpleStatus crumple_restore(CrumpleWorld world, CrumpleSnapshot snapshot);
 
 // Each step. docs/commands.md gives the unit and the meaning of each field.
 
+/// What a collider is like to drive on.
 enum {
     CRUMPLE_SURFACE_ASPHALT = 0,
     CRUMPLE_SURFACE_CONCRETE = 1,
@@ -171,65 +197,100 @@ enum {
     CRUMPLE_SURFACE_WET = 8
 };
 
-/// Held until it is set again, apart from `shift` and `gear`, which act once.
+/// The driver's controls. They are held until set again, apart from `shift` and `gear`, which act once.
 typedef struct CrumpleInput {
-    uint32_t size;
-    float throttle; ///< Negative reverses, after braking to a stop.
-    float brake;
-    float steer; ///< Positive to the right.
-    float handbrake;
-    float clutch;
-    int32_t shift; ///< +1 or -1.
-    uint32_t has_gear;
-    int32_t gear;    ///< -1 is reverse and 0 is neutral.
-    uint32_t analog; ///< A stick and triggers are followed directly; keys are ramped.
+    uint32_t size;     ///< The sizeof this struct.
+    float throttle;    ///< From -1 to 1. Negative reverses, after braking to a stop.
+    float brake;       ///< Brake pedal, from 0 to 1.
+    float steer;       ///< From -1 for full left to 1 for full right.
+    float handbrake;   ///< From 0 to 1.
+    float clutch;      ///< Clutch pedal, from 0 to 1 for open. It acts when `auto_clutch` is off.
+    int32_t shift;     ///< +1 shifts up, and -1 shifts down.
+    uint32_t has_gear; ///< Whether `gear` is set.
+    int32_t gear;      ///< Selects a gear: -1 is reverse and 0 is neutral.
+    uint32_t analog;   ///< True for a stick and triggers, which are followed directly. Keys are ramped.
 } CrumpleInput;
 
+/// A rigid body's pose and velocity, in the world.
 typedef struct CrumpleMotion {
-    uint32_t size;
-    CrumplePose pose;
-    CrumpleVec3 linear_velocity; ///< Of the centre of mass.
-    CrumpleVec3 angular_velocity;
+    uint32_t size;                ///< The sizeof this struct.
+    CrumplePose pose;             ///< Pose of the origin.
+    CrumpleVec3 linear_velocity;  ///< Velocity of the centre of mass, in m/s.
+    CrumpleVec3 angular_velocity; ///< In rad/s, in world axes.
 } CrumpleMotion;
 
+/// A vehicle after the last step.
 typedef struct CrumpleTelemetry {
-    uint32_t size;
-    uint32_t wheel_count;
-    CrumpleVec3 position;
-    float heading, speed, forward_speed, speed_kmh;
-    float rpm, rpm_norm;
-    int32_t gear, gear_count;
-    float clutch, throttle, brake, steer, steer_angle, steering_torque, handbrake;
-    float engine_torque, engine_energy;
-    uint32_t shifting, rev_limiter, abs_active, tcs_active, airborne;
-    float skid, skid_mean;
-    int32_t surface;
-    float drift_angle, longitudinal_g, lateral_g, yaw_rate;
-    float power_scale;
+    uint32_t size;         ///< The sizeof this struct.
+    uint32_t wheel_count;  ///< Number of wheels.
+    CrumpleVec3 position;  ///< The chassis origin in the world, in m.
+    float heading;         ///< In rad about +Y, from +Z towards +X.
+    float speed;           ///< Speed of the centre of mass, in m/s.
+    float forward_speed;   ///< Speed along the chassis, in m/s.
+    float speed_kmh;       ///< `speed` in km/h.
+    float rpm;             ///< Engine speed in rpm.
+    float rpm_norm;        ///< Engine speed, from 0 at idle to 1 at the red line.
+    int32_t gear;          ///< -1 is reverse and 0 is neutral.
+    int32_t gear_count;    ///< Number of forward gears.
+    float clutch;          ///< Clutch engagement, from 0 for open to 1.
+    float throttle;        ///< As the engine gets it, from 0 to 1.
+    float brake;           ///< As the brakes get it, from 0 to 1.
+    float steer;           ///< Fraction of the steering lock, after input shaping.
+    float steer_angle;     ///< In rad. Positive to the right.
+    float steering_torque; ///< Force feedback at the steering wheel, in N m. Positive turns it right.
+    float handbrake;       ///< From 0 to 1.
+    float engine_torque;   ///< In N m. Negative while the engine brakes.
+    float engine_energy;   ///< Work that the engine has done, less regeneration, in J.
+    uint32_t shifting;     ///< Whether a gear change is under way.
+    uint32_t rev_limiter;  ///< Whether the rev limiter is cutting in.
+    uint32_t abs_active;   ///< Whether ABS is holding a brake back.
+    uint32_t tcs_active;   ///< Whether traction control is cutting torque.
+    uint32_t airborne;     ///< Whether no wheel reaches the ground.
+    float skid;            ///< The greatest `skid` of the wheels.
+    float skid_mean;       ///< The mean `skid` of the wheels.
+    int32_t surface;       ///< The CRUMPLE_SURFACE_ constant under the most loaded wheel.
+    float drift_angle;     ///< Angle between the chassis and its path, in rad. Positive sliding left.
+    float longitudinal_g;  ///< Acceleration along the chassis, without collisions, in g.
+    float lateral_g;       ///< Acceleration to the right, without collisions, in g.
+    float yaw_rate;        ///< In rad/s. Positive turning right.
+    float power_scale;     ///< Fraction of its power that damage has left the engine.
 } CrumpleTelemetry;
 
+/// One wheel after the last step.
 typedef struct CrumpleWheel {
-    uint32_t size;
-    uint32_t in_contact;
-    float load, slip_ratio, slip_angle, skid;
-    int32_t surface;
-    float compression, suspension_velocity;
-    float rpm, steer_angle, spin_angle, radius;
-    CrumpleVec3 position;     ///< Of the centre, in the world.
-    CrumpleVec3 local_center; ///< The same, in the chassis frame.
-    CrumpleVec3 contact_point, contact_normal;
-    float longitudinal_force, lateral_force, aligning_moment;
+    uint32_t size;              ///< The sizeof this struct.
+    uint32_t in_contact;        ///< Whether it reaches the ground.
+    float load;                 ///< The ground's force along its normal, in N.
+    float slip_ratio;           ///< Positive when the wheel spins, and -1 when it is locked.
+    float slip_angle;           ///< In rad. Positive when the tyre slides to its left, as in a right turn.
+    float skid;                 ///< From 0 up to the peak of grip, to 1 in a full slide.
+    int32_t surface;            ///< The CRUMPLE_SURFACE_ constant that it rolls on.
+    float compression;          ///< Suspension compression from its rest length, in m. Negative in droop.
+    float suspension_velocity;  ///< In m/s. Positive while compressing.
+    float rpm;                  ///< Rotation speed in rpm. Positive rolling forwards.
+    float steer_angle;          ///< In rad. Positive to the right.
+    float spin_angle;           ///< Rotation about its axle, in rad, within one turn.
+    float radius;               ///< Rolling radius in m.
+    CrumpleVec3 position;       ///< The centre in the world at the end of the step, in m.
+    CrumpleVec3 local_center;   ///< The centre in the chassis frame, in m.
+    CrumpleVec3 contact_point;  ///< Where the step found the ground, in m.
+    CrumpleVec3 contact_normal; ///< The ground's normal there.
+    float longitudinal_force;   ///< Tyre force in N. Positive forwards.
+    float lateral_force;        ///< Tyre force in N. Positive to the right.
+    float aligning_moment;      ///< The ground's moment on the tyre, in N m. Positive to the right.
 } CrumpleWheel;
 
-/// Health runs from 1 down to 0.
+/// The damage that a body has taken.
 typedef struct CrumpleDamage {
-    uint32_t size;
-    float body, engine, power;
-    float deepest_dent;
-    uint32_t parts_detached;
+    uint32_t size;           ///< The sizeof this struct.
+    float body;              ///< Body health, from 1 down to 0.
+    float engine;            ///< Engine health, from 1 down to 0.
+    float power;             ///< Fraction of its power that the engine has left.
+    float deepest_dent;      ///< Depth of the deepest recorded dent, in m.
+    uint32_t parts_detached; ///< Number of parts that have torn off.
 } CrumpleDamage;
 
-/// crumple/events.hpp says which fields each kind has.
+/// The kinds of event. crumple/events.hpp says which fields each sets.
 enum {
     CRUMPLE_EVENT_VEHICLE_IMPACT = 0,
     CRUMPLE_EVENT_BODY_IMPACT = 1,
@@ -257,88 +318,108 @@ enum {
     CRUMPLE_EVENT_BODY_UNSTABLE = 23
 };
 
+/// Something that happened in a step.
 typedef struct CrumpleEvent {
-    uint32_t size;
-    int32_t kind; ///< Pass over one that you do not know: later releases add more.
-    uint64_t frame;
-    CrumpleEntity entity, other;
-    CrumpleVec3 point;
-    float speed, depth, force, body_health;
-    uint32_t compartment;
-    uint32_t repeated; ///< It was reported before a rollback, within three frames of this one.
-    uint32_t reserved;
+    uint32_t size;        ///< The sizeof this struct.
+    int32_t kind;         ///< A CRUMPLE_EVENT_ constant. Skip one that you do not know: later releases add more.
+    uint64_t frame;       ///< The frame in which it happened.
+    CrumpleEntity entity; ///< What it happened to.
+    CrumpleEntity other;  ///< The other entity involved, if any.
+    CrumpleVec3 point;    ///< Position in the world, in m.
+    float speed;          ///< The change of speed, less the threshold, in m/s.
+    float depth;          ///< Depth of the dent, crush or overlap, in m.
+    float force;          ///< In N: the impulse over 1/60 s, whatever the tick rate.
+    float body_health;    ///< Body health after the hit, from 1 down to 0.
+    uint32_t compartment; ///< Index in the Vessel's compartments.
+    uint32_t repeated;    ///< Whether it was reported before a rollback, within three frames of this one.
+    uint32_t reserved;    ///< For later releases. Leave it zero.
 } CrumpleEvent;
 
-/// These take or give one struct for each of `count` entities.
+/// Sets the controls of each of `count` vehicles.
 CrumpleStatus crumple_set_inputs(CrumpleWorld world, const CrumpleEntity* vehicles, uint32_t count,
                                  const CrumpleInput* inputs);
+/// Writes the pose of each of `count` entities.
 CrumpleStatus crumple_get_poses(CrumpleWorld world, const CrumpleEntity* entities, uint32_t count, CrumplePose* poses);
+/// Writes the pose and velocity of each of `count` entities.
 CrumpleStatus crumple_get_motions(CrumpleWorld world, const CrumpleEntity* entities, uint32_t count,
                                   CrumpleMotion* motions);
+/// Writes the readings of each of `count` vehicles.
 CrumpleStatus crumple_get_telemetry(CrumpleWorld world, const CrumpleEntity* vehicles, uint32_t count,
                                     CrumpleTelemetry* telemetry);
+/// Writes the damage of each of `count` entities.
 CrumpleStatus crumple_get_damage(CrumpleWorld world, const CrumpleEntity* entities, uint32_t count,
                                  CrumpleDamage* damage);
 
-/// Vehicle by vehicle and axle by axle, left before right.
+/// Lists the wheels, vehicle by vehicle and axle by axle, left before right.
 CrumpleStatus crumple_get_wheels(CrumpleWorld world, const CrumpleEntity* vehicles, uint32_t vehicle_count,
                                  CrumpleWheel* wheels, uint32_t capacity, uint32_t* count);
 
-/// Those of the last `crumple_step` or `crumple_step_with_host`. What a command causes is read with `space3d.events`.
+/// Lists the events of the last `crumple_step` or `crumple_step_with_host`. Read those that a command causes with
+/// `space3d.events`.
 CrumpleStatus crumple_get_events(CrumpleWorld world, CrumpleEvent* events, uint32_t capacity, uint32_t* count);
-/// In the same time: those that were reported before a rollback, and have now failed to happen again.
+/// Over the same time, lists the events that were reported before a rollback and have now failed to happen again.
 CrumpleStatus crumple_get_withdrawn_events(CrumpleWorld world, CrumpleEvent* events, uint32_t capacity,
                                            uint32_t* count);
 
 // Drawing
 
-/// Shared by all that look alike, and never reused, so it can key a cache. It and its arrays stay valid and unchanged
-/// for as long as each call of `crumple_get_drawables` lists it.
+/// A handle to a model. It is shared by all that look alike and never reused, so it can key a cache. It and its arrays
+/// stay valid and unchanged for as long as each call of `crumple_get_drawables` lists it.
 typedef uint64_t CrumpleModel;
 
 /// One model at one place. An entity can have several: a car has its body and each of its wheels.
 typedef struct CrumpleDrawable {
-    uint32_t size;
-    uint32_t water; ///< It is the surface of the water, which has no entity.
-    CrumpleEntity entity;
-    CrumpleModel model;
+    uint32_t size;           ///< The sizeof this struct.
+    uint32_t water;          ///< Whether it is the surface of the water, which has no entity.
+    CrumpleEntity entity;    ///< The entity that it shows.
+    CrumpleModel model;      ///< The model to draw.
     uint64_t deformed_id;    ///< Its mesh updates have the same. Zero while it has none. Never reused.
-    CrumpleAffine transform; ///< From the model to the world.
+    CrumpleAffine transform; ///< From the model to the world. It may mirror.
     CrumpleColor tint;       ///< Multiplies the base colour of `tinted` materials.
-    uint32_t scenery;        ///< It is neither a moving body nor a part of one.
-    uint32_t reserved;
+    uint32_t scenery;        ///< Whether it is neither a moving body nor a part of one.
+    uint32_t reserved;       ///< For later releases. Leave it zero.
 } CrumpleDrawable;
 
 /// Triangles of one material, at one place in a model.
 typedef struct CrumpleMesh {
-    uint32_t size;
-    uint32_t mesh; ///< Names its vertices within the model. A mesh that has several places is listed for each.
-    uint32_t material;
-    uint32_t faceted; ///< Its file gave no normals, and glTF asks for flat shading.
-    uint32_t vertex_count, index_count;
-    const CrumpleVec3* positions;
-    const CrumpleVec3* normals;
-    const CrumpleVec4* tangents; ///< This and the next two may be NULL.
-    const CrumpleVec2* uvs;
-    const CrumpleColor* colors;
-    const uint32_t* indices; ///< Three for each triangle, counter-clockwise seen from outside.
-    CrumpleAffine transform; ///< From the mesh to the model.
+    uint32_t size;     ///< The sizeof this struct.
+    uint32_t mesh;     ///< Names its vertices within the model. A mesh that has several places is listed for each.
+    uint32_t material; ///< Index in the model's materials.
+    uint32_t faceted;  ///< Its file gave no normals, and glTF asks for flat shading.
+    uint32_t vertex_count, index_count; ///< Lengths of the arrays.
+    const CrumpleVec3* positions;       ///< Vertex positions, in m.
+    const CrumpleVec3* normals;         ///< Unit normals.
+    const CrumpleVec4* tangents;        ///< Tangents, with the handedness in `w`. May be NULL.
+    const CrumpleVec2* uvs;             ///< Texture coordinates. May be NULL.
+    const CrumpleColor* colors;         ///< Vertex colours. May be NULL.
+    const uint32_t* indices;            ///< Three for each triangle, counter-clockwise seen from outside.
+    CrumpleAffine transform;            ///< From the mesh to the model.
 } CrumpleMesh;
 
+/// Whether alpha is ignored, tested against a cutoff, or blended.
 enum { CRUMPLE_ALPHA_OPAQUE = 0, CRUMPLE_ALPHA_MASK = 1, CRUMPLE_ALPHA_BLEND = 2 };
 
 /// glTF's metallic-roughness material.
 typedef struct CrumpleMaterial {
-    uint32_t size;
-    int32_t alpha_mode;
-    const char* name;
-    CrumpleColor base_color;
-    CrumpleVec3 emissive;
-    float metallic, roughness, normal_scale, transmission, clearcoat, clearcoat_roughness, alpha_cutoff;
-    uint32_t double_sided, unlit, tinted;
-    uint32_t reserved;
+    uint32_t size;             ///< The sizeof this struct.
+    int32_t alpha_mode;        ///< A CRUMPLE_ALPHA_ constant.
+    const char* name;          ///< Its name in the file.
+    CrumpleColor base_color;   ///< Multiplies the base colour texture.
+    CrumpleVec3 emissive;      ///< Emitted light, in linear RGB.
+    float metallic;            ///< From 0 to 1. It multiplies its channel of the texture.
+    float roughness;           ///< From 0 to 1. It multiplies its channel of the texture.
+    float normal_scale;        ///< Strength of the normal texture.
+    float transmission;        ///< Fraction of light that passes through.
+    float clearcoat;           ///< Strength of a clear coat, from 0 to 1.
+    float clearcoat_roughness; ///< Its roughness, from 0 to 1.
+    float alpha_cutoff;        ///< With CRUMPLE_ALPHA_MASK, lower alpha is not drawn.
+    uint32_t double_sided;     ///< Whether back faces are drawn.
+    uint32_t unlit;            ///< Whether it is drawn in its base colour, without lighting.
+    uint32_t tinted;   ///< Whether an entity's `base_color` applies. False for the built-in car's glass and trim.
+    uint32_t reserved; ///< For later releases. Leave it zero.
 } CrumpleMaterial;
 
+/// What a material uses a texture for.
 enum {
     CRUMPLE_TEXTURE_BASE_COLOR = 0,
     CRUMPLE_TEXTURE_METALLIC_ROUGHNESS = 1,
@@ -347,164 +428,184 @@ enum {
     CRUMPLE_TEXTURE_EMISSIVE = 4
 };
 
+/// What a texture shows outside the coordinates 0 to 1.
 enum { CRUMPLE_WRAP_REPEAT = 0, CRUMPLE_WRAP_CLAMP = 1, CRUMPLE_WRAP_MIRROR = 2 };
 
+/// An image, and how a material samples it.
 typedef struct CrumpleTexture {
-    uint32_t size;
-    uint32_t material;
-    int32_t use;      ///< A CRUMPLE_TEXTURE_ constant.
-    uint32_t nearest; ///< Magnify without filtering.
-    uint32_t width, height;
-    const uint8_t* pixels; ///< Eight-bit RGBA, top row first. Textures of one image have the same pointer.
-    int32_t wrap_u, wrap_v;
-    CrumpleVec2 scale; ///< Coordinates are scaled, then rotated, then offset.
-    float rotation;
-    CrumpleVec2 offset;
-    uint32_t reserved;
+    uint32_t size;          ///< The sizeof this struct.
+    uint32_t material;      ///< Index of the material that uses it.
+    int32_t use;            ///< A CRUMPLE_TEXTURE_ constant.
+    uint32_t nearest;       ///< Magnify without filtering.
+    uint32_t width, height; ///< Size in pixels.
+    const uint8_t* pixels;  ///< Eight-bit RGBA, top row first. Textures of one image have the same pointer.
+    int32_t wrap_u, wrap_v; ///< A CRUMPLE_WRAP_ constant for each coordinate.
+    CrumpleVec2 scale;      ///< Scale of the coordinates. They are scaled, then rotated, then offset.
+    float rotation;         ///< Rotation of the coordinates, in rad.
+    CrumpleVec2 offset;     ///< Offset of the coordinates.
+    uint32_t reserved;      ///< For later releases. Leave it zero.
 } CrumpleTexture;
 
-/// The present vertices of a mesh that has been dented, in place of the model's. A repaired mesh stays listed.
+/// The present vertices of a dented mesh, to draw in place of the model's. A repaired mesh stays listed.
 typedef struct CrumpleMeshUpdate {
-    uint32_t size;
-    uint32_t mesh;
-    uint64_t deformed_id;
+    uint32_t size;        ///< The sizeof this struct.
+    uint32_t mesh;        ///< The `mesh` of the CrumpleMesh that it replaces.
+    uint64_t deformed_id; ///< The same as its drawable's.
     uint64_t version; ///< Grows by one with each change. A copy that is one version old needs only the changed range.
-    uint32_t first_changed, changed_count;
-    uint32_t vertex_count;
-    uint32_t drawable; ///< Its place in the list of drawables.
-    const CrumpleVec3* positions;
-    const CrumpleVec3* normals;
-    const CrumpleVec4* tangents; ///< May be NULL.
-    CrumpleBounds bounds;
+    uint32_t first_changed, changed_count; ///< The range of vertices that the last change touched.
+    uint32_t vertex_count;                 ///< Length of the arrays.
+    uint32_t drawable;                     ///< Its place in the list of drawables.
+    const CrumpleVec3* positions;          ///< Vertex positions, in m.
+    const CrumpleVec3* normals;            ///< Unit normals.
+    const CrumpleVec4* tangents;           ///< Tangents. May be NULL.
+    CrumpleBounds bounds;                  ///< Box around the positions.
 } CrumpleMeshUpdate;
 
-/// Brings dented meshes up to date, which changes no state.
+/// Lists all that there is to draw. It brings dented meshes up to date, which changes no state.
 CrumpleStatus crumple_get_drawables(CrumpleWorld world, CrumpleDrawable* drawables, uint32_t capacity, uint32_t* count);
-/// The same. The vertices are valid until the world is next changed.
+/// Lists the dented meshes, and brings them up to date. The vertices are valid until the world is next changed.
 CrumpleStatus crumple_get_mesh_updates(CrumpleWorld world, CrumpleMeshUpdate* updates, uint32_t capacity,
                                        uint32_t* count);
 
+/// Lists a model's meshes.
 CrumpleStatus crumple_get_meshes(CrumpleWorld world, CrumpleModel model, CrumpleMesh* meshes, uint32_t capacity,
                                  uint32_t* count);
+/// Lists a model's materials.
 CrumpleStatus crumple_get_materials(CrumpleWorld world, CrumpleModel model, CrumpleMaterial* materials,
                                     uint32_t capacity, uint32_t* count);
+/// Lists the textures of all of a model's materials.
 CrumpleStatus crumple_get_textures(CrumpleWorld world, CrumpleModel model, CrumpleTexture* textures, uint32_t capacity,
                                    uint32_t* count);
 
 // Games with physics of their own. docs/host-physics.md explains both ways, and crumple/host.hpp each field.
 
-typedef uint64_t CrumpleHostId; ///< What the host calls one of its bodies.
-typedef uint64_t CrumpleBody;   ///< A shape, a kind and a mass, which proxies of any world can share.
+/// What the host calls one of its bodies.
+typedef uint64_t CrumpleHostId;
+/// A handle to a shape, a kind and a mass, which proxies of any world can share.
+typedef uint64_t CrumpleBody;
 
 /// A ray from a wheel's anchor down its suspension, in the world. It ends at the tread of the wheel at full droop.
 typedef struct CrumpleGroundQuery {
-    uint32_t size;
-    uint32_t wheel;
-    CrumpleEntity vehicle; ///< Its own chassis is no ground.
-    CrumpleVec3 origin, direction;
-    float max_distance;
-    float radius, half_width; ///< For a host that sweeps the wheel. It answers with that distance plus `radius`.
-    CrumpleVec3 axle;
+    uint32_t size;         ///< The sizeof this struct.
+    uint32_t wheel;        ///< Index in the telemetry's wheels.
+    CrumpleEntity vehicle; ///< The wheel's vehicle. Its own chassis must not count as ground.
+    CrumpleVec3 origin;    ///< Start of the ray, in m.
+    CrumpleVec3 direction; ///< Direction of the ray.
+    float max_distance;    ///< Length of the ray, in m.
+    /// The wheel's size in m, for a host that sweeps a cylinder or a sphere. Such a host answers with the distance that
+    /// it swept, plus `radius`.
+    float radius, half_width;
+    CrumpleVec3 axle; ///< Direction of the wheel's axle, in the world.
 } CrumpleGroundQuery;
 
+/// The host's answer to a CrumpleGroundQuery.
 typedef struct CrumpleGroundHit {
-    uint32_t size;
-    uint32_t hit;
-    CrumpleHostId body; ///< Given back with the wheel's impulse, when `inverse_mass` is not zero.
-    float distance;
-    CrumpleVec3 normal;
-    float friction;
-    int32_t surface;
-    CrumpleVec3 velocity; ///< Of the ground at that point.
-    float inverse_mass;   ///< Zero for ground that does not give way.
+    uint32_t size;        ///< The sizeof this struct.
+    uint32_t hit;         ///< Whether the ray met the ground.
+    CrumpleHostId body;   ///< Given back with the wheel's impulse, when `inverse_mass` is not zero.
+    float distance;       ///< Distance along the ray, in m.
+    CrumpleVec3 normal;   ///< The ground's unit normal, in the world.
+    float friction;       ///< The ground's coefficient of friction.
+    int32_t surface;      ///< A CRUMPLE_SURFACE_ constant.
+    CrumpleVec3 velocity; ///< The ground's velocity at that point, in m/s.
+    float inverse_mass;   ///< In 1/kg. Zero for ground that does not give way.
 } CrumpleGroundHit;
 
 /// Answers the wheels of all vehicles at once. Each hit starts as a miss, on level asphalt with a friction of 1.
 typedef void (*CrumpleFindGround)(void* context, const CrumpleGroundQuery* queries, CrumpleGroundHit* hits,
                                   uint32_t count);
 
+/// The host's part in one step.
 typedef struct CrumpleHostStep {
-    uint32_t size;
-    uint32_t hosted_count;
+    uint32_t size;                 ///< The sizeof this struct.
+    uint32_t hosted_count;         ///< Length of `hosted`.
     const CrumpleEntity* hosted;   ///< Those that the host moves. They touch nothing in the world.
-    CrumpleFindGround find_ground; ///< May be NULL.
+    CrumpleFindGround find_ground; ///< Answers the wheels. May be NULL.
     void* context;                 ///< For `find_ground`.
     uint32_t query_size, hit_size; ///< The sizeof the two structs that it takes.
 } CrumpleHostStep;
 
-/// For the host to apply before its next step. It leaves out gravity.
+/// An impulse for the host to apply to a body of its own, before its next step. It leaves out gravity.
 typedef struct CrumpleHostImpulse {
-    uint32_t size;
-    CrumpleVec3 point; ///< In the world.
-    CrumpleHostId body;
-    CrumpleVec3 linear, angular;
+    uint32_t size;       ///< The sizeof this struct.
+    CrumpleVec3 point;   ///< Position in the world, in m.
+    CrumpleHostId body;  ///< The body to push.
+    CrumpleVec3 linear;  ///< Impulse at that point, in N s.
+    CrumpleVec3 angular; ///< Further angular impulse, in N m s.
 } CrumpleHostImpulse;
 
-/// The same for a hosted entity, at its centre of mass.
+/// An impulse for the host to apply to a hosted entity, before its next step. It leaves out gravity.
 typedef struct CrumpleHostedImpulse {
-    uint32_t size;
-    uint32_t rebuilt; ///< This step changed its build or its colliders.
-    CrumpleEntity entity;
-    CrumpleVec3 linear, angular;
+    uint32_t size;        ///< The sizeof this struct.
+    uint32_t rebuilt;     ///< Whether this step changed its mass or colliders.
+    CrumpleEntity entity; ///< The entity to push.
+    CrumpleVec3 linear;   ///< Impulse at the centre of mass, in N s.
+    CrumpleVec3 angular;  ///< Angular impulse, in N m s.
 } CrumpleHostedImpulse;
 
 /// A body of the host's that Crumple's can touch. It is the entity named `proxy:ID`.
 typedef struct CrumpleProxy {
-    uint32_t size;
-    CrumplePose pose;
-    CrumpleHostId id;
-    CrumpleBody body; ///< May be null for an id that was in the list before.
-    CrumpleVec3 linear_velocity, angular_velocity;
+    uint32_t size;                ///< The sizeof this struct.
+    CrumplePose pose;             ///< Pose of the origin.
+    CrumpleHostId id;             ///< The host's id for it.
+    CrumpleBody body;             ///< Its shape, kind and mass. May be null for an id that was in the list before.
+    CrumpleVec3 linear_velocity;  ///< Velocity of the centre of mass, in m/s.
+    CrumpleVec3 angular_velocity; ///< In rad/s, in world axes.
 } CrumpleProxy;
 
 /// What the host needs to move an entity with a rigid body of its own, in the entity's frame.
 typedef struct CrumpleBuild {
-    uint32_t size;
-    float mass;
-    CrumpleVec3 center_of_mass;
-    CrumpleVec3 inertia;
-    CrumpleVec3 inertia_products; ///< The tensor's xy, xz and yz.
+    uint32_t size;                ///< The sizeof this struct.
+    float mass;                   ///< Mass in kg.
+    CrumpleVec3 center_of_mass;   ///< Centre of mass, in m.
+    CrumpleVec3 inertia;          ///< Moments about the entity's axes through the centre of mass, in kg m².
+    CrumpleVec3 inertia_products; ///< The tensor's xy, xz and yz, in kg m².
 } CrumpleBuild;
 
+/// One collider of an entity, as triangles in its frame.
 typedef struct CrumpleCollider {
-    uint32_t size;
-    uint32_t vertex_count, index_count;
-    uint32_t reserved;
-    const CrumpleVec3* vertices;
-    const uint32_t* indices;
+    uint32_t size;                      ///< The sizeof this struct.
+    uint32_t vertex_count, index_count; ///< Lengths of the arrays.
+    uint32_t reserved;                  ///< For later releases. Leave it zero.
+    const CrumpleVec3* vertices;        ///< Positions in m.
+    const uint32_t* indices;            ///< Three vertices for each triangle.
 } CrumpleCollider;
 
 /// One point at which the host's solver pushed a hosted entity in its last step.
 typedef struct CrumpleHostContact {
-    uint32_t size;
-    float impulse;
-    CrumpleEntity entity, other; ///< `other` is for the events to name, and may be null.
-    CrumpleVec3 point;
-    CrumpleVec3 normal; ///< Into the entity.
-    float approach_speed;
-    uint32_t reserved;
+    uint32_t size;        ///< The sizeof this struct.
+    float impulse;        ///< Impulse along the normal, in N s.
+    CrumpleEntity entity; ///< The hosted entity.
+    CrumpleEntity other;  ///< What it touched, for events to name. None if that has no entity.
+    CrumpleVec3 point;    ///< Position in the world, in m, as that step found it.
+    CrumpleVec3 normal;   ///< Unit normal, pointing into the entity.
+    float approach_speed; ///< In m/s before that step, if known. It lets a body be crushed between two others.
+    uint32_t reserved;    ///< For later releases. Leave it zero.
 } CrumpleHostContact;
 
 /// One step, in place of `crumple_step`.
 CrumpleStatus crumple_step_with_host(CrumpleWorld world, const CrumpleHostStep* step);
-/// Of that step: on the ground and the proxies, and on the hosted entities in the order in which they were given.
+/// Lists that step's impulses on the host's ground and proxies.
 CrumpleStatus crumple_get_host_impulses(CrumpleWorld world, CrumpleHostImpulse* impulses, uint32_t capacity,
                                         uint32_t* count);
+/// Lists that step's impulses on the hosted entities, in the order in which they were given.
 CrumpleStatus crumple_get_hosted_impulses(CrumpleWorld world, CrumpleHostedImpulse* impulses, uint32_t capacity,
                                           uint32_t* count);
 
-/// From the JSON of a Body component.
+/// Makes a body for proxies, from the JSON of a Body component.
 CrumpleStatus crumple_create_body(const char* json, CrumpleBody* body);
+/// Frees a body's handle.
 CrumpleStatus crumple_destroy_body(CrumpleBody body);
 /// A box for each moving body that is no proxy, around all that it can touch in the next step.
 CrumpleStatus crumple_get_reach(CrumpleWorld world, CrumpleBounds* boxes, uint32_t capacity, uint32_t* count);
 /// Makes these the world's proxies: it adds the new ones, moves the others and removes those that are left out.
 CrumpleStatus crumple_set_proxies(CrumpleWorld world, const CrumpleProxy* proxies, uint32_t count);
-/// CRUMPLE_E_COMPONENT for an entity that is no proxy.
+/// The host's id for a proxy. CRUMPLE_E_COMPONENT for any other entity.
 CrumpleStatus crumple_get_host_id(CrumpleWorld world, CrumpleEntity entity, CrumpleHostId* id);
 
+/// An entity's present mass properties.
 CrumpleStatus crumple_get_build(CrumpleWorld world, CrumpleEntity entity, CrumpleBuild* build);
-/// Their arrays are valid until the next call of this function for this world.
+/// Lists an entity's colliders. Their arrays are valid until the next call of this function for this world.
 CrumpleStatus crumple_get_colliders(CrumpleWorld world, CrumpleEntity entity, CrumpleCollider* colliders,
                                     uint32_t capacity, uint32_t* count);
 /// After the host's step: where it left the hosted entities, and what they touched.

@@ -9,13 +9,14 @@ namespace crumple {
 
 /// Works the throttle, the brake and the steering of the entity's vehicle, to follow a path and slow for its corners.
 struct PathDriver {
-    std::vector<Vec3> points; ///< In the world, in the order to drive them. Their heights are ignored.
-    float speed = 14;
-    bool loop = false; ///< Otherwise it stops at the last point, with a `path_finished` event.
-    float lateral_acceleration = 4;
-    float acceleration = 3;
-    float braking = 4;
-    float corner_cut = 2; ///< How far inside a corner's point it may pass.
+    std::vector<Vec3> points; ///< The path in the world, in m, in driving order. Heights are ignored.
+    float speed = 14;         ///< Cruising speed in m/s. At zero it stops and waits.
+    /// Whether it starts again after the last point. Otherwise it stops there, with a `path_finished` event.
+    bool loop = false;
+    float lateral_acceleration = 4; ///< Sets its speed in corners, in m/s². Keep it below the grip of the road.
+    float acceleration = 3;         ///< How fast it gathers speed, in m/s².
+    float braking = 4;              ///< How hard it plans to brake, in m/s².
+    float corner_cut = 2;           ///< How far inside a corner's point it may pass, in m.
 };
 
 } // namespace crumple

@@ -11,6 +11,7 @@
 
 namespace crumple {
 
+/// The kind of a failure.
 enum class ErrorCode {
     json, ///< Text that is not JSON.
     unknown_command,
@@ -39,8 +40,9 @@ enum class ErrorCode {
     rejected, ///< A message that is forged, repeated, too old, or about a body that its sender does not own.
 };
 
+/// Why a call was refused.
 struct Error {
-    ErrorCode code = ErrorCode::unsupported;
+    ErrorCode code = ErrorCode::unsupported; ///< The kind of failure.
     std::string path;    ///< The field at fault, such as `components.Body.mass`. Empty when there is none.
     std::string message; ///< The cause and, where there is one, the remedy.
 };
@@ -54,10 +56,13 @@ CRUMPLE_API std::string to_string(const Error& error);
 /// A value, or the reason why there is none. Test it before reading either.
 template <class T> class [[nodiscard]] Result {
 public:
+    /// A success.
     Result(T value) : content_(std::in_place_index<0>, std::move(value)) {}
+    /// A failure.
     Result(Error error) : content_(std::in_place_index<1>, std::move(error)) {}
 
     explicit operator bool() const { return content_.index() == 0; }
+    /// Why it failed. Call it only on a failure.
     const Error& error() const { return std::get<1>(content_); }
 
     T& operator*() & { return std::get<0>(content_); }
@@ -70,18 +75,22 @@ private:
     std::variant<T, Error> content_;
 };
 
+/// A success, or the reason for a failure.
 template <> class [[nodiscard]] Result<void> {
 public:
     Result() = default;
+    /// A failure.
     Result(Error error) : error_(std::move(error)) {}
 
     explicit operator bool() const { return !error_; }
+    /// Why it failed. Call it only on a failure.
     const Error& error() const { return *error_; }
 
 private:
     std::optional<Error> error_;
 };
 
+/// The result of a call that has no value to return.
 using Status = Result<void>;
 
 } // namespace crumple

@@ -8,6 +8,7 @@
 
 namespace crumple {
 
+/// What an Event reports. Each kind lists the fields that it sets.
 enum class EventKind {
     vehicle_impact, ///< `speed`, `depth`, `force`, `point`, `body_health`; `other` is what was hit.
     body_impact,    ///< The same, for a body that is no vehicle.
@@ -35,28 +36,29 @@ enum class EventKind {
     body_unstable,   ///< Its motion was no longer finite. It is at rest at `point`, and its engine or tanks are as new.
 };
 
+/// Something that happened in a step.
 struct Event {
-    EventKind kind = EventKind::body_impact;
-    std::uint64_t frame = 0;
-    Entity entity;
-    Entity other;
-    Vec3 point;      ///< In the world.
-    float speed = 0; ///< The change of speed, less the threshold.
-    float depth = 0;
-    float force = 0; ///< The impulse, spread over a sixtieth of a second whatever the tick rate.
-    float body_health = 0;
-    std::uint32_t compartment = 0; ///< Its place in the Vessel's list.
-    bool repeated = false;         ///< It was reported before a rollback, within three frames of this one.
+    EventKind kind = EventKind::body_impact; ///< What happened. It says which other fields are set.
+    std::uint64_t frame = 0;                 ///< The frame in which it happened.
+    Entity entity;                           ///< What it happened to.
+    Entity other;                            ///< The other entity involved, if any.
+    Vec3 point;                              ///< Position in the world, in m.
+    float speed = 0;                         ///< The change of speed, less the threshold, in m/s.
+    float depth = 0;                         ///< Depth of the dent, crush or overlap, in m.
+    float force = 0;                         ///< In N: the impulse over 1/60 s, whatever the tick rate.
+    float body_health = 0;                   ///< Body health after the hit, from 1 down to 0.
+    std::uint32_t compartment = 0;           ///< Index in the Vessel's compartments.
+    bool repeated = false; ///< Whether it was reported before a rollback, within three frames of this one.
 };
 
 /// Two bodies that touch.
 struct Contact {
-    Entity a, b;
-    Vec3 point;
-    Vec3 normal;           ///< From `a` towards `b`.
-    float impulse = 0;     ///< N s along the normal, as the solver applied it. Zero for a sensor.
-    Vec3 friction_impulse; ///< On `b`.
-    bool began = false;    ///< They did not touch in the step before.
+    Entity a, b;           ///< The two entities.
+    Vec3 point;            ///< Centre of pressure in the world, in m.
+    Vec3 normal;           ///< Unit normal, from `a` towards `b`.
+    float impulse = 0;     ///< Solved impulse along the normal, in N s. Zero for a sensor.
+    Vec3 friction_impulse; ///< Friction impulse on `b`, in N s.
+    bool began = false;    ///< Whether they were apart in the step before.
 };
 
 } // namespace crumple

@@ -7,6 +7,7 @@
 
 namespace crumple {
 
+/// An instruction set for the kernels. `best` is the widest that the processor has.
 enum class Simd { best, scalar, avx2, avx512 };
 
 /// Whether this processor can run a target.
@@ -24,9 +25,10 @@ public:
     virtual void run(std::uint32_t count, void (*task)(void* context), void* context) = 0;
 };
 
+/// The threads and the instruction set that a world runs on.
 struct Execution {
-    std::uint32_t threads = 1; ///< Counting the caller's. Zero means one for each core.
-    Simd simd = Simd::best;
+    std::uint32_t threads = 1;    ///< Number of threads, with the caller's. Zero means one for each core.
+    Simd simd = Simd::best;       ///< The instruction set.
     Executor* executor = nullptr; ///< Takes the place of `threads`. It must outlive the world.
 };
 

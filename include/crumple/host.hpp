@@ -19,82 +19,86 @@ using HostId = std::uint64_t;
 
 /// A ray from a wheel's anchor down its suspension, in the world.
 struct GroundQuery {
-    Entity vehicle;          ///< Its own chassis is no ground.
-    std::uint32_t wheel = 0; ///< Its place in the telemetry.
+    Entity vehicle;          ///< The wheel's vehicle. Its own chassis must not count as ground.
+    std::uint32_t wheel = 0; ///< Index in the telemetry's wheels.
     Ray ray;                 ///< It ends at the tread of the wheel at full droop.
-    /// For a host that sweeps a cylinder or a sphere. It then answers with the distance that it swept, plus `radius`.
+    /// The wheel's size in m, for a host that sweeps a cylinder or a sphere. Such a host answers with the distance that
+    /// it swept, plus `radius`.
     float radius = 0, half_width = 0;
-    Vec3 axle;
+    Vec3 axle; ///< Direction of the wheel's axle, in the world.
 };
 
+/// The host's answer to a GroundQuery.
 struct GroundHit {
-    bool hit = false;
-    float distance = 0; ///< Along the ray.
-    Vec3 normal{0, 1, 0};
-    float friction = 1;
-    Surface surface = Surface::asphalt;
-    Vec3 velocity;          ///< Of the ground at that point.
-    float inverse_mass = 0; ///< 1/kg. Zero for ground that does not give way.
-    HostId body = 0;        ///< Given back with the wheel's impulse, when `inverse_mass` is not zero.
+    bool hit = false;                   ///< Whether the ray met the ground.
+    float distance = 0;                 ///< Distance along the ray, in m.
+    Vec3 normal{0, 1, 0};               ///< The ground's unit normal, in the world.
+    float friction = 1;                 ///< The ground's coefficient of friction.
+    Surface surface = Surface::asphalt; ///< What the ground is like to drive on.
+    Vec3 velocity;                      ///< The ground's velocity at that point, in m/s.
+    float inverse_mass = 0;             ///< In 1/kg. Zero for ground that does not give way.
+    HostId body = 0;                    ///< Given back with the wheel's impulse, when `inverse_mass` is not zero.
 };
 
 /// Answers the wheels of all vehicles at once. `hits` starts as a miss for each query.
 using GroundFinder = std::function<void(std::span<const GroundQuery> queries, std::span<GroundHit> hits)>;
 
+/// A rigid body's pose and velocity, in the world.
 struct BodyMotion {
-    Pose pose;            ///< Of the origin.
-    Vec3 linear_velocity; ///< Of the centre of mass.
-    Vec3 angular_velocity;
+    Pose pose;             ///< Pose of the origin.
+    Vec3 linear_velocity;  ///< Velocity of the centre of mass, in m/s.
+    Vec3 angular_velocity; ///< In rad/s, in world axes.
 };
 
 /// A body of the host's that Crumple's can touch. It is the entity named `proxy:ID`.
 struct Proxy {
-    HostId id = 0;
-    const Body* body = nullptr; ///< Read only when the id was not in the list before.
-    BodyMotion motion;
+    HostId id = 0;              ///< The host's id for it.
+    const Body* body = nullptr; ///< Its shape, kind and mass. Read only if the id is new in the list.
+    BodyMotion motion;          ///< Its present pose and velocity.
 };
 
 /// What the host needs to move an entity with a rigid body of its own. All of it is in the entity's frame.
 struct BodyBuild {
-    float mass = 0;
-    Vec3 center_of_mass;
-    Vec3 inertia;                     ///< About the entity's axes, through the centre of mass.
-    Vec3 inertia_products;            ///< The tensor's xy, xz and yz.
-    std::vector<MeshShape> colliders; ///< Its own, as bent as it is, and then those of the parts that are still on.
+    float mass = 0;                   ///< Mass in kg.
+    Vec3 center_of_mass;              ///< Centre of mass, in m.
+    Vec3 inertia;                     ///< Moments about the entity's axes through the centre of mass, in kg m².
+    Vec3 inertia_products;            ///< The tensor's xy, xz and yz, in kg m².
+    std::vector<MeshShape> colliders; ///< Its own, as deformed, and then those of its attached parts.
 };
 
 /// One point at which the host's solver pushed a hosted entity in its last step.
 struct HostContact {
-    Entity entity;
-    Entity other;             ///< For the events to name. None for what has no entity.
-    Vec3 point;               ///< In the world, where that step found it.
-    Vec3 normal{0, 1, 0};     ///< Into the entity.
-    float impulse = 0;        ///< N s along the normal.
-    float approach_speed = 0; ///< Before that step, if known. It lets a body be crushed between two others.
+    Entity entity;            ///< The hosted entity.
+    Entity other;             ///< What it touched, for events to name. None if that has no entity.
+    Vec3 point;               ///< Position in the world, in m, as that step found it.
+    Vec3 normal{0, 1, 0};     ///< Unit normal, pointing into the entity.
+    float impulse = 0;        ///< Impulse along the normal, in N s.
+    float approach_speed = 0; ///< In m/s before that step, if known. It lets a body be crushed between two others.
 };
 
-/// For the host to apply to a body of its own, before its next step. It leaves out gravity.
+/// An impulse for the host to apply to a body of its own, before its next step. It leaves out gravity.
 struct HostImpulse {
-    HostId body = 0;
-    Vec3 point;   ///< In the world.
-    Vec3 linear;  ///< N s, at that point.
-    Vec3 angular; ///< N m s, besides.
+    HostId body = 0; ///< The body to push.
+    Vec3 point;      ///< Position in the world, in m.
+    Vec3 linear;     ///< Impulse at that point, in N s.
+    Vec3 angular;    ///< Further angular impulse, in N m s.
 };
 
-/// The same for a hosted entity, at its centre of mass.
+/// An impulse for the host to apply to a hosted entity, before its next step. It leaves out gravity.
 struct HostedImpulse {
-    Entity entity;
-    Vec3 linear, angular;
-    bool rebuilt = false; ///< This step changed its BodyBuild.
+    Entity entity;        ///< The entity to push.
+    Vec3 linear;          ///< Impulse at the centre of mass, in N s.
+    Vec3 angular;         ///< Angular impulse, in N m s.
+    bool rebuilt = false; ///< Whether this step changed its mass or colliders.
 };
 
-/// Valid until the bridge's next step.
+/// The impulses of one step. They are valid until the bridge's next step.
 struct StepImpulses {
     std::span<const HostImpulse> on_host;     ///< On the ground and the proxies. A body can be listed several times.
     std::span<const HostedImpulse> on_hosted; ///< In the order in which they were given.
 };
 
-/// It holds working memory alone, so snapshots and saved worlds need nothing from it.
+/// Steps a world together with the host's physics. It has no state, so snapshots and saved worlds need nothing from it.
 class CRUMPLE_API HostBridge {
 public:
     /// The world must stay where it is for as long as the bridge lives.
@@ -113,11 +117,12 @@ public:
     std::span<const Bounds> reach();
     /// Makes these the world's proxies: it adds the new ones, moves the others and removes those that are left out.
     Status set_proxies(std::span<const Proxy> proxies);
-    /// Nothing for an entity that is no proxy.
+    /// The host's id for a proxy. Nothing for any other entity.
     std::optional<HostId> host_id(Entity entity) const;
 
     // The host moves them
 
+    /// The entity's present mass and colliders.
     Result<BodyBuild> build(Entity entity) const;
     /// After the host's step: where it left the hosted entities, and what they touched. Damage follows in later steps.
     Status follow(std::span<const Entity> hosted, std::span<const BodyMotion> motions,

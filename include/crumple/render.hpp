@@ -18,21 +18,23 @@ namespace crumple {
 /// The most pixels along either side of a picture.
 inline constexpr std::uint32_t max_picture_size = 8192;
 
+/// Settings that last as long as a Renderer.
 struct RendererOptions {
     bool software = false;         ///< Draw on the processor even where there is a GPU, so that pictures repeat.
-    Vec3 sun{0.60f, 0.76f, 0.12f}; ///< Towards the sun.
+    Vec3 sun{0.60f, 0.76f, 0.12f}; ///< Direction towards the sun.
 };
 
 /// A handle to a model of one renderer. Once the model is removed, the renderer refuses the handle.
 struct ModelId {
-    std::uint32_t index = 0;
-    std::uint32_t generation = 0; ///< Zero in a handle to nothing.
+    std::uint32_t index = 0;      ///< Its slot in the renderer, which a later model may reuse.
+    std::uint32_t generation = 0; ///< Tells the users of one slot apart. Zero in a handle to nothing.
     bool operator==(const ModelId&) const = default;
 };
 
+/// One model to draw, at one place.
 struct RenderItem {
-    ModelId model;
-    Affine transform;          ///< To the world. It may mirror.
+    ModelId model;             ///< From `Renderer::add`.
+    Affine transform;          ///< From the model to the world. It may mirror.
     std::optional<Color> tint; ///< Multiplies the base colour of `tinted` materials.
     bool paved = false;        ///< Adds faint slabs of 2 m, fixed in the world, so that a plain floor shows scale.
 };
@@ -40,18 +42,19 @@ struct RenderItem {
 /// New values for the vertices of one mesh, from `first` on. Each span is as long as `positions`, or empty to keep
 /// what is there.
 struct VertexUpdate {
-    std::uint32_t mesh = 0;
-    std::uint32_t first = 0;
-    std::span<const Vec3> positions;
-    std::span<const Vec3> normals;
-    std::span<const Vec4> tangents;
+    std::uint32_t mesh = 0;          ///< Index in the model's meshes.
+    std::uint32_t first = 0;         ///< Index of the first vertex to change.
+    std::span<const Vec3> positions; ///< New positions, in m.
+    std::span<const Vec3> normals;   ///< New unit normals.
+    std::span<const Vec4> tangents;  ///< New tangents.
 };
 
+/// Counts of a renderer's work.
 struct RenderStats {
     std::uint64_t models = 0;           ///< Live ids, with those that `capture` holds.
     std::uint64_t buffers_created = 0;  ///< On the adapter, since the renderer was made.
-    std::uint64_t textures_created = 0; ///< Likewise.
-    std::uint64_t vertices_written = 0; ///< Likewise.
+    std::uint64_t textures_created = 0; ///< On the adapter, since the renderer was made.
+    std::uint64_t vertices_written = 0; ///< To the adapter, since the renderer was made.
     std::uint64_t meshes_drawn = 0;     ///< In the last picture, after culling.
 };
 
@@ -59,7 +62,7 @@ struct RenderStats {
 /// whose width over height is `aspect`, with a small margin.
 CRUMPLE_API Camera framing(const Bounds& subject, Vec3 direction, float aspect, float fov = Camera{}.fov);
 
-/// Used by one thread at a time.
+/// Draws pictures into memory. Use it from one thread at a time.
 class CRUMPLE_API Renderer {
 public:
     /// Takes a GPU where there is one, and otherwise a software driver. With neither, the error is `no_adapter`.
@@ -68,22 +71,28 @@ public:
     Renderer& operator=(Renderer&& other) noexcept;
     ~Renderer();
 
+    /// The name of the GPU or software driver in use.
     const std::string& adapter_name() const;
+    /// Counts of its work so far.
     RenderStats stats() const;
 
-    /// Adding the same model again is cheap: its ids share everything but the meshes that have been updated.
+    /// Uploads a model. Adding the same one again is cheap: its ids share everything but the meshes that have been
+    /// updated.
     Result<ModelId> add(std::shared_ptr<const Model> model);
+    /// Frees a model's id.
     Status remove(ModelId model);
     /// Changes what this id shows, and not the model. Only the first update of a mesh allocates.
     Status update(ModelId model, const VertexUpdate& vertices);
-    /// In the model's frame, with updates.
+    /// The box around a model with its updates, in the model's frame.
     Result<Bounds> bounds(ModelId model) const;
 
+    /// Draws the items into a picture of `width` by `height` pixels.
     Result<Image> render(std::span<const RenderItem> items, const Camera& camera, std::uint32_t width,
                          std::uint32_t height);
 
-    /// Keeps its own ids in step with the drawables from one call to the next, and sends only what has changed.
+    /// Draws the drawables. It keeps their models from one call to the next, and uploads only what has changed.
     Result<Image> capture(std::span<const Drawable> drawables, const CaptureOptions& options = {});
+    /// Draws a world as it is now.
     Result<Image> capture(World& world, const CaptureOptions& options = {}) {
         return capture(world.drawables(), options);
     }

@@ -11,15 +11,17 @@
 
 namespace crumple {
 
-/// Snapshots of a world's last frames. Once it has gone round, saving allocates only for what the world has gained.
+/// Snapshots of a world's last frames. Once the ring is full, saving allocates only if the world has grown.
 class CRUMPLE_API SnapshotRing {
 public:
-    /// It holds at least one frame.
+    /// Makes a ring for that many frames, and at least one.
     explicit SnapshotRing(std::size_t frames);
 
     /// Keeps the world under its frame, and forgets any later frame. Call it after a step, before the next inputs.
     void save(const World& world);
+    /// Whether it has a snapshot of that frame.
     bool holds(std::uint64_t frame) const;
+    /// Takes the world back to a frame that it holds.
     Status restore(World& world, std::uint64_t frame) const;
 
 private:

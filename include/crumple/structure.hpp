@@ -9,8 +9,10 @@
 
 namespace crumple {
 
+/// Sheet metal keeps its dents. Rubber and jelly spring back.
 enum class SoftMaterial { sheet_metal, rubber, jelly };
 
+/// When a SoftBody is simulated as nodes and beams.
 enum class SoftMode {
     on_impact, ///< Rigid until something is about to hit it hard, and again once it is quiet.
     always,
@@ -18,56 +20,58 @@ enum class SoftMode {
 
 /// A box, in the body's frame, in which the structure differs from the rest. Where zones overlap, all of them count.
 struct StructureZone {
-    Vec3 center;
-    Vec3 half_extents{0.5f, 0.5f, 0.5f};
-    Vec3 strength{1, 1, 1}; ///< Multiplies the strength along each axis.
-    float density = 1;      ///< Multiplies the zone's share of the mass.
-    Vec3 give;              ///< How far it is pressed in easily along each axis, and springs back, like a bumper.
+    Vec3 center;                         ///< Centre in m.
+    Vec3 half_extents{0.5f, 0.5f, 0.5f}; ///< Half the size of the box, in m.
+    Vec3 strength{1, 1, 1};              ///< Multiplies the strength along each axis.
+    float density = 1;                   ///< Multiplies the zone's share of the mass, and its stiffness.
+    Vec3 give; ///< How far it compresses easily along each axis and springs back, like a bumper, in m.
 };
 
-/// What it leaves unset follows from the material, and from the body's size and mass.
+/// A body of nodes and beams. What is left unset follows from the material, and from the body's size and mass.
 struct SoftBody {
-    SoftMaterial material = SoftMaterial::sheet_metal;
-    std::optional<SoftMode> mode;                         ///< Unset, sheet metal waits for an impact.
+    SoftMaterial material = SoftMaterial::sheet_metal; ///< What it is made of.
+    std::optional<SoftMode> mode; ///< If unset, `on_impact` for sheet metal and `always` for the others.
     std::optional<std::vector<std::uint32_t>> resolution; ///< Nodes along X, Y and Z.
-    std::optional<float> stiffness;
-    std::optional<float> strength;
-    std::optional<float> damping;
-    float hardening = 1.75f;
-    float break_strain = 0.6f;
-    std::optional<std::vector<StructureZone>> zones; ///< Unset on a metal vehicle: bumpers, ends, engine and cabin.
+    std::optional<float> stiffness;                       ///< Young's modulus of the whole body, air included, in Pa.
+    std::optional<float> strength;                        ///< Pressure that crushes it permanently, in Pa.
+    std::optional<float> damping;                         ///< From 0 to 1.
+    float hardening = 1.75f;   ///< A beam's relative gain in strength for each fraction of its length that is crushed.
+    float break_strain = 0.6f; ///< A beam breaks once it is stretched by this fraction of its length.
+    /// Regions that differ. If unset, a metal vehicle gets bumpers, crumpling ends, an engine and a cabin.
+    std::optional<std::vector<StructureZone>> zones;
 };
 
-/// In joules. The last two add up from the body's last repair.
+/// Where a structure's energy is.
 struct StructureEnergy {
-    float kinetic = 0;
-    float elastic = 0;
-    float plastic = 0;
-    float damped = 0; ///< By the beams' dampers, by friction, and by nodes that were stopped dead.
+    float kinetic = 0; ///< In the motion of its nodes, in J.
+    float elastic = 0; ///< Stored in its beams, in J.
+    float plastic = 0; ///< Spent on permanent deformation since the last repair, in J.
+    float damped = 0;  ///< Lost to dampers, friction and contacts since the last repair, in J.
 };
 
-/// The end of one substep.
+/// One sample of a crash pulse, at the end of a substep.
 struct PulseSample {
-    Vec3 velocity; ///< Of the strongest part of the structure: a car's cabin.
-    Vec3 force;    ///< From all contacts.
+    Vec3 velocity; ///< Velocity of the strongest part of the structure, such as a car's cabin, in m/s.
+    Vec3 force;    ///< Sum of all contact forces, in N.
 };
 
+/// A SoftBody after the last step.
 struct StructureState {
-    bool awake = false;
-    std::uint32_t nodes = 0;
-    std::uint32_t beams = 0;
-    std::uint32_t broken_beams = 0;
-    std::uint32_t substeps = 0; ///< In each step, when it touches no stiffer structure.
-    float crush = 0;            ///< The furthest that the skin has moved inwards, as seen from the cabin.
-    StructureEnergy energy;
+    bool awake = false;             ///< Whether it is being simulated as nodes and beams.
+    std::uint32_t nodes = 0;        ///< Number of nodes that belong to the shape.
+    std::uint32_t beams = 0;        ///< Number of beams, with the broken ones.
+    std::uint32_t broken_beams = 0; ///< Number of beams broken since the last repair.
+    std::uint32_t substeps = 0;     ///< Substeps in each step, when it touches no stiffer structure.
+    float crush = 0;                ///< Furthest that the skin has moved inwards relative to the cabin, in m.
+    StructureEnergy energy;         ///< Where its energy is.
     std::vector<PulseSample> pulse; ///< The substeps of the last step, if it was awake in it.
 };
 
 /// A grid of nodes through a body, in its frame, and where each has gone. X counts fastest and Z slowest.
 struct NodeGrid {
-    Vec3 min, max; ///< The first and the last node, at rest.
-    std::vector<std::uint32_t> resolution;
-    std::vector<Vec3> offsets;
+    Vec3 min, max;                         ///< Rest positions of the first and the last node, in m.
+    std::vector<std::uint32_t> resolution; ///< Nodes along X, Y and Z.
+    std::vector<Vec3> offsets;             ///< Each node's displacement from its rest position, in m.
 };
 
 } // namespace crumple

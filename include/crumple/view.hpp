@@ -14,12 +14,12 @@ namespace crumple {
 
 /// One model at one place. An entity can have several: a car has its body and each of its wheels.
 struct Drawable {
-    Entity entity;
+    Entity entity;                      ///< The entity that it shows.
     std::shared_ptr<const Model> model; ///< Shared by all that look alike, so its address can key a cache.
-    Affine transform;                   ///< To the world. It may mirror.
+    Affine transform;                   ///< From the model to the world. It may mirror.
     std::optional<Color> tint;          ///< Multiplies the base colour of `tinted` materials.
-    bool scenery = false;               ///< It is neither a moving body nor a part of one.
-    bool water = false;                 ///< It is the surface of the water, which has no entity.
+    bool scenery = false;               ///< Whether it is neither a moving body nor a part of one.
+    bool water = false;                 ///< Whether it is the surface of the water, which has no entity.
 
     /// The meshes that differ from the model's. A repaired mesh stays listed, with its original vertices.
     std::span<const DeformedMesh> deformed;
@@ -27,17 +27,19 @@ struct Drawable {
     std::uint64_t deformed_id = 0;
 };
 
+/// A perspective camera.
 struct Camera {
-    Vec3 position{6, 3, 8};
-    Vec3 target;
-    Vec3 up{0, 1, 0};
-    float fov = 0.6f; ///< Vertical, in radians.
+    Vec3 position{6, 3, 8}; ///< Position of the eye, in m.
+    Vec3 target;            ///< The point that it looks at, in m.
+    Vec3 up{0, 1, 0};       ///< The direction that is up in the picture.
+    float fov = 0.6f;       ///< Vertical field of view, in rad.
 };
 
+/// How to take a picture of a world.
 struct CaptureOptions {
-    std::uint32_t width = 960, height = 540;
-    std::optional<Camera> camera; ///< Unset, one that frames the subject.
-    Entity subject;               ///< None for everything that moves.
+    std::uint32_t width = 960, height = 540; ///< Size in pixels.
+    std::optional<Camera> camera;            ///< If unset, one that frames the subject.
+    Entity subject;                          ///< The entity to frame. None for everything that moves.
 };
 
 } // namespace crumple

@@ -26,47 +26,53 @@ struct Simulation;
 struct Saved;
 } // namespace world
 
+/// The settings of a world.
 struct WorldConfig {
-    float tick_rate = 60;
-    Vec3 gravity{0, -9.80665f, 0};
-    bool sleeping = true;
-    bool fast_collisions = true;
-    std::uint32_t max_awake_structures = 32; ///< Further crashes dent a lattice.
-    std::optional<float> water_level;        ///< Unset, it is 0 in a world with waves or a boat, and any other is dry.
-    float water_density = 1000;
-    Vec3 wind;
-    std::vector<Wave> waves;
-    Vec3 bounds_min{-1e6f, -2e4f, -1e6f}; ///< What leaves the bounds is stopped.
-    Vec3 bounds_max{1e6f, 1e6f, 1e6f};
+    float tick_rate = 60;          ///< Steps in a simulated second, in Hz.
+    Vec3 gravity{0, -9.80665f, 0}; ///< Acceleration of free fall, in m/s².
+    bool sleeping = true;          ///< Whether bodies at rest stop being simulated.
+    bool fast_collisions = true;   ///< Whether fast bodies are swept, so that they cannot pass through thin things.
+    /// How many `on_impact` structures may be awake at once. Further crashes dent a lattice.
+    std::uint32_t max_awake_structures = 32;
+    /// Height of the water, in m. If unset, it is 0 when the world has waves or a boat. Otherwise there is no water.
+    std::optional<float> water_level;
+    float water_density = 1000; ///< In kg/m³. The sea's is 1025.
+    Vec3 wind;                  ///< Velocity of the air around vessels, in m/s.
+    std::vector<Wave> waves;    ///< Up to 16, which add up.
+    /// Lowest corner of the world, in m. A body that leaves the bounds is stopped.
+    Vec3 bounds_min{-1e6f, -2e4f, -1e6f};
+    Vec3 bounds_max{1e6f, 1e6f, 1e6f}; ///< Highest corner of the world, in m.
 };
 
+/// An entity's pose and motion, in the world.
 struct EntityState {
-    Vec3 position;
-    Quat rotation;
-    Vec3 scale{1, 1, 1};  ///< As it is drawn. Debris shrinks to nothing.
-    Vec3 linear_velocity; ///< Of the centre of mass.
-    Vec3 angular_velocity;
-    float mass = 0;      ///< With the parts that are still on. Zero unless it is dynamic or a part.
-    Vec3 center_of_mass; ///< In the world.
-    bool sleeping = false;
-    bool debris = false; ///< It is a part or a wheel that has torn off.
+    Vec3 position;         ///< Position of the origin, in m.
+    Quat rotation;         ///< Rotation about the origin.
+    Vec3 scale{1, 1, 1};   ///< Scale as it is drawn. Debris shrinks to nothing.
+    Vec3 linear_velocity;  ///< Velocity of the centre of mass, in m/s.
+    Vec3 angular_velocity; ///< In rad/s, in world axes.
+    float mass = 0;        ///< Mass in kg, with attached parts. Zero unless it is dynamic or a part.
+    Vec3 center_of_mass;   ///< Position of the centre of mass, in m.
+    bool sleeping = false; ///< Whether it has a body that is asleep.
+    bool debris = false;   ///< Whether it is a part or a wheel that has torn off.
 };
 
+/// The first thing that a ray meets.
 struct RayHit {
-    bool hit = false;
-    Entity entity;
-    float distance = 0;
-    Vec3 point;
-    Vec3 normal;
-    Surface surface = Surface::asphalt;
+    bool hit = false;                   ///< Whether it met anything.
+    Entity entity;                      ///< What it met.
+    float distance = 0;                 ///< Distance from the ray's origin, in m.
+    Vec3 point;                         ///< Position in the world, in m.
+    Vec3 normal;                        ///< Unit normal of the surface there.
+    Surface surface = Surface::asphalt; ///< What the collider is like to drive on.
 };
 
 /// Puts a vehicle upright and at rest.
 struct VehicleReset {
-    std::optional<Vec3> position; ///< Unset, on the ground under it.
-    std::optional<Quat> rotation;
-    std::optional<float> yaw; ///< About +Y, in place of `rotation`. With neither, it keeps its heading.
-    bool repair = false;
+    std::optional<Vec3> position; ///< Position in m. If unset, on the ground under it.
+    std::optional<Quat> rotation; ///< Its new rotation.
+    std::optional<float> yaw; ///< Heading in rad about +Y, in place of `rotation`. With neither, it keeps its heading.
+    bool repair = false;      ///< Whether to repair it too.
 };
 
 /// A moment of a world, kept in memory. Any world of this process can go back to it.
@@ -75,6 +81,7 @@ class Snapshot {
     std::shared_ptr<world::Saved> saved_;
 };
 
+/// The result of opening a saved world.
 struct Restored {
     /// Whether it will go on to the bit as the saved world did. If not, a model, Jolt or Crumple has changed since.
     bool exact = false;
@@ -82,122 +89,157 @@ struct Restored {
 
 /// The first thing in which two worlds differ.
 struct Difference {
-    std::uint64_t frame = 0;
-    std::string entity; ///< Its name. Empty for a field of the world as a whole.
-    std::string field;  ///< Its path in a saved world, such as `vehicle.wheels[2].spin`.
-    std::string value, other_value;
+    std::uint64_t frame = 0;        ///< The frame of the world that was asked.
+    std::string entity;             ///< The entity's name. Empty for a field of the world as a whole.
+    std::string field;              ///< Its path in a saved world, such as `vehicle.wheels[2].spin`.
+    std::string value, other_value; ///< The field in each world, as text.
 };
 
+/// A simulation, and the owner of all that is in it.
 class CRUMPLE_API World {
 public:
+    /// Makes an empty world.
     static Result<World> create(const WorldConfig& config = {}, const Execution& execution = {});
     World(World&& other) noexcept;
     World& operator=(World&& other) noexcept;
     ~World();
 
+    /// Its present settings.
     const WorldConfig& config() const;
+    /// Replaces its settings.
     Status configure(const WorldConfig& config);
 
     // Entities
 
-    /// Names are unique. An empty one is made up.
+    /// Adds an entity. Names are unique, and an empty one is made up.
     Result<Entity> spawn(std::string_view name, const Components& components);
-    /// Its parts go with it, and joints to it are removed.
+    /// Removes an entity, its parts and the joints to it.
     Status despawn(Entity entity);
     /// Adds or replaces the components that `changed` has, and takes away the `removed` ones.
     Status set(Entity entity, const Components& changed, const std::vector<Component>& removed = {});
     /// Goes back to an empty world at frame 0, which hands out the same handles as a new one.
     void clear();
 
+    /// The entity with that name.
     Result<Entity> find(std::string_view name) const;
+    /// The entity's name.
     Result<std::string> name(Entity entity) const;
+    /// Every entity in the world.
     std::vector<Entity> entities() const;
-    /// With defaults filled in. `transform` is the present pose or, for a part, its place on its carrier.
+    /// The entity's components, with defaults filled in. `transform` is the present pose or, for a part, its pose on
+    /// its carrier.
     Result<Components> components(Entity entity) const;
 
     // Motion
 
+    /// The entity's pose and motion.
     Result<EntityState> state(Entity entity) const;
+    /// Writes one pose for each entity.
     Status poses(std::span<const Entity> entities, std::span<Pose> poses) const;
-    /// A vehicle's wheels and gear are set to match.
+    /// Sets the velocities, in m/s and rad/s. A vehicle's wheels and gear are set to match.
     Status set_velocity(Entity entity, Vec3 linear, Vec3 angular = {});
-    /// At a point in the world, or else at the centre of mass.
+    /// Applies an impulse in N s, at a point in the world or else at the centre of mass.
     Status apply_impulse(Entity entity, Vec3 impulse, std::optional<Vec3> point = {});
+    /// Finds the first body along a ray.
     Result<RayHit> raycast(const Ray& ray) const;
 
     // Time
 
+    /// Advances by `frames` steps of 1 / `tick_rate` seconds each.
     Status step(std::uint32_t frames = 1);
+    /// The number of steps so far.
     std::uint64_t frame() const;
-    /// Since the last call to `step` or `clear_events` began, by frame and then in a repeatable order.
+    /// The events since the last call to `step` or `clear_events` began, by frame and then in a repeatable order.
     std::span<const Event> events() const;
-    /// In the same time: those that were reported before a rollback, and have now failed to happen again.
+    /// Over the same time, the events that were reported before a rollback and have now failed to happen again.
     std::span<const Event> withdrawn_events() const;
+    /// Empties both lists of events.
     void clear_events();
-    /// Those of the last frame, sorted by entity.
+    /// The contacts of the last frame, sorted by entity.
     std::span<const Contact> contacts();
 
     // Vehicles. All but `tune` also take an arcade car.
 
+    /// Sets a vehicle's controls.
     Status set_input(Entity vehicle, const VehicleInput& input);
+    /// Sets the controls of several vehicles, with one input for each.
     Status set_inputs(std::span<const Entity> vehicles, std::span<const VehicleInput> inputs);
-    /// For every CarDrive that is `keyboard_controlled` and has no PathDriver.
+    /// Sets the controls of every CarDrive that is `keyboard_controlled` and has no PathDriver.
     Status set_keyboard_input(const VehicleInput& input);
+    /// A vehicle's present controls.
     Result<VehicleInput> input(Entity vehicle) const;
+    /// A vehicle's readings after the last step.
     Result<Telemetry> telemetry(Entity vehicle) const;
-    /// Reuses the memory of `telemetry`.
+    /// The readings of several vehicles. It reuses the memory of `telemetry`.
     Status telemetry(std::span<const Entity> vehicles, std::span<Telemetry> telemetry) const;
     /// Changes a vehicle as it drives. Its wheels, its chassis and its mass have to stay as they are.
     Status tune(Entity vehicle, const VehicleDesc& desc);
+    /// Puts a vehicle upright and at rest.
     Status reset(Entity vehicle, const VehicleReset& reset = {});
 
     // Vessels
 
+    /// Gives a vessel an order.
     Status order(Entity vessel, const VesselOrder& order);
+    /// A vessel's present state and readings.
     Result<VesselInfo> vessel_info(Entity vessel) const;
-    /// The lever that turns it upright at each heel, with the trim held level.
+    /// The righting arm in m at each heel in rad, with the trim held level.
     Result<std::vector<float>> righting_arms(Entity vessel, std::span<const float> heels) const;
-    /// How it sails in flat water at each angle to the true wind, with its heading held and its sails trimmed.
+    /// Steady sailing in flat water at each angle in rad to a true wind in m/s, with the heading held and the sails
+    /// trimmed.
     Result<std::vector<PolarPoint>> sail_polar(Entity vessel, float wind_speed, std::span<const float> angles) const;
-    /// Takes the place of the level and the waves, until it is given an empty one. No snapshot or hash covers it.
+    /// Replaces the level and the waves with the host's own sea, until it is given an empty function. No snapshot or
+    /// hash covers it.
     void set_water_surface(WaterSurface surface);
+    /// The height of the water over a position, both in m.
     Result<float> water_height(float x, float z) const;
 
     // Damage
 
+    /// The damage that an entity has taken.
     Result<DamageState> damage(Entity entity) const;
+    /// Damages an entity without pushing it.
     Status hit(Entity entity, const Hit& hit);
+    /// Tears a part off its carrier.
     Status detach(Entity part);
+    /// Undoes an entity's damage.
     Status repair(Entity entity);
 
     // Structures
 
+    /// The state of an entity's SoftBody.
     Result<StructureState> structure(Entity entity) const;
-    /// Of a SoftBody or a Deformation. A mesh follows it by trilinear weights.
+    /// The nodes of a SoftBody or a Deformation. A mesh follows them by trilinear weights.
     Result<NodeGrid> node_grid(Entity entity) const;
     /// Writes the entity's mesh as a GLB file, skinned to that grid with four joints for each vertex.
     Status save_skin(Entity entity, const std::filesystem::path& path) const;
 
     // Pictures
 
-    /// Brings dented meshes up to date, which changes no state. Valid until the next call that is not const.
+    /// All that there is to draw, valid until the next call that is not const. It brings dented meshes up to date,
+    /// which changes no state.
     std::span<const Drawable> drawables();
 
     // Repeatability
 
+    /// A hash of the whole state. It is the same on any thread count and instruction set.
     std::uint64_t hash() const;
-    /// Reuses the memory of `snapshot`.
+    /// Takes a snapshot, and reuses the memory of `snapshot`.
     void save(Snapshot& snapshot) const;
+    /// Goes back to a snapshot.
     Status restore(const Snapshot& snapshot);
-    /// Nothing when the hashes are equal.
+    /// The first difference from another world. Nothing when the hashes are equal.
     std::optional<Difference> difference(const World& other) const;
 
     // Saved worlds, which any process and any later release can restore. Models are named, not copied.
 
+    /// Writes the world to a file.
     Status save_file(const std::filesystem::path& path) const;
+    /// Replaces the world with the one in a file.
     Result<Restored> restore_file(const std::filesystem::path& path);
-    /// The same without a file. Models are named relative to `folder`.
+    /// As `save_file`, into memory. Models are named relative to `folder`.
     Result<std::vector<std::byte>> save_bytes(const std::filesystem::path& folder = {}) const;
+    /// As `restore_file`, from memory. Models are found relative to `folder`.
     Result<Restored> restore_bytes(std::span<const std::byte> bytes, const std::filesystem::path& folder = {});
 
 private:
