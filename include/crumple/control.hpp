@@ -18,6 +18,7 @@ struct Access;
 struct Session;
 } // namespace control
 
+/// What a Controller's commands may do.
 struct ControlOptions {
     /// Draws the picture for `space3d.capture`. Without it, that command is refused.
     std::function<Result<Image>(World& world, const CaptureOptions& options)> capture;

@@ -12,17 +12,19 @@
 
 namespace crumple {
 
+/// What a Recorder keeps.
 struct RecorderOptions {
-    bool animation = true;
-    bool telemetry = true;
+    bool animation = true;            ///< Whether to keep poses and deformation, for `save_glb`.
+    bool telemetry = true;            ///< Whether to keep telemetry, for `save_csv`.
     std::uint32_t every = 1;          ///< Steps from one sample to the next.
     std::vector<Entity> hidden;       ///< Left out of the animation, as a floor that reaches the horizon might be.
-    std::vector<Entity> telemetry_of; ///< Empty for every vehicle and vessel.
+    std::vector<Entity> telemetry_of; ///< Whose telemetry to keep. Empty for every vehicle and vessel.
 };
 
-/// It only looks at a world, so recording changes no hash.
+/// Records a world as it runs. It only reads the world, so recording changes no hash.
 class CRUMPLE_API Recorder {
 public:
+    /// Makes an empty recorder.
     static Result<Recorder> create(const RecorderOptions& options = {});
     Recorder(const Recorder& other);
     Recorder(Recorder&& other) noexcept;
@@ -34,12 +36,14 @@ public:
     /// 512 MiB are kept, the error is `capacity`, and what there is can still be saved.
     Status add(World& world);
 
+    /// The number of samples so far.
     std::uint64_t samples() const;
-    /// In seconds, from the first sample to the last.
+    /// The time from the first sample to the last, in s.
     double duration() const;
 
-    /// These two replace the file whole, or leave it as it was. Recording can go on afterwards.
+    /// Writes the animation. The file is replaced whole, or left as it was. Recording can go on afterwards.
     Status save_glb(const std::filesystem::path& path) const;
+    /// Writes the telemetry in the same way.
     Status save_csv(const std::filesystem::path& path) const;
 
 private:
