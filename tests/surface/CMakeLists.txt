@@ -9,6 +9,6 @@ endforeach()
 find_program(CRUMPLE_CLANG_22 clang++-22)
 
 crumple_add_pytests(surface
-    FILES surface_test.py
+    FILES comments_test.py surface_test.py
     ENVIRONMENT CRUMPLE_BUILD_DIR=${PROJECT_BINARY_DIR} CRUMPLE_CLANG=${CRUMPLE_CLANG_22} CRUMPLE_NM=${CMAKE_NM}
                 PYTHONPATH=${PROJECT_BINARY_DIR}/python)

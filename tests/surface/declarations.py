@@ -21,7 +21,7 @@ def _clang(headers, *flags):
     clang = os.environ["CRUMPLE_CLANG"]
     if clang.endswith("NOTFOUND"):
         pytest.skip("the build found no Clang 22")
-    source = "".join(f"#include <crumple/{header.name}>\n" for header in headers)
+    source = "".join(f'#include "{header}"\n' for header in headers)
     return run(clang, "-fsyntax-only", f"-I{HEADERS.parent}", *flags, "-", text=source)
 
 
@@ -105,17 +105,27 @@ def _declaration(scope, node):
             yield from _declaration(f"{name}::", each)
 
 
-def cpp():
-    headers = sorted(HEADERS.glob("*.hpp"))
-    for header in headers:
-        yield header.name
-        yield from _macros(header)
+def cpp_nodes(headers):
+    """Each declaration in `namespace crumple`, with the name of its header."""
     # Clang prints one document for each `namespace crumple`.
     documents = _clang(headers, "-x", "c++", "-std=c++20", *SYNTAX_TREE, "-Xclang", "-ast-dump-filter=crumple")
     for namespace in json.loads("[" + re.sub(r"\n}\s*{", "\n},{", documents) + "]"):
         if namespace["kind"] == "NamespaceDecl":
             for node in _inner(namespace):
-                yield from _declaration(f"{Path(namespace['loc']['file']).name}: ", node)
+                yield Path(namespace["loc"]["file"]).name, node
+
+
+def c_nodes(header):
+    return _inner(json.loads(_clang([header], "-x", "c", *SYNTAX_TREE)))
+
+
+def cpp():
+    headers = sorted(HEADERS.glob("*.hpp"))
+    for header in headers:
+        yield header.name
+        yield from _macros(header)
+    for header, node in cpp_nodes(headers):
+        yield from _declaration(f"{header}: ", node)
 
 
 def _layouts(header):
@@ -135,5 +145,5 @@ def c():
         yield header.name
         yield from _macros(header)
         yield from _layouts(header)
-        for node in _inner(json.loads(_clang([header], "-x", "c", *SYNTAX_TREE))):
+        for node in c_nodes(header):
             yield from (fact for fact in _declaration("", node) if fact.lower().startswith("crumple"))
