@@ -181,9 +181,9 @@ void Ground::load(const physics::Scene& scene, VecXZ point) {
     tile.first = static_cast<std::uint32_t>(facets_.size());
     for (const physics::Triangle& t : found.triangles) {
         // Those that only touch the tile would be most of them, on a mesh whose cells line up with it.
-        const Vec3 least = min(min(t.a, t.b), t.c);
-        const Vec3 limit = max(max(t.a, t.b), t.c);
-        const bool enters = least.x < high.x && limit.x > low.x && least.z < high.z && limit.z > low.z;
+        const Vec3 box_min = min(min(t.a, t.b), t.c);
+        const Vec3 box_max = max(max(t.a, t.b), t.c);
+        const bool enters = box_min.x < high.x && box_max.x > low.x && box_min.z < high.z && box_max.z > low.z;
         if (const std::optional<Facet> facet = enters ? facet_of(t) : std::nullopt) {
             facets_.push_back(*facet);
         }

@@ -69,7 +69,9 @@ struct LocalVelocity {
     Real left, forward;
 };
 
-HWY_INLINE Real move_towards(Real value, Real target, Real most) { return clamp(target, value - most, value + most); }
+HWY_INLINE Real move_towards(Real value, Real target, Real max_change) {
+    return clamp(target, value - max_change, value + max_change);
+}
 
 HWY_INLINE LocalVelocity local_velocity(const CarLanes& cars, Slice at) {
     return {at(cars.heading_z) * at(cars.velocity_x) - at(cars.heading_x) * at(cars.velocity_z),

@@ -62,9 +62,9 @@ public:
         if (!entities.is_object()) {
             return wrong_type("an object with each entity under its name", entities);
         }
-        if (std::ssize(entities.items) > world::most_entities) {
+        if (std::ssize(entities.items) > world::max_entities) {
             return fail(ErrorCode::capacity, "", "there are {} entities, and the limit is {}", entities.items.size(),
-                        world::most_entities);
+                        world::max_entities);
         }
         for (const Json& json : entities.items) {
             CRUMPLE_TRY_ASSIGN(SceneEntity given, within(json.key, decoded<SceneEntity>(context_, json)));

@@ -15,8 +15,8 @@
 
 namespace crumple::deform {
 
-/// A dent is never deeper than this share of its radius. Depth falls off as (1 − x)², whose steepest slope is 2, so at
-/// one half the metal would be packed to nothing, and beyond that it would fold through itself.
+/// A dent is never deeper than this fraction of its radius. Depth falls off as (1 − x)², whose steepest slope is 2, so
+/// at one half the metal would be packed to nothing, and beyond that it would fold through itself.
 inline constexpr float max_depth_per_radius = 0.42f;
 
 /// One impact, as far as it has formed.

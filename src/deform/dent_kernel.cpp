@@ -86,8 +86,8 @@ template <class T> void fill(std::span<const T> values, std::array<T, deform::cl
 }
 
 // Adding zero turns −0 into 0, as which of the two wins depends on the order of the lanes.
-HWY_INLINE float least(Real x) { return hn::ReduceMin(Floats(), x.raw) + 0.0f; }
-HWY_INLINE float greatest(Real x) { return hn::ReduceMax(Floats(), x.raw) + 0.0f; }
+HWY_INLINE float reduce_min(Real x) { return hn::ReduceMin(Floats(), x.raw) + 0.0f; }
+HWY_INLINE float reduce_max(Real x) { return hn::ReduceMax(Floats(), x.raw) + 0.0f; }
 
 void dent_cluster(const DentParams& params, std::span<const Dent> dents, const deform::Vertices& rest,
                   deform::Cluster& moved) {
@@ -104,7 +104,8 @@ void dent_cluster(const DentParams& params, std::span<const Dent> dents, const d
         low = {min(low.x, p.x), min(low.y, p.y), min(low.z, p.z)};
         high = {max(high.x, p.x), max(high.y, p.y), max(high.z, p.z)};
     }
-    moved.bounds = {{least(low.x), least(low.y), least(low.z)}, {greatest(high.x), greatest(high.y), greatest(high.z)}};
+    moved.bounds = {{reduce_min(low.x), reduce_min(low.y), reduce_min(low.z)},
+                    {reduce_max(high.x), reduce_max(high.y), reduce_max(high.z)}};
 }
 
 } // namespace

@@ -23,7 +23,7 @@ struct LatticeImpact {
 /// How far a ray in the body's frame goes before it meets the other collider, if it does.
 using ObstacleRay = std::function<std::optional<float>(const Ray&)>;
 
-/// The share of its thickness that crushed material keeps.
+/// The fraction of its thickness that crushed material keeps.
 inline constexpr float min_thickness_ratio = 0.2f;
 
 /// How far each node moves along the impact, at most `depth`, as the obstacle advances by `depth`. `impact.direction`

@@ -35,14 +35,14 @@ std::vector<Vec3> outermost(std::span<const Vec3> points) {
         }
         const Vec3 direction{step.x / half.x, step.y / half.y, step.z / half.z};
         std::array<const Vec3*, 2> ends{points.data(), points.data()};
-        float least = dot(points.front(), direction);
-        float most = least;
+        float lowest = dot(points.front(), direction);
+        float highest = lowest;
         for (const Vec3& point : points) {
-            if (const float along = dot(point, direction); along < least) [[unlikely]] {
-                least = along;
+            if (const float along = dot(point, direction); along < lowest) [[unlikely]] {
+                lowest = along;
                 ends[0] = &point;
-            } else if (along > most) [[unlikely]] {
-                most = along;
+            } else if (along > highest) [[unlikely]] {
+                highest = along;
                 ends[1] = &point;
             }
         }

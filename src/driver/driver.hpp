@@ -24,7 +24,7 @@ struct State {
 
 struct Controls {
     Pedals pedals;
-    float steer = 0; ///< A share of the lock. Right is positive, as in a vehicle's input.
+    float steer = 0; ///< A fraction of the lock. Right is positive, as in a vehicle's input.
 };
 
 /// The tightest turn to plan for a car at rest, which leaves it some lock for corrections.

@@ -159,7 +159,7 @@ double Route::entry(Vec3 position, float heading) const {
     constexpr float turning_round = 4;
     constexpr float skipping_all = 8;
     double best = 0;
-    float least = std::numeric_limits<float>::infinity();
+    float smallest = std::numeric_limits<float>::infinity();
     for (const Arc& arc : arcs_) {
         const RoutePoint middle = arc.place(arc.length / 2);
         const float past_middle = dot(position - middle.position, direction_of(middle.heading));
@@ -168,8 +168,8 @@ double Route::entry(Vec3 position, float heading) const {
         const float cost = crumple::length(level(position) - near.position) +
                            turning_round * (1 - math::cos(near.heading - heading)) / 2 +
                            (loop_ ? 0 : skipping_all * static_cast<float>((arc.start + along) / length_));
-        if (cost < least) {
-            least = cost;
+        if (cost < smallest) {
+            smallest = cost;
             best = arc.start + along;
         }
     }

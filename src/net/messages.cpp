@@ -16,9 +16,9 @@ constexpr float spin_step = 1.0f / 256;
 constexpr float control_step = 1.0f / 127;
 
 template <class Signed> void append_steps(std::string& bytes, std::initializer_list<float> values, float step) {
-    constexpr float most = std::numeric_limits<Signed>::max();
+    constexpr float limit = std::numeric_limits<Signed>::max();
     for (const float value : values) {
-        const float steps = std::isnan(value) ? 0 : std::clamp(std::round(value / step), -most, most);
+        const float steps = std::isnan(value) ? 0 : std::clamp(std::round(value / step), -limit, limit);
         append_number(bytes, static_cast<std::make_unsigned_t<Signed>>(static_cast<Signed>(steps)));
     }
 }
@@ -58,8 +58,8 @@ void append(std::string& bytes, const Receipt& message) {
 Result<Message> read_pose(ByteReader& reader, SharedId body) {
     const auto whole = [&] { return std::bit_cast<float>(reader.number<std::uint32_t>()); };
     const auto wide = [&](float step) { return read_steps<std::int16_t>(reader, step); };
-    const auto control = [&](float least) {
-        return std::clamp(read_steps<std::int8_t>(reader, control_step), least, 1.0f);
+    const auto control = [&](float lowest) {
+        return std::clamp(read_steps<std::int8_t>(reader, control_step), lowest, 1.0f);
     };
     PoseMessage message{body, reader.number<PieceId>()};
     Pose& pose = message.motion.pose;

@@ -119,7 +119,8 @@ Fingerprint fingerprint_of(const world::Simulation& sim, Index body) {
     return fingerprint;
 }
 
-Result<std::string> write_revision(const world::Simulation& sim, Index body, const fs::path& folder, std::size_t most) {
+Result<std::string> write_revision(const world::Simulation& sim, Index body, const fs::path& folder,
+                                   std::size_t max_size) {
     Revision revision = revision_of(sim, body);
     CRUMPLE_TRY(check_count(revision));
     for (std::string* name : file_names(revision.definition)) {
@@ -127,11 +128,11 @@ Result<std::string> write_revision(const world::Simulation& sim, Index body, con
         CRUMPLE_TRY(check_inside(folder, *name));
     }
     std::string bytes = packed(revision);
-    if (bytes.size() > most) {
+    if (bytes.size() > max_size) {
         return fail(
             ErrorCode::capacity, "max_revision",
             "'{}' takes {} bytes, and the limit is {}: raise it on every peer, or give the body a simpler shape",
-            revision.definition.name, bytes.size(), most);
+            revision.definition.name, bytes.size(), max_size);
     }
     return bytes;
 }

@@ -61,9 +61,9 @@ struct Fingerprint {
 
 Fingerprint fingerprint_of(const world::Simulation& sim, world::Index body);
 
-/// As CBOR. Refuses a body that names a file outside `folder`, or that takes more than `most` bytes.
+/// As CBOR. Refuses a body that names a file outside `folder`, or that takes more than `max_size` bytes.
 Result<std::string> write_revision(const world::Simulation& sim, world::Index body, const std::filesystem::path& folder,
-                                   std::size_t most);
+                                   std::size_t max_size);
 
 struct ReadRevision {
     Revision revision;

@@ -14,20 +14,20 @@ void set_member(std::vector<std::uint32_t>& sorted, std::uint32_t id, bool prese
 
 } // namespace
 
-Roster& Bodies::edit_roster() {
-    if (state_.roster.use_count() > 1) {
-        state_.roster = std::make_shared<Roster>(*state_.roster);
+Definitions& Bodies::edit_definitions() {
+    if (state_.definitions.use_count() > 1) {
+        state_.definitions = std::make_shared<Definitions>(*state_.definitions);
     }
-    return *state_.roster;
+    return *state_.definitions;
 }
 
 void Bodies::list(BodyId id, bool present) {
     Slot& slot = slots_[id];
     if (present) {
-        slot.blueprint = roster().bodies[id].get();
-        slot.rigid = slot.blueprint->rigid;
+        slot.compiled = definitions().bodies[id].get();
+        slot.rigid = slot.compiled->rigid;
     } else {
-        slot.blueprint = nullptr;
+        slot.compiled = nullptr;
     }
     promises_[id] = 0;
     if (slot.rigid.sensor) {
@@ -46,9 +46,9 @@ void Bodies::link(JointId id, bool present) {
 }
 
 void Bodies::restore(const State& state) {
-    const bool same_roster = state.roster == state_.roster;
+    const bool same_definitions = state.definitions == state_.definitions;
     state_ = state;
-    if (same_roster) {
+    if (same_definitions) {
         forget_promises();
         return;
     }
@@ -57,21 +57,21 @@ void Bodies::restore(const State& state) {
     movers_.clear();
     sensors_.clear();
     for (BodyId id = 0; id < slots_.size(); ++id) {
-        if (roster().bodies[id] != nullptr) {
+        if (definitions().bodies[id] != nullptr) {
             list(id, true);
         }
     }
-    for (JointId id = 0; id < roster().joints.size(); ++id) {
+    for (JointId id = 0; id < definitions().joints.size(); ++id) {
         if (holds(id)) {
             link(id, true);
         }
     }
 }
 
-void Bodies::define(BodyId id, std::shared_ptr<const CompiledBody> blueprint) {
-    Roster& roster = edit_roster();
+void Bodies::define(BodyId id, std::shared_ptr<const CompiledBody> compiled) {
+    Definitions& definitions = edit_definitions();
     if (id >= slots_.size()) {
-        roster.bodies.resize(id + 1);
+        definitions.bodies.resize(id + 1);
         state_.bodies.resize(id + 1);
         slots_.resize(id + 1);
         promises_.resize(id + 1);
@@ -79,8 +79,8 @@ void Bodies::define(BodyId id, std::shared_ptr<const CompiledBody> blueprint) {
     if (has(id)) {
         list(id, false);
     }
-    roster.bodies[id] = std::move(blueprint);
-    if (roster.bodies[id] != nullptr) {
+    definitions.bodies[id] = std::move(compiled);
+    if (definitions.bodies[id] != nullptr) {
         list(id, true);
     } else {
         state_.bodies[id] = {.dirty_flags = state_.bodies[id].dirty_flags};
@@ -90,7 +90,7 @@ void Bodies::define(BodyId id, std::shared_ptr<const CompiledBody> blueprint) {
 void Bodies::place(BodyId id, const Motion& motion) {
     const bool is_fixed = rigid(id).kind == BodyKind::fixed;
     if (is_fixed) {
-        edit_roster();
+        edit_definitions();
     }
     BodyState& body = state_.bodies[id];
     // Adding zero turns -0 into 0, as Jolt's copy of the position would.
@@ -116,16 +116,16 @@ void Bodies::clear_dirty_flags() {
 void Bodies::forget_promises() { std::ranges::fill(promises_, 0); }
 
 void Bodies::define_joint(JointId id, std::shared_ptr<const JointDef> def) {
-    Roster& roster = edit_roster();
-    if (id >= roster.joints.size()) {
-        roster.joints.resize(id + 1);
-        roster.broken.resize(id + 1);
+    Definitions& definitions = edit_definitions();
+    if (id >= definitions.joints.size()) {
+        definitions.joints.resize(id + 1);
+        definitions.broken.resize(id + 1);
     }
     if (holds(id)) {
         link(id, false);
     }
-    roster.joints[id] = std::move(def);
-    roster.broken[id] = false;
+    definitions.joints[id] = std::move(def);
+    definitions.broken[id] = false;
     if (holds(id)) {
         link(id, true);
     }
@@ -133,7 +133,7 @@ void Bodies::define_joint(JointId id, std::shared_ptr<const JointDef> def) {
 
 void Bodies::break_joint(JointId id) {
     link(id, false);
-    edit_roster().broken[id] = true;
+    edit_definitions().broken[id] = true;
 }
 
 bool Bodies::may_touch(BodyId a, BodyId b) const {

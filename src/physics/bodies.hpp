@@ -37,41 +37,41 @@ struct BodyState {
 
 /// What exists. Snapshots share it until it changes, so equal pointers mean the same bodies and joints, with the fixed
 /// bodies in the same places.
-struct Roster {
+struct Definitions {
     std::vector<std::shared_ptr<const CompiledBody>> bodies;
     std::vector<std::shared_ptr<const JointDef>> joints;
     std::vector<bool> broken;
 };
 
-/// What follows from the roster, laid out for the step.
+/// What follows from the definitions, laid out for the step.
 struct Slot {
     Rigid rigid;
-    const CompiledBody* blueprint = nullptr; ///< Null where there is no body.
-    std::vector<JointId> joints;             ///< Those that hold, in order.
+    const CompiledBody* compiled = nullptr; ///< Null where there is no body.
+    std::vector<JointId> joints;            ///< Those that hold, in order.
 };
 
 class Bodies {
 public:
     /// All that a snapshot holds of them.
     struct State {
-        std::shared_ptr<Roster> roster = std::make_shared<Roster>();
+        std::shared_ptr<Definitions> definitions = std::make_shared<Definitions>();
         std::vector<BodyState> bodies;
         std::vector<BodyId> dirty_ids;
     };
 
     const State& state() const { return state_; }
-    const Roster& roster() const { return *state_.roster; }
+    const Definitions& definitions() const { return *state_.definitions; }
     void restore(const State& state);
 
     std::size_t size() const { return slots_.size(); }
-    bool has(BodyId id) const { return id < slots_.size() && slots_[id].blueprint != nullptr; }
+    bool has(BodyId id) const { return id < slots_.size() && slots_[id].compiled != nullptr; }
     BodyState& operator[](BodyId id) { return state_.bodies[id]; }
     const BodyState& operator[](BodyId id) const { return state_.bodies[id]; }
     const Slot& slot(BodyId id) const { return slots_[id]; }
     std::uint8_t& promise(BodyId id) { return promises_[id]; }
     std::uint8_t promise(BodyId id) const { return promises_[id]; }
     const Rigid& rigid(BodyId id) const { return slots_[id].rigid; }
-    const BodyDef& def(BodyId id) const { return slots_[id].blueprint->def; }
+    const BodyDef& def(BodyId id) const { return slots_[id].compiled->def; }
     bool is_dynamic(BodyId id) const { return id != no_body && rigid(id).kind == BodyKind::dynamic; }
 
     /// The bodies that are neither fixed nor sensors, and the sensors, in order.
@@ -88,7 +88,7 @@ public:
     }
 
     /// Adds, replaces or, with null, removes a body's definition.
-    void define(BodyId id, std::shared_ptr<const CompiledBody> blueprint);
+    void define(BodyId id, std::shared_ptr<const CompiledBody> compiled);
     void place(BodyId id, const Motion& motion);
     void report(BodyId id, std::uint8_t what);
     void clear_dirty_flags();
@@ -97,9 +97,9 @@ public:
     /// Adds or, with null, removes a joint.
     void define_joint(JointId id, std::shared_ptr<const JointDef> def);
     void break_joint(JointId id);
-    bool has_joint(JointId id) const { return id < roster().joints.size() && roster().joints[id] != nullptr; }
-    bool holds(JointId id) const { return has_joint(id) && !roster().broken[id]; }
-    const JointDef& joint(JointId id) const { return *roster().joints[id]; }
+    bool has_joint(JointId id) const { return id < definitions().joints.size() && definitions().joints[id] != nullptr; }
+    bool holds(JointId id) const { return has_joint(id) && !definitions().broken[id]; }
+    const JointDef& joint(JointId id) const { return *definitions().joints[id]; }
 
     /// Whether layers, `ignored` and joints let these two touch.
     bool may_touch(BodyId a, BodyId b) const;
@@ -113,7 +113,7 @@ public:
     bool find_group(BodyId id, std::vector<BodyId>& group) const;
 
 private:
-    Roster& edit_roster();
+    Definitions& edit_definitions();
     void list(BodyId id, bool present);
     void link(JointId id, bool present);
 

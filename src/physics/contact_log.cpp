@@ -89,7 +89,7 @@ const Manifold* ContactLog::note(const Bodies& bodies, BodyId a, BodyId b, const
         return nullptr;
     }
     const auto side = [&](BodyId id, const JPH::SubShapeID& piece) {
-        return Manifold::Side{id, piece.GetValue(), bodies.slot(id).blueprint->collider(piece).tag,
+        return Manifold::Side{id, piece.GetValue(), bodies.slot(id).compiled->collider(piece).tag,
                               bodies.is_dynamic(id), bodies.origin(id)};
     };
     Manifold& touch = manifolds_[index];

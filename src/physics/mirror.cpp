@@ -39,7 +39,7 @@ Mirror::Mirror(const Bodies& bodies, const Capacity& capacity, const JPH::GroupF
             add(id);
         }
     }
-    for (JointId id = 0; id < bodies.roster().joints.size(); ++id) {
+    for (JointId id = 0; id < bodies.definitions().joints.size(); ++id) {
         if (bodies.holds(id)) {
             add_joint(id);
         }
@@ -47,13 +47,13 @@ Mirror::Mirror(const Bodies& bodies, const Capacity& capacity, const JPH::GroupF
 }
 
 void Mirror::add(BodyId id) {
-    const CompiledBody& blueprint = *bodies_.slot(id).blueprint;
-    const Rigid& rigid = blueprint.rigid;
+    const CompiledBody& compiled = *bodies_.slot(id).compiled;
+    const Rigid& rigid = compiled.rigid;
     JPH::BodyCreationSettings settings(rigid.shape, JPH::Vec3::sZero(), JPH::Quat::sIdentity(), motion_type(rigid.kind),
                                        first_layer(rigid));
     settings.mCollisionGroup = JPH::CollisionGroup(&filter_, id, 0);
     settings.mIsSensor = rigid.sensor;
-    settings.mUseManifoldReduction = blueprint.has_one_material;
+    settings.mUseManifoldReduction = compiled.has_one_material;
     settings.mLinearDamping = settings.mAngularDamping = 0;
     settings.mMaxLinearVelocity = greatest_speed;
     settings.mMaxAngularVelocity = greatest_spin;
@@ -64,7 +64,7 @@ void Mirror::add(BodyId id) {
 
     JPH::Body* body = system_.GetBodyInterfaceNoLock().CreateBodyWithID(JPH::BodyID(id), settings);
     if (rigid.kind == BodyKind::dynamic) {
-        body->GetMotionProperties()->SetInverseMass(1 / blueprint.def.mass.mass);
+        body->GetMotionProperties()->SetInverseMass(1 / compiled.def.mass.mass);
         body->GetMotionProperties()->SetInverseInertia(to_jolt(rigid.moments).Reciprocal(), to_jolt(rigid.principal));
     }
     copies_[id] = {body, settings.mObjectLayer};

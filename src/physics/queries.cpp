@@ -18,28 +18,28 @@ bool passes(const Bodies& bodies, BodyId id, const Filter& filter) {
 }
 
 Hit hit_on(const Bodies& bodies, BodyId id, const JPH::SubShapeID& piece, float distance, Vec3 point, Vec3 normal) {
-    const Collider& collider = bodies.slot(id).blueprint->collider(piece);
+    const Collider& collider = bodies.slot(id).compiled->collider(piece);
     return {id, collider.tag, distance, point, normal, collider.material};
 }
 
 // Returns false once there are too many.
-bool collect_triangles(const Bodies& bodies, BodyId id, const Bounds& box, std::size_t most,
+bool collect_triangles(const Bodies& bodies, BodyId id, const Bounds& box, std::size_t max_triangles,
                        std::vector<Triangle>& triangles) {
-    const CompiledBody& blueprint = *bodies.slot(id).blueprint;
+    const CompiledBody& compiled = *bodies.slot(id).compiled;
     const Pose& pose = bodies[id].pose;
     auto collector = visitor<JPH::TransformedShapeCollector>([&](const JPH::TransformedShape& piece, auto&) {
-        const Material& material = blueprint.collider(piece.mSubShapeIDCreator.GetID()).material;
-        for_each_triangle(*piece.mShape, piece.mShapePositionCOM, piece.mShapeRotation, to_jolt(box),
-                          [&](Vec3 a, Vec3 b, Vec3 c) {
-                              if (triangles.size() <= most && overlap(box, {min(min(a, b), c), max(max(a, b), c)})) {
-                                  triangles.push_back({a, b, c, id, material});
-                              }
-                              return triangles.size() <= most;
-                          });
+        const Material& material = compiled.collider(piece.mSubShapeIDCreator.GetID()).material;
+        for_each_triangle(
+            *piece.mShape, piece.mShapePositionCOM, piece.mShapeRotation, to_jolt(box), [&](Vec3 a, Vec3 b, Vec3 c) {
+                if (triangles.size() <= max_triangles && overlap(box, {min(min(a, b), c), max(max(a, b), c)})) {
+                    triangles.push_back({a, b, c, id, material});
+                }
+                return triangles.size() <= max_triangles;
+            });
     });
-    blueprint.rigid.shape->CollectTransformedShapes(to_jolt(box), to_jolt(pose.position), to_jolt(pose.rotation),
-                                                    JPH::Vec3::sOne(), {}, collector, {});
-    return triangles.size() <= most;
+    compiled.rigid.shape->CollectTransformedShapes(to_jolt(box), to_jolt(pose.position), to_jolt(pose.rotation),
+                                                   JPH::Vec3::sOne(), {}, collector, {});
+    return triangles.size() <= max_triangles;
 }
 
 } // namespace
@@ -137,19 +137,19 @@ bool Scene::overlap(BodyId a, BodyId b) const {
 
 bool Scene::may_touch(BodyId a, BodyId b) const { return impl_->bodies.may_touch(a, b); }
 
-bool Scene::collect_fixed(const Bounds& box, const Filter& filter, std::size_t most, std::vector<Triangle>& triangles,
-                          std::vector<BodyId>& curved) const {
+bool Scene::collect_fixed(const Bounds& box, const Filter& filter, std::size_t max_triangles,
+                          std::vector<Triangle>& triangles, std::vector<BodyId>& curved) const {
     const Bodies& bodies = impl_->bodies;
     Mirror& mirror = impl_->solver.mirror();
-    bool fits = triangles.size() <= most;
+    bool fits = triangles.size() <= max_triangles;
     for_each_near(mirror.broad_phase(), to_jolt(box), tree::fixed, [&](BodyId id) {
         if (!fits || !passes(bodies, id, filter) || !mirror.body(id).GetWorldSpaceBounds().Overlaps(to_jolt(box))) {
             return;
         }
-        if (bodies.slot(id).blueprint->has_curved) {
+        if (bodies.slot(id).compiled->has_curved) {
             curved.push_back(id);
         } else {
-            fits = collect_triangles(bodies, id, box, most, triangles);
+            fits = collect_triangles(bodies, id, box, max_triangles, triangles);
         }
     });
     return fits;

@@ -133,12 +133,12 @@ void Scene::apply_impulse(BodyId id, Vec3 impulse, Vec3 point) {
     if (!impl_->bodies.is_dynamic(id)) {
         return;
     }
-    const CompiledBody& blueprint = *impl_->bodies.slot(id).blueprint;
+    const CompiledBody& compiled = *impl_->bodies.slot(id).compiled;
     const Pose& pose = impl_->bodies[id].pose;
-    const Quat axes = pose.rotation * blueprint.rigid.principal;
+    const Quat axes = pose.rotation * compiled.rigid.principal;
     const Vec3 moment = inverse(axes) * cross(point - pose.position, impulse);
-    add_velocity(id, impulse / blueprint.def.mass.mass,
-                 axes * from_jolt(to_jolt(moment) / to_jolt(blueprint.rigid.moments)));
+    add_velocity(id, impulse / compiled.def.mass.mass,
+                 axes * from_jolt(to_jolt(moment) / to_jolt(compiled.rigid.moments)));
     wake(id);
 }
 
@@ -172,6 +172,6 @@ void Scene::remove_joint(JointId id) {
 
 bool Scene::has_joint(JointId id) const { return impl_->bodies.has_joint(id); }
 bool Scene::is_jointed(BodyId id) const { return !impl_->bodies.slot(id).joints.empty(); }
-bool Scene::is_broken(JointId id) const { return impl_->bodies.roster().broken[id]; }
+bool Scene::is_broken(JointId id) const { return impl_->bodies.definitions().broken[id]; }
 
 } // namespace crumple::physics

@@ -110,9 +110,9 @@ public:
 
     /// Appends the triangles of flat-faced fixed bodies that may reach into `box`, and the ids of fixed bodies there
     /// that have curved colliders. The order is arbitrary, but a triangle has the same bits whatever the box. Stops and
-    /// returns false once there are more than `most` triangles.
-    bool collect_fixed(const Bounds& box, const Filter& filter, std::size_t most, std::vector<Triangle>& triangles,
-                       std::vector<BodyId>& curved) const;
+    /// returns false once there are more than `max_triangles` triangles.
+    bool collect_fixed(const Bounds& box, const Filter& filter, std::size_t max_triangles,
+                       std::vector<Triangle>& triangles, std::vector<BodyId>& curved) const;
     /// Changes whenever a fixed body is added, removed, changed or moved, also by `restore`. It is not state.
     std::uint64_t fixed_revision() const;
     /// The kinematic and dynamic bodies that are not sensors, in order.

@@ -19,13 +19,13 @@ bool same_bits(const Pose& a, const Pose& b) {
 }
 
 const CompiledBody* blueprint_in(const Bodies::State& state, BodyId id) {
-    return id < state.bodies.size() ? state.roster->bodies[id].get() : nullptr;
+    return id < state.bodies.size() ? state.definitions->bodies[id].get() : nullptr;
 }
 
-bool is_fixed(const CompiledBody* blueprint) { return blueprint != nullptr && blueprint->def.kind == BodyKind::fixed; }
+bool is_fixed(const CompiledBody* compiled) { return compiled != nullptr && compiled->def.kind == BodyKind::fixed; }
 
 // Keeps Jolt's copies of the bodies that are the same in both.
-void change_roster(SceneImpl& impl, const Bodies::State& saved) {
+void change_definitions(SceneImpl& impl, const Bodies::State& saved) {
     Bodies& bodies = impl.bodies;
     Mirror& mirror = impl.solver.mirror();
     for (JointId id = 0; id < mirror.constraints().size(); ++id) {
@@ -50,7 +50,7 @@ void change_roster(SceneImpl& impl, const Bodies::State& saved) {
     for (const BodyId id : missing) {
         mirror.add(id);
     }
-    for (JointId id = 0; id < bodies.roster().joints.size(); ++id) {
+    for (JointId id = 0; id < bodies.definitions().joints.size(); ++id) {
         if (bodies.holds(id)) {
             mirror.add_joint(id);
         }
@@ -72,10 +72,10 @@ void Scene::restore(const SavedScene& saved) {
     SceneImpl& impl = *impl_;
     const SavedScene::Content& content = *saved.content;
     impl.settings = content.settings;
-    if (content.bodies.roster == impl.bodies.state().roster) {
+    if (content.bodies.definitions == impl.bodies.state().definitions) {
         impl.bodies.restore(content.bodies);
     } else if (impl.solver.has_room_for(content.solver)) {
-        change_roster(impl, content.bodies);
+        change_definitions(impl, content.bodies);
     } else {
         impl.bodies.restore(content.bodies);
         ++impl.fixed_revision;
@@ -94,7 +94,7 @@ void Scene::hash(Hasher& hasher) const {
             hash_fields(hasher, progress(id));
         }
     }
-    for (JointId id = 0; id < bodies.roster().joints.size(); ++id) {
+    for (JointId id = 0; id < bodies.definitions().joints.size(); ++id) {
         if (bodies.has_joint(id)) {
             hasher.add(bodies.holds(id));
             hash_fields(hasher, joint(id));

@@ -173,8 +173,8 @@ void Solver::OnContactPersisted(const JPH::Body& a, const JPH::Body& b, const JP
 
 void Solver::on_contact(BodyId a, BodyId b, const JPH::ContactManifold& manifold, JPH::ContactSettings& settings,
                         bool began) {
-    const Material& on_a = bodies_.slot(a).blueprint->collider(manifold.mSubShapeID1).material;
-    const Material& on_b = bodies_.slot(b).blueprint->collider(manifold.mSubShapeID2).material;
+    const Material& on_a = bodies_.slot(a).compiled->collider(manifold.mSubShapeID1).material;
+    const Material& on_b = bodies_.slot(b).compiled->collider(manifold.mSubShapeID2).material;
     settings.mCombinedFriction = on_a.friction * on_b.friction;
     settings.mCombinedRestitution = std::max(on_a.restitution, on_b.restitution);
 

@@ -49,7 +49,7 @@ void Sweep::measure(Mirror& mirror) {
         const Vec3 travel = from_jolt(mirror.body(id).GetCenterOfMassPosition()) - bodies_[id].pose.position;
         const JPH::Quat before = to_jolt(bodies_[id].pose.rotation);
         const JPH::Quat after = mirror.body(id).GetRotation();
-        const JPH::Vec3 core = to_jolt(bodies_.slot(id).blueprint->core);
+        const JPH::Vec3 core = to_jolt(bodies_.slot(id).compiled->core);
 
         paths_[id] = {travel, from_jolt(after * core - before * core), length(travel)};
     }
@@ -57,7 +57,7 @@ void Sweep::measure(Mirror& mirror) {
 
 // Thin bodies get smaller tolerances. A mesh has no thickness, and its tolerance is that of the thinnest body.
 float Sweep::fineness(BodyId id) const {
-    return std::clamp(bodies_.slot(id).blueprint->thickness / (4 * skin), 0.02f, 1.0f);
+    return std::clamp(bodies_.slot(id).compiled->thickness / (4 * skin), 0.02f, 1.0f);
 }
 
 // `probe` ends around the origin, which stands for the centre of `a`.
@@ -93,20 +93,20 @@ void Sweep::cast(const JPH::ShapeCast& probe, BodyId a, BodyId b, bool of_core, 
 
 // In the frame of `b`, with both turned as they are at the end of the step.
 Sweep::Overshoot Sweep::cast(BodyId a, BodyId b) const {
-    const CompiledBody& blueprint = *bodies_.slot(a).blueprint;
+    const CompiledBody& compiled = *bodies_.slot(a).compiled;
     const Quat rotation = bodies_[a].pose.rotation;
     const Vec3 travel = paths_[a].travel - paths_[b].travel;
     Overshoot first;
     // A thin body that tumbles can start the sweep half way through a mesh, which lets go of it once its middle has
     // passed. A ball in that middle is the same however it turns.
-    if (blueprint.thickness < thin && !bodies_.is_dynamic(b)) {
-        const JPH::SphereShape ball(std::max(blueprint.thickness / 2, core_clearance));
+    if (compiled.thickness < thin && !bodies_.is_dynamic(b)) {
+        const JPH::SphereShape ball(std::max(compiled.thickness / 2, core_clearance));
         ball.SetEmbedded();
         const Vec3 way = travel + paths_[a].core_swing;
-        const JPH::Mat44 start = to_jolt(Pose{rotation * blueprint.core - way});
+        const JPH::Mat44 start = to_jolt(Pose{rotation * compiled.core - way});
         cast({&ball, JPH::Vec3::sOne(), start, to_jolt(way)}, a, b, true, first);
     }
-    const JPH::Shape& shape = *blueprint.rigid.shape;
+    const JPH::Shape& shape = *compiled.rigid.shape;
     cast({&shape, shrunk(shape, skin * fineness(a)), to_jolt(Pose{-travel, rotation}), to_jolt(travel)}, a, b, false,
          first);
     return first;
@@ -234,7 +234,7 @@ void Sweep::put_back(Mirror& mirror, const Overshoot& hit, int pass) {
 std::span<const BodyId> Sweep::correct(Mirror& mirror, std::span<const BodyId> moved) {
     hit_.clear();
     for (const BodyId id : moved) {
-        const bool is_thin = bodies_.is_dynamic(id) && bodies_.slot(id).blueprint->thickness < thin;
+        const bool is_thin = bodies_.is_dynamic(id) && bodies_.slot(id).compiled->thickness < thin;
         if (paths_[id].reach > (is_thin ? least_core_overshoot : least_travel)) {
             queue(id);
         }

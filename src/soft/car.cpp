@@ -10,7 +10,7 @@ struct Section {
     float from, to;
     Vec3 strength;
     float density;
-    float give; ///< As a share of its length.
+    float give; ///< As a fraction of its length.
     /// Shifts the span in which the cross-section is measured towards the nose, since a load stays about as wide as the
     /// part of the body that it comes from.
     float lean;

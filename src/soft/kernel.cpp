@@ -203,14 +203,14 @@ void measure_cells(const soft::NodeBody& body, soft::Column& min_volumes) {
         steps[corner] = body.layout().grid.corner(0, corner);
     }
     for (std::size_t i = 0; i < min_volumes.size(); i += width) {
-        Real least = std::numeric_limits<float>::max();
+        Real smallest = std::numeric_limits<float>::max();
 #pragma GCC unroll 8
         for (unsigned corner = 0; corner < 8; ++corner) {
             const auto edge = [&](unsigned to) { return position[i + steps[to]] - position[i + steps[corner]]; };
             const auto [a, b, c] = soft::neighbours_of(corner);
-            least = min(least, dot(edge(a), cross(edge(b), edge(c))));
+            smallest = min(smallest, dot(edge(a), cross(edge(b), edge(c))));
         }
-        row(min_volumes).set(i, least);
+        row(min_volumes).set(i, smallest);
     }
 }
 

@@ -13,7 +13,7 @@ constexpr float max_rate = 50000;        // Hz
 constexpr float never_yields = 1e20f;    // Pa
 constexpr float max_yield_speed = 2.2f;  // m/s. What a bumper takes.
 
-/// In one substep, sound crosses this share of a cell's longest side. It follows from the stiffness that truss.cpp
+/// In one substep, sound crosses this fraction of a cell's longest side. It follows from the stiffness that truss.cpp
 /// gives the beams.
 constexpr float courant = 0.42f;
 /// Young's modulus over the P-wave modulus, at the cells' Poisson's ratio of 0.35.

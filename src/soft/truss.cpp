@@ -13,7 +13,7 @@ constexpr float diagonal_strength = 0.3f;
 /// The strength of all of a cube's beams along one axis, relative to that of its four edges.
 constexpr float crush_resistance =
     1 + diagonal_strength * (2 * std::numbers::sqrt2_v<float> + 4 * std::numbers::inv_sqrt3_v<float>);
-/// The share of its strength that a beam bears at the end of its slack.
+/// The fraction of its strength that a beam bears at the end of its slack.
 constexpr float slack_load = 0.03f;
 
 /// The combined effect of the zones on one cell.

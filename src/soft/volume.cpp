@@ -14,14 +14,14 @@ Vec3 nearest_on_segment(Vec3 point, Vec3 from, Vec3 to) {
 
 Vec3 nearest_on_triangle(Vec3 point, const std::array<Vec3, 3>& corners, Vec3 normal) {
     Vec3 nearest = point - normal * dot(point - corners[0], normal);
-    float least = far_away;
+    float smallest = far_away;
     for (std::size_t i = 0; i < 3; ++i) {
         const Vec3 from = corners[i];
         const Vec3 to = corners[(i + 1) % 3];
         if (dot(cross(to - from, point - from), normal) < 0) {
             const Vec3 on_edge = nearest_on_segment(point, from, to);
-            if (const float gap = length_squared(on_edge - point); gap < least) {
-                least = gap;
+            if (const float gap = length_squared(on_edge - point); gap < smallest) {
+                smallest = gap;
                 nearest = on_edge;
             }
         }
@@ -49,17 +49,17 @@ Volume::Volume(const deform::Pieces& pieces) {
 }
 
 float Volume::clearance(Vec3 point, float reach) const {
-    float least = far_away;
+    float smallest = far_away;
     for (const Piece& piece : pieces_) {
         if (distance(piece.bounds, point) <= reach) {
             float outside = -far_away;
             for (const Facet& facet : piece.facets) {
                 outside = std::max(outside, dot(point - facet.a, facet.normal));
             }
-            least = std::min(least, outside);
+            smallest = std::min(smallest, outside);
         }
     }
-    return least;
+    return smallest;
 }
 
 Vec3 Volume::nearest(Vec3 point) const {
@@ -68,15 +68,15 @@ Vec3 Volume::nearest(Vec3 point) const {
         return point;
     }
     Vec3 best = point;
-    float least = far_away;
+    float smallest = far_away;
     for (const Piece& piece : pieces_) {
-        if (distance(piece.bounds, point) >= least) {
+        if (distance(piece.bounds, point) >= smallest) {
             continue;
         }
         for (const Facet& facet : piece.facets) {
             const Vec3 candidate = nearest_on_triangle(point, {facet.a, facet.b, facet.c}, facet.normal);
-            if (const float gap = length(candidate - point); gap < least) {
-                least = gap;
+            if (const float gap = length(candidate - point); gap < smallest) {
+                smallest = gap;
                 best = candidate;
             }
         }

@@ -220,7 +220,7 @@ Immersion clip_triangles(const Hull& hull, const Affine& to_world, const Sea& se
     return breaks_surface ? wet : Immersion{hull.volume() * determinant(axes), axes * hull.solid.center, wet.draft};
 }
 
-/// `reach` is how far up each cell the water stands, as a share of its height. `partial` sums wet × dry.
+/// `reach` is how far up each cell the water stands, as a fraction of its height. `partial` sums wet × dry.
 HWY_INLINE void add_cells(const Point& p, Real reach, Real present, Sums& sums, Real& partial) {
     const Real wet = saturate(reach) * present;
     sums.volume += wet;

@@ -29,8 +29,9 @@ const Type& describe(Tag<WorldConfig>) {
             field<&T::max_awake_structures>(
                 "max_awake_structures", "", {0, 1e6},
                 "How many on_impact structures may be awake at once. Further crashes dent a lattice."),
-            field<&T::water_level>("water_level", "m", coordinate,
-                                   "Unset, it is 0 in a world with waves or a boat, and any other is dry."),
+            field<&T::water_level>(
+                "water_level", "m", coordinate,
+                "If unset, it is 0 when the world has waves or a boat. Otherwise there is no water."),
             field<&T::water_density>("water_density", "kg/m³", vessel::water_densities, "The sea's is 1025."),
             field<&T::wind>("wind", "m/s", vessel::wind_speeds, "The velocity of the air, for vessels."),
             field<&T::waves>("waves", "Up to 16, which add up."),

@@ -6,7 +6,7 @@
 
 namespace crumple::world {
 
-inline constexpr std::ptrdiff_t most_entities = 1'000'000;
+inline constexpr std::ptrdiff_t max_entities = 1'000'000;
 inline constexpr Range velocity_range{-1e4, 1e4};
 inline constexpr Range impulse_range{-1e15, 1e15};
 

@@ -40,8 +40,8 @@ Result<Index> Registry::resolve(Entity handle) const {
 }
 
 Status Registry::check_room(std::ptrdiff_t more) const {
-    if (std::ssize(*names) + more > most_entities) {
-        return fail(ErrorCode::capacity, "", "a world holds at most {} entities", most_entities);
+    if (std::ssize(*names) + more > max_entities) {
+        return fail(ErrorCode::capacity, "", "a world holds at most {} entities", max_entities);
     }
     return {};
 }

@@ -6,7 +6,7 @@
 namespace crumple {
 namespace {
 
-constexpr std::uint32_t most_threads = 256;
+constexpr std::uint32_t max_threads = 256;
 
 } // namespace
 
@@ -23,8 +23,8 @@ Result<World> World::create(const WorldConfig& config, const Execution& executio
     if (!is_supported(execution.simd)) {
         return fail(ErrorCode::unsupported, "simd", "this processor lacks that instruction set; 'best' always works");
     }
-    if (execution.threads > most_threads) {
-        return fail(ErrorCode::range, "threads", "must be at most {}, not {}", most_threads, execution.threads);
+    if (execution.threads > max_threads) {
+        return fail(ErrorCode::range, "threads", "must be at most {}, not {}", max_threads, execution.threads);
     }
     auto jobs = std::make_unique<Jobs>(execution);
     CRUMPLE_TRY_ASSIGN(std::unique_ptr<physics::Scene> scene, physics::Scene::create(*jobs));

@@ -181,12 +181,12 @@ Result<vessel::HullPtr> AssetCache::hull(const HullDesc& desc, Vec3 scale) {
 
 // Once it has doubled in size, it lets go of what no entity uses.
 void AssetCache::trim() {
-    constexpr std::size_t least_kept = 64;
+    constexpr std::size_t min_kept = 64;
     if (solids_.size() + pieces_.size() > trim_at_) {
         std::erase_if(solids_, [](const auto& entry) { return entry.second.solid.use_count() == 1; });
         std::erase_if(layouts_, [](const auto& entry) { return entry.second.use_count() == 1; });
         std::erase_if(pieces_, [](const auto& entry) { return entry.second.use_count() == 1; });
-        trim_at_ = least_kept + 2 * (solids_.size() + pieces_.size());
+        trim_at_ = min_kept + 2 * (solids_.size() + pieces_.size());
     }
 }
 

@@ -3,19 +3,20 @@
 #include "arcade/handling.hpp"
 #include "core/elementary.hpp"
 #include "core/error.hpp"
+#include "driver/driver.hpp"
 #include "vehicle/bicycle.hpp"
 
 namespace crumple::world {
 namespace {
 
-constexpr float least_driven_effort = 0.1f; // m/s²
-constexpr float usual_wheelbase = 2.6f;     // m
+constexpr float min_driven_effort = 0.1f; // m/s²
+constexpr float usual_wheelbase = 2.6f;   // m
 
 /// An arcade car is told a curvature, so any wheelbase describes it. A short one keeps that in proportion to the angle.
 Result<driver::Car> driven_arcade_car(const CarDrive& desc) {
-    if (std::min({desc.acceleration, desc.braking, desc.grip}) < least_driven_effort) {
+    if (std::min({desc.acceleration, desc.braking, desc.grip}) < min_driven_effort) {
         return fail(ErrorCode::component, "",
-                    "needs a CarDrive whose acceleration, braking and grip are each at least {}", least_driven_effort);
+                    "needs a CarDrive whose acceleration, braking and grip are each at least {}", min_driven_effort);
     }
     const float wheelbase = std::min(desc.turn_radius / 2, usual_wheelbase);
     const float steer_lock = math::atan(wheelbase / desc.turn_radius);

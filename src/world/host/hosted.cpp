@@ -13,10 +13,10 @@ constexpr float hardest_shove = 30;
 constexpr float fastest = 1e4f;  // m/s or rad/s
 constexpr float hardest = 1e15f; // N s
 
-Status check_size(std::string_view path, Vec3 value, float most) {
-    if (const Vec3 size = abs(value); !is_finite(size) || std::max({size.x, size.y, size.z}) > most) {
-        return fail(ErrorCode::range, path, "must be within ±{} on each axis, not [{}, {}, {}]", most, value.x, value.y,
-                    value.z);
+Status check_size(std::string_view path, Vec3 value, float limit) {
+    if (const Vec3 size = abs(value); !is_finite(size) || std::max({size.x, size.y, size.z}) > limit) {
+        return fail(ErrorCode::range, path, "must be within ±{} on each axis, not [{}, {}, {}]", limit, value.x,
+                    value.y, value.z);
     }
     return {};
 }

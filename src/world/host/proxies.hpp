@@ -1,4 +1,4 @@
-// Entities that stand for a host's bodies. Their names say which, so a world keeps nothing else about them.
+// Entities that represent a host's bodies. Their names say which, so a world keeps nothing else about them.
 #pragma once
 
 #include "world/host/momentum.hpp"

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view signature = "CRUMPLEW";
 constexpr std::uint32_t format_version = 2;
-constexpr std::size_t most_content = std::size_t{1} << 31U;
+constexpr std::size_t max_content = std::size_t{1} << 31U;
 
 std::uint64_t checksum(std::string_view bytes) { return hash_bytes(std::as_bytes(std::span(bytes))); }
 
@@ -19,8 +19,8 @@ std::uint64_t checksum(std::string_view bytes) { return hash_bytes(std::as_bytes
 bool is_saved_world(std::string_view bytes) { return bytes.starts_with(signature); }
 
 Status check_content_size(std::size_t size) {
-    if (size > most_content) {
-        return fail(ErrorCode::capacity, "", "the world takes more than the limit of {} bytes", most_content);
+    if (size > max_content) {
+        return fail(ErrorCode::capacity, "", "the world takes more than the limit of {} bytes", max_content);
     }
     return {};
 }
@@ -53,7 +53,7 @@ Result<std::string> unwrap(std::string_view bytes) {
     if (reader.rest().size() > size || checksum(reader.rest()) != sum) {
         return fail(ErrorCode::corrupt, "", "its checksum is wrong, so it has been damaged or edited");
     }
-    return decompress(reader.rest(), most_content);
+    return decompress(reader.rest(), max_content);
 }
 
 } // namespace crumple::world

@@ -5,7 +5,7 @@ namespace {
 
 using arcade::VecXZ;
 
-constexpr float least_felt_change = 0.1f; // m/s, of a change of speed that the damage model hears of
+constexpr float min_felt_change = 0.1f; // m/s, the smallest change of speed that reaches the damage model
 /// m/s. A smaller change does not keep a hit going, or steady pushing would add up to one.
 constexpr float crashing_speed = 1;
 constexpr float patch_half_width = 0.3f; // m
@@ -44,7 +44,7 @@ void Bumps::report(EventKind kind, const arcade::Bump& bump) {
 void Bumps::feel(const arcade::Bump& bump, std::size_t side) {
     const Index index = bump.ids[side];
     const float speed = length(bump.change[side]);
-    if (speed < least_felt_change || !damage.feels_hits(index, entities)) {
+    if (speed < min_felt_change || !damage.feels_hits(index, entities)) {
         return;
     }
     const Pose to_body = inverse(motions.pose(index));

@@ -21,11 +21,11 @@ float unloaded_height(const VehicleDesc& desc) {
 /// How a structure has carried a wheel's anchor from its place, and turned it.
 void misalign(const deform::Lattice& shape, Vec3 anchor, vehicle::WheelWear& wear) {
     // Metal that folds beside an anchor turns further than the wheel that hangs from it.
-    constexpr float greatest_toe = 0.1f;
+    constexpr float max_toe = 0.1f;
     wear.shift = shape.displacement_at(anchor);
-    // The line from the wheel to the car's middle stands for its axle.
+    // The line from the wheel to the car's middle approximates its axle.
     const float lead = wear.shift.z - shape.displacement_at({0, anchor.y, anchor.z}).z;
-    wear.toe = anchor.x != 0 ? std::clamp(lead / anchor.x, -greatest_toe, greatest_toe) : 0;
+    wear.toe = anchor.x != 0 ? std::clamp(lead / anchor.x, -max_toe, max_toe) : 0;
 }
 
 void wear_vehicle(const EntityDef& def, const BodyDamage& body, vehicle::Batch& batch, std::size_t lane) {

@@ -5,7 +5,7 @@
 namespace crumple::world {
 namespace {
 
-constexpr float most_mass_in_wheels = 0.25f;
+constexpr float max_mass_in_wheels = 0.25f;
 
 std::optional<DebrisPiece> save_piece(const DebrisStore& store, Index index) {
     const DebrisPiece* piece = store.find(index);
@@ -63,8 +63,8 @@ LooseWheel loose_wheel(const EntityDef& vehicle, std::size_t wheel) {
     const CylinderShape shape{axle.wheel_radius.value_or(desc.wheel_radius),
                               axle.wheel_width.value_or(desc.wheel_width) / 2};
     const float of_disc = 2 * axle.wheel_inertia.value_or(desc.wheel_inertia) / square(shape.radius);
-    const float most = most_mass_in_wheels * desc.mass / static_cast<float>(vehicle.wheel_anchors.size());
-    return {shape, std::min(of_disc, most), anchor - Vec3{0, axle.suspension_rest.value_or(desc.suspension_rest), 0}};
+    const float limit = max_mass_in_wheels * desc.mass / static_cast<float>(vehicle.wheel_anchors.size());
+    return {shape, std::min(of_disc, limit), anchor - Vec3{0, axle.suspension_rest.value_or(desc.suspension_rest), 0}};
 }
 
 } // namespace crumple::world

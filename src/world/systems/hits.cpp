@@ -5,7 +5,7 @@ namespace {
 
 /// m/s. A contact in which nothing approaches or changes speed this fast is at rest. It is also the most that a hit
 /// can lose by ending early.
-constexpr float least_impact_speed = 0.1f;
+constexpr float min_impact_speed = 0.1f;
 
 /// Calls `visit` with each body's run of `items`, which are sorted by body.
 template <class Item, class Visit> void for_each_body(std::vector<Item>& items, Visit visit) {
@@ -31,7 +31,7 @@ void Hits::note(const physics::SolvedContact& contact, damage::ContactSample sam
     sample.load = contact.impulse - weight * globals.dt();
     sample.speed_change =
         std::max({0.0f, contact.approach_speed - contact.closing_speed, dot(velocity_change, inwards)});
-    sample.closing |= contact.closing_speed > least_impact_speed;
+    sample.closing |= contact.closing_speed > min_impact_speed;
     if (sample.load > 0) {
         samples.push_back(sample);
     }
@@ -75,12 +75,12 @@ void Hits::apply_episodes(Index body, std::span<const damage::Episode> episodes)
 }
 
 void Hits::step(std::span<const physics::SolvedContact> of_structures) {
-    for (const physics::SolvedContact& contact : scene.impacts(least_impact_speed)) {
+    for (const physics::SolvedContact& contact : scene.impacts(min_impact_speed)) {
         note_both(contact);
     }
     // A structure's rebound is its own doing, and would make one crash harm it more than it harms a rigid body.
     for (physics::SolvedContact contact : of_structures) {
-        if (contact.approach_speed > least_impact_speed) {
+        if (contact.approach_speed > min_impact_speed) {
             contact.impulse *=
                 contact.approach_speed / (contact.approach_speed - std::min(contact.closing_speed, 0.0f));
             note_both(contact);
