@@ -7,8 +7,8 @@
 #define CRUMPLE_CORE_ELEMENTARY_INL
 #endif
 
+#include "core/elementary.hpp"
 #include "core/real-inl.hpp"
-#include "core/vector.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crumple::HWY_NAMESPACE {
@@ -43,7 +43,7 @@ HWY_INLINE Real sin(Real x) {
 
 HWY_INLINE Real cos(Real x) {
     const Real n = round(x * std::numbers::inv_pi_v<float> + 0.5f);
-    // The series ends a bit short of 1, and a turn by nothing has to be exactly no turn.
+    // The series falls just short of 1, and a rotation by zero must be exactly the identity.
     return select(x == 0, 1, alternating_sine(minus_half_turns(x, n - 0.5f), n));
 }
 

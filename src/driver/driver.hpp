@@ -14,17 +14,17 @@ enum class Phase : std::uint32_t { joining, following, finished };
 const Type& describe(Tag<Phase>);
 
 struct State {
-    double progress = 0; ///< m along the route. It only goes forward, so a crossing cannot lead it astray.
+    double progress = 0; ///< m along the route. It only increases, so the driver cannot jump at a crossing.
     Phase phase = Phase::joining;
-    Hands hands;
-    Feet feet;
+    SteeringState steering;
+    SpeedState speed_state;
 
     static Type table();
 };
 
 struct Controls {
     Pedals pedals;
-    float steer = 0; ///< A share of the lock. Right is positive, as in a vehicle's input.
+    float steer = 0; ///< A fraction of the lock. Right is positive, as in a vehicle's input.
 };
 
 /// The tightest turn to plan for a car at rest, which leaves it some lock for corrections.

@@ -1,4 +1,4 @@
-// All that a replica needs of a body but its motion: what it is, and what has happened to it.
+// Everything that a replica needs apart from motion: the body's definition and its damage.
 #pragma once
 
 #include "world/simulation.hpp"
@@ -54,23 +54,23 @@ struct Revision {
 
 /// Cheap to take and to compare, and different whenever the revision would be.
 struct Fingerprint {
-    std::vector<world::DefPtr> defs; ///< Held, so that no other can come to have the same address.
+    std::vector<world::DefPtr> defs; ///< Owned, so that their addresses cannot be reused.
     std::uint64_t damage = 0;
     bool operator==(const Fingerprint&) const = default;
 };
 
 Fingerprint fingerprint_of(const world::Simulation& sim, world::Index body);
 
-/// As CBOR. Refuses a body that names a file outside `folder`, or that takes more than `most` bytes.
+/// As CBOR. Refuses a body that names a file outside `folder`, or that takes more than `max_size` bytes.
 Result<std::string> write_revision(const world::Simulation& sim, world::Index body, const std::filesystem::path& folder,
-                                   std::size_t most);
+                                   std::size_t max_size);
 
 struct ReadRevision {
     Revision revision;
     std::uint64_t definition = 0; ///< A hash of that part alone.
 };
 
-/// Its files are then named as the world names them. It refuses one that leads outside `folder`.
+/// Resolves its file names against `folder`, and refuses one that leads outside it.
 Result<ReadRevision> read_revision(std::string_view bytes, const std::filesystem::path& folder);
 
 } // namespace crumple::net

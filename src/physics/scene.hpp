@@ -2,8 +2,7 @@
 #pragma once
 
 #include "core/jobs.hpp"
-#include "core/state_fields.hpp"
-#include "physics/solid.hpp"
+#include "physics/types.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -15,135 +14,16 @@
 
 namespace crumple::physics {
 
-/// The caller chooses ids, and keeps them dense. Bodies and joints count separately.
-using BodyId = std::uint32_t;
-using JointId = std::uint32_t;
-inline constexpr BodyId no_body = 0xffffffff;
-inline constexpr BodyId most_bodies = 1U << 22; ///< Ids are below this.
-
-struct Material {
-    float friction = 1;
-    float restitution = 0;
-    Surface surface = Surface::asphalt;
-};
-
-struct Collider {
-    SolidPtr solid;
-    Pose pose; ///< In the body's frame.
-    Material material;
-    std::uint32_t tag = 0; ///< The caller's own, given back in contacts and hits.
-};
-
-struct BodyDef {
-    BodyKind kind = BodyKind::dynamic;
-    std::vector<Collider> colliders; ///< At least one.
-    MassProperties mass;             ///< A dynamic body's, used exactly as given.
-    bool sensor = false;
-    std::uint32_t layer = 0;
-    std::uint32_t collides_with = 0xffffffff;
-    BodyId ignored = no_body; ///< One body that this one passes through.
-    bool ghost = false;       ///< The caller sees to its contacts. Queries, sensors and joints still find it.
-};
-
-/// Refuses a body whose colliders have too many pieces to go beside a large mesh. Such a body would touch nothing.
-Status check(const BodyDef& def);
-
-struct Motion {
-    Pose pose;            ///< Of the body's origin.
-    Vec3 linear_velocity; ///< Of its centre of mass.
-    Vec3 angular_velocity;
-};
-
-struct JointDef {
-    JointKind kind = JointKind::fixed;
-    BodyId a = no_body;
-    BodyId b = no_body; ///< Or none, for the world.
-    /// The joint's frame in each body's own. A fixed joint makes the two coincide; a hinge turns `a` about their Y.
-    Pose frame_a, frame_b;
-    std::optional<Vec2> limits;
-    float friction_torque = 0;
-    std::optional<float> break_force;
-    bool collide = false;
-
-    static Type table();
-};
-
-/// Where two colliders touched in the last step.
-struct Contact {
-    BodyId a = no_body, b = no_body; ///< `a` < `b`.
-    std::uint32_t tag_a = 0, tag_b = 0;
-    Vec3 point;               ///< The centre of pressure, in the world as it was when they touched.
-    Vec3 normal;              ///< From `a` towards `b`.
-    float impulse = 0;        ///< N s along the normal, as solved. Zero for a sensor.
-    Vec3 friction_impulse;    ///< N s, on `b`.
-    Bounds patch_a, patch_b;  ///< Around the touching points, in each body's frame.
-    Vec3 point_a, point_b;    ///< `point` in each body's frame.
-    float approach_speed = 0; ///< m/s along the normal before the step.
-    float closing_speed = 0;  ///< m/s along the normal after it: positive while they are still coming together.
-    bool began = false;       ///< The two bodies did not touch in the step before.
-
-    Vec3 normal_a, normal_b;                   ///< `normal` in each body's frame.
-    Vec3 velocity_change_a, velocity_change_b; ///< Of each centre of mass in this step, from all causes.
-};
-
-struct Hit {
-    BodyId body = no_body;
-    std::uint32_t tag = 0;
-    float distance = 0;
-    Vec3 point;
-    Vec3 normal;
-    Material material;
-};
-
-/// A triangle of a fixed body, in the world, counter-clockwise seen from outside.
-struct Triangle {
-    Vec3 a, b, c;
-    BodyId body = no_body;
-    Material material;
-};
-
-/// What a query may find: no sensor, and only bodies that one of this layer and mask would collide with.
-struct Filter {
-    std::uint32_t layer = 0;
-    std::uint32_t collides_with = 0xffffffff;
-};
-
-struct Settings {
-    Vec3 gravity{0, -standard_gravity, 0};
-    bool sleeping = true;
-    bool fast_collisions = true; ///< Stop fast bodies where they first touch something; the next step takes the hit.
-    /// A body whose centre of mass leaves them stops, and nothing wakes it until it is moved.
-    Bounds bounds{splat(-3e38f), splat(3e38f)};
-};
-
-/// A body that has been stopped.
-struct Stray {
-    BodyId body = no_body;
-    bool is_unsound = false; ///< Its motion was not finite, or beyond all reason. Otherwise it has left the bounds.
-};
-
 /// Everything that a later step depends on. Saving into the same object again reuses its memory.
 struct SavedScene {
     struct Content;
     std::shared_ptr<Content> content;
 };
 
-/// All that changes about a body from step to step.
-struct BodyProgress {
-    Pose center; ///< Of mass.
-    Vec3 linear_velocity, angular_velocity;
-    Pose rest_pose; ///< Where it has stayed for `rest_time`.
-    float rest_time = 0;
-    bool awake = false;
-
-    static Type table();
-};
-
-/// How many bodies one task takes, in a pass over all that move.
-inline constexpr std::size_t bodies_per_run = 64;
-
 /// Jolt's version and build. Only the same one can use the solver's memory.
 std::string solver_version();
+
+struct SceneImpl;
 
 /// Ids passed to any method must exist, unless it says otherwise. Const methods may run on several threads at once.
 class Scene {
@@ -168,11 +48,11 @@ public:
     const BodyDef& def(BodyId id) const;
     Motion motion(BodyId id) const;
     Bounds bounds(BodyId id) const;
-    /// A box around all that it comes within `margin` of, if it keeps its velocities for `dt`.
+    /// The AABB that it sweeps in `dt` at its present velocities, grown by `margin`.
     Bounds reach(BodyId id, float margin, float dt) const;
     bool is_awake(BodyId id) const;
 
-    /// Moves a body without passing through what lies between, and wakes it.
+    /// Teleports a body, and wakes it.
     void set_motion(BodyId id, const Motion& motion);
     void wake(BodyId id);
     /// At a point in the world. It wakes a dynamic body and leaves others alone.
@@ -180,9 +60,9 @@ public:
 
     /// These two may run on several threads at once, for different dynamic bodies. They wake nothing.
     void add_velocity(BodyId id, Vec3 linear, Vec3 angular);
-    /// A promise, for the next step alone, that this body will come near no fixed body or no other body at all. It
-    /// spares the step from looking. Sensors still see the body, and a promise that is kept changes no result. Near
-    /// means within 2 cm, anywhere along the step's path. A body that is clear of both costs next to nothing.
+    /// Promises that in the next step this body comes near no fixed body, or no moving one, so that the step can skip
+    /// those queries. Near means within 2 cm, anywhere along its path. Sensors still see the body, and a promise that
+    /// is kept changes no result. A body that is clear of both is almost free.
     void promise_clear(BodyId id, bool of_fixed, bool of_moving);
 
     // Joints
@@ -198,18 +78,18 @@ public:
     /// Grows the buffers rather than drop a contact. Fails only past a stated limit, says which, and moves nothing.
     Status step(float dt);
 
-    /// Takes away the velocities that are unsound. A step does so too, before and after it moves anything.
-    void stop_unsound();
+    /// Zeroes velocities that are not finite or absurdly high. A step does so too, before and after it moves anything.
+    void stop_unstable();
     /// Those since the last call, in order. Call it after each step.
     std::vector<Stray> take_strays();
     bool is_outside(BodyId id) const;
 
-    /// All contacts of the last step, sorted by bodies and tags. Reading the solved impulses has a cost, which only a
-    /// call pays. Empty after `restore`.
-    std::span<const Contact> contacts();
-    /// Only those of dynamic bodies that have a contact where the two approached, closed or changed speed at `speed` or
-    /// more, and none with a sensor. It costs next to nothing when there are none.
-    std::span<const Contact> impacts(float speed);
+    /// All contacts of the last step, sorted by bodies and tags. The solved impulses are read only when this is called.
+    /// Empty after `restore`.
+    std::span<const SolvedContact> contacts();
+    /// The contacts of those dynamic bodies that approached, closed or changed speed at `speed` or more in any contact,
+    /// without sensors. It is almost free when there are none.
+    std::span<const SolvedContact> impacts(float speed);
     /// The joints that broke in the last step, in order.
     std::span<const JointId> broken_joints() const;
 
@@ -224,14 +104,15 @@ public:
     bool overlap(BodyId a, BodyId b) const;
     /// Whether layers, `ignored` and joints let these two touch, ghosts or not.
     bool may_touch(BodyId a, BodyId b) const;
-    /// Whether a body is about to meet a fixed one, or one of `near`, harder than it would meet a wall at `speed`.
-    bool faces_hit(BodyId id, std::span<const BodyId> near, float speed, float dt) const;
+    /// Whether a body will hit a fixed one, or one of `near`, within `dt` and harder than it would hit a wall at
+    /// `speed`.
+    bool predicts_hit(BodyId id, std::span<const BodyId> near, float speed, float dt) const;
 
     /// Appends the triangles of flat-faced fixed bodies that may reach into `box`, and the ids of fixed bodies there
     /// that have curved colliders. The order is arbitrary, but a triangle has the same bits whatever the box. Stops and
-    /// returns false once there are more than `most` triangles.
-    bool collect_fixed(const Bounds& box, const Filter& filter, std::size_t most, std::vector<Triangle>& triangles,
-                       std::vector<BodyId>& curved) const;
+    /// returns false once there are more than `max_triangles` triangles.
+    bool collect_fixed(const Bounds& box, const Filter& filter, std::size_t max_triangles,
+                       std::vector<Triangle>& triangles, std::vector<BodyId>& curved) const;
     /// Changes whenever a fixed body is added, removed, changed or moved, also by `restore`. It is not state.
     std::uint64_t fixed_revision() const;
     /// The kinematic and dynamic bodies that are not sensors, in order.
@@ -245,24 +126,22 @@ public:
     /// Adds the running state: motion, sleep and joints. The bodies' definitions are the caller's to hash.
     void hash(Hasher& hasher) const;
 
-    // Saved worlds. A new scene gets its bodies and joints, then their progress and news, and then the solver's memory.
-    // It is then fit only to be saved, for another scene to restore.
+    // Saved worlds. Give a new scene its bodies and joints, then their progress and dirty flags, and then the solver's
+    // memory. It can then only be saved, for another scene to restore.
 
     const JointDef& joint(JointId id) const;
     BodyProgress progress(BodyId id) const;
     void resume(BodyId id, const BodyProgress& progress);
-    /// What has been done to an id since the last step, as bits, whether or not it still has a body.
-    std::uint32_t news(BodyId id) const;
-    void set_news(std::span<const std::uint32_t> by_id);
-    /// Jolt's private bytes: the impulses that its next step starts from.
+    /// The changes to an id since the last step, whether or not it still has a body.
+    std::uint32_t dirty_flags(BodyId id) const;
+    void set_dirty_flags(std::span<const std::uint32_t> by_id);
+    /// Jolt's private bytes: the warm-start impulses.
     std::string solver_memory() const;
-    Status recall(std::string_view solver_memory);
-
-    struct Parts;
+    Status restore_solver_memory(std::string_view solver_memory);
 
 private:
-    explicit Scene(std::unique_ptr<Parts> parts);
-    std::unique_ptr<Parts> parts_;
+    explicit Scene(std::unique_ptr<SceneImpl> impl);
+    std::unique_ptr<SceneImpl> impl_;
 };
 
 } // namespace crumple::physics

@@ -1,6 +1,5 @@
 #include "vessel/state.hpp"
 
-#include "vessel/envelope.hpp"
 #include "vessel/fields.hpp"
 
 namespace crumple::vessel {
@@ -12,9 +11,9 @@ State initial_state(const Design& design, const Pose& pose) {
         const float volume = tank.fill * tank.volume;
         state.tanks.push_back({volume, volume, tank.rate});
     }
-    for (const CompartmentDesc& room : desc.compartments) {
-        state.flooded |= room.fill == 1 ? bit(state.floods.size()) : 0;
-        state.floods.push_back({room.fill * capacity(room)});
+    for (const CompartmentDesc& compartment : desc.compartments) {
+        state.flooded |= compartment.fill == 1 ? bit(state.floods.size()) : 0;
+        state.floods.push_back({compartment.fill * capacity(compartment)});
     }
     for (std::size_t i = 0; i < desc.doors.size(); ++i) {
         state.open_doors |= desc.doors[i].open ? bit(i) : 0;
@@ -27,11 +26,6 @@ State initial_state(const Design& design, const Pose& pose) {
         state.foils.push_back({foil.angle, foil.trim.value_or(-1)});
     }
     return state;
-}
-
-Type Twist::table() {
-    using T = Twist;
-    return record<T>("", row<&T::linear>("linear"), row<&T::angular>("angular"));
 }
 
 Type TankState::table() {
@@ -49,12 +43,6 @@ Type Hole::table() {
     return record<T>("", unlimited<&T::breach>("breach"), row<&T::compartment>("compartment"));
 }
 
-Type EnvelopeState::table() {
-    using T = EnvelopeState;
-    return record<T>("", row<&T::temperature>("temperature"), row<&T::moles>("moles"), row<&T::burner>("burner"),
-                     row<&T::vent>("vent"));
-}
-
 Type ThrusterState::table() {
     using T = ThrusterState;
     return record<T>("", row<&T::command>("command"), row<&T::source>("source"), row<&T::has_source>("has_source"),
@@ -67,8 +55,8 @@ Type FoilState::table() {
     return record<T>("", row<&T::angle>("angle"), row<&T::trim>("trim"), row<&T::lift>("lift"), row<&T::drag>("drag"));
 }
 
-Type Wake::table() {
-    using T = Wake;
+Type LastStep::table() {
+    using T = LastStep;
     return record<T>("", row<&T::velocity>("velocity"), row<&T::center>("center"), row<&T::change>("change"),
                      row<&T::is_known>("is_known"));
 }
@@ -79,7 +67,7 @@ Type State::table() {
                      row<&T::tanks>("tanks"), row<&T::floods>("floods"), row<&T::holes>("holes"),
                      row<&T::envelopes>("envelopes"), row<&T::thrusters>("thrusters"), row<&T::foils>("foils"),
                      row<&T::open_doors>("open_doors"), row<&T::flooded>("flooded"), row<&T::conditions>("conditions"),
-                     row<&T::wake>("wake"));
+                     row<&T::last_step>("wake"));
 }
 
 } // namespace crumple::vessel

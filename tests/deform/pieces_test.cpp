@@ -62,7 +62,7 @@ TEST(Pieces, round_shape_stays_within_the_vertex_limit) {
     const deform::PiecesPtr pieces = must(cut_into_pieces(SphereShape{1}));
     EXPECT_NEAR(volume_of(*pieces), 4 * pi / 3, 0.1f * 4 * pi / 3);
     for (const physics::SolidPtr& hull : pieces->hulls) {
-        EXPECT_LE(physics::triangles(*hull).indices.size() / 3, 2 * deform::most_piece_vertices - 4); // Euler
+        EXPECT_LE(physics::triangles(*hull).indices.size() / 3, 2 * deform::max_piece_vertices - 4); // Euler
     }
 }
 

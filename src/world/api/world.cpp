@@ -6,7 +6,7 @@
 namespace crumple {
 namespace {
 
-constexpr std::uint32_t most_threads = 256;
+constexpr std::uint32_t max_threads = 256;
 
 } // namespace
 
@@ -23,8 +23,8 @@ Result<World> World::create(const WorldConfig& config, const Execution& executio
     if (!is_supported(execution.simd)) {
         return fail(ErrorCode::unsupported, "simd", "this processor lacks that instruction set; 'best' always works");
     }
-    if (execution.threads > most_threads) {
-        return fail(ErrorCode::range, "threads", "must be at most {}, not {}", most_threads, execution.threads);
+    if (execution.threads > max_threads) {
+        return fail(ErrorCode::range, "threads", "must be at most {}, not {}", max_threads, execution.threads);
     }
     auto jobs = std::make_unique<Jobs>(execution);
     CRUMPLE_TRY_ASSIGN(std::unique_ptr<physics::Scene> scene, physics::Scene::create(*jobs));
@@ -73,7 +73,7 @@ std::span<const Contact> World::contacts() {
     const FloatMode mode;
     world::Simulation& sim = *simulation_;
     sim.contacts.clear();
-    const auto add = [&](const physics::Contact& found) {
+    const auto add = [&](const physics::SolvedContact& found) {
         if (!sim.editor.removed.contains(found.a) && !sim.editor.removed.contains(found.b)) {
             sim.contacts.push_back({sim.entities.entity(found.a), sim.entities.entity(found.b), found.point,
                                     found.normal, found.impulse, found.friction_impulse, found.began});

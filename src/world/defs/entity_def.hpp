@@ -7,7 +7,7 @@
 #include "driver/car.hpp"
 #include "driver/route.hpp"
 #include "physics/scene.hpp"
-#include "soft/recipe.hpp"
+#include "soft/params.hpp"
 #include "vehicle/compile.hpp"
 #include "vessel/design.hpp"
 #include "world/defs/appearance.hpp"
@@ -26,15 +26,15 @@ struct EntityDef {
     std::optional<physics::BodyDef> body;
     std::uint64_t geometry = 0; ///< A hash of those colliders' shapes.
     Bounds hull;
-    deform::PiecesPtr pieces; ///< With Deformation or SoftBody.
-    soft::RecipePtr recipe;   ///< With SoftBody.
+    deform::PiecesPtr pieces;                  ///< With Deformation or SoftBody.
+    soft::StructureParamsPtr structure_params; ///< With SoftBody.
 
     std::vector<Vec3> wheel_anchors;
     vehicle::TireFiles tire_files;
     std::optional<driver::Route> route; ///< With PathDriver, as is `car`.
     driver::Car car;
     vessel::DesignPtr design;                    ///< With Vessel.
-    arcade::Build arcade_build;                  ///< With CarDrive or ContactImpulse.
+    arcade::CarDef arcade_build;                 ///< With CarDrive or ContactImpulse.
     std::shared_ptr<const EntityDef> as_vehicle; ///< With CarDrive and StandIn: the entity as that vehicle.
     /// Fitted to the hull. Unset until the entity has both VehicleDamage and a body.
     std::optional<DamageDesc> damage;

@@ -1,4 +1,4 @@
-// Entities that stand for a host's bodies. Their names say which, so a world keeps nothing else about them.
+// Entities that represent a host's bodies. Their names say which, so a world keeps nothing else about them.
 #pragma once
 
 #include "world/host/momentum.hpp"
@@ -40,7 +40,7 @@ private:
     bool spread(Index from, Index body);
 
     std::vector<Entry> entries_; ///< In order of index.
-    std::vector<physics::Contact> contacts_;
+    std::vector<physics::SolvedContact> contacts_;
 };
 
 } // namespace crumple::world

@@ -21,11 +21,11 @@ float unloaded_height(const VehicleDesc& desc) {
 /// How a structure has carried a wheel's anchor from its place, and turned it.
 void misalign(const deform::Lattice& shape, Vec3 anchor, vehicle::WheelWear& wear) {
     // Metal that folds beside an anchor turns further than the wheel that hangs from it.
-    constexpr float greatest_toe = 0.1f;
+    constexpr float max_toe = 0.1f;
     wear.shift = shape.displacement_at(anchor);
-    // The line from the wheel to the car's middle stands for its axle.
+    // The line from the wheel to the car's middle approximates its axle.
     const float lead = wear.shift.z - shape.displacement_at({0, anchor.y, anchor.z}).z;
-    wear.toe = anchor.x != 0 ? std::clamp(lead / anchor.x, -greatest_toe, greatest_toe) : 0;
+    wear.toe = anchor.x != 0 ? std::clamp(lead / anchor.x, -max_toe, max_toe) : 0;
 }
 
 void wear_vehicle(const EntityDef& def, const BodyDamage& body, vehicle::Batch& batch, std::size_t lane) {
@@ -42,7 +42,7 @@ void wear_vehicle(const EntityDef& def, const BodyDamage& body, vehicle::Batch& 
         wear = {health->power, damage::remaining(health->body, -desc.drag_gain),
                 damage::steering_pull(def.damage_target(), *health), wheels};
     }
-    if (def.recipe && body.lattice) {
+    if (def.structure_params && body.lattice) {
         wheels.resize(def.wheel_anchors.size());
         for (std::size_t i = 0; i < wheels.size(); ++i) {
             misalign(*body.lattice, def.wheel_anchors[i], wheels[i]);

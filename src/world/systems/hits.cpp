@@ -5,7 +5,7 @@ namespace {
 
 /// m/s. A contact in which nothing approaches or changes speed this fast is at rest. It is also the most that a hit
 /// can lose by ending early.
-constexpr float least_impact_speed = 0.1f;
+constexpr float min_impact_speed = 0.1f;
 
 /// Calls `visit` with each body's run of `items`, which are sorted by body.
 template <class Item, class Visit> void for_each_body(std::vector<Item>& items, Visit visit) {
@@ -18,43 +18,46 @@ template <class Item, class Visit> void for_each_body(std::vector<Item>& items, 
 
 } // namespace
 
-void Hits::note(const physics::Contact& contact, damage::Push push, Vec3 inwards, Vec3 velocity_change) {
+void Hits::note(const physics::SolvedContact& contact, damage::ContactSample sample, Vec3 inwards,
+                Vec3 velocity_change) {
     // A swinging part passes for its carrier.
-    const std::optional<Mount>& mount = parts.store.mounts[push.body];
+    const std::optional<Mount>& mount = parts.store.mounts[sample.body];
     if ((mount && mount->phase != PartPhase::swinging) ||
-        !store.feels_hits(mount ? mount->carrier : push.body, entities)) {
+        !store.feels_hits(mount ? mount->carrier : sample.body, entities)) {
         return;
     }
-    const float weight = scene.def(push.body).mass.mass * std::max(0.0f, -dot(globals.config.gravity, inwards));
-    push.order = static_cast<std::uint32_t>(pushes.size());
-    push.load = contact.impulse - weight * globals.dt();
-    push.speed_change = std::max({0.0f, contact.approach_speed - contact.closing_speed, dot(velocity_change, inwards)});
-    push.closing |= contact.closing_speed > least_impact_speed;
-    if (push.load > 0) {
-        pushes.push_back(push);
+    const float weight = scene.def(sample.body).mass.mass * std::max(0.0f, -dot(globals.config.gravity, inwards));
+    sample.order = static_cast<std::uint32_t>(samples.size());
+    sample.load = contact.impulse - weight * globals.dt();
+    sample.speed_change =
+        std::max({0.0f, contact.approach_speed - contact.closing_speed, dot(velocity_change, inwards)});
+    sample.closing |= contact.closing_speed > min_impact_speed;
+    if (sample.load > 0) {
+        samples.push_back(sample);
     }
 }
 
-void Hits::note_both(const physics::Contact& c) {
+void Hits::note_both(const physics::SolvedContact& c) {
     note(c, {c.a, 0, entities.entity(c.b), c.point_a, -c.normal_a, c.patch_a}, -c.normal, c.velocity_change_a);
     note(c, {c.b, 0, entities.entity(c.a), c.point_b, c.normal_b, c.patch_b}, c.normal, c.velocity_change_b);
 }
 
 void Hits::add_pushes() {
-    std::ranges::sort(pushes, {}, [](const damage::Push& push) { return std::pair(push.body, push.order); });
-    for_each_body(pushes, [&](Index body, std::span<damage::Push> own) {
+    std::ranges::sort(samples, {},
+                      [](const damage::ContactSample& sample) { return std::pair(sample.body, sample.order); });
+    for_each_body(samples, [&](Index body, std::span<damage::ContactSample> own) {
         // A swinging part has its whole carrier behind it.
         const std::optional<Mount>& mount = parts.store.mounts[body];
-        find_collisions(own, scene.def(mount ? mount->carrier : body).mass.mass);
-        for (const damage::Push& push : own) {
-            store.episodes.add(push);
+        separate_impacts(own, scene.def(mount ? mount->carrier : body).mass.mass);
+        for (const damage::ContactSample& sample : own) {
+            store.episodes.add(sample);
         }
     });
-    pushes.clear();
+    samples.clear();
 }
 
 // All the hits that ended on one body in this step. The lattice takes only the strongest.
-void Hits::strike(Index body, std::span<const damage::Episode> episodes) {
+void Hits::apply_episodes(Index body, std::span<const damage::Episode> episodes) {
     if (parts.store.mounts[body]) {
         for (const damage::Episode& episode : episodes) {
             parts.load(body, episode.impulse, false);
@@ -63,21 +66,21 @@ void Hits::strike(Index body, std::span<const damage::Episode> episodes) {
     }
     const float mass = motions.mass(body).mass;
     const damage::Episode& strongest = *std::ranges::max_element(episodes, {}, &damage::Episode::impulse);
-    if (globals.time >= store.next_yield[body] && damage.bend(body, strongest.strike(mass), strongest.others)) {
+    if (globals.time >= store.next_yield[body] && damage.bend(body, strongest.to_hit(mass), strongest.others)) {
         store.next_yield.set(body, globals.time + bending_of(entities.def(body))->cooldown);
     }
     for (const damage::Episode& episode : episodes) {
-        damage.harm(body, episode.strike(mass), episode.others[0]);
+        damage.harm(body, episode.to_hit(mass), episode.others[0]);
     }
 }
 
-void Hits::step(std::span<const physics::Contact> of_structures) {
-    for (const physics::Contact& contact : scene.impacts(least_impact_speed)) {
+void Hits::step(std::span<const physics::SolvedContact> of_structures) {
+    for (const physics::SolvedContact& contact : scene.impacts(min_impact_speed)) {
         note_both(contact);
     }
     // A structure's rebound is its own doing, and would make one crash harm it more than it harms a rigid body.
-    for (physics::Contact contact : of_structures) {
-        if (contact.approach_speed > least_impact_speed) {
+    for (physics::SolvedContact contact : of_structures) {
+        if (contact.approach_speed > min_impact_speed) {
             contact.impulse *=
                 contact.approach_speed / (contact.approach_speed - std::min(contact.closing_speed, 0.0f));
             note_both(contact);
@@ -85,7 +88,7 @@ void Hits::step(std::span<const physics::Contact> of_structures) {
     }
     add_pushes();
     store.episodes.finish(globals.dt(), finished);
-    for_each_body(finished, [&](Index body, std::span<const damage::Episode> own) { strike(body, own); });
+    for_each_body(finished, [&](Index body, std::span<const damage::Episode> own) { apply_episodes(body, own); });
 }
 
 } // namespace crumple::world
