@@ -1,7 +1,7 @@
 #pragma once
 
+#include "assets/magic_formula.hpp"
 #include "assets/property_reader.hpp"
-#include "core/magic_formula.hpp"
 
 namespace crumple::assets {
 

@@ -1,7 +1,7 @@
 // Tyre property files (.tir) of PAC2002 and MF 5.0 to 6.2.
 #pragma once
 
-#include "core/magic_formula.hpp"
+#include "assets/magic_formula.hpp"
 
 #include <crumple/error.hpp>
 

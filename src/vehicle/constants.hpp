@@ -1,7 +1,7 @@
 // What the kernel needs of sixteen descriptions, worked out once. Flags are 0 or 1, and speeds of rotation are rad/s.
 #pragma once
 
-#include "core/magic_formula.hpp"
+#include "assets/magic_formula.hpp"
 #include "vehicle/rules.hpp"
 
 #include <array>

@@ -6,7 +6,7 @@
 #define CRUMPLE_VEHICLE_TIRE_FILE_INL
 #endif
 
-#include "core/magic_formula-inl.hpp"
+#include "assets/magic_formula-inl.hpp"
 #include "vehicle/tire_curves-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

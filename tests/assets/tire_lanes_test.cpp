@@ -3,7 +3,7 @@
 #define HWY_TARGET_INCLUDE "assets/tire_lanes_test.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/magic_formula-inl.hpp"
+#include "assets/magic_formula-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crumple::HWY_NAMESPACE {

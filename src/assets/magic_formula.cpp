@@ -1,9 +1,9 @@
-#include "core/magic_formula.hpp"
+#include "assets/magic_formula.hpp"
 
 #include "core/float_mode.hpp"
 
 #define HWY_COMPILE_ONLY_SCALAR
-#include "core/magic_formula-inl.hpp"
+#include "assets/magic_formula-inl.hpp"
 
 #include <bit>
 

@@ -1,14 +1,14 @@
 // The steady-state Magic Formula, without turn slip, in ISO-W axes: x forward, y to the left, z up. Symbols follow
 // Pacejka's "Tire and Vehicle Dynamics", section 4.3.2.
-#if defined(CRUMPLE_CORE_MAGIC_FORMULA_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef CRUMPLE_CORE_MAGIC_FORMULA_INL
-#undef CRUMPLE_CORE_MAGIC_FORMULA_INL
+#if defined(CRUMPLE_ASSETS_MAGIC_FORMULA_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CRUMPLE_ASSETS_MAGIC_FORMULA_INL
+#undef CRUMPLE_ASSETS_MAGIC_FORMULA_INL
 #else
-#define CRUMPLE_CORE_MAGIC_FORMULA_INL
+#define CRUMPLE_ASSETS_MAGIC_FORMULA_INL
 #endif
 
+#include "assets/magic_formula.hpp"
 #include "core/elementary-inl.hpp"
-#include "core/magic_formula.hpp"
 
 #include <cstring>
 
