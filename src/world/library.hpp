@@ -1,7 +1,7 @@
 #pragma once
 
+#include "assets/magic_formula.hpp"
 #include "core/hash.hpp"
-#include "core/magic_formula.hpp"
 #include "deform/pieces.hpp"
 #include "physics/solid.hpp"
 #include "soft/layout.hpp"
