@@ -104,8 +104,9 @@ private:
             return {};
         }
         Property property{std::string(name), std::string(text), to_number(text), line_};
-        if (!property.number && in_numeric_section()) {
-            return property.refusal("must be one number, written like -1.25 or 3e-4");
+        // A key that is never looked up may hold anything, but not the next line's coefficient.
+        if (in_numeric_section() && value.find('=') < value.find_first_of(quotes)) {
+            return property.refusal("holds a second NAME = value; give each a line of its own");
         }
         properties_.emplace((section_ == "UNITS" ? "UNITS." : "") + std::string(name), std::move(property));
         return {};

@@ -28,8 +28,12 @@ float PropertyReader::number(std::string_view name, Range range, float fallback,
     if (property == nullptr) {
         return fallback;
     }
-    const double value = property->number.value_or(0) * unit;
-    if (!property->number || value < range.min || value > range.max) {
+    if (!property->number) {
+        refuse(property->refusal("must be one number, written like -1.25 or 3e-4"));
+        return fallback;
+    }
+    const double value = *property->number * unit;
+    if (value < range.min || value > range.max) {
         refuse(
             property->refusal(fmt::format("must be a number from {:g} to {:g}", range.min / unit, range.max / unit)));
         return fallback;

@@ -68,6 +68,16 @@ TEST(TireFile, spelling_does_not_change_the_tyre) {
     EXPECT_EQ(numbers_of(assets::read_tire_file(folder.write("b.tir", "\xef\xbb\xbf" + minimal))), expected);
 }
 
+TEST(TireFile, a_key_that_is_not_used_may_hold_anything) {
+    for (const char* line : {"CONTACT_MODEL = '3D_ENVELOPING'", "QSX1 = not fitted", "NOTE = 'x = 1'",
+                             "[VERTICAL]\nMODEL = LINEAR", "[SLIP_ANGLE_RANGE]\nALPMAX = auto"}) {
+        EXPECT_EQ(numbers_of(parse_tire_file(minimal + line)), numbers_of(parse_tire_file(minimal))) << line;
+    }
+    EXPECT_TRUE(refused(parse_tire_file(minimal + "PDX2 = none"), ErrorCode::tire_file,
+                        "line 15: PDX2 = NONE must be one number"));
+    EXPECT_TRUE(refused(parse_tire_file(minimal + "QSX1 = 0 PDX2 = -0.1"), ErrorCode::tire_file, "line 15"));
+}
+
 TEST(TireFile, units_are_converted) {
     const std::string text = replaced(replaced(minimal, "0.3", "300"), "4000", "4\nNOMPRES = 0.0002\nCAMMAX = 6");
     for (const char* units :
