@@ -51,6 +51,7 @@ struct Material {
     bool unlit = false;
     bool tinted = true; ///< Whether an entity's `base_color` applies. The built-in car's glass and trim say no.
     Texture base_color_texture, metallic_roughness_texture, normal_texture, occlusion_texture, emissive_texture;
+    float occlusion_strength = 1; ///< How much of `occlusion_texture` applies, from 0 to 1.
     bool operator==(const Material&) const = default;
 };
 
@@ -64,7 +65,7 @@ struct Mesh {
     std::vector<std::uint32_t> indices; ///< Three for each triangle, counter-clockwise seen from outside.
     std::uint32_t material = 0;
     Bounds bounds;
-    bool skinned = false; ///< It is drawn in its bind pose and never deforms.
+    bool skinned = false; ///< Its vertices are where its file's joints put them, and it never deforms.
     bool faceted = false; ///< Its file gave no normals: `normals` are averages, and glTF asks for flat shading.
 };
 
@@ -73,6 +74,8 @@ struct Node {
     std::optional<std::uint32_t> parent; ///< Always an earlier node.
     Affine transform;                    ///< From this node to its parent. It may mirror.
     std::vector<std::uint32_t> meshes;
+    std::vector<std::uint32_t> hidden_meshes; ///< Those that KHR_node_visibility hides. They are not drawn or saved.
+    std::vector<std::string> tags;            ///< Hints of its role: its mesh's name, and marks in its `extras`.
 };
 
 struct Model {

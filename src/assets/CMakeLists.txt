@@ -10,6 +10,7 @@ crumple_add_layer(assets
             gltf/accessors.cpp gltf/asset.cpp gltf/container.cpp gltf/draco.cpp gltf/hierarchy.cpp gltf/json.cpp
             gltf/links.cpp gltf/materials.cpp gltf/meshopt.cpp gltf/primitives.cpp gltf/reader.cpp gltf/scene.cpp
             gltf/animation_writer.cpp gltf/syntax.cpp gltf/writer.cpp
+            gltf/skins.cpp gltf/specular_glossiness.cpp gltf/tags.cpp
             magic_formula.cpp property_file.cpp property_reader.cpp tire_coefficients.cpp tire_file.cpp
     USES core
     PRIVATE draco::draco libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG

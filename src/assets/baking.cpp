@@ -1,5 +1,6 @@
 #include "assets/baking.hpp"
 
+#include "assets/vertex_transform.hpp"
 #include "core/error.hpp"
 #include "core/float_mode.hpp"
 #include "core/names.hpp"
@@ -36,26 +37,27 @@ Mesh transformed(Mesh mesh, const Affine& transform) {
     if (transform == Affine{}) {
         return mesh;
     }
-    const Mat3 linear = linear_part(transform);
-    const float handedness = determinant(linear) < 0 ? -1 : 1;
-    const Mat3 for_normals = cofactors(linear) * handedness;
-    for (Vec3& position : mesh.positions) {
-        position = transform * position;
-    }
-    for (Vec3& normal : mesh.normals) {
-        normal = normalized(for_normals * normal);
-    }
-    for (Vec4& tangent : mesh.tangents) {
-        const Vec3 along = normalized(linear * Vec3{tangent.x, tangent.y, tangent.z}, {1, 0, 0});
-        tangent = {along.x, along.y, along.z, tangent.w * handedness};
-    }
-    if (handedness < 0) {
-        for (std::size_t corner = 0; corner + 2 < mesh.indices.size(); corner += 3) {
-            std::swap(mesh.indices[corner + 1], mesh.indices[corner + 2]);
+    const VertexTransform same(transform);
+    transform_vertices(mesh, [&](std::size_t) -> const VertexTransform& { return same; });
+    return mesh;
+}
+
+Model baked_from(const Model& model, std::vector<std::uint32_t> Node::* meshes, const std::vector<bool>& shown,
+                 const Affine& placement) {
+    const std::vector<Affine> transforms = node_transforms(model);
+    Model result{.materials = model.materials, .copyright = model.copyright, .warnings = model.warnings};
+    for (std::size_t index = 0; index < model.nodes.size(); ++index) {
+        const Node& node = model.nodes[index];
+        result.nodes.push_back({.name = node.name, .parent = node.parent, .tags = node.tags});
+        if (!shown[index]) {
+            continue;
+        }
+        for (const std::uint32_t mesh : node.*meshes) {
+            result.nodes.back().meshes.push_back(static_cast<std::uint32_t>(result.meshes.size()));
+            result.meshes.push_back(transformed(model.meshes[mesh], placement * transforms[index]));
         }
     }
-    mesh.bounds = bounds_of(mesh.positions);
-    return mesh;
+    return result;
 }
 
 } // namespace
@@ -96,20 +98,12 @@ Result<std::vector<bool>> select_nodes(const Model& model, std::span<const std::
 }
 
 Model baked(const Model& model, const std::vector<bool>& shown, const Affine& placement) {
-    const std::vector<Affine> transforms = node_transforms(model);
-    Model result{.materials = model.materials, .copyright = model.copyright, .warnings = model.warnings};
-    for (std::size_t index = 0; index < model.nodes.size(); ++index) {
-        const Node& node = model.nodes[index];
-        result.nodes.push_back({.name = node.name, .parent = node.parent});
-        if (!shown[index]) {
-            continue;
-        }
-        for (const std::uint32_t mesh : node.meshes) {
-            result.nodes.back().meshes.push_back(static_cast<std::uint32_t>(result.meshes.size()));
-            result.meshes.push_back(transformed(model.meshes[mesh], placement * transforms[index]));
-        }
-    }
-    return result;
+    return baked_from(model, &Node::meshes, shown, placement);
+}
+
+Model baked_solid(const Model& model, const std::vector<bool>& chosen, const Affine& placement) {
+    Model visible = baked(model, chosen, placement);
+    return visible.meshes.empty() ? baked_from(model, &Node::hidden_meshes, chosen, placement) : std::move(visible);
 }
 
 Bounds bounds_of(std::span<const Vec3> points) {

@@ -20,6 +20,10 @@ Result<std::vector<bool>> select_nodes(const Model& model, std::span<const std::
 /// every mesh has one user: `placement` and the node transforms are in the vertices, and mirrored triangles are turned.
 Model baked(const Model& model, const std::vector<bool>& shown, const Affine& placement = {});
 
+/// The same, for a collider. If the `chosen` nodes show nothing, it has their hidden meshes, so that a node which its
+/// file hides can still be named as a shape.
+Model baked_solid(const Model& model, const std::vector<bool>& chosen, const Affine& placement);
+
 struct PlacedModel {
     std::string name;
     const Model* model = nullptr;

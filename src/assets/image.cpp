@@ -1,5 +1,6 @@
 #include "assets/image.hpp"
 
+#include "core/elementary.hpp"
 #include "core/error.hpp"
 #include "core/file.hpp"
 
@@ -124,6 +125,18 @@ Result<Image> decode_image(std::string_view bytes, std::uint64_t& pixels_left) {
 Result<Image> decode_image(std::string_view bytes) {
     std::uint64_t pixels_left = std::uint64_t{max_image_side} * max_image_side;
     return decode_image(bytes, pixels_left);
+}
+
+const std::array<float, 256>& srgb_levels() {
+    static const std::array<float, 256> levels = [] {
+        std::array<float, 256> table{};
+        for (std::size_t i = 0; i < table.size(); ++i) {
+            const float value = static_cast<float>(i) / 255;
+            table[i] = value <= 0.04045f ? value / 12.92f : math::pow((value + 0.055f) / 1.055f, 2.4f);
+        }
+        return table;
+    }();
+    return levels;
 }
 
 Result<Image> load_image(const std::filesystem::path& path) {

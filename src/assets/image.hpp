@@ -3,6 +3,7 @@
 
 #include <crumple/model.hpp>
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,9 @@ Result<Image> decode_image(std::string_view bytes);
 Result<Image> decode_image(std::string_view bytes, std::uint64_t& pixels_left);
 
 Result<Image> load_image(const std::filesystem::path& path);
+
+/// The light that each byte of an sRGB image stands for, from 0 to 1.
+const std::array<float, 256>& srgb_levels();
 
 enum class PngEffort { small, fast };
 

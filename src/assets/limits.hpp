@@ -3,6 +3,9 @@
 
 #include "core/error.hpp"
 
+#include <crumple/math.hpp>
+
+#include <cmath>
 #include <cstdint>
 
 namespace crumple::assets {
@@ -23,6 +26,10 @@ inline constexpr std::uint64_t max_texture_pixels = 1U << 28U;
 
 /// Of positions and scales. The product of three such numbers is still a finite float.
 inline constexpr float max_magnitude = 1e12f;
+
+inline bool is_moderate(Vec3 v) {
+    return std::abs(v.x) <= max_magnitude && std::abs(v.y) <= max_magnitude && std::abs(v.z) <= max_magnitude;
+}
 
 inline Error too_many(std::uint64_t count, std::uint64_t limit, fmt::string_view things) {
     return fail(ErrorCode::capacity, "", "the model needs at least {} {}, and the limit is {}", count, things, limit);

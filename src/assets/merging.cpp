@@ -44,6 +44,7 @@ Merger::Added Merger::add(const PlacedModel& piece) {
             continue;
         }
         Node node = source.nodes[index];
+        node.hidden_meshes.clear();
         node.parent = node.parent ? new_nodes[*node.parent] : root;
         for (std::uint32_t& mesh : node.meshes) {
             if (!new_meshes[mesh]) {

@@ -70,7 +70,7 @@ Status check_material(const Material& m) {
         return finite(texture.scale) && std::isfinite(texture.rotation) && finite(texture.offset);
     });
     const std::array factors{m.metallic,  m.roughness,           m.normal_scale, m.transmission,
-                             m.clearcoat, m.clearcoat_roughness, m.alpha_cutoff};
+                             m.clearcoat, m.clearcoat_roughness, m.alpha_cutoff, m.occlusion_strength};
     return textures_finite && finite(factors) && finite(m.base_color) && finite(m.emissive) ? Status() : not_finite("");
 }
 

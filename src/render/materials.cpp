@@ -1,5 +1,6 @@
 #include "render/materials.hpp"
 
+#include "assets/image.hpp"
 #include "assets/texture_slots.hpp"
 #include "core/elementary.hpp"
 #include "render/shader_data.hpp"
@@ -9,26 +10,13 @@
 namespace crumple::render {
 namespace {
 
-/// The light that each byte of an sRGB image stands for.
-const std::array<float, 256>& srgb_levels() {
-    static const std::array<float, 256> levels = [] {
-        std::array<float, 256> table{};
-        for (std::size_t i = 0; i < table.size(); ++i) {
-            const float value = static_cast<float>(i) / 255;
-            table[i] = value <= 0.04045f ? value / 12.92f : math::pow((value + 0.055f) / 1.055f, 2.4f);
-        }
-        return table;
-    }();
-    return levels;
-}
-
 std::uint8_t average(const std::array<std::uint8_t, 4>& bytes, bool is_srgb) {
     const auto [low, high] = std::ranges::minmax(bytes);
     if (!is_srgb || high - low < 8) {
         return static_cast<std::uint8_t>((bytes[0] + bytes[1] + bytes[2] + bytes[3] + 2) / 4);
     }
     // Averaging bytes that differ much would darken a texture as it recedes.
-    const auto& levels = srgb_levels();
+    const auto& levels = assets::srgb_levels();
     const float light = (levels[bytes[0]] + levels[bytes[1]] + levels[bytes[2]] + levels[bytes[3]]) / 4;
     return static_cast<std::uint8_t>(std::lower_bound(&levels[low], &levels[high], light) - levels.data());
 }
@@ -102,7 +90,8 @@ MaterialData data_of(const Material& material) {
                       .transmission = material.transmission,
                       .alpha_cutoff = material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff : blend_cutoff,
                       .blended = material.alpha_mode == AlphaMode::blend ? 1.0f : 0,
-                      .unlit = material.unlit ? 1.0f : 0};
+                      .unlit = material.unlit ? 1.0f : 0,
+                      .occlusion_strength = material.occlusion_strength};
     for (std::size_t i = 0; i < assets::texture_slots.size(); ++i) {
         const Texture& texture = material.*assets::texture_slots[i].member;
         const float sine = math::sin(texture.rotation);

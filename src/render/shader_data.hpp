@@ -28,7 +28,8 @@ struct MaterialData {
     float normal_scale = 0;
     float metallic = 0, roughness = 0, clearcoat = 0, clearcoat_roughness = 0;
     float transmission = 0, alpha_cutoff = 0, blended = 0, unlit = 0;
-    std::array<Vec4, 10> uv_rows; ///< For each texture, the rows that give u and v from (u, v, 1).
+    float occlusion_strength = 0;
+    alignas(16) std::array<Vec4, 10> uv_rows; ///< For each texture, the rows that give u and v from (u, v, 1).
 };
 
 /// The vertex data that no update changes.

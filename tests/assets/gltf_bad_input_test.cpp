@@ -20,8 +20,8 @@ TEST(GltfBadInput, each_fault_is_named_by_its_json_path) {
     const std::vector<Fault> faults{
         {"/asset", "null", ErrorCode::model, "JSON, but not glTF"},
         {"/asset/version", R"("1.0")", ErrorCode::version, "asset.version: is '1.0'; convert"},
-        {"/extensionsRequired", R"(["KHR_texture_basisu"])", ErrorCode::unsupported,
-         "extensionsRequired[0]: the extension KHR_texture_basisu is not supported; export the model without it"},
+        {"/extensionsRequired", R"(["KHR_accessor_float64"])", ErrorCode::unsupported,
+         "extensionsRequired[0]: the extension KHR_accessor_float64 is not supported; export the model without it"},
         {"/scene", "1", ErrorCode::model, "scene: is 1, but 'scenes' has 1 items"},
         {"/nodes", "{}", ErrorCode::model, "nodes: must be a list"},
         {"/nodes/0", "3", ErrorCode::model, "nodes[0]: must be an object, not 3"},

@@ -130,7 +130,8 @@ TEST(GltfMaterials, factors_and_extensions_are_read) {
             "KHR_materials_transmission": {"transmissionFactor": 0.75},
             "KHR_materials_clearcoat": {"clearcoatFactor": 1, "clearcoatRoughnessFactor": 0.125}}},
         {"extensions": {"KHR_materials_unlit": {}}},
-        {"extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [1, 0, 0, 1], "glossinessFactor": 0.75}}}])");
+        {"extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [1, 0, 0, 1],
+            "specularFactor": [0.04, 0.04, 0.04], "glossinessFactor": 0.75}}}])");
     const Material glass{"glass", {0.5f, 0.25f, 0, 1}, 0,     0.5f, {4, 2, 0}, 1, 0.75f, 1,
                          0.125f,  AlphaMode::mask,     0.25f, true};
     const Material retired{.base_color = {1, 0, 0, 1}, .metallic = 0, .roughness = 0.25f};

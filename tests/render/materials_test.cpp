@@ -135,6 +135,12 @@ TEST_F(Materials, other_textures_act_like_their_factors) {
     Material enclosed = matte();
     enclosed.occlusion_texture = texture_of(1, {0, 255, 255, 255});
     EXPECT_LT(middle_of({sheet(enclosed)}).g, middle_of({sheet(matte())}).g - 30);
+    Material half = matte();
+    half.occlusion_texture = texture_of(1, {128, 255, 255, 255});
+    enclosed.occlusion_strength = 0.5f;
+    EXPECT_TRUE(near(middle_of({sheet(enclosed)}), middle_of({sheet(half)}), 1));
+    enclosed.occlusion_strength = 0;
+    EXPECT_TRUE(near(middle_of({sheet(enclosed)}), middle_of({sheet(matte())}), 1));
 }
 
 TEST_F(Materials, bare_white_emission_is_a_lamp_unless_many_materials_have_it) {

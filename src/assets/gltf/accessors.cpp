@@ -118,6 +118,24 @@ void Rows::require_shape(const Json& source, std::size_t rows, std::size_t least
     }
 }
 
+std::vector<Affine> read_matrices(Asset& asset, const Json& reference) {
+    constexpr std::size_t width = 16;
+    const Json accessor = reference.item_of(asset["accessors"]);
+    if (accessor["type"].text() != "MAT4") {
+        accessor["type"].refuse("must be MAT4, since these are matrices");
+    }
+    const Layout layout{accessor["componentType"], accessor["count"].whole(), width,
+                        accessor["normalized"].flag(false)};
+    accessor["count"].limit(layout.count, max_nodes, "joints");
+    const Rows rows{width, read<float>(asset, accessor, layout)};
+    rows.require_finite(accessor);
+    std::vector<Affine> matrices(layout.count);
+    for (std::size_t i = 0; i < matrices.size(); ++i) {
+        matrices[i] = affine_of(std::span(rows.values).subspan(i * width).first<width>());
+    }
+    return matrices;
+}
+
 Rows read_rows(Asset& asset, const Json& reference) {
     const Json accessor = reference.item_of(asset["accessors"]);
     const Layout layout = layout_of(accessor);

@@ -30,8 +30,14 @@ struct Rows {
     void require_shape(const Json& source, std::size_t rows, std::size_t least_width) const;
 };
 
-/// These two read the accessor that `reference` names.
+/// These three read the accessor that `reference` names.
+std::vector<Affine> read_matrices(Asset& asset, const Json& reference);
 Rows read_rows(Asset& asset, const Json& reference);
 std::vector<std::uint32_t> read_indices(Asset& asset, const Json& reference);
+
+/// From sixteen numbers, column by column.
+inline Affine affine_of(std::span<const float, 16> m) {
+    return {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
+}
 
 } // namespace crumple::assets::gltf

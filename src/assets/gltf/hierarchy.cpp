@@ -1,6 +1,8 @@
 #include "assets/gltf/hierarchy.hpp"
 
+#include "assets/gltf/accessors.hpp"
 #include "assets/limits.hpp"
+#include "core/vector.hpp"
 
 namespace crumple::assets::gltf {
 namespace {
@@ -55,22 +57,34 @@ std::vector<bool> scene_roots(const Asset& asset) {
     return roots;
 }
 
+Vec3 vector_of(const Json& value, float fallback) {
+    const auto [x, y, z] = value.numbers<3>({fallback, fallback, fallback});
+    return {x, y, z};
+}
+
 } // namespace
 
-std::vector<ShownNode> shown_nodes(const Asset& asset) {
+std::vector<TreeNode> node_tree(const Asset& asset) {
     const Json nodes = asset["nodes"];
     nodes.limit(nodes.size(), max_nodes, "nodes");
     const Parents parents = read_parents(nodes);
-    std::vector<bool> shown = scene_roots(asset);
-    std::vector<ShownNode> list;
+    std::vector<bool> in_scene = scene_roots(asset);
+    std::vector<TreeNode> tree;
     for (const std::uint32_t node : parents_first(nodes, parents)) {
-        const bool under_shown = parents[node] && shown[*parents[node]];
-        if (under_shown || shown[node]) {
-            shown[node] = true;
-            list.push_back({node, under_shown ? parents[node] : std::nullopt});
-        }
+        const bool inherits = parents[node] && in_scene[*parents[node]];
+        const bool is_root = in_scene[node] && !inherits;
+        in_scene[node] = is_root || inherits;
+        tree.push_back({node, is_root ? std::nullopt : parents[node], in_scene[node]});
     }
-    return list;
+    return tree;
+}
+
+Affine local_transform(const Json& node) {
+    if (const Json matrix = node["matrix"]) {
+        return affine_of(matrix.numbers<16>({}));
+    }
+    const auto [x, y, z, w] = node["rotation"].numbers<4>({0, 0, 0, 1});
+    return to_affine({vector_of(node["translation"], 0), normalized(Quat{x, y, z, w})}, vector_of(node["scale"], 1));
 }
 
 } // namespace crumple::assets::gltf

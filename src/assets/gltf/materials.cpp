@@ -1,6 +1,7 @@
 #include "assets/gltf/materials.hpp"
 
 #include "assets/gltf/format.hpp"
+#include "assets/gltf/specular_glossiness.hpp"
 #include "assets/image.hpp"
 #include "assets/limits.hpp"
 #include "assets/texture_slots.hpp"
@@ -30,8 +31,6 @@ Wrap wrap(const Json& value) {
     }
 }
 
-Json specular_glossiness(const Json& material) { return material.extension("KHR_materials_pbrSpecularGlossiness"); }
-
 /// Everything but the textures.
 Material read_factors(const Json& json) {
     const Json pbr = json["pbrMetallicRoughness"];
@@ -52,32 +51,77 @@ Material read_factors(const Json& json) {
         .double_sided = json["doubleSided"].flag(false),
         .unlit = static_cast<bool>(json.extension("KHR_materials_unlit")),
         .tinted = !json["extras"].is_object() || json["extras"][tinted_key].flag(true),
+        .occlusion_strength = share(json["occlusionTexture"]["strength"], 1),
     };
     if (const Json mode = json["alphaMode"]) {
         material.alpha_mode = static_cast<AlphaMode>(mode.choice(alpha_mode_names));
     }
-    // Many older cars have only this retired model. Its diffuse part is the nearest thing to a base colour.
-    if (const Json retired = specular_glossiness(json); retired && !pbr) {
-        material.base_color = color(retired["diffuseFactor"]);
-        material.metallic = 0;
-        material.roughness = 1 - share(retired["glossinessFactor"], 1);
-    }
     return material;
 }
 
-Json texture_info(const Json& material, const TextureSlot& slot) {
-    const Json pbr = material["pbrMetallicRoughness"];
-    if (!pbr && slot.member == &Material::base_color_texture) {
-        return specular_glossiness(material)["diffuseTexture"];
-    }
-    return slot.in_metallic_roughness ? pbr[slot.key] : material[slot.key];
+bool are_mapped_alike(const Texture& a, const Texture& b) {
+    return !a.image || !b.image || (a.scale == b.scale && a.rotation == b.rotation && a.offset == b.offset);
 }
 
-class TextureReader {
+class MaterialReader {
 public:
-    explicit TextureReader(Asset& asset) : asset_(asset) {}
+    explicit MaterialReader(Asset& asset) : asset_(asset) {}
 
-    Texture read(const Json& info) {
+    void read(const Json& json, Materials& materials) {
+        uv_set_.reset();
+        Material material = read_factors(json);
+        const Json retired = json.extension("KHR_materials_pbrSpecularGlossiness");
+        if (retired) {
+            convert(read_specular_glossiness(retired), material);
+        }
+        for (const TextureSlot& slot : texture_slots) {
+            if (!slot.in_metallic_roughness) {
+                material.*slot.member = read_texture(json[slot.key]);
+            } else if (!retired) {
+                material.*slot.member = read_texture(json["pbrMetallicRoughness"][slot.key]);
+            }
+        }
+        // Without the mask that says where, the whole surface would glow.
+        if (json["emissiveTexture"] && !material.emissive_texture.image) {
+            material.emissive = {};
+        }
+        materials.list.push_back(std::move(material));
+        materials.uv_sets.push_back(uv_set_.value_or(0));
+    }
+
+private:
+    SpecularGlossiness read_specular_glossiness(const Json& json) {
+        const auto [red, green, blue] = json["specularFactor"].numbers<3>({1, 1, 1});
+        const Json mask = json["specularGlossinessTexture"];
+        SpecularGlossiness source{color(json["diffuseFactor"]), clamp({red, green, blue}, {}, splat(1)),
+                                  share(json["glossinessFactor"], 1), read_texture(json["diffuseTexture"]),
+                                  read_texture(mask)};
+        const bool fits = converted_pixels(source) <= pixels_left_;
+        const bool is_convertible = fits && are_mapped_alike(source.diffuse_texture, source.specular_texture);
+        if (!is_convertible) {
+            asset_.warn(json, fits ? "its specular is left out, since its two textures are transformed differently"
+                                   : "its specular is left out, since no more pixels are allowed");
+        }
+        // Without the mask that says where, the whole surface would be chrome.
+        if (!is_convertible || (mask && !source.specular_texture.image)) {
+            source.specular = splat(dielectric_specular);
+            source.specular_texture = {};
+        }
+        pixels_left_ -= converted_pixels(source);
+        return source;
+    }
+
+    Texture read_texture(const Json& info) {
+        if (!info) {
+            return {};
+        }
+        const Json transform = info.extension("KHR_texture_transform");
+        const std::uint32_t set = transform["texCoord"].whole(info["texCoord"].whole(0));
+        uv_set_ = uv_set_.value_or(set);
+        if (set != *uv_set_) {
+            asset_.warn(info, "left out, since it needs a second set of texture coordinates");
+            return {};
+        }
         const Json texture = info["index"].item_of(asset_["textures"]);
         const Json webp = texture.extension("EXT_texture_webp")["source"];
         const Json source = webp ? webp : texture["source"];
@@ -86,7 +130,6 @@ public:
             return {};
         }
         const Json sampler = texture["sampler"] ? texture["sampler"].item_of(asset_["samplers"]) : texture["sampler"];
-        const Json transform = info.extension("KHR_texture_transform");
         return {.image = image(source),
                 .wrap_u = wrap(sampler["wrapS"]),
                 .wrap_v = wrap(sampler["wrapT"]),
@@ -96,7 +139,6 @@ public:
                 .offset = pair(transform["offset"], 0)};
     }
 
-private:
     std::shared_ptr<const Image> image(const Json& reference) {
         const Json json = reference.item_of(asset_["images"]);
         const auto [entry, is_new] = images_.try_emplace(reference.whole());
@@ -123,6 +165,7 @@ private:
     Asset& asset_;
     std::map<std::uint32_t, std::shared_ptr<const Image>> images_;
     std::uint64_t pixels_left_ = max_texture_pixels;
+    std::optional<std::uint32_t> uv_set_; ///< That of the first texture of the material being read.
 };
 
 } // namespace
@@ -130,32 +173,10 @@ private:
 Materials read_materials(Asset& asset) {
     const Json list = asset["materials"];
     list.limit(list.size(), max_materials, "materials");
-    TextureReader textures(asset);
+    MaterialReader reader(asset);
     Materials materials;
     for (std::size_t index = 0; index < list.size(); ++index) {
-        const Json json = list.at(index);
-        Material material = read_factors(json);
-        std::optional<std::uint32_t> uv_set;
-        for (const TextureSlot& slot : texture_slots) {
-            const Json info = texture_info(json, slot);
-            if (!info) {
-                continue;
-            }
-            const std::uint32_t set =
-                info.extension("KHR_texture_transform")["texCoord"].whole(info["texCoord"].whole(0));
-            uv_set = uv_set.value_or(set);
-            if (set == *uv_set) {
-                material.*slot.member = textures.read(info);
-            } else {
-                asset.warn(info, "left out, since it needs a second set of texture coordinates");
-            }
-        }
-        // Without the mask that says where, the whole surface would glow.
-        if (json["emissiveTexture"] && !material.emissive_texture.image) {
-            material.emissive = {};
-        }
-        materials.list.push_back(std::move(material));
-        materials.uv_sets.push_back(uv_set.value_or(0));
+        reader.read(list.at(index), materials);
     }
     return materials;
 }

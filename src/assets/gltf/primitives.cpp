@@ -42,6 +42,16 @@ public:
         return rows;
     }
 
+    std::vector<Influences> influences() {
+        std::vector<Influences> sets;
+        const Json attributes = primitive_["attributes"];
+        for (std::string n = "0"; attributes["JOINTS_" + n] && attributes["WEIGHTS_" + n];
+             n = std::to_string(sets.size())) {
+            sets.push_back({attributes["JOINTS_" + n], attribute("JOINTS_" + n, 4), attribute("WEIGHTS_" + n, 4)});
+        }
+        return sets;
+    }
+
     std::vector<std::uint32_t> indices(std::size_t vertices) {
         const Json reference = primitive_["indices"];
         std::vector<std::uint32_t> indices;
@@ -116,9 +126,26 @@ std::vector<std::uint32_t> triangle_list(const Json& primitive, Topology topolog
     return list;
 }
 
+/// A primitive with no joints and weights stays with its node.
+void apply_skin(Mesh& mesh, const Json& primitive, std::span<const Influences> sets, const SkinPose& skin) {
+    mesh.skinned = true;
+    if (sets.empty()) {
+        return;
+    }
+    pose_mesh(mesh, sets, skin);
+    if (!std::ranges::all_of(mesh.positions, is_moderate) || !std::ranges::all_of(mesh.normals, is_moderate)) {
+        primitive.refuse("its skin scales or moves it beyond ±{}", max_magnitude);
+    }
+    if (mesh.faceted) {
+        mesh.normals.clear();
+    }
+    mesh.normals = unit_normals(mesh);
+}
+
 } // namespace
 
-std::optional<Mesh> read_primitive(Asset& asset, const Json& primitive, const Json& weights, std::uint32_t uv_set) {
+std::optional<Mesh> read_primitive(Asset& asset, const Json& primitive, const Json& weights, std::uint32_t uv_set,
+                                   const std::optional<SkinPose>& skin) {
     const std::uint32_t mode = primitive["mode"].whole(code_of(Topology::triangles));
     if (mode > code_of(Topology::fan)) {
         primitive["mode"].refuse("must be from 0 to 6, not {}", mode);
@@ -137,7 +164,7 @@ std::optional<Mesh> read_primitive(Asset& asset, const Json& primitive, const Js
         return {};
     }
     mesh.bounds = bounds_of(mesh.positions);
-    if (!contains(box_around({}, splat(max_magnitude)), mesh.bounds)) {
+    if (!std::ranges::all_of(mesh.positions, is_moderate)) {
         position.refuse("holds a number beyond ±{}", max_magnitude);
     }
     mesh.normals = each_row(arrays.attribute("NORMAL", 3), to_vec3);
@@ -149,6 +176,9 @@ std::optional<Mesh> read_primitive(Asset& asset, const Json& primitive, const Js
         each_row(arrays.attribute("TEXCOORD_" + std::to_string(uv_set), 2), [](Vec4 v) { return Vec2{v.x, v.y}; });
     mesh.colors = each_row(arrays.attribute("COLOR_0", 3), [](Vec4 v) { return Color{v.x, v.y, v.z, v.w}; });
     mesh.normals = unit_normals(mesh);
+    if (skin) {
+        apply_skin(mesh, primitive, arrays.influences(), *skin);
+    }
     return mesh;
 }
 

@@ -5,12 +5,14 @@
 #include "assets/gltf/syntax.hpp"
 #include "core/float_mode.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace crumple::assets::gltf {
 namespace {
 
-constexpr std::array<std::string_view, 12> supported_extensions{
+constexpr std::array<std::string_view, 13> supported_extensions{
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -22,10 +24,60 @@ constexpr std::array<std::string_view, 12> supported_extensions{
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_visibility",
     "KHR_texture_transform",
 };
 
-Status check_support(const Json& root) {
+/// An extension is named VENDOR_scope_feature. Those that start so after the vendor leave every triangle where it is.
+constexpr auto cosmetic_scopes = std::to_array<std::string_view>({"animation",
+                                                                  "audio",
+                                                                  "blend",
+                                                                  "displaymapping",
+                                                                  "environment",
+                                                                  "image",
+                                                                  "instance_features",
+                                                                  "interactivity",
+                                                                  "lightmap",
+                                                                  "lights",
+                                                                  "lod",
+                                                                  "materials",
+                                                                  "mesh_features",
+                                                                  "mesh_manifold",
+                                                                  "mesh_primitive_edge_visibility",
+                                                                  "node_hoverability",
+                                                                  "node_selectability",
+                                                                  "packing",
+                                                                  "structural_metadata",
+                                                                  "technique",
+                                                                  "techniques",
+                                                                  "texture",
+                                                                  "xmp"});
+
+bool is_supported(std::string_view extension) { return std::ranges::count(supported_extensions, extension) > 0; }
+
+bool is_cosmetic(std::string_view extension) {
+    const std::string_view rest = extension.substr(extension.find('_') + 1);
+    return std::ranges::any_of(cosmetic_scopes, [&](std::string_view scope) {
+        return rest.starts_with(scope) && (rest.size() == scope.size() || rest[scope.size()] == '_');
+    });
+}
+
+Status check_extensions(Asset& asset) {
+    const Json required = asset["extensionsRequired"];
+    for (std::size_t i = 0; i < required.size(); ++i) {
+        const Json name = required.at(i);
+        if (is_supported(name.text())) {
+            continue;
+        }
+        if (!is_cosmetic(name.text())) {
+            return fail(ErrorCode::unsupported, name.path(), "the extension {:.100} is not supported", name.text());
+        }
+        asset.warn(name, fmt::format("the extension {:.100} is left out, which changes no shape", name.text()));
+    }
+    return {};
+}
+
+Status check_version(const Json& root) {
     if (!root["asset"] && root["format"].text("") == "crumple.scene") {
         return fail(ErrorCode::file, "", "it is a scene, and not a model; give the model that it was made from");
     }
@@ -35,21 +87,15 @@ Status check_support(const Json& root) {
     if (const Json version = root["asset"]["version"]; version.text() != "2" && !version.text().starts_with("2.")) {
         return fail(ErrorCode::version, version.path(), "is '{:.20}'", version.text());
     }
-    const Json required = root["extensionsRequired"];
-    for (std::size_t i = 0; i < required.size(); ++i) {
-        const Json name = required.at(i);
-        if (std::ranges::find(supported_extensions, name.text()) == supported_extensions.end()) {
-            return fail(ErrorCode::unsupported, name.path(), "the extension {:.100} is not supported", name.text());
-        }
-    }
     return {};
 }
 
 Result<Model> read_document(Container container, const Folders& folders) {
     CRUMPLE_TRY_ASSIGN(const std::string repeated_key, tidy_json(container.json));
     const Document document(container.json);
-    CRUMPLE_TRY(check_support(document.root()));
+    CRUMPLE_TRY(check_version(document.root()));
     Asset asset(document.root(), container.binary, folders);
+    CRUMPLE_TRY(check_extensions(asset));
     Model model = read_scene(asset);
     if (model.meshes.empty()) {
         asset.warn(asset["scene"], "it shows no triangles");

@@ -4,27 +4,14 @@
 #include "assets/gltf/hierarchy.hpp"
 #include "assets/gltf/materials.hpp"
 #include "assets/gltf/primitives.hpp"
+#include "assets/gltf/tags.hpp"
 #include "assets/limits.hpp"
 #include "core/vector.hpp"
 
-#include <tuple>
+#include <utility>
 
 namespace crumple::assets::gltf {
 namespace {
-
-Vec3 vector_of(const Json& value, float fallback) {
-    const auto [x, y, z] = value.numbers<3>({fallback, fallback, fallback});
-    return {x, y, z};
-}
-
-Affine local_transform(const Json& node) {
-    if (const Json matrix = node["matrix"]) {
-        const auto m = matrix.numbers<16>({});
-        return {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
-    }
-    const auto [x, y, z, w] = node["rotation"].numbers<4>({0, 0, 0, 1});
-    return to_affine({vector_of(node["translation"], 0), normalized(Quat{x, y, z, w})}, vector_of(node["scale"], 1));
-}
 
 /// The transforms of EXT_mesh_gpu_instancing.
 std::vector<Affine> read_instances(Asset& asset, const Json& attributes) {
@@ -52,67 +39,105 @@ std::vector<Affine> read_instances(Asset& asset, const Json& attributes) {
     return instances;
 }
 
-bool is_moderate(std::initializer_list<Vec3> vectors) {
-    return std::ranges::all_of(vectors, [](Vec3 v) {
-        return std::abs(v.x) <= max_magnitude && std::abs(v.y) <= max_magnitude && std::abs(v.z) <= max_magnitude;
-    });
+bool are_moderate(std::initializer_list<Vec3> vectors) { return std::ranges::all_of(vectors, is_moderate); }
+
+/// Nothing for a transform that flattens, or so nearly that undoing it would lose digits.
+std::optional<Affine> safe_inverse(const Affine& a) {
+    constexpr float least_volume = 1e-3f;
+    const Affine back = inverse(a);
+    const float volume = determinant({normalized(a.x, {}), normalized(a.y, {}), normalized(a.z, {})});
+    const bool is_safe = std::abs(volume) > least_volume && are_moderate({back.x, back.y, back.z, back.origin});
+    return is_safe ? std::optional(back) : std::nullopt;
 }
 
 class SceneReader {
 public:
-    explicit SceneReader(Asset& asset) : asset_(asset) {}
+    explicit SceneReader(Asset& asset) : asset_(asset), tree_(node_tree(asset)) {}
 
     Model read() && {
-        const std::vector<ShownNode> shown = shown_nodes(asset_);
         materials_ = read_materials(asset_);
         const Json nodes = asset_["nodes"];
         std::vector<std::uint32_t> new_index(nodes.size());
-        for (const auto& [index, parent] : shown) {
-            new_index[index] = read_node(nodes.at(index), parent ? std::optional(new_index[*parent]) : std::nullopt);
+        std::vector<bool> visible(nodes.size());
+        for (const auto& [index, parent, in_scene] : tree_) {
+            if (in_scene) {
+                const Json json = nodes.at(index);
+                visible[index] =
+                    json.extension("KHR_node_visibility")["visible"].flag(true) && (!parent || visible[*parent]);
+                new_index[index] =
+                    read_node(json, parent ? std::optional(new_index[*parent]) : std::nullopt, visible[index]);
+            }
+        }
+        // They come last, so that the other nodes keep their numbers.
+        for (auto& [json, node] : uprooted_) {
+            add_node(json, std::move(node));
         }
         // A file without nodes is a library of meshes, and whoever loads it wants to see them.
         for (std::size_t index = 0; nodes.size() == 0 && index < asset_["meshes"].size(); ++index) {
             const Json mesh = asset_["meshes"].at(index);
             add_node(mesh,
-                     {.name = std::string(mesh["name"].text("")), .meshes = read_mesh(mesh, mesh["weights"], false)});
+                     {.name = std::string(mesh["name"].text("")), .meshes = read_mesh(mesh, mesh["weights"], {})});
         }
         model_.materials = std::move(materials_.list);
         return std::move(model_);
     }
 
 private:
-    std::uint32_t read_node(const Json& json, std::optional<std::uint32_t> parent) {
-        Node node{std::string(json["name"].text("")), parent, local_transform(json), meshes_of(json)};
+    std::uint32_t read_node(const Json& json, std::optional<std::uint32_t> parent, bool visible) {
+        const auto meshes = visible ? &Node::meshes : &Node::hidden_meshes;
+        const Json mesh = json["mesh"] ? json["mesh"].item_of(asset_["meshes"]) : json["mesh"];
+        const Json weights = json["weights"] ? json["weights"] : mesh["weights"];
+        Node node{.name = std::string(json["name"].text("")),
+                  .parent = parent,
+                  .transform = local_transform(json),
+                  .tags = read_tags(json, mesh)};
+        if (mesh && json["skin"]) {
+            // Vertices are kept in their node's frame. If that frame is flat, they get a node of their own.
+            const std::optional<Affine> to_node = safe_inverse(to_model_of(node));
+            Node& holder =
+                to_node ? node : uprooted_.emplace_back(json, Node{.name = node.name, .tags = node.tags}).second;
+            holder.*meshes = read_mesh(mesh, weights, SkinPose{joints_of(json["skin"]), to_node.value_or(Affine{})});
+        } else if (mesh) {
+            node.*meshes = shared_mesh(mesh, weights);
+        }
         const Json instancing = json.extension("EXT_mesh_gpu_instancing")["attributes"];
         const std::vector<Affine> instances = read_instances(asset_, instancing);
         if (instances.empty()) {
             return add_node(json, std::move(node));
         }
-        const std::vector<std::uint32_t> meshes = std::exchange(node.meshes, {});
+        Node copy;
+        std::swap(copy.*meshes, node.*meshes);
         const std::uint32_t index = add_node(json, std::move(node));
+        copy.parent = index;
         for (const Affine& instance : instances) {
-            add_node(instancing, {.parent = index, .transform = instance, .meshes = meshes});
+            copy.transform = instance;
+            add_node(instancing, copy);
         }
         return index;
     }
 
-    /// Nodes share a mesh unless they skin or morph it differently.
-    std::vector<std::uint32_t> meshes_of(const Json& node) {
-        const Json reference = node["mesh"];
-        if (!reference) {
-            return {};
+    std::span<const Affine> joints_of(const Json& reference) {
+        const Json skin = reference.item_of(asset_["skins"]);
+        if (globals_.empty()) {
+            globals_ = global_transforms(asset_, tree_);
         }
-        const Json mesh = reference.item_of(asset_["meshes"]);
-        const Json weights = node["weights"] ? node["weights"] : mesh["weights"];
-        const bool skinned = static_cast<bool>(node["skin"]);
-        const auto [entry, is_new] = meshes_.try_emplace({reference.whole(), skinned, weights.path()});
+        const auto [entry, is_new] = skins_.try_emplace(reference.whole());
         if (is_new) {
-            entry->second = read_mesh(mesh, weights, skinned);
+            entry->second = joint_matrices(asset_, skin, globals_);
         }
         return entry->second;
     }
 
-    std::vector<std::uint32_t> read_mesh(const Json& json, const Json& weights, bool skinned) {
+    /// Nodes share a mesh unless they morph it differently.
+    std::vector<std::uint32_t> shared_mesh(const Json& mesh, const Json& weights) {
+        const auto [entry, is_new] = meshes_.try_emplace({mesh.path(), weights.path()});
+        if (is_new) {
+            entry->second = read_mesh(mesh, weights, {});
+        }
+        return entry->second;
+    }
+
+    std::vector<std::uint32_t> read_mesh(const Json& json, const Json& weights, const std::optional<SkinPose>& skin) {
         const Json primitives = json["primitives"];
         primitives.limit(primitives_read_ += primitives.size(), max_primitives, "primitives");
         std::vector<std::uint32_t> indices;
@@ -120,10 +145,9 @@ private:
             const Json primitive = primitives.at(i);
             const Json reference = primitive["material"];
             const std::uint32_t uv_set = reference ? materials_.uv_sets[reference.index_into(asset_["materials"])] : 0;
-            if (std::optional<Mesh> mesh = read_primitive(asset_, primitive, weights, uv_set)) {
+            if (std::optional<Mesh> mesh = read_primitive(asset_, primitive, weights, uv_set, skin)) {
                 count(primitive, *mesh, stored_);
                 mesh->material = reference ? reference.whole() : default_material();
-                mesh->skinned = skinned;
                 indices.push_back(static_cast<std::uint32_t>(model_.meshes.size()));
                 model_.meshes.push_back(*std::move(mesh));
             }
@@ -147,14 +171,18 @@ private:
         where.limit(totals.triangles += mesh.indices.size() / 3, max_triangles, "triangles");
     }
 
+    Affine to_model_of(const Node& node) const {
+        return node.parent ? to_model_[*node.parent] * node.transform : node.transform;
+    }
+
     std::uint32_t add_node(const Json& json, Node node) {
         json.limit(model_.nodes.size() + 1, max_nodes, "nodes");
-        const Affine to_model = node.parent ? to_model_[*node.parent] * node.transform : node.transform;
-        bool moderate = is_moderate({to_model.x, to_model.y, to_model.z, to_model.origin});
-        for (const std::uint32_t mesh : node.meshes) {
+        const Affine to_model = to_model_of(node);
+        bool moderate = are_moderate({to_model.x, to_model.y, to_model.z, to_model.origin});
+        for (const std::uint32_t mesh : node.meshes.empty() ? node.hidden_meshes : node.meshes) {
             count(json, model_.meshes[mesh], shown_);
             const Bounds bounds = to_model * model_.meshes[mesh].bounds;
-            moderate = moderate && is_moderate({bounds.min, bounds.max});
+            moderate = moderate && are_moderate({bounds.min, bounds.max});
         }
         if (!moderate) {
             json.refuse("together with its parents, it scales or moves things beyond ±{}", max_magnitude);
@@ -165,10 +193,14 @@ private:
     }
 
     Asset& asset_;
+    std::vector<TreeNode> tree_;
     Model model_;
     Materials materials_;
-    std::vector<Affine> to_model_;
-    std::map<std::tuple<std::uint32_t, bool, std::string>, std::vector<std::uint32_t>> meshes_;
+    std::vector<Affine> to_model_; ///< For each node of the model.
+    std::vector<Affine> globals_;  ///< For each node of the file, once a skin needs them.
+    std::map<std::uint32_t, std::vector<Affine>> skins_;
+    std::map<std::pair<std::string, std::string>, std::vector<std::uint32_t>> meshes_;
+    std::vector<std::pair<Json, Node>> uprooted_;
     std::uint64_t primitives_read_ = 0;
     Totals stored_, shown_;
 };

@@ -248,6 +248,9 @@ private:
         if (material.normal_texture.image) {
             out["normalTexture"]["scale"] = material.normal_scale;
         }
+        if (material.occlusion_texture.image) {
+            out["occlusionTexture"]["strength"] = share(material.occlusion_strength);
+        }
         add_extensions(material, out);
         output_.append("materials", std::move(out));
     }

@@ -14,6 +14,7 @@ struct Material {
     alpha_cutoff: f32,
     blended: f32,
     unlit: f32,
+    occlusion_strength: f32,
     to_uv: array<mat2x3f, 5>,
 }
 

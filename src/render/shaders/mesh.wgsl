@@ -88,6 +88,7 @@ fn surface_at(in: Fragment, is_front: bool, color: vec3f) -> Surface {
     let side = select(-1.0, 1.0, is_front);
     let normal = direction_of(in.normal);
     let factors = texel_at(metallic_roughness_texture, metallic_roughness_sampler, 1, in.uv);
+    let occlusion = texel_at(occlusion_texture, occlusion_sampler, 3, in.uv).r;
     // Where the normal turns fast from pixel to pixel, a sharp reflection would sparkle.
     let turning = min(0.6 * sqrt(length(fwidth(normal))), 0.4);
     let footprint = fwidth(in.position);
@@ -100,7 +101,7 @@ fn surface_at(in: Fragment, is_front: bool, color: vec3f) -> Surface {
                           normal * side,
                           -direction_of(in.position),
                           sun_visibility(in.position, normal * side),
-                          texel_at(occlusion_texture, occlusion_sampler, 3, in.uv).r);
+                          mix(1.0, occlusion, material.occlusion_strength));
     if !translucent && !draft {
         surface.openness *= mix(0.08, 1.0, openness(in.pixel.xy, dot(in.position, frame.forward)));
     }
