@@ -137,7 +137,7 @@ Result<std::vector<Triangle>> placed_triangles(const HullDesc& desc, const Model
     }
     const Affine placement = to_affine({}, scale) * to_affine({desc.position, normalized(desc.rotation)}, desc.scale);
     std::vector<Triangle> all;
-    for (const Mesh& mesh : assets::baked(model, shown, placement).meshes) {
+    for (const Mesh& mesh : assets::baked_solid(model, shown, placement).meshes) {
         std::ranges::copy(triangles_of(mesh.positions, mesh.indices), std::back_inserter(all));
     }
     drop_repeats(all);
