@@ -154,7 +154,12 @@ Pieces without_floors(const Survey& survey, Pieces pool) {
 
 } // namespace
 
-Pieces stand_ins(const Survey& survey, const Pieces& pool) {
+bool is_copy_of(const Survey& survey, const Pieces& copy, const Pieces& rest) {
+    return !rest.empty() && 2 * survey.face_count(rest) > survey.face_count(copy) &&
+           volume_of(survey.bounds(rest)) > 0.6f * volume_of(survey.bounds(copy));
+}
+
+Pieces coarser_copies(const Survey& survey, const Pieces& pool) {
     std::string finest = "~";
     for (const std::uint32_t node : survey.nodes()) {
         const std::string level = detail_level(survey.name(node));
@@ -162,16 +167,11 @@ Pieces stand_ins(const Survey& survey, const Pieces& pool) {
     }
     Pieces copies;
     for (const std::uint32_t node : survey.nodes()) {
-        const std::string& name = survey.name(node);
-        if (detail_level(name) > finest || has_word(name, {"ucx", "collider", "collision", "colonly", "convcolonly"})) {
+        if (detail_level(survey.name(node)) > finest) {
             copies = joined(copies, survey.under(node));
         }
     }
-    // A name can mislead: the vehicle itself may hang under a node that is called its collider.
-    const Pieces rest = without(pool, copies);
-    const bool leaves_a_vehicle = !rest.empty() && 2 * survey.face_count(rest) > survey.face_count(copies) &&
-                                  volume_of(survey.bounds(rest)) > 0.6f * volume_of(survey.bounds(copies));
-    return leaves_a_vehicle ? copies : Pieces();
+    return is_copy_of(survey, copies, without(pool, copies)) ? copies : Pieces();
 }
 
 Nodes stacked_vehicles(const Survey& survey, const Pieces& pool, const Options& options) {

@@ -6,8 +6,11 @@
 
 namespace crumple::rig {
 
-/// Collision shapes and lower levels of detail, which only their names tell from the vehicle that they copy.
-Pieces stand_ins(const Survey& survey, const Pieces& pool);
+/// Whether `rest` is large and detailed enough to be what `copy` stands for.
+bool is_copy_of(const Survey& survey, const Pieces& copy, const Pieces& rest);
+
+/// Lower levels of detail, which only their names tell from the vehicle that they copy.
+Pieces coarser_copies(const Survey& survey, const Pieces& pool);
 
 /// Nodes that are whole vehicles in one and the same place, as in a pack of game assets. None, or at least two.
 Nodes stacked_vehicles(const Survey& survey, const Pieces& pool, const Options& options);

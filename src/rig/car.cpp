@@ -48,7 +48,7 @@ std::vector<MeshRenderer> dress_wheels(const Wheels& wheels, std::span<const Mes
     for (const Axle& axle : wheels.axles) {
         for (std::size_t side = 0; side < 2 && !wheels.looks.empty(); ++side) {
             const WheelLook& look = wheels.looks[axle.looks[side]];
-            const MeshRenderer renderer = look.file.empty() ? renderers[axle.looks[side]] : MeshRenderer{look.file};
+            const MeshRenderer renderer = look.file.empty() ? renderers[axle.looks[side]] : look.renderer;
             dressed.push_back(on_hub(renderer, look.disc, axle.radius, side == 0 ? 1 : -1));
         }
     }

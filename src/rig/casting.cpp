@@ -9,41 +9,6 @@
 namespace crumple::rig {
 namespace {
 
-/// Nothing where the pieces are only some of a node's, or are under a node that has to be hidden.
-std::optional<MeshRenderer> select(const Survey& survey, const Pieces& pieces, bool by_hiding) {
-    const std::vector<Node>& nodes = survey.model().nodes;
-    std::vector<std::size_t> wanted(nodes.size());
-    for (const std::uint32_t piece : pieces) {
-        ++wanted[survey[piece].node];
-    }
-    std::vector<bool> any_wanted(nodes.size());
-    std::vector<bool> any_unwanted(nodes.size());
-    for (auto node = static_cast<std::uint32_t>(nodes.size()); node-- > 0;) {
-        any_wanted[node] = any_wanted[node] || wanted[node] > 0;
-        any_unwanted[node] = any_unwanted[node] || wanted[node] < survey.own(node).size();
-        if (const std::optional<std::uint32_t> parent = nodes[node].parent) {
-            any_wanted[*parent] = any_wanted[*parent] || any_wanted[node];
-            any_unwanted[*parent] = any_unwanted[*parent] || any_unwanted[node];
-        }
-    }
-
-    MeshRenderer renderer{.placement = survey.frame()};
-    std::vector<bool> shown(nodes.size());
-    for (std::uint32_t node = 0; node < nodes.size(); ++node) {
-        const bool inherits = nodes[node].parent ? shown[*nodes[node].parent] : by_hiding;
-        shown[node] = any_wanted[node] && (inherits || wanted[node] > 0 || !any_unwanted[node]);
-        if (shown[node] && wanted[node] < survey.own(node).size()) {
-            return {};
-        }
-        if (shown[node] && !inherits) {
-            renderer.nodes.push_back(survey.label(node));
-        } else if (!shown[node] && inherits && any_unwanted[node]) {
-            renderer.hidden_nodes.push_back(survey.label(node));
-        }
-    }
-    return renderer;
-}
-
 /// Those triangles of a mesh, with the vertices that they use.
 Mesh part_of(const Mesh& whole, std::vector<std::uint32_t> firsts) {
     std::ranges::sort(firsts);
@@ -115,6 +80,43 @@ bool is_mostly_skinned(const Survey& survey, const Pieces& body) {
 }
 
 } // namespace
+
+std::optional<MeshRenderer> select(const Survey& survey, const Pieces& pieces, bool by_hiding) {
+    const std::vector<Node>& nodes = survey.model().nodes;
+    std::vector<std::size_t> wanted(nodes.size());
+    for (const std::uint32_t piece : pieces) {
+        ++wanted[survey[piece].node];
+    }
+    const auto has_unwanted = [&](std::uint32_t node) {
+        return survey.is_proxy(node) || wanted[node] < survey.own(node).size();
+    };
+    std::vector<bool> any_wanted(nodes.size());
+    std::vector<bool> any_unwanted(nodes.size());
+    for (auto node = static_cast<std::uint32_t>(nodes.size()); node-- > 0;) {
+        any_wanted[node] = any_wanted[node] || wanted[node] > 0;
+        any_unwanted[node] = any_unwanted[node] || has_unwanted(node);
+        if (const std::optional<std::uint32_t> parent = nodes[node].parent) {
+            any_wanted[*parent] = any_wanted[*parent] || any_wanted[node];
+            any_unwanted[*parent] = any_unwanted[*parent] || any_unwanted[node];
+        }
+    }
+
+    MeshRenderer renderer{.placement = survey.frame()};
+    std::vector<bool> shown(nodes.size());
+    for (std::uint32_t node = 0; node < nodes.size(); ++node) {
+        const bool inherits = nodes[node].parent ? shown[*nodes[node].parent] : by_hiding;
+        shown[node] = any_wanted[node] && (inherits || wanted[node] > 0 || !any_unwanted[node]);
+        if (shown[node] && has_unwanted(node)) {
+            return {};
+        }
+        if (shown[node] && !inherits) {
+            renderer.nodes.push_back(survey.label(node));
+        } else if (!shown[node] && inherits && any_unwanted[node]) {
+            renderer.hidden_nodes.push_back(survey.label(node));
+        }
+    }
+    return renderer;
+}
 
 Cast cast_roles(const Survey& survey, const std::string& path, std::span<const Role> roles, bool one_node_each) {
     Cast cast;

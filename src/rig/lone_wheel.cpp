@@ -2,7 +2,9 @@
 
 #include "core/error.hpp"
 #include "core/paths.hpp"
+#include "rig/casting.hpp"
 #include "rig/measures.hpp"
+#include "rig/proxies.hpp"
 #include "rig/words.hpp"
 
 #include <algorithm>
@@ -41,12 +43,15 @@ Error not_a_wheel(std::string_view name) {
 
 Result<LoneWheel> from_file(const std::string& path, float scale) {
     CRUMPLE_TRY_ASSIGN(const Model model, load_model(path));
-    const Survey survey(model);
+    const Survey survey = survey_without_proxies(model);
     const std::optional<Disc> disc = as_disc(survey, survey.all(), true);
     if (!disc) {
         return not_a_wheel(path);
     }
-    return LoneWheel{WheelLook{{}, path, facing_out(survey, survey.all(), *disc)}, path, disc->radius * scale};
+    MeshRenderer renderer = select(survey, survey.all(), survey.proxy_labels().empty()).value_or(MeshRenderer{});
+    renderer.model = path;
+    return LoneWheel{WheelLook{{}, path, facing_out(survey, survey.all(), *disc), renderer}, path,
+                     disc->radius * scale};
 }
 
 Result<LoneWheel> from_node(const Survey& survey, const std::string& name) {

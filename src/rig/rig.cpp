@@ -8,6 +8,7 @@
 #include "rig/frame.hpp"
 #include "rig/hull.hpp"
 #include "rig/measures.hpp"
+#include "rig/proxies.hpp"
 
 #include <fmt/format.h>
 
@@ -64,7 +65,7 @@ Status check_size(Vec3 size, Craft craft, const Options& options) {
 
 Result<Rig> rig_model(const Model& model, const std::string& path, const Options& options) {
     const FloatMode mode;
-    Survey survey(model);
+    Survey survey = survey_without_proxies(model, options);
     Findings findings;
     CRUMPLE_TRY_ASSIGN(const Subject subject, find_subject(survey, path, options, findings));
     const Sighting& vehicle = subject.vehicle;

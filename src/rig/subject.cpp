@@ -170,11 +170,14 @@ Result<Subject> find_subject(const Survey& survey, const std::string& path, cons
     if (pool.empty()) {
         return no_vehicle(path, ignored.empty() ? "it has no triangles" : "--ignore leaves nothing of it");
     }
-    pool = without(pool, options.vehicle.empty() ? stand_ins(survey, pool) : Pieces());
+    pool = without(pool, options.vehicle.empty() ? coarser_copies(survey, pool) : Pieces());
     CRUMPLE_TRY_ASSIGN(Sighting vehicle, Chooser(survey, path, options).choose(pool));
     if (const Pieces rest = without(survey.all(), vehicle.pieces); !rest.empty()) {
         findings.push_back({"Apart from", given_or(rest == ignored || !options.vehicle.empty(), Basis::guessed),
                             left_out(survey, rest), "--vehicle --ignore"});
+    }
+    if (const std::vector<std::string> proxies = survey.proxy_labels(); !proxies.empty()) {
+        findings.push_back({"Hidden", Basis::found, "collision proxies: " + listed(proxies), ""});
     }
     Pieces beside = without(pool, vehicle.pieces);
     return Subject{std::move(vehicle), std::move(beside)};

@@ -67,13 +67,16 @@ Pieces without(const Pieces& a, const Pieces& b) {
 
 Pieces common(const Pieces& a, const Pieces& b) { return without(a, without(a, b)); }
 
-Survey::Survey(const Model& model)
-    : baked_(assets::baked(model, std::vector<bool>(model.nodes.size(), true))), children_(model.nodes.size()),
-      own_(model.nodes.size()) {
+Survey::Survey(const Model& model, std::vector<bool> proxies)
+    : baked_(assets::baked(model, std::vector<bool>(model.nodes.size(), true))), proxies_(std::move(proxies)),
+      children_(model.nodes.size()), own_(model.nodes.size()) {
     const auto count = static_cast<std::uint32_t>(model.nodes.size());
+    proxies_.resize(count);
     std::vector<std::uint32_t> depths(count);
     for (std::uint32_t node = 0; node < count; ++node) {
-        add_pieces(node);
+        if (!proxies_[node]) {
+            add_pieces(node);
+        }
         depths[node] = model.nodes[node].parent ? depths[*model.nodes[node].parent] + 1 : 0;
     }
     for (std::uint32_t node = count; node-- > 0;) {
@@ -253,7 +256,11 @@ Pieces Survey::under(std::uint32_t node) const {
 Result<Pieces> Survey::named(std::span<const std::string> names) const {
     CRUMPLE_TRY_ASSIGN(const std::vector<bool> selected, assets::select_nodes(baked_, names));
     Pieces pieces = where(all(), [&](const Piece& piece) { return selected[piece.node]; });
-    if (pieces.empty() && !names.empty()) {
+    bool names_a_proxy = false;
+    for (std::size_t node = 0; node < selected.size(); ++node) {
+        names_a_proxy = names_a_proxy || (selected[node] && proxies_[node]);
+    }
+    if (pieces.empty() && !names.empty() && !names_a_proxy) {
         return fail(ErrorCode::unknown_name, "", "the node '{}' has no triangles in or under it", names.front());
     }
     return pieces;
@@ -267,6 +274,16 @@ std::string Survey::label(std::uint32_t node) const {
                         std::ranges::none_of(text, is_awkward) &&
                         std::ranges::count(baked_.nodes, text, &Node::name) == 1;
     return usable ? text : '#' + std::to_string(node);
+}
+
+std::vector<std::string> Survey::proxy_labels() const {
+    std::vector<std::string> labels;
+    for (std::uint32_t node = 0; node < proxies_.size(); ++node) {
+        if (proxies_[node]) {
+            labels.push_back(label(node));
+        }
+    }
+    return labels;
 }
 
 } // namespace crumple::rig

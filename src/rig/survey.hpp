@@ -40,7 +40,8 @@ Pieces common(const Pieces& a, const Pieces& b);
 
 class Survey {
 public:
-    explicit Survey(const Model& model);
+    /// `proxies` is empty, or says for each node whether its own meshes only collide. Those give no pieces.
+    explicit Survey(const Model& model, std::vector<bool> proxies = {});
 
     /// With every node's transform in its vertices. It stays in the file's frame.
     const Model& model() const { return baked_; }
@@ -74,11 +75,15 @@ public:
     /// What selects this node alone, in a scene or in a flag: its name where that will do, and otherwise `#12`.
     std::string label(std::uint32_t node) const;
 
+    bool is_proxy(std::uint32_t node) const { return proxies_[node]; }
+    std::vector<std::string> proxy_labels() const;
+
 private:
     void add_pieces(std::uint32_t node);
     std::uint32_t add(Piece piece);
 
     Model baked_;
+    std::vector<bool> proxies_;
     Transform3D frame_;
     std::vector<Piece> pieces_;
     Nodes nodes_;

@@ -9,8 +9,9 @@ namespace crumple::rig {
 /// What is drawn for a wheel.
 struct WheelLook {
     Pieces pieces;
-    std::string file; ///< In place of `pieces`.
-    Disc disc;        ///< In the frame of either. Its axis points out of the face that is meant to be seen.
+    std::string file;      ///< In place of `pieces`.
+    Disc disc;             ///< In the frame of either. Its axis points out of the face that is meant to be seen.
+    MeshRenderer renderer; ///< Of `file`.
 };
 
 struct Axle {

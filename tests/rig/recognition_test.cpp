@@ -215,7 +215,8 @@ TEST(Recognition, collision_shapes_and_coarser_copies_are_no_second_vehicle) {
                        {"UCX_Body", block({0, 0.8f, 0}, {1, 0.7f, 2.4f})}};
     const rig::Rig rig = must(rig::rig_model(model_of(whole(saloon(), "Body_LOD0") + copies), "car.glb"));
     expect_as_drawn(rig.vehicle, saloon(), true, 0.02f);
-    EXPECT_EQ(finding(rig, "Apart from").text, "Body_LOD1, UCX_Body");
+    EXPECT_EQ(finding(rig, "Apart from").text, "Body_LOD1");
+    EXPECT_EQ(finding(rig, "Hidden").text, "collision proxies: UCX_Body");
 }
 
 TEST(Recognition, a_wheel_in_a_file_beside_the_car_is_used) {
