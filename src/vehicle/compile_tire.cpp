@@ -60,9 +60,11 @@ void compile_tire_files(const VehicleDesc& desc, const TireFiles& files, Constan
         out.used[lane] = 1;
         out.pressure[lane] = desc.axles[i].tires.value_or(desc.tires).pressure.value_or(formula.pressure);
         out.camber[lane] = desc.axles[i].camber;
+        out.friction[lane] = desc.tire_friction;
         set_lane(out.formula, lane, formula);
 
         TireConstants& tire = constants.axles[i].tire;
+        tire.friction[lane] = desc.axles[i].grip;
         const auto forces = [&](float kappa, float alpha) {
             return tire_forces(formula, {.fz = std::min(tire.nominal_load[lane], formula.max_load),
                                          .kappa = kappa,

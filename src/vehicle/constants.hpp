@@ -18,14 +18,18 @@ struct CurveConstants {
 };
 
 struct TireConstants {
-    Lanes friction, nominal_load, load_sensitivity;
+    Lanes friction, nominal_load, load_sensitivity; ///< With a file, `friction` is only the axle's grip.
     Lanes relaxation_length, rolling_resistance, pneumatic_trail;
     Lanes uses_grip_curve;
     CurveConstants longitudinal, lateral;
 };
 
+/// A file's slips at its peaks are in proportion to the road's friction, down to this share.
+inline constexpr float least_peak_scale = 0.05f;
+
 struct TireFileConstants {
     Lanes used, pressure, camber;
+    Lanes friction; ///< Multiplies the road's.
     MagicFormulaOf<Lanes> formula;
 };
 

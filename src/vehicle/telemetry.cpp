@@ -9,11 +9,21 @@ namespace {
 /// m/s. Slip is a ratio of speeds, and means little below this.
 constexpr float least_speed = 1;
 
+/// What the road does to the slips at which a tyre peaks.
+float peak_scale(const Constants& constants, std::size_t axle, const WheelState& wheel, std::size_t lane) {
+    if (constants.tire_files.empty() || constants.tire_files[axle].used[lane] == 0) {
+        return 1;
+    }
+    return std::max(wheel.ground.friction[lane] * constants.tire_files[axle].friction[lane], least_peak_scale);
+}
+
 /// Nothing up to the peak of grip, and all of it at three times that slip. A slow scrub makes no smoke.
-float skid(const TireConstants& tire, const WheelState& wheel, std::size_t lane) {
+float skid(const Constants& constants, std::size_t axle, const WheelState& wheel, std::size_t lane) {
+    const TireConstants& tire = constants.axles[axle].tire;
     const Vec3 slip{wheel.slip_speed_x[lane] / tire.longitudinal.peak_slip[lane],
                     wheel.slip_speed_y[lane] / tire.lateral.peak_slip[lane]};
-    const float past_peak = length(slip) / std::max(std::abs(wheel.hub_speed[lane]), 4.0f) - 1;
+    const float past_peak =
+        length(slip) / peak_scale(constants, axle, wheel, lane) / std::max(std::abs(wheel.hub_speed[lane]), 4.0f) - 1;
     return wheel.load[lane] > 0 ? std::clamp(past_peak / 2, 0.0f, 1.0f) : 0;
 }
 
@@ -29,7 +39,7 @@ WheelTelemetry read_wheel(const Batch& batch, std::size_t lane, std::size_t inde
             .load = wheel.load[lane],
             .slip_ratio = in_contact ? wheel.slip_speed_x[lane] / reference : 0,
             .slip_angle = in_contact ? math::atan2(0 - wheel.slip_speed_y[lane], reference) : 0,
-            .skid = skid(axle.tire, wheel, lane),
+            .skid = skid(batch.blueprint->constants, index / 2, wheel, lane),
             .surface = static_cast<Surface>(static_cast<int>(wheel.ground.surface[lane])),
             .compression = wheel.compression[lane],
             .suspension_velocity = wheel.suspension_velocity[lane],

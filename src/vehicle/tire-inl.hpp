@@ -41,6 +41,7 @@ struct Wheel {
     Real overload;
     Real decay; ///< The share of the deflection that one step of rolling leaves.
     Real trail, moment;
+    Pair peak_slip; ///< On this road.
     Real radius, inertia, inverse_inertia;
     Real start_spin, spin;
     Real hub_speed;
@@ -54,9 +55,8 @@ struct Wheel {
 /// and that of the slide once it has let go.
 HWY_INLINE void find_slip(Slice at, const TireConstants& tire, const Wheel& wheel, Real side_speed,
                           TireConditions& now) {
-    const auto in_peaks = [&](const Pair& slip) HWY_ATTR {
-        return size_of(slip.x / at(tire.longitudinal.peak_slip), slip.y / at(tire.lateral.peak_slip));
-    };
+    const auto in_peaks = [&](const Pair& slip)
+                              HWY_ATTR { return size_of(slip.x / wheel.peak_slip.x, slip.y / wheel.peak_slip.y); };
     const Real per_length = 1 / at(tire.relaxation_length);
     const Real per_speed = 1 / max(max(abs(wheel.hub_speed), abs(wheel.x.slip_speed)), crawl_speed);
     const Pair stored{wheel.x.deflection * per_length, wheel.y.deflection * per_length};
@@ -66,12 +66,24 @@ HWY_INLINE void find_slip(Slice at, const TireConstants& tire, const Wheel& whee
     now.combined = select(sliding, in_peaks(slide), min(in_peaks(stored), 1));
 }
 
+/// Also sets the wheel's `peak_slip`.
 HWY_INLINE Grip present_grip(const Cars& cars, std::size_t i, const Pedals& pedals, const Footing& footing,
-                             const Wheel& wheel) {
+                             Wheel& wheel) {
     const Slice at = cars.at;
     const AxleConstants& axle = cars.axle_of(i);
     const WheelState& state = cars.wheels[i];
-    const Real friction = at(axle.tire.friction) * at(state.ground.friction) * at(state.grip_scale);
+    const TireFileConstants* file = cars.constants.tire_files.empty() ? nullptr : &cars.constants.tire_files[i / 2];
+    // The road scales the whole of a built-in curve. It scales only a file's peak, which then comes at another slip.
+    Real curve_road = at(state.ground.friction);
+    Real file_road = 1;
+    wheel.peak_slip = {at(axle.tire.longitudinal.peak_slip), at(axle.tire.lateral.peak_slip)};
+    if (file != nullptr) {
+        file_road = select(at.flag(file->used) & at.flag(state.ground.found), curve_road * at(file->friction), 1);
+        curve_road = select(at.flag(file->used), 1, curve_road);
+        const Real scale = max(file_road, least_peak_scale);
+        wheel.peak_slip = {wheel.peak_slip.x * scale, wheel.peak_slip.y * scale};
+    }
+    const Real friction = at(axle.tire.friction) * curve_road * at(state.grip_scale);
     const Real pulled = when(at.flag(axle.handbrake_torque), pedals.handbrake) * saturate(abs(wheel.hub_speed) - 1);
     const Real side_share = mix(1, at(cars.constants.car.controls.handbrake_grip), pulled);
     const Real lean = at(state.steer_cos) * footing.normal.x + at(state.steer_sin) * footing.normal.z;
@@ -82,11 +94,10 @@ HWY_INLINE Grip present_grip(const Cars& cars, std::size_t i, const Pedals& peda
 
     Grip grip = curve_grip(at, axle.tire, now.combined, now.load, now.friction);
     grip.trail *= now.direction;
-    if (cars.constants.tire_files.empty()) {
+    if (file == nullptr) {
         return grip;
     }
-    const TireFileConstants& file = cars.constants.tire_files[i / 2];
-    return select_grip(at.flag(file.used), file_grip(at, axle.tire, file, now), grip);
+    return select_grip(at.flag(file->used), file_grip(at, *file, now, file_road, wheel.peak_slip), grip);
 }
 
 /// Takes the wheel's speeds from the chassis as the step finds it.
@@ -154,8 +165,8 @@ HWY_INLINE void prepare_tire(const Cars& cars, std::size_t i, const Grip& grip, 
     wheel.moment = grip.moment;
 
     // The aids leave the tyre the share of its slip that cornering already uses.
-    const Real cornering = wheel.y.deflection * per_length / at(axle.tire.lateral.peak_slip);
-    wheel.useful_slip = at(axle.tire.longitudinal.peak_slip) * sqrt(max(1 - square(cornering), 0.04f));
+    const Real cornering = wheel.y.deflection * per_length / wheel.peak_slip.y;
+    wheel.useful_slip = wheel.peak_slip.x * sqrt(max(1 - square(cornering), 0.04f));
 }
 
 HWY_INLINE void prepare_brake(const Cars& cars, std::size_t i, const Pedals& pedals, Real load, Wheel& wheel) {
@@ -227,7 +238,7 @@ HWY_INLINE void finish_wheel(const Cars& cars, std::size_t i, Real load, const W
     // The carcass deflects only until the tread lets go.
     const Pair deflection{(wheel.x.deflection + wheel.x.slip_speed * dt) * wheel.decay,
                           (wheel.y.deflection + wheel.y.slip_speed * dt) * wheel.decay};
-    const Pair peak{at(tire.longitudinal.peak_slip), at(tire.lateral.peak_slip)};
+    const Pair& peak = wheel.peak_slip;
     const Real stretch = size_of(deflection.x / peak.x, deflection.y / peak.y) / at(tire.relaxation_length);
     const Mask gripping = wheel.x.limit > 0;
     const Real kept = when(gripping, 1 / max(stretch, 1));

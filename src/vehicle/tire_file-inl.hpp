@@ -16,7 +16,7 @@ struct TireConditions {
     Pair slip;     ///< The slip ratio, and the tangent of the slip angle, with the signs of their forces.
     Real combined; ///< Their size, as a multiple of the peak's.
     Real load;
-    Pair friction;
+    Pair friction;  ///< Scales the whole of each curve.
     Real lean;      ///< The sine of the chassis' lean to the right, against the ground.
     Real direction; ///< The sign of the road speed, fading to zero at rest.
     float side;
@@ -37,19 +37,19 @@ HWY_INLINE Fit fit(Real force, Real slip, Real combined, Real initial_stiffness,
     return {select(sliding, secant, typical), when(~sliding, force - typical * slip)};
 }
 
-/// The road's friction scales the whole curve, as it does for the built-in tyres.
-inline Grip file_grip(Slice at, const TireConstants& tire, const TireFileConstants& file, const TireConditions& now) {
+/// `road` is the road's friction. Like the file's LMUX and LMUY, it scales the peaks and leaves the stiffness alone.
+inline Grip file_grip(Slice at, const TireFileConstants& file, const TireConditions& now, Real road,
+                      const Pair& peak_slip) {
     const MagicFormulaOf<Lanes>& formula = file.formula;
     // Each side of a vehicle gets the mirror image of the other's tyre, or it would not run straight.
     const Real mirror = select(at(formula.side) < 0, -now.side, now.side);
     const Real camber = within(asin(within(now.lean, 1)) - at(file.camber) * now.side, at(formula.max_camber));
     const TireResponse measured = magic_formula(formula, at,
                                                 {min(now.load, at(formula.max_load)), now.slip.x, -now.slip.y * mirror,
-                                                 camber * mirror, now.direction, at(file.pressure), 1});
-    const Fit x = fit(measured.fx, now.slip.x, now.combined, abs(measured.stiffness_x), measured.peak_x,
-                      at(tire.longitudinal.peak_slip));
-    const Fit y = fit(measured.fy * mirror, now.slip.y, now.combined, abs(measured.stiffness_y), measured.peak_y,
-                      at(tire.lateral.peak_slip));
+                                                 camber * mirror, now.direction, at(file.pressure), road});
+    const Fit x = fit(measured.fx, now.slip.x, now.combined, abs(measured.stiffness_x), measured.peak_x, peak_slip.x);
+    const Fit y =
+        fit(measured.fy * mirror, now.slip.y, now.combined, abs(measured.stiffness_y), measured.peak_y, peak_slip.y);
     const Real used = size_of(measured.fx / max(measured.peak_x, tiny), measured.fy / max(measured.peak_y, tiny));
     const Real left = select(now.combined > 1, min(used, 1), 1);
     return {{x.stiffness * now.friction.x, y.stiffness * now.friction.y},
