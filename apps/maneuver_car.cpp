@@ -1,6 +1,6 @@
 #include "maneuver_car.hpp"
 
-#include "control/codec.hpp"
+#include "control/components.hpp"
 #include "control/scene.hpp"
 #include "core/vector.hpp"
 #include "vehicle/compile.hpp"
@@ -15,7 +15,7 @@ using control::Json;
 
 Result<ChosenCar> from_preset(const std::string& name) {
     CRUMPLE_TRY_ASSIGN(const VehiclePreset preset, control::decoded<VehiclePreset>({}, Json::string(name)));
-    return ChosenCar{std::string(name_of(preset)), vehicle_preset(preset)};
+    return ChosenCar{.name = std::string(name_of(preset)), .desc = vehicle_preset(preset), .preset = preset};
 }
 
 /// Its detachable parts stay behind, and their weight comes along.
@@ -93,7 +93,8 @@ Result<ChosenCar> from_scene(const std::filesystem::path& path, const std::optio
     CRUMPLE_TRY_ASSIGN(const Entity car, within("--entity", find_car(world, name)));
     ChosenCar chosen{.name = fmt::format("{} in {}", *world.name(car), path.filename().string()),
                      .desc = laden_desc(world, car),
-                     .tick_rate = world.config().tick_rate};
+                     .tick_rate = world.config().tick_rate,
+                     .preset = world.components(car)->vehicle->preset};
     for (const auto& [trailer, hitch] : hitched_to(world, car)) {
         if (chosen.trailer || hitched_to(world, trailer).size() > 1) {
             return fail(ErrorCode::unsupported, "--scene", "'{}' tows several trailers, and a manoeuvre takes one",
@@ -104,13 +105,13 @@ Result<ChosenCar> from_scene(const std::filesystem::path& path, const std::optio
     return chosen;
 }
 
-Result<VehicleDesc> overridden(const VehicleDesc& base, const std::string& overrides) {
+Result<VehicleDesc> overridden(const ChosenCar& car, const std::string& overrides) {
     const std::size_t first = overrides.find_first_not_of(" \t\r\n");
     const bool is_file = first != std::string::npos && overrides[first] != '{';
     CRUMPLE_TRY_ASSIGN(const Json patch, is_file ? control::read_json_file(overrides) : control::parse_json(overrides));
     const control::Context context{.folder = is_file ? std::optional(std::filesystem::path(overrides).parent_path())
                                                      : std::nullopt};
-    CRUMPLE_TRY_ASSIGN(VehicleDesc desc, control::patched(context, patch, base, base));
+    CRUMPLE_TRY_ASSIGN(VehicleDesc desc, control::patched_vehicle(context, patch, car.desc, car.desc, car.preset));
     CRUMPLE_TRY(validate(desc));
     return desc;
 }
@@ -121,7 +122,7 @@ Result<ChosenCar> choose_car(const CarOptions& options) {
     CRUMPLE_TRY_ASSIGN(ChosenCar car, options.scene ? from_scene(*options.scene, options.entity)
                                                     : within("--preset", from_preset(options.preset)));
     if (options.overrides) {
-        CRUMPLE_TRY_ASSIGN(car.desc, within("--overrides", overridden(car.desc, *options.overrides)));
+        CRUMPLE_TRY_ASSIGN(car.desc, within("--overrides", overridden(car, *options.overrides)));
         car.name += ", with overrides";
     }
     return car;

@@ -19,6 +19,7 @@ struct ChosenCar {
     VehicleDesc desc;
     std::optional<maneuver::Trailer> trailer;
     float tick_rate = 60;
+    VehiclePreset preset = VehiclePreset::sedan;
 };
 
 /// An error's path starts with the option at fault.

@@ -1,6 +1,7 @@
 #include "control/components.hpp"
 
 #include "control/scalars.hpp"
+#include "vehicle/tire_files.hpp"
 
 #include <algorithm>
 
@@ -22,6 +23,18 @@ DeformDesc deform_under(const Components& changed, const World& world, Entity en
         damage = components_or_none(world, part->vehicle).damage;
     }
     return damage ? damage->overrides.deform : DeformDesc{};
+}
+
+bool gives(const Json* object, std::string_view key) {
+    const Json* const member = object != nullptr ? object->find(key) : nullptr;
+    return member != nullptr && !member->is_null();
+}
+
+// `json` is what `vehicle` was read from.
+void default_tire_friction(Vehicle& vehicle, const Json* json) {
+    if (vehicle.overrides && json != nullptr && !gives(json->find("overrides"), "tire_friction")) {
+        vehicle::keep_default_tire_friction(vehicle_preset(vehicle.preset), *vehicle.overrides, vehicle.preset);
+    }
 }
 
 } // namespace
@@ -64,7 +77,23 @@ Result<ComponentChanges> decode_components(const Context& context, const Json& j
     if (bases.vehicle || bases.stand_in || bases.deformable_mesh || bases.vessel) {
         CRUMPLE_TRY_ASSIGN(changes.changed, patched(context, json, bases, bases));
     }
+    if (bases.vehicle) {
+        default_tire_friction(*changes.changed.vehicle, json.find("Vehicle"));
+    }
+    if (bases.stand_in) {
+        default_tire_friction(changes.changed.stand_in->vehicle, json.find("StandIn")->find("vehicle"));
+    }
     return changes;
+}
+
+Result<VehicleDesc> patched_vehicle(const Context& context, const Json& patch, const VehicleDesc& before,
+                                    VehicleDesc defaults, VehiclePreset preset) {
+    defaults.tire_friction = vehicle::default_tire_friction(before, preset);
+    CRUMPLE_TRY_ASSIGN(VehicleDesc after, patched(context, patch, before, defaults));
+    if (!gives(&patch, "tire_friction")) {
+        vehicle::keep_default_tire_friction(before, after, preset);
+    }
+    return after;
 }
 
 Json encode_components(const Context& context, const Components& components) {

@@ -18,6 +18,10 @@ Result<const Field*> find_component(std::string_view name);
 Result<ComponentChanges> decode_components(const Context& context, const Json& json, const World& world,
                                            Entity entity = {});
 
+/// `patched`, for the description of a vehicle that was made from `preset`.
+Result<VehicleDesc> patched_vehicle(const Context& context, const Json& patch, const VehicleDesc& before,
+                                    VehicleDesc defaults, VehiclePreset preset);
+
 /// Those that are there, with every field.
 Json encode_components(const Context& context, const Components& components);
 

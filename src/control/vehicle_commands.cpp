@@ -1,4 +1,5 @@
 #include "control/command.hpp"
+#include "control/components.hpp"
 
 namespace crumple::control {
 namespace {
@@ -55,10 +56,11 @@ Status tune(Session& session, const TuneParams& params) {
     if (!components.vehicle) {
         return world.tune(params.entity, {}); // It words the refusal.
     }
-    const VehicleDesc preset = vehicle_preset(components.vehicle->preset);
+    const Vehicle& vehicle = *components.vehicle;
+    const VehicleDesc preset = vehicle_preset(vehicle.preset);
     CRUMPLE_TRY_ASSIGN(const VehicleDesc desc,
-                       within("patch", patched(session.context(), params.patch.json,
-                                               components.vehicle->overrides.value_or(preset), preset)));
+                       within("patch", patched_vehicle(session.context(), params.patch.json,
+                                                       vehicle.overrides.value_or(preset), preset, vehicle.preset)));
     return within("patch", world.tune(params.entity, desc));
 }
 
