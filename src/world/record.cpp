@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "damage/fitting.hpp"
+#include "vehicle/tire_files.hpp"
 #include "world/arcade_record.hpp"
 #include "world/drivers.hpp"
 #include "world/fields.hpp"
@@ -170,8 +171,9 @@ Result<vehicle::TireFiles> read_tire_files(const VehicleDesc& desc, Library& lib
     for (std::size_t i = 0; i < files.size(); ++i) {
         const std::optional<TireDesc>& own = desc.axles[i].tires;
         if (const std::string& path = own ? own->file : desc.tires.file; !path.empty()) {
-            CRUMPLE_TRY_ASSIGN(files[i],
-                               within(own ? fmt::format("axles[{}].tires.file", i) : "tires.file", library.tire(path)));
+            const std::string field = own ? fmt::format("axles[{}].tires.file", i) : "tires.file";
+            CRUMPLE_TRY_ASSIGN(files[i], within(field, library.tire(path)));
+            CRUMPLE_TRY(within(field, vehicle::check_drivable(*files[i], path)));
         }
     }
     return files;
