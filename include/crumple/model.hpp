@@ -54,6 +54,7 @@ struct Material {
     bool tinted = true; ///< Whether an entity's `base_color` applies. False for the built-in car's glass and trim.
     /// The five textures of glTF.
     Texture base_color_texture, metallic_roughness_texture, normal_texture, occlusion_texture, emissive_texture;
+    float occlusion_strength = 1; ///< How much of `occlusion_texture` applies, from 0 to 1.
     bool operator==(const Material&) const = default;
 };
 
@@ -67,7 +68,7 @@ struct Mesh {
     std::vector<std::uint32_t> indices; ///< Three for each triangle, counter-clockwise seen from outside.
     std::uint32_t material = 0;         ///< Index in the model's materials.
     Bounds bounds;                      ///< Box around the positions.
-    bool skinned = false;               ///< It is drawn in its bind pose and never deforms.
+    bool skinned = false;               ///< Its vertices are where its file's joints put them, and it never deforms.
     bool faceted = false; ///< Its file gave no normals: `normals` are averages, and glTF asks for flat shading.
 };
 
@@ -77,6 +78,8 @@ struct Node {
     std::optional<std::uint32_t> parent; ///< Index of its parent, which is always an earlier node.
     Affine transform;                    ///< From this node to its parent. It may mirror.
     std::vector<std::uint32_t> meshes;   ///< Indices of the meshes that it shows.
+    std::vector<std::uint32_t> hidden_meshes; ///< Those that KHR_node_visibility hides. They are not drawn or saved.
+    std::vector<std::string> tags;            ///< Hints of its role: its mesh's name, and marks in its `extras`.
 };
 
 /// A hierarchy of nodes, with their meshes and materials.

@@ -1,7 +1,7 @@
 // What the kernel needs of sixteen descriptions, worked out once. Flags are 0 or 1, and speeds of rotation are rad/s.
 #pragma once
 
-#include "core/magic_formula.hpp"
+#include "assets/magic_formula.hpp"
 #include "vehicle/rules.hpp"
 
 #include <array>
@@ -18,14 +18,18 @@ struct CurveConstants {
 };
 
 struct TireConstants {
-    Lanes friction, nominal_load, load_sensitivity;
+    Lanes friction, nominal_load, load_sensitivity; ///< With a file, `friction` is only the axle's grip.
     Lanes relaxation_length, rolling_resistance, pneumatic_trail;
     Lanes uses_grip_curve;
     CurveConstants longitudinal, lateral;
 };
 
+/// A file's slips at its peaks are in proportion to the road's friction, down to this share.
+inline constexpr float least_peak_scale = 0.05f;
+
 struct TireFileConstants {
     Lanes used, pressure, camber;
+    Lanes friction; ///< Multiplies the road's.
     MagicFormulaOf<Lanes> formula;
 };
 

@@ -1,6 +1,7 @@
 #include "world/editor.hpp"
 
 #include "world/defs/arcade_def.hpp"
+#include "world/defs/compile.hpp"
 #include "world/defs/route_def.hpp"
 
 namespace crumple::world {
@@ -26,6 +27,11 @@ Status Editor::check(const EntityDef& def, Entity self, const Changes& changes) 
     if (self) {
         CRUMPLE_TRY(joints.check_others(def, self.index));
         CRUMPLE_TRY(parts.check_carrier(def, self.index));
+    }
+    const EntityDef& driven = def.simulated_def();
+    if (driven.vehicle() != nullptr && (!self || changes.has(Component::vehicle) || changes.has(Component::stand_in))) {
+        CRUMPLE_TRY(within(def.as_vehicle ? "StandIn.vehicle.overrides" : "Vehicle.overrides",
+                           check_tire_files(*driven.vehicle(), driven.tire_files)));
     }
     if (def.components.joint) {
         CRUMPLE_TRY(joints.check(def, self));

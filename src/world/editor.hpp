@@ -41,7 +41,7 @@ struct Editor {
     Events& events;
     std::set<Index> removed; ///< Since the contacts were solved. Another entity may have the index by now.
 
-    /// Whether the entities that a definition refers to can serve. `self` is none for a new entity.
+    /// Whether the entities and the tyres that a definition refers to can serve. `self` is none for a new entity.
     Status check(const EntityDef& def, Entity self, const Changes& changes) const;
 
     Index spawn(const DefPtr& def);

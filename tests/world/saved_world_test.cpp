@@ -162,6 +162,38 @@ TEST(SavedWorld, finds_models_that_moved_with_it_or_stayed_behind_and_notices_on
     EXPECT_FALSE(must(reopened(folder / "moved/saves/one")).exact);
 }
 
+TEST(SavedWorld, keeps_the_grid_of_a_structure_whose_model_has_changed_shape) {
+    const TempFolder folder;
+    Model model = must(load_model("builtin:cube"));
+    must(save_glb(model, folder / "jelly.glb"));
+    Track track;
+    const Entity jelly = track.spawn({.transform = Transform3D{{0, 3, 0}},
+                                      .body = Body{.shape = ModelShape{folder / "jelly.glb"}},
+                                      .soft_body = SoftBody{.material = SoftMaterial::jelly}});
+    track.step();
+    must(track.world.save_file(folder / "world"));
+    model.nodes[0].transform = to_affine({}, {4, 1, 1});
+    must(save_glb(model, folder / "jelly.glb"));
+    World other = must(World::create());
+    EXPECT_FALSE(must(other.restore_file(folder / "world")).exact);
+    EXPECT_EQ(must(other.node_grid(jelly)).resolution, must(track.world.node_grid(jelly)).resolution);
+    must(other.step(10));
+}
+
+TEST(SavedWorld, opens_with_a_tyre_file_that_a_new_vehicle_is_refused) {
+    const TempFolder folder;
+    const std::string good = must(read_file(source_path("samples/tires/touring.tir")));
+    VehicleDesc desc;
+    desc.tires.file = folder.write("tyre.tir", good).string();
+    Track track;
+    track.add_car(desc);
+    const std::vector<std::byte> saved = must(track.world.save_bytes());
+    folder.write("tyre.tir", replaced(good, "PDX1", "PDX1 = 0\nUNUSED"));
+    World other = must(World::create());
+    EXPECT_TRUE(refused(other.spawn("", {.vehicle = Vehicle{.overrides = desc}}), ErrorCode::tire_file, "PDX1"));
+    must(other.restore_bytes(saved));
+}
+
 TEST(SavedWorld, names_no_folder_that_the_user_did_not_give) {
     const TempFolder folder;
     must(save_glb(must(load_model("builtin:cube")), folder / "alice/game/models/rock.glb"));

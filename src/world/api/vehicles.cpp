@@ -110,7 +110,8 @@ Status World::tune(Entity vehicle, const VehicleDesc& desc) {
     const world::DefPtr before = sim.entities.shared_def(vehicle.index);
     CRUMPLE_TRY(sim.entities.check_owned(vehicle.index));
     CRUMPLE_TRY(validate(desc));
-    CRUMPLE_TRY(read_tire_files(desc, sim.assets));
+    CRUMPLE_TRY_ASSIGN(const vehicle::TireFiles files, read_tire_files(desc, sim.assets));
+    CRUMPLE_TRY(world::check_tire_files(desc, files));
     CRUMPLE_TRY(vehicle::check_same_layout(*before->vehicle(), desc));
     Components components = before->components;
     components.vehicle->overrides = desc;

@@ -58,7 +58,7 @@ Result<Model> AssetCache::geometry(const ModelShape& shape, Vec3 scale) {
     if (!shape.node.empty()) {
         CRUMPLE_TRY_ASSIGN(shown, within("Model.node", assets::select_nodes(*source, std::span(&shape.node, 1))));
     }
-    Model baked = assets::baked(*source, shown, to_affine({}, scale));
+    Model baked = assets::baked_solid(*source, shown, to_affine({}, scale));
     if (baked.meshes.empty()) {
         return fail(ErrorCode::shape, "Model", "'{}' has no triangles {}", shape.path,
                     shape.node.empty() ? "at all" : "under that node");

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "damage/fitting.hpp"
+#include "vehicle/tire_files.hpp"
 #include "world/defs/arcade_def.hpp"
 #include "world/defs/route_def.hpp"
 #include "world/fields.hpp"
@@ -206,18 +207,32 @@ Status compile_stand_in(EntityDef& def, AssetCache& assets) {
     return {};
 }
 
+/// The tyre file of an axle, and the field that names it.
+std::pair<const std::string&, std::string> tire_file_of(const VehicleDesc& desc, std::size_t axle) {
+    const std::optional<TireDesc>& own = desc.axles[axle].tires;
+    return {own ? own->file : desc.tires.file, own ? fmt::format("axles[{}].tires.file", axle) : "tires.file"};
+}
+
 } // namespace
 
 Result<vehicle::TireFiles> read_tire_files(const VehicleDesc& desc, AssetCache& assets) {
     vehicle::TireFiles files(desc.axles.size());
     for (std::size_t i = 0; i < files.size(); ++i) {
-        const std::optional<TireDesc>& own = desc.axles[i].tires;
-        if (const std::string& path = own ? own->file : desc.tires.file; !path.empty()) {
-            CRUMPLE_TRY_ASSIGN(files[i],
-                               within(own ? fmt::format("axles[{}].tires.file", i) : "tires.file", assets.tire(path)));
+        if (const auto [path, field] = tire_file_of(desc, i); !path.empty()) {
+            CRUMPLE_TRY_ASSIGN(files[i], within(field, assets.tire(path)));
         }
     }
     return files;
+}
+
+Status check_tire_files(const VehicleDesc& desc, const vehicle::TireFiles& files) {
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        if (files[i]) {
+            const auto [path, field] = tire_file_of(desc, i);
+            CRUMPLE_TRY(within(field, vehicle::check_drivable(*files[i], path)));
+        }
+    }
+    return {};
 }
 
 Result<DefPtr> compile(std::string name, Components components, AssetCache& assets) {

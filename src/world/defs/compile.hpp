@@ -9,5 +9,7 @@ namespace crumple::world {
 Result<DefPtr> compile(std::string name, Components components, AssetCache& assets);
 
 Result<vehicle::TireFiles> read_tire_files(const VehicleDesc& desc, AssetCache& assets);
+/// Refuses a tyre that a car cannot drive on. `compile` does not, so that a saved world which has one still opens.
+Status check_tire_files(const VehicleDesc& desc, const vehicle::TireFiles& files);
 
 } // namespace crumple::world

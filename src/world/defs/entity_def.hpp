@@ -49,8 +49,8 @@ struct EntityDef {
     bool is_car() const { return is_arcade() || components.vehicle; }
     bool is_solid() const { return has_own_body() || is_arcade(); }
     bool can_carry_parts() const { return is_dynamic() || is_arcade(); }
-    /// What bends when it is hit. An arcade car borrows the structure of the vehicle that it stands in for.
-    const EntityDef& bending_def() const { return as_vehicle ? *as_vehicle : *this; }
+    /// Itself, or the vehicle that it stands in for.
+    const EntityDef& simulated_def() const { return as_vehicle ? *as_vehicle : *this; }
     Vec3 scale() const { return components.transform ? components.transform->scale : Vec3{1, 1, 1}; }
     damage::Target damage_target() const { return {*damage, hull, wheel_anchors}; }
 };

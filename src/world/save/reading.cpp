@@ -141,6 +141,7 @@ private:
         files_.find_all(*saved.components);
         CRUMPLE_TRY_ASSIGN(DefPtr def,
                            within("components", sim_.cutouts.compile(saved.name, *std::move(saved.components), {})));
+        CRUMPLE_TRY_ASSIGN(def, with_saved_resolution(std::move(def), items_[index]));
         if (saved.lost_wheel) {
             CRUMPLE_TRY_ASSIGN(const auto piece, members.take_value<std::optional<DebrisPiece>>("debris"));
             CRUMPLE_TRY(expect(piece && could_be_lost_wheel(*def), "lost_wheel"));
@@ -152,6 +153,22 @@ private:
         }
         entities.redefine(index, std::move(def));
         return {};
+    }
+
+    // A structure's default resolution follows its shape. If its model now reads otherwise, the saved one holds.
+    Result<DefPtr> with_saved_resolution(DefPtr def, const Item& item) const {
+        if (!def->recipe || def->components.soft_body->resolution) {
+            return def;
+        }
+        const Item awake = item["structure"]["shape"];
+        const Item lattice = awake.sort() == cbor::Sort::map ? awake : item["scars"]["lattice"];
+        const auto saved = unpacked<std::vector<std::uint32_t>>(lattice["desc"]["resolution"]);
+        if (!saved || std::ranges::equal(*saved, def->recipe->layout->grid.nodes)) {
+            return def;
+        }
+        Components components = def->components;
+        components.soft_body->resolution = *saved;
+        return within("components", sim_.cutouts.compile(def->name, std::move(components), {}));
     }
 
     Status load_row(const StateRow& row, Index index, const Item* item) {

@@ -28,7 +28,7 @@ std::vector<Vec3> points_of(const EntityDef& carrier, const std::vector<bool>& n
     const Visual& whole = *carrier.appearance.body;
     std::vector<Vec3> points;
     for (const Mesh& mesh :
-         assets::baked(*whole.model, nodes, to_affine({}, carrier.scale()) * whole.placement()).meshes) {
+         assets::baked_solid(*whole.model, nodes, to_affine({}, carrier.scale()) * whole.placement()).meshes) {
         points.insert(points.end(), mesh.positions.begin(), mesh.positions.end());
     }
     return points;

@@ -41,7 +41,7 @@ Status fit_damage(BodyDamage& damage, Index index, const Registry& entities) {
         def.damage ? damage.health && damage.health->wheels.size() == def.wheel_anchors.size() : !damage.health;
     CRUMPLE_TRY(expect(is_part || has_its_health, "damage"));
     if (damage.lattice) {
-        const soft::StructureParamsPtr& structure_params = def.bending_def().structure_params;
+        const soft::StructureParamsPtr& structure_params = def.simulated_def().structure_params;
         CRUMPLE_TRY(expect(is_part || def.pieces, "lattice"));
         CRUMPLE_TRY_ASSIGN(damage.lattice, within("lattice", damage.lattice->with_pieces(def.pieces)));
         CRUMPLE_TRY(expect(!structure_params || damage.lattice->grid().nodes == structure_params->layout->grid.nodes,
@@ -80,7 +80,7 @@ void DamageStore::carry_over(Index index, const BodyDamage& suffered, double yie
 }
 
 deform::Lattice DamageStore::shape(Index index, const EntityDef& def) const {
-    const EntityDef& bending = def.bending_def();
+    const EntityDef& bending = def.simulated_def();
     return bodies[index].lattice ? *bodies[index].lattice
                                  : deform::Lattice(bending.pieces, bending.structure_params->lattice());
 }
