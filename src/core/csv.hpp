@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
@@ -11,7 +12,9 @@ namespace crumple {
 /// those that it does not name.
 class Csv {
 public:
+    /// It stays text in a spreadsheet: what would be a formula gets an apostrophe before it.
     void set(std::string_view column, std::string_view text);
+    void set(std::string_view column, std::int64_t number);
     /// With the fewest digits that read back as the same value.
     void set(std::string_view column, float number);
     void end_row();
@@ -24,6 +27,8 @@ private:
         std::string text;
         std::size_t cells = 0;
     };
+
+    void put(std::string_view column, std::string cell);
 
     std::map<std::string, std::size_t, std::less<>> columns_;
     std::vector<std::string> header_, cells_;

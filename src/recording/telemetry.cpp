@@ -21,7 +21,7 @@ void add_numbers(Csv& table, const std::string& path, const Type& type, const vo
 void add_cells(Csv& table, const std::string& path, const Type& type, const void* object) {
     switch (type.kind) {
     case Kind::boolean: table.set(path, *static_cast<const bool*>(object) ? "1" : "0"); break;
-    case Kind::integer: table.set(path, std::to_string(type.get(object))); break;
+    case Kind::integer: table.set(path, type.get(object)); break;
     case Kind::number: table.set(path, *static_cast<const float*>(object)); break;
     case Kind::text: table.set(path, *static_cast<const std::string*>(object)); break;
     case Kind::enumeration: table.set(path, type.names[type.get(object)]); break;
