@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/interruption.hpp"
 #include "core/names.hpp"
+#include "outputs.hpp"
 #include "pictures.hpp"
 #include "progress.hpp"
 
@@ -93,6 +94,9 @@ Status start_recording(control::Session& session, std::span<const std::string> f
     const auto wants = [&](std::string_view extension) {
         return std::ranges::any_of(files, [&](const std::string& file) { return ends_in(file, extension); });
     };
+    for (const std::string& file : files) {
+        CRUMPLE_TRY(within("--record", check_writable(file)));
+    }
     if (!files.empty()) {
         CRUMPLE_TRY_ASSIGN(Recorder recorder,
                            Recorder::create({.animation = wants(".glb"), .telemetry = wants(".csv")}));
@@ -140,6 +144,7 @@ Exit run_exec(const ExecOptions& options, const CommonOptions& common) {
     std::ios::sync_with_stdio(false);
     std::cin.tie(nullptr);
 
+    const Outputs outputs("record", options.force);
     std::ifstream file;
     if (options.file != "-") {
         file.open(options.file, std::ios::binary);
@@ -155,6 +160,7 @@ Exit run_exec(const ExecOptions& options, const CommonOptions& common) {
     }
     Controller controller(*world, with_pictures());
     control::Session& session = control::Access::of(controller);
+    session.force = options.force;
     if (const Status started = start_recording(session, options.record); !started) {
         return failure(started.error());
     }

@@ -28,6 +28,10 @@ CLI::Option* add_number(CLI::App& command, const std::string& name, Number& numb
     });
 }
 
+void add_force(CLI::App& command, bool& force) {
+    command.add_flag("--force", force, "Replace files even if they are inputs, were edited or came from elsewhere");
+}
+
 class CommandLine {
 public:
     CommandLine() : app_("Vehicles that drive and crash, exact to the bit.", "crumple") {
@@ -105,6 +109,7 @@ void add_crash_options(CLI::App& command, CrashOptions& options) {
     command.add_flag("--no-animation", options.no_animation,
                      "Leave out animation.webp and animation.glb, to be quicker");
     command.add_option("--out", options.out, "The folder for the results")->option_text("DIR (out)");
+    add_force(command, options.force);
     add_rig_flags(command, options.rig);
     for (const char* const for_boats : {"--hull", "--draft"}) {
         command.remove_option(command.get_option(for_boats));
@@ -121,6 +126,7 @@ void add_exec_options(CLI::App& command, ExecOptions& options) {
     command.add_option("--record", options.record, "Save the run as an animated .glb, or its telemetry as .csv")
         ->allow_extra_args(false)
         ->option_text("FILE");
+    add_force(command, options.force);
 }
 
 void add_mcp_options(CLI::App& command, McpOptions& options) {
@@ -148,6 +154,7 @@ void add_maneuver_options(CLI::App& command, ManeuverOptions& options) {
     command.add_option("--surface", options.surface, "Such as wet, gravel or snow")->option_text("NAME (asphalt)");
     add_number(command, "--tick-rate", options.tick_rate, "Steps in a second")->option_text("HZ (the scene's, or 60)");
     command.add_option("--out", options.out, "Where the CSV and the plot go")->option_text("DIR (out)");
+    add_force(command, options.force);
 }
 
 void add_play_options(CLI::App& command, play::Options& options) {
@@ -168,6 +175,7 @@ void add_rig_options(CLI::App& command, RigOptions& options) {
     command.add_option("MODEL", options.model, "A car or a boat, as glTF, GLB, OBJ or STL")->required()->type_name("");
     command.add_option("--out", options.out, "The scene to write; its picture goes beside it")
         ->option_text("SCENE (MODEL.scene.json)");
+    add_force(command, options.force);
     command.add_flag("--no-pictures", options.no_pictures, "Draw nothing, and so need no graphics adapter");
     CLI::Option* const decompose =
         command.add_flag("--decompose", options.decompose, "Follow a concave body closely, with convex pieces");
@@ -183,6 +191,7 @@ void add_test_options(CLI::App& command, TestOptions& options) {
     command.add_option("FILE", options.files, "Scenario files")->required()->type_name("");
     command.add_flag("--update-goldens", options.update_goldens, "Write the golden pictures instead of comparing them");
     command.add_option("--out", options.out, "Where a picture that differs is left")->option_text("DIR (out)");
+    add_force(command, options.force);
 }
 
 Exit run(int argc, char** argv) {

@@ -5,6 +5,7 @@
 #include "core/interruption.hpp"
 #include "core/names.hpp"
 #include "maneuver/maneuver.hpp"
+#include "outputs.hpp"
 #include "progress.hpp"
 #include "world/fields.hpp"
 
@@ -42,6 +43,14 @@ Result<maneuver::Setup> conditions_of(const ManeuverOptions& options, const Comm
     CRUMPLE_TRY(within("--radius", maneuver::check_radius(setup.radius)));
     CRUMPLE_TRY(validate(WorldConfig{.tick_rate = options.tick_rate.value_or(setup.tick_rate)}));
     return setup;
+}
+
+Status check_results(std::span<const Maneuver> chosen, const std::filesystem::path& folder) {
+    for (const Maneuver& one : chosen) {
+        CRUMPLE_TRY(check_writable((folder / one.name).concat(".csv")));
+        CRUMPLE_TRY(check_writable((folder / one.name).concat(".svg")));
+    }
+    return {};
 }
 
 struct Written {
@@ -94,6 +103,7 @@ Exit run_maneuver(const ManeuverOptions& options, const CommonOptions& common) {
     if (!chosen || !setup) {
         return wrong_call(chosen ? setup.error() : chosen.error());
     }
+    const Outputs outputs("maneuver", options.force);
     const Result<ChosenCar> car = choose_car(options.car);
     if (!car) {
         return car.error().path == "--preset" ? wrong_call(car.error()) : failure(car.error());
@@ -103,6 +113,9 @@ Exit run_maneuver(const ManeuverOptions& options, const CommonOptions& common) {
     setup->tick_rate = options.tick_rate.value_or(car->tick_rate);
     if (const Status drivable = check_vehicles(*setup); !drivable) {
         return failure(drivable.error());
+    }
+    if (const Status writable = check_results(*chosen, options.out); !writable) {
+        return failure(writable.error());
     }
 
     // One manoeuvre that the car cannot do does not keep the others from running.

@@ -11,6 +11,7 @@ struct ManeuverOptions {
     std::optional<float> speed, kmh, radius, tick_rate;
     std::string surface = "asphalt";
     std::string out = "out";
+    bool force = false;
 };
 
 Exit run_maneuver(const ManeuverOptions& options, const CommonOptions& common);

@@ -29,7 +29,7 @@ std::string as_text(const ScenarioReport& report) {
 Exit run_test(const TestOptions& options, const CommonOptions& common) {
     // Each make of GPU draws a little differently.
     const control::ScenarioOptions settings{common.execution, with_pictures({.software = true}), options.update_goldens,
-                                            options.out};
+                                            options.out, options.force};
     bool passed = true;
     Json reports = Json::list();
     for (const std::string& file : options.files) {

@@ -11,6 +11,7 @@ struct TestOptions {
     std::vector<std::string> files;
     bool update_goldens = false;
     std::string out = "out";
+    bool force = false;
 };
 
 Exit run_test(const TestOptions& options, const CommonOptions& common);

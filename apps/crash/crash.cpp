@@ -1,5 +1,6 @@
 #include "crash.hpp"
 
+#include "apps/outputs.hpp"
 #include "apps/progress.hpp"
 #include "apps/rigging/bare_model.hpp"
 #include "core/error.hpp"
@@ -73,8 +74,11 @@ Result<rig::Assembly> load_car(const CrashOptions& options) {
 }
 
 Result<Exit> crash(CrashPlan plan, const CrashOptions& options, const CommonOptions& common) {
-    CRUMPLE_TRY(check_replaceable(options.out));
+    const Outputs outputs("crash", options.force);
     CRUMPLE_TRY_ASSIGN(plan.car, load_car(options));
+    CRUMPLE_TRY(check_results(options.out, {.pictures = !options.no_pictures,
+                                            .animation = !options.no_animation,
+                                            .pulse = plan.deform == DeformKind::structure}));
 
     std::optional<Progress> progress("Crashing");
     CRUMPLE_TRY_ASSIGN(Course course, set_up_course(plan, common.execution));

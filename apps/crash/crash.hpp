@@ -17,6 +17,7 @@ struct CrashOptions {
     bool no_pictures = false;
     bool no_animation = false;
     std::string out = "out";
+    bool force = false;
     RigFlags rig;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/file.hpp"
+#include "core/file_writing.hpp"
 #include "core/interruption.hpp"
 
 #include <fmt/format.h>
@@ -23,16 +24,28 @@ Saved save_any(const std::string& bytes, const fs::path& path) {
 struct File {
     std::string_view label, name;
     Saved (*save)(const CrashResults& results, const fs::path& path);
+    Extras needs;
 };
 
 constexpr std::array<File, 9> result_files{{
-    {"Before", "before.png", [](auto& results, auto& path) { return save_any(results.pictures.before, path); }},
-    {"After", "after.png", [](auto& results, auto& path) { return save_any(results.pictures.after, path); }},
-    {"Slow motion", "animation.webp", [](auto& results, auto& path) { return save_any(results.pictures.film, path); }},
-    {"Animated glTF", "animation.glb",
-     [](auto& results, auto& path) { return results.is_animated ? results.recorder.save_glb(path) : Saved(); }},
+    {"Before",
+     "before.png",
+     [](auto& results, auto& path) { return save_any(results.pictures.before, path); },
+     {.pictures = true}},
+    {"After",
+     "after.png",
+     [](auto& results, auto& path) { return save_any(results.pictures.after, path); },
+     {.pictures = true}},
+    {"Slow motion",
+     "animation.webp",
+     [](auto& results, auto& path) { return save_any(results.pictures.film, path); },
+     {.pictures = true, .animation = true}},
+    {"Animated glTF",
+     "animation.glb",
+     [](auto& results, auto& path) { return results.is_animated ? results.recorder.save_glb(path) : Saved(); },
+     {.animation = true}},
     {"Wreck", "wreck.glb", [](auto& results, auto& path) { return Saved(save_glb(results.wreck, path)); }},
-    {"Pulse", "pulse.csv", [](auto& results, auto& path) { return save_any(results.pulse, path); }},
+    {"Pulse", "pulse.csv", [](auto& results, auto& path) { return save_any(results.pulse, path); }, {.pulse = true}},
     {"Telemetry", "telemetry.csv", [](auto& results, auto& path) { return Saved(results.recorder.save_csv(path)); }},
     {"Figures", "report.json", [](auto& results, auto& path) { return save_any(results.report, path); }},
     {"Report", "report.html", [](auto& results, auto& path) { return save_any(results.page, path); }},
@@ -40,12 +53,11 @@ constexpr std::array<File, 9> result_files{{
 
 } // namespace
 
-Status check_replaceable(const fs::path& folder) {
+Status check_results(const fs::path& folder, Extras wanted) {
     for (const File& file : result_files) {
-        const fs::path path = folder / file.name;
-        if (std::error_code absent; fs::exists(path, absent) && !fs::is_regular_file(path, absent)) {
-            return fail(ErrorCode::file, "", "cannot write '{}': it is not a regular file", path.string());
-        }
+        const bool is_made = (wanted.pictures || !file.needs.pictures) && (wanted.animation || !file.needs.animation) &&
+                             (wanted.pulse || !file.needs.pulse);
+        CRUMPLE_TRY(is_made ? check_writable(folder / file.name) : Status());
     }
     return {};
 }

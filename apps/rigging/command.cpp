@@ -1,5 +1,6 @@
 #include "command.hpp"
 
+#include "apps/outputs.hpp"
 #include "apps/progress.hpp"
 #include "bare_model.hpp"
 #include "control/scene.hpp"
@@ -39,15 +40,9 @@ Result<RigFiles> name_files(const RigOptions& options) {
 }
 
 /// Each file is written whole or not at all. This finds what would stop one after others had been replaced.
-Status check_replaceable(const RigFiles& files, const std::string& model) {
+Status check_results(const RigFiles& files) {
     for (const std::string& path : {files.scene, files.picture, files.split}) {
-        std::error_code absent;
-        if (fs::exists(path, absent) && !fs::is_regular_file(path, absent)) {
-            return fail(ErrorCode::file, "", "cannot write '{}': it is not a regular file", path);
-        }
-        if (fs::equivalent(path, model, absent)) {
-            return fail(ErrorCode::file, "--out", "would replace the model '{}'; name another scene", model);
-        }
+        CRUMPLE_TRY(path.empty() ? Status() : check_writable(path));
     }
     return {};
 }
@@ -76,10 +71,11 @@ Result<Image> draw(World& world, const rig::Assembly& vehicle) {
 
 Result<Exit> rig_and_save(const RigOptions& options, const rig::Options& overrides, RigFiles files,
                           const CommonOptions& common) {
+    const Outputs outputs("rig", options.force);
     CRUMPLE_TRY_ASSIGN(rig::Rig rig, load_rig(options.model, overrides));
     files.split = rig.split ? files.split : "";
     files.picture = options.no_pictures ? "" : files.picture;
-    CRUMPLE_TRY(check_replaceable(files, options.model));
+    CRUMPLE_TRY(check_results(files));
     CRUMPLE_TRY(options.decompose ? refine_collider(rig, options.pieces) : Status());
 
     // Loading the scene proves it, and the picture then shows what a person will get.

@@ -53,6 +53,7 @@ struct SnapshotObject {
     static constexpr std::string_view kind = "snapshot";
     std::shared_mutex mutex; ///< Worlds on several threads may restore it at once.
     Snapshot snapshot;
+    control::SceneSettings scene_settings;
 };
 
 Result<CrumpleWorld> create_world(const CrumpleWorldOptions& options) {
@@ -223,6 +224,7 @@ CrumpleStatus crumple_save(CrumpleWorld world, CrumpleSnapshot snapshot) {
         CRUMPLE_TRY_ASSIGN(const auto kept, Handles<SnapshotObject>::find(snapshot));
         const std::unique_lock lock(kept->mutex);
         self.world.save(kept->snapshot);
+        kept->scene_settings = control::Access::of(self.controller).scene_settings;
         return {};
     });
 }
@@ -231,6 +233,8 @@ CrumpleStatus crumple_restore(CrumpleWorld world, CrumpleSnapshot snapshot) {
     return with_world(world, [&](WorldObject& self) -> Status {
         CRUMPLE_TRY_ASSIGN(const auto kept, Handles<SnapshotObject>::find(snapshot));
         const std::shared_lock lock(kept->mutex);
-        return self.world.restore(kept->snapshot);
+        CRUMPLE_TRY(self.world.restore(kept->snapshot));
+        control::Access::of(self.controller).scene_settings = kept->scene_settings;
+        return {};
     });
 }

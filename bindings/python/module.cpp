@@ -166,6 +166,13 @@ public:
         return to_buffer(in_turn([&] { return world_.save_bytes(); }));
     }
 
+    nb::object own_settings() {
+        return to_python(in_turn([&]() -> Result<Json> {
+            CRUMPLE_TRY_ASSIGN(const WorldConfig own, session_.scene_settings.own(world_.config()));
+            return control::encoded({}, own);
+        }));
+    }
+
 private:
     /// Works alone on the world, without the GIL. Nobody waits for either lock while holding the other.
     template <class Work, class Outcome = std::invoke_result_t<Work>>
@@ -244,6 +251,7 @@ void define(nb::module_& module) {
         .def("picture", &SharedWorld::picture, "params"_a)
         .def("ids", &SharedWorld::ids, "entities"_a)
         .def("frame", &SharedWorld::frame)
+        .def("own_settings", &SharedWorld::own_settings)
         .def("save", &SharedWorld::save);
 }
 

@@ -5,7 +5,7 @@ crumple_add_layer(control
             controller.cpp damage_commands.cpp decode.cpp discovery_commands.cpp divergence.cpp document.cpp encode.cpp entity_commands.cpp events.cpp
             golden.cpp history_commands.cpp json.cpp json_source.cpp json_syntax.cpp log.cpp scalars.cpp
             scenario.cpp scene.cpp schema.cpp session.cpp structure_commands.cpp vehicle_commands.cpp vessel_commands.cpp
-            recording_commands.cpp world_commands.cpp
+            command_log.cpp list_reader.cpp outputs.cpp scene_settings.cpp recording_commands.cpp world_commands.cpp
     USES core assets plot world recording
     PRIVATE nlohmann_json::nlohmann_json)
 # None of it is on the path of a step, and it compiles in half the time this way.

@@ -130,7 +130,7 @@ struct Events {
 };
 
 Result<Verdict> judge_events(Trial& trial, const Events& wanted) {
-    const auto& reports = trial.session.events.reports;
+    const std::vector<EventReport> reports = trial.session.events.standing.reports();
     const auto is_of_entity = [&](const EventReport& report) {
         return !wanted.entity || report.entity == wanted.entity || report.b == wanted.entity;
     };
@@ -167,7 +167,7 @@ Result<Verdict> judge_determinism(Trial& trial, const Nothing&) {
                           .simd = used.simd == Simd::scalar ? Simd::best : Simd::scalar};
     CRUMPLE_TRY_ASSIGN(World world, World::create({}, other));
     Session again(world, {.keep_log = false});
-    CRUMPLE_TRY(replay(again, trial.session.log));
+    CRUMPLE_TRY(replay(again, trial.session.log.source()));
     const std::uint64_t hash = trial.session.world->hash();
     return Verdict{world.hash() == hash, fmt::format("the hash is {}; with other threads and SIMD it is {}",
                                                      to_hex(hash), to_hex(world.hash()))};

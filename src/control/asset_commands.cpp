@@ -1,5 +1,6 @@
 #include "assets/fields.hpp"
 #include "control/command.hpp"
+#include "control/outputs.hpp"
 
 namespace crumple::control {
 namespace {
@@ -7,10 +8,12 @@ namespace {
 struct CaptureParams {
     std::string path;
     CaptureOptions options;
+    bool force = false;
 
     static Type table() {
         using T = CaptureParams;
-        return record<T>("", path_row<&T::path>("The PNG file to write."), fields_of<&T::options>());
+        return record<T>("", path_row<&T::path>("The PNG file to write."), fields_of<&T::options>(),
+                         force_row<&T::force>());
     }
 };
 
@@ -28,6 +31,7 @@ struct CaptureResult {
 
 Result<CaptureResult> capture(Session& session, const CaptureParams& params) {
     CRUMPLE_TRY_ASSIGN(const Image image, session.capture(params.options));
+    const OutputGuard guard(output_rules(session, "capture", params.force));
     if (const Status status = save_png(image, params.path); !status) {
         return about("path", status.error());
     }

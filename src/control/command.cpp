@@ -61,10 +61,10 @@ Result<Json> run(Session& session, const Call& call) {
         return found->run(session, params);
     }
     session.take_events();
-    session.running = LogEntry{found->name, to_line(params), session.folder};
+    session.running = LogEntry{std::string(found->name), params, session.folder};
     Result<Json> result = found->run(session, params);
     if (auto entry = std::exchange(session.running, {}); entry && result && session.options.keep_log) {
-        session.log.entries.push_back(*std::move(entry));
+        session.log.add(*entry);
         session.open_steps = 0;
     }
     session.take_events();

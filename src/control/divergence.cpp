@@ -2,7 +2,7 @@
 
 #include "control/command.hpp"
 #include "control/log.hpp"
-#include "core/file.hpp"
+#include "core/file_reading.hpp"
 #include "world/envelope.hpp"
 
 #include <fmt/format.h>
@@ -13,12 +13,17 @@ namespace {
 /// A world of its own, with the log that is still to be run in it, if any.
 class Run {
 public:
-    Run(World world, std::optional<Log> log)
+    Run(World world, std::optional<LogSource> log)
         : world_(std::move(world)), log_(std::move(log)), session_(world_, {.keep_log = false}) {}
 
     const World& world() const { return world_; }
     bool has_log() const { return log_.has_value(); }
-    bool is_over() const { return steps_left_ == 0 && (!log_ || next_ == log_->entries.size()); }
+    bool is_over() const { return steps_left_ == 0 && !next_; }
+
+    Status read_ahead() {
+        CRUMPLE_TRY_ASSIGN(next_, log_->next());
+        return {};
+    }
 
     /// Takes one step or runs one command, unless it is over.
     Status advance() {
@@ -26,12 +31,13 @@ public:
             --steps_left_;
             return world_.step();
         }
-        if (is_over()) {
+        if (!next_) {
             return {};
         }
-        const LogEntry& entry = log_->entries[next_];
-        return within(fmt::format("commands[{}]", next_++),
-                      entry.command == "space3d.step" ? count_steps(entry) : run_entry(session_, entry));
+        CRUMPLE_TRY(within(fmt::format("commands[{}]", done_++), next_->command == "space3d.step"
+                                                                     ? count_steps(next_->params)
+                                                                     : run_entry(session_, *std::move(next_))));
+        return read_ahead();
     }
 
     /// Runs all that comes before the next step.
@@ -43,25 +49,27 @@ public:
     }
 
 private:
-    Status count_steps(const LogEntry& entry) {
-        CRUMPLE_TRY_ASSIGN(const Json json, parse_json(entry.params));
+    Status count_steps(const Json& json) {
         CRUMPLE_TRY_ASSIGN(const auto params, decoded<StepParams>({}, json.is_null() ? Json::object() : json));
         steps_left_ = params.frames;
         return {};
     }
 
     World world_;
-    std::optional<Log> log_;
+    std::optional<LogSource> log_;
     Session session_;
-    std::size_t next_ = 0;
+    std::optional<LogEntry> next_;
+    std::uint64_t done_ = 0;
     std::uint32_t steps_left_ = 0;
 };
 
 using RunPtr = std::unique_ptr<Run>;
 
-Result<RunPtr> run_of(const Log& log) {
+Result<RunPtr> run_of(LogSource log) {
     CRUMPLE_TRY_ASSIGN(World world, within("config", World::create(log.config)));
-    return std::make_unique<Run>(std::move(world), log);
+    auto run = std::make_unique<Run>(std::move(world), std::move(log));
+    CRUMPLE_TRY(run->read_ahead());
+    return run;
 }
 
 Result<RunPtr> run_of(const Snapshot& snapshot) {
@@ -71,10 +79,12 @@ Result<RunPtr> run_of(const Snapshot& snapshot) {
 }
 
 Result<RunPtr> run_of_file(const std::string& path) {
-    CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(path));
-    if (!world::is_saved_world(bytes)) {
-        CRUMPLE_TRY_ASSIGN(const Recording recording, read_log(path));
-        return run_of(recording.log);
+    CRUMPLE_TRY_ASSIGN(std::ifstream file, open_for_reading(path));
+    std::string start(64, '\0');
+    start.resize(file.read(start.data(), std::ssize(start)).gcount());
+    if (!world::is_saved_world(start)) {
+        CRUMPLE_TRY_ASSIGN(LogFile log, open_log(path));
+        return run_of(std::move(log.source));
     }
     CRUMPLE_TRY_ASSIGN(World world, World::create());
     CRUMPLE_TRY(world.restore_file(path));
@@ -99,7 +109,7 @@ Result<RunPtr> open(const Session& session, const Source& source) {
 
 Result<RunPtr> own_run(const Session& session, bool by_log) {
     if (by_log && session.options.keep_log) {
-        return run_of(session.log);
+        return run_of(session.log.source());
     }
     Snapshot now;
     session.world->save(now);

@@ -1,11 +1,29 @@
 #include "control/document.hpp"
 
+#include "control/json_syntax.hpp"
 #include "control/scalars.hpp"
 #include "core/names.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace crumple::control {
+namespace {
+
+/// As the reader counts: by brackets and commas.
+JsonSize size_of(const Json& json) {
+    if (json.kind != Json::Kind::list && !json.is_object()) {
+        return {};
+    }
+    JsonSize size{std::max<std::size_t>(json.items.size(), 1), 1};
+    for (const Json& item : json.items) {
+        const JsonSize inner = size_of(item);
+        size = {size.values + inner.values, std::max(size.depth, inner.depth + 1)};
+    }
+    return size;
+}
+
+} // namespace
 
 Type Header::table() {
     using T = Header;
@@ -16,6 +34,19 @@ Type Header::table() {
 }
 
 Header header_of(Format format) { return {.format = std::string(format.name), .version = format.version}; }
+
+Status check_readable(const Json& json, JsonSize around) {
+    const JsonSize size = size_of(json);
+    if (size.values + around.values > max_json_values) {
+        return fail(ErrorCode::capacity, "", "has {} values, and no more than {} can be read",
+                    size.values + around.values, max_json_values);
+    }
+    if (size.depth + around.depth > max_json_depth) {
+        return fail(ErrorCode::capacity, "", "is nested {} deep, and no more than {} levels can be read",
+                    size.depth + around.depth, max_json_depth);
+    }
+    return {};
+}
 
 Status check_format(const Json& document, Format format) {
     if (!document.is_object()) {

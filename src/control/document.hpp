@@ -23,6 +23,13 @@ Header header_of(Format format);
 
 Status check_format(const Json& document, Format format);
 
+struct JsonSize {
+    std::size_t values = 0, depth = 0;
+};
+
+/// Refuses what the reader would, for its values or its nesting, with `around` more of them in the file.
+Status check_readable(const Json& json, JsonSize around = {});
+
 /// The header is checked first, so that a newer file is refused for its version and not for a field that is new.
 template <class T> Result<T> decoded_document(const Context& context, const Json& document, Format format) {
     CRUMPLE_TRY(check_format(document, format));

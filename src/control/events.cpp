@@ -2,6 +2,9 @@
 
 #include "world/fields.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace crumple::control {
 namespace {
 
@@ -11,19 +14,28 @@ std::optional<std::string> name_in(const World& world, Entity entity) {
 }
 
 std::optional<std::string> compartment_of(const World& world, const Event& event) {
+    if (event.kind != EventKind::vessel_breach && event.kind != EventKind::vessel_flooded) {
+        return std::nullopt;
+    }
     const Result<Components> has = world.components(event.entity);
     const bool is_there = has && has->vessel && event.compartment < has->vessel->compartments.size();
     return is_there ? std::optional(has->vessel->compartments[event.compartment].name) : std::nullopt;
 }
 
-EventReport report_of(const World& world, const Event& event, const std::string& name) {
-    EventReport report{.event = event.kind, .frame = event.frame, .entity = name};
+EventRing::Names names_in(const World& world, const Event& event) {
+    return {name_in(world, event.entity), event.other ? name_in(world, event.other) : std::nullopt,
+            compartment_of(world, event)};
+}
+
+EventReport report_of(const Event& event, const EventRing::Names& names) {
+    const auto& [entity, other, compartment] = names;
+    EventReport report{.event = event.kind, .frame = event.frame, .entity = entity.value_or("")};
     report.repeated = event.repeated ? std::optional(true) : std::nullopt;
     switch (event.kind) {
     case EventKind::vehicle_impact:
     case EventKind::body_impact: report.body_health = event.body_health; [[fallthrough]];
     case EventKind::body_deformed:
-        report.other = name_in(world, event.other);
+        report.other = other;
         report.speed = event.speed;
         report.depth = event.depth;
         report.force = event.force;
@@ -34,26 +46,26 @@ EventReport report_of(const World& world, const Event& event, const std::string&
     case EventKind::wheel_detached:
     case EventKind::part_expired:
         report.part = report.entity;
-        report.vehicle = name_in(world, event.other);
+        report.vehicle = other;
         break;
     case EventKind::bumped:
     case EventKind::first_touched:
         report.a = report.entity;
-        report.b = report.other = name_in(world, event.other);
+        report.b = report.other = other;
         report.penetration = event.depth;
         report.speed = event.speed;
         report.point = event.point;
         break;
     case EventKind::became_vehicle:
-    case EventKind::joint_broken: report.other = name_in(world, event.other); break;
+    case EventKind::joint_broken: report.other = other; break;
     case EventKind::body_left_world:
     case EventKind::body_unstable: report.point = event.point; break;
     case EventKind::structure_settled: report.depth = event.depth; break;
     case EventKind::vessel_breach:
-        report.other = name_in(world, event.other);
+        report.other = other;
         report.point = event.point;
         [[fallthrough]];
-    case EventKind::vessel_flooded: report.compartment = compartment_of(world, event); break;
+    case EventKind::vessel_flooded: report.compartment = compartment; break;
     case EventKind::structure_woke:
     case EventKind::vessel_crushed:
     case EventKind::vessel_surfaced:
@@ -88,28 +100,59 @@ Type EventReport::table() {
         field<&T::repeated>("repeated", "True if it was reported before a restore, within three frames of this one."));
 }
 
+bool EventRing::add(const Event& event, const Names& names) {
+    Entry& entry = entries_.emplace_back(Entry{event});
+    std::ranges::transform(names, entry.lengths.begin(), [&](const std::optional<std::string>& name) {
+        if (name) {
+            text_.insert(text_.end(), name->begin(), name->end());
+        }
+        return name ? static_cast<std::int32_t>(name->size()) : -1;
+    });
+    if (entries_.size() <= capacity) {
+        return true;
+    }
+    drop_oldest();
+    return false;
+}
+
+void EventRing::drop_oldest() {
+    for (const std::int32_t length : entries_.front().lengths) {
+        text_.erase(text_.begin(), text_.begin() + std::max(length, 0));
+    }
+    entries_.pop_front();
+}
+
+std::vector<EventReport> EventRing::reports() const {
+    std::vector<EventReport> all;
+    all.reserve(entries_.size());
+    auto next = text_.begin();
+    for (const auto& [event, lengths] : entries_) {
+        Names names;
+        std::ranges::transform(lengths, names.begin(), [&](std::int32_t length) {
+            const auto start = std::exchange(next, next + std::max(length, 0));
+            return length < 0 ? std::nullopt : std::optional(std::string(start, next));
+        });
+        all.push_back(report_of(event, names));
+    }
+    return all;
+}
+
 void EventQueue::take_from(World& world, std::vector<EventReport>* copies) {
     for (const Event& event : world.events()) {
-        if (reports.size() == capacity) {
-            reports.pop_front();
-            ++dropped;
+        EventRing::Names names = names_in(world, event);
+        if (const auto wheel = loose_wheels.extract(event.entity); wheel && !names[0]) {
+            names[0] = wheel.mapped();
         }
-        const auto wheel = loose_wheels.extract(event.entity);
-        const std::string name = name_in(world, event.entity).value_or(wheel ? wheel.mapped() : "");
         if (event.kind == EventKind::wheel_detached) {
-            loose_wheels[event.entity] = name;
+            loose_wheels[event.entity] = names[0].value_or("");
         }
-        reports.push_back(report_of(world, event, name));
+        dropped += standing.add(event, names) ? 0 : 1;
         if (copies != nullptr) {
-            copies->push_back(reports.back());
+            copies->push_back(report_of(event, names));
         }
     }
     for (const Event& event : world.withdrawn_events()) {
-        if (withdrawn.size() == capacity) {
-            withdrawn.pop_front();
-            ++dropped;
-        }
-        withdrawn.push_back(report_of(world, event, name_in(world, event.entity).value_or("")));
+        dropped += withdrawn.add(event, names_in(world, event)) ? 0 : 1;
     }
     world.clear_events();
 }

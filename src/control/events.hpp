@@ -5,6 +5,7 @@
 
 #include <crumple/world.hpp>
 
+#include <array>
 #include <deque>
 #include <map>
 
@@ -26,12 +27,32 @@ struct EventReport {
     static Type table();
 };
 
+/// The latest events, packed into a quarter of the memory of their reports.
+class EventRing {
+public:
+    static constexpr std::size_t capacity = 100'000;
+    /// Of the entity, the other one and the compartment.
+    using Names = std::array<std::optional<std::string>, 3>;
+
+    /// False if the oldest had to go.
+    bool add(const Event& event, const Names& names);
+    void drop_oldest();
+    std::vector<EventReport> reports() const;
+
+private:
+    struct Entry {
+        Event event;
+        std::array<std::int32_t, 3> lengths{}; ///< Of its names in `text_`, or -1 for none.
+    };
+
+    std::deque<Entry> entries_;
+    std::deque<char> text_;
+};
+
 /// The events that nobody has asked for yet.
 struct EventQueue {
-    static constexpr std::size_t capacity = 100'000;
-
-    std::deque<EventReport> reports, withdrawn;
-    std::uint64_t dropped = 0;                  ///< The oldest go first when it is full.
+    EventRing standing, withdrawn;
+    std::uint64_t dropped = 0;
     std::map<Entity, std::string> loose_wheels; ///< One is gone by the time that its expiry is reported.
 
     /// Takes the world's events, which its next step would discard. They are added to `copies` too, if it is given.

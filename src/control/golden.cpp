@@ -2,6 +2,9 @@
 
 #include "assets/image.hpp"
 #include "control/command.hpp"
+#include "control/outputs.hpp"
+#include "core/file_writing.hpp"
+#include "core/names.hpp"
 
 #include <fmt/format.h>
 
@@ -37,10 +40,36 @@ Difference difference_of(const Image& golden, const Image& actual, std::uint32_t
     return difference;
 }
 
-Result<std::string> leave(const Image& image, const Trial& trial, const Golden& golden, std::string_view ending) {
-    const fs::path file = trial.options->out / fs::path(golden.path).stem().concat(ending);
-    CRUMPLE_TRY(save_png(image, file));
-    return file.string();
+OutputRules rules_for(Trial& trial) {
+    OutputRules rules = output_rules(trial.session, "test", false);
+    rules.force_option = "--force";
+    return rules;
+}
+
+/// Goldens travel between machines with no record, and asking to update them is leave to replace a picture.
+Status update(Trial& trial, const Golden& golden, const Image& image) {
+    OutputRules rules = rules_for(trial);
+    rules.is_own = [](const fs::path& file) { return same_name(file.extension().string(), ".png"); };
+    const OutputGuard guard(std::move(rules));
+    return save_png(image, golden.path);
+}
+
+/// Leaves all of them or none, and says which. Either way the scenario goes on.
+std::string leave(Trial& trial, const Golden& golden, const std::map<std::string, const Image*>& by_ending) {
+    const OutputGuard guard(rules_for(trial));
+    const fs::path stem = trial.options->out / fs::path(golden.path).stem();
+    std::string files;
+    const Status status = [&]() -> Status {
+        for (const auto& [ending, image] : by_ending) {
+            CRUMPLE_TRY(check_writable(stem.string() + ending));
+        }
+        for (const auto& [ending, image] : by_ending) {
+            CRUMPLE_TRY(save_png(*image, stem.string() + ending));
+            files += (files.empty() ? "" : " and ") + stem.string() + ending;
+        }
+        return {};
+    }();
+    return status ? "see " + files : status.error().message;
 }
 
 } // namespace
@@ -55,25 +84,24 @@ Type Golden::table() {
 Result<Verdict> judge_golden(Trial& trial, const Golden& golden) {
     CRUMPLE_TRY_ASSIGN(const Image actual, trial.session.capture(golden.picture));
     if (trial.options->update_goldens && trial.updated_goldens.insert(golden.path).second) {
-        CRUMPLE_TRY(save_png(actual, golden.path));
+        CRUMPLE_TRY(update(trial, golden, actual));
         return Verdict{true, fmt::format("wrote {}: look at it before you keep it", golden.path)};
     }
     const Result<Image> kept = assets::load_image(golden.path);
     if (!kept || kept->width != actual.width || kept->height != actual.height) {
-        CRUMPLE_TRY_ASSIGN(const std::string file, leave(actual, trial, golden, ".actual.png"));
+        const std::string left = leave(trial, golden, {{".actual.png", &actual}});
         const std::string cause = kept ? fmt::format("{} is {} by {} pixels, not {} by {}", golden.path, kept->width,
                                                      kept->height, actual.width, actual.height)
                                        : kept.error().message;
-        return Verdict{false, fmt::format("{}; see {}, and keep it with --update-goldens", cause, file)};
+        return Verdict{false, fmt::format("{}; {}, and keep it with --update-goldens", cause, left)};
     }
     const Difference difference = difference_of(*kept, actual, golden.threshold);
     Verdict verdict{difference.share <= golden.tolerance,
                     fmt::format("{:.2f}% of the pixels differ from {}; wanted at most {:.2f}%", 100 * difference.share,
                                 golden.path, 100 * golden.tolerance)};
     if (!verdict.passed) {
-        CRUMPLE_TRY_ASSIGN(const std::string picture, leave(actual, trial, golden, ".actual.png"));
-        CRUMPLE_TRY_ASSIGN(const std::string marks, leave(difference.image, trial, golden, ".difference.png"));
-        verdict.detail += fmt::format("; see {} and {}", picture, marks);
+        verdict.detail +=
+            "; " + leave(trial, golden, {{".actual.png", &actual}, {".difference.png", &difference.image}});
     }
     return verdict;
 }

@@ -1,10 +1,12 @@
 #include "control/command.hpp"
 #include "control/divergence.hpp"
 #include "control/log.hpp"
+#include "control/outputs.hpp"
 #include "control/scene.hpp"
 #include "core/base64.hpp"
 #include "core/file.hpp"
 #include "core/paths.hpp"
+#include "world/envelope.hpp"
 
 namespace crumple::control {
 namespace {
@@ -23,14 +25,24 @@ Moment moment_of(const World& world) { return {to_hex(world.hash()), world.frame
 
 Result<Moment> hash(Session& session, const Nothing&) { return moment_of(*session.world); }
 
-struct SnapshotParams {
+struct Place {
     std::optional<std::string> name;
     std::string path;
 
     static Type table() {
-        using T = SnapshotParams;
+        using T = Place;
         return record<T>("", field<&T::name>("name", "Of a snapshot in memory."),
                          field<&T::path>("path", "Of a saved world, in place of name.").file());
+    }
+};
+
+struct SnapshotParams {
+    Place place;
+    bool force = false;
+
+    static Type table() {
+        using T = SnapshotParams;
+        return record<T>("", fields_of<&T::place>(), force_row<&T::force>());
     }
 };
 
@@ -41,18 +53,29 @@ Status check_one_given(int given) {
     return {};
 }
 
+/// Its checksum shows that nobody has edited it, whichever machine or release wrote it.
+bool is_whole_saved_world(const std::filesystem::path& path) {
+    const Result<std::string> bytes = read_file(path);
+    return bytes && world::unwrap(*bytes);
+}
+
 Result<Moment> snapshot(Session& session, const SnapshotParams& params) {
-    CRUMPLE_TRY(check_one_given((params.name ? 1 : 0) + (params.path.empty() ? 0 : 1)));
-    if (params.name) {
-        NamedSnapshot& kept = session.snapshots[*params.name];
+    const auto& [name, path] = params.place;
+    CRUMPLE_TRY(check_one_given((name ? 1 : 0) + (path.empty() ? 0 : 1)));
+    if (name) {
+        NamedSnapshot& kept = session.snapshots[*name];
         session.world->save(kept.snapshot);
         kept.hash = session.world->hash();
+        kept.scene_settings = session.scene_settings;
         return Moment{to_hex(kept.hash), session.world->frame()};
     }
     if (session.is_replay) {
         return fail(ErrorCode::unsupported, "path", "a log cannot write a file");
     }
-    if (const Status status = session.world->save_file(params.path); !status) {
+    OutputRules rules = output_rules(session, "snapshot", params.force);
+    rules.is_own = is_whole_saved_world;
+    const OutputGuard guard(std::move(rules));
+    if (const Status status = session.world->save_file(path); !status) {
         return about("path", status.error());
     }
     session.running.reset();
@@ -60,7 +83,7 @@ Result<Moment> snapshot(Session& session, const SnapshotParams& params) {
 }
 
 struct RestoreParams {
-    SnapshotParams source;
+    Place source;
     std::optional<std::string> data;
 
     static Type table() {
@@ -90,7 +113,7 @@ Result<Restored> restore_file(Session& session, const std::filesystem::path& pat
         return fail(error.code, error.path, "cannot restore '{}': {}", path.string(), error.message);
     }
     // The log holds the world itself, since the file may be saved over.
-    session.running->params = to_line(Json::object().add("data", Json::string(to_base64(bytes))));
+    session.running->params = Json::object().add("data", Json::string(to_base64(bytes)));
     session.running->folder = folder;
     return restored;
 }
@@ -110,10 +133,13 @@ Result<RestoreResult> restore(Session& session, const RestoreParams& params) {
     if (name) {
         CRUMPLE_TRY_ASSIGN(const NamedSnapshot* const kept, within("name", session.snapshot(*name)));
         CRUMPLE_TRY(session.world->restore(kept->snapshot));
+        session.scene_settings = kept->scene_settings;
         return RestoreResult{moment_of(*session.world)};
     }
+    CRUMPLE_TRY_ASSIGN(const WorldConfig own, session.scene_settings.own(session.world->config()));
     CRUMPLE_TRY_ASSIGN(const Restored restored,
                        params.data ? restore_data(session, *params.data) : restore_file(session, path));
+    session.scene_settings = {own, session.world->config()};
     return RestoreResult{moment_of(*session.world), restored.exact};
 }
 
@@ -158,6 +184,15 @@ struct FileParams {
     static Type table() { return record<FileParams>("", path_row<&FileParams::path>("The file.")); }
 };
 
+struct WriteParams {
+    FileParams file;
+    bool force = false;
+
+    static Type table() {
+        return record<WriteParams>("", fields_of<&WriteParams::file>(), force_row<&WriteParams::force>());
+    }
+};
+
 struct LogResult {
     Moment moment;
     std::uint64_t commands = 0;
@@ -168,12 +203,13 @@ struct LogResult {
     }
 };
 
-Result<LogResult> log_to_file(Session& session, const FileParams& params) {
+Result<LogResult> log_to_file(Session& session, const WriteParams& params) {
     if (!session.options.keep_log) {
         return fail(ErrorCode::unsupported, "", "no log is kept, since the host turned keep_log off");
     }
-    CRUMPLE_TRY(write_log(session, params.path));
-    return LogResult{moment_of(*session.world), session.log.entries.size()};
+    const OutputGuard guard(output_rules(session, "log", params.force));
+    CRUMPLE_TRY(within("path", write_log(session, params.file.path)));
+    return LogResult{moment_of(*session.world), session.log.size()};
 }
 
 struct ReplayResult {
@@ -188,12 +224,13 @@ struct ReplayResult {
 };
 
 Result<ReplayResult> replay_file(Session& session, const FileParams& params) {
-    CRUMPLE_TRY_ASSIGN(const Recording recording, read_log(params.path));
-    if (const Status status = replay(session, recording.log); !status) {
-        return in_file(params.path, status.error());
+    CRUMPLE_TRY_ASSIGN(const LogFile file, open_log(params.path));
+    const Result<std::uint64_t> commands = replay(session, file.source);
+    if (!commands) {
+        return in_file(params.path, commands.error());
     }
     const Moment moment = moment_of(*session.world);
-    return ReplayResult{{moment, recording.log.entries.size()}, moment.hash == recording.hash};
+    return ReplayResult{{moment, *commands}, moment.hash == *file.hash};
 }
 
 struct LoadParams {
@@ -213,14 +250,14 @@ struct SceneResult {
     static Type table() { return record<SceneResult>("", field<&SceneResult::entities>("entities", "How many.")); }
 };
 
-Status load_file(Session& session, const std::filesystem::path& path) {
+Status load_file(Session& session, const std::filesystem::path& path, const WorldConfig& own) {
     CRUMPLE_TRY_ASSIGN(Json scene, read_json_file(path));
     const std::filesystem::path folder = plain_folder(path.parent_path());
-    if (const Status status = load_scene(*session.world, scene, folder); !status) {
+    if (const Status status = load_scene(*session.world, scene, folder, own); !status) {
         return in_file(path, status.error());
     }
     // The log holds the scene itself, since the file may be saved over.
-    session.running->params = to_line(Json::object().add("scene", std::move(scene)));
+    session.running->params = std::move(Json::object().add("scene", std::move(scene)));
     session.running->folder = folder;
     return {};
 }
@@ -229,15 +266,16 @@ Result<SceneResult> load(Session& session, const LoadParams& params) {
     if (params.path.has_value() == !params.scene.is_null()) {
         return fail(params.path ? ErrorCode::range : ErrorCode::missing_field, "path", "give either path or scene");
     }
-    CRUMPLE_TRY(params.path ? load_file(session, *params.path)
-                            : within("scene", load_scene(*session.world, params.scene, session.folder)));
+    CRUMPLE_TRY_ASSIGN(const WorldConfig own, session.scene_settings.own(session.world->config()));
+    CRUMPLE_TRY(params.path ? load_file(session, *params.path, own)
+                            : within("scene", load_scene(*session.world, params.scene, session.folder, own)));
+    session.scene_settings = {own, session.world->config()};
     return SceneResult{session.world->entities().size()};
 }
 
-Result<SceneResult> save(Session& session, const FileParams& params) {
-    const std::filesystem::path path = params.path;
-    CRUMPLE_TRY_ASSIGN(const Json scene, scene_of(*session.world, path.parent_path()));
-    CRUMPLE_TRY(within("path", write_file(path, to_page(scene))));
+Result<SceneResult> save(Session& session, const WriteParams& params) {
+    const OutputGuard guard(output_rules(session, "save", params.force));
+    CRUMPLE_TRY(within("path", save_scene(*session.world, params.file.path)));
     return SceneResult{session.world->entities().size()};
 }
 

@@ -19,11 +19,11 @@ bool is_space(int byte) { return byte == ' ' || byte == '\t' || byte == '\n' || 
 
 JsonSource::JsonSource(std::string text) : text_(to_plain_utf8(std::move(text))) {}
 
-JsonSource::JsonSource(std::istream& stream) : stream_(&stream) {
+JsonSource::JsonSource(std::istream& stream, std::size_t most) : stream_(&stream), most_(most) {
     const int first = at(0);
     const bool needs_a_second = first == '{' || first == '/' || is_space(first);
     if (first == 0xff || first == 0xfe || first == 0 || (needs_a_second && at(1) == 0)) {
-        at(most_held + 1);
+        at(most_ + 1);
         text_ = to_plain_utf8(std::move(text_));
         stream_ = nullptr;
     }
@@ -32,7 +32,7 @@ JsonSource::JsonSource(std::istream& stream) : stream_(&stream) {
 int JsonSource::at(std::size_t offset) {
     const std::size_t index = offset - text_offset_;
     for (char byte = 0; index >= text_.size(); text_ += byte) {
-        is_cut_short_ |= stream_ != nullptr && text_offset_ + text_.size() - first_.offset > most_held;
+        is_cut_short_ |= stream_ != nullptr && text_offset_ + text_.size() - first_.offset > most_;
         if (stream_ == nullptr || is_cut_short_ || !stream_->get(byte)) {
             return end;
         }

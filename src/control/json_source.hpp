@@ -16,11 +16,11 @@ public:
 
     explicit JsonSource(std::string text);
     /// UTF-16 is read whole and converted.
-    explicit JsonSource(std::istream& stream);
+    explicit JsonSource(std::istream& stream, std::size_t most = most_held);
 
     /// A byte, or `end`.
     int at(std::size_t offset);
-    /// Whether the stream was given up at `most_held`.
+    /// Whether the stream was given up at its limit.
     bool is_cut_short() const { return is_cut_short_; }
 
     /// Just past the comment that starts here, or `offset` if none does. One that is never closed runs to the end.
@@ -45,6 +45,7 @@ private:
     bool has(std::size_t offset, std::string_view text);
 
     std::istream* stream_ = nullptr;
+    std::size_t most_ = most_held;
     std::string text_;
     std::size_t text_offset_ = 0;
     Position first_;

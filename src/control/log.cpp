@@ -2,7 +2,9 @@
 
 #include "control/command.hpp"
 #include "control/document.hpp"
-#include "core/file.hpp"
+#include "control/json_syntax.hpp"
+#include "control/list_reader.hpp"
+#include "core/file_writing.hpp"
 #include "core/paths.hpp"
 
 #include <fmt/format.h>
@@ -25,7 +27,8 @@ struct LoggedCall {
     }
 };
 
-struct LogFile {
+/// The file, with its list of commands left empty.
+struct Outline {
     Header header;
     WorldConfig config;
     std::uint64_t frame = 0;
@@ -33,14 +36,14 @@ struct LogFile {
     std::vector<LoggedCall> commands;
 
     static Type table() {
-        using T = LogFile;
+        using T = Outline;
         return record<T>("Log", fields_of<&T::header>(), field<&T::config>("config", "What the world started with."),
                          field<&T::frame>("frame", "At the end."), field<&T::hash>("hash", "At the end."),
                          field<&T::commands>("commands", "Those that changed the world.").required());
     }
 };
 
-std::string path_of(std::size_t entry) { return fmt::format("commands[{}]", entry); }
+std::string path_of(std::uint64_t entry) { return fmt::format("commands[{}]", entry); }
 
 // A log from elsewhere must not be able to write files, or to run itself.
 Result<const Command*> find_logged_command(std::string_view name) {
@@ -51,66 +54,122 @@ Result<const Command*> find_logged_command(std::string_view name) {
     return found;
 }
 
-} // namespace
+class LogReader {
+public:
+    explicit LogReader(const fs::path& path) : path_(path), folder_(plain_folder(path.parent_path())) {}
 
-Status run_entry(Session& session, const LogEntry& entry) {
-    session.folder = entry.folder;
-    session.is_replay = true;
-    CRUMPLE_TRY_ASSIGN(Json params, parse_json(entry.params));
-    CRUMPLE_TRY(run(session, {std::string(entry.command), std::move(params)}));
-    return {};
-}
+    Outline outline;
+
+    Status open() {
+        CRUMPLE_TRY(list_.emplace(path_, "commands").open());
+        const auto has = [&](std::string_view key) { return list_->outline().find(key) != nullptr; };
+        if (has("format") && has("version") && has("config")) {
+            return read_outline();
+        }
+        // They may follow the commands, as they do once a tool has sorted the keys.
+        CRUMPLE_TRY(list_->skip());
+        CRUMPLE_TRY(read_outline());
+        return list_.emplace(path_, "commands").open();
+    }
+
+    Result<std::optional<LogEntry>> next() {
+        CRUMPLE_TRY_ASSIGN(const std::optional<Json> json, list_->next());
+        if (!json) {
+            CRUMPLE_TRY(read_outline());
+            return {std::nullopt};
+        }
+        Result<LogEntry> entry = entry_of(*json);
+        if (!entry) {
+            return within(path_of(count_), entry.error());
+        }
+        ++count_;
+        return {*std::move(entry)};
+    }
+
+private:
+    Status read_outline() {
+        CRUMPLE_TRY_ASSIGN(outline, decoded_document<Outline>({}, list_->outline(), log_format));
+        return {};
+    }
+
+    Result<LogEntry> entry_of(const Json& json) {
+        CRUMPLE_TRY_ASSIGN(LoggedCall logged, decoded<LoggedCall>({}, json));
+        CRUMPLE_TRY_ASSIGN(const Command* const found, find_logged_command(logged.call.command));
+        if (logged.folder) {
+            folder_ = plain_folder(path_.parent_path() / *logged.folder);
+        }
+        return LogEntry{std::string(found->name), std::move(logged.call.params), folder_};
+    }
+
+    fs::path path_, folder_;
+    std::optional<ListReader> list_;
+    std::uint64_t count_ = 0;
+};
+
+} // namespace
 
 Status write_log(const Session& session, const fs::path& path) {
     const World& world = *session.world;
-    LogFile file{header_of(log_format), session.log.config, world.frame(), to_hex(world.hash())};
-    const fs::path* folder = nullptr;
-    for (const LogEntry& entry : session.log.entries) {
-        CRUMPLE_TRY_ASSIGN(Json params, parse_json(entry.params));
-        file.commands.push_back({{std::string(entry.command), std::move(params)}});
-        if (folder == nullptr || *folder != entry.folder) {
-            folder = &entry.folder;
-            file.commands.back().folder = folder_from(path.parent_path(), entry.folder).generic_string();
-        }
-    }
-    return within("path", write_file(path, to_page(encoded({}, file))));
+    const Outline outline{header_of(log_format), session.log.config(), world.frame(), to_hex(world.hash())};
+    const std::string page = to_page(encoded({}, outline));
+    return write_file_in_pieces(path, [&](const Append& append) {
+        append(std::string_view(page).substr(0, page.rfind(']')));
+        std::string_view separator = "\n";
+        std::optional<std::string> last_folder;
+        Status status = session.log.for_each([&](auto command, auto params, auto folder) {
+            append(fmt::format(R"({}    {{"command": "{}", "params": {})", std::exchange(separator, ",\n"), command,
+                               params));
+            if (folder && folder != last_folder) {
+                last_folder = *folder;
+                append(R"(, "folder": )" + quote(folder_from(path.parent_path(), *folder).generic_string()));
+            }
+            append("}");
+        });
+        append("\n  ]\n}\n");
+        return status;
+    });
 }
 
-Result<Recording> read_log(const fs::path& path) {
-    CRUMPLE_TRY_ASSIGN(const Json json, read_json_file(path));
-    const Result<LogFile> file = decoded_document<LogFile>({}, json, log_format);
-    if (!file) {
-        return in_file(path, file.error());
+Result<LogFile> open_log(const fs::path& path) {
+    const auto reader = std::make_shared<LogReader>(path);
+    if (const Status opened = reader->open(); !opened) {
+        return opened.error().path == "path" ? opened.error() : in_file(path, opened.error());
     }
-    Recording recording{{file->config}, file->frame, file->hash};
-    fs::path folder = plain_folder(path.parent_path());
-    for (const LoggedCall& logged : file->commands) {
-        const Result<const Command*> found = find_logged_command(logged.call.command);
-        if (!found) {
-            return in_file(path, within(path_of(recording.log.entries.size()), found.error()));
-        }
-        folder = logged.folder ? plain_folder(path.parent_path() / *logged.folder) : folder;
-        recording.log.entries.push_back({(*found)->name, to_line(logged.call.params), folder});
-    }
-    return recording;
+    return LogFile{{reader->outline.config, [reader] { return reader->next(); }}, {reader, &reader->outline.hash}};
 }
 
-Status replay(Session& session, const Log& log) {
+Status run_entry(Session& session, LogEntry entry) {
+    session.folder = std::move(entry.folder);
+    session.is_replay = true;
+    CRUMPLE_TRY(run(session, {std::move(entry.command), std::move(entry.params)}));
+    return {};
+}
+
+Result<std::uint64_t> replay(Session& session, const LogSource& log) {
     CRUMPLE_TRY(session.check_can_step());
-    return all_or_nothing(*session.world, [&]() -> Status {
+    std::uint64_t count = 0;
+    const Status outcome = all_or_nothing(*session.world, [&]() -> Status {
         session.world->clear();
         CRUMPLE_TRY(within("config", session.world->configure(log.config)));
         Session replayed(*session.world, session.options);
         replayed.take = session.take; // A copy, since the log may yet be refused.
-        for (std::size_t i = 0; i < log.entries.size(); ++i) {
-            CRUMPLE_TRY(within(path_of(i), run_entry(replayed, log.entries[i])));
+        for (;; ++count) {
+            CRUMPLE_TRY_ASSIGN(std::optional<LogEntry> entry, log.next());
+            if (!entry) {
+                break;
+            }
+            if (const Status status = run_entry(replayed, *std::move(entry)); !status) {
+                return within(path_of(count), status.error());
+            }
         }
         replayed.folder = session.folder;
+        replayed.force = session.force;
         replayed.is_replay = false;
         replayed.listeners = std::move(session.listeners);
         session = std::move(replayed);
         return {};
     });
+    return outcome ? Result(count) : outcome.error();
 }
 
 } // namespace crumple::control

@@ -5,19 +5,20 @@
 
 namespace crumple::control {
 
-/// A log, with where it led.
-struct Recording {
-    Log log;
-    std::uint64_t frame = 0;
-    std::string hash;
+Status write_log(const Session& session, const std::filesystem::path& path);
+
+/// A file that is read one command at a time.
+struct LogFile {
+    LogSource source;
+    std::shared_ptr<const std::string> hash; ///< Where it led. It is known once the last command has been read.
 };
 
-Status write_log(const Session& session, const std::filesystem::path& path);
-Result<Recording> read_log(const std::filesystem::path& path);
+Result<LogFile> open_log(const std::filesystem::path& path);
 
-Status run_entry(Session& session, const LogEntry& entry);
+Status run_entry(Session& session, LogEntry entry);
 
-/// Runs a log from a new world, in place of the session's world, snapshots, events and log, or changes nothing.
-Status replay(Session& session, const Log& log);
+/// Runs a log from a new world, in place of the session's world, snapshots, events and log, or changes nothing. Gives
+/// the number of its commands.
+Result<std::uint64_t> replay(Session& session, const LogSource& log);
 
 } // namespace crumple::control

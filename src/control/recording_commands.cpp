@@ -1,4 +1,5 @@
 #include "control/command.hpp"
+#include "control/outputs.hpp"
 #include "recording/fields.hpp"
 
 #include <fmt/format.h>
@@ -51,12 +52,17 @@ Result<RecordResult> stop(Session& session, const Nothing&) {
 
 struct SaveParams {
     std::string path;
+    bool force = false;
 
-    static Type table() { return record<SaveParams>("", path_row<&SaveParams::path>("The file to write.")); }
+    static Type table() {
+        return record<SaveParams>("", path_row<&SaveParams::path>("The file to write."),
+                                  force_row<&SaveParams::force>());
+    }
 };
 
 template <auto Save> Result<RecordResult> save(Session& session, const SaveParams& params) {
     CRUMPLE_TRY_ASSIGN(const RecordResult result, status_of(session));
+    const OutputGuard guard(output_rules(session, "record", params.force));
     if (const Status saved = (session.take->recorder.*Save)(params.path); !saved) {
         return saved.error().code == ErrorCode::file ? about("path", saved.error()) : saved.error();
     }

@@ -45,6 +45,7 @@ Status run_file(const std::filesystem::path& path, const ScenarioOptions& option
     CRUMPLE_TRY_ASSIGN(World world, World::create({}, options.execution));
     Trial trial{Session(world, options.control), &options};
     trial.session.options.keep_log = true;
+    trial.session.force = options.force;
     trial.session.folder = plain_folder(path.parent_path());
 
     if (!file.scene.is_null()) {

@@ -12,6 +12,7 @@ struct ScenarioOptions {
     ControlOptions control;
     bool update_goldens = false;
     std::filesystem::path out; ///< Where a picture that does not match goes, with its difference.
+    bool force = false;        ///< Any file may be replaced.
 };
 
 struct Check {

@@ -4,6 +4,8 @@
 #include "control/document.hpp"
 #include "control/scalars.hpp"
 #include "control/session.hpp"
+#include "core/file.hpp"
+#include "core/file_writing.hpp"
 #include "world/limits.hpp"
 
 #include <algorithm>
@@ -146,9 +148,24 @@ Result<Json> entities_of(const World& world, const Context& context) {
     return entities;
 }
 
+Result<std::string> loadable_text(const Json& scene, const std::filesystem::path& folder) {
+    CRUMPLE_TRY(check_readable(scene));
+    CRUMPLE_TRY_ASSIGN(World trial, World::create());
+    CRUMPLE_TRY(load_scene(trial, scene, folder));
+    std::string text = to_page(scene);
+    if (text.size() > max_file_size) {
+        return fail(ErrorCode::capacity, "", "has {} bytes, and the limit is {}", text.size(), max_file_size);
+    }
+    return text;
+}
+
 } // namespace
 
 Status load_scene(World& world, const Json& scene, const std::filesystem::path& folder) {
+    return load_scene(world, scene, folder, world.config());
+}
+
+Status load_scene(World& world, const Json& scene, const std::filesystem::path& folder, const WorldConfig& base) {
     const bool bare = is_bare(scene);
     SceneFile file;
     if (bare) {
@@ -157,7 +174,7 @@ Status load_scene(World& world, const Json& scene, const std::filesystem::path& 
     } else {
         CRUMPLE_TRY_ASSIGN(file, decoded_document<SceneFile>({}, scene, scene_format));
     }
-    CRUMPLE_TRY_ASSIGN(const WorldConfig config, within("config", patched({}, file.config.json, world.config())));
+    CRUMPLE_TRY_ASSIGN(const WorldConfig config, within("config", patched({}, file.config.json, base)));
     return all_or_nothing(world, [&]() -> Status {
         world.clear();
         CRUMPLE_TRY(within("config", world.configure(config)));
@@ -170,6 +187,18 @@ Result<Json> scene_of(const World& world, const std::filesystem::path& folder) {
     context.folder = folder;
     CRUMPLE_TRY_ASSIGN(Json entities, entities_of(world, context));
     return encoded(context, SceneFile{header_of(scene_format), {encoded({}, world.config())}, std::move(entities)});
+}
+
+Status save_scene(const World& world, const std::filesystem::path& path) {
+    CRUMPLE_TRY(check_writable(path));
+    CRUMPLE_TRY_ASSIGN(const Json scene, scene_of(world, path.parent_path()));
+    const Result<std::string> text = loadable_text(scene, path.parent_path());
+    if (!text) {
+        const auto& [code, field, cause] = text.error();
+        return fail(code, "", "nothing was saved, since the scene would not load: {} {}",
+                    field.empty() ? "it" : field + ":", cause);
+    }
+    return write_file(path, *text);
 }
 
 const Type& scene_type() { return type_of<SceneFile>(); }

@@ -9,6 +9,11 @@ namespace crumple::control {
 
 /// Replaces all that is in the world, or changes nothing. The scene's files are relative to `folder`.
 Status load_scene(World& world, const Json& scene, const std::filesystem::path& folder);
+/// The same, with the settings that the scene leaves out taken from `base` instead of from the world.
+Status load_scene(World& world, const Json& scene, const std::filesystem::path& folder, const WorldConfig& base);
+
+/// Writes `scene_of`, unless the file would not load.
+Status save_scene(const World& world, const std::filesystem::path& path);
 
 /// The world as it stands, but undamaged.
 Result<Json> scene_of(const World& world, const std::filesystem::path& folder);

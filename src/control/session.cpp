@@ -28,18 +28,14 @@ Result<Entity> find_entity(const World& world, const Json& name_or_id) {
 
 // Steps are logged one by one, since listeners run commands between them. Those with nothing between share an entry.
 void log_step(Session& session) {
-    std::vector<LogEntry>& entries = session.log.entries;
-    if (session.open_steps == 0 || session.open_steps == max_frames) {
-        entries.push_back({"space3d.step", "", entries.empty() ? session.folder : entries.back().folder});
-        session.open_steps = 0;
-    }
-    entries.back().params = fmt::format(R"({{"frames": {}}})", ++session.open_steps);
+    session.open_steps = session.open_steps % max_frames + 1;
+    session.log.add_step(session.open_steps);
 }
 
 } // namespace
 
 Session::Session(World& controlled, ControlOptions given)
-    : world(&controlled), options(std::move(given)), log{controlled.config()} {
+    : world(&controlled), options(std::move(given)), log(controlled.config()) {
     if (!options.root.empty()) {
         folder = plain_folder(options.root);
     }

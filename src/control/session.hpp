@@ -2,7 +2,10 @@
 #pragma once
 
 #include "control/codec.hpp"
+#include "control/command_log.hpp"
 #include "control/events.hpp"
+#include "control/scene_settings.hpp"
+#include "core/input_watch.hpp"
 #include "world/fields.hpp"
 
 #include <crumple/control.hpp>
@@ -15,21 +18,10 @@ namespace crumple::control {
 /// In one `space3d.step`.
 inline constexpr std::uint32_t max_frames = 100'000'000;
 
-struct LogEntry {
-    std::string_view command;
-    std::string params;           ///< As text, which takes a tenth of the memory of a tree.
-    std::filesystem::path folder; ///< That its files are relative to.
-};
-
-/// The commands that changed a world since it was new.
-struct Log {
-    WorldConfig config;
-    std::vector<LogEntry> entries;
-};
-
 struct NamedSnapshot {
     Snapshot snapshot;
     std::uint64_t hash = 0;
+    SceneSettings scene_settings;
 };
 
 /// What `space3d.record.start` began.
@@ -51,7 +43,10 @@ struct Session {
     std::map<std::string, NamedSnapshot, std::less<>> snapshots;
     Log log;
     std::optional<Take> take;
-    bool is_replay = false;          ///< The commands come from a log, which may be from anywhere.
+    SceneSettings scene_settings;
+    std::map<std::string, Paths> linked_files; ///< By the model or tyre file that the world has used.
+    bool force = false;                        ///< As if every command had that parameter.
+    bool is_replay = false;                    ///< The commands come from a log, which may be from anywhere.
     std::optional<LogEntry> running; ///< What the log gets if the running command succeeds. The command may amend it.
     std::uint32_t open_steps = 0;    ///< The frames of the log's last entry, while the next step can join it.
 

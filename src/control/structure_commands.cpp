@@ -1,4 +1,5 @@
 #include "control/command.hpp"
+#include "control/outputs.hpp"
 
 namespace crumple::control {
 namespace {
@@ -12,10 +13,12 @@ Result<NodeGrid> nodes(Session& session, const EntityParams& params) { return se
 struct SkinParams {
     Entity entity;
     std::string path;
+    bool force = false;
 
     static Type table() {
         using T = SkinParams;
-        return record<T>("", entity_row<&T::entity>(), path_row<&T::path>("The GLB file to write."));
+        return record<T>("", entity_row<&T::entity>(), path_row<&T::path>("The GLB file to write."),
+                         force_row<&T::force>());
     }
 };
 
@@ -25,13 +28,14 @@ struct SkinResult {
 
     static Type table() {
         using T = SkinResult;
-        return record<T>("", field<&T::path>("path", "The file that was written."),
+        return record<T>("", field<&T::path>("path", "The file that was written.").file(),
                          field<&T::joints>("joints", "One for each node of the grid, in its order."));
     }
 };
 
 Result<SkinResult> export_skin(Session& session, const SkinParams& params) {
     CRUMPLE_TRY_ASSIGN(const NodeGrid grid, session.world->node_grid(params.entity));
+    const OutputGuard guard(output_rules(session, "export_skin", params.force));
     if (const Status status = session.world->save_skin(params.entity, params.path); !status) {
         return status.error().code == ErrorCode::file ? about("path", status.error()) : status.error();
     }

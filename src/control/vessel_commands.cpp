@@ -1,5 +1,6 @@
 #include "control/command.hpp"
 
+#include "control/outputs.hpp"
 #include "core/file.hpp"
 #include "core/vector.hpp"
 #include "plot/plot.hpp"
@@ -53,12 +54,13 @@ struct CurveParams {
     Entity vessel;
     std::optional<std::vector<float>> heels;
     std::string path;
+    bool force = false;
 
     static Type table() {
         using T = CurveParams;
         return record<T>("", vessel_row<&T::vessel>(),
                          field<&T::heels>("heels", "rad", {-6.28, 6.28}, "Unset, every 5° from 0 to 180°."),
-                         plot_row<&T::path>());
+                         plot_row<&T::path>(), force_row<&T::force>());
     }
 };
 
@@ -85,6 +87,7 @@ Result<CurveResult> righting_curve(Session& session, const CurveParams& params) 
         const plot::Figure figure{fmt::format("Righting arm of {}", *world.name(params.vessel)),
                                   fmt::format("{:.1f} t, GM {:.2f} m", loading.mass / 1000, loading.stability.gm),
                                   {{{"Heel", "°"}, {"GZ", "m"}, {arms}, true}}};
+        const OutputGuard guard(output_rules(session, "righting_curve", params.force));
         CRUMPLE_TRY(within("path", write_file(params.path, to_svg(figure))));
     }
     return curve;
@@ -95,13 +98,14 @@ struct PolarParams {
     float wind_speed = 5;
     std::optional<std::vector<float>> angles;
     std::string path;
+    bool force = false;
 
     static Type table() {
         using T = PolarParams;
         return record<T>("", vessel_row<&T::vessel>(),
                          field<&T::wind_speed>("wind_speed", "m/s", {0.1, 100}, "Of the true wind."),
                          field<&T::angles>("angles", "rad", {0, 3.15}, "Off the wind. Unset, every 10° from 20°."),
-                         plot_row<&T::path>());
+                         plot_row<&T::path>(), force_row<&T::force>());
     }
 };
 
@@ -125,6 +129,7 @@ Result<PolarResult> sail_polar(Session& session, const PolarParams& params) {
         const plot::Figure figure{fmt::format("Sail polar of {}", *session.world->name(params.vessel)),
                                   fmt::format("In a wind of {:.1f} m/s", params.wind_speed),
                                   {{{"Angle off the true wind", "°"}, {"Speed", "m/s"}, {speeds, made_good}, true}}};
+        const OutputGuard guard(output_rules(session, "sail_polar", params.force));
         CRUMPLE_TRY(within("path", write_file(params.path, to_svg(figure))));
     }
     return polar;

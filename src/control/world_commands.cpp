@@ -13,6 +13,7 @@ Result<WorldConfig> configure(Session& session, const ConfigureParams& params) {
     CRUMPLE_TRY_ASSIGN(const WorldConfig config,
                        patched(session.context(), params.config.json, session.world->config()));
     CRUMPLE_TRY(session.world->configure(config));
+    session.scene_settings.release(params.config.json);
     return config;
 }
 
@@ -49,12 +50,10 @@ struct EventsResult {
 
 Result<EventsResult> events(Session& session, const Nothing&) {
     session.take_events();
-    const std::deque<EventReport> reports = std::exchange(session.events.reports, {});
-    const std::deque<EventReport> withdrawn = std::exchange(session.events.withdrawn, {});
+    std::vector<EventReport> withdrawn = std::exchange(session.events.withdrawn, {}).reports();
     const std::uint64_t dropped = std::exchange(session.events.dropped, 0);
-    return EventsResult{{reports.begin(), reports.end()},
-                        withdrawn.empty() ? std::nullopt
-                                          : std::optional(std::vector(withdrawn.begin(), withdrawn.end())),
+    return EventsResult{std::exchange(session.events.standing, {}).reports(),
+                        withdrawn.empty() ? std::nullopt : std::optional(std::move(withdrawn)),
                         dropped > 0 ? std::optional(dropped) : std::nullopt};
 }
 

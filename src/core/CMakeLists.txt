@@ -7,6 +7,7 @@ find_library(ZSTD_LIBRARY zstd REQUIRED)
 crumple_add_layer(core
     SOURCES base64.cpp cbor.cpp compression.cpp elementary.cpp error.cpp fields.cpp file.cpp hash.cpp interruption.cpp
             jobs.cpp magic_formula.cpp mass.cpp names.cpp older_libstdcxx.cpp packing.cpp paths.cpp proximity.cpp simd.cpp
-            confinement.cpp csv.cpp validate.cpp vector.cpp
+            confinement.cpp csv.cpp file_writing.cpp input_watch.cpp output_guard.cpp spool.cpp
+            validate.cpp vector.cpp
     PRIVATE hwy::hwy Threads::Threads ${XXHASH_LIBRARY} ${ZSTD_LIBRARY})
 target_include_directories(crumple_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})

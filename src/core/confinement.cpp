@@ -16,8 +16,7 @@ bool starts_with(const fs::path& path, const fs::path& start) {
     return std::ranges::mismatch(path, start).in2 == start.end();
 }
 
-// Walks the path as the system would. `weakly_canonical` will not do: it stops following links at the first name that
-// does not exist, and a write would create that folder and go on through `missing/../link`.
+// Each step counts, since a write creates the folders that are missing on its way.
 bool leads_under(const fs::path& root, const fs::path& file) {
     std::error_code problem;
     fs::path folder;
@@ -47,6 +46,8 @@ Confinement::Confinement(const std::string& root) : outer_(current_root) {
 }
 
 Confinement::~Confinement() { current_root = outer_; }
+
+bool is_confined() { return current_root != nullptr; }
 
 Status check_confinement(const fs::path& file) {
     if (current_root == nullptr) {

@@ -22,6 +22,8 @@ private:
     const std::string* outer_;
 };
 
+bool is_confined();
+
 /// Refuses a file outside this thread's root, in words that do not tell whether it exists.
 Status check_confinement(const std::filesystem::path& file);
 

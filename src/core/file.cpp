@@ -2,28 +2,17 @@
 
 #include "core/confinement.hpp"
 #include "core/error.hpp"
-#include "core/interruption.hpp"
+#include "core/file_reading.hpp"
+#include "core/input_watch.hpp"
+#include "core/open_file.hpp"
 
-#include <fmt/format.h>
-
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <random>
+#include <algorithm>
+#include <utility>
 
 namespace crumple {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct CloseFile {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
-
-std::error_code last_error() { return {errno, std::generic_category()}; }
 
 void append_utf8(std::string& text, std::uint32_t code) {
     if (code < 0x80) {
@@ -55,35 +44,37 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
     return text;
 }
 
-std::error_code write_bytes(const fs::path& path, std::string_view bytes, const fs::file_status& replaced) {
-    const File file(std::fopen(path.c_str(), "wb"));
-    if (file && fs::is_regular_file(replaced)) {
-        std::error_code ignored; // Some file systems have no permissions.
-        fs::permissions(path, replaced.permissions() & fs::perms::all, ignored);
-    }
-    const bool written = file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-                         std::fflush(file.get()) == 0 &&
-                         fsync(fileno(file.get())) == 0; // or a power cut could leave the new name on an empty file
-    return written ? std::error_code() : last_error();
+Error cannot_read(const fs::path& path, std::error_code cause) {
+    return fail(ErrorCode::file, "", "cannot read '{}': {}", path.string(), cause.message());
 }
 
 } // namespace
 
-Result<std::string> read_file(const fs::path& path) {
+Result<std::ifstream> open_for_reading(const fs::path& path) {
     CRUMPLE_TRY(check_confinement(path));
-    std::error_code problem;
-    const std::uintmax_t size = fs::file_size(path, problem);
-    if (problem) {
-        return fail(ErrorCode::file, "", "cannot read '{}': {}", path.string(), problem.message());
+    // Only a regular file has a size. Opening a pipe would wait for ever.
+    if (std::error_code problem; fs::file_size(path, problem) == static_cast<std::uintmax_t>(-1)) {
+        return cannot_read(path, problem);
     }
-    if (size > max_file_size) {
+    std::ifstream file(path, std::ios::binary);
+    if (!file) {
+        return cannot_read(path, last_error());
+    }
+    InputWatch::notify(path);
+    return file;
+}
+
+Result<std::string> read_file(const fs::path& path) {
+    CRUMPLE_TRY_ASSIGN(std::ifstream file, open_for_reading(path));
+    // The size of what was opened, since the name may by now be another file's.
+    const std::streamoff size = file.seekg(0, std::ios::end).tellg();
+    if (std::cmp_greater(size, max_file_size)) {
         return fail(ErrorCode::capacity, "", "'{}' has {} bytes, and the limit is {}", path.string(), size,
                     max_file_size);
     }
-    std::string bytes(size, '\0');
-    const File file(std::fopen(path.c_str(), "rb"));
-    if (!file || std::fread(bytes.data(), 1, size, file.get()) != size) {
-        return fail(ErrorCode::file, "", "cannot read '{}': {}", path.string(), last_error().message());
+    std::string bytes(std::max<std::streamoff>(size, 0), '\0');
+    if (!file.seekg(0).read(bytes.data(), std::ssize(bytes))) {
+        return cannot_read(path, last_error());
     }
     return bytes;
 }
@@ -105,41 +96,6 @@ std::string to_plain_utf8(std::string bytes) {
 Result<std::string> read_text_file(const fs::path& path) {
     CRUMPLE_TRY_ASSIGN(std::string bytes, read_file(path));
     return to_plain_utf8(std::move(bytes));
-}
-
-Status write_file(const fs::path& path, std::string_view bytes) {
-    CRUMPLE_TRY(check_confinement(path));
-    std::error_code problem;
-    // Renaming would put a plain file in the place of a device, a read-only file or a link.
-    const fs::file_status replaced = fs::status(path, problem);
-    if (fs::is_other(replaced)) {
-        return fail(ErrorCode::file, "", "cannot write '{}': it is not a regular file", path.string());
-    }
-    const bool exists = fs::is_regular_file(replaced);
-    constexpr fs::perms writable = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
-    if (exists && (replaced.permissions() & writable) == fs::perms::none) {
-        return fail(ErrorCode::file, "", "cannot write '{}': it is read-only", path.string());
-    }
-    problem.clear();
-    const fs::path target = exists ? fs::canonical(path, problem) : path;
-
-    const Uninterrupted until_renamed;
-    if (!exists && path.has_parent_path()) {
-        fs::create_directories(path.parent_path(), problem);
-    }
-    const fs::path temporary = fmt::format("{}.{:08x}.part", target.string(), std::random_device()());
-    if (!problem) {
-        problem = write_bytes(temporary, bytes, replaced);
-    }
-    if (!problem) {
-        fs::rename(temporary, target, problem);
-    }
-    if (problem) {
-        std::error_code ignored;
-        fs::remove(temporary, ignored);
-        return fail(ErrorCode::file, "", "cannot write '{}': {}", path.string(), problem.message());
-    }
-    return {};
 }
 
 } // namespace crumple

@@ -19,7 +19,8 @@ Result<std::string> read_text_file(const std::filesystem::path& path);
 std::string to_plain_utf8(std::string bytes);
 
 /// Writes under a temporary name and then renames, so the file is always whole. Creates missing folders, follows a link
-/// to an older file, and keeps that file's permissions.
+/// to an older file, keeps that file's permissions, and removes what a killed writer left of it. It obeys an
+/// `OutputGuard`.
 Status write_file(const std::filesystem::path& path, std::string_view bytes);
 
 } // namespace crumple

@@ -9,13 +9,17 @@ namespace crumple {
 /// Not empty, and no built-in model.
 bool names_a_file(const std::string& name);
 
-/// From the root.
+/// From the root, with links followed. It need not exist.
+std::filesystem::path real_path(const std::filesystem::path& path);
+/// The same, and empty means the working folder.
 std::filesystem::path real_folder(const std::filesystem::path& folder);
 
-/// One spelling for a folder: empty for the working folder, relative below it, and absolute elsewhere.
+/// One spelling for a folder: empty for the working folder, relative below it, and elsewhere as it was given. It
+/// finds the folders that masks stand for.
 std::filesystem::path plain_folder(const std::filesystem::path& folder);
 
-/// The way from one folder to another.
+/// The way from one folder to another, for a file to hold. A folder on the way that `to` does not name, such as the
+/// working folder, is masked as `~1a2b3c4d`: the hash of its name, which is enough to find it among its neighbours.
 std::filesystem::path folder_from(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// What the world calls a file that a document in `folder` calls `name`.

@@ -1,5 +1,6 @@
 #include "recording/cast.hpp"
 
+#include "assets/limits.hpp"
 #include "recording/transforms.hpp"
 
 #include <utility>
@@ -51,6 +52,32 @@ void make_names_unique(std::vector<Node>& nodes) {
             }
         }
     }
+}
+
+/// Copies of a mesh take no room in the file, but each counts against the limits of a model when it is read.
+Status check_loadable(const Model& model) {
+    std::uint64_t primitives = 0;
+    std::uint64_t vertices = 0;
+    std::uint64_t triangles = 0;
+    for (const Node& node : model.nodes) {
+        for (const std::uint32_t mesh : node.meshes) {
+            primitives += 1;
+            vertices += model.meshes[mesh].positions.size();
+            triangles += model.meshes[mesh].indices.size() / 3;
+        }
+    }
+    using Count = std::tuple<std::uint64_t, std::uint64_t, std::string_view>;
+    for (const auto& [count, limit, things] :
+         {Count{vertices, assets::max_vertices, "vertices"}, Count{triangles, assets::max_triangles, "triangles"},
+          Count{primitives, assets::max_primitives, "primitives"},
+          Count{model.nodes.size(), assets::max_nodes, "nodes"},
+          Count{model.materials.size(), assets::max_materials, "materials"}}) {
+        if (count > limit) {
+            return fail(ErrorCode::capacity, "", "the animation has {} {}, and a model can have {}: hide some entities",
+                        count, things, limit);
+        }
+    }
+    return {};
 }
 
 } // namespace
@@ -191,6 +218,7 @@ Status Cast::save_glb(const std::filesystem::path& path) const {
     if (water_) {
         scene.add({"Water", water_->model.get(), water_->transform, {}});
     }
+    CRUMPLE_TRY(check_loadable(scene.model));
     make_names_unique(scene.model.nodes);
     return assets::save_animated_glb(scene.model, animation, path);
 }

@@ -160,7 +160,7 @@ TEST_F(Signals, one_that_comes_in_the_middle_of_a_write_waits_for_the_file) {
 TEST_F(Signals, ctrl_c_while_a_crash_is_drawn_leaves_the_earlier_results) {
     folder.write("out/report.json", "earlier");
     Terminal terminal;
-    Process process(terminal.running(program({"crash", "--out", "out"}, folder.path())));
+    Process process(terminal.running(program({"crash", "--out", "out", "--force"}, folder.path())));
     ASSERT_THAT(terminal.read_until("Drawing"), HasSubstr("Drawing"));
     terminal.type('\x03');
 
@@ -180,8 +180,9 @@ TEST_F(Signals, ctrl_c_while_a_crash_is_saved_waits_for_all_of_its_files) {
 
     // On a busy machine it may have finished first.
     EXPECT_THAT(process.finish().status, testing::AnyOf(-SIGINT, 0));
-    EXPECT_THAT(files_in(folder / "out"), testing::UnorderedElementsAre("animation.glb", "wreck.glb", "pulse.csv",
-                                                                        "telemetry.csv", "report.json", "report.html"));
+    EXPECT_THAT(files_in(folder / "out"),
+                testing::UnorderedElementsAre("animation.glb", "wreck.glb", "pulse.csv", "telemetry.csv", "report.json",
+                                              "report.html", ".crumple-results"));
 }
 
 TEST_F(Signals, one_that_was_ignored_stays_ignored) {

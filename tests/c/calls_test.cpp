@@ -252,6 +252,20 @@ TEST(C, a_log_replays_typed_inputs_and_steps) {
     EXPECT_EQ(other.hash(), scene.hash());
 }
 
+TEST(C, a_snapshot_knows_which_settings_were_its_scenes) {
+    const std::string start = R"({"scene": {"format": "crumple.scene", "version": 1, "entities": {})";
+    const CScene scene;
+    CrumpleSnapshot snapshot = 0;
+    ok(crumple_create_snapshot(&snapshot));
+    reply_to(scene, "load", start + R"(, "config": {"wind": [5, 0, 0]}}})");
+    ok(crumple_save(scene.world, snapshot));
+    reply_to(scene, "load", start + "}}");
+    ok(crumple_restore(scene.world, snapshot));
+    reply_to(scene, "load", start + "}}");
+    EXPECT_THAT(reply_to(scene, "configure"), testing::HasSubstr(R"("wind": [0, 0, 0])"));
+    ok(crumple_destroy_snapshot(snapshot));
+}
+
 TEST(C, a_root_has_to_be_a_folder) {
     const TempFolder folder;
     for (const std::string& root : {(folder / "absent").string(), std::string()}) {

@@ -1,6 +1,8 @@
 #include "control/driver.hpp"
+#include "control/log.hpp"
 #include "core/file.hpp"
 #include "support/files.hpp"
+#include "support/heap.hpp"
 
 namespace crumple::test {
 namespace {
@@ -62,7 +64,7 @@ TEST_F(Log, holds_a_scene_as_it_was_loaded) {
         "scenes/a.json", R"({"A": {"components": {"Body": {"shape": {"Model": {"path": "cube.glb"}}}}}})"));
     run("load", scene);
     run("step", R"({"frames": 20})");
-    run("save", scene);
+    run("save", R"({"force": true, )" + scene.substr(1));
     run("log", file);
     EXPECT_EQ(line(Driver()("replay", file), "matches"), "true");
 }
@@ -96,6 +98,51 @@ TEST_F(Log, cannot_write_files_or_run_itself) {
         const std::string log = with_commands(R"({"command": ")" + command + R"(", "params": {"path": "made.json"}})");
         EXPECT_TRUE(run.refuses("replay", log, "E_UNSUPPORTED", "commands[0]", command));
     }
+}
+
+TEST_F(Log, its_keys_may_come_in_any_order_with_comments_between) {
+    const std::string sorted = path_param(folder.write("sorted.json", R"(// Sorted by a tool.
+        {"commands": [{"command": "space3d.step"}, /* and */ {"command": "space3d.step"},],
+         "config": {"tick_rate": 90}, "format": "crumple.log", "version": 1,})"));
+    EXPECT_EQ(number(run("replay", sorted), "frame"), 2);
+    EXPECT_EQ(run.world.config().tick_rate, 90);
+    EXPECT_TRUE(
+        run.refuses("replay", with_commands(R"({"command": "space3d.step"} {})"), "E_JSON", "commands[1]", "','"));
+    EXPECT_TRUE(run.refuses("replay", with_commands(R"(], "commands": [)"), "E_DUPLICATE_NAME", "commands"));
+}
+
+TEST_F(Log, is_kept_and_read_in_memory_that_does_not_grow) {
+    constexpr int count = 40'000;
+    constexpr std::size_t allowance = 1 << 20; // A quarter of the text.
+    const std::string name(60, 'a');
+    run("spawn", R"({"name": ")" + name + R"(", "components": {"Vehicle": {}}})");
+    std::size_t before = heap_in_use();
+    for (int i = 0; i < count; ++i) {
+        run("vehicle.input", fmt::format(R"({{"entity": "{}", "steer": {}}})", name, static_cast<float>(i) / count));
+    }
+    EXPECT_LT(heap_in_use(), before + allowance);
+    EXPECT_EQ(number(run("log", file), "commands"), count + 1);
+
+    before = heap_in_use();
+    const control::LogFile log = must(control::open_log(folder / "log.json"));
+    for (int i = 0; i < count; ++i) {
+        ASSERT_TRUE(must(log.source.next()));
+    }
+    EXPECT_LT(heap_in_use(), before + allowance);
+    EXPECT_EQ(line(run("replay", file), "matches"), "true");
+    EXPECT_LT(heap_in_use(), before + allowance);
+}
+
+TEST(Events, the_latest_hundred_thousand_wait_in_under_twelve_megabytes) {
+    const std::size_t before = heap_in_use();
+    control::EventRing ring;
+    for (std::uint64_t frame = 0; frame < 150'000; ++frame) {
+        ASSERT_EQ(ring.add({.kind = EventKind::bumped, .frame = frame}, {std::to_string(frame), "Wall"}),
+                  frame < 100'000);
+    }
+    EXPECT_LT(heap_in_use(), before + 12'000'000);
+    const control::EventReport oldest = ring.reports().front();
+    EXPECT_EQ(std::tuple(oldest.frame, oldest.entity, oldest.other), std::tuple(50'000, "50000", "Wall"));
 }
 
 TEST_F(Log, can_be_turned_off) {

@@ -1,3 +1,4 @@
+#include "assets/limits.hpp"
 #include "control/driver.hpp"
 #include "core/file.hpp"
 #include "support/files.hpp"
@@ -43,6 +44,15 @@ TEST_F(RecordCommands, a_log_of_a_run_that_nobody_recorded_can_be_recorded_as_it
     EXPECT_EQ(std::ranges::count(table, '\n'), 1 + 90);
     EXPECT_THAT(table.substr(table.rfind("\n1.483333,90,Car,")), testing::HasSubstr(',' + last_speed + ','));
     EXPECT_THAT(saved("save_glb"), testing::HasSubstr(R"("path":"weights")"));
+}
+
+TEST_F(RecordCommands, an_animation_too_large_to_load_is_not_saved) {
+    const std::size_t triangles = model_info(must(load_model("builtin:car_body"))).triangles;
+    for (std::size_t sum = 0; sum <= assets::max_triangles; sum += triangles) {
+        must(driver.world.spawn("", {.mesh_renderer = MeshRenderer{"builtin:car_body"}}));
+    }
+    driver("record.start");
+    EXPECT_TRUE(driver.refuses("record.save_glb", path_param("a.glb"), "E_CAPACITY", "", "hide some entities"));
 }
 
 TEST_F(RecordCommands, a_refusal_names_its_cause_and_keeps_the_recording) {

@@ -121,6 +121,13 @@ TEST(ScenePaths, a_relative_name_comes_back_as_it_was) {
     EXPECT_EQ(name_in_folder("scenes", "/elsewhere/a.glb"), "/elsewhere/a.glb");
 }
 
+// The mask is from `printf alice | xxhsum -H3`. Users' scenes hold such masks, so it can never change.
+TEST_F(Scene, a_masked_folder_is_found_among_its_neighbours) {
+    folder.write("bob/a.obj", "");
+    folder.write("alice/a.obj", "");
+    EXPECT_EQ(name_in_world(folder / "far", "../~4da10dd6/a.obj"), folder / "alice/a.obj");
+}
+
 // Never regenerate this file: every later release has to open it.
 TEST_F(Scene, version_1_opens) {
     run("load", path_param(source_path("tests/control/formats/scene-1.json")));

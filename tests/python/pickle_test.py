@@ -39,6 +39,15 @@ def test_a_pickle_finds_its_model_from_another_process_and_folder(world, tmp_pat
         pickle.loads(saved)
 
 
+def test_a_copy_tells_the_programs_settings_from_the_scenes():
+    empty = {"format": "crumple.scene", "version": 1, "entities": {}}
+    world = crumple.World(tick_rate=120)
+    world.load(scene=empty | {"config": {"wind": [5, 0, 0]}})
+    other = copy.copy(world)
+    other.load(scene=empty)
+    assert (other.configure()["tick_rate"], other.configure()["wind"]) == (120, [0, 0, 0])
+
+
 def test_the_log_of_a_copy_starts_from_the_copy(world, tmp_path):
     other = copy.copy(world)
     other.step(30)

@@ -168,7 +168,9 @@ class World(Commands):
     def __getstate__(self) -> dict[str, Any]:
         attributes = {name: value for name, value in vars(self).items() if name not in ("_core", "_options")}
         saved = bytes(self._core.save())
-        return {"version": _PICKLE_VERSION, "options": self._options, "world": saved, "attributes": attributes}
+        # With the settings that are the program's and no scene's, so that they outlast a `load` there as here.
+        options = self._options | self._core.own_settings()
+        return {"version": _PICKLE_VERSION, "options": options, "world": saved, "attributes": attributes}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["version"] > _PICKLE_VERSION:

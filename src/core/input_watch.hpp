@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+
+namespace crumple {
+
+using Paths = std::set<std::filesystem::path>;
+
+/// Until the scope ends, it lists the files that this thread reads, and so those that they link to. They nest.
+class InputWatch {
+public:
+    InputWatch();
+    ~InputWatch();
+    InputWatch(const InputWatch&) = delete;
+    InputWatch& operator=(const InputWatch&) = delete;
+
+    const Paths& files() const { return files_; }
+
+    /// For whoever opens a file to read it.
+    static void notify(const std::filesystem::path& file);
+
+private:
+    InputWatch* outer_;
+    Paths files_;
+};
+
+} // namespace crumple
