@@ -53,7 +53,7 @@ fs::path put_shortened(const fs::path& path, std::string_view text) {
 }
 
 std::string written_by(Stage& stage, std::string_view command, const fs::path& folder) {
-    require(stage.run(fmt::format(R"({{"command": "{}", "params": {{"path": "out.json"}}}})", command)));
+    require(stage.run(fmt::format(R"({{"command": "{}", "params": {{"path": "out.json", "force": true}}}})", command)));
     return to_line(required(control::read_json_file(folder / "out.json")));
 }
 

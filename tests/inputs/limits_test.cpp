@@ -161,12 +161,13 @@ template <class Hinder> void expect_failed_writes(const Hinder& hinder, const st
     const TempFolder folder;
     const fs::path file = folder.write("old", "kept");
     fs::permissions(folder.path(), fs::perms::others_read | fs::perms::others_exec, fs::perm_options::add);
+    const std::string forced = R"({"force": true, )" + path_param(file).substr(1);
     const auto write = [&] {
         Driver driver;
         hinder(folder.path());
         bool all_refused = true;
         for (const char* const command : {"save", "snapshot", "log"}) {
-            all_refused &= static_cast<bool>(driver.refuses(command, path_param(file), "E_FILE", "path", cause));
+            all_refused &= static_cast<bool>(driver.refuses(command, forced, "E_FILE", "path", cause));
         }
         _exit(all_refused ? 0 : 1);
     };

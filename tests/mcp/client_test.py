@@ -93,8 +93,9 @@ def test_a_client_crashes_a_car_and_sees_it(root):
             await accepted(session, f"space3d_{tool}", CAR)
         for tool in ("configure", "contacts", "raycast", "entities", "hash", "capabilities"):
             await accepted(session, f"space3d_{tool}")
-        for tool in ("log", "replay", "snapshot", "restore", "save"):
-            await accepted(session, f"space3d_{tool}", {"path": "kept"})
+        for path, tools in {"log": ("log", "replay"), "world": ("snapshot", "restore"), "scene": ("save",)}.items():
+            for tool in tools:
+                await accepted(session, f"space3d_{tool}", {"path": path})
         await accepted(session, "space3d_model_info", {"path": "builtin:car_body"})
         await accepted(session, "space3d_tire_evaluate", {"file": "tires/touring.tir", "fz": 4000})
         for scene in sorted(root.glob("vessels/*.scene.json")):

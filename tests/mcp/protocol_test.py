@@ -123,7 +123,7 @@ def test_the_root_is_the_working_folder_unless_it_is_given(tmp_path):
     for options in ({"folder": tmp_path / "root"}, {"folder": tmp_path, "arguments": ["--root", "root"]}):
         assert [reply["result"]["isError"] for reply in replies(*saves, **options)[1:]] == [False, True]
         (tmp_path / "root/a.json").unlink()
-    assert [path.name for path in tmp_path.rglob("*")] == ["root"]
+    assert [path.name for path in tmp_path.rglob("*")] == ["root", ".crumple-results"]
 
     finished = serve(arguments=["--root", str(tmp_path / "none")])
     assert (finished.returncode, finished.stdout) == (2, b"")

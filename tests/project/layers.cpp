@@ -31,6 +31,7 @@ const std::map<std::string_view, Folders> libraries{
     {"hwy/", any_source},
     {"xxhash.h", {"core"}},
     {"unistd.h", {"core", "apps", "bench"}},
+    {"sys/file.h", {"core"}},
     {"sys/ioctl.h", {"apps"}},
     {"spawn.h", {"apps"}},
     {"sys/wait.h", {"apps"}},
