@@ -212,8 +212,9 @@ TEST(SavedWorld, names_no_folder_that_the_user_did_not_give) {
         EXPECT_TRUE(must(other.restore_file(path)).exact) << path;
         EXPECT_EQ(content_of(other), content_of(track.world)) << path;
     }
-    // Whoever gets the file can put the models beside it.
     fs::current_path(here);
+    EXPECT_TRUE(must(must(World::create()).restore_file(folder / "out/one")).exact);
+    // Whoever gets the file can put the models beside it.
     fs::rename(folder / "alice/game/models", folder / "out/models");
     EXPECT_TRUE(must(must(World::create()).restore_file(folder / "out/one")).exact);
 }

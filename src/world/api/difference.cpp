@@ -32,7 +32,7 @@ std::optional<Difference> World::difference(const World& other) const {
     const bool is_an_effect = !of_world || of_world->path.starts_with("touching");
     for (Index index = 0; is_an_effect && index < std::max(a.entities.size(), b.entities.size()); ++index) {
         const auto found = mismatch_of(a, b, [&](cbor::Writer& writer, const auto& sim) {
-            return write_entity(writer, sim, index, world::Detail::hashed);
+            return write_entity(writer, sim, index, describe_entity(sim.entities, index), world::Detail::hashed);
         });
         if (found) {
             const std::string name = describe_entity((a.entities.entity(index) ? a : b).entities, index).name;

@@ -30,11 +30,12 @@ Result<std::string> save_document(const Simulation& sim, const std::filesystem::
     writer.begin_list();
     RelativePaths paths;
     for (Index index = 0; index < sim.entities.size(); ++index) {
-        CRUMPLE_TRY(write_entity(writer, sim, index, Detail::all));
-        CRUMPLE_TRY(check_content_size(writer.written().size()));
-        if (sim.entities.entity(index)) {
-            add_relative_paths(folder, sim.entities.def(index).components, paths);
+        SavedDescription description = describe_entity(sim.entities, index);
+        if (description.components) {
+            name_files_for_saving(folder, *description.components, paths);
         }
+        CRUMPLE_TRY(write_entity(writer, sim, index, std::move(description), Detail::all));
+        CRUMPLE_TRY(check_content_size(writer.written().size()));
     }
     writer.end();
 

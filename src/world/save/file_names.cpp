@@ -4,18 +4,12 @@
 #include "core/paths.hpp"
 #include "world/fields.hpp"
 
+#include <utility>
+
 namespace crumple::world {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Whether every folder that `relative` goes down into is one that `name` ends with too.
-bool shows_no_more(const fs::path& relative, const fs::path& name) {
-    const std::vector<fs::path> shown(relative.begin(), relative.end());
-    const std::vector<fs::path> given(name.begin(), name.end());
-    const auto differs = std::mismatch(shown.rbegin(), shown.rend(), given.rbegin(), given.rend()).first;
-    return differs == shown.rend() || *differs == "..";
-}
 
 bool can_be_read(const std::string& name) {
     std::error_code ignored;
@@ -24,12 +18,13 @@ bool can_be_read(const std::string& name) {
 
 } // namespace
 
-void add_relative_paths(const fs::path& folder, Components components, RelativePaths& paths) {
-    for (const std::string* name : file_names(components)) {
-        if (names_a_file(*name) && !paths.contains(*name)) {
-            const fs::path file = *name;
-            const fs::path relative = (folder_from(folder, file.parent_path()) / file.filename()).lexically_normal();
-            paths[*name] = shows_no_more(relative, file.lexically_normal()) ? relative.generic_string() : "";
+void name_files_for_saving(const fs::path& folder, Components& components, RelativePaths& paths) {
+    for (std::string* name : file_names(components)) {
+        if (names_a_file(*name)) {
+            const fs::path file = std::exchange(*name, name_as_given(*name));
+            if (!paths.contains(*name)) {
+                paths[*name] = (folder_from(folder, file.parent_path()) / file.filename()).lexically_normal().generic_string();
+            }
         }
     }
 }
@@ -48,17 +43,17 @@ FileFinder::FileFinder(const cbor::Item& document, fs::path folder) : folder_(st
 
 std::string FileFinder::find(const std::string& name) const {
     const auto path = paths_.find(name);
-    const bool has_path = path != paths_.end() && !path->second.empty();
-    const std::string moved = name_in_world(folder_, has_path ? path->second : name);
-    const std::string stayed = first_folder_ ? name_in_world(*first_folder_, name) : name;
-    if (!can_be_read(stayed)) {
-        return moved;
+    const std::string moved = name_in_world(folder_, path != paths_.end() ? path->second : name);
+    const std::string stayed = name_in_world(first_folder_, name);
+    // The name that the user gave is kept where it leads to the same file.
+    if (std::error_code ignored; can_be_read(moved)) {
+        return first_folder_.empty() && can_be_read(stayed) && fs::equivalent(moved, stayed, ignored) ? stayed : moved;
     }
-    // The name that the user gave is kept where it serves as well.
-    std::error_code ignored;
-    const bool has_moved =
-        (has_path || first_folder_) && can_be_read(moved) && (first_folder_ || !fs::equivalent(moved, stayed, ignored));
-    return has_moved ? moved : stayed;
+    const std::string beside = name_in_world(folder_, name);
+    if (can_be_read(stayed) || can_be_read(beside)) {
+        return can_be_read(stayed) ? stayed : beside;
+    }
+    return moved;
 }
 
 void FileFinder::find_all(Components& components) {

@@ -13,8 +13,8 @@ namespace crumple::world {
 /// From the name that a world has for a file to that file's path from the saved world's folder.
 using RelativePaths = std::map<std::string, std::string, std::less<>>;
 
-/// The path is empty where it would show a folder of this machine that the name does not.
-void add_relative_paths(const std::filesystem::path& folder, Components components, RelativePaths& paths);
+/// Takes the folders that the user did not give out of the names, and adds each file to `paths`.
+void name_files_for_saving(const std::filesystem::path& folder, Components& components, RelativePaths& paths);
 
 class FileFinder {
 public:
@@ -29,7 +29,7 @@ private:
 
     std::filesystem::path folder_;
     RelativePaths paths_;
-    std::optional<std::filesystem::path> first_folder_; ///< Version 1 has this, and names files relative to it.
+    std::filesystem::path first_folder_; ///< Version 1 has this, and names files relative to it.
     std::map<std::string, std::string> found_;
 };
 

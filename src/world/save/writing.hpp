@@ -14,6 +14,6 @@ enum class Detail {
 
 /// What belongs to no entity.
 Status write_globals(cbor::Writer& writer, const State& state);
-Status write_entity(cbor::Writer& writer, const Simulation& sim, Index index, Detail detail);
+Status write_entity(cbor::Writer& writer, const Simulation& sim, Index index, SavedDescription description, Detail detail);
 
 } // namespace crumple::world
