@@ -47,16 +47,16 @@ Result<Crash> crash_of(const Model& model) {
 /// The same arithmetic, one vertex at a time and with no index. A vertex out of reach costs it one test of distance.
 void dent_every_vertex(const Model& rest, const deform::Dents& dents, Model& shown) {
     const FloatMode mode;
-    const deform::DentParams sheet = sheet_of(dents);
+    const deform::DentParams params = params_of(dents);
     std::vector<deform::Dent> formed;
-    form_dents(dents, sheet, formed);
+    form_dents(dents, params, formed);
     deform::Cluster moved;
     for (std::size_t index = 0; index < rest.meshes.size(); ++index) {
         Mesh& mesh = shown.meshes[index];
         mesh.bounds = {};
         for (std::size_t first = 0; first < mesh.positions.size(); first += deform::cluster_size) {
             const deform::Vertices some = deform::cluster_of(rest.meshes[index], first / deform::cluster_size);
-            dent_cluster(Simd::scalar, sheet, formed, some, moved);
+            dent_cluster(Simd::scalar, params, formed, some, moved);
             std::copy_n(moved.positions.begin(), some.positions.size(), &mesh.positions[first]);
             std::copy_n(moved.normals.begin(), some.normals.size(), &mesh.normals[first]);
             if (!some.tangents.empty()) {

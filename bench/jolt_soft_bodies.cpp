@@ -18,9 +18,9 @@ JPH::Ref<JPH::SoftBodySharedSettings> lattice_of(const soft::Truss& truss) {
     for (std::uint32_t node = 0; node < truss.layout().grid.node_count(); ++node) {
         const Vec3 at = truss.rest[node];
         lattice->mVertices.emplace_back(JPH::Float3(at.x, at.y, at.z), JPH::Float3(0, 0, 0), truss.inverse_mass[node]);
-        for (const soft::BeamGroup& family : truss.families) {
-            if (family.stiffness[node] > 0) {
-                lattice->mEdgeConstraints.emplace_back(node, node + family.step, 1 / family.stiffness[node]);
+        for (const soft::BeamGroup& group : truss.beam_groups) {
+            if (group.stiffness[node] > 0) {
+                lattice->mEdgeConstraints.emplace_back(node, node + group.step, 1 / group.stiffness[node]);
             }
         }
     }

@@ -25,7 +25,7 @@ void expect_the_pairs_of_a_full_search(const std::vector<Circle>& circles) {
     const auto overlap = [&](std::uint32_t a, std::uint32_t b) {
         return length(circles[a].center - circles[b].center) < circles[a].radius + circles[b].radius;
     };
-    std::vector<Grid::Pair> expected;
+    std::vector<CircleGrid::Pair> expected;
     for (std::uint32_t a = 0; a < circles.size(); ++a) {
         for (std::uint32_t b = a + 1; b < circles.size(); ++b) {
             if (overlap(a, b)) {
@@ -33,14 +33,14 @@ void expect_the_pairs_of_a_full_search(const std::vector<Circle>& circles) {
             }
         }
     }
-    Grid grid;
+    CircleGrid grid;
     grid.build(circles);
-    std::vector<Grid::Pair> found;
+    std::vector<CircleGrid::Pair> found;
     for (std::size_t first = 0; first < circles.size(); first += 37) {
         grid.find_pairs(first, first + 37, found);
     }
-    std::erase_if(found, [&](const Grid::Pair& pair) { return !overlap(pair.first, pair.second); });
-    for (Grid::Pair& pair : found) {
+    std::erase_if(found, [&](const CircleGrid::Pair& pair) { return !overlap(pair.first, pair.second); });
+    for (CircleGrid::Pair& pair : found) {
         pair = {std::min(pair.first, pair.second), std::max(pair.first, pair.second)};
     }
     std::ranges::sort(found);
@@ -79,7 +79,7 @@ TEST(ArcadeGrid, finds_what_is_near_a_circle_of_any_size) {
     for (std::uint32_t i = 0; i < circles.size(); ++i) {
         circles[i] = {dice.within(100, 100), dice.between(0.1f, 6), i};
     }
-    Grid grid;
+    CircleGrid grid;
     grid.build(circles);
     for (const float radius : {5.0f, 40.0f, 1e5f}) {
         std::vector<std::uint32_t> found;

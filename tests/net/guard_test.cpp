@@ -125,7 +125,7 @@ TEST(Inbound, holds_no_more_unfinished_bytes_than_it_may) {
     net::Inbound inbound;
     for (SharedId body = 0; body < 1000; ++body) {
         for (std::uint32_t revision = 1; revision < 4; ++revision) {
-            inbound.take({0, {net::Fragment{body, revision, 900'000, 0, "abc"}}}, {});
+            inbound.receive({0, {net::Fragment{body, revision, 900'000, 0, "abc"}}}, {});
         }
     }
     EXPECT_EQ(inbound.unfinished_bytes(), 4 * 900'000U);
