@@ -4,6 +4,8 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <mutex>
@@ -30,15 +32,34 @@ int rank(WGPUAdapterType type) {
     }
 }
 
+/// Asks the Vulkan loader that wgpu has opened, since wgpu has no call for it.
+bool has_extension(std::string_view name) {
+    struct Extension { // VkExtensionProperties
+        std::array<char, 256> name;
+        std::uint32_t version;
+    };
+    using Enumerate = std::int32_t (*)(const char* layer, std::uint32_t* count, Extension* extensions);
+    const std::unique_ptr<void, int (*)(void*)> loader(dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_NOLOAD), dlclose);
+    const auto enumerate =
+        loader ? reinterpret_cast<Enumerate>(dlsym(loader.get(), "vkEnumerateInstanceExtensionProperties")) : nullptr;
+    std::uint32_t count = 0;
+    if (enumerate == nullptr || enumerate(nullptr, &count, nullptr) != 0) {
+        return false;
+    }
+    std::vector<Extension> extensions(count);
+    enumerate(nullptr, &count, extensions.data());
+    return std::ranges::any_of(extensions, [&](const Extension& each) { return each.name.data() == name; });
+}
+
 /// Among the drivers that the Vulkan loader finds as the environment stands.
-std::optional<Adapter> best_adapter(bool software) {
+std::optional<Adapter> best_adapter(bool software, const Presentation* window) {
     // OpenGL is left out: wgpu would quietly fall back to it, and its pictures differ.
     const WGPUInstanceExtras extras{.chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
                                     .backends = WGPUInstanceBackend_Primary,
                                     .flags = WGPUInstanceFlag_DiscardHalLabels};
     const WGPUInstanceDescriptor descriptor{.nextInChain = &extras.chain};
     Adapter best{.instance = Handle<WGPUInstance>(wgpuCreateInstance(&descriptor))};
-    if (!best.instance) {
+    if (!best.instance || (window != nullptr && !has_extension(window->extension))) {
         return std::nullopt;
     }
     std::vector<WGPUAdapter> found(wgpuInstanceEnumerateAdapters(best.instance.get(), nullptr, nullptr));
@@ -47,7 +68,8 @@ std::optional<Adapter> best_adapter(bool software) {
         Handle<WGPUAdapter> adapter(candidate);
         WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
         wgpuAdapterGetInfo(candidate, &info);
-        const bool allowed = !software || info.adapterType == WGPUAdapterType_CPU;
+        const bool allowed = (!software || info.adapterType == WGPUAdapterType_CPU) &&
+                             (window == nullptr || window->is_possible(best.instance.get(), candidate));
         if (allowed && (!best.adapter || rank(info.adapterType) > rank(best.type))) {
             best.adapter = std::move(adapter);
             best.name = from_wgpu(info.device);
@@ -70,44 +92,47 @@ std::filesystem::path lavapipe_manifest() {
 }
 
 /// The loader takes a driver from outside its search path only through the environment, which is put back at once.
-std::optional<Adapter> lavapipe_adapter() {
+std::optional<Adapter> lavapipe_adapter(const Presentation* window) {
     const std::filesystem::path manifest = lavapipe_manifest();
     if (manifest.empty()) {
         return std::nullopt;
     }
     setenv(driver_variable, manifest.c_str(), 1);
-    std::optional<Adapter> adapter = best_adapter(true);
+    std::optional<Adapter> adapter = best_adapter(true, window);
     unsetenv(driver_variable);
     return adapter;
 }
 
 } // namespace
 
-Result<Adapter> find_adapter(bool software) {
+Result<Adapter> find_adapter(bool software, const Presentation* window) {
     static std::mutex environment;
     const std::scoped_lock lock(environment);
+    const std::string missing = fmt::format(
+        "there is no {} adapter {}", software ? "software" : "graphics",
+        window != nullptr
+            ? fmt::format("that can present to the window, which takes a Vulkan driver with {}", window->extension)
+            : "to draw with");
 
     for (const char* variable : {driver_variable, "VK_ICD_FILENAMES"}) {
         if (const char* drivers = std::getenv(variable)) {
-            if (std::optional<Adapter> chosen = best_adapter(software)) {
+            if (std::optional<Adapter> chosen = best_adapter(software, window)) {
                 return *std::move(chosen);
             }
-            return fail(ErrorCode::no_adapter, "",
-                        "there is no {} adapter to draw with: {} is '{}', which gives none; correct it or unset it",
-                        software ? "software" : "graphics", variable, drivers);
+            return fail(ErrorCode::no_adapter, "", "{}: {} is '{}', which gives none; correct it or unset it", missing,
+                        variable, drivers);
         }
     }
 
     // Pictures that have to repeat prefer the build's own driver to whichever version the system has.
-    std::optional<Adapter> adapter = software ? lavapipe_adapter() : best_adapter(false);
+    std::optional<Adapter> adapter = software ? lavapipe_adapter(window) : best_adapter(false, window);
     if (!adapter) {
-        adapter = software ? best_adapter(true) : lavapipe_adapter();
+        adapter = software ? best_adapter(true, window) : lavapipe_adapter(window);
     }
     if (!adapter) {
         return fail(ErrorCode::no_adapter, "",
-                    "there is no {} adapter to draw with; install a Vulkan driver such as Mesa's lavapipe, or point {} "
-                    "at one",
-                    software ? "software" : "graphics", driver_variable);
+                    "{}; install a Vulkan driver such as Mesa's lavapipe, or point {} at one", missing,
+                    driver_variable);
     }
     return *std::move(adapter);
 }

@@ -17,9 +17,9 @@ WGPUBindGroupEntry binding(WGPUBuffer buffer, std::uint64_t size) { return {.buf
 WGPUBindGroupEntry binding(WGPUTextureView view) { return {.textureView = view}; }
 WGPUBindGroupEntry binding(WGPUSampler sampler) { return {.sampler = sampler}; }
 
-Result<std::unique_ptr<Gpu>> Gpu::open(bool software) {
+Result<std::unique_ptr<Gpu>> Gpu::open(Adapter adapter) {
     auto gpu = std::make_unique<Gpu>();
-    CRUMPLE_TRY_ASSIGN(gpu->adapter_, find_adapter(software));
+    gpu->adapter_ = std::move(adapter);
     wgpuAdapterGetLimits(gpu->adapter_.adapter.get(), &gpu->limits_);
 
     const WGPUDeviceDescriptor descriptor{

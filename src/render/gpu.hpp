@@ -30,7 +30,7 @@ WGPUBindGroupEntry binding(WGPUSampler sampler);
 class Gpu {
 public:
     /// It stays at one address, which the device's callbacks hold.
-    static Result<std::unique_ptr<Gpu>> open(bool software);
+    static Result<std::unique_ptr<Gpu>> open(Adapter adapter);
 
     const Adapter& adapter() const { return adapter_; }
     WGPUDevice device() const { return device_.get(); }

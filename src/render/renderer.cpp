@@ -37,7 +37,8 @@ Result<Renderer> Renderer::create(const RendererOptions& options) {
     if (!std::isnormal(length_squared(options.sun))) {
         return fail(ErrorCode::range, "sun", "has to be a finite direction that is not zero");
     }
-    CRUMPLE_TRY_ASSIGN(std::unique_ptr<render::Gpu> gpu, render::Gpu::open(options.software));
+    CRUMPLE_TRY_ASSIGN(render::Adapter adapter, render::find_adapter(options.software));
+    CRUMPLE_TRY_ASSIGN(std::unique_ptr<render::Gpu> gpu, render::Gpu::open(std::move(adapter)));
     auto state = std::make_unique<State>(std::move(gpu), options.sun);
     CRUMPLE_TRY(state->gpu->take_error());
     return Renderer(std::move(state));

@@ -7,18 +7,19 @@
 namespace crumple::render {
 namespace {
 
-Handle<WGPUSurface> make_surface(const Gpu& gpu, const NativeWindow& native) {
+Handle<WGPUSurface> make_surface(WGPUInstance instance, const NativeWindow& native) {
     const WGPUSurfaceSourceXlibWindow x11{
         {.sType = WGPUSType_SurfaceSourceXlibWindow}, native.display, native.x11_window};
     const WGPUSurfaceSourceWaylandSurface wayland{
         {.sType = WGPUSType_SurfaceSourceWaylandSurface}, native.display, native.wayland_surface};
     const WGPUSurfaceDescriptor descriptor{.nextInChain = native.wayland_surface ? &wayland.chain : &x11.chain};
-    return Handle<WGPUSurface>(wgpuInstanceCreateSurface(gpu.adapter().instance.get(), &descriptor));
+    return Handle<WGPUSurface>(wgpuInstanceCreateSurface(instance, &descriptor));
 }
 
-Result<WGPUTextureFormat> byte_format_of(const Gpu& gpu, WGPUSurface surface) {
+/// Undefined if the adapter cannot present to the surface.
+WGPUTextureFormat byte_format_of(WGPUAdapter adapter, WGPUSurface surface) {
     WGPUSurfaceCapabilities offered{};
-    wgpuSurfaceGetCapabilities(surface, gpu.adapter().adapter.get(), &offered);
+    wgpuSurfaceGetCapabilities(surface, adapter, &offered);
     const std::vector formats(offered.formats, offered.formats + offered.formatCount);
     wgpuSurfaceCapabilitiesFreeMembers(offered);
     for (const WGPUTextureFormat format : formats) {
@@ -26,9 +27,7 @@ Result<WGPUTextureFormat> byte_format_of(const Gpu& gpu, WGPUSurface surface) {
             return format;
         }
     }
-    return fail(ErrorCode::no_adapter, "",
-                "the graphics adapter '{}' cannot draw on this display; point VK_DRIVER_FILES at another driver",
-                gpu.name());
+    return WGPUTextureFormat_Undefined;
 }
 
 std::uint32_t scaled_size(std::uint32_t size, float scale) {
@@ -78,9 +77,15 @@ struct Window::State {
 };
 
 Result<Window> Window::open(const NativeWindow& native, std::optional<Quality> quality) {
-    CRUMPLE_TRY_ASSIGN(std::unique_ptr<Gpu> gpu, Gpu::open(false));
-    Handle<WGPUSurface> surface = make_surface(*gpu, native);
-    CRUMPLE_TRY_ASSIGN(const WGPUTextureFormat format, byte_format_of(*gpu, surface.get()));
+    const Presentation presentation{
+        native.wayland_surface != nullptr ? "VK_KHR_wayland_surface" : "VK_KHR_xlib_surface",
+        [&](WGPUInstance instance, WGPUAdapter adapter) {
+            return byte_format_of(adapter, make_surface(instance, native).get()) != WGPUTextureFormat_Undefined;
+        }};
+    CRUMPLE_TRY_ASSIGN(Adapter adapter, find_adapter(false, &presentation));
+    CRUMPLE_TRY_ASSIGN(std::unique_ptr<Gpu> gpu, Gpu::open(std::move(adapter)));
+    Handle<WGPUSurface> surface = make_surface(gpu->adapter().instance.get(), native);
+    const WGPUTextureFormat format = byte_format_of(gpu->adapter().adapter.get(), surface.get());
     const Quality fitting = gpu->adapter().type == WGPUAdapterType_CPU ? Quality::draft : Quality::full;
     auto state = std::make_unique<State>(std::move(gpu), std::move(surface), format, quality.value_or(fitting));
     CRUMPLE_TRY(state->gpu->take_error());

@@ -1,3 +1,4 @@
+#include "render/adapter.hpp"
 #include "render/pictures.hpp"
 #include "support/files.hpp"
 
@@ -53,6 +54,20 @@ TEST(Adapter, driver_list_that_gives_none_is_an_error_and_the_next_try_works) {
     }
     Renderer renderer = must(Renderer::create());
     EXPECT_EQ(pixel_at(picture(renderer, {{must(renderer.add(square_of(unlit({1, 0, 0}))))}}), {}), red);
+}
+
+TEST(Adapter, for_a_window_is_one_that_can_present_to_it) {
+    int asked = 0;
+    const auto find = [&](std::string_view extension, bool can_present) {
+        const render::Presentation window{extension,
+                                          [&](WGPUInstance, WGPUAdapter) { return ++asked > 0 && can_present; }};
+        return render::find_adapter(false, &window);
+    };
+    EXPECT_TRUE(
+        refused(find("VK_KHR_unknown_surface", true), ErrorCode::no_adapter, "driver with VK_KHR_unknown_surface"));
+    EXPECT_EQ(asked, 0) << "making the surface would abort";
+    EXPECT_TRUE(refused(find("VK_KHR_xlib_surface", false), ErrorCode::no_adapter, "present to the window"));
+    EXPECT_TRUE(find("VK_KHR_xlib_surface", true));
 }
 
 } // namespace

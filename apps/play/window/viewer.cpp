@@ -292,6 +292,17 @@ Status run_viewer(Game& game, const Call& call) {
     // Left alone, SDL would fall back on a driver that shows nothing.
     SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "wayland,x11", SDL_HINT_DEFAULT);
     Status status = SDL_Init(SDL_INIT_VIDEO) ? run_in_window(game, call) : no_display(SDL_GetError());
+    // The bundled software driver cannot present to Wayland, but most Wayland desktops have an X server too.
+    if (!status && status.error().code == ErrorCode::no_adapter &&
+        std::string_view(SDL_GetCurrentVideoDriver()) == "wayland") {
+        SDL_Quit();
+        SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "x11", SDL_HINT_OVERRIDE);
+        status = SDL_Init(SDL_INIT_VIDEO)
+                     ? run_in_window(game, call)
+                     : fail(ErrorCode::no_adapter, "",
+                            "on Wayland {}. There is no X11 display to use instead: turn on Xwayland",
+                            status.error().message);
+    }
     SDL_Quit();
     return status;
 }
