@@ -1,4 +1,5 @@
 find_package(Threads REQUIRED)
+find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
@@ -9,4 +10,4 @@ crumple_add_layer(core
             jobs.cpp magic_formula.cpp mass.cpp names.cpp older_libstdcxx.cpp packing.cpp paths.cpp proximity.cpp simd.cpp
             confinement.cpp csv.cpp validate.cpp vector.cpp
     PRIVATE hwy::hwy Threads::Threads ${XXHASH_LIBRARY} ${ZSTD_LIBRARY})
-target_include_directories(crumple_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})
+target_include_directories(crumple_core SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})

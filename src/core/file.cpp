@@ -5,6 +5,7 @@
 #include "core/interruption.hpp"
 
 #include <fmt/format.h>
+#include <utf8.h>
 
 #include <unistd.h>
 
@@ -24,36 +25,6 @@ struct CloseFile {
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
-
-void append_utf8(std::string& text, std::uint32_t code) {
-    if (code < 0x80) {
-        text += static_cast<char>(code);
-        return;
-    }
-    const std::uint32_t trailing = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
-    text += static_cast<char>((0xff80U >> trailing) | (code >> (6 * trailing)));
-    for (std::uint32_t i = trailing; i-- > 0;) {
-        text += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3fU));
-    }
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-    const auto unit = [&](std::size_t at) {
-        const std::uint32_t first = static_cast<unsigned char>(bytes[at]);
-        const std::uint32_t second = static_cast<unsigned char>(bytes[at + 1]);
-        return big_endian ? (first << 8U) | second : (second << 8U) | first;
-    };
-    std::string text;
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        std::uint32_t code = unit(at);
-        if ((code & 0xfc00U) == 0xd800 && at + 3 < bytes.size()) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3ffU) << 10U) + (unit(at) & 0x3ffU);
-        }
-        append_utf8(text, code);
-    }
-    return text;
-}
 
 std::error_code write_bytes(const fs::path& path, std::string_view bytes, const fs::file_status& replaced) {
     const File file(std::fopen(path.c_str(), "wb"));
@@ -92,14 +63,20 @@ std::string to_plain_utf8(std::string bytes) {
     if (bytes.starts_with("\xef\xbb\xbf")) {
         return bytes.substr(3);
     }
-    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-        return from_utf16(std::string_view(bytes).substr(2), bytes.front() == '\xfe');
+    if (!bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) {
+        return bytes;
     }
-    // Every format starts with ASCII, which in UTF-16 has a zero beside it.
-    if (bytes.size() >= 2 && (bytes[0] == '\0') != (bytes[1] == '\0')) {
-        return from_utf16(bytes, bytes[0] == '\0');
+    const std::size_t high = bytes.front() == '\xfe' ? 0 : 1;
+    std::u16string units;
+    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
+        units += static_cast<char16_t>(256 * static_cast<unsigned char>(bytes[at + high]) +
+                                       static_cast<unsigned char>(bytes[at + 1 - high]));
     }
-    return bytes;
+    try {
+        return utf8::utf16to8(units);
+    } catch (const utf8::invalid_utf16&) {
+        return bytes; // No reader takes these for text.
+    }
 }
 
 Result<std::string> read_text_file(const fs::path& path) {

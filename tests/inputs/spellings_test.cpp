@@ -46,8 +46,6 @@ Spellings of_text(const std::string& clean) {
             {"CR", replaced(clean, "\n", "\r")},
             {"UTF-16", utf16(windows, false)},
             {"UTF-16, big-endian", utf16(clean, true)},
-            {"UTF-16, unmarked", utf16(clean, false).substr(2)},
-            {"UTF-16, big-endian and unmarked", utf16(clean, true).substr(2)},
             {"blank lines and tabs", replaced(clean, "\n", " \t\n\n\t")},
             {"no last line end", clean.substr(0, clean.find_last_not_of('\n') + 1)}};
 }
@@ -175,6 +173,21 @@ TEST(Spellings, a_key_that_gltf_has_twice_is_named_and_the_later_one_counts) {
         must(load_model(folder.write("a.gltf", replaced(gltf, R"("mesh": 0)", R"("mesh": 7, "mesh": 0)"))));
     EXPECT_THAT(model.warnings, ElementsAre(HasSubstr(R"(line 2: the key "mesh" is given twice)")));
     EXPECT_TRUE(must(load_model(folder.write("a.gltf", gltf))).warnings.empty());
+}
+
+TEST(Spellings, utf16_with_no_byte_order_mark_is_refused_and_never_guessed) {
+    const TempFolder folder;
+    const std::string tire = must(read_file(source_path("samples/tires/touring.tir")));
+    for (const bool big_endian : {false, true}) {
+        const auto unmarked = [&](const std::string& name, const std::string& text) {
+            return folder.write(name, utf16(text, big_endian).substr(2));
+        };
+        EXPECT_TRUE(
+            refused(read_json_file(unmarked("a.json", step)), ErrorCode::json, "UTF-16 with a byte-order mark"));
+        EXPECT_FALSE(load_model(unmarked("a.gltf", gltf)));
+        EXPECT_FALSE(load_model(unmarked("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")));
+        EXPECT_FALSE(evaluate_tire(unmarked("a.tir", tire), {.fz = 4000}));
+    }
 }
 
 TEST(Spellings, of_obj) {
