@@ -25,6 +25,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/targets.cmake)
 
 add_subdirectory(src/core)
+add_subdirectory(src/io)
 add_subdirectory(src/assets)
 add_subdirectory(src/physics)
 add_subdirectory(src/deform)

@@ -1,9 +1,9 @@
 #include "scene_edit.hpp"
 
 #include "control/components.hpp"
-#include "control/json_syntax.hpp"
 #include "core/file.hpp"
 #include "core/names.hpp"
+#include "io/json_syntax.hpp"
 
 #include <fmt/format.h>
 
@@ -145,7 +145,7 @@ private:
             if (const Place* member = find(members, wanted.key)) {
                 change(*member, old, wanted);
             } else if (!is_same(old, wanted)) {
-                added.push_back(control::quote(wanted.key) + ": " + to_line(patch_of(old, wanted)));
+                added.push_back(quote(wanted.key) + ": " + to_line(patch_of(old, wanted)));
             }
         }
         insert(place, added, members.empty());
@@ -165,7 +165,7 @@ private:
     }
 
     std::string text_;
-    control::JsonSource source_;
+    JsonSource source_;
     std::vector<Edit> edits_;
 };
 

@@ -1,7 +1,7 @@
 #include "values.hpp"
 
-#include "control/json_syntax.hpp"
 #include "core/error.hpp"
+#include "io/json_syntax.hpp"
 
 #include <fmt/format.h>
 
@@ -56,7 +56,7 @@ private:
 
     Result<Json> table(int index) {
         // A log puts three more levels around a command's parameters.
-        if (depth_ + 3 >= control::max_json_depth || lua_checkstack(lua_, 3) == 0) {
+        if (depth_ + 3 >= max_json_depth || lua_checkstack(lua_, 3) == 0) {
             return fail(ErrorCode::capacity, "", "is a table that holds itself, or is nested too deep");
         }
         const int top = lua_gettop(lua_);

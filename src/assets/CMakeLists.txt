@@ -9,9 +9,9 @@ crumple_add_layer(assets
     SOURCES baking.cpp fields.cpp image.cpp merging.cpp model_check.cpp model_file.cpp normals.cpp plain_meshes.cpp
             gltf/accessors.cpp gltf/asset.cpp gltf/container.cpp gltf/draco.cpp gltf/hierarchy.cpp gltf/json.cpp
             gltf/links.cpp gltf/materials.cpp gltf/meshopt.cpp gltf/primitives.cpp gltf/reader.cpp gltf/scene.cpp
-            gltf/animation_writer.cpp gltf/syntax.cpp gltf/writer.cpp
+            gltf/animation_writer.cpp gltf/writer.cpp
             property_file.cpp property_reader.cpp tire_coefficients.cpp tire_file.cpp
-    USES core
+    USES core io
     PRIVATE draco::draco libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG
             WebP::webp)
 

@@ -7,8 +7,6 @@
 
 namespace crumple::assets {
 
-inline constexpr std::uint64_t max_json_values = 1U << 24U;
-inline constexpr std::uint64_t max_json_depth = 128;
 inline constexpr std::uint64_t max_nodes = 1U << 20U;
 inline constexpr std::uint64_t max_materials = 1U << 16U;
 

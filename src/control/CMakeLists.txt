@@ -1,13 +1,10 @@
-find_package(nlohmann_json 3.11 REQUIRED)
-
 crumple_add_layer(control
     SOURCES arcade_commands.cpp assertions.cpp asset_commands.cpp command.cpp command_stream.cpp components.cpp
             controller.cpp damage_commands.cpp decode.cpp discovery_commands.cpp divergence.cpp document.cpp encode.cpp entity_commands.cpp events.cpp
-            golden.cpp history_commands.cpp json.cpp json_source.cpp json_syntax.cpp log.cpp scalars.cpp
+            golden.cpp history_commands.cpp log.cpp scalars.cpp
             scenario.cpp scene.cpp schema.cpp session.cpp structure_commands.cpp vehicle_commands.cpp vessel_commands.cpp
             recording_commands.cpp world_commands.cpp
-    USES core assets plot world recording
-    PRIVATE nlohmann_json::nlohmann_json)
+    USES core io assets plot world recording)
 # None of it is on the path of a step, and it compiles in half the time this way.
 target_compile_options(crumple_control PRIVATE ${light_optimisation})
 

@@ -20,6 +20,9 @@ const Type& describe(Tag<T>) {
     return type;
 }
 
+/// Any JSON, kept as it came.
+const Type& describe(Tag<Json>);
+
 } // namespace crumple
 
 namespace crumple::control {
@@ -37,9 +40,6 @@ struct Context {
 template <class T> struct Patch {
     Json json = Json::object();
 };
-
-/// Any JSON, kept as it came.
-const Type& describe(Tag<Json>);
 
 /// Both kinds of kept JSON are records with no rows, whose one element is the JSON.
 inline bool is_kept_json(const Type& type) { return type.kind == Kind::record && type.element != nullptr; }

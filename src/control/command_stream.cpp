@@ -1,7 +1,7 @@
 #include "control/command_stream.hpp"
 
-#include "control/json_syntax.hpp"
 #include "core/error.hpp"
+#include "io/json_syntax.hpp"
 
 #include <utility>
 
@@ -10,6 +10,15 @@ namespace {
 
 bool is_among(int byte, std::string_view bytes) {
     return bytes.find(static_cast<char>(byte)) != std::string_view::npos;
+}
+
+// Whether an object starts here whose first key is one that only a command has.
+bool starts_command(JsonSource& source, std::size_t offset) {
+    if (source.at(offset) != '{') {
+        return false;
+    }
+    const std::size_t key = source.skip_blank(offset + 1);
+    return source.has(key, R"("command")") || source.has(key, R"("params")");
 }
 
 // Faults inside the parameters are named as the commands name them.
@@ -57,10 +66,15 @@ std::optional<Result<Json>> CommandStream::read() {
                     is_comment ? "this comment is never closed" : "expected '{' to start a command");
     }
     std::size_t reached = offset_;
-    Result<Json> command = parse_value(source_, reached, Neighbours::commands);
+    Result<Json> command = parse_value(source_, reached, {.starts_next = starts_command});
     if (!command) {
         fault_ = reached;
-        return from_params(command.error());
+        Error error = from_params(command.error());
+        if (const std::size_t line = source_.position(offset_).line;
+            !error.message.starts_with(fmt::format("line {},", line))) {
+            error.message += fmt::format(" (in the command from line {})", line);
+        }
+        return error;
     }
     offset_ = reached;
     return command;
@@ -75,17 +89,17 @@ std::size_t CommandStream::end_of_broken_command(std::size_t fault) {
     std::size_t column = margin + 1; // Of the line's first character, until that is passed.
     std::size_t at = offset_;
     for (; source_.at(at) != JsonSource::end; ++at) {
-        if (const std::size_t after = strings.inside() ? at : source_.skip_comment(at); after != at) {
+        if (const std::size_t after = strings.inside ? at : source_.skip_comment(at); after != at) {
             at = after - 1;
             continue;
         }
         const int byte = source_.at(at);
         const bool starts_afresh = column <= margin && !is_among(byte, " \t\r\n\",:]}");
-        if ((at > offset_ && source_.starts_command(at)) ||
+        if ((at > offset_ && starts_command(source_, at)) ||
             (at >= fault && (starts_afresh || (byte == '\n' && depth <= 0)))) {
             break;
         }
-        if (!strings.inside()) {
+        if (!strings.inside) {
             depth += (is_among(byte, "{[") ? 1 : 0) - (is_among(byte, "]}") ? 1 : 0);
         }
         strings.pass(byte);

@@ -42,7 +42,7 @@ Controller::~Controller() = default;
 
 std::string Controller::run(std::string_view commands) {
     const FloatMode mode;
-    control::CommandStream stream{control::JsonSource(std::string(commands))};
+    control::CommandStream stream{JsonSource(std::string(commands))};
     std::string replies;
     while (const std::optional<Result<Json>> parsed = stream.next()) {
         replies += reply_line(outcome_of(*session_, *parsed, control::run));

@@ -276,11 +276,6 @@ private:
 
 } // namespace
 
-const Type& describe(Tag<Json>) {
-    static const Type type{.element = [](void* json, std::size_t) { return json; }};
-    return type;
-}
-
 const Type& unwrapped(const Type& type) {
     const Type* held = &type;
     while (held->kind == Kind::optional || (is_kept_json(*held) && held->element_type != nullptr)) {
@@ -294,3 +289,8 @@ Status decode(const Context& context, const Json& json, const Type& type, void* 
 }
 
 } // namespace crumple::control
+
+const crumple::Type& crumple::describe(Tag<Json>) {
+    static const Type type{.element = [](void* json, std::size_t) { return json; }};
+    return type;
+}

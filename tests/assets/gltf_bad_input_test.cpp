@@ -72,7 +72,8 @@ TEST(GltfBadInput, a_file_that_is_no_model_says_what_it_is) {
     EXPECT_TRUE(refused(load_bytes("v 0 0 0\n"), ErrorCode::model, "not a glTF or GLB file"));
     EXPECT_TRUE(refused(load_bytes("version https://git-lfs"), ErrorCode::file, "git lfs pull"));
     EXPECT_TRUE(refused(load_bytes("{\n\"asset\": ?"), ErrorCode::model, "line 2"));
-    EXPECT_TRUE(refused(load_bytes(R"({"asset": 1e999})"), ErrorCode::model, "number overflow"));
+    EXPECT_TRUE(
+        refused(load_bytes(R"({"asset": 1e999})"), ErrorCode::model, "line 1, column 16: the number is too large"));
     EXPECT_TRUE(refused(load_bytes(GltfFile().glb().replace(4, 1, "\1")), ErrorCode::version, "GLB version 1"));
 }
 
@@ -100,7 +101,20 @@ TEST(GltfBadInput, a_small_file_cannot_show_a_huge_model) {
     file.set("/accessors/0/bufferView", "null").set("/accessors/0/count", "30000");
     file.set("/nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/SCALE", file.accessor("", float32, "VEC3", 1000));
     EXPECT_TRUE(refused(file.load(), ErrorCode::capacity, "vertices, and the limit is 16777216"));
-    EXPECT_TRUE(refused(load_bytes("{" + std::string(1U << 24U, '[')), ErrorCode::capacity, "JSON values"));
+    std::string many = R"({"extras": [)";
+    for (std::size_t i = 0; i < 1U << 24U; ++i) {
+        many += "0,";
+    }
+    EXPECT_TRUE(refused(load_bytes(many + "0]}"), ErrorCode::capacity, "more than 16777216 values"));
+}
+
+TEST(GltfBadInput, a_key_is_found_among_many_and_the_later_of_two_counts) {
+    std::string text = R"({"asset": {"version": "1.0"}, )";
+    for (int i = 0; i < 100; ++i) {
+        text += '"' + std::to_string(i) + R"(z": 0, "z)" + std::to_string(i) + R"(": 0, )";
+    }
+    EXPECT_TRUE(refused(load_bytes(text + "}"), ErrorCode::version, "1.0"));
+    EXPECT_TRUE(load_bytes(text + R"("asset": {"version": "2.0"}})" + std::string(3, '\0')));
 }
 
 TEST(GltfBadInput, json_nests_no_deeper_than_its_limit) {
@@ -109,7 +123,7 @@ TEST(GltfBadInput, json_nests_no_deeper_than_its_limit) {
         return load_bytes(R"({"asset": {"version": "2.0"}, "extras": )" + lists + "}");
     };
     EXPECT_TRUE(nested(127));
-    EXPECT_TRUE(refused(nested(200'000), ErrorCode::capacity, "129 levels of nested JSON"));
+    EXPECT_TRUE(refused(nested(200'000), ErrorCode::capacity, "nested more than 128 deep"));
 }
 
 } // namespace

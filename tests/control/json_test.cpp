@@ -29,6 +29,7 @@ TEST(Json, byte_order_marks_and_utf16_read_as_plain_text) {
     EXPECT_EQ(plain("\xef\xbb\xbf[\"é\"]"), "[\"é\"]");
     EXPECT_EQ(plain("\xff\xfe[\0\"\0\xe9\0\"\0]\0"s), "[\"é\"]");
     EXPECT_EQ(plain("\xfe\xff\0[\0\"\0\xe9\0\"\0]"s), "[\"é\"]");
+    EXPECT_FALSE(parse_json("\xff\xfe[\0\"\0\x3d\xd8x\0\"\0]\0"s)) << "half of a surrogate pair";
 }
 
 TEST(Json, a_fault_is_placed_by_line_column_and_path) {
@@ -43,6 +44,15 @@ TEST(Json, a_fault_is_placed_by_line_column_and_path) {
 
 TEST(Json, a_duplicate_key_is_refused_by_name) {
     EXPECT_TRUE(refused(parse_json(R"({"a": {"b": 1, "c": 2, "b": 3}})"), ErrorCode::duplicate_name, "a.b: line 1"));
+    std::string many = "{";
+    for (int i = 0; i < 40; ++i) {
+        many += '"' + std::to_string(i) + "\": 0, ";
+    }
+    EXPECT_TRUE(parse_json(many + '}'));
+    for (int i = 0; i < 40; ++i) {
+        EXPECT_TRUE(refused(parse_json(many + '"' + std::to_string(i) + "\": 1}"), ErrorCode::duplicate_name, "twice"))
+            << i;
+    }
 }
 
 TEST(Json, nesting_has_a_limit) {

@@ -7,7 +7,6 @@ namespace crumple::test {
 namespace {
 
 using control::CommandStream;
-using control::JsonSource;
 using testing::ElementsAre;
 using testing::HasSubstr;
 

@@ -131,7 +131,7 @@ std::vector<std::string> mcp_seeds() {
             continue;
         }
         std::string& seed = seeds.emplace_back(greeting("2025-11-25"));
-        control::CommandStream stream{control::JsonSource(commands)};
+        control::CommandStream stream{JsonSource(commands)};
         while (const std::optional<Result<Json>> command = stream.next()) {
             const Json call = required(*command);
             std::string name = call.find("command")->text;

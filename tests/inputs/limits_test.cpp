@@ -80,7 +80,7 @@ TEST(Limits, a_height_field_is_refused_before_it_becomes_triangles) {
 TEST(Limits, counting_a_long_command_reads_nothing_past_its_end) {
     const std::string command = R"({"a": ["[", /* { " */ )" + repeated("1,", 140'000) + "2]}";
     std::istringstream text(command + "{}");
-    control::CommandStream stream{control::JsonSource(text)};
+    control::CommandStream stream{JsonSource(text)};
     EXPECT_EQ(must(*stream.next()).find("a")->items.at(140'001).text, "2");
     EXPECT_EQ(text.tellg(), command.size());
 }

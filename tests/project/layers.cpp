@@ -16,10 +16,11 @@ using Folders = std::set<std::string_view>;
 
 // A folder may include itself and lower rows. The public headers are below everything.
 const std::map<std::string_view, int> rows{
-    {"include", 0}, {"core", 1},      {"physics", 2},  {"assets", 2},   {"plot", 2},     {"vehicle", 3}, {"damage", 3},
-    {"deform", 3},  {"vessel", 3},    {"arcade", 3},   {"driver", 3},   {"soft", 4},     {"world", 5},   {"render", 6},
-    {"net", 6},     {"recording", 6}, {"control", 7},  {"rig", 7},      {"maneuver", 7}, {"scenes", 8},  {"mcp", 8},
-    {"apps", 10},   {"bench", 9},     {"bindings", 9}, {"examples", 9},
+    {"include", 0},   {"core", 1},      {"io", 2},     {"physics", 3}, {"assets", 3},    {"plot", 3},
+    {"vehicle", 4},   {"damage", 4},    {"deform", 4}, {"vessel", 4},  {"arcade", 4},    {"driver", 4},
+    {"soft", 5},      {"world", 6},     {"render", 7}, {"net", 7},     {"recording", 7}, {"control", 8},
+    {"rig", 8},       {"maneuver", 8},  {"scenes", 9}, {"mcp", 9},     {"apps", 11},     {"bench", 10},
+    {"bindings", 10}, {"examples", 10},
 };
 
 const Folders any_source;
@@ -29,6 +30,7 @@ const Folders programs{"apps", "bench", "bindings", "examples"};
 const std::map<std::string_view, Folders> libraries{
     {"fmt/", any_source},
     {"hwy/", any_source},
+    {"utf8.h", {"core"}},
     {"xxhash.h", {"core"}},
     {"unistd.h", {"core", "apps", "bench"}},
     {"sys/ioctl.h", {"apps"}},
@@ -40,7 +42,7 @@ const std::map<std::string_view, Folders> libraries{
     {"zstd.h", {"core"}},
     {"xmmintrin.h", {"core"}},
     {"Jolt/", {"physics", "bench"}},
-    {"nlohmann/", {"assets", "control"}},
+    {"nlohmann/", {"io", "assets"}},
     {"draco/", {"assets"}},
     {"meshoptimizer.h", {"assets"}},
     {"png.h", {"assets"}},

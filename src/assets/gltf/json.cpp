@@ -2,8 +2,7 @@
 
 #include "assets/limits.hpp"
 #include "core/names.hpp"
-
-#include <nlohmann/json.hpp>
+#include "io/json_syntax.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -13,32 +12,32 @@
 namespace crumple::assets::gltf {
 namespace {
 
-/// The parser's message without its error number, and without its quotation of the input, which can be any bytes.
-std::string_view plain_cause(std::string_view message) {
-    if (const std::size_t end_of_number = message.find("] "); end_of_number != std::string_view::npos) {
-        message.remove_prefix(end_of_number + 2);
+using Value = crumple::Json;
+
+/// Longer objects are sorted by key, so that no file can make each look-up slow.
+constexpr std::size_t longest_unsorted = 32;
+
+void sort_long_objects(Value& value) {
+    if (value.is_object() && value.items.size() > longest_unsorted) {
+        std::ranges::stable_sort(value.items, {}, &Value::key);
     }
-    return message.substr(0, message.find("; last read"));
+    std::ranges::for_each(value.items, sort_long_objects);
 }
 
 /// A number, which may stand in quotes. NaN for anything else.
-double number_in(const nlohmann::json* value) {
-    double number = std::numeric_limits<double>::quiet_NaN();
-    if (value != nullptr && value->is_string()) {
-        const auto& digits = value->get_ref<const std::string&>();
-        const char* const end = digits.data() + digits.size();
-        double read = number;
-        return std::from_chars(digits.data(), end, read).ptr == end ? read : number;
-    }
-    return value != nullptr && value->is_number() ? value->get<double>() : number;
+double number_in(const Value* value) {
+    constexpr double none = std::numeric_limits<double>::quiet_NaN();
+    const std::string_view digits = value != nullptr ? std::string_view(value->text) : "";
+    double number = value != nullptr && value->kind == Value::Kind::number ? 0 : none; // If it is too small to hold.
+    return std::from_chars(digits.data(), digits.data() + digits.size(), number).ptr == digits.data() + digits.size()
+               ? number
+               : none;
 }
 
 } // namespace
 
-Json::Json(const nlohmann::json* value, std::string path)
+Json::Json(const Value* value, std::string path)
     : value_(value != nullptr && !value->is_null() ? value : nullptr), path_(std::move(path)) {}
-
-bool Json::is_object() const { return value_ != nullptr && value_->is_object(); }
 
 Json Json::operator[](std::string_view key) const {
     if (!value_) {
@@ -47,19 +46,22 @@ Json Json::operator[](std::string_view key) const {
     if (!is_object()) {
         expected("an object");
     }
-    const auto found = value_->find(key);
-    return {found != value_->end() ? &*found : nullptr, join_path(path_, key)};
+    const std::vector<Value>& members = value_->items;
+    const auto last = members.size() > longest_unsorted
+                          ? std::reverse_iterator(std::ranges::upper_bound(members, key, std::less<>(), &Value::key))
+                          : std::ranges::find(members.rbegin(), members.rend(), key, &Value::key);
+    return {last != members.rend() && last->key == key ? &*last : nullptr, join_path(path_, key)};
 }
 
 std::size_t Json::size() const {
-    if (value_ && !value_->is_array()) {
+    if (value_ && value_->kind != Value::Kind::list) {
         expected("a list");
     }
-    return value_ ? value_->size() : 0;
+    return value_ ? value_->items.size() : 0;
 }
 
 Json Json::at(std::size_t index) const {
-    return {index < size() ? &(*value_)[index] : nullptr, path_ + '[' + std::to_string(index) + ']'};
+    return {index < size() ? &value_->items[index] : nullptr, path_ + '[' + std::to_string(index) + ']'};
 }
 
 std::uint32_t Json::index_into(const Json& list) const {
@@ -87,17 +89,17 @@ float Json::number() const {
 }
 
 std::string_view Json::text() const {
-    if (!value_ || !value_->is_string()) {
+    if (!value_ || value_->kind != Value::Kind::text) {
         expected("text");
     }
-    return value_->get_ref<const std::string&>();
+    return value_->text;
 }
 
 bool Json::flag(bool fallback) const {
-    if (value_ && !value_->is_boolean()) {
+    if (value_ && value_->kind != Value::Kind::boolean) {
         expected("true or false");
     }
-    return value_ ? value_->get<bool>() : fallback;
+    return value_ ? value_->text == "true" : fallback;
 }
 
 std::size_t Json::choice(std::span<const std::string_view> choices) const {
@@ -130,19 +132,19 @@ void Json::expected(std::string_view what) const {
     if (!value_) {
         refuse("is missing, and must be {}", what);
     }
-    if (value_->is_number()) {
-        refuse("must be {}, not {}", what, value_->get<double>());
-    }
-    refuse("must be {}, not a JSON {}", what, value_->type_name());
+    refuse("must be {}, not {}", what, summary(*value_));
 }
 
-Document::Document(std::string_view text) {
-    try {
-        const bool ignore_comments = true;
-        root_ = std::make_shared<nlohmann::json>(nlohmann::json::parse(text, nullptr, true, ignore_comments));
-    } catch (const nlohmann::json::exception& problem) {
-        root().refuse("its JSON is broken or cut short: {:.200}", plain_cause(problem.what()));
+Document::Document(std::string text) {
+    text.erase(text.find_last_not_of('\0') + 1); // Some writers pad a GLB's chunk so.
+    Result<Value> parsed = parse_json(std::move(text), {.repeated_key = &repeated_key_});
+    if (!parsed) {
+        const bool is_over_limit = parsed.error().code == ErrorCode::capacity;
+        throw Refusal(fail(is_over_limit ? ErrorCode::capacity : ErrorCode::model, "", "its JSON is {}: {}",
+                           is_over_limit ? "too large" : "broken or cut short", parsed.error().message));
     }
+    root_ = *std::move(parsed);
+    sort_long_objects(root_);
 }
 
 } // namespace crumple::assets::gltf

@@ -4,18 +4,13 @@
 #pragma once
 
 #include "core/error.hpp"
-
-#include <nlohmann/json_fwd.hpp>
+#include "io/json.hpp"
 
 #include <array>
 #include <cstdint>
 #include <exception>
-#include <memory>
 #include <span>
-#include <string>
-#include <string_view>
 #include <utility>
-#include <vector>
 
 namespace crumple::assets::gltf {
 
@@ -34,12 +29,12 @@ template <class T> T value_or_refuse(Result<T> result) {
 /// A value that may be absent. `null` counts as absent, and so does every member of an absent object.
 class Json {
 public:
-    Json(const nlohmann::json* value, std::string path);
+    Json(const crumple::Json* value, std::string path);
 
     explicit operator bool() const { return value_ != nullptr; }
     const std::string& path() const { return path_; }
 
-    bool is_object() const;
+    bool is_object() const { return value_ != nullptr && value_->is_object(); }
     Json operator[](std::string_view key) const;
     Json extension(std::string_view name) const { return (*this)["extensions"][name]; }
 
@@ -79,17 +74,20 @@ private:
     void read_numbers(std::span<float> numbers) const;
     [[noreturn]] void expected(std::string_view what) const;
 
-    const nlohmann::json* value_;
+    const crumple::Json* value_;
     std::string path_;
 };
 
 class Document {
 public:
-    explicit Document(std::string_view text);
-    Json root() const { return {root_.get(), ""}; }
+    explicit Document(std::string text);
+    Json root() const { return {&root_, ""}; }
+    /// Describes the first key that an object has twice, if there is one. glTF says that the later one counts.
+    const std::string& repeated_key() const { return repeated_key_; }
 
 private:
-    std::shared_ptr<const nlohmann::json> root_;
+    crumple::Json root_;
+    std::string repeated_key_;
 };
 
 } // namespace crumple::assets::gltf

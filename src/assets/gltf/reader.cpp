@@ -2,7 +2,6 @@
 
 #include "assets/gltf/container.hpp"
 #include "assets/gltf/scene.hpp"
-#include "assets/gltf/syntax.hpp"
 #include "core/float_mode.hpp"
 
 #include <algorithm>
@@ -46,8 +45,7 @@ Status check_support(const Json& root) {
 }
 
 Result<Model> read_document(Container container, const Folders& folders) {
-    CRUMPLE_TRY_ASSIGN(const std::string repeated_key, tidy_json(container.json));
-    const Document document(container.json);
+    const Document document(std::move(container.json));
     CRUMPLE_TRY(check_support(document.root()));
     Asset asset(document.root(), container.binary, folders);
     Model model = read_scene(asset);
@@ -56,8 +54,8 @@ Result<Model> read_document(Container container, const Folders& folders) {
     }
     model.copyright = asset["asset"]["copyright"].text("");
     model.warnings = asset.warnings();
-    if (!repeated_key.empty()) {
-        model.warnings.push_back(repeated_key);
+    if (!document.repeated_key().empty()) {
+        model.warnings.push_back(document.repeated_key() + ", and the later one counts");
     }
     return model;
 }
