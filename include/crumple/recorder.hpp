@@ -37,6 +37,8 @@ public:
     std::uint64_t samples() const;
     /// In seconds, from the first sample to the last.
     double duration() const;
+    /// The memory that the samples take.
+    std::size_t bytes() const;
 
     /// These two replace the file whole, or leave it as it was. Recording can go on afterwards.
     Status save_glb(const std::filesystem::path& path) const;

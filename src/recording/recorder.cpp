@@ -83,6 +83,7 @@ Status Recorder::add(World& world) {
 
 std::uint64_t Recorder::samples() const { return state_->samples; }
 double Recorder::duration() const { return state_->time; }
+std::size_t Recorder::bytes() const { return state_->cast.bytes() + state_->table.bytes(); }
 
 Status Recorder::save_glb(const std::filesystem::path& path) const {
     if (state_->cast.is_empty()) {
