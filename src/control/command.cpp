@@ -23,6 +23,13 @@ struct Index {
     }
 };
 
+Result<Json> watched(Session& session, const Call& call, Result<Json> result) {
+    if (session.hooks.after_command) {
+        CRUMPLE_TRY(session.hooks.after_command(session, call, result));
+    }
+    return result;
+}
+
 } // namespace
 
 Type Call::table() {
@@ -58,7 +65,7 @@ Result<Json> run(Session& session, const Call& call) {
     const Confinement confinement(root);
     const FloatMode mode;
     if (found->effect != Effect::changes_world) {
-        return found->run(session, params);
+        return watched(session, call, found->run(session, params));
     }
     session.take_events();
     session.running = LogEntry{found->name, to_line(params), session.folder};
@@ -68,7 +75,7 @@ Result<Json> run(Session& session, const Call& call) {
         session.open_steps = 0;
     }
     session.take_events();
-    return result;
+    return watched(session, call, std::move(result));
 }
 
 Json to_json(const Error& error) {

@@ -11,6 +11,7 @@ namespace crumple::control {
 
 enum class Effect {
     reads,
+    changes_session, ///< Its recording or its queue of events, which no log holds.
     writes_file,
     changes_world, ///< Or its snapshots. These go into the log.
 };

@@ -101,6 +101,7 @@ Status replay(Session& session, const Log& log) {
         session.world->clear();
         CRUMPLE_TRY(within("config", session.world->configure(log.config)));
         Session replayed(*session.world, session.options);
+        replayed.hooks = session.hooks;
         replayed.take = session.take; // A copy, since the log may yet be refused.
         for (std::size_t i = 0; i < log.entries.size(); ++i) {
             CRUMPLE_TRY(within(path_of(i), run_entry(replayed, log.entries[i])));

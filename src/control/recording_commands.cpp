@@ -68,9 +68,10 @@ template <auto Save> Result<RecordResult> save(Session& session, const SaveParam
 CommandGroup recording_commands() {
     return {
         "Recording",
-        {command<start>("space3d.record.start", Effect::reads,
+        {command<start>("space3d.record.start", Effect::changes_session,
                         "Records from now on, for an animation and for telemetry, in place of any earlier recording."),
-         command<stop>("space3d.record.stop", Effect::reads, "Takes no more samples, and keeps those it has."),
+         command<stop>("space3d.record.stop", Effect::changes_session,
+                       "Takes no more samples, and keeps those it has."),
          command<save<&Recorder::save_glb>>("space3d.record.save_glb", Effect::writes_file,
                                             "Writes the recording as an animated glTF, with poses and deformation."),
          command<save<&Recorder::save_csv>>("space3d.record.save_csv", Effect::writes_file,

@@ -41,6 +41,15 @@ struct Take {
 /// Is called after each step, with the events since the one before. It may run any command that takes no step.
 using Listener = std::function<void(std::span<const EventReport> events)>;
 
+struct Call;
+
+/// Lets whoever gave a command watch over it, and over the commands of a log that it replays.
+struct Hooks {
+    std::function<bool()> is_cancelled; ///< Is asked before each step.
+    /// Follows each command. Its error takes the place of the result, and ends a replay.
+    std::function<Status(Session& session, const Call& call, const Result<Json>& result)> after_command;
+};
+
 struct Session {
     Session(World& controlled, ControlOptions given);
 
@@ -58,6 +67,7 @@ struct Session {
     std::vector<std::weak_ptr<const Listener>> listeners; ///< Each listens for as long as its owner keeps it.
     std::vector<EventReport> unheard;                     ///< By the listeners.
     bool is_calling_listeners = false;
+    Hooks hooks;
 
     /// For reading commands.
     Context context() const;

@@ -28,6 +28,9 @@ Result<StepResult> step(Session& session, const StepParams& params) {
     session.open_steps = 0;
     // Frame by frame, so that events get their names while their entities exist.
     for (std::uint32_t i = 0; i < params.frames; ++i) {
+        if (session.hooks.is_cancelled && session.hooks.is_cancelled()) {
+            return fail(ErrorCode::rejected, "", "it was cancelled after {} of {} frames", i, params.frames);
+        }
         CRUMPLE_TRY(session.world->step());
         session.after_step();
     }
@@ -84,7 +87,7 @@ CommandGroup world_commands() {
             {command<configure>("space3d.configure", Effect::changes_world,
                                 "Changes the settings that are given, and keeps the rest."),
              command<step>("space3d.step", Effect::changes_world, "Moves time on."),
-             command<events>("space3d.events", Effect::reads, "Gives the events since the last call."),
+             command<events>("space3d.events", Effect::changes_session, "Gives the events since the last call."),
              command<contacts>("space3d.contacts", Effect::reads, "Gives the bodies that touched in the last step."),
              command<raycast>("space3d.raycast", Effect::reads, "Finds the first body along a ray.")}};
 }
