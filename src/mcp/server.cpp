@@ -1,17 +1,20 @@
 #include "mcp/server.hpp"
 
-#include "mcp/tools.hpp"
+#include "mcp/inbox.hpp"
+#include "mcp/tool_call.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <istream>
+#include <thread>
 
 namespace crumple::mcp {
 namespace {
 
-using control::Json;
-using Kind = Json::Kind;
+using Clock = std::chrono::steady_clock;
+using Send = std::function<bool(std::string_view line)>;
 
 constexpr std::size_t longest_message = std::size_t{64} << 20U;
 constexpr std::array<std::string_view, 4> revisions{"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"};
@@ -37,7 +40,7 @@ const Json* member(const Json& object, std::string_view key) {
     return object.is_object() && found != object.items.end() ? &*found : nullptr;
 }
 
-const Json* member(const Json& object, std::string_view key, Kind kind) {
+const Json* member(const Json& object, std::string_view key, Json::Kind kind) {
     const Json* const found = member(object, key);
     return found != nullptr && found->kind == kind ? found : nullptr;
 }
@@ -50,8 +53,8 @@ Json success(Json result) {
 }
 
 Json failure(Fault fault, std::string_view message) {
-    Json error{.kind = Kind::object, .key = "error"};
-    error.add("code", Json::number(static_cast<double>(fault))).add("message", Json::string(message));
+    Json error{.kind = Json::Kind::object, .key = "error"};
+    error.add("code", Json::number(static_cast<double>(fault))).add("message", Json::string(clipped(message)));
     return error;
 }
 
@@ -63,24 +66,41 @@ Json response(const Json& id, Json outcome) {
 
 class Server {
 public:
-    explicit Server(control::Session& session) : session_(&session) {}
+    Server(control::Session& session, Inbox& inbox, const Send& send)
+        : session_(&session), inbox_(&inbox), send_(&send) {}
 
-    std::optional<Json> answer_line(std::string line) {
-        if (line.size() > longest_message) {
-            const std::string limit = fmt::format("a message can have up to {} bytes", longest_message);
-            return response({}, failure(Fault::invalid_request, limit));
+    /// False once a reply could not be sent.
+    bool answer_all() {
+        session_->hooks.is_cancelled = [this] { return should_stop(); };
+        for (std::optional<Message> message; can_send_ && (message = inbox_->pop());) {
+            reply_to(*message);
         }
-        if (line.find_first_not_of(" \t\r") == std::string::npos) {
-            return std::nullopt;
-        }
-        const Result<Json> message = control::parse_json(std::move(line));
-        if (!message) {
-            return response({}, failure(Fault::parse_error, message.error().message));
-        }
-        return message->kind == Kind::list ? answer_batch(*message) : answer(*message);
+        session_->hooks.is_cancelled = nullptr;
+        return can_send_;
     }
 
 private:
+    void reply_to(const Message& message) {
+        std::optional<Json> reply;
+        if (!message.json) {
+            const Fault fault = message.bytes > longest_message ? Fault::invalid_request : Fault::parse_error;
+            reply = response({}, failure(fault, message.json.error().message));
+        } else {
+            reply = message.json->kind == Json::Kind::list ? answer_batch(*message.json) : answer(*message.json);
+        }
+        can_send_ = can_send_ && (!reply || (*send_)(to_line(*reply) + '\n'));
+    }
+
+    // Between the frames of a step. A client whose pings went unanswered for long would take the server for dead.
+    bool should_stop() {
+        if (Clock::now() - call_start_ > std::chrono::seconds(1)) {
+            while (const std::optional<Message> ping = inbox_->pop_ping()) {
+                reply_to(*ping);
+            }
+        }
+        return !can_send_ || inbox_->cancels(call_id_);
+    }
+
     std::optional<Json> answer_batch(const Json& batch) {
         if (revision_ != Revision::v2025_03_26) {
             return response({}, failure(Fault::invalid_request, "only revision 2025-03-26 has batches"));
@@ -99,9 +119,9 @@ private:
 
     std::optional<Json> answer(const Json& message, bool is_in_batch = false) {
         const Json* const id = member(message, "id");
-        const bool is_id_usable = id != nullptr && (id->kind == Kind::text || id->kind == Kind::number);
-        const Json* const version = member(message, "jsonrpc", Kind::text);
-        const Json* const method = member(message, "method", Kind::text);
+        const bool is_id_usable = id != nullptr && (id->kind == Json::Kind::text || id->kind == Json::Kind::number);
+        const Json* const version = member(message, "jsonrpc", Json::Kind::text);
+        const Json* const method = member(message, "method", Json::Kind::text);
         const bool is_response = member(message, "result") != nullptr || member(message, "error") != nullptr;
         if (method == nullptr && is_response) {
             return std::nullopt;
@@ -111,7 +131,6 @@ private:
                             failure(Fault::invalid_request, R"(a request is an object with "jsonrpc": "2.0", a )"
                                                             "method, and an id that is a string or a number"));
         }
-        // No notification asks anything of this server. A request is over before its cancellation is read.
         if (id == nullptr) {
             return std::nullopt;
         }
@@ -119,10 +138,24 @@ private:
             return response(*id, failure(Fault::invalid_request, "initialize cannot be part of a batch"));
         }
         try {
-            return response(*id, outcome_of(method->text, member(message, "params")));
+            if (method->text != "tools/call") {
+                return response(*id, outcome_of(method->text, member(message, "params")));
+            }
+            return answer_call(*id, member(message, "params"));
         } catch (const std::exception& problem) {
             return response(*id, failure(Fault::internal_error, problem.what()));
         }
+    }
+
+    // A call that is cancelled gets no response.
+    std::optional<Json> answer_call(const Json& id, const Json* params) {
+        call_id_ = to_line(id);
+        call_start_ = Clock::now();
+        if (inbox_->cancels(call_id_)) {
+            return std::nullopt;
+        }
+        Json outcome = outcome_of("tools/call", params);
+        return inbox_->cancels(call_id_) ? std::nullopt : std::optional(response(id, std::move(outcome)));
     }
 
     Json outcome_of(std::string_view method, const Json* given) {
@@ -148,7 +181,7 @@ private:
 
     // A client that asks for an unknown revision is offered the newest, and decides whether to go on.
     Json initialize(const Json& params) {
-        const Json* const wanted = member(params, "protocolVersion", Kind::text);
+        const Json* const wanted = member(params, "protocolVersion", Json::Kind::text);
         if (wanted == nullptr) {
             return failure(Fault::invalid_params,
                            fmt::format("protocolVersion must be a string, such as {}", revisions.back()));
@@ -172,7 +205,7 @@ private:
     }
 
     Json call(const Json& params) {
-        const Json* const name = member(params, "name", Kind::text);
+        const Json* const name = member(params, "name", Json::Kind::text);
         const Json* const given = member(params, "arguments");
         const Json none = Json::object();
         const Json& arguments = given == nullptr || given->is_null() ? none : *given;
@@ -187,7 +220,12 @@ private:
     }
 
     control::Session* session_;
+    Inbox* inbox_;
+    const Send* send_;
+    bool can_send_ = true;
     std::optional<Revision> revision_;
+    std::string call_id_; // Of the tool that is running.
+    Clock::time_point call_start_;
 };
 
 // Keeps no more of a line than shows that it is too long.
@@ -205,17 +243,49 @@ std::optional<std::string> next_line(std::streambuf& messages) {
     return line;
 }
 
-} // namespace
+bool has_method(const Json& message, std::string_view name) {
+    const Json* const method = member(message, "method", Json::Kind::text);
+    return method != nullptr && method->text == name;
+}
 
-bool serve(Controller& controller, std::istream& messages, const std::function<bool(std::string_view line)>& send) {
-    Server server(control::Access::of(controller));
-    while (std::optional<std::string> line = next_line(*messages.rdbuf())) {
-        const std::optional<Json> reply = server.answer_line(*std::move(line));
-        if (reply && !send(to_line(*reply) + '\n')) {
-            return false;
+Message message_of(std::string line) {
+    const std::size_t bytes = line.size();
+    if (bytes > longest_message) {
+        return {fail(ErrorCode::capacity, "", "a message can have up to {} bytes", longest_message), bytes};
+    }
+    Message message{parse_json(std::move(line)), bytes};
+    if (!message.json) {
+        return message;
+    }
+    const Json& json = *message.json;
+    message.is_ping = has_method(json, "ping");
+    for (const Json& each : json.kind == Json::Kind::list ? std::span(json.items) : std::span(&json, 1)) {
+        const Json* const params = has_method(each, "notifications/cancelled") ? member(each, "params") : nullptr;
+        if (const Json* const id = params != nullptr ? member(*params, "requestId") : nullptr) {
+            message.cancels.push_back(to_line(*id));
         }
     }
-    return true;
+    return message;
+}
+
+} // namespace
+
+bool serve(Controller& controller, std::istream& messages, const Send& send) {
+    Inbox inbox;
+    bool has_sent_all = false;
+    std::thread answerer([&] {
+        has_sent_all = Server(control::Access::of(controller), inbox, send).answer_all();
+        inbox.close();
+    });
+    while (std::optional<std::string> line = next_line(*messages.rdbuf())) {
+        const bool is_blank = line->size() <= longest_message && line->find_first_not_of(" \t\r") == std::string::npos;
+        if (!is_blank && !inbox.push(message_of(*std::move(line)))) {
+            break;
+        }
+    }
+    inbox.close();
+    answerer.join();
+    return has_sent_all;
 }
 
 } // namespace crumple::mcp

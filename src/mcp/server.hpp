@@ -9,6 +9,7 @@
 namespace crumple::mcp {
 
 /// Answers messages in order, to the end of the stream. Stops early, with false, once `send` has failed.
+/// Tools run, and `send` is called, on a thread of its own.
 bool serve(Controller& controller, std::istream& messages, const std::function<bool(std::string_view line)>& send);
 
 } // namespace crumple::mcp

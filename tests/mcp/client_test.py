@@ -1,11 +1,13 @@
-"""`crumple mcp` through the official client, which checks each result against the tool's output schema."""
+"""`crumple mcp` through the official client."""
 
 import asyncio
 import base64
+import functools
 import json
 import os
 import shutil
 import struct
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -27,10 +29,17 @@ def in_session(root, work):
     asyncio.run(main())
 
 
+@functools.cache
+def result_schemas():
+    listed = subprocess.check_output([os.environ["CRUMPLE_PROGRAM"], "exec"], input=b'{"command": "space3d.commands"}')
+    return {each["name"].replace(".", "_"): each["result"] for each in json.loads(listed)["result"]["commands"]}
+
+
 async def accepted(session, tool, arguments=None):
     result = await session.call_tool(tool, arguments)
     assert not result.isError, result.content
     assert json.loads(result.content[0].text) == result.structuredContent
+    Draft202012Validator(result_schemas()[tool]).validate(result.structuredContent)
     return result.structuredContent
 
 
@@ -52,20 +61,23 @@ def test_every_command_is_a_tool_with_valid_schemas(root):
         assert list(tools) == [command["name"].replace(".", "_") for command in commands]
         for tool in tools.values():
             assert tool.description
-            assert tool.inputSchema["type"] == tool.outputSchema["type"] == "object"
+            assert tool.inputSchema["type"] == "object"
             Draft202012Validator.check_schema(tool.inputSchema)
-            Draft202012Validator.check_schema(tool.outputSchema)
 
         steering = Draft202012Validator(tools["space3d_vehicle_input"].inputSchema)
         assert steering.is_valid(CAR | {"steer": -1})
         assert not steering.is_valid(CAR | {"steer": -2})
         assert not steering.is_valid({"steer": 0})
         spawning = Draft202012Validator(tools["space3d_spawn"].inputSchema)
-        assert not spawning.is_valid({"components": {"Vehicle": {"preset": "tank"}}})
+        assert not spawning.is_valid({"components": {"Vehicel": {}}})
         for entity in json.loads((root / "car-crash.scene.json").read_text())["entities"].values():
             spawning.validate({"components": entity["components"]})
-        assert tools["space3d_get"].annotations.readOnlyHint
-        assert not tools["space3d_save"].annotations.readOnlyHint
+        reads = "contacts raycast get entities vehicle_telemetry damage_state structure_state structure_nodes hash diff"
+        reads += " model_info tire_evaluate capabilities component_schema commands"
+        assert {name for name, tool in tools.items() if tool.annotations.readOnlyHint} == {
+            "vessel_info",
+            *(f"space3d_{name}" for name in reads.split()),
+        }
 
     in_session(root, work)
 
@@ -81,14 +93,14 @@ def test_a_client_crashes_a_car_and_sees_it(root):
 
         for path in ({"path": "pictures/wreck.png"}, {}):
             result = await session.call_tool("space3d_capture", path | {"width": 96, "height": 64})
-            assert result.structuredContent == path | {"width": 96, "height": 64}
+            assert result.structuredContent is None
+            assert json.loads(result.content[0].text) == path | {"width": 96, "height": 64}
             assert (result.content[1].type, result.content[1].mimeType) == ("image", "image/png")
             png = base64.b64decode(result.content[1].data, validate=True)
             assert struct.unpack(">II", png[16:24]) == (96, 64)
             assert png == (root / "pictures/wreck.png").read_bytes()
-        await accepted(session, "space3d_capture", {"path": None, "width": 8, "height": 8})
+        assert not (await session.call_tool("space3d_capture", {"path": None, "width": 8, "height": 8})).isError
 
-        # The client would raise if one of these did not fit its schema.
         for tool in ("get", "vehicle_telemetry", "structure_state", "structure_nodes"):
             await accepted(session, f"space3d_{tool}", CAR)
         for tool in ("configure", "contacts", "raycast", "entities", "hash", "capabilities"):

@@ -43,10 +43,10 @@ def replies(*messages, **options):
     [
         ("2024-11-05", "2024-11-05", set()),
         ("2025-03-26", "2025-03-26", {"annotations"}),
-        ("2025-06-18", "2025-06-18", {"annotations", "outputSchema"}),
-        ("2025-11-25", "2025-11-25", {"annotations", "outputSchema"}),
-        ("1999-01-01", "2025-11-25", {"annotations", "outputSchema"}),
-        ("2999-01-01", "2025-11-25", {"annotations", "outputSchema"}),
+        ("2025-06-18", "2025-06-18", {"annotations"}),
+        ("2025-11-25", "2025-11-25", {"annotations"}),
+        ("1999-01-01", "2025-11-25", {"annotations"}),
+        ("2999-01-01", "2025-11-25", {"annotations"}),
     ],
 )
 def test_it_agrees_on_a_revision_and_keeps_to_it(asked, agreed, tool_keys):
@@ -54,7 +54,7 @@ def test_it_agrees_on_a_revision_and_keeps_to_it(asked, agreed, tool_keys):
     assert hello["result"]["protocolVersion"] == agreed
     assert hello["result"]["capabilities"] == {"tools": {}}
     assert set(listed["result"]["tools"][0]) == {"name", "description", "inputSchema"} | tool_keys
-    assert ("structuredContent" in stepped["result"]) == ("outputSchema" in tool_keys)
+    assert ("structuredContent" in stepped["result"]) == (agreed >= "2025-06-18")
 
 
 def test_only_ping_comes_before_initialize_and_a_probe_for_a_later_revision_falls_back():
@@ -137,3 +137,97 @@ def test_what_else_is_written_to_standard_output_goes_to_standard_error():
         server.stdin.flush()
         assert json.loads(server.stdout.readline())["result"] == {}
         assert os.path.samefile(f"/proc/{server.pid}/fd/1", f"/proc/{server.pid}/fd/2")  # noqa: PTH121
+
+
+def small_results(*calls):
+    lines = serve(initialize(), *calls).stdout.splitlines()[1:]
+    assert len(lines) == len(calls)
+    assert max(map(len, lines)) <= 40_000
+    return [json.loads(line).get("result", {}).get("structuredContent") for line in lines]
+
+
+def test_the_list_of_tools_is_small_and_refers_to_nothing():
+    listed = serve(initialize(), request("tools/list")).stdout.splitlines()[1]
+    assert len(listed) < 50_000
+    assert b"$ref" not in listed
+    assert b"$defs" not in listed
+
+
+def test_commands_are_listed_without_schemas_and_a_named_one_comes_whole():
+    (listed,) = small_results(call("space3d_commands"))
+    assert set(listed["commands"][0]) == {"name", "help", "changes_world", "writes_file"}
+    asked = call("space3d_commands", name="space3d.spawn"), call("space3d_component_schema", name="Vehicle")
+    spawn, vehicle = (reply["result"]["structuredContent"] for reply in replies(initialize(), *asked)[1:])
+    assert "Compound" in spawn["commands"][0]["params"]["$defs"]["Shape"]["properties"]
+    assert "tire_friction" in vehicle["properties"]["overrides"]["properties"]
+
+
+def test_a_long_list_is_cut_and_says_so_unless_it_is_asked_for_whole():
+    names = [f'"{i:05}"' for i in range(5000)]
+    terrain = {"Body": {"kind": "Fixed", "shape": {"HeightField": {"columns": 200, "heights": [0.125] * 40_000}}}}
+    load = call("space3d_load", scene={name: {"components": {}} for name in names} | {"Hill": {"components": terrain}})
+    _, listed, hill = small_results(load, call("space3d_entities"), call("space3d_get", entity="Hill"))
+    kept = len(listed["entities"])
+    assert kept > 1000
+    assert listed["entities"] == names[:kept]
+    assert listed["shortened"] == f"entities has the first {kept} of 5001; whole_reply gives all"
+    assert "HeightField.heights has the first" in hill["shortened"]
+    assert hill["rotation"] == [0, 0, 0, 1]
+    whole = replies(initialize(), load, call("space3d_entities", whole_reply=True))[-1]
+    assert whole["result"]["structuredContent"] == {"entities": [*names, "Hill"]}
+
+
+def test_events_that_do_not_fit_wait_for_the_next_call():
+    names = [f"{i:0200}" for i in range(300)]
+    car = {"components": {"Body": {"shape": {"Box": {}}}, "VehicleDamage": {}}}
+    repairs = [call("space3d_damage_repair", entity=name) for name in names]
+    reads = [call("space3d_events", oops=1)] + [call("space3d_events")] * 8
+    pages = small_results(call("space3d_load", scene=dict.fromkeys(names, car)), *repairs, *reads)[-8:]
+    assert pages[0]["shortened"] == f"{300 - len(pages[0]['events'])} more events wait for the next call"
+    assert [event["entity"] for page in pages for event in page["events"]] == names
+    assert pages[-1] == {"events": []}
+
+
+@pytest.mark.parametrize("letter", ["x", "\x01", "é"])
+def test_an_error_that_quotes_a_long_input_is_short(letter):
+    long = letter * 100_000
+    twice = f"{{{json.dumps(long)}: 1, {json.dumps(long)}: 2}}".encode()
+    small_results(
+        call("space3d_get", entity=long),
+        call("space3d_step", **{long: 1}),
+        call("space3d_load", path=long),
+        call("space3d_restore", name=long),
+        call(long),
+        request(long),
+        twice,
+    )
+
+
+def test_a_long_step_answers_pings_and_can_be_cancelled_and_so_can_a_call_that_waits(tmp_path):
+    endless = [{"command": "space3d.step", "params": {"frames": 100_000_000}}] * 100
+    (tmp_path / "log.json").write_text(json.dumps({"format": "crumple.log", "version": 1, "commands": endless}))
+    command = [os.environ["CRUMPLE_PROGRAM"], "mcp"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=tmp_path) as server:
+
+        def answer(*messages):
+            server.stdin.write("".join(json.dumps(each) + "\n" for each in messages).encode())
+            server.stdin.flush()
+            return json.loads(server.stdout.readline())
+
+        def cancel(identifier):
+            return notification("notifications/cancelled", requestId=identifier)
+
+        try:
+            answer(initialize())
+            answer(call("space3d_spawn", name="Car", components={"Vehicle": {}}))
+            step = call("space3d_step", frames=100_000_000) | {"id": "step"}
+            despawn = call("space3d_despawn", entity="Car") | {"id": 2}
+            assert answer(step, despawn, cancel("2"), request("ping", id=3))["id"] == 3
+            reached = answer(cancel(2), cancel("step"), call("space3d_hash"))["result"]["structuredContent"]
+            assert 0 < reached["frame"] < 100_000_000
+            assert not answer(call("space3d_get", entity="Car"))["result"]["isError"]
+
+            assert answer(call("space3d_replay", path="log.json") | {"id": 2}, request("ping", id=3))["id"] == 3
+            assert answer(cancel(2), call("space3d_hash"))["result"]["structuredContent"] == reached
+        finally:
+            server.kill()

@@ -8,13 +8,15 @@ namespace crumple::mcp {
 /// The revisions of the protocol that are spoken, oldest first.
 enum class Revision { v2024_11_05, v2025_03_26, v2025_06_18, v2025_11_25 };
 
+/// An argument of every tool, which no command sees. It lifts the limit on the size of the reply.
+inline constexpr std::string_view whole_reply = "whole_reply";
+
 /// One for each command.
-control::Json list_tools(Revision revision);
+Json list_tools(Revision revision);
 
 Result<const control::Command*> find_tool(std::string_view name);
 
-/// A refusal is a result too, with `isError`, so that the model gets to read it.
-control::Json call_tool(control::Session& session, const control::Command& command, const control::Json& arguments,
-                        Revision revision);
+/// Removes a member, if it is there.
+void erase(Json& object, std::string_view key);
 
 } // namespace crumple::mcp
