@@ -40,6 +40,8 @@ public:
     std::uint64_t samples() const;
     /// The time from the first sample to the last, in s.
     double duration() const;
+    /// The memory that the samples take.
+    std::size_t bytes() const;
 
     /// Writes the animation. The file is replaced whole, or left as it was. Recording can go on afterwards.
     Status save_glb(const std::filesystem::path& path) const;

@@ -10,6 +10,13 @@
 
 #include <functional>
 
+namespace crumple {
+
+/// Any JSON, kept as it came.
+const Type& describe(Tag<Json>);
+
+} // namespace crumple
+
 namespace crumple::control {
 
 /// What names in the JSON refer to.
@@ -25,9 +32,6 @@ struct Context {
 template <class T> struct Patch {
     Json json = Json::object();
 };
-
-/// Any JSON, kept as it came.
-const Type& describe(Tag<Json>);
 
 /// Both kinds of kept JSON are records with no rows, whose one element is the JSON.
 inline bool is_kept_json(const Type& type) { return type.kind == Kind::record && type.element != nullptr; }

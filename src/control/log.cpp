@@ -152,6 +152,7 @@ Result<std::uint64_t> replay(Session& session, const LogSource& log) {
         session.world->clear();
         CRUMPLE_TRY(within("config", session.world->configure(log.config)));
         Session replayed(*session.world, session.options);
+        replayed.hooks = session.hooks;
         replayed.take = session.take; // A copy, since the log may yet be refused.
         for (;; ++count) {
             CRUMPLE_TRY_ASSIGN(std::optional<LogEntry> entry, log.next());

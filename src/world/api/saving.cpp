@@ -28,6 +28,9 @@ Result<Restored> World::restore_bytes(std::span<const std::byte> bytes, const st
 
 Status World::save_file(const std::filesystem::path& path) const {
     CRUMPLE_TRY_ASSIGN(const std::string bytes, save_document(*simulation_, path.parent_path()));
+    if (bytes.size() > max_file_size) {
+        return fail(ErrorCode::capacity, "", "the world takes {} bytes, and the limit of a file is {}", bytes.size(), max_file_size);
+    }
     return write_file(path, bytes);
 }
 

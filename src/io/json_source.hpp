@@ -2,11 +2,10 @@
 // can answer one command before the next is written.
 #pragma once
 
-#include <cstddef>
 #include <iosfwd>
 #include <string>
 
-namespace crumple::control {
+namespace crumple {
 
 class JsonSource {
 public:
@@ -19,7 +18,11 @@ public:
     explicit JsonSource(std::istream& stream, std::size_t most = most_held);
 
     /// A byte, or `end`.
-    int at(std::size_t offset);
+    int at(std::size_t offset) {
+        const std::size_t index = offset - text_offset_;
+        return index < text_.size() || read_to(index) ? static_cast<unsigned char>(text_[index]) : end;
+    }
+    bool has(std::size_t offset, std::string_view text);
     /// Whether the stream was given up at its limit.
     bool is_cut_short() const { return is_cut_short_; }
 
@@ -27,9 +30,6 @@ public:
     std::size_t skip_comment(std::size_t offset);
     /// Just past white space, byte-order marks and whole comments.
     std::size_t skip_blank(std::size_t offset);
-
-    /// Whether an object starts here whose first key is one that only a command has.
-    bool starts_command(std::size_t offset);
 
     struct Position {
         std::size_t offset = 0, line = 1, column = 1;
@@ -42,7 +42,7 @@ public:
     void forget(std::size_t offset);
 
 private:
-    bool has(std::size_t offset, std::string_view text);
+    bool read_to(std::size_t index);
 
     std::istream* stream_ = nullptr;
     std::size_t most_ = most_held;
@@ -53,19 +53,15 @@ private:
 };
 
 /// Follows text byte by byte, to tell whether the next one is inside a string.
-class StringTracker {
-public:
-    bool inside() const { return inside_; }
+struct StringTracker {
+    bool inside = false, escaped = false;
 
     void pass(int byte) {
-        if (byte == '\n' || (byte == '"' && !escaped_)) {
-            inside_ = byte == '"' && !inside_;
+        if (byte == '\n' || (byte == '"' && !escaped)) {
+            inside = byte == '"' && !inside;
         }
-        escaped_ = inside_ && byte == '\\' && !escaped_;
+        escaped = inside && byte == '\\' && !escaped;
     }
-
-private:
-    bool inside_ = false, escaped_ = false;
 };
 
-} // namespace crumple::control
+} // namespace crumple

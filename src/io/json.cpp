@@ -1,9 +1,9 @@
-#include "control/json.hpp"
+#include "io/json.hpp"
 
-#include "control/json_syntax.hpp"
 #include "core/error.hpp"
 #include "core/file.hpp"
 #include "core/names.hpp"
+#include "io/json_syntax.hpp"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@
 #include <cmath>
 #include <utility>
 
-namespace crumple::control {
+namespace crumple {
 namespace {
 
 constexpr std::size_t page_width = 120;
@@ -113,16 +113,7 @@ std::string to_page(const Json& json) {
     return page + '\n';
 }
 
-Result<Json> parse_json(std::string text) {
-    JsonSource source(std::move(text));
-    std::size_t offset = 0;
-    CRUMPLE_TRY_ASSIGN(Json json, parse_value(source, offset));
-    offset = source.skip_blank(offset);
-    if (source.at(offset) != JsonSource::end) {
-        return fail(ErrorCode::json, "", "{}: there is more text after the end of the value", source.place(offset));
-    }
-    return json;
-}
+Result<Json> parse_json(std::string text) { return parse_json(std::move(text), {}); }
 
 Result<Json> read_json_file(const std::filesystem::path& path) {
     CRUMPLE_TRY_ASSIGN(std::string text, within("path", read_text_file(path)));
@@ -138,4 +129,4 @@ Error in_file(const std::filesystem::path& path, Error error) {
     return error;
 }
 
-} // namespace crumple::control
+} // namespace crumple

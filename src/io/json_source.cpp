@@ -1,4 +1,4 @@
-#include "control/json_source.hpp"
+#include "io/json_source.hpp"
 
 #include "core/file.hpp"
 
@@ -8,36 +8,26 @@
 #include <istream>
 #include <utility>
 
-namespace crumple::control {
-namespace {
-
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-
-bool is_space(int byte) { return byte == ' ' || byte == '\t' || byte == '\n' || byte == '\r'; }
-
-} // namespace
+namespace crumple {
 
 JsonSource::JsonSource(std::string text) : text_(to_plain_utf8(std::move(text))) {}
 
 JsonSource::JsonSource(std::istream& stream, std::size_t most) : stream_(&stream), most_(most) {
-    const int first = at(0);
-    const bool needs_a_second = first == '{' || first == '/' || is_space(first);
-    if (first == 0xff || first == 0xfe || first == 0 || (needs_a_second && at(1) == 0)) {
-        at(most_ + 1);
+    if (at(0) >= 0xfe) { // Its byte-order mark starts with a byte that UTF-8 never has.
+        read_to(most_ + 1);
         text_ = to_plain_utf8(std::move(text_));
         stream_ = nullptr;
     }
 }
 
-int JsonSource::at(std::size_t offset) {
-    const std::size_t index = offset - text_offset_;
+bool JsonSource::read_to(std::size_t index) {
     for (char byte = 0; index >= text_.size(); text_ += byte) {
         is_cut_short_ |= stream_ != nullptr && text_offset_ + text_.size() - first_.offset > most_;
         if (stream_ == nullptr || is_cut_short_ || !stream_->get(byte)) {
-            return end;
+            return false;
         }
     }
-    return static_cast<unsigned char>(text_[index]);
+    return true;
 }
 
 bool JsonSource::has(std::size_t offset, std::string_view text) {
@@ -60,27 +50,20 @@ std::size_t JsonSource::skip_comment(std::size_t offset) {
 }
 
 std::size_t JsonSource::skip_blank(std::size_t offset) {
+    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     while (true) {
-        if (is_space(at(offset))) {
+        if (const int byte = at(offset); byte == ' ' || byte == '\t' || byte == '\n' || byte == '\r') {
             ++offset;
         } else if (has(offset, byte_order_mark)) {
             offset += byte_order_mark.size();
         } else {
-            const std::size_t after = skip_comment(offset);
+            const std::size_t after = byte == '/' ? skip_comment(offset) : offset;
             if (after == offset || (has(offset, "/*") && (after < offset + 4 || !has(after - 2, "*/")))) {
                 return offset;
             }
             offset = after;
         }
     }
-}
-
-bool JsonSource::starts_command(std::size_t offset) {
-    if (at(offset) != '{') {
-        return false;
-    }
-    const std::size_t key = skip_blank(offset + 1);
-    return has(key, R"("command")") || has(key, R"("params")");
 }
 
 JsonSource::Position JsonSource::position(std::size_t offset) const {
@@ -107,4 +90,4 @@ void JsonSource::forget(std::size_t offset) {
     }
 }
 
-} // namespace crumple::control
+} // namespace crumple
