@@ -46,7 +46,7 @@ public:
     bool run_commands(std::istream& commands) {
         const auto run = [this](control::Session& session, const control::Call& call) {
             progress_.emplace(Progress::IfSlow(), call.command, steps_in(call));
-            Result<control::Json> outcome = control::run(session, call);
+            Result<Json> outcome = control::run(session, call);
             progress_.reset();
             return outcome;
         };
@@ -59,7 +59,7 @@ public:
 
 private:
     static std::size_t steps_in(const control::Call& call) {
-        const control::Json* const frames = call.params.find("frames");
+        const Json* const frames = call.params.find("frames");
         return frames ? std::strtoul(frames->text.c_str(), nullptr, 10) : 0;
     }
 

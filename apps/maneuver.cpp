@@ -14,7 +14,6 @@
 namespace crumple::app {
 namespace {
 
-using control::Json;
 using maneuver::Maneuver;
 
 /// A condition that would be ignored is refused, so that nobody reads a result as if it had applied.

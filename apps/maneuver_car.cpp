@@ -11,7 +11,6 @@
 namespace crumple::app {
 namespace {
 
-using control::Json;
 
 Result<ChosenCar> from_preset(const std::string& name) {
     CRUMPLE_TRY_ASSIGN(const VehiclePreset preset, control::decoded<VehiclePreset>({}, Json::string(name)));
@@ -85,10 +84,10 @@ std::vector<std::pair<Entity, Joint>> hitched_to(const World& world, Entity car)
 }
 
 Result<ChosenCar> from_scene(const std::filesystem::path& path, const std::optional<std::string>& name) {
-    CRUMPLE_TRY_ASSIGN(const Json scene, within("--scene", control::read_json_file(path)));
+    CRUMPLE_TRY_ASSIGN(const Json scene, within("--scene", read_json_file(path)));
     CRUMPLE_TRY_ASSIGN(World world, World::create());
     if (const Status loaded = control::load_scene(world, scene, path.parent_path()); !loaded) {
-        return within("--scene", control::in_file(path, loaded.error()));
+        return within("--scene", in_file(path, loaded.error()));
     }
     CRUMPLE_TRY_ASSIGN(const Entity car, within("--entity", find_car(world, name)));
     ChosenCar chosen{.name = fmt::format("{} in {}", *world.name(car), path.filename().string()),
@@ -108,7 +107,7 @@ Result<ChosenCar> from_scene(const std::filesystem::path& path, const std::optio
 Result<VehicleDesc> overridden(const ChosenCar& car, const std::string& overrides) {
     const std::size_t first = overrides.find_first_not_of(" \t\r\n");
     const bool is_file = first != std::string::npos && overrides[first] != '{';
-    CRUMPLE_TRY_ASSIGN(const Json patch, is_file ? control::read_json_file(overrides) : control::parse_json(overrides));
+    CRUMPLE_TRY_ASSIGN(const Json patch, is_file ? read_json_file(overrides) : parse_json(overrides));
     const control::Context context{.folder = is_file ? std::optional(std::filesystem::path(overrides).parent_path())
                                                      : std::nullopt};
     CRUMPLE_TRY_ASSIGN(VehicleDesc desc, control::patched_vehicle(context, patch, car.desc, car.desc, car.preset));

@@ -12,7 +12,6 @@ namespace crumple::app {
 namespace {
 
 using control::Check;
-using control::Json;
 using control::ScenarioReport;
 
 std::string as_text(const ScenarioReport& report) {

@@ -62,11 +62,11 @@ std::string free_name(const std::filesystem::path& folder, const std::string& ti
     return name;
 }
 
-void replace_text(control::Json& json, const std::string& from, const std::string& to) {
-    if (json.kind == control::Json::Kind::text && json.text == from) {
+void replace_text(Json& json, const std::string& from, const std::string& to) {
+    if (json.kind == Json::Kind::text && json.text == from) {
         json.text = to;
     }
-    for (control::Json& item : json.items) {
+    for (Json& item : json.items) {
         replace_text(item, from, to);
     }
 }
@@ -173,17 +173,17 @@ Status Game::write_scene(const std::filesystem::path& folder) {
     const std::filesystem::path file = folder / (name + scene_ending);
     CRUMPLE_TRY_ASSIGN(World start, World::create());
     CRUMPLE_TRY(start.restore(start_));
-    CRUMPLE_TRY_ASSIGN(control::Json scene, control::scene_of(start, folder));
+    CRUMPLE_TRY_ASSIGN(Json scene, control::scene_of(start, folder));
     // Whoever opens it finds the vehicle at the top, and the viewer takes the first.
     if (const Result<std::string> driven = start.name(player())) {
         std::ranges::stable_partition(scene.find("entities")->items,
-                                      [&](const control::Json& entity) { return entity.key == *driven; });
+                                      [&](const Json& entity) { return entity.key == *driven; });
     }
     const Uninterrupted until_both_are_written;
     if (!stage_.split_copy.empty()) {
         CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(stage_.split_copy));
         CRUMPLE_TRY(write_file(folder / (name + copy_ending), bytes));
-        const control::Json picture = control::encoded({.folder = folder}, MeshRenderer{stage_.split_copy});
+        const Json picture = control::encoded({.folder = folder}, MeshRenderer{stage_.split_copy});
         replace_text(scene, picture.find("model")->text, name + copy_ending);
     }
     CRUMPLE_TRY(write_file(file, to_page(scene)));

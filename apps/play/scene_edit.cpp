@@ -12,7 +12,6 @@
 namespace crumple::play {
 namespace {
 
-using control::Json;
 
 bool is_same(const Json& a, const Json& b) { return to_line(a) == to_line(b); }
 
@@ -187,10 +186,10 @@ std::optional<Place> components_place(Editor& editor, const std::string& entity)
 
 /// Those of the entity's components that `wanted` has, with every field.
 Result<Json> read_back(const std::string& text, const std::string& entity, const Json& wanted) {
-    CRUMPLE_TRY(control::parse_json(text));
+    CRUMPLE_TRY(parse_json(text));
     Editor editor(text);
     const Place place = *components_place(editor, entity);
-    CRUMPLE_TRY_ASSIGN(Json given, control::parse_json(text.substr(place.begin, place.end - place.begin)));
+    CRUMPLE_TRY_ASSIGN(Json given, parse_json(text.substr(place.begin, place.end - place.begin)));
     std::erase_if(given.items, [&](const Json& component) { return wanted.find(component.key) == nullptr; });
     CRUMPLE_TRY_ASSIGN(const World empty, World::create());
     CRUMPLE_TRY_ASSIGN(const control::ComponentChanges read, control::decode_components({}, given, empty));
@@ -203,7 +202,7 @@ Result<std::string> with_changes(const std::string& scene, const std::string& en
                                  const Json& after) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     const std::string text = to_plain_utf8(scene);
-    CRUMPLE_TRY(control::parse_json(text));
+    CRUMPLE_TRY(parse_json(text));
     Editor editor(text);
     const std::optional<Place> components = components_place(editor, entity);
     if (!components || components->kind != Json::Kind::object) {

@@ -77,9 +77,9 @@ Status move_to_map(World& world, const std::string& map, Stage& stage) {
 
 Status stage_scene(World& world, const Options& options, Stage& stage) {
     stage.scene = options.file;
-    CRUMPLE_TRY_ASSIGN(const control::Json scene, control::read_json_file(stage.scene));
+    CRUMPLE_TRY_ASSIGN(const Json scene, read_json_file(stage.scene));
     if (const Status loaded = control::load_scene(world, scene, stage.scene.parent_path()); !loaded) {
-        return control::in_file(stage.scene, loaded.error());
+        return in_file(stage.scene, loaded.error());
     }
     if (const std::vector<Entity> candidates = steerable(world); !candidates.empty()) {
         const Result<Entity> named = world.find("Player");

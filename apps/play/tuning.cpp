@@ -94,11 +94,11 @@ Result<std::vector<std::string>> Tuning::save(const std::filesystem::path& scene
         } else if (edited.error().code == ErrorCode::unknown_entity) {
             left_out.push_back(entry.name);
         } else {
-            return control::in_file(scene, edited.error());
+            return in_file(scene, edited.error());
         }
     }
     if (!has_saved && !left_out.empty()) {
-        return control::in_file(scene, fail(ErrorCode::unknown_entity, "", "has no '{}' to save into", left_out[0]));
+        return in_file(scene, fail(ErrorCode::unknown_entity, "", "has no '{}' to save into", left_out[0]));
     }
     CRUMPLE_TRY(write_file(scene, text));
     for (auto& [entity, entry] : entries_) {

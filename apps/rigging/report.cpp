@@ -12,7 +12,6 @@
 namespace crumple::app {
 namespace {
 
-using control::Json;
 
 constexpr std::array<std::string_view, 3> bases{"found", "guessed", "given"};
 

@@ -181,7 +181,7 @@ CrumpleStatus crumple_create_body(const char* json, CrumpleBody* body) {
     return guarded([&]() -> Status {
         CRUMPLE_TRY(give(CrumpleBody{}, body, "body"));
         CRUMPLE_TRY(check_pointer(json, "json"));
-        CRUMPLE_TRY_ASSIGN(const control::Json parsed, control::parse_json(json));
+        CRUMPLE_TRY_ASSIGN(const Json parsed, parse_json(json));
         CRUMPLE_TRY_ASSIGN(Body described, control::decoded<Body>({}, parsed));
         *body = Handles<BodyObject>::add(std::make_shared<BodyObject>(BodyObject{std::move(described)}));
         return {};

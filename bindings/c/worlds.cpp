@@ -90,8 +90,8 @@ Status first_refusal(std::string_view replies) {
     while (!replies.empty()) {
         const std::string_view line = replies.substr(0, replies.find('\n'));
         if (line.substr(0, line.find(',')).ends_with("false")) {
-            CRUMPLE_TRY_ASSIGN(const control::Json reply, control::parse_json(std::string(line)));
-            const control::Json& error = *reply.find("error");
+            CRUMPLE_TRY_ASSIGN(const Json reply, parse_json(std::string(line)));
+            const Json& error = *reply.find("error");
             return Error{code_named(error.find("code")->text), error.find("path")->text, error.find("message")->text};
         }
         replies.remove_prefix(line.size() + 1);

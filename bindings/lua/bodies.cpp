@@ -9,7 +9,6 @@
 namespace crumple::lua {
 namespace {
 
-using control::Json;
 
 // Null if there is no such member.
 Json take(Json& object, std::string_view name) {

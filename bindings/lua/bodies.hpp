@@ -11,8 +11,8 @@ public:
     explicit Bodies(control::Session& session) : session_(&session) {}
 
     /// Makes the body, or makes it anew, which repairs it and keeps its picture.
-    Status spawn(const std::string& name, control::Json body);
-    Status mesh(const std::string& name, control::Json mesh);
+    Status spawn(const std::string& name, Json body);
+    Status mesh(const std::string& name, Json mesh);
 
     /// Brings the meshes that follow a body to where it is now, and removes those whose body is gone.
     void move_followers();
@@ -23,9 +23,9 @@ private:
         std::string leader; ///< An entity draws one model, so a body's further meshes follow it.
     };
 
-    Status run(std::string_view command, const control::Json& params);
-    Status place(const std::string& entity, control::Json components, bool exists);
-    Result<Mesh> plan(const std::string& name, const control::Json& body, bool deforms) const;
+    Status run(std::string_view command, const Json& params);
+    Status place(const std::string& entity, Json components, bool exists);
+    Result<Mesh> plan(const std::string& name, const Json& body, bool deforms) const;
     void forget(const std::string& name, const std::string& kept_entity);
 
     control::Session* session_;

@@ -29,12 +29,12 @@ std::size_t length_of_place(std::string_view message) {
 
 // Asking for `__tostring` would run more of a script that has failed.
 std::string text_of_error(lua_State* thread) {
-    const Result<control::Json> error = to_json(thread, -1, std::size_t{1} << 20U);
+    const Result<Json> error = to_json(thread, -1, std::size_t{1} << 20U);
     if (!error) {
         return fmt::format("error with a {}", luaL_typename(thread, -1));
     }
-    const control::Json* const text = error->is_object() ? error->find("text") : &*error;
-    return text != nullptr && text->kind == control::Json::Kind::text ? text->text : "error with " + to_line(*error);
+    const Json* const text = error->is_object() ? error->find("text") : &*error;
+    return text != nullptr && text->kind == Json::Kind::text ? text->text : "error with " + to_line(*error);
 }
 
 } // namespace

@@ -16,7 +16,6 @@
 namespace crumple::lua {
 
 namespace fs = std::filesystem;
-using control::Json;
 
 struct Script::State {
     State(control::Session& controlled, const fs::path& path, ScriptOptions given)

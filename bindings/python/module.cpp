@@ -24,7 +24,6 @@ namespace {
 
 namespace nb = nanobind;
 using namespace nb::literals;
-using control::Json;
 
 /// The members of `Records`.
 using Packed = std::tuple<nb::object, std::string_view, std::string_view, std::size_t>;

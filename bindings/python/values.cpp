@@ -8,7 +8,6 @@ namespace crumple::python {
 namespace {
 
 namespace nb = nanobind;
-using control::Json;
 
 constexpr int deepest = 64;
 

@@ -1,16 +1,16 @@
 // Between Python's values and those of commands. All of it needs the GIL.
 #pragma once
 
-#include "control/json.hpp"
+#include "io/json.hpp"
 
 #include <nanobind/nanobind.h>
 
 namespace crumple::python {
 
 /// Takes what JSON has, and tuples, any mapping, NumPy's arrays and numbers, and paths.
-Result<control::Json> from_python(nanobind::handle value);
+Result<Json> from_python(nanobind::handle value);
 
-nanobind::object to_python(const control::Json& json);
+nanobind::object to_python(const Json& json);
 
 /// Raises `crumple.Error`.
 [[noreturn]] void raise(const Error& error);

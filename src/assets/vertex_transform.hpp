@@ -1,8 +1,9 @@
 // Moving a mesh's vertices, with their normals and tangents.
 #pragma once
 
-#include "assets/baking.hpp"
 #include "core/vector.hpp"
+
+#include <crumple/model.hpp>
 
 #include <utility>
 
@@ -20,9 +21,11 @@ struct VertexTransform {
 
 /// `transform_of` gives the VertexTransform for a vertex's index. A mirrored triangle is turned, to face outwards.
 template <class TransformOf> void transform_vertices(Mesh& mesh, const TransformOf& transform_of) {
+    mesh.bounds = {};
     for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
         const VertexTransform& transform = transform_of(i);
         mesh.positions[i] = transform.affine * mesh.positions[i];
+        mesh.bounds = crumple::merged(mesh.bounds, mesh.positions[i]);
         if (i < mesh.normals.size()) {
             mesh.normals[i] = normalized(transform.for_normals * mesh.normals[i]);
         }
@@ -37,7 +40,6 @@ template <class TransformOf> void transform_vertices(Mesh& mesh, const Transform
             std::swap(mesh.indices[corner + 1], mesh.indices[corner + 2]);
         }
     }
-    mesh.bounds = bounds_of(mesh.positions);
 }
 
 } // namespace crumple::assets

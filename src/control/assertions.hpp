@@ -1,24 +1,9 @@
 // What a scenario can assert.
 #pragma once
 
-#include "control/scenario.hpp"
-#include "control/session.hpp"
-
-#include <set>
+#include "control/trial.hpp"
 
 namespace crumple::control {
-
-/// A scenario while it runs.
-struct Trial {
-    Session session;
-    const ScenarioOptions* options = nullptr;
-    std::set<std::string> updated_goldens; ///< A second use of one is compared, even while updating.
-};
-
-struct Verdict {
-    bool passed = false;
-    std::string detail;
-};
 
 struct AssertionKind {
     std::string_view name;

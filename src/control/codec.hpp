@@ -4,7 +4,7 @@
 // a command's parameters and result include a description's fields as their own.
 #pragma once
 
-#include "control/json.hpp"
+#include "io/json.hpp"
 #include "core/error.hpp"
 #include "core/fields.hpp"
 

@@ -1,7 +1,7 @@
 // The commands that have changed a world since it was new, in memory that does not grow with their number.
 #pragma once
 
-#include "control/json.hpp"
+#include "io/json.hpp"
 #include "core/spool.hpp"
 
 #include <crumple/world.hpp>

@@ -1,7 +1,7 @@
 // Cuts a stream into commands. Text that is malformed gives one error, and reading goes on at the next command.
 #pragma once
 
-#include "control/json.hpp"
+#include "io/json.hpp"
 #include "io/json_source.hpp"
 
 #include <optional>

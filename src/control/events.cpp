@@ -111,15 +111,20 @@ bool EventRing::add(const Event& event, const Names& names) {
     if (entries_.size() <= capacity) {
         return true;
     }
-    drop_oldest();
+    drop_oldest(1);
     return false;
 }
 
-void EventRing::drop_oldest() {
-    for (const std::int32_t length : entries_.front().lengths) {
-        text_.erase(text_.begin(), text_.begin() + std::max(length, 0));
+void EventRing::drop_oldest(std::size_t count) {
+    for (; count > 0; --count, entries_.pop_front()) {
+        text_.erase(text_.begin(), text_.begin() + entries_.front().text_size());
     }
-    entries_.pop_front();
+}
+
+void EventRing::keep_oldest(std::size_t count) {
+    for (; entries_.size() > count; entries_.pop_back()) {
+        text_.erase(text_.end() - entries_.back().text_size(), text_.end());
+    }
 }
 
 std::vector<EventReport> EventRing::reports() const {

@@ -36,13 +36,17 @@ public:
 
     /// False if the oldest had to go.
     bool add(const Event& event, const Names& names);
-    void drop_oldest();
+    void drop_oldest(std::size_t count);
+    void keep_oldest(std::size_t count);
+    std::size_t size() const { return entries_.size(); }
     std::vector<EventReport> reports() const;
 
 private:
     struct Entry {
         Event event;
         std::array<std::int32_t, 3> lengths{}; ///< Of its names in `text_`, or -1 for none.
+
+        std::int32_t text_size() const { return std::max(lengths[0], 0) + std::max(lengths[1], 0) + std::max(lengths[2], 0); }
     };
 
     std::deque<Entry> entries_;

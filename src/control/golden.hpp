@@ -1,7 +1,7 @@
 // Compares a picture of the world with one that a person has looked at and kept.
 #pragma once
 
-#include "control/assertions.hpp"
+#include "control/trial.hpp"
 
 namespace crumple::control {
 

@@ -1,7 +1,7 @@
 // Reads a JSON file of any length: an object in which one member is a list, whose elements come one at a time.
 #pragma once
 
-#include "control/json.hpp"
+#include "io/json.hpp"
 #include "control/json_source.hpp"
 
 #include <fstream>

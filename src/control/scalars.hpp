@@ -1,7 +1,7 @@
 // Single values, in the spellings that people use.
 #pragma once
 
-#include "control/json.hpp"
+#include "io/json.hpp"
 #include "core/fields.hpp"
 
 #include <span>

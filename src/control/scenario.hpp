@@ -1,19 +1,9 @@
 // Scenarios: a scene, commands and assertions. docs/scenes.md gives the format.
 #pragma once
 
-#include "control/codec.hpp"
-
-#include <crumple/control.hpp>
+#include "control/trial.hpp"
 
 namespace crumple::control {
-
-struct ScenarioOptions {
-    Execution execution;
-    ControlOptions control;
-    bool update_goldens = false;
-    std::filesystem::path out; ///< Where a picture that does not match goes, with its difference.
-    bool force = false;        ///< Any file may be replaced.
-};
 
 struct Check {
     std::string step;

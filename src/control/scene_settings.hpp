@@ -1,7 +1,7 @@
 // What a scene set goes with that scene, and what the program set stays.
 #pragma once
 
-#include "control/json.hpp"
+#include "io/json.hpp"
 
 #include <crumple/world.hpp>
 

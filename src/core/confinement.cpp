@@ -1,7 +1,7 @@
 #include "core/confinement.hpp"
 
 #include "core/error.hpp"
-#include "core/paths.hpp"
+#include "core/real_path.hpp"
 
 #include <algorithm>
 

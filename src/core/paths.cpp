@@ -84,27 +84,6 @@ bool is_as_given(const fs::path& file) {
 
 bool names_a_file(const std::string& name) { return !name.empty() && !name.starts_with("builtin:"); }
 
-// `weakly_canonical` will not do: it stops following links at the first name that does not exist, and a write would
-// create that folder and go on through `missing/../link`.
-fs::path real_path(const fs::path& path) {
-    std::error_code problem;
-    fs::path reached;
-    for (const fs::path& name : fs::absolute(path, problem)) {
-        if (name == "..") {
-            reached = reached.parent_path();
-        } else if (!name.empty() && name != ".") {
-            reached /= name;
-        }
-        if (fs::is_symlink(reached, problem)) {
-            const fs::path target = fs::canonical(reached, problem);
-            reached = problem ? reached : target;
-        }
-    }
-    return reached.empty() ? path : reached;
-}
-
-fs::path real_folder(const fs::path& folder) { return real_path(folder.empty() ? "." : folder); }
-
 fs::path folder_from(const fs::path& from, const fs::path& to) {
     fs::path way;
     for (const fs::path& name : real_folder(to).lexically_proximate(real_folder(from))) {

@@ -1,6 +1,7 @@
 // A file names other files relative to itself, and a world names them relative to the working folder.
 #pragma once
 
+#include "core/real_path.hpp"
 #include <filesystem>
 #include <string>
 
@@ -8,11 +9,6 @@ namespace crumple {
 
 /// Not empty, and no built-in model.
 bool names_a_file(const std::string& name);
-
-/// From the root, with links followed. It need not exist.
-std::filesystem::path real_path(const std::filesystem::path& path);
-/// The same, and empty means the working folder.
-std::filesystem::path real_folder(const std::filesystem::path& folder);
 
 /// One spelling for a folder: empty for the working folder, relative below it, and elsewhere as it was given. It
 /// finds the folders that masks stand for.

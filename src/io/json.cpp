@@ -1,9 +1,7 @@
 #include "io/json.hpp"
 
 #include "core/error.hpp"
-#include "core/file.hpp"
 #include "core/names.hpp"
-#include "io/json_syntax.hpp"
 
 #include <fmt/format.h>
 
@@ -111,17 +109,6 @@ std::string to_page(const Json& json) {
     std::string page;
     append_page(page, json, 0);
     return page + '\n';
-}
-
-Result<Json> parse_json(std::string text) { return parse_json(std::move(text), {}); }
-
-Result<Json> read_json_file(const std::filesystem::path& path) {
-    CRUMPLE_TRY_ASSIGN(std::string text, within("path", read_text_file(path)));
-    Result<Json> json = parse_json(std::move(text));
-    if (!json) {
-        return in_file(path, json.error());
-    }
-    return json;
 }
 
 Error in_file(const std::filesystem::path& path, Error error) {

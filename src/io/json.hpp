@@ -40,6 +40,9 @@ struct Json {
 /// What a message calls a value: `a list`, `true`, `"fast"`.
 std::string summary(const Json& json);
 
+/// In quotes, with escapes. Bytes that are not UTF-8 become U+FFFD.
+std::string quote(std::string_view text);
+
 std::string to_line(const Json& json);
 
 /// Indented for a person to read, with a line end after it.

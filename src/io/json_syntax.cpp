@@ -1,5 +1,7 @@
 #include "io/json_syntax.hpp"
 
+#include "core/file.hpp"
+
 #include "core/error.hpp"
 
 #include <nlohmann/json.hpp>
@@ -241,6 +243,17 @@ std::string quote(std::string_view text) {
         return fmt::format("\"{}\"", text);
     }
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+Result<Json> parse_json(std::string text) { return parse_json(std::move(text), {}); }
+
+Result<Json> read_json_file(const std::filesystem::path& path) {
+    CRUMPLE_TRY_ASSIGN(std::string text, within("path", read_text_file(path)));
+    Result<Json> json = parse_json(std::move(text));
+    if (!json) {
+        return in_file(path, json.error());
+    }
+    return json;
 }
 
 } // namespace crumple

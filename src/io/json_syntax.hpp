@@ -20,7 +20,4 @@ struct JsonOptions {
 Result<Json> parse_value(JsonSource& source, std::size_t& offset, const JsonOptions& options = {});
 Result<Json> parse_json(std::string text, const JsonOptions& options);
 
-/// In quotes, with escapes. Bytes that are not UTF-8 become U+FFFD.
-std::string quote(std::string_view text);
-
 } // namespace crumple

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "driver/pedals.hpp"
-#include "maneuver/maneuver.hpp"
+#include "maneuver/report.hpp"
+#include "maneuver/setup.hpp"
 
 #include <crumple/world.hpp>
 

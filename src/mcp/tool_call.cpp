@@ -61,29 +61,26 @@ Json within_limit(Json result) {
 
 // Reading an event takes it from the queue, so those that would not fit are kept out of the command's sight.
 Result<Json> first_events(control::Session& session, const control::Call& call) {
-    using Reports = std::deque<control::EventReport>;
     session.take_events();
-    std::size_t size = 0;
-    const auto hold_back = [&](Reports& queue) {
-        Reports rest = std::exchange(queue, {});
-        while (!rest.empty() && (size += size_in_reply(control::encoded({}, rest.front()))) <= largest_result) {
-            queue.push_back(std::move(rest.front()));
-            rest.pop_front();
+    control::EventQueue& queue = session.events;
+    const std::array rings{&queue.standing, &queue.withdrawn};
+    std::array waiting{queue.standing, queue.withdrawn};
+    std::array<std::size_t, 2> shown{};
+    for (std::size_t i = 0, size = 0; i < rings.size(); ++i) {
+        for (const control::EventReport& report : rings[i]->reports()) {
+            size += size <= largest_result ? size_in_reply(control::encoded({}, report)) : 0;
+            shown[i] += size <= largest_result ? 1 : 0;
         }
-        return rest;
-    };
-    const auto put_back = [](Reports& queue, Reports rest) {
-        rest.insert(rest.begin(), queue.begin(), queue.end()); // A refused command has taken none.
-        queue = std::move(rest);
-    };
-    Reports reports = hold_back(session.events.reports);
-    Reports withdrawn = hold_back(session.events.withdrawn);
-    Result<Json> result = control::run(session, call);
-    if (const std::size_t waiting = reports.size() + withdrawn.size(); result && waiting > 0) {
-        result->add("shortened", Json::string(fmt::format("{} more events wait for the next call", waiting)));
+        rings[i]->keep_oldest(shown[i]);
     }
-    put_back(session.events.reports, std::move(reports));
-    put_back(session.events.withdrawn, std::move(withdrawn));
+    Result<Json> result = control::run(session, call);
+    for (std::size_t i = 0; i < rings.size(); ++i) {
+        waiting[i].drop_oldest(result ? shown[i] : 0); // A refused command has taken none.
+        *rings[i] = std::move(waiting[i]);
+    }
+    if (const std::size_t left = queue.standing.size() + queue.withdrawn.size(); result && left > 0) {
+        result->add("shortened", Json::string(fmt::format("{} more events wait for the next call", left)));
+    }
     return result;
 }
 

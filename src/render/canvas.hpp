@@ -3,7 +3,7 @@
 #pragma once
 
 #include "render/passes.hpp"
-#include "render/window.hpp"
+#include "render/flat_layer.hpp"
 
 namespace crumple::render {
 

@@ -1,6 +1,7 @@
 // Draws a world into a window, with a flat layer over it. It shows no wgpu type, so the viewer may include it.
 #pragma once
 
+#include "render/flat_layer.hpp"
 #include "render/camera.hpp"
 #include "render/marks.hpp"
 
@@ -15,25 +16,6 @@ struct NativeWindow {
     void* display = nullptr;
     std::uint64_t x11_window = 0;
     void* wayland_surface = nullptr;
-};
-
-struct FlatVertex {
-    Vec2 pixel; ///< From the top left.
-    Vec2 uv;
-    std::uint32_t color = 0; ///< Bytes of sRGB and alpha, with red the lowest.
-};
-
-struct FlatBatch {
-    std::uint64_t texture = 0;
-    Vec2 clip_min, clip_max; ///< In pixels.
-    std::uint32_t first_index = 0, index_count = 0;
-};
-
-/// Textured triangles on the screen, blended in order.
-struct FlatLayer {
-    std::vector<FlatVertex> vertices;
-    std::vector<std::uint32_t> indices;
-    std::vector<FlatBatch> batches;
 };
 
 struct WindowFrame {

@@ -1,7 +1,7 @@
 // Reads from the lower edge of a body where its wheels are, or where they should go.
 #pragma once
 
-#include "rig/wheels.hpp"
+#include "rig/axle.hpp"
 
 namespace crumple::rig {
 

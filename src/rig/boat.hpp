@@ -1,7 +1,7 @@
 // Makes a motor boat of a hull.
 #pragma once
 
-#include "rig/rig.hpp"
+#include "rig/rigged.hpp"
 #include "rig/survey.hpp"
 
 namespace crumple::rig {

@@ -1,7 +1,7 @@
 // Puts a car together from its wheels, its parts and its chassis.
 #pragma once
 
-#include "rig/rig.hpp"
+#include "rig/rigged.hpp"
 #include "rig/subject.hpp"
 
 namespace crumple::rig {

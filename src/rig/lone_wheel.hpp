@@ -1,7 +1,7 @@
 // Finds one wheel that is meant to be repeated: in the model, or in a file of its own.
 #pragma once
 
-#include "rig/wheels.hpp"
+#include "rig/axle.hpp"
 
 namespace crumple::rig {
 

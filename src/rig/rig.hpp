@@ -1,22 +1,9 @@
 // Turns a model into a car that drives and crashes, or a boat that floats. docs/rigging.md gives the rules.
 #pragma once
 
-#include "rig/assembly.hpp"
-#include "rig/findings.hpp"
-#include "rig/options.hpp"
-
-#include <crumple/model.hpp>
+#include "rig/rigged.hpp"
 
 namespace crumple::rig {
-
-struct Rig {
-    Assembly vehicle;
-    Findings findings;
-    MeshShape bodywork; ///< What the collider stands for, in the vehicle's frame.
-    /// Where wheels or scenery are not nodes of their own, a copy of the model in which they are. The vehicle then has
-    /// an empty path for it: save it, and give the path with `rename_model`.
-    std::optional<Model> split;
-};
 
 /// `path` is where `model` came from, for the components to refer to. A model with nothing like a vehicle in it is
 /// refused with `E_MODEL`, and one with several with `E_MISSING_FIELD`.

@@ -1,6 +1,6 @@
 #include "apps/program.hpp"
 #include "assets/image.hpp"
-#include "control/json.hpp"
+#include "io/json.hpp"
 #include "core/base64.hpp"
 #include "core/file.hpp"
 
@@ -17,7 +17,6 @@ namespace crumple::test {
 namespace {
 
 namespace fs = std::filesystem;
-using control::Json;
 using testing::Contains;
 using testing::HasSubstr;
 
@@ -33,7 +32,7 @@ protected:
         if (finished.status != 0) {
             throw std::runtime_error(finished.err);
         }
-        report = must(control::read_json_file(folder / "out/report.json"));
+        report = must(read_json_file(folder / "out/report.json"));
     }
 
     std::string page() const { return must(read_file(folder / "out/report.html")); }

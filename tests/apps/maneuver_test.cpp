@@ -1,5 +1,5 @@
 #include "apps/program.hpp"
-#include "control/json.hpp"
+#include "io/json.hpp"
 #include "core/file.hpp"
 
 namespace crumple::test {
@@ -19,7 +19,7 @@ protected:
         arguments.emplace_back("--json");
         const Finished finished = maneuver(std::move(arguments));
         EXPECT_EQ(finished.status, 0) << finished.err;
-        return std::stof(must(control::parse_json(finished.out)).find("metrics")->find(key)->text);
+        return std::stof(must(parse_json(finished.out)).find("metrics")->find(key)->text);
     }
 
     float sample_metric(std::string_view key, const std::string& name, const std::string& car,

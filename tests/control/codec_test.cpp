@@ -6,7 +6,7 @@ namespace crumple::test {
 namespace {
 
 using control::encoded;
-using control::parse_json;
+using parse_json;
 using control::Unset;
 
 template <class T> Result<T> patch(const std::string& json, const T& object = {}, const T& defaults = {}) {

@@ -30,7 +30,7 @@ std::vector<Json> Driver::replies(std::string_view commands) {
     std::istringstream lines(controller_.run(commands));
     std::vector<Json> parsed;
     for (std::string each; std::getline(lines, each);) {
-        parsed.push_back(must(control::parse_json(each)));
+        parsed.push_back(must(parse_json(each)));
     }
     return parsed;
 }

@@ -1,14 +1,13 @@
 // A world behind a controller, as the tests of commands use it.
 #pragma once
 
-#include "control/json.hpp"
+#include "io/json.hpp"
 #include "support/expect.hpp"
 
 #include <crumple/control.hpp>
 
 namespace crumple::test {
 
-using control::Json;
 
 /// The value at a path such as `wheels.0.load`. Throws where there is none.
 Json at(const Json& json, std::string_view path);

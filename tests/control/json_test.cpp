@@ -6,7 +6,7 @@
 namespace crumple::test {
 namespace {
 
-using control::parse_json;
+using parse_json;
 
 std::string plain(const std::string& json) { return to_line(must(parse_json(json))); }
 

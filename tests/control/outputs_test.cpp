@@ -94,7 +94,7 @@ TEST_F(Outputs, a_scene_that_would_not_load_is_not_saved) {
 }
 
 TEST(Readable, writers_count_values_and_levels_as_the_reader_does) {
-    const Json json = must(control::parse_json(R"({"a": [1, 2, 3], "b": {}})")); // Three brackets and three commas.
+    const Json json = must(parse_json(R"({"a": [1, 2, 3], "b": {}})")); // Three brackets and three commas.
     EXPECT_TRUE(control::check_readable(json, {.values = (1U << 24U) - 6, .depth = 126}));
     EXPECT_TRUE(refused(control::check_readable(json, {.values = (1U << 24U) - 5}), ErrorCode::capacity, "values"));
     EXPECT_TRUE(refused(control::check_readable(json, {.depth = 127}), ErrorCode::capacity, "128 levels"));

@@ -69,7 +69,7 @@ std::string default_of(const Field& row, const void* owner) {
     if (is_kept_json(type)) {
         return "";
     }
-    const control::Json value = encode({}, type, row.in(owner), control::Unset::left_out);
+    const Json value = encode({}, type, row.in(owner), control::Unset::left_out);
     if (type.kind == Kind::record &&
         to_line(value) == to_line(encode({}, type, type.defaults(), control::Unset::left_out))) {
         return "";

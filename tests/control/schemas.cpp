@@ -13,9 +13,8 @@
 namespace crumple::test {
 namespace {
 
-using control::Json;
 
-Json parsed(std::string text) { return must(control::parse_json(std::move(text))); }
+Json parsed(std::string text) { return must(parse_json(std::move(text))); }
 
 Json reference_to(std::string_view name) { return parsed(fmt::format(R"({{"$ref": "#/$defs/{}"}})", name)); }
 

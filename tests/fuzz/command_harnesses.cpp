@@ -15,7 +15,6 @@ namespace crumple::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
-using control::Json;
 
 // A command may ask for a hundred million steps, and taking them is no hang.
 constexpr std::uint32_t most_steps = 40;
@@ -45,7 +44,7 @@ void shorten(Json& json) {
 }
 
 fs::path put_shortened(const fs::path& path, std::string_view text) {
-    Result<Json> json = control::parse_json(std::string(text));
+    Result<Json> json = parse_json(std::string(text));
     if (json) {
         shorten(*json);
     }
@@ -54,7 +53,7 @@ fs::path put_shortened(const fs::path& path, std::string_view text) {
 
 std::string written_by(Stage& stage, std::string_view command, const fs::path& folder) {
     require(stage.run(fmt::format(R"({{"command": "{}", "params": {{"path": "out.json", "force": true}}}})", command)));
-    return to_line(required(control::read_json_file(folder / "out.json")));
+    return to_line(required(read_json_file(folder / "out.json")));
 }
 
 // Commands, or a scene or scenario. A second file is there as hull.obj.
@@ -76,7 +75,7 @@ std::vector<std::string> command_seeds() {
 Status run_commands(std::string_view input, const fs::path& folder) {
     const Files files = split(input);
     put(folder / "hull.obj", files.second);
-    const Result<Json> document = control::parse_json(std::string(files.first));
+    const Result<Json> document = parse_json(std::string(files.first));
     if (document && document->find("steps") != nullptr) {
         const control::ScenarioReport report =
             control::run_scenario(put_shortened(folder / "scenario.json", files.first),

@@ -64,7 +64,7 @@ TEST(Limits, a_file_that_is_too_large_is_refused_unread_by_every_reader) {
 TEST(Limits, too_many_json_values_are_counted_and_not_kept) {
     std::string text = '[' + repeated("0,", 16 * megabyte) + "0]";
     const auto refuse = [&] {
-        EXPECT_TRUE(refused(control::parse_json(std::move(text)), ErrorCode::capacity, "more than 16777216 values"));
+        EXPECT_TRUE(refused(parse_json(std::move(text)), ErrorCode::capacity, "more than 16777216 values"));
     };
     EXPECT_LT(bytes_taken_by(refuse), 64 * megabyte); // They would take 1,536.
 }

@@ -9,7 +9,6 @@ namespace crumple::test {
 namespace {
 
 namespace fs = std::filesystem;
-using control::Json;
 using testing::AllOf;
 using testing::HasSubstr;
 using Arguments = std::vector<std::string>;
@@ -34,12 +33,12 @@ protected:
         if (finished.status != 0) {
             throw std::runtime_error(finished.err);
         }
-        return must(control::parse_json(finished.out));
+        return must(parse_json(finished.out));
     }
 
     World load(std::string_view scene = "car.scene.json") const {
         World world = must(World::create());
-        must(control::load_scene(world, must(control::read_json_file(folder / scene)), (folder / scene).parent_path()));
+        must(control::load_scene(world, must(read_json_file(folder / scene)), (folder / scene).parent_path()));
         return world;
     }
 
@@ -198,7 +197,7 @@ TEST_F(RigCommand, crash_takes_the_same_flags_and_repeats_for_a_model_that_has_t
     const Arguments call{"crash", "car.glb", "--vehicle", "Theirs", "--no-pictures", "--json", "--out", "out"};
     const Finished finished = run(call);
     ASSERT_EQ(finished.status, 0) << finished.err;
-    const Json report = must(control::parse_json(finished.out));
+    const Json report = must(parse_json(finished.out));
     EXPECT_NEAR(number(report, "mass"), number(rig({"--vehicle", "Theirs"}), "mass"), 0.5f);
     EXPECT_GT(number(report, "vertices_moved"), 100);
     EXPECT_EQ(run(call).out, finished.out);

@@ -19,7 +19,8 @@ std::string_view Asset::view(const Json& reference) {
     }
     const auto [entry, is_new] = decompressed_views_.try_emplace(reference.whole());
     if (is_new) {
-        entry->second = decode_meshopt(*this, compression, slice(compression));
+        spend(std::uint64_t{compression["count"].whole()} * compression["byteStride"].whole(), compression["count"]);
+        entry->second = decode_meshopt(compression, slice(compression));
     }
     return entry->second;
 }

@@ -45,7 +45,7 @@ void unpack(Packing packing, void* data, std::size_t count, std::size_t stride) 
 
 } // namespace
 
-std::string decode_meshopt(Asset& asset, const Json& compression, std::string_view source) {
+std::string decode_meshopt(const Json& compression, std::string_view source) {
     const auto mode = static_cast<Mode>(compression["mode"].choice(mode_names));
     const Json filter = compression["filter"];
     const Packing packing = filter ? static_cast<Packing>(filter.choice(filter_names)) : Packing::none;
@@ -54,7 +54,6 @@ std::string decode_meshopt(Asset& asset, const Json& compression, std::string_vi
     if (!is_allowed(mode, packing, count, stride)) {
         compression.refuse("{} elements of {} bytes do not suit its mode and filter", count, stride);
     }
-    asset.spend(count * stride, compression["count"]);
     std::string bytes(count * stride, '\0');
     if (!decompress(mode, bytes.data(), count, stride, source)) {
         compression.refuse("its compressed data is broken");
