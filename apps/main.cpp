@@ -1,9 +1,9 @@
 // The command line. CLI11 is slow to compile, so only this file sees it: a subcommand is a struct of options and a
 // function that runs them, and is added here.
 #include "core/error.hpp"
-#include "core/interruption.hpp"
 #include "crash/crash.hpp"
 #include "exec.hpp"
+#include "io/interruption.hpp"
 #include "maneuver.hpp"
 #include "mcp.hpp"
 #include "play/launch.hpp"

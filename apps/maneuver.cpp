@@ -1,12 +1,12 @@
 #include "maneuver.hpp"
 
 #include "control/codec.hpp"
-#include "core/file.hpp"
-#include "core/interruption.hpp"
 #include "core/names.hpp"
-#include "maneuver/maneuver.hpp"
+#include "io/file.hpp"
+#include "io/interruption.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
+#include "tools/maneuver/maneuver.hpp"
 #include "world/fields.hpp"
 
 #include <fmt/format.h>

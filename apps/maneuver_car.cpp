@@ -3,14 +3,13 @@
 #include "control/components.hpp"
 #include "control/scene.hpp"
 #include "core/vector.hpp"
-#include "vehicle/compile.hpp"
+#include "models/vehicle/compile.hpp"
 #include "world/fields.hpp"
 
 #include <fmt/ranges.h>
 
 namespace crumple::app {
 namespace {
-
 
 Result<ChosenCar> from_preset(const std::string& name) {
     CRUMPLE_TRY_ASSIGN(const VehiclePreset preset, control::decoded<VehiclePreset>({}, Json::string(name)));

@@ -1,7 +1,7 @@
 #include "mcp.hpp"
 
 #include "core/error.hpp"
-#include "core/paths.hpp"
+#include "io/paths.hpp"
 #include "mcp/server.hpp"
 #include "pictures.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/file_writing.hpp"
-#include "core/output_guard.hpp"
+#include "io/file_writing.hpp"
+#include "io/output_guard.hpp"
 
 namespace crumple::app {
 

@@ -5,8 +5,8 @@
 #include "core/error.hpp"
 #include "core/float_mode.hpp"
 #include "core/vector.hpp"
-#include "deform/deformed_model.hpp"
-#include "deform/dent_field.hpp"
+#include "models/deform/deformed_model.hpp"
+#include "models/deform/dent_field.hpp"
 
 #include <fmt/format.h>
 

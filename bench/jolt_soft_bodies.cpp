@@ -13,12 +13,12 @@ namespace {
 using physics::from_jolt;
 using physics::to_jolt;
 
-JPH::Ref<JPH::SoftBodySharedSettings> lattice_of(const soft::Truss& truss) {
+JPH::Ref<JPH::SoftBodySharedSettings> lattice_of(const structure::Truss& truss) {
     JPH::Ref<JPH::SoftBodySharedSettings> lattice = new JPH::SoftBodySharedSettings;
     for (std::uint32_t node = 0; node < truss.layout().grid.node_count(); ++node) {
         const Vec3 at = truss.rest[node];
         lattice->mVertices.emplace_back(JPH::Float3(at.x, at.y, at.z), JPH::Float3(0, 0, 0), truss.inverse_mass[node]);
-        for (const soft::BeamGroup& group : truss.beam_groups) {
+        for (const structure::BeamGroup& group : truss.beam_groups) {
             if (group.stiffness[node] > 0) {
                 lattice->mEdgeConstraints.emplace_back(node, node + group.step, 1 / group.stiffness[node]);
             }
@@ -31,7 +31,7 @@ JPH::Ref<JPH::SoftBodySharedSettings> lattice_of(const soft::Truss& truss) {
 
 class JoltSoftBodies final : public Contender {
 public:
-    JoltSoftBodies(const soft::Truss& truss, std::span<const Vec3> places, std::uint32_t substeps)
+    JoltSoftBodies(const structure::Truss& truss, std::span<const Vec3> places, std::uint32_t substeps)
         : system_(places.size(), 1) {
         JPH::BodyInterface& bodies = system_->GetBodyInterfaceNoLock();
         JPH::BodyCreationSettings floor(new JPH::BoxShape(JPH::Vec3(200, 1, 200)), JPH::RVec3(0, -1, 0),
@@ -64,7 +64,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Contender> jolt_soft_bodies(const soft::Truss& truss, std::span<const Vec3> places,
+std::unique_ptr<Contender> jolt_soft_bodies(const structure::Truss& truss, std::span<const Vec3> places,
                                             std::uint32_t substeps) {
     return std::make_unique<JoltSoftBodies>(truss, places, substeps);
 }

@@ -33,12 +33,13 @@ struct SoftBoxes final : Contender {
     }
 };
 
-Result<std::shared_ptr<const soft::Truss>> truss_of_box() {
+Result<std::shared_ptr<const structure::Truss>> truss_of_box() {
     CRUMPLE_TRY_ASSIGN(const deform::PiecesPtr pieces, deform::cut_into_pieces(box));
-    const soft::LayoutPtr layout = soft::lay_out(pieces, soft::resolution_of(soft_box(), pieces->bounds, false));
-    CRUMPLE_TRY_ASSIGN(const soft::StructureParamsPtr structure_params,
-                       soft::make_params(soft_box(), layout, box_mass, false));
-    return soft::build_truss(structure_params, solid_box(box_mass, box.half_extents));
+    const structure::LayoutPtr layout =
+        structure::lay_out(pieces, structure::resolution_of(soft_box(), pieces->bounds, false));
+    CRUMPLE_TRY_ASSIGN(const structure::StructureParamsPtr structure_params,
+                       structure::make_params(soft_box(), layout, box_mass, false));
+    return structure::build_truss(structure_params, solid_box(box_mass, box.half_extents));
 }
 
 /// Median times of `steps` steps. The two take turns, so that a slow spell of the machine falls on both.

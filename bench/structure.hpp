@@ -2,13 +2,13 @@
 #pragma once
 
 #include "fleet.hpp"
-#include "soft/truss.hpp"
+#include "models/structure/truss.hpp"
 
 namespace crumple::bench {
 
 /// The nodes, masses and beams of `truss`, once at each place, on a floor at y = 0. It comes after a Crumple world,
 /// which has set Jolt up.
-std::unique_ptr<Contender> jolt_soft_bodies(const soft::Truss& truss, std::span<const Vec3> places,
+std::unique_ptr<Contender> jolt_soft_bodies(const structure::Truss& truss, std::span<const Vec3> places,
                                             std::uint32_t substeps);
 
 Status structure(Simd simd, Report& report);

@@ -1,7 +1,7 @@
 // The ground, the obstacle and the car, ready for a crash. The car drives along +Z, and the obstacle starts at z = 0.
 #pragma once
 
-#include "rig/assembly.hpp"
+#include "tools/rig/assembly.hpp"
 
 namespace crumple::app {
 

@@ -4,8 +4,8 @@
 
 #include "apps/progress.hpp"
 #include "core/error.hpp"
-#include "recording/transforms.hpp"
 #include "render/camera.hpp"
+#include "tools/recording/transforms.hpp"
 #include "webp.hpp"
 
 #include <deque>

@@ -1,9 +1,9 @@
 #include "page.hpp"
 
-#include "core/base64.hpp"
 #include "film.hpp"
-#include "plot/markup.hpp"
-#include "plot/plot.hpp"
+#include "io/base64.hpp"
+#include "io/plot/markup.hpp"
+#include "io/plot/plot.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,9 +1,9 @@
 #include "results.hpp"
 
 #include "core/error.hpp"
-#include "core/file.hpp"
-#include "core/file_writing.hpp"
-#include "core/interruption.hpp"
+#include "io/file.hpp"
+#include "io/file_writing.hpp"
+#include "io/interruption.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 // A game's time. game_vehicle.cpp has what is done to the vehicle that is driven.
 #include "game.hpp"
 
-#include "core/file.hpp"
+#include "io/file.hpp"
 
 #include <fmt/format.h>
 

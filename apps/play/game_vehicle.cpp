@@ -1,8 +1,8 @@
 // What a game does to the vehicle that is driven.
 #include "control/scene.hpp"
-#include "core/file.hpp"
-#include "core/interruption.hpp"
 #include "game.hpp"
+#include "io/file.hpp"
+#include "io/interruption.hpp"
 #include "map.hpp"
 
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #include "handling.hpp"
 
-#include "vehicle/fields.hpp"
-#include "vehicle/surfaces.hpp"
+#include "models/vehicle/fields.hpp"
+#include "models/vehicle/surfaces.hpp"
 
 #include <fmt/format.h>
 

@@ -3,8 +3,8 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/vector.hpp"
+#include "models/vehicle/fields.hpp"
 #include "scenes/scenes.hpp"
-#include "vehicle/fields.hpp"
 
 #include <fmt/format.h>
 

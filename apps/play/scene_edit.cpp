@@ -1,8 +1,8 @@
 #include "scene_edit.hpp"
 
 #include "control/components.hpp"
-#include "core/file.hpp"
 #include "core/names.hpp"
+#include "io/file.hpp"
 #include "io/json_syntax.hpp"
 
 #include <fmt/format.h>
@@ -11,7 +11,6 @@
 
 namespace crumple::play {
 namespace {
-
 
 bool is_same(const Json& a, const Json& b) { return to_line(a) == to_line(b); }
 

@@ -1,7 +1,7 @@
 #include "tuning.hpp"
 
 #include "control/components.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "scene_edit.hpp"
 
 #include <algorithm>

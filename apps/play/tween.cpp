@@ -2,7 +2,7 @@
 
 #include "assets/baking.hpp"
 #include "core/vector.hpp"
-#include "recording/transforms.hpp"
+#include "tools/recording/transforms.hpp"
 
 namespace crumple::play {
 namespace {

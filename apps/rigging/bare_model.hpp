@@ -1,7 +1,7 @@
 // For the subcommands that take a model in place of a scene.
 #pragma once
 
-#include "rig/rig.hpp"
+#include "tools/rig/rig.hpp"
 
 namespace crumple::app {
 

@@ -3,7 +3,7 @@
 #include "apps/progress.hpp"
 #include "apps/sibling.hpp"
 #include "core/error.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "scratch_file.hpp"
 
 #include <fmt/ranges.h>

@@ -3,7 +3,7 @@
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "core/vector.hpp"
-#include "vehicle/rules.hpp"
+#include "models/vehicle/rules.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // The flags that override the guesses about a model. `rig`, `crash` and `play` share them.
 #pragma once
 
-#include "rig/options.hpp"
+#include "tools/rig/options.hpp"
 
 #include <crumple/error.hpp>
 

@@ -1,9 +1,9 @@
 #include "picture.hpp"
 
 #include "core/error.hpp"
+#include "models/vessel/hull.hpp"
 #include "physics/solid.hpp"
 #include "render/camera.hpp"
-#include "vessel/hull.hpp"
 
 #include <crumple/render.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rig/assembly.hpp"
+#include "tools/rig/assembly.hpp"
 
 #include <crumple/model.hpp>
 

@@ -1,7 +1,7 @@
 // What `crumple rig` prints.
 #pragma once
 
-#include "rig/rig.hpp"
+#include "tools/rig/rig.hpp"
 
 namespace crumple::app {
 

@@ -2,7 +2,7 @@
 #include "worlds.hpp"
 
 #include "control/session.hpp"
-#include "core/paths.hpp"
+#include "io/paths.hpp"
 
 #include <exception>
 #include <shared_mutex>

@@ -2,9 +2,9 @@
 
 #include "bodies.hpp"
 #include "control/command.hpp"
-#include "core/confinement.hpp"
-#include "core/file.hpp"
-#include "core/paths.hpp"
+#include "io/confinement.hpp"
+#include "io/file.hpp"
+#include "io/paths.hpp"
 #include "machine.hpp"
 #include "standard_library.hpp"
 #include "values.hpp"

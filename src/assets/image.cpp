@@ -2,7 +2,7 @@
 
 #include "core/elementary.hpp"
 #include "core/error.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 
 #include <png.h>
 #include <turbojpeg.h>

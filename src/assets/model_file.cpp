@@ -4,9 +4,9 @@
 #include "assets/model_check.hpp"
 #include "assets/plain_meshes.hpp"
 #include "core/error.hpp"
-#include "core/file.hpp"
 #include "core/float_mode.hpp"
 #include "core/names.hpp"
+#include "io/file.hpp"
 
 namespace crumple {
 namespace {

@@ -4,9 +4,9 @@
 #include "assets/limits.hpp"
 #include "assets/normals.hpp"
 #include "core/error.hpp"
-#include "core/file.hpp"
 #include "core/names.hpp"
 #include "core/vector.hpp"
+#include "io/file.hpp"
 
 #include <fmt/ranges.h>
 

@@ -2,12 +2,12 @@
 
 #include "assets/fields.hpp"
 #include "assets/tire_coefficients.hpp"
-#include "core/confinement.hpp"
 #include "core/error.hpp"
-#include "core/file.hpp"
 #include "core/float_mode.hpp"
 #include "core/names.hpp"
 #include "core/vector.hpp"
+#include "io/confinement.hpp"
+#include "io/file.hpp"
 
 namespace crumple::assets {
 namespace {

@@ -1,8 +1,8 @@
 #include "control/command.hpp"
 
 #include "control/scalars.hpp"
-#include "core/confinement.hpp"
 #include "core/float_mode.hpp"
+#include "io/confinement.hpp"
 
 #include <utility>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/json.hpp"
-#include "core/spool.hpp"
+#include "io/spool.hpp"
 
 #include <crumple/world.hpp>
 

@@ -1,7 +1,7 @@
 #include "control/components.hpp"
 
 #include "control/scalars.hpp"
-#include "vehicle/tire_files.hpp"
+#include "models/vehicle/tire_files.hpp"
 
 #include <algorithm>
 

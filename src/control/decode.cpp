@@ -1,8 +1,8 @@
 #include "control/codec.hpp"
 #include "control/scalars.hpp"
-#include "core/confinement.hpp"
 #include "core/names.hpp"
-#include "core/paths.hpp"
+#include "io/confinement.hpp"
+#include "io/paths.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "control/command.hpp"
 #include "control/log.hpp"
-#include "core/file_reading.hpp"
+#include "io/file_reading.hpp"
 #include "world/save/header.hpp"
 
 #include <fmt/format.h>

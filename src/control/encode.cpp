@@ -1,5 +1,5 @@
 #include "control/codec.hpp"
-#include "core/paths.hpp"
+#include "io/paths.hpp"
 
 #include <cstring>
 #include <string>

@@ -3,8 +3,8 @@
 #include "assets/image.hpp"
 #include "control/command.hpp"
 #include "control/outputs.hpp"
-#include "core/file_writing.hpp"
 #include "core/names.hpp"
+#include "io/file_writing.hpp"
 
 #include <fmt/format.h>
 

@@ -2,9 +2,9 @@
 
 #include "control/json_syntax.hpp"
 #include "core/error.hpp"
-#include "core/file.hpp"
-#include "core/file_reading.hpp"
 #include "core/names.hpp"
+#include "io/file.hpp"
+#include "io/file_reading.hpp"
 
 #include <fmt/format.h>
 

@@ -4,8 +4,8 @@
 #include "control/document.hpp"
 #include "control/json_syntax.hpp"
 #include "control/list_reader.hpp"
-#include "core/file_writing.hpp"
-#include "core/paths.hpp"
+#include "io/file_writing.hpp"
+#include "io/paths.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "control/outputs.hpp"
 
-#include "core/paths.hpp"
+#include "io/paths.hpp"
 
 namespace crumple::control {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "control/session.hpp"
-#include "core/output_guard.hpp"
+#include "io/output_guard.hpp"
 
 namespace crumple::control {
 

@@ -4,7 +4,7 @@
 #include "control/command.hpp"
 #include "control/document.hpp"
 #include "control/scalars.hpp"
-#include "core/paths.hpp"
+#include "io/paths.hpp"
 
 #include <fmt/format.h>
 

@@ -4,8 +4,8 @@
 #include "control/document.hpp"
 #include "control/scalars.hpp"
 #include "control/session.hpp"
-#include "core/file.hpp"
-#include "core/file_writing.hpp"
+#include "io/file.hpp"
+#include "io/file_writing.hpp"
 #include "world/limits.hpp"
 
 #include <algorithm>

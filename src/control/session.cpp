@@ -2,7 +2,7 @@
 
 #include "control/scalars.hpp"
 #include "core/names.hpp"
-#include "core/paths.hpp"
+#include "io/paths.hpp"
 
 #include <fmt/format.h>
 

@@ -5,7 +5,7 @@
 #include "control/command_log.hpp"
 #include "control/events.hpp"
 #include "control/scene_settings.hpp"
-#include "core/input_watch.hpp"
+#include "io/input_watch.hpp"
 #include "world/fields.hpp"
 
 #include <crumple/control.hpp>

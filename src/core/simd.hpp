@@ -1,5 +1,5 @@
 // The targets that kernels are compiled for, and the choice among them. Include it before any Highway header.
-// arcade/handling.cpp shows how a kernel's source file is laid out.
+// models/arcade/handling.cpp shows how a kernel's source file is laid out.
 #pragma once
 
 #include <crumple/execution.hpp>

@@ -1,6 +1,6 @@
 #include "io/json_source.hpp"
 
-#include "core/file.hpp"
+#include "io/file.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "io/json_syntax.hpp"
 
-#include "core/file.hpp"
+#include "io/file.hpp"
 
 #include "core/error.hpp"
 

@@ -2,10 +2,10 @@
 
 #include "assets/image.hpp"
 #include "control/scalars.hpp"
-#include "core/base64.hpp"
-#include "core/file.hpp"
-#include "core/paths.hpp"
+#include "io/base64.hpp"
+#include "io/file.hpp"
 #include "io/json_syntax.hpp"
+#include "io/paths.hpp"
 
 #include <fmt/ranges.h>
 

@@ -2,8 +2,8 @@ find_path(SODIUM_INCLUDE_DIR sodium.h REQUIRED)
 find_library(SODIUM_LIBRARY sodium REQUIRED)
 
 crumple_add_layer(net
-    SOURCES inbound.cpp link.cpp messages.cpp outbound.cpp playback.cpp poses.cpp replica.cpp replicator.cpp revision.cpp
-            transfer.cpp
+    SOURCES inbound.cpp link.cpp messages.cpp outbound.cpp playback.cpp poses.cpp replica.cpp replicator.cpp
+            revision.cpp transfer.cpp
     USES core world
     PRIVATE ${SODIUM_LIBRARY})
 target_include_directories(crumple_net SYSTEM PRIVATE ${SODIUM_INCLUDE_DIR})

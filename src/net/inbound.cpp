@@ -1,7 +1,7 @@
 #include "net/inbound.hpp"
 
-#include "core/compression.hpp"
 #include "core/error.hpp"
+#include "io/compression.hpp"
 #include "net/poses.hpp"
 
 namespace crumple::net {

@@ -1,7 +1,7 @@
 // A message is a version byte, a 32-bit sequence number, the payload, and a keyed BLAKE2b tag of 16 bytes. The tag also
 // covers the sender and the receiver, so a message cannot be reflected to its sender.
-#include "core/bytes.hpp"
 #include "core/error.hpp"
+#include "io/bytes.hpp"
 
 #include <crumple/link.hpp>
 

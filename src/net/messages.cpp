@@ -1,8 +1,8 @@
 #include "net/messages.hpp"
 
-#include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/fields.hpp"
+#include "io/bytes.hpp"
 
 #include <bit>
 

@@ -1,6 +1,6 @@
-#include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/float_mode.hpp"
+#include "io/bytes.hpp"
 #include "net/node.hpp"
 
 #include <crumple/replication.hpp>

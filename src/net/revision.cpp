@@ -1,7 +1,7 @@
 #include "net/revision.hpp"
 
-#include "core/packing.hpp"
-#include "core/paths.hpp"
+#include "io/packing.hpp"
+#include "io/paths.hpp"
 #include "net/messages.hpp"
 #include "world/fields.hpp"
 

@@ -1,6 +1,6 @@
 // What a saved world needs of a scene, beyond the definitions that it can work out for itself.
-#include "core/bytes.hpp"
 #include "core/error.hpp"
+#include "io/bytes.hpp"
 #include "physics/fields.hpp"
 #include "physics/scene.hpp"
 #include "physics/scene_impl.hpp"

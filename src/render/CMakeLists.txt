@@ -19,8 +19,8 @@ endforeach()
 file(CONFIGURE OUTPUT generated/wgsl.inc CONTENT "R\"wgsl(@CRUMPLE_WGSL@)wgsl\"\n" @ONLY)
 
 crumple_add_layer(render
-    SOURCES adapter.cpp camera.cpp canvas.cpp draw_list.cpp drawables.cpp gpu.cpp instances.cpp materials.cpp model_check.cpp
-            offscreen.cpp passes.cpp pipelines.cpp renderer.cpp window.cpp
+    SOURCES adapter.cpp camera.cpp canvas.cpp draw_list.cpp drawables.cpp gpu.cpp instances.cpp materials.cpp
+            model_check.cpp offscreen.cpp passes.cpp pipelines.cpp renderer.cpp window.cpp
     USES core assets world
     PRIVATE wgpu::native)
 add_library(crumple::render ALIAS crumple_render)

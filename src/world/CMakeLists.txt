@@ -1,17 +1,17 @@
 crumple_add_layer(world
     SOURCES call_fields.cpp component_fields.cpp editor.cpp event_history.cpp globals.cpp registry.cpp simulation.cpp
             state.cpp step.cpp
+            api/damage.cpp api/difference.cpp api/entities.cpp api/saving.cpp api/snapshot_ring.cpp api/structures.cpp
+            api/vehicles.cpp api/vessels.cpp api/world.cpp
+            defs/appearance.cpp defs/arcade_def.cpp defs/asset_cache.cpp defs/compile.cpp defs/entity_def.cpp
+            defs/route_def.cpp
+            host/bridge.cpp host/hosted.cpp host/proxies.cpp
+            save/checks.cpp save/description.cpp save/document.cpp save/file_names.cpp save/header.cpp save/reading.cpp
+            save/writing.cpp
             systems/arcade_cars.cpp systems/bodies.cpp systems/broad_phase.cpp systems/bumps.cpp systems/cars.cpp
             systems/cutouts.cpp systems/damage.cpp systems/damage_store.cpp systems/debris.cpp systems/debris_store.cpp
             systems/dents.cpp systems/drivers.cpp systems/hits.cpp systems/joints.cpp systems/motions.cpp
             systems/part_store.cpp systems/parts.cpp systems/stand_ins.cpp systems/structure_store.cpp
             systems/structures.cpp systems/vehicles.cpp systems/vessels.cpp systems/wading.cpp
-            defs/appearance.cpp defs/arcade_def.cpp defs/asset_cache.cpp defs/compile.cpp defs/entity_def.cpp
-            defs/route_def.cpp
-            save/checks.cpp save/description.cpp save/document.cpp save/file_names.cpp save/header.cpp save/reading.cpp
-            save/writing.cpp
-            host/bridge.cpp host/hosted.cpp host/proxies.cpp
             view/mesh_cache.cpp view/view.cpp view/water_mesh.cpp
-            api/damage.cpp api/difference.cpp api/entities.cpp api/saving.cpp api/snapshot_ring.cpp api/structures.cpp
-            api/vehicles.cpp api/vessels.cpp api/world.cpp
-    USES core assets physics vehicle damage deform soft driver vessel arcade)
+    USES core assets physics vehicle damage deform structure driver vessel arcade)

@@ -3,7 +3,7 @@
 #include "world/fields.hpp"
 
 #include "core/error.hpp"
-#include "vessel/rules.hpp"
+#include "models/vessel/rules.hpp"
 
 namespace crumple {
 namespace {

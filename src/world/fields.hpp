@@ -1,13 +1,13 @@
 #pragma once
 
-#include "arcade/fields.hpp"
-#include "damage/fields.hpp"
-#include "deform/fields.hpp"
-#include "driver/fields.hpp"
+#include "models/arcade/fields.hpp"
+#include "models/damage/fields.hpp"
+#include "models/deform/fields.hpp"
+#include "models/driver/fields.hpp"
+#include "models/structure/fields.hpp"
+#include "models/vehicle/fields.hpp"
+#include "models/vessel/fields.hpp"
 #include "physics/fields.hpp"
-#include "soft/fields.hpp"
-#include "vehicle/fields.hpp"
-#include "vessel/fields.hpp"
 
 #include <crumple/world.hpp>
 

@@ -20,7 +20,7 @@ Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::
       joints{state.joints, entities, *scene, vehicles, events},
       parts{state.parts, globals, entities, *scene, state.damage, state.debris, dents, motions, bodies, events},
       structures{state.structures, globals, entities, *scene, state.damage, bodies, cars, events, *jobs,
-                 soft::StructureSolver(simd)},
+                 structure::StructureSolver(simd)},
       bumps{state.arcade, globals, entities, *scene, state.damage, motions, events, *jobs, arcade::TrafficSolver(simd)},
       editor{state, *scene, motions, arcade, cars, bodies, joints, parts, drivers, events},
       stand_ins{state.arcade.traffic, entities, *scene, motions, editor, events},

@@ -9,8 +9,8 @@
 // with no row does not compile.
 #pragma once
 
-#include "core/packing.hpp"
 #include "core/state_fields.hpp"
+#include "io/packing.hpp"
 #include "world/entity_maps.hpp"
 
 namespace crumple::world {

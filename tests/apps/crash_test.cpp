@@ -1,8 +1,8 @@
 #include "apps/program.hpp"
 #include "assets/image.hpp"
+#include "io/base64.hpp"
+#include "io/file.hpp"
 #include "io/json.hpp"
-#include "core/base64.hpp"
-#include "core/file.hpp"
 
 #include <assimp/Importer.hpp>
 #include <assimp/postprocess.h>

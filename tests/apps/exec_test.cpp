@@ -1,6 +1,6 @@
 #include "apps/program.hpp"
 #include "assets/image.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "scenes/scenes.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "apps/program.hpp"
+#include "io/file.hpp"
 #include "io/json.hpp"
-#include "core/file.hpp"
 
 namespace crumple::test {
 namespace {

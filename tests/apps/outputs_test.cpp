@@ -1,5 +1,5 @@
 #include "apps/program.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 
 #include <crumple/model.hpp>
 

@@ -1,7 +1,7 @@
 // What the program shows on a terminal, and what a signal leaves behind.
 #include "apps/program.hpp"
-#include "core/file.hpp"
-#include "core/interruption.hpp"
+#include "io/file.hpp"
+#include "io/interruption.hpp"
 
 #include <crumple/world.hpp>
 

@@ -1,7 +1,7 @@
 // The grid, the footprints and the ground, each against a slow and plain way to the same answer.
-#include "arcade/circle_grid.hpp"
-#include "arcade/contact.hpp"
-#include "arcade/ground.hpp"
+#include "models/arcade/circle_grid.hpp"
+#include "models/arcade/contact.hpp"
+#include "models/arcade/ground.hpp"
 #include "support/expect.hpp"
 
 #include <set>

@@ -2,7 +2,7 @@
 #include "assets/gltf/container.hpp"
 #include "assets/gltf/json.hpp"
 #include "assets/texture_slots.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "support/expect.hpp"
 #include "support/files.hpp"
 

@@ -1,8 +1,8 @@
 // The C interface gives what the C++ one does.
 #include "c/scene.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
+#include "models/vehicle/fields.hpp"
 #include "physics/fields.hpp"
-#include "vehicle/fields.hpp"
 #include "world/fields.hpp"
 
 #include <crumple/control.hpp>

@@ -1,6 +1,6 @@
 // `refuses` also checks that the hash is unchanged. Afterwards, the world must run on as one that saw no bad input.
 #include "control/driver.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "support/files.hpp"
 
 namespace crumple::test {

@@ -1,5 +1,5 @@
 #include "control/driver.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "support/files.hpp"
 
 #include <fmt/format.h>

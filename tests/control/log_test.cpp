@@ -1,6 +1,6 @@
 #include "control/driver.hpp"
 #include "control/log.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "support/files.hpp"
 #include "support/heap.hpp"
 

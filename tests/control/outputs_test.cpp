@@ -1,7 +1,7 @@
 #include "control/command.hpp"
 #include "control/document.hpp"
 #include "control/driver.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "support/files.hpp"
 
 namespace crumple::test {

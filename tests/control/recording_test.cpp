@@ -1,6 +1,6 @@
 #include "assets/limits.hpp"
 #include "control/driver.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "support/files.hpp"
 
 namespace crumple::test {

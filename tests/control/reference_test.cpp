@@ -1,6 +1,6 @@
 #include "control/reference.hpp"
 #include "control/schemas.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "support/expect.hpp"
 #include "support/files.hpp"
 

@@ -1,6 +1,6 @@
 #include "control/driver.hpp"
-#include "core/file.hpp"
-#include "core/paths.hpp"
+#include "io/file.hpp"
+#include "io/paths.hpp"
 #include "support/files.hpp"
 
 namespace crumple::test {

@@ -1,4 +1,4 @@
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "support/expect.hpp"
 #include "support/files.hpp"
 

@@ -1,8 +1,8 @@
-#include "core/csv.hpp"
-#include "core/file.hpp"
-#include "core/file_writing.hpp"
-#include "core/output_guard.hpp"
-#include "core/spool.hpp"
+#include "io/csv.hpp"
+#include "io/file.hpp"
+#include "io/file_writing.hpp"
+#include "io/output_guard.hpp"
+#include "io/spool.hpp"
 #include "support/expect.hpp"
 #include "support/files.hpp"
 

@@ -1,6 +1,6 @@
-#include "core/base64.hpp"
-#include "core/compression.hpp"
-#include "core/packing.hpp"
+#include "io/base64.hpp"
+#include "io/compression.hpp"
+#include "io/packing.hpp"
 #include "support/expect.hpp"
 
 namespace crumple::test {

@@ -1,6 +1,6 @@
 // Which contacts are hits, and how hard they are.
-#include "damage/impact_record.hpp"
 #include "damage/yard.hpp"
+#include "models/damage/impact_record.hpp"
 
 namespace crumple::test {
 namespace {

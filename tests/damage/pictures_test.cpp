@@ -1,8 +1,8 @@
 // Dents as a renderer gets them from the world.
 #include "core/hash.hpp"
-#include "damage/impact_record.hpp"
 #include "damage/yard.hpp"
 #include "deform/models.hpp"
+#include "models/damage/impact_record.hpp"
 #include "support/files.hpp"
 
 namespace crumple::test {

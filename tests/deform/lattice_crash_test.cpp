@@ -1,7 +1,7 @@
 // The lattice on a body that moves, struck by the contacts of a real scene.
-#include "deform/lattice.hpp"
 #include "deform/models.hpp"
 #include "deform/probe.hpp"
+#include "models/deform/lattice.hpp"
 
 namespace crumple::test {
 namespace {

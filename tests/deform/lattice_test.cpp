@@ -1,8 +1,8 @@
-#include "deform/fields.hpp"
-#include "deform/grid.hpp"
-#include "deform/lattice.hpp"
 #include "deform/models.hpp"
 #include "deform/probe.hpp"
+#include "models/deform/fields.hpp"
+#include "models/deform/grid.hpp"
+#include "models/deform/lattice.hpp"
 
 #include <limits>
 

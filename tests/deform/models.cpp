@@ -1,7 +1,7 @@
 #include "deform/models.hpp"
 
 #include "core/hash.hpp"
-#include "deform/axes.hpp"
+#include "models/deform/axes.hpp"
 
 #include <array>
 #include <map>

@@ -1,7 +1,7 @@
 // Models and crashes that the tests of deformation share.
 #pragma once
 
-#include "deform/deformed_model.hpp"
+#include "models/deform/deformed_model.hpp"
 #include "support/expect.hpp"
 
 #include <vector>

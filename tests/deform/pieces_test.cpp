@@ -1,6 +1,6 @@
 #include "deform/models.hpp"
-#include "deform/pieces.hpp"
 #include "deform/probe.hpp"
+#include "models/deform/pieces.hpp"
 
 namespace crumple::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "assets/baking.hpp"
-#include "deform/lattice.hpp"
 #include "deform/models.hpp"
 #include "deform/probe.hpp"
+#include "models/deform/lattice.hpp"
 #include "support/files.hpp"
 
 namespace crumple::test {

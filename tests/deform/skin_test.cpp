@@ -1,5 +1,5 @@
 #include "deform/models.hpp"
-#include "deform/subdivision.hpp"
+#include "models/deform/subdivision.hpp"
 
 #include <limits>
 

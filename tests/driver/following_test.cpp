@@ -1,6 +1,6 @@
-#include "driver/driver.hpp"
+#include "models/driver/driver.hpp"
+#include "models/vehicle/bicycle.hpp"
 #include "support/track.hpp"
-#include "vehicle/bicycle.hpp"
 #include "world/fields.hpp"
 
 namespace crumple::test {

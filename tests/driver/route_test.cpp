@@ -1,4 +1,4 @@
-#include "driver/route.hpp"
+#include "models/driver/route.hpp"
 #include "support/expect.hpp"
 
 namespace crumple::test {

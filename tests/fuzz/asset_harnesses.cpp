@@ -2,9 +2,9 @@
 #include "assets/gltf/container.hpp"
 #include "assets/gltf/writer.hpp"
 #include "assets/model_check.hpp"
-#include "core/bytes.hpp"
 #include "core/vector.hpp"
 #include "fuzz/harness.hpp"
+#include "io/bytes.hpp"
 
 #include <crumple/tire.hpp>
 

@@ -1,7 +1,7 @@
 #include "fuzz/harness.hpp"
 
-#include "core/confinement.hpp"
-#include "core/file.hpp"
+#include "io/confinement.hpp"
+#include "io/file.hpp"
 #include "support/files.hpp"
 
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "fuzz/mutation.hpp"
 
-#include "core/cbor.hpp"
+#include "io/cbor.hpp"
 
 #include <fmt/format.h>
 

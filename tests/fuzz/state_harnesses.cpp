@@ -1,9 +1,9 @@
 // Saved worlds and network messages. An input is what lies inside the checksums, the compression and the seals, which
 // the harness puts around it.
-#include "core/bytes.hpp"
-#include "core/cbor.hpp"
-#include "core/compression.hpp"
 #include "fuzz/stage.hpp"
+#include "io/bytes.hpp"
+#include "io/cbor.hpp"
+#include "io/compression.hpp"
 #include "net/messages.hpp"
 #include "net/revision.hpp"
 #include "world/save/header.hpp"

@@ -2,9 +2,9 @@
 #include "assets/plain_meshes.hpp"
 #include "control/command_stream.hpp"
 #include "control/driver.hpp"
-#include "core/bytes.hpp"
-#include "core/compression.hpp"
-#include "core/file.hpp"
+#include "io/bytes.hpp"
+#include "io/compression.hpp"
+#include "io/file.hpp"
 #include "support/allocations.hpp"
 #include "support/files.hpp"
 

@@ -2,7 +2,7 @@
 #include "bindings/lua/script.hpp"
 #include "control/driver.hpp"
 #include "control/scenario.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "support/files.hpp"
 
 #include <crumple/tire.hpp>

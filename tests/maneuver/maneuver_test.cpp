@@ -1,7 +1,7 @@
 // Each manoeuvre's figures against closed forms, on a car that is simple enough to have them.
-#include "maneuver/maneuver.hpp"
-#include "maneuver/signal.hpp"
 #include "support/expect.hpp"
+#include "tools/maneuver/maneuver.hpp"
+#include "tools/maneuver/signal.hpp"
 #include "world/fields.hpp"
 
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "maneuver/signal.hpp"
+#include "tools/maneuver/signal.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

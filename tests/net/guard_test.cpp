@@ -1,6 +1,6 @@
 // What a peer does with packets and bodies that it should not take.
-#include "core/bytes.hpp"
-#include "core/compression.hpp"
+#include "io/bytes.hpp"
+#include "io/compression.hpp"
 #include "net/inbound.hpp"
 #include "net/network.hpp"
 #include "support/files.hpp"

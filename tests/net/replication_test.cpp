@@ -1,5 +1,5 @@
-#include "core/bytes.hpp"
-#include "core/file.hpp"
+#include "io/bytes.hpp"
+#include "io/file.hpp"
 #include "net/network.hpp"
 #include "support/files.hpp"
 

@@ -43,7 +43,7 @@ def test_fetch_content_builds_a_game_with_no_renderer(build, debug_game):
     folder, log = debug_game
     build.check_game(folder / "game")
     assert "src/world/" in log
-    assert not any(unneeded in log for unneeded in ("src/render/", "src/rig/", "bindings/", "apps/"))
+    assert not any(unneeded in log for unneeded in ("src/render/", "src/tools/rig/", "bindings/", "apps/"))
 
 
 def test_a_games_debug_build_gives_the_pinned_hash(build, debug_game):

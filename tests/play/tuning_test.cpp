@@ -1,5 +1,5 @@
 #include "assets/baking.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "play/player.hpp"
 
 namespace crumple::test {

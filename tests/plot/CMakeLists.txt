@@ -1,1 +1,1 @@
-crumple_add_tests(plot SOURCES plot_test.cpp LINK crumple_plot)
+crumple_add_tests(plot SOURCES plot_test.cpp LINK crumple_io)

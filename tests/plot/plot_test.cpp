@@ -1,5 +1,5 @@
-#include "plot/plot.hpp"
-#include "plot/scale.hpp"
+#include "io/plot/plot.hpp"
+#include "io/plot/scale.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

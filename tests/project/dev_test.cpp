@@ -1,5 +1,5 @@
 // How ./dev finds an installer. A copy of the script runs with a PATH of its own, and every installer is a mock.
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "support/expect.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"

@@ -8,7 +8,7 @@ namespace crumple::test {
 
 struct LayerReport {
     std::size_t includes = 0;        ///< How many were looked at.
-    std::vector<std::string> faults; ///< `src/core/file.cpp:3: …`, sorted.
+    std::vector<std::string> faults; ///< `src/io/file.cpp:3: …`, sorted.
 };
 
 /// Holds the `#include` lines of a checkout against the layers of docs/architecture.md, and finds circles of modules

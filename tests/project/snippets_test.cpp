@@ -2,7 +2,7 @@
 //
 // A block that is fenced as one of `languages` has to come from one file there. It may be indented differently, and may
 // skip lines of the file wherever it has an empty line.
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "support/expect.hpp"
 #include "support/files.hpp"
 

@@ -1,5 +1,5 @@
 #include "assets/baking.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 #include "recording/player.hpp"
 #include "scenes/scenes.hpp"
 #include "support/expect.hpp"

@@ -1,9 +1,9 @@
 // What every rigged vehicle has to do.
 #pragma once
 
-#include "rig/rig.hpp"
 #include "support/files.hpp"
 #include "support/track.hpp"
+#include "tools/rig/rig.hpp"
 
 namespace crumple::test {
 

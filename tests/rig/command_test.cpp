@@ -2,8 +2,8 @@
 #include "assets/image.hpp"
 #include "checks.hpp"
 #include "control/scene.hpp"
-#include "core/file.hpp"
 #include "garage.hpp"
+#include "io/file.hpp"
 
 namespace crumple::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "vehicle/fields.hpp"
+#include "models/vehicle/fields.hpp"
 #include "vehicle/rig.hpp"
 
 namespace crumple::test {

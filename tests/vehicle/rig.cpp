@@ -1,7 +1,7 @@
 #include "vehicle/rig.hpp"
 
+#include "models/vehicle/fields.hpp"
 #include "support/files.hpp"
-#include "vehicle/fields.hpp"
 
 namespace crumple::test {
 

@@ -1,7 +1,7 @@
 // Compartments, envelopes, thrusters and foils, stepped alone.
+#include "models/vessel/surroundings.hpp"
 #include "support/files.hpp"
 #include "vessel/boats.hpp"
-#include "vessel/surroundings.hpp"
 
 #include <fmt/format.h>
 

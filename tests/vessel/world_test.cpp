@@ -1,9 +1,9 @@
 // Vessels among other bodies, and through commands.
-#include "core/file.hpp"
+#include "io/file.hpp"
+#include "models/vessel/fields.hpp"
 #include "scenes/scenes.hpp"
 #include "support/files.hpp"
 #include "vessel/boats.hpp"
-#include "vessel/fields.hpp"
 
 #include <crumple/control.hpp>
 #include <crumple/world.hpp>

@@ -1,6 +1,6 @@
 // Saved worlds with a good checksum, and a state that no run could have come to. Fuzzing found each kind.
-#include "core/bytes.hpp"
-#include "core/cbor.hpp"
+#include "io/bytes.hpp"
+#include "io/cbor.hpp"
 #include "support/track.hpp"
 #include "world/save/header.hpp"
 

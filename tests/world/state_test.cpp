@@ -1,5 +1,5 @@
 // What follows from the state tables.
-#include "core/bytes.hpp"
+#include "io/bytes.hpp"
 #include "support/track.hpp"
 #include "world/save/header.hpp"
 #include "world/state_table.hpp"

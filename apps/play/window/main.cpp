@@ -1,6 +1,6 @@
 // The viewer is a program of its own, so that `crumple` needs no window library.
 #include "../../pictures.hpp"
-#include "core/interruption.hpp"
+#include "io/interruption.hpp"
 #include "viewer.hpp"
 
 #include <cstdio>

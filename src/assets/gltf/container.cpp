@@ -1,7 +1,7 @@
 #include "assets/gltf/container.hpp"
 
 #include "core/error.hpp"
-#include "core/file.hpp"
+#include "io/file.hpp"
 
 #include <cstdint>
 #include <cstring>

@@ -1,8 +1,8 @@
 #include "assets/gltf/links.hpp"
 
-#include "core/base64.hpp"
 #include "core/error.hpp"
-#include "core/file.hpp"
+#include "io/base64.hpp"
+#include "io/file.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 // A world's calls about saved worlds.
-#include "core/bytes.hpp"
-#include "core/file.hpp"
+#include "io/bytes.hpp"
+#include "io/file.hpp"
 #include "world/save/document.hpp"
 
 namespace crumple {
@@ -29,7 +29,8 @@ Result<Restored> World::restore_bytes(std::span<const std::byte> bytes, const st
 Status World::save_file(const std::filesystem::path& path) const {
     CRUMPLE_TRY_ASSIGN(const std::string bytes, save_document(*simulation_, path.parent_path()));
     if (bytes.size() > max_file_size) {
-        return fail(ErrorCode::capacity, "", "the world takes {} bytes, and the limit of a file is {}", bytes.size(), max_file_size);
+        return fail(ErrorCode::capacity, "", "the world takes {} bytes, and the limit of a file is {}", bytes.size(),
+                    max_file_size);
     }
     return write_file(path, bytes);
 }

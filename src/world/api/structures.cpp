@@ -1,7 +1,7 @@
 // A world's calls about structures.
 #include "assets/baking.hpp"
 #include "core/error.hpp"
-#include "deform/binding.hpp"
+#include "models/deform/binding.hpp"
 #include "world/simulation.hpp"
 
 namespace crumple {
@@ -45,20 +45,20 @@ Result<StructureState> World::structure(Entity entity) const {
         return def.components.soft_body ? not_a_vehicle_yet(def)
                                         : fail(ErrorCode::component, "", "'{}' has no SoftBody", def.name);
     }
-    const soft::Layout& layout = *def.structure_params->layout;
+    const structure::Layout& layout = *def.structure_params->layout;
     StructureState state{.nodes = static_cast<std::uint32_t>(layout.nodes.size()),
                          .beams = layout.beam_count,
                          .substeps = def.structure_params->substeps(sim.globals.dt()),
-                         .crush = suffered.lattice ? soft::crush(layout, suffered.lattice->offsets()) : 0,
+                         .crush = suffered.lattice ? structure::crush(layout, suffered.lattice->offsets()) : 0,
                          .energy = {kinetic_energy(*sim.scene, index)}};
-    if (const soft::AwakeStructure* awake = sim.state.structures.awake.find(index)) {
-        const soft::NodeBody& body = awake->body;
+    if (const structure::AwakeStructure* awake = sim.state.structures.awake.find(index)) {
+        const structure::NodeBody& body = awake->body;
         state.awake = true;
-        state.broken_beams = static_cast<std::uint32_t>(soft::broken_beams(body).size());
-        state.energy = {soft::bulk_motion(body).kinetic, soft::elastic_energy(body), static_cast<float>(body.plastic),
-                        static_cast<float>(body.damped)};
+        state.broken_beams = static_cast<std::uint32_t>(structure::broken_beams(body).size());
+        state.energy = {structure::bulk_motion(body).kinetic, structure::elastic_energy(body),
+                        static_cast<float>(body.plastic), static_cast<float>(body.damped)};
         state.pulse = awake->pulse;
-    } else if (const soft::PlasticState* plastic_state = suffered.plastic_state.get()) {
+    } else if (const structure::PlasticState* plastic_state = suffered.plastic_state.get()) {
         state.broken_beams = static_cast<std::uint32_t>(plastic_state->broken.size());
         state.energy.plastic = static_cast<float>(plastic_state->plastic);
         state.energy.damped = static_cast<float>(plastic_state->damped);

@@ -1,9 +1,9 @@
 // A world's calls about vessels and water.
 #include "core/error.hpp"
 #include "core/fields.hpp"
-#include "vessel/hydrostatics.hpp"
-#include "vessel/orders.hpp"
-#include "vessel/readouts.hpp"
+#include "models/vessel/hydrostatics.hpp"
+#include "models/vessel/orders.hpp"
+#include "models/vessel/readouts.hpp"
 #include "world/simulation.hpp"
 
 namespace crumple {

@@ -1,7 +1,7 @@
 #include "world/defs/arcade_def.hpp"
 
 #include "core/error.hpp"
-#include "damage/fitting.hpp"
+#include "models/damage/fitting.hpp"
 #include "world/fields.hpp"
 
 namespace crumple::world {

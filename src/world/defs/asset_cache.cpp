@@ -3,8 +3,8 @@
 #include "assets/baking.hpp"
 #include "assets/tire_file.hpp"
 #include "core/error.hpp"
+#include "models/vessel/fields.hpp"
 #include "physics/fields.hpp"
-#include "vessel/fields.hpp"
 
 #include <fmt/format.h>
 
@@ -153,10 +153,10 @@ Result<deform::PiecesPtr> AssetCache::pieces(const Shape& shape, Vec3 scale) {
     return pieces_[key] = cut;
 }
 
-soft::LayoutPtr AssetCache::layout(const deform::PiecesPtr& pieces, deform::Index3 resolution) {
-    soft::LayoutPtr& known = layouts_[{pieces.get(), resolution}];
+structure::LayoutPtr AssetCache::layout(const deform::PiecesPtr& pieces, deform::Index3 resolution) {
+    structure::LayoutPtr& known = layouts_[{pieces.get(), resolution}];
     if (!known) {
-        known = soft::lay_out(pieces, resolution);
+        known = structure::lay_out(pieces, resolution);
     }
     return known;
 }

@@ -2,10 +2,10 @@
 
 #include "assets/magic_formula.hpp"
 #include "core/hash.hpp"
-#include "deform/pieces.hpp"
+#include "models/deform/pieces.hpp"
+#include "models/structure/layout.hpp"
+#include "models/vessel/hull.hpp"
 #include "physics/solid.hpp"
-#include "soft/layout.hpp"
-#include "vessel/hull.hpp"
 
 #include <crumple/model.hpp>
 
@@ -28,7 +28,7 @@ public:
     /// Adds the geometry to `hasher`, since a model's path says nothing about it.
     Result<physics::SolidPtr> solid(const Shape& shape, const ShapeUse& use, Hasher& hasher);
     Result<deform::PiecesPtr> pieces(const Shape& shape, Vec3 scale);
-    soft::LayoutPtr layout(const deform::PiecesPtr& pieces, deform::Index3 resolution);
+    structure::LayoutPtr layout(const deform::PiecesPtr& pieces, deform::Index3 resolution);
     Result<vessel::HullPtr> hull(const HullDesc& desc, Vec3 scale);
 
 private:
@@ -58,7 +58,7 @@ private:
     Files<MagicFormula> tires_;
     std::map<std::uint64_t, Built> solids_;
     std::map<std::uint64_t, deform::PiecesPtr> pieces_;
-    std::map<std::pair<const deform::Pieces*, deform::Index3>, soft::LayoutPtr> layouts_;
+    std::map<std::pair<const deform::Pieces*, deform::Index3>, structure::LayoutPtr> layouts_;
     std::map<std::uint64_t, vessel::HullPtr> hulls_;
     std::uint64_t readings_ = 0;
     std::size_t trim_at_ = 0;

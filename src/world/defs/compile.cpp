@@ -1,8 +1,8 @@
 #include "world/defs/compile.hpp"
 
 #include "core/error.hpp"
-#include "damage/fitting.hpp"
-#include "vehicle/tire_files.hpp"
+#include "models/damage/fitting.hpp"
+#include "models/vehicle/tire_files.hpp"
 #include "world/defs/arcade_def.hpp"
 #include "world/defs/route_def.hpp"
 #include "world/fields.hpp"
@@ -176,9 +176,10 @@ Status compile_vessel(EntityDef& def, AssetCache& assets, Hasher& hasher) {
 Status compile_structure(EntityDef& def, AssetCache& assets) {
     const SoftBody& desc = *def.components.soft_body;
     const bool is_vehicle = def.vehicle() != nullptr;
-    const soft::LayoutPtr layout = assets.layout(def.pieces, soft::resolution_of(desc, def.pieces->bounds, is_vehicle));
+    const structure::LayoutPtr layout =
+        assets.layout(def.pieces, structure::resolution_of(desc, def.pieces->bounds, is_vehicle));
     CRUMPLE_TRY_ASSIGN(def.structure_params,
-                       within("SoftBody", soft::make_params(desc, layout, def.body->mass.mass, is_vehicle)));
+                       within("SoftBody", structure::make_params(desc, layout, def.body->mass.mass, is_vehicle)));
     return {};
 }
 

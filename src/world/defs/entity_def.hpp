@@ -1,15 +1,15 @@
 // An entity's description, with all that can be worked out from it alone. It never changes, so snapshots share it.
 #pragma once
 
-#include "arcade/traffic.hpp"
-#include "damage/condition.hpp"
-#include "deform/pieces.hpp"
-#include "driver/car.hpp"
-#include "driver/route.hpp"
+#include "models/arcade/traffic.hpp"
+#include "models/damage/condition.hpp"
+#include "models/deform/pieces.hpp"
+#include "models/driver/car.hpp"
+#include "models/driver/route.hpp"
+#include "models/structure/params.hpp"
+#include "models/vehicle/compile.hpp"
+#include "models/vessel/design.hpp"
 #include "physics/scene.hpp"
-#include "soft/params.hpp"
-#include "vehicle/compile.hpp"
-#include "vessel/design.hpp"
 #include "world/defs/appearance.hpp"
 
 #include <crumple/components.hpp>
@@ -26,8 +26,8 @@ struct EntityDef {
     std::optional<physics::BodyDef> body;
     std::uint64_t geometry = 0; ///< A hash of those colliders' shapes.
     Bounds hull;
-    deform::PiecesPtr pieces;                  ///< With Deformation or SoftBody.
-    soft::StructureParamsPtr structure_params; ///< With SoftBody.
+    deform::PiecesPtr pieces;                       ///< With Deformation or SoftBody.
+    structure::StructureParamsPtr structure_params; ///< With SoftBody.
 
     std::vector<Vec3> wheel_anchors;
     vehicle::TireFiles tire_files;

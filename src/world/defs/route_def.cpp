@@ -1,10 +1,10 @@
 #include "world/defs/route_def.hpp"
 
-#include "arcade/handling.hpp"
 #include "core/elementary.hpp"
 #include "core/error.hpp"
-#include "driver/driver.hpp"
-#include "vehicle/bicycle.hpp"
+#include "models/arcade/handling.hpp"
+#include "models/driver/driver.hpp"
+#include "models/vehicle/bicycle.hpp"
 
 namespace crumple::world {
 namespace {

@@ -1,7 +1,7 @@
 #include "world/save/file_names.hpp"
 
-#include "core/confinement.hpp"
-#include "core/paths.hpp"
+#include "io/confinement.hpp"
+#include "io/paths.hpp"
 #include "world/fields.hpp"
 
 #include <utility>
@@ -23,7 +23,8 @@ void name_files_for_saving(const fs::path& folder, Components& components, Relat
         if (names_a_file(*name)) {
             const fs::path file = std::exchange(*name, name_as_given(*name));
             if (!paths.contains(*name)) {
-                paths[*name] = (folder_from(folder, file.parent_path()) / file.filename()).lexically_normal().generic_string();
+                paths[*name] =
+                    (folder_from(folder, file.parent_path()) / file.filename()).lexically_normal().generic_string();
             }
         }
     }

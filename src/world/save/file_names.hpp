@@ -1,7 +1,7 @@
 // How a saved world names models and tyre files. Each has either moved with it, or stayed where it was.
 #pragma once
 
-#include "core/cbor.hpp"
+#include "io/cbor.hpp"
 
 #include <crumple/components.hpp>
 

@@ -1,9 +1,9 @@
 #include "world/save/header.hpp"
 
-#include "core/bytes.hpp"
-#include "core/compression.hpp"
 #include "core/error.hpp"
 #include "core/hash.hpp"
+#include "io/bytes.hpp"
+#include "io/compression.hpp"
 
 namespace crumple::world {
 namespace {

@@ -1,7 +1,7 @@
 // From the CBOR maps of a saved world back to a running one.
 #pragma once
 
-#include "core/cbor.hpp"
+#include "io/cbor.hpp"
 #include "world/save/file_names.hpp"
 #include "world/simulation.hpp"
 

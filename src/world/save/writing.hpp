@@ -2,7 +2,7 @@
 // would accept it.
 #pragma once
 
-#include "core/cbor.hpp"
+#include "io/cbor.hpp"
 #include "world/save/description.hpp"
 
 namespace crumple::world {
@@ -14,6 +14,7 @@ enum class Detail {
 
 /// What belongs to no entity.
 Status write_globals(cbor::Writer& writer, const State& state);
-Status write_entity(cbor::Writer& writer, const Simulation& sim, Index index, SavedDescription description, Detail detail);
+Status write_entity(cbor::Writer& writer, const Simulation& sim, Index index, SavedDescription description,
+                    Detail detail);
 
 } // namespace crumple::world

@@ -1,6 +1,6 @@
 #include "world/systems/arcade_cars.hpp"
 
-#include "vehicle/bicycle.hpp"
+#include "models/vehicle/bicycle.hpp"
 #include "world/defs/arcade_def.hpp"
 #include "world/state_table.hpp"
 

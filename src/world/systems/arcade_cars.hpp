@@ -1,7 +1,7 @@
 // Arcade cars, which move themselves and have no rigid body. bumps.hpp has their step.
 #pragma once
 
-#include "arcade/traffic.hpp"
+#include "models/arcade/traffic.hpp"
 #include "world/events.hpp"
 #include "world/registry.hpp"
 

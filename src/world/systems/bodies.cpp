@@ -51,7 +51,7 @@ physics::BodyDef Bodies::present_def(Index index) {
     physics::BodyDef body = assemble(index, is_bent);
     body.ghost = structures.awake.contains(index);
     if (suffered.plastic_state && suffered.plastic_state->mass_transform != Affine{}) {
-        body.mass = soft::transformed_mass(body.mass, suffered.plastic_state->mass_transform);
+        body.mass = structure::transformed_mass(body.mass, suffered.plastic_state->mass_transform);
     }
     body.mass = vessels.load(index, body.mass);
     return body;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/proximity.hpp"
+#include "models/vehicle/fleet.hpp"
 #include "physics/scene.hpp"
-#include "vehicle/fleet.hpp"
 
 namespace crumple::world {
 

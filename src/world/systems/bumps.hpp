@@ -1,7 +1,7 @@
 // The step of arcade traffic, and what its bumps do to the rest of the world.
 #pragma once
 
-#include "arcade/solver.hpp"
+#include "models/arcade/solver.hpp"
 #include "world/systems/motions.hpp"
 
 namespace crumple::world {

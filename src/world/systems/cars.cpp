@@ -1,9 +1,9 @@
 #include "world/systems/cars.hpp"
 
-#include "arcade/handling.hpp"
 #include "core/elementary.hpp"
-#include "vehicle/bicycle.hpp"
-#include "vehicle/telemetry.hpp"
+#include "models/arcade/handling.hpp"
+#include "models/vehicle/bicycle.hpp"
+#include "models/vehicle/telemetry.hpp"
 
 namespace crumple::world {
 namespace {

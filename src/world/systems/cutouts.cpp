@@ -2,7 +2,7 @@
 
 #include "assets/baking.hpp"
 #include "core/error.hpp"
-#include "deform/hull.hpp"
+#include "models/deform/hull.hpp"
 #include "world/defs/compile.hpp"
 #include "world/fields.hpp"
 

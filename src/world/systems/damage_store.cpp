@@ -1,6 +1,6 @@
 #include "world/systems/damage_store.hpp"
 
-#include "damage/fields.hpp"
+#include "models/damage/fields.hpp"
 #include "world/state_table.hpp"
 
 namespace crumple::world {
@@ -41,13 +41,13 @@ Status fit_damage(BodyDamage& damage, Index index, const Registry& entities) {
         def.damage ? damage.health && damage.health->wheels.size() == def.wheel_anchors.size() : !damage.health;
     CRUMPLE_TRY(expect(is_part || has_its_health, "damage"));
     if (damage.lattice) {
-        const soft::StructureParamsPtr& structure_params = def.simulated_def().structure_params;
+        const structure::StructureParamsPtr& structure_params = def.simulated_def().structure_params;
         CRUMPLE_TRY(expect(is_part || def.pieces, "lattice"));
         CRUMPLE_TRY_ASSIGN(damage.lattice, within("lattice", damage.lattice->with_pieces(def.pieces)));
         CRUMPLE_TRY(expect(!structure_params || damage.lattice->grid().nodes == structure_params->layout->grid.nodes,
                            "lattice"));
     }
-    const std::size_t beams = damage.lattice ? damage.lattice->grid().node_count() * soft::direction_count : 0;
+    const std::size_t beams = damage.lattice ? damage.lattice->grid().node_count() * structure::direction_count : 0;
     const auto exists = [&](std::uint32_t beam) { return beam < beams; };
     return expect(!damage.plastic_state || std::ranges::all_of(damage.plastic_state->broken, exists), "wreck");
 }

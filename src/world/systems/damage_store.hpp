@@ -1,8 +1,8 @@
 #pragma once
 
-#include "damage/episodes.hpp"
-#include "deform/lattice.hpp"
-#include "soft/awake.hpp"
+#include "models/damage/episodes.hpp"
+#include "models/deform/lattice.hpp"
+#include "models/structure/awake.hpp"
 #include "world/registry.hpp"
 
 namespace crumple::world {
@@ -11,7 +11,7 @@ namespace crumple::world {
 struct BodyDamage {
     std::shared_ptr<const DamageState> health; ///< With VehicleDamage. It holds the dents too.
     std::optional<deform::Lattice> lattice;    ///< Also the shape of a structure, once that has been hit.
-    std::shared_ptr<const soft::PlasticState> plastic_state;
+    std::shared_ptr<const structure::PlasticState> plastic_state;
 
     static Type table();
 };

@@ -1,6 +1,6 @@
 #include "world/systems/debris.hpp"
 
-#include "vehicle/telemetry.hpp"
+#include "models/vehicle/telemetry.hpp"
 #include "world/defs/compile.hpp"
 
 namespace crumple::world {

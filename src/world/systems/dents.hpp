@@ -1,7 +1,7 @@
 // How far damage has moved the points and the parts of a body. It only reads.
 #pragma once
 
-#include "deform/dents.hpp"
+#include "models/deform/dents.hpp"
 #include "world/globals.hpp"
 #include "world/systems/damage_store.hpp"
 #include "world/systems/part_store.hpp"

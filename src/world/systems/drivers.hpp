@@ -1,7 +1,7 @@
 // Path drivers: each step gives them their car's motion, and gives the car their controls.
 #pragma once
 
-#include "driver/driver.hpp"
+#include "models/driver/driver.hpp"
 #include "world/systems/cars.hpp"
 #include "world/systems/motions.hpp"
 

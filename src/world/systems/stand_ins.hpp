@@ -1,7 +1,7 @@
 // Turns each arcade car with a StandIn into its vehicle, just before it meets a moving rigid body.
 #pragma once
 
-#include "arcade/circle_grid.hpp"
+#include "models/arcade/circle_grid.hpp"
 #include "world/editor.hpp"
 
 namespace crumple::world {

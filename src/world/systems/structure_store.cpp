@@ -9,7 +9,7 @@ bool may_wake(Index index, const Registry& entities) {
     return entities.def(index).structure_params && entities.owns(index);
 }
 
-Status fit_awake(std::optional<soft::AwakeStructure>& awake, Index index, const Registry& entities) {
+Status fit_awake(std::optional<structure::AwakeStructure>& awake, Index index, const Registry& entities) {
     if (!awake) {
         return {};
     }
@@ -18,7 +18,7 @@ Status fit_awake(std::optional<soft::AwakeStructure>& awake, Index index, const 
     awake->id = index;
     CRUMPLE_TRY_ASSIGN(awake->shape, within("shape", awake->shape.with_pieces(def.pieces)));
     CRUMPLE_TRY(expect(awake->shape.grid().nodes == def.structure_params->layout->grid.nodes, "shape"));
-    return soft::resume(awake->body, def.structure_params);
+    return structure::resume(awake->body, def.structure_params);
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "soft/awake.hpp"
+#include "models/structure/awake.hpp"
 #include "world/registry.hpp"
 
 namespace crumple::world {
@@ -13,7 +13,7 @@ struct StructureStore {
         bool stays_soft = false;
     };
 
-    SparseMap<soft::AwakeStructure> awake;
+    SparseMap<structure::AwakeStructure> awake;
     CopyOnWrite<std::vector<Candidate>> candidates; ///< In order of index.
 
     static StateTable table();

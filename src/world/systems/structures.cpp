@@ -12,10 +12,11 @@ constexpr float stale_collider = 0.02f;
 
 void Structures::wake(Index index) {
     const EntityDef& def = entities.def(index);
-    const auto truss = soft::build_truss(def.structure_params, bodies.assemble(index, false).mass);
-    soft::AwakeStructure& woken = store.awake.put(
-        index, soft::wake(index, scene, truss, damage.shape(index, def), damage.bodies[index].plastic_state.get()));
-    const soft::BulkMotion bulk = soft::bulk_motion(woken.body);
+    const auto truss = structure::build_truss(def.structure_params, bodies.assemble(index, false).mass);
+    structure::AwakeStructure& woken =
+        store.awake.put(index, structure::wake(index, scene, truss, damage.shape(index, def),
+                                               damage.bodies[index].plastic_state.get()));
+    const structure::BulkMotion bulk = structure::bulk_motion(woken.body);
     bodies.refit(index);
     scene.set_motion(index, {scene.motion(index).pose, bulk.velocity, bulk.angular_velocity});
     woken.ghost_pose = scene.motion(index).pose;
@@ -39,10 +40,10 @@ void Structures::wake_threatened(const Proximity& near) {
 }
 
 // Puts the structure's shape into the collider, the centre of mass and the inertia.
-void Structures::keep_shape(const soft::AwakeStructure& structure) {
+void Structures::keep_shape(const structure::AwakeStructure& structure) {
     BodyDamage& body = damage.bodies.edit(structure.id);
     const double plastic_before = body.plastic_state ? body.plastic_state->plastic : 0;
-    soft::PlasticState plastic_state = soft::plastic_state_of(structure.body);
+    structure::PlasticState plastic_state = structure::plastic_state_of(structure.body);
     if (plastic_state.plastic > plastic_before || stays_soft(entities.def(structure.id))) {
         body.lattice = body.lattice->refitted();
     } else {
@@ -50,35 +51,35 @@ void Structures::keep_shape(const soft::AwakeStructure& structure) {
         body.lattice = structure.shape;
         plastic_state.mass_transform = body.plastic_state ? body.plastic_state->mass_transform : Affine{};
     }
-    body.plastic_state = std::make_shared<const soft::PlasticState>(std::move(plastic_state));
+    body.plastic_state = std::make_shared<const structure::PlasticState>(std::move(plastic_state));
 }
 
-void Structures::make_rigid(const soft::AwakeStructure& structure) {
+void Structures::make_rigid(const structure::AwakeStructure& structure) {
     keep_shape(structure);
     bodies.refit(structure.id);
-    scene.set_motion(structure.id, soft::rigid_motion(structure, scene));
+    scene.set_motion(structure.id, structure::rigid_motion(structure, scene));
     cars.apply_wear(structure.id);
     events.emit(EventKind::structure_settled, entities.entity(structure.id)).depth =
-        soft::crush(structure.body.layout(), damage.bodies[structure.id].lattice->offsets());
+        structure::crush(structure.body.layout(), damage.bodies[structure.id].lattice->offsets());
 }
 
 void Structures::step(const Proximity& near) {
     wake_threatened(near);
-    for (soft::AwakeStructure& structure : store.awake.values()) {
+    for (structure::AwakeStructure& structure : store.awake.values()) {
         // A part has left, or has been added.
-        if (const soft::Truss& truss = *structure.body.truss;
+        if (const structure::Truss& truss = *structure.body.truss;
             truss.mass_properties.mass != scene.def(structure.id).mass.mass) {
-            structure.body.truss = soft::build_truss(truss.params, bodies.assemble(structure.id, false).mass);
+            structure.body.truss = structure::build_truss(truss.params, bodies.assemble(structure.id, false).mass);
         }
     }
     const auto skin_of = [&](Index index, const physics::SolidPtr& solid) -> std::optional<MeshShape> {
-        const soft::StructureParamsPtr& structure_params = entities.def(index).structure_params;
+        const structure::StructureParamsPtr& structure_params = entities.def(index).structure_params;
         const std::optional<deform::Lattice>& shape = damage.bodies[index].lattice;
         if (!structure_params || !shape || shape->solid() != solid || shape->max_offset() == 0 ||
             shape->collider_error() > 0) {
             return {};
         }
-        return soft::skin_mesh(*structure_params->layout, shape->offsets());
+        return structure::skin_mesh(*structure_params->layout, shape->offsets());
     };
     stepper.step(store.awake.values(), scene, skin_of, globals.dt(), globals.config.gravity, jobs);
 }
@@ -86,7 +87,7 @@ void Structures::step(const Proximity& near) {
 void Structures::settle() {
     stepper.place_ghosts(store.awake.values(), scene);
     for (std::size_t i = 0; i < store.awake.size();) {
-        soft::AwakeStructure& structure = store.awake.values()[i];
+        structure::AwakeStructure& structure = store.awake.values()[i];
         const Index index = structure.id;
         if (!scene.is_awake(index)) {
             // It has been stopped as a stray, and goes back to the shape that it woke with.
@@ -96,12 +97,12 @@ void Structures::settle() {
             continue;
         }
         const deform::Lattice shape =
-            damage.shape(index, entities.def(index)).with_offsets(soft::offsets_of(structure.body));
+            damage.shape(index, entities.def(index)).with_offsets(structure::offsets_of(structure.body));
         damage.bodies.edit(index).lattice = shape;
         cars.apply_wear(index);
         const bool is_quiet = structure.quiet_time >= settling_time;
         if (is_quiet && !stays_soft(entities.def(index))) {
-            const soft::AwakeStructure settled = std::move(structure);
+            const structure::AwakeStructure settled = std::move(structure);
             store.awake.erase(index);
             make_rigid(settled);
             continue;

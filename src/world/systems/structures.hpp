@@ -1,7 +1,7 @@
 // Bodies with a SoftBody: when their structures wake, and how they become rigid again.
 #pragma once
 
-#include "soft/solver.hpp"
+#include "models/structure/solver.hpp"
 #include "world/systems/bodies.hpp"
 
 namespace crumple::world {
@@ -16,7 +16,7 @@ struct Structures {
     Cars& cars;
     Events& events;
     Jobs& jobs;
-    soft::StructureSolver stepper;
+    structure::StructureSolver stepper;
 
     /// Before the rigid bodies' step: wakes the structures that are about to be hit, and steps all that are awake.
     void step(const Proximity& near);
@@ -26,8 +26,8 @@ struct Structures {
 private:
     void wake_threatened(const Proximity& near);
     void wake(Index index);
-    void keep_shape(const soft::AwakeStructure& structure);
-    void make_rigid(const soft::AwakeStructure& structure);
+    void keep_shape(const structure::AwakeStructure& structure);
+    void make_rigid(const structure::AwakeStructure& structure);
 };
 
 } // namespace crumple::world

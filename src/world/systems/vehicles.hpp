@@ -1,7 +1,7 @@
 // Simulated vehicles: each entity's lane in the fleet, and the fleet's step.
 #pragma once
 
-#include "vehicle/stepper.hpp"
+#include "models/vehicle/stepper.hpp"
 #include "world/globals.hpp"
 #include "world/registry.hpp"
 

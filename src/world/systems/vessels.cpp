@@ -1,8 +1,8 @@
 #include "world/systems/vessels.hpp"
 
-#include "vessel/hydrostatics.hpp"
-#include "vessel/orders.hpp"
-#include "vessel/rules.hpp"
+#include "models/vessel/hydrostatics.hpp"
+#include "models/vessel/orders.hpp"
+#include "models/vessel/rules.hpp"
 #include "world/state_table.hpp"
 
 namespace crumple::world {

@@ -1,8 +1,8 @@
 // Puts vessels on the world's rigid bodies, and passes motion, forces and hits between the two.
 #pragma once
 
-#include "damage/local_hit.hpp"
-#include "vessel/step.hpp"
+#include "models/damage/local_hit.hpp"
+#include "models/vessel/step.hpp"
 #include "world/events.hpp"
 #include "world/registry.hpp"
 #include "world/systems/water.hpp"

@@ -1,6 +1,6 @@
 #include "world/systems/wading.hpp"
 
-#include "vessel/wading.hpp"
+#include "models/vessel/wading.hpp"
 #include "world/state_table.hpp"
 
 namespace crumple::world {

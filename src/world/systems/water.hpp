@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vessel/surroundings.hpp"
+#include "models/vessel/surroundings.hpp"
 #include "world/globals.hpp"
 
 namespace crumple::world {

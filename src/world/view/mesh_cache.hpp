@@ -1,6 +1,6 @@
 #pragma once
 
-#include "deform/deformed_model.hpp"
+#include "models/deform/deformed_model.hpp"
 #include "world/defs/appearance.hpp"
 
 #include <map>

@@ -1,7 +1,7 @@
 #include "world/view/view.hpp"
 
-#include "damage/fitting.hpp"
-#include "vehicle/telemetry.hpp"
+#include "models/damage/fitting.hpp"
+#include "models/vehicle/telemetry.hpp"
 #include "world/view/water_mesh.hpp"
 
 namespace crumple::world {

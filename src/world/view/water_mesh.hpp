@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/vessel/surroundings.hpp"
 #include "physics/scene.hpp"
-#include "vessel/surroundings.hpp"
 
 #include <crumple/view.hpp>
 

@@ -1,0 +1,129 @@
+#include "io/paths.hpp"
+
+#include "core/hash.hpp"
+
+#include "io/confinement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <mutex>
+#include <set>
+
+namespace crumple {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool leads_outside(const fs::path& relative) { return relative.empty() || *relative.begin() == ".."; }
+
+/// Users' scenes and logs hold these, so the hash can never change.
+std::string masked(const fs::path& name) {
+    const std::u8string text = name.u8string();
+    return fmt::format("~{:08x}", hash_bytes(std::as_bytes(std::span(text))) >> 32U);
+}
+
+/// The names that this process knows only from masks. They stand in the world's paths, though no user gave them.
+class UnmaskedNames {
+public:
+    void add(const fs::path& name) {
+        const std::scoped_lock lock(mutex_);
+        names_.insert(name);
+    }
+
+    bool has(const fs::path& name) {
+        const std::scoped_lock lock(mutex_);
+        return names_.contains(name);
+    }
+
+private:
+    std::mutex mutex_;
+    std::set<fs::path> names_;
+};
+
+UnmaskedNames& unmasked_names() {
+    static UnmaskedNames names;
+    return names;
+}
+
+/// The entry of `folder` that `name` is the mask of, or else `name`.
+fs::path unmasked(const fs::path& folder, const fs::path& name) {
+    const std::string mask = name.string();
+    if (mask.starts_with('~') && check_confinement(folder / name)) {
+        std::error_code ignored;
+        for (fs::directory_iterator it(real_folder(folder), ignored), end; it != end; it.increment(ignored)) {
+            if (fs::path entry = it->path().filename(); masked(entry) == mask) {
+                unmasked_names().add(entry);
+                return entry;
+            }
+        }
+    }
+    return name;
+}
+
+/// Without masks and detours, and otherwise as it was spelled. A `..` after a link is no detour.
+fs::path tidied(const fs::path& folder) {
+    fs::path reached;
+    for (const fs::path& name : folder) {
+        std::error_code absent;
+        if (name == ".." && !reached.empty() && reached.filename() != ".." && !fs::is_symlink(reached, absent)) {
+            reached = reached.parent_path();
+        } else if (!name.empty() && name != ".") {
+            reached /= unmasked(reached, name);
+        }
+    }
+    return reached;
+}
+
+/// Where a root is set, the names under it were given without it.
+bool is_as_given(const fs::path& file) {
+    const bool has_root = file.is_absolute() && is_confined() && check_confinement(file);
+    return !has_root && std::none_of(file.begin(), file.end(), [](auto& part) { return unmasked_names().has(part); });
+}
+
+} // namespace
+
+bool names_a_file(const std::string& name) { return !name.empty() && !name.starts_with("builtin:"); }
+
+fs::path folder_from(const fs::path& from, const fs::path& to) {
+    fs::path way;
+    for (const fs::path& name : real_folder(to).lexically_proximate(real_folder(from))) {
+        const bool was_given = std::find(to.begin(), to.end(), name) != to.end() && !unmasked_names().has(name);
+        way /= was_given || name == ".." || name == "." ? name : fs::path(masked(name));
+    }
+    return way;
+}
+
+fs::path plain_folder(const fs::path& folder) {
+    const fs::path tidy = tidied(folder);
+    const fs::path relative = real_folder(tidy).lexically_relative(real_folder(""));
+    if (relative == ".") {
+        return {};
+    }
+    return leads_outside(relative) ? tidy : relative;
+}
+
+std::string name_in_world(const fs::path& folder, const std::string& name) {
+    const bool has_mask = name.find('~') != std::string::npos;
+    if ((folder.empty() && !has_mask) || !names_a_file(name) || fs::path(name).is_absolute()) {
+        return name;
+    }
+    const fs::path file = folder / name;
+    return (plain_folder(file.parent_path()) / file.filename()).generic_string();
+}
+
+std::string name_in_folder(const fs::path& folder, const std::string& name) {
+    if (!names_a_file(name)) {
+        return name;
+    }
+    const fs::path file = name;
+    const fs::path relative = folder_from(folder, file.parent_path());
+    if (file.is_absolute() && leads_outside(relative) && is_as_given(file)) {
+        return name;
+    }
+    return (relative / file.filename()).lexically_normal().generic_string();
+}
+
+std::string name_as_given(const std::string& name) { return is_as_given(name) ? name : name_in_folder("", name); }
+
+} // namespace crumple

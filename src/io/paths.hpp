@@ -1,0 +1,30 @@
+// A file names other files relative to itself, and a world names them relative to the working folder.
+#pragma once
+
+#include "io/real_path.hpp"
+#include <filesystem>
+#include <string>
+
+namespace crumple {
+
+/// Not empty, and no built-in model.
+bool names_a_file(const std::string& name);
+
+/// One spelling for a folder: empty for the working folder, relative below it, and elsewhere as it was given. It
+/// finds the folders that masks stand for.
+std::filesystem::path plain_folder(const std::filesystem::path& folder);
+
+/// The way from one folder to another, for a file to hold. A folder on the way that `to` does not name, such as the
+/// working folder, is masked as `~1a2b3c4d`: the hash of its name, which is enough to find it among its neighbours.
+std::filesystem::path folder_from(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// What the world calls a file that a document in `folder` calls `name`.
+std::string name_in_world(const std::filesystem::path& folder, const std::string& name);
+
+/// The reverse. An absolute name stays so, unless the file is under `folder` and would move with it.
+std::string name_in_folder(const std::filesystem::path& folder, const std::string& name);
+
+/// The world's name for a file, without any folder that the user did not give.
+std::string name_as_given(const std::string& name);
+
+} // namespace crumple

@@ -1,0 +1,28 @@
+#include "io/real_path.hpp"
+
+namespace crumple {
+
+namespace fs = std::filesystem;
+
+// `weakly_canonical` will not do: it stops following links at the first name that does not exist, and a write would
+// create that folder and go on through `missing/../link`.
+fs::path real_path(const fs::path& path) {
+    std::error_code problem;
+    fs::path reached;
+    for (const fs::path& name : fs::absolute(path, problem)) {
+        if (name == "..") {
+            reached = reached.parent_path();
+        } else if (!name.empty() && name != ".") {
+            reached /= name;
+        }
+        if (fs::is_symlink(reached, problem)) {
+            const fs::path target = fs::canonical(reached, problem);
+            reached = problem ? reached : target;
+        }
+    }
+    return reached.empty() ? path : reached;
+}
+
+fs::path real_folder(const fs::path& folder) { return real_path(folder.empty() ? "." : folder); }
+
+} // namespace crumple

@@ -1,0 +1,43 @@
+// The deformed meshes of one entity.
+#pragma once
+
+#include "models/deform/dents.hpp"
+#include "models/deform/skin.hpp"
+
+#include <crumple/deform.hpp>
+#include <crumple/execution.hpp>
+
+#include <memory>
+#include <span>
+
+namespace crumple::deform {
+
+class Lattice;
+
+/// The deformed vertices of a Skin. They depend only on the arguments of the last `show`, so they are in no hash or
+/// snapshot. A mesh is copied when its first vertex moves.
+class DeformedModel {
+public:
+    explicit DeformedModel(SkinPtr skin, Simd simd = Simd::best);
+    DeformedModel(DeformedModel&&) noexcept;
+    DeformedModel& operator=(DeformedModel&&) noexcept;
+    ~DeformedModel();
+
+    /// Each replaces the previous deformation, recomputes only the vertices that can differ, and returns `meshes()`.
+    std::span<const DeformedMesh> show(const Dents& dents);
+    std::span<const DeformedMesh> show(const Lattice& lattice);
+
+    /// Every mesh that has ever moved, in the model's order. Valid until the next `show`, even if this object is moved.
+    std::span<const DeformedMesh> meshes() const;
+
+    const Skin& skin() const { return *skin_; }
+
+private:
+    struct Content;
+
+    SkinPtr skin_;
+    Simd simd_;
+    std::unique_ptr<Content> content_; ///< Null until there is something to show.
+};
+
+} // namespace crumple::deform

@@ -1,0 +1,179 @@
+#include "models/driver/route.hpp"
+
+#include "core/elementary.hpp"
+#include "core/error.hpp"
+#include "core/vector.hpp"
+
+#include <limits>
+
+namespace crumple::driver {
+namespace {
+
+constexpr std::size_t max_points = 1'000'000;
+constexpr float min_spacing = 0.01f; // m
+
+/// The points in the level plane, without repeats.
+std::vector<Vec3> distinct_points(const PathDriver& path) {
+    std::vector<Vec3> points;
+    for (const Vec3 point : path.points) {
+        if (points.empty() || length(level(point) - points.back()) >= min_spacing) {
+            points.push_back(level(point));
+        }
+    }
+    while (path.loop && points.size() > 1 && length(points.back() - points.front()) < min_spacing) {
+        points.pop_back();
+    }
+    return points;
+}
+
+/// An arc that touches both legs at `setback` from their corner. It has the radius setback / tan(turn / 2), and passes
+/// setback × tan(turn / 4) inside the corner.
+struct Fillet {
+    float setback = 0, length = 0, turn = 0;
+};
+
+Fillet fillet(Vec3 in, Vec3 out, float cut, float tightest_radius) {
+    const float turn = wrapped(heading_of(out) - heading_of(in));
+    const float angle = std::clamp(std::abs(turn), 1e-6f, pi - 0.01f);
+    const float half_tangent = math::tan(angle / 2);
+    // To round a hairpin at the tightest radius would leave out most of it, so the car swings wide there instead.
+    const float drivable = tightest_radius * std::min(half_tangent, 1.2f);
+    const float space = std::min(length(in), length(out)) / 2;
+    const float setback = std::min(std::max(cut / math::tan(angle / 4), drivable), space);
+    return {setback, setback / half_tangent * angle, turn};
+}
+
+} // namespace
+
+Status check_path(const PathDriver& path) {
+    if (path.points.size() > max_points) {
+        return fail(ErrorCode::capacity, "points", "has {} points, and the limit is {}", path.points.size(),
+                    max_points);
+    }
+    const std::size_t needed = path.loop ? 3 : 2;
+    if (const std::size_t count = distinct_points(path).size(); count < needed) {
+        return fail(ErrorCode::range, "points", "{} needs at least {} points that differ in x or z, and this has {}",
+                    path.loop ? "a loop" : "a path", needed, count);
+    }
+    return {};
+}
+
+float heading_of(Vec3 direction) { return math::atan2(direction.x, direction.z); }
+Vec3 direction_of(float heading) { return {math::sin(heading), 0, math::cos(heading)}; }
+float wrapped(float angle) { return angle - 2 * pi * std::round(angle / (2 * pi)); }
+
+RoutePoint Route::Arc::place(float along) const {
+    const float half_turn = curvature * along / 2;
+    const float chord = std::abs(half_turn) > 1e-3f ? along * math::sin(half_turn) / half_turn : along;
+    return {from.position + direction_of(from.heading + half_turn) * chord, from.heading + 2 * half_turn};
+}
+
+float Route::Arc::speed(float along) const {
+    return std::min(top_speed, std::sqrt(square(exit_speed) + 2 * braking * std::max(length - along, 0.0f)));
+}
+
+Route::Route(const PathDriver& path, float tightest_radius) : loop_(path.loop) {
+    const std::vector<Vec3> points = distinct_points(path);
+    const std::size_t count = points.size();
+    const std::size_t legs = loop_ ? count : count - 1;
+    const auto leg = [&](std::size_t i) { return points[(i + 1) % count] - points[i % count]; };
+    const auto fillet_after = [&](std::size_t i) {
+        return loop_ || i + 1 < legs ? fillet(leg(i), leg(i + 1), path.corner_cut, tightest_radius) : Fillet{};
+    };
+
+    Fillet behind = fillet_after(legs - 1);
+    for (std::size_t i = 0; i < legs; ++i) {
+        const Fillet ahead = fillet_after(i);
+        const float span = crumple::length(leg(i));
+        const auto at = [&](float along) {
+            return RoutePoint{points[i] + leg(i) * (along / span), heading_of(leg(i))};
+        };
+        add(at(behind.setback), span - behind.setback - ahead.setback, 0);
+        add(at(span - ahead.setback), ahead.length, ahead.turn);
+        behind = ahead;
+    }
+    plan_speeds(path, tightest_radius);
+}
+
+void Route::add(const RoutePoint& from, float length, float turn) {
+    if (length > 1e-6f) {
+        arcs_.push_back({from, length, turn / length, length_, turn_});
+        length_ += length;
+        turn_ += turn;
+    }
+}
+
+void Route::plan_speeds(const PathDriver& path, float tightest_radius) {
+    constexpr float shortest_bend = 4; // m. A car does not follow wiggles shorter than itself.
+    // Backwards, from the stop at the end. A loop has none, so a second lap carries its first corners round.
+    float speed_ahead = loop_ ? path.speed : 0;
+    for (int lap = 0; lap < (loop_ ? 2 : 1); ++lap) {
+        for (std::size_t i = arcs_.size(); i-- > 0;) {
+            Arc& arc = arcs_[i];
+            const float mean = curvature(arc.start + arc.length / 2, std::max(arc.length, shortest_bend));
+            const float bend = std::clamp(std::abs(mean), 1e-9f, 1 / tightest_radius);
+            arc.top_speed = std::min(path.speed, std::sqrt(path.lateral_acceleration / bend));
+            arc.exit_speed = speed_ahead;
+            arc.braking = path.braking;
+            // Braking gets what cornering leaves of the friction ellipse.
+            const float cornering = square(arc.speed(0)) * bend / path.lateral_acceleration;
+            arc.braking *= std::sqrt(std::max(1 - square(cornering), 0.1f));
+            speed_ahead = arc.speed(0);
+        }
+    }
+}
+
+double Route::on_route(double distance) const {
+    return std::clamp(loop_ ? distance - length_ * std::floor(distance / length_) : distance, 0.0, length_);
+}
+
+const Route::Arc& Route::arc_at(double distance) const {
+    return *std::prev(std::ranges::upper_bound(arcs_, distance, {}, &Arc::start));
+}
+
+double Route::turned(double distance) const {
+    const double here = on_route(distance);
+    const double laps = loop_ ? std::round((distance - here) / length_) : 0;
+    const Arc& arc = arc_at(here);
+    return laps * turn_ + arc.turned + arc.curvature * (here - arc.start);
+}
+
+RoutePoint Route::place(double distance) const {
+    const double here = on_route(distance);
+    const Arc& arc = arc_at(here);
+    return arc.place(static_cast<float>(here - arc.start));
+}
+
+float Route::curvature(double distance, float stretch) const {
+    return static_cast<float>(turned(distance + stretch / 2) - turned(distance - stretch / 2)) / stretch;
+}
+
+float Route::speed(double distance) const {
+    const double here = on_route(distance);
+    const Arc& arc = arc_at(here);
+    return arc.speed(static_cast<float>(here - arc.start));
+}
+
+double Route::entry(Vec3 position, float heading) const {
+    // m. What it costs to join facing the wrong way, and at the very end.
+    constexpr float turning_round = 4;
+    constexpr float skipping_all = 8;
+    double best = 0;
+    float smallest = std::numeric_limits<float>::infinity();
+    for (const Arc& arc : arcs_) {
+        const RoutePoint middle = arc.place(arc.length / 2);
+        const float past_middle = dot(position - middle.position, direction_of(middle.heading));
+        const float along = std::clamp(arc.length / 2 + past_middle, 0.0f, arc.length);
+        const RoutePoint near = arc.place(along);
+        const float cost = crumple::length(level(position) - near.position) +
+                           turning_round * (1 - math::cos(near.heading - heading)) / 2 +
+                           (loop_ ? 0 : skipping_all * static_cast<float>((arc.start + along) / length_));
+        if (cost < smallest) {
+            smallest = cost;
+            best = arc.start + along;
+        }
+    }
+    return best;
+}
+
+} // namespace crumple::driver

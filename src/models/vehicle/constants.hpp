@@ -1,0 +1,107 @@
+// What the kernel needs of sixteen descriptions, worked out once. Flags are 0 or 1, and speeds of rotation are rad/s.
+#pragma once
+
+#include "assets/magic_formula.hpp"
+#include "models/vehicle/rules.hpp"
+
+#include <array>
+#include <vector>
+
+namespace crumple::vehicle {
+
+/// Grip over slip in one direction, as a multiple of friction times load.
+struct CurveConstants {
+    Lanes peak_slip; ///< A slip ratio, or the tangent of a slip angle.
+    Lanes peak;
+    Lanes b, c, e;
+    Lanes extremum_slip, asymptote_slip, asymptote;
+};
+
+struct TireConstants {
+    Lanes friction, nominal_load, load_sensitivity; ///< With a file, `friction` is only the axle's grip.
+    Lanes relaxation_length, rolling_resistance, pneumatic_trail;
+    Lanes uses_grip_curve;
+    CurveConstants longitudinal, lateral;
+};
+
+/// A file's slips at its peaks are in proportion to the road's friction, down to this share.
+inline constexpr float least_peak_scale = 0.05f;
+
+struct TireFileConstants {
+    Lanes used, pressure, camber;
+    Lanes friction; ///< Multiplies the road's.
+    MagicFormulaOf<Lanes> formula;
+};
+
+/// A differential holds a difference in torque of up to `preload` + `lock` × the torque through it.
+struct LockConstants {
+    Lanes preload, power_lock, coast_lock;
+};
+
+struct AxleConstants {
+    Lanes position, height, half_track;
+    Lanes steer;
+    Lanes ackermann; ///< 1/m: its share, over the distance to the line that the vehicle turns about.
+    Lanes radius, half_width, inertia;
+    Lanes rest, travel, droop;
+    Lanes spring, bump_damper, rebound_damper, bump_stop, anti_roll;
+    Lanes brake_torque, handbrake_torque; ///< For each wheel, as are the two shares.
+    Lanes drive_share;
+    Lanes center_share; ///< Of the centre differential's locking torque: positive at the front.
+    Lanes abs_slip;     ///< The share of the peak slip that ABS allows.
+    LockConstants differential;
+    TireConstants tire;
+};
+
+struct MassConstants {
+    Lanes inverse_mass;
+    Lanes3 center;
+    std::array<Lanes3, 3> inverse_inertia;
+    /// 1/kg: an upper bound on how fast a newton at every wheel can accelerate one of them, in heave, pitch or roll.
+    Lanes ride_mobility;
+};
+
+struct EngineConstants {
+    Lanes electric, auto_clutch;
+    Lanes idle, redline, inertia;
+    Lanes drag; ///< N m s/rad, with the throttle closed.
+    Lanes regeneration, clutch_capacity;
+    Lanes base_torque; ///< Below the curve's first point.
+    Lanes automatic, gear_count, reverse_ratio, efficiency, shift_time;
+    LockConstants center_differential;
+};
+
+struct ControlConstants {
+    Lanes abs, tcs, auto_hold, reverse_on_brake, drift_assist;
+    Lanes throttle_rise, throttle_fall, brake_rise, brake_fall;
+    Lanes steer_rate, steer_return_rate, steer_rate_analog, steer_rate_falloff;
+    Lanes steer_lock, steer_lock_at_speed, steer_speed;
+    Lanes handbrake_grip;
+};
+
+struct TorqueSegment {
+    Lanes start, length, slope;
+};
+
+struct CarConstants {
+    MassConstants mass;
+    ControlConstants controls;
+    EngineConstants engine;
+    Lanes drag, downforce;
+    Lanes pressure_center; ///< Where along the chassis the downforce acts.
+    Lanes cylinder_wheels;
+    Lanes steering_ratio, caster_trail;
+    std::array<Lanes, max_gears> ratios; ///< With the final drive. Zero past the top gear.
+    std::array<TorqueSegment, max_torque_points - 1> torque_curve;
+};
+
+struct Constants {
+    CarConstants car;
+    std::vector<AxleConstants> axles;
+    std::vector<TireFileConstants> tire_files; ///< For each axle, once any lane has used a file.
+    // The most that any lane has needed. They only spare the kernel work that would change nothing.
+    std::size_t gears = 0, torque_segments = 0;
+    bool has_axle_lock = false, has_center_lock = false;
+};
+
+} // namespace crumple::vehicle

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/vehicle/constants.hpp"
+#include "models/vehicle/state.hpp"
+
+#include <crumple/execution.hpp>
+
+namespace crumple::vehicle {
+
+struct Tick {
+    float dt = 1.0f / 60;
+    Vec3 gravity;
+};
+
+/// Advances the first `count` vehicles of a batch by one step, given their chassis and the ground under each wheel. The
+/// chassis' change of velocity leaves out gravity, which whoever owns the body adds.
+using Kernel = void(const Constants& constants, CarState& state, std::span<WheelState> wheels, ChassisExchange& chassis,
+                    std::size_t count, const Tick& tick);
+
+Kernel* kernel_for(Simd simd);
+
+} // namespace crumple::vehicle

@@ -1,0 +1,125 @@
+// From what the driver asks to what the pedals and the steered wheels do.
+#if defined(CRUMPLE_VEHICLE_CONTROLS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CRUMPLE_VEHICLE_CONTROLS_INL
+#undef CRUMPLE_VEHICLE_CONTROLS_INL
+#else
+#define CRUMPLE_VEHICLE_CONTROLS_INL
+#endif
+
+#include "models/vehicle/kernel/chassis-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace crumple::HWY_NAMESPACE::driving {
+
+/// m/s. Below this the vehicle may change between forward and reverse.
+inline constexpr float reversing_speed = 0.5f;
+/// m/s. Below this an automatic holds itself, with this share of its brakes.
+inline constexpr float holding_speed = 0.25f;
+inline constexpr float holding_brake = 0.4f;
+
+struct Pedals {
+    Real throttle, brake, handbrake;
+    Real direction; ///< The sign of the way that the driver wants to go.
+    Mask moved;
+};
+
+/// The vehicle's speed over whatever it drives on, which may itself be moving.
+HWY_INLINE Real road_speed(const Cars& cars) {
+    Real sum = 0;
+    Real count = 0;
+    for (const WheelState& wheel : cars.wheels) {
+        sum += cars.at(wheel.hub_speed) * cars.at(wheel.present);
+        count += cars.at(wheel.present);
+    }
+    return sum / max(count, 1);
+}
+
+HWY_INLINE Real move_towards(Real value, Real target, Real most_up, Real most_down) {
+    return clamp(target, value - most_down, value + most_up);
+}
+
+HWY_INLINE Pedals work_pedals(const Cars& cars, Real speed) {
+    const auto& [at, constants, state, wheels, dt] = cars;
+    const ControlConstants& controls = constants.car.controls;
+    const InputState& input = state.input;
+
+    const Mask brake_reverses = at.flag(controls.reverse_on_brake) & (at(input.throttle) == 0) & (at(state.gear) != 0) &
+                                ~at.flag(state.reverse_by_hand);
+    const Real wish = select(brake_reverses, -at(input.brake), at(input.throttle));
+    // Asking for the other direction brakes, until the gearbox has changed over.
+    const Mask opposed = (wish * at(state.gear) < 0) & ~at.flag(state.reverse_by_hand);
+    const Real throttle_wish = when(~opposed, abs(wish));
+    const Real brake_wish = max(when(~brake_reverses, at(input.brake)), when(opposed, abs(wish)));
+
+    const auto shaped = [&](const Lanes& now, Real target, const Lanes& rise, const Lanes& fall) HWY_ATTR {
+        const Real ramped = move_towards(cars.at(now), target, cars.at(rise) * cars.dt, cars.at(fall) * cars.dt);
+        return select(cars.at.flag(input.analog), target, ramped);
+    };
+    const Real throttle = shaped(state.throttle, throttle_wish, controls.throttle_rise, controls.throttle_fall);
+    const Real pedal = shaped(state.brake, brake_wish, controls.brake_rise, controls.brake_fall);
+
+    const Mask holding =
+        at.flag(controls.auto_hold) & (wish == 0) & (at(state.gear) != 0) & (abs(speed) < holding_speed);
+    const Real brake = max(max(pedal, at(input.towed_brake)), when(holding, holding_brake));
+    const Real handbrake = max(at(input.handbrake), at(input.towed_handbrake));
+    const Mask moved = (wish != 0) | (brake != at(state.applied_brake)) | (handbrake != at(state.applied_handbrake));
+
+    at.set(state.throttle, throttle);
+    at.set(state.brake, pedal);
+    at.set(state.applied_brake, brake);
+    at.set(state.applied_handbrake, handbrake);
+    return {throttle, brake, handbrake, wish, moved};
+}
+
+/// How far to steer into a slide: the last axle's slip angle, beyond what gripping tyres have.
+HWY_INLINE Real counter_steer(const Cars& cars, Real speed) {
+    constexpr float gripping_angle = 0.08f;
+    const Real sideways = cars.at(cars.wheels[cars.wheels.size() - 2].slip_speed_y);
+    const Real angle = atan2(sideways, max(speed, 1));
+    return (angle - within(angle, gripping_angle)) * saturate(speed * 0.25f - 0.5f);
+}
+
+/// Turns the wheels, and says whether they moved.
+HWY_INLINE Mask steer(const Cars& cars, Real speed) {
+    const auto& [at, constants, state, wheels, dt] = cars;
+    const ControlConstants& controls = constants.car.controls;
+
+    const Real wish = at(state.input.steer);
+    const Real before = at(state.steer);
+    const Real key_rate = select((wish - before) * before < 0, at(controls.steer_return_rate), at(controls.steer_rate));
+    const Real rate = select(at.flag(state.input.analog), at(controls.steer_rate_analog), key_rate);
+    const Real most = rate * dt / (1 + at(controls.steer_rate_falloff) * abs(speed));
+    const Real share = move_towards(before, wish, most, most);
+
+    const Real full_lock = at(controls.steer_lock);
+    const Real lock =
+        mix(full_lock, min(at(controls.steer_lock_at_speed), full_lock), min(abs(speed) / at(controls.steer_speed), 1));
+    Real angle = share * lock + at(state.steer_pull);
+    if (const Mask assisted = at.flag(controls.drift_assist); any(assisted)) {
+        angle =
+            select(assisted, within(angle + at(controls.drift_assist) * counter_steer(cars, speed), full_lock), angle);
+    }
+    at.set(state.steer, share);
+    at.set(state.steer_angle, angle);
+
+    for (std::size_t left = 0; left < wheels.size(); left += 2) {
+        const AxleConstants& axle = cars.axle_of(left);
+        const Real sine = sin(angle * at(axle.steer));
+        const Real cosine = sqrt(1 - square(sine));
+        for (const std::size_t i : {left, left + 1}) {
+            // Ackermann: cot δ grows by the wheel's offset over the wheelbase, so that all axles meet in one centre.
+            const Real turned_cosine = cosine + sine * at(axle.half_track) * at(axle.ackermann) * side_of(i);
+            const Real across = sine + turned_cosine * at(wheels[i].toe);
+            const Real along = turned_cosine - sine * at(wheels[i].toe);
+            const Real scale = 1 / sqrt(square(across) + square(along));
+            at.set(wheels[i].steer_sin, across * scale);
+            at.set(wheels[i].steer_cos, along * scale);
+        }
+    }
+    return share != before;
+}
+
+} // namespace crumple::HWY_NAMESPACE::driving
+HWY_AFTER_NAMESPACE();
+
+#endif

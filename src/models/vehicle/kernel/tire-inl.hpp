@@ -1,0 +1,264 @@
+// A wheel with its tyre and brake, solved for the velocities at the end of the step.
+//
+// The tyre's carcass deflects by u, with du/dt = slip speed − u × speed / relaxation length, and u / relaxation length
+// is the slip that makes force. Rolling, that is the usual lagged slip. Standing, it is a spring that remembers where
+// the tyre was put down, so a parked vehicle cannot creep. One equation covers both, with no switch between them.
+#if defined(CRUMPLE_VEHICLE_TIRE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CRUMPLE_VEHICLE_TIRE_INL
+#undef CRUMPLE_VEHICLE_TIRE_INL
+#else
+#define CRUMPLE_VEHICLE_TIRE_INL
+#endif
+
+#include "models/vehicle/kernel/controls-inl.hpp"
+#include "models/vehicle/kernel/suspension-inl.hpp"
+#include "models/vehicle/kernel/tire_file-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace crumple::HWY_NAMESPACE::driving {
+
+/// m/s. Slip is slip speed over road speed, or over this when slower. So a tyre that barely slides has its full grip.
+inline constexpr float crawl_speed = 4;
+/// s. The damping of a standing tyre's carcass, over its stiffness.
+inline constexpr float carcass_damping = 0.05f;
+/// rad. A rigid body drops a smaller turn than this in a step, but still moves along. If the tyres counted that turn,
+/// a vehicle could seem to them to tip about its contacts for ever, while it crept downhill.
+inline constexpr float least_turn = 1e-6f;
+
+/// One direction of a contact. Its impulse is `conductance` × (slip speed + `bias`) / overload.
+struct Traction {
+    Line line;
+    Real ground_speed;
+    Real mobility; ///< Doubled, because both wheels of an axle push at once.
+    Real deflection, conductance, bias;
+    Real limit, inverse_limit;
+    Real impulse;
+    Real slip_speed;
+};
+
+struct Wheel {
+    Traction x, y;
+    Real overload;
+    Real decay; ///< The share of the deflection that one step of rolling leaves.
+    Real trail, moment;
+    Pair peak_slip; ///< On this road.
+    Real radius, inertia, inverse_inertia;
+    Real start_spin, spin;
+    Real hub_speed;
+    Real drive;                 ///< The angular impulse from the driveline.
+    Real brake, resistance;     ///< The most angular impulse that each can give.
+    Real abs_slip, useful_slip; ///< Slip ratios. The first is infinite without ABS.
+    Mask abs_active;
+};
+
+/// The slip that decides where on its curves the tyre works in this step: that of the carcass while the tread holds,
+/// and that of the slide once it has let go.
+HWY_INLINE void find_slip(Slice at, const TireConstants& tire, const Wheel& wheel, Real side_speed,
+                          TireConditions& now) {
+    const auto in_peaks = [&](const Pair& slip)
+                              HWY_ATTR { return size_of(slip.x / wheel.peak_slip.x, slip.y / wheel.peak_slip.y); };
+    const Real per_length = 1 / at(tire.relaxation_length);
+    const Real per_speed = 1 / max(max(abs(wheel.hub_speed), abs(wheel.x.slip_speed)), crawl_speed);
+    const Pair stored{wheel.x.deflection * per_length, wheel.y.deflection * per_length};
+    const Pair slide{wheel.x.slip_speed * per_speed, side_speed * per_speed};
+    const Mask sliding = (wheel.overload > 1) & (in_peaks(slide) > 1);
+    now.slip = {select(sliding, slide.x, stored.x), select(sliding, slide.y, stored.y)};
+    now.combined = select(sliding, in_peaks(slide), min(in_peaks(stored), 1));
+}
+
+/// Also sets the wheel's `peak_slip`.
+HWY_INLINE Grip present_grip(const Cars& cars, std::size_t i, const Pedals& pedals, const Footing& footing,
+                             Wheel& wheel) {
+    const Slice at = cars.at;
+    const AxleConstants& axle = cars.axle_of(i);
+    const WheelState& state = cars.wheels[i];
+    const TireFileConstants* file = cars.constants.tire_files.empty() ? nullptr : &cars.constants.tire_files[i / 2];
+    // The road scales the whole of a built-in curve. It scales only a file's peak, which then comes at another slip.
+    Real curve_road = at(state.ground.friction);
+    Real file_road = 1;
+    wheel.peak_slip = {at(axle.tire.longitudinal.peak_slip), at(axle.tire.lateral.peak_slip)};
+    if (file != nullptr) {
+        file_road = select(at.flag(file->used) & at.flag(state.ground.found), curve_road * at(file->friction), 1);
+        curve_road = select(at.flag(file->used), 1, curve_road);
+        const Real scale = max(file_road, least_peak_scale);
+        wheel.peak_slip = {wheel.peak_slip.x * scale, wheel.peak_slip.y * scale};
+    }
+    const Real friction = at(axle.tire.friction) * curve_road * at(state.grip_scale);
+    const Real pulled = when(at.flag(axle.handbrake_torque), pedals.handbrake) * saturate(abs(wheel.hub_speed) - 1);
+    const Real side_share = mix(1, at(cars.constants.car.controls.handbrake_grip), pulled);
+    const Real lean = at(state.steer_cos) * footing.normal.x + at(state.steer_sin) * footing.normal.z;
+    TireConditions now{{0, 0},    0, footing.load, {friction, friction * side_share}, lean, within(wheel.hub_speed, 1),
+                       side_of(i)};
+    // The side slip is the solver's last, which the force acted on. The chassis has turned since.
+    find_slip(at, axle.tire, wheel, at(state.slip_speed_y), now);
+
+    Grip grip = curve_grip(at, axle.tire, now.combined, now.load, now.friction);
+    grip.trail *= now.direction;
+    if (file == nullptr) {
+        return grip;
+    }
+    return select_grip(at.flag(file->used), file_grip(at, *file, now, file_road, wheel.peak_slip), grip);
+}
+
+/// Takes the wheel's speeds from the chassis as the step finds it.
+HWY_INLINE void place_wheel(const Cars& cars, const Chassis& chassis, std::size_t i, const Footing& footing,
+                            Wheel& wheel) {
+    const Slice at = cars.at;
+    const AxleConstants& axle = cars.axle_of(i);
+    const WheelState& state = cars.wheels[i];
+
+    const Real3 along = cross({at(state.steer_cos), 0, at(state.steer_sin)}, footing.normal);
+    const Real3 forward = along * (1 / max(length(along), tiny));
+    const auto place = [&](Traction& traction, const Real3& direction) HWY_ATTR {
+        traction.line = chassis.line(footing.point, direction);
+        traction.ground_speed = dot(footing.ground_velocity, direction);
+        traction.mobility = 2 * (chassis.mobility(traction.line) + at(state.ground.mobility));
+        traction.slip_speed = traction.ground_speed - chassis.speed_along(traction.line);
+    };
+    place(wheel.x, forward);
+    place(wheel.y, cross(footing.normal, forward));
+
+    wheel.radius = at(axle.radius);
+    wheel.inertia = at(axle.inertia);
+    wheel.inverse_inertia = 1 / wheel.inertia;
+    wheel.spin = wheel.start_spin = at(state.spin);
+    wheel.hub_speed = -wheel.x.slip_speed;
+    wheel.x.slip_speed += wheel.spin * wheel.radius;
+    wheel.overload = at(state.overload);
+
+    // The last step ended otherwise than expected if something else pushed, such as a hitch. A standing tyre has to
+    // count that movement too, or it would creep. A rolling one forgets it anyway.
+    const Real catch_up = saturate(1 - abs(wheel.hub_speed)) * cars.dt;
+    const Mask turn_dropped = dot(chassis.angular, chassis.angular) <= least_turn * least_turn / (cars.dt * cars.dt);
+    const auto deflect = [&](Traction& traction, Real deflection, Real expected) HWY_ATTR {
+        const Real actual = traction.slip_speed + when(turn_dropped, dot(chassis.angular, traction.line.moment));
+        traction.deflection = deflection + catch_up * (actual - expected);
+    };
+    deflect(wheel.x, at(state.deflection_x), at(state.slip_speed_x));
+    deflect(wheel.y, at(state.deflection_y), at(state.slip_speed_y));
+}
+
+/// Turns the tyre's equation into a linear rule for this step's impulse, by backward Euler.
+HWY_INLINE void prepare_tire(const Cars& cars, std::size_t i, const Grip& grip, Wheel& wheel) {
+    const Slice at = cars.at;
+    const float dt = cars.dt;
+    const AxleConstants& axle = cars.axle_of(i);
+    const WheelState& state = cars.wheels[i];
+
+    const Real per_length = 1 / at(axle.tire.relaxation_length);
+    // A push between two steps gives the hub a speed that a braked wheel never rolls at.
+    const Real rolling_rate = min(abs(wheel.hub_speed), abs(at(state.hub_speed))) * per_length;
+    const Real damping = carcass_damping * saturate(1 - rolling_rate * carcass_damping);
+    wheel.decay = 1 / (1 + rolling_rate * dt);
+    const Real response = (dt + damping) * wheel.decay;
+    const Real memory = (1 - damping / response) * (1 / dt);
+    const auto prepare = [&](Traction& traction, Real stiffness, Real limit, Real offset, Real last_force) HWY_ATTR {
+        traction.conductance = stiffness * per_length * response * dt;
+        traction.bias = traction.deflection * memory + offset * dt / max(traction.conductance, tiny);
+        traction.limit = limit * dt;
+        traction.inverse_limit = 1 / max(traction.limit, tiny);
+        traction.impulse = within(last_force * dt, traction.limit);
+    };
+    prepare(wheel.x, grip.stiffness.x, grip.limit.x, grip.offset.x, at(state.force_x));
+    prepare(wheel.y, grip.stiffness.y, grip.limit.y, grip.offset.y, at(state.force_y));
+    wheel.trail = grip.trail;
+    wheel.moment = grip.moment;
+
+    // The aids leave the tyre the share of its slip that cornering already uses.
+    const Real cornering = wheel.y.deflection * per_length / wheel.peak_slip.y;
+    wheel.useful_slip = wheel.peak_slip.x * sqrt(max(1 - square(cornering), 0.04f));
+}
+
+HWY_INLINE void prepare_brake(const Cars& cars, std::size_t i, const Pedals& pedals, Real load, Wheel& wheel) {
+    const Slice at = cars.at;
+    const AxleConstants& axle = cars.axle_of(i);
+    const WheelState& state = cars.wheels[i];
+    const Real handbrake = pedals.handbrake * at(axle.handbrake_torque);
+    const Real rolling = at(axle.tire.rolling_resistance) * at(state.ground.rolling_resistance);
+
+    wheel.brake = (pedals.brake * at(axle.brake_torque) * at(state.brake_scale) + handbrake) * cars.dt;
+    wheel.resistance = min(rolling * load * cars.dt, wheel.x.limit) * wheel.radius;
+    const Mask guarded = at.flag(cars.constants.car.controls.abs) & (handbrake == 0);
+    wheel.abs_slip = select(guarded, wheel.useful_slip * at(axle.abs_slip), 1e6f);
+}
+
+/// One pass over a wheel, given the chassis' velocity and the driveline's impulse. Returns the change in its impulses.
+HWY_INLINE Pair solve_wheel(const Chassis& chassis, Wheel& wheel) {
+    Traction& x = wheel.x;
+    Traction& y = wheel.y;
+    const Real r = wheel.radius;
+
+    // The speeds as they would be without this tyre and this brake.
+    const Real hub = chassis.speed_along(x.line) - x.ground_speed;
+    const Real free_x = hub - x.mobility * x.impulse;
+    const Real free_y = chassis.speed_along(y.line) - y.ground_speed - y.mobility * y.impulse;
+    const Real free_spin = wheel.start_spin + wheel.drive * wheel.inverse_inertia;
+
+    // A brake tries to stop its wheel. With ABS it only tries for the best slip, and it can never speed the wheel up.
+    const Real aim = hub - within(hub, wheel.abs_slip * max(abs(hub), crawl_speed));
+    const Real most = wheel.brake + wheel.resistance;
+    const Real low = select(aim < 0, wheel.resistance, -most);
+    const Real high = select(aim > 0, -wheel.resistance, most);
+    const Real to_reach_aim = wheel.inertia * (aim / r - free_spin);
+
+    // Tyre and brake together: suppose that the brake holds, see how much of that it can do, then solve the tyre.
+    const Real yield_x = wheel.overload + x.conductance * x.mobility;
+    const Real if_held = within(x.conductance * (x.bias + aim - free_x) / yield_x, x.limit);
+    const Real braked_spin = free_spin + clamp(to_reach_aim + r * if_held, low, high) * wheel.inverse_inertia;
+    Pair impulse{x.conductance * (x.bias + r * braked_spin - free_x) /
+                     (yield_x + x.conductance * square(r) * wheel.inverse_inertia),
+                 y.conductance * (y.bias - free_y) / (wheel.overload + y.conductance * y.mobility)};
+    const Real onto_ellipse = 1 / max(size_of(impulse.x * x.inverse_limit, impulse.y * y.inverse_limit), 1);
+    impulse = {impulse.x * onto_ellipse, impulse.y * onto_ellipse};
+
+    const Real needed = to_reach_aim + r * impulse.x;
+    const Real brake = clamp(needed, low, high);
+    wheel.spin = select(brake == needed, aim / r, free_spin + (brake - r * impulse.x) * wheel.inverse_inertia);
+    wheel.abs_active = (aim != 0) & (wheel.brake > 0) & (abs(brake) < most);
+    wheel.hub_speed = free_x + x.mobility * impulse.x;
+    x.slip_speed = r * wheel.spin - wheel.hub_speed;
+    y.slip_speed = -(free_y + y.mobility * impulse.y);
+
+    // Softening both directions by one factor, instead of only clipping, makes a sliding tyre oppose its slide.
+    wheel.overload = max(size_of(x.conductance * x.inverse_limit * (x.slip_speed + x.bias),
+                                 y.conductance * y.inverse_limit * (y.slip_speed + y.bias)),
+                         1);
+    const Pair change{impulse.x - x.impulse, impulse.y - y.impulse};
+    x.impulse = impulse.x;
+    y.impulse = impulse.y;
+    return change;
+}
+
+HWY_INLINE void finish_wheel(const Cars& cars, std::size_t i, Real load, const Wheel& wheel) {
+    const Slice at = cars.at;
+    const float dt = cars.dt;
+    const TireConstants& tire = cars.axle_of(i).tire;
+    WheelState& state = cars.wheels[i];
+
+    // The carcass deflects only until the tread lets go.
+    const Pair deflection{(wheel.x.deflection + wheel.x.slip_speed * dt) * wheel.decay,
+                          (wheel.y.deflection + wheel.y.slip_speed * dt) * wheel.decay};
+    const Pair& peak = wheel.peak_slip;
+    const Real stretch = size_of(deflection.x / peak.x, deflection.y / peak.y) / at(tire.relaxation_length);
+    const Mask gripping = wheel.x.limit > 0;
+    const Real kept = when(gripping, 1 / max(stretch, 1));
+    at.set(state.deflection_x, deflection.x * kept);
+    at.set(state.deflection_y, deflection.y * kept);
+
+    const Real angle = at(state.spin_angle) + wheel.spin * dt;
+    at.set(state.spin_angle, within(angle - round(angle * (1 / (2 * pi))) * (2 * pi), pi));
+    at.set(state.spin, wheel.spin);
+    at.set(state.hub_speed, wheel.hub_speed);
+    at.set(state.slip_speed_x, wheel.x.slip_speed);
+    at.set(state.slip_speed_y, wheel.y.slip_speed);
+    at.set(state.overload, wheel.overload);
+    at.set(state.load, load);
+    at.set(state.force_x, wheel.x.impulse * (1 / dt));
+    at.set(state.force_y, wheel.y.impulse * (1 / dt));
+    at.set(state.aligning_moment, wheel.moment - wheel.trail * wheel.y.impulse * (1 / dt));
+}
+
+} // namespace crumple::HWY_NAMESPACE::driving
+HWY_AFTER_NAMESPACE();
+
+#endif

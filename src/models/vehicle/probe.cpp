@@ -1,0 +1,114 @@
+#include "models/vehicle/probe.hpp"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+namespace crumple::vehicle {
+namespace {
+
+struct Polygon {
+    std::array<Vec3, 5> corners;
+    std::size_t count = 0;
+};
+
+/// The part of a convex polygon where `side` × x ≤ `limit`.
+Polygon clipped(const Polygon& polygon, float side, float limit) {
+    Polygon inside;
+    const auto add = [&](Vec3 corner) {
+        inside.corners[std::min(inside.count, inside.corners.size() - 1)] = corner;
+        inside.count = std::min(inside.count + 1, inside.corners.size());
+    };
+    for (std::size_t i = 0; i < polygon.count; ++i) {
+        const Vec3 from = polygon.corners[i];
+        const Vec3 to = polygon.corners[(i + 1) % polygon.count];
+        const float from_beyond = side * from.x - limit;
+        const float to_beyond = side * to.x - limit;
+        if (from_beyond <= 0) {
+            add(from);
+        }
+        if ((from_beyond <= 0) != (to_beyond <= 0)) {
+            add(mix(from, to, from_beyond / (from_beyond - to_beyond)));
+        }
+    }
+    return inside;
+}
+
+/// Lowers a circle in the YZ plane, from the origin, onto the outline of a polygon as seen along X.
+ProbeHit lower_circle(const Polygon& polygon, float radius) {
+    ProbeHit best{3e38f, {}};
+    const auto consider = [&](float height, Vec3 normal) {
+        best = -height < best.length ? ProbeHit{-height, normal} : best;
+    };
+    for (std::size_t i = 0; i < polygon.count; ++i) {
+        const Vec3 from = polygon.corners[i];
+        const Vec3 to = polygon.corners[(i + 1) % polygon.count];
+        if (std::abs(from.z) < radius) {
+            const float rise = std::sqrt(square(radius) - square(from.z));
+            consider(from.y + rise, Vec3{0, rise, -from.z} / radius);
+        }
+        const Vec3 normal = normalized(Vec3{0, to.z - from.z, from.y - to.y} * (to.z > from.z ? 1.0f : -1.0f), {});
+        const float touch_z = -radius * normal.z;
+        if (normal.y > least_upright && (touch_z - from.z) * (touch_z - to.z) < 0) {
+            consider(from.y + (radius + normal.z * from.z) / normal.y, normal);
+        }
+    }
+    return best;
+}
+
+bool covers(std::span<const Vec3> triangle, float x, float z) {
+    const auto left_of = [&](Vec3 p, Vec3 q) { return (p.z - z) * (q.x - x) >= (p.x - x) * (q.z - z); };
+    return left_of(triangle[0], triangle[1]) && left_of(triangle[1], triangle[2]) && left_of(triangle[2], triangle[0]);
+}
+
+} // namespace
+
+std::optional<ProbeHit> lower_cylinder(const Frame& frame, const Probe& probe, const Corners& corners,
+                                       const Vec3& world_normal, float best) {
+    const auto& [a, b, c] = corners;
+    const Vec3 left = frame.axes * probe.axle;
+    const Mat3 to_world{left, frame.axes.y, cross(left, frame.axes.y)};
+    const Mat3 to_wheel = transposed(to_world);
+    const Vec3 offset = frame.axes * probe.anchor;
+    const Vec3 normal = to_wheel * world_normal;
+    if (normal.y < least_upright) {
+        return {};
+    }
+
+    // The wheel meets the triangle's plane with a point of its rim, and cannot meet the triangle any sooner.
+    const float in_wheel_plane = std::sqrt(square(normal.y) + square(normal.z));
+    const float height = dot(frame.origin - a + offset, world_normal);
+    const float to_plane = (height - probe.radius * in_wheel_plane - probe.half_width * std::abs(normal.x)) / normal.y;
+    if (to_plane > std::min(best, probe.reach)) {
+        return {};
+    }
+    const auto seen = [&](Vec3 corner) { return to_wheel * (corner - frame.origin - offset); };
+    const Polygon triangle{{seen(a), seen(b), seen(c)}, 3};
+    ProbeHit touch{to_plane, world_normal};
+    if (!covers(triangle.corners, std::copysign(probe.half_width, -normal.x),
+                -probe.radius * normal.z / in_wheel_plane)) {
+        const ProbeHit edge =
+            lower_circle(clipped(clipped(triangle, 1, probe.half_width), -1, probe.half_width), probe.radius);
+        touch = {std::max(edge.length, to_plane), to_world * edge.normal};
+    }
+    return touch.length >= 0 && touch.length <= probe.reach ? std::optional(touch) : std::nullopt;
+}
+
+bool intersects(const Frame& frame, const Bounds& box, const Corners& triangle) {
+    const auto seen = [&](Vec3 corner) { return transposed(frame.axes) * (corner - frame.origin) - center(box); };
+    const std::array corners{seen(triangle[0]), seen(triangle[1]), seen(triangle[2])};
+    const auto separates = [&](Vec3 axis) {
+        const auto [low, high] = std::minmax({dot(corners[0], axis), dot(corners[1], axis), dot(corners[2], axis)});
+        const float reach = dot(half_extents(box), abs(axis));
+        return low > reach || high < -reach;
+    };
+    if (separates(cross(corners[1] - corners[0], corners[2] - corners[0]))) {
+        return false;
+    }
+    return std::ranges::none_of(std::array{Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}, [&](Vec3 axis) {
+        return separates(axis) || separates(cross(axis, corners[1] - corners[0])) ||
+               separates(cross(axis, corners[2] - corners[1])) || separates(cross(axis, corners[0] - corners[2]));
+    });
+}
+
+} // namespace crumple::vehicle

@@ -1,0 +1,13 @@
+// Reading a vehicle's state in the terms that people use. Nothing here feeds back into a step.
+#pragma once
+
+#include "models/vehicle/batch.hpp"
+
+namespace crumple::vehicle {
+
+void read_telemetry(const Batch& batch, std::size_t lane, const physics::Motion& chassis, Telemetry& telemetry);
+
+/// A wheel's pose in the chassis frame, with its axle along X.
+Pose wheel_pose(const WheelTelemetry& wheel);
+
+} // namespace crumple::vehicle

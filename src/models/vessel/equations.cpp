@@ -1,0 +1,109 @@
+#include "models/vessel/equations.hpp"
+
+namespace crumple::vessel {
+namespace {
+
+std::array<double, 6> spread(const Twist& twist) {
+    return {twist.linear.x, twist.linear.y, twist.linear.z, twist.angular.x, twist.angular.y, twist.angular.z};
+}
+
+} // namespace
+
+Equations::Equations(const physics::Motion& motion, Vec3 center, float dt)
+    : pose_(motion.pose), from_world_(transposed(to_matrix(motion.pose.rotation))), center_(center), dt_(dt),
+      velocity_{from_world_ * motion.linear_velocity, from_world_ * motion.angular_velocity} {}
+
+void Equations::add_mass(const MassProperties& mass) {
+    const std::array rows{mass.inertia.x, mass.inertia.y, mass.inertia.z};
+    for (std::size_t i = 0; i < 3; ++i) {
+        matrix_[3 + i][3] += rows[i].x;
+        matrix_[3 + i][4] += rows[i].y;
+        matrix_[3 + i][5] += rows[i].z;
+    }
+    if (mass.center == center_) {
+        add_mass(splat(mass.mass), {});
+        return;
+    }
+    for (const Vec3 axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
+        add_mass(along(axis, mass.center), mass.mass);
+    }
+    const Vec3 centripetal = cross(velocity_.angular, cross(velocity_.angular, mass.center - center_));
+    add_force(centripetal * -mass.mass, mass.center);
+}
+
+void Equations::add_mass(const Jacobian& jacobian, float mass) {
+    const Column way = spread(jacobian);
+    for (std::size_t row = 0; row < size; ++row) {
+        for (std::size_t column = 0; column < size; ++column) {
+            matrix_[row][column] += mass * way[row] * way[column];
+        }
+    }
+}
+
+void Equations::add_mass(Vec3 mass, Vec3 inertia) {
+    const Column diagonal = spread({mass, inertia});
+    for (std::size_t i = 0; i < size; ++i) {
+        matrix_[i][i] += diagonal[i];
+    }
+}
+
+float Equations::inverse_effective_mass(const Jacobian& jacobian) const {
+    const Column way = spread(jacobian);
+    double sum = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+        sum += way[i] * way[i] / matrix_[i][i];
+    }
+    return static_cast<float>(sum);
+}
+
+void Equations::add_impulse(const Twist& impulse) {
+    const Column added = spread(impulse);
+    for (std::size_t i = 0; i < size; ++i) {
+        impulse_[i] += added[i];
+    }
+}
+
+void Equations::damp(Vec3 linear, Vec3 angular) {
+    add_mass(linear * dt_, angular * dt_);
+    add_impulse({scaled(linear, velocity_.linear) * -dt_, scaled(angular, velocity_.angular) * -dt_});
+}
+
+void Equations::add_implicit_spring(const Jacobian& jacobian, float stiffness) {
+    const float mass = stiffness * dt_ * dt_;
+    const float momentum = mass * (dot(jacobian.linear, velocity_.linear) + dot(jacobian.angular, velocity_.angular));
+    add_mass(jacobian, mass);
+    add_impulse({jacobian.linear * -momentum, jacobian.angular * -momentum});
+}
+
+// Gaussian elimination, which a symmetric positive matrix allows without pivoting.
+Twist Equations::solve() {
+    Column reciprocals{};
+    for (std::size_t pivot = 0; pivot < size; ++pivot) {
+        // Rounding can make a needle's smallest moment zero or negative. That axis is then skipped.
+        reciprocals[pivot] = matrix_[pivot][pivot] > 0 ? 1 / matrix_[pivot][pivot] : 0;
+        for (std::size_t row = pivot + 1; row < size; ++row) {
+            const double share = matrix_[pivot][row] * reciprocals[pivot];
+            for (std::size_t column = 0; column < size; ++column) {
+                matrix_[row][column] -= share * matrix_[pivot][column];
+            }
+            impulse_[row] -= share * impulse_[pivot];
+        }
+    }
+    std::array<float, size> change{};
+    for (std::size_t pivot = size; pivot-- > 0;) {
+        const double value = impulse_[pivot] * reciprocals[pivot];
+        change[pivot] = static_cast<float>(value);
+        for (std::size_t row = 0; row < pivot; ++row) {
+            impulse_[row] -= matrix_[row][pivot] * value;
+        }
+    }
+    const Mat3 to_world = transposed(from_world_);
+    return {to_world * Vec3{change[0], change[1], change[2]}, to_world * Vec3{change[3], change[4], change[5]}};
+}
+
+Type Twist::table() {
+    using T = Twist;
+    return record<T>("", row<&T::linear>("linear"), row<&T::angular>("angular"));
+}
+
+} // namespace crumple::vessel

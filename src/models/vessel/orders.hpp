@@ -1,0 +1,20 @@
+// Applies orders to a vessel.
+#pragma once
+
+#include "models/vessel/state.hpp"
+
+#include <crumple/events.hpp>
+
+namespace crumple::vessel {
+
+/// `center` is the centre of gravity. A breach appends a copy of `prototype` to `events`.
+Status apply_order(const Design& design, State& state, const VesselOrder& order, const Pose& pose, Vec3 center,
+                   const Event& prototype, std::vector<Event>& events);
+
+/// Breaches the compartment nearest to `at`, if there is one. At the limit of holes, the nearest hole grows instead.
+void open_breach(const Design& design, State& state, Vec3 at, float area, const Pose& pose, const Event& prototype,
+                 std::vector<Event>& events);
+
+void salvage(const Design& design, State& state);
+
+} // namespace crumple::vessel

@@ -1,7 +1,0 @@
-crumple_add_layer(rig
-    SOURCES arches.cpp assembly.cpp boat.cpp bodies.cpp car.cpp casting.cpp chassis.cpp discs.cpp facing.cpp frame.cpp
-            hull.cpp lone_wheel.cpp measures.cpp parts.cpp proxies.cpp rig.cpp stance.cpp subject.cpp
-            survey.cpp waterline.cpp wheels.cpp words.cpp
-    USES core assets physics deform vessel world)
-# None of it is on the path of a step, and it compiles in half the time this way.
-target_compile_options(crumple_rig PRIVATE ${light_optimisation})

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "io/csv.hpp"
+
+#include <crumple/world.hpp>
+
+namespace crumple::recording {
+
+/// Adds a row if the entity is a vehicle or a vessel. The columns come from the field tables, named by their paths.
+void add_telemetry(Csv& table, const World& world, Entity entity, double time);
+
+} // namespace crumple::recording

@@ -1,0 +1,91 @@
+#include "tools/rig/assembly.hpp"
+
+#include "core/error.hpp"
+#include "core/vector.hpp"
+
+namespace crumple::rig {
+namespace {
+
+void scale_forces(VehicleDesc& desc, float factor) {
+    for (float* value : {&desc.mass, &desc.wheel_inertia, &desc.spring_stiffness, &desc.damper,
+                         &desc.bump_stop_stiffness, &desc.anti_roll, &desc.brake_torque, &desc.handbrake_torque,
+                         &desc.engine.peak_torque, &desc.engine.inertia, &desc.engine.engine_brake,
+                         &desc.engine.regeneration, &desc.differential.preload, &desc.center_differential.preload}) {
+        *value *= factor;
+    }
+    for (Vec2& point : desc.engine.torque_curve) {
+        point.y *= factor;
+    }
+    for (AxleDesc& axle : desc.axles) {
+        for (std::optional<float>* value :
+             {&axle.wheel_inertia, &axle.spring_stiffness, &axle.damper, &axle.anti_roll, &axle.brake_torque}) {
+            if (*value) {
+                **value *= factor;
+            }
+        }
+    }
+    if (desc.inertia) {
+        desc.inertia = *desc.inertia * factor;
+    }
+}
+
+Components placed(Components components, const Pose& pose) {
+    const Transform3D own = components.transform.value_or(Transform3D{});
+    components.transform = {pose * own.position, pose.rotation * own.rotation, own.scale};
+    return components;
+}
+
+} // namespace
+
+float mass_of(const Assembly& assembly) {
+    float mass = assembly.body.vessel ? assembly.body.vessel->mass : assembly.body.vehicle->overrides->mass;
+    for (const Part& part : assembly.parts) {
+        mass += part.components.part->mass;
+    }
+    return mass;
+}
+
+Assembly with_mass(Assembly assembly, float mass) {
+    const float factor = mass / mass_of(assembly);
+    scale_forces(*assembly.body.vehicle->overrides, factor);
+    for (Part& part : assembly.parts) {
+        DetachablePart& desc = *part.components.part;
+        desc.mass *= factor;
+        desc.break_force *= factor;
+        desc.break_impulse *= factor;
+    }
+    return assembly;
+}
+
+void rename_model(Assembly& assembly, const std::string& from, const std::string& to) {
+    const auto rename = [&](std::string& model) { model = model == from ? to : model; };
+    rename(assembly.body.mesh_renderer->model);
+    if (assembly.body.vessel) {
+        rename(assembly.body.vessel->hull.model);
+    } else {
+        for (MeshRenderer& wheel : assembly.body.vehicle->wheel_meshes) {
+            rename(wheel.model);
+        }
+    }
+    for (Part& part : assembly.parts) {
+        rename(part.components.mesh_renderer->model);
+    }
+}
+
+Result<Spawned> spawn(World& world, const std::string& name, const Assembly& assembly, const Pose& pose) {
+    Spawned spawned;
+    CRUMPLE_TRY_ASSIGN(spawned.body, world.spawn(name, placed(assembly.body, pose)));
+    for (const Part& part : assembly.parts) {
+        Components components = placed(part.components, pose);
+        components.part->vehicle = spawned.body;
+        const Result<Entity> entity = world.spawn(name + "." + part.name, components);
+        if (!entity) {
+            CRUMPLE_TRY(world.despawn(spawned.body));
+            return within(part.name, entity.error());
+        }
+        spawned.parts.push_back(*entity);
+    }
+    return spawned;
+}
+
+} // namespace crumple::rig

@@ -1,0 +1,191 @@
+#include "tools/rig/parts.hpp"
+
+#include "core/error.hpp"
+#include "core/vector.hpp"
+#include "models/damage/local_hit.hpp"
+#include "tools/rig/hull.hpp"
+#include "tools/rig/words.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace crumple::rig {
+namespace {
+
+struct Fastening {
+    float mass_share = 0;   ///< Of the whole car's.
+    float break_speed = 0;  ///< m/s. A hit right on the part that changes the car's speed this much tears it off.
+    float reach = 0;        ///< m
+    float detach_speed = 0; ///< m/s
+};
+
+constexpr Fastening fastening_of(PartKind kind) {
+    switch (kind) {
+    case PartKind::hood: return {0.012f, 18, 1.5f, 4}; // A real one buckles and stays on at 56 km/h.
+    case PartKind::door: return {0.018f, 12, 0.8f, 2};
+    case PartKind::bumper: return {0.007f, 5, 0.8f, 2};
+    case PartKind::mirror: return {0.001f, 0.5f, 0.8f, 2}; // As far as a door's, so it goes before that swings.
+    case PartKind::spoiler: return {0.004f, 5, 0.8f, 2};
+    }
+    return {};
+}
+
+std::optional<PartKind> kind_by_name(std::string_view name) {
+    if (mentions(name, {"mirror"})) {
+        return PartKind::mirror;
+    }
+    if (mentions(name, {"hood", "bonnet"})) {
+        return PartKind::hood;
+    }
+    if (mentions(name, {"door"})) {
+        return PartKind::door;
+    }
+    if (mentions(name, {"bumper"})) {
+        return PartKind::bumper;
+    }
+    return mentions(name, {"spoiler"}) || has_word(name, {"wing"}) ? std::optional(PartKind::spoiler) : std::nullopt;
+}
+
+/// This turns down the mirror inside the cabin, and a group that holds both doors.
+bool looks_the_part(PartKind kind, const Bounds& box, const Bounds& car) {
+    // As shares of the car's half extents.
+    const Vec3 whole = half_extents(car);
+    const Vec3 per_car{1 / whole.x, 1 / whole.y, 1 / whole.z};
+    const Vec3 place = scaled(center(box) - center(car), per_car);
+    const Vec3 size = scaled(half_extents(box), per_car);
+    switch (kind) {
+    case PartKind::hood: return place.z > 0.2f && size.x > 0.35f && size.z > 0.08f && size.z < 0.5f;
+    case PartKind::door: return std::abs(place.x) > 0.5f && size.y > 0.2f && size.z > 0.1f && size.z < 0.5f;
+    case PartKind::mirror: return std::abs(place.x) > 0.6f && size.z < 0.12f;
+    case PartKind::bumper:
+    case PartKind::spoiler: return std::abs(place.z) > 0.5f && size.x > 0.35f && size.z < 0.3f;
+    }
+    return false;
+}
+
+/// Nodes with the name of a part, each as a panel of its own, and the largest first. Only a mirror is under one that
+/// fits.
+std::vector<Panel> named_nodes(const Survey& survey, const Pieces& body) {
+    const Bounds car = survey.bounds(body);
+    std::vector<Panel> named;
+    std::array<Pieces, 2> free{body, body}; // For other panels, and for mirrors.
+    for (const std::uint32_t node : survey.nodes()) {
+        const std::optional<PartKind> kind = kind_by_name(survey.name(node));
+        Pieces& left = free[kind == PartKind::mirror ? 1 : 0];
+        if (const Pieces pieces = kind ? common(survey.under(node), left) : Pieces(); !pieces.empty()) {
+            named.push_back({*kind, survey.label(node), pieces, survey.bounds(pieces)});
+            left = looks_the_part(*kind, named.back().bounds, car) ? without(left, pieces) : left;
+        }
+    }
+    std::ranges::stable_sort(named, std::greater(),
+                             [](const Panel& each) { return length(half_extents(each.bounds)); });
+    return named;
+}
+
+std::vector<Panel> guess_panels(const Survey& survey, const Pieces& body) {
+    constexpr float margin = 0.1f; // m
+    const Bounds car = survey.bounds(body);
+    std::vector<Panel> panels;
+    for (const Panel& piece : named_nodes(survey, body)) {
+        const auto owner = std::ranges::find_if(panels, [&](const Panel& panel) {
+            return panel.kind == piece.kind && distance(panel.bounds, center(piece.bounds)) < margin;
+        });
+        if (owner != panels.end()) {
+            owner->pieces = joined(owner->pieces, piece.pieces);
+            owner->bounds = merged(owner->bounds, piece.bounds);
+        } else if (looks_the_part(piece.kind, piece.bounds, car)) {
+            panels.push_back(piece);
+        }
+    }
+    return panels;
+}
+
+Result<Panel> given_panel(const Survey& survey, const Pieces& body, const NamedPart& given) {
+    CRUMPLE_TRY_ASSIGN(const Pieces named, survey.named(std::span(&given.node, 1)));
+    Panel panel{.name = given.node, .pieces = common(named, body)};
+    if (panel.pieces.empty() || panel.pieces == body) {
+        return fail(ErrorCode::range, "", "'{}' is {} of the body", given.node, panel.pieces.empty() ? "none" : "all");
+    }
+    panel.bounds = survey.bounds(panel.pieces);
+    const Bounds car = survey.bounds(body);
+    PartKind by_place = PartKind::bumper;
+    for (const PartKind kind : {PartKind::door, PartKind::mirror, PartKind::hood}) {
+        by_place = looks_the_part(kind, panel.bounds, car) && panel.bounds.max.y > center(car).y ? kind : by_place;
+    }
+    panel.kind = given.kind.value_or(kind_by_name(given.node).value_or(by_place));
+    return panel;
+}
+
+/// Where two overlap, the smaller keeps its pieces. One without a name of its own is called after its kind.
+std::vector<Panel> separated(const Survey& survey, std::vector<Panel> panels) {
+    std::ranges::stable_sort(panels, {}, [](const Panel& panel) { return panel.pieces.size(); });
+    Pieces taken;
+    for (Panel& panel : panels) {
+        panel.pieces = without(panel.pieces, taken);
+        panel.bounds = survey.bounds(panel.pieces);
+        taken = joined(taken, panel.pieces);
+        if (panel.name.starts_with('#')) {
+            panel.name = std::string(part_kinds[static_cast<std::size_t>(panel.kind)]) + panel.name.substr(1);
+        }
+    }
+    std::erase_if(panels, [](const Panel& panel) { return panel.pieces.empty(); });
+    std::ranges::sort(panels, {}, [](const Panel& panel) { return panel.pieces.front(); });
+    return panels;
+}
+
+/// The middle of the points that lie farthest along a direction.
+Vec3 edge_of(std::span<const Vec3> points, Vec3 direction) {
+    constexpr float depth = 0.05f; // m
+    const float farthest =
+        dot(std::ranges::max(points, {}, [&](Vec3 point) { return dot(point, direction); }), direction);
+    Bounds edge;
+    for (const Vec3 point : points) {
+        edge = dot(point, direction) > farthest - depth ? merged(edge, point) : edge;
+    }
+    return center(edge);
+}
+
+std::optional<PartHinge> hinge_of(const Panel& panel, std::span<const Vec3> points) {
+    if (panel.kind == PartKind::hood) {
+        return PartHinge{
+            .anchor = edge_of(points, normalized(Vec3{0, 1, -1})), .axis{-1, 0, 0}, .max_angle = 0.7f, .latch = 0.45f};
+    }
+    if (panel.kind == PartKind::door) {
+        return PartHinge{.anchor = edge_of(points, {0, 0, 1}), .axis{0, center(panel.bounds).x > 0 ? -1.0f : 1.0f, 0}};
+    }
+    return {};
+}
+
+} // namespace
+
+Result<std::vector<Panel>> find_panels(const Survey& survey, const Pieces& body, const Options& options) {
+    if (!options.parts) {
+        return separated(survey, guess_panels(survey, body));
+    }
+    std::vector<Panel> panels;
+    for (const NamedPart& given : *options.parts) {
+        CRUMPLE_TRY_ASSIGN(panels.emplace_back(), within("--parts", given_panel(survey, body, given)));
+    }
+    return separated(survey, panels);
+}
+
+Result<DetachablePart> fit_part(const Survey& survey, const Panel& panel, float car_mass, float floor) {
+    const Vec3 middle = center(panel.bounds);
+    std::vector<Vec3> points = survey.points(panel.pieces);
+    for (Vec3& point : points) {
+        point -= middle;
+    }
+    CRUMPLE_TRY_ASSIGN(const ConvexShape hull, hull_above(points, floor - middle.y));
+    const Fastening fastening = fastening_of(panel.kind);
+    const float impulse = car_mass * fastening.break_speed;
+    return DetachablePart{.half_extents = max(half_extents(panel.bounds), splat(0.005f)),
+                          .shape = hull,
+                          .mass = car_mass * fastening.mass_share,
+                          .break_force = impulse / damage::nominal_duration,
+                          .break_impulse = 2 * impulse,
+                          .reach = fastening.reach,
+                          .detach_speed = fastening.detach_speed,
+                          .hinge = hinge_of(panel, points)};
+}
+
+} // namespace crumple::rig

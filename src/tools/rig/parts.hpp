@@ -1,0 +1,23 @@
+// Finds the nodes that can come off, and says how they are held on.
+#pragma once
+
+#include "tools/rig/options.hpp"
+#include "tools/rig/survey.hpp"
+
+namespace crumple::rig {
+
+struct Panel {
+    PartKind kind = PartKind::hood;
+    std::string name; ///< That of its largest node.
+    Pieces pieces;
+    Bounds bounds;
+};
+
+/// A panel is a node with the name of one, and with the size and the place to match. What is under it or beside it,
+/// such as a door's window and handle, goes with it.
+Result<std::vector<Panel>> find_panels(const Survey& survey, const Pieces& body, const Options& options);
+
+/// In a frame at the middle of the panel's box. Its hull stays above `floor`.
+Result<DetachablePart> fit_part(const Survey& survey, const Panel& panel, float car_mass, float floor);
+
+} // namespace crumple::rig

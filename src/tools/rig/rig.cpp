@@ -1,0 +1,100 @@
+#include "tools/rig/rig.hpp"
+
+#include "core/error.hpp"
+#include "core/float_mode.hpp"
+#include "tools/rig/boat.hpp"
+#include "tools/rig/car.hpp"
+#include "tools/rig/facing.hpp"
+#include "tools/rig/frame.hpp"
+#include "tools/rig/hull.hpp"
+#include "tools/rig/measures.hpp"
+#include "tools/rig/proxies.hpp"
+
+#include <fmt/format.h>
+
+namespace crumple::rig {
+namespace {
+
+/// From a bubble car to a coach.
+bool has_car_proportions(Vec3 size) {
+    return size.z > 1.25f * size.x && size.z < 7 * size.x && size.z > 1.15f * size.y && size.y > 0.2f * size.x &&
+           size.y < 2 * size.x;
+}
+
+/// The survey is upright.
+Result<Craft> tell_craft(const Survey& survey, const Sighting& vehicle, const std::string& path,
+                         const Options& options) {
+    const Vec3 size = size_of(survey.bounds(vehicle.pieces));
+    if (std::min({size.x, size.y, size.z}) <= 1e-3f * length(size)) {
+        return fail(ErrorCode::model, "",
+                    "'{}' has nothing like a car or a boat in it: it is flat. Give a model of a whole vehicle", path);
+    }
+    if (options.craft || !vehicle.axles.empty()) {
+        return options.craft.value_or(Craft::car);
+    }
+    if (looks_like_a_boat(survey, vehicle.pieces, path)) {
+        return Craft::boat;
+    }
+    if (!has_car_proportions(size)) {
+        return no_vehicle(path,
+                          fmt::format("it has no wheels and no bow, and is {:.3g} long, {:.3g} wide and {:.3g} high",
+                                      size.z, size.x, size.y));
+    }
+    return Craft::car;
+}
+
+/// Between the wheels, since a mirror on one side alone moves the middle of the box.
+float middle_of(const Survey& survey, const Sighting& vehicle) {
+    if (vehicle.axles.empty()) {
+        return center(survey.bounds(vehicle.pieces)).x;
+    }
+    const WheelPair& pair = vehicle.axles.front();
+    return (moved(pair[0], survey.frame()).center.x + moved(pair[1], survey.frame()).center.x) / 2;
+}
+
+Status check_size(Vec3 size, Craft craft, const Options& options) {
+    const float longest = craft == Craft::car ? 50 : 500; // m
+    if (size.z < 0.49f || size.z > 1.01f * longest) {
+        return fail(ErrorCode::range, options.length ? "--length" : "--scale",
+                    "makes it {:.3g} m long, and it has to be from 0.5 to {} m", size.z, longest);
+    }
+    return {};
+}
+
+} // namespace
+
+Result<Rig> rig_model(const Model& model, const std::string& path, const Options& options) {
+    const FloatMode mode;
+    Survey survey = survey_without_proxies(model, options);
+    Findings findings;
+    CRUMPLE_TRY_ASSIGN(const Subject subject, find_subject(survey, path, options, findings));
+    const Sighting& vehicle = subject.vehicle;
+
+    stand_upright(survey, vehicle, options, findings);
+    CRUMPLE_TRY_ASSIGN(const Craft craft, tell_craft(survey, vehicle, path, options));
+    const Basis basis = given_or(options.craft.has_value(), vehicle.axles.empty() ? Basis::guessed : Basis::found);
+    findings.insert(findings.begin(), {"Vehicle", basis, craft == Craft::car ? "a car" : "a boat", "--as"});
+    face_forward(survey, vehicle, craft, options, findings);
+    bring_to_size(survey, vehicle.pieces, craft, options, findings);
+    CRUMPLE_TRY(check_size(size_of(survey.bounds(vehicle.pieces)), craft, options));
+    bring_to_origin(survey, vehicle.pieces, middle_of(survey, vehicle));
+
+    return craft == Craft::car ? rig_car(survey, subject, path, options, std::move(findings))
+                               : rig_boat(survey, vehicle.pieces, path, options, std::move(findings));
+}
+
+Status collide_as(Assembly& vehicle, std::span<const ConvexShape> pieces) {
+    const float floor = vehicle.body.vessel ? vehicle.bounds.min.y : lowest_safe_height(vehicle.ground);
+    CompoundShape compound;
+    for (const ConvexShape& piece : pieces) {
+        CRUMPLE_TRY_ASSIGN(compound.children.emplace_back().shape, hull_above(piece.points, floor));
+    }
+    if (vehicle.body.vessel) {
+        vehicle.body.body = Body{.shape = compound};
+    } else {
+        vehicle.body.vehicle->overrides->chassis_shape = compound;
+    }
+    return {};
+}
+
+} // namespace crumple::rig

@@ -1,0 +1,246 @@
+#include "tools/rig/stance.hpp"
+
+#include "tools/rig/measures.hpp"
+
+#include <algorithm>
+
+namespace crumple::rig {
+namespace {
+
+struct Pair {
+    WheelPair wheels;
+    Vec3 hub, line;
+    float track = 0, radius = 0;
+
+    float steer() const { return length(cross(wheels[0].axis, line)); } ///< Its sine.
+};
+
+std::optional<Pair> as_pair(const Disc& a, const Disc& b) {
+    constexpr float most_steer = 0.64f; // The cosine of 50°.
+    const float track = length(a.center - b.center);
+    const Vec3 line = normalized(a.center - b.center);
+    const bool fits = std::abs(a.radius - b.radius) < 0.1f * a.radius && track > 1.2f * a.radius + a.width &&
+                      track < 16 * a.radius && std::abs(dot(a.axis, b.axis)) > 0.85f &&
+                      std::min(std::abs(dot(a.axis, line)), std::abs(dot(b.axis, line))) > most_steer;
+    return fits ? std::optional(Pair{{a, b}, mix(a.center, b.center, 0.5f), line, track, (a.radius + b.radius) / 2})
+                : std::nullopt;
+}
+
+/// Cars that are parked side by side have many wheels on one line. Only neighbours can share an axle.
+std::vector<Pair> find_pairs(const std::vector<Disc>& discs) {
+    constexpr std::size_t most = 600;
+    std::vector<Pair> pairs;
+    for (std::size_t a = 0; a < discs.size(); ++a) {
+        for (std::size_t b = a + 1; b < discs.size() && pairs.size() < most; ++b) {
+            const std::optional<Pair> pair = as_pair(discs[a], discs[b]);
+            const auto is_between = [&](const Disc& other) {
+                const Vec3 apart = other.center - pair->hub;
+                return other.radius > 0.9f * pair->radius && other.radius < 1.1f * pair->radius &&
+                       std::abs(dot(apart, pair->line)) < 0.45f * pair->track &&
+                       length(cross(apart, pair->line)) < 0.3f * pair->radius;
+            };
+            if (pair && std::ranges::none_of(discs, is_between)) {
+                pairs.push_back(*pair);
+            }
+        }
+    }
+    return pairs;
+}
+
+/// A straight axle, and the normal of a plane that it and another would stand on.
+struct Footing {
+    const Pair* axle = nullptr;
+    std::array<Vec3, 2> ups; ///< On either side of the axles.
+    float rank = 0;
+};
+
+std::optional<Footing> as_footing(const Pair& a, const Pair& b) {
+    const float wheelbase = length(a.hub - b.hub);
+    const Vec3 along = normalized(a.hub - b.hub);
+    const auto is_like = [](float x, float y, float ratio) { return x < ratio * y && y < ratio * x; };
+    if (a.steer() > 0.25f || length(cross(a.line, b.line)) > 0.07f || std::abs(dot(along, a.line)) > 0.05f ||
+        !is_like(a.radius, b.radius, 2.5f) || !is_like(a.track, b.track, 1.7f) || wheelbase < 0.6f * a.track ||
+        wheelbase < a.radius + b.radius || wheelbase > 9 * a.track) {
+        return {};
+    }
+    const float slope = (a.radius - b.radius) / wheelbase;
+    const Vec3 normal = normalized(cross(along, a.line)) * std::sqrt(1 - square(slope));
+    const std::array ups{snapped(along * slope + normal, radians(1)), snapped(along * slope - normal, radians(1))};
+    // Large wheels first, and of those the ones that are level, which a pair of spares on the flanks is not.
+    const Vec3 lean = max(abs(ups[0]), abs(ups[1]));
+    const float level = std::max({lean.x, lean.y, lean.z}) == 1 ? 1.2f : 1;
+    return Footing{&a, ups, level * (a.radius + b.radius) * (1 + 0.01f * wheelbase / a.track)};
+}
+
+std::vector<Footing> find_footings(const std::vector<Pair>& pairs) {
+    std::vector<Footing> footings;
+    for (const Pair& a : pairs) {
+        for (const Pair& b : pairs) {
+            if (const std::optional<Footing> footing = as_footing(a, b)) {
+                footings.push_back(*footing);
+            }
+        }
+    }
+    std::ranges::stable_sort(footings, std::greater(), &Footing::rank);
+    return footings;
+}
+
+/// What stands on one axle, if `up` is up. It works in an upright frame on the ground under the middle of that axle.
+class Trial {
+public:
+    Trial(const Survey& survey, const Pieces& pool, const Pair& axle, Vec3 up)
+        : survey_(survey), axle_(axle), seen_{.up = up, .lengthwise = snapped(cross(axle.line, up), radians(1))} {
+        const Quat turn = righting(up, seen_.lengthwise);
+        to_ground_ = to_affine({turn * -(axle.hub - up * axle.radius), turn});
+        gather(pool);
+    }
+
+    /// How much bodywork it has down between its wheels. Zero where it is no vehicle.
+    float merit(const std::vector<Pair>& pairs) {
+        for (const Pair& pair : pairs) {
+            const auto is_near = [&](const WheelPair& other) {
+                return std::abs(dot(other[0].center - pair.hub, seen_.lengthwise)) <
+                       other[0].radius + 0.5f * pair.radius;
+            };
+            if (carries(pair) && std::ranges::none_of(seen_.axles, is_near)) {
+                seen_.axles.push_back(pair.wheels);
+            }
+        }
+        return seen_.axles.size() >= 2 && spanned_ && sunk_area_ < 0.3f * survey_.area(seen_.pieces) ? low_area_ : 0;
+    }
+
+    const Sighting& sighting() const { return seen_; }
+
+private:
+    void gather(const Pieces& pool) {
+        const float radius = axle_.radius;
+        const float breadth = axle_.track + axle_.wheels[0].width;
+        box_ = {{-breadth / 2, 0, -radius}, {breadth / 2, 3 * radius, radius}};
+        Pieces standing;
+        std::vector<Bounds> boxes;
+        for (const std::uint32_t piece : pool) {
+            Bounds box;
+            for (const Vec3 point : survey_[piece].points) {
+                box = merged(box, to_ground_ * point);
+            }
+            const Vec3 size = size_of(box);
+            const bool is_floor = box.max.y < 0.15f * radius && std::max(size.x, size.z) > 1.5f * radius;
+            const bool is_backdrop = size.x > 2.2f * breadth || size.z > 11 * breadth;
+            if (is_floor || is_backdrop) {
+                continue;
+            }
+            if (box.min.y < -0.4f * radius) {
+                sunk_area_ += box.max.y > radius && overlap(box, box_) ? survey_[piece].area : 0;
+                continue;
+            }
+            // Between two cars that stand side by side, nothing is over the middle.
+            spanned_ =
+                spanned_ || overlap(box, {{-0.1f * radius, 0, -2 * radius}, {0.1f * radius, 5 * radius, 2 * radius}});
+            standing.push_back(piece);
+            boxes.push_back(box);
+        }
+        seen_.pieces = huddle(standing, boxes, box_, 0.25f * radius);
+        for (std::size_t i = 0; i < standing.size(); ++i) {
+            const bool counts = std::ranges::binary_search(seen_.pieces, standing[i]);
+            low_area_ += counts ? survey_[standing[i]].area * (boxes[i].min.y < 1.9f * radius ? 1 : 0.1f) : 0;
+        }
+    }
+
+    bool carries(const Pair& pair) const {
+        const Vec3 hub = to_ground_ * pair.hub;
+        return length(cross(pair.line, axle_.line)) < 0.1f && std::abs(hub.x) < 0.4f * axle_.radius &&
+               std::abs(hub.y - pair.radius) < 0.3f * pair.radius && pair.radius > 0.4f * axle_.radius &&
+               pair.track > 0.55f * axle_.track && hub.z > box_.min.z && hub.z < box_.max.z;
+    }
+
+    const Survey& survey_;
+    const Pair& axle_;
+    Sighting seen_;
+    Affine to_ground_;
+    Bounds box_;
+    float low_area_ = 0, sunk_area_ = 0;
+    bool spanned_ = false;
+};
+
+std::optional<Sighting> stand_on(const Survey& survey, const Pieces& pool, const Footing& footing,
+                                 const std::vector<Pair>& pairs, const Options& options) {
+    std::optional<Sighting> best;
+    float best_merit = 0;
+    for (const Vec3 up : footing.ups) {
+        if ((options.up && dot(*options.up, up) < 0.9f) ||
+            (options.forward && std::abs(dot(*options.forward, footing.axle->line)) > 0.5f)) {
+            continue;
+        }
+        Trial trial(survey, pool, *footing.axle, up);
+        const float habit = 1 + 2 * std::max(up.y, 0.0f) + 0.5f * std::max(up.z, 0.0f);
+        if (const float merit = habit * trial.merit(pairs); merit > best_merit) {
+            best_merit = merit;
+            best = trial.sighting();
+        }
+    }
+    return best;
+}
+
+/// An aerial that floats above the roof is in the same node as the rest of the trim.
+Pieces with_strays(const Survey& survey, const Pieces& pool, const Pieces& pieces) {
+    const Bounds box = survey.bounds(pieces);
+    const Bounds near = grown(box, 0.15f * length(size_of(box)));
+    std::vector<float> taken(survey.model().nodes.size());
+    for (const std::uint32_t piece : pieces) {
+        taken[survey[piece].node] += survey[piece].area;
+    }
+    const float small = 0.005f * survey.area(pieces);
+    return joined(pieces, survey.where(pool, [&](const Piece& piece) {
+        return piece.area < small && taken[piece.node] > piece.area && contains(near, piece.bounds);
+    }));
+}
+
+} // namespace
+
+Pieces huddle(const Pieces& pool, std::span<const Bounds> boxes, Bounds& seed, float margin) {
+    constexpr int most_rounds = 100;
+    Bounds before;
+    for (int round = 0; round < most_rounds && before != seed; ++round) {
+        before = seed;
+        for (const Bounds& box : boxes) {
+            seed = overlap(grown(seed, margin), box) ? merged(seed, box) : seed;
+        }
+    }
+    Pieces taken;
+    for (std::size_t i = 0; i < pool.size(); ++i) {
+        if (contains(seed, boxes[i])) {
+            taken.push_back(pool[i]);
+        }
+    }
+    return taken;
+}
+
+std::vector<Sighting> find_on_wheels(const Survey& survey, const Pieces& pool, const std::vector<Disc>& discs,
+                                     const Options& options) {
+    constexpr std::size_t most_trials = 64; // Each looks at every vertex.
+    std::vector<Pair> pairs = find_pairs(discs);
+    std::vector<const Pair*> tried;
+    std::vector<Sighting> seen;
+    Pieces rest = pool;
+    for (const Footing& footing : find_footings(pairs)) {
+        const auto has_it = [&](const Sighting& other) {
+            const Bounds box = survey.bounds(other.pieces);
+            return distance(box, footing.axle->wheels[0].center) * distance(box, footing.axle->wheels[1].center) == 0;
+        };
+        if (tried.size() == most_trials || std::ranges::count(tried, footing.axle) >= 2 ||
+            std::ranges::any_of(seen, has_it)) {
+            continue;
+        }
+        tried.push_back(footing.axle);
+        if (std::optional<Sighting> sighting = stand_on(survey, rest, footing, pairs, options)) {
+            rest = without(rest, sighting->pieces);
+            seen.push_back(*std::move(sighting));
+        }
+    }
+    for (Sighting& sighting : seen) {
+        sighting.pieces = with_strays(survey, rest, sighting.pieces);
+    }
+    return seen;
+}
+
+} // namespace crumple::rig

@@ -1,5 +1,0 @@
-find_package(assimp REQUIRED)
-
-crumple_add_tests(soft
-    SOURCES car_test.cpp lab.cpp skin_test.cpp soft_body_test.cpp state_test.cpp
-    LINK crumple_scenes assimp::assimp)
