@@ -22,6 +22,8 @@ public:
         const std::size_t index = offset - text_offset_;
         return index < text_.size() || read_to(index) ? static_cast<unsigned char>(text_[index]) : end;
     }
+    /// Of bytes that have been asked about.
+    std::string slice(std::size_t from, std::size_t to) const { return text_.substr(from - text_offset_, to - from); }
     bool has(std::size_t offset, std::string_view text);
     /// Whether the stream was given up at its limit.
     bool is_cut_short() const { return is_cut_short_; }

@@ -12,24 +12,19 @@
 namespace crumple {
 namespace {
 
+bool is_plain(int byte) { return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\'; }
+
 // Gives strict JSON, byte by byte: a comment or a trailing comma, which the parser would refuse, becomes a space.
 struct Scanner {
     JsonSource* source;
     const JsonOptions* options;
     std::size_t start, next = start, last = start;
     StringTracker strings;
-    int previous = 0; // The last byte that was not blank.
+    int previous = 0;        // The last byte that was not blank.
+    std::string plain_start; // Of the latest string. It goes around the parser, which is slow for megabytes of base64.
 
     int get() {
         const int byte = source->at(next);
-        if (byte > '/' && byte != '\\' && byte != '{' && !strings.escaped) { // Most bytes mean nothing here.
-            last = next++;
-            return previous = byte;
-        }
-        return get_special(byte);
-    }
-
-    int get_special(int byte) {
         if (byte == JsonSource::end || (byte == '{' && is_at_next_value())) {
             return JsonSource::end;
         }
@@ -39,6 +34,12 @@ struct Scanner {
             if (next > last + 1 || (byte == ',' && is_trailing())) {
                 return ' ';
             }
+        }
+        if (!strings.inside && byte == '"') {
+            while (is_plain(source->at(next))) {
+                ++next;
+            }
+            plain_start = source->slice(last + 1, next);
         }
         strings.pass(byte);
         previous = byte > ' ' ? byte : previous;
@@ -51,7 +52,8 @@ struct Scanner {
     }
 
     bool is_trailing() const {
-        const int following = previous == '[' || previous == '{' ? 0 : source->at(source->skip_blank(next));
+        const int following =
+            previous == '[' || previous == '{' || previous == ',' ? 0 : source->at(source->skip_blank(next));
         return following == ']' || following == '}';
     }
 };
@@ -105,7 +107,7 @@ std::string cause_of(std::string_view message) {
 // Builds a value from the parser's events. Returning false stops the parser.
 class Builder {
 public:
-    explicit Builder(const Scanner& scanner) : scanner_(&scanner) {}
+    explicit Builder(Scanner& scanner) : scanner_(&scanner) {}
 
     Json root;
     Error error;
@@ -118,7 +120,7 @@ public:
     }
     bool number_unsigned(std::uint64_t value) { return add(Json::Kind::number, fmt::to_string(value)); }
     bool number_float(double, const std::string& digits) { return add(Json::Kind::number, digits); }
-    bool string(std::string& value) { return add(Json::Kind::text, std::move(value)); }
+    bool string(const std::string& rest) { return add(Json::Kind::text, std::move(scanner_->plain_start) + rest); }
     static bool binary(nlohmann::json::binary_t&) { return false; }
     bool start_object(std::size_t) { return add(Json::Kind::object); }
     bool start_array(std::size_t) { return add(Json::Kind::list); }
@@ -128,8 +130,8 @@ public:
         return true;
     }
 
-    bool key(const std::string& name) {
-        key_ = name;
+    bool key(const std::string& rest) {
+        const std::string& name = key_ = std::move(scanner_->plain_start) + rest;
         std::string* const warning = scanner_->options->repeated_key;
         if (is_new(name) || (warning != nullptr && !warning->empty())) {
             return true;
@@ -192,7 +194,7 @@ private:
         return false;
     }
 
-    const Scanner* scanner_;
+    Scanner* scanner_;
     std::vector<Container> open_;
     std::string key_; // Of the member whose value comes next.
     std::size_t values_ = 0;
@@ -236,7 +238,6 @@ Result<Json> parse_json(std::string text, const JsonOptions& options) {
 }
 
 std::string quote(std::string_view text) {
-    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
     if (std::ranges::all_of(text, is_plain)) {
         return fmt::format("\"{}\"", text);
     }
