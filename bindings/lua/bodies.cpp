@@ -159,6 +159,9 @@ Status Bodies::mesh(const std::string& name, Json mesh) {
     if (!mesh.is_object()) {
         return control::wrong_type("a table that describes the mesh", mesh);
     }
+    if (constexpr std::size_t longest_name = 256; name.size() > longest_name) {
+        return fail(ErrorCode::range, "name", "can have up to {} bytes", longest_name);
+    }
     const Json body = take(mesh, "body");
     const Json nodes = take(mesh, "deform_nodes");
     const bool deforms = !nodes.items.empty() || !nodes.text.empty();
@@ -185,7 +188,14 @@ Status Bodies::mesh(const std::string& name, Json mesh) {
         known != meshes_.end() && known->second.entity == planned.entity && session_->world->find(planned.entity);
     CRUMPLE_TRY(place(planned.entity, components.add("MeshRenderer", mesh), is_on_body || is_again));
     forget(name, planned.entity);
+    if (is_on_body) {
+        std::erase_if(meshes_, [&](const auto& each) { return each.second.entity == planned.entity; });
+    }
     meshes_[name] = planned;
+    if (meshes_.size() > prune_at_) {
+        std::erase_if(meshes_, [&](const auto& each) { return !session_->world->find(each.second.entity); });
+        prune_at_ = 2 * meshes_.size();
+    }
     return {};
 }
 

@@ -30,6 +30,7 @@ private:
 
     control::Session* session_;
     std::map<std::string, Mesh> meshes_;
+    std::size_t prune_at_ = 0; ///< Past this many, the meshes whose entities are gone are forgotten.
 };
 
 } // namespace crumple::lua

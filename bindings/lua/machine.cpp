@@ -1,5 +1,6 @@
 #include "machine.hpp"
 
+#include "host_memory.hpp"
 #include "values.hpp"
 
 #include <fmt/format.h>
@@ -39,8 +40,8 @@ std::string text_of_error(lua_State* thread) {
 
 } // namespace
 
-Machine::Machine(std::string file, const Limits& limits)
-    : file_(std::move(file)), limits_(limits), lua_(lua_newstate(allocate, this)) {
+Machine::Machine(std::string file, const Limits& limits, HostMemory& host)
+    : file_(std::move(file)), limits_(limits), host_(&host), lua_(lua_newstate(allocate, this)) {
     if (lua_ != nullptr) {
         lua_pushcfunction(lua_, make_threads);
     }
@@ -79,7 +80,7 @@ void* Machine::allocate(void* machine, void* block, std::size_t old_size, std::s
         self.memory_ = others;
         return nullptr;
     }
-    if (size > self.limits_.memory - others) {
+    if (others + size > self.memory_ && (size > self.limits_.memory || !self.has_room_for(others + size))) {
         self.allowance_.instructions -= instructions_for(self.memory_); // Lua now collects all of its garbage.
         return nullptr;
     }
@@ -91,6 +92,32 @@ void* Machine::allocate(void* machine, void* block, std::size_t old_size, std::s
     self.memory_ = others + size;
     self.allowance_.instructions -= instructions_for(size);
     return made + 1;
+}
+
+// For that many bytes of Lua's own.
+bool Machine::has_room_for(std::size_t bytes) {
+    if (bytes + host_->bytes() > limits_.memory) {
+        allowance_.instructions -= instructions_for(host_->bytes()) / 8;
+        host_->collect();
+    }
+    return bytes + host_->bytes() <= limits_.memory;
+}
+
+void Machine::check_memory(lua_State* lua) {
+    if (failure_.empty() && !has_room_for(memory_)) {
+        allowance_.instructions -= instructions_for(memory_);
+        lua_gc(lua, LUA_GCCOLLECT);
+        if (!has_room_for(memory_)) {
+            stop_for_memory(lua);
+        }
+    }
+}
+
+void Machine::stop_for_memory(lua_State* lua) {
+    is_out_of_memory_ = true;
+    const std::size_t held = host_->bytes() >> 20U;
+    stop(fmt::format("{}: stopped at the limit of {} MiB of memory{}", place(lua), limits_.memory >> 20U,
+                     held > 0 ? fmt::format(", with {} MiB taken through its commands", held) : ""));
 }
 
 std::uint64_t Machine::serial_number(const void* block) {
@@ -163,16 +190,17 @@ void Machine::enter(lua_CFunction body, void* argument) {
     lua_pushlightuserdata(thread, argument);
     int results = 0;
     if (const int status = lua_resume(thread, nullptr, 1, &results); status != LUA_OK && failure_.empty()) {
-        stop(failure_of(thread, status));
+        if (status == LUA_ERRMEM) {
+            stop_for_memory(thread);
+        } else {
+            stop(failure_of(thread));
+        }
     }
     allowance_ = outer;
     --depth_;
 }
 
-std::string Machine::failure_of(lua_State* thread, int status) const {
-    if (status == LUA_ERRMEM) {
-        return fmt::format("{}: stopped at the limit of {} MiB of memory", place(thread), limits_.memory >> 20U);
-    }
+std::string Machine::failure_of(lua_State* thread) const {
     std::string message = text_of_error(thread);
     if (message.starts_with(prelude_name)) {
         message.erase(0, length_of_place(message));

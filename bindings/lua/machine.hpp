@@ -17,10 +17,12 @@ namespace crumple::lua {
 /// What copying or scanning this many bytes counts as.
 constexpr std::int64_t instructions_for(std::size_t bytes) { return static_cast<std::int64_t>(bytes / 64); }
 
+class HostMemory;
+
 class Machine {
 public:
     /// `file` is blamed for what has no line.
-    Machine(std::string file, const Limits& limits);
+    Machine(std::string file, const Limits& limits, HostMemory& host);
     ~Machine();
     Machine(const Machine&) = delete;
     Machine& operator=(const Machine&) = delete;
@@ -33,6 +35,9 @@ public:
 
     /// Counts work that is done outside Lua's instructions. Raises if it is too much, or if the machine has stopped.
     void spend(lua_State* lua, std::int64_t instructions);
+    /// Stops the machine if Lua and its host together hold too much, once both have collected their garbage.
+    void check_memory(lua_State* lua);
+    bool is_out_of_memory() const { return is_out_of_memory_; }
     void refill();
     /// Counts the time since the last instruction as a command's.
     void count_command();
@@ -61,16 +66,20 @@ private:
     static void on_instructions(lua_State* lua, lua_Debug* where);
     static int make_threads(lua_State* lua);
     Clock::duration time_since_last_look(Clock::duration limit);
+    bool has_room_for(std::size_t bytes);
+    void stop_for_memory(lua_State* lua);
     std::string limit_passed() const;
     void stop_if_endless(lua_State* lua);
-    std::string failure_of(lua_State* thread, int status) const;
+    std::string failure_of(lua_State* thread) const;
 
     std::string file_;
     Limits limits_;
+    HostMemory* host_;
     std::string failure_;
     Allowance allowance_;
     Clock::time_point last_look_;
     std::size_t memory_ = 0;
+    bool is_out_of_memory_ = false;
     std::uint64_t blocks_made_ = 0;
     lua_State* lua_ = nullptr;
     /// An error leaves a thread's calls in place, to be asked for the line. `lua_pcall` would unwind them, and calls no

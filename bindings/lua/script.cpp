@@ -5,6 +5,7 @@
 #include "core/confinement.hpp"
 #include "core/file.hpp"
 #include "core/paths.hpp"
+#include "host_memory.hpp"
 #include "machine.hpp"
 #include "standard_library.hpp"
 #include "values.hpp"
@@ -21,8 +22,8 @@ using control::Json;
 struct Script::State {
     State(control::Session& controlled, const fs::path& path, ScriptOptions given)
         : session(&controlled), file(path), folder(plain_folder(path.parent_path())), root(real_folder(folder)),
-          options(std::move(given)), steps_left(options.limits.steps), bodies(controlled),
-          machine(path.string(), options.limits) {}
+          options(std::move(given)), steps_left(options.limits.steps), bodies(controlled), host(controlled),
+          machine(path.string(), options.limits, host) {}
 
     control::Session* session;
     fs::path file, folder;
@@ -32,12 +33,14 @@ struct Script::State {
     Bodies bodies;
     std::shared_ptr<const control::Listener> listener;
     std::span<const control::EventReport> events; ///< Of the step whose callbacks are running.
+    lua_State* stepper = nullptr;                 ///< The thread whose command is taking steps, if it is this script's.
     bool is_reported = false;
 
     // What a native function hands to Lua stays here while it is pushed, since a longjmp may leave the stack.
     Json reply;
     std::int64_t cost = 0;
 
+    HostMemory host;
     Machine machine;
 };
 
@@ -56,23 +59,34 @@ constexpr std::int64_t cost_of_command = 500;
 constexpr std::int64_t cost_of_entity = 2000;
 constexpr std::int64_t cost_of_file = 100'000;
 
-// Until the scope ends, the session's commands are the script's: they name files from its folder, and stay in it.
-class InFolder {
+// Until the scope ends, the session's commands are the script's: they name files from its folder, stay in it, and count
+// against its memory.
+class AsScript {
 public:
-    explicit InFolder(const State& state)
+    AsScript(State& state, lua_State* lua)
         : session_(state.session), folder_(std::exchange(session_->folder, state.folder)),
-          root_(std::exchange(session_->options.root, state.root)) {}
-    ~InFolder() {
+          root_(std::exchange(session_->options.root, state.root)), hooks_(session_->hooks) {
+        session_->hooks.is_cancelled = [&state] { return state.machine.is_out_of_memory(); };
+        session_->hooks.after_command = [&state, lua](auto& session, const auto& call, const auto& result) -> Status {
+            state.host.count_command(session, call, result);
+            state.machine.check_memory(lua);
+            return state.machine.is_out_of_memory() ? Error{ErrorCode::capacity, "", state.machine.failure()}
+                                                    : Status();
+        };
+    }
+    ~AsScript() {
         session_->folder = std::move(folder_);
         session_->options.root = std::move(root_);
+        session_->hooks = std::move(hooks_);
     }
-    InFolder(const InFolder&) = delete;
-    InFolder& operator=(const InFolder&) = delete;
+    AsScript(const AsScript&) = delete;
+    AsScript& operator=(const AsScript&) = delete;
 
 private:
     control::Session* session_;
     fs::path folder_;
     fs::path root_;
+    control::Hooks hooks_;
 };
 
 // The work of native functions. Each gets a name and a value, uses what it likes of C++, and never raises.
@@ -94,8 +108,10 @@ Result<Json> take_steps(State& state, const Request& request) {
         return Json{};
     }
     state.steps_left -= asked.frames;
-    CRUMPLE_TRY_ASSIGN(Json result, control::run(*state.session, {request.name, params}));
-    if (asked.frames > 0) {
+    state.stepper = request.lua;
+    Result<Json> result = control::run(*state.session, {request.name, params});
+    state.stepper = nullptr;
+    if (result && asked.frames > 0) {
         state.machine.refill();
     }
     return result;
@@ -178,7 +194,7 @@ Result<Json> outcome_of(State& state, lua_State* lua, Work work) {
     try {
         CRUMPLE_TRY_ASSIGN(Json value, to_json(lua, 2, state.options.limits.memory));
         state.cost += instructions_for(size_of(value));
-        const InFolder in_folder(state);
+        const AsScript as_script(state, lua);
         return work(state, {lua, std::string(text_at(lua, 1)), std::move(value)});
     } catch (const std::exception& problem) {
         return fail(ErrorCode::capacity, "", "{}", problem.what());
@@ -268,7 +284,9 @@ int run_file(lua_State* lua) {
 }
 
 int run_callbacks(lua_State* lua) {
-    const State& state = *static_cast<const State*>(lua_touserdata(lua, 1));
+    State& state = *static_cast<State*>(lua_touserdata(lua, 1));
+    state.machine.check_memory(state.stepper != nullptr ? state.stepper : lua);
+    state.machine.spend(lua, 0);
     const World& world = *state.session->world;
     lua_getfield(lua, LUA_REGISTRYINDEX, dispatcher_key);
     lua_pushinteger(lua, static_cast<lua_Integer>(world.frame()));
@@ -279,13 +297,22 @@ int run_callbacks(lua_State* lua) {
 }
 
 void report_once(State& state) {
-    if (!state.machine.failure().empty() && !std::exchange(state.is_reported, true) && state.options.report) {
+    if (state.machine.failure().empty() || std::exchange(state.is_reported, true)) {
+        return;
+    }
+    if (state.machine.is_out_of_memory()) {
+        state.host.stop_recording();
+    }
+    if (state.options.report) {
         state.options.report(state.machine.failure());
     }
 }
 
 void after_step(State& state, std::span<const control::EventReport> events) {
     state.events = events;
+    if (state.machine.failure().empty()) {
+        state.host.count_step();
+    }
     state.machine.enter(run_callbacks, &state);
     state.bodies.move_followers();
     report_once(state);
