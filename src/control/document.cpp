@@ -1,6 +1,6 @@
 #include "control/document.hpp"
 
-#include "control/json_syntax.hpp"
+#include "io/json_syntax.hpp"
 #include "control/scalars.hpp"
 #include "core/names.hpp"
 

@@ -1,6 +1,6 @@
 #include "control/list_reader.hpp"
 
-#include "control/json_syntax.hpp"
+#include "io/json_syntax.hpp"
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "io/file.hpp"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/json.hpp"
-#include "control/json_source.hpp"
+#include "io/json_source.hpp"
 
 #include <fstream>
 #include <optional>

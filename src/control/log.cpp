@@ -2,7 +2,7 @@
 
 #include "control/command.hpp"
 #include "control/document.hpp"
-#include "control/json_syntax.hpp"
+#include "io/json_syntax.hpp"
 #include "control/list_reader.hpp"
 #include "io/file_writing.hpp"
 #include "io/paths.hpp"

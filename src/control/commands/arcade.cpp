@@ -3,13 +3,13 @@
 namespace crumple::control {
 namespace {
 
-struct InputParams {
+struct ArcadeInputParams {
     Entity entity;
     std::optional<float> throttle, brake, steer, handbrake;
     std::optional<bool> analog;
 
     static Type table() {
-        using T = InputParams;
+        using T = ArcadeInputParams;
         return record<T>("", entity_row<&T::entity>(),
                          field<&T::throttle>("throttle", "", {-1, 1}, "Negative reverses, after braking to a stop."),
                          field<&T::brake>("brake", "", fraction, "The brake pedal."),
@@ -19,7 +19,7 @@ struct InputParams {
     }
 };
 
-Status input(Session& session, const InputParams& params) {
+Status arcade_input(Session& session, const ArcadeInputParams& params) {
     CRUMPLE_TRY_ASSIGN(VehicleInput held, session.world->input(params.entity));
     held.throttle = params.throttle.value_or(held.throttle);
     held.brake = params.brake.value_or(held.brake);
@@ -52,7 +52,7 @@ Status keys(Session& session, const KeysParams& params) {
 
 CommandGroup arcade_commands() {
     return {"Arcade cars",
-            {command<input>("space3d.arcade.input", Effect::changes_world,
+            {command<arcade_input>("space3d.arcade.input", Effect::changes_world,
                             "Sets the controls that are given, and holds the rest. It goes on working once the car has "
                             "become a Vehicle."),
              command<keys>("space3d.arcade.keys", Effect::changes_world,

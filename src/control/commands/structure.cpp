@@ -4,7 +4,7 @@
 namespace crumple::control {
 namespace {
 
-Result<StructureState> state(Session& session, const EntityParams& params) {
+Result<StructureState> structure_state(Session& session, const EntityParams& params) {
     return session.world->structure(params.entity);
 }
 
@@ -46,7 +46,7 @@ Result<SkinResult> export_skin(Session& session, const SkinParams& params) {
 
 CommandGroup structure_commands() {
     return {"Structures",
-            {command<state>("space3d.structure.state", Effect::reads,
+            {command<structure_state>("space3d.structure.state", Effect::reads,
                             "Gives a SoftBody's size, crush, energy and last pulse."),
              command<nodes>("space3d.structure.nodes", Effect::reads,
                             "Gives the nodes of a SoftBody or a Deformation, for a host that bends meshes itself."),

@@ -24,7 +24,7 @@ struct VesselParams {
     static Type table() { return record<VesselParams>("", vessel_row<&VesselParams::vessel>()); }
 };
 
-Result<VesselInfo> info(Session& session, const VesselParams& params) {
+Result<VesselInfo> vessel_info(Session& session, const VesselParams& params) {
     return about_vessel(session.world->vessel_info(params.vessel));
 }
 
@@ -143,7 +143,7 @@ template <class Order> Command order_command(std::string_view name, std::string_
 
 CommandGroup vessel_commands() {
     return {"Vessels",
-            {command<info>("vessel.info", Effect::reads, "Gives a vessel's attitude, loading, parts and stability."),
+            {command<vessel_info>("vessel.info", Effect::reads, "Gives a vessel's attitude, loading, parts and stability."),
              order_command<FillTank>("vessel.fill", "Fills or pumps out a ballast tank, at its rate."),
              order_command<BlowTank>("vessel.blow", "Empties a ballast tank with air."),
              order_command<SetThrust>("vessel.thrust", "Sets a thruster, until it is set again."),
