@@ -112,7 +112,7 @@ void draw_beam_strain(const Sitting& sitting, Entity entity, Sketch& sketch) {
     const deform::Grid grid{{found->min, found->max},
                             {found->resolution[0], found->resolution[1], found->resolution[2]}};
     const auto lives = [&](std::uint32_t node) {
-        return !record.recipe || record.recipe->layout->stand_in[node] == node;
+        return !record.structure_params || record.structure_params->layout->nearest_node[node] == node;
     };
     const Pose pose = sitting.pose_of(entity);
     float worst = 0;
