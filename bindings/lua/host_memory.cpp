@@ -17,8 +17,8 @@ struct Sizes {
 };
 constexpr Sizes in_world{.entity = 6500, .vehicle = 4000, .vessel = 4000, .node = 30, .contact = 4000};
 constexpr Sizes in_snapshot{.entity = 850, .vehicle = 700, .vessel = 700, .node = 30, .contact = 250};
-constexpr std::size_t bytes_per_sleeping_node = 100, bytes_per_awake_node = 600; // Of a structure.
-constexpr std::size_t bytes_per_triangle = 17;                                   // Of a shape.
+constexpr std::size_t bytes_per_layout_node = 150, bytes_per_awake_node = 450; // Of a structure.
+constexpr std::size_t bytes_per_triangle = 17;                                 // Of a shape.
 constexpr std::size_t bytes_per_hull_face = 36; // A cell's face on the surface, or a model's triangle.
 constexpr std::size_t bytes_of_pieces = 50'000; // Of a plain shape. A model has three times as much.
 constexpr std::size_t least_bytes = 2000;       // Of a file or a snapshot.
@@ -73,6 +73,14 @@ struct HostMemory::Charge {
 
 HostMemory::ChargePtr HostMemory::charge(std::size_t bytes, std::vector<ChargePtr> shared) {
     return std::make_shared<const Charge>(total_, bytes, std::move(shared));
+}
+
+HostMemory::ChargePtr HostMemory::shared_charge(std::uint64_t key, std::size_t bytes) {
+    ChargePtr known = shapes_[key].lock();
+    if (!known) {
+        shapes_[key] = known = charge(bytes);
+    }
+    return known;
 }
 
 void HostMemory::collect() {
@@ -178,7 +186,13 @@ void HostMemory::count_entity(Entity entity) {
     if (const std::optional<SoftBody>& soft = components.soft_body) {
         const bool sleeps =
             soft->mode ? *soft->mode == SoftMode::on_impact : soft->material == SoftMaterial::sheet_metal;
-        bytes += (sleeps ? bytes_per_sleeping_node : bytes_per_awake_node) * nodes_of(world, entity);
+        const Result<NodeGrid> grid = world.node_grid(entity);
+        const std::size_t nodes = grid ? grid->offsets.size() : 0;
+        Hasher layout;
+        layout.add(hash_of(*soft));
+        layout.add(grid ? grid->max : Vec3{});
+        shared.push_back(shared_charge(layout.value(), bytes_per_layout_node * nodes));
+        bytes += sleeps ? 0 : bytes_per_awake_node * nodes;
     }
     if (components.vessel) {
         const HullDesc& hull = components.vessel->hull;
@@ -243,14 +257,7 @@ HostMemory::ChargePtr HostMemory::count_shape(const Shape& shape, const Componen
         key.add(is_mesh);
         key.add(owner.transform ? owner.transform->scale : Vec3{1, 1, 1});
     }
-    if (bytes == 0) {
-        return nullptr;
-    }
-    ChargePtr known = shapes_[key.value()].lock();
-    if (!known) {
-        shapes_[key.value()] = known = charge(bytes);
-    }
-    return known;
+    return bytes > 0 ? shared_charge(key.value(), bytes) : nullptr;
 }
 
 // The bytes of a description's lists and text. What is built from it has the text again.

@@ -67,6 +67,9 @@ INSTANTIATE_TEST_SUITE_P(
               "spawn {Transform3D = {scale = {i, 1, 1}}, Body = {kind = 'Fixed', shape = {Model = {path = "
               "'builtin:car_body'}}}}"},
         Hoard{"text", "long = ('x'):rep(100000)", "spawn {Vessel = {tanks = {{name = long}}}}"},
+        Hoard{"unlike_cars_with_structures", "",
+              "spawn(with(i, {Vehicle = {overrides = {chassis_half_extents = {0.9, 0.5, 2 + i / 1000}}}, SoftBody = "
+              "{}}))"},
         Hoard{"cars_with_structures", "", "spawn(with(i, {Vehicle = {}, SoftBody = {}}))"},
         Hoard{"models", "car = spawn {Vehicle = {}, SoftBody = {}}",
               "space3d.structure.export_skin {entity = car, path = i .. '.glb'} "
