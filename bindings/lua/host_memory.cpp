@@ -102,9 +102,7 @@ void HostMemory::count_command(control::Session& session, const control::Call& c
         before_replay_.emplace(std::exchange(entities_, {}), std::exchange(snapshots_, {}));
     }
     if (command == "space3d.replay") {
-        if (auto before = std::exchange(before_replay_, {}); before && !result) {
-            std::tie(entities_, snapshots_) = *std::move(before);
-        }
+        end_replay(static_cast<bool>(result));
     } else if (!result) {
         if (describes) {
             count_named_files(session, call.params);
@@ -129,6 +127,12 @@ void HostMemory::count_command(control::Session& session, const control::Call& c
         count_pictures();
     } else if (command == "space3d.capture") {
         count_pictures();
+    }
+}
+
+void HostMemory::end_replay(bool is_accepted) {
+    if (auto before = std::exchange(before_replay_, {}); before && !is_accepted) {
+        std::tie(entities_, snapshots_) = *std::move(before);
     }
 }
 

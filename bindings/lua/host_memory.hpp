@@ -43,6 +43,7 @@ private:
     ChargePtr charge(std::size_t bytes, std::vector<ChargePtr> shared = {});
     ChargePtr shared_charge(std::uint64_t key, std::size_t bytes);
     bool is_own(Entity entity) const;
+    void end_replay(bool is_accepted);
     void count_pictures();
     void count_entity(Entity entity);
     void count_snapshot(const std::string& name);

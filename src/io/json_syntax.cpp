@@ -90,7 +90,7 @@ bool has_too_many_values(const Scanner& reached) {
 std::string cause_of(std::string_view message) {
     const std::size_t dash = message.find(" - ");
     const std::size_t quoted = message.find("; last read");
-    const std::string cause(dash == std::string_view::npos ? message : message.substr(0, quoted).substr(dash + 3));
+    std::string cause(dash == std::string_view::npos ? message : message.substr(0, quoted).substr(dash + 3));
     for (const auto& [sign, plainly] :
          {std::pair{"U+000A", "the string has no closing quote on its line"},
           std::pair{"U+000D", "the string has no closing quote on its line"},
