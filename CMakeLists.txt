@@ -11,7 +11,7 @@ option(CRUMPLE_BUILD_EXAMPLES "Build the examples, which need crumple::net and a
 option(CRUMPLE_BUILD_TESTS "Build the tests, which need the program and the examples" OFF)
 option(CRUMPLE_BUILD_FUZZERS "Build the fuzzers, which need the tests and Clang" OFF)
 option(CRUMPLE_BUILD_BENCHMARKS "Build the benchmarks, which need Bullet and Python" OFF)
-option(CRUMPLE_UNITY_BUILD "Compile many files at a time, which is three times as fast" ON)
+option(CRUMPLE_UNITY_BUILD "Compile each folder's files as one, which is several times as fast" ON)
 option(CRUMPLE_INSTALL "Build the shared libraries, and give `cmake --install` its rules" ${PROJECT_IS_TOP_LEVEL})
 option(CRUMPLE_INSTALL_DEPENDENCIES "Also install the libraries that they need, unless those are the system's" ON)
 set(CRUMPLE_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real models and measurements, for tests and benchmarks")

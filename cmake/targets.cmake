@@ -12,18 +12,24 @@ if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${inherited_options}" MA
     add_compile_options(-fno-fast-math)
 endif()
 
-# For code that is not on the path of a step. Sanitizers take twice as long to compile with any optimisation, which
-# only a fuzzer earns back.
+# How far to optimise code that is not on the path of a step. Kernels and solvers keep the build's own level.
+#   moderate: what a game calls, and what reads large files
+#   light:    tools, and code that waits for a person or for the GPU
+#   minimal:  the parser of arguments. With -O0 the linker would take its slow copies of inline functions for all
+# Sanitizers take twice as long to compile with any optimisation, which only a fuzzer earns back.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=" AND NOT CRUMPLE_BUILD_FUZZERS)
     set(light_optimisation -O0)
+    set(minimal_optimisation -O0)
 else()
+    set(moderate_optimisation $<$<CONFIG:Release>:-O2>)
     set(light_optimisation $<$<NOT:$<CONFIG:Debug>>:-O1>)
+    set(minimal_optimisation $<$<NOT:$<CONFIG:Debug>>:-Og>)
 endif()
 
-# Most of a file's compile time goes into its headers, which files compiled together share. A Highway kernel includes
-# itself once for each instruction set, so it stays alone.
+# Much of a file's compile time goes into its headers and their templates, which the files of a target share when they
+# are compiled as one. A Highway kernel includes itself once for each instruction set, so it stays alone.
 function(crumple_compile_together target)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ${CRUMPLE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 16)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${CRUMPLE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.cpp$")
     foreach(source IN LISTS sources)
@@ -43,6 +49,8 @@ function(crumple_configure target)
         -ffp-contract=off -fno-math-errno
         -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
         $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    # GCC otherwise spends a tenth of its time collecting garbage, to stay in far less memory than a build has.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1500000>)
     target_link_libraries(${target} PRIVATE fmt::fmt)
     crumple_compile_together(${target})
 endfunction()

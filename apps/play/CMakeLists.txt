@@ -43,5 +43,5 @@ target_include_directories(crumple_viewer SYSTEM PRIVATE ${IMGUI_INCLUDE_DIR} ${
 # ImGui's library brings SDL 2 with it, whose functions have the same names. SDL 3 has to come first.
 target_link_libraries(crumple_viewer PRIVATE
     SDL3::SDL3 crumple_play_devices crumple::render ${IMPLOT_LIBRARY} ${IMGUI_LIBRARY})
-set_source_files_properties(window/gui.cpp PROPERTIES COMPILE_DEFINITIONS CRUMPLE_FONT="${CRUMPLE_FONT}")
+target_compile_definitions(crumple_viewer PRIVATE CRUMPLE_FONT="${CRUMPLE_FONT}")
 add_dependencies(crumple_programs crumple_viewer)

@@ -1,15 +1,10 @@
 # What crash and play share with rig.
 add_library(crumple_bare_model STATIC bare_model.cpp flags.cpp scratch_file.cpp)
 target_link_libraries(crumple_bare_model PUBLIC crumple_rig)
+crumple_configure(crumple_bare_model)
+target_compile_options(crumple_bare_model PRIVATE ${light_optimisation})
 
-add_library(crumple_rig_command OBJECT command.cpp decomposition.cpp picture.cpp report.cpp scene.cpp)
-target_link_libraries(crumple_rig_command PUBLIC crumple::crumple crumple::render crumple_scenes)
-target_link_libraries(crumple_program PRIVATE crumple_rig_command)
-
-foreach(target crumple_bare_model crumple_rig_command)
-    crumple_configure(${target})
-    target_compile_options(${target} PRIVATE ${light_optimisation})
-endforeach()
+target_sources(crumple_program PRIVATE command.cpp decomposition.cpp picture.cpp report.cpp scene.cpp)
 
 if(CRUMPLE_BUILD_DECOMPOSER)
     find_package(coacd REQUIRED)

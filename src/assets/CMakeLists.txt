@@ -16,3 +16,4 @@ crumple_add_layer(assets
     USES core io
     PRIVATE draco::draco libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG
             WebP::webp hwy::hwy)
+target_compile_options(crumple_assets PRIVATE ${moderate_optimisation})

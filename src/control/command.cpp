@@ -41,6 +41,20 @@ Type Nothing::table() { return record<Nothing>(""); }
 
 Type EntityParams::table() { return record<EntityParams>("", entity_row<&EntityParams::entity>()); }
 
+Status decode_params(const Session& session, const Json& json, const Type& type, void* params) {
+    CRUMPLE_TRY(decode(session.context(), json, type, params, nullptr));
+    return validate(type, params);
+}
+
+Result<Json> reply_with(const Session& session, const Type& type, const void* result) {
+    return result != nullptr ? encode(session.result_context(), type, result, Unset::left_out) : Json::object();
+}
+
+Result<Json> reply_with(const Error& refusal) {
+    // The world's calls take the entity as an argument, so their errors have no path for it.
+    return within(refusal.code == ErrorCode::component && refusal.path.empty() ? "entity" : "", refusal);
+}
+
 std::span<const CommandGroup> command_groups() {
     static const std::array groups{world_commands(),     entity_commands(),    vehicle_commands(),  arcade_commands(),
                                    damage_commands(),    structure_commands(), vessel_commands(),   history_commands(),

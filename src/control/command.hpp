@@ -56,21 +56,22 @@ template <auto Member> Field entity_row(std::string_view help = "Its name or id.
 
 template <auto Member> Field path_row(std::string_view help) { return field<Member>("path", help).required().file(); }
 
+// What every command does before and after its handler, compiled once.
+Status decode_params(const Session& session, const Json& json, const Type& type, void* params);
+Result<Json> reply_with(const Session& session, const Type& type, const void* result);
+Result<Json> reply_with(const Error& refusal);
+
 template <auto Handler> Command command(std::string_view name, Effect effect, std::string_view help) {
     return [&]<class Params, class Out>(Result<Out> (*)(Session&, const Params&)) {
         using Reply = std::conditional_t<std::is_void_v<Out>, Nothing, Out>;
         const auto run = [](Session& session, const Json& json) -> Result<Json> {
-            CRUMPLE_TRY_ASSIGN(const Params params, decoded<Params>(session.context(), json));
+            Params params{};
+            CRUMPLE_TRY(decode_params(session, json, type_of<Params>(), &params));
             const Result<Out> out = Handler(session, params);
-            if (!out) {
-                // The world's calls take the entity as an argument, so their errors have no path for it.
-                const bool is_about_entity = out.error().code == ErrorCode::component && out.error().path.empty();
-                return within(is_about_entity ? "entity" : "", out.error());
-            }
             if constexpr (std::is_void_v<Out>) {
-                return Json::object();
+                return out ? reply_with(session, type_of<Nothing>(), nullptr) : reply_with(out.error());
             } else {
-                return encoded(session.result_context(), *out);
+                return out ? reply_with(session, type_of<Out>(), &*out) : reply_with(out.error());
             }
         };
         return Command{name, help, effect, &type_of<Params>, &type_of<Reply>, run};

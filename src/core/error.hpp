@@ -24,7 +24,7 @@ std::string join_path(std::string_view parent, std::string_view child);
 Error within(std::string_view parent, Error error);
 
 template <class T> Result<T> within(std::string_view parent, Result<T> result) {
-    if (!result) {
+    if (!result) [[unlikely]] {
         return within(parent, result.error());
     }
     return result;
@@ -35,7 +35,7 @@ template <class T> Result<T> within(std::string_view parent, Result<T> result) {
 /// Returns the error of a call that failed.
 #define CRUMPLE_TRY(...)                                                                                               \
     do {                                                                                                               \
-        if (const auto& tried = (__VA_ARGS__); !tried) {                                                               \
+        if (const auto& tried = (__VA_ARGS__); !tried) [[unlikely]] {                                                  \
             return tried.error();                                                                                      \
         }                                                                                                              \
     } while (false)
@@ -46,7 +46,7 @@ template <class T> Result<T> within(std::string_view parent, Result<T> result) {
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations
 #define CRUMPLE_TRY_ASSIGN_VIA(result, target, ...)                                                                    \
     auto result = (__VA_ARGS__);                                                                                       \
-    if (!result) {                                                                                                     \
+    if (!result) [[unlikely]] {                                                                                        \
         return result.error();                                                                                         \
     }                                                                                                                  \
     target = *std::move(result)

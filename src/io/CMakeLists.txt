@@ -11,3 +11,4 @@ crumple_add_layer(io
     USES core
     PRIVATE nlohmann_json::nlohmann_json ${ZSTD_LIBRARY})
 target_include_directories(crumple_io SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})
+target_compile_options(crumple_io PRIVATE ${moderate_optimisation})

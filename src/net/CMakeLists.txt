@@ -8,3 +8,4 @@ crumple_add_layer(net
     PRIVATE ${SODIUM_LIBRARY})
 target_include_directories(crumple_net SYSTEM PRIVATE ${SODIUM_INCLUDE_DIR})
 add_library(crumple::net ALIAS crumple_net)
+target_compile_options(crumple_net PRIVATE ${moderate_optimisation})

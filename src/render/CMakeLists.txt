@@ -26,6 +26,6 @@ crumple_add_layer(render
 add_library(crumple::render ALIAS crumple_render)
 target_include_directories(crumple_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 if(CRUMPLE_LAVAPIPE_MANIFEST)
-    set_source_files_properties(adapter.cpp PROPERTIES
-        COMPILE_DEFINITIONS CRUMPLE_LAVAPIPE_MANIFEST="${CRUMPLE_LAVAPIPE_MANIFEST}")
+    target_compile_definitions(crumple_render PRIVATE CRUMPLE_LAVAPIPE_MANIFEST="${CRUMPLE_LAVAPIPE_MANIFEST}")
 endif()
+target_compile_options(crumple_render PRIVATE ${light_optimisation})

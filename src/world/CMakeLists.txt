@@ -15,3 +15,4 @@ crumple_add_layer(world
             systems/structures.cpp systems/vehicles.cpp systems/vessels.cpp systems/wading.cpp
             view/mesh_cache.cpp view/view.cpp view/water_mesh.cpp
     USES core assets physics vehicle damage deform structure driver vessel arcade)
+target_compile_options(crumple_world PRIVATE ${moderate_optimisation})

@@ -4,5 +4,4 @@ target_compile_definitions(examples_tests PRIVATE
     CRUMPLE_DERBY="$<TARGET_FILE:crumple-derby>" CRUMPLE_REPLICAS="$<TARGET_FILE:crumple-replicas>")
 
 add_dependencies(examples_tests example_own_engine)
-set_source_files_properties(own_engine_test.cpp PROPERTIES
-    COMPILE_DEFINITIONS CRUMPLE_OWN_ENGINE="$<TARGET_FILE:example_own_engine>")
+target_compile_definitions(examples_tests PRIVATE CRUMPLE_OWN_ENGINE="$<TARGET_FILE:example_own_engine>")
