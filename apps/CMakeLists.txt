@@ -6,13 +6,11 @@ add_executable(crumple_program
     crash/results.cpp crash/run.cpp crash/webp.cpp crash/wreck.cpp progress.cpp sibling.cpp
     exec.cpp main.cpp maneuver.cpp maneuver_car.cpp mcp.cpp pictures.cpp program.cpp test.cpp)
 crumple_configure(crumple_program)
-target_compile_options(crumple_program PRIVATE ${light_optimisation})
+target_compile_options(crumple_program PRIVATE ${minimal_optimisation})
 set_target_properties(crumple_program PROPERTIES OUTPUT_NAME crumple)
 target_link_libraries(crumple_program PRIVATE crumple::crumple crumple::render crumple_maneuver crumple_scenes CLI11::CLI11)
 target_link_libraries(crumple_program PRIVATE crumple_lua crumple_mcp WebP::libwebpmux)
-# Optimising the argument parser would take several times as long as compiling it.
-set_source_files_properties(main.cpp PROPERTIES
-    COMPILE_OPTIONS "${minimal_optimisation}" COMPILE_DEFINITIONS CRUMPLE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(crumple_program PRIVATE CRUMPLE_VERSION="${PROJECT_VERSION}")
 
 # The program with those that it hands work to.
 add_custom_target(crumple_programs DEPENDS crumple_program)

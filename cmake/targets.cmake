@@ -14,8 +14,8 @@ endif()
 
 # How far to optimise code that is not on the path of a step. Kernels and solvers keep the build's own level.
 #   moderate: what a game calls, and what reads large files
-#   light:    tools, and code that waits for a person or for the GPU
-#   minimal:  the parser of arguments. With -O0 the linker would take its slow copies of inline functions for all
+#   light:    commands, rigging, and code that waits for the GPU
+#   minimal:  what only sets up and reports a run. With -O0 the linker would give all code its slow inline functions
 # Sanitizers take twice as long to compile with any optimisation, which only a fuzzer earns back.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=" AND NOT CRUMPLE_BUILD_FUZZERS)
     set(light_optimisation -O0)

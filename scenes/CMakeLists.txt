@@ -1,6 +1,6 @@
 add_library(crumple_scenes STATIC everything.cpp meddling.cpp scenes.cpp)
 crumple_configure(crumple_scenes)
-target_compile_options(crumple_scenes PRIVATE ${light_optimisation})
+target_compile_options(crumple_scenes PRIVATE ${minimal_optimisation})
 crumple_build_on_demand(crumple_scenes)
 target_include_directories(crumple_scenes PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(crumple_scenes PUBLIC crumple_rig)

@@ -2,7 +2,7 @@
 add_library(crumple_bare_model STATIC bare_model.cpp flags.cpp scratch_file.cpp)
 target_link_libraries(crumple_bare_model PUBLIC crumple_rig)
 crumple_configure(crumple_bare_model)
-target_compile_options(crumple_bare_model PRIVATE ${light_optimisation})
+target_compile_options(crumple_bare_model PRIVATE ${minimal_optimisation})
 
 target_sources(crumple_program PRIVATE command.cpp decomposition.cpp picture.cpp report.cpp scene.cpp)
 

@@ -3,11 +3,11 @@
 
 #include <crumple/export.hpp>
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
 
 namespace crumple {
 
@@ -53,44 +53,58 @@ CRUMPLE_API std::string_view to_string(ErrorCode code);
 /// One line for a person to read.
 CRUMPLE_API std::string to_string(const Error& error);
 
-/// A value, or the reason why there is none. Test it before reading either.
-template <class T> class [[nodiscard]] Result {
-public:
-    /// A success.
-    Result(T value) : content_(std::in_place_index<0>, std::move(value)) {}
-    /// A failure.
-    Result(Error error) : content_(std::in_place_index<1>, std::move(error)) {}
-
-    explicit operator bool() const { return content_.index() == 0; }
-    /// Why it failed. Call it only on a failure.
-    const Error& error() const { return std::get<1>(content_); }
-
-    T& operator*() & { return std::get<0>(content_); }
-    const T& operator*() const& { return std::get<0>(content_); }
-    T&& operator*() && { return std::get<0>(std::move(content_)); }
-    T* operator->() { return &**this; }
-    const T* operator->() const { return &**this; }
-
-private:
-    std::variant<T, Error> content_;
-};
+template <class T> class Result;
 
 /// A success, or the reason for a failure.
 template <> class [[nodiscard]] Result<void> {
 public:
     Result() = default;
     /// A failure.
-    Result(Error error) : error_(std::move(error)) {}
+    Result(const Error& error) : error_(copy(error)) {}
+    Result(const Result& other) : error_(other ? nullptr : copy(other.error())) {}
+    Result(Result&& other) noexcept = default;
+    Result& operator=(const Result& other) { return *this = Result(other); }
+    Result& operator=(Result&& other) noexcept = default;
+    ~Result() = default;
 
     explicit operator bool() const { return !error_; }
     /// Why it failed. Call it only on a failure.
     const Error& error() const { return *error_; }
 
 private:
-    std::optional<Error> error_;
+    // Failure is rare, so its code stays out of every caller's.
+    struct Delete {
+        CRUMPLE_COLD void operator()(const Error* error) const { delete error; }
+    };
+    CRUMPLE_COLD static const Error* copy(const Error& error) { return new Error(error); }
+
+    std::unique_ptr<const Error, Delete> error_;
 };
 
 /// The result of a call that has no value to return.
 using Status = Result<void>;
+
+/// A value, or the reason why there is none. Test it before reading either.
+template <class T> class [[nodiscard]] Result {
+public:
+    /// A success.
+    Result(T value) : value_(std::in_place, std::move(value)) {}
+    /// A failure.
+    Result(const Error& error) : status_(error) {}
+
+    explicit operator bool() const { return value_.has_value(); }
+    /// Why it failed. Call it only on a failure.
+    const Error& error() const { return status_.error(); }
+
+    T& operator*() & { return value_.value(); }
+    const T& operator*() const& { return value_.value(); }
+    T&& operator*() && { return std::move(value_).value(); }
+    T* operator->() { return &**this; }
+    const T* operator->() const { return &**this; }
+
+private:
+    std::optional<T> value_;
+    Status status_;
+};
 
 } // namespace crumple

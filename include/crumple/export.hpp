@@ -6,3 +6,10 @@
 #else
 #define CRUMPLE_API
 #endif
+
+// Marks a function that is seldom called, and is not worth inlining.
+#ifdef __GNUC__
+#define CRUMPLE_COLD __attribute__((cold, noinline))
+#else
+#define CRUMPLE_COLD
+#endif

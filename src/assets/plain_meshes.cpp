@@ -69,7 +69,7 @@ template <class Number> Result<Number> to_number(std::string_view word) {
 }
 
 /// False for NaN too.
-bool is_moderate(double coordinate) { return std::abs(coordinate) <= max_magnitude; }
+bool is_coordinate(double coordinate) { return std::abs(coordinate) <= max_magnitude; }
 
 Error immoderate() { return fail(ErrorCode::model, "", "a vertex is not finite, or is beyond ±{}", max_magnitude); }
 
@@ -106,7 +106,7 @@ Result<Vec3> to_point(Words words) {
     std::array<float, 3> point{};
     for (std::size_t i = 0; i < point.size(); ++i) {
         CRUMPLE_TRY_ASSIGN(const double value, to_number<double>(words[i + 1]));
-        if (!is_moderate(value)) {
+        if (!is_coordinate(value)) {
             return immoderate();
         }
         point[i] = static_cast<float>(value);
@@ -213,7 +213,7 @@ Result<std::vector<Vec3>> binary_corners(std::string_view bytes, std::size_t cou
         std::memcpy(&corners[3 * i], &bytes[stl_header + stl_facet * i + sizeof(Vec3)], 3 * sizeof(Vec3));
     }
     if (!std::ranges::all_of(corners,
-                             [](Vec3 p) { return is_moderate(p.x) && is_moderate(p.y) && is_moderate(p.z); })) {
+                             [](Vec3 p) { return is_coordinate(p.x) && is_coordinate(p.y) && is_coordinate(p.z); })) {
         return immoderate();
     }
     return corners;

@@ -17,13 +17,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Difference {
+struct PictureDifference {
     Image image; // Red where they differ, on a pale copy of the golden.
     float share = 0;
 };
 
-Difference difference_of(const Image& golden, const Image& actual, std::uint32_t threshold) {
-    Difference difference{golden};
+PictureDifference difference_of(const Image& golden, const Image& actual, std::uint32_t threshold) {
+    PictureDifference difference{golden};
     std::size_t differing = 0;
     for (std::size_t at = 0; at < golden.pixels.size(); at += 4) {
         int gap = 0;
@@ -95,7 +95,7 @@ Result<Verdict> judge_golden(Trial& trial, const Golden& golden) {
                                        : kept.error().message;
         return Verdict{false, fmt::format("{}; {}, and keep it with --update-goldens", cause, left)};
     }
-    const Difference difference = difference_of(*kept, actual, golden.threshold);
+    const PictureDifference difference = difference_of(*kept, actual, golden.threshold);
     Verdict verdict{difference.share <= golden.tolerance,
                     fmt::format("{:.2f}% of the pixels differ from {}; wanted at most {:.2f}%", 100 * difference.share,
                                 golden.path, 100 * golden.tolerance)};

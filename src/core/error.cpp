@@ -49,9 +49,8 @@ std::string join_path(std::string_view parent, std::string_view child) {
     return fmt::format("{}{}{}", parent, needs_dot ? "." : "", child);
 }
 
-Error within(std::string_view parent, Error error) {
-    error.path = join_path(parent, error.path);
-    return error;
+Error within(std::string_view parent, const Error& error) {
+    return {error.code, join_path(parent, error.path), error.message};
 }
 
 } // namespace crumple

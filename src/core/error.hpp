@@ -10,10 +10,12 @@
 
 namespace crumple {
 
-Error make_error(ErrorCode code, std::string_view path, fmt::string_view format, fmt::format_args arguments);
+CRUMPLE_COLD Error make_error(ErrorCode code, std::string_view path, fmt::string_view format,
+                              fmt::format_args arguments);
 
 template <class... Args>
-Error fail(ErrorCode code, std::string_view path, fmt::format_string<Args...> format, Args&&... arguments) {
+CRUMPLE_COLD Error fail(ErrorCode code, std::string_view path, fmt::format_string<Args...> format,
+                        Args&&... arguments) {
     return make_error(code, path, format, fmt::make_format_args(arguments...));
 }
 
@@ -21,7 +23,7 @@ Error fail(ErrorCode code, std::string_view path, fmt::format_string<Args...> fo
 std::string join_path(std::string_view parent, std::string_view child);
 
 /// The same error, with its path starting at `parent`.
-Error within(std::string_view parent, Error error);
+CRUMPLE_COLD Error within(std::string_view parent, const Error& error);
 
 template <class T> Result<T> within(std::string_view parent, Result<T> result) {
     if (!result) [[unlikely]] {

@@ -24,7 +24,7 @@ constexpr float kept_overshoot = 0.002f; // m
 // A body this many times lighter than the other gets out of the way, or cars would stutter at every cone.
 constexpr float yielding_mass_ratio = 8;
 constexpr float same_face_cosine = 0.999f;
-constexpr int passes = 4;
+constexpr int max_passes = 4;
 constexpr std::size_t bodies_per_task = 8;
 constexpr float immovable = std::numeric_limits<float>::infinity();
 
@@ -200,7 +200,7 @@ void Sweep::put_back(Mirror& mirror, const Overshoot& hit, int pass) {
     // A glancing body keeps its travel along the face, if that leaves it on the face.
     const float depth = dot(hit.beyond, hit.normal);
     const float excess = depth + (hit.of_core ? core_clearance : -kept_overshoot * fineness(hit.a));
-    const bool slides = pass < passes && (hit.of_core || still_touch(hit, hit.normal * excess));
+    const bool slides = pass < max_passes && (hit.of_core || still_touch(hit, hit.normal * excess));
     const Vec3 back = slides ? hit.normal * excess : hit.beyond * std::min(1.0f, excess / depth);
 
     // Each gives up its own advance, so that neither is pushed into something else.
@@ -241,12 +241,12 @@ std::span<const BodyId> Sweep::correct(Mirror& mirror, std::span<const BodyId> m
     }
     // Putting one body back can put it in the way of another. The last pass looks only at what cannot give way, and
     // only shortens paths, so nothing ends up beyond a wall.
-    for (int pass = 1; pass <= passes && !queue_.empty(); ++pass) {
+    for (int pass = 1; pass <= max_passes && !queue_.empty(); ++pass) {
         const JPH::BroadPhaseQuery& broad_phase = mirror.broad_phase();
         overshoots_.resize(queue_.size());
         jobs_.for_each_run(queue_.size(), bodies_per_task, [&](std::size_t first, std::size_t end) {
             for (std::size_t i = first; i < end; ++i) {
-                overshoots_[i] = first_overshoot(broad_phase, queue_[i], pass == passes);
+                overshoots_[i] = first_overshoot(broad_phase, queue_[i], pass == max_passes);
                 paths_[queue_[i]].is_queued = false;
             }
         });

@@ -157,13 +157,13 @@ private:
 
     // A structure's default resolution follows its shape. If its model now reads otherwise, the saved one holds.
     Result<DefPtr> with_saved_resolution(DefPtr def, const Item& item) const {
-        if (!def->recipe || def->components.soft_body->resolution) {
+        if (!def->structure_params || def->components.soft_body->resolution) {
             return def;
         }
         const Item awake = item["structure"]["shape"];
         const Item lattice = awake.sort() == cbor::Sort::map ? awake : item["scars"]["lattice"];
         const auto saved = unpacked<std::vector<std::uint32_t>>(lattice["desc"]["resolution"]);
-        if (!saved || std::ranges::equal(*saved, def->recipe->layout->grid.nodes)) {
+        if (!saved || std::ranges::equal(*saved, def->structure_params->layout->grid.nodes)) {
             return def;
         }
         Components components = def->components;
