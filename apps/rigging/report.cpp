@@ -12,7 +12,6 @@
 namespace crumple::app {
 namespace {
 
-
 constexpr std::array<std::string_view, 3> bases{"found", "guessed", "given"};
 
 std::string_view basis_of(const rig::Finding& finding) { return bases[static_cast<std::size_t>(finding.basis)]; }

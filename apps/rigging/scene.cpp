@@ -11,7 +11,6 @@
 namespace crumple::app {
 namespace {
 
-
 /// Takes out the members that `usual` has too. Each item of a list is compared with the first of the usual list.
 void drop_usual(Json& json, const Json& usual) {
     if (json.kind == Json::Kind::list && !usual.items.empty() && usual.items.front().is_object()) {

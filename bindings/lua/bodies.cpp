@@ -9,7 +9,6 @@
 namespace crumple::lua {
 namespace {
 
-
 // Null if there is no such member.
 Json take(Json& object, std::string_view name) {
     const Json* const member = object.find(name);

@@ -12,7 +12,6 @@
 namespace crumple::lua {
 namespace {
 
-
 // A table can hold itself, or another table many times over, so both depth and size are counted.
 class Reader {
 public:

@@ -74,10 +74,10 @@ struct Mesh {
 
 /// One node of a model's hierarchy.
 struct Node {
-    std::string name;                    ///< Its name in the file.
-    std::optional<std::uint32_t> parent; ///< Index of its parent, which is always an earlier node.
-    Affine transform;                    ///< From this node to its parent. It may mirror.
-    std::vector<std::uint32_t> meshes;   ///< Indices of the meshes that it shows.
+    std::string name;                         ///< Its name in the file.
+    std::optional<std::uint32_t> parent;      ///< Index of its parent, which is always an earlier node.
+    Affine transform;                         ///< From this node to its parent. It may mirror.
+    std::vector<std::uint32_t> meshes;        ///< Indices of the meshes that it shows.
     std::vector<std::uint32_t> hidden_meshes; ///< Those that KHR_node_visibility hides. They are not drawn or saved.
     std::vector<std::string> tags;            ///< Hints of its role: its mesh's name, and marks in its `extras`.
 };

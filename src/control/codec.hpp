@@ -4,9 +4,9 @@
 // a command's parameters and result include a description's fields as their own.
 #pragma once
 
-#include "io/json.hpp"
 #include "core/error.hpp"
 #include "core/fields.hpp"
+#include "io/json.hpp"
 
 #include <functional>
 

@@ -9,7 +9,6 @@
 namespace crumple {
 namespace {
 
-
 Result<Json> outcome_of(control::Session& session, const Result<Json>& parsed, const control::Runner& runner) {
     CRUMPLE_TRY(parsed);
     if (!parsed->is_object()) {

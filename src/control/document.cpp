@@ -1,8 +1,8 @@
 #include "control/document.hpp"
 
-#include "io/json_syntax.hpp"
 #include "control/scalars.hpp"
 #include "core/names.hpp"
+#include "io/json_syntax.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -46,7 +46,9 @@ private:
         Event event;
         std::array<std::int32_t, 3> lengths{}; ///< Of its names in `text_`, or -1 for none.
 
-        std::int32_t text_size() const { return std::max(lengths[0], 0) + std::max(lengths[1], 0) + std::max(lengths[2], 0); }
+        std::int32_t text_size() const {
+            return std::max(lengths[0], 0) + std::max(lengths[1], 0) + std::max(lengths[2], 0);
+        }
     };
 
     std::deque<Entry> entries_;

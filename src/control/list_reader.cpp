@@ -1,10 +1,10 @@
 #include "control/list_reader.hpp"
 
-#include "io/json_syntax.hpp"
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "io/file.hpp"
 #include "io/file_reading.hpp"
+#include "io/json_syntax.hpp"
 
 #include <fmt/format.h>
 

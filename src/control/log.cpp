@@ -2,9 +2,9 @@
 
 #include "control/command.hpp"
 #include "control/document.hpp"
-#include "io/json_syntax.hpp"
 #include "control/list_reader.hpp"
 #include "io/file_writing.hpp"
+#include "io/json_syntax.hpp"
 #include "io/paths.hpp"
 
 #include <fmt/format.h>

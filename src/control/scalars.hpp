@@ -1,8 +1,8 @@
 // Single values, in the spellings that people use.
 #pragma once
 
-#include "io/json.hpp"
 #include "core/fields.hpp"
+#include "io/json.hpp"
 
 #include <span>
 

@@ -2,8 +2,8 @@
 // bytes as they are, which is how the colours of an interface are meant to blend.
 #pragma once
 
-#include "render/passes.hpp"
 #include "render/flat_layer.hpp"
+#include "render/passes.hpp"
 
 namespace crumple::render {
 

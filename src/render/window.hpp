@@ -1,8 +1,8 @@
 // Draws a world into a window, with a flat layer over it. It shows no wgpu type, so the viewer may include it.
 #pragma once
 
-#include "render/flat_layer.hpp"
 #include "render/camera.hpp"
+#include "render/flat_layer.hpp"
 #include "render/marks.hpp"
 
 #include <crumple/error.hpp>

@@ -6,7 +6,6 @@ namespace crumple::test {
 namespace {
 
 using control::encoded;
-using parse_json;
 using control::Unset;
 
 template <class T> Result<T> patch(const std::string& json, const T& object = {}, const T& defaults = {}) {

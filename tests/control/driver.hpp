@@ -8,7 +8,6 @@
 
 namespace crumple::test {
 
-
 /// The value at a path such as `wheels.0.load`. Throws where there is none.
 Json at(const Json& json, std::string_view path);
 double number(const Json& json, std::string_view path);

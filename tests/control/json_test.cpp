@@ -6,8 +6,6 @@
 namespace crumple::test {
 namespace {
 
-using parse_json;
-
 std::string plain(const std::string& json) { return to_line(must(parse_json(json))); }
 
 TEST(Json, members_keep_their_order_and_numbers_their_digits) {

@@ -13,7 +13,6 @@
 namespace crumple::test {
 namespace {
 
-
 Json parsed(std::string text) { return must(parse_json(std::move(text))); }
 
 Json reference_to(std::string_view name) { return parsed(fmt::format(R"({{"$ref": "#/$defs/{}"}})", name)); }

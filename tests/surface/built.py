@@ -16,13 +16,6 @@ def run(*command, text=""):
     return subprocess.run(command, input=text, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
 
 
-def symbols():
-    for library in BUILD.glob("lib/libcrumple*.so"):
-        for line in run(os.environ["CRUMPLE_NM"], "--dynamic", "--defined-only", "--demangle", library).splitlines():
-            symbol = line.split(" ", 2)[2]
-            yield f"{library.name}: {symbol}"
-
-
 def package():
     for option in re.findall(r"^option\((\w+)", (SOURCE / "CMakeLists.txt").read_text(), re.MULTILINE):
         yield f"CMake option {option}"

@@ -19,7 +19,7 @@ def children(node):
 def is_special(node):
     if node["kind"] == "CXXConstructorDecl":
         own_type = node["name"].partition("<")[0]
-        return re.match(rf"void \(((const )?(\w+::)*{own_type} &&?)?\)", node["type"]["qualType"])
+        return re.match(rf"void \(((const )?(\w+::)*{own_type}(<\w+>)? &&?)?\)", node["type"]["qualType"])
     return node["kind"] == "CXXDestructorDecl" or re.match(r"operator\b", node.get("name", ""))
 
 

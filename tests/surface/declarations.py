@@ -54,12 +54,18 @@ def _enumerators(prefix, enumeration):
 
 
 def _function(name, node):
+    """Each optional parameter has a line of its own, so that one more changes no other line."""
+    parameters = _inner(node, "ParmVarDecl")
+    required = ", ".join(_type(each) for each in parameters if "init" not in each)
+    result, _, rest = _type(node).partition("(")
     marks = [mark for mark in ("virtual", "pure", "explicitlyDeleted") if node.get(mark)]
     if node.get("storageClass") == "static":
         marks.append("static")
-    if optional := sum("init" in parameter for parameter in _inner(node, "ParmVarDecl")):
-        marks.append(f"last {optional} optional")
-    return ", ".join([f"{name}: {_type(node)}", *marks])
+    call = f"{name}: {result}({required}){rest.rpartition(')')[2]}"
+    yield ", ".join([call, *marks])
+    for place, each in enumerate(parameters, 1):
+        if "init" in each:
+            yield f"{call}, with optional parameter {place} {_type(each)}"
 
 
 def _alias(name, node):
@@ -88,7 +94,7 @@ def _record(name, node):
 def _declaration(scope, node):
     kind, name = node["kind"], scope + node.get("name", "")
     if kind in FUNCTIONS:
-        yield _function(name, node)
+        yield from _function(name, node)
     elif kind in RECORDS and node.get("completeDefinition"):
         yield from _record(name, node)
     elif kind == "EnumDecl":
@@ -123,9 +129,9 @@ def cpp():
     headers = sorted(HEADERS.glob("*.hpp"))
     for header in headers:
         yield header.name
-        yield from _macros(header)
-    for header, node in cpp_nodes(headers):
-        yield from _declaration(f"{header}: ", node)
+    for _, node in cpp_nodes(headers):
+        # No program in C++ needs an enumerator's number.
+        yield from (re.sub(r"^([\w:]+) = \d+$", r"\1", fact) for fact in _declaration("", node))
 
 
 def _layouts(header):

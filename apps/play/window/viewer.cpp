@@ -13,7 +13,6 @@
 namespace crumple::play {
 namespace {
 
-
 /// A line for each notice that whoever started the program may want to keep.
 void report(const Notice& notice, Game& game, bool as_json) {
     if (as_json) {

@@ -119,6 +119,8 @@ class StructureCommands:
         self,
         entity: str | SupportsIndex,
         path: str | PathLike[str],
+        *,
+        force: bool = ...,
     ) -> dict[str, Any]:
         """Writes the entity's mesh as a glTF skin whose joints are those nodes."""
 
@@ -215,6 +217,7 @@ class VesselCommands:
         heels: ArrayLike | None = ...,
         *,
         path: str | PathLike[str] = ...,
+        force: bool = ...,
     ) -> dict[str, Any]:
         """Gives the righting arm at each heel, as it is loaded now and with level trim."""
     def sail_polar(
@@ -224,6 +227,7 @@ class VesselCommands:
         *,
         angles: ArrayLike | None = ...,
         path: str | PathLike[str] = ...,
+        force: bool = ...,
     ) -> dict[str, Any]:
         """Gives the steady speed on each course, in flat water and with the sails trimmed."""
 
@@ -245,11 +249,13 @@ class RecordCommands:
     def save_glb(
         self,
         path: str | PathLike[str],
+        force: bool = ...,
     ) -> dict[str, Any]:
         """Writes the recording as an animated glTF, with poses and deformation."""
     def save_csv(
         self,
         path: str | PathLike[str],
+        force: bool = ...,
     ) -> dict[str, Any]:
         """Writes the recorded telemetry, with a row for each vehicle or vessel at each sample."""
 
@@ -352,12 +358,15 @@ class Commands:
     def save(
         self,
         path: str | PathLike[str],
+        force: bool = ...,
     ) -> dict[str, Any]:
         """Writes the world as a scene, without its damage."""
     def snapshot(
         self,
         name: str | None = ...,
         path: str | PathLike[str] = ...,
+        *,
+        force: bool = ...,
     ) -> dict[str, Any]:
         """Keeps this moment, in memory or in a file."""
     def restore(
@@ -377,6 +386,7 @@ class Commands:
     def log(
         self,
         path: str | PathLike[str],
+        force: bool = ...,
     ) -> dict[str, Any]:
         """Writes every command that has changed the world."""
     def replay(
@@ -392,6 +402,7 @@ class Commands:
         height: SupportsIndex = ...,
         camera: Mapping[str, Any] | None = ...,
         subject: str | SupportsIndex | None = ...,
+        force: bool = ...,
     ) -> dict[str, Any]:
         """Draws the world into a PNG file."""
     def capabilities(

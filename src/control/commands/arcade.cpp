@@ -52,9 +52,10 @@ Status keys(Session& session, const KeysParams& params) {
 
 CommandGroup arcade_commands() {
     return {"Arcade cars",
-            {command<arcade_input>("space3d.arcade.input", Effect::changes_world,
-                            "Sets the controls that are given, and holds the rest. It goes on working once the car has "
-                            "become a Vehicle."),
+            {command<arcade_input>(
+                 "space3d.arcade.input", Effect::changes_world,
+                 "Sets the controls that are given, and holds the rest. It goes on working once the car has "
+                 "become a Vehicle."),
              command<keys>("space3d.arcade.keys", Effect::changes_world,
                            "Says which keys are down, for every CarDrive that is keyboard_controlled.")}};
 }

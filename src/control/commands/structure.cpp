@@ -47,7 +47,7 @@ Result<SkinResult> export_skin(Session& session, const SkinParams& params) {
 CommandGroup structure_commands() {
     return {"Structures",
             {command<structure_state>("space3d.structure.state", Effect::reads,
-                            "Gives a SoftBody's size, crush, energy and last pulse."),
+                                      "Gives a SoftBody's size, crush, energy and last pulse."),
              command<nodes>("space3d.structure.nodes", Effect::reads,
                             "Gives the nodes of a SoftBody or a Deformation, for a host that bends meshes itself."),
              command<export_skin>("space3d.structure.export_skin", Effect::writes_file,

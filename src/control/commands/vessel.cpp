@@ -142,22 +142,23 @@ template <class Order> Command order_command(std::string_view name, std::string_
 } // namespace
 
 CommandGroup vessel_commands() {
-    return {"Vessels",
-            {command<vessel_info>("vessel.info", Effect::reads, "Gives a vessel's attitude, loading, parts and stability."),
-             order_command<FillTank>("vessel.fill", "Fills or pumps out a ballast tank, at its rate."),
-             order_command<BlowTank>("vessel.blow", "Empties a ballast tank with air."),
-             order_command<SetThrust>("vessel.thrust", "Sets a thruster, until it is set again."),
-             order_command<SetSurface>("vessel.surface", "Turns a rudder, a diving plane or a sail."),
-             order_command<SetBurner>("vessel.burner", "Lights or puts out a hot-air envelope's burner."),
-             order_command<SetVent>("vessel.vent", "Opens or shuts an envelope's vent."),
-             order_command<SetDoor>("vessel.door", "Opens or shuts a door."),
-             order_command<Breach>("vessel.breach", "Opens a hole from the sea into a compartment."),
-             order_command<Salvage>("vessel.salvage", "Closes the breaches, pumps out and undoes a crushing."),
-             order_command<ApplyForce>("vessel.force", "Holds a force and a torque for the next step."),
-             command<righting_curve>("vessel.righting_curve", Effect::writes_file,
-                                     "Gives the righting arm at each heel, as it is loaded now and with level trim."),
-             command<sail_polar>("vessel.sail_polar", Effect::writes_file,
-                                 "Gives the steady speed on each course, in flat water and with the sails trimmed.")}};
+    return {
+        "Vessels",
+        {command<vessel_info>("vessel.info", Effect::reads, "Gives a vessel's attitude, loading, parts and stability."),
+         order_command<FillTank>("vessel.fill", "Fills or pumps out a ballast tank, at its rate."),
+         order_command<BlowTank>("vessel.blow", "Empties a ballast tank with air."),
+         order_command<SetThrust>("vessel.thrust", "Sets a thruster, until it is set again."),
+         order_command<SetSurface>("vessel.surface", "Turns a rudder, a diving plane or a sail."),
+         order_command<SetBurner>("vessel.burner", "Lights or puts out a hot-air envelope's burner."),
+         order_command<SetVent>("vessel.vent", "Opens or shuts an envelope's vent."),
+         order_command<SetDoor>("vessel.door", "Opens or shuts a door."),
+         order_command<Breach>("vessel.breach", "Opens a hole from the sea into a compartment."),
+         order_command<Salvage>("vessel.salvage", "Closes the breaches, pumps out and undoes a crushing."),
+         order_command<ApplyForce>("vessel.force", "Holds a force and a torque for the next step."),
+         command<righting_curve>("vessel.righting_curve", Effect::writes_file,
+                                 "Gives the righting arm at each heel, as it is loaded now and with level trim."),
+         command<sail_polar>("vessel.sail_polar", Effect::writes_file,
+                             "Gives the steady speed on each course, in flat water and with the sails trimmed.")}};
 }
 
 } // namespace crumple::control

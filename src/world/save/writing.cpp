@@ -48,7 +48,8 @@ Status write_globals(cbor::Writer& writer, const State& state) {
     return map.status;
 }
 
-Status write_entity(cbor::Writer& writer, const Simulation& sim, Index index, SavedDescription description, Detail detail) {
+Status write_entity(cbor::Writer& writer, const Simulation& sim, Index index, SavedDescription description,
+                    Detail detail) {
     if (detail == Detail::hashed && description.components) {
         description.components = physical_part(*std::move(description.components));
     }
