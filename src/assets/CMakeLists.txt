@@ -1,7 +1,6 @@
 find_package(draco REQUIRED)
 find_package(libjpeg-turbo 3 REQUIRED)
 find_package(meshoptimizer 1.0 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(WebP REQUIRED)
 
@@ -11,9 +10,9 @@ crumple_add_layer(assets
             merging.cpp model_check.cpp model_file.cpp normals.cpp plain_meshes.cpp property_file.cpp
             property_reader.cpp tire_coefficients.cpp tire_file.cpp
             gltf/accessors.cpp gltf/animation_writer.cpp gltf/asset.cpp gltf/container.cpp gltf/draco.cpp
-            gltf/hierarchy.cpp gltf/json.cpp gltf/links.cpp gltf/materials.cpp gltf/meshopt.cpp gltf/primitives.cpp
+            gltf/hierarchy.cpp gltf/json_view.cpp gltf/links.cpp gltf/materials.cpp gltf/meshopt.cpp gltf/primitives.cpp
             gltf/reader.cpp gltf/scene.cpp gltf/skins.cpp gltf/specular_glossiness.cpp gltf/tags.cpp gltf/writer.cpp
     USES core io
-    PRIVATE draco::draco libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG
+    PRIVATE draco::draco libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer PNG::PNG
             WebP::webp hwy::hwy)
 target_compile_options(crumple_assets PRIVATE ${moderate_optimisation})

@@ -83,6 +83,12 @@ const Json* Json::find(std::string_view name) const {
 
 Json* Json::find(std::string_view name) { return const_cast<Json*>(std::as_const(*this).find(name)); }
 
+Json& Json::operator[](std::string_view name) {
+    kind = Kind::object;
+    const auto found = std::ranges::find(items, name, &Json::key);
+    return found != items.end() ? *found : add(name, {}).items.back();
+}
+
 Json& Json::add(Json element) { return add("", std::move(element)); }
 
 Json& Json::add(std::string_view name, Json member) {

@@ -33,6 +33,9 @@ struct Json {
     const Json* find(std::string_view name) const;
     Json* find(std::string_view name);
 
+    /// The member with exactly this key. One that is not there yet is added as null, which makes this an object.
+    Json& operator[](std::string_view name);
+
     Json& add(Json element);
     Json& add(std::string_view name, Json member);
 };

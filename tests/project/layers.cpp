@@ -46,7 +46,7 @@ const std::map<std::string_view, Folders> libraries{
     {"zstd.h", {"io"}},
     {"xmmintrin.h", {"core"}},
     {"Jolt/", {"physics", "bench"}},
-    {"nlohmann/", {"io", "assets"}},
+    {"nlohmann/", {"io"}},
     {"draco/", {"assets"}},
     {"meshoptimizer.h", {"assets"}},
     {"png.h", {"assets"}},

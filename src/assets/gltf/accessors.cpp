@@ -15,20 +15,21 @@ namespace {
 constexpr std::array<std::string_view, 4> type_names{"SCALAR", "VEC2", "VEC3", "VEC4"};
 
 struct Layout {
-    Json component; ///< The `componentType` member.
+    JsonView component; ///< The `componentType` member.
     std::size_t count = 0, width = 1;
     bool normalized = false;
 };
 
 /// Copies out the elements that `source` locates with its `bufferView` and `byteOffset`. Every byte of an accessor is
 /// read here, behind one check of the bounds.
-template <class Stored, class Out> std::vector<Out> gather_as(Asset& asset, const Json& source, const Layout& layout) {
+template <class Stored, class Out>
+std::vector<Out> gather_as(Asset& asset, const JsonView& source, const Layout& layout) {
     if (std::is_integral_v<Out> && !std::is_unsigned_v<Stored>) {
         layout.component.refuse("must be an unsigned integer type, since these are indices");
     }
     const std::string_view bytes = asset.view(source["bufferView"]);
     const std::size_t element_size = layout.width * sizeof(Stored);
-    const Json given_stride = source["bufferView"].item_of(asset["bufferViews"])["byteStride"];
+    const JsonView given_stride = source["bufferView"].item_of(asset["bufferViews"])["byteStride"];
     const std::size_t stride = given_stride.whole(0) > 0 ? given_stride.whole() : element_size;
     if (stride < element_size) {
         given_stride.refuse("is {}, but each element of {} has {} bytes", stride, source.path(), element_size);
@@ -56,7 +57,7 @@ template <class Stored, class Out> std::vector<Out> gather_as(Asset& asset, cons
     return values;
 }
 
-template <class Out> std::vector<Out> gather(Asset& asset, const Json& source, const Layout& layout) {
+template <class Out> std::vector<Out> gather(Asset& asset, const JsonView& source, const Layout& layout) {
     switch (layout.component.whole()) {
     case code_of(Component::int8): return gather_as<std::int8_t, Out>(asset, source, layout);
     case code_of(Component::uint8): return gather_as<std::uint8_t, Out>(asset, source, layout);
@@ -68,12 +69,12 @@ template <class Out> std::vector<Out> gather(Asset& asset, const Json& source, c
     }
 }
 
-template <class Out> void apply_sparse(Asset& asset, const Json& sparse, Layout layout, std::vector<Out>& values) {
+template <class Out> void apply_sparse(Asset& asset, const JsonView& sparse, Layout layout, std::vector<Out>& values) {
     const std::size_t rows = std::exchange(layout.count, sparse["count"].whole());
     if (layout.count > rows) {
         sparse["count"].refuse("is {}, but the accessor has {} elements", layout.count, rows);
     }
-    const Json indices = sparse["indices"];
+    const JsonView indices = sparse["indices"];
     const auto places = gather<std::uint32_t>(asset, indices, {indices["componentType"], layout.count});
     const std::vector<Out> replacements = gather<Out>(asset, sparse["values"], layout);
     for (std::size_t i = 0; i < places.size(); ++i) {
@@ -84,16 +85,16 @@ template <class Out> void apply_sparse(Asset& asset, const Json& sparse, Layout 
     }
 }
 
-Layout layout_of(const Json& accessor) {
+Layout layout_of(const JsonView& accessor) {
     return {accessor["componentType"], accessor["count"].whole(), accessor["type"].choice(type_names) + 1,
             accessor["normalized"].flag(false)};
 }
 
-template <class Out> std::vector<Out> read(Asset& asset, const Json& accessor, const Layout& layout) {
+template <class Out> std::vector<Out> read(Asset& asset, const JsonView& accessor, const Layout& layout) {
     asset.spend(layout.count * layout.width * sizeof(Out), accessor["count"]);
     std::vector<Out> values =
         accessor["bufferView"] ? gather<Out>(asset, accessor, layout) : std::vector<Out>(layout.count * layout.width);
-    if (const Json sparse = accessor["sparse"]) {
+    if (const JsonView sparse = accessor["sparse"]) {
         apply_sparse(asset, sparse, layout, values);
     }
     return values;
@@ -101,7 +102,7 @@ template <class Out> std::vector<Out> read(Asset& asset, const Json& accessor, c
 
 } // namespace
 
-void Rows::require_finite(const Json& source) const {
+void Rows::require_finite(const JsonView& source) const {
     const auto bad = std::ranges::find_if(values, [](float value) { return !std::isfinite(value); });
     if (bad != values.end()) {
         source.refuse("element {} holds {}, which is not a finite number",
@@ -109,7 +110,7 @@ void Rows::require_finite(const Json& source) const {
     }
 }
 
-void Rows::require_shape(const Json& source, std::size_t rows, std::size_t least_width) const {
+void Rows::require_shape(const JsonView& source, std::size_t rows, std::size_t least_width) const {
     if (width < least_width) {
         source.refuse("must be {}, not {}", type_names.at(least_width - 1), type_names.at(width - 1));
     }
@@ -118,9 +119,9 @@ void Rows::require_shape(const Json& source, std::size_t rows, std::size_t least
     }
 }
 
-std::vector<Affine> read_matrices(Asset& asset, const Json& reference) {
+std::vector<Affine> read_matrices(Asset& asset, const JsonView& reference) {
     constexpr std::size_t width = 16;
-    const Json accessor = reference.item_of(asset["accessors"]);
+    const JsonView accessor = reference.item_of(asset["accessors"]);
     if (accessor["type"].text() != "MAT4") {
         accessor["type"].refuse("must be MAT4, since these are matrices");
     }
@@ -136,8 +137,8 @@ std::vector<Affine> read_matrices(Asset& asset, const Json& reference) {
     return matrices;
 }
 
-Rows read_rows(Asset& asset, const Json& reference) {
-    const Json accessor = reference.item_of(asset["accessors"]);
+Rows read_rows(Asset& asset, const JsonView& reference) {
+    const JsonView accessor = reference.item_of(asset["accessors"]);
     const Layout layout = layout_of(accessor);
     accessor["count"].limit(layout.count, max_vertices, "vertices");
     Rows rows{layout.width, read<float>(asset, accessor, layout)};
@@ -145,8 +146,8 @@ Rows read_rows(Asset& asset, const Json& reference) {
     return rows;
 }
 
-std::vector<std::uint32_t> read_indices(Asset& asset, const Json& reference) {
-    const Json accessor = reference.item_of(asset["accessors"]);
+std::vector<std::uint32_t> read_indices(Asset& asset, const JsonView& reference) {
+    const JsonView accessor = reference.item_of(asset["accessors"]);
     const Layout layout = layout_of(accessor);
     accessor["count"].limit(layout.count / 3, max_triangles, "triangles");
     if (layout.width != 1) {

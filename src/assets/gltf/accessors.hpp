@@ -26,14 +26,14 @@ struct Rows {
     }
 
     /// Each of these refuses, in the name of `source`, rows that are otherwise.
-    void require_finite(const Json& source) const;
-    void require_shape(const Json& source, std::size_t rows, std::size_t least_width) const;
+    void require_finite(const JsonView& source) const;
+    void require_shape(const JsonView& source, std::size_t rows, std::size_t least_width) const;
 };
 
 /// These three read the accessor that `reference` names.
-std::vector<Affine> read_matrices(Asset& asset, const Json& reference);
-Rows read_rows(Asset& asset, const Json& reference);
-std::vector<std::uint32_t> read_indices(Asset& asset, const Json& reference);
+std::vector<Affine> read_matrices(Asset& asset, const JsonView& reference);
+Rows read_rows(Asset& asset, const JsonView& reference);
+std::vector<std::uint32_t> read_indices(Asset& asset, const JsonView& reference);
 
 /// From sixteen numbers, column by column.
 inline Affine affine_of(std::span<const float, 16> m) {

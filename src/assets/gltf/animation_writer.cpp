@@ -6,19 +6,17 @@
 namespace crumple::assets::gltf {
 namespace {
 
-using nlohmann::json;
-
 /// An accessor of `count` zeros, but for `values` at the places that a view lists.
 std::size_t add_sparse(Output& output, std::size_t count, std::size_t places, const std::vector<Vec3>& values) {
-    json accessor;
-    accessor["componentType"] = code_of(Component::float32);
-    accessor["type"] = "VEC3";
-    accessor["count"] = count;
-    json& sparse = accessor["sparse"];
-    sparse["count"] = values.size();
-    sparse["indices"]["bufferView"] = places;
-    sparse["indices"]["componentType"] = code_of(Component::uint32);
-    sparse["values"]["bufferView"] = output.add_view(values);
+    Json accessor;
+    set(accessor["componentType"], code_of(Component::float32));
+    set(accessor["type"], "VEC3");
+    set(accessor["count"], count);
+    Json& sparse = accessor["sparse"];
+    set(sparse["count"], values.size());
+    set(sparse["indices"]["bufferView"], places);
+    set(sparse["indices"]["componentType"], code_of(Component::uint32));
+    set(sparse["values"]["bufferView"], output.add_view(values));
     return output.append("accessors", std::move(accessor));
 }
 
@@ -40,10 +38,10 @@ public:
     void add(const Trajectory& trajectory) {
         const auto& [node, translation, rotation, scale] = trajectory;
         const Quat q = rotation.values.front();
-        json& posed = output_.root["nodes"][node];
-        posed["translation"] = list_of(translation.values.front());
-        posed["rotation"] = list_of({q.x, q.y, q.z, q.w});
-        posed["scale"] = list_of(scale.values.front());
+        Json& posed = output_.root["nodes"].items[node];
+        set(posed["translation"], list_of(translation.values.front()));
+        set(posed["rotation"], list_of({q.x, q.y, q.z, q.w}));
+        set(posed["scale"], list_of(scale.values.front()));
         add_curve(node, "translation", translation, "LINEAR");
         add_curve(node, "rotation", rotation, "LINEAR");
         add_curve(node, "scale", scale, "STEP");
@@ -58,7 +56,7 @@ public:
 
     void finish() {
         if (!animation_.is_null()) {
-            animation_["name"] = "Run";
+            set(animation_["name"], "Run");
             output_.append("animations", std::move(animation_));
         }
     }
@@ -78,40 +76,40 @@ private:
             shared->second = output_.add_accessor(times);
             output_.bound_last_accessor(list_of({times.front()}), list_of({times.back()}));
         }
-        json sampler;
-        sampler["input"] = shared->second;
-        sampler["output"] = values;
-        sampler["interpolation"] = interpolation;
-        json channel;
-        channel["sampler"] = animation_["samplers"].size();
-        channel["target"]["node"] = node;
-        channel["target"]["path"] = path;
-        animation_["samplers"].push_back(std::move(sampler));
-        animation_["channels"].push_back(std::move(channel));
+        Json sampler;
+        set(sampler["input"], shared->second);
+        set(sampler["output"], values);
+        set(sampler["interpolation"], interpolation);
+        Json channel;
+        set(channel["sampler"], animation_["samplers"].items.size());
+        set(channel["target"]["node"], node);
+        set(channel["target"]["path"], path);
+        push(animation_["samplers"], std::move(sampler));
+        push(animation_["channels"], std::move(channel));
     }
 
     Output& output_;
-    json animation_;
+    Json animation_;
     std::map<std::vector<float>, std::size_t> times_;
 };
 
 } // namespace
 
-void add_morph_targets(Output& output, json& mesh, const Mesh& rest, const Morph& morph) {
+void add_morph_targets(Output& output, Json& mesh, const Mesh& rest, const Morph& morph) {
     const std::size_t count = rest.positions.size();
     for (const MorphTarget& target : morph.targets) {
         const std::size_t places = output.add_view(target.vertices);
-        json attributes;
-        attributes["POSITION"] = add_sparse(output, count, places, target.positions);
+        Json attributes;
+        set(attributes["POSITION"], add_sparse(output, count, places, target.positions));
         Bounds bounds = bounds_of(target.positions);
         bounds = target.vertices.size() < count ? crumple::merged(bounds, Vec3{}) : bounds;
         output.bound_last_accessor(list_of(bounds.min), list_of(bounds.max));
         if (!rest.faceted) {
-            attributes["NORMAL"] = add_sparse(output, count, places, target.normals);
+            set(attributes["NORMAL"], add_sparse(output, count, places, target.normals));
         }
-        mesh["primitives"][0]["targets"].push_back(std::move(attributes));
+        push(mesh["primitives"].items[0]["targets"], std::move(attributes));
     }
-    mesh["weights"] = weights_at(std::span(morph.progress.values).first(1), morph.targets.size());
+    set(mesh["weights"], list_of(weights_at(std::span(morph.progress.values).first(1), morph.targets.size())));
 }
 
 void add_animation(Output& output, const Animation& animation) {

@@ -7,13 +7,13 @@
 
 namespace crumple::assets::gltf {
 
-Asset::Asset(Json root, std::string_view binary_chunk, Folders folders)
+Asset::Asset(JsonView root, std::string_view binary_chunk, Folders folders)
     : root_(std::move(root)), binary_chunk_(binary_chunk), folders_(std::move(folders)) {}
 
-std::string_view Asset::view(const Json& reference) {
-    const Json view = reference.item_of(root_["bufferViews"]);
-    const Json ratified = view.extension("KHR_meshopt_compression");
-    const Json compression = ratified ? ratified : view.extension("EXT_meshopt_compression");
+std::string_view Asset::view(const JsonView& reference) {
+    const JsonView view = reference.item_of(root_["bufferViews"]);
+    const JsonView ratified = view.extension("KHR_meshopt_compression");
+    const JsonView compression = ratified ? ratified : view.extension("EXT_meshopt_compression");
     if (!compression) {
         return slice(view);
     }
@@ -25,7 +25,7 @@ std::string_view Asset::view(const Json& reference) {
     return entry->second;
 }
 
-Result<std::string> Asset::linked(const Json& uri) {
+Result<std::string> Asset::linked(const JsonView& uri) {
     Result<std::string> bytes = read_link(uri.text(), folders_);
     if (bytes) {
         spend(bytes->size(), uri);
@@ -33,12 +33,12 @@ Result<std::string> Asset::linked(const Json& uri) {
     return bytes;
 }
 
-void Asset::spend(std::uint64_t bytes, const Json& spender) {
+void Asset::spend(std::uint64_t bytes, const JsonView& spender) {
     spender.limit(spent_ + bytes, max_decoded_bytes, "bytes of decoded data");
     spent_ += bytes;
 }
 
-void Asset::warn(const Json& where, std::string_view message) {
+void Asset::warn(const JsonView& where, std::string_view message) {
     constexpr std::size_t most_warnings = 100;
     std::string line = where.path() + ": " + std::string(message);
     if (warnings_.size() < most_warnings && std::ranges::find(warnings_, line) == warnings_.end()) {
@@ -46,10 +46,10 @@ void Asset::warn(const Json& where, std::string_view message) {
     }
 }
 
-std::string_view Asset::buffer(const Json& reference) {
-    const Json buffer = reference.item_of(root_["buffers"]);
+std::string_view Asset::buffer(const JsonView& reference) {
+    const JsonView buffer = reference.item_of(root_["buffers"]);
     std::string_view bytes = binary_chunk_;
-    if (const Json uri = buffer["uri"]) {
+    if (const JsonView uri = buffer["uri"]) {
         const auto [entry, is_new] = linked_buffers_.try_emplace(reference.whole());
         if (is_new) {
             entry->second = value_or_refuse(within(uri.path(), linked(uri)));
@@ -65,7 +65,7 @@ std::string_view Asset::buffer(const Json& reference) {
     return bytes.substr(0, length);
 }
 
-std::string_view Asset::slice(const Json& range) {
+std::string_view Asset::slice(const JsonView& range) {
     const std::string_view bytes = buffer(range["buffer"]);
     const std::size_t offset = range["byteOffset"].whole(0);
     const std::size_t length = range["byteLength"].whole();

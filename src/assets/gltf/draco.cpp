@@ -40,7 +40,7 @@ std::optional<Counts> peek_counts(std::string_view bytes) {
 
 } // namespace
 
-DracoMesh::DracoMesh(Asset& asset, const Json& compression) {
+DracoMesh::DracoMesh(Asset& asset, const JsonView& compression) {
     constexpr std::uint64_t working_bytes = 48; // For each vertex and each triangle, in the decoder's tables.
     const std::string_view bytes = asset.view(compression["bufferView"]);
     const std::optional<Counts> counts = peek_counts(bytes);
@@ -71,7 +71,7 @@ std::vector<std::uint32_t> DracoMesh::indices() const {
     return indices;
 }
 
-Rows DracoMesh::attribute(Asset& asset, const Json& id, bool normalized) {
+Rows DracoMesh::attribute(Asset& asset, const JsonView& id, bool normalized) {
     const int index = mesh_->GetAttributeIdByUniqueId(id.whole());
     if (index < 0) {
         id.refuse("is {}, but the compressed data has no such attribute", id.whole());

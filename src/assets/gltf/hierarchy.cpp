@@ -9,10 +9,10 @@ namespace {
 
 using Parents = std::vector<std::optional<std::uint32_t>>;
 
-Parents read_parents(const Json& nodes) {
+Parents read_parents(const JsonView& nodes) {
     Parents parents(nodes.size());
     for (std::uint32_t node = 0; node < parents.size(); ++node) {
-        const Json children = nodes.at(node)["children"];
+        const JsonView children = nodes.at(node)["children"];
         for (std::size_t i = 0; i < children.size(); ++i) {
             const std::uint32_t child = children.at(i).index_into(nodes);
             if (parents[child]) {
@@ -25,7 +25,7 @@ Parents read_parents(const Json& nodes) {
     return parents;
 }
 
-std::vector<std::uint32_t> parents_first(const Json& nodes, const Parents& parents) {
+std::vector<std::uint32_t> parents_first(const JsonView& nodes, const Parents& parents) {
     std::vector<std::uint32_t> order;
     std::vector<bool> placed(parents.size());
     std::vector<std::uint32_t> ancestors;
@@ -45,11 +45,11 @@ std::vector<std::uint32_t> parents_first(const Json& nodes, const Parents& paren
 }
 
 std::vector<bool> scene_roots(const Asset& asset) {
-    const Json nodes = asset["nodes"];
-    const Json scenes = asset["scenes"];
+    const JsonView nodes = asset["nodes"];
+    const JsonView scenes = asset["scenes"];
     std::vector<bool> roots(nodes.size(), scenes.size() == 0);
     if (scenes.size() > 0) {
-        const Json listed = (asset["scene"] ? asset["scene"].item_of(scenes) : scenes.at(0))["nodes"];
+        const JsonView listed = (asset["scene"] ? asset["scene"].item_of(scenes) : scenes.at(0))["nodes"];
         for (std::size_t i = 0; i < listed.size(); ++i) {
             roots[listed.at(i).index_into(nodes)] = true;
         }
@@ -57,7 +57,7 @@ std::vector<bool> scene_roots(const Asset& asset) {
     return roots;
 }
 
-Vec3 vector_of(const Json& value, float fallback) {
+Vec3 vector_of(const JsonView& value, float fallback) {
     const auto [x, y, z] = value.numbers<3>({fallback, fallback, fallback});
     return {x, y, z};
 }
@@ -65,7 +65,7 @@ Vec3 vector_of(const Json& value, float fallback) {
 } // namespace
 
 std::vector<TreeNode> node_tree(const Asset& asset) {
-    const Json nodes = asset["nodes"];
+    const JsonView nodes = asset["nodes"];
     nodes.limit(nodes.size(), max_nodes, "nodes");
     const Parents parents = read_parents(nodes);
     std::vector<bool> in_scene = scene_roots(asset);
@@ -79,8 +79,8 @@ std::vector<TreeNode> node_tree(const Asset& asset) {
     return tree;
 }
 
-Affine local_transform(const Json& node) {
-    if (const Json matrix = node["matrix"]) {
+Affine local_transform(const JsonView& node) {
+    if (const JsonView matrix = node["matrix"]) {
         return affine_of(matrix.numbers<16>({}));
     }
     const auto [x, y, z, w] = node["rotation"].numbers<4>({0, 0, 0, 1});

@@ -19,6 +19,6 @@ struct TreeNode {
 std::vector<TreeNode> node_tree(const Asset& asset);
 
 /// From a node to its parent.
-Affine local_transform(const Json& node);
+Affine local_transform(const JsonView& node);
 
 } // namespace crumple::assets::gltf

@@ -10,20 +10,20 @@
 namespace crumple::assets::gltf {
 namespace {
 
-float share(const Json& value, float fallback) { return std::clamp(value.number(fallback), 0.0f, 1.0f); }
+float share(const JsonView& value, float fallback) { return std::clamp(value.number(fallback), 0.0f, 1.0f); }
 
-Color color(const Json& value) {
+Color color(const JsonView& value) {
     const auto [r, g, b, a] = value.numbers<4>({1, 1, 1, 1});
     const Vec3 rgb = clamp({r, g, b}, {}, splat(1));
     return {rgb.x, rgb.y, rgb.z, std::clamp(a, 0.0f, 1.0f)};
 }
 
-Vec2 pair(const Json& value, float fallback) {
+Vec2 pair(const JsonView& value, float fallback) {
     const auto [u, v] = value.numbers<2>({fallback, fallback});
     return {u, v};
 }
 
-Wrap wrap(const Json& value) {
+Wrap wrap(const JsonView& value) {
     switch (value.whole(code_of(Wrapping::repeat))) {
     case code_of(Wrapping::clamp): return Wrap::clamp;
     case code_of(Wrapping::mirror): return Wrap::mirror;
@@ -32,9 +32,9 @@ Wrap wrap(const Json& value) {
 }
 
 /// Everything but the textures.
-Material read_factors(const Json& json) {
-    const Json pbr = json["pbrMetallicRoughness"];
-    const Json clearcoat = json.extension("KHR_materials_clearcoat");
+Material read_factors(const JsonView& json) {
+    const JsonView pbr = json["pbrMetallicRoughness"];
+    const JsonView clearcoat = json.extension("KHR_materials_clearcoat");
     const auto [red, green, blue] = json["emissiveFactor"].numbers<3>({});
     const float strength = json.extension("KHR_materials_emissive_strength")["emissiveStrength"].number(1);
     Material material{
@@ -53,7 +53,7 @@ Material read_factors(const Json& json) {
         .tinted = !json["extras"].is_object() || json["extras"][tinted_key].flag(true),
         .occlusion_strength = share(json["occlusionTexture"]["strength"], 1),
     };
-    if (const Json mode = json["alphaMode"]) {
+    if (const JsonView mode = json["alphaMode"]) {
         material.alpha_mode = static_cast<AlphaMode>(mode.choice(alpha_mode_names));
     }
     return material;
@@ -67,10 +67,10 @@ class MaterialReader {
 public:
     explicit MaterialReader(Asset& asset) : asset_(asset) {}
 
-    void read(const Json& json, Materials& materials) {
+    void read(const JsonView& json, Materials& materials) {
         uv_set_.reset();
         Material material = read_factors(json);
-        const Json retired = json.extension("KHR_materials_pbrSpecularGlossiness");
+        const JsonView retired = json.extension("KHR_materials_pbrSpecularGlossiness");
         if (retired) {
             convert(read_specular_glossiness(retired), material);
         }
@@ -90,9 +90,9 @@ public:
     }
 
 private:
-    SpecularGlossiness read_specular_glossiness(const Json& json) {
+    SpecularGlossiness read_specular_glossiness(const JsonView& json) {
         const auto [red, green, blue] = json["specularFactor"].numbers<3>({1, 1, 1});
-        const Json mask = json["specularGlossinessTexture"];
+        const JsonView mask = json["specularGlossinessTexture"];
         SpecularGlossiness source{color(json["diffuseFactor"]), clamp({red, green, blue}, {}, splat(1)),
                                   share(json["glossinessFactor"], 1), read_texture(json["diffuseTexture"]),
                                   read_texture(mask)};
@@ -111,25 +111,26 @@ private:
         return source;
     }
 
-    Texture read_texture(const Json& info) {
+    Texture read_texture(const JsonView& info) {
         if (!info) {
             return {};
         }
-        const Json transform = info.extension("KHR_texture_transform");
+        const JsonView transform = info.extension("KHR_texture_transform");
         const std::uint32_t set = transform["texCoord"].whole(info["texCoord"].whole(0));
         uv_set_ = uv_set_.value_or(set);
         if (set != *uv_set_) {
             asset_.warn(info, "left out, since it needs a second set of texture coordinates");
             return {};
         }
-        const Json texture = info["index"].item_of(asset_["textures"]);
-        const Json webp = texture.extension("EXT_texture_webp")["source"];
-        const Json source = webp ? webp : texture["source"];
+        const JsonView texture = info["index"].item_of(asset_["textures"]);
+        const JsonView webp = texture.extension("EXT_texture_webp")["source"];
+        const JsonView source = webp ? webp : texture["source"];
         if (!source) {
             asset_.warn(texture, "left out, since it has no PNG, JPEG or WebP image");
             return {};
         }
-        const Json sampler = texture["sampler"] ? texture["sampler"].item_of(asset_["samplers"]) : texture["sampler"];
+        const JsonView sampler =
+            texture["sampler"] ? texture["sampler"].item_of(asset_["samplers"]) : texture["sampler"];
         return {.image = image(source),
                 .wrap_u = wrap(sampler["wrapS"]),
                 .wrap_v = wrap(sampler["wrapT"]),
@@ -139,8 +140,8 @@ private:
                 .offset = pair(transform["offset"], 0)};
     }
 
-    std::shared_ptr<const Image> image(const Json& reference) {
-        const Json json = reference.item_of(asset_["images"]);
+    std::shared_ptr<const Image> image(const JsonView& reference) {
+        const JsonView json = reference.item_of(asset_["images"]);
         const auto [entry, is_new] = images_.try_emplace(reference.whole());
         if (is_new) {
             if (Result<Image> image = decode(json)) {
@@ -152,8 +153,8 @@ private:
         return entry->second;
     }
 
-    Result<Image> decode(const Json& image) {
-        if (const Json uri = image["uri"]) {
+    Result<Image> decode(const JsonView& image) {
+        if (const JsonView uri = image["uri"]) {
             CRUMPLE_TRY_ASSIGN(const std::string bytes, asset_.linked(uri));
             return decode_image(bytes, pixels_left_);
         }
@@ -171,7 +172,7 @@ private:
 } // namespace
 
 Materials read_materials(Asset& asset) {
-    const Json list = asset["materials"];
+    const JsonView list = asset["materials"];
     list.limit(list.size(), max_materials, "materials");
     MaterialReader reader(asset);
     Materials materials;

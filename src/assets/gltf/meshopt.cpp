@@ -45,9 +45,9 @@ void unpack(Packing packing, void* data, std::size_t count, std::size_t stride) 
 
 } // namespace
 
-std::string decode_meshopt(const Json& compression, std::string_view source) {
+std::string decode_meshopt(const JsonView& compression, std::string_view source) {
     const auto mode = static_cast<Mode>(compression["mode"].choice(mode_names));
-    const Json filter = compression["filter"];
+    const JsonView filter = compression["filter"];
     const Packing packing = filter ? static_cast<Packing>(filter.choice(filter_names)) : Packing::none;
     const std::size_t count = compression["count"].whole();
     const std::size_t stride = compression["byteStride"].whole();

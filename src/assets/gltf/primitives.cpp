@@ -16,7 +16,7 @@ namespace {
 /// The arrays of a primitive, wherever each is kept.
 class Arrays {
 public:
-    Arrays(Asset& asset, const Json& primitive, Json weights)
+    Arrays(Asset& asset, const JsonView& primitive, JsonView weights)
         : asset_(asset), primitive_(primitive), weights_(std::move(weights)),
           compression_(primitive.extension("KHR_draco_mesh_compression")) {
         if (compression_) {
@@ -28,11 +28,11 @@ public:
 
     /// No rows if there is no such attribute. All have as many as the first one that was read.
     Rows attribute(const std::string& name, std::size_t least_width) {
-        const Json reference = primitive_["attributes"][name];
+        const JsonView reference = primitive_["attributes"][name];
         if (!reference) {
             return {};
         }
-        const Json draco_id = compression_["attributes"][name];
+        const JsonView draco_id = compression_["attributes"][name];
         const bool normalized = reference.item_of(asset_["accessors"])["normalized"].flag(false);
         Rows rows = draco_id ? draco_->attribute(asset_, draco_id, normalized) : read_rows(asset_, reference);
         vertices_ = vertices_.value_or(rows.size());
@@ -44,7 +44,7 @@ public:
 
     std::vector<Influences> influences() {
         std::vector<Influences> sets;
-        const Json attributes = primitive_["attributes"];
+        const JsonView attributes = primitive_["attributes"];
         for (std::string n = "0"; attributes["JOINTS_" + n] && attributes["WEIGHTS_" + n];
              n = std::to_string(sets.size())) {
             sets.push_back({attributes["JOINTS_" + n], attribute("JOINTS_" + n, 4), attribute("WEIGHTS_" + n, 4)});
@@ -53,7 +53,7 @@ public:
     }
 
     std::vector<std::uint32_t> indices(std::size_t vertices) {
-        const Json reference = primitive_["indices"];
+        const JsonView reference = primitive_["indices"];
         std::vector<std::uint32_t> indices;
         if (draco_) {
             indices = draco_->indices();
@@ -73,11 +73,11 @@ public:
 
 private:
     void morph(Rows& rows, const std::string& name) {
-        const Json targets = primitive_["targets"];
+        const JsonView targets = primitive_["targets"];
         for (std::size_t target = 0; target < std::min(targets.size(), weights_.size()); ++target) {
-            asset_.spend(sizeof(Json), targets); // Looking costs time even where there is nothing to add.
+            asset_.spend(sizeof(JsonView), targets); // Looking costs time even where there is nothing to add.
             const float weight = weights_.at(target).number();
-            const Json reference = targets.at(target)[name];
+            const JsonView reference = targets.at(target)[name];
             if (weight == 0 || !reference) {
                 continue;
             }
@@ -92,7 +92,7 @@ private:
     }
 
     Asset& asset_;
-    Json primitive_, weights_, compression_;
+    JsonView primitive_, weights_, compression_;
     std::optional<DracoMesh> draco_;
     std::optional<std::size_t> vertices_;
 };
@@ -107,7 +107,8 @@ template <class Make> auto each_row(const Rows& rows, Make make) {
 
 Vec3 to_vec3(Vec4 v) { return {v.x, v.y, v.z}; }
 
-std::vector<std::uint32_t> triangle_list(const Json& primitive, Topology topology, std::vector<std::uint32_t> corners) {
+std::vector<std::uint32_t> triangle_list(const JsonView& primitive, Topology topology,
+                                         std::vector<std::uint32_t> corners) {
     if (topology == Topology::triangles) {
         if (corners.size() % 3 != 0) {
             primitive.refuse("has {} corners, which is not a whole number of triangles", corners.size());
@@ -127,7 +128,7 @@ std::vector<std::uint32_t> triangle_list(const Json& primitive, Topology topolog
 }
 
 /// A primitive with no joints and weights stays with its node.
-void apply_skin(Mesh& mesh, const Json& primitive, std::span<const Influences> sets, const SkinPose& skin) {
+void apply_skin(Mesh& mesh, const JsonView& primitive, std::span<const Influences> sets, const SkinPose& skin) {
     mesh.skinned = true;
     if (sets.empty()) {
         return;
@@ -144,13 +145,13 @@ void apply_skin(Mesh& mesh, const Json& primitive, std::span<const Influences> s
 
 } // namespace
 
-std::optional<Mesh> read_primitive(Asset& asset, const Json& primitive, const Json& weights, std::uint32_t uv_set,
-                                   const std::optional<SkinPose>& skin) {
+std::optional<Mesh> read_primitive(Asset& asset, const JsonView& primitive, const JsonView& weights,
+                                   std::uint32_t uv_set, const std::optional<SkinPose>& skin) {
     const std::uint32_t mode = primitive["mode"].whole(code_of(Topology::triangles));
     if (mode > code_of(Topology::fan)) {
         primitive["mode"].refuse("must be from 0 to 6, not {}", mode);
     }
-    const Json position = primitive["attributes"]["POSITION"];
+    const JsonView position = primitive["attributes"]["POSITION"];
     if (mode < code_of(Topology::triangles) || !position) {
         asset.warn(primitive, position ? "points and lines are left out" : "left out, since it has no POSITION");
         return {};

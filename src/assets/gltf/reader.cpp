@@ -62,9 +62,9 @@ bool is_cosmetic(std::string_view extension) {
 }
 
 Status check_extensions(Asset& asset) {
-    const Json required = asset["extensionsRequired"];
+    const JsonView required = asset["extensionsRequired"];
     for (std::size_t i = 0; i < required.size(); ++i) {
-        const Json name = required.at(i);
+        const JsonView name = required.at(i);
         if (is_supported(name.text())) {
             continue;
         }
@@ -76,14 +76,14 @@ Status check_extensions(Asset& asset) {
     return {};
 }
 
-Status check_version(const Json& root) {
+Status check_version(const JsonView& root) {
     if (!root["asset"] && root["format"].text("") == "crumple.scene") {
         return fail(ErrorCode::file, "", "it is a scene, and not a model; give the model that it was made from");
     }
     if (!root["asset"]) {
         return fail(ErrorCode::model, "", "it is JSON, but not glTF: it has no 'asset'");
     }
-    if (const Json version = root["asset"]["version"]; version.text() != "2" && !version.text().starts_with("2.")) {
+    if (const JsonView version = root["asset"]["version"]; version.text() != "2" && !version.text().starts_with("2.")) {
         return fail(ErrorCode::version, version.path(), "is '{:.20}'", version.text());
     }
     return {};

@@ -14,10 +14,10 @@ namespace crumple::assets::gltf {
 namespace {
 
 /// The transforms of EXT_mesh_gpu_instancing.
-std::vector<Affine> read_instances(Asset& asset, const Json& attributes) {
+std::vector<Affine> read_instances(Asset& asset, const JsonView& attributes) {
     std::optional<std::size_t> count;
     const auto read = [&](std::string_view name, std::size_t width) {
-        const Json reference = attributes[name];
+        const JsonView reference = attributes[name];
         if (!reference) {
             return Rows();
         }
@@ -56,12 +56,12 @@ public:
 
     Model read() && {
         materials_ = read_materials(asset_);
-        const Json nodes = asset_["nodes"];
+        const JsonView nodes = asset_["nodes"];
         std::vector<std::uint32_t> new_index(nodes.size());
         std::vector<bool> visible(nodes.size());
         for (const auto& [index, parent, in_scene] : tree_) {
             if (in_scene) {
-                const Json json = nodes.at(index);
+                const JsonView json = nodes.at(index);
                 visible[index] =
                     json.extension("KHR_node_visibility")["visible"].flag(true) && (!parent || visible[*parent]);
                 new_index[index] =
@@ -74,7 +74,7 @@ public:
         }
         // A file without nodes is a library of meshes, and whoever loads it wants to see them.
         for (std::size_t index = 0; nodes.size() == 0 && index < asset_["meshes"].size(); ++index) {
-            const Json mesh = asset_["meshes"].at(index);
+            const JsonView mesh = asset_["meshes"].at(index);
             add_node(mesh,
                      {.name = std::string(mesh["name"].text("")), .meshes = read_mesh(mesh, mesh["weights"], {})});
         }
@@ -83,10 +83,10 @@ public:
     }
 
 private:
-    std::uint32_t read_node(const Json& json, std::optional<std::uint32_t> parent, bool visible) {
+    std::uint32_t read_node(const JsonView& json, std::optional<std::uint32_t> parent, bool visible) {
         const auto meshes = visible ? &Node::meshes : &Node::hidden_meshes;
-        const Json mesh = json["mesh"] ? json["mesh"].item_of(asset_["meshes"]) : json["mesh"];
-        const Json weights = json["weights"] ? json["weights"] : mesh["weights"];
+        const JsonView mesh = json["mesh"] ? json["mesh"].item_of(asset_["meshes"]) : json["mesh"];
+        const JsonView weights = json["weights"] ? json["weights"] : mesh["weights"];
         Node node{.name = std::string(json["name"].text("")),
                   .parent = parent,
                   .transform = local_transform(json),
@@ -100,7 +100,7 @@ private:
         } else if (mesh) {
             node.*meshes = shared_mesh(mesh, weights);
         }
-        const Json instancing = json.extension("EXT_mesh_gpu_instancing")["attributes"];
+        const JsonView instancing = json.extension("EXT_mesh_gpu_instancing")["attributes"];
         const std::vector<Affine> instances = read_instances(asset_, instancing);
         if (instances.empty()) {
             return add_node(json, std::move(node));
@@ -116,8 +116,8 @@ private:
         return index;
     }
 
-    std::span<const Affine> joints_of(const Json& reference) {
-        const Json skin = reference.item_of(asset_["skins"]);
+    std::span<const Affine> joints_of(const JsonView& reference) {
+        const JsonView skin = reference.item_of(asset_["skins"]);
         if (globals_.empty()) {
             globals_ = global_transforms(asset_, tree_);
         }
@@ -129,7 +129,7 @@ private:
     }
 
     /// Nodes share a mesh unless they morph it differently.
-    std::vector<std::uint32_t> shared_mesh(const Json& mesh, const Json& weights) {
+    std::vector<std::uint32_t> shared_mesh(const JsonView& mesh, const JsonView& weights) {
         const auto [entry, is_new] = meshes_.try_emplace({mesh.path(), weights.path()});
         if (is_new) {
             entry->second = read_mesh(mesh, weights, {});
@@ -137,13 +137,14 @@ private:
         return entry->second;
     }
 
-    std::vector<std::uint32_t> read_mesh(const Json& json, const Json& weights, const std::optional<SkinPose>& skin) {
-        const Json primitives = json["primitives"];
+    std::vector<std::uint32_t> read_mesh(const JsonView& json, const JsonView& weights,
+                                         const std::optional<SkinPose>& skin) {
+        const JsonView primitives = json["primitives"];
         primitives.limit(primitives_read_ += primitives.size(), max_primitives, "primitives");
         std::vector<std::uint32_t> indices;
         for (std::size_t i = 0; i < primitives.size(); ++i) {
-            const Json primitive = primitives.at(i);
-            const Json reference = primitive["material"];
+            const JsonView primitive = primitives.at(i);
+            const JsonView reference = primitive["material"];
             const std::uint32_t uv_set = reference ? materials_.uv_sets[reference.index_into(asset_["materials"])] : 0;
             if (std::optional<Mesh> mesh = read_primitive(asset_, primitive, weights, uv_set, skin)) {
                 count(primitive, *mesh, stored_);
@@ -165,7 +166,7 @@ private:
         std::uint64_t primitives = 0, vertices = 0, triangles = 0;
     };
 
-    static void count(const Json& where, const Mesh& mesh, Totals& totals) {
+    static void count(const JsonView& where, const Mesh& mesh, Totals& totals) {
         where.limit(++totals.primitives, max_primitives, "primitives");
         where.limit(totals.vertices += mesh.positions.size(), max_vertices, "vertices");
         where.limit(totals.triangles += mesh.indices.size() / 3, max_triangles, "triangles");
@@ -175,7 +176,7 @@ private:
         return node.parent ? to_model_[*node.parent] * node.transform : node.transform;
     }
 
-    std::uint32_t add_node(const Json& json, Node node) {
+    std::uint32_t add_node(const JsonView& json, Node node) {
         json.limit(model_.nodes.size() + 1, max_nodes, "nodes");
         const Affine to_model = to_model_of(node);
         bool moderate = are_moderate({to_model.x, to_model.y, to_model.z, to_model.origin});
@@ -200,7 +201,7 @@ private:
     std::vector<Affine> globals_;  ///< For each node of the file, once a skin needs them.
     std::map<std::uint32_t, std::vector<Affine>> skins_;
     std::map<std::pair<std::string, std::string>, std::vector<std::uint32_t>> meshes_;
-    std::vector<std::pair<Json, Node>> uprooted_;
+    std::vector<std::pair<JsonView, Node>> uprooted_;
     std::uint64_t primitives_read_ = 0;
     Totals stored_, shown_;
 };

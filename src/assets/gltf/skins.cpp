@@ -33,7 +33,7 @@ Affine blended(std::span<const Influences> sets, std::size_t vertex, std::span<c
 } // namespace
 
 std::vector<Affine> global_transforms(const Asset& asset, std::span<const TreeNode> tree) {
-    const Json nodes = asset["nodes"];
+    const JsonView nodes = asset["nodes"];
     std::vector<Affine> globals(tree.size());
     for (const TreeNode& node : tree) {
         const Affine local = local_transform(nodes.at(node.index));
@@ -42,9 +42,9 @@ std::vector<Affine> global_transforms(const Asset& asset, std::span<const TreeNo
     return globals;
 }
 
-std::vector<Affine> joint_matrices(Asset& asset, const Json& skin, std::span<const Affine> globals) {
-    const Json joints = skin["joints"];
-    const Json inverse_binds = skin["inverseBindMatrices"];
+std::vector<Affine> joint_matrices(Asset& asset, const JsonView& skin, std::span<const Affine> globals) {
+    const JsonView joints = skin["joints"];
+    const JsonView inverse_binds = skin["inverseBindMatrices"];
     asset.spend(joints.size() * sizeof(Affine), joints);
     std::vector<Affine> matrices =
         inverse_binds ? read_matrices(asset, inverse_binds) : std::vector<Affine>(joints.size());

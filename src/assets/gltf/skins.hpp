@@ -12,7 +12,7 @@ namespace crumple::assets::gltf {
 std::vector<Affine> global_transforms(const Asset& asset, std::span<const TreeNode> tree);
 
 /// For each joint of a skin, the transform that it gives a vertex: from the mesh's frame to the model's.
-std::vector<Affine> joint_matrices(Asset& asset, const Json& skin, std::span<const Affine> globals);
+std::vector<Affine> joint_matrices(Asset& asset, const JsonView& skin, std::span<const Affine> globals);
 
 /// How one node uses a skin.
 struct SkinPose {
@@ -22,7 +22,7 @@ struct SkinPose {
 
 /// One pair of attributes, such as JOINTS_0 and WEIGHTS_0.
 struct Influences {
-    Json source;
+    JsonView source;
     Rows joints, weights;
 };
 

@@ -23,19 +23,19 @@ template <class T, class Read> T or_else(T fallback, const Read& read) {
     }
 }
 
-std::string_view text_of(const Json& value) {
+std::string_view text_of(const JsonView& value) {
     return or_else(std::string_view(), [&] { return value.text(""); });
 }
 
 /// Blender writes a switch as a number.
-bool is_on(const Json& value) {
+bool is_on(const JsonView& value) {
     constexpr auto denials = std::to_array<std::string_view>({"false", "False", "no", "none", "None", "off"});
     return value && or_else(true, [&] { return value.flag(true); }) &&
            or_else(true, [&] { return value.number() != 0; }) &&
            or_else(true, [&] { return !value.text().empty() && std::ranges::count(denials, value.text()) == 0; });
 }
 
-void add_marks(const Json& extras, std::vector<std::string>& tags) {
+void add_marks(const JsonView& extras, std::vector<std::string>& tags) {
     if (!extras.is_object()) {
         return;
     }
@@ -49,7 +49,7 @@ void add_marks(const Json& extras, std::vector<std::string>& tags) {
 
 } // namespace
 
-std::vector<std::string> read_tags(const Json& node, const Json& mesh) {
+std::vector<std::string> read_tags(const JsonView& node, const JsonView& mesh) {
     constexpr std::size_t longest = 128; // Any number of nodes can repeat one mesh's.
     std::vector<std::string> tags{std::string(text_of(mesh["name"]))};
     add_marks(node["extras"], tags);

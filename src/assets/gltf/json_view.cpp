@@ -1,4 +1,4 @@
-#include "assets/gltf/json.hpp"
+#include "assets/gltf/json_view.hpp"
 
 #include "assets/limits.hpp"
 #include "core/names.hpp"
@@ -12,7 +12,7 @@
 namespace crumple::assets::gltf {
 namespace {
 
-using Value = crumple::Json;
+using Value = Json;
 
 /// Longer objects are sorted by key, so that no file can make each look-up slow.
 constexpr std::size_t longest_unsorted = 32;
@@ -36,10 +36,10 @@ double number_in(const Value* value) {
 
 } // namespace
 
-Json::Json(const Value* value, std::string path)
+JsonView::JsonView(const Value* value, std::string path)
     : value_(value != nullptr && !value->is_null() ? value : nullptr), path_(std::move(path)) {}
 
-Json Json::operator[](std::string_view key) const {
+JsonView JsonView::operator[](std::string_view key) const {
     if (!value_) {
         return {nullptr, join_path(path_, key)};
     }
@@ -53,18 +53,18 @@ Json Json::operator[](std::string_view key) const {
     return {last != members.rend() && last->key == key ? &*last : nullptr, join_path(path_, key)};
 }
 
-std::size_t Json::size() const {
+std::size_t JsonView::size() const {
     if (value_ && value_->kind != Value::Kind::list) {
         expected("a list");
     }
     return value_ ? value_->items.size() : 0;
 }
 
-Json Json::at(std::size_t index) const {
+JsonView JsonView::at(std::size_t index) const {
     return {index < size() ? &value_->items[index] : nullptr, path_ + '[' + std::to_string(index) + ']'};
 }
 
-std::uint32_t Json::index_into(const Json& list) const {
+std::uint32_t JsonView::index_into(const JsonView& list) const {
     const std::uint32_t index = whole();
     if (index >= list.size()) {
         refuse("is {}, but '{}' has {} items", index, list.path(), list.size());
@@ -72,7 +72,7 @@ std::uint32_t Json::index_into(const Json& list) const {
     return index;
 }
 
-std::uint32_t Json::whole() const {
+std::uint32_t JsonView::whole() const {
     const double number = number_in(value_);
     if (number < 0 || number > std::numeric_limits<std::uint32_t>::max() || number != std::floor(number)) {
         expected("a whole number from 0 to 4294967295");
@@ -80,7 +80,7 @@ std::uint32_t Json::whole() const {
     return static_cast<std::uint32_t>(number);
 }
 
-float Json::number() const {
+float JsonView::number() const {
     const double number = number_in(value_);
     if (std::isnan(number) || std::abs(number) > max_magnitude) {
         expected("a number within ±1e12");
@@ -88,21 +88,21 @@ float Json::number() const {
     return static_cast<float>(number);
 }
 
-std::string_view Json::text() const {
+std::string_view JsonView::text() const {
     if (!value_ || value_->kind != Value::Kind::text) {
         expected("text");
     }
     return value_->text;
 }
 
-bool Json::flag(bool fallback) const {
+bool JsonView::flag(bool fallback) const {
     if (value_ && value_->kind != Value::Kind::boolean) {
         expected("true or false");
     }
     return value_ ? value_->text == "true" : fallback;
 }
 
-std::size_t Json::choice(std::span<const std::string_view> choices) const {
+std::size_t JsonView::choice(std::span<const std::string_view> choices) const {
     const auto found = std::ranges::find(choices, text());
     if (found == choices.end()) {
         refuse("cannot be '{:.60}' ({})", text(), suggest(text().substr(0, 60), choices));
@@ -110,13 +110,13 @@ std::size_t Json::choice(std::span<const std::string_view> choices) const {
     return static_cast<std::size_t>(found - choices.begin());
 }
 
-void Json::limit(std::uint64_t count, std::uint64_t limit, std::string_view things) const {
+void JsonView::limit(std::uint64_t count, std::uint64_t limit, std::string_view things) const {
     if (count > limit) {
         throw Refusal(within(path_, too_many(count, limit, things)));
     }
 }
 
-void Json::read_numbers(std::span<float> numbers) const {
+void JsonView::read_numbers(std::span<float> numbers) const {
     if (!value_) {
         return;
     }
@@ -128,7 +128,7 @@ void Json::read_numbers(std::span<float> numbers) const {
     }
 }
 
-void Json::expected(std::string_view what) const {
+void JsonView::expected(std::string_view what) const {
     if (!value_) {
         refuse("is missing, and must be {}", what);
     }

@@ -27,24 +27,24 @@ template <class T> T value_or_refuse(Result<T> result) {
 }
 
 /// A value that may be absent. `null` counts as absent, and so does every member of an absent object.
-class Json {
+class JsonView {
 public:
-    Json(const crumple::Json* value, std::string path);
+    JsonView(const Json* value, std::string path);
 
     explicit operator bool() const { return value_ != nullptr; }
     const std::string& path() const { return path_; }
 
     bool is_object() const { return value_ != nullptr && value_->is_object(); }
-    Json operator[](std::string_view key) const;
-    Json extension(std::string_view name) const { return (*this)["extensions"][name]; }
+    JsonView operator[](std::string_view key) const;
+    JsonView extension(std::string_view name) const { return (*this)["extensions"][name]; }
 
     /// These treat an absent list as an empty one.
     std::size_t size() const;
-    Json at(std::size_t index) const;
+    JsonView at(std::size_t index) const;
 
     /// This value, as an index into `list`.
-    std::uint32_t index_into(const Json& list) const;
-    Json item_of(const Json& list) const { return list.at(index_into(list)); }
+    std::uint32_t index_into(const JsonView& list) const;
+    JsonView item_of(const JsonView& list) const { return list.at(index_into(list)); }
 
     /// Without a fallback, the value is required.
     std::uint32_t whole() const;
@@ -74,19 +74,19 @@ private:
     void read_numbers(std::span<float> numbers) const;
     [[noreturn]] void expected(std::string_view what) const;
 
-    const crumple::Json* value_;
+    const Json* value_;
     std::string path_;
 };
 
 class Document {
 public:
     explicit Document(std::string text);
-    Json root() const { return {&root_, ""}; }
+    JsonView root() const { return {&root_, ""}; }
     /// Describes the first key that an object has twice, if there is one. glTF says that the later one counts.
     const std::string& repeated_key() const { return repeated_key_; }
 
 private:
-    crumple::Json root_;
+    Json root_;
     std::string repeated_key_;
 };
 
