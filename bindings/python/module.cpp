@@ -3,6 +3,7 @@
 #include "control/command.hpp"
 #include "control/scalars.hpp"
 #include "inputs.hpp"
+#include "io/paths.hpp"
 #include "readings.hpp"
 #include "values.hpp"
 
@@ -161,8 +162,20 @@ public:
         return in_turn([&] { return Result<std::uint64_t>(world_.frame()); });
     }
 
-    nb::object save() {
-        return to_buffer(in_turn([&] { return world_.save_bytes(); }));
+    // A pickle has no folder of its own, so it carries the working folder, masked.
+    nb::tuple save() {
+        return nb::make_tuple(to_buffer(in_turn([&] { return world_.save_bytes(); })),
+                              with_masks(real_folder("")).string());
+    }
+
+    nb::object restore(const std::string& data, const std::string& folder) {
+        const control::Call call{"space3d.restore", Json::object().add("data", Json::string(data))};
+        return to_python(in_turn([&] {
+            const std::filesystem::path before = std::exchange(session_.folder, folder);
+            Result<Json> result = control::run(session_, call);
+            session_.folder = before;
+            return result;
+        }));
     }
 
     nb::object own_settings() {
@@ -251,7 +264,8 @@ void define(nb::module_& module) {
         .def("ids", &SharedWorld::ids, "entities"_a)
         .def("frame", &SharedWorld::frame)
         .def("own_settings", &SharedWorld::own_settings)
-        .def("save", &SharedWorld::save);
+        .def("save", &SharedWorld::save)
+        .def("restore", &SharedWorld::restore);
 }
 
 } // namespace

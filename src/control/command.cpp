@@ -3,6 +3,7 @@
 #include "control/scalars.hpp"
 #include "core/float_mode.hpp"
 #include "io/confinement.hpp"
+#include "io/paths.hpp"
 
 #include <utility>
 
@@ -26,6 +27,23 @@ struct Index {
 Result<Json> watched(Session& session, const Call& call, Result<Json> result) {
     if (session.hooks.after_command) {
         CRUMPLE_TRY(session.hooks.after_command(session, call, result));
+    }
+    return result;
+}
+
+// The log names the models and tyre files that a command read, even after their entities have gone. It holds a scene
+// or a saved world in full, so a game may save over the one that it opened.
+Result<Json> run_noting_inputs(Session& session, const Command& command, const Json& params) {
+    if (command.name == "space3d.step") { // Scripts run inside it, and their commands come here themselves.
+        return command.run(session, params);
+    }
+    const InputWatch watch;
+    Result<Json> result = command.run(session, params);
+    const Json* const opened = params.find("path");
+    for (const std::filesystem::path& file : watch.files()) {
+        if (result && (opened == nullptr || file != name_in_world(session.folder, opened->text))) {
+            session.inputs.insert(file);
+        }
     }
     return result;
 }
@@ -83,7 +101,7 @@ Result<Json> run(Session& session, const Call& call) {
     }
     session.take_events();
     session.running = LogEntry{std::string(found->name), params, session.folder};
-    Result<Json> result = found->run(session, params);
+    Result<Json> result = run_noting_inputs(session, *found, params);
     if (auto entry = std::exchange(session.running, {}); entry && result && session.options.keep_log) {
         session.log.add(*entry);
         session.open_steps = 0;

@@ -18,7 +18,7 @@ const Paths& with_links(Session& session, const std::string& name) {
 }
 
 Paths files_in_use(Session& session) {
-    Paths files;
+    Paths files = session.inputs;
     for (const Entity entity : session.world->entities()) {
         Components components = *session.world->components(entity);
         for (const std::string* name : file_names(components)) {

@@ -47,6 +47,10 @@ Status run_file(const std::filesystem::path& path, const ScenarioOptions& option
     trial.session.options.keep_log = true;
     trial.session.force = options.force;
     trial.session.folder = plain_folder(path.parent_path());
+    trial.session.inputs.insert(path);
+    if (file.scene.kind == Json::Kind::text) {
+        trial.session.inputs.emplace(name_in_world(trial.session.folder, file.scene.text));
+    }
 
     if (!file.scene.is_null()) {
         const Json params = Json::object().add(file.scene.kind == Json::Kind::text ? "path" : "scene", file.scene);

@@ -54,6 +54,7 @@ struct Session {
     std::optional<Take> take;
     SceneSettings scene_settings;
     std::map<std::string, Paths> linked_files; ///< By the model or tyre file that the world has used.
+    Paths inputs;                              ///< That no command may replace, beside those that the world uses now.
     bool force = false;                        ///< As if every command had that parameter.
     bool is_replay = false;                    ///< The commands come from a log, which may be from anywhere.
     std::optional<LogEntry> running; ///< What the log gets if the running command succeeds. The command may amend it.

@@ -17,7 +17,15 @@ namespace {
 namespace fs = std::filesystem;
 
 Error cannot_read(const fs::path& path, std::error_code cause) {
-    return fail(ErrorCode::file, "", "cannot read '{}': {}", path.string(), cause.message());
+    const auto is_mask = [](const fs::path& name) {
+        return name.string().starts_with('~') && name.string().size() == 9;
+    };
+    const auto mask = std::find_if(path.begin(), path.end(), is_mask);
+    return fail(ErrorCode::file, "", "cannot read '{}': {}{}", path.string(), cause.message(),
+                mask == path.end()
+                    ? ""
+                    : fmt::format("; {} stands for a folder that has been renamed or moved: put its name there",
+                                  mask->string()));
 }
 
 } // namespace

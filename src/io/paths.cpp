@@ -126,4 +126,12 @@ std::string name_in_folder(const fs::path& folder, const std::string& name) {
 
 std::string name_as_given(const std::string& name) { return is_as_given(name) ? name : name_in_folder("", name); }
 
+fs::path with_masks(const fs::path& folder) {
+    fs::path hidden = folder.root_path();
+    for (const fs::path& name : folder.relative_path()) {
+        hidden /= masked(name);
+    }
+    return hidden;
+}
+
 } // namespace crumple

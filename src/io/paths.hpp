@@ -27,4 +27,7 @@ std::string name_in_folder(const std::filesystem::path& folder, const std::strin
 /// The world's name for a file, without any folder that the user did not give.
 std::string name_as_given(const std::string& name);
 
+/// An absolute folder that no user gave, with a mask for each name.
+std::filesystem::path with_masks(const std::filesystem::path& folder);
+
 } // namespace crumple

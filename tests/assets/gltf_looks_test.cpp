@@ -95,8 +95,8 @@ TEST(GltfTags, extras_of_any_kind_are_read_for_marks) {
     const auto tags = [](std::string_view extras) {
         return must(GltfFile().set("/nodes/0/extras", extras).load()).nodes.at(0).tags;
     };
-    for (const char* marked :
-         {R"({"collider": "box"})", R"({"isCollider": true})", R"({"collision": 1})", R"({"type": "collider"})"}) {
+    for (const char* marked : {R"({"collider": "box"})", R"({"isCollider": true})", R"({"collision": 1})",
+                               R"({"type": "collider"})", R"({"physics": {"collider": "box"}})"}) {
         EXPECT_THAT(tags(marked), ElementsAre("collider")) << marked;
     }
     for (const char* plain :

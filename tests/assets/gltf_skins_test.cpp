@@ -105,6 +105,12 @@ TEST(GltfSkins, normals_and_faces_point_outwards_under_turned_and_mirrored_joint
     }
 }
 
+TEST(GltfSkins, a_file_whose_skins_were_stripped_loads_with_a_warning) {
+    const Model model = must(GltfFile().set("/nodes/0/skin", "0").load());
+    EXPECT_FALSE(model.meshes.at(0).skinned);
+    EXPECT_THAT(model.warnings, testing::ElementsAre(testing::HasSubstr("no skins")));
+}
+
 TEST(GltfSkins, a_broken_skin_is_refused_with_its_place) {
     GltfFile file = skinned();
     influence(file, {2, 0, 0, 0}, {255, 0, 0, 0});

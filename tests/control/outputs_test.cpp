@@ -1,8 +1,13 @@
 #include "control/command.hpp"
 #include "control/document.hpp"
 #include "control/driver.hpp"
+#include "control/scenario.hpp"
+#include "io/base64.hpp"
+#include "io/bytes.hpp"
+#include "io/cbor.hpp"
 #include "io/file.hpp"
 #include "support/files.hpp"
+#include "world/save/header.hpp"
 
 namespace crumple::test {
 namespace {
@@ -83,6 +88,46 @@ TEST_F(Outputs, a_result_that_the_world_uses_is_kept_and_so_is_one_that_a_model_
     EXPECT_TRUE(run.refuses("capture", path_param("paint.png"), "E_FILE", "path", "input"));
     run("despawn", R"({"entity": "Sign"})");
     run("capture", path_param("paint.png"));
+    run("despawn", R"({"entity": "Ghost"})");
+    EXPECT_TRUE(run.refuses("record.save_glb", path_param("run.glb"), "E_FILE", "path", "input")) << "the log names it";
+}
+
+TEST_F(Outputs, a_scenario_does_not_save_over_the_scene_that_it_starts_from) {
+    run("save", path_param("start.json"));
+    const std::string before = must(read_file(folder / "start.json"));
+    const auto scenario = folder.write("a.json", R"({"format": "crumple.scenario", "version": 1, "scene": "start.json",
+        "steps": [{"command": "space3d.step"}, {"command": "space3d.save", "params": {"path": "start.json"}}]})");
+    EXPECT_THAT(control::run_scenario(scenario, {}).checks.at(0).detail, testing::HasSubstr("input"));
+    EXPECT_EQ(must(read_file(folder / "start.json")), before);
+}
+
+TEST_F(Outputs, the_folder_in_a_saved_world_of_version_1_goes_into_no_new_file) {
+    must(save_glb(must(load_model("builtin:cube")), folder / "alice/rock.glb"));
+    const std::filesystem::path here = std::filesystem::current_path();
+    std::filesystem::current_path(folder / "alice");
+    World old = must(World::create());
+    must(old.spawn("Rock", {.mesh_renderer = MeshRenderer{"rock.glb"}}));
+    const std::string content = must(world::unwrap(as_chars(must(old.save_bytes()))));
+    std::filesystem::current_path(here);
+    cbor::Writer first_folder;
+    first_folder.text("folder");
+    first_folder.text((folder / "alice").string());
+    std::string bytes =
+        must(world::wrap(content.substr(0, content.rfind("files") - 1) + first_folder.written() + content.back()));
+    bytes[8] = 1;
+
+    Driver game;
+    game("restore", path_param(folder.write("bugs/old", bytes)));
+    game("snapshot", path_param(folder / "bugs/new"));
+    game("save", path_param(folder / "bugs/scene"));
+    game("log", path_param(folder / "bugs/log"));
+    const std::string logged = text(must(read_json_file(folder / "bugs/log")), "commands.0.params.data");
+    for (const std::string& written :
+         {must(world::unwrap(must(read_file(folder / "bugs/new")))), must(read_file(folder / "bugs/scene")),
+          must(world::unwrap(*from_base64(logged)))}) {
+        EXPECT_THAT(written, testing::AllOf(testing::HasSubstr("rock.glb"), testing::Not(testing::HasSubstr("alice"))));
+    }
+    EXPECT_EQ(line(game("replay", path_param(folder / "bugs/log")), "matches"), "true");
 }
 
 TEST_F(Outputs, a_scene_that_would_not_load_is_not_saved) {

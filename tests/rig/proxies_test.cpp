@@ -22,7 +22,8 @@ bool hides(const Model& model, const std::string& name, const rig::Options& opti
 
 TEST(Proxies, those_that_names_mark_are_hidden_and_reported) {
     for (const char* name : {"UCX_Body_01", "UBX_Body", "USP_Body", "UCP_Body", "Shape-colonly", "Shape-convcolonly",
-                             "CarCollider", "colliders", "COLLISION_hull", "Body_COL", "phys_body", "hitbox.001"}) {
+                             "CarCollider", "colliders", "COLLISION_hull", "Body_COL", "phys_body", "hitbox.001",
+                             "Body_Col.001", "chassis_col", "ColMesh", "physics_hull"}) {
         EXPECT_TRUE(hides(with_box(name), name)) << name;
     }
     EXPECT_TRUE(hides(with_box("UBX_Body", {3, 3, 6}), "UBX_Body"));

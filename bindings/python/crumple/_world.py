@@ -167,10 +167,16 @@ class World(Commands):
 
     def __getstate__(self) -> dict[str, Any]:
         attributes = {name: value for name, value in vars(self).items() if name not in ("_core", "_options")}
-        saved = bytes(self._core.save())
+        saved, folder = self._core.save()
         # With the settings that are the program's and no scene's, so that they outlast a `load` there as here.
         options = self._options | self._core.own_settings()
-        return {"version": _PICKLE_VERSION, "options": options, "world": saved, "attributes": attributes}
+        return {
+            "version": _PICKLE_VERSION,
+            "options": options,
+            "world": bytes(saved),
+            "folder": folder,
+            "attributes": attributes,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["version"] > _PICKLE_VERSION:
@@ -181,7 +187,7 @@ class World(Commands):
             # This processor lacks the instructions that were asked for, and any others give the same bits.
             World.__init__(self, **{**state["options"], "simd": "best"})
         vars(self).update(state["attributes"])
-        if not self.command("space3d.restore", data=base64.b64encode(state["world"]).decode())["exact"]:
+        if not self._core.restore(base64.b64encode(state["world"]).decode(), state.get("folder", ""))["exact"]:
             warnings.warn(
                 "a model, Jolt or Crumple has changed since this world was pickled, so its future may differ",
                 RuntimeWarning,

@@ -91,7 +91,10 @@ private:
                   .parent = parent,
                   .transform = local_transform(json),
                   .tags = read_tags(json, mesh)};
-        if (mesh && json["skin"]) {
+        if (json["skin"] && !asset_["skins"]) {
+            asset_.warn(json["skin"], "the file has no skins, so the mesh is not posed");
+        }
+        if (mesh && json["skin"] && asset_["skins"]) {
             // Vertices are kept in their node's frame. If that frame is flat, they get a node of their own.
             const std::optional<Affine> to_node = safe_inverse(to_model_of(node));
             Node& holder =

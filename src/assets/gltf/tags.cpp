@@ -44,6 +44,7 @@ void add_marks(const JsonView& extras, std::vector<std::string>& tags) {
     }
     for (const std::string_view key : role_keys) {
         tags.emplace_back(text_of(extras[key]));
+        add_marks(extras[key], tags);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "control/outputs.hpp"
 #include "control/scene.hpp"
 #include "io/base64.hpp"
+#include "io/bytes.hpp"
 #include "io/file.hpp"
 #include "io/paths.hpp"
 #include "world/save/header.hpp"
@@ -104,6 +105,15 @@ struct RestoreResult {
     }
 };
 
+// The log holds the world itself, since its file may be saved over. An older version shows its writer's folder.
+void log_restore(Session& session, std::string_view bytes, const std::filesystem::path& folder) {
+    using Bytes = std::vector<std::byte>;
+    const Result<Bytes> saved_again = world::is_latest_version(bytes) ? Bytes() : session.world->save_bytes(folder);
+    const std::string_view logged = saved_again && !saved_again->empty() ? as_chars(*saved_again) : bytes;
+    session.running->params = Json::object().add("data", Json::string(to_base64(logged)));
+    session.running->folder = folder;
+}
+
 Result<Restored> restore_file(Session& session, const std::filesystem::path& path) {
     CRUMPLE_TRY_ASSIGN(const std::string bytes, within("path", read_file(path)));
     const std::filesystem::path folder = plain_folder(path.parent_path());
@@ -112,9 +122,7 @@ Result<Restored> restore_file(Session& session, const std::filesystem::path& pat
         const Error error = about("path", restored.error());
         return fail(error.code, error.path, "cannot restore '{}': {}", path.string(), error.message);
     }
-    // The log holds the world itself, since the file may be saved over.
-    session.running->params = Json::object().add("data", Json::string(to_base64(bytes)));
-    session.running->folder = folder;
+    log_restore(session, bytes, folder);
     return restored;
 }
 
@@ -124,7 +132,11 @@ Result<Restored> restore_data(Session& session, const std::string& data) {
         return fail(ErrorCode::type, "data", "is not valid base64");
     }
     Result<Restored> restored = session.world->restore_bytes(std::as_bytes(std::span(*bytes)), session.folder.string());
-    return restored ? restored : about("data", restored.error());
+    if (!restored) {
+        return about("data", restored.error());
+    }
+    log_restore(session, *bytes, session.folder);
+    return restored;
 }
 
 Result<RestoreResult> restore(Session& session, const RestoreParams& params) {

@@ -11,7 +11,7 @@
 namespace crumple::rig {
 namespace {
 
-enum class Mark { none, likely, certain };
+enum class Mark { none, possible, likely, certain };
 
 using NameSet = std::set<std::vector<std::string>>;
 
@@ -29,12 +29,15 @@ Mark mark_of(std::string_view name, const NameSet& names) {
     if (mentions(name, {"collider", "collision", "hitbox"})) {
         return Mark::likely;
     }
-    // These can mean other things, so they count only where the rest of the name is another node's.
+    // These can mean other things, unless the rest of the name is another node's.
     std::vector<std::string> rest = words_of(name);
     const auto is_hint = [](const std::string& word) {
         return has_word(word, {"col", "coll", "phys", "physics", "proxy"});
     };
-    return std::erase_if(rest, is_hint) > 0 && (rest.empty() || names.contains(rest)) ? Mark::likely : Mark::none;
+    if (std::erase_if(rest, is_hint) == 0) {
+        return Mark::none;
+    }
+    return rest.empty() || names.contains(rest) ? Mark::likely : Mark::possible;
 }
 
 Mark mark_of(const Model& model, const Node& node, const NameSet& names, bool by_tags) {
@@ -44,7 +47,7 @@ Mark mark_of(const Model& model, const Node& node, const NameSet& names, bool by
     }
     const auto is_painted_so = [&](std::uint32_t mesh) {
         const std::uint32_t material = model.meshes[mesh].material;
-        return material < model.materials.size() && mark_of(model.materials[material].name, {}) != Mark::none;
+        return material < model.materials.size() && mark_of(model.materials[material].name, {}) >= Mark::likely;
     };
     return !node.meshes.empty() && std::ranges::all_of(node.meshes, is_painted_so) ? std::max(mark, Mark::likely)
                                                                                    : mark;
@@ -71,6 +74,17 @@ bool is_only_wheel(const Survey& survey, const Pieces& marked, const Pieces& poo
     return survey.area(there) < 0.3f * survey.area(marked) && as_disc(survey, marked, false);
 }
 
+/// Coarse, and around most of what else is there.
+bool looks_like_a_hull(const Survey& survey, const Pieces& marked) {
+    const Pieces rest = without(survey.all(), marked);
+    if (marked.empty() || survey.face_count(rest) <= 4 * survey.face_count(marked)) {
+        return false;
+    }
+    const Vec3 own = half_extents(survey.bounds(marked));
+    const Vec3 whole = half_extents(survey.bounds(rest));
+    return own.x > 0.6f * whole.x && own.y > 0.4f * whole.y && own.z > 0.6f * whole.z;
+}
+
 Pieces marked_proxies(const Survey& survey, bool by_tags = true) {
     constexpr std::size_t faces_of_a_box = 12;
     NameSet names;
@@ -83,7 +97,7 @@ Pieces marked_proxies(const Survey& survey, bool by_tags = true) {
         const Mark mark = mark_of(survey.model(), survey.model().nodes[node], names, by_tags);
         if (mark == Mark::certain && !survey.own(node).empty()) {
             certain = joined(certain, survey.own(node));
-        } else if (mark != Mark::none) {
+        } else if (mark == Mark::possible ? looks_like_a_hull(survey, survey.own(node)) : mark != Mark::none) {
             candidates.push_back(node);
         }
     }

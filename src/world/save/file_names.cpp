@@ -32,7 +32,7 @@ void name_files_for_saving(const fs::path& folder, Components& components, Relat
 
 FileFinder::FileFinder(const cbor::Item& document, fs::path folder) : folder_(std::move(folder)) {
     if (const cbor::Item first = document["folder"]; first.sort() == cbor::Sort::text) {
-        first_folder_ = first.content();
+        first_folder_ = with_masks(first.content());
     }
     if (const cbor::Item files = document["files"]; files.sort() == cbor::Sort::map) {
         for (cbor::Item::Children all = files.children(); const std::optional<cbor::Item> name = all.next();) {

@@ -18,6 +18,10 @@ std::uint64_t checksum(std::string_view bytes) { return hash_bytes(std::as_bytes
 
 bool is_saved_world(std::string_view bytes) { return bytes.starts_with(signature); }
 
+bool is_latest_version(std::string_view bytes) {
+    return ByteReader(bytes.substr(signature.size())).number<std::uint32_t>() == format_version;
+}
+
 Status check_content_size(std::size_t size) {
     if (size > max_content) {
         return fail(ErrorCode::capacity, "", "the world takes more than the limit of {} bytes", max_content);

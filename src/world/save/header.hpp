@@ -9,6 +9,8 @@
 namespace crumple::world {
 
 bool is_saved_world(std::string_view bytes);
+/// Of one that has been unwrapped.
+bool is_latest_version(std::string_view bytes);
 
 Status check_content_size(std::size_t size);
 
