@@ -23,7 +23,7 @@ std::string masked(const fs::path& name) {
     return fmt::format("~{:08x}", hash_bytes(std::as_bytes(std::span(text))) >> 32U);
 }
 
-/// The names that this process knows only from masks. They stand in the world's paths, though no user gave them.
+/// The names that this process knows only from masks and old files. They stand in the world's paths, though no user gave them.
 class UnmaskedNames {
 public:
     void add(const fs::path& name) {
@@ -132,6 +132,12 @@ fs::path with_masks(const fs::path& folder) {
         hidden /= masked(name);
     }
     return hidden;
+}
+
+void mark_as_not_given(const fs::path& folder) {
+    for (const fs::path& name : folder.relative_path()) {
+        unmasked_names().add(name);
+    }
 }
 
 } // namespace crumple

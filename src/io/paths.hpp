@@ -30,4 +30,7 @@ std::string name_as_given(const std::string& name);
 /// An absolute folder that no user gave, with a mask for each name.
 std::filesystem::path with_masks(const std::filesystem::path& folder);
 
+/// For a folder that a file has named: whatever is written from now on masks its names.
+void mark_as_not_given(const std::filesystem::path& folder);
+
 } // namespace crumple

@@ -32,7 +32,7 @@ void name_files_for_saving(const fs::path& folder, Components& components, Relat
 
 FileFinder::FileFinder(const cbor::Item& document, fs::path folder) : folder_(std::move(folder)) {
     if (const cbor::Item first = document["folder"]; first.sort() == cbor::Sort::text) {
-        first_folder_ = with_masks(first.content());
+        first_folder_ = first.content();
     }
     if (const cbor::Item files = document["files"]; files.sort() == cbor::Sort::map) {
         for (cbor::Item::Children all = files.children(); const std::optional<cbor::Item> name = all.next();) {
@@ -50,11 +50,12 @@ std::string FileFinder::find(const std::string& name) const {
     if (std::error_code ignored; can_be_read(moved)) {
         return first_folder_.empty() && can_be_read(stayed) && fs::equivalent(moved, stayed, ignored) ? stayed : moved;
     }
-    const std::string beside = name_in_world(folder_, name);
-    if (can_be_read(stayed) || can_be_read(beside)) {
-        return can_be_read(stayed) ? stayed : beside;
+    if (can_be_read(stayed)) {
+        mark_as_not_given(first_folder_);
+        return stayed;
     }
-    return moved;
+    const std::string beside = name_in_world(folder_, name);
+    return can_be_read(beside) ? beside : moved;
 }
 
 void FileFinder::find_all(Components& components) {
