@@ -19,8 +19,9 @@ template <class Block> void hash_lane(const Block& block, std::size_t lane, Hash
 }
 
 /// The lowest gear that an automatic would not leave at once.
-std::size_t fitting_gear(const CarConstants& car, std::size_t lane, float wheel_speed, float haste) {
-    const float shift_up = mix(car.engine.idle[lane], car.engine.redline[lane], mix(calm_shift, hasty_shift, haste));
+std::size_t fitting_gear(const CarConstants& car, std::size_t lane, float wheel_speed, float filtered_throttle) {
+    const float shift_up = mix(car.engine.idle[lane], car.engine.redline[lane],
+                               mix(closed_throttle_shift, full_throttle_shift, filtered_throttle));
     std::size_t gear = 1;
     while (static_cast<float>(gear) < car.engine.gear_count[lane] &&
            wheel_speed * car.ratios[gear - 1][lane] > shift_up) {
@@ -32,27 +33,27 @@ std::size_t fitting_gear(const CarConstants& car, std::size_t lane, float wheel_
 } // namespace
 
 void start(Batch& batch, std::size_t lane) {
-    const EngineConstants& engine = batch.blueprint->constants.car.engine;
+    const EngineConstants& engine = batch.setup->constants.car.engine;
     clear_lane(batch.state, lane);
     batch.state.gear[lane] = std::min(1.0f, engine.gear_count[lane]);
-    batch.state.since_shift[lane] = long_ago;
+    batch.state.since_shift[lane] = max_since_shift;
     batch.state.engine_speed[lane] = engine.idle[lane];
     for (WheelState& wheel : batch.wheels) {
         clear_lane(wheel, lane);
         wheel.steer_cos[lane] = 1;
         wheel.overload[lane] = 1;
     }
-    set_wear(batch, lane, {});
+    set_damage_effects(batch, lane, {});
 }
 
-void set_wear(Batch& batch, std::size_t lane, const Wear& wear) {
+void set_damage_effects(Batch& batch, std::size_t lane, const DamageEffects& wear) {
     batch.state.power_scale[lane] = wear.power;
     batch.state.drag_scale[lane] = wear.drag;
     batch.state.steer_pull[lane] = wear.steer_pull;
-    batch.state.greatest_shift[lane] = 0;
+    batch.state.max_anchor_shift[lane] = 0;
     for (std::size_t i = 0, next = 0; i < batch.wheels.size(); ++i) {
         const bool exists = is_wheel(batch, lane, i);
-        const WheelWear worn = exists && next < wear.wheels.size() ? wear.wheels[next++] : WheelWear{};
+        const WheelDamage worn = exists && next < wear.wheels.size() ? wear.wheels[next++] : WheelDamage{};
         WheelState& wheel = batch.wheels[i];
         wheel.present[lane] = flag(exists && worn.attached);
         wheel.grip_scale[lane] = worn.grip;
@@ -60,12 +61,12 @@ void set_wear(Batch& batch, std::size_t lane, const Wear& wear) {
         wheel.brake_scale[lane] = worn.brake;
         wheel.shift.set(lane, worn.shift);
         wheel.toe[lane] = worn.toe;
-        batch.state.greatest_shift[lane] = std::max(batch.state.greatest_shift[lane], length(worn.shift));
+        batch.state.max_anchor_shift[lane] = std::max(batch.state.max_anchor_shift[lane], length(worn.shift));
     }
 }
 
 void match_velocity(Batch& batch, std::size_t lane, Vec3 linear, Vec3 angular) {
-    const Constants& constants = batch.blueprint->constants;
+    const Constants& constants = batch.setup->constants;
     const CarConstants& car = constants.car;
     float driven_speed = 0;
     for (std::size_t i = 0; i < batch.wheels.size(); ++i) {
@@ -92,15 +93,15 @@ void match_velocity(Batch& batch, std::size_t lane, Vec3 linear, Vec3 angular) {
     }
     const bool backwards = driven_speed < -1;
     const std::size_t gear =
-        fitting_gear(car, lane, driven_speed, std::max(state.haste[lane], state.input.throttle[lane]));
+        fitting_gear(car, lane, driven_speed, std::max(state.filtered_throttle[lane], state.input.throttle[lane]));
     const float ratio = backwards ? -car.engine.reverse_ratio[lane] : car.ratios[gear - 1][lane];
     state.gear[lane] = backwards ? -1 : static_cast<float>(gear);
-    state.haste[lane] = std::max(state.haste[lane], state.input.throttle[lane]);
-    state.since_shift[lane] = long_ago;
+    state.filtered_throttle[lane] = std::max(state.filtered_throttle[lane], state.input.throttle[lane]);
+    state.since_shift[lane] = max_since_shift;
     state.engine_speed[lane] = std::max(driven_speed * ratio, car.engine.idle[lane]);
 }
 
-void expect_slip(WheelState& wheel, std::size_t lane, Quat chassis, Vec3 change) {
+void add_expected_slip(WheelState& wheel, std::size_t lane, Quat chassis, Vec3 change) {
     const Vec3 normal = wheel.ground.normal[lane];
     const Vec3 axle = chassis * Vec3{wheel.steer_cos[lane], 0, wheel.steer_sin[lane]};
     const Vec3 forward = normalized(cross(axle, normal), {});
@@ -119,7 +120,7 @@ void set_input(Batch& batch, std::size_t lane, const VehicleInput& input) {
     if (input.gear || input.shift != 0) {
         const float pending = held.has_gear_request[lane] > 0 ? held.requested_gear[lane] : batch.state.gear[lane];
         const float gear = (input.gear ? static_cast<float>(*input.gear) : pending) + static_cast<float>(input.shift);
-        held.requested_gear[lane] = std::clamp(gear, -1.0f, batch.blueprint->constants.car.engine.gear_count[lane]);
+        held.requested_gear[lane] = std::clamp(gear, -1.0f, batch.setup->constants.car.engine.gear_count[lane]);
         held.has_gear_request[lane] = 1;
     }
 }

@@ -20,7 +20,7 @@ MassProperties mass_properties(const VehicleDesc& desc);
 /// Whether the engine drives any axle.
 bool is_powered(const VehicleDesc& desc);
 
-/// Where the wheels hang from, in the order of the telemetry.
+/// The suspension anchors, in telemetry order.
 std::vector<Vec3> wheel_anchors(const VehicleDesc& desc);
 
 /// A box, in the chassis frame, around every place that a wheel can be in.

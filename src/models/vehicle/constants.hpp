@@ -1,4 +1,4 @@
-// What the kernel needs of sixteen descriptions, worked out once. Flags are 0 or 1, and speeds of rotation are rad/s.
+// Kernel constants for sixteen vehicles. Flags are 0 or 1, and angular speeds are in rad/s.
 #pragma once
 
 #include "assets/magic_formula.hpp"
@@ -24,8 +24,8 @@ struct TireConstants {
     CurveConstants longitudinal, lateral;
 };
 
-/// A file's slips at its peaks are in proportion to the road's friction, down to this share.
-inline constexpr float least_peak_scale = 0.05f;
+/// A tyre file's peak slips scale with road friction, down to this factor.
+inline constexpr float min_peak_scale = 0.05f;
 
 struct TireFileConstants {
     Lanes used, pressure, camber;
@@ -41,7 +41,7 @@ struct LockConstants {
 struct AxleConstants {
     Lanes position, height, half_track;
     Lanes steer;
-    Lanes ackermann; ///< 1/m: its share, over the distance to the line that the vehicle turns about.
+    Lanes ackermann; ///< 1/m: the Ackermann fraction over the distance to the turning centre along the chassis.
     Lanes radius, half_width, inertia;
     Lanes rest, travel, droop;
     Lanes spring, bump_damper, rebound_damper, bump_stop, anti_roll;
@@ -99,7 +99,7 @@ struct Constants {
     CarConstants car;
     std::vector<AxleConstants> axles;
     std::vector<TireFileConstants> tire_files; ///< For each axle, once any lane has used a file.
-    // The most that any lane has needed. They only spare the kernel work that would change nothing.
+    // Upper bounds over all lanes. They let the kernel skip work, and never change a result.
     std::size_t gears = 0, torque_segments = 0;
     bool has_axle_lock = false, has_center_lock = false;
 };

@@ -3,16 +3,16 @@
 namespace crumple::vehicle {
 namespace {
 
-bool is_empty(const Occupant& occupant) { return occupant.body == physics::no_body; }
+bool is_empty(const LaneBody& lane_body) { return lane_body.body == physics::no_body; }
 
-float overhang(const Occupant& occupant) {
-    return length(max(max(occupant.hull.min - occupant.wheels.min, occupant.wheels.max - occupant.hull.max), {}));
+float overhang(const LaneBody& lane_body) {
+    return length(max(max(lane_body.hull.min - lane_body.wheels.min, lane_body.wheels.max - lane_body.hull.max), {}));
 }
 
-/// The kernel also runs over empty lanes, so each gets a vehicle that makes sense.
+/// The kernel also runs over empty lanes, so each is filled with a valid vehicle.
 Batch new_batch(const VehicleDesc& desc) {
     Batch batch{.wheels = std::vector<WheelState>(2 * desc.axles.size())};
-    Constants& constants = batch.blueprint.edit().constants;
+    Constants& constants = batch.setup.edit().constants;
     constants.axles.resize(desc.axles.size());
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
         compile(desc, constants, lane);
@@ -22,20 +22,20 @@ Batch new_batch(const VehicleDesc& desc) {
     return batch;
 }
 
-bool can_take(const Blueprint& blueprint, const VehicleDesc& desc) {
-    return blueprint.count == 0 || blueprint.constants.axles.size() == desc.axles.size();
+bool can_take(const BatchSetup& setup, const VehicleDesc& desc) {
+    return setup.count == 0 || setup.constants.axles.size() == desc.axles.size();
 }
 
 } // namespace
 
 // The choice depends only on which slots are taken, so a saved world need not hold batches that are empty.
 Slot Fleet::free_slot(const VehicleDesc& desc) {
-    // From the back, where the room is while a fleet is being spawned.
+    // Search from the back, where the free slots are while a fleet is being spawned.
     for (auto index = static_cast<std::uint32_t>(batches_.size()); index-- > 0;) {
-        const Blueprint& blueprint = *batches_[index].blueprint;
-        const auto lane = static_cast<std::uint32_t>(std::ranges::find_if(blueprint.occupants, is_empty) -
-                                                     blueprint.occupants.begin());
-        if (can_take(blueprint, desc) && lane != lane_count) {
+        const BatchSetup& setup = *batches_[index].setup;
+        const auto lane =
+            static_cast<std::uint32_t>(std::ranges::find_if(setup.lane_bodies, is_empty) - setup.lane_bodies.begin());
+        if (can_take(setup, desc) && lane != lane_count) {
             return {index, lane};
         }
     }
@@ -50,47 +50,47 @@ Slot Fleet::add(const VehicleDesc& desc, const TireFiles& tire_files, physics::B
 
 bool Fleet::add_at(Slot slot, const VehicleDesc& desc, const TireFiles& tire_files, physics::BodyId body) {
     batches_.resize(std::max<std::size_t>(batches_.size(), slot.batch + 1));
-    if (!can_take(*batches_[slot.batch].blueprint, desc) || !is_empty(occupant(slot))) {
+    if (!can_take(*batches_[slot.batch].setup, desc) || !is_empty(lane_body(slot))) {
         return false;
     }
-    if (batches_[slot.batch].blueprint->count == 0) {
+    if (batches_[slot.batch].setup->count == 0) {
         batches_[slot.batch] = new_batch(desc);
     }
-    Blueprint& blueprint = batches_[slot.batch].blueprint.edit();
-    blueprint.occupants[slot.lane].body = body;
-    blueprint.count = std::max<std::size_t>(blueprint.count, slot.lane + 1);
+    BatchSetup& setup = batches_[slot.batch].setup.edit();
+    setup.lane_bodies[slot.lane].body = body;
+    setup.count = std::max<std::size_t>(setup.count, slot.lane + 1);
     tune(slot, desc, tire_files);
     start(batches_[slot.batch], slot.lane);
     return true;
 }
 
 void Fleet::remove(Slot slot) {
-    Blueprint& blueprint = batches_[slot.batch].blueprint.edit();
-    blueprint.occupants[slot.lane] = {};
-    while (blueprint.count > 0 && is_empty(blueprint.occupants[blueprint.count - 1])) {
-        --blueprint.count;
+    BatchSetup& setup = batches_[slot.batch].setup.edit();
+    setup.lane_bodies[slot.lane] = {};
+    while (setup.count > 0 && is_empty(setup.lane_bodies[setup.count - 1])) {
+        --setup.count;
     }
     start(batches_[slot.batch], slot.lane);
-    while (!batches_.empty() && batches_.back().blueprint->count == 0) {
+    while (!batches_.empty() && batches_.back().setup->count == 0) {
         batches_.pop_back();
     }
 }
 
 void Fleet::tune(Slot slot, const VehicleDesc& desc, const TireFiles& tire_files) {
-    Blueprint& blueprint = batches_[slot.batch].blueprint.edit();
-    compile(desc, blueprint.constants, slot.lane);
-    compile_tire_files(desc, tire_files, blueprint.constants, slot.lane);
-    Occupant& occupant = blueprint.occupants[slot.lane];
-    occupant.wheels = wheel_bounds(desc);
-    occupant.overhang = overhang(occupant);
+    BatchSetup& setup = batches_[slot.batch].setup.edit();
+    compile(desc, setup.constants, slot.lane);
+    compile_tire_files(desc, tire_files, setup.constants, slot.lane);
+    LaneBody& lane_body = setup.lane_bodies[slot.lane];
+    lane_body.wheels = wheel_bounds(desc);
+    lane_body.overhang = overhang(lane_body);
 }
 
 void Fleet::set_chassis(Slot slot, const MassProperties& mass, const Bounds& hull) {
-    Blueprint& blueprint = batches_[slot.batch].blueprint.edit();
-    compile_mass(mass, blueprint.constants, slot.lane);
-    Occupant& occupant = blueprint.occupants[slot.lane];
-    occupant.hull = hull;
-    occupant.overhang = overhang(occupant);
+    BatchSetup& setup = batches_[slot.batch].setup.edit();
+    compile_mass(mass, setup.constants, slot.lane);
+    LaneBody& lane_body = setup.lane_bodies[slot.lane];
+    lane_body.hull = hull;
+    lane_body.overhang = overhang(lane_body);
 }
 
 Type Slot::table() {

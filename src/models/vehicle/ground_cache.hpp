@@ -13,32 +13,32 @@ struct TriangleBlock {
     Lanes3 a, b, c;
 };
 
-/// The rest of one triangle.
-struct Facet {
+/// Per-triangle data that the SIMD test does not need.
+struct TriangleInfo {
     Vec3 normal;
     physics::BodyId body;
     float friction;
     Surface surface;
 };
 
-/// The fixed scenery around one vehicle. Four general ray casts would cost more than the whole of its step, so it keeps
-/// the few triangles nearby and asks again only when the vehicle leaves their box.
+/// The static triangles around one vehicle. Four general ray casts would cost more than its whole step, so the scene is
+/// queried again only when the vehicle leaves the cached box.
 ///
-/// It is not state. It always holds every triangle that reaches into the boxes asked for, in some order and among some
-/// others, and nothing that is made from it may depend on which.
+/// It is not state. It holds at least every triangle that overlaps the requested boxes, and no result may depend on
+/// their order or on the extra ones.
 class GroundCache {
 public:
-    /// Says whether the cache now covers `needed`. It declines where the scenery is too finely meshed.
+    /// Refills the cache if needed. False where the scenery has too many triangles to cache.
     bool cover(const physics::Scene& scene, const Bounds& needed, Vec3 velocity);
 
-    /// For such scenery: gathers exactly these boxes, for one step.
+    /// The fallback for dense scenery: gathers exactly these boxes, for one step.
     void cover_exactly(const physics::Scene& scene, std::span<const Bounds> boxes);
 
     void prefetch() const;
 
     std::span<const TriangleBlock> blocks() const { return blocks_; }
-    std::span<const Facet> facets() const { return facets_; }
-    /// Fixed bodies that have no triangles to give.
+    std::span<const TriangleInfo> triangle_infos() const { return triangle_infos_; }
+    /// Fixed bodies with curved shapes, which have no triangles.
     std::span<const physics::BodyId> curved() const { return curved_; }
 
 private:
@@ -48,7 +48,7 @@ private:
     std::uint64_t revision_ = 0;
     std::uint32_t steps_until_retry_ = 0;
     std::vector<TriangleBlock> blocks_;
-    std::vector<Facet> facets_;
+    std::vector<TriangleInfo> triangle_infos_;
     std::vector<physics::BodyId> curved_;
 };
 

@@ -22,10 +22,10 @@ Bounds box_of(const Probe& probe) {
 }
 
 /// A total order, so that the winner does not depend on the order of the candidates.
-void keep_nearer(Support& best, const Support& candidate) {
-    const auto rank = [](const Support& s) {
-        return std::tie(s.touch.length, s.body, s.touch.normal.y, s.touch.normal.x, s.touch.normal.z, s.friction,
-                        s.surface);
+void keep_nearer(WheelHit& best, const WheelHit& candidate) {
+    const auto rank = [](const WheelHit& s) {
+        return std::tie(s.probe_hit.length, s.body, s.probe_hit.normal.y, s.probe_hit.normal.x, s.probe_hit.normal.z,
+                        s.friction, s.surface);
     };
     if (rank(candidate) < rank(best)) {
         best = candidate;
@@ -45,31 +45,31 @@ void refresh(const GroundSearch& search, GroundCache& cache) {
 
 /// Looks at one set of the cache's triangles, from `first` on.
 bool search_triangles(const GroundSearch& search, const GroundCache& cache, std::size_t first,
-                      std::span<Support> supports) {
+                      std::span<WheelHit> wheel_hits) {
     const TriangleBlock* blocks = &cache.blocks()[first / lane_count];
-    const std::span<const Facet> facets = cache.facets().subspan(first);
+    const std::span<const TriangleInfo> triangle_infos = cache.triangle_infos().subspan(first);
     const auto corners = [&](std::size_t t) {
         const TriangleBlock& block = blocks[t / lane_count];
         return Corners{block.a[t % lane_count], block.b[t % lane_count], block.c[t % lane_count]};
     };
     std::array<TriangleSet, 2 * max_axles> under;
-    const TriangleSet near_hull =
-        search.sift(blocks, std::min(facets.size(), triangles_in_set), search.frame, search.hull, search.probes, under);
+    const TriangleSet near_hull = search.cull(blocks, std::min(triangle_infos.size(), triangles_in_set), search.frame,
+                                              search.hull, search.probes, under);
 
     for (std::size_t i = 0; i < search.probes.size(); ++i) {
         const Probe& probe = search.probes[i];
         for (TriangleSet left = under[i]; left != 0; left &= left - 1) {
             const auto t = static_cast<std::size_t>(std::countr_zero(left));
-            const Facet& facet = facets[t];
-            const auto offer = [&](const std::optional<ProbeHit>& touch) {
-                if (touch) {
-                    keep_nearer(supports[i], {facet.body, *touch, facet.friction, facet.surface, false});
+            const TriangleInfo& info = triangle_infos[t];
+            const auto offer = [&](const std::optional<ProbeHit>& probe_hit) {
+                if (probe_hit) {
+                    keep_nearer(wheel_hits[i], {info.body, *probe_hit, info.friction, info.surface, false});
                 }
             };
             if (probe.half_width > 0) {
-                offer(lower_cylinder(search.frame, probe, corners(t), facet.normal, supports[i].touch.length));
+                offer(cast_cylinder(search.frame, probe, corners(t), info.normal, wheel_hits[i].probe_hit.length));
             } else {
-                offer(lower_ray(search.frame, probe, corners(t)[0], facet.normal));
+                offer(cast_ray(search.frame, probe, corners(t)[0], info.normal));
             }
         }
     }
@@ -92,7 +92,7 @@ std::optional<physics::Hit> cast_at(const GroundSearch& search, physics::BodyId 
 }
 
 void search_body(const GroundSearch& search, physics::BodyId body, std::span<const Bounds> reaches,
-                 std::span<Support> supports) {
+                 std::span<WheelHit> wheel_hits) {
     const physics::BodyDef& def = search.scene.def(body);
     if (def.layer == debris_layer || (def.collides_with & 1U) == 0) {
         return;
@@ -101,23 +101,23 @@ void search_body(const GroundSearch& search, physics::BodyId body, std::span<con
     for (std::size_t i = 0; i < search.probes.size(); ++i) {
         const Probe& probe = search.probes[i];
         const auto hit = overlap(bounds, reaches[i]) ? cast_at(search, body, probe) : std::nullopt;
-        if (hit && hit->distance > 0 && dot(hit->normal, search.frame.axes.y) >= least_upright) {
-            const ProbeHit touch{hit->distance - (probe.half_width > 0 ? 0 : probe.radius), hit->normal};
-            keep_nearer(supports[i],
-                        {body, touch, hit->material.friction, hit->material.surface, def.kind != BodyKind::fixed});
+        if (hit && hit->distance > 0 && dot(hit->normal, search.frame.axes.y) >= min_up_cosine) {
+            const ProbeHit probe_hit{hit->distance - (probe.half_width > 0 ? 0 : probe.radius), hit->normal};
+            keep_nearer(wheel_hits[i],
+                        {body, probe_hit, hit->material.friction, hit->material.surface, def.kind != BodyKind::fixed});
         }
     }
 }
 
 } // namespace
 
-bool find_ground(const GroundSearch& search, GroundCache& cache, std::span<Support> supports) {
+bool find_ground(const GroundSearch& search, GroundCache& cache, std::span<WheelHit> wheel_hits) {
     refresh(search, cache);
-    std::ranges::fill(supports, Support{physics::no_body, {1e6f, {0, 1, 0}}, 0, Surface::asphalt, false});
+    std::ranges::fill(wheel_hits, WheelHit{physics::no_body, {1e6f, {0, 1, 0}}, 0, Surface::asphalt, false});
 
     bool clear = true;
-    for (std::size_t first = 0; first < cache.facets().size(); first += triangles_in_set) {
-        clear &= search_triangles(search, cache, first, supports);
+    for (std::size_t first = 0; first < cache.triangle_infos().size(); first += triangles_in_set) {
+        clear &= search_triangles(search, cache, first, wheel_hits);
     }
     if (cache.curved().empty() && search.neighbours.empty()) {
         return clear;
@@ -127,10 +127,10 @@ bool find_ground(const GroundSearch& search, GroundCache& cache, std::span<Suppo
                            [&](const Probe& probe) { return in_world(search.frame, box_of(probe)); });
     for (const physics::BodyId body : cache.curved()) {
         clear &= !overlap(search.scene.bounds(body), grown(in_world(search.frame, search.hull), -slack));
-        search_body(search, body, reaches, supports);
+        search_body(search, body, reaches, wheel_hits);
     }
     for (const physics::BodyId body : search.neighbours) {
-        search_body(search, body, reaches, supports);
+        search_body(search, body, reaches, wheel_hits);
     }
     return clear;
 }

@@ -1,14 +1,14 @@
 // Finding the ground under one vehicle's wheels, in the rigid bodies of a scene.
 #pragma once
 
-#include "models/vehicle/sift.hpp"
+#include "models/vehicle/triangle_culling.hpp"
 
 namespace crumple::vehicle {
 
-/// What one wheel found.
-struct Support {
+/// The ground hit of one wheel.
+struct WheelHit {
     physics::BodyId body;
-    ProbeHit touch;
+    ProbeHit probe_hit;
     float friction;
     Surface surface;
     bool moves;
@@ -16,7 +16,7 @@ struct Support {
 
 struct GroundSearch {
     const physics::Scene& scene;
-    Sift* sift;
+    CullTriangles* cull;
     Frame frame;
     Quat rotation;
     Vec3 velocity;
@@ -26,7 +26,7 @@ struct GroundSearch {
     std::span<const physics::BodyId> neighbours; ///< The moving bodies nearby.
 };
 
-/// Gives each probe its support, with `no_body` for none. Returns whether the hull is clear of fixed bodies.
-bool find_ground(const GroundSearch& search, GroundCache& cache, std::span<Support> supports);
+/// Finds each probe's nearest hit, with `no_body` for a miss. Returns whether the hull is clear of fixed bodies.
+bool find_ground(const GroundSearch& search, GroundCache& cache, std::span<WheelHit> wheel_hits);
 
 } // namespace crumple::vehicle

@@ -8,7 +8,7 @@
 namespace crumple::vehicle {
 namespace {
 
-constexpr float most_friction = 100;
+constexpr float max_friction = 100;
 constexpr float fastest_ground = 1e4f; // m/s
 
 Status check_hit(const GroundHit& hit) {
@@ -18,8 +18,8 @@ Status check_hit(const GroundHit& hit) {
     if (const float size = length(hit.normal); std::isnan(size) || size < 0.5f || size > 2) {
         return fail(ErrorCode::range, "normal", "must have length 1, not {}", size);
     }
-    if (std::isnan(hit.friction) || hit.friction < 0 || hit.friction > most_friction) {
-        return fail(ErrorCode::range, "friction", "must be from 0 to {}, not {}", most_friction, hit.friction);
+    if (std::isnan(hit.friction) || hit.friction < 0 || hit.friction > max_friction) {
+        return fail(ErrorCode::range, "friction", "must be from 0 to {}, not {}", max_friction, hit.friction);
     }
     if (hit.surface > Surface::wet) {
         return fail(ErrorCode::range, "surface", "there is no surface number {}", static_cast<int>(hit.surface));
@@ -38,10 +38,10 @@ Status check_hit(const GroundHit& hit) {
 void HostGround::clear() {
     queries_.clear();
     hits_.clear();
-    asked_.clear();
+    sources_.clear();
 }
 
-void HostGround::ask(Entity vehicle, const Fleet& fleet, Slot slot, const Pose& chassis) {
+void HostGround::add_queries(Entity vehicle, const Fleet& fleet, Slot slot, const Pose& chassis) {
     const Batch& batch = fleet[slot];
     std::uint32_t number = 0;
     for (std::size_t i = 0; i < batch.wheels.size(); ++i) {
@@ -49,10 +49,10 @@ void HostGround::ask(Entity vehicle, const Fleet& fleet, Slot slot, const Pose& 
             const Probe probe = probe_of(batch, slot.lane, i);
             const Ray ray{chassis * probe.anchor, chassis.rotation * Vec3{0, -1, 0}, probe.reach + probe.radius};
             const Vec3 axle = chassis.rotation * Vec3{wheel.steer_cos[slot.lane], 0, wheel.steer_sin[slot.lane]};
-            const float half_width = batch.blueprint->constants.axles[i / 2].half_width[slot.lane];
+            const float half_width = batch.setup->constants.axles[i / 2].half_width[slot.lane];
             queries_.push_back({vehicle, number, ray, probe.radius, half_width, axle});
             hits_.emplace_back();
-            asked_.push_back({vehicle.index, slot, i});
+            sources_.push_back({vehicle.index, slot, i});
         }
         number += is_wheel(batch, slot.lane, i) ? 1 : 0;
     }
@@ -60,8 +60,8 @@ void HostGround::ask(Entity vehicle, const Fleet& fleet, Slot slot, const Pose& 
 
 Status HostGround::check(const Fleet& fleet) const {
     for (std::size_t i = 0; i < hits_.size(); ++i) {
-        const auto& [vehicle, slot, wheel, share] = asked_[i];
-        if (slot.batch >= fleet.batches().size() || fleet.occupant(slot).body != vehicle ||
+        const auto& [vehicle, slot, wheel, share] = sources_[i];
+        if (slot.batch >= fleet.batches().size() || fleet.lane_body(slot).body != vehicle ||
             wheel >= fleet[slot].wheels.size()) {
             return fail(ErrorCode::unsupported, "find_ground", "removed a vehicle; it may only read the world");
         }
@@ -73,43 +73,43 @@ Status HostGround::check(const Fleet& fleet) const {
 }
 
 std::pair<std::size_t, std::size_t> HostGround::range_of(physics::BodyId vehicle) const {
-    const auto found = std::ranges::equal_range(asked_, vehicle, {}, &Asked::vehicle);
-    return {found.begin() - asked_.begin(), found.end() - asked_.begin()};
+    const auto found = std::ranges::equal_range(sources_, vehicle, {}, &QuerySource::vehicle);
+    return {found.begin() - sources_.begin(), found.end() - sources_.begin()};
 }
 
-void HostGround::offer(physics::BodyId vehicle, Vec3 chassis_up, std::span<Support> supports) const {
+void HostGround::merge_hits(physics::BodyId vehicle, Vec3 chassis_up, std::span<WheelHit> wheel_hits) const {
     for (auto [i, end] = range_of(vehicle); i < end; ++i) {
         const GroundHit& hit = hits_[i];
         if (!hit.hit || hit.distance == 0 || hit.distance > queries_[i].ray.max_distance) {
             continue;
         }
-        const ProbeHit touch{hit.distance - queries_[i].radius, normalized(hit.normal)};
-        Support& support = supports[asked_[i].wheel];
-        if (dot(touch.normal, chassis_up) >= least_upright && touch.length < support.touch.length) {
-            support = {body, touch, hit.friction, hit.surface, hit.inverse_mass > 0 || hit.velocity != Vec3{}};
+        const ProbeHit probe_hit{hit.distance - queries_[i].radius, normalized(hit.normal)};
+        WheelHit& wheel_hit = wheel_hits[sources_[i].wheel];
+        if (dot(probe_hit.normal, chassis_up) >= min_up_cosine && probe_hit.length < wheel_hit.probe_hit.length) {
+            wheel_hit = {body, probe_hit, hit.friction, hit.surface, hit.inverse_mass > 0 || hit.velocity != Vec3{}};
         }
     }
 }
 
-void HostGround::stand(Batch& batch, std::size_t lane, std::size_t wheel, Quat chassis, Vec3 before) {
-    const auto [first, end] = range_of(batch.blueprint->occupants[lane].body);
-    const std::span asked = std::span(asked_).subspan(first, end - first);
+void HostGround::set_ground_motion(Batch& batch, std::size_t lane, std::size_t wheel, Quat chassis, Vec3 before) {
+    const auto [first, end] = range_of(batch.setup->lane_bodies[lane].body);
+    const std::span source = std::span(sources_).subspan(first, end - first);
     const std::span hits = std::span(hits_).subspan(first, end - first);
-    const auto own = static_cast<std::size_t>(std::ranges::find(asked, wheel, &Asked::wheel) - asked.begin());
+    const auto own = static_cast<std::size_t>(std::ranges::find(source, wheel, &QuerySource::wheel) - source.begin());
     const GroundHit& hit = hits[own];
     batch.wheels[wheel].ground.velocity.set(lane, hit.velocity);
     if (hit.inverse_mass == 0) {
-        expect_slip(batch.wheels[wheel], lane, chassis, hit.velocity - before);
+        add_expected_slip(batch.wheels[wheel], lane, chassis, hit.velocity - before);
         return;
     }
     const auto sharing = std::ranges::count_if(
         hits, [&](const GroundHit& each) { return each.hit && each.inverse_mass > 0 && each.body == hit.body; });
-    asked[own].share = give_way(batch, lane, wheel, hit.inverse_mass * static_cast<float>(sharing));
+    source[own].share = set_ground_mobility(batch, lane, wheel, hit.inverse_mass * static_cast<float>(sharing));
 }
 
-void HostGround::push_back(const Fleet& fleet, std::vector<HostImpulse>& impulses) const {
-    for (std::size_t i = 0; i < asked_.size(); ++i) {
-        const auto& [vehicle, slot, index, share] = asked_[i];
+void HostGround::add_reactions(const Fleet& fleet, std::vector<HostImpulse>& impulses) const {
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+        const auto& [vehicle, slot, index, share] = sources_[i];
         const WheelState& wheel = fleet[slot].wheels[index];
         if (share > 0 && wheel.ground_impulse[slot.lane] != Vec3{}) {
             impulses.push_back(

@@ -14,10 +14,10 @@ namespace crumple::HWY_NAMESPACE {
 namespace driving {
 namespace {
 
-/// Tyres are soft next to the chassis and each pass starts from the last step's answer, so few are needed.
+/// Tyres are soft compared with the chassis and the solver is warm started, so few iterations are needed.
 constexpr int solver_passes = 4;
 
-HWY_INLINE void push_by_air(const Cars& cars, Chassis& chassis) {
+HWY_INLINE void apply_aerodynamics(const Cars& cars, Chassis& chassis) {
     const Slice at = cars.at;
     const CarConstants& car = cars.constants.car;
     const Real downforce = at(car.downforce) * square(chassis.linear.z);
@@ -28,8 +28,8 @@ HWY_INLINE void push_by_air(const Cars& cars, Chassis& chassis) {
     chassis.push(chassis.line({chassis.center.x, 0, at(car.pressure_center)}, {0, -1, 0}), impulse);
 }
 
-HWY_INLINE void push_by_tires(Chassis& chassis, const Wheel& left, const Pair& on_left, const Wheel& right,
-                              const Pair& on_right) {
+HWY_INLINE void apply_tire_impulses(Chassis& chassis, const Wheel& left, const Pair& on_left, const Wheel& right,
+                                    const Pair& on_right) {
     chassis.push(left.x.line, on_left.x, right.x.line, on_right.x);
     chassis.push(left.y.line, on_left.y, right.y.line, on_right.y);
 }
@@ -38,7 +38,7 @@ HWY_INLINE void solve(Chassis& chassis, std::span<Wheel> wheels, Driveline& driv
     for (std::size_t i = 0; i < wheels.size(); i += 2) {
         const Wheel& left = wheels[i];
         const Wheel& right = wheels[i + 1];
-        push_by_tires(chassis, left, {left.x.impulse, left.y.impulse}, right, {right.x.impulse, right.y.impulse});
+        apply_tire_impulses(chassis, left, {left.x.impulse, left.y.impulse}, right, {right.x.impulse, right.y.impulse});
     }
     for (int pass = 0; pass < solver_passes; ++pass) {
         if (pass > 0) {
@@ -47,27 +47,27 @@ HWY_INLINE void solve(Chassis& chassis, std::span<Wheel> wheels, Driveline& driv
         for (std::size_t i = 0; i < wheels.size(); i += 2) {
             const Pair on_left = solve_wheel(chassis, wheels[i]);
             const Pair on_right = solve_wheel(chassis, wheels[i + 1]);
-            push_by_tires(chassis, wheels[i], on_left, wheels[i + 1], on_right);
+            apply_tire_impulses(chassis, wheels[i], on_left, wheels[i + 1], on_right);
         }
     }
 }
 
 HWY_INLINE void finish_wheels(const Cars& cars, Chassis& chassis, const Real3& origin,
-                              std::span<const Footing> footings, std::span<const Wheel> wheels) {
+                              std::span<const WheelContact> contacts, std::span<const Wheel> wheels) {
     const Slice at = cars.at;
     Real abs_active = 0;
     for (std::size_t i = 0; i < wheels.size(); ++i) {
         const Wheel& wheel = wheels[i];
-        const Footing& footing = footings[i];
+        const WheelContact& contact = contacts[i];
         WheelState& state = cars.wheels[i];
-        finish_wheel(cars, i, footing.load, wheel);
+        finish_wheel(cars, i, contact.load, wheel);
         abs_active += when(wheel.abs_active, at(state.present));
 
-        const Real3 impulse = footing.normal * (footing.load * cars.dt) + wheel.x.line.direction * wheel.x.impulse +
+        const Real3 impulse = contact.normal * (contact.load * cars.dt) + wheel.x.line.direction * wheel.x.impulse +
                               wheel.y.line.direction * wheel.y.impulse;
         at.set(state.ground_impulse, chassis.axes.times(impulse) * -1);
-        at.set(state.contact_point, origin + chassis.axes.times(footing.point));
-        chassis.angular += chassis.inverse_inertia.times(footing.normal * (at(state.aligning_moment) * cars.dt));
+        at.set(state.contact_point, origin + chassis.axes.times(contact.point));
+        chassis.angular += chassis.inverse_inertia.times(contact.normal * (at(state.aligning_moment) * cars.dt));
     }
     at.set(cars.state.abs_active, abs_active > 0);
 }
@@ -75,48 +75,48 @@ HWY_INLINE void finish_wheels(const Cars& cars, Chassis& chassis, const Real3& o
 void drive(const Cars& cars, ChassisExchange& exchange, Vec3 gravity) {
     const Slice at = cars.at;
     const std::size_t count = cars.wheels.size();
-    std::array<Footing, 2 * max_axles> footings;
+    std::array<WheelContact, 2 * max_axles> contacts;
     std::array<Wheel, 2 * max_axles> all_wheels;
     const std::span wheels = std::span(all_wheels).first(count);
 
     const Real speed = road_speed(cars);
-    const Pedals pedals = work_pedals(cars, speed);
+    const Pedals pedals = update_pedals(cars, speed);
     const Mask steered = steer(cars, speed);
-    const Transmission transmission = work_gearbox(cars, pedals, speed);
-    Mask restless = pedals.moved | steered | transmission.moved;
+    const Transmission transmission = update_gearbox(cars, pedals, speed);
+    Mask needs_wake = pedals.moved | steered | transmission.moved;
 
     Chassis chassis = load_chassis(at, cars.constants.car.mass, exchange);
     const Real3 start_linear = chassis.linear;
     const Real3 start_angular = chassis.angular;
     for (std::size_t left = 0; left < count; left += 2) {
-        suspend_axle(cars, chassis, left, footings);
+        suspend_axle(cars, chassis, left, contacts);
     }
     for (std::size_t i = 0; i < count; ++i) {
-        place_wheel(cars, chassis, i, footings[i], wheels[i]);
-        prepare_tire(cars, i, present_grip(cars, i, pedals, footings[i], wheels[i]), wheels[i]);
-        prepare_brake(cars, i, pedals, footings[i].load, wheels[i]);
-        restless = restless | footings[i].moved;
+        place_wheel(cars, chassis, i, contacts[i], wheels[i]);
+        prepare_tire(cars, i, current_grip(cars, i, pedals, contacts[i], wheels[i]), wheels[i]);
+        prepare_brake(cars, i, pedals, contacts[i].load, wheels[i]);
+        needs_wake = needs_wake | contacts[i].moved;
     }
 
-    // The tyres have to hold against everything else that the step will bring.
+    // The tyres must also resist the other forces of this step.
     const Real3 fall = chassis.axes.transposed_times(broadcast(gravity * cars.dt));
-    push_by_air(cars, chassis);
+    apply_aerodynamics(cars, chassis);
     chassis.linear += fall;
     for (std::size_t i = 0; i < count; i += 2) {
-        chassis.push(footings[i].upwards, footings[i].load * cars.dt, footings[i + 1].upwards,
-                     footings[i + 1].load * cars.dt);
+        chassis.push(contacts[i].upwards, contacts[i].load * cars.dt, contacts[i + 1].upwards,
+                     contacts[i + 1].load * cars.dt);
     }
     Driveline driveline(cars, pedals, transmission, speed, wheels);
     solve(chassis, wheels, driveline);
     driveline.finish();
-    finish_wheels(cars, chassis, at(exchange.position), footings, wheels);
+    finish_wheels(cars, chassis, at(exchange.position), contacts, wheels);
 
     const Real3 change = chassis.linear - start_linear;
     at.set(cars.state.longitudinal_acceleration, change.z * (1 / cars.dt));
     at.set(cars.state.lateral_acceleration, change.x * (1 / cars.dt));
     at.set(exchange.linear_change, chassis.axes.times(change - fall));
     at.set(exchange.angular_change, chassis.axes.times(chassis.angular - start_angular));
-    at.set(exchange.restless, restless);
+    at.set(exchange.needs_wake, needs_wake);
 }
 
 } // namespace
@@ -125,9 +125,9 @@ void drive(const Cars& cars, ChassisExchange& exchange, Vec3 gravity) {
 namespace {
 
 void drive_batch(const vehicle::Constants& constants, vehicle::CarState& state, std::span<vehicle::WheelState> wheels,
-                 vehicle::ChassisExchange& chassis, std::size_t count, const vehicle::Tick& tick) {
+                 vehicle::ChassisExchange& chassis, std::size_t count, const vehicle::StepSettings& settings) {
     for (Slice at; at.first < count; at.first += width) {
-        driving::drive({at, constants, state, wheels, tick.dt}, chassis, tick.gravity);
+        driving::drive({at, constants, state, wheels, settings.dt}, chassis, settings.gravity);
     }
 }
 

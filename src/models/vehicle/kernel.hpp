@@ -7,15 +7,15 @@
 
 namespace crumple::vehicle {
 
-struct Tick {
+struct StepSettings {
     float dt = 1.0f / 60;
     Vec3 gravity;
 };
 
 /// Advances the first `count` vehicles of a batch by one step, given their chassis and the ground under each wheel. The
-/// chassis' change of velocity leaves out gravity, which whoever owns the body adds.
+/// velocity change excludes gravity, which the rigid-body step adds.
 using Kernel = void(const Constants& constants, CarState& state, std::span<WheelState> wheels, ChassisExchange& chassis,
-                    std::size_t count, const Tick& tick);
+                    std::size_t count, const StepSettings& settings);
 
 Kernel* kernel_for(Simd simd);
 

@@ -34,8 +34,8 @@ Polygon clipped(const Polygon& polygon, float side, float limit) {
     return inside;
 }
 
-/// Lowers a circle in the YZ plane, from the origin, onto the outline of a polygon as seen along X.
-ProbeHit lower_circle(const Polygon& polygon, float radius) {
+/// Casts a circle in the YZ plane down from the origin, against a polygon projected along X.
+ProbeHit cast_circle(const Polygon& polygon, float radius) {
     ProbeHit best{3e38f, {}};
     const auto consider = [&](float height, Vec3 normal) {
         best = -height < best.length ? ProbeHit{-height, normal} : best;
@@ -49,7 +49,7 @@ ProbeHit lower_circle(const Polygon& polygon, float radius) {
         }
         const Vec3 normal = normalized(Vec3{0, to.z - from.z, from.y - to.y} * (to.z > from.z ? 1.0f : -1.0f), {});
         const float touch_z = -radius * normal.z;
-        if (normal.y > least_upright && (touch_z - from.z) * (touch_z - to.z) < 0) {
+        if (normal.y > min_up_cosine && (touch_z - from.z) * (touch_z - to.z) < 0) {
             consider(from.y + (radius + normal.z * from.z) / normal.y, normal);
         }
     }
@@ -63,15 +63,15 @@ bool covers(std::span<const Vec3> triangle, float x, float z) {
 
 } // namespace
 
-std::optional<ProbeHit> lower_cylinder(const Frame& frame, const Probe& probe, const Corners& corners,
-                                       const Vec3& world_normal, float best) {
+std::optional<ProbeHit> cast_cylinder(const Frame& frame, const Probe& probe, const Corners& corners,
+                                      const Vec3& world_normal, float best) {
     const auto& [a, b, c] = corners;
     const Vec3 left = frame.axes * probe.axle;
     const Mat3 to_world{left, frame.axes.y, cross(left, frame.axes.y)};
     const Mat3 to_wheel = transposed(to_world);
     const Vec3 offset = frame.axes * probe.anchor;
     const Vec3 normal = to_wheel * world_normal;
-    if (normal.y < least_upright) {
+    if (normal.y < min_up_cosine) {
         return {};
     }
 
@@ -84,14 +84,14 @@ std::optional<ProbeHit> lower_cylinder(const Frame& frame, const Probe& probe, c
     }
     const auto seen = [&](Vec3 corner) { return to_wheel * (corner - frame.origin - offset); };
     const Polygon triangle{{seen(a), seen(b), seen(c)}, 3};
-    ProbeHit touch{to_plane, world_normal};
+    ProbeHit probe_hit{to_plane, world_normal};
     if (!covers(triangle.corners, std::copysign(probe.half_width, -normal.x),
                 -probe.radius * normal.z / in_wheel_plane)) {
         const ProbeHit edge =
-            lower_circle(clipped(clipped(triangle, 1, probe.half_width), -1, probe.half_width), probe.radius);
-        touch = {std::max(edge.length, to_plane), to_world * edge.normal};
+            cast_circle(clipped(clipped(triangle, 1, probe.half_width), -1, probe.half_width), probe.radius);
+        probe_hit = {std::max(edge.length, to_plane), to_world * edge.normal};
     }
-    return touch.length >= 0 && touch.length <= probe.reach ? std::optional(touch) : std::nullopt;
+    return probe_hit.length >= 0 && probe_hit.length <= probe.reach ? std::optional(probe_hit) : std::nullopt;
 }
 
 bool intersects(const Frame& frame, const Bounds& box, const Corners& triangle) {

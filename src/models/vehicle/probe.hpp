@@ -1,4 +1,4 @@
-// Where a wheel or a chassis meets one triangle.
+// Ray, cylinder and box tests against one triangle.
 #pragma once
 
 #include "core/vector.hpp"
@@ -14,10 +14,10 @@ struct Frame {
     Mat3 axes;
 };
 
-/// A wheel, as it is lowered from its anchor.
+/// A wheel's ray or cylinder, cast down from its anchor.
 struct Probe {
     Vec3 anchor; ///< In the chassis frame.
-    float reach; ///< The furthest that its centre goes.
+    float reach; ///< m, the length of the cast.
     float radius;
     float half_width; ///< Zero for a ray.
     Vec3 axle;        ///< In the chassis frame, pointing left.
@@ -32,24 +32,24 @@ struct ProbeHit {
 };
 
 /// Ground that is steeper than this against the chassis carries no wheel.
-inline constexpr float least_upright = 0.05f;
+inline constexpr float min_up_cosine = 0.05f;
 
 /// For a triangle that the ray is known to pass through. Its plane is taken in the world, where a level floor of any
 /// size is exact.
-inline std::optional<ProbeHit> lower_ray(const Frame& frame, const Probe& probe, Vec3 corner, Vec3 normal) {
+inline std::optional<ProbeHit> cast_ray(const Frame& frame, const Probe& probe, Vec3 corner, Vec3 normal) {
     const float upright = dot(normal, frame.axes.y);
     const float height = dot(frame.origin - corner + frame.axes * probe.anchor, normal);
-    if (upright < least_upright || height < 0 || height > (probe.reach + probe.radius) * upright) {
+    if (upright < min_up_cosine || height < 0 || height > (probe.reach + probe.radius) * upright) {
         return {};
     }
     return ProbeHit{height / upright - probe.radius, normal};
 }
 
-/// It may give up on a touch that would be longer than `best`.
-std::optional<ProbeHit> lower_cylinder(const Frame& frame, const Probe& probe, const Corners& corners,
-                                       const Vec3& world_normal, float best);
+/// It may skip a hit that is farther than `best`.
+std::optional<ProbeHit> cast_cylinder(const Frame& frame, const Probe& probe, const Corners& corners,
+                                      const Vec3& world_normal, float best);
 
-/// Whether a triangle reaches into a box of the chassis frame.
+/// Whether a triangle overlaps a box in the chassis frame.
 bool intersects(const Frame& frame, const Bounds& box, const Corners& triangle);
 
 } // namespace crumple::vehicle

@@ -18,7 +18,7 @@ Status check_gear_range(const GearRange& range);
 Status check_gearbox(const GearboxDesc& gearbox);
 Status check_vehicle(const VehicleDesc& desc);
 
-/// Refuses a change to what a live vehicle has to keep: its wheels, its chassis and its mass.
+/// Rejects changes to a spawned vehicle's wheels, chassis or mass.
 Status check_same_layout(const VehicleDesc& before, const VehicleDesc& after);
 
 } // namespace crumple::vehicle

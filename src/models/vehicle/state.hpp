@@ -21,16 +21,16 @@ struct InputState {
 struct CarState {
     InputState input;
     Lanes power_scale, drag_scale, steer_pull; ///< What damage has done.
-    Lanes greatest_shift;                      ///< Of a wheel's anchor.
+    Lanes max_anchor_shift;                    ///< Of a wheel's anchor.
 
     Lanes throttle, brake, steer; ///< After shaping.
     Lanes applied_brake, applied_handbrake;
     Lanes steer_angle;
 
     Lanes gear, since_shift, reverse_by_hand;
-    Lanes haste; ///< The throttle of the last moments, which sets the shift points.
+    Lanes filtered_throttle; ///< The recent peak of the throttle, decaying. It sets the shift points.
     Lanes engine_speed, rev_limiter;
-    Lanes clutch_torque, center_lock_torque; ///< Where the next step's solver starts.
+    Lanes clutch_torque, center_lock_torque; ///< The solver's warm start.
 
     Lanes clutch, engine_torque, engine_energy, abs_active, tcs_active;
     Lanes longitudinal_acceleration, lateral_acceleration;
@@ -38,13 +38,13 @@ struct CarState {
     static Type table();
 };
 
-/// What a wheel found below itself. The model neither knows nor cares who looked.
+/// The ground under a wheel, from the scene or from the host.
 struct Ground {
     Lanes found;
     Lanes length;  ///< From the anchor to where the wheel's centre would touch.
     Lanes3 normal; ///< In the world, as is the velocity.
     Lanes3 velocity;
-    Lanes mobility; ///< 1/kg: how readily the ground gives way. Zero when it cannot.
+    Lanes mobility; ///< 1/kg: the ground's inverse effective mass. Zero for static ground.
     Lanes friction, rolling_resistance, surface;
 
     static Type table();
@@ -61,24 +61,24 @@ struct WheelState {
     Lanes compression, suspension_velocity;
     Lanes spin, spin_angle;
     Lanes deflection_x, deflection_y; ///< Of the carcass. x is forwards and y is to the left, with the force's sign.
-    Lanes slip_speed_x, slip_speed_y, hub_speed; ///< As the solver expected the step to end.
-    Lanes overload;    ///< The force that gripping would take, over the most there is. At least 1.
-    Lanes lock_torque; ///< From the differential.
+    Lanes slip_speed_x, slip_speed_y, hub_speed; ///< Predicted for the end of the step.
+    Lanes overload;                              ///< The force needed to grip, over the friction limit. At least 1.
+    Lanes lock_torque;                           ///< From the differential.
 
     Lanes load, force_x, force_y, aligning_moment;
-    Lanes3 contact_point, ground_impulse; ///< In the world: what the wheel did to the ground, and where.
+    Lanes3 contact_point, ground_impulse; ///< In world space.
 
     static Type table();
 };
 
-/// The chassis bodies as a step finds them, in the world, and what the wheels and the air do to them.
+/// The kernel's input and output, in world space: the chassis' motion, and its change from tyres and air.
 struct ChassisExchange {
     Lanes3 position;
     std::array<Lanes3, 3> axes;
     Lanes3 linear_velocity, angular_velocity;
 
     Lanes3 linear_change, angular_change;
-    Lanes restless; ///< Something has changed that a sleeping body has to wake for.
+    Lanes needs_wake; ///< Set when a sleeping body must wake.
 };
 
 /// A struct of Lanes, as a list of them.

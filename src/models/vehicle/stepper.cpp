@@ -32,7 +32,7 @@ namespace {
 struct StepContext {
     const physics::Scene& scene;
     const Proximity& proximity;
-    Sift* sift;
+    CullTriangles* cull;
     float dt;
     HostGround* host;
 };
@@ -49,22 +49,23 @@ Bounds swept_hull(const Bounds& hull, const Mat3& axes, const physics::Motion& m
                  transposed(axes) * motion.linear_velocity * dt);
 }
 
-void set_ground(Ground& ground, std::size_t lane, const Support& support, bool present) {
-    const SurfaceGrip grip = grip_of(support.surface);
-    ground.found[lane] = flag(present && support.body != physics::no_body);
-    ground.length[lane] = support.touch.length;
+void set_ground(Ground& ground, std::size_t lane, const WheelHit& wheel_hit, bool present) {
+    const SurfaceGrip grip = grip_of(wheel_hit.surface);
+    ground.found[lane] = flag(present && wheel_hit.body != physics::no_body);
+    ground.length[lane] = wheel_hit.probe_hit.length;
     // Adding zero gives -0 and +0, which rank alike, the same bits.
-    ground.normal.set(lane, support.touch.normal + Vec3{});
+    ground.normal.set(lane, wheel_hit.probe_hit.normal + Vec3{});
     ground.velocity.set(lane, {});
     ground.mobility[lane] = 0;
-    ground.friction[lane] = support.friction * grip.friction;
+    ground.friction[lane] = wheel_hit.friction * grip.friction;
     ground.rolling_resistance[lane] = grip.rolling_resistance;
-    ground.surface[lane] = static_cast<float>(support.surface);
+    ground.surface[lane] = static_cast<float>(wheel_hit.surface);
 }
 
-/// A kinematic body gets its velocity between steps. `before` is what the ground had under this wheel in the last one.
-void stand_on_kinematic(WheelState& wheel, std::size_t lane, const physics::Scene& scene, physics::BodyId body,
-                        const Pose& chassis_center, Vec3 point, Vec3 before, float dt) {
+/// A kinematic body's velocity is set between steps. `before` is the ground's velocity under this wheel in the last
+/// one.
+void set_kinematic_ground(WheelState& wheel, std::size_t lane, const physics::Scene& scene, physics::BodyId body,
+                          const Pose& chassis_center, Vec3 point, Vec3 before, float dt) {
     const physics::Motion deck = scene.motion(body);
     const Vec3 axis = deck.pose * scene.def(body).mass.center;
     const auto inwards = [&](Vec3 arm) { return cross(deck.angular_velocity, cross(deck.angular_velocity, arm)) * dt; };
@@ -72,11 +73,12 @@ void stand_on_kinematic(WheelState& wheel, std::size_t lane, const physics::Scen
     const Vec3 velocity =
         deck.linear_velocity + cross(deck.angular_velocity, point - axis) + inwards(chassis_center.position - axis) / 2;
     wheel.ground.velocity.set(lane, velocity);
-    expect_slip(wheel, lane, chassis_center.rotation, velocity - before - inwards(point - chassis_center.position));
+    add_expected_slip(wheel, lane, chassis_center.rotation,
+                      velocity - before - inwards(point - chassis_center.position));
 }
 
-void stand_on_dynamic(Batch& batch, Reaction reaction, std::span<const Support> supports, const physics::Scene& scene,
-                      Vec3 point, Workspace& work) {
+void stand_on_dynamic(Batch& batch, Reaction reaction, std::span<const WheelHit> wheel_hits,
+                      const physics::Scene& scene, Vec3 point, Workspace& work) {
     const std::size_t lane = reaction.lane;
     const MassProperties& mass = scene.def(reaction.body).mass;
     const physics::Motion motion = scene.motion(reaction.body);
@@ -86,15 +88,15 @@ void stand_on_dynamic(Batch& batch, Reaction reaction, std::span<const Support> 
 
     const Vec3 moment = inverse(motion.pose.rotation) * cross(arm, ground.normal[lane]);
     const float alone = (1 + dot(moment, inverse(mass.inertia * (1 / mass.mass)) * moment)) / mass.mass;
-    const float mobility = alone * static_cast<float>(std::ranges::count(supports, reaction.body, &Support::body));
-    reaction.share = give_way(batch, lane, reaction.wheel, mobility);
+    const float mobility = alone * static_cast<float>(std::ranges::count(wheel_hits, reaction.body, &WheelHit::body));
+    reaction.share = set_ground_mobility(batch, lane, reaction.wheel, mobility);
     work.reactions.push_back(reaction);
 }
 
-void sense(Batch& batch, std::size_t lane, Workspace& work, const StepContext& around) {
-    const auto& [scene, proximity, sift, dt, host] = around;
-    const Occupant& occupant = batch.blueprint->occupants[lane];
-    const physics::Motion motion = scene.motion(occupant.body);
+void find_wheel_ground(Batch& batch, std::size_t lane, Workspace& work, const StepContext& context) {
+    const auto& [scene, proximity, cull, dt, host] = context;
+    const LaneBody& lane_body = batch.setup->lane_bodies[lane];
+    const physics::Motion motion = scene.motion(lane_body.body);
     const Frame frame{motion.pose.position, to_matrix(motion.pose.rotation)};
     work.chassis.position.set(lane, frame.origin);
     work.chassis.axes[0].set(lane, frame.axes.x);
@@ -105,70 +107,70 @@ void sense(Batch& batch, std::size_t lane, Workspace& work, const StepContext& a
 
     // One set for each thread, since filling these with defaults would cost as much as using them.
     thread_local std::array<Probe, 2 * max_axles> all_probes;
-    thread_local std::array<Support, 2 * max_axles> all_supports;
+    thread_local std::array<WheelHit, 2 * max_axles> all_supports;
     const std::span probes = std::span(all_probes).first(batch.wheels.size());
-    const std::span supports = std::span(all_supports).first(batch.wheels.size());
+    const std::span wheel_hits = std::span(all_supports).first(batch.wheels.size());
     for (std::size_t i = 0; i < probes.size(); ++i) {
         probes[i] = probe_of(batch, lane, i);
     }
     const GroundSearch search{scene,
-                              sift,
+                              cull,
                               frame,
                               motion.pose.rotation,
                               motion.linear_velocity,
-                              swept_hull(occupant.hull, frame.axes, motion, dt),
-                              grown(occupant.wheels, batch.state.greatest_shift[lane]),
+                              swept_hull(lane_body.hull, frame.axes, motion, dt),
+                              grown(lane_body.wheels, batch.state.max_anchor_shift[lane]),
                               probes,
-                              proximity.near(occupant.body)};
-    work.clear |= (find_ground(search, work.caches[lane], supports) ? 1U : 0U) << lane;
+                              proximity.near(lane_body.body)};
+    work.clear |= (find_ground(search, work.caches[lane], wheel_hits) ? 1U : 0U) << lane;
     if (host != nullptr) {
-        host->offer(occupant.body, frame.axes.y, supports);
+        host->merge_hits(lane_body.body, frame.axes.y, wheel_hits);
     }
 
-    for (std::size_t i = 0; i < supports.size(); ++i) {
-        const Support& support = supports[i];
+    for (std::size_t i = 0; i < wheel_hits.size(); ++i) {
+        const WheelHit& wheel_hit = wheel_hits[i];
         WheelState& wheel = batch.wheels[i];
         const bool present = wheel.present[lane] > 0;
-        if (!support.moves || !present) {
-            set_ground(wheel.ground, lane, support, present);
+        if (!wheel_hit.moves || !present) {
+            set_ground(wheel.ground, lane, wheel_hit, present);
             continue;
         }
         const Vec3 before = wheel.ground.velocity[lane];
-        const Vec3 point = motion.pose * (probes[i].anchor - Vec3{0, support.touch.length + probes[i].radius, 0});
-        set_ground(wheel.ground, lane, support, present);
-        if (host != nullptr && support.body == HostGround::body) {
-            host->stand(batch, lane, i, motion.pose.rotation, before);
-        } else if (scene.def(support.body).kind == BodyKind::dynamic) {
-            stand_on_dynamic(batch, {lane, i, support.body, 1}, supports, scene, point, work);
+        const Vec3 point = motion.pose * (probes[i].anchor - Vec3{0, wheel_hit.probe_hit.length + probes[i].radius, 0});
+        set_ground(wheel.ground, lane, wheel_hit, present);
+        if (host != nullptr && wheel_hit.body == HostGround::body) {
+            host->set_ground_motion(batch, lane, i, motion.pose.rotation, before);
+        } else if (scene.def(wheel_hit.body).kind == BodyKind::dynamic) {
+            stand_on_dynamic(batch, {lane, i, wheel_hit.body, 1}, wheel_hits, scene, point, work);
         } else {
-            const Pose center{motion.pose * batch.blueprint->constants.car.mass.center[lane], motion.pose.rotation};
-            stand_on_kinematic(wheel, lane, scene, support.body, center, point, before, dt);
+            const Pose center{motion.pose * batch.setup->constants.car.mass.center[lane], motion.pose.rotation};
+            set_kinematic_ground(wheel, lane, scene, wheel_hit.body, center, point, before, dt);
         }
     }
 }
 
-void push_chassis(const Batch& batch, Workspace& work, physics::Scene& scene, const Proximity& proximity) {
+void apply_to_chassis(const Batch& batch, Workspace& work, physics::Scene& scene, const Proximity& proximity) {
     work.to_wake = 0;
-    for (std::size_t lane = 0; lane < batch.blueprint->count; ++lane) {
-        const physics::BodyId body = batch.blueprint->occupants[lane].body;
+    for (std::size_t lane = 0; lane < batch.setup->count; ++lane) {
+        const physics::BodyId body = batch.setup->lane_bodies[lane].body;
         if (body == physics::no_body) {
             continue;
         }
         if (scene.is_awake(body)) {
-            // A neighbour may knock it anywhere, so nothing is promised while it has one.
+            // A neighbour may push it anywhere, so the hull never counts as clear while it has one.
             const bool alone = proximity.near(body).empty();
             scene.add_velocity(body, work.chassis.linear_change[lane], work.chassis.angular_change[lane]);
             scene.promise_clear(body, alone && ((work.clear >> lane) & 1U) != 0, alone);
-        } else if (work.chassis.restless[lane] > 0) {
+        } else if (work.chassis.needs_wake[lane] > 0) {
             work.to_wake |= 1U << lane;
         }
     }
 }
 
-void push_back(const Batch& batch, const Workspace& work, physics::Scene& scene) {
+void apply_reactions(const Batch& batch, const Workspace& work, physics::Scene& scene) {
     for (std::uint32_t left = work.to_wake; left != 0; left &= left - 1) {
         const auto lane = static_cast<std::size_t>(std::countr_zero(left));
-        const physics::BodyId body = batch.blueprint->occupants[lane].body;
+        const physics::BodyId body = batch.setup->lane_bodies[lane].body;
         scene.wake(body);
         scene.add_velocity(body, work.chassis.linear_change[lane], work.chassis.angular_change[lane]);
     }
@@ -178,8 +180,7 @@ void push_back(const Batch& batch, const Workspace& work, physics::Scene& scene)
     }
 }
 
-/// A large fleet does not fit the processor's inner caches. While it looks for each lane's ground, a share of what the
-/// kernel will read is on its way.
+/// A large fleet does not fit the CPU's caches, so each lane's ground search prefetches part of the kernel's input.
 void prefetch_share(const Batch& batch, std::size_t lane) {
     const auto fetch = [&](const auto& block) {
         const std::span bytes = std::as_bytes(block);
@@ -188,7 +189,7 @@ void prefetch_share(const Batch& batch, std::size_t lane) {
         prefetch(bytes.subspan(first, std::min(share, bytes.size() - first)));
     };
     fetch(std::span(batch.wheels));
-    fetch(std::span(batch.blueprint->constants.axles));
+    fetch(std::span(batch.setup->constants.axles));
     fetch(std::span(&batch.state, 1));
 }
 
@@ -197,32 +198,33 @@ void prefetch_share(const Batch& batch, std::size_t lane) {
 Stepper::Stepper(Simd simd) : simd_(simd) {}
 Stepper::~Stepper() = default;
 
-void Stepper::step(Fleet& fleet, physics::Scene& scene, const Proximity& proximity, const Tick& tick, Jobs& jobs,
-                   HostGround* host) {
+void Stepper::step(Fleet& fleet, physics::Scene& scene, const Proximity& proximity, const StepSettings& settings,
+                   Jobs& jobs, HostGround* host) {
     const std::span<Batch> batches = fleet.batches();
     workspaces_.resize(batches.size());
-    const StepContext around{scene, proximity, sift_for(simd_), tick.dt, host};
+    const StepContext context{scene, proximity, cull_triangles_for(simd_), settings.dt, host};
     Kernel* const kernel = kernel_for(simd_);
     jobs.for_each(batches.size(), [&](std::size_t i) {
         Batch& batch = batches[i];
         Workspace& work = workspaces_[i];
         work.clear = 0;
         work.reactions.clear();
-        for (std::size_t lane = 0; lane < batch.blueprint->count; ++lane) {
-            if (lane + 1 < batch.blueprint->count) {
+        for (std::size_t lane = 0; lane < batch.setup->count; ++lane) {
+            if (lane + 1 < batch.setup->count) {
                 work.caches[lane + 1].prefetch();
             }
             prefetch_share(batch, lane);
-            if (batch.blueprint->occupants[lane].body != physics::no_body) {
-                sense(batch, lane, work, around);
+            if (batch.setup->lane_bodies[lane].body != physics::no_body) {
+                find_wheel_ground(batch, lane, work, context);
             }
         }
-        kernel(batch.blueprint->constants, batch.state, batch.wheels, work.chassis, batch.blueprint->count, tick);
+        kernel(batch.setup->constants, batch.state, batch.wheels, work.chassis, batch.setup->count, settings);
     });
     // One vehicle can stand on another, so no velocity changes until all have been read.
-    jobs.for_each(batches.size(), [&](std::size_t i) { push_chassis(batches[i], workspaces_[i], scene, proximity); });
+    jobs.for_each(batches.size(),
+                  [&](std::size_t i) { apply_to_chassis(batches[i], workspaces_[i], scene, proximity); });
     for (std::size_t i = 0; i < batches.size(); ++i) {
-        push_back(batches[i], workspaces_[i], scene);
+        apply_reactions(batches[i], workspaces_[i], scene);
     }
 }
 

@@ -17,7 +17,7 @@ public:
     explicit Stepper(Simd simd);
     ~Stepper();
 
-    void step(Fleet& fleet, physics::Scene& scene, const Proximity& proximity, const Tick& tick, Jobs& jobs,
+    void step(Fleet& fleet, physics::Scene& scene, const Proximity& proximity, const StepSettings& settings, Jobs& jobs,
               HostGround* host = nullptr);
 
 private:

@@ -7,14 +7,14 @@ namespace crumple::vehicle {
 namespace {
 
 /// m/s. Slip is a ratio of speeds, and means little below this.
-constexpr float least_speed = 1;
+constexpr float min_speed = 1;
 
-/// What the road does to the slips at which a tyre peaks.
+/// How the road scales the tyre's peak slips.
 float peak_scale(const Constants& constants, std::size_t axle, const WheelState& wheel, std::size_t lane) {
     if (constants.tire_files.empty() || constants.tire_files[axle].used[lane] == 0) {
         return 1;
     }
-    return std::max(wheel.ground.friction[lane] * constants.tire_files[axle].friction[lane], least_peak_scale);
+    return std::max(wheel.ground.friction[lane] * constants.tire_files[axle].friction[lane], min_peak_scale);
 }
 
 /// Nothing up to the peak of grip, and all of it at three times that slip. A slow scrub makes no smoke.
@@ -28,10 +28,10 @@ float skid(const Constants& constants, std::size_t axle, const WheelState& wheel
 }
 
 WheelTelemetry read_wheel(const Batch& batch, std::size_t lane, std::size_t index, const Pose& chassis) {
-    const AxleConstants& axle = batch.blueprint->constants.axles[index / 2];
+    const AxleConstants& axle = batch.setup->constants.axles[index / 2];
     const WheelState& wheel = batch.wheels[index];
     const bool in_contact = wheel.ground.found[lane] > 0;
-    const float reference = std::max(std::abs(wheel.hub_speed[lane]), least_speed);
+    const float reference = std::max(std::abs(wheel.hub_speed[lane]), min_speed);
     const Vec3 center =
         wheel.shift[lane] + Vec3{axle.half_track[lane] * (index % 2 == 0 ? 1.0f : -1.0f),
                                  axle.height[lane] - (axle.rest[lane] - wheel.compression[lane]), axle.position[lane]};
@@ -39,7 +39,7 @@ WheelTelemetry read_wheel(const Batch& batch, std::size_t lane, std::size_t inde
             .load = wheel.load[lane],
             .slip_ratio = in_contact ? wheel.slip_speed_x[lane] / reference : 0,
             .slip_angle = in_contact ? math::atan2(0 - wheel.slip_speed_y[lane], reference) : 0,
-            .skid = skid(batch.blueprint->constants, index / 2, wheel, lane),
+            .skid = skid(batch.setup->constants, index / 2, wheel, lane),
             .surface = static_cast<Surface>(static_cast<int>(wheel.ground.surface[lane])),
             .compression = wheel.compression[lane],
             .suspension_velocity = wheel.suspension_velocity[lane],
@@ -57,7 +57,7 @@ WheelTelemetry read_wheel(const Batch& batch, std::size_t lane, std::size_t inde
 }
 
 void read_wheels(const Batch& batch, std::size_t lane, const Pose& chassis, Telemetry& out) {
-    const Constants& constants = batch.blueprint->constants;
+    const Constants& constants = batch.setup->constants;
     out.airborne = true;
     for (std::size_t i = 0; i < batch.wheels.size(); ++i) {
         if (is_wheel(batch, lane, i)) {
@@ -77,7 +77,7 @@ void read_wheels(const Batch& batch, std::size_t lane, const Pose& chassis, Tele
 } // namespace
 
 void read_telemetry(const Batch& batch, std::size_t lane, const physics::Motion& chassis, Telemetry& telemetry) {
-    const EngineConstants& engine = batch.blueprint->constants.car.engine;
+    const EngineConstants& engine = batch.setup->constants.car.engine;
     const CarState& state = batch.state;
     const Quat to_chassis = inverse(chassis.pose.rotation);
     const Vec3 velocity = to_chassis * chassis.linear_velocity;
@@ -107,7 +107,7 @@ void read_telemetry(const Batch& batch, std::size_t lane, const physics::Motion&
                  .rev_limiter = state.rev_limiter[lane] > 0,
                  .abs_active = state.abs_active[lane] > 0,
                  .tcs_active = state.tcs_active[lane] > 0,
-                 .drift_angle = speed > least_speed ? math::atan2(velocity.x, std::abs(velocity.z)) : 0,
+                 .drift_angle = speed > min_speed ? math::atan2(velocity.x, std::abs(velocity.z)) : 0,
                  .longitudinal_g = state.longitudinal_acceleration[lane] / standard_gravity,
                  .lateral_g = (0 - state.lateral_acceleration[lane]) / standard_gravity,
                  .yaw_rate = 0 - (to_chassis * chassis.angular_velocity).y,

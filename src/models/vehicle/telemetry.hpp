@@ -1,4 +1,4 @@
-// Reading a vehicle's state in the terms that people use. Nothing here feeds back into a step.
+// Converts a vehicle's state to telemetry. Nothing here feeds back into a step.
 #pragma once
 
 #include "models/vehicle/batch.hpp"

@@ -7,7 +7,7 @@
 
 namespace crumple::vehicle {
 
-/// Refuses a tyre that can be evaluated but not driven on: one that lacks a force, or has one that helps its slip.
+/// Rejects a tyre that cannot be driven on: one with a force that is missing or has the wrong sign.
 Status check_drivable(const MagicFormula& tire, std::string_view path);
 
 /// The `tire_friction` of a vehicle whose user gives none. A preset's is meant for its own curves, so with a file it

@@ -1,4 +1,4 @@
-// What a wheel looks for ground with, and how ground that is a body gives way to it.
+// A wheel's probe, and the mobility of a dynamic body under it.
 #pragma once
 
 #include "models/vehicle/batch.hpp"
@@ -7,7 +7,7 @@
 namespace crumple::vehicle {
 
 inline Probe probe_of(const Batch& batch, std::size_t lane, std::size_t wheel) {
-    const Constants& constants = batch.blueprint->constants;
+    const Constants& constants = batch.setup->constants;
     const AxleConstants& axle = constants.axles[wheel / 2];
     Probe probe{.anchor = batch.wheels[wheel].shift[lane] +
                           Vec3{wheel % 2 == 0 ? axle.half_track[lane] : -axle.half_track[lane], axle.height[lane],
@@ -25,12 +25,13 @@ inline Probe probe_of(const Batch& batch, std::size_t lane, std::size_t wheel) {
     return probe;
 }
 
-/// Gives a wheel's ground its mobility, in 1/kg. Returns the share of the wheel's impulse that the ground is to take.
-inline float give_way(Batch& batch, std::size_t lane, std::size_t wheel, float mobility) {
+/// Sets the mobility of a wheel's ground, in 1/kg. Returns the fraction of the wheel's impulse that the ground
+/// receives.
+inline float set_ground_mobility(Batch& batch, std::size_t lane, std::size_t wheel, float mobility) {
     // A body lighter than this share of the vehicle is pushed as if it were that heavy. A plank of two kilograms that
     // took a wheel's whole load for one step would leave at 25 m/s, where a real wheel would only follow it down.
-    constexpr float lightest_ground = 0.04f;
-    const float felt = std::min(mobility, batch.blueprint->constants.car.mass.inverse_mass[lane] / lightest_ground);
+    constexpr float min_ground_mass_ratio = 0.04f;
+    const float felt = std::min(mobility, batch.setup->constants.car.mass.inverse_mass[lane] / min_ground_mass_ratio);
     batch.wheels[wheel].ground.mobility[lane] = felt;
     return felt / mobility;
 }

@@ -43,7 +43,7 @@ struct Matrix {
 
 HWY_INLINE Matrix load_matrix(Slice at, const std::array<Lanes3, 3>& m) { return {at(m[0]), at(m[1]), at(m[2])}; }
 
-/// A line along which the chassis can be pushed.
+/// A Jacobian row: a line along which an impulse acts on the chassis.
 struct Line {
     Real3 direction;
     Real3 moment; ///< Of a unit push, about the centre of mass.
@@ -66,7 +66,7 @@ struct Chassis {
         return dot(linear, line.direction) + dot(angular, line.moment);
     }
 
-    /// The change of that speed which a unit impulse makes.
+    /// The inverse effective mass along the line.
     HWY_INLINE Real mobility(const Line& line) const { return inverse_mass + dot(line.moment, line.turn); }
 
     HWY_INLINE void push(const Line& line, Real impulse) {

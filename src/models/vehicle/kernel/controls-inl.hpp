@@ -1,4 +1,4 @@
-// From what the driver asks to what the pedals and the steered wheels do.
+// From driver input to pedal positions and steering angles.
 #if defined(CRUMPLE_VEHICLE_CONTROLS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CRUMPLE_VEHICLE_CONTROLS_INL
 #undef CRUMPLE_VEHICLE_CONTROLS_INL
@@ -19,7 +19,7 @@ inline constexpr float holding_brake = 0.4f;
 
 struct Pedals {
     Real throttle, brake, handbrake;
-    Real direction; ///< The sign of the way that the driver wants to go.
+    Real direction; ///< The sign of the requested direction of travel.
     Mask moved;
 };
 
@@ -34,41 +34,41 @@ HWY_INLINE Real road_speed(const Cars& cars) {
     return sum / max(count, 1);
 }
 
-HWY_INLINE Real move_towards(Real value, Real target, Real most_up, Real most_down) {
-    return clamp(target, value - most_down, value + most_up);
+HWY_INLINE Real move_towards(Real value, Real target, Real max_up, Real max_down) {
+    return clamp(target, value - max_down, value + max_up);
 }
 
-HWY_INLINE Pedals work_pedals(const Cars& cars, Real speed) {
+HWY_INLINE Pedals update_pedals(const Cars& cars, Real speed) {
     const auto& [at, constants, state, wheels, dt] = cars;
     const ControlConstants& controls = constants.car.controls;
     const InputState& input = state.input;
 
     const Mask brake_reverses = at.flag(controls.reverse_on_brake) & (at(input.throttle) == 0) & (at(state.gear) != 0) &
                                 ~at.flag(state.reverse_by_hand);
-    const Real wish = select(brake_reverses, -at(input.brake), at(input.throttle));
+    const Real demand = select(brake_reverses, -at(input.brake), at(input.throttle));
     // Asking for the other direction brakes, until the gearbox has changed over.
-    const Mask opposed = (wish * at(state.gear) < 0) & ~at.flag(state.reverse_by_hand);
-    const Real throttle_wish = when(~opposed, abs(wish));
-    const Real brake_wish = max(when(~brake_reverses, at(input.brake)), when(opposed, abs(wish)));
+    const Mask opposed = (demand * at(state.gear) < 0) & ~at.flag(state.reverse_by_hand);
+    const Real throttle_demand = when(~opposed, abs(demand));
+    const Real brake_demand = max(when(~brake_reverses, at(input.brake)), when(opposed, abs(demand)));
 
     const auto shaped = [&](const Lanes& now, Real target, const Lanes& rise, const Lanes& fall) HWY_ATTR {
         const Real ramped = move_towards(cars.at(now), target, cars.at(rise) * cars.dt, cars.at(fall) * cars.dt);
         return select(cars.at.flag(input.analog), target, ramped);
     };
-    const Real throttle = shaped(state.throttle, throttle_wish, controls.throttle_rise, controls.throttle_fall);
-    const Real pedal = shaped(state.brake, brake_wish, controls.brake_rise, controls.brake_fall);
+    const Real throttle = shaped(state.throttle, throttle_demand, controls.throttle_rise, controls.throttle_fall);
+    const Real pedal = shaped(state.brake, brake_demand, controls.brake_rise, controls.brake_fall);
 
     const Mask holding =
-        at.flag(controls.auto_hold) & (wish == 0) & (at(state.gear) != 0) & (abs(speed) < holding_speed);
+        at.flag(controls.auto_hold) & (demand == 0) & (at(state.gear) != 0) & (abs(speed) < holding_speed);
     const Real brake = max(max(pedal, at(input.towed_brake)), when(holding, holding_brake));
     const Real handbrake = max(at(input.handbrake), at(input.towed_handbrake));
-    const Mask moved = (wish != 0) | (brake != at(state.applied_brake)) | (handbrake != at(state.applied_handbrake));
+    const Mask moved = (demand != 0) | (brake != at(state.applied_brake)) | (handbrake != at(state.applied_handbrake));
 
     at.set(state.throttle, throttle);
     at.set(state.brake, pedal);
     at.set(state.applied_brake, brake);
     at.set(state.applied_handbrake, handbrake);
-    return {throttle, brake, handbrake, wish, moved};
+    return {throttle, brake, handbrake, demand, moved};
 }
 
 /// How far to steer into a slide: the last axle's slip angle, beyond what gripping tyres have.
@@ -84,12 +84,13 @@ HWY_INLINE Mask steer(const Cars& cars, Real speed) {
     const auto& [at, constants, state, wheels, dt] = cars;
     const ControlConstants& controls = constants.car.controls;
 
-    const Real wish = at(state.input.steer);
+    const Real demand = at(state.input.steer);
     const Real before = at(state.steer);
-    const Real key_rate = select((wish - before) * before < 0, at(controls.steer_return_rate), at(controls.steer_rate));
+    const Real key_rate =
+        select((demand - before) * before < 0, at(controls.steer_return_rate), at(controls.steer_rate));
     const Real rate = select(at.flag(state.input.analog), at(controls.steer_rate_analog), key_rate);
     const Real most = rate * dt / (1 + at(controls.steer_rate_falloff) * abs(speed));
-    const Real share = move_towards(before, wish, most, most);
+    const Real share = move_towards(before, demand, most, most);
 
     const Real full_lock = at(controls.steer_lock);
     const Real lock =

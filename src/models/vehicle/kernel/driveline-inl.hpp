@@ -14,23 +14,23 @@
 HWY_BEFORE_NAMESPACE();
 namespace crumple::HWY_NAMESPACE::driving {
 
-/// How a wheel answers a further angular impulse.
+/// A wheel's response to a further angular impulse.
 struct Hub {
-    Real mobility; ///< With its tyre, as long as that grips.
-    Real headroom; ///< How much more it takes before the tyre lets go.
+    Real mobility; ///< Inverse inertia, including the tyre while it grips.
+    Real headroom; ///< The impulse left before the tyre slides.
     Real share;    ///< Of the gearbox's torque.
 };
 
-/// A weighted sum of wheel speeds, and how it answers an impulse that is shared out by the same weights.
+/// A weighted sum of wheel speeds, and its response to an impulse that is split by the same weights.
 struct Shaft {
     Real speed;
     Real mobility;
     Real bare_mobility; ///< If no tyre gripped.
     Real headroom;
 
-    /// The impulse that changes the speed by `wanted`, against a further `other_mobility`. It is Newton's step, cut
-    /// short where a tyre would let go: a light wheel between a heavy engine and a heavy car would otherwise take
-    /// dozens of passes, and this never overshoots.
+    /// The impulse that changes the speed by `wanted`, against a further `other_mobility`. It is a Newton step, clamped
+    /// where a tyre would start to slide. It never overshoots, and saves dozens of iterations with a light wheel
+    /// between a heavy engine and a heavy car.
     HWY_INLINE Real impulse_for(Real wanted, Real other_mobility) const {
         const Real safe = abs(wanted) / (bare_mobility + other_mobility);
         return within(wanted / (mobility + other_mobility), max(headroom, safe));
@@ -52,7 +52,7 @@ public:
         slip_limited_ = Real(0) > 0;
         capacity_ = transmission.engagement * at(car.engine.clutch_capacity) * cars.dt;
 
-        // The solver starts from the last step's torques.
+        // Warm start from the last step's torques.
         clutch_ = within(at(cars.state.clutch_torque) * cars.dt, capacity_);
         center_lock_ = at(cars.state.center_lock_torque) * cars.dt;
         for (std::size_t i = 0; i < wheels.size(); ++i) {
@@ -63,7 +63,7 @@ public:
         crank_ = run_engine(cars, pedals.throttle * transmission.drive, spare_grip());
     }
 
-    /// One pass, between two passes over the wheels.
+    /// One solver iteration, between two over the wheels.
     HWY_INLINE void solve() {
         for (std::size_t i = 0; i < wheels_.size(); ++i) {
             measure_hub(wheels_[i], hubs_[i]);

@@ -40,14 +40,15 @@ HWY_INLINE OutputSpeeds output_speeds(const Cars& cars) {
     return {actual, rolling, load > 0};
 }
 
-/// The gear that an automatic wants. It stays in its gear while that lies between the lowest that does not over-rev
-/// and the highest that does not labour, and the gap between the two is what keeps it from hunting.
+/// The automatic's target gear. It holds its gear while that neither over-revs nor lugs the engine, and this hysteresis
+/// keeps it from hunting.
 HWY_INLINE Real automatic_gear(const Cars& cars, const OutputSpeeds& output, Real gear) {
     const Slice at = cars.at;
     const EngineConstants& engine = cars.constants.car.engine;
     // Going by the wheels alone would run up the gears on wheelspin, and down them in a skid.
     const Real speed = clamp(output.actual, output.rolling, output.rolling * 1.15f);
-    const Real shift_up = mix(at(engine.idle), at(engine.redline), mix(calm_shift, hasty_shift, at(cars.state.haste)));
+    const Real shift_up = mix(at(engine.idle), at(engine.redline),
+                              mix(closed_throttle_shift, full_throttle_shift, at(cars.state.filtered_throttle)));
     Real lowest = 1;
     Real highest = 1;
     for (std::size_t i = 0; i < cars.constants.gears; ++i) {
@@ -61,7 +62,7 @@ HWY_INLINE Real automatic_gear(const Cars& cars, const OutputSpeeds& output, Rea
 HWY_INLINE Real choose_gear(const Cars& cars, const Pedals& pedals, const OutputSpeeds& output, Real speed) {
     const auto& [at, constants, state, wheels, dt] = cars;
     const EngineConstants& engine = constants.car.engine;
-    at.set(state.haste, max(pedals.throttle, at(state.haste) - dt / haste_memory));
+    at.set(state.filtered_throttle, max(pedals.throttle, at(state.filtered_throttle) - dt / throttle_decay_time));
 
     const Real before = at(state.gear);
     const Mask settled = at(state.since_shift) > at(engine.shift_time) + shift_pause;
@@ -77,27 +78,27 @@ HWY_INLINE Real choose_gear(const Cars& cars, const Pedals& pedals, const Output
     gear = min(select(requested, at(state.input.requested_gear), gear), at(engine.gear_count));
     at.set(state.reverse_by_hand, (gear < 0) & (requested | at.flag(state.reverse_by_hand)));
     at.set(state.input.has_gear_request, 0);
-    at.set(state.since_shift, select(gear == before, min(at(state.since_shift) + dt, long_ago), dt / 2));
+    at.set(state.since_shift, select(gear == before, min(at(state.since_shift) + dt, max_since_shift), dt / 2));
     at.set(state.gear, gear);
     return gear;
 }
 
 /// An automatic clutch closes as the engine rises from idle, which launches the vehicle, and is closed once the road
 /// alone would keep the engine well above idle.
-HWY_INLINE Real automatic_engagement(Real engine_speed, Real shaft_speed, Real idle, Real redline, Real most_slipping) {
+HWY_INLINE Real automatic_engagement(Real engine_speed, Real shaft_speed, Real idle, Real redline, Real max_slipping) {
     const Real range = redline - idle;
     const Real by_engine = (engine_speed - idle - 0.02f * range) / (0.25f * range);
     const Real by_road = (shaft_speed - idle - 0.015f * range) / (0.08f * range);
-    return saturate(max(min(by_engine, most_slipping), by_road));
+    return saturate(max(min(by_engine, max_slipping), by_road));
 }
 
-/// While the vehicle hardly moves, as against a kerb, the clutch takes less than the engine can give, so that the revs
-/// rise to where it has its torque. `headway` is the speed in the direction of the gear.
-HWY_INLINE Real most_engagement(const Cars& cars, Real headway) {
+/// While the vehicle barely moves, as against a kerb, the clutch slips so that the engine can rev up into its torque
+/// band. `forward_speed` is in the direction of the gear.
+HWY_INLINE Real max_engagement(const Cars& cars, Real forward_speed) {
     constexpr float stall_revs = 0.5f; // of the way from idle to the red line
     constexpr float moving_speed = 1;  // m/s
     constexpr float share_at_idle = 0.7f;
-    const Mask stalled = headway < moving_speed;
+    const Mask stalled = forward_speed < moving_speed;
     if (!any(stalled)) {
         return 1;
     }
@@ -105,12 +106,13 @@ HWY_INLINE Real most_engagement(const Cars& cars, Real headway) {
     const EngineConstants& engine = cars.constants.car.engine;
     const Real speed = at(cars.state.engine_speed);
     const Real revs = (speed - at(engine.idle)) / max(at(engine.redline) - at(engine.idle), tiny);
-    const Real share = mix(share_at_idle, 1, max(revs, 0) * (1 / stall_revs) + max(headway, 0) * (1 / moving_speed));
+    const Real share =
+        mix(share_at_idle, 1, max(revs, 0) * (1 / stall_revs) + max(forward_speed, 0) * (1 / moving_speed));
     const Real torque = full_torque(cars, speed) * at(engine.efficiency) * share;
     return select(stalled, torque / max(at(engine.clutch_capacity), tiny), 1);
 }
 
-HWY_INLINE Transmission work_gearbox(const Cars& cars, const Pedals& pedals, Real speed) {
+HWY_INLINE Transmission update_gearbox(const Cars& cars, const Pedals& pedals, Real speed) {
     const auto& [at, constants, state, wheels, dt] = cars;
     const EngineConstants& engine = constants.car.engine;
     const OutputSpeeds output = output_speeds(cars);
@@ -125,7 +127,7 @@ HWY_INLINE Transmission work_gearbox(const Cars& cars, const Pedals& pedals, Rea
     const Real recovery = saturate(2 * at(state.since_shift) / max(at(engine.shift_time), tiny) - 1);
     const Real automatic =
         automatic_engagement(at(state.engine_speed), ratio * output.actual, at(engine.idle), at(engine.redline),
-                             most_engagement(cars, select(gear < 0, -speed, speed)));
+                             max_engagement(cars, select(gear < 0, -speed, speed)));
     const Mask by_itself = at.flag(engine.auto_clutch);
     const Real worked =
         select(by_itself, select(at.flag(engine.electric), 1, automatic) * recovery, 1 - at(state.input.clutch));

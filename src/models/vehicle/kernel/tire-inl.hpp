@@ -21,9 +21,9 @@ namespace crumple::HWY_NAMESPACE::driving {
 inline constexpr float crawl_speed = 4;
 /// s. The damping of a standing tyre's carcass, over its stiffness.
 inline constexpr float carcass_damping = 0.05f;
-/// rad. A rigid body drops a smaller turn than this in a step, but still moves along. If the tyres counted that turn,
-/// a vehicle could seem to them to tip about its contacts for ever, while it crept downhill.
-inline constexpr float least_turn = 1e-6f;
+/// rad. The rigid-body integrator ignores smaller rotations in a step. The tyres must ignore them too, or they would
+/// take a downhill creep for tipping about the contacts.
+inline constexpr float min_turn = 1e-6f;
 
 /// One direction of a contact. Its impulse is `conductance` × (slip speed + `bias`) / overload.
 struct Traction {
@@ -51,8 +51,8 @@ struct Wheel {
     Mask abs_active;
 };
 
-/// The slip that decides where on its curves the tyre works in this step: that of the carcass while the tread holds,
-/// and that of the slide once it has let go.
+/// The operating slip for this step: the carcass deflection while the tread grips, and the sliding speed once it
+/// slides.
 HWY_INLINE void find_slip(Slice at, const TireConstants& tire, const Wheel& wheel, Real side_speed,
                           TireConditions& now) {
     const auto in_peaks = [&](const Pair& slip)
@@ -67,7 +67,7 @@ HWY_INLINE void find_slip(Slice at, const TireConstants& tire, const Wheel& whee
 }
 
 /// Also sets the wheel's `peak_slip`.
-HWY_INLINE Grip present_grip(const Cars& cars, std::size_t i, const Pedals& pedals, const Footing& footing,
+HWY_INLINE Grip current_grip(const Cars& cars, std::size_t i, const Pedals& pedals, const WheelContact& contact,
                              Wheel& wheel) {
     const Slice at = cars.at;
     const AxleConstants& axle = cars.axle_of(i);
@@ -80,14 +80,14 @@ HWY_INLINE Grip present_grip(const Cars& cars, std::size_t i, const Pedals& peda
     if (file != nullptr) {
         file_road = select(at.flag(file->used) & at.flag(state.ground.found), curve_road * at(file->friction), 1);
         curve_road = select(at.flag(file->used), 1, curve_road);
-        const Real scale = max(file_road, least_peak_scale);
+        const Real scale = max(file_road, min_peak_scale);
         wheel.peak_slip = {wheel.peak_slip.x * scale, wheel.peak_slip.y * scale};
     }
     const Real friction = at(axle.tire.friction) * curve_road * at(state.grip_scale);
     const Real pulled = when(at.flag(axle.handbrake_torque), pedals.handbrake) * saturate(abs(wheel.hub_speed) - 1);
     const Real side_share = mix(1, at(cars.constants.car.controls.handbrake_grip), pulled);
-    const Real lean = at(state.steer_cos) * footing.normal.x + at(state.steer_sin) * footing.normal.z;
-    TireConditions now{{0, 0},    0, footing.load, {friction, friction * side_share}, lean, within(wheel.hub_speed, 1),
+    const Real lean = at(state.steer_cos) * contact.normal.x + at(state.steer_sin) * contact.normal.z;
+    TireConditions now{{0, 0},    0, contact.load, {friction, friction * side_share}, lean, within(wheel.hub_speed, 1),
                        side_of(i)};
     // The side slip is the solver's last, which the force acted on. The chassis has turned since.
     find_slip(at, axle.tire, wheel, at(state.slip_speed_y), now);
@@ -100,23 +100,23 @@ HWY_INLINE Grip present_grip(const Cars& cars, std::size_t i, const Pedals& peda
     return select_grip(at.flag(file->used), file_grip(at, *file, now, file_road, wheel.peak_slip), grip);
 }
 
-/// Takes the wheel's speeds from the chassis as the step finds it.
-HWY_INLINE void place_wheel(const Cars& cars, const Chassis& chassis, std::size_t i, const Footing& footing,
+/// Computes the wheel's speeds from the chassis at the start of the step.
+HWY_INLINE void place_wheel(const Cars& cars, const Chassis& chassis, std::size_t i, const WheelContact& contact,
                             Wheel& wheel) {
     const Slice at = cars.at;
     const AxleConstants& axle = cars.axle_of(i);
     const WheelState& state = cars.wheels[i];
 
-    const Real3 along = cross({at(state.steer_cos), 0, at(state.steer_sin)}, footing.normal);
+    const Real3 along = cross({at(state.steer_cos), 0, at(state.steer_sin)}, contact.normal);
     const Real3 forward = along * (1 / max(length(along), tiny));
     const auto place = [&](Traction& traction, const Real3& direction) HWY_ATTR {
-        traction.line = chassis.line(footing.point, direction);
-        traction.ground_speed = dot(footing.ground_velocity, direction);
+        traction.line = chassis.line(contact.point, direction);
+        traction.ground_speed = dot(contact.ground_velocity, direction);
         traction.mobility = 2 * (chassis.mobility(traction.line) + at(state.ground.mobility));
         traction.slip_speed = traction.ground_speed - chassis.speed_along(traction.line);
     };
     place(wheel.x, forward);
-    place(wheel.y, cross(footing.normal, forward));
+    place(wheel.y, cross(contact.normal, forward));
 
     wheel.radius = at(axle.radius);
     wheel.inertia = at(axle.inertia);
@@ -126,10 +126,10 @@ HWY_INLINE void place_wheel(const Cars& cars, const Chassis& chassis, std::size_
     wheel.x.slip_speed += wheel.spin * wheel.radius;
     wheel.overload = at(state.overload);
 
-    // The last step ended otherwise than expected if something else pushed, such as a hitch. A standing tyre has to
-    // count that movement too, or it would creep. A rolling one forgets it anyway.
+    // An outside force, such as a hitch's, makes the last step's real slip differ from the predicted one. A standing
+    // tyre must integrate the difference, or it would creep. In a rolling one it decays anyway.
     const Real catch_up = saturate(1 - abs(wheel.hub_speed)) * cars.dt;
-    const Mask turn_dropped = dot(chassis.angular, chassis.angular) <= least_turn * least_turn / (cars.dt * cars.dt);
+    const Mask turn_dropped = dot(chassis.angular, chassis.angular) <= min_turn * min_turn / (cars.dt * cars.dt);
     const auto deflect = [&](Traction& traction, Real deflection, Real expected) HWY_ATTR {
         const Real actual = traction.slip_speed + when(turn_dropped, dot(chassis.angular, traction.line.moment));
         traction.deflection = deflection + catch_up * (actual - expected);
@@ -182,7 +182,8 @@ HWY_INLINE void prepare_brake(const Cars& cars, std::size_t i, const Pedals& ped
     wheel.abs_slip = select(guarded, wheel.useful_slip * at(axle.abs_slip), 1e6f);
 }
 
-/// One pass over a wheel, given the chassis' velocity and the driveline's impulse. Returns the change in its impulses.
+/// One solver iteration for a wheel, given the chassis' velocity and the driveline's impulse. Returns the change in its
+/// impulses.
 HWY_INLINE Pair solve_wheel(const Chassis& chassis, Wheel& wheel) {
     Traction& x = wheel.x;
     Traction& y = wheel.y;

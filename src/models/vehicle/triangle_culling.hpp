@@ -13,9 +13,9 @@ inline constexpr std::size_t triangles_in_set = 64;
 
 /// Finds which of `count` triangles, from `blocks` on, lie under each wheel. Returns those that may reach into `hull`,
 /// a box in the chassis frame.
-using Sift = TriangleSet(const TriangleBlock* blocks, std::size_t count, const Frame& frame, const Bounds& hull,
-                         std::span<const Probe> probes, std::span<TriangleSet> under);
+using CullTriangles = TriangleSet(const TriangleBlock* blocks, std::size_t count, const Frame& frame,
+                                  const Bounds& hull, std::span<const Probe> probes, std::span<TriangleSet> under);
 
-Sift* sift_for(Simd simd);
+CullTriangles* cull_triangles_for(Simd simd);
 
 } // namespace crumple::vehicle

@@ -1,9 +1,9 @@
-#include "models/vehicle/sift.hpp"
+#include "models/vehicle/triangle_culling.hpp"
 
 #include "core/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "models/vehicle/sift.cpp"
+#define HWY_TARGET_INCLUDE "models/vehicle/triangle_culling.cpp"
 #include <hwy/foreach_target.h>
 
 #include "core/real-inl.hpp"
@@ -12,14 +12,14 @@ HWY_BEFORE_NAMESPACE();
 namespace crumple::HWY_NAMESPACE {
 namespace {
 
-/// In the chassis frame every wheel looks straight down, so what lies under it is a question in two dimensions.
+/// In the chassis frame every wheel casts straight down, so the test is two-dimensional.
 HWY_INLINE Real3 seen_from(const vehicle::Frame& frame, const Real3& point) {
     const Real3 offset = point - broadcast(frame.origin);
     return {dot(offset, broadcast(frame.axes.x)), dot(offset, broadcast(frame.axes.y)),
             dot(offset, broadcast(frame.axes.z))};
 }
 
-/// The triangle across the edge works out exactly the opposite number, so no ray slips between the two.
+/// The neighbouring triangle computes the exact negative, so the test is watertight.
 template <bool HasFootprint> HWY_INLINE Mask inside_edge(const Real3& p, const Real3& q, const vehicle::Probe& probe) {
     const Real turn = (p.z - probe.anchor.z) * (q.x - probe.anchor.x) - (p.x - probe.anchor.x) * (q.z - probe.anchor.z);
     if constexpr (HasFootprint) {
@@ -46,7 +46,7 @@ HWY_INLINE Mask may_intersect(const Bounds& box, const Real3& a, const Real3& b,
            spans_overlap(a.z, b.z, c.z, box.min.z, box.max.z);
 }
 
-vehicle::TriangleSet sift(const vehicle::TriangleBlock* blocks, std::size_t count, const vehicle::Frame& frame,
+vehicle::TriangleSet cull(const vehicle::TriangleBlock* blocks, std::size_t count, const vehicle::Frame& frame,
                           const Bounds& hull, std::span<const vehicle::Probe> probes,
                           std::span<vehicle::TriangleSet> under) {
     vehicle::TriangleSet near_hull = 0;
@@ -76,7 +76,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace crumple::vehicle {
 
-Sift* sift_for(Simd simd) { return CRUMPLE_KERNEL(simd, sift); }
+CullTriangles* cull_triangles_for(Simd simd) { return CRUMPLE_KERNEL(simd, cull); }
 
 } // namespace crumple::vehicle
 #endif
