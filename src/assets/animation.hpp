@@ -26,7 +26,7 @@ template <class T> struct Curve {
     std::size_t bytes() const { return times.size() * (sizeof(float) + sizeof(T)); }
 };
 
-/// Takes the place of a node's transform. No curve is empty.
+/// Replaces a node's transform. No curve is empty.
 struct Trajectory {
     std::uint32_t node = 0;
     Curve<Vec3> translation;
@@ -34,13 +34,13 @@ struct Trajectory {
     Curve<Vec3> scale; ///< It jumps from key to key, so that a scale of zero can hide a thing until it appears.
 };
 
-/// The offsets from a mesh of those of its vertices that have any. There is at least one.
+/// A sparse morph target, with at least one vertex.
 struct MorphTarget {
     std::vector<std::uint32_t> vertices; ///< Rising.
     std::vector<Vec3> positions, normals;
 };
 
-/// Takes the one mesh of a node through a row of shapes, so no more than two targets ever have weight at once.
+/// Blends a node's only mesh through a sequence of targets, at most two of which have weight at once.
 struct Morph {
     std::uint32_t node = 0;
     std::vector<MorphTarget> targets;

@@ -11,20 +11,20 @@ namespace {
 /// A position within a smoothing group.
 using VertexKey = std::tuple<std::uint32_t, float, float, float>;
 
-VertexKey key_of(Vec3 position, Finish finish) { return {finish.smoothing, position.x, position.y, position.z}; }
+VertexKey key_of(Vec3 position, FaceStyle finish) { return {finish.smoothing, position.x, position.y, position.z}; }
 
 /// Subtracting keeps a zero positive, so the two halves meet in the same bits.
 Vec3 mirrored(Vec3 point) { return {0.0f - point.x, point.y, point.z}; }
 
 } // namespace
 
-void ModelBuilder::triangle(Vec3 a, Vec3 b, Vec3 c, Finish finish) {
+void ModelBuilder::triangle(Vec3 a, Vec3 b, Vec3 c, FaceStyle finish) {
     if (length(cross(b - a, c - a)) > 1e-7f) {
         faces_.push_back({{a, b, c}, finish});
     }
 }
 
-void ModelBuilder::quad(Vec3 a, Vec3 b, Vec3 c, Vec3 d, Finish finish) {
+void ModelBuilder::quad(Vec3 a, Vec3 b, Vec3 c, Vec3 d, FaceStyle finish) {
     // The margin stops rounding from choosing between a rectangle's equal diagonals.
     if (length(c - a) <= 1.01f * length(d - b)) {
         triangle(a, b, c, finish);
@@ -35,13 +35,13 @@ void ModelBuilder::quad(Vec3 a, Vec3 b, Vec3 c, Vec3 d, Finish finish) {
     }
 }
 
-void ModelBuilder::strip(std::span<const Vec3> lower, std::span<const Vec3> upper, Finish finish) {
+void ModelBuilder::strip(std::span<const Vec3> lower, std::span<const Vec3> upper, FaceStyle finish) {
     for (std::size_t i = 0; i + 1 < lower.size(); ++i) {
         quad(lower[i], lower[i + 1], upper[i + 1], upper[i], finish);
     }
 }
 
-void ModelBuilder::lathe(std::span<const Vec2> profile, int segments, const Affine& place, Finish finish) {
+void ModelBuilder::lathe(std::span<const Vec2> profile, int segments, const Affine& place, FaceStyle finish) {
     const auto ring = [&](Vec2 point) {
         std::vector<Vec3> points;
         for (int i = 0; i <= segments; ++i) {

@@ -13,7 +13,7 @@
 namespace crumple::assets {
 
 /// Where a triangle goes in the model, and how it is shaded.
-struct Finish {
+struct FaceStyle {
     std::uint32_t node = 0;
     std::uint32_t material = 0;
     /// Triangles of one group share a normal wherever they share a position, whatever their node and material.
@@ -22,18 +22,18 @@ struct Finish {
 
 class ModelBuilder {
 public:
-    /// A finish in a smoothing group of its own.
-    Finish finish(std::uint32_t node, std::uint32_t material) { return {node, material, groups_++}; }
+    /// A style with a new smoothing group.
+    FaceStyle finish(std::uint32_t node, std::uint32_t material) { return {node, material, groups_++}; }
 
     /// Corners go counter-clockwise. A triangle without area is left out, so a quad may repeat a corner.
-    void triangle(Vec3 a, Vec3 b, Vec3 c, Finish finish);
-    void quad(Vec3 a, Vec3 b, Vec3 c, Vec3 d, Finish finish);
+    void triangle(Vec3 a, Vec3 b, Vec3 c, FaceStyle finish);
+    void quad(Vec3 a, Vec3 b, Vec3 c, Vec3 d, FaceStyle finish);
 
     /// Joins two lines of as many points. From outside, they run to the right and `upper` is above `lower`.
-    void strip(std::span<const Vec3> lower, std::span<const Vec3> upper, Finish finish);
+    void strip(std::span<const Vec3> lower, std::span<const Vec3> upper, FaceStyle finish);
 
     /// Sweeps a profile of (radius, height) about the Y axis of `place`. Where the height rises, it faces outwards.
-    void lathe(std::span<const Vec2> profile, int segments, const Affine& place, Finish finish);
+    void lathe(std::span<const Vec2> profile, int segments, const Affine& place, FaceStyle finish);
 
     void box(const Bounds& bounds, std::uint32_t node, std::uint32_t material);
 
@@ -46,7 +46,7 @@ public:
 private:
     struct Face {
         std::array<Vec3, 3> corners;
-        Finish finish;
+        FaceStyle finish;
     };
 
     std::vector<Face> faces_;

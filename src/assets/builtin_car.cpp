@@ -28,7 +28,7 @@ char wall_cell(int i, int row) {
     return inside ? wall_map[belt_row - 1 - row][i] : '#';
 }
 
-Finish wall_finish(int i, int row, Finish skin) {
+FaceStyle wall_finish(int i, int row, FaceStyle skin) {
     if (i < column::front_arch && row < front_bumper_rows) {
         skin.node = bumper_front;
     } else if (i >= column::rear_arch + arch_columns && row < rear_bumper_rows) {
@@ -44,12 +44,12 @@ Finish wall_finish(int i, int row, Finish skin) {
     return skin;
 }
 
-void add_cell(ModelBuilder& builder, const SurfacePatch& grid, int i, int row, Finish finish) {
+void add_cell(ModelBuilder& builder, const SurfacePatch& grid, int i, int row, FaceStyle finish) {
     builder.quad(grid.at(i, row), grid.at(i + 1, row), grid.at(i + 1, row + 1), grid.at(i, row + 1), finish);
 }
 
 /// A cell set back into the nose, with a side wherever its neighbour is not.
-void add_recess(ModelBuilder& builder, const SurfacePatch& wall, int i, int row, Finish finish) {
+void add_recess(ModelBuilder& builder, const SurfacePatch& wall, int i, int row, FaceStyle finish) {
     constexpr Vec3 depth{0, 0, -0.035f};
     const std::array corners{wall.at(i, row), wall.at(i + 1, row), wall.at(i + 1, row + 1), wall.at(i, row + 1)};
     const std::array neighbours{wall_cell(i, row - 1), wall_cell(i + 1, row), wall_cell(i, row + 1),
@@ -64,11 +64,11 @@ void add_recess(ModelBuilder& builder, const SurfacePatch& wall, int i, int row,
     }
 }
 
-void add_wall(ModelBuilder& builder, const SurfacePatch& wall, Finish skin) {
-    const Finish recess = builder.finish(body, underside);
+void add_wall(ModelBuilder& builder, const SurfacePatch& wall, FaceStyle skin) {
+    const FaceStyle recess = builder.finish(body, underside);
     for (int i = 0; i < column::last; ++i) {
         for (int row = 0; row < belt_row; ++row) {
-            const Finish finish = wall_finish(i, row, skin);
+            const FaceStyle finish = wall_finish(i, row, skin);
             if (wall_cell(i, row) == '#') {
                 add_recess(builder, wall, i, row, {finish.node, recess.material, recess.smoothing});
             } else if (wall_cell(i, row) != ' ') {
@@ -92,10 +92,10 @@ Line arch_ring(const SurfacePatch& wall, const Line& border, float z, float radi
 }
 
 /// Fills the gap in the wall that starts at column `first` with a flared lip, and puts a dark well behind it.
-void add_arch(ModelBuilder& builder, const SurfacePatch& wall, int first, float z, Finish skin) {
+void add_arch(ModelBuilder& builder, const SurfacePatch& wall, int first, float z, FaceStyle skin) {
     const int last = first + arch_columns;
     Line border;
-    std::vector<Finish> finishes;
+    std::vector<FaceStyle> finishes;
     for (int row = 0; row < arch_rows; ++row) {
         border.push_back(wall.at(first, row));
         finishes.push_back(wall_finish(first - 1, row, skin));
@@ -125,7 +125,7 @@ void add_arch(ModelBuilder& builder, const SurfacePatch& wall, int first, float 
         const Vec3 lip = rings.back()[(i + 1) / 3 * 3];
         inner.push_back({well_x, lip.y, lip.z});
     }
-    const Finish well = builder.finish(body, underside);
+    const FaceStyle well = builder.finish(body, underside);
     builder.strip(inner, rings.back(), well);
     builder.strip(Line(inner.size(), {well_x, inner.front().y, z}), inner, well);
 
@@ -140,7 +140,7 @@ void add_arch(ModelBuilder& builder, const SurfacePatch& wall, int first, float 
     }
 }
 
-void add_cabin_side(ModelBuilder& builder, const SurfacePatch& cabin, Finish roof) {
+void add_cabin_side(ModelBuilder& builder, const SurfacePatch& cabin, FaceStyle roof) {
     constexpr std::array<Surface, rail_row> bands{chrome, glass, glass, chrome, paint, paint};
     for (int i = column::cowl; i < column::deck; ++i) {
         const bool is_pillar = i == column::b_pillar - 1 || i <= column::front_door;
@@ -151,12 +151,12 @@ void add_cabin_side(ModelBuilder& builder, const SurfacePatch& cabin, Finish roo
     }
 }
 
-void add_top(ModelBuilder& builder, const SurfacePatch& top, Finish skin, Finish roof) {
+void add_top(ModelBuilder& builder, const SurfacePatch& top, FaceStyle skin, FaceStyle roof) {
     for (int i = column::nose_corner; i < column::tail_corner; ++i) {
         const bool is_cabin = i >= column::cowl && i < column::deck;
         add_cell(builder, top, i, 0, is_cabin ? roof : skin);
 
-        Finish middle = is_cabin ? roof : skin;
+        FaceStyle middle = is_cabin ? roof : skin;
         if (i < column::cowl) {
             middle.node = hood;
         } else if (is_cabin && (i < column::roof_front || i >= column::roof_rear)) {
@@ -195,8 +195,8 @@ Model car_body_model() {
     using namespace car;
     const Shape shape = make_shape();
     ModelBuilder builder;
-    const Finish skin = builder.finish(body, paint);
-    const Finish roof = builder.finish(body, paint);
+    const FaceStyle skin = builder.finish(body, paint);
+    const FaceStyle roof = builder.finish(body, paint);
     add_wall(builder, shape.wall, skin);
     add_arch(builder, shape.wall, column::front_arch, axle_z, skin);
     add_arch(builder, shape.wall, column::rear_arch, -axle_z, skin);

@@ -1,4 +1,4 @@
-// What the files that dress the built-in car's shape have in common. They all build its left half.
+// Shared by the files that add detail to the built-in car. They all build its left half.
 #pragma once
 
 #include "assets/builtin_builder.hpp"

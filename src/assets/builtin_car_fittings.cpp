@@ -28,7 +28,7 @@ void trace(ModelBuilder& builder, const SurfacePatch& grid, std::initializer_lis
 }
 
 /// A patch that floats just off the wall, between two corners given as fractional (column, row).
-void add_patch(ModelBuilder& builder, const SurfacePatch& wall, Vec2 from, Vec2 to, float lift, Finish finish) {
+void add_patch(ModelBuilder& builder, const SurfacePatch& wall, Vec2 from, Vec2 to, float lift, FaceStyle finish) {
     const int steps = static_cast<int>(std::ceil(to.x - from.x));
     Line lower;
     Line upper;

@@ -24,7 +24,7 @@ void add_bumper_backing(ModelBuilder& builder, const SurfacePatch& wall, int fir
         }
         return points;
     };
-    const Finish finish = builder.finish(body, underside);
+    const FaceStyle finish = builder.finish(body, underside);
     const std::array lines{line(1, 0.16f), line(3, 0.07f), line(rows - 1, 0.07f), line(rows, 0)};
     for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
         builder.strip(lines[i], lines[i + 1], finish);
@@ -62,7 +62,7 @@ void add_engine_bay(ModelBuilder& builder, const SurfacePatch& top) {
         const Vec3 point = rim[i + 1 == rim.size() ? i : i / 3 * 3];
         floor.push_back({0.75f * point.x, floor_y, std::min(point.z, 1.88f)});
     }
-    const Finish finish = builder.finish(body, underside);
+    const FaceStyle finish = builder.finish(body, underside);
     builder.strip(rim, floor, finish);
     builder.strip(floor, centered(floor), finish);
 

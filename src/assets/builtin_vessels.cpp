@@ -39,8 +39,8 @@ void loft(ModelBuilder& builder, std::span<const Station> stations) {
         }
         centerline.insert(centerline.begin(), {0, sheer, z});
     }
-    Finish side = builder.finish(hull, bottom);
-    const Finish transom = builder.finish(hull, topsides);
+    FaceStyle side = builder.finish(hull, bottom);
+    const FaceStyle transom = builder.finish(hull, topsides);
     for (std::size_t i = 0; i < ribs; ++i) {
         side.material = i < waterline ? bottom : topsides;
         builder.strip(lines[i], lines[i + 1], side);
@@ -159,7 +159,7 @@ Model balloon_model() {
                                             {0, 20.7f}}};
     ModelBuilder builder;
     builder.box(box_around({}, {0.7f, 0.55f, 0.7f}), hull, deck);
-    Finish cloth = builder.finish(fittings, topsides);
+    FaceStyle cloth = builder.finish(fittings, topsides);
     const auto seam = [&](int gore) {
         const float angle = 2 * pi * static_cast<float>(gore % gores) / gores;
         std::vector<Vec3> points;

@@ -72,12 +72,12 @@ Result<Image> decode_png(std::string_view bytes, std::uint64_t& pixels_left) {
 }
 
 Result<Image> decode_jpeg(std::string_view bytes, std::uint64_t& pixels_left) {
-    constexpr int most_scans = 500; // Real progressive files have about ten, and each takes a pass over the image.
+    constexpr int max_scans = 500; // Real progressive files have about ten, and each takes a pass over the image.
     const std::unique_ptr<void, void (*)(void*)> decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
     tjhandle jpeg = decoder.get();
     // A mere warning, such as for stray bytes between segments, leaves the picture usable.
     const auto failed = [&](int status) { return status != 0 && tj3GetErrorCode(jpeg) == TJERR_FATAL; };
-    if (!decoder || tj3Set(jpeg, TJPARAM_SCANLIMIT, most_scans) != 0 ||
+    if (!decoder || tj3Set(jpeg, TJPARAM_SCANLIMIT, max_scans) != 0 ||
         failed(tj3DecompressHeader(jpeg, unsigned_data(bytes), bytes.size()))) {
         return broken("JPEG", tj3GetErrorStr(jpeg));
     }

@@ -14,12 +14,12 @@ inline constexpr std::uint32_t max_image_side = 16384;
 /// The format is told from the bytes. An image that is too large is refused before its memory is taken.
 Result<Image> decode_image(std::string_view bytes);
 
-/// Also takes the image's pixels from an allowance, even if it then turns out to be broken.
+/// Also subtracts the image's pixels from `pixels_left`, even if decoding then fails.
 Result<Image> decode_image(std::string_view bytes, std::uint64_t& pixels_left);
 
 Result<Image> load_image(const std::filesystem::path& path);
 
-/// The light that each byte of an sRGB image stands for, from 0 to 1.
+/// The linear value of each sRGB byte, from 0 to 1.
 const std::array<float, 256>& srgb_levels();
 
 enum class PngEffort { small, fast };

@@ -1,4 +1,4 @@
-// How much one model may ask for. docs/limits.md lists these.
+// Size limits for one model. docs/limits.md lists these.
 #pragma once
 
 #include "core/error.hpp"

@@ -69,12 +69,12 @@ HWY_INLINE Real weighting(Real b, Real c, Real e, Real slip, Real shift) {
 
 HWY_INLINE State state_of(const Tire& t, TireContact contact) {
     // Far outside anything measured. These only keep the arithmetic finite.
-    constexpr float most_slip = 1e4f;
-    constexpr float most_overload = 50;
+    constexpr float max_slip = 1e4f;
+    constexpr float max_overload = 50;
     const Real nominal_load = max(t.nominal_load, 1e-3f);
-    contact.fz = clamp(contact.fz, 0, most_overload * nominal_load);
-    contact.kappa = clamp(contact.kappa, -most_slip, most_slip);
-    contact.tan_alpha = clamp(contact.tan_alpha, -most_slip, most_slip);
+    contact.fz = clamp(contact.fz, 0, max_overload * nominal_load);
+    contact.kappa = clamp(contact.kappa, -max_slip, max_slip);
+    contact.tan_alpha = clamp(contact.tan_alpha, -max_slip, max_slip);
     const Real dpi = when(t.nominal_pressure > 0, contact.pressure / max(t.nominal_pressure, 1) - 1);
     return {contact, sin(contact.gamma), contact.fz / nominal_load - 1, dpi};
 }

@@ -38,7 +38,7 @@ Merger::Added Merger::add(const PlacedModel& piece) {
     const std::uint32_t root = append(model.nodes, {.name = piece.name, .transform = piece.transform});
     const std::vector<bool> occupied = occupied_nodes(source);
     std::vector<std::uint32_t> new_nodes(source.nodes.size());
-    std::vector<std::optional<std::uint32_t>>& new_meshes = look_of(piece).meshes;
+    std::vector<std::optional<std::uint32_t>>& new_meshes = variant_of(piece).meshes;
     for (std::size_t index = 0; index < source.nodes.size(); ++index) {
         if (!occupied[index]) {
             continue;
@@ -63,15 +63,15 @@ Merger::Added Merger::add(const PlacedModel& piece) {
     return {root, new_meshes};
 }
 
-Merger::Look& Merger::look_of(const PlacedModel& piece) {
+Merger::Variant& Merger::variant_of(const PlacedModel& piece) {
     const auto same = std::ranges::find_if(
-        looks_, [&](const Look& look) { return look.model == piece.model && look.tint == piece.tint; });
-    if (same != looks_.end()) {
+        variants_, [&](const Variant& variant) { return variant.model == piece.model && variant.tint == piece.tint; });
+    if (same != variants_.end()) {
         return *same;
     }
-    Look& look = looks_.emplace_back(Look{piece.model, piece.tint});
-    look.meshes.resize(piece.model->meshes.size());
-    return look;
+    Variant& variant = variants_.emplace_back(Variant{piece.model, piece.tint});
+    variant.meshes.resize(piece.model->meshes.size());
+    return variant;
 }
 
 std::uint32_t Merger::add_mesh(Mesh mesh, const PlacedModel& piece) {

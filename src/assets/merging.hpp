@@ -20,17 +20,17 @@ public:
     Model model;
 
 private:
-    struct Look {
+    struct Variant {
         const Model* model = nullptr;
         Color tint;
         std::vector<std::optional<std::uint32_t>> meshes;
     };
 
-    Look& look_of(const PlacedModel& piece);
+    Variant& variant_of(const PlacedModel& piece);
     std::uint32_t add_mesh(Mesh mesh, const PlacedModel& piece);
     void share(std::shared_ptr<const Image>& image);
 
-    std::vector<Look> looks_;
+    std::vector<Variant> variants_;
     std::vector<std::shared_ptr<const Image>> images_;
 };
 

@@ -1,4 +1,4 @@
-// Making directions valid. One that already has length 1 keeps its bits, so saving and loading changes nothing.
+// Normalises normals and tangents. Unit vectors keep their bits, so saving and loading changes nothing.
 #pragma once
 
 #include <crumple/model.hpp>

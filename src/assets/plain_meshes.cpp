@@ -20,14 +20,14 @@ namespace {
 
 using Words = std::span<const std::string_view>;
 
-constexpr std::size_t most_words = 1U << 20U; // On one line.
+constexpr std::size_t max_words = 1U << 20U; // On one line.
 
 /// Those before a comment, or one more than a line may have.
 void add_words(std::string_view line, std::vector<std::string_view>& words) {
     const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
     line = line.substr(0, line.find('#'));
     for (const auto* start = std::ranges::find_if_not(line, is_blank);
-         start != line.end() && words.size() <= most_words;) {
+         start != line.end() && words.size() <= max_words;) {
         const auto* const end = std::find_if(start, line.end(), is_blank);
         words.emplace_back(start, end);
         start = std::find_if_not(end, line.end(), is_blank);
@@ -43,8 +43,8 @@ template <class Read> Status for_each_line(std::string_view text, const Read& re
         text.remove_prefix(line.size());
         text.remove_prefix(std::min<std::size_t>(text.starts_with("\r\n") ? 2 : 1, text.size()));
         add_words(line, words);
-        if (words.size() > most_words) {
-            return fail(ErrorCode::capacity, "", "line {} has more than {} words", number, most_words);
+        if (words.size() > max_words) {
+            return fail(ErrorCode::capacity, "", "line {} has more than {} words", number, max_words);
         }
         if (!words.empty() && words.back() == "\\") {
             words.pop_back();
@@ -197,13 +197,13 @@ constexpr std::size_t stl_facet = 50;
 
 /// A binary file may start with "solid" as a text file does, so it is known by its length. Some programs pad it.
 std::optional<std::size_t> binary_facet_count(std::string_view bytes) {
-    constexpr std::size_t most_padding = 512;
+    constexpr std::size_t max_padding = 512;
     std::uint32_t count = 0;
     if (bytes.size() >= stl_header) {
         std::memcpy(&count, &bytes[stl_header - sizeof(count)], sizeof(count));
     }
     const std::size_t size = stl_header + stl_facet * count;
-    return bytes.size() >= size && bytes.size() <= size + most_padding ? std::optional(count) : std::nullopt;
+    return bytes.size() >= size && bytes.size() <= size + max_padding ? std::optional(count) : std::nullopt;
 }
 
 Result<std::vector<Vec3>> binary_corners(std::string_view bytes, std::size_t count) {

@@ -25,13 +25,13 @@ template <class Unsigned> void append_number(std::string& bytes, Unsigned value)
     }
 }
 
-/// Past the end it reads zeros, and remembers that it did.
+/// Reading past the end gives zeros, and sets `overran`.
 class ByteReader {
 public:
     explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
 
     std::string_view take(std::size_t count) {
-        ran_out_ |= count > rest_.size();
+        overran_ |= count > rest_.size();
         const std::string_view taken = rest_.substr(0, count);
         rest_.remove_prefix(taken.size());
         return taken;
@@ -47,11 +47,11 @@ public:
     }
 
     std::string_view rest() const { return rest_; }
-    bool ran_out() const { return ran_out_; }
+    bool overran() const { return overran_; }
 
 private:
     std::string_view rest_;
-    bool ran_out_ = false;
+    bool overran_ = false;
 };
 
 } // namespace crumple

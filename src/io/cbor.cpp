@@ -13,7 +13,7 @@ namespace {
 constexpr unsigned positive = 0, negative = 1, byte_string = 2, text_string = 3;
 // Whole first bytes.
 constexpr std::uint8_t open_list = 0x9f, open_map = 0xbf, is_false = 0xf4, is_true = 0xf5, is_null = 0xf6,
-                       float32 = 0xfa, float64 = 0xfb, close = 0xff;
+                       float32_byte = 0xfa, float64_byte = 0xfb, close = 0xff;
 /// The low five bits are the argument itself below this, and from here on say that 1, 2, 4 or 8 bytes hold it.
 constexpr unsigned first_wide = 24;
 
@@ -45,7 +45,7 @@ bool is_known(const Head& head) {
     if (head.major() <= text_string) {
         return (head.first & 31U) < first_wide + 4 && head.argument >> 63U == 0;
     }
-    return head.opens() || head.first == float32 || head.first == float64 ||
+    return head.opens() || head.first == float32_byte || head.first == float64_byte ||
            (head.first >= is_false && head.first <= is_null);
 }
 
@@ -86,16 +86,16 @@ std::size_t size_of(std::string_view bytes) {
 }
 
 std::string summary(const Item& item) {
-    switch (item.sort()) {
-    case Sort::null: return "none";
-    case Sort::boolean: return item.boolean() ? "true" : "false";
-    case Sort::integer: return std::to_string(item.integer());
-    case Sort::single: return fmt::format("{}", item.single());
-    case Sort::precise: return fmt::format("{}", item.precise());
-    case Sort::text: return std::string(item.content());
-    case Sort::bytes: return fmt::format("{} bytes", item.content().size());
-    case Sort::list: return fmt::format("a list of {}", item.child_count());
-    case Sort::map: break;
+    switch (item.item_type()) {
+    case ItemType::null: return "none";
+    case ItemType::boolean: return item.boolean() ? "true" : "false";
+    case ItemType::integer: return std::to_string(item.integer());
+    case ItemType::float32: return fmt::format("{}", item.float32());
+    case ItemType::float64: return fmt::format("{}", item.float64());
+    case ItemType::text: return std::string(item.content());
+    case ItemType::bytes: return fmt::format("{} bytes", item.content().size());
+    case ItemType::list: return fmt::format("a list of {}", item.child_count());
+    case ItemType::map: break;
     }
     return item.child_count() == 2 ? summary(*item.children().next()) : "present";
 }
@@ -126,12 +126,12 @@ void Writer::begin_map() { big_endian(open_map, 1); }
 void Writer::end() { big_endian(close, 1); }
 
 void Writer::number(float value) {
-    big_endian(float32, 1);
+    big_endian(float32_byte, 1);
     big_endian(std::bit_cast<std::uint32_t>(value), sizeof value);
 }
 
 void Writer::number(double value) {
-    big_endian(float64, 1);
+    big_endian(float64_byte, 1);
     big_endian(std::bit_cast<std::uint64_t>(value), sizeof value);
 }
 
@@ -153,27 +153,27 @@ Result<Item> Item::parse(std::string_view document) {
     return Item(document);
 }
 
-Sort Item::sort() const {
+ItemType Item::item_type() const {
     const Head head = head_of(encoded_);
     switch (head.first) {
-    case is_null: return Sort::null;
+    case is_null: return ItemType::null;
     case is_false:
-    case is_true: return Sort::boolean;
-    case float32: return Sort::single;
-    case float64: return Sort::precise;
-    case open_list: return Sort::list;
-    case open_map: return Sort::map;
+    case is_true: return ItemType::boolean;
+    case float32_byte: return ItemType::float32;
+    case float64_byte: return ItemType::float64;
+    case open_list: return ItemType::list;
+    case open_map: return ItemType::map;
     default: break;
     }
     if (!head.is_string()) {
-        return Sort::integer;
+        return ItemType::integer;
     }
-    return head.major() == text_string ? Sort::text : Sort::bytes;
+    return head.major() == text_string ? ItemType::text : ItemType::bytes;
 }
 
 bool Item::boolean() const { return head_of(encoded_).first == is_true; }
-float Item::single() const { return std::bit_cast<float>(static_cast<std::uint32_t>(head_of(encoded_).argument)); }
-double Item::precise() const { return std::bit_cast<double>(head_of(encoded_).argument); }
+float Item::float32() const { return std::bit_cast<float>(static_cast<std::uint32_t>(head_of(encoded_).argument)); }
+double Item::float64() const { return std::bit_cast<double>(head_of(encoded_).argument); }
 std::string_view Item::content() const { return encoded_.substr(head_of(encoded_).size); }
 
 std::int64_t Item::integer() const {
@@ -205,7 +205,7 @@ std::size_t Item::child_count() const {
 }
 
 Item Item::operator[](std::string_view key) const {
-    Children all = sort() == Sort::map ? children() : Children();
+    Children all = item_type() == ItemType::map ? children() : Children();
     while (const std::optional<Item> name = all.next()) {
         if (const Item value = *all.next(); name->content() == key) {
             return value;
@@ -220,8 +220,9 @@ std::optional<Mismatch> first_mismatch(const Item& a, const Item& b) {
     }
     Item::Children of_a = a.children();
     Item::Children of_b = b.children();
-    const std::size_t count = a.sort() == b.sort() && a.child_count() == b.child_count() ? a.child_count() : 0;
-    const bool has_keys = a.sort() == Sort::map;
+    const std::size_t count =
+        a.item_type() == b.item_type() && a.child_count() == b.child_count() ? a.child_count() : 0;
+    const bool has_keys = a.item_type() == ItemType::map;
     for (std::size_t i = 0; i < count; i += has_keys ? 2 : 1) {
         const std::string_view key = has_keys ? of_a.next()->content() : "";
         if (has_keys && of_b.next()->content() != key) {

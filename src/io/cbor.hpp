@@ -38,7 +38,7 @@ private:
     std::string out_;
 };
 
-enum class Sort { null, boolean, integer, single, precise, text, bytes, list, map };
+enum class ItemType { null, boolean, integer, float32, float64, text, bytes, list, map };
 
 /// A view of one value in a document.
 class Item {
@@ -46,14 +46,14 @@ public:
     /// Refuses anything that a Writer would not write, so that nothing below has to check again.
     static Result<Item> parse(std::string_view document);
 
-    Sort sort() const;
+    ItemType item_type() const;
     std::string_view encoded() const { return encoded_; }
 
-    // Each is for an item of its own sort.
+    // Each requires an item of the matching type.
     bool boolean() const;
     std::int64_t integer() const;
-    float single() const;
-    double precise() const;
+    float float32() const;
+    double float64() const;
     /// Of a text or of bytes.
     std::string_view content() const;
 

@@ -1,4 +1,4 @@
-// Keeps work that someone else asked for, such as a mod's or an MCP client's, to the files under one folder.
+// Restricts untrusted work, such as a mod's or an MCP client's, to the files under one folder.
 #pragma once
 
 #include <crumple/error.hpp>

@@ -24,7 +24,7 @@ class Part {
 public:
     explicit Part(fs::path target) : target_(std::move(target)) {
         remove_abandoned();
-        // Another writer can take it for abandoned in the moment before it is locked.
+        // Another writer can mistake it for abandoned just before it is locked.
         for (std::error_code unseen; !problem_ && !fs::exists(path_, unseen);) {
             path_ = fmt::format("{}.{:08x}.part", target_.string(), std::random_device()());
             file_ = open_file(path_, "wb");
@@ -109,8 +109,8 @@ Status check_writable(const fs::path& path) {
     if ((replaced.permissions() & writable) == fs::perms::none) {
         return cannot_write(path, "it is read-only");
     }
-    const std::string objection = OutputGuard::objection_to(target);
-    return objection.empty() ? Status() : cannot_write(path, objection);
+    const std::string reason = OutputGuard::reason_to_keep(target);
+    return reason.empty() ? Status() : cannot_write(path, reason);
 }
 
 Status write_file_in_pieces(const fs::path& path, const std::function<Status(const Append&)>& fill) {

@@ -1,4 +1,4 @@
-// More ways into `write_file`.
+// Variants of `write_file`.
 #pragma once
 
 #include <crumple/error.hpp>

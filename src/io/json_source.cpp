@@ -12,9 +12,9 @@ namespace crumple {
 
 JsonSource::JsonSource(std::string text) : text_(to_plain_utf8(std::move(text))) {}
 
-JsonSource::JsonSource(std::istream& stream, std::size_t most) : stream_(&stream), most_(most) {
+JsonSource::JsonSource(std::istream& stream, std::size_t most) : stream_(&stream), max_buffered_(most) {
     if (at(0) >= 0xfe) { // Its byte-order mark starts with a byte that UTF-8 never has.
-        read_to(most_ + 1);
+        read_to(max_buffered_ + 1);
         text_ = to_plain_utf8(std::move(text_));
         stream_ = nullptr;
     }
@@ -22,7 +22,7 @@ JsonSource::JsonSource(std::istream& stream, std::size_t most) : stream_(&stream
 
 bool JsonSource::read_to(std::size_t index) {
     for (char byte = 0; index >= text_.size(); text_ += byte) {
-        is_cut_short_ |= stream_ != nullptr && text_offset_ + text_.size() - first_.offset > most_;
+        is_cut_short_ |= stream_ != nullptr && text_offset_ + text_.size() - first_.offset > max_buffered_;
         if (stream_ == nullptr || is_cut_short_ || !stream_->get(byte)) {
             return false;
         }

@@ -10,22 +10,22 @@ namespace crumple {
 class JsonSource {
 public:
     static constexpr int end = -1;
-    /// Of a stream's bytes, that are not yet forgotten.
-    static constexpr std::size_t most_held = std::size_t{64} << 20U;
+    /// The limit on a stream's buffered bytes.
+    static constexpr std::size_t default_max_buffered = std::size_t{64} << 20U;
 
     explicit JsonSource(std::string text);
     /// UTF-16 is read whole and converted.
-    explicit JsonSource(std::istream& stream, std::size_t most = most_held);
+    explicit JsonSource(std::istream& stream, std::size_t most = default_max_buffered);
 
     /// A byte, or `end`.
     int at(std::size_t offset) {
         const std::size_t index = offset - text_offset_;
         return index < text_.size() || read_to(index) ? static_cast<unsigned char>(text_[index]) : end;
     }
-    /// Of bytes that have been asked about.
+    /// The range must have been read already.
     std::string slice(std::size_t from, std::size_t to) const { return text_.substr(from - text_offset_, to - from); }
     bool has(std::size_t offset, std::string_view text);
-    /// Whether the stream was given up at its limit.
+    /// Whether reading stopped at the buffer limit.
     bool is_cut_short() const { return is_cut_short_; }
 
     /// Just past the comment that starts here, or `offset` if none does. One that is never closed runs to the end.
@@ -47,7 +47,7 @@ private:
     bool read_to(std::size_t index);
 
     std::istream* stream_ = nullptr;
-    std::size_t most_ = most_held;
+    std::size_t max_buffered_ = default_max_buffered;
     std::string text_;
     std::size_t text_offset_ = 0;
     Position first_;

@@ -60,7 +60,7 @@ struct Scanner {
     }
 };
 
-// Only comparing it reads a byte, and the parser compares only when it needs one.
+// It reads a byte only when compared, and the parser compares only when it needs one.
 struct Cursor : std::iterator_traits<const char*> {
     using iterator_category = std::input_iterator_tag;
 
@@ -175,8 +175,8 @@ private:
             open_.push_back({&added});
         }
         // A value takes many times its text in memory, so a long text is counted before more of it is kept.
-        constexpr std::size_t most_on_trust = std::size_t{1} << 17U;
-        if (++values_ == most_on_trust && has_too_many_values(*scanner_)) {
+        constexpr std::size_t max_unchecked_bytes = std::size_t{1} << 17U;
+        if (++values_ == max_unchecked_bytes && has_too_many_values(*scanner_)) {
             error = fail(ErrorCode::capacity, "", "there are more than {} values in all", max_json_values);
         } else if (open_.size() > max_json_depth) {
             error = fail(ErrorCode::capacity, "", "lists and objects are nested more than {} deep", max_json_depth);

@@ -92,7 +92,7 @@ private:
 OutputGuard::OutputGuard(OutputRules rules) : rules_(std::move(rules)), outer_(std::exchange(current_guard, this)) {}
 OutputGuard::~OutputGuard() { current_guard = outer_; }
 
-std::string OutputGuard::objection_to(const fs::path& target) {
+std::string OutputGuard::reason_to_keep(const fs::path& target) {
     std::error_code ignored;
     // Scripts make an empty file to reserve a name.
     if (current_guard == nullptr || current_guard->rules_.force || fs::is_empty(target, ignored)) {
@@ -118,7 +118,7 @@ std::error_code OutputGuard::put_in_place(const fs::path& written, const fs::pat
         return problem;
     }
     const std::uint64_t result = hash_of_result(current_guard->rules_.writer, written);
-    // Under its lock, so that no other process finds the file and the record at odds.
+    // Done under the lock, so that no other process sees the file and the record disagree.
     Record record(target.parent_path(), Record::Use::update);
     fs::rename(written, target, problem);
     if (!problem) {

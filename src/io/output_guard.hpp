@@ -10,11 +10,12 @@
 namespace crumple {
 
 struct OutputRules {
-    std::string_view writer;       ///< What another writer left is not this one's own. Users' records depend on it.
+    /// Each writer owns only its own outputs. Users' records store this name, so it must not change.
+    std::string_view writer;
     bool force = false;            ///< Anything may be replaced.
     std::string_view force_option; ///< As the user would type it.
     std::function<Paths()> inputs; ///< Asked only when there is a file to replace.
-    /// For results that can be told by themselves, and so need no record.
+    /// Recognises outputs by themselves, so that they need no record.
     std::function<bool(const std::filesystem::path&)> is_own;
 };
 
@@ -29,8 +30,8 @@ public:
 
     // For `write_file`, which has followed the links to `target`.
 
-    /// Why a file that exists must stay. Empty if it need not.
-    static std::string objection_to(const std::filesystem::path& target);
+    /// Why an existing file must not be replaced. Empty if it may be.
+    static std::string reason_to_keep(const std::filesystem::path& target);
     static std::error_code put_in_place(const std::filesystem::path& written, const std::filesystem::path& target);
 
 private:

@@ -9,22 +9,22 @@ namespace crumple {
 namespace {
 
 using cbor::Item;
-using cbor::Sort;
+using cbor::ItemType;
 
 /// A list may take this many times its bytes in memory, so that a small file cannot ask for a great deal.
-constexpr std::size_t most_swelling = 32;
+constexpr std::size_t max_expansion = 32;
 
-Sort sort_of(Kind kind) {
+ItemType sort_of(Kind kind) {
     switch (kind) {
-    case Kind::boolean: return Sort::boolean;
-    case Kind::integer: return Sort::integer;
-    case Kind::number: return Sort::single;
-    case Kind::precise: return Sort::precise;
+    case Kind::boolean: return ItemType::boolean;
+    case Kind::integer: return ItemType::integer;
+    case Kind::number: return ItemType::float32;
+    case Kind::precise: return ItemType::float64;
     case Kind::text:
-    case Kind::enumeration: return Sort::text;
+    case Kind::enumeration: return ItemType::text;
     case Kind::record:
-    case Kind::choice: return Sort::map;
-    default: return Sort::list;
+    case Kind::choice: return ItemType::map;
+    default: return ItemType::list;
     }
 }
 
@@ -77,7 +77,7 @@ Status unpack_converted(const Item& item, const Type& type, void* object) {
 
 Status unpack_list(const Item& item, const Type& type, void* object) {
     const auto count = static_cast<std::int64_t>(item.child_count());
-    if (count * type.size > most_swelling * item.encoded().size()) {
+    if (count * type.size > max_expansion * item.encoded().size()) {
         return misfit();
     }
     type.set(object, count);
@@ -182,20 +182,21 @@ Status unpack(const Item& item, const Type& type, void* object) {
     if (type.conversion != nullptr) {
         return unpack_converted(item, type, object);
     }
-    if (type.kind != Kind::optional && item.sort() != sort_of(type.kind)) {
+    if (type.kind != Kind::optional && item.item_type() != sort_of(type.kind)) {
         return misfit();
     }
     switch (type.kind) {
     case Kind::boolean: *static_cast<bool*>(object) = item.boolean(); break;
-    case Kind::number: *static_cast<float*>(object) = item.single(); break;
-    case Kind::precise: *static_cast<double*>(object) = item.precise(); break;
+    case Kind::number: *static_cast<float*>(object) = item.float32(); break;
+    case Kind::precise: *static_cast<double*>(object) = item.float64(); break;
     case Kind::text: *static_cast<std::string*>(object) = item.content(); break;
     case Kind::integer:
         type.set(object, item.integer());
         return type.get(object) == item.integer() ? Status() : misfit();
     case Kind::optional:
-        type.set(object, item.sort() == Sort::null ? 0 : 1);
-        return item.sort() == Sort::null ? Status() : unpack(item, type.element_type(), type.element(object, 0));
+        type.set(object, item.item_type() == ItemType::null ? 0 : 1);
+        return item.item_type() == ItemType::null ? Status()
+                                                  : unpack(item, type.element_type(), type.element(object, 0));
     case Kind::entity: return unpack_row<std::uint32_t, 2>(item, object);
     case Kind::tuple:
     case Kind::rotation: return unpack_tuple(item, type.size, object);

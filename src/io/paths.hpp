@@ -14,8 +14,8 @@ bool names_a_file(const std::string& name);
 /// finds the folders that masks stand for.
 std::filesystem::path plain_folder(const std::filesystem::path& folder);
 
-/// The way from one folder to another, for a file to hold. A folder on the way that `to` does not name, such as the
-/// working folder, is masked as `~1a2b3c4d`: the hash of its name, which is enough to find it among its neighbours.
+/// The relative path between two folders, to be stored in a file. A folder on it that `to` does not name, such as the
+/// working folder, is masked as `~1a2b3c4d`: the hash of its name, which identifies it among its siblings.
 std::filesystem::path folder_from(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// What the world calls a file that a document in `folder` calls `name`.

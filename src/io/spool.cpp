@@ -18,7 +18,7 @@ constexpr std::size_t block_size = std::size_t{128} << 10U;
 } // namespace
 
 void Spool::add(std::string_view record) {
-    if (recent_.size() >= block_size + 2 * stuck_) {
+    if (recent_.size() >= block_size + 2 * unspilled_bytes_) {
         spill();
     }
     last_ = recent_.size();
@@ -44,7 +44,7 @@ void Spool::spill() {
         recent_.clear();
         recent_.shrink_to_fit();
     }
-    stuck_ = recent_.size();
+    unspilled_bytes_ = recent_.size();
 }
 
 Result<std::string> Spool::Reader::next_block() {

@@ -29,9 +29,9 @@ private:
 
     std::shared_ptr<std::FILE> file_; ///< Blocks of records, each after its size.
     long file_size_ = 0;
-    std::string recent_;    ///< The latest records, likewise.
-    std::size_t last_ = 0;  ///< Where the last record starts in `recent_`.
-    std::size_t stuck_ = 0; ///< The bytes of `recent_` that the disk has refused.
+    std::string recent_;              ///< The latest records, likewise.
+    std::size_t last_ = 0;            ///< Where the last record starts in `recent_`.
+    std::size_t unspilled_bytes_ = 0; ///< The bytes of `recent_` that could not be written to disk.
 };
 
 /// Gives the records that the spool had when this was made, and can outlive it.

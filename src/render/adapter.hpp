@@ -1,4 +1,4 @@
-// Finding something to draw with.
+// Selects a graphics adapter.
 #pragma once
 
 #include "render/handle.hpp"

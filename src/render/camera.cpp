@@ -11,7 +11,7 @@ namespace {
 
 constexpr Vec4 plane(Vec3 normal, float offset) { return {normal.x, normal.y, normal.z, offset}; }
 
-/// The sun's view of a square. All cascades reach `depth` each way along the light, so only width tells them apart.
+/// One shadow cascade. All reach `depth` each way along the light, and differ only in width.
 Projection cascade(const Basis& sunlight, const View& view, Vec3 middle, float radius, float depth) {
     // Moving by whole texels keeps the edges of shadows still while the camera moves.
     const float texel = 2 * radius / static_cast<float>(shadow_map_size(view.quality));

@@ -1,5 +1,4 @@
-// What the camera and the sun see. Everything here is relative to the eye, so precision does not fall off with the
-// distance from the world's origin.
+// The camera and shadow projections. Everything is relative to the eye, to keep precision far from the origin.
 #pragma once
 
 #include "core/vector.hpp"
@@ -17,7 +16,7 @@ struct Projection {
 
     /// False only when all of the box is outside.
     bool may_see(const Bounds& bounds) const;
-    /// For a cascade: whether the box is well inside its sides, so that no coarser one is asked for its shadow.
+    /// For a cascade: whether the box is so far inside that no coarser cascade needs it.
     bool surrounds(const Bounds& bounds) const;
 };
 
@@ -45,7 +44,7 @@ struct View {
     Vec3 sun;
     Quality quality = Quality::full;
     Projection camera;
-    std::array<Projection, cascade_count> cascades; ///< The sun's views of ever more of the scene.
+    std::array<Projection, cascade_count> cascades; ///< Shadow cascades, finest first.
 };
 
 Status check_camera(const Camera& camera);

@@ -109,11 +109,11 @@ Target Canvas::picture(std::uint32_t width, std::uint32_t height) {
 }
 
 void Canvas::set_texture(std::uint64_t id, const Image& image) {
-    Sheet& sheet = textures_[id];
-    sheet.texture = gpu_->create_texture(WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst,
+    BoundTexture& bound = textures_[id];
+    bound.texture = gpu_->create_texture(WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst,
                                          {byte_format, image.width, image.height});
-    sheet.group = group_of(blend_.get(), sheet.texture.view.get());
-    const WGPUTexelCopyTextureInfo to{.texture = sheet.texture.texture.get(), .aspect = WGPUTextureAspect_All};
+    bound.group = group_of(blend_.get(), bound.texture.view.get());
+    const WGPUTexelCopyTextureInfo to{.texture = bound.texture.texture.get(), .aspect = WGPUTextureAspect_All};
     const WGPUTexelCopyBufferLayout rows{0, 4 * image.width, image.height};
     const WGPUExtent3D size{image.width, image.height, 1};
     wgpuQueueWriteTexture(gpu_->queue(), &to, image.pixels.data(), image.pixels.size(), &rows, &size);
@@ -150,9 +150,9 @@ void Canvas::draw_layer(WGPURenderPassEncoder pass, const FlatLayer& layer, cons
         const std::uint32_t top = pixel_within(batch.clip_min.y, window.height);
         const std::uint32_t right = pixel_within(batch.clip_max.x, window.width);
         const std::uint32_t bottom = pixel_within(batch.clip_max.y, window.height);
-        if (const auto sheet = textures_.find(batch.texture);
-            sheet != textures_.end() && left < right && top < bottom) {
-            wgpuRenderPassEncoderSetBindGroup(pass, 0, sheet->second.group.get(), 0, nullptr);
+        if (const auto bound = textures_.find(batch.texture);
+            bound != textures_.end() && left < right && top < bottom) {
+            wgpuRenderPassEncoderSetBindGroup(pass, 0, bound->second.group.get(), 0, nullptr);
             wgpuRenderPassEncoderSetScissorRect(pass, left, top, right - left, bottom - top);
             wgpuRenderPassEncoderDrawIndexed(pass, batch.index_count, 1, batch.first_index, 0, 0);
         }

@@ -23,7 +23,7 @@ public:
     void encode(WGPUCommandEncoder encoder, const FlatLayer& layer, const Target& window);
 
 private:
-    struct Sheet {
+    struct BoundTexture {
         GpuTexture texture;
         Handle<WGPUBindGroup> group;
     };
@@ -34,11 +34,11 @@ private:
     Gpu* gpu_;
     Handle<WGPURenderPipeline> stretch_, blend_;
     Handle<WGPUSampler> sampler_;
-    Sheet picture_;
+    BoundTexture picture_;
     Target picture_target_;
-    std::map<std::uint64_t, Sheet> textures_;
+    std::map<std::uint64_t, BoundTexture> textures_;
     std::vector<FlatVertex> in_clip_space_;
-    Stream vertices_{WGPUBufferUsage_Vertex}, indices_{WGPUBufferUsage_Index};
+    StreamBuffer vertices_{WGPUBufferUsage_Vertex}, indices_{WGPUBufferUsage_Index};
 };
 
 } // namespace crumple::render

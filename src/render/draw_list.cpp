@@ -60,9 +60,9 @@ PipelineKey shadow_pipeline(const Piece& piece) {
 }
 
 bool is_ground(const Piece& piece) {
-    constexpr float least_half_width = 6; // m
+    constexpr float min_half_width = 6; // m
     const Vec3 half = half_extents(piece.bounds);
-    return std::min(half.x, half.z) > std::max(least_half_width, 2 * half.y);
+    return std::min(half.x, half.z) > std::max(min_half_width, 2 * half.y);
 }
 
 PipelineKey with_program(PipelineKey key, Program program) {
@@ -130,7 +130,7 @@ Result<DrawList> make_draw_list(const Instances& instances, std::span<const Rend
             pieces.back().rank = ranks.try_emplace(pieces.back().batch.mesh, ranks.size()).first->second;
         }
     }
-    // Like goes with like, to share draw calls. Floors go last, so that what they lie behind is not shaded twice.
+    // Sort by state, to batch draw calls. Floors go last, to reduce overdraw.
     std::ranges::stable_sort(
         pieces, {}, [](const Piece& piece) { return std::tuple(piece.data.paved, piece.batch.pipeline, piece.rank); });
 

@@ -108,7 +108,7 @@ Result<Camera> default_camera(const Instances& instances, std::span<const Drawab
         add_outline(points, *instance, item.transform, !is_crowd);
     }
 
-    // Each of a crowd shows better from higher up. A subject is seen from its own front, whichever way it heads.
+    // A crowd is shown from higher up. A single subject is shown from its own front.
     const Vec3 ahead =
         options.subject ? normalized(scaled(framed[0].transform.z, {1, 0, 1}), {0, 0, 1}) : Vec3{0, 0, 1};
     const Vec3 left = cross({0, 1, 0}, ahead);

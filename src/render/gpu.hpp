@@ -66,9 +66,9 @@ private:
 };
 
 /// A buffer that is filled anew for each picture, and grows as needed.
-class Stream {
+class StreamBuffer {
 public:
-    explicit Stream(WGPUBufferUsage usage) : usage_(usage) {}
+    explicit StreamBuffer(WGPUBufferUsage usage) : usage_(usage) {}
 
     template <class T> void fill(Gpu& gpu, std::span<const T> values) {
         if (values.size_bytes() > capacity_) {
@@ -79,7 +79,7 @@ public:
     }
 
     WGPUBuffer get() const { return buffer_.get(); }
-    void release() { *this = Stream(usage_); }
+    void release() { *this = StreamBuffer(usage_); }
 
 private:
     WGPUBufferUsage usage_;

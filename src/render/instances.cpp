@@ -94,7 +94,7 @@ Vertices Instances::create_vertices(const Mesh& mesh) {
 Result<std::shared_ptr<const GpuModel>> Instances::upload(std::shared_ptr<const Model> source) {
     CRUMPLE_TRY(check_model(*source));
     GpuModel model{.source = std::move(source)};
-    for (const Material& material : without_stray_glow(model.source->materials)) {
+    for (const Material& material : without_stray_emission(model.source->materials)) {
         model.materials.push_back(materials_.upload(material));
     }
     for (const Mesh& mesh : model.source->meshes) {

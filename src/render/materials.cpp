@@ -78,7 +78,7 @@ WGPUAddressMode address_mode(Wrap wrap) {
 }
 
 MaterialData data_of(const Material& material) {
-    // Where a pass cannot blend, a blended surface counts as there or not by whether it is half opaque.
+    // In passes that cannot blend, a blended surface is alpha tested at 0.5.
     const float blend_cutoff = material.alpha_mode == AlphaMode::blend ? 0.5f : 0;
     MaterialData data{.base_color = material.base_color,
                       .emissive = material.emissive,
@@ -104,7 +104,7 @@ MaterialData data_of(const Material& material) {
 
 } // namespace
 
-std::vector<Material> without_stray_glow(std::vector<Material> materials) {
+std::vector<Material> without_stray_emission(std::vector<Material> materials) {
     const auto is_bare_factor = [](const Material& m) { return m.emissive == splat(1) && !m.emissive_texture.image; };
     if (std::ranges::count_if(materials, is_bare_factor) >= 3) {
         for (Material& material : materials) {

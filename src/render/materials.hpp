@@ -21,7 +21,7 @@ struct GpuMaterial {
 
 /// Exporters write an emission of exactly (1, 1, 1) as the factor of an emissive texture, and tools that strip
 /// textures leave it behind. One or two such materials may be lamps. From three on, their emission is dropped.
-std::vector<Material> without_stray_glow(std::vector<Material> materials);
+std::vector<Material> without_stray_emission(std::vector<Material> materials);
 
 /// Uploads each image once, however many materials and models use it.
 class Materials {

@@ -6,7 +6,7 @@ namespace {
 constexpr std::size_t camera_frame = cascade_count;
 
 FrameData frame_data(const View& view, std::uint32_t width, std::uint32_t height) {
-    // Haze and occlusion grow with the subject, so that a landscape is neither lost in one nor bare of the other.
+    // Haze and occlusion scale with the subject, so that they suit a landscape as well as a car.
     const float half_height = view.focus * view.half_size.y;
     return {.to_clip = view.camera,
             .cascades = view.cascades,

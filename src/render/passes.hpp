@@ -17,7 +17,7 @@ public:
     /// Shadow maps, then ambient occlusion at half size, then the picture.
     void encode(WGPUCommandEncoder encoder, const DrawList& list, const View& view, const Target& target);
 
-    /// Lets go of all that grows with a picture. After an error, some of it may be invalid.
+    /// Frees the resources that depend on the picture's size. After an error, some may be invalid.
     void release_targets();
 
 private:
@@ -44,7 +44,7 @@ private:
     GpuTexture shadow_maps_;
     std::array<Handle<WGPUTextureView>, cascade_count> shadow_layers_;
     Handle<WGPUSampler> shadow_sampler_;
-    Stream instances_{WGPUBufferUsage_Vertex}, marks_{WGPUBufferUsage_Vertex};
+    StreamBuffer instances_{WGPUBufferUsage_Vertex}, marks_{WGPUBufferUsage_Vertex};
     Screen screen_;
 };
 

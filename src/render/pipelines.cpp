@@ -87,7 +87,7 @@ constexpr WGPUBlendComponent keep{WGPUBlendOperation_Add, WGPUBlendFactor_Zero, 
 constexpr WGPUBlendState blend_over{over, keep};
 constexpr WGPUBlendState blend_multiply{multiply, keep};
 
-struct Recipe {
+struct PipelineDesc {
     std::string_view fragment;
     bool draws_meshes = false;
     WGPUTextureFormat format = WGPUTextureFormat_Undefined;
@@ -96,7 +96,7 @@ struct Recipe {
     const WGPUBlendState* blend = nullptr;
 };
 
-Recipe recipe_of(Program program, WGPUTextureFormat color, std::uint32_t samples) {
+PipelineDesc desc_of(Program program, WGPUTextureFormat color, std::uint32_t samples) {
     constexpr WGPUCompareFunction nearer = WGPUCompareFunction_GreaterEqual;
     switch (program) {
     case Program::shadow: return {"shadow_fragment", true, WGPUTextureFormat_Undefined, 1, nearer};
@@ -112,13 +112,13 @@ Recipe recipe_of(Program program, WGPUTextureFormat color, std::uint32_t samples
     return {"surface_fragment", true, color, samples, nearer, &blend_over};
 }
 
-WGPUVertexState vertex_stage(WGPUShaderModule module, Program program, const Recipe& recipe) {
+WGPUVertexState vertex_stage(WGPUShaderModule module, Program program, const PipelineDesc& desc) {
     if (program == Program::marks) {
         return {.module = module, .entryPoint = to_wgpu("mark_vertex"), .bufferCount = 1, .buffers = &mark_buffer};
     }
     return {.module = module,
-            .entryPoint = to_wgpu(recipe.draws_meshes ? "mesh_vertex" : "screen_vertex"),
-            .bufferCount = recipe.draws_meshes ? vertex_buffers.size() : 0,
+            .entryPoint = to_wgpu(desc.draws_meshes ? "mesh_vertex" : "screen_vertex"),
+            .bufferCount = desc.draws_meshes ? vertex_buffers.size() : 0,
             .buffers = vertex_buffers.data()};
 }
 
@@ -155,40 +155,39 @@ Handle<WGPUPipelineLayout> Pipelines::create_layout(Program program) const {
 }
 
 Handle<WGPURenderPipeline> Pipelines::create(const PipelineKey& key) const {
-    const Recipe recipe = recipe_of(key.program, color_format_, sample_count(quality_));
+    const PipelineDesc desc = desc_of(key.program, color_format_, sample_count(quality_));
     const std::array<WGPUConstantEntry, 4> constants{
         {{.key = to_wgpu("draft"), .value = quality_ == Quality::draft ? 1.0 : 0.0},
          {.key = to_wgpu("cutout"), .value = key.cutout ? 1.0 : 0.0},
          {.key = to_wgpu("textured"), .value = key.textured ? 1.0 : 0.0},
-         {.key = to_wgpu("translucent"), .value = recipe.blend != nullptr ? 1.0 : 0.0}}};
-    const WGPUColorTargetState target{
-        .format = recipe.format, .blend = recipe.blend, .writeMask = WGPUColorWriteMask_All};
+         {.key = to_wgpu("translucent"), .value = desc.blend != nullptr ? 1.0 : 0.0}}};
+    const WGPUColorTargetState target{.format = desc.format, .blend = desc.blend, .writeMask = WGPUColorWriteMask_All};
     const WGPUFragmentState fragment{.module = module_.get(),
-                                     .entryPoint = to_wgpu(recipe.fragment),
+                                     .entryPoint = to_wgpu(desc.fragment),
                                      .constantCount = constants.size(),
                                      .constants = constants.data(),
-                                     .targetCount = recipe.format == WGPUTextureFormat_Undefined ? 0U : 1U,
+                                     .targetCount = desc.format == WGPUTextureFormat_Undefined ? 0U : 1U,
                                      .targets = &target};
 
     constexpr WGPUStencilFaceState no_stencil{WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
                                               WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
-    const bool writes_depth = recipe.draws_meshes && recipe.blend == nullptr;
+    const bool writes_depth = desc.draws_meshes && desc.blend == nullptr;
     const WGPUDepthStencilState depth{.format = depth_format,
                                       .depthWriteEnabled =
                                           writes_depth ? WGPUOptionalBool_True : WGPUOptionalBool_False,
-                                      .depthCompare = recipe.depth_test,
+                                      .depthCompare = desc.depth_test,
                                       .stencilFront = no_stencil,
                                       .stencilBack = no_stencil};
 
     const Handle<WGPUPipelineLayout> layout = create_layout(key.program);
     const WGPURenderPipelineDescriptor descriptor{
         .layout = layout.get(),
-        .vertex = vertex_stage(module_.get(), key.program, recipe),
+        .vertex = vertex_stage(module_.get(), key.program, desc),
         .primitive = {.topology = WGPUPrimitiveTopology_TriangleList,
                       .frontFace = key.mirrored ? WGPUFrontFace_CW : WGPUFrontFace_CCW,
                       .cullMode = key.double_sided ? WGPUCullMode_None : WGPUCullMode_Back},
-        .depthStencil = recipe.depth_test == WGPUCompareFunction_Undefined ? nullptr : &depth,
-        .multisample = {.count = recipe.samples, .mask = ~0U},
+        .depthStencil = desc.depth_test == WGPUCompareFunction_Undefined ? nullptr : &depth,
+        .multisample = {.count = desc.samples, .mask = ~0U},
         .fragment = key.program == Program::shadow && !key.cutout ? nullptr : &fragment};
     return Handle<WGPURenderPipeline>(wgpuDeviceCreateRenderPipeline(device_, &descriptor));
 }

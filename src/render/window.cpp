@@ -113,7 +113,7 @@ Status Window::draw(const WindowFrame& frame, const FlatLayer& layer) {
     list.marks = frame.marks;
     state.instances.flush();
 
-    // Frames that queue up behind a slow adapter would show the controls ever later.
+    // Frames queued behind a slow adapter would add input lag.
     wgpuDevicePoll(state.gpu->device(), 1, nullptr);
     CRUMPLE_TRY_ASSIGN(const Handle<WGPUTexture> texture, state.next_texture(frame.width, frame.height));
     if (!texture) {

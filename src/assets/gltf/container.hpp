@@ -1,4 +1,4 @@
-// The outside of a file: GLB's chunks, or plain JSON.
+// The container format: GLB chunks, or plain JSON.
 #pragma once
 
 #include <crumple/error.hpp>

@@ -1,4 +1,4 @@
-// What a model's URIs lead to.
+// Resolves a model's URIs.
 #pragma once
 
 #include <crumple/error.hpp>

@@ -11,7 +11,7 @@ struct Materials {
     std::vector<std::uint32_t> uv_sets; ///< For each, the texture coordinates that it uses.
 };
 
-/// An image that cannot be had gives a warning, and the material goes without it.
+/// An image that cannot be loaded gives a warning, and is left out of the material.
 Materials read_materials(Asset& asset);
 
 } // namespace crumple::assets::gltf

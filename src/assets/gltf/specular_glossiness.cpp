@@ -10,7 +10,7 @@ namespace {
 
 using Texel = std::array<std::uint8_t, 4>;
 
-/// As the eye weighs the three colours.
+/// Perceived brightness.
 float brightness(Vec3 light) { return std::sqrt(dot({0.299f, 0.587f, 0.114f}, scaled(light, light))); }
 
 bool is_dielectric(Vec3 specular) { return std::max({specular.x, specular.y, specular.z}) <= dielectric_specular; }

@@ -14,11 +14,11 @@ constexpr auto collider_keys = std::to_array<std::string_view>(
 constexpr auto role_keys = std::to_array<std::string_view>(
     {"type", "Type", "kind", "role", "purpose", "usage", "tag", "layer", "data", "physics"});
 
-/// Nothing in `extras` is a fault: a value of another kind gives the fallback.
+/// `extras` never causes an error: a value of another type gives the fallback.
 template <class T, class Read> T or_else(T fallback, const Read& read) {
     try {
         return read();
-    } catch (const Refusal&) {
+    } catch (const ParseError&) {
         return fallback;
     }
 }
