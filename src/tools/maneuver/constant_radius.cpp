@@ -17,7 +17,7 @@ constexpr float lane_margin = 0.5f;      // m either side of the circle
 
 PathDriver round_to_the_right(float radius) {
     constexpr int count = 360;
-    // The driver's arcs touch the sides of this polygon. It is told of no limit, since the test is to find it.
+    // The driver's arcs touch the sides of this polygon. It gets no grip limit, since the test is to find that.
     const float to_corner = radius / math::cos(pi / count);
     PathDriver path{.loop = true, .lateral_acceleration = 100, .acceleration = 1};
     for (int i = 0; i < count; ++i) {
@@ -28,25 +28,25 @@ PathDriver round_to_the_right(float radius) {
 }
 
 /// What went wrong, unless it held the path's speed on the circle.
-Result<Mishap> hold(Rig& rig, const PathDriver& path, float radius) {
+Result<LossOfControl> hold(Rig& rig, const PathDriver& path, float radius) {
     CRUMPLE_TRY(rig.follow(path));
     const float end =
         rig.now().time + time_at_each_speed + std::max(path.speed - rig.now().speed, 0.0f) / path.acceleration;
     float strayed = 0;
     while (rig.now().time < end) {
         CRUMPLE_TRY(rig.step_driven());
-        if (rig.mishap()) {
-            return rig.mishap();
+        if (rig.loss_of_control()) {
+            return rig.loss_of_control();
         }
         if (rig.now().time > end - measuring_time) {
             strayed = std::max(strayed, std::abs(length({rig.now().sideways - radius, 0, rig.now().forward}) - radius));
         }
     }
     if (strayed > lane_margin) {
-        return Mishap("left the circle");
+        return LossOfControl("left the circle");
     }
     const bool too_slow = recent_mean(rig.samples(), measuring_time).speed < 0.98f * path.speed;
-    return too_slow ? Mishap("ran out of power or traction") : std::nullopt;
+    return too_slow ? LossOfControl("ran out of power or traction") : std::nullopt;
 }
 
 /// Degrees for each g, over the points up to `most`. The fitted line is added to the chart.
@@ -67,27 +67,27 @@ std::optional<float> gradient(plot::Chart& chart, float most) {
 } // namespace
 
 Result<Report> circle(Rig& rig, const Setup& setup) {
-    constexpr float most_cornering = 6 * g;
+    constexpr float max_cornering = 6 * g;
     constexpr int refinements = 3;
     const float radius = *setup.radius;
     PathDriver path = round_to_the_right(radius);
 
     // After each failure it goes back to the last speed that it held, and tries half the step.
     std::vector<Sample> held;
-    Mishap limit;
+    LossOfControl limit;
     float reached = 0;
     float rise = 0.05f * g * vehicle::grip_of(setup.surface).friction;
-    for (int failures = 0; failures <= refinements && reached < most_cornering;) {
-        const Rig::Bookmark before = rig.bookmark();
+    for (int failures = 0; failures <= refinements && reached < max_cornering;) {
+        const Rig::Checkpoint before = rig.checkpoint();
         path.speed = std::min(std::sqrt((reached + rise) * radius), 200.0f);
         path.acceleration = std::clamp(rise, 0.1f, 1.0f);
-        CRUMPLE_TRY_ASSIGN(const Mishap mishap, hold(rig, path, radius));
-        if (!mishap) {
+        CRUMPLE_TRY_ASSIGN(const LossOfControl loss_of_control, hold(rig, path, radius));
+        if (!loss_of_control) {
             held.push_back(recent_mean(rig.samples(), measuring_time));
             reached += rise;
         } else {
-            CRUMPLE_TRY(rig.go_back(before));
-            limit = mishap;
+            CRUMPLE_TRY(rig.rewind_to(before));
+            limit = loss_of_control;
             rise /= 2;
             ++failures;
         }

@@ -57,11 +57,11 @@ std::vector<Vec2> cones_of(const Lanes& lanes) {
     return cones;
 }
 
-/// The line that bends least, as a thin batten does between pins, while it uses only some of the room in each lane.
-/// The rest is for the car's yaw and the driver's error.
+/// The minimum-curvature line that uses only part of each lane's clearance. The rest is for the car's yaw and the
+/// driver's error.
 std::vector<Vec2> driving_line(const Lanes& lanes, float half_width) {
     constexpr float spacing = 2.5f; // m
-    constexpr float used_room = 0.3f;
+    constexpr float used_clearance = 0.3f;
     constexpr int sweeps = 4000;
     const auto count = static_cast<std::size_t>((course_length + run_out) / spacing);
     std::vector<Vec2> line(count);
@@ -69,9 +69,9 @@ std::vector<Vec2> driving_line(const Lanes& lanes, float half_width) {
     for (std::size_t i = 0; i < count; ++i) {
         line[i].x = spacing * static_cast<float>(i);
         for (const Lane& lane : lanes) {
-            const float room = used_room * (lane.width / 2 - half_width);
+            const float slack = used_clearance * (lane.width / 2 - half_width);
             if (line[i].x >= lane.start && line[i].x <= lane.end) {
-                limits[i] = {lane.right + lane.width / 2 - room, lane.right + lane.width / 2 + room};
+                limits[i] = {lane.right + lane.width / 2 - slack, lane.right + lane.width / 2 + slack};
             }
         }
     }
@@ -167,7 +167,7 @@ plot::Chart plan_view(std::span<const Pass> passes, const Score& score) {
 
 /// Leaves the rig with the record of the course, and says whether the car got to the end.
 Result<bool> drive_course(Rig& rig, std::span<const Vec2> line, float speed, float run_up) {
-    // The driver is told of no limit, so that it keeps its speed.
+    // The driver gets no grip limit, so that it keeps its speed.
     PathDriver path{.points{{}, {0, 0, run_up - 5}}, .speed = speed, .lateral_acceleration = 100, .braking = 100};
     for (const Vec2 point : line) {
         path.points.push_back({point.y, 0, run_up + point.x});
@@ -176,7 +176,7 @@ Result<bool> drive_course(Rig& rig, std::span<const Vec2> line, float speed, flo
     CRUMPLE_TRY(rig.launch(speed));
     CRUMPLE_TRY(rig.follow(path));
     const float end = run_up + course_length + run_out;
-    while (rig.now().forward < end && rig.now().time < 3 * end / speed && !rig.mishap()) {
+    while (rig.now().forward < end && rig.now().time < 3 * end / speed && !rig.loss_of_control()) {
         CRUMPLE_TRY(rig.step_driven());
         if (rig.now().forward < run_up - run_out && rig.now().speed > speed / 2) {
             rig.restart_record();
@@ -222,8 +222,8 @@ Result<Report> change_lanes(Rig& rig, const Setup& setup) {
                                   finished ? std::optional(amplification) : std::nullopt});
     }
     if (!finished) {
-        report.notes.push_back(
-            fmt::format("It {} {:.0f} m into the course.", rig.mishap().value_or("gave up"), car.run.back().forward));
+        report.notes.push_back(fmt::format("It {} {:.0f} m into the course.", rig.loss_of_control().value_or("gave up"),
+                                           car.run.back().forward));
     }
     report.figure.charts = {plan_view(passes, score)};
     for (const auto channel : {&Sample::steer_angle, &Sample::yaw_rate, &Sample::lateral_acceleration, &Sample::roll}) {

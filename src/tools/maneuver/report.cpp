@@ -10,7 +10,7 @@ namespace {
 const Channel& channel_of(float Sample::* member) { return *std::ranges::find(channels, member, &Channel::member); }
 
 plot::Axis axis_of(const Channel& channel) {
-    return {std::string(channel.quantity), std::string(channel.unit), channel.least_span};
+    return {std::string(channel.quantity), std::string(channel.unit), channel.min_axis_span};
 }
 
 } // namespace

@@ -17,7 +17,7 @@ constexpr float time_to_settle = 4;      // s
 } // namespace
 
 Rig::Rig(World world, VehicleDesc desc, const driver::Car& known)
-    : world_(std::move(world)), desc_(std::move(desc)), known_(known) {}
+    : world_(std::move(world)), desc_(std::move(desc)), driver_car_(known) {}
 
 Result<Rig> Rig::create(const Setup& setup) {
     VehicleDesc desc = setup.car;
@@ -97,7 +97,7 @@ std::span<const Sample> Rig::trailer_samples() const {
     return units_.size() > 1 ? units_[1].samples : std::span<const Sample>();
 }
 
-Mishap Rig::mishap() const {
+LossOfControl Rig::loss_of_control() const {
     constexpr float tipped = radians(25);
     const Sample& last_unit = units_.back().samples.back();
     if (std::abs(now().roll) > tipped) {
@@ -110,8 +110,8 @@ Mishap Rig::mishap() const {
         return "jack-knifed";
     }
     // In a slow, tight turn the centre of mass moves at an angle to the nose without any sliding.
-    const float turning = known_.rear_arm * now().yaw_rate / std::max(now().speed, 1.0f);
-    return std::abs(now().sideslip - turning) > radians(25) ? Mishap("spun") : std::nullopt;
+    const float turning = driver_car_.rear_arm * now().yaw_rate / std::max(now().speed, 1.0f);
+    return std::abs(now().sideslip - turning) > radians(25) ? LossOfControl("spun") : std::nullopt;
 }
 
 Status Rig::launch(float speed) {
@@ -184,22 +184,22 @@ Status Rig::step_straight(const VehicleInput& input) {
 }
 
 VehicleInput Rig::cruise(float speed) {
-    const driver::Pedals pedals = control_speed(speed_state_, known_, now().speed, {speed, 2, 2}, dt());
+    const driver::Pedals pedals = control_speed(speed_state_, driver_car_, now().speed, {speed, 2, 2}, dt());
     return {.throttle = pedals.throttle, .brake = pedals.brake};
 }
 
-Rig::Bookmark Rig::bookmark() const {
-    Bookmark bookmark{{}, speed_state_, samples().size()};
-    world_.save(bookmark.world);
-    return bookmark;
+Rig::Checkpoint Rig::checkpoint() const {
+    Checkpoint checkpoint{{}, speed_state_, samples().size()};
+    world_.save(checkpoint.world);
+    return checkpoint;
 }
 
-Status Rig::go_back(const Bookmark& bookmark) {
-    speed_state_ = bookmark.speed_state;
+Status Rig::rewind_to(const Checkpoint& checkpoint) {
+    speed_state_ = checkpoint.speed_state;
     for (Unit& unit : units_) {
-        unit.samples.resize(bookmark.samples);
+        unit.samples.resize(checkpoint.samples);
     }
-    return world_.restore(bookmark.world);
+    return world_.restore(checkpoint.world);
 }
 
 } // namespace crumple::maneuver

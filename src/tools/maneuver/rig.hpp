@@ -9,22 +9,22 @@
 
 namespace crumple::maneuver {
 
-/// Words that can follow "It".
-using Mishap = std::optional<std::string_view>;
+/// How the car lost control, as words that can follow "It".
+using LossOfControl = std::optional<std::string_view>;
 
 class Rig {
 public:
     /// The car has settled at the origin, facing +Z. Its gearbox and clutch work themselves, as a test driver's would.
     static Result<Rig> create(const Setup& setup);
 
-    float wheelbase() const { return known_.wheelbase; }
+    float wheelbase() const { return driver_car_.wheelbase; }
     float dt() const { return 1 / world_.config().tick_rate; }
     const Sample& now() const { return samples().back(); }
     const std::vector<Sample>& samples() const { return units_[0].samples; }
     /// Of the same moments, and from the same origin. Empty without a trailer.
     std::span<const Sample> trailer_samples() const;
-    /// What the car has done, if it is out of control.
-    Mishap mishap() const;
+    /// Empty while the car is under control.
+    LossOfControl loss_of_control() const;
 
     /// Sets the car rolling straight ahead, and starts the record there.
     Status launch(float speed);
@@ -42,14 +42,14 @@ public:
     Status follow(PathDriver path);
     Status step_driven();
 
-    struct Bookmark {
+    struct Checkpoint {
         Snapshot world;
         driver::SpeedState speed_state;
         std::size_t samples = 0;
     };
-    Bookmark bookmark() const;
-    /// To a bookmark of the present record.
-    Status go_back(const Bookmark& bookmark);
+    Checkpoint checkpoint() const;
+    /// The checkpoint must be from the current record.
+    Status rewind_to(const Checkpoint& checkpoint);
 
 private:
     /// The car, or its trailer.
@@ -70,7 +70,7 @@ private:
     World world_;
     std::vector<Unit> units_;
     VehicleDesc desc_;
-    driver::Car known_;
+    driver::Car driver_car_;
     driver::SpeedState speed_state_;
     Vec3 origin_; ///< Where the start is in the world.
 };

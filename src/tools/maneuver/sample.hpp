@@ -11,13 +11,13 @@ namespace crumple::maneuver {
 /// km/h in one m/s.
 inline constexpr float kmh = 3.6f;
 
-/// In SI units, of the centre of mass. Accelerations are level, along its way and across it.
+/// In SI units, at the centre of mass. Accelerations are horizontal, along and across the velocity.
 struct Sample {
     float time = 0, distance = 0;
     float forward = 0, sideways = 0, heading = 0; ///< On the ground, from where it started.
     float speed = 0, acceleration = 0, lateral_acceleration = 0;
     float yaw_rate = 0;
-    float sideslip = 0; ///< Of its way from its nose.
+    float sideslip = 0; ///< The angle from its heading to its velocity.
     float roll = 0;     ///< Out of a right turn.
     float pitch = 0;    ///< Nose down, from how it stands.
     float steer_angle = 0, throttle = 0, brake = 0, gear = 0, rpm = 0;
@@ -28,7 +28,7 @@ struct Channel {
     float Sample::* member;
     std::string_view column, quantity, unit;
     float scale = 1;
-    float least_span = 0; ///< Of a plot's axis.
+    float min_axis_span = 0; ///< Of a plot's axis.
 
     float of(const Sample& sample) const { return sample.*member * scale; }
 };

@@ -1,4 +1,4 @@
-// The answer to a sudden, held turn of the wheel, after ISO 7401.
+// The response to a step in steering, after ISO 7401.
 #include "core/error.hpp"
 #include "models/vehicle/surfaces.hpp"
 #include "tools/maneuver/procedures.hpp"
@@ -21,7 +21,7 @@ Result<std::optional<Sample>> apply_step(Rig& rig, float speed, float angle) {
     while (rig.now().time < lead_time + holding_time) {
         const float share = std::clamp((rig.now().time + rig.dt() - lead_time) / turning_time, 0.0f, 1.0f);
         CRUMPLE_TRY(rig.step(rig.cruise(speed), angle * share));
-        if (rig.mishap()) {
+        if (rig.loss_of_control()) {
             return std::optional<Sample>();
         }
     }
@@ -31,12 +31,12 @@ Result<std::optional<Sample>> apply_step(Rig& rig, float speed, float angle) {
 /// Tries steps from the same start until one corners at `wanted`, and leaves the rig with the record of the last.
 Result<std::optional<Sample>> find_step(Rig& rig, float speed, float wanted) {
     constexpr int tries = 12;
-    const Rig::Bookmark start = rig.bookmark();
+    const Rig::Checkpoint start = rig.checkpoint();
     float angle = 0.5f * wanted * rig.wheelbase() / square(speed);
     std::optional<Sample> steady;
     const auto is_found = [&] { return steady && std::abs(steady->lateral_acceleration / wanted - 1) < 0.005f; };
     for (int i = 0; i < tries && !is_found(); ++i) {
-        CRUMPLE_TRY(rig.go_back(start));
+        CRUMPLE_TRY(rig.rewind_to(start));
         CRUMPLE_TRY_ASSIGN(steady, apply_step(rig, speed, angle));
         angle *= steady ? std::min(wanted / std::max(steady->lateral_acceleration, 1e-3f), 3.0f) : 0.5f;
     }

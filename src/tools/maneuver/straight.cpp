@@ -29,21 +29,21 @@ float coasting_mass(const VehicleDesc& car) {
 
 Result<Report> accelerate(Rig& rig, const Setup&) {
     // The speed has settled once this long has passed without this gain.
-    constexpr float patience = 5;       // s
-    constexpr float least_gain = 0.01f; // m/s
+    constexpr float patience = 5;     // s
+    constexpr float min_gain = 0.01f; // m/s
     Sample best = rig.now();
     const auto has_settled = [&] { return rig.now().time > best.time + patience; };
     const auto is_done = [&] { return has_settled() && (rig.now().distance > mile / 4 || best.speed < 1); };
-    while (rig.now().time < longest_run && !rig.mishap() && !is_done()) {
+    while (rig.now().time < longest_run && !rig.loss_of_control() && !is_done()) {
         CRUMPLE_TRY(rig.step_straight({.throttle = 1}));
-        best = rig.now().speed > best.speed + least_gain ? rig.now() : best;
+        best = rig.now().speed > best.speed + min_gain ? rig.now() : best;
     }
 
     const std::vector<Sample>& run = rig.samples();
     const std::optional<Sample> quarter = crossing(run, &Sample::distance, mile / 4);
     const auto time_to = [&](float speed) { return reading(crossing(run, &Sample::speed, speed), &Sample::time); };
     const std::optional<Sample> top =
-        has_settled() && !rig.mishap() ? std::optional(recent_mean(run, patience)) : std::nullopt;
+        has_settled() && !rig.loss_of_control() ? std::optional(recent_mean(run, patience)) : std::nullopt;
     Report report{.metrics{{"time_to_60_mph_s", "0 to 60 mph", "s", 2, time_to(60 * mile / 3600)},
                            {"time_to_100_kmh_s", "0 to 100 km/h", "s", 2, time_to(100 / kmh)},
                            {"quarter_mile_s", "Quarter mile", "s", 2, reading(quarter, &Sample::time)},
@@ -51,7 +51,8 @@ Result<Report> accelerate(Rig& rig, const Setup&) {
                            {"top_speed_kmh", "Top speed", "km/h", 1, reading(top, &Sample::speed, kmh)}},
                   .samples = run};
     if (!top) {
-        report.notes.push_back(fmt::format("It {}.", rig.mishap().value_or("was still gaining speed at the end")));
+        report.notes.push_back(
+            fmt::format("It {}.", rig.loss_of_control().value_or("was still gaining speed at the end")));
     }
     report.figure.charts = {chart(run, &Sample::time, &Sample::speed), chart(run, &Sample::time, &Sample::distance),
                             chart(run, &Sample::speed, &Sample::acceleration),
@@ -63,14 +64,14 @@ Result<Report> brake(Rig& rig, const Setup& setup) {
     constexpr float standstill = 0.05f; // m/s
     const float speed = *setup.speed;
     CRUMPLE_TRY(rig.launch(speed));
-    Mishap mishap;
+    LossOfControl loss_of_control;
     // The body rocks back as the car stops, so its speed can pass through zero between two samples.
     while (rig.now().speed > standstill - rig.now().acceleration * rig.dt() / 2) {
         if (rig.now().time > longest_run) {
             return fail(ErrorCode::vehicle_desc, "brake_torque", "the vehicle had not stopped after {} s", longest_run);
         }
         CRUMPLE_TRY(rig.step_straight({.brake = 1}));
-        mishap = mishap ? mishap : rig.mishap();
+        loss_of_control = loss_of_control ? loss_of_control : rig.loss_of_control();
     }
 
     const std::vector<Sample>& run = rig.samples();
@@ -86,8 +87,8 @@ Result<Report> brake(Rig& rig, const Setup& setup) {
                  {"developed_deceleration_m_s2", "The same from 80% to 10% of speed", "m/s²", 2, developed},
                  {"peak_pitch_deg", "Peak pitch", "°", 2, degrees(peak(run, &Sample::pitch).pitch)}},
         .samples = run};
-    if (mishap) {
-        report.notes.push_back(fmt::format("It {}.", *mishap));
+    if (loss_of_control) {
+        report.notes.push_back(fmt::format("It {}.", *loss_of_control));
     }
     report.figure.charts = {chart(run, &Sample::distance, &Sample::speed), chart(run, &Sample::time, &Sample::speed),
                             chart(run, &Sample::time, &Sample::acceleration),

@@ -1,6 +1,6 @@
 #include "core/error.hpp"
 #include "io/file.hpp"
-#include "tools/recording/cast.hpp"
+#include "tools/recording/animation_builder.hpp"
 #include "tools/recording/fields.hpp"
 #include "tools/recording/telemetry.hpp"
 
@@ -25,7 +25,7 @@ const Type& describe(Tag<RecorderOptions>) {
 
 struct Recorder::State {
     RecorderOptions options;
-    recording::Cast cast;
+    recording::AnimationBuilder builder;
     Csv table;
     std::uint64_t samples = 0;
     std::uint64_t frame = 0; ///< Of the last sample.
@@ -51,7 +51,7 @@ Recorder& Recorder::operator=(Recorder other) noexcept {
 }
 
 Status Recorder::add(World& world) {
-    auto& [options, cast, table, samples, frame, time] = *state_;
+    auto& [options, builder, table, samples, frame, time] = *state_;
     // A viewer opens at the first moment, and frames what it finds there.
     if (samples == 0 && world.entities().empty()) {
         return {};
@@ -63,12 +63,12 @@ Status Recorder::add(World& world) {
     const double now = samples > 0 ? time + static_cast<double>(steps) / world.config().tick_rate : 0;
     // glTF's times are floats, which in the end cannot tell one step from the next.
     const bool is_too_late = options.animation && samples > 0 && static_cast<float>(now) == static_cast<float>(time);
-    if (is_too_late || cast.bytes() + table.bytes() > (max_mebibytes << 20U)) {
+    if (is_too_late || builder.bytes() + table.bytes() > (max_mebibytes << 20U)) {
         return fail(ErrorCode::capacity, "", "the recording is full at {:.1f} s: take fewer samples, or hide something",
                     time);
     }
     if (options.animation) {
-        cast.add(world, static_cast<float>(now), options.hidden);
+        builder.add(world, static_cast<float>(now), options.hidden);
     }
     if (options.telemetry) {
         for (const Entity entity : options.telemetry_of.empty() ? world.entities() : options.telemetry_of) {
@@ -83,14 +83,14 @@ Status Recorder::add(World& world) {
 
 std::uint64_t Recorder::samples() const { return state_->samples; }
 double Recorder::duration() const { return state_->time; }
-std::size_t Recorder::bytes() const { return state_->cast.bytes() + state_->table.bytes(); }
+std::size_t Recorder::bytes() const { return state_->builder.bytes() + state_->table.bytes(); }
 
 Status Recorder::save_glb(const std::filesystem::path& path) const {
-    if (state_->cast.is_empty()) {
+    if (state_->builder.is_empty()) {
         return fail(ErrorCode::unsupported, "", "there is no animation to save: {}",
                     state_->options.animation ? "nothing with a model was recorded" : "it was turned off");
     }
-    return state_->cast.save_glb(path);
+    return state_->builder.save_glb(path);
 }
 
 Status Recorder::save_csv(const std::filesystem::path& path) const {

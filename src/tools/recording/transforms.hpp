@@ -10,22 +10,22 @@ struct Placement {
     Vec3 scale; ///< A mirror has a negative X.
 };
 
-/// Of a matrix that turns and does little else.
+/// The rotation of a nearly orthonormal matrix.
 Quat rotation_of(const Mat3& m);
 
-/// Of a map that can be inverted.
+/// The transform must be invertible.
 Placement decomposed(const Affine& transform);
 
-/// What `decomposed` leaves out, and comes before it: nothing, unless something turned is then stretched.
+/// The shear that `decomposed` drops, to be applied first. It is the identity unless a scale follows a rotation.
 Affine shear_of(const Affine& transform);
 
-/// `rotation` or its negative, which is the same rotation: whichever makes the way from `from` the short one.
+/// `rotation` or its negative, whichever gives the shorter arc from `from`.
 Quat nearest_to(Quat from, Quat rotation);
 
-/// For telling which of several like things, such as wheels, a thing has become. Its mirror image never is.
+/// A distance for matching similar objects, such as wheels, across frames. Mirror images never match.
 float separation(const Affine& a, const Affine& b);
 
-/// Part of the way from one place of a thing to another.
+/// Interpolates between two transforms.
 Affine between(const Affine& from, const Affine& to, float share);
 
 } // namespace crumple::recording

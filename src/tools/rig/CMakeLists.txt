@@ -1,6 +1,6 @@
 crumple_add_layer(rig
-    SOURCES arches.cpp assembly.cpp boat.cpp bodies.cpp car.cpp casting.cpp chassis.cpp discs.cpp facing.cpp frame.cpp
-            hull.cpp lone_wheel.cpp measures.cpp parts.cpp proxies.cpp rig.cpp stance.cpp subject.cpp survey.cpp
+    SOURCES arches.cpp assembly.cpp boat.cpp bodies.cpp car.cpp chassis.cpp discs.cpp facing.cpp frame.cpp geometry.cpp
+            hull.cpp lone_wheel.cpp measures.cpp parts.cpp proxies.cpp renderers.cpp rig.cpp selection.cpp stance.cpp
             waterline.cpp wheels.cpp words.cpp
     USES core assets physics deform vessel world)
 # None of it is on the path of a step, and it compiles in half the time this way.

@@ -13,7 +13,7 @@ namespace {
 constexpr int columns = 128;
 
 /// The lower edge of the outer skin on the left side, from tail to nose.
-struct Hem {
+struct LowerEdge {
     Bounds body;                         ///< Without mirrors.
     std::array<float, columns> height{}; ///< The top of the body where there is no skin.
     bool upright_only = false;           ///< Whether level faces are left out.
@@ -31,74 +31,76 @@ struct Hem {
 };
 
 /// Calls `visit` where each edge crosses a column.
-void trace_flanks(const MeshShape& body, const Hem& hem, const std::function<void(int column, Vec3 point)>& visit) {
+void trace_flanks(const MeshShape& body, const LowerEdge& lower_edge,
+                  const std::function<void(int column, Vec3 point)>& visit) {
     for (std::size_t corner = 0; corner < body.indices.size(); ++corner) {
         const auto vertex = [&](std::size_t i) {
             return body.vertices[body.indices[corner / 3 * 3 + (corner + i) % 3]];
         };
         const Vec3 a = vertex(0);
         const Vec3 b = vertex(1);
-        if (a.z == b.z || (hem.upright_only && std::abs(normalized(cross(b - a, vertex(2) - a)).x) < 0.2f)) {
+        if (a.z == b.z || (lower_edge.upright_only && std::abs(normalized(cross(b - a, vertex(2) - a)).x) < 0.2f)) {
             continue;
         }
-        const int last = std::min(hem.column_at(std::max(a.z, b.z)), columns - 1);
-        for (int column = hem.column_at(std::min(a.z, b.z)); column <= last; ++column) {
-            if (const float along = (hem.z(column) - a.z) / (b.z - a.z); along >= 0 && along <= 1) {
+        const int last = std::min(lower_edge.column_at(std::max(a.z, b.z)), columns - 1);
+        for (int column = lower_edge.column_at(std::min(a.z, b.z)); column <= last; ++column) {
+            if (const float along = (lower_edge.z(column) - a.z) / (b.z - a.z); along >= 0 && along <= 1) {
                 visit(column, mix(a, b, along));
             }
         }
     }
 }
 
-Hem trace_hem(const MeshShape& body, bool upright_only) {
+LowerEdge trace_lower_edge(const MeshShape& body, bool upright_only) {
     constexpr float outer_share = 0.8f; // Of the half width. The floor and the wheel wells are further in.
-    Hem hem{.body = assets::bounds_of(body.vertices), .upright_only = upright_only};
+    LowerEdge lower_edge{.body = assets::bounds_of(body.vertices), .upright_only = upright_only};
     std::array<float, columns> widths{};
-    trace_flanks(body, hem, [&](int column, Vec3 point) { widths[column] = std::max(widths[column], point.x); });
+    trace_flanks(body, lower_edge, [&](int column, Vec3 point) { widths[column] = std::max(widths[column], point.x); });
     std::ranges::sort(widths);
-    hem.body.max.x = std::max(widths[columns * 3 / 4], 0.6f * hem.body.max.x);
-    hem.height.fill(hem.body.max.y);
-    trace_flanks(body, hem, [&](int column, Vec3 point) {
-        if (point.x > outer_share * hem.body.max.x) {
-            hem.height[column] = std::min(hem.height[column], point.y);
+    lower_edge.body.max.x = std::max(widths[columns * 3 / 4], 0.6f * lower_edge.body.max.x);
+    lower_edge.height.fill(lower_edge.body.max.y);
+    trace_flanks(body, lower_edge, [&](int column, Vec3 point) {
+        if (point.x > outer_share * lower_edge.body.max.x) {
+            lower_edge.height[column] = std::min(lower_edge.height[column], point.y);
         }
     });
-    return hem;
+    return lower_edge;
 }
 
-/// As if there were nothing where the hem is low for only a short way, as it is at a hub or a brake.
-Hem without_hubs(const Hem& hem) {
+/// Removes short dips from the lower edge, such as a hub or a brake.
+LowerEdge without_hubs(const LowerEdge& lower_edge) {
     constexpr int reach = columns / 24;
-    const auto filtered = [](const Hem& from, float share) {
-        Hem to = from;
+    const auto filtered = [](const LowerEdge& from, float share) {
+        LowerEdge to = from;
         for (int column = reach; column + reach < columns; ++column) {
             to.height[column] = from.quantile(column - reach, column + reach + 1, share);
         }
         return to;
     };
-    return filtered(filtered(hem, 0.99f), 0);
+    return filtered(filtered(lower_edge, 0.99f), 0);
 }
 
 struct Arch {
     float z = 0, top = 0, width = 0, radius = 0;
 };
 
-/// The gaps in the hem at a height that have skin on both sides and could hold a wheel, from nose to tail.
-std::vector<Arch> gaps_at(const Hem& hem, float level) {
-    const float length = size_of(hem.body).z;
+/// The gaps in the lower edge at a height that have skin on both sides and could hold a wheel, from nose to tail.
+std::vector<Arch> gaps_at(const LowerEdge& lower_edge, float level) {
+    const float length = size_of(lower_edge.body).z;
     std::vector<Arch> gaps;
     for (int start = columns - 1, end = 0; start >= 0; --start) {
-        if (hem.height[start] > level) {
+        if (lower_edge.height[start] > level) {
             continue;
         }
-        if (const float width = hem.z(end) - hem.z(start + 1); width > 0.06f * length && width < 0.35f * length) {
-            const float top = hem.quantile(start + 1, end, 0.75f);
+        if (const float width = lower_edge.z(end) - lower_edge.z(start + 1);
+            width > 0.06f * length && width < 0.35f * length) {
+            const float top = lower_edge.quantile(start + 1, end, 0.75f);
             // The circle through both ends and the top. A square arch has no such circle.
             const float radius =
                 std::min((square(width / 2) + square(top - level)) / (2 * (top - level)), 0.65f * width);
             if (top < level + 0.9f * width) {
-                gaps.push_back(
-                    {(hem.z(start) + hem.z(end)) / 2, top, width, top - level > width / 2 ? width / 2 : radius});
+                gaps.push_back({(lower_edge.z(start) + lower_edge.z(end)) / 2, top, width,
+                                top - level > width / 2 ? width / 2 : radius});
             }
         }
         end = start;
@@ -129,13 +131,13 @@ std::vector<Arch> arches_among(const std::vector<Arch>& gaps, float middle) {
 }
 
 /// A high bumper closes an arch only some way above the sills.
-std::vector<Arch> find_arches(const Hem& whole) {
+std::vector<Arch> find_arches(const LowerEdge& whole) {
     const float sill = whole.quantile(0, columns, 0.2f);
     const float step = std::min(0.04f * size_of(whole.body).z, 0.2f * whole.body.max.x);
     const auto holds_a_wheel = [&](const Arch& arch) { return arch.radius > 0.27f * whole.body.max.x; };
-    for (const Hem& hem : {whole, without_hubs(whole)}) {
+    for (const LowerEdge& lower_edge : {whole, without_hubs(whole)}) {
         for (const float rise : {1.0f, 1.5f, 2.0f, 0.5f}) {
-            std::vector<Arch> arches = arches_among(gaps_at(hem, sill + rise * step), center(hem.body).z);
+            std::vector<Arch> arches = arches_among(gaps_at(lower_edge, sill + rise * step), center(lower_edge.body).z);
             if (!arches.empty() && std::ranges::all_of(arches, holds_a_wheel)) {
                 return arches;
             }
@@ -145,11 +147,11 @@ std::vector<Arch> find_arches(const Hem& whole) {
 }
 
 /// How far out the skin is around a wheel.
-float flank_at(const MeshShape& body, const Hem& hem, float z, float radius) {
-    float flank = 0.8f * hem.body.max.x;
-    trace_flanks(body, hem, [&](int, Vec3 point) {
-        if (std::abs(point.z - z) < 1.5f * radius && point.y < hem.body.min.y + 2 * radius) {
-            flank = std::clamp(point.x, flank, 1.1f * hem.body.max.x);
+float flank_at(const MeshShape& body, const LowerEdge& lower_edge, float z, float radius) {
+    float flank = 0.8f * lower_edge.body.max.x;
+    trace_flanks(body, lower_edge, [&](int, Vec3 point) {
+        if (std::abs(point.z - z) < 1.5f * radius && point.y < lower_edge.body.min.y + 2 * radius) {
+            flank = std::clamp(point.x, flank, 1.1f * lower_edge.body.max.x);
         }
     });
     return flank;
@@ -183,51 +185,51 @@ std::vector<Bounds> feet_below(const MeshShape& body, float height, float gap) {
 
 } // namespace
 
-Arches guess_wheels(const MeshShape& body, float wished_radius) {
-    const Hem hem = trace_hem(body, false);
-    const float length = hem.body.max.z - hem.body.min.z;
-    std::vector<Arch> found = find_arches(hem);
+Arches guess_wheels(const MeshShape& body, float preferred_radius) {
+    const LowerEdge lower_edge = trace_lower_edge(body, false);
+    const float length = lower_edge.body.max.z - lower_edge.body.min.z;
+    std::vector<Arch> found = find_arches(lower_edge);
     // A flat floor may run on through the arches.
-    found = found.empty() ? find_arches(trace_hem(body, true)) : found;
+    found = found.empty() ? find_arches(trace_lower_edge(body, true)) : found;
     Arches arches{.found = !found.empty()};
 
     // These are a sedan's proportions.
-    float radius = std::min(0.075f * length, 0.45f * hem.body.max.x);
-    std::vector places{center(hem.body).z + 0.3f * length, center(hem.body).z - 0.3f * length};
+    float radius = std::min(0.075f * length, 0.45f * lower_edge.body.max.x);
+    std::vector places{center(lower_edge.body).z + 0.3f * length, center(lower_edge.body).z - 0.3f * length};
     if (arches.found) {
         radius = std::clamp(0.89f * std::ranges::min(found, {}, &Arch::radius).radius, 0.03f * length, 0.13f * length);
         places.resize(found.size());
         std::ranges::transform(found, places.begin(), &Arch::z);
     }
-    radius = wished_radius > 0.7f * radius && wished_radius < 1.4f * radius ? wished_radius : radius;
+    radius = preferred_radius > 0.7f * radius && preferred_radius < 1.4f * radius ? preferred_radius : radius;
     const float hub = arches.found ? std::min(std::ranges::min(found, {}, &Arch::top).top - 1.1f * radius,
-                                              hem.body.min.y + 0.6f * radius)
-                                   : hem.body.min.y + 0.3f * radius;
+                                              lower_edge.body.min.y + 0.6f * radius)
+                                   : lower_edge.body.min.y + 0.3f * radius;
     arches.ground = hub - radius;
     for (const float z : places) {
-        const float flank = flank_at(body, hem, z, radius);
+        const float flank = flank_at(body, lower_edge, z, radius);
         const float width = std::min(0.7f * radius, flank / 2);
         arches.axles.push_back({z, 2 * (flank - 0.55f * width), radius, width});
     }
     return arches;
 }
 
-std::vector<WheelPair> moulded_wheels(const Survey& survey, const Pieces& body) {
-    const Relief plan(survey, body);
+std::vector<WheelPair> moulded_wheels(const ModelGeometry& geometry, const Pieces& body) {
+    const DepthMap plan(geometry, body);
     const Bounds& box = plan.box();
     const float length = size_of(box).z;
-    std::array<float, Relief::side> floors{};
-    for (int row = 0; row < Relief::side; ++row) {
+    std::array<float, DepthMap::side> floors{};
+    for (int row = 0; row < DepthMap::side; ++row) {
         floors[row] = std::min(plan.across(row).low, box.max.y);
     }
     // Wheels take up less than half of the length, so the median is the underside.
     std::ranges::sort(floors);
-    const float rise = 0.7f * (floors[Relief::side / 2] - box.min.y);
+    const float rise = 0.7f * (floors[DepthMap::side / 2] - box.min.y);
     if (rise < 0.008f * length) {
         return {};
     }
     std::vector<WheelPair> pairs;
-    for (const Bounds& foot : feet_below(survey.triangles(body), box.min.y + rise, 0.005f * length)) {
+    for (const Bounds& foot : feet_below(geometry.triangles(body), box.min.y + rise, 0.005f * length)) {
         // The circle through the lowest point and the two ends of the chord.
         const float half_chord = half_extents(foot).z;
         const float sagitta = size_of(foot).y;

@@ -11,10 +11,10 @@ struct Arches {
     bool found = false; ///< If not, the axles are where cars usually have them.
 };
 
-/// Axles for a body that has no wheels. They have the `wished_radius` if that suits it.
-Arches guess_wheels(const MeshShape& body, float wished_radius);
+/// Axles for a body that has no wheels. They have the `preferred_radius` if that suits it.
+Arches guess_wheels(const MeshShape& body, float preferred_radius);
 
 /// Wheels that are one surface with the body, as in a scan. They are the round bulges that it stands on.
-std::vector<WheelPair> moulded_wheels(const Survey& survey, const Pieces& body);
+std::vector<WheelPair> moulded_wheels(const ModelGeometry& geometry, const Pieces& body);
 
 } // namespace crumple::rig

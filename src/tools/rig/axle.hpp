@@ -1,12 +1,12 @@
 #pragma once
 
 #include "tools/rig/findings.hpp"
-#include "tools/rig/subject.hpp"
+#include "tools/rig/selection.hpp"
 
 namespace crumple::rig {
 
 /// What is drawn for a wheel.
-struct WheelLook {
+struct WheelVisual {
     Pieces pieces;
     std::string file;      ///< In place of `pieces`.
     Disc disc;             ///< In the frame of either. Its axis points out of the face that is meant to be seen.

@@ -3,8 +3,8 @@
 #include "core/error.hpp"
 #include "models/vessel/hull.hpp"
 #include "tools/rig/arches.hpp"
-#include "tools/rig/casting.hpp"
 #include "tools/rig/measures.hpp"
+#include "tools/rig/renderers.hpp"
 #include "tools/rig/waterline.hpp"
 #include "tools/rig/words.hpp"
 
@@ -17,32 +17,32 @@ namespace {
 
 /// The piece with the largest plan, and what else is large and reaches as low: planks, or a second hull. Whole nodes
 /// will do unless they also hold a mast or a cabin.
-Pieces guess_hull(const Survey& survey, const Pieces& boat) {
+Pieces guess_hull(const ModelGeometry& geometry, const Pieces& boat) {
     const auto plan_area = [&](std::uint32_t piece) {
-        return size_of(survey[piece].bounds).x * size_of(survey[piece].bounds).z;
+        return size_of(geometry[piece].bounds).x * size_of(geometry[piece].bounds).z;
     };
-    const Bounds main = survey[std::ranges::max(boat, {}, plan_area)].bounds;
-    const Bounds whole = survey.bounds(boat);
+    const Bounds main = geometry[std::ranges::max(boat, {}, plan_area)].bounds;
+    const Bounds whole = geometry.bounds(boat);
     const float low = std::min(mix(main.min.y, main.max.y, 0.35f), center(whole).y);
-    Pieces hull = survey.where(boat, [&](const Piece& piece) {
+    Pieces hull = geometry.where(boat, [&](const Piece& piece) {
         return piece.bounds.min.y <= low && size_of(piece.bounds).z > 0.3f * size_of(whole).z;
     });
-    if (hull.empty() || size_of(survey.bounds(hull)).z < 0.6f * size_of(whole).z) {
+    if (hull.empty() || size_of(geometry.bounds(hull)).z < 0.6f * size_of(whole).z) {
         return boat;
     }
     Pieces nodes = hull;
     for (const std::uint32_t piece : hull) {
-        nodes = joined(nodes, common(survey.own(survey[piece].node), boat));
+        nodes = joined(nodes, common(geometry.own(geometry[piece].node), boat));
     }
-    const float tallest = 1.25f * size_of(survey.bounds(hull)).y;
+    const float tallest = 1.25f * size_of(geometry.bounds(hull)).y;
     if (size_of(whole).y < tallest) {
         return boat;
     }
-    return size_of(survey.bounds(nodes)).y < tallest ? nodes : hull;
+    return size_of(geometry.bounds(nodes)).y < tallest ? nodes : hull;
 }
 
 /// The motorboat's drag, foils and engine, by Froude's scaling. Its figures are for a hull that is all under water.
-Vessel fit_out(const vessel::Hull& hull, const Displacement& afloat, float waterline) {
+Vessel scale_preset(const vessel::Hull& hull, const Displacement& afloat, float waterline) {
     constexpr Vec3 preset_size{2.2f, 1.1f, 6}; // m
     constexpr float preset_wet_share = 0.16f;  // Of its volume.
     Vessel boat = vessel_preset(VesselPreset::motorboat);
@@ -84,16 +84,16 @@ Result<vessel::HullPtr> close_hull(HullDesc& desc, const Model& model, bool is_o
 }
 
 /// From one side of a row of the plan to the other, as a share of the beam.
-float breadth(const Relief& plan, int index) {
-    const std::span<const Relief::Span> row = plan.row(index);
-    const auto is_met = [](Relief::Span span) { return static_cast<bool>(span); };
+float breadth(const DepthMap& plan, int index) {
+    const std::span<const DepthMap::Span> row = plan.row(index);
+    const auto is_met = [](DepthMap::Span span) { return static_cast<bool>(span); };
     const auto first = std::ranges::find_if(row, is_met);
     const auto last = std::ranges::find_if(row.rbegin(), row.rend(), is_met).base();
-    return static_cast<float>(std::max<std::ptrdiff_t>(last - first, 0)) / Relief::side;
+    return static_cast<float>(std::max<std::ptrdiff_t>(last - first, 0)) / DepthMap::side;
 }
 
 /// It widens from a point, and not at once as behind a tow hook.
-bool is_a_bow(const Relief& plan, int tip, int inwards) {
+bool is_a_bow(const DepthMap& plan, int tip, int inwards) {
     return breadth(plan, tip + inwards) < 0.5f && breadth(plan, tip + 3 * inwards) < 0.9f;
 }
 
@@ -117,7 +117,7 @@ Status check_for_a_boat(const Options& options, const std::string& path) {
     return {};
 }
 
-void tell(const Vessel& boat, float draft, float stability, const Options& options, Findings& findings) {
+void add_findings(const Vessel& boat, float draft, float stability, const Options& options, Findings& findings) {
     const Basis loading = given_or(options.mass || options.draft, Basis::guessed);
     findings.push_back({"Hull", given_or(!options.hull.empty(), Basis::guessed),
                         fmt::format("{}, {}", boat.hull.node.empty() ? "all of it" : boat.hull.node,
@@ -135,57 +135,59 @@ void tell(const Vessel& boat, float draft, float stability, const Options& optio
 
 } // namespace
 
-bool looks_like_a_boat(const Survey& survey, const Pieces& pieces, const std::string& path) {
-    const Relief plan(survey, guess_hull(survey, pieces));
+bool looks_like_a_boat(const ModelGeometry& geometry, const Pieces& pieces, const std::string& path) {
+    const DepthMap plan(geometry, guess_hull(geometry, pieces));
     const Vec3 size = size_of(plan.box());
-    if (size.z < 1.5f * size.x || size.z > 14 * size.x || size.y > 0.6f * size.z || Relief::fill(plan.spans()) < 0.4f) {
+    if (size.z < 1.5f * size.x || size.z > 14 * size.x || size.y > 0.6f * size.z ||
+        DepthMap::fill(plan.spans()) < 0.4f) {
         return false;
     }
     const auto is_called = [&](Words words) {
         return has_word(std::filesystem::path(path).stem().string(), words) ||
                std::ranges::any_of(
-                   pieces, [&](std::uint32_t piece) { return has_word(survey.name(survey[piece].node), words); });
+                   pieces, [&](std::uint32_t piece) { return has_word(geometry.name(geometry[piece].node), words); });
     };
     const bool is_named =
         is_called({"boat", "ship", "yacht", "vessel", "ferry", "barge", "canoe", "kayak", "dinghy", "catamaran"});
-    const bool has_bow = (is_a_bow(plan, 0, 1) || is_a_bow(plan, Relief::side - 1, -1)) &&
+    const bool has_bow = (is_a_bow(plan, 0, 1) || is_a_bow(plan, DepthMap::side - 1, -1)) &&
                          !is_called({"car", "truck", "van", "kart", "racer", "chassis"});
     // Arches are looked for on the left of x = 0.
-    MeshShape body = survey.triangles(pieces);
+    MeshShape body = geometry.triangles(pieces);
     for (Vec3& vertex : body.vertices) {
         vertex.x -= center(plan.box()).x;
     }
     return (is_named || has_bow) && !guess_wheels(body, 0).found;
 }
 
-Result<Rig> rig_boat(const Survey& survey, const Pieces& boat, const std::string& path, const Options& options,
+Result<Rig> rig_boat(const ModelGeometry& geometry, const Pieces& boat, const std::string& path, const Options& options,
                      Findings findings) {
     CRUMPLE_TRY(check_for_a_boat(options, path));
-    CRUMPLE_TRY_ASSIGN(const Pieces named, within("--hull", survey.named(options.hull)));
-    const Pieces hull = named.empty() ? guess_hull(survey, boat) : named;
-    const std::array roles{Role{"Topsides", without(boat, hull)}, Role{"Hull", hull}};
-    const bool is_all = hull == survey.all();
-    Cast cast;
+    CRUMPLE_TRY_ASSIGN(const Pieces named, within("--hull", geometry.named(options.hull)));
+    const Pieces hull = named.empty() ? guess_hull(geometry, boat) : named;
+    const std::array groups{PieceGroup{"Topsides", without(boat, hull)}, PieceGroup{"Hull", hull}};
+    const bool is_all = hull == geometry.all();
+    GroupRenderers visuals;
     if (is_all) {
-        cast.renderers.push_back({.model = path, .placement = survey.frame()});
+        visuals.renderers.push_back({.model = path, .placement = geometry.frame()});
     } else {
-        cast = cast_roles(survey, path, roles, true);
+        visuals = make_renderers(geometry, path, groups, true);
     }
     // The hull is drawn with the rest.
-    const std::array whole{Role{"Boat", joined(boat, hull)}};
-    MeshRenderer picture = cast.renderers[0];
+    const std::array whole{PieceGroup{"Boat", joined(boat, hull)}};
+    MeshRenderer picture = visuals.renderers[0];
     picture.hidden_nodes =
-        cast.split ? std::vector<std::string>() : cast_roles(survey, path, whole).renderers[0].hidden_nodes;
+        visuals.split ? std::vector<std::string>() : make_renderers(geometry, path, whole).renderers[0].hidden_nodes;
 
     const Transform3D& place = picture.placement;
     HullDesc desc{.model = picture.model,
-                  .node = is_all ? "" : cast.renderers[1].nodes[0],
+                  .node = is_all ? "" : visuals.renderers[1].nodes[0],
                   .position = place.position,
                   .rotation = place.rotation,
                   .scale = place.scale};
-    const Midships middle = midships_of(Relief(survey, hull));
-    CRUMPLE_TRY_ASSIGN(const vessel::HullPtr closed,
-                       within("--hull", close_hull(desc, cast.split ? *cast.split : survey.model(), middle.is_open)));
+    const Midships middle = midships_of(DepthMap(geometry, hull));
+    CRUMPLE_TRY_ASSIGN(
+        const vessel::HullPtr closed,
+        within("--hull", close_hull(desc, visuals.split ? *visuals.split : geometry.model(), middle.is_open)));
     CRUMPLE_TRY_ASSIGN(const float waterline, find_waterline(*closed, middle, options));
     const Displacement afloat = displacement_at(*closed, waterline);
 
@@ -193,21 +195,21 @@ Result<Rig> rig_boat(const Survey& survey, const Pieces& boat, const std::string
     const float metacentre = afloat.center.y + afloat.metacentric_radius;
     const float height =
         std::min(mix(middle.bottom, middle.sheer, 0.5f), metacentre - 0.12f * size_of(closed->bounds).x);
-    Vessel vessel = fit_out(*closed, afloat, waterline);
+    Vessel vessel = scale_preset(*closed, afloat, waterline);
     vessel.hull = desc;
     vessel.mass = options.mass.value_or(vessel.mass);
     vessel.cog = options.center_of_mass.value_or(Vec3{afloat.center.x, height, afloat.center.z});
     vessel.inertia = options.inertia;
-    tell(vessel, waterline - closed->bounds.min.y, metacentre - vessel.cog.y, options, findings);
+    add_findings(vessel, waterline - closed->bounds.min.y, metacentre - vessel.cog.y, options, findings);
 
     Rig rig;
     rig.vehicle.body = {
         .mesh_renderer = picture, .damage = VehicleDamage{}, .deformable_mesh = DeformableMesh{}, .vessel = vessel};
-    rig.vehicle.bounds = survey.bounds(boat);
+    rig.vehicle.bounds = geometry.bounds(boat);
     rig.vehicle.ground = waterline;
     rig.findings = std::move(findings);
-    rig.bodywork = survey.triangles(hull);
-    rig.split = std::move(cast.split);
+    rig.bodywork = geometry.triangles(hull);
+    rig.split = std::move(visuals.split);
     return rig;
 }
 

@@ -1,11 +1,11 @@
 #include "tools/rig/car.hpp"
 
 #include "core/error.hpp"
-#include "tools/rig/casting.hpp"
 #include "tools/rig/chassis.hpp"
 #include "tools/rig/hull.hpp"
 #include "tools/rig/measures.hpp"
 #include "tools/rig/parts.hpp"
+#include "tools/rig/renderers.hpp"
 
 #include <fmt/ranges.h>
 
@@ -24,30 +24,30 @@ MeshRenderer seen_from(MeshRenderer renderer, const Pose& pose, float scale = 1)
 MeshRenderer on_hub(const MeshRenderer& renderer, const Disc& disc, float radius, float side) {
     const Vec3 axle = disc.axis * side;
     const Vec3 forward = normalized(cross(axle, {0, 1, 0}), {0, 0, 1});
-    const Quat straighten = righting(cross(forward, axle), forward);
+    const Quat straighten = upright_rotation(cross(forward, axle), forward);
     const float scale = radius / disc.radius;
     return seen_from(renderer, {disc.center, inverse(straighten)}, std::abs(scale - 1) < 0.005f ? 1 : scale);
 }
 
 /// The body, then the panels, then the looks of the wheels that are not files.
-std::vector<Role> roles_of(const Wheels& wheels, std::span<const Panel> panels) {
-    std::vector<Role> roles{{"Body", wheels.body}};
+std::vector<PieceGroup> groups_of(const Wheels& wheels, std::span<const Panel> panels) {
+    std::vector<PieceGroup> groups{{"Body", wheels.body}};
     for (const Panel& panel : panels) {
-        roles.push_back({panel.name, panel.pieces});
-        roles[0].pieces = without(roles[0].pieces, panel.pieces);
+        groups.push_back({panel.name, panel.pieces});
+        groups[0].pieces = without(groups[0].pieces, panel.pieces);
     }
     for (std::size_t i = 0; i < wheels.looks.size() && wheels.looks[i].file.empty(); ++i) {
         const std::string place = fmt::format("{}{}", i / 2 + 1, i % 2 == 0 ? "Left" : "Right");
-        roles.push_back({"Wheel" + (wheels.looks.size() > 1 ? place : ""), wheels.looks[i].pieces});
+        groups.push_back({"Wheel" + (wheels.looks.size() > 1 ? place : ""), wheels.looks[i].pieces});
     }
-    return roles;
+    return groups;
 }
 
-std::vector<MeshRenderer> dress_wheels(const Wheels& wheels, std::span<const MeshRenderer> renderers) {
+std::vector<MeshRenderer> set_wheel_visuals(const Wheels& wheels, std::span<const MeshRenderer> renderers) {
     std::vector<MeshRenderer> dressed;
     for (const Axle& axle : wheels.axles) {
         for (std::size_t side = 0; side < 2 && !wheels.looks.empty(); ++side) {
-            const WheelLook& look = wheels.looks[axle.looks[side]];
+            const WheelVisual& look = wheels.looks[axle.looks[side]];
             const MeshRenderer renderer = look.file.empty() ? renderers[axle.looks[side]] : look.renderer;
             dressed.push_back(on_hub(renderer, look.disc, axle.radius, side == 0 ? 1 : -1));
         }
@@ -71,7 +71,7 @@ Result<Shape> fit_collider(const Rig& rig, const Options& options, Findings& fin
     return Shape(hull);
 }
 
-Finding tell_parts(std::span<const Panel> panels, const Options& options) {
+Finding report_parts(std::span<const Panel> panels, const Options& options) {
     std::vector<std::string_view> names(panels.size());
     std::ranges::transform(panels, names.begin(), &Panel::name);
     return {"Parts", given_or(options.parts.has_value(), Basis::found),
@@ -80,15 +80,15 @@ Finding tell_parts(std::span<const Panel> panels, const Options& options) {
 
 } // namespace
 
-Result<Rig> rig_car(Survey& survey, const Subject& subject, const std::string& path, const Options& options,
-                    Findings findings) {
+Result<Rig> rig_car(ModelGeometry& geometry, const Selection& selection, const std::string& path,
+                    const Options& options, Findings findings) {
     if (options.draft || !options.hull.empty()) {
         return fail(ErrorCode::range, options.draft ? "--draft" : "--hull",
                     "is for a boat, and '{}' is taken for a car; add --as boat, or leave it out", path);
     }
-    CRUMPLE_TRY_ASSIGN(const Wheels wheels, fit_wheels(survey, subject, path, options, findings));
-    CRUMPLE_TRY_ASSIGN(const std::vector<Panel> panels, find_panels(survey, wheels.body, options));
-    Cast cast = cast_roles(survey, path, roles_of(wheels, panels));
+    CRUMPLE_TRY_ASSIGN(const Wheels wheels, fit_wheels(geometry, selection, path, options, findings));
+    CRUMPLE_TRY_ASSIGN(const std::vector<Panel> panels, find_panels(geometry, wheels.body, options));
+    GroupRenderers visuals = make_renderers(geometry, path, groups_of(wheels, panels));
 
     // The hull takes in the panels too, so that a dent starts at the skin whichever of them is hit.
     Pieces bodywork = wheels.body;
@@ -98,29 +98,29 @@ Result<Rig> rig_car(Survey& survey, const Subject& subject, const std::string& p
     if (bodywork.empty()) {
         return fail(ErrorCode::range, "--parts", "leaves nothing of the body");
     }
-    Rig rig{{.bounds = survey.bounds(bodywork), .ground = wheels.ground},
+    Rig rig{{.bounds = geometry.bounds(bodywork), .ground = wheels.ground},
             {},
-            survey.triangles(bodywork),
-            std::move(cast.split)};
+            geometry.triangles(bodywork),
+            std::move(visuals.split)};
     Assembly& car = rig.vehicle;
     const VehiclePreset preset = options.preset.value_or(guess_preset(guess_mass(car.bounds, car.ground)));
-    const std::span renderers(cast.renderers);
+    const std::span renderers(visuals.renderers);
     car.body = {.mesh_renderer = renderers[0],
                 .vehicle = Vehicle{.preset = preset,
-                                   .wheel_meshes = dress_wheels(wheels, renderers.subspan(1 + panels.size()))},
+                                   .wheel_meshes = set_wheel_visuals(wheels, renderers.subspan(1 + panels.size()))},
                 .damage = VehicleDamage{},
                 .deformable_mesh = DeformableMesh{}};
     for (const Panel& panel : panels) {
         const Vec3 middle = center(panel.bounds);
         CRUMPLE_TRY_ASSIGN(const DetachablePart part,
-                           fit_part(survey, panel, vehicle_preset(preset).mass, lowest_safe_height(car.ground)));
+                           fit_part(geometry, panel, vehicle_preset(preset).mass, lowest_safe_height(car.ground)));
         car.parts.push_back({panel.name,
                              {.transform = Transform3D{middle},
                               .mesh_renderer = seen_from(renderers[1 + car.parts.size()], {middle}),
                               .deformable_mesh = DeformableMesh{},
                               .part = part}});
     }
-    findings.push_back(tell_parts(panels, options));
+    findings.push_back(report_parts(panels, options));
     CRUMPLE_TRY_ASSIGN(const Shape collider, fit_collider(rig, options, findings));
     CRUMPLE_TRY_ASSIGN(car, fit_chassis(car, wheels.axles, options, findings));
     car.body.vehicle->overrides->chassis_shape = collider;

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "tools/rig/rigged.hpp"
-#include "tools/rig/subject.hpp"
+#include "tools/rig/selection.hpp"
 
 namespace crumple::rig {
 
-/// The survey is in the car's frame.
-Result<Rig> rig_car(Survey& survey, const Subject& subject, const std::string& path, const Options& options,
-                    Findings findings);
+/// `geometry` is in the car's frame.
+Result<Rig> rig_car(ModelGeometry& geometry, const Selection& selection, const std::string& path,
+                    const Options& options, Findings findings);
 
 } // namespace crumple::rig

@@ -110,7 +110,7 @@ void fit_mass(VehicleDesc& desc, const Assembly& car, Vec3 balance) {
     desc.com_drop = -balance.y;
 }
 
-void tell(const Assembly& car, Vec3 balance, float sag, const Options& options, Findings& findings) {
+void add_findings(const Assembly& car, Vec3 balance, float sag, const Options& options, Findings& findings) {
     const VehicleDesc& desc = *car.body.vehicle->overrides;
     const Mat3 box = solid_box(desc.mass, desc.chassis_half_extents).inertia;
     const Vec3 inertia = desc.inertia.value_or(Vec3{box.x.x, box.y.y, box.z.z});
@@ -161,7 +161,7 @@ Result<Assembly> fit_chassis(Assembly car, std::span<const Axle> axles, const Op
     car.body.vehicle->overrides = std::move(desc);
     car = with_mass(car, options.mass.value_or(guess_mass(car.bounds, car.ground)));
     car.body.vehicle->overrides->inertia = options.inertia;
-    tell(car, balance, sag, options, findings);
+    add_findings(car, balance, sag, options, findings);
     return car;
 }
 

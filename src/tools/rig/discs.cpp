@@ -51,14 +51,14 @@ Fit fit_about(std::span<const Vec3> points, Vec3 axis) {
             least > 0 ? most / least : 1e9f};
 }
 
-/// Something round spreads alike in two directions, and its axis is the third. At one ratio of width to radius it
-/// spreads alike in all three, but that ratio is not the same for its points as for its normals.
-std::optional<Fit> fit_round(const Survey& survey, const Pieces& pieces, bool lenient) {
+/// A round shape has two equal principal moments, and the third gives its axis. At one ratio of width to radius all
+/// three are equal, but that ratio differs between its points and its normals.
+std::optional<Fit> fit_round(const ModelGeometry& geometry, const Pieces& pieces, bool lenient) {
     constexpr std::size_t fewest_faces = 4;
-    if (survey.face_count(pieces) < fewest_faces) {
+    if (geometry.face_count(pieces) < fewest_faces) {
         return {};
     }
-    const Spread spread = spread_of(survey, pieces);
+    const SurfaceMoments spread = surface_moments(geometry, pieces);
     std::optional<Fit> best;
     float bar = lenient ? loose_square : hexagon;
     for (const Mat3& moments : {spread.positions, spread.normals}) {
@@ -68,7 +68,7 @@ std::optional<Fit> fit_round(const Survey& survey, const Pieces& pieces, bool le
         if (!lenient && mismatch > 0.3f) {
             continue;
         }
-        const Fit fit = fit_about(survey.points(pieces), snapped(axes[is_flat ? 0 : 2], radians(0.5f)));
+        const Fit fit = fit_about(geometry.points(pieces), snapped(axes[is_flat ? 0 : 2], radians(0.5f)));
         if (fit.unevenness < bar) {
             bar = fit.unevenness - 0.002f;
             best = fit;
@@ -112,24 +112,24 @@ bool absorb(Disc& wheel, const Disc& other) {
     return true;
 }
 
-std::vector<Fit> round_things(const Survey& survey, const Pieces& pool, bool lenient) {
+std::vector<Fit> round_things(const ModelGeometry& geometry, const Pieces& pool, bool lenient) {
     std::vector<Fit> found;
     for (const std::uint32_t piece : pool) {
-        const std::optional<Fit> fit = fit_round(survey, {piece}, false);
+        const std::optional<Fit> fit = fit_round(geometry, {piece}, false);
         if (fit && fit->disc.width < widest * fit->disc.radius) {
             found.push_back(*fit);
         } else if (fit && fit->disc.width > 3 * fit->disc.radius) {
-            for (const Disc& end : ends_of(survey[piece], fit->disc)) {
+            for (const Disc& end : ends_of(geometry[piece], fit->disc)) {
                 found.push_back({end, fit->unevenness});
             }
         }
     }
-    for (const std::uint32_t node : survey.nodes()) {
-        const bool is_named = lenient || names_a_wheel(survey.name(node));
-        const bool only_wraps = survey.own(node).empty() && survey.children(node).size() == 1;
-        const Pieces pieces = only_wraps && !is_named ? Pieces() : survey.under(node);
+    for (const std::uint32_t node : geometry.nodes()) {
+        const bool is_named = lenient || names_a_wheel(geometry.name(node));
+        const bool only_wraps = geometry.own(node).empty() && geometry.children(node).size() == 1;
+        const Pieces pieces = only_wraps && !is_named ? Pieces() : geometry.under(node);
         if (pieces.size() > (is_named ? 0U : 1U) && std::ranges::binary_search(pool, pieces.front())) {
-            if (const auto fit = fit_round(survey, pieces, is_named);
+            if (const auto fit = fit_round(geometry, pieces, is_named);
                 fit && fit->disc.width < 1.2f * widest * fit->disc.radius) {
                 found.push_back(*fit);
             }
@@ -138,8 +138,8 @@ std::vector<Fit> round_things(const Survey& survey, const Pieces& pool, bool len
     return found;
 }
 
-Pieces inside(const Survey& survey, const Pieces& pool, const Disc& disc, float around, float beside) {
-    return survey.where(pool, [&](const Piece& piece) {
+Pieces inside(const ModelGeometry& geometry, const Pieces& pool, const Disc& disc, float around, float beside) {
+    return geometry.where(pool, [&](const Piece& piece) {
         return std::ranges::all_of(piece.points, [&](Vec3 point) { return disc.holds(point, around, beside); });
     });
 }
@@ -157,14 +157,14 @@ Disc moved(const Disc& disc, const Transform3D& frame) {
             disc.width * scale, disc.welded};
 }
 
-std::optional<Disc> as_disc(const Survey& survey, const Pieces& pieces, bool lenient) {
-    const std::optional<Fit> fit = fit_round(survey, pieces, lenient);
+std::optional<Disc> as_disc(const ModelGeometry& geometry, const Pieces& pieces, bool lenient) {
+    const std::optional<Fit> fit = fit_round(geometry, pieces, lenient);
     return fit && fit->disc.width < widest * fit->disc.radius ? std::optional(fit->disc) : std::nullopt;
 }
 
-std::vector<Disc> find_discs(const Survey& survey, const Pieces& pool, bool lenient) {
+std::vector<Disc> find_discs(const ModelGeometry& geometry, const Pieces& pool, bool lenient) {
     constexpr std::size_t most = 400;
-    std::vector<Fit> fits = round_things(survey, pool, lenient);
+    std::vector<Fit> fits = round_things(geometry, pool, lenient);
     // A bare tyre gives a truer axis than the node that also holds its brake.
     std::ranges::stable_sort(fits, std::greater(), [](const Fit& fit) { return fit.disc.radius / fit.unevenness; });
     std::vector<Disc> discs;
@@ -176,10 +176,10 @@ std::vector<Disc> find_discs(const Survey& survey, const Pieces& pool, bool leni
     return discs;
 }
 
-Disc with_tread(const Survey& survey, const Pieces& pool, const Disc& disc) {
+Disc with_tread(const ModelGeometry& geometry, const Pieces& pool, const Disc& disc) {
     for (const float around : {0.6f, 0.25f}) {
-        if (const Pieces near = inside(survey, pool, disc, around, 0.3f); !near.empty() && !disc.welded) {
-            const Fit fit = fit_about(survey.points(near), disc.axis);
+        if (const Pieces near = inside(geometry, pool, disc, around, 0.3f); !near.empty() && !disc.welded) {
+            const Fit fit = fit_about(geometry.points(near), disc.axis);
             const float shift = length(cross(fit.disc.center - disc.center, disc.axis));
             if (fit.unevenness < 1.06f && shift < 0.02f * disc.radius && fit.disc.radius > 1.02f * disc.radius) {
                 return fit.disc;
@@ -189,28 +189,28 @@ Disc with_tread(const Survey& survey, const Pieces& pool, const Disc& disc) {
     return disc;
 }
 
-Pieces take_wheel(Survey& survey, const Pieces& pool, const Disc& disc) {
+Pieces take_wheel(ModelGeometry& geometry, const Pieces& pool, const Disc& disc) {
     constexpr float around = 0.12f; // The corners of a hexagon are 5% beyond its mean radius.
     constexpr float beside = 0.35f;
     if (disc.welded) {
-        if (Pieces faces = survey.cut(pool, [&](Vec3 point) { return disc.holds(point, around, 0.1f); });
+        if (Pieces faces = geometry.cut(pool, [&](Vec3 point) { return disc.holds(point, around, 0.1f); });
             !faces.empty()) {
             return faces;
         }
     }
-    Pieces taken = inside(survey, pool, disc, around, beside);
+    Pieces taken = inside(geometry, pool, disc, around, beside);
     if (taken.empty()) {
-        taken = inside(survey, pool, disc, loose_square - 1, beside);
+        taken = inside(geometry, pool, disc, loose_square - 1, beside);
     }
     // Whole nodes will do if they are nearly all of it. The end of a drive shaft is no reason to split the model.
     Pieces whole;
-    for (const std::uint32_t node : survey.nodes()) {
-        const Pieces& own = survey.own(node);
-        if (!own.empty() && survey.area(common(own, taken)) > 0.7f * survey.area(own)) {
+    for (const std::uint32_t node : geometry.nodes()) {
+        const Pieces& own = geometry.own(node);
+        if (!own.empty() && geometry.area(common(own, taken)) > 0.7f * geometry.area(own)) {
             whole = joined(whole, common(own, pool));
         }
     }
-    return survey.area(whole) > 0.85f * survey.area(taken) ? whole : taken;
+    return geometry.area(whole) > 0.85f * geometry.area(taken) ? whole : taken;
 }
 
 } // namespace crumple::rig

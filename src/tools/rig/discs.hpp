@@ -1,7 +1,7 @@
 // Finds what is round in a model, whichever way it lies.
 #pragma once
 
-#include "tools/rig/survey.hpp"
+#include "tools/rig/geometry.hpp"
 
 namespace crumple::rig {
 
@@ -18,16 +18,16 @@ struct Disc {
 Disc moved(const Disc& disc, const Transform3D& frame);
 
 /// A hexagon is round enough. With `lenient`, so is a square.
-std::optional<Disc> as_disc(const Survey& survey, const Pieces& pieces, bool lenient = false);
+std::optional<Disc> as_disc(const ModelGeometry& geometry, const Pieces& pieces, bool lenient = false);
 
 /// Round pieces and nodes, and the two ends of an axle that is one piece with its wheels. The largest come first.
 /// A tyre, its twin, its rim and its brake are one disc.
-std::vector<Disc> find_discs(const Survey& survey, const Pieces& pool, bool lenient);
+std::vector<Disc> find_discs(const ModelGeometry& geometry, const Pieces& pool, bool lenient);
 
-/// A tread that is blocks of its own is not round piece by piece. This takes it in.
-Disc with_tread(const Survey& survey, const Pieces& pool, const Disc& disc);
+/// Grows the disc to include a tread that is modelled as separate blocks.
+Disc with_tread(const ModelGeometry& geometry, const Pieces& pool, const Disc& disc);
 
 /// The pieces that turn with a disc.
-Pieces take_wheel(Survey& survey, const Pieces& pool, const Disc& disc);
+Pieces take_wheel(ModelGeometry& geometry, const Pieces& pool, const Disc& disc);
 
 } // namespace crumple::rig

@@ -69,12 +69,13 @@ Vec3 colour_of(const Model& model, const Face& face) {
 /// What the surface shows, weighed by area in a box that is 2 units long, wide and high.
 class Bodywork {
 public:
-    Bodywork(const Survey& survey, const Pieces& pieces) : model_(survey.model()), materials_(model_.materials.size()) {
-        const Bounds box = survey.bounds(pieces);
+    Bodywork(const ModelGeometry& geometry, const Pieces& pieces)
+        : model_(geometry.model()), materials_(model_.materials.size()) {
+        const Bounds box = geometry.bounds(pieces);
         const Vec3 half = half_extents(box);
         for (const std::uint32_t piece : pieces) {
-            for (const Face& face : survey[piece].faces) {
-                std::array<Vec3, 3> corners = survey[piece].corners(face);
+            for (const Face& face : geometry[piece].faces) {
+                std::array<Vec3, 3> corners = geometry[piece].corners(face);
                 for (Vec3& corner : corners) {
                     corner = scaled(corner - center(box), {1 / half.x, 1 / half.y, 1 / half.z});
                 }
@@ -112,13 +113,13 @@ private:
     float red_paint_ = 0;
 };
 
-float by_names(const Survey& survey, const Pieces& vehicle, const Bodywork& bodywork) {
-    const Bounds box = survey.bounds(vehicle);
+float by_names(const ModelGeometry& geometry, const Pieces& vehicle, const Bodywork& bodywork) {
+    const Bounds box = geometry.bounds(vehicle);
     Balance names;
-    for (const std::uint32_t node : survey.nodes()) {
-        const float end = end_named(survey.name(node));
-        if (const Pieces pieces = end != 0 ? common(survey.under(node), vehicle) : Pieces(); !pieces.empty()) {
-            const float place = (center(survey.bounds(pieces)).z - center(box).z) / half_extents(box).z;
+    for (const std::uint32_t node : geometry.nodes()) {
+        const float end = end_named(geometry.name(node));
+        if (const Pieces pieces = end != 0 ? common(geometry.under(node), vehicle) : Pieces(); !pieces.empty()) {
+            const float place = (center(geometry.bounds(pieces)).z - center(box).z) / half_extents(box).z;
             names.add(end * place, std::abs(place) > 0.3f ? 1 : 0);
         }
     }
@@ -127,50 +128,50 @@ float by_names(const Survey& survey, const Pieces& vehicle, const Bodywork& body
 }
 
 /// Most cars are low for about their first third. A boot is shorter than that, and a load bed longer.
-float by_hood(const Relief& plan) {
+float by_hood(const DepthMap& plan) {
     const auto misfit = [&](int first, int step) {
         const float roof = mix(plan.box().min.y, plan.box().max.y, 0.8f);
         int low = 0;
-        while (low < Relief::side - 1 && plan.across(first + low * step).high < roof) {
+        while (low < DepthMap::side - 1 && plan.across(first + low * step).high < roof) {
             ++low;
         }
-        return std::abs(static_cast<float>(low) / Relief::side - 0.33f);
+        return std::abs(static_cast<float>(low) / DepthMap::side - 0.33f);
     };
-    return within_one((misfit(0, 1) - misfit(Relief::side - 1, -1)) / 0.15f);
+    return within_one((misfit(0, 1) - misfit(DepthMap::side - 1, -1)) / 0.15f);
 }
 
 /// A nose is lower than a tail, unless that is a load bed.
-float by_wedge(const Relief& plan) {
+float by_wedge(const DepthMap& plan) {
     float rise = 0;
     for (int row = 1; row <= 4; ++row) {
-        const Relief::Span tail = plan.across(row);
-        const Relief::Span nose = plan.across(Relief::side - 1 - row);
+        const DepthMap::Span tail = plan.across(row);
+        const DepthMap::Span nose = plan.across(DepthMap::side - 1 - row);
         rise += tail && nose ? (tail.high - nose.high) / 4 : 0;
     }
     return within_one(rise / (0.1f * size_of(plan.box()).y));
 }
 
-/// The top of a body in three times as many slices as a Relief has rows, from tail to nose.
-std::vector<float> skyline_of(const Survey& survey, const Pieces& body, const Bounds& box) {
-    std::vector<float> skyline;
+/// The top of a body in three times as many slices as a DepthMap has rows, from tail to nose.
+std::vector<float> top_profile(const ModelGeometry& geometry, const Pieces& body, const Bounds& box) {
+    std::vector<float> profile;
     for (const float third : {0.0f, 1.0f, 2.0f}) {
         Bounds slice = box;
         slice.min.z = mix(box.min.z, box.max.z, third / 3);
         slice.max.z = mix(box.min.z, box.max.z, (third + 1) / 3);
-        const Relief relief(survey, body, views[1], slice);
-        for (int row = 0; row < Relief::side; ++row) {
+        const DepthMap depth_map(geometry, body, views[1], slice);
+        for (int row = 0; row < DepthMap::side; ++row) {
             // An aerial or a mast is met by only a ray or two.
-            std::vector<Relief::Span> spans(relief.row(row).begin(), relief.row(row).end());
-            std::ranges::sort(spans, std::greater(), &Relief::Span::high);
-            skyline.push_back(std::max(spans[Relief::side / 4].high, box.min.y) - box.min.y);
+            std::vector<DepthMap::Span> spans(depth_map.row(row).begin(), depth_map.row(row).end());
+            std::ranges::sort(spans, std::greater(), &DepthMap::Span::high);
+            profile.push_back(std::max(spans[DepthMap::side / 4].high, box.min.y) - box.min.y);
         }
     }
-    return skyline;
+    return profile;
 }
 
 /// A windscreen is raked. The back of a pickup's cab, or of a van, is sheer.
-float by_cabin(std::span<const float> skyline, float spacing) {
-    const auto peak = std::ranges::max_element(skyline);
+float by_cabin(std::span<const float> profile, float spacing) {
+    const auto peak = std::ranges::max_element(profile);
     const float roof = 0.94f * *peak;
     const float waist = 0.76f * *peak;
     const auto sheerness = [&](const auto& from, const auto& end) {
@@ -178,11 +179,11 @@ float by_cabin(std::span<const float> skyline, float spacing) {
         const auto slope = std::count_if(from, foot, [&](float height) { return height < roof; });
         return std::clamp(2 - 2.5f * static_cast<float>(slope) * spacing / std::max(roof - waist, 1e-9f), 0.0f, 1.0f);
     };
-    return sheerness(std::reverse_iterator(peak), skyline.rend()) - sheerness(peak, skyline.end());
+    return sheerness(std::reverse_iterator(peak), profile.rend()) - sheerness(peak, profile.end());
 }
 
 /// Mirrors stand out above the waist, ahead of the middle of the roof.
-float by_mirrors(std::span<const Vec3> points, const Bounds& box, std::span<const float> skyline) {
+float by_mirrors(std::span<const Vec3> points, const Bounds& box, std::span<const float> profile) {
     const float waist = mix(box.min.y, box.max.y, 0.45f);
     const auto out = [&](Vec3 point) { return std::abs(point.x - center(box).x); };
     float flank = 0;
@@ -197,21 +198,21 @@ float by_mirrors(std::span<const Vec3> points, const Bounds& box, std::span<cons
     if (is_empty(mirrors) || size_of(mirrors).z > 0.08f * length) {
         return 0;
     }
-    const auto is_roof = [roof = 0.9f * std::ranges::max(skyline)](float height) { return height >= roof; };
-    const auto first = std::ranges::find_if(skyline, is_roof);
-    const auto last = std::find_if_not(first, skyline.end(), is_roof);
-    const float middle = static_cast<float>(first - skyline.begin() + (last - skyline.begin())) / 2;
+    const auto is_roof = [roof = 0.9f * std::ranges::max(profile)](float height) { return height >= roof; };
+    const auto first = std::ranges::find_if(profile, is_roof);
+    const auto last = std::find_if_not(first, profile.end(), is_roof);
+    const float middle = static_cast<float>(first - profile.begin() + (last - profile.begin())) / 2;
     const float place = (center(mirrors).z - box.min.z) / length;
     if (std::abs(place - 0.5f) > 0.25f) {
         return std::copysign(0.5f, place - 0.5f); // On a bus, they are at the very front.
     }
-    return within_one((place - middle / static_cast<float>(skyline.size())) / 0.08f);
+    return within_one((place - middle / static_cast<float>(profile.size())) / 0.08f);
 }
 
 /// A steering wheel is on one side of the cabin, and its top leans away from the driver.
-float by_steering_wheel(const Survey& survey, const Pieces& vehicle, const Bounds& box) {
+float by_steering_wheel(const ModelGeometry& geometry, const Pieces& vehicle, const Bounds& box) {
     const Vec3 half = half_extents(box);
-    const Pieces inside = survey.where(vehicle, [&](const Piece& piece) {
+    const Pieces inside = geometry.where(vehicle, [&](const Piece& piece) {
         const Vec3 place = abs(center(piece.bounds) - center(box));
         const float size = half_extents(piece.bounds).x / half.x;
         return size > 0.1f && size < 0.28f && place.x > 0.15f * half.x && place.x < 0.6f * half.x &&
@@ -219,27 +220,27 @@ float by_steering_wheel(const Survey& survey, const Pieces& vehicle, const Bound
     });
     Balance leans;
     for (const std::uint32_t piece : inside) {
-        const std::optional<Disc> disc = as_disc(survey, {piece});
+        const std::optional<Disc> disc = as_disc(geometry, {piece});
         const float lean = disc ? -disc->axis.y * disc->axis.z : 0;
         leans.add(lean, std::abs(lean) > 0.1f && disc->width < 0.8f * disc->radius ? 1 : 0);
     }
     return leans.over(1);
 }
 
-float by_bow(const Relief& plan) {
+float by_bow(const DepthMap& plan) {
     float taper = 0;
     for (int row = 0; row < 6; ++row) {
-        taper += (Relief::fill(plan.row(row)) - Relief::fill(plan.row(Relief::side - 1 - row))) / 6;
+        taper += (DepthMap::fill(plan.row(row)) - DepthMap::fill(plan.row(DepthMap::side - 1 - row))) / 6;
     }
     return within_one(taper / 0.1f);
 }
 
 /// Front wheels may be steered. Rear ones may be larger, wider or in tandem.
-void add_wheel_votes(const Survey& survey, const Sighting& vehicle, std::vector<Vote>& votes) {
+void add_wheel_votes(const ModelGeometry& geometry, const DetectedVehicle& vehicle, std::vector<Vote>& votes) {
     std::vector<Disc> wheels;
     wheels.reserve(vehicle.axles.size());
     for (const WheelPair& pair : vehicle.axles) {
-        wheels.push_back(moved(pair[0], survey.frame()));
+        wheels.push_back(moved(pair[0], geometry.frame()));
     }
     std::ranges::sort(wheels, {}, [](const Disc& wheel) { return wheel.center.z; });
     const Disc& rear = wheels.front();
@@ -254,46 +255,47 @@ void add_wheel_votes(const Survey& survey, const Sighting& vehicle, std::vector<
     votes.push_back({"its larger rear wheels", within_one(bulk / 0.1f)});
 }
 
-std::vector<Vote> gather_votes(const Survey& survey, const Sighting& vehicle, Craft craft) {
-    const Relief plan(survey, vehicle.pieces);
-    const Bodywork bodywork(survey, vehicle.pieces);
-    const bool as_gltf_asks = (inverse(survey.frame().rotation) * Vec3{0, 0, 1}).z > 0.99f;
+std::vector<Vote> gather_votes(const ModelGeometry& geometry, const DetectedVehicle& vehicle, Craft craft) {
+    const DepthMap plan(geometry, vehicle.pieces);
+    const Bodywork bodywork(geometry, vehicle.pieces);
+    const bool as_gltf_asks = (inverse(geometry.frame().rotation) * Vec3{0, 0, 1}).z > 0.99f;
     std::vector<Vote> votes{{"glTF's convention", as_gltf_asks ? 0.5f : 0},
-                            {"the names in it", 3 * by_names(survey, vehicle.pieces, bodywork)}};
+                            {"the names in it", 3 * by_names(geometry, vehicle.pieces, bodywork)}};
     if (craft == Craft::boat) {
         votes.push_back({"its pointed bow", 2 * by_bow(plan)});
         return votes;
     }
     const Bounds& box = plan.box();
-    const std::vector<float> skyline = skyline_of(survey, vehicle.pieces, box);
-    const float spacing = size_of(box).z / static_cast<float>(skyline.size());
+    const std::vector<float> profile = top_profile(geometry, vehicle.pieces, box);
+    const float spacing = size_of(box).z / static_cast<float>(profile.size());
     votes.push_back({"its outline", 0.7f * by_hood(plan) + 0.5f * by_wedge(plan)});
-    votes.push_back({"its raked windscreen", by_cabin(skyline, spacing)});
-    votes.push_back({"its mirrors", 1.5f * by_mirrors(survey.points(vehicle.pieces), box, skyline)});
-    votes.push_back({"its steering wheel", 2 * by_steering_wheel(survey, vehicle.pieces, box)});
+    votes.push_back({"its raked windscreen", by_cabin(profile, spacing)});
+    votes.push_back({"its mirrors", 1.5f * by_mirrors(geometry.points(vehicle.pieces), box, profile)});
+    votes.push_back({"its steering wheel", 2 * by_steering_wheel(geometry, vehicle.pieces, box)});
     votes.push_back({"its red tail lights", 1.5f * bodywork.red_lights()});
     if (!vehicle.axles.empty()) {
-        add_wheel_votes(survey, vehicle, votes);
+        add_wheel_votes(geometry, vehicle, votes);
     }
     return votes;
 }
 
 } // namespace
 
-void face_forward(Survey& survey, const Sighting& vehicle, Craft craft, const Options& options, Findings& findings) {
+void face_forward(ModelGeometry& geometry, const DetectedVehicle& vehicle, Craft craft, const Options& options,
+                  Findings& findings) {
     std::string reason;
     if (!options.forward) {
-        const std::vector<Vote> votes = gather_votes(survey, vehicle, craft);
+        const std::vector<Vote> votes = gather_votes(geometry, vehicle, craft);
         float sum = 0;
         for (const Vote& vote : votes) {
             sum += vote.weight;
         }
         const Vote strongest = std::ranges::max(votes, {}, [&](const Vote& vote) { return vote.weight * sum; });
         reason = std::abs(sum) < 0.3f ? ", though its ends are much alike" : fmt::format(", by {}", strongest.sign);
-        survey.move({{}, sum < 0 ? Quat{0, 1, 0, 0} : Quat{}});
+        geometry.move({{}, sum < 0 ? Quat{0, 1, 0, 0} : Quat{}});
     }
     findings.push_back({"Forward", given_or(options.forward.has_value(), Basis::guessed),
-                        direction_in_file(survey, {0, 0, 1}) + reason, "--forward"});
+                        direction_in_file(geometry, {0, 0, 1}) + reason, "--forward"});
 }
 
 } // namespace crumple::rig

@@ -1,4 +1,4 @@
-// Tells the nose of an upright vehicle from its tail. No one sign is sure, so they vote.
+// Finds which end of an upright vehicle is the front. No single cue is reliable, so they vote.
 #pragma once
 
 #include "tools/rig/findings.hpp"
@@ -6,7 +6,8 @@
 
 namespace crumple::rig {
 
-/// Turns the survey round if its vehicle faces -Z.
-void face_forward(Survey& survey, const Sighting& vehicle, Craft craft, const Options& options, Findings& findings);
+/// Turns the geometry round if its vehicle faces -Z.
+void face_forward(ModelGeometry& geometry, const DetectedVehicle& vehicle, Craft craft, const Options& options,
+                  Findings& findings);
 
 } // namespace crumple::rig

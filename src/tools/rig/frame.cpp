@@ -7,30 +7,30 @@
 namespace crumple::rig {
 namespace {
 
-/// The way across `up` in which a body spreads most. A driver or an exhaust on one side turns that by some degrees.
-Vec3 lengthwise(const Spread& spread, Vec3 up) {
+/// The horizontal principal axis. A driver or an exhaust on one side skews it by some degrees.
+Vec3 lengthwise(const SurfaceMoments& spread, Vec3 up) {
     const Mat3 flatten = diagonal(splat(1)) + Mat3{up * up.x, up * up.y, up * up.z} * -1;
     return snapped(principal_axes(flatten * spread.positions * flatten).axes[2], radians(5));
 }
 
 /// A vehicle is alike on its left and its right, unlike above and below, and does not stand on its nose. glTF has +Y
 /// up, so another axis has to fit clearly better.
-Vec3 guess_up(const Survey& survey, const Pieces& body, const Spread& spread, const Options& options) {
+Vec3 guess_up(const ModelGeometry& geometry, const Pieces& body, const SurfaceMoments& spread, const Options& options) {
     Vec3 best{0, 1, 0};
-    float least_misfit = 1e9f;
+    float min_misfit = 1e9f;
     for (const auto& [up, rarity] : {std::pair{Vec3{0, 1, 0}, 0.0f}, {{0, 0, 1}, 0.02f}, {{1, 0, 0}, 0.04f}}) {
         if (options.forward && std::abs(dot(*options.forward, up)) > 0.7f) {
             continue;
         }
-        const Mat3 turn = to_matrix(righting(up, options.forward.value_or(lengthwise(spread, up))));
-        const Relief side(survey, body, views[0] * turn);
+        const Mat3 turn = to_matrix(upright_rotation(up, options.forward.value_or(lengthwise(spread, up))));
+        const DepthMap side(geometry, body, views[0] * turn);
         const Vec3 size = size_of(side.box());
         // A mast is tall too, but leaves most of the box empty.
-        const bool is_on_end = size.x > 1.5f * size.z && Relief::fill(side.spans()) > 0.55f;
-        const bool has_no_top = rarity > 0 && Relief(survey, body, turn).lopsidedness() < 0.01f;
-        const float misfit = rarity + side.lopsidedness() + (is_on_end ? 0.2f : 0) + (has_no_top ? 1.0f : 0);
-        if (misfit < least_misfit) {
-            least_misfit = misfit;
+        const bool is_on_end = size.x > 1.5f * size.z && DepthMap::fill(side.spans()) > 0.55f;
+        const bool has_no_top = rarity > 0 && DepthMap(geometry, body, turn).asymmetry() < 0.01f;
+        const float misfit = rarity + side.asymmetry() + (is_on_end ? 0.2f : 0) + (has_no_top ? 1.0f : 0);
+        if (misfit < min_misfit) {
+            min_misfit = misfit;
             best = up;
         }
     }
@@ -58,14 +58,14 @@ float usual_scale(Vec3 size, Craft craft) {
     if (craft == Craft::boat) {
         return (size.z > 5 * size.x ? 30.0f : 6.0f) / size.z;
     }
-    const float least_width = mix(1.8f, 2.5f, std::clamp((size.z / size.x - 2.6f) / 0.6f, 0.0f, 1.0f));
-    return std::clamp(4.4f / size.z, least_width / size.x, 2.6f / size.x);
+    const float min_width = mix(1.8f, 2.5f, std::clamp((size.z / size.x - 2.6f) / 0.6f, 0.0f, 1.0f));
+    return std::clamp(4.4f / size.z, min_width / size.x, 2.6f / size.x);
 }
 
 } // namespace
 
-std::string direction_in_file(const Survey& survey, Vec3 direction) {
-    const Vec3 own = snapped(inverse(survey.frame().rotation) * direction, 1e-3f);
+std::string direction_in_file(const ModelGeometry& geometry, Vec3 direction) {
+    const Vec3 own = snapped(inverse(geometry.frame().rotation) * direction, 1e-3f);
     for (const auto& [value, axis] : {std::pair{own.x, 'x'}, {own.y, 'y'}, {own.z, 'z'}}) {
         if (std::abs(value) == 1) {
             return {value > 0 ? '+' : '-', axis};
@@ -74,29 +74,31 @@ std::string direction_in_file(const Survey& survey, Vec3 direction) {
     return fmt::format("{:.3f},{:.3f},{:.3f}", own.x, own.y, own.z);
 }
 
-void stand_upright(Survey& survey, const Sighting& vehicle, const Options& options, Findings& findings) {
+void stand_upright(ModelGeometry& geometry, const DetectedVehicle& vehicle, const Options& options,
+                   Findings& findings) {
     Vec3 up = vehicle.up;
     Vec3 along = vehicle.lengthwise;
     const bool has_wheels = !vehicle.axles.empty();
     if (!has_wheels) {
-        const Spread spread = spread_of(survey, vehicle.pieces);
-        up = options.up ? *options.up : guess_up(survey, vehicle.pieces, spread, options);
+        const SurfaceMoments spread = surface_moments(geometry, vehicle.pieces);
+        up = options.up ? *options.up : guess_up(geometry, vehicle.pieces, spread, options);
         along = options.forward.value_or(lengthwise(spread, up));
     }
     // To begin with it faces as glTF asks, or else along +X, or along the -Y of programs that have Z up.
     const Vec3 usual = options.forward.value_or(Vec3{0.1f, -0.01f, 1});
-    survey.move({{}, righting(up, dot(along, usual) < 0 ? -along : along)});
+    geometry.move({{}, upright_rotation(up, dot(along, usual) < 0 ? -along : along)});
     findings.push_back({"Up", given_or(options.up.has_value(), has_wheels ? Basis::found : Basis::guessed),
-                        direction_in_file(survey, {0, 1, 0}), "--up"});
+                        direction_in_file(geometry, {0, 1, 0}), "--up"});
 }
 
-void bring_to_size(Survey& survey, const Pieces& vehicle, Craft craft, const Options& options, Findings& findings) {
-    const Vec3 size = size_of(survey.bounds(vehicle));
+void bring_to_size(ModelGeometry& geometry, const Pieces& vehicle, Craft craft, const Options& options,
+                   Findings& findings) {
+    const Vec3 size = size_of(geometry.bounds(vehicle));
     const bool is_given = options.scale || options.length;
     const Unit* const unit = is_given ? nullptr : guess_unit(size, craft);
     float scale = unit != nullptr ? unit->metres : usual_scale(size, craft);
     scale = options.length ? *options.length / size.z : options.scale.value_or(scale);
-    survey.move({}, scale);
+    geometry.move({}, scale);
     const Vec3 real = size * scale;
     findings.push_back({"Size", given_or(is_given, Basis::guessed),
                         fmt::format("{:.2f} m long, {:.2f} m wide, {:.2f} m high; {}", real.z, real.x, real.y,
@@ -105,10 +107,10 @@ void bring_to_size(Survey& survey, const Pieces& vehicle, Craft craft, const Opt
                         "--scale --length"});
 }
 
-void bring_to_origin(Survey& survey, const Pieces& vehicle, float middle) {
-    const Bounds box = survey.bounds(vehicle);
+void bring_to_origin(ModelGeometry& geometry, const Pieces& vehicle, float middle) {
+    const Bounds box = geometry.bounds(vehicle);
     if (distance(box, {}) > half_extents(box).y || std::abs(middle) > 0.005f) {
-        survey.move({-Vec3{middle, box.min.y, center(box).z}});
+        geometry.move({-Vec3{middle, box.min.y, center(box).z}});
     }
 }
 

@@ -2,9 +2,9 @@
 
 #include "core/error.hpp"
 #include "io/paths.hpp"
-#include "tools/rig/casting.hpp"
 #include "tools/rig/measures.hpp"
 #include "tools/rig/proxies.hpp"
+#include "tools/rig/renderers.hpp"
 #include "tools/rig/words.hpp"
 
 #include <algorithm>
@@ -16,13 +16,13 @@ namespace fs = std::filesystem;
 
 /// The face of a wheel is the side that has more triangles, since nobody models a back that is never seen. Where both
 /// have alike, it is the side that the spokes and the hub are nearer to.
-Disc facing_out(const Survey& survey, const Pieces& pieces, Disc disc) {
+Disc facing_out(const ModelGeometry& geometry, const Pieces& pieces, Disc disc) {
     float lean = 0;
     float detail = 0;
     float all_detail = 0;
     for (const std::uint32_t piece : pieces) {
-        for (const Face& face : survey[piece].faces) {
-            const auto [a, b, c] = survey[piece].corners(face);
+        for (const Face& face : geometry[piece].faces) {
+            const auto [a, b, c] = geometry[piece].corners(face);
             if (const Vec3 middle = (a + b + c) / 3; disc.holds(middle, -0.35f, 1)) {
                 const Vec3 area = cross(b - a, c - a);
                 const float outlook = dot(normalized(area, {}), disc.axis);
@@ -43,24 +43,24 @@ Error not_a_wheel(std::string_view name) {
 
 Result<LoneWheel> from_file(const std::string& path, float scale) {
     CRUMPLE_TRY_ASSIGN(const Model model, load_model(path));
-    const Survey survey = survey_without_proxies(model);
-    const std::optional<Disc> disc = as_disc(survey, survey.all(), true);
+    const ModelGeometry geometry = geometry_without_proxies(model);
+    const std::optional<Disc> disc = as_disc(geometry, geometry.all(), true);
     if (!disc) {
         return not_a_wheel(path);
     }
-    MeshRenderer renderer = select(survey, survey.all(), survey.proxy_labels().empty()).value_or(MeshRenderer{});
+    MeshRenderer renderer = select(geometry, geometry.all(), geometry.proxy_labels().empty()).value_or(MeshRenderer{});
     renderer.model = path;
-    return LoneWheel{WheelLook{{}, path, facing_out(survey, survey.all(), *disc), renderer}, path,
+    return LoneWheel{WheelVisual{{}, path, facing_out(geometry, geometry.all(), *disc), renderer}, path,
                      disc->radius * scale};
 }
 
-Result<LoneWheel> from_node(const Survey& survey, const std::string& name) {
-    CRUMPLE_TRY_ASSIGN(const Pieces pieces, survey.named(std::span(&name, 1)));
-    const std::optional<Disc> disc = as_disc(survey, pieces, true);
+Result<LoneWheel> from_node(const ModelGeometry& geometry, const std::string& name) {
+    CRUMPLE_TRY_ASSIGN(const Pieces pieces, geometry.named(std::span(&name, 1)));
+    const std::optional<Disc> disc = as_disc(geometry, pieces, true);
     if (!disc) {
         return not_a_wheel(name);
     }
-    return LoneWheel{WheelLook{pieces, {}, facing_out(survey, pieces, *disc)}, name, disc->radius, pieces};
+    return LoneWheel{WheelVisual{pieces, {}, facing_out(geometry, pieces, *disc)}, name, disc->radius, pieces};
 }
 
 bool is_at_a_corner(const Disc& disc, const Bounds& body) {
@@ -70,26 +70,27 @@ bool is_at_a_corner(const Disc& disc, const Bounds& body) {
 }
 
 /// A steering wheel is thin and faces the driver, and a spare lies flat or hangs on the tail.
-bool is_for_the_road(const Survey& survey, std::uint32_t node, const Disc& disc, const Bounds& body, bool is_apart) {
+bool is_for_the_road(const ModelGeometry& geometry, std::uint32_t node, const Disc& disc, const Bounds& body,
+                     bool is_apart) {
     const float share = disc.radius / size_of(body).z;
     if (share < 0.03f || share > 0.25f || disc.width < 0.3f * disc.radius ||
-        mentions(survey.name(node), {"steer", "spare"})) {
+        mentions(geometry.name(node), {"steer", "spare"})) {
         return false;
     }
-    const bool is_named = names_a_wheel(survey.name(node));
+    const bool is_named = names_a_wheel(geometry.name(node));
     const bool is_across = std::abs(disc.axis.x) > 0.9f;
     // The car's own origin may not be the file's, but is on its centre line.
     const bool hangs_out = disc.center.y - 0.7f * disc.radius < body.min.y;
-    const bool is_at_origin = length(disc.center - survey.frame().position) < 1.1f * disc.radius ||
+    const bool is_at_origin = length(disc.center - geometry.frame().position) < 1.1f * disc.radius ||
                               (is_across && std::abs(disc.center.x) < 0.6f * disc.width && (is_named || hangs_out));
     return is_at_a_corner(disc, body) || (is_named && (is_apart || is_at_origin)) ||
            (is_across && (is_apart || is_at_origin) && share > 0.05f);
 }
 
-void add_wheel(LoneWheel& lone, const Survey& survey, std::uint32_t node, Disc disc, const Bounds& body) {
-    const Pieces pieces = survey.under(node);
+void add_wheel(LoneWheel& lone, const ModelGeometry& geometry, std::uint32_t node, Disc disc, const Bounds& body) {
+    const Pieces pieces = geometry.under(node);
     lone.pieces = joined(lone.pieces, pieces);
-    disc = facing_out(survey, pieces, disc);
+    disc = facing_out(geometry, pieces, disc);
     if (is_at_a_corner(disc, body)) {
         disc.axis = disc.axis.x * disc.center.x < 0 ? -disc.axis : disc.axis;
         lone.placed.push_back(disc);
@@ -102,7 +103,7 @@ void add_wheel(LoneWheel& lone, const Survey& survey, std::uint32_t node, Disc d
         lone.radius = lone.look->disc.radius;
     } else if (!lone.look) {
         lone.look = {pieces, {}, disc};
-        lone.name = survey.label(node);
+        lone.name = geometry.label(node);
         lone.radius = disc.radius;
     }
 }
@@ -120,15 +121,15 @@ bool is_wheel_of(const fs::path& file, const fs::path& car) {
 
 } // namespace
 
-Result<LoneWheel> find_lone_wheel(const Survey& survey, const Subject& subject, bool has_wheels,
+Result<LoneWheel> find_lone_wheel(const ModelGeometry& geometry, const Selection& selection, bool has_wheels,
                                   const Options& options) {
     if (const std::string& name = options.wheel_model; !name.empty()) {
-        const bool is_file = !survey.named(std::span(&name, 1)) && name.find_first_of("./:") != std::string::npos;
-        CRUMPLE_TRY_ASSIGN(LoneWheel lone, within("--wheel-model", is_file ? from_file(name, survey.frame().scale.x)
-                                                                           : from_node(survey, name)));
+        const bool is_file = !geometry.named(std::span(&name, 1)) && name.find_first_of("./:") != std::string::npos;
+        CRUMPLE_TRY_ASSIGN(LoneWheel lone, within("--wheel-model", is_file ? from_file(name, geometry.frame().scale.x)
+                                                                           : from_node(geometry, name)));
         // The model's own lone wheel still has to leave the body.
         CRUMPLE_TRY_ASSIGN(const LoneWheel own,
-                           find_lone_wheel(survey, subject, has_wheels, {.wheels = options.wheels}));
+                           find_lone_wheel(geometry, selection, has_wheels, {.wheels = options.wheels}));
         lone.pieces = joined(lone.pieces, own.pieces);
         lone.placed = own.placed;
         return lone;
@@ -137,16 +138,16 @@ Result<LoneWheel> find_lone_wheel(const Survey& survey, const Subject& subject, 
     if (has_wheels || (options.wheels && options.wheels->empty())) {
         return lone;
     }
-    const Pieces& vehicle = subject.vehicle.pieces;
+    const Pieces& vehicle = selection.vehicle.pieces;
     CRUMPLE_TRY_ASSIGN(const Pieces pool,
-                       options.wheels ? survey.named(*options.wheels) : joined(vehicle, subject.beside));
-    for (const std::uint32_t node : survey.nodes()) {
-        const Pieces pieces = survey.under(node);
+                       options.wheels ? geometry.named(*options.wheels) : joined(vehicle, selection.beside));
+    for (const std::uint32_t node : geometry.nodes()) {
+        const Pieces pieces = geometry.under(node);
         const bool is_free = std::ranges::includes(pool, pieces) && common(pieces, lone.pieces).empty();
-        const std::optional<Disc> disc = is_free ? as_disc(survey, pieces, options.wheels.has_value()) : std::nullopt;
-        const Bounds body = disc ? survey.bounds(without(vehicle, pieces)) : Bounds();
-        if (disc && (options.wheels || is_for_the_road(survey, node, *disc, body, common(pieces, vehicle).empty()))) {
-            add_wheel(lone, survey, node, *disc, body);
+        const std::optional<Disc> disc = is_free ? as_disc(geometry, pieces, options.wheels.has_value()) : std::nullopt;
+        const Bounds body = disc ? geometry.bounds(without(vehicle, pieces)) : Bounds();
+        if (disc && (options.wheels || is_for_the_road(geometry, node, *disc, body, common(pieces, vehicle).empty()))) {
+            add_wheel(lone, geometry, node, *disc, body);
         }
     }
     if (options.wheels && !lone.look) {

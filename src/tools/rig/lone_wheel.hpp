@@ -6,7 +6,7 @@
 namespace crumple::rig {
 
 struct LoneWheel {
-    std::optional<WheelLook> look;
+    std::optional<WheelVisual> look;
     std::string name;
     float radius = 0;         ///< m, if it is in the car's unit.
     Pieces pieces;            ///< With those of other wheels like it, which are no part of the body either.
@@ -14,7 +14,7 @@ struct LoneWheel {
 };
 
 /// For a car that `has_wheels`, only one that the options name.
-Result<LoneWheel> find_lone_wheel(const Survey& survey, const Subject& subject, bool has_wheels,
+Result<LoneWheel> find_lone_wheel(const ModelGeometry& geometry, const Selection& selection, bool has_wheels,
                                   const Options& options);
 
 /// From a file in the folder of `path` that has its name with `wheel` added, or is called just that. `scale` is the

@@ -20,15 +20,15 @@ Quat arc(Vec3 from, Vec3 to, Vec3 pivot) {
 
 } // namespace
 
-Spread spread_of(const Survey& survey, const Pieces& pieces) {
+SurfaceMoments surface_moments(const ModelGeometry& geometry, const Pieces& pieces) {
     // Sums are taken in a box of about unit size at the origin, so that a model's unit and offset cost no precision.
-    const Bounds box = survey.bounds(pieces);
+    const Bounds box = geometry.bounds(pieces);
     const float size = std::max(length(size_of(box)), 1e-12f);
-    Spread spread;
+    SurfaceMoments spread;
     float total = 0;
     for (const std::uint32_t index : pieces) {
-        for (const Face& face : survey[index].faces) {
-            std::array<Vec3, 3> corners = survey[index].corners(face);
+        for (const Face& face : geometry[index].faces) {
+            std::array<Vec3, 3> corners = geometry[index].corners(face);
             for (Vec3& corner : corners) {
                 corner = (corner - center(box)) / size;
             }
@@ -64,7 +64,7 @@ PrincipalAxes principal_axes(Mat3 matrix) {
     return {axes, {coupling(axes[0], axes[0]), coupling(axes[1], axes[1]), coupling(axes[2], axes[2])}};
 }
 
-Quat righting(Vec3 up, Vec3 forward) {
+Quat upright_rotation(Vec3 up, Vec3 forward) {
     const Quat stand = arc(up, {0, 1, 0}, {0, 0, 1});
     const Vec3 ahead = stand * forward;
     return normalized(arc(normalized({ahead.x, 0, ahead.z}, {0, 0, 1}), {0, 0, 1}, {0, 1, 0}) * stand);
@@ -79,9 +79,9 @@ Vec3 snapped(Vec3 direction, float angle) {
     return direction;
 }
 
-Relief::Relief(const Survey& survey, const Pieces& pieces, const Mat3& turn, Bounds box)
+DepthMap::DepthMap(const ModelGeometry& geometry, const Pieces& pieces, const Mat3& turn, Bounds box)
     : box_(box), spans_(std::size_t{side} * side) {
-    MeshShape mesh = survey.triangles(pieces);
+    MeshShape mesh = geometry.triangles(pieces);
     for (Vec3& vertex : mesh.vertices) {
         vertex = turn * vertex;
         box_ = is_empty(box) ? merged(box_, vertex) : box;
@@ -96,7 +96,7 @@ Relief::Relief(const Survey& survey, const Pieces& pieces, const Mat3& turn, Bou
     }
 }
 
-void Relief::add(const std::array<Vec3, 3>& corners) {
+void DepthMap::add(const std::array<Vec3, 3>& corners) {
     const auto [a, b, c] = corners;
     const auto turning = [](Vec3 p, Vec3 q, Vec3 r) { return cross(q - p, r - p).y; };
     const float whole = turning(a, b, c);
@@ -115,20 +115,20 @@ void Relief::add(const std::array<Vec3, 3>& corners) {
     }
 }
 
-std::span<const Relief::Span> Relief::row(int index) const {
+std::span<const DepthMap::Span> DepthMap::row(int index) const {
     return spans().subspan(static_cast<std::size_t>(index) * side, side);
 }
 
-Relief::Span Relief::across(int index) const {
+DepthMap::Span DepthMap::across(int index) const {
     return {std::ranges::min(row(index), {}, &Span::low).low, std::ranges::max(row(index), {}, &Span::high).high};
 }
 
-float Relief::fill(std::span<const Span> spans) {
+float DepthMap::fill(std::span<const Span> spans) {
     const auto met = std::ranges::count_if(spans, [](Span span) { return static_cast<bool>(span); });
     return static_cast<float>(met) / static_cast<float>(spans.size());
 }
 
-float Relief::lopsidedness() const {
+float DepthMap::asymmetry() const {
     float sum = 0;
     for (const Span span : spans_) {
         sum += span ? std::abs((span.low + span.high) / 2 - center(box_).y) : 0;

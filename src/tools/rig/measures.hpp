@@ -1,21 +1,21 @@
-// Ways to measure the form of some pieces that do not depend on how finely they are meshed.
+// Shape measures that do not depend on tessellation.
 #pragma once
 
 #include "core/vector.hpp"
-#include "tools/rig/survey.hpp"
+#include "tools/rig/geometry.hpp"
 
 namespace crumple::rig {
 
 inline Vec3 size_of(const Bounds& box) { return box.max - box.min; }
 
 /// Second moments of a surface, by area.
-struct Spread {
+struct SurfaceMoments {
     Vec3 center;
     Mat3 positions; ///< About `center`.
     Mat3 normals;
 };
 
-Spread spread_of(const Survey& survey, const Pieces& pieces);
+SurfaceMoments surface_moments(const ModelGeometry& geometry, const Pieces& pieces);
 
 struct PrincipalAxes {
     std::array<Vec3, 3> axes;
@@ -26,13 +26,13 @@ struct PrincipalAxes {
 PrincipalAxes principal_axes(Mat3 matrix);
 
 /// The rotation that takes `up` to +Y and `forward`, made square to it, to +Z.
-Quat righting(Vec3 up, Vec3 forward);
+Quat upright_rotation(Vec3 up, Vec3 forward);
 
 /// The coordinate axis within `angle` of a direction, or else the direction.
 Vec3 snapped(Vec3 direction, float angle);
 
-/// Where rays along Y, on a grid over a box, first and last meet a surface.
-class Relief {
+/// The first and last hits of a grid of rays along Y through a box.
+class DepthMap {
 public:
     static constexpr int side = 32;
 
@@ -41,8 +41,9 @@ public:
         explicit operator bool() const { return low <= high; }
     };
 
-    /// Of the pieces after `turn`, which is also the frame of `box`. An empty box stands for their own.
-    Relief(const Survey& survey, const Pieces& pieces, const Mat3& turn = diagonal(splat(1)), Bounds box = {});
+    /// The pieces are rotated by `turn`, into the frame of `box`. An empty box means their own bounds.
+    DepthMap(const ModelGeometry& geometry, const Pieces& pieces, const Mat3& turn = diagonal(splat(1)),
+             Bounds box = {});
 
     const Bounds& box() const { return box_; }
     /// Rows follow each other along Z.
@@ -50,10 +51,10 @@ public:
     std::span<const Span> spans() const { return spans_; }
     /// From the lowest to the highest of a row.
     Span across(int index) const;
-    /// The share of the rays that meet anything.
+    /// The fraction of the rays that hit.
     static float fill(std::span<const Span> spans);
-    /// How far it is from being its own mirror image along Y, as a share of its height.
-    float lopsidedness() const;
+    /// Its deviation from mirror symmetry along Y, as a fraction of its height.
+    float asymmetry() const;
 
 private:
     void add(const std::array<Vec3, 3>& corners);
@@ -62,7 +63,7 @@ private:
     std::vector<Span> spans_;
 };
 
-/// For a Relief along X, Y and Z.
+/// For a DepthMap along X, Y and Z.
 inline constexpr std::array<Mat3, 3> views{Mat3{{0, 1, 0}, {1, 0, 0}, {0, 0, 1}}, diagonal(splat(1)),
                                            Mat3{{1, 0, 0}, {0, 0, 1}, {0, 1, 0}}};
 

@@ -1,4 +1,4 @@
-// What a person can say in place of each guess. Refusals name these by their flags, such as `--wheel-radius`.
+// The user's overrides of each guess. Errors name these by their flags, such as `--wheel-radius`.
 #pragma once
 
 #include <crumple/vehicle.hpp>

@@ -46,8 +46,8 @@ std::optional<PartKind> kind_by_name(std::string_view name) {
     return mentions(name, {"spoiler"}) || has_word(name, {"wing"}) ? std::optional(PartKind::spoiler) : std::nullopt;
 }
 
-/// This turns down the mirror inside the cabin, and a group that holds both doors.
-bool looks_the_part(PartKind kind, const Bounds& box, const Bounds& car) {
+/// This rejects the mirror inside the cabin, and a group that holds both doors.
+bool has_part_shape(PartKind kind, const Bounds& box, const Bounds& car) {
     // As shares of the car's half extents.
     const Vec3 whole = half_extents(car);
     const Vec3 per_car{1 / whole.x, 1 / whole.y, 1 / whole.z};
@@ -65,16 +65,16 @@ bool looks_the_part(PartKind kind, const Bounds& box, const Bounds& car) {
 
 /// Nodes with the name of a part, each as a panel of its own, and the largest first. Only a mirror is under one that
 /// fits.
-std::vector<Panel> named_nodes(const Survey& survey, const Pieces& body) {
-    const Bounds car = survey.bounds(body);
+std::vector<Panel> named_nodes(const ModelGeometry& geometry, const Pieces& body) {
+    const Bounds car = geometry.bounds(body);
     std::vector<Panel> named;
     std::array<Pieces, 2> free{body, body}; // For other panels, and for mirrors.
-    for (const std::uint32_t node : survey.nodes()) {
-        const std::optional<PartKind> kind = kind_by_name(survey.name(node));
+    for (const std::uint32_t node : geometry.nodes()) {
+        const std::optional<PartKind> kind = kind_by_name(geometry.name(node));
         Pieces& left = free[kind == PartKind::mirror ? 1 : 0];
-        if (const Pieces pieces = kind ? common(survey.under(node), left) : Pieces(); !pieces.empty()) {
-            named.push_back({*kind, survey.label(node), pieces, survey.bounds(pieces)});
-            left = looks_the_part(*kind, named.back().bounds, car) ? without(left, pieces) : left;
+        if (const Pieces pieces = kind ? common(geometry.under(node), left) : Pieces(); !pieces.empty()) {
+            named.push_back({*kind, geometry.label(node), pieces, geometry.bounds(pieces)});
+            left = has_part_shape(*kind, named.back().bounds, car) ? without(left, pieces) : left;
         }
     }
     std::ranges::stable_sort(named, std::greater(),
@@ -82,47 +82,47 @@ std::vector<Panel> named_nodes(const Survey& survey, const Pieces& body) {
     return named;
 }
 
-std::vector<Panel> guess_panels(const Survey& survey, const Pieces& body) {
+std::vector<Panel> guess_panels(const ModelGeometry& geometry, const Pieces& body) {
     constexpr float margin = 0.1f; // m
-    const Bounds car = survey.bounds(body);
+    const Bounds car = geometry.bounds(body);
     std::vector<Panel> panels;
-    for (const Panel& piece : named_nodes(survey, body)) {
+    for (const Panel& piece : named_nodes(geometry, body)) {
         const auto owner = std::ranges::find_if(panels, [&](const Panel& panel) {
             return panel.kind == piece.kind && distance(panel.bounds, center(piece.bounds)) < margin;
         });
         if (owner != panels.end()) {
             owner->pieces = joined(owner->pieces, piece.pieces);
             owner->bounds = merged(owner->bounds, piece.bounds);
-        } else if (looks_the_part(piece.kind, piece.bounds, car)) {
+        } else if (has_part_shape(piece.kind, piece.bounds, car)) {
             panels.push_back(piece);
         }
     }
     return panels;
 }
 
-Result<Panel> given_panel(const Survey& survey, const Pieces& body, const NamedPart& given) {
-    CRUMPLE_TRY_ASSIGN(const Pieces named, survey.named(std::span(&given.node, 1)));
+Result<Panel> given_panel(const ModelGeometry& geometry, const Pieces& body, const NamedPart& given) {
+    CRUMPLE_TRY_ASSIGN(const Pieces named, geometry.named(std::span(&given.node, 1)));
     Panel panel{.name = given.node, .pieces = common(named, body)};
     if (panel.pieces.empty() || panel.pieces == body) {
         return fail(ErrorCode::range, "", "'{}' is {} of the body", given.node, panel.pieces.empty() ? "none" : "all");
     }
-    panel.bounds = survey.bounds(panel.pieces);
-    const Bounds car = survey.bounds(body);
+    panel.bounds = geometry.bounds(panel.pieces);
+    const Bounds car = geometry.bounds(body);
     PartKind by_place = PartKind::bumper;
     for (const PartKind kind : {PartKind::door, PartKind::mirror, PartKind::hood}) {
-        by_place = looks_the_part(kind, panel.bounds, car) && panel.bounds.max.y > center(car).y ? kind : by_place;
+        by_place = has_part_shape(kind, panel.bounds, car) && panel.bounds.max.y > center(car).y ? kind : by_place;
     }
     panel.kind = given.kind.value_or(kind_by_name(given.node).value_or(by_place));
     return panel;
 }
 
 /// Where two overlap, the smaller keeps its pieces. One without a name of its own is called after its kind.
-std::vector<Panel> separated(const Survey& survey, std::vector<Panel> panels) {
+std::vector<Panel> separated(const ModelGeometry& geometry, std::vector<Panel> panels) {
     std::ranges::stable_sort(panels, {}, [](const Panel& panel) { return panel.pieces.size(); });
     Pieces taken;
     for (Panel& panel : panels) {
         panel.pieces = without(panel.pieces, taken);
-        panel.bounds = survey.bounds(panel.pieces);
+        panel.bounds = geometry.bounds(panel.pieces);
         taken = joined(taken, panel.pieces);
         if (panel.name.starts_with('#')) {
             panel.name = std::string(part_kinds[static_cast<std::size_t>(panel.kind)]) + panel.name.substr(1);
@@ -158,20 +158,20 @@ std::optional<PartHinge> hinge_of(const Panel& panel, std::span<const Vec3> poin
 
 } // namespace
 
-Result<std::vector<Panel>> find_panels(const Survey& survey, const Pieces& body, const Options& options) {
+Result<std::vector<Panel>> find_panels(const ModelGeometry& geometry, const Pieces& body, const Options& options) {
     if (!options.parts) {
-        return separated(survey, guess_panels(survey, body));
+        return separated(geometry, guess_panels(geometry, body));
     }
     std::vector<Panel> panels;
     for (const NamedPart& given : *options.parts) {
-        CRUMPLE_TRY_ASSIGN(panels.emplace_back(), within("--parts", given_panel(survey, body, given)));
+        CRUMPLE_TRY_ASSIGN(panels.emplace_back(), within("--parts", given_panel(geometry, body, given)));
     }
-    return separated(survey, panels);
+    return separated(geometry, panels);
 }
 
-Result<DetachablePart> fit_part(const Survey& survey, const Panel& panel, float car_mass, float floor) {
+Result<DetachablePart> fit_part(const ModelGeometry& geometry, const Panel& panel, float car_mass, float floor) {
     const Vec3 middle = center(panel.bounds);
-    std::vector<Vec3> points = survey.points(panel.pieces);
+    std::vector<Vec3> points = geometry.points(panel.pieces);
     for (Vec3& point : points) {
         point -= middle;
     }

@@ -1,8 +1,8 @@
 // Finds the nodes that can come off, and says how they are held on.
 #pragma once
 
+#include "tools/rig/geometry.hpp"
 #include "tools/rig/options.hpp"
-#include "tools/rig/survey.hpp"
 
 namespace crumple::rig {
 
@@ -15,9 +15,9 @@ struct Panel {
 
 /// A panel is a node with the name of one, and with the size and the place to match. What is under it or beside it,
 /// such as a door's window and handle, goes with it.
-Result<std::vector<Panel>> find_panels(const Survey& survey, const Pieces& body, const Options& options);
+Result<std::vector<Panel>> find_panels(const ModelGeometry& geometry, const Pieces& body, const Options& options);
 
 /// In a frame at the middle of the panel's box. Its hull stays above `floor`.
-Result<DetachablePart> fit_part(const Survey& survey, const Panel& panel, float car_mass, float floor);
+Result<DetachablePart> fit_part(const ModelGeometry& geometry, const Panel& panel, float car_mass, float floor);
 
 } // namespace crumple::rig

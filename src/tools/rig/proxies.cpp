@@ -51,63 +51,63 @@ Mark mark_of(const Model& model, const Node& node, const NameSet& names, bool by
 }
 
 /// A proxy is far coarser than what it stands for, or else of about its size.
-bool could_stand_for(const Survey& survey, const Pieces& proxy, const Pieces& rest) {
-    return survey.face_count(rest) > 4 * survey.face_count(proxy) || is_copy_of(survey, proxy, rest);
+bool could_stand_for(const ModelGeometry& geometry, const Pieces& proxy, const Pieces& rest) {
+    return geometry.face_count(rest) > 4 * geometry.face_count(proxy) || is_copy_of(geometry, proxy, rest);
 }
 
 /// A mark can mislead: a body may be marked because it collides, or hang under a node that is called its collider.
 /// Without a proxy, a body's worth of surface is still there.
-bool is_spare(const Survey& survey, const Pieces& marked, const Pieces& pool) {
+bool is_spare(const ModelGeometry& geometry, const Pieces& marked, const Pieces& pool) {
     const Pieces rest = without(pool, marked);
-    return survey.area(rest) > 0.4f * survey.area(marked) && could_stand_for(survey, marked, rest);
+    return geometry.area(rest) > 0.4f * geometry.area(marked) && could_stand_for(geometry, marked, rest);
 }
 
 /// A wheel that is marked, with nothing else in its place, is the wheel.
-bool is_only_wheel(const Survey& survey, const Pieces& marked, const Pieces& pool) {
-    const Bounds box = survey.bounds(marked);
+bool is_only_wheel(const ModelGeometry& geometry, const Pieces& marked, const Pieces& pool) {
+    const Bounds box = geometry.bounds(marked);
     const Bounds place = grown(box, 0.3f * length(half_extents(box)));
     const Pieces there =
-        survey.where(without(pool, marked), [&](const Piece& piece) { return contains(place, piece.bounds); });
-    return survey.area(there) < 0.3f * survey.area(marked) && as_disc(survey, marked, false);
+        geometry.where(without(pool, marked), [&](const Piece& piece) { return contains(place, piece.bounds); });
+    return geometry.area(there) < 0.3f * geometry.area(marked) && as_disc(geometry, marked, false);
 }
 
-Pieces marked_proxies(const Survey& survey, bool by_tags = true) {
+Pieces marked_proxies(const ModelGeometry& geometry, bool by_tags = true) {
     constexpr std::size_t faces_of_a_box = 12;
     NameSet names;
-    for (const std::uint32_t node : survey.nodes()) {
-        names.insert(words_of(survey.name(node)));
+    for (const std::uint32_t node : geometry.nodes()) {
+        names.insert(words_of(geometry.name(node)));
     }
     Pieces certain;
     Nodes candidates;
-    for (const std::uint32_t node : survey.nodes()) {
-        const Mark mark = mark_of(survey.model(), survey.model().nodes[node], names, by_tags);
-        if (mark == Mark::certain && !survey.own(node).empty()) {
-            certain = joined(certain, survey.own(node));
+    for (const std::uint32_t node : geometry.nodes()) {
+        const Mark mark = mark_of(geometry.model(), geometry.model().nodes[node], names, by_tags);
+        if (mark == Mark::certain && !geometry.own(node).empty()) {
+            certain = joined(certain, geometry.own(node));
         } else if (mark != Mark::none) {
             candidates.push_back(node);
         }
     }
-    const Pieces pool = without(survey.all(), certain);
+    const Pieces pool = without(geometry.all(), certain);
     if (pool.empty()) {
         return {};
     }
     Pieces likely;
     for (const std::uint32_t node : candidates) {
         // The children of a proxy can be visible. Those of an empty node are what its mark is about.
-        const Pieces marked = survey.own(node).empty() ? survey.under(node) : survey.own(node);
-        if (is_spare(survey, marked, pool)) {
-            likely = is_only_wheel(survey, marked, pool) ? likely : joined(likely, marked);
-        } else if (by_tags && survey.face_count(survey.own(node)) > faces_of_a_box) {
-            return marked_proxies(survey, false); // The body has a mark, so here tags are for what also collides.
+        const Pieces marked = geometry.own(node).empty() ? geometry.under(node) : geometry.own(node);
+        if (is_spare(geometry, marked, pool)) {
+            likely = is_only_wheel(geometry, marked, pool) ? likely : joined(likely, marked);
+        } else if (by_tags && geometry.face_count(geometry.own(node)) > faces_of_a_box) {
+            return marked_proxies(geometry, false); // The body has a mark, so here tags are for what also collides.
         }
     }
-    return could_stand_for(survey, likely, without(pool, likely)) ? joined(certain, likely) : certain;
+    return could_stand_for(geometry, likely, without(pool, likely)) ? joined(certain, likely) : certain;
 }
 
 } // namespace
 
-Survey survey_without_proxies(const Model& model, const Options& options) {
-    Survey whole(model);
+ModelGeometry geometry_without_proxies(const Model& model, const Options& options) {
+    ModelGeometry whole(model);
     Pieces proxies = marked_proxies(whole);
     for (const auto& names : {options.vehicle, options.hull, options.wheels.value_or(std::vector<std::string>())}) {
         if (const Result<Pieces> named = whole.named(names); named && std::ranges::includes(proxies, *named)) {
@@ -121,7 +121,7 @@ Survey survey_without_proxies(const Model& model, const Options& options) {
     for (const std::uint32_t piece : proxies) {
         is_proxy[whole[piece].node] = true;
     }
-    return Survey(model, std::move(is_proxy));
+    return ModelGeometry(model, std::move(is_proxy));
 }
 
 } // namespace crumple::rig

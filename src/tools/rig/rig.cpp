@@ -21,10 +21,10 @@ bool has_car_proportions(Vec3 size) {
            size.y < 2 * size.x;
 }
 
-/// The survey is upright.
-Result<Craft> tell_craft(const Survey& survey, const Sighting& vehicle, const std::string& path,
-                         const Options& options) {
-    const Vec3 size = size_of(survey.bounds(vehicle.pieces));
+/// `geometry` is upright.
+Result<Craft> classify_craft(const ModelGeometry& geometry, const DetectedVehicle& vehicle, const std::string& path,
+                             const Options& options) {
+    const Vec3 size = size_of(geometry.bounds(vehicle.pieces));
     if (std::min({size.x, size.y, size.z}) <= 1e-3f * length(size)) {
         return fail(ErrorCode::model, "",
                     "'{}' has nothing like a car or a boat in it: it is flat. Give a model of a whole vehicle", path);
@@ -32,7 +32,7 @@ Result<Craft> tell_craft(const Survey& survey, const Sighting& vehicle, const st
     if (options.craft || !vehicle.axles.empty()) {
         return options.craft.value_or(Craft::car);
     }
-    if (looks_like_a_boat(survey, vehicle.pieces, path)) {
+    if (looks_like_a_boat(geometry, vehicle.pieces, path)) {
         return Craft::boat;
     }
     if (!has_car_proportions(size)) {
@@ -44,12 +44,12 @@ Result<Craft> tell_craft(const Survey& survey, const Sighting& vehicle, const st
 }
 
 /// Between the wheels, since a mirror on one side alone moves the middle of the box.
-float middle_of(const Survey& survey, const Sighting& vehicle) {
+float middle_of(const ModelGeometry& geometry, const DetectedVehicle& vehicle) {
     if (vehicle.axles.empty()) {
-        return center(survey.bounds(vehicle.pieces)).x;
+        return center(geometry.bounds(vehicle.pieces)).x;
     }
     const WheelPair& pair = vehicle.axles.front();
-    return (moved(pair[0], survey.frame()).center.x + moved(pair[1], survey.frame()).center.x) / 2;
+    return (moved(pair[0], geometry.frame()).center.x + moved(pair[1], geometry.frame()).center.x) / 2;
 }
 
 Status check_size(Vec3 size, Craft craft, const Options& options) {
@@ -65,22 +65,22 @@ Status check_size(Vec3 size, Craft craft, const Options& options) {
 
 Result<Rig> rig_model(const Model& model, const std::string& path, const Options& options) {
     const FloatMode mode;
-    Survey survey = survey_without_proxies(model, options);
+    ModelGeometry geometry = geometry_without_proxies(model, options);
     Findings findings;
-    CRUMPLE_TRY_ASSIGN(const Subject subject, find_subject(survey, path, options, findings));
-    const Sighting& vehicle = subject.vehicle;
+    CRUMPLE_TRY_ASSIGN(const Selection selection, select_vehicle(geometry, path, options, findings));
+    const DetectedVehicle& vehicle = selection.vehicle;
 
-    stand_upright(survey, vehicle, options, findings);
-    CRUMPLE_TRY_ASSIGN(const Craft craft, tell_craft(survey, vehicle, path, options));
+    stand_upright(geometry, vehicle, options, findings);
+    CRUMPLE_TRY_ASSIGN(const Craft craft, classify_craft(geometry, vehicle, path, options));
     const Basis basis = given_or(options.craft.has_value(), vehicle.axles.empty() ? Basis::guessed : Basis::found);
     findings.insert(findings.begin(), {"Vehicle", basis, craft == Craft::car ? "a car" : "a boat", "--as"});
-    face_forward(survey, vehicle, craft, options, findings);
-    bring_to_size(survey, vehicle.pieces, craft, options, findings);
-    CRUMPLE_TRY(check_size(size_of(survey.bounds(vehicle.pieces)), craft, options));
-    bring_to_origin(survey, vehicle.pieces, middle_of(survey, vehicle));
+    face_forward(geometry, vehicle, craft, options, findings);
+    bring_to_size(geometry, vehicle.pieces, craft, options, findings);
+    CRUMPLE_TRY(check_size(size_of(geometry.bounds(vehicle.pieces)), craft, options));
+    bring_to_origin(geometry, vehicle.pieces, middle_of(geometry, vehicle));
 
-    return craft == Craft::car ? rig_car(survey, subject, path, options, std::move(findings))
-                               : rig_boat(survey, vehicle.pieces, path, options, std::move(findings));
+    return craft == Craft::car ? rig_car(geometry, selection, path, options, std::move(findings))
+                               : rig_boat(geometry, vehicle.pieces, path, options, std::move(findings));
 }
 
 Status collide_as(Assembly& vehicle, std::span<const ConvexShape> pieces) {

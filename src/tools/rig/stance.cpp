@@ -16,12 +16,12 @@ struct Pair {
 };
 
 std::optional<Pair> as_pair(const Disc& a, const Disc& b) {
-    constexpr float most_steer = 0.64f; // The cosine of 50°.
+    constexpr float max_steer = 0.64f; // The cosine of 50°.
     const float track = length(a.center - b.center);
     const Vec3 line = normalized(a.center - b.center);
     const bool fits = std::abs(a.radius - b.radius) < 0.1f * a.radius && track > 1.2f * a.radius + a.width &&
                       track < 16 * a.radius && std::abs(dot(a.axis, b.axis)) > 0.85f &&
-                      std::min(std::abs(dot(a.axis, line)), std::abs(dot(b.axis, line))) > most_steer;
+                      std::min(std::abs(dot(a.axis, line)), std::abs(dot(b.axis, line))) > max_steer;
     return fits ? std::optional(Pair{{a, b}, mix(a.center, b.center, 0.5f), line, track, (a.radius + b.radius) / 2})
                 : std::nullopt;
 }
@@ -48,13 +48,13 @@ std::vector<Pair> find_pairs(const std::vector<Disc>& discs) {
 }
 
 /// A straight axle, and the normal of a plane that it and another would stand on.
-struct Footing {
+struct GroundPlane {
     const Pair* axle = nullptr;
     std::array<Vec3, 2> ups; ///< On either side of the axles.
     float rank = 0;
 };
 
-std::optional<Footing> as_footing(const Pair& a, const Pair& b) {
+std::optional<GroundPlane> as_ground_plane(const Pair& a, const Pair& b) {
     const float wheelbase = length(a.hub - b.hub);
     const Vec3 along = normalized(a.hub - b.hub);
     const auto is_like = [](float x, float y, float ratio) { return x < ratio * y && y < ratio * x; };
@@ -69,34 +69,35 @@ std::optional<Footing> as_footing(const Pair& a, const Pair& b) {
     // Large wheels first, and of those the ones that are level, which a pair of spares on the flanks is not.
     const Vec3 lean = max(abs(ups[0]), abs(ups[1]));
     const float level = std::max({lean.x, lean.y, lean.z}) == 1 ? 1.2f : 1;
-    return Footing{&a, ups, level * (a.radius + b.radius) * (1 + 0.01f * wheelbase / a.track)};
+    return GroundPlane{&a, ups, level * (a.radius + b.radius) * (1 + 0.01f * wheelbase / a.track)};
 }
 
-std::vector<Footing> find_footings(const std::vector<Pair>& pairs) {
-    std::vector<Footing> footings;
+std::vector<GroundPlane> find_footings(const std::vector<Pair>& pairs) {
+    std::vector<GroundPlane> ground_planes;
     for (const Pair& a : pairs) {
         for (const Pair& b : pairs) {
-            if (const std::optional<Footing> footing = as_footing(a, b)) {
-                footings.push_back(*footing);
+            if (const std::optional<GroundPlane> ground_plane = as_ground_plane(a, b)) {
+                ground_planes.push_back(*ground_plane);
             }
         }
     }
-    std::ranges::stable_sort(footings, std::greater(), &Footing::rank);
-    return footings;
+    std::ranges::stable_sort(ground_planes, std::greater(), &GroundPlane::rank);
+    return ground_planes;
 }
 
-/// What stands on one axle, if `up` is up. It works in an upright frame on the ground under the middle of that axle.
-class Trial {
+/// Tests whether a vehicle stands on one axle, given `up`. It works in an upright frame on the ground under the middle
+/// of that axle.
+class Hypothesis {
 public:
-    Trial(const Survey& survey, const Pieces& pool, const Pair& axle, Vec3 up)
-        : survey_(survey), axle_(axle), seen_{.up = up, .lengthwise = snapped(cross(axle.line, up), radians(1))} {
-        const Quat turn = righting(up, seen_.lengthwise);
+    Hypothesis(const ModelGeometry& geometry, const Pieces& pool, const Pair& axle, Vec3 up)
+        : survey_(geometry), axle_(axle), seen_{.up = up, .lengthwise = snapped(cross(axle.line, up), radians(1))} {
+        const Quat turn = upright_rotation(up, seen_.lengthwise);
         to_ground_ = to_affine({turn * -(axle.hub - up * axle.radius), turn});
         gather(pool);
     }
 
     /// How much bodywork it has down between its wheels. Zero where it is no vehicle.
-    float merit(const std::vector<Pair>& pairs) {
+    float score(const std::vector<Pair>& pairs) {
         for (const Pair& pair : pairs) {
             const auto is_near = [&](const WheelPair& other) {
                 return std::abs(dot(other[0].center - pair.hub, seen_.lengthwise)) <
@@ -109,7 +110,7 @@ public:
         return seen_.axles.size() >= 2 && spanned_ && sunk_area_ < 0.3f * survey_.area(seen_.pieces) ? low_area_ : 0;
     }
 
-    const Sighting& sighting() const { return seen_; }
+    const DetectedVehicle& detected() const { return seen_; }
 
 private:
     void gather(const Pieces& pool) {
@@ -139,7 +140,7 @@ private:
             standing.push_back(piece);
             boxes.push_back(box);
         }
-        seen_.pieces = huddle(standing, boxes, box_, 0.25f * radius);
+        seen_.pieces = grow_cluster(standing, boxes, box_, 0.25f * radius);
         for (std::size_t i = 0; i < standing.size(); ++i) {
             const bool counts = std::ranges::binary_search(seen_.pieces, standing[i]);
             low_area_ += counts ? survey_[standing[i]].area * (boxes[i].min.y < 1.9f * radius ? 1 : 0.1f) : 0;
@@ -153,54 +154,55 @@ private:
                pair.track > 0.55f * axle_.track && hub.z > box_.min.z && hub.z < box_.max.z;
     }
 
-    const Survey& survey_;
+    const ModelGeometry& survey_;
     const Pair& axle_;
-    Sighting seen_;
+    DetectedVehicle seen_;
     Affine to_ground_;
     Bounds box_;
     float low_area_ = 0, sunk_area_ = 0;
     bool spanned_ = false;
 };
 
-std::optional<Sighting> stand_on(const Survey& survey, const Pieces& pool, const Footing& footing,
-                                 const std::vector<Pair>& pairs, const Options& options) {
-    std::optional<Sighting> best;
+std::optional<DetectedVehicle> stand_on(const ModelGeometry& geometry, const Pieces& pool,
+                                        const GroundPlane& ground_plane, const std::vector<Pair>& pairs,
+                                        const Options& options) {
+    std::optional<DetectedVehicle> best;
     float best_merit = 0;
-    for (const Vec3 up : footing.ups) {
+    for (const Vec3 up : ground_plane.ups) {
         if ((options.up && dot(*options.up, up) < 0.9f) ||
-            (options.forward && std::abs(dot(*options.forward, footing.axle->line)) > 0.5f)) {
+            (options.forward && std::abs(dot(*options.forward, ground_plane.axle->line)) > 0.5f)) {
             continue;
         }
-        Trial trial(survey, pool, *footing.axle, up);
+        Hypothesis hypothesis(geometry, pool, *ground_plane.axle, up);
         const float habit = 1 + 2 * std::max(up.y, 0.0f) + 0.5f * std::max(up.z, 0.0f);
-        if (const float merit = habit * trial.merit(pairs); merit > best_merit) {
-            best_merit = merit;
-            best = trial.sighting();
+        if (const float score = habit * hypothesis.score(pairs); score > best_merit) {
+            best_merit = score;
+            best = hypothesis.detected();
         }
     }
     return best;
 }
 
 /// An aerial that floats above the roof is in the same node as the rest of the trim.
-Pieces with_strays(const Survey& survey, const Pieces& pool, const Pieces& pieces) {
-    const Bounds box = survey.bounds(pieces);
+Pieces with_same_nodes(const ModelGeometry& geometry, const Pieces& pool, const Pieces& pieces) {
+    const Bounds box = geometry.bounds(pieces);
     const Bounds near = grown(box, 0.15f * length(size_of(box)));
-    std::vector<float> taken(survey.model().nodes.size());
+    std::vector<float> taken(geometry.model().nodes.size());
     for (const std::uint32_t piece : pieces) {
-        taken[survey[piece].node] += survey[piece].area;
+        taken[geometry[piece].node] += geometry[piece].area;
     }
-    const float small = 0.005f * survey.area(pieces);
-    return joined(pieces, survey.where(pool, [&](const Piece& piece) {
+    const float small = 0.005f * geometry.area(pieces);
+    return joined(pieces, geometry.where(pool, [&](const Piece& piece) {
         return piece.area < small && taken[piece.node] > piece.area && contains(near, piece.bounds);
     }));
 }
 
 } // namespace
 
-Pieces huddle(const Pieces& pool, std::span<const Bounds> boxes, Bounds& seed, float margin) {
-    constexpr int most_rounds = 100;
+Pieces grow_cluster(const Pieces& pool, std::span<const Bounds> boxes, Bounds& seed, float margin) {
+    constexpr int max_rounds = 100;
     Bounds before;
-    for (int round = 0; round < most_rounds && before != seed; ++round) {
+    for (int round = 0; round < max_rounds && before != seed; ++round) {
         before = seed;
         for (const Bounds& box : boxes) {
             seed = overlap(grown(seed, margin), box) ? merged(seed, box) : seed;
@@ -215,30 +217,32 @@ Pieces huddle(const Pieces& pool, std::span<const Bounds> boxes, Bounds& seed, f
     return taken;
 }
 
-std::vector<Sighting> find_on_wheels(const Survey& survey, const Pieces& pool, const std::vector<Disc>& discs,
-                                     const Options& options) {
-    constexpr std::size_t most_trials = 64; // Each looks at every vertex.
+std::vector<DetectedVehicle> find_on_wheels(const ModelGeometry& geometry, const Pieces& pool,
+                                            const std::vector<Disc>& discs, const Options& options) {
+    constexpr std::size_t max_trials = 64; // Each looks at every vertex.
     std::vector<Pair> pairs = find_pairs(discs);
     std::vector<const Pair*> tried;
-    std::vector<Sighting> seen;
+    std::vector<DetectedVehicle> seen;
     Pieces rest = pool;
-    for (const Footing& footing : find_footings(pairs)) {
-        const auto has_it = [&](const Sighting& other) {
-            const Bounds box = survey.bounds(other.pieces);
-            return distance(box, footing.axle->wheels[0].center) * distance(box, footing.axle->wheels[1].center) == 0;
+    for (const GroundPlane& ground_plane : find_footings(pairs)) {
+        const auto has_it = [&](const DetectedVehicle& other) {
+            const Bounds box = geometry.bounds(other.pieces);
+            return distance(box, ground_plane.axle->wheels[0].center) *
+                       distance(box, ground_plane.axle->wheels[1].center) ==
+                   0;
         };
-        if (tried.size() == most_trials || std::ranges::count(tried, footing.axle) >= 2 ||
+        if (tried.size() == max_trials || std::ranges::count(tried, ground_plane.axle) >= 2 ||
             std::ranges::any_of(seen, has_it)) {
             continue;
         }
-        tried.push_back(footing.axle);
-        if (std::optional<Sighting> sighting = stand_on(survey, rest, footing, pairs, options)) {
-            rest = without(rest, sighting->pieces);
-            seen.push_back(*std::move(sighting));
+        tried.push_back(ground_plane.axle);
+        if (std::optional<DetectedVehicle> detected = stand_on(geometry, rest, ground_plane, pairs, options)) {
+            rest = without(rest, detected->pieces);
+            seen.push_back(*std::move(detected));
         }
     }
-    for (Sighting& sighting : seen) {
-        sighting.pieces = with_strays(survey, rest, sighting.pieces);
+    for (DetectedVehicle& detected : seen) {
+        detected.pieces = with_same_nodes(geometry, rest, detected.pieces);
     }
     return seen;
 }

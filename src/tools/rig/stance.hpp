@@ -8,18 +8,18 @@ namespace crumple::rig {
 
 using WheelPair = std::array<Disc, 2>;
 
-/// One vehicle, in the frame that the survey had when it was seen.
-struct Sighting {
+/// One vehicle, in the frame that the geometry had when it was detected.
+struct DetectedVehicle {
     Pieces pieces; ///< With its wheels, and without what it stands on.
     std::vector<WheelPair> axles;
     Vec3 up;         ///< These two are known only where there are axles.
     Vec3 lengthwise; ///< To either end.
 };
 
-std::vector<Sighting> find_on_wheels(const Survey& survey, const Pieces& pool, const std::vector<Disc>& discs,
-                                     const Options& options);
+std::vector<DetectedVehicle> find_on_wheels(const ModelGeometry& geometry, const Pieces& pool,
+                                            const std::vector<Disc>& discs, const Options& options);
 
-/// The pieces that `seed` reaches by taking in every box that comes within `margin` of it. `boxes` go with `pool`.
-Pieces huddle(const Pieces& pool, std::span<const Bounds> boxes, Bounds& seed, float margin);
+/// Grows `seed` by every box within `margin` of it, and returns their pieces. `boxes` is parallel to `pool`.
+Pieces grow_cluster(const Pieces& pool, std::span<const Bounds> boxes, Bounds& seed, float margin);
 
 } // namespace crumple::rig

@@ -6,13 +6,13 @@
 
 namespace crumple::rig {
 
-Midships midships_of(const Relief& plan) {
+Midships midships_of(const DepthMap& plan) {
     std::vector<float> bottoms;
     std::vector<float> sheers;
     std::vector<float> floors;
-    for (int row = Relief::side / 8; row < Relief::side * 7 / 8; ++row) {
-        if (const Relief::Span whole = plan.across(row)) {
-            const Relief::Span middle = plan.row(row)[Relief::side / 2];
+    for (int row = DepthMap::side / 8; row < DepthMap::side * 7 / 8; ++row) {
+        if (const DepthMap::Span whole = plan.across(row)) {
+            const DepthMap::Span middle = plan.row(row)[DepthMap::side / 2];
             bottoms.push_back(whole.low);
             sheers.push_back(whole.high);
             floors.push_back(middle ? middle.high : whole.high);

@@ -15,7 +15,7 @@ struct Midships {
     bool is_open = false; ///< Its floor can be seen from above.
 };
 
-Midships midships_of(const Relief& plan);
+Midships midships_of(const DepthMap& plan);
 
 struct Displacement {
     float volume = 0;

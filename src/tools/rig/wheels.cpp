@@ -13,28 +13,28 @@
 namespace crumple::rig {
 namespace {
 
-float lowest(const Survey& survey, const Pieces& pieces) { return survey.bounds(pieces).min.y; }
+float lowest(const ModelGeometry& geometry, const Pieces& pieces) { return geometry.bounds(pieces).min.y; }
 
-WheelLook take_look(Survey& survey, Pieces& body, Disc disc) {
-    disc = with_tread(survey, body, disc);
+WheelVisual take_visual(ModelGeometry& geometry, Pieces& body, Disc disc) {
+    disc = with_tread(geometry, body, disc);
     disc.axis = snapped(disc.axis * (disc.axis.x * disc.center.x < 0 ? -1.0f : 1.0f), radians(0.5f));
-    Pieces pieces = take_wheel(survey, body, disc);
+    Pieces pieces = take_wheel(geometry, body, disc);
     body = without(body, pieces);
     // A polygon stands on a corner or on a side, and either is not at its mean radius.
-    if (const float standing = disc.center.y - lowest(survey, pieces); std::abs(standing / disc.radius - 1) < 0.25f) {
+    if (const float standing = disc.center.y - lowest(geometry, pieces); std::abs(standing / disc.radius - 1) < 0.25f) {
         disc.radius = standing;
     }
     return {std::move(pieces), {}, disc};
 }
 
 /// Nothing if one of them has no faces of its own.
-std::optional<Wheels> take_own(Survey& survey, const Pieces& vehicle, std::vector<WheelPair> pairs) {
+std::optional<Wheels> take_own(ModelGeometry& geometry, const Pieces& vehicle, std::vector<WheelPair> pairs) {
     Wheels wheels{.body = vehicle};
     for (WheelPair& pair : pairs) {
         std::ranges::sort(pair, std::greater(), [](const Disc& disc) { return disc.center.x; });
         const std::size_t first = wheels.looks.size();
-        wheels.looks.push_back(take_look(survey, wheels.body, pair[0]));
-        wheels.looks.push_back(take_look(survey, wheels.body, pair[1]));
+        wheels.looks.push_back(take_visual(geometry, wheels.body, pair[0]));
+        wheels.looks.push_back(take_visual(geometry, wheels.body, pair[1]));
         const Disc& left = wheels.looks[first].disc;
         const Disc& right = wheels.looks[first + 1].disc;
         const Vec3 hub = mix(left.center, right.center, 0.5f);
@@ -42,7 +42,8 @@ std::optional<Wheels> take_own(Survey& survey, const Pieces& vehicle, std::vecto
         wheels.axles.push_back({hub.z, left.center.x - right.center.x, radius, left.width, {first, first + 1}});
         wheels.ground += (hub.y - radius) / static_cast<float>(pairs.size());
     }
-    const bool complete = std::ranges::none_of(wheels.looks, [](const WheelLook& look) { return look.pieces.empty(); });
+    const bool complete =
+        std::ranges::none_of(wheels.looks, [](const WheelVisual& look) { return look.pieces.empty(); });
     return complete && !pairs.empty() ? std::optional(wheels) : std::nullopt;
 }
 
@@ -90,7 +91,7 @@ void apply_options(Wheels& wheels, const Bounds& body, const Options& options) {
     }
 }
 
-void repeat(Wheels& wheels, const WheelLook& look) {
+void repeat(Wheels& wheels, const WheelVisual& look) {
     wheels.looks = {look};
     for (Axle& axle : wheels.axles) {
         axle.looks = {};
@@ -98,7 +99,8 @@ void repeat(Wheels& wheels, const WheelLook& look) {
     }
 }
 
-void tell_places(const Wheels& wheels, const Bounds& body, Basis basis, const Options& options, Findings& findings) {
+void report_wheel_places(const Wheels& wheels, const Bounds& body, Basis basis, const Options& options,
+                         Findings& findings) {
     const auto each = [&](float Axle::* member) {
         std::vector<std::string> values(wheels.axles.size());
         std::ranges::transform(wheels.axles, values.begin(),
@@ -116,9 +118,9 @@ void tell_places(const Wheels& wheels, const Bounds& body, Basis basis, const Op
                         fmt::format("{:.2f} m under the body", body.min.y - wheels.ground), "--clearance"});
 }
 
-std::string tell_own(const Wheels& wheels) {
+std::string report_own_wheels(const Wheels& wheels) {
     float steer = 0;
-    for (const WheelLook& look : wheels.looks) {
+    for (const WheelVisual& look : wheels.looks) {
         steer = std::max(steer, std::abs(look.disc.axis.z));
     }
     return fmt::format("{} of its own{}", wheels.looks.size(), steer > 0.05f ? ", some modelled steered" : "");
@@ -137,25 +139,25 @@ Error no_body(const std::string& path) { return no_vehicle(path, "it has wheels 
 
 } // namespace
 
-Result<Wheels> fit_wheels(Survey& survey, const Subject& subject, const std::string& path, const Options& options,
-                          Findings& findings) {
-    const Pieces& vehicle = subject.vehicle.pieces;
-    const std::vector<WheelPair> pairs = from_the_front(subject.vehicle.axles, survey.frame());
+Result<Wheels> fit_wheels(ModelGeometry& geometry, const Selection& selection, const std::string& path,
+                          const Options& options, Findings& findings) {
+    const Pieces& vehicle = selection.vehicle.pieces;
+    const std::vector<WheelPair> pairs = from_the_front(selection.vehicle.axles, geometry.frame());
     const bool on_brakes = !options.wheels && !pairs.empty() && std::ranges::all_of(pairs, is_a_brake);
-    std::optional<Wheels> wheels = on_brakes ? std::nullopt : take_own(survey, vehicle, pairs);
-    CRUMPLE_TRY_ASSIGN(LoneWheel lone, find_lone_wheel(survey, subject, wheels.has_value(), options));
+    std::optional<Wheels> wheels = on_brakes ? std::nullopt : take_own(geometry, vehicle, pairs);
+    CRUMPLE_TRY_ASSIGN(LoneWheel lone, find_lone_wheel(geometry, selection, wheels.has_value(), options));
     if (!wheels && lone.pieces.empty() && !options.wheels && !on_brakes) {
-        wheels = take_own(survey, vehicle, from_the_front(moulded_wheels(survey, vehicle)));
+        wheels = take_own(geometry, vehicle, from_the_front(moulded_wheels(geometry, vehicle)));
     }
     const bool has_own = wheels.has_value();
     const Pieces body = without(has_own ? wheels->body : vehicle, lone.pieces);
     if (body.empty()) {
         return no_body(path);
     }
-    std::string text = has_own ? tell_own(*wheels) : "";
+    std::string text = has_own ? report_own_wheels(*wheels) : "";
     if (!has_own) {
-        lone = lone.look || options.wheels ? lone : wheel_beside(path, survey.frame().scale.x);
-        const Arches arches = guess_wheels(survey.triangles(body), lone.look ? lone.radius : 0);
+        lone = lone.look || options.wheels ? lone : wheel_beside(path, geometry.frame().scale.x);
+        const Arches arches = guess_wheels(geometry.triangles(body), lone.look ? lone.radius : 0);
         wheels = Wheels{arches.axles, {}, arches.ground};
         if (on_brakes) {
             follow_brakes(*wheels, pairs);
@@ -168,13 +170,13 @@ Result<Wheels> fit_wheels(Survey& survey, const Subject& subject, const std::str
         repeat(*wheels, *lone.look);
         text = fmt::format("'{}' in every place", lone.name);
     }
-    const Bounds box = survey.bounds(body);
+    const Bounds box = geometry.bounds(body);
     apply_options(*wheels, box, options);
 
     const Basis basis = has_own ? Basis::found : Basis::guessed;
     findings.push_back(
         {"Wheels", given_or(options.wheels || !options.wheel_model.empty(), basis), text, "--wheels --wheel-model"});
-    tell_places(*wheels, box, basis, options, findings);
+    report_wheel_places(*wheels, box, basis, options, findings);
     return *wheels;
 }
 

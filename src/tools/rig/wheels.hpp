@@ -6,14 +6,14 @@
 namespace crumple::rig {
 
 struct Wheels {
-    std::vector<Axle> axles;      ///< From front to rear.
-    std::vector<WheelLook> looks; ///< None for built-in wheels.
+    std::vector<Axle> axles;        ///< From front to rear.
+    std::vector<WheelVisual> looks; ///< None for built-in wheels.
     float ground = 0;
     Pieces body; ///< What is left of the vehicle.
 };
 
-/// The survey is in the car's frame. `path` is its file, beside which a file with a wheel may lie.
-Result<Wheels> fit_wheels(Survey& survey, const Subject& subject, const std::string& path, const Options& options,
-                          Findings& findings);
+/// `geometry` is in the car's frame. `path` is the model's file, beside which a wheel's file may lie.
+Result<Wheels> fit_wheels(ModelGeometry& geometry, const Selection& selection, const std::string& path,
+                          const Options& options, Findings& findings);
 
 } // namespace crumple::rig

@@ -1,4 +1,4 @@
-#include "tools/rig/subject.hpp"
+#include "tools/rig/selection.hpp"
 
 #include "core/error.hpp"
 #include "tools/rig/bodies.hpp"
@@ -19,10 +19,10 @@ std::string listed(std::vector<std::string> names) {
 }
 
 /// The topmost nodes that have nothing but these pieces.
-Nodes nodes_within(const Survey& survey, Pieces pieces) {
+Nodes nodes_within(const ModelGeometry& geometry, Pieces pieces) {
     Nodes nodes;
-    for (const std::uint32_t node : survey.nodes()) {
-        if (const Pieces under = survey.under(node); std::ranges::includes(pieces, under)) {
+    for (const std::uint32_t node : geometry.nodes()) {
+        if (const Pieces under = geometry.under(node); std::ranges::includes(pieces, under)) {
             nodes.push_back(node);
             pieces = without(pieces, under);
         }
@@ -30,23 +30,23 @@ Nodes nodes_within(const Survey& survey, Pieces pieces) {
     return nodes;
 }
 
-std::string left_out(const Survey& survey, const Pieces& pieces) {
-    constexpr std::size_t most_named = 100;
-    const Nodes nodes = nodes_within(survey, pieces);
-    if (nodes.empty() || nodes.size() > most_named) {
-        return fmt::format("{} triangles", survey.face_count(pieces));
+std::string left_out(const ModelGeometry& geometry, const Pieces& pieces) {
+    constexpr std::size_t max_named = 100;
+    const Nodes nodes = nodes_within(geometry, pieces);
+    if (nodes.empty() || nodes.size() > max_named) {
+        return fmt::format("{} triangles", geometry.face_count(pieces));
     }
     std::vector<std::string> names(nodes.size());
-    std::ranges::transform(nodes, names.begin(), [&](std::uint32_t node) { return survey.label(node); });
+    std::ranges::transform(nodes, names.begin(), [&](std::uint32_t node) { return geometry.label(node); });
     return listed(names);
 }
 
-class Chooser {
+class Selector {
 public:
-    Chooser(const Survey& survey, const std::string& path, const Options& options)
-        : survey_(survey), path_(path), options_(options) {}
+    Selector(const ModelGeometry& geometry, const std::string& path, const Options& options)
+        : survey_(geometry), path_(path), options_(options) {}
 
-    Result<Sighting> choose(const Pieces& pool) {
+    Result<DetectedVehicle> choose(const Pieces& pool) {
         if (!options_.wheels || !options_.wheels->empty()) {
             CRUMPLE_TRY_ASSIGN(wheel_pool_,
                                within("--wheels", options_.wheels ? survey_.named(*options_.wheels) : pool));
@@ -57,7 +57,7 @@ public:
             CRUMPLE_TRY_ASSIGN(const Pieces named, within("--vehicle", survey_.named(options_.vehicle)));
             return around(common(named, pool), pool);
         }
-        std::vector<Sighting> seen = stacked_.empty() ? look_at(pool) : std::vector<Sighting>();
+        std::vector<DetectedVehicle> seen = stacked_.empty() ? look_at(pool) : std::vector<DetectedVehicle>();
         for (const std::uint32_t node : stacked_) {
             seen.push_back({common(survey_.under(node), pool)});
         }
@@ -67,7 +67,7 @@ public:
         if (!number) {
             CRUMPLE_TRY(check_alone(seen, pool));
         }
-        const Sighting& chosen = seen[number.value_or(1) - 1];
+        const DetectedVehicle& chosen = seen[number.value_or(1) - 1];
         return stacked_.empty() ? chosen : around(chosen.pieces, pool);
     }
 
@@ -81,7 +81,7 @@ private:
         return is_number && !text.empty() ? std::optional(std::stoul(text)) : std::nullopt;
     }
 
-    std::vector<Sighting> on_wheels(const Pieces& pool) const {
+    std::vector<DetectedVehicle> on_wheels(const Pieces& pool) const {
         if (options_.craft == Craft::boat) {
             return {};
         }
@@ -90,19 +90,19 @@ private:
     }
 
     /// In the order of the file.
-    std::vector<Sighting> look_at(const Pieces& pool) const {
-        std::vector<Sighting> seen = on_wheels(pool);
+    std::vector<DetectedVehicle> look_at(const Pieces& pool) const {
+        std::vector<DetectedVehicle> seen = on_wheels(pool);
         if (seen.empty()) {
             for (Pieces& body : separate_bodies(survey_, pool)) {
                 seen.push_back({std::move(body)});
             }
         }
-        std::ranges::sort(seen, {}, [](const Sighting& each) { return each.pieces.front(); });
+        std::ranges::sort(seen, {}, [](const DetectedVehicle& each) { return each.pieces.front(); });
         return seen;
     }
 
     /// The named nodes may be all of a vehicle, or only its body, with its wheels and its glass beside it in the file.
-    Result<Sighting> around(const Pieces& named, Pieces pool) const {
+    Result<DetectedVehicle> around(const Pieces& named, Pieces pool) const {
         if (named.empty()) {
             return fail(ErrorCode::range, "--vehicle", "names only what --ignore leaves out");
         }
@@ -111,19 +111,19 @@ private:
             pool = common(rival, named).empty() ? without(pool, rival) : pool;
         }
         for (const Pieces& scope : {named, pool}) {
-            for (const Sighting& seen : on_wheels(scope)) {
+            for (const DetectedVehicle& seen : on_wheels(scope)) {
                 if (survey_.area(common(seen.pieces, named)) > (scope == named ? 0 : 0.5f * survey_.area(named))) {
                     return seen;
                 }
             }
         }
-        return Sighting{named};
+        return DetectedVehicle{named};
     }
 
     /// Each by its largest node, or by its number where they share their nodes.
-    std::string choices(const std::vector<Sighting>& seen) const {
+    std::string choices(const std::vector<DetectedVehicle>& seen) const {
         std::vector<std::string> names;
-        for (const Sighting& each : seen) {
+        for (const DetectedVehicle& each : seen) {
             const Nodes nodes = nodes_within(survey_, each.pieces);
             const auto area = [&](std::uint32_t node) { return survey_.area(survey_.under(node)); };
             const Vec3 at = center(survey_.bounds(each.pieces));
@@ -134,7 +134,7 @@ private:
         return listed(names);
     }
 
-    Status check_alone(const std::vector<Sighting>& seen, const Pieces& pool) const {
+    Status check_alone(const std::vector<DetectedVehicle>& seen, const Pieces& pool) const {
         const Pieces& first = seen.front().pieces;
         const float spread = length(size_of(survey_.bounds(pool))) / length(size_of(survey_.bounds(first)));
         if (spread > 20 && survey_.face_count(pool) > 4 * survey_.face_count(first)) {
@@ -147,7 +147,7 @@ private:
         return {};
     }
 
-    const Survey& survey_;
+    const ModelGeometry& survey_;
     const std::string& path_;
     const Options& options_;
     Pieces wheel_pool_;
@@ -163,24 +163,24 @@ Error no_vehicle(const std::string& path, std::string_view reason) {
                 path, reason);
 }
 
-Result<Subject> find_subject(const Survey& survey, const std::string& path, const Options& options,
-                             Findings& findings) {
-    CRUMPLE_TRY_ASSIGN(const Pieces ignored, within("--ignore", survey.named(options.ignore)));
-    Pieces pool = without(survey.all(), ignored);
+Result<Selection> select_vehicle(const ModelGeometry& geometry, const std::string& path, const Options& options,
+                                 Findings& findings) {
+    CRUMPLE_TRY_ASSIGN(const Pieces ignored, within("--ignore", geometry.named(options.ignore)));
+    Pieces pool = without(geometry.all(), ignored);
     if (pool.empty()) {
         return no_vehicle(path, ignored.empty() ? "it has no triangles" : "--ignore leaves nothing of it");
     }
-    pool = without(pool, options.vehicle.empty() ? coarser_copies(survey, pool) : Pieces());
-    CRUMPLE_TRY_ASSIGN(Sighting vehicle, Chooser(survey, path, options).choose(pool));
-    if (const Pieces rest = without(survey.all(), vehicle.pieces); !rest.empty()) {
+    pool = without(pool, options.vehicle.empty() ? coarser_copies(geometry, pool) : Pieces());
+    CRUMPLE_TRY_ASSIGN(DetectedVehicle vehicle, Selector(geometry, path, options).choose(pool));
+    if (const Pieces rest = without(geometry.all(), vehicle.pieces); !rest.empty()) {
         findings.push_back({"Apart from", given_or(rest == ignored || !options.vehicle.empty(), Basis::guessed),
-                            left_out(survey, rest), "--vehicle --ignore"});
+                            left_out(geometry, rest), "--vehicle --ignore"});
     }
-    if (const std::vector<std::string> proxies = survey.proxy_labels(); !proxies.empty()) {
+    if (const std::vector<std::string> proxies = geometry.proxy_labels(); !proxies.empty()) {
         findings.push_back({"Hidden", Basis::found, "collision proxies: " + listed(proxies), ""});
     }
     Pieces beside = without(pool, vehicle.pieces);
-    return Subject{std::move(vehicle), std::move(beside)};
+    return Selection{std::move(vehicle), std::move(beside)};
 }
 
 } // namespace crumple::rig

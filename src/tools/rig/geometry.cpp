@@ -1,4 +1,4 @@
-#include "tools/rig/survey.hpp"
+#include "tools/rig/geometry.hpp"
 
 #include "assets/baking.hpp"
 #include "core/error.hpp"
@@ -11,12 +11,13 @@
 namespace crumple::rig {
 namespace {
 
-constexpr std::uint32_t none = ~0U;
+constexpr std::uint32_t no_index = ~0U;
 
 /// Deeper nodes count only as part of their ancestors, which bounds the work on a long chain.
-constexpr std::uint32_t deepest = 64;
+constexpr std::uint32_t max_node_depth = 64;
 
-/// For each point, one of those that are in the same place. Exporters repeat a vertex at every crease and seam.
+/// For each point, one representative of the points at its position. Exporters repeat a vertex at every crease and
+/// seam.
 std::vector<std::uint32_t> welded(const std::vector<Vec3>& points) {
     std::vector<std::uint32_t> order(points.size());
     std::iota(order.begin(), order.end(), 0);
@@ -39,10 +40,10 @@ void measure(Piece& piece) {
     }
 }
 
-/// `face` counts its corners among `points`. `places` remembers where in the piece each of those has gone.
+/// `face` indexes `points`. `places` maps those indices to the piece's own.
 void add_face(Piece& piece, Face face, const std::vector<Vec3>& points, std::vector<std::uint32_t>& places) {
     for (std::uint32_t& corner : face.corners) {
-        if (places[corner] == none) {
+        if (places[corner] == no_index) {
             places[corner] = static_cast<std::uint32_t>(piece.points.size());
             piece.points.push_back(points[corner]);
         }
@@ -67,7 +68,7 @@ Pieces without(const Pieces& a, const Pieces& b) {
 
 Pieces common(const Pieces& a, const Pieces& b) { return without(a, without(a, b)); }
 
-Survey::Survey(const Model& model, std::vector<bool> proxies)
+ModelGeometry::ModelGeometry(const Model& model, std::vector<bool> proxies)
     : baked_(assets::baked(model, std::vector<bool>(model.nodes.size(), true))), proxies_(std::move(proxies)),
       children_(model.nodes.size()), own_(model.nodes.size()) {
     const auto count = static_cast<std::uint32_t>(model.nodes.size());
@@ -87,14 +88,14 @@ Survey::Survey(const Model& model, std::vector<bool> proxies)
         if (const std::optional<std::uint32_t> parent = model.nodes[node].parent) {
             children_[*parent].push_back(node);
         }
-        if (depths[node] < deepest) {
+        if (depths[node] < max_node_depth) {
             nodes_.push_back(node);
         }
     }
     std::ranges::reverse(nodes_);
 }
 
-void Survey::add_pieces(std::uint32_t node) {
+void ModelGeometry::add_pieces(std::uint32_t node) {
     std::vector<Vec3> points;
     std::vector<Face> faces;
     for (const std::uint32_t index : baked_.nodes[node].meshes) {
@@ -123,11 +124,11 @@ void Survey::add_pieces(std::uint32_t node) {
     }
 
     std::vector<Piece> found;
-    std::vector<std::uint32_t> piece_of(points.size(), none);
-    std::vector<std::uint32_t> places(points.size(), none);
+    std::vector<std::uint32_t> piece_of(points.size(), no_index);
+    std::vector<std::uint32_t> places(points.size(), no_index);
     for (const Face& face : faces) {
         std::uint32_t& piece = piece_of[leader(face.corners[0])];
-        if (piece == none) {
+        if (piece == no_index) {
             piece = static_cast<std::uint32_t>(found.size());
             found.push_back({node});
         }
@@ -138,7 +139,7 @@ void Survey::add_pieces(std::uint32_t node) {
     }
 }
 
-std::uint32_t Survey::add(Piece piece) {
+std::uint32_t ModelGeometry::add(Piece piece) {
     measure(piece);
     const auto index = static_cast<std::uint32_t>(pieces_.size());
     own_[piece.node].push_back(index);
@@ -146,7 +147,7 @@ std::uint32_t Survey::add(Piece piece) {
     return index;
 }
 
-void Survey::move(const Pose& pose, float scale) {
+void ModelGeometry::move(const Pose& pose, float scale) {
     const Affine map = to_affine(pose, splat(scale));
     if (map == Affine{}) {
         return;
@@ -161,19 +162,19 @@ void Survey::move(const Pose& pose, float scale) {
     frame_ = {map * frame_.position, normalized(pose.rotation * frame_.rotation), frame_.scale * scale};
 }
 
-Pieces Survey::all() const {
+Pieces ModelGeometry::all() const {
     Pieces pieces(pieces_.size());
     std::iota(pieces.begin(), pieces.end(), 0);
     return pieces;
 }
 
-Pieces Survey::where(const Pieces& pieces, const std::function<bool(const Piece&)>& holds) const {
+Pieces ModelGeometry::where(const Pieces& pieces, const std::function<bool(const Piece&)>& holds) const {
     Pieces found;
     std::ranges::copy_if(pieces, std::back_inserter(found), [&](std::uint32_t piece) { return holds(pieces_[piece]); });
     return found;
 }
 
-Bounds Survey::bounds(const Pieces& pieces) const {
+Bounds ModelGeometry::bounds(const Pieces& pieces) const {
     Bounds box;
     for (const std::uint32_t piece : pieces) {
         box = merged(box, pieces_[piece].bounds);
@@ -181,7 +182,7 @@ Bounds Survey::bounds(const Pieces& pieces) const {
     return box;
 }
 
-float Survey::area(const Pieces& pieces) const {
+float ModelGeometry::area(const Pieces& pieces) const {
     float sum = 0;
     for (const std::uint32_t piece : pieces) {
         sum += pieces_[piece].area;
@@ -189,7 +190,7 @@ float Survey::area(const Pieces& pieces) const {
     return sum;
 }
 
-std::size_t Survey::face_count(const Pieces& pieces) const {
+std::size_t ModelGeometry::face_count(const Pieces& pieces) const {
     std::size_t sum = 0;
     for (const std::uint32_t piece : pieces) {
         sum += pieces_[piece].faces.size();
@@ -197,7 +198,7 @@ std::size_t Survey::face_count(const Pieces& pieces) const {
     return sum;
 }
 
-std::vector<Vec3> Survey::points(const Pieces& pieces) const {
+std::vector<Vec3> ModelGeometry::points(const Pieces& pieces) const {
     std::vector<Vec3> points;
     for (const std::uint32_t piece : pieces) {
         points.insert(points.end(), pieces_[piece].points.begin(), pieces_[piece].points.end());
@@ -205,7 +206,7 @@ std::vector<Vec3> Survey::points(const Pieces& pieces) const {
     return points;
 }
 
-MeshShape Survey::triangles(const Pieces& pieces) const {
+MeshShape ModelGeometry::triangles(const Pieces& pieces) const {
     MeshShape mesh{points(pieces)};
     std::uint32_t base = 0;
     for (const std::uint32_t piece : pieces) {
@@ -219,12 +220,12 @@ MeshShape Survey::triangles(const Pieces& pieces) const {
     return mesh;
 }
 
-Pieces Survey::cut(const Pieces& pieces, const std::function<bool(Vec3)>& inside) {
+Pieces ModelGeometry::cut(const Pieces& pieces, const std::function<bool(Vec3)>& inside) {
     Pieces taken;
     for (const std::uint32_t index : pieces) {
         const Piece& whole = pieces_[index];
         std::array<Piece, 2> halves{Piece{whole.node}, Piece{whole.node}};
-        const std::vector<std::uint32_t> unplaced(whole.points.size(), none);
+        const std::vector<std::uint32_t> unplaced(whole.points.size(), no_index);
         std::array places{unplaced, unplaced};
         for (const Face& face : whole.faces) {
             const std::size_t half = std::ranges::all_of(whole.corners(face), std::cref(inside)) ? 1 : 0;
@@ -241,7 +242,7 @@ Pieces Survey::cut(const Pieces& pieces, const std::function<bool(Vec3)>& inside
     return taken;
 }
 
-Pieces Survey::under(std::uint32_t node) const {
+Pieces ModelGeometry::under(std::uint32_t node) const {
     Pieces pieces;
     for (Nodes waiting{node}; !waiting.empty();) {
         const std::uint32_t next = waiting.back();
@@ -253,7 +254,7 @@ Pieces Survey::under(std::uint32_t node) const {
     return pieces;
 }
 
-Result<Pieces> Survey::named(std::span<const std::string> names) const {
+Result<Pieces> ModelGeometry::named(std::span<const std::string> names) const {
     CRUMPLE_TRY_ASSIGN(const std::vector<bool> selected, assets::select_nodes(baked_, names));
     Pieces pieces = where(all(), [&](const Piece& piece) { return selected[piece.node]; });
     bool names_a_proxy = false;
@@ -266,7 +267,7 @@ Result<Pieces> Survey::named(std::span<const std::string> names) const {
     return pieces;
 }
 
-std::string Survey::label(std::uint32_t node) const {
+std::string ModelGeometry::label(std::uint32_t node) const {
     constexpr std::size_t longest = 128; // A label also goes into the name of an entity.
     const std::string& text = name(node);
     const auto is_awkward = [](unsigned char letter) { return letter < ' ' || letter == 0x7f || letter == ','; };
@@ -276,7 +277,7 @@ std::string Survey::label(std::uint32_t node) const {
     return usable ? text : '#' + std::to_string(node);
 }
 
-std::vector<std::string> Survey::proxy_labels() const {
+std::vector<std::string> ModelGeometry::proxy_labels() const {
     std::vector<std::string> labels;
     for (std::uint32_t node = 0; node < proxies_.size(); ++node) {
         if (proxies_[node]) {

@@ -1,4 +1,4 @@
-#include "tools/rig/casting.hpp"
+#include "tools/rig/renderers.hpp"
 
 #include "assets/baking.hpp"
 #include "core/vector.hpp"
@@ -36,59 +36,59 @@ Mesh part_of(const Mesh& whole, std::vector<std::uint32_t> firsts) {
     return part;
 }
 
-void add_node(Model& split, const Survey& survey, const Role& role) {
+void add_node(Model& split, const ModelGeometry& geometry, const PieceGroup& group) {
     std::map<std::uint32_t, std::vector<std::uint32_t>> firsts;
-    for (const std::uint32_t piece : role.pieces) {
-        for (const Face& face : survey[piece].faces) {
+    for (const std::uint32_t piece : group.pieces) {
+        for (const Face& face : geometry[piece].faces) {
             firsts[face.mesh].push_back(face.first);
         }
     }
-    Node node{role.name};
+    Node node{group.name};
     while (std::ranges::count(split.nodes, node.name, &Node::name) > 0) {
         node.name += '_';
     }
     for (auto& [mesh, triangles] : firsts) {
         node.meshes.push_back(static_cast<std::uint32_t>(split.meshes.size()));
-        split.meshes.push_back(part_of(survey.model().meshes[mesh], std::move(triangles)));
+        split.meshes.push_back(part_of(geometry.model().meshes[mesh], std::move(triangles)));
     }
     split.nodes.push_back(std::move(node));
 }
 
-/// One node for each role, in the survey's frame.
-Cast split_by_role(const Survey& survey, std::span<const Role> roles) {
-    Model split{.materials = survey.model().materials, .copyright = survey.model().copyright};
-    Cast cast;
-    for (const Role& role : roles) {
-        add_node(split, survey, role);
-        cast.renderers.push_back({.nodes{split.nodes.back().name}});
+/// One node for each group, in the geometry's frame.
+GroupRenderers split_by_group(const ModelGeometry& geometry, std::span<const PieceGroup> groups) {
+    Model split{.materials = geometry.model().materials, .copyright = geometry.model().copyright};
+    GroupRenderers visuals;
+    for (const PieceGroup& group : groups) {
+        add_node(split, geometry, group);
+        visuals.renderers.push_back({.nodes{split.nodes.back().name}});
     }
-    const Transform3D& frame = survey.frame();
-    cast.split = assets::baked(split, std::vector<bool>(split.nodes.size(), true),
-                               to_affine({frame.position, frame.rotation}, frame.scale));
-    cast.renderers[0].nodes.clear();
-    for (std::size_t role = 1; role < roles.size(); ++role) {
-        cast.renderers[0].hidden_nodes.push_back(split.nodes[role].name);
+    const Transform3D& frame = geometry.frame();
+    visuals.split = assets::baked(split, std::vector<bool>(split.nodes.size(), true),
+                                  to_affine({frame.position, frame.rotation}, frame.scale));
+    visuals.renderers[0].nodes.clear();
+    for (std::size_t group = 1; group < groups.size(); ++group) {
+        visuals.renderers[0].hidden_nodes.push_back(split.nodes[group].name);
     }
-    return cast;
+    return visuals;
 }
 
 /// A skinned mesh never dents. A copy has no skin.
-bool is_mostly_skinned(const Survey& survey, const Pieces& body) {
-    const Pieces skinned =
-        survey.where(body, [&](const Piece& piece) { return survey.model().meshes[piece.faces.front().mesh].skinned; });
-    return survey.area(skinned) > 0.5f * survey.area(body);
+bool is_mostly_skinned(const ModelGeometry& geometry, const Pieces& body) {
+    const Pieces skinned = geometry.where(
+        body, [&](const Piece& piece) { return geometry.model().meshes[piece.faces.front().mesh].skinned; });
+    return geometry.area(skinned) > 0.5f * geometry.area(body);
 }
 
 } // namespace
 
-std::optional<MeshRenderer> select(const Survey& survey, const Pieces& pieces, bool by_hiding) {
-    const std::vector<Node>& nodes = survey.model().nodes;
+std::optional<MeshRenderer> select(const ModelGeometry& geometry, const Pieces& pieces, bool by_hiding) {
+    const std::vector<Node>& nodes = geometry.model().nodes;
     std::vector<std::size_t> wanted(nodes.size());
     for (const std::uint32_t piece : pieces) {
-        ++wanted[survey[piece].node];
+        ++wanted[geometry[piece].node];
     }
     const auto has_unwanted = [&](std::uint32_t node) {
-        return survey.is_proxy(node) || wanted[node] < survey.own(node).size();
+        return geometry.is_proxy(node) || wanted[node] < geometry.own(node).size();
     };
     std::vector<bool> any_wanted(nodes.size());
     std::vector<bool> any_unwanted(nodes.size());
@@ -101,7 +101,7 @@ std::optional<MeshRenderer> select(const Survey& survey, const Pieces& pieces, b
         }
     }
 
-    MeshRenderer renderer{.placement = survey.frame()};
+    MeshRenderer renderer{.placement = geometry.frame()};
     std::vector<bool> shown(nodes.size());
     for (std::uint32_t node = 0; node < nodes.size(); ++node) {
         const bool inherits = nodes[node].parent ? shown[*nodes[node].parent] : by_hiding;
@@ -110,27 +110,28 @@ std::optional<MeshRenderer> select(const Survey& survey, const Pieces& pieces, b
             return {};
         }
         if (shown[node] && !inherits) {
-            renderer.nodes.push_back(survey.label(node));
+            renderer.nodes.push_back(geometry.label(node));
         } else if (!shown[node] && inherits && any_unwanted[node]) {
-            renderer.hidden_nodes.push_back(survey.label(node));
+            renderer.hidden_nodes.push_back(geometry.label(node));
         }
     }
     return renderer;
 }
 
-Cast cast_roles(const Survey& survey, const std::string& path, std::span<const Role> roles, bool one_node_each) {
-    Cast cast;
-    for (const Role& role : roles) {
-        const bool is_body = cast.renderers.empty();
-        std::optional<MeshRenderer> renderer = select(survey, role.pieces, is_body);
+GroupRenderers make_renderers(const ModelGeometry& geometry, const std::string& path,
+                              std::span<const PieceGroup> groups, bool one_node_each) {
+    GroupRenderers visuals;
+    for (const PieceGroup& group : groups) {
+        const bool is_body = visuals.renderers.empty();
+        std::optional<MeshRenderer> renderer = select(geometry, group.pieces, is_body);
         const bool is_one_node = renderer && renderer->nodes.size() == 1 && renderer->hidden_nodes.empty();
-        if (!renderer || (is_body ? is_mostly_skinned(survey, role.pieces) : one_node_each && !is_one_node)) {
-            return split_by_role(survey, roles);
+        if (!renderer || (is_body ? is_mostly_skinned(geometry, group.pieces) : one_node_each && !is_one_node)) {
+            return split_by_group(geometry, groups);
         }
         renderer->model = path;
-        cast.renderers.push_back(*std::move(renderer));
+        visuals.renderers.push_back(*std::move(renderer));
     }
-    return cast;
+    return visuals;
 }
 
 } // namespace crumple::rig

@@ -9,12 +9,12 @@ namespace crumple::recording {
 /// How far a vertex of an animation may be from where it was, in metres.
 inline constexpr float shape_tolerance = 0.002f;
 
-/// The shapes that one mesh goes through, as morph targets. A shape that lies between its neighbours needs no target of
-/// its own, so a dent that takes half a second to form costs a few and not thirty.
-class Shapes {
+/// Turns a deforming mesh into morph targets. A shape that its neighbours interpolate gets no target, so a dent that
+/// forms in half a second costs a few and not thirty.
+class MorphBuilder {
 public:
     /// `rest` has to outlive it.
-    explicit Shapes(const Mesh& rest) : rest_(&rest), anchor_(rest.positions) {}
+    explicit MorphBuilder(const Mesh& rest) : rest_(&rest), anchor_(rest.positions) {}
 
     void add(float time, std::span<const Vec3> positions, std::span<const Vec3> normals);
     void add_rest(float time) { add(time, rest_->positions, rest_->normals); }
@@ -35,7 +35,7 @@ private:
     assets::Morph morph_;
     std::size_t target_bytes_ = 0;
     std::vector<Vec3> anchor_;    ///< The positions of the last target.
-    std::vector<Sample> pending_; ///< Since then. All are on the way from it to the latest.
+    std::vector<Sample> pending_; ///< Samples since then. All lie on the line from it to the latest.
     std::vector<Vec3> latest_normals_;
 };
 

@@ -1,4 +1,4 @@
-#include "tools/recording/cast.hpp"
+#include "tools/recording/animation_builder.hpp"
 
 #include "assets/limits.hpp"
 #include "tools/recording/transforms.hpp"
@@ -8,8 +8,8 @@
 namespace crumple::recording {
 namespace {
 
-/// Waves are a new mesh in every frame, and would take a megabyte for each. So water is shown at its level.
-Drawable becalmed(const Drawable& water) {
+/// Waves are a new mesh of a megabyte in every frame, so water is recorded flat.
+Drawable without_waves(const Drawable& water) {
     Model flat = *water.model;
     Mesh& mesh = flat.meshes.front();
     const auto [low, high] = mesh.bounds;
@@ -24,7 +24,7 @@ bool can_be_seen(const Drawable& drawable) {
 }
 
 /// Rounding makes a scale that comes from a turning matrix flicker in its last bits, and each flicker would be a key.
-Vec3 steadied(Vec3 scale, const assets::Curve<Vec3>& before) {
+Vec3 snapped_scale(Vec3 scale, const assets::Curve<Vec3>& before) {
     constexpr float rounding = 1e-5f;
     const bool is_same = !before.values.empty() && length(scale - before.values.back()) < rounding * length(scale);
     return is_same ? before.values.back() : scale;
@@ -54,7 +54,7 @@ void make_names_unique(std::vector<Node>& nodes) {
     }
 }
 
-/// Copies of a mesh take no room in the file, but each counts against the limits of a model when it is read.
+/// Instances of a mesh add nothing to the file's size, but each counts against the reader's limits.
 Status check_loadable(const Model& model) {
     std::uint64_t primitives = 0;
     std::uint64_t vertices = 0;
@@ -82,17 +82,17 @@ Status check_loadable(const Model& model) {
 
 } // namespace
 
-void Cast::add(World& world, float time, std::span<const Entity> hidden) {
+void AnimationBuilder::add(World& world, float time, std::span<const Entity> hidden) {
     struct Seen {
         const Drawable* drawable;
         bool is_wheel;
     };
-    std::map<Look, std::vector<Seen>> seen;
+    std::map<DrawableKey, std::vector<Seen>> seen;
     std::vector<decltype(seen)::iterator> in_order; // The map's own order comes from addresses.
     Entity previous;
     for (const Drawable& drawable : world.drawables()) {
         if (drawable.water && !water_) {
-            water_ = becalmed(drawable);
+            water_ = without_waves(drawable);
         }
         const Result<std::string> name = world.name(drawable.entity);
         if (!name || !can_be_seen(drawable) || std::ranges::count(hidden, drawable.entity) > 0) {
@@ -107,95 +107,99 @@ void Cast::add(World& world, float time, std::span<const Entity> hidden) {
         }
     }
 
-    auto unclaimed = std::exchange(on_stage_, {});
+    auto unclaimed = std::exchange(visible_, {});
     for (const auto& entry : in_order) {
-        const auto& [look, alike] = *entry;
-        std::vector<std::size_t>& candidates = unclaimed[look];
+        const auto& [key, alike] = *entry;
+        std::vector<std::size_t>& candidates = unclaimed[key];
         const bool are_same = candidates.size() == alike.size();
         for (const auto& [drawable, is_wheel] : alike) {
-            const std::optional<std::size_t> known = claim(candidates, *drawable, are_same);
-            const std::size_t actor =
-                known ? *known : introduce(look.entity + (is_wheel ? ".wheel" : ""), *drawable, time);
-            follow(actors_[actor], *drawable, time);
-            on_stage_[look].push_back(actor);
+            const std::optional<std::size_t> known = match(candidates, *drawable, are_same);
+            const std::size_t animated =
+                known ? *known : add_drawable(key.entity + (is_wheel ? ".wheel" : ""), *drawable, time);
+            add_keys(animated_[animated], *drawable, time);
+            visible_[key].push_back(animated);
         }
     }
-    for (const auto& [look, gone] : unclaimed) {
-        for (const std::size_t actor : gone) {
-            actors_[actor].trajectory.scale.add(time, {});
+    for (const auto& [key, gone] : unclaimed) {
+        for (const std::size_t animated : gone) {
+            animated_[animated].trajectory.scale.add(time, {});
         }
     }
     last_time_ = time;
 }
 
-/// Like things keep their order. When one has come or gone, each is taken for the one that was nearest.
-std::optional<std::size_t> Cast::claim(std::vector<std::size_t>& candidates, const Drawable& drawable,
-                                       bool in_order) const {
-    const auto distance = [&](std::size_t actor) { return separation(actors_[actor].place, drawable.transform); };
+/// Drawables with one key keep their order. After one is added or removed, each is matched to the nearest.
+std::optional<std::size_t> AnimationBuilder::match(std::vector<std::size_t>& candidates, const Drawable& drawable,
+                                                   bool in_order) const {
+    const auto distance = [&](std::size_t animated) {
+        return separation(animated_[animated].place, drawable.transform);
+    };
     const auto found = in_order ? candidates.begin() : std::ranges::min_element(candidates, {}, distance);
     if (found == candidates.end() || std::isinf(distance(*found))) {
         return std::nullopt;
     }
-    const std::size_t actor = *found;
+    const std::size_t animated = *found;
     candidates.erase(found);
-    return actor;
+    return animated;
 }
 
-std::size_t Cast::introduce(std::string name, const Drawable& drawable, float time) {
-    actors_.push_back({std::move(name), drawable.model, drawable.tint.value_or(Color{}), shear_of(drawable.transform)});
+std::size_t AnimationBuilder::add_drawable(std::string name, const Drawable& drawable, float time) {
+    animated_.push_back(
+        {std::move(name), drawable.model, drawable.tint.value_or(Color{}), shear_of(drawable.transform)});
     if (time > 0) {
-        actors_.back().trajectory.scale.add(0, {});
+        animated_.back().trajectory.scale.add(0, {});
     }
-    return actors_.size() - 1;
+    return animated_.size() - 1;
 }
 
-void Cast::follow(Actor& actor, const Drawable& drawable, float time) const {
-    auto& [node, translation, rotation, scale] = actor.trajectory;
+void AnimationBuilder::add_keys(AnimatedNode& animated, const Drawable& drawable, float time) const {
+    auto& [node, translation, rotation, scale] = animated.trajectory;
     const bool is_new = rotation.values.empty();
     const Placement now = decomposed(drawable.transform);
-    actor.place = drawable.transform;
+    animated.place = drawable.transform;
     translation.add(time, now.pose.position);
     rotation.add(time, nearest_to(is_new ? Quat{} : rotation.values.back(), now.pose.rotation));
-    scale.add(time, steadied(now.scale, scale));
+    scale.add(time, snapped_scale(now.scale, scale));
 
     for (const DeformedMesh& dented : drawable.deformed) {
-        const auto [entry, is_first_dent] = actor.shapes.try_emplace(dented.mesh, actor.model->meshes[dented.mesh]);
+        const auto [entry, is_first_dent] =
+            animated.shapes.try_emplace(dented.mesh, animated.model->meshes[dented.mesh]);
         if (is_first_dent && !is_new) {
             entry->second.add_rest(last_time_);
         }
         entry->second.add(time, dented.positions, dented.normals);
     }
-    for (auto& [mesh, shapes] : actor.shapes) {
+    for (auto& [mesh, shapes] : animated.shapes) {
         if (std::ranges::count(drawable.deformed, mesh, &DeformedMesh::mesh) == 0) {
             shapes.add_rest(time);
         }
     }
 }
 
-std::size_t Cast::bytes() const {
+std::size_t AnimationBuilder::bytes() const {
     std::size_t sum = 0;
-    for (const Actor& actor : actors_) {
-        const auto& [node, translation, rotation, scale] = actor.trajectory;
-        sum += sizeof(Actor) + translation.bytes() + rotation.bytes() + scale.bytes();
-        for (const auto& [mesh, shapes] : actor.shapes) {
+    for (const AnimatedNode& animated : animated_) {
+        const auto& [node, translation, rotation, scale] = animated.trajectory;
+        sum += sizeof(AnimatedNode) + translation.bytes() + rotation.bytes() + scale.bytes();
+        for (const auto& [mesh, shapes] : animated.shapes) {
             sum += shapes.bytes();
         }
     }
     return sum;
 }
 
-void Cast::add_to_scene(const Actor& actor, assets::Merger& scene, std::deque<Model>& sheared,
-                        assets::Animation& animation) {
+void AnimationBuilder::add_to_scene(const AnimatedNode& animated, assets::Merger& scene, std::deque<Model>& sheared,
+                                    assets::Animation& animation) {
     // No node of a glTF file may shear, so that goes into the vertices. What deforms has had it done already.
-    const Model* model = actor.model.get();
-    if (actor.shear != Affine{} && actor.shapes.empty()) {
-        model = &sheared.emplace_back(assets::baked(*model, std::vector(model->nodes.size(), true), actor.shear));
+    const Model* model = animated.model.get();
+    if (animated.shear != Affine{} && animated.shapes.empty()) {
+        model = &sheared.emplace_back(assets::baked(*model, std::vector(model->nodes.size(), true), animated.shear));
     }
-    const assets::Merger::Added added = scene.add({actor.name, model, {}, actor.tint});
-    animation.trajectories.emplace_back(actor.trajectory).node = added.root;
+    const assets::Merger::Added added = scene.add({animated.name, model, {}, animated.tint});
+    animation.trajectories.emplace_back(animated.trajectory).node = added.root;
 
-    for (const auto& [mesh, shapes] : actor.shapes) {
-        assets::Morph morph = Shapes(shapes).finish();
+    for (const auto& [mesh, shapes] : animated.shapes) {
+        assets::Morph morph = MorphBuilder(shapes).finish();
         // A mesh that deforms has one user.
         const std::optional<std::uint32_t> merged = added.meshes[mesh];
         const auto uses_it = [&](const Node& node) { return merged && std::ranges::count(node.meshes, *merged) > 0; };
@@ -208,12 +212,12 @@ void Cast::add_to_scene(const Actor& actor, assets::Merger& scene, std::deque<Mo
     }
 }
 
-Status Cast::save_glb(const std::filesystem::path& path) const {
+Status AnimationBuilder::save_glb(const std::filesystem::path& path) const {
     assets::Merger scene;
     assets::Animation animation;
     std::deque<Model> sheared;
-    for (const Actor& actor : actors_) {
-        add_to_scene(actor, scene, sheared, animation);
+    for (const AnimatedNode& animated : animated_) {
+        add_to_scene(animated, scene, sheared, animation);
     }
     if (water_) {
         scene.add({"Water", water_->model.get(), water_->transform, {}});

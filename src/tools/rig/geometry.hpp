@@ -1,5 +1,5 @@
-// A model laid out for guessing. Its nodes say little about what belongs together, so it is taken apart into pieces:
-// runs of triangles that touch each other.
+// A model's geometry, for analysis. Nodes say little about what belongs together, so it is split into pieces: connected
+// components of its triangles.
 #pragma once
 
 #include <crumple/components.hpp>
@@ -14,7 +14,7 @@
 namespace crumple::rig {
 
 struct Face {
-    std::uint32_t mesh = 0, first = 0;      ///< Its place among the indices of a mesh of `Survey::model`.
+    std::uint32_t mesh = 0, first = 0;      ///< Its place among the indices of a mesh of `ModelGeometry::model`.
     std::array<std::uint32_t, 3> corners{}; ///< Among the points of its piece.
 };
 
@@ -38,10 +38,10 @@ Pieces joined(const Pieces& a, const Pieces& b);
 Pieces without(const Pieces& a, const Pieces& b);
 Pieces common(const Pieces& a, const Pieces& b);
 
-class Survey {
+class ModelGeometry {
 public:
     /// `proxies` is empty, or says for each node whether its own meshes only collide. Those give no pieces.
-    explicit Survey(const Model& model, std::vector<bool> proxies = {});
+    explicit ModelGeometry(const Model& model, std::vector<bool> proxies = {});
 
     /// With every node's transform in its vertices. It stays in the file's frame.
     const Model& model() const { return baked_; }
@@ -59,8 +59,7 @@ public:
     std::vector<Vec3> points(const Pieces& pieces) const;
     MeshShape triangles(const Pieces& pieces) const;
 
-    /// Gives the faces whose corners are all `inside`. A piece that has others too keeps those, and loses these to a
-    /// new one.
+    /// Returns the faces whose corners are all `inside`, splitting pieces that are only partly so.
     Pieces cut(const Pieces& pieces, const std::function<bool(Vec3)>& inside);
 
     /// Those with a piece in or under them, parents first.

@@ -1,4 +1,4 @@
-#include "tools/recording/shapes.hpp"
+#include "tools/recording/morph_builder.hpp"
 
 #include "core/vector.hpp"
 
@@ -8,11 +8,11 @@ namespace {
 using Points = std::span<const Vec3>;
 
 /// Each new sample is checked against all that are pending.
-constexpr std::size_t most_pending = 16;
+constexpr std::size_t max_pending = 16;
 
 // A vertex that has changed by less than both is left out of a target.
-constexpr float least_offset = 1e-4f; // m
-constexpr float least_turn = 0.01f;   // rad
+constexpr float min_offset = 1e-4f; // m
+constexpr float min_turn = 0.01f;   // rad
 
 /// How far along the way from one shape to another a third is, by least squares.
 float share_of_way(Points from, Points to, Points shape) {
@@ -27,7 +27,7 @@ float share_of_way(Points from, Points to, Points shape) {
 
 bool is_on_way(Points from, Points to, float share, Points shape) {
     for (std::size_t i = 0; i < from.size(); ++i) {
-        if (length_squared(shape[i] - mix(from[i], to[i], share)) > square(shape_tolerance - least_offset)) {
+        if (length_squared(shape[i] - mix(from[i], to[i], share)) > square(shape_tolerance - min_offset)) {
             return false;
         }
     }
@@ -40,7 +40,7 @@ assets::MorphTarget target_for(const Mesh& rest, Points positions, Points normal
         const Vec3 offset = positions[i] - rest.positions[i];
         const Vec3 turn = normals[i] - rest.normals[i];
         // The first is always there, as a repaired mesh would otherwise have an empty target.
-        if (i == 0 || length(offset) > least_offset || length(turn) > least_turn) {
+        if (i == 0 || length(offset) > min_offset || length(turn) > min_turn) {
             target.vertices.push_back(i);
             target.positions.push_back(offset);
             target.normals.push_back(turn);
@@ -51,9 +51,9 @@ assets::MorphTarget target_for(const Mesh& rest, Points positions, Points normal
 
 } // namespace
 
-void Shapes::add(float time, Points positions, Points normals) {
+void MorphBuilder::add(float time, Points positions, Points normals) {
     if (!pending_.empty() &&
-        (pending_.size() == most_pending || std::ranges::equal(positions, pending_.back().positions) ||
+        (pending_.size() == max_pending || std::ranges::equal(positions, pending_.back().positions) ||
          !leads_straight_to(positions))) {
         keep_latest();
     }
@@ -65,13 +65,13 @@ void Shapes::add(float time, Points positions, Points normals) {
     latest_normals_.assign(normals.begin(), normals.end());
 }
 
-bool Shapes::leads_straight_to(Points positions) const {
+bool MorphBuilder::leads_straight_to(Points positions) const {
     return std::ranges::all_of(pending_, [&](const Sample& sample) {
         return is_on_way(anchor_, positions, share_of_way(anchor_, positions, sample.positions), sample.positions);
     });
 }
 
-void Shapes::keep_latest() {
+void MorphBuilder::keep_latest() {
     std::vector<Vec3>& latest = pending_.back().positions;
     for (const Sample& sample : pending_) {
         morph_.progress.add(sample.time, static_cast<float>(morph_.targets.size()) +
@@ -84,13 +84,13 @@ void Shapes::keep_latest() {
     latest_normals_ = std::vector<Vec3>();
 }
 
-std::size_t Shapes::bytes() const {
+std::size_t MorphBuilder::bytes() const {
     // A file holds a weight for every target at every key.
     const std::size_t weights = morph_.progress.times.size() * morph_.targets.size() * sizeof(float);
     return target_bytes_ + weights + (1 + pending_.size()) * anchor_.size() * sizeof(Vec3);
 }
 
-assets::Morph Shapes::finish() && {
+assets::Morph MorphBuilder::finish() && {
     if (!pending_.empty()) {
         keep_latest();
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "assets/merging.hpp"
-#include "tools/recording/shapes.hpp"
+#include "tools/recording/morph_builder.hpp"
 
 #include <crumple/world.hpp>
 
@@ -11,45 +11,45 @@
 
 namespace crumple::recording {
 
-/// All that has been seen in a run, with where it went and how it changed.
-class Cast {
+/// Builds a glTF animation from the drawables of a run.
+class AnimationBuilder {
 public:
     /// Each `time` is later than the last, and the first is zero.
     void add(World& world, float time, std::span<const Entity> hidden);
 
-    bool is_empty() const { return actors_.empty(); }
+    bool is_empty() const { return animated_.empty(); }
     std::size_t bytes() const;
     Status save_glb(const std::filesystem::path& path) const;
 
 private:
     /// One drawable, from when it appears until it vanishes.
-    struct Actor {
+    struct AnimatedNode {
         std::string name;
         std::shared_ptr<const Model> model;
         Color tint;
         Affine shear;
         Affine place; ///< Where it was last seen.
         assets::Trajectory trajectory;
-        std::map<std::uint32_t, Shapes> shapes; ///< By mesh.
+        std::map<std::uint32_t, MorphBuilder> shapes; ///< By mesh.
     };
 
-    /// What does not change about a drawable. Several can have one look, as a car's wheels do.
-    struct Look {
+    /// Identifies a drawable across frames. Several can share a key, as a car's wheels do.
+    struct DrawableKey {
         std::string entity;
         const Model* model = nullptr;
         std::array<float, 4> tint{};
-        auto operator<=>(const Look&) const = default;
+        auto operator<=>(const DrawableKey&) const = default;
     };
 
-    std::size_t introduce(std::string name, const Drawable& drawable, float time);
-    std::optional<std::size_t> claim(std::vector<std::size_t>& candidates, const Drawable& drawable,
+    std::size_t add_drawable(std::string name, const Drawable& drawable, float time);
+    std::optional<std::size_t> match(std::vector<std::size_t>& candidates, const Drawable& drawable,
                                      bool in_order) const;
-    void follow(Actor& actor, const Drawable& drawable, float time) const;
-    static void add_to_scene(const Actor& actor, assets::Merger& scene, std::deque<Model>& sheared,
+    void add_keys(AnimatedNode& animated, const Drawable& drawable, float time) const;
+    static void add_to_scene(const AnimatedNode& animated, assets::Merger& scene, std::deque<Model>& sheared,
                              assets::Animation& animation);
 
-    std::vector<Actor> actors_;
-    std::map<Look, std::vector<std::size_t>> on_stage_;
+    std::vector<AnimatedNode> animated_;
+    std::map<DrawableKey, std::vector<std::size_t>> visible_;
     std::optional<Drawable> water_;
     float last_time_ = 0;
 };
