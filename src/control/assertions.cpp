@@ -102,8 +102,8 @@ bool same_value(const Json& found, const Json& wanted) {
     return found.items.empty() ? same_name(found.text, wanted.text) : to_line(found) == to_line(wanted);
 }
 
-Result<Verdict> judge_feature(Trial& trial, const Feature& feature) {
-    const World& world = *trial.session.world;
+Result<CheckResult> evaluate_feature(ScenarioRun& scenario_run, const Feature& feature) {
+    const World& world = *scenario_run.session.world;
     const bool has_limits = feature.limits.min || feature.limits.max;
     if (has_limits == !feature.equals.is_null()) {
         return fail(ErrorCode::missing_field, "", "a feature needs min, max or both, or else equals");
@@ -112,9 +112,9 @@ Result<Verdict> judge_feature(Trial& trial, const Feature& feature) {
     if (has_limits && found.kind != Json::Kind::number) {
         return fail(ErrorCode::type, "field", "is {}, and min and max need a number", summary(found));
     }
-    return Verdict{has_limits ? feature.limits.hold(*to_float(found)) : same_value(found, feature.equals),
-                   fmt::format("{}: {} is {}; wanted {}", *world.name(feature.entity), feature.path, to_line(found),
-                               has_limits ? feature.limits.wanted() : to_line(feature.equals))};
+    return CheckResult{has_limits ? feature.limits.hold(*to_float(found)) : same_value(found, feature.equals),
+                       fmt::format("{}: {} is {}; wanted {}", *world.name(feature.entity), feature.path, to_line(found),
+                                   has_limits ? feature.limits.wanted() : to_line(feature.equals))};
 }
 
 struct Events {
@@ -129,21 +129,21 @@ struct Events {
     }
 };
 
-Result<Verdict> judge_events(Trial& trial, const Events& wanted) {
-    const std::vector<EventReport> reports = trial.session.events.standing.reports();
+Result<CheckResult> evaluate_events(ScenarioRun& scenario_run, const Events& wanted) {
+    const std::vector<EventReport> reports = scenario_run.session.events.standing.reports();
     const auto is_of_entity = [&](const EventReport& report) {
         return !wanted.entity || report.entity == wanted.entity || report.b == wanted.entity;
     };
     // A misspelt name would pass for "never". The entity may also be gone by now, but then some event has named it.
     if (wanted.entity && std::ranges::none_of(reports, is_of_entity)) {
-        CRUMPLE_TRY(within("entity", trial.session.context().find_entity(Json::string(*wanted.entity))));
+        CRUMPLE_TRY(within("entity", scenario_run.session.context().find_entity(Json::string(*wanted.entity))));
     }
     const auto count = std::ranges::count_if(
         reports, [&](const EventReport& report) { return report.event == wanted.event && is_of_entity(report); });
     const Limits limits = wanted.count.min || wanted.count.max ? wanted.count : Limits{.min = 1};
-    return Verdict{limits.hold(static_cast<float>(count)),
-                   fmt::format("{}{} events: {}; wanted {}", wanted.entity ? *wanted.entity + ": " : "",
-                               name_of(wanted.event), count, limits.wanted())};
+    return CheckResult{limits.hold(static_cast<float>(count)),
+                       fmt::format("{}{} events: {}; wanted {}", wanted.entity ? *wanted.entity + ": " : "",
+                                   name_of(wanted.event), count, limits.wanted())};
 }
 
 struct SameState {
@@ -154,52 +154,53 @@ struct SameState {
     }
 };
 
-Result<Verdict> judge_state(Trial& trial, const SameState& wanted) {
-    CRUMPLE_TRY_ASSIGN(const NamedSnapshot* const kept, within("snapshot", trial.session.snapshot(wanted.snapshot)));
-    const std::uint64_t hash = trial.session.world->hash();
-    return Verdict{hash == kept->hash,
-                   fmt::format("the hash is {}; at '{}' it was {}", to_hex(hash), wanted.snapshot, to_hex(kept->hash))};
+Result<CheckResult> evaluate_state(ScenarioRun& scenario_run, const SameState& wanted) {
+    CRUMPLE_TRY_ASSIGN(const NamedSnapshot* const kept,
+                       within("snapshot", scenario_run.session.snapshot(wanted.snapshot)));
+    const std::uint64_t hash = scenario_run.session.world->hash();
+    return CheckResult{hash == kept->hash, fmt::format("the hash is {}; at '{}' it was {}", to_hex(hash),
+                                                       wanted.snapshot, to_hex(kept->hash))};
 }
 
-Result<Verdict> judge_determinism(Trial& trial, const Nothing&) {
-    const Execution& used = trial.options->execution;
+Result<CheckResult> evaluate_determinism(ScenarioRun& scenario_run, const Empty&) {
+    const Execution& used = scenario_run.options->execution;
     const Execution other{.threads = used.threads == 1 ? 3U : 1U,
                           .simd = used.simd == Simd::scalar ? Simd::best : Simd::scalar};
     CRUMPLE_TRY_ASSIGN(World world, World::create({}, other));
     Session again(world, {.keep_log = false});
-    CRUMPLE_TRY(replay(again, trial.session.log.source()));
-    const std::uint64_t hash = trial.session.world->hash();
-    return Verdict{world.hash() == hash, fmt::format("the hash is {}; with other threads and SIMD it is {}",
-                                                     to_hex(hash), to_hex(world.hash()))};
+    CRUMPLE_TRY(replay(again, scenario_run.session.log.source()));
+    const std::uint64_t hash = scenario_run.session.world->hash();
+    return CheckResult{world.hash() == hash, fmt::format("the hash is {}; with other threads and SIMD it is {}",
+                                                         to_hex(hash), to_hex(world.hash()))};
 }
 
 template <auto Judge> AssertionKind assertion_kind(std::string_view name) {
-    return [&]<class Assertion>(Result<Verdict> (*)(Trial&, const Assertion&)) {
-        const auto judge = [](Trial& trial, const Json& json) -> Result<Verdict> {
-            CRUMPLE_TRY_ASSIGN(const Assertion assertion, decoded<Assertion>(trial.session.context(), json));
-            return Judge(trial, assertion);
+    return [&]<class Assertion>(Result<CheckResult> (*)(ScenarioRun&, const Assertion&)) {
+        const auto evaluate = [](ScenarioRun& scenario_run, const Json& json) -> Result<CheckResult> {
+            CRUMPLE_TRY_ASSIGN(const Assertion assertion, decoded<Assertion>(scenario_run.session.context(), json));
+            return Judge(scenario_run, assertion);
         };
-        return AssertionKind{name, &type_of<Assertion>, judge};
+        return AssertionKind{name, &type_of<Assertion>, evaluate};
     }(Judge);
 }
 
 } // namespace
 
 std::span<const AssertionKind> assertion_kinds() {
-    static const std::array kinds{assertion_kind<judge_feature>("feature"), assertion_kind<judge_events>("event"),
-                                  assertion_kind<judge_golden>("golden"), assertion_kind<judge_state>("same_state"),
-                                  assertion_kind<judge_determinism>("determinism")};
+    static const std::array kinds{assertion_kind<evaluate_feature>("feature"), assertion_kind<evaluate_events>("event"),
+                                  assertion_kind<check_golden>("golden"), assertion_kind<evaluate_state>("same_state"),
+                                  assertion_kind<evaluate_determinism>("determinism")};
     return kinds;
 }
 
-Result<Verdict> judge(Trial& trial, const Json& assertion) {
+Result<CheckResult> evaluate(ScenarioRun& scenario_run, const Json& assertion) {
     std::vector<std::string_view> names(assertion_kinds().size());
     std::ranges::transform(assertion_kinds(), names.begin(), &AssertionKind::name);
     const Json& kind = *assertion.find("kind");
     CRUMPLE_TRY_ASSIGN(const std::size_t index, within("kind", to_index(kind.text, names, ErrorCode::range, "kind")));
     Json rest = assertion;
     std::erase_if(rest.items, [&](const Json& member) { return member.key == kind.key; });
-    return assertion_kinds()[index].judge(trial, rest);
+    return assertion_kinds()[index].evaluate(scenario_run, rest);
 }
 
 } // namespace crumple::control

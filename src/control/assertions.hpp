@@ -1,19 +1,19 @@
-// What a scenario can assert.
+// The assertions that a scenario can make.
 #pragma once
 
-#include "control/trial.hpp"
+#include "control/scenario_run.hpp"
 
 namespace crumple::control {
 
 struct AssertionKind {
     std::string_view name;
     const Type& (*fields)() = nullptr;
-    Result<Verdict> (*judge)(Trial& trial, const Json& fields) = nullptr;
+    Result<CheckResult> (*evaluate)(ScenarioRun& scenario_run, const Json& fields) = nullptr;
 };
 
 std::span<const AssertionKind> assertion_kinds();
 
 /// An error means that the assertion itself is wrong.
-Result<Verdict> judge(Trial& trial, const Json& assertion);
+Result<CheckResult> evaluate(ScenarioRun& scenario_run, const Json& assertion);
 
 } // namespace crumple::control

@@ -37,7 +37,7 @@ Type Call::table() {
                         field<&Call::params>("params", "Its parameters."));
 }
 
-Type Nothing::table() { return record<Nothing>(""); }
+Type Empty::table() { return record<Empty>(""); }
 
 Type EntityParams::table() { return record<EntityParams>("", entity_row<&EntityParams::entity>()); }
 

@@ -34,7 +34,7 @@ struct Call {
 };
 
 /// For a command with no parameters or no result.
-struct Nothing {
+struct Empty {
     static Type table();
 };
 
@@ -63,13 +63,13 @@ Result<Json> reply_with(const Error& refusal);
 
 template <auto Handler> Command command(std::string_view name, Effect effect, std::string_view help) {
     return [&]<class Params, class Out>(Result<Out> (*)(Session&, const Params&)) {
-        using Reply = std::conditional_t<std::is_void_v<Out>, Nothing, Out>;
+        using Reply = std::conditional_t<std::is_void_v<Out>, Empty, Out>;
         const auto run = [](Session& session, const Json& json) -> Result<Json> {
             Params params{};
             CRUMPLE_TRY(decode_params(session, json, type_of<Params>(), &params));
             const Result<Out> out = Handler(session, params);
             if constexpr (std::is_void_v<Out>) {
-                return out ? reply_with(session, type_of<Nothing>(), nullptr) : reply_with(out.error());
+                return out ? reply_with(session, type_of<Empty>(), nullptr) : reply_with(out.error());
             } else {
                 return out ? reply_with(session, type_of<Out>(), &*out) : reply_with(out.error());
             }

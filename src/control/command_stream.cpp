@@ -42,7 +42,7 @@ std::optional<Result<Json>> CommandStream::next() {
         return fail(ErrorCode::capacity, "",
                     "a command, or a whole stream of UTF-16, can have up to {} bytes, and nothing more is read; put "
                     "large shapes in a model or a scene file",
-                    JsonSource::most_held);
+                    JsonSource::default_max_buffered);
     }
     return command;
 }
@@ -80,8 +80,8 @@ std::optional<Result<Json>> CommandStream::read() {
     return command;
 }
 
-// Its brackets cannot be trusted, so it ends at the first of: what can only be a command, the end of a line where the
-// brackets balance, and a line that is neither indented nor goes on from the one before.
+// Its brackets cannot be trusted, so it ends at the first of: the start of another command, a line end where the
+// brackets balance, or a line that is neither indented nor a continuation.
 std::size_t CommandStream::end_of_broken_command(std::size_t fault) {
     const std::size_t margin = source_.position(offset_).column;
     StringTracker strings;

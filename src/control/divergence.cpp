@@ -117,7 +117,7 @@ Result<RunPtr> own_run(const Session& session, bool by_log) {
 }
 
 // They are compared before each step too, so that an input that differs is named rather than all that it leads to.
-Result<std::optional<Difference>> race(Run& a, Run& b) {
+Result<std::optional<Difference>> run_in_lockstep(Run& a, Run& b) {
     while (true) {
         CRUMPLE_TRY(within("a", a.prepare()));
         CRUMPLE_TRY(within("b", b.prepare()));
@@ -168,7 +168,7 @@ Result<std::optional<Difference>> find_divergence(const Session& session, const 
         CRUMPLE_TRY_ASSIGN(second, own_run(session, first->has_log()));
     }
     if (first->has_log() && second->has_log()) {
-        CRUMPLE_TRY_ASSIGN(std::optional<Difference> found, race(*first, *second));
+        CRUMPLE_TRY_ASSIGN(std::optional<Difference> found, run_in_lockstep(*first, *second));
         // The logs agree, but the host may have changed this world behind its log.
         const bool is_own = b.path.empty() && !b.name;
         return !found && is_own ? first->world().difference(*session.world) : found;

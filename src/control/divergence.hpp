@@ -1,4 +1,4 @@
-// Where two runs part.
+// Finds where two runs diverge.
 #pragma once
 
 #include "control/session.hpp"

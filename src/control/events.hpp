@@ -55,7 +55,7 @@ private:
     std::deque<char> text_;
 };
 
-/// The events that nobody has asked for yet.
+/// The events that have not been read yet.
 struct EventQueue {
     EventRing standing, withdrawn;
     std::uint64_t dropped = 0;

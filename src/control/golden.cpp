@@ -40,24 +40,25 @@ PictureDifference difference_of(const Image& golden, const Image& actual, std::u
     return difference;
 }
 
-OutputRules rules_for(Trial& trial) {
-    OutputRules rules = output_rules(trial.session, "test", false);
+OutputRules rules_for(ScenarioRun& scenario_run) {
+    OutputRules rules = output_rules(scenario_run.session, "test", false);
     rules.force_option = "--force";
     return rules;
 }
 
-/// Goldens travel between machines with no record, and asking to update them is leave to replace a picture.
-Status update(Trial& trial, const Golden& golden, const Image& image) {
-    OutputRules rules = rules_for(trial);
+/// Goldens are shared without an output record, so asking to update them permits replacing a picture.
+Status update(ScenarioRun& scenario_run, const Golden& golden, const Image& image) {
+    OutputRules rules = rules_for(scenario_run);
     rules.is_own = [](const fs::path& file) { return same_name(file.extension().string(), ".png"); };
     const OutputGuard guard(std::move(rules));
     return save_png(image, golden.path);
 }
 
-/// Leaves all of them or none, and says which. Either way the scenario goes on.
-std::string leave(Trial& trial, const Golden& golden, const std::map<std::string, const Image*>& by_ending) {
-    const OutputGuard guard(rules_for(trial));
-    const fs::path stem = trial.options->out / fs::path(golden.path).stem();
+/// Writes all of the files or none, and says which. Either way the scenario goes on.
+std::string write_mismatch(ScenarioRun& scenario_run, const Golden& golden,
+                           const std::map<std::string, const Image*>& by_ending) {
+    const OutputGuard guard(rules_for(scenario_run));
+    const fs::path stem = scenario_run.options->out / fs::path(golden.path).stem();
     std::string files;
     const Status status = [&]() -> Status {
         for (const auto& [ending, image] : by_ending) {
@@ -81,29 +82,29 @@ Type Golden::table() {
                      field<&T::tolerance>("tolerance", "", fraction, "The share of pixels that may differ."));
 }
 
-Result<Verdict> judge_golden(Trial& trial, const Golden& golden) {
-    CRUMPLE_TRY_ASSIGN(const Image actual, trial.session.capture(golden.picture));
-    if (trial.options->update_goldens && trial.updated_goldens.insert(golden.path).second) {
-        CRUMPLE_TRY(update(trial, golden, actual));
-        return Verdict{true, fmt::format("wrote {}: look at it before you keep it", golden.path)};
+Result<CheckResult> check_golden(ScenarioRun& scenario_run, const Golden& golden) {
+    CRUMPLE_TRY_ASSIGN(const Image actual, scenario_run.session.capture(golden.picture));
+    if (scenario_run.options->update_goldens && scenario_run.updated_goldens.insert(golden.path).second) {
+        CRUMPLE_TRY(update(scenario_run, golden, actual));
+        return CheckResult{true, fmt::format("wrote {}: look at it before you keep it", golden.path)};
     }
     const Result<Image> kept = assets::load_image(golden.path);
     if (!kept || kept->width != actual.width || kept->height != actual.height) {
-        const std::string left = leave(trial, golden, {{".actual.png", &actual}});
+        const std::string left = write_mismatch(scenario_run, golden, {{".actual.png", &actual}});
         const std::string cause = kept ? fmt::format("{} is {} by {} pixels, not {} by {}", golden.path, kept->width,
                                                      kept->height, actual.width, actual.height)
                                        : kept.error().message;
-        return Verdict{false, fmt::format("{}; {}, and keep it with --update-goldens", cause, left)};
+        return CheckResult{false, fmt::format("{}; {}, and keep it with --update-goldens", cause, left)};
     }
     const PictureDifference difference = difference_of(*kept, actual, golden.threshold);
-    Verdict verdict{difference.share <= golden.tolerance,
-                    fmt::format("{:.2f}% of the pixels differ from {}; wanted at most {:.2f}%", 100 * difference.share,
-                                golden.path, 100 * golden.tolerance)};
-    if (!verdict.passed) {
-        verdict.detail +=
-            "; " + leave(trial, golden, {{".actual.png", &actual}, {".difference.png", &difference.image}});
+    CheckResult outcome{difference.share <= golden.tolerance,
+                        fmt::format("{:.2f}% of the pixels differ from {}; wanted at most {:.2f}%",
+                                    100 * difference.share, golden.path, 100 * golden.tolerance)};
+    if (!outcome.passed) {
+        outcome.detail += "; " + write_mismatch(scenario_run, golden,
+                                                {{".actual.png", &actual}, {".difference.png", &difference.image}});
     }
-    return verdict;
+    return outcome;
 }
 
 } // namespace crumple::control

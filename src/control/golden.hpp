@@ -1,7 +1,7 @@
 // Compares a picture of the world with one that a person has looked at and kept.
 #pragma once
 
-#include "control/trial.hpp"
+#include "control/scenario_run.hpp"
 
 namespace crumple::control {
 
@@ -14,6 +14,6 @@ struct Golden {
     static Type table();
 };
 
-Result<Verdict> judge_golden(Trial& trial, const Golden& golden);
+Result<CheckResult> check_golden(ScenarioRun& scenario_run, const Golden& golden);
 
 } // namespace crumple::control

@@ -153,7 +153,7 @@ Result<std::uint64_t> replay(Session& session, const LogSource& log) {
         CRUMPLE_TRY(within("config", session.world->configure(log.config)));
         Session replayed(*session.world, session.options);
         replayed.hooks = session.hooks;
-        replayed.take = session.take; // A copy, since the log may yet be refused.
+        replayed.recording = session.recording; // A copy, since the log may yet be refused.
         for (;; ++count) {
             CRUMPLE_TRY_ASSIGN(std::optional<LogEntry> entry, log.next());
             if (!entry) {

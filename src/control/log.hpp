@@ -10,7 +10,7 @@ Status write_log(const Session& session, const std::filesystem::path& path);
 /// A file that is read one command at a time.
 struct LogFile {
     LogSource source;
-    std::shared_ptr<const std::string> hash; ///< Where it led. It is known once the last command has been read.
+    std::shared_ptr<const std::string> hash; ///< The final state hash. It is set once the last command has been read.
 };
 
 Result<LogFile> open_log(const std::filesystem::path& path);

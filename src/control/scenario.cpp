@@ -28,14 +28,14 @@ struct ScenarioFile {
     }
 };
 
-Status run_step(Trial& trial, const Json& step, const std::string& path, std::vector<Check>& checks) {
+Status run_step(ScenarioRun& scenario_run, const Json& step, const std::string& path, std::vector<Check>& checks) {
     if (step.find("kind") == nullptr) {
         CRUMPLE_TRY_ASSIGN(const Call call, decoded<Call>({}, step));
-        CRUMPLE_TRY(run(trial.session, call));
+        CRUMPLE_TRY(run(scenario_run.session, call));
         return {};
     }
-    CRUMPLE_TRY_ASSIGN(Verdict verdict, judge(trial, step));
-    checks.push_back({path, verdict.passed, std::move(verdict.detail)});
+    CRUMPLE_TRY_ASSIGN(CheckResult outcome, evaluate(scenario_run, step));
+    checks.push_back({path, outcome.passed, std::move(outcome.detail)});
     return {};
 }
 
@@ -43,20 +43,20 @@ Status run_file(const std::filesystem::path& path, const ScenarioOptions& option
     CRUMPLE_TRY_ASSIGN(const Json json, read_json_file(path));
     CRUMPLE_TRY_ASSIGN(const ScenarioFile file, decoded_document<ScenarioFile>({}, json, scenario_format));
     CRUMPLE_TRY_ASSIGN(World world, World::create({}, options.execution));
-    Trial trial{Session(world, options.control), &options};
-    trial.session.options.keep_log = true;
-    trial.session.force = options.force;
-    trial.session.folder = plain_folder(path.parent_path());
+    ScenarioRun scenario_run{Session(world, options.control), &options};
+    scenario_run.session.options.keep_log = true;
+    scenario_run.session.force = options.force;
+    scenario_run.session.folder = plain_folder(path.parent_path());
 
     if (!file.scene.is_null()) {
         const Json params = Json::object().add(file.scene.kind == Json::Kind::text ? "path" : "scene", file.scene);
-        if (const Result<Json> loaded = run(trial.session, {"space3d.load", params}); !loaded) {
+        if (const Result<Json> loaded = run(scenario_run.session, {"space3d.load", params}); !loaded) {
             return file.scene.is_object() ? loaded.error() : about("scene", loaded.error());
         }
     }
     for (std::size_t i = 0; i < file.steps.size(); ++i) {
         const std::string step = fmt::format("steps[{}]", i);
-        CRUMPLE_TRY(within(step, run_step(trial, file.steps[i], step, checks)));
+        CRUMPLE_TRY(within(step, run_step(scenario_run, file.steps[i], step, checks)));
     }
     return {};
 }

@@ -1,7 +1,7 @@
 // Scenarios: a scene, commands and assertions. docs/scenes.md gives the format.
 #pragma once
 
-#include "control/trial.hpp"
+#include "control/scenario_run.hpp"
 
 namespace crumple::control {
 

@@ -150,8 +150,8 @@ Result<Json> entities_of(const World& world, const Context& context) {
 
 Result<std::string> loadable_text(const Json& scene, const std::filesystem::path& folder) {
     CRUMPLE_TRY(check_readable(scene));
-    CRUMPLE_TRY_ASSIGN(World trial, World::create());
-    CRUMPLE_TRY(load_scene(trial, scene, folder));
+    CRUMPLE_TRY_ASSIGN(World scenario_run, World::create());
+    CRUMPLE_TRY(load_scene(scenario_run, scene, folder));
     std::string text = to_page(scene);
     if (text.size() > max_file_size) {
         return fail(ErrorCode::capacity, "", "has {} bytes, and the limit is {}", text.size(), max_file_size);

@@ -1,4 +1,4 @@
-// What a scene set goes with that scene, and what the program set stays.
+// Separates a scene's settings, which end with that scene, from the program's, which persist.
 #pragma once
 
 #include "io/json.hpp"
@@ -7,16 +7,16 @@
 
 namespace crumple::control {
 
-/// The settings that a scene or a saved world has changed, with what the program had them at.
+/// The settings that a scene or a saved world has overridden, with the program's previous values.
 class SceneSettings {
 public:
     SceneSettings() = default;
     SceneSettings(const WorldConfig& own, const WorldConfig& loaded);
 
-    /// The program's own. One that no longer has the scene's value was set by the host, directly on the world.
+    /// The program's settings. A value that differs from the scene's was set by the host, directly on the world.
     Result<WorldConfig> own(const WorldConfig& present) const;
 
-    /// The program has now set those that `patch` names, even if to the scene's values.
+    /// Marks the settings in `patch` as the program's, even if they equal the scene's.
     void release(const Json& patch);
 
 private:

@@ -51,18 +51,18 @@ Context Session::result_context() const { return folder.empty() ? context_of(*wo
 
 void Session::take_events() {
     std::erase_if(listeners, [](const auto& listener) { return listener.expired(); });
-    events.take_from(*world, listeners.empty() ? nullptr : &unheard);
+    events.take_from(*world, listeners.empty() ? nullptr : &pending_events);
 }
 
 void Session::after_step() {
     if (options.keep_log) {
         log_step(*this);
     }
-    if (take && !take->is_stopped && !take->is_full) {
-        take->is_full = !take->recorder.add(*world);
+    if (recording && !recording->is_stopped && !recording->is_full) {
+        recording->is_full = !recording->recorder.add(*world);
     }
     take_events();
-    const std::vector<EventReport> heard = std::exchange(unheard, {});
+    const std::vector<EventReport> heard = std::exchange(pending_events, {});
     is_calling_listeners = true;
     for (const auto& each : std::vector(listeners)) {
         if (const std::shared_ptr<const Listener> listener = each.lock()) {

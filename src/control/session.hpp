@@ -1,4 +1,4 @@
-// What commands remember beside the world.
+// The state that commands keep beside the world.
 #pragma once
 
 #include "control/codec.hpp"
@@ -24,8 +24,8 @@ struct NamedSnapshot {
     SceneSettings scene_settings;
 };
 
-/// What `space3d.record.start` began.
-struct Take {
+/// The recording that `space3d.record.start` began.
+struct ActiveRecording {
     Recorder recorder;
     bool is_stopped = false, is_full = false;
 };
@@ -35,7 +35,7 @@ using Listener = std::function<void(std::span<const EventReport> events)>;
 
 struct Call;
 
-/// Lets whoever gave a command watch over it, and over the commands of a log that it replays.
+/// Callbacks that monitor a command, including the commands of a log that it replays.
 struct Hooks {
     std::function<bool()> is_cancelled; ///< Is asked before each step.
     /// Follows each command. Its error takes the place of the result, and ends a replay.
@@ -51,16 +51,16 @@ struct Session {
     EventQueue events;
     std::map<std::string, NamedSnapshot, std::less<>> snapshots;
     Log log;
-    std::optional<Take> take;
+    std::optional<ActiveRecording> recording;
     SceneSettings scene_settings;
     std::map<std::string, Paths> linked_files; ///< By the model or tyre file that the world has used.
     bool force = false;                        ///< As if every command had that parameter.
     bool is_replay = false;                    ///< The commands come from a log, which may be from anywhere.
     std::optional<LogEntry> running; ///< What the log gets if the running command succeeds. The command may amend it.
-    std::uint32_t open_steps = 0;    ///< The frames of the log's last entry, while the next step can join it.
+    std::uint32_t open_steps = 0; ///< The frame count of the log's last entry, while more steps can be merged into it.
 
     std::vector<std::weak_ptr<const Listener>> listeners; ///< Each listens for as long as its owner keeps it.
-    std::vector<EventReport> unheard;                     ///< By the listeners.
+    std::vector<EventReport> pending_events;              ///< Not yet sent to the listeners.
     bool is_calling_listeners = false;
     Hooks hooks;
 

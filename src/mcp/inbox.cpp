@@ -5,9 +5,9 @@
 namespace crumple::mcp {
 
 bool Inbox::push(Message message) {
-    constexpr std::size_t most_bytes = std::size_t{4} << 20U;
+    constexpr std::size_t max_bytes = std::size_t{4} << 20U;
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return is_closed_ || bytes_ < most_bytes; });
+    changed_.wait(lock, [this] { return is_closed_ || bytes_ < max_bytes; });
     bytes_ += message.bytes;
     pings_ += message.is_ping ? 1 : 0;
     cancelled_.insert(message.cancels.begin(), message.cancels.end());

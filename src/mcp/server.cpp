@@ -228,7 +228,7 @@ private:
     Clock::time_point call_start_;
 };
 
-// Keeps no more of a line than shows that it is too long.
+// Keeps only enough of an overlong line to show that it is too long.
 std::optional<std::string> next_line(std::streambuf& messages) {
     constexpr int end = std::char_traits<char>::eof();
     if (messages.sgetc() == end) {

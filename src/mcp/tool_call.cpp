@@ -25,12 +25,12 @@ std::size_t size_in_reply(const Json& json) {
 
 // Keeps the first `most` items of each list, and says in `cuts` what it left out.
 Json shortened(const Json& json, std::size_t most, const std::string& path, std::vector<std::string>& cuts) {
-    constexpr std::size_t most_cuts_named = 4;
+    constexpr std::size_t max_cuts_named = 4;
     const std::size_t count = json.items.size();
     const bool is_vector = count > 0 && count <= 4 && json.items[0].kind == Json::Kind::number;
     const std::size_t kept = json.is_object() || is_vector ? count : std::min(count, most);
     Json copy{json.kind, clipped(json.text), {}, json.key};
-    if ((kept < count || copy.text != json.text) && cuts.size() < most_cuts_named) {
+    if ((kept < count || copy.text != json.text) && cuts.size() < max_cuts_named) {
         cuts.push_back(kept < count ? fmt::format("{} has the first {} of {}", path, kept, count)
                                     : path + " is clipped");
     }
@@ -59,7 +59,7 @@ Json within_limit(Json result) {
     return with_lists_of(most);
 }
 
-// Reading an event takes it from the queue, so those that would not fit are kept out of the command's sight.
+// Reading an event dequeues it, so those that would not fit are hidden from the command.
 Result<Json> first_events(control::Session& session, const control::Call& call) {
     session.take_events();
     control::EventQueue& queue = session.events;
@@ -94,7 +94,7 @@ Json without_schemas(Json listed) {
 
 bool is_given(const Json* argument) { return argument != nullptr && !argument->is_null(); }
 
-// To name a schema is to ask for all of it.
+// A schema that is requested by name is sent whole.
 Result<Json> result_of(control::Session& session, const control::Call& call, bool is_whole) {
     const bool lists_commands = call.command == "space3d.commands";
     if (is_whole || call.command == "space3d.component_schema" ||

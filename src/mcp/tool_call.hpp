@@ -5,10 +5,10 @@
 
 namespace crumple::mcp {
 
-/// A refusal is a result too, with `isError`, so that the model gets to read it.
+/// An error is returned as a result with `isError`, so that the model can read it.
 Json call_tool(control::Session& session, const control::Command& command, Json arguments, Revision revision);
 
-/// Without its middle if it is long, as a message that quotes its input can be.
+/// Cuts the middle out of a long text, such as a message that quotes its input.
 std::string clipped(std::string_view text);
 
 } // namespace crumple::mcp

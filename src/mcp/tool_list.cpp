@@ -45,9 +45,9 @@ void abridge(Json& schema, int levels) {
 // A model reads every schema before its first call, so each parameter keeps only the levels that fit.
 void fit(Json& parameter) {
     constexpr std::size_t longest = 2200; // bytes
-    constexpr int most_levels = 3;
+    constexpr int max_levels = 3;
     const bool is_cut = to_line(parameter).size() > longest || parameter.find("$ref") != nullptr;
-    for (int levels = most_levels; levels == most_levels || (levels >= 0 && to_line(parameter).size() > longest);
+    for (int levels = max_levels; levels == max_levels || (levels >= 0 && to_line(parameter).size() > longest);
          --levels) {
         abridge(parameter, levels);
     }

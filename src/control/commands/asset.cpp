@@ -76,7 +76,7 @@ struct TireParams {
     }
 };
 
-Result<TireForces> evaluate(Session&, const TireParams& params) {
+Result<TireForces> evaluate_tire(Session&, const TireParams& params) {
     const Result<TireForces> forces = evaluate_tire(params.file, params.conditions);
     return forces || forces.error().code == ErrorCode::range ? forces : about("file", forces.error());
 }
@@ -87,8 +87,9 @@ CommandGroup asset_commands() {
     return {"Pictures and files",
             {command<capture>("space3d.capture", Effect::writes_file, "Draws the world into a PNG file."),
              command<info>("space3d.model.info", Effect::reads, "Measures a model, without adding it to the world."),
-             command<evaluate>("space3d.tire.evaluate", Effect::reads,
-                               "Gives a tyre file's steady forces, in its own axes: x forward, y to the left, z up.")}};
+             command<evaluate_tire>(
+                 "space3d.tire.evaluate", Effect::reads,
+                 "Gives a tyre file's steady forces, in its own axes: x forward, y to the left, z up.")}};
 }
 
 } // namespace crumple::control

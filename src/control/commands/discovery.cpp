@@ -5,7 +5,7 @@ namespace crumple::control {
 namespace {
 
 // A feature's number grows when the feature does.
-Result<Json> capabilities(Session& session, const Nothing&) {
+Result<Json> capabilities(Session& session, const Empty&) {
     Json versions = Json::object();
     for (const std::string_view feature : {"bodies", "joints", "vehicles", "tire_files", "damage", "deformation",
                                            "deformable_meshes", "detachable_parts", "structures", "path_drivers",

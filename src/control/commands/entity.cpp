@@ -87,7 +87,7 @@ struct EntitiesResult {
     }
 };
 
-Result<EntitiesResult> entities(Session& session, const Nothing&) { return EntitiesResult{session.world->entities()}; }
+Result<EntitiesResult> entities(Session& session, const Empty&) { return EntitiesResult{session.world->entities()}; }
 
 struct VelocityParams {
     Entity entity;

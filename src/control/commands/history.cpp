@@ -23,7 +23,7 @@ struct Moment {
 
 Moment moment_of(const World& world) { return {to_hex(world.hash()), world.frame()}; }
 
-Result<Moment> hash(Session& session, const Nothing&) { return moment_of(*session.world); }
+Result<Moment> hash(Session& session, const Empty&) { return moment_of(*session.world); }
 
 struct Place {
     std::optional<std::string> name;

@@ -21,12 +21,12 @@ struct RecordResult {
 };
 
 Result<RecordResult> status_of(const Session& session) {
-    if (!session.take) {
+    if (!session.recording) {
         return fail(ErrorCode::unsupported, "",
                     "nothing has been recorded: space3d.record.start comes before the steps");
     }
-    const Recorder& recorder = session.take->recorder;
-    return RecordResult{recorder.samples(), static_cast<float>(recorder.duration()), session.take->is_full};
+    const Recorder& recorder = session.recording->recorder;
+    return RecordResult{recorder.samples(), static_cast<float>(recorder.duration()), session.recording->is_full};
 }
 
 Status start(Session& session, const RecorderOptions& options) {
@@ -39,13 +39,13 @@ Status start(Session& session, const RecorderOptions& options) {
     }
     CRUMPLE_TRY_ASSIGN(Recorder recorder, Recorder::create(options));
     CRUMPLE_TRY(recorder.add(*session.world));
-    session.take = Take{std::move(recorder)};
+    session.recording = ActiveRecording{std::move(recorder)};
     return {};
 }
 
-Result<RecordResult> stop(Session& session, const Nothing&) {
-    if (session.take) {
-        session.take->is_stopped = true;
+Result<RecordResult> stop(Session& session, const Empty&) {
+    if (session.recording) {
+        session.recording->is_stopped = true;
     }
     return status_of(session);
 }
@@ -63,7 +63,7 @@ struct SaveParams {
 template <auto Save> Result<RecordResult> save(Session& session, const SaveParams& params) {
     CRUMPLE_TRY_ASSIGN(const RecordResult result, status_of(session));
     const OutputGuard guard(output_rules(session, "record", params.force));
-    if (const Status saved = (session.take->recorder.*Save)(params.path); !saved) {
+    if (const Status saved = (session.recording->recorder.*Save)(params.path); !saved) {
         return saved.error().code == ErrorCode::file ? about("path", saved.error()) : saved.error();
     }
     return result;

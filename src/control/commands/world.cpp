@@ -51,7 +51,7 @@ struct EventsResult {
     }
 };
 
-Result<EventsResult> events(Session& session, const Nothing&) {
+Result<EventsResult> events(Session& session, const Empty&) {
     session.take_events();
     std::vector<EventReport> withdrawn = std::exchange(session.events.withdrawn, {}).reports();
     const std::uint64_t dropped = std::exchange(session.events.dropped, 0);
@@ -68,7 +68,7 @@ struct ContactsResult {
     }
 };
 
-Result<ContactsResult> contacts(Session& session, const Nothing&) {
+Result<ContactsResult> contacts(Session& session, const Empty&) {
     const std::span<const Contact> found = session.world->contacts();
     return ContactsResult{{found.begin(), found.end()}};
 }

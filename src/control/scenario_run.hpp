@@ -15,13 +15,13 @@ struct ScenarioOptions {
 };
 
 /// A scenario while it runs.
-struct Trial {
+struct ScenarioRun {
     Session session;
     const ScenarioOptions* options = nullptr;
     std::set<std::string> updated_goldens; ///< A second use of one is compared, even while updating.
 };
 
-struct Verdict {
+struct CheckResult {
     bool passed = false;
     std::string detail;
 };
