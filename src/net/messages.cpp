@@ -118,7 +118,7 @@ Result<Payload> decode(std::string_view payload) {
     while (!reader.rest().empty()) {
         CRUMPLE_TRY_ASSIGN(decoded.messages.emplace_back(), read_message(reader));
     }
-    if (reader.ran_out()) {
+    if (reader.overran()) {
         return fail(ErrorCode::corrupt, "", "the packet ends in the middle of a message");
     }
     return decoded;

@@ -105,14 +105,14 @@ void match_wheels(Simulation& sim, Index body, const Revision& revision) {
 Status fit(const Simulation& sim, Index body, Revision& revision) {
     const std::vector<Index>& parts = sim.state.parts.carried[body];
     CRUMPLE_TRY(expect(revision.parts.size() == parts.size(), "parts"));
-    CRUMPLE_TRY(within("scars", fit_damage(revision.damage, body, sim.entities)));
+    CRUMPLE_TRY(within("scars", finish_loading_damage(revision.damage, body, sim.entities)));
     for (std::size_t i = 0; i < parts.size(); ++i) {
         auto& [mount, damage, torn_at] = revision.parts[i];
         const world::EntityDef& part = sim.entities.def(parts[i]);
         mount.carrier = body;
         mount.rest = sim.state.parts.mounts[parts[i]]->rest;
         CRUMPLE_TRY(within(part.name, check_phase(mount, part, sim.entities.def(body))));
-        CRUMPLE_TRY(within(part.name, fit_damage(damage, parts[i], sim.entities)));
+        CRUMPLE_TRY(within(part.name, finish_loading_damage(damage, parts[i], sim.entities)));
     }
     return {};
 }
@@ -137,7 +137,7 @@ Status take_damage(Simulation& sim, Index body, Revision& revision) {
         date_debris(sim, parts[i], revision, revision.parts[i].torn_at);
     }
     match_wheels(sim, body, revision);
-    sim.cars.apply_wear(body);
+    sim.cars.apply_damage_effects(body);
     sim.bodies.refit(body);
     return {};
 }

@@ -114,7 +114,7 @@ void Editor::repair(Index index) {
     bodies.wading.drain(index);
     recall_debris(index);
     state.damage.episodes.forget(index);
-    bodies.renew_damage(index);
+    bodies.reset_damage(index);
     state.structures.restart(index, state.entities);
     bodies.refit(index);
     const bool has_wheels = !state.entities.def(index).wheel_anchors.empty();
@@ -171,11 +171,11 @@ void Editor::rebuild(Index index, const DefPtr& def, const physics::Motion& moti
     }
 }
 
-// For a change that makes an arcade car, ends one, or gives one another shape. From one kind of car to another, it
-// keeps the controls, the damage and the parts as they are.
+// For a change that adds, removes or reshapes an arcade car. Between two kinds of car, it keeps the controls, the
+// damage and the parts.
 void Editor::switch_car(Index index, const DefPtr& def, physics::Motion motion, const Changes& changes) {
     const DefPtr before = state.entities.shared_def(index);
-    const BodyDamage suffered = state.damage.bodies[index];
+    const BodyDamage previous_damage = state.damage.bodies[index];
     const double next_yield = state.damage.next_yield[index];
     const bool same_car = before->is_car() && def->is_car();
     const bool keeps_damage = same_car && !changes.has(Component::damage) && !changes.has_bending();
@@ -195,8 +195,8 @@ void Editor::switch_car(Index index, const DefPtr& def, physics::Motion motion, 
     bodies.build(index, motion);
 
     if (keeps_damage) {
-        state.damage.carry_over(index, suffered, next_yield, *before, *def);
-        cars.apply_wear(index);
+        state.damage.carry_over(index, previous_damage, next_yield, *before, *def);
+        cars.apply_damage_effects(index);
         bodies.refit(index);
     }
     if (same_car) {
@@ -210,7 +210,7 @@ void Editor::change_in_place(Index index, const DefPtr& def, const Changes& chan
                              const std::optional<physics::Motion>& moved) {
     state.entities.redefine(index, def);
     if (def->is_solid() && (changes.has(Component::damage) || changes.has_bending())) {
-        renew_changed_damage(index, changes);
+        reset_changed_damage(index, changes);
     }
     if (moved && def->is_solid()) {
         bodies.move(index, *moved);
@@ -221,13 +221,13 @@ void Editor::change_in_place(Index index, const DefPtr& def, const Changes& chan
 
 // A new VehicleDamage starts from full health, and a new Deformation or SoftBody from a straight shape. Neither resets
 // the other.
-void Editor::renew_changed_damage(Index index, const Changes& changes) {
+void Editor::reset_changed_damage(Index index, const Changes& changes) {
     const BodyDamage before = state.damage.bodies[index];
     const double next_yield = state.damage.next_yield[index];
     if (changes.has(Component::damage)) {
         recall_debris(index);
     }
-    bodies.renew_damage(index);
+    bodies.reset_damage(index);
     BodyDamage& after = state.damage.bodies.edit(index);
     if (!changes.has(Component::damage)) {
         after.health = before.health;
@@ -240,7 +240,7 @@ void Editor::renew_changed_damage(Index index, const Changes& changes) {
         state.damage.next_yield.set(index, next_yield);
     }
     state.damage.episodes.forget(index);
-    cars.apply_wear(index);
+    cars.apply_damage_effects(index);
     bodies.refit(index);
 }
 

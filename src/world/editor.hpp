@@ -1,5 +1,5 @@
-// Making, changing, repairing and removing entities, which concerns every system. The checks come first and change
-// nothing; the rest cannot fail.
+// Spawns, changes, repairs and removes entities across all systems. The checks come first and change nothing; the rest
+// cannot fail.
 #pragma once
 
 #include "world/state.hpp"
@@ -39,9 +39,9 @@ struct Editor {
     Parts& parts;
     Drivers& drivers;
     Events& events;
-    std::set<Index> removed; ///< Since the contacts were solved. Another entity may have the index by now.
+    std::set<Index> removed; ///< Entities removed since the contacts were solved. Their indices may have been reused.
 
-    /// Whether the entities and the tyres that a definition refers to can serve. `self` is none for a new entity.
+    /// Validates the entities and tyres that a definition refers to. `self` is none for a new entity.
     Status check(const EntityDef& def, Entity self, const Changes& changes) const;
 
     Index spawn(const DefPtr& def);
@@ -49,7 +49,7 @@ struct Editor {
     void despawn(Index index);
 
     void repair(Index index);
-    /// Takes back a body's parts and wheels, before it is repaired or rebuilt.
+    /// Reclaims a body's detached parts and wheels, before it is repaired or rebuilt.
     void recall_debris(Index index);
 
 private:
@@ -58,7 +58,7 @@ private:
     void switch_car(Index index, const DefPtr& def, physics::Motion motion, const Changes& changes);
     void change_in_place(Index index, const DefPtr& def, const Changes& changes,
                          const std::optional<physics::Motion>& moved);
-    void renew_changed_damage(Index index, const Changes& changes);
+    void reset_changed_damage(Index index, const Changes& changes);
 };
 
 } // namespace crumple::world

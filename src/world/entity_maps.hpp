@@ -1,4 +1,4 @@
-// Where a system keeps what it knows of each entity.
+// Containers for per-entity state.
 #pragma once
 
 #include "core/copy_on_write.hpp"

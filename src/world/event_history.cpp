@@ -6,10 +6,10 @@
 namespace crumple::world {
 namespace {
 
-/// Frames. A corrected input moves a crash a little, and it is still the crash whose sound has been played.
-constexpr std::uint64_t leeway = 3;
+/// Frames. A corrected input shifts a crash slightly, and it must still count as the same event.
+constexpr std::uint64_t frame_tolerance = 3;
 /// At least this many of the latest events are remembered.
-constexpr std::size_t memory = 8192;
+constexpr std::size_t min_history = 8192;
 
 auto subject_of(const Event& event) { return std::tuple(event.kind, event.entity, event.other, event.compartment); }
 std::uint64_t frames_apart(const Event& a, const Event& b) {
@@ -22,7 +22,7 @@ bool EventHistory::redo(const Event& event) {
     Entry* nearest = nullptr;
     for (Entry& entry : std::ranges::equal_range(undone_, subject_of(event), {},
                                                  [](const Entry& each) { return subject_of(each.event); })) {
-        const std::uint64_t limit = nearest != nullptr ? frames_apart(nearest->event, event) : leeway + 1;
+        const std::uint64_t limit = nearest != nullptr ? frames_apart(nearest->event, event) : frame_tolerance + 1;
         if (!entry.is_redone && frames_apart(entry.event, event) < limit) {
             nearest = &entry;
         }
@@ -36,10 +36,10 @@ bool EventHistory::redo(const Event& event) {
 void EventHistory::review(std::span<Event> events) {
     for (; reviewed_ < events.size(); ++reviewed_) {
         events[reviewed_].repeated = redo(events[reviewed_]);
-        if (standing_.size() >= 2 * memory) {
-            standing_.erase(standing_.begin(), standing_.end() - memory);
+        if (active_.size() >= 2 * min_history) {
+            active_.erase(active_.begin(), active_.end() - min_history);
         }
-        standing_.push_back({events[reviewed_], count_++});
+        active_.push_back({events[reviewed_], count_++});
     }
 }
 
@@ -56,17 +56,17 @@ void EventHistory::rewind(std::uint64_t frame, std::uint64_t count_then) {
         return entry.event.frame > frame || (entry.event.frame == frame && entry.number >= count_then);
     };
     std::erase_if(undone_, [](const Entry& entry) { return entry.is_redone; });
-    std::ranges::copy_if(standing_, std::back_inserter(undone_), is_later);
-    std::erase_if(standing_, is_later);
-    // A jump forwards passes events that it cannot know to have happened or not.
-    std::erase_if(undone_, [&](const Entry& entry) { return entry.event.frame + leeway <= frame; });
+    std::ranges::copy_if(active_, std::back_inserter(undone_), is_later);
+    std::erase_if(active_, is_later);
+    // After a jump forwards, it is unknown whether the skipped events happened.
+    std::erase_if(undone_, [&](const Entry& entry) { return entry.event.frame + frame_tolerance <= frame; });
     std::ranges::sort(undone_, {}, [](const Entry& entry) {
         return std::tuple(subject_of(entry.event), entry.event.frame, entry.number);
     });
 }
 
 void EventHistory::withdraw_before(std::uint64_t frame) {
-    const auto is_late = [&](const Entry& entry) { return entry.event.frame + leeway <= frame; };
+    const auto is_late = [&](const Entry& entry) { return entry.event.frame + frame_tolerance <= frame; };
     for (const Entry& entry : undone_) {
         if (!entry.is_redone && is_late(entry)) {
             withdrawn_.push_back(entry.event);

@@ -1,5 +1,5 @@
-// What a world has told its host, so that after a rollback it can say which events are new. It is no part of the
-// state: it is the one thing that a restore must not take back.
+// The events already reported, for telling new events from repeated ones after a rollback. It is not state, so a
+// restore leaves it alone.
 #pragma once
 
 #include <crumple/events.hpp>
@@ -11,15 +11,15 @@ namespace crumple::world {
 
 class EventHistory {
 public:
-    /// Takes note of those that it has not seen yet, and marks the ones that a rollback had undone.
+    /// Records new events, and marks those that repeat one which a rollback undid.
     void review(std::span<Event> events);
     /// The same, and then empties both the list and `withdrawn`.
     void clear(std::vector<Event>& events);
     std::uint64_t count() const { return count_; }
 
-    /// The world has gone to a moment of `frame` at which `count` was `count_then`.
+    /// Call it after restoring a snapshot of `frame`, taken when `count` was `count_then`.
     void rewind(std::uint64_t frame, std::uint64_t count_then);
-    /// Gives up on what can no longer happen again, now that the world is at `frame`.
+    /// Withdraws the undone events that can no longer recur, now that the world is at `frame`.
     void withdraw_before(std::uint64_t frame);
     std::span<const Event> withdrawn() const { return withdrawn_; }
 
@@ -32,7 +32,7 @@ private:
 
     bool redo(const Event& event);
 
-    std::vector<Entry> standing_;
+    std::vector<Entry> active_;
     std::vector<Entry> undone_; ///< By subject, and then by frame.
     std::vector<Event> withdrawn_;
     std::size_t reviewed_ = 0;

@@ -14,13 +14,13 @@ struct Events {
     Event& emit(EventKind kind, Entity about, Entity other = {}) {
         return list.emplace_back(Event{kind, globals.frame, about, other});
     }
-    /// For the part of a step before the frame is counted, so that all of a step's events have one date.
+    /// For use before the frame counter advances, so that all of a step's events have the same frame.
     Event& emit_early(EventKind kind, Entity about, Entity other = {}) {
         return list.emplace_back(Event{kind, globals.frame + 1, about, other});
     }
 
     void clear() { history.clear(list); }
-    /// For a world that has nothing to do with the one before.
+    /// Also clears the history, for when an unrelated world is loaded.
     void forget() {
         list.clear();
         history = {};

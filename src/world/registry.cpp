@@ -39,14 +39,14 @@ Result<Index> Registry::resolve(Entity handle) const {
     return handle.index;
 }
 
-Status Registry::check_room(std::ptrdiff_t more) const {
+Status Registry::check_capacity(std::ptrdiff_t more) const {
     if (std::ssize(*names) + more > max_entities) {
         return fail(ErrorCode::capacity, "", "a world holds at most {} entities", max_entities);
     }
     return {};
 }
 
-Status Registry::check_lasting(Index index) const {
+Status Registry::check_not_lost_wheel(Index index) const {
     if (def(index).lost_wheel) {
         return fail(ErrorCode::component, "", "'{}' is a wheel that has torn off, and can only be moved or removed",
                     def(index).name);

@@ -1,4 +1,4 @@
-// Which entities exist, and what each is.
+// The entities and their definitions.
 #pragma once
 
 #include "world/defs/entity_def.hpp"
@@ -16,7 +16,7 @@ struct Registry {
     };
 
     DenseMap<Slot> slots;
-    /// The copies of bodies that another world owns and damages. Each has the frames by which that world is ahead.
+    /// Replicas of bodies that another world owns, each with the number of frames that world is ahead.
     SparseMap<std::int64_t> replicas;
     DenseMap<Pose> poses; ///< Of an entity that has no body and is no part, and of a part that is gone.
     CopyOnWrite<std::map<std::string, Index, std::less<>>> names;
@@ -31,17 +31,17 @@ struct Registry {
     /// None for an index that is free.
     Entity entity(Index index) const { return slots[index].def ? Entity{index, slots[index].generation} : Entity{}; }
     bool exists(Entity handle) const { return handle && entity(handle.index) == handle; }
-    /// Whether this world decides what happens to it.
+    /// False for a replica.
     bool owns(Index index) const { return !replicas.contains(index); }
     /// `wanted` or, when that is taken, the same with a number after it.
     std::string free_name(const std::string& wanted) const;
 
-    /// The index behind a handle that came from outside.
+    /// Validates a caller's handle, and returns its index.
     Result<Index> resolve(Entity handle) const;
     /// Whether the world can hold this many more entities.
-    Status check_room(std::ptrdiff_t more) const;
+    Status check_capacity(std::ptrdiff_t more) const;
     /// Refuses a lost wheel. It still belongs to its vehicle, so nothing can be built on it.
-    Status check_lasting(Index index) const;
+    Status check_not_lost_wheel(Index index) const;
     Status check_owned(Index index) const;
 
     /// At the lowest index that is free.

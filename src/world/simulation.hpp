@@ -1,4 +1,4 @@
-// What stands behind a World: its state, its rigid bodies, and the systems that work on them.
+// The implementation of World: its state, its rigid bodies and its systems.
 #pragma once
 
 #include "world/systems/broad_phase.hpp"
@@ -11,7 +11,7 @@
 
 namespace crumple::world {
 
-/// A moment of a world, as it lies in memory.
+/// An in-memory snapshot.
 struct Saved {
     State state;
     physics::SavedScene scene;
@@ -60,7 +60,7 @@ struct Simulation {
     std::vector<Contact> contacts; ///< As the host last asked for them.
     physics::SavedScene empty_scene;
 
-    // For replicators, which have to put their replicas right after the host has gone back in time.
+    // For replicators, which must correct their replicas after a restore.
     std::uint64_t restores = 0;
     std::vector<std::weak_ptr<const Entity>> claimed_replicas;
 
@@ -71,7 +71,7 @@ struct Simulation {
     void restore(const Saved& saved);
 };
 
-/// Lets the layers above see behind a World.
+/// Gives higher layers access to a World's Simulation.
 struct Access {
     static Simulation& of(World& world) { return *world.simulation_; }
 };

@@ -36,7 +36,7 @@ struct State {
     const void* store_of(const StateRow& row) const;
 
     void hash(Hasher& hasher) const;
-    /// Leaves nothing in any map for the next entity at this index.
+    /// Clears this index in every map, ready for reuse.
     void erase(Index index);
 };
 

@@ -2,7 +2,8 @@
 //
 //     StateTable DamageStore::table() {
 //         using T = DamageStore;
-//         return state_table<T>(per_entity<&T::bodies, fit_damage>("scars"), per_entity<&T::next_yield>("next_yield"));
+//         return state_table<T>(per_entity<&T::bodies, finish_loading_damage>("scars"),
+//                               per_entity<&T::next_yield>("next_yield"));
 //     }
 //
 // The hash, saved worlds and differences all walk these rows, and go on into each value by its field table. A member
@@ -22,7 +23,7 @@ struct StateRow {
         entity,
         global,
         layout,  ///< Where an entity lies in memory. It is saved, but no result depends on it, so it is not hashed.
-        unsaved, ///< It follows from the rest.
+        unsaved, ///< Derived from other state.
     };
 
     std::string_view name; ///< In a saved world.
@@ -81,14 +82,14 @@ template <class T> void hash_map(const SparseMap<T>& map, Index, Hasher& hasher)
     hash_fields(hasher, map.values());
 }
 
-template <auto Member, auto Fit> struct MapAccess {
+template <auto Member, auto Finish> struct MapAccess {
     using Store = MemberOf<decltype(Member)>::Owner;
     using Value = MemberOf<decltype(Member)>::Value::Value;
 
     static Value save(const Store& store, Index index) { return (store.*Member).get(index); }
     static Status load(Store& store, Index index, Value& value, const Registry& entities) {
-        if constexpr (!std::is_null_pointer_v<decltype(Fit)>) {
-            CRUMPLE_TRY(Fit(value, index, entities));
+        if constexpr (!std::is_null_pointer_v<decltype(Finish)>) {
+            CRUMPLE_TRY(Finish(value, index, entities));
         }
         (store.*Member).set(index, std::move(value));
         return {};
@@ -97,10 +98,10 @@ template <auto Member, auto Fit> struct MapAccess {
     static void erase(void* store, Index index) { (static_cast<Store*>(store)->*Member).erase(index); }
 };
 
-/// For a DenseMap or a SparseMap. `Fit` refuses a loaded value that does not fit its entity, and fills in the value's
-/// derived members.
-template <auto Member, auto Fit = nullptr> StateRow per_entity(std::string_view name) {
-    using Calls = MapAccess<Member, Fit>;
+/// For a DenseMap or a SparseMap. `Finish` refuses a loaded value that does not fit its entity, and fills in the
+/// value's derived members.
+template <auto Member, auto Finish = nullptr> StateRow per_entity(std::string_view name) {
+    using Calls = MapAccess<Member, Finish>;
     StateRow row = custom<Calls::save, Calls::load, Calls::hash>(name);
     row.erase = Calls::erase;
     return row;

@@ -51,7 +51,7 @@ Status move_bodies(Simulation& sim, const Proximity& near) {
     return {};
 }
 
-void take_consequences(Simulation& sim) {
+void post_step(Simulation& sim) {
     sim.structures.settle();
     report_strays(sim);
     report_broken_joints(sim);
@@ -63,7 +63,7 @@ void take_consequences(Simulation& sim) {
 
 Status step(Simulation& sim) {
     CRUMPLE_TRY(move_bodies(sim, apply_forces(sim, nullptr)));
-    take_consequences(sim);
+    post_step(sim);
     return {};
 }
 

@@ -1,4 +1,4 @@
-// A world's calls about damage.
+// World's damage API.
 #include "core/error.hpp"
 #include "world/fields.hpp"
 #include "world/simulation.hpp"
@@ -20,7 +20,7 @@ Result<Index> resolve_damageable(const world::Simulation& sim, Entity entity) {
     return index;
 }
 
-/// Where a push from far away, aimed at the middle of a box, meets it.
+/// Where a ray aimed at a box's centre enters the box.
 Vec3 entry_point(const Bounds& hull, Vec3 direction) {
     const Vec3 half = half_extents(hull);
     const Vec3 steepness = abs({direction.x / half.x, direction.y / half.y, direction.z / half.z});
@@ -71,7 +71,7 @@ Status World::hit(Entity entity, const Hit& hit) {
     }
     const damage::LocalHit local_hit = to_local_hit(sim, index, hit);
     sim.damage.bend(index, local_hit, {});
-    sim.damage.harm(index, local_hit, {});
+    sim.damage.apply_damage(index, local_hit, {});
     return {};
 }
 

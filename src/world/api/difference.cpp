@@ -1,4 +1,4 @@
-// Finding where two worlds part. They are compared as they would be saved, so no field can be overlooked.
+// Finds where two worlds differ. Their saved forms are compared, so no field can be overlooked.
 #include "world/save/writing.hpp"
 
 namespace crumple {

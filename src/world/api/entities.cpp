@@ -69,7 +69,7 @@ Result<world::DefPtr> changed_def(world::Simulation& sim, Index index, Component
         CRUMPLE_TRY(within("Transform3D", validate(transform)));
         return moved(before, transform);
     }
-    CRUMPLE_TRY(sim.entities.check_lasting(index));
+    CRUMPLE_TRY(sim.entities.check_not_lost_wheel(index));
     return sim.cutouts.compile(before.name, std::move(components), sim.entities.entity(index));
 }
 
@@ -93,7 +93,7 @@ Result<Entity> World::spawn(std::string_view name, const Components& components)
     if (sim.entities.names->contains(name)) {
         return fail(ErrorCode::duplicate_name, "name", "there is already an entity named '{}'", name);
     }
-    CRUMPLE_TRY(sim.entities.check_room(1));
+    CRUMPLE_TRY(sim.entities.check_capacity(1));
     std::string chosen = name.empty() ? sim.entities.free_name(fmt::format("entity_{}", count)) : std::string(name);
     CRUMPLE_TRY_ASSIGN(const world::DefPtr def, sim.cutouts.compile(std::move(chosen), components, {}));
     CRUMPLE_TRY(sim.editor.check(*def, {}, {}));

@@ -10,7 +10,7 @@ Result<std::vector<std::byte>> World::save_bytes(const std::filesystem::path& fo
     return to_bytes(bytes);
 }
 
-// It is built on the side, so that the running world is not touched until nothing can fail.
+// Load into a separate simulation, so that a failure leaves the running world unchanged.
 Result<Restored> World::restore_bytes(std::span<const std::byte> bytes, const std::filesystem::path& folder) {
     const FloatMode mode;
     CRUMPLE_TRY_ASSIGN(const World side, create());

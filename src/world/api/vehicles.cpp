@@ -21,7 +21,7 @@ Status check_car(const world::Simulation& sim, Entity entity) {
 }
 
 /// The inputs of a whole fleet arrive every step, so the field table is walked only to explain a refusal.
-bool is_plainly_valid(const VehicleInput& input) {
+bool passes_quick_check(const VehicleInput& input) {
     const auto pedal = [](float x) { return x >= 0 && x <= 1; };
     return std::abs(input.throttle) <= 1 && std::abs(input.steer) <= 1 && pedal(input.brake) &&
            pedal(input.handbrake) && pedal(input.clutch) && input.shift == 0 && !input.gear;
@@ -40,7 +40,7 @@ void reset_car(world::Simulation& sim, Index index, const Pose& pose, bool repai
     sim.state.damage.episodes.forget(index);
     sim.bodies.move(index, {pose});
     sim.vehicles.restart(index);
-    sim.cars.apply_wear(index);
+    sim.cars.apply_damage_effects(index);
 }
 
 } // namespace
@@ -56,7 +56,7 @@ Status World::set_inputs(std::span<const Entity> vehicles, std::span<const Vehic
         return fail(ErrorCode::range, "inputs", "has {} entries for {} vehicles", inputs.size(), vehicles.size());
     }
     for (std::size_t i = 0; i < vehicles.size(); ++i) {
-        if (!sim.cars.has(vehicles[i]) || !is_plainly_valid(inputs[i])) {
+        if (!sim.cars.has(vehicles[i]) || !passes_quick_check(inputs[i])) {
             CRUMPLE_TRY(within(fmt::format("[{}]", i), check_input(sim, vehicles[i], inputs[i])));
         }
     }

@@ -7,13 +7,13 @@ namespace crumple::world {
 
 Status check_arcade_combination(const Components& has);
 
-/// What an arcade car amounts to for damage and for its parts. It never enters the scene.
+/// The equivalent body of an arcade car, for damage and parts. It is never added to the scene.
 Body arcade_body(const Components& has);
 
 /// The definition has its body, and with a StandIn its vehicle.
 void compile_arcade(EntityDef& def, Hasher& hasher);
 
-/// Whether going from one definition to the other makes an arcade car, ends one, or gives one another shape.
+/// Whether the change adds, removes or reshapes an arcade car.
 bool changes_arcade_model(const EntityDef& before, const EntityDef& after);
 
 /// Where a MeshPrimitive puts an entity that has no Transform3D.

@@ -40,7 +40,7 @@ Result<std::shared_ptr<const T>> AssetCache::read(Files<T>& files, const std::st
     }
     CRUMPLE_TRY_ASSIGN(T loaded, reader(path));
     const auto content = std::make_shared<const T>(std::move(loaded));
-    files[path] = {content, written, size, ++readings_};
+    files[path] = {content, written, size, ++last_version_};
     return content;
 }
 
@@ -82,8 +82,8 @@ Result<Shape> AssetCache::without_models(const Shape& shape, const ShapeUse& use
     return resolved;
 }
 
-// The refusal of a resolved shape speaks of points and indices, which whoever named a model never gave.
-Status AssetCache::blame_model(const Shape& shape, const ShapeUse& use) {
+// Errors from a resolved shape name points and indices, which mean nothing to a user who gave a model.
+Status AssetCache::check_model_shapes(const Shape& shape, const ShapeUse& use) {
     if (const auto* from_file = std::get_if<ModelShape>(&shape)) {
         CRUMPLE_TRY_ASSIGN(const Shape resolved, without_models(shape, use));
         if (!physics::make_solid(resolved)) {
@@ -93,20 +93,20 @@ Status AssetCache::blame_model(const Shape& shape, const ShapeUse& use) {
         }
     } else if (const auto* compound = std::get_if<CompoundShape>(&shape)) {
         for (std::size_t i = 0; i < compound->children.size(); ++i) {
-            CRUMPLE_TRY(within(child_path(i), blame_model(compound->children[i].shape, use)));
+            CRUMPLE_TRY(within(child_path(i), check_model_shapes(compound->children[i].shape, use)));
         }
     }
     return {};
 }
 
-Status AssetCache::add_readings(const Shape& shape, Vec3 scale, Hasher& hasher) {
+Status AssetCache::hash_file_versions(const Shape& shape, Vec3 scale, Hasher& hasher) {
     if (const auto* from_file = std::get_if<ModelShape>(&shape)) {
         CRUMPLE_TRY(within("Model.path", model(from_file->path)));
-        hasher.add(models_[from_file->path].reading);
+        hasher.add(models_[from_file->path].version);
         hasher.add(scale);
     } else if (const auto* compound = std::get_if<CompoundShape>(&shape)) {
         for (std::size_t i = 0; i < compound->children.size(); ++i) {
-            CRUMPLE_TRY(within(child_path(i), add_readings(compound->children[i].shape, scale, hasher)));
+            CRUMPLE_TRY(within(child_path(i), hash_file_versions(compound->children[i].shape, scale, hasher)));
         }
     }
     return {};
@@ -117,7 +117,7 @@ Result<std::uint64_t> AssetCache::key_of(const Shape& shape, const ShapeUse& use
     Hasher hasher;
     hasher.add(hash_of(shape));
     hasher.add(use.dynamic);
-    CRUMPLE_TRY(add_readings(shape, use.scale, hasher));
+    CRUMPLE_TRY(hash_file_versions(shape, use.scale, hasher));
     return hasher.value();
 }
 
@@ -127,7 +127,7 @@ Result<physics::SolidPtr> AssetCache::solid(const Shape& shape, const ShapeUse& 
         CRUMPLE_TRY_ASSIGN(const Shape resolved, without_models(shape, use));
         const Result<physics::SolidPtr> made = physics::make_solid(resolved);
         if (!made) {
-            CRUMPLE_TRY(blame_model(shape, use));
+            CRUMPLE_TRY(check_model_shapes(shape, use));
             return made.error();
         }
         solids_[key] = {*made, hash_of(resolved)};
@@ -167,7 +167,7 @@ Result<vessel::HullPtr> AssetCache::hull(const HullDesc& desc, Vec3 scale) {
     std::shared_ptr<const Model> source;
     if (!desc.model.empty()) {
         CRUMPLE_TRY_ASSIGN(source, within("model", model(desc.model)));
-        key.add(models_[desc.model].reading);
+        key.add(models_[desc.model].version);
         key.add(scale);
     }
     if (const auto known = hulls_.find(key.value()); known != hulls_.end()) {
@@ -179,7 +179,7 @@ Result<vessel::HullPtr> AssetCache::hull(const HullDesc& desc, Vec3 scale) {
     return hulls_[key.value()] = made;
 }
 
-// Once it has doubled in size, it lets go of what no entity uses.
+// Evicts unused entries each time the cache has doubled in size.
 void AssetCache::trim() {
     constexpr std::size_t min_kept = 64;
     if (solids_.size() + pieces_.size() > trim_at_) {

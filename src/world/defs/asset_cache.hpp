@@ -18,7 +18,7 @@ struct ShapeUse {
     bool dynamic = false;
 };
 
-/// What a world has read from files or built from shapes, kept so that the next entity like it costs nothing.
+/// Caches loaded files and built shapes, for entities to share.
 class AssetCache {
 public:
     /// These read the file again if it has changed.
@@ -36,7 +36,7 @@ private:
         std::shared_ptr<const T> content;
         std::filesystem::file_time_type written;
         std::uintmax_t size = 0;
-        std::uint64_t reading = 0; ///< Counts up, so that what was built from an older reading is not found.
+        std::uint64_t version = 0; ///< Increases with each reload, which invalidates what was built from the file.
     };
     template <class T> using Files = std::map<std::string, File<T>, std::less<>>;
     struct Built {
@@ -49,9 +49,9 @@ private:
                                           Result<T> (*reader)(const std::filesystem::path&));
     Result<Model> geometry(const ModelShape& shape, Vec3 scale);
     Result<Shape> without_models(const Shape& shape, const ShapeUse& use);
-    Status blame_model(const Shape& shape, const ShapeUse& use);
+    Status check_model_shapes(const Shape& shape, const ShapeUse& use);
     Result<std::uint64_t> key_of(const Shape& shape, const ShapeUse& use);
-    Status add_readings(const Shape& shape, Vec3 scale, Hasher& hasher);
+    Status hash_file_versions(const Shape& shape, Vec3 scale, Hasher& hasher);
     void trim();
 
     Files<Model> models_;
@@ -60,7 +60,7 @@ private:
     std::map<std::uint64_t, deform::PiecesPtr> pieces_;
     std::map<std::pair<const deform::Pieces*, deform::Index3>, structure::LayoutPtr> layouts_;
     std::map<std::uint64_t, vessel::HullPtr> hulls_;
-    std::uint64_t readings_ = 0;
+    std::uint64_t last_version_ = 0;
     std::size_t trim_at_ = 0;
 };
 

@@ -56,18 +56,18 @@ Status check_combination(const Components& has) {
     return {};
 }
 
-/// A vehicle's chassis or a part, said as the Body that it amounts to.
-struct Equivalent {
+/// A vehicle's chassis or a part, expressed as a Body.
+struct BodySource {
     Body body;
     std::string_view path, shape_field;
     std::optional<MassProperties> mass;
 };
 
-std::optional<Equivalent> equivalent_body(const EntityDef& def) {
+std::optional<BodySource> equivalent_body(const EntityDef& def) {
     const Components& has = def.components;
     if (has.vessel) {
-        return has.body ? Equivalent{*has.body, "Body", "shape", def.design->dry}
-                        : Equivalent{{.shape = def.design->hull->collider}, "Vessel", "hull", def.design->dry};
+        return has.body ? BodySource{*has.body, "Body", "shape", def.design->dry}
+                        : BodySource{{.shape = def.design->hull->collider}, "Vessel", "hull", def.design->dry};
     }
     if (has.vehicle) {
         const VehicleDesc& desc = *has.vehicle->overrides;
@@ -75,18 +75,18 @@ std::optional<Equivalent> equivalent_body(const EntityDef& def) {
         const Body body{.shape = desc.chassis_shape.value_or(box),
                         .friction = desc.chassis_friction,
                         .extra_colliders = desc.extra_colliders};
-        return Equivalent{body, "Vehicle.overrides", "chassis_shape", vehicle::mass_properties(desc)};
+        return BodySource{body, "Vehicle.overrides", "chassis_shape", vehicle::mass_properties(desc)};
     }
     if (has.car_drive) {
-        return Equivalent{arcade_body(has), "CarDrive"};
+        return BodySource{arcade_body(has), "CarDrive"};
     }
     if (has.part) {
         const Shape shape = has.part->shape.value_or(BoxShape{has.part->half_extents});
-        return Equivalent{{.shape = shape, .mass = has.part->mass, .friction = 0.5f, .layer = debris_layer},
+        return BodySource{{.shape = shape, .mass = has.part->mass, .friction = 0.5f, .layer = debris_layer},
                           "DetachablePart",
                           "shape"};
     }
-    return has.body ? std::optional(Equivalent{*has.body, "Body", "shape"}) : std::nullopt;
+    return has.body ? std::optional(BodySource{*has.body, "Body", "shape"}) : std::nullopt;
 }
 
 Result<MassProperties> mass_of(const Body& body, const physics::Collider& collider) {
@@ -113,7 +113,7 @@ Shape bending_shape(const Body& body, const Components& has) {
     return whole;
 }
 
-Status compile_body(const Equivalent& source, AssetCache& assets, EntityDef& def, Hasher& hasher) {
+Status compile_body(const BodySource& source, AssetCache& assets, EntityDef& def, Hasher& hasher) {
     const Body& body = source.body;
     const ShapeUse use{def.scale(), body.kind == BodyKind::dynamic};
     physics::BodyDef built{
@@ -251,7 +251,7 @@ Result<DefPtr> compile(std::string name, Components components, AssetCache& asse
     if (def->components.vessel) {
         CRUMPLE_TRY(compile_vessel(*def, assets, hasher));
     }
-    if (const std::optional<Equivalent> source = equivalent_body(*def)) {
+    if (const std::optional<BodySource> source = equivalent_body(*def)) {
         CRUMPLE_TRY(within(source->path, compile_body(*source, assets, *def, hasher)));
         def->geometry = hasher.value();
     }

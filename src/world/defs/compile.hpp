@@ -1,4 +1,4 @@
-// From components to a definition. This is where a call can fail, so the world is not touched until it is done.
+// Compiles components into a definition. All that can fail happens here, before the world is changed.
 #pragma once
 
 #include "world/defs/asset_cache.hpp"

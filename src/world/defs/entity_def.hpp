@@ -1,4 +1,4 @@
-// An entity's description, with all that can be worked out from it alone. It never changes, so snapshots share it.
+// An entity's components and the data derived from them. It is immutable, so snapshots share it.
 #pragma once
 
 #include "models/arcade/traffic.hpp"
@@ -19,7 +19,7 @@ namespace crumple::world {
 struct EntityDef {
     std::string name;
     Components components;     ///< With the vehicle's description filled in.
-    std::uint64_t hash = 0;    ///< Of all that the simulation depends on, which leaves out how it looks.
+    std::uint64_t hash = 0;    ///< Of everything that affects the simulation, so not of appearance.
     std::uint64_t content = 0; ///< The part of that hash which comes from shapes and files.
 
     /// Its own colliders and mass, as a body, a part or an arcade car. The first collider is its main shape.
@@ -49,7 +49,7 @@ struct EntityDef {
     bool is_car() const { return is_arcade() || components.vehicle; }
     bool is_solid() const { return has_own_body() || is_arcade(); }
     bool can_carry_parts() const { return is_dynamic() || is_arcade(); }
-    /// Itself, or the vehicle that it stands in for.
+    /// The vehicle's definition for a stand-in, or else itself.
     const EntityDef& simulated_def() const { return as_vehicle ? *as_vehicle : *this; }
     Vec3 scale() const { return components.transform ? components.transform->scale : Vec3{1, 1, 1}; }
     damage::Target damage_target() const { return {*damage, hull, wheel_anchors}; }
@@ -65,7 +65,7 @@ std::uint64_t hash_def(const EntityDef& def);
 
 DefPtr without_joint(const EntityDef& def);
 
-/// The same entity somewhere else. `transform` has passed validation, and has the def's scale.
+/// A copy with another pose. `transform` has been validated, and has the def's scale.
 DefPtr moved(const EntityDef& def, const Transform3D& transform);
 
 } // namespace crumple::world

@@ -5,10 +5,10 @@
 
 namespace crumple::world {
 
-/// What a driver knows of a vehicle, or why it cannot be driven.
+/// The driver's model of a vehicle, or an error if it cannot be driven.
 Result<driver::Car> driven_car(const VehicleDesc& desc);
 
-/// Works out the route and what its driver knows of the car, or refuses a car that cannot be driven.
+/// Computes the route and the driver's model of the car. Fails for a car that cannot be driven.
 Status compile_route(EntityDef& def);
 
 bool same_path(const EntityDef& a, const EntityDef& b);

@@ -13,7 +13,8 @@ void ask_about_wheels(const world::Simulation& sim, vehicle::HostGround& ground)
     const FloatMode mode;
     for (const world::Index index : sim.scene->moving_bodies()) {
         if (const std::optional<vehicle::Slot> slot = sim.state.vehicles.slots[index]) {
-            ground.ask(sim.entities.entity(index), sim.state.vehicles.fleet, *slot, sim.scene->motion(index).pose);
+            ground.add_queries(sim.entities.entity(index), sim.state.vehicles.fleet, *slot,
+                               sim.scene->motion(index).pose);
         }
     }
 }
@@ -51,25 +52,25 @@ Result<StepImpulses> HostBridge::step(const GroundFinder& find_ground, std::span
 
     work.world->clear_events();
     work.on_host.clear();
-    work.proxies.open(sim);
-    work.hosted.open(sim, hosted);
+    work.proxies.begin_step(sim);
+    work.hosted.begin_step(sim, hosted);
 
     const Proximity& near = apply_forces(sim, &work.ground);
-    work.ground.push_back(sim.state.vehicles.fleet, work.on_host);
+    work.ground.add_reactions(sim.state.vehicles.fleet, work.on_host);
     work.proxies.note_forces(sim);
     work.hosted.disable_contacts(sim);
 
     CRUMPLE_TRY(move_bodies(sim, near));
-    work.proxies.close(sim, work.on_host);
-    work.hosted.close(sim);
+    work.proxies.end_step(sim, work.on_host);
+    work.hosted.end_step(sim);
 
-    take_consequences(sim);
+    post_step(sim);
     return StepImpulses{work.on_host, work.hosted.impulses(sim)};
 }
 
 std::span<const Bounds> HostBridge::reach() {
     const FloatMode mode;
-    find_reach(work_->sim(), work_->reach);
+    swept_bounds(work_->sim(), work_->reach);
     return work_->reach;
 }
 

@@ -9,7 +9,7 @@ namespace crumple::world {
 namespace {
 
 /// m/s². Tyres and weight cannot press a body against something harder than this.
-constexpr float hardest_shove = 30;
+constexpr float max_resting_acceleration = 30;
 constexpr float fastest = 1e4f;  // m/s or rad/s
 constexpr float hardest = 1e15f; // N s
 
@@ -73,7 +73,7 @@ Pose pose_before(const physics::Motion& motion, Vec3 center, float dt) {
 }
 
 /// The points at which one body pressed on another from one side. Those that bore no load still widen the dent.
-struct Pressure {
+struct ContactPatch {
     Entity other;
     Vec3 normal;
     Vec3 push_sum, point_sum; ///< Weighted by impulse.
@@ -86,33 +86,33 @@ void note_contacts(Simulation& sim, Index index, std::span<const HostContact> co
     constexpr float same_side = 0.966f; // The cosine of 15°.
     const Pose to_body =
         inverse(pose_before(sim.scene->motion(index), sim.scene->def(index).mass.center, sim.globals.dt()));
-    std::vector<Pressure> pressures;
+    std::vector<ContactPatch> pressures;
     for (const HostContact& contact : contacts) {
         const Vec3 normal = normalized(contact.normal);
-        const auto found = std::ranges::find_if(pressures, [&](const Pressure& each) {
+        const auto found = std::ranges::find_if(pressures, [&](const ContactPatch& each) {
             return each.other == contact.other && dot(each.normal, normal) >= same_side;
         });
-        Pressure& pressure =
-            found != pressures.end() ? *found : pressures.emplace_back(Pressure{contact.other, normal});
+        ContactPatch& pressure =
+            found != pressures.end() ? *found : pressures.emplace_back(ContactPatch{contact.other, normal});
         pressure.push_sum += normal * contact.impulse;
         pressure.point_sum += to_body * contact.point * contact.impulse;
         pressure.impulse += contact.impulse;
         pressure.approach_speed = std::max(pressure.approach_speed, contact.approach_speed);
         pressure.patch = merged(pressure.patch, to_body * contact.point);
     }
-    for (const Pressure& pressure : pressures) {
+    for (const ContactPatch& pressure : pressures) {
         const Vec3 inwards = normalized(pressure.push_sum);
         const float impact_speed = std::max(pressure.approach_speed, dot(velocity_change, inwards));
         if (pressure.impulse > 0) {
-            // Nothing says whether the host's solver is done, so a hit stays open until a step with no more than a
-            // shove.
+            // The host does not say when a collision is over, so a hit stays open until a step with only resting
+            // forces.
             sim.hits.note({.impulse = pressure.impulse, .approach_speed = pressure.approach_speed},
                           {.body = index,
                            .other = pressure.other,
                            .point = pressure.point_sum / pressure.impulse,
                            .direction = to_body.rotation * inwards,
                            .patch = pressure.patch,
-                           .closing = impact_speed > hardest_shove * sim.globals.dt()},
+                           .closing = impact_speed > max_resting_acceleration * sim.globals.dt()},
                           inwards, velocity_change);
         }
     }
@@ -196,7 +196,7 @@ Status follow_host(Simulation& sim, std::span<const Entity> hosted, std::span<co
     return {};
 }
 
-void HostedImpulses::open(Simulation& sim, std::span<const Entity> hosted) {
+void HostedImpulses::begin_step(Simulation& sim, std::span<const Entity> hosted) {
     entries_.clear();
     impulses_.clear();
     for (const Entity entity : hosted) {
@@ -213,7 +213,7 @@ void HostedImpulses::disable_contacts(Simulation& sim) const {
     }
 }
 
-void HostedImpulses::close(const Simulation& sim) {
+void HostedImpulses::end_step(const Simulation& sim) {
     for (std::size_t i = 0; i < entries_.size(); ++i) {
         const Momentum gain = gained(sim, impulses_[i].entity.index, entries_[i].before);
         impulses_[i].linear = gain.linear;

@@ -1,5 +1,5 @@
-// Entities whose rigid bodies a host moves. Each step still moves them, to learn what the forces would do, and the host
-// then puts them right.
+// Entities whose rigid bodies a host simulates. Each step still integrates them to measure the impulses, and the host
+// then overwrites their motion.
 #pragma once
 
 #include "world/host/momentum.hpp"
@@ -19,14 +19,14 @@ Result<BodyBuild> build_of(const Simulation& sim, Entity entity);
 Status follow_host(Simulation& sim, std::span<const Entity> hosted, std::span<const BodyMotion> motions,
                    std::span<const HostContact> contacts);
 
-/// Works out what a step did to the hosted entities.
+/// Measures the impulses that a step applies to the hosted entities.
 class HostedImpulses {
 public:
-    void open(Simulation& sim, std::span<const Entity> hosted);
-    /// Before the bodies move. It keeps these from touching anything.
+    void begin_step(Simulation& sim, std::span<const Entity> hosted);
+    /// Call it before the bodies move.
     void disable_contacts(Simulation& sim) const;
     /// After they have moved, and before any loses mass.
-    void close(const Simulation& sim);
+    void end_step(const Simulation& sim);
     /// At the end of the step.
     std::span<const HostedImpulse> impulses(const Simulation& sim);
 

@@ -1,4 +1,4 @@
-// What a step did to a body, as the impulse that would do the same in another engine.
+// A body's change of momentum over a step, to be applied as an impulse in another engine.
 #pragma once
 
 #include "world/simulation.hpp"

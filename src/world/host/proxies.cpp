@@ -47,7 +47,7 @@ void move_proxy(Simulation& sim, Index index, const BodyMotion& given) {
     if (sim.scene->def(index).kind == BodyKind::fixed) {
         motion = {motion.pose};
     }
-    // One that stays put wakes nothing, and spoils no cache of the ground.
+    // A proxy that has not moved wakes nothing, and invalidates no ground cache.
     if (motion.pose != now.pose || motion.linear_velocity != now.linear_velocity ||
         motion.angular_velocity != now.angular_velocity) {
         sim.bodies.move(index, motion);
@@ -94,8 +94,8 @@ Status set_proxies(Simulation& sim, std::span<const Proxy> proxies) {
             left_out.push_back(index);
         }
     });
-    CRUMPLE_TRY(sim.entities.check_room(std::ranges::count_if(list, [](const Listed& each) { return bool(each.def); }) -
-                                        std::ssize(left_out)));
+    CRUMPLE_TRY(sim.entities.check_capacity(
+        std::ranges::count_if(list, [](const Listed& each) { return bool(each.def); }) - std::ssize(left_out)));
 
     for (const Index index : left_out) {
         sim.editor.despawn(index);
@@ -107,7 +107,7 @@ Status set_proxies(Simulation& sim, std::span<const Proxy> proxies) {
     return {};
 }
 
-void find_reach(const Simulation& sim, std::vector<Bounds>& boxes) {
+void swept_bounds(const Simulation& sim, std::vector<Bounds>& boxes) {
     constexpr float margin = 0.3f; // m. A crash can knock a body this far off its course in a step.
     boxes.clear();
     for (const Index index : sim.scene->moving_bodies()) {
@@ -115,7 +115,7 @@ void find_reach(const Simulation& sim, std::vector<Bounds>& boxes) {
             continue;
         }
         const float overhang =
-            sim.vehicles.has(index) ? sim.vehicles.store.fleet.occupant(sim.vehicles.slot(index)).overhang : 0;
+            sim.vehicles.has(index) ? sim.vehicles.store.fleet.lane_body(sim.vehicles.slot(index)).overhang : 0;
         const physics::Motion motion = sim.scene->motion(index);
         const Bounds box = sim.scene->bounds(index);
         const float swing =
@@ -124,7 +124,7 @@ void find_reach(const Simulation& sim, std::vector<Bounds>& boxes) {
     }
 }
 
-void ProxyImpulses::open(const Simulation& sim) {
+void ProxyImpulses::begin_step(const Simulation& sim) {
     entries_.clear();
     for_each_proxy(sim, [&](Index index, HostId id) {
         const physics::BodyDef& def = sim.scene->def(index);
@@ -153,7 +153,7 @@ bool ProxyImpulses::spread(Index from, Index body) {
            !std::exchange(entry->is_disturbed, true);
 }
 
-void ProxyImpulses::close(Simulation& sim, std::vector<HostImpulse>& impulses) {
+void ProxyImpulses::end_step(Simulation& sim, std::vector<HostImpulse>& impulses) {
     if (entries_.empty()) {
         return;
     }
@@ -175,7 +175,7 @@ void ProxyImpulses::close(Simulation& sim, std::vector<HostImpulse>& impulses) {
             impulses.push_back({entry.id, entry.center, gain.linear, gain.angular});
         }
     }
-    // What cannot be moved may still want to know, in order to break.
+    // An immovable body may still need the impulse, in order to break.
     for (const physics::SolvedContact& contact : contacts_) {
         const Entry* const a = find(contact.a);
         const Entry* const b = find(contact.b);

@@ -1,4 +1,4 @@
-// Entities that represent a host's bodies. Their names say which, so a world keeps nothing else about them.
+// Entities that represent a host's bodies. The host's id is in the entity's name, so no other state is needed.
 #pragma once
 
 #include "world/host/momentum.hpp"
@@ -11,19 +11,19 @@ std::optional<HostId> host_id(const Simulation& sim, Index index);
 
 Status set_proxies(Simulation& sim, std::span<const Proxy> proxies);
 
-/// For each moving body that is no proxy.
-void find_reach(const Simulation& sim, std::vector<Bounds>& boxes);
+/// A swept AABB for each moving body that is not a proxy.
+void swept_bounds(const Simulation& sim, std::vector<Bounds>& boxes);
 
-/// Works out what a step did to the proxies. One that the world's own bodies disturbed gets its whole change of
-/// momentum, also that from other proxies, so that the host's solver finds its contacts already met. The rest get
-/// nothing, and go on as the host alone would move them.
+/// Measures the impulses that a step applies to the proxies. A proxy that this world's bodies pushed gets its whole
+/// change of momentum, including that from other proxies, so that the host finds those contacts already solved. The
+/// others get none.
 class ProxyImpulses {
 public:
-    void open(const Simulation& sim);
+    void begin_step(const Simulation& sim);
     /// After the wheels have pushed.
     void note_forces(const Simulation& sim);
     /// After the bodies have moved.
-    void close(Simulation& sim, std::vector<HostImpulse>& impulses);
+    void end_step(Simulation& sim, std::vector<HostImpulse>& impulses);
 
 private:
     struct Entry {

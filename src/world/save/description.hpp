@@ -1,4 +1,4 @@
-// What a saved world holds of an entity beside the rows of its state: what it is, and its place in the scene.
+// The saved form of an entity, apart from its state rows: its components and its rigid body.
 #pragma once
 
 #include "world/simulation.hpp"
@@ -16,7 +16,7 @@ struct SavedDescription {
     static Type table();
 };
 
-/// Its shapes follow from the entity's definition, its lattice and its parts. The rest is as it was last fitted.
+/// Shapes are rebuilt from the entity's definition, lattice and parts. The rest is saved as it is.
 struct SavedBody {
     physics::BodyProgress progress;
     MassProperties mass;

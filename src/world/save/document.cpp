@@ -11,7 +11,7 @@ std::string hash_text(const Simulation& sim) { return fmt::format("{:016x}", sim
 
 } // namespace
 
-// What would be refused on opening is refused now, while there is still an older file to go back to.
+// Fail now on whatever loading would reject, while the older file still exists.
 Result<std::string> save_document(const Simulation& sim, const std::filesystem::path& folder) {
     cbor::Writer writer;
     writer.begin_map();
@@ -60,12 +60,12 @@ Result<Restored> load_document(Simulation& sim, std::string_view bytes, const st
     FileFinder files(document, folder);
     CRUMPLE_TRY(read_world(sim, document["world"], document["entities"], files));
     const cbor::Item memory = document["solver"][physics::solver_version()];
-    if (memory.sort() != cbor::Sort::bytes) {
+    if (memory.item_type() != cbor::ItemType::bytes) {
         return Restored{.exact = false};
     }
     CRUMPLE_TRY(within("solver", sim.scene->restore_solver_memory(memory.content())));
     const cbor::Item hash = document["hash"];
-    return Restored{.exact = hash.sort() == cbor::Sort::text && hash.content() == hash_text(sim)};
+    return Restored{.exact = hash.item_type() == cbor::ItemType::text && hash.content() == hash_text(sim)};
 }
 
 } // namespace crumple::world

@@ -31,13 +31,13 @@ void name_files_for_saving(const fs::path& folder, Components& components, Relat
 }
 
 FileFinder::FileFinder(const cbor::Item& document, fs::path folder) : folder_(std::move(folder)) {
-    if (const cbor::Item first = document["folder"]; first.sort() == cbor::Sort::text) {
+    if (const cbor::Item first = document["folder"]; first.item_type() == cbor::ItemType::text) {
         first_folder_ = first.content();
     }
-    if (const cbor::Item files = document["files"]; files.sort() == cbor::Sort::map) {
+    if (const cbor::Item files = document["files"]; files.item_type() == cbor::ItemType::map) {
         for (cbor::Item::Children all = files.children(); const std::optional<cbor::Item> name = all.next();) {
             const cbor::Item path = *all.next();
-            paths_.emplace(name->content(), path.sort() == cbor::Sort::text ? path.content() : "");
+            paths_.emplace(name->content(), path.item_type() == cbor::ItemType::text ? path.content() : "");
         }
     }
 }

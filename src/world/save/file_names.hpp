@@ -10,7 +10,7 @@
 
 namespace crumple::world {
 
-/// From the name that a world has for a file to that file's path from the saved world's folder.
+/// Maps each file's name in the world to its path relative to the saved world's folder.
 using RelativePaths = std::map<std::string, std::string, std::less<>>;
 
 /// Takes the folders that the user did not give out of the names, and adds each file to `paths`.

@@ -41,13 +41,13 @@ Result<std::string> unwrap(std::string_view bytes) {
         return fail(ErrorCode::corrupt, "", "it is no saved world, as it does not start with {}", signature);
     }
     const auto version = reader.number<std::uint32_t>();
-    if (!reader.ran_out() && (version == 0 || version > format_version)) {
+    if (!reader.overran() && (version == 0 || version > format_version)) {
         return fail(ErrorCode::version, "", "it has version {}, and this release reads 1 to {}: use a newer Crumple",
                     version, format_version);
     }
     const auto size = reader.number<std::uint64_t>();
     const auto sum = reader.number<std::uint64_t>();
-    if (reader.ran_out() || reader.rest().size() < size) {
+    if (reader.overran() || reader.rest().size() < size) {
         return fail(ErrorCode::corrupt, "", "it is truncated: it ends after {} bytes", bytes.size());
     }
     if (reader.rest().size() > size || checksum(reader.rest()) != sum) {

@@ -9,11 +9,11 @@ namespace {
 using cbor::Item;
 using Scope = StateRow::Scope;
 
-/// The members of a map, each of which has to be taken by something.
+/// The members of a map, each of which must be consumed.
 class Members {
 public:
     /// `map` is null for one that the file lacks.
-    explicit Members(const Item* map) : is_map_(map == nullptr || map->sort() == cbor::Sort::map) {
+    explicit Members(const Item* map) : is_map_(map == nullptr || map->item_type() == cbor::ItemType::map) {
         Item::Children all = map != nullptr && is_map_ ? map->children() : Item::Children();
         while (const std::optional<Item> key = all.next()) {
             members_.push_back({key->content(), *all.next()});
@@ -107,7 +107,7 @@ private:
             return {};
         }
         const Item name = items_[index]["name"];
-        return within(name.sort() == cbor::Sort::text ? name.content() : "", status);
+        return within(name.item_type() == cbor::ItemType::text ? name.content() : "", status);
     }
 
     Status for_each_entity(Status (Reader::*read_one)(Index)) {
@@ -120,8 +120,8 @@ private:
     // A part or a lost wheel is compiled with the help of its carrier, which may come after it.
     Status define_unless_dependent(Index index) {
         const Item& item = items_[index];
-        if (item["components"]["DetachablePart"].sort() == cbor::Sort::null &&
-            item["lost_wheel"].sort() == cbor::Sort::null) {
+        if (item["components"]["DetachablePart"].item_type() == cbor::ItemType::null &&
+            item["lost_wheel"].item_type() == cbor::ItemType::null) {
             return define(index);
         }
         dependants_.push_back(index);
@@ -161,7 +161,7 @@ private:
             return def;
         }
         const Item awake = item["structure"]["shape"];
-        const Item lattice = awake.sort() == cbor::Sort::map ? awake : item["scars"]["lattice"];
+        const Item lattice = awake.item_type() == cbor::ItemType::map ? awake : item["scars"]["lattice"];
         const auto saved = unpacked<std::vector<std::uint32_t>>(lattice["desc"]["resolution"]);
         if (!saved || std::ranges::equal(*saved, def->structure_params->layout->grid.nodes)) {
             return def;
@@ -257,12 +257,12 @@ private:
 } // namespace
 
 Status read_world(Simulation& sim, const Item& globals, const Item& entities, FileFinder& files) {
-    if (entities.sort() != cbor::Sort::list || entities.child_count() > physics::max_bodies) {
+    if (entities.item_type() != cbor::ItemType::list || entities.child_count() > physics::max_bodies) {
         return fail(ErrorCode::corrupt, "entities", "must be a list of at most {}", physics::max_bodies);
     }
     std::vector<Item> items;
     for (Item::Children all = entities.children(); const std::optional<Item> item = all.next();) {
-        CRUMPLE_TRY(expect(item->sort() == cbor::Sort::map, "entities"));
+        CRUMPLE_TRY(expect(item->item_type() == cbor::ItemType::map, "entities"));
         items.push_back(*item);
     }
     return Reader(sim, files, std::move(items)).read(globals);

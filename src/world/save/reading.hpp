@@ -7,8 +7,8 @@
 
 namespace crumple::world {
 
-/// Fills a new simulation, which a refusal leaves fit for nothing. Entities are decoded one at a time, so that a large
-/// world is never in memory twice.
+/// Fills a new simulation, which must be discarded on error. Entities are decoded one at a time, so that a large world
+/// is never in memory twice.
 Status read_world(Simulation& sim, const cbor::Item& globals, const cbor::Item& entities, FileFinder& files);
 
 } // namespace crumple::world

@@ -9,7 +9,7 @@ namespace crumple::world {
 
 enum class Detail {
     all,
-    hashed, ///< Without what the hash leaves out, which may differ between two worlds that go on alike.
+    hashed, ///< Only what is hashed. The rest may differ between two worlds that behave identically.
 };
 
 /// What belongs to no entity.

@@ -8,7 +8,7 @@ namespace crumple::world {
 namespace {
 
 /// Rigid bodies are stopped when their motion blows up, but nothing watches arcade cars for that.
-bool is_sound(const arcade::Car& car) {
+bool has_valid_motion(const arcade::Car& car) {
     return length(car.position) < 1e7f && length(with_y(car.velocity, car.vertical_speed)) < 1e7f &&
            std::abs(car.yaw_rate) < 1e5f && std::abs(length(car.heading) - 1) < 0.1f &&
            std::max({std::abs(car.steer), std::abs(car.slide), std::abs(car.power)}) < 2;
@@ -19,7 +19,7 @@ std::optional<arcade::Car> save_car(const ArcadeStore& store, Index index) {
 }
 
 Status load_car(ArcadeStore& store, Index index, const std::optional<arcade::Car>& car, const Registry& entities) {
-    CRUMPLE_TRY(expect(entities.def(index).is_arcade() ? car && is_sound(*car) : !car));
+    CRUMPLE_TRY(expect(entities.def(index).is_arcade() ? car && has_valid_motion(*car) : !car));
     if (car) {
         store.traffic.put(entities.entity(index), entities.def(index).arcade_build);
         store.traffic[index] = *car;

@@ -24,10 +24,10 @@ struct ArcadeCars {
     arcade::Car& car(Index index) { return store.traffic[index]; }
     const arcade::Car& car(Index index) const { return store.traffic[index]; }
 
-    /// Makes the car that the entity's definition describes, as new.
+    /// Adds a new car from the entity's definition.
     void add(Index index, const physics::Motion& motion);
     void remove(Index index) { store.traffic.remove(index); }
-    /// Gives the traffic what the entity's definition says now, whether it is a car, an obstacle or neither.
+    /// Updates the traffic from the entity's definition, as a car, an obstacle or neither.
     void update(Index index);
     /// For any entity that is being removed, since another may take its index.
     void forget(Index index);
@@ -36,7 +36,7 @@ struct ArcadeCars {
     void set_keyboard_input(const VehicleInput& input);
     /// A car with a StandIn has its vehicle's wheels, for drawing.
     void read_telemetry(Index index, Telemetry& telemetry) const;
-    /// m. A vehicle that took this car's place with its wheels in the road would be thrown by its bump stops.
+    /// m. How far to lift a vehicle that replaces this car, so that its bump stops do not launch it.
     float lift_for(Index index, const VehicleDesc& vehicle) const;
 
     /// Stops and reports those that have left the world.

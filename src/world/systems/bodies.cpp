@@ -45,13 +45,13 @@ physics::BodyDef Bodies::assemble(Index index, bool bent) const {
 }
 
 physics::BodyDef Bodies::present_def(Index index) {
-    const BodyDamage& suffered = damage.bodies[index];
+    const BodyDamage& previous_damage = damage.bodies[index];
     const bool is_bent =
-        suffered.lattice && (!entities.def(index).structure_params || suffered.lattice->max_offset() > 0);
+        previous_damage.lattice && (!entities.def(index).structure_params || previous_damage.lattice->max_offset() > 0);
     physics::BodyDef body = assemble(index, is_bent);
     body.ghost = structures.awake.contains(index);
-    if (suffered.plastic_state && suffered.plastic_state->mass_transform != Affine{}) {
-        body.mass = structure::transformed_mass(body.mass, suffered.plastic_state->mass_transform);
+    if (previous_damage.plastic_state && previous_damage.plastic_state->mass_transform != Affine{}) {
+        body.mass = structure::transformed_mass(body.mass, previous_damage.plastic_state->mass_transform);
     }
     body.mass = vessels.load(index, body.mass);
     return body;
@@ -66,12 +66,12 @@ void Bodies::build(Index index, const physics::Motion& motion) {
     entities.poses.erase(index);
     if (def.is_arcade()) {
         arcade.add(index, motion);
-        renew_damage(index);
+        reset_damage(index);
         return;
     }
     vehicles.add(index);
     vessels.add(index, motion.pose);
-    renew_damage(index);
+    reset_damage(index);
     structures.restart(index, entities);
     const physics::BodyDef body = present_def(index);
     scene.add_body(index, body, body.kind == BodyKind::fixed ? physics::Motion{motion.pose} : motion);
@@ -103,15 +103,15 @@ void Bodies::refit(Index index) {
     }
 }
 
-void Bodies::renew_damage(Index index) {
-    damage.renew(index, entities.def(index));
-    cars.apply_wear(index);
+void Bodies::reset_damage(Index index) {
+    damage.reset(index, entities.def(index));
+    cars.apply_damage_effects(index);
 }
 
 void Bodies::restart(Index index) {
     damage.episodes.forget(index);
     vehicles.restart(index);
-    cars.apply_wear(index);
+    cars.apply_damage_effects(index);
     wading.drain(index);
     if (entities.def(index).design) {
         vessels.add(index, scene.motion(index).pose);
@@ -122,12 +122,12 @@ void Bodies::restart(Index index) {
 void Bodies::move(Index index, const physics::Motion& motion) {
     if (arcade.has(index)) {
         arcade.set_motion(index, motion);
-        cars.apply_wear(index);
+        cars.apply_damage_effects(index);
         return;
     }
     const Pose from_world = inverse(scene.motion(index).pose);
     scene.set_motion(index, motion);
-    vessels.forget_wake(index);
+    vessels.forget_last_step(index);
     for (const Index part : parts.carried[index]) {
         if (parts.is_in(PartPhase::swinging, part)) {
             Pose pose = motion.pose * (from_world * scene.motion(part).pose);

@@ -23,20 +23,20 @@ struct Bodies {
     Vessels& vessels;
     Wading& wading;
 
-    /// With the parts that are still on, and with its mass where it would be had no structure moved it. `bent` takes
-    /// the main collider from the lattice.
+    /// The body with its attached parts and its undeformed mass distribution. `bent` takes the main collider from the
+    /// lattice.
     physics::BodyDef assemble(Index index, bool bent) const;
 
-    /// Makes the body, the vehicle, the vessel, the health and the lattice that the definition describes, all as new.
-    /// An entity with no body just takes the pose.
+    /// Creates the body, vehicle, vessel, health and lattice from the definition. An entity with no body just takes the
+    /// pose.
     void build(Index index, const physics::Motion& motion);
-    /// Its joints have been taken off, and its parts are all attached.
+    /// Requires that its joints are removed and its parts are all attached.
     void destroy(Index index);
-    /// Gives a rigid body its present colliders and mass, after a part, the lattice or its load has changed.
+    /// Updates a rigid body's colliders and mass, after its parts, lattice or load have changed.
     void refit(Index index);
-    /// Undamaged. The caller refits it.
-    void renew_damage(Index index);
-    /// Whatever blew its motion up may linger in its engine, wheels or tanks, so those start anew.
+    /// Clears the damage. The caller refits the body.
+    void reset_damage(Index index);
+    /// Resets the engine, wheels and tanks after a blow-up, since they may hold invalid values.
     void restart(Index index);
 
     /// Its swinging parts come along.

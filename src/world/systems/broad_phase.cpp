@@ -17,9 +17,9 @@ const Proximity& BroadPhase::find(const physics::Scene& scene, const vehicle::Fl
         fleet.batches().empty() && !has_structures ? std::span<const physics::BodyId>() : scene.moving_bodies();
     overhangs_.assign(bodies.empty() ? 0 : bodies.back() + 1, 0);
     for (const vehicle::Batch& batch : fleet.batches()) {
-        for (const vehicle::Occupant& occupant : batch.blueprint->occupants) {
-            if (occupant.body != physics::no_body) {
-                overhangs_[occupant.body] = occupant.overhang;
+        for (const vehicle::LaneBody& lane_body : batch.setup->lane_bodies) {
+            if (lane_body.body != physics::no_body) {
+                overhangs_[lane_body.body] = lane_body.overhang;
             }
         }
     }

@@ -6,7 +6,7 @@
 
 namespace crumple::world {
 
-/// Which moving bodies may meet each other, or each other's wheels, in the coming step.
+/// Finds the pairs of moving bodies that may touch in the coming step, wheels included.
 class BroadPhase {
 public:
     /// Finds nothing in a world that has neither vehicles nor structures.

@@ -6,11 +6,11 @@ namespace {
 using arcade::VecXZ;
 
 constexpr float min_felt_change = 0.1f; // m/s, the smallest change of speed that reaches the damage model
-/// m/s. A smaller change does not keep a hit going, or steady pushing would add up to one.
+/// m/s. A smaller velocity change ends a hit. Otherwise steady pushing would accumulate into one.
 constexpr float crashing_speed = 1;
 constexpr float patch_half_width = 0.3f; // m
 
-/// A footprint is not the body's shape. This is where a push through `point` comes in through the skin.
+/// The footprint only approximates the body. This is where a push through `point` enters the real hull.
 Vec3 on_skin(const Bounds& hull, Vec3 point, Vec3 direction) {
     const Vec3 inside = clamp({point.x, center(hull).y, point.z}, hull.min, hull.max);
     const auto way_out = [](float at, float low, float high, float inwards) {
@@ -41,10 +41,10 @@ void Bumps::report(EventKind kind, const arcade::Bump& bump) {
 }
 
 // A bump that is capped or absorbed takes several steps, so it is added up as a rigid body's collision is.
-void Bumps::feel(const arcade::Bump& bump, std::size_t side) {
+void Bumps::record_hit(const arcade::Bump& bump, std::size_t side) {
     const Index index = bump.ids[side];
     const float speed = length(bump.change[side]);
-    if (speed < min_felt_change || !damage.feels_hits(index, entities)) {
+    if (speed < min_felt_change || !damage.is_damageable(index, entities)) {
         return;
     }
     const Pose to_body = inverse(motions.pose(index));
@@ -63,7 +63,7 @@ void Bumps::feel(const arcade::Bump& bump, std::size_t side) {
                          .impulse = speed * motions.mass(index).mass});
 }
 
-void Bumps::take(const arcade::Bump& bump) {
+void Bumps::apply(const arcade::Bump& bump) {
     if (bump.began) {
         report(EventKind::first_touched, bump);
     }
@@ -73,7 +73,7 @@ void Bumps::take(const arcade::Bump& bump) {
         if (bump.change[side] == VecXZ{}) {
             continue;
         }
-        feel(bump, side);
+        record_hit(bump, side);
         if (!store.traffic.has(index)) {
             scene.wake(index);
             scene.add_velocity(index, with_y(bump.change[side]), {});
@@ -88,7 +88,7 @@ void Bumps::step() {
     }
     find_obstacles();
     for (const arcade::Bump& bump : stepper.bump(store.traffic, store.touching, obstacles, jobs)) {
-        take(bump);
+        apply(bump);
     }
     stepper.move(store.traffic, scene, globals.config.gravity.y, globals.dt(), jobs);
 }

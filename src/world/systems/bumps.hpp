@@ -23,8 +23,8 @@ struct Bumps {
 private:
     void find_obstacles();
     void report(EventKind kind, const arcade::Bump& bump);
-    void feel(const arcade::Bump& bump, std::size_t side);
-    void take(const arcade::Bump& bump);
+    void record_hit(const arcade::Bump& bump, std::size_t side);
+    void apply(const arcade::Bump& bump);
 };
 
 } // namespace crumple::world

@@ -19,7 +19,7 @@ float unloaded_height(const VehicleDesc& desc) {
 }
 
 /// How a structure has carried a wheel's anchor from its place, and turned it.
-void misalign(const deform::Lattice& shape, Vec3 anchor, vehicle::WheelWear& wear) {
+void misalign(const deform::Lattice& shape, Vec3 anchor, vehicle::WheelDamage& wear) {
     // Metal that folds beside an anchor turns further than the wheel that hangs from it.
     constexpr float max_toe = 0.1f;
     wear.shift = shape.displacement_at(anchor);
@@ -28,9 +28,9 @@ void misalign(const deform::Lattice& shape, Vec3 anchor, vehicle::WheelWear& wea
     wear.toe = anchor.x != 0 ? std::clamp(lead / anchor.x, -max_toe, max_toe) : 0;
 }
 
-void wear_vehicle(const EntityDef& def, const BodyDamage& body, vehicle::Batch& batch, std::size_t lane) {
-    vehicle::Wear wear;
-    std::vector<vehicle::WheelWear> wheels;
+void apply_vehicle_damage(const EntityDef& def, const BodyDamage& body, vehicle::Batch& batch, std::size_t lane) {
+    vehicle::DamageEffects wear;
+    std::vector<vehicle::WheelDamage> wheels;
     if (const DamageState* health = body.health.get()) {
         const DamageDesc& desc = *def.damage;
         wheels.reserve(health->wheels.size());
@@ -49,7 +49,7 @@ void wear_vehicle(const EntityDef& def, const BodyDamage& body, vehicle::Batch& 
         }
         wear.wheels = wheels;
     }
-    vehicle::set_wear(batch, lane, wear);
+    vehicle::set_damage_effects(batch, lane, wear);
 }
 
 } // namespace
@@ -61,7 +61,7 @@ VehicleInput Cars::input(Index index) const {
 
 Status Cars::check_input(Index index, const VehicleInput& input) const {
     if (vehicles.has(index)) {
-        const Lanes& gear_count = vehicles.batch(index).blueprint->constants.car.engine.gear_count;
+        const Lanes& gear_count = vehicles.batch(index).setup->constants.car.engine.gear_count;
         if (const auto gears = static_cast<int>(gear_count[vehicles.slot(index).lane]);
             input.gear.value_or(0) > gears) {
             return fail(ErrorCode::range, "gear", "must be from -1 to {} on this vehicle, not {}", gears, *input.gear);
@@ -107,12 +107,12 @@ Vec3 Cars::place_on_ground(Index index) const {
     return position;
 }
 
-void Cars::apply_wear(Index index) {
+void Cars::apply_damage_effects(Index index) {
     const BodyDamage& body = damage.bodies[index];
     if (arcade.has(index)) {
         arcade.car(index).power = body.health ? body.health->power : 1;
     } else if (vehicles.has(index)) {
-        wear_vehicle(entities.def(index), body, vehicles.batch(index), vehicles.slot(index).lane);
+        apply_vehicle_damage(entities.def(index), body, vehicles.batch(index), vehicles.slot(index).lane);
     }
 }
 

@@ -27,13 +27,13 @@ struct Cars {
     void read_telemetry(Index index, Telemetry& telemetry) const;
     /// rad, at full steering and this speed in m/s.
     float steer_lock_at(Index index, float speed) const;
-    /// Where its origin is when it stands on the first thing under it that is not itself loose.
+    /// Its position when it rests on the first body below it that is not dynamic.
     Vec3 place_on_ground(Index index) const;
     /// An arcade car does not stand on its wheels, and so loses none.
     bool can_lose_wheels(Index index) const { return vehicles.has(index); }
 
-    /// Tells a car what its damage does to it. It leaves any other entity alone.
-    void apply_wear(Index index);
+    /// Applies a car's damage to its handling. Does nothing for other entities.
+    void apply_damage_effects(Index index);
 };
 
 } // namespace crumple::world

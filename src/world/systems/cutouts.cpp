@@ -50,7 +50,7 @@ bool has_same_geometry(const EntityDef& a, const EntityDef& b) {
 
 } // namespace
 
-Status Cutouts::check_untaken(Index carrier, const std::vector<bool>& nodes, Entity self) const {
+Status Cutouts::check_nodes_free(Index carrier, const std::vector<bool>& nodes, Entity self) const {
     const Visual& whole = *entities.def(carrier).appearance.body;
     for (const Index part : parts.carried[carrier]) {
         const std::optional<Cutout>& taken = entities.def(part).cutout;
@@ -77,7 +77,7 @@ Result<DefPtr> Cutouts::compile_cutout(std::string name, Components given, Entit
     const Visual& whole = *carrier.appearance.body;
     CRUMPLE_TRY_ASSIGN(std::vector<bool> nodes,
                        within(nodes_field, assets::select_nodes(*whole.model, given.part->nodes)));
-    CRUMPLE_TRY(check_untaken(index, nodes, self));
+    CRUMPLE_TRY(check_nodes_free(index, nodes, self));
     std::vector<Vec3> points = points_of(carrier, nodes);
     if (points.empty()) {
         return fail(ErrorCode::shape, nodes_field, "'{}' has no triangles under those nodes", whole.renderer.model);

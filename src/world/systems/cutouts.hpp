@@ -14,12 +14,12 @@ struct Cutouts {
     /// `world::compile`, for an entity that may be such a part or carry one. `self` is the entity, if it exists yet.
     Result<DefPtr> compile(std::string name, Components components, Entity self) const;
 
-    /// What a carrier shows without the nodes that are parts, or nothing when that is all of its model.
+    /// The carrier's visual without its parts' nodes. Empty if no nodes are cut out.
     std::optional<Visual> remainder(Index carrier) const;
 
 private:
     Result<DefPtr> compile_cutout(std::string name, Components given, Entity self) const;
-    Status check_untaken(Index carrier, const std::vector<bool>& nodes, Entity self) const;
+    Status check_nodes_free(Index carrier, const std::vector<bool>& nodes, Entity self) const;
     Status check_cutouts_stay(Index carrier, const EntityDef& changed) const;
 };
 

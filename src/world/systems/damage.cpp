@@ -19,7 +19,7 @@ void Damage::lose_health(Index index, const damage::LocalHit& hit, Entity other)
         after->wheels[i].attached = before->wheels[i].attached;
     }
     store.bodies.edit(index).health = after;
-    cars.apply_wear(index);
+    cars.apply_damage_effects(index);
 
     Event& event =
         report(def.wheel_anchors.empty() ? EventKind::body_impact : EventKind::vehicle_impact, index, hit, other);
@@ -34,7 +34,7 @@ void Damage::lose_health(Index index, const damage::LocalHit& hit, Entity other)
     }
 }
 
-void Damage::harm(Index index, const damage::LocalHit& hit, Entity other) {
+void Damage::apply_damage(Index index, const damage::LocalHit& hit, Entity other) {
     if (!entities.def(index).damage) {
         return;
     }
@@ -47,7 +47,7 @@ void Damage::harm(Index index, const damage::LocalHit& hit, Entity other) {
     }
     for (const Index part : parts.store.carried[index]) {
         const Bounds box = to_affine(parts.store.mounts[part]->rest) * entities.def(part).hull;
-        // A hit too soft for the body is felt only by what it touches.
+        // A hit too weak to damage the body affects only what it touches.
         const float reach = harmful ? entities.def(part).components.part->reach : 0;
         parts.load(part, hit.impulse * hit.share_at(box, reach), harmful);
     }
@@ -100,7 +100,7 @@ bool Damage::bend(Index index, const damage::LocalHit& hit, std::span<const Enti
         return false;
     }
     store.bodies.edit(index).lattice = std::move(bent);
-    cars.apply_wear(index);
+    cars.apply_damage_effects(index);
     bodies.refit(index);
     Event& event = report(EventKind::body_deformed, index, hit, others.empty() ? Entity{} : others[0]);
     event.speed = hit.speed - desc->yield_speed;

@@ -1,4 +1,4 @@
-// What one hit does to a body.
+// Applies one hit to a body.
 #pragma once
 
 #include "world/systems/debris.hpp"
@@ -20,10 +20,10 @@ struct Damage {
     Debris& debris;
     Events& events;
 
-    /// To its health, dents, parts and wheels, if it has a damage model.
-    void harm(Index index, const damage::LocalHit& hit, Entity other);
-    /// To its lattice, if it has one. The shapes of `others` give the dent its own. Returns whether the lattice gave
-    /// way. The cooldown is the caller's to keep.
+    /// Damages its health, dents, parts and wheels, if it has a damage model.
+    void apply_damage(Index index, const damage::LocalHit& hit, Entity other);
+    /// Deforms its lattice, if it has one, by the shapes of `others`. Returns whether the lattice yielded. The caller
+    /// enforces the cooldown.
     bool bend(Index index, const damage::LocalHit& hit, std::span<const Entity> others);
 
 private:

@@ -30,11 +30,12 @@ Type BodyDamage::table() {
 
 StateTable DamageStore::table() {
     using T = DamageStore;
-    return state_table<T>(custom<save_hits, load_hits, hash_hits>("hits"), per_entity<&T::bodies, fit_damage>("scars"),
+    return state_table<T>(custom<save_hits, load_hits, hash_hits>("hits"),
+                          per_entity<&T::bodies, finish_loading_damage>("scars"),
                           per_entity<&T::next_yield>("next_yield"));
 }
 
-Status fit_damage(BodyDamage& damage, Index index, const Registry& entities) {
+Status finish_loading_damage(BodyDamage& damage, Index index, const Registry& entities) {
     const EntityDef& def = entities.def(index);
     const bool is_part = def.components.part.has_value();
     const bool has_its_health =
@@ -52,7 +53,7 @@ Status fit_damage(BodyDamage& damage, Index index, const Registry& entities) {
     return expect(!damage.plastic_state || std::ranges::all_of(damage.plastic_state->broken, exists), "wreck");
 }
 
-void DamageStore::renew(Index index, const EntityDef& def) {
+void DamageStore::reset(Index index, const EntityDef& def) {
     bodies.erase(index);
     next_yield.erase(index);
     if (def.damage) {
@@ -63,18 +64,18 @@ void DamageStore::renew(Index index, const EntityDef& def) {
     }
 }
 
-void DamageStore::carry_over(Index index, const BodyDamage& suffered, double yields_at, const EntityDef& before,
+void DamageStore::carry_over(Index index, const BodyDamage& previous_damage, double yields_at, const EntityDef& before,
                              const EntityDef& after) {
-    if (suffered.health) {
-        DamageState health = *suffered.health;
+    if (previous_damage.health) {
+        DamageState health = *previous_damage.health;
         health.wheels.resize(after.wheel_anchors.size());
         bodies.edit(index).health = std::make_shared<const DamageState>(std::move(health));
     }
     // A structure's wreck fits only the shape that it was made from.
     const bool fits = !after.components.soft_body || after.geometry == before.geometry;
-    if (suffered.lattice && suffered.lattice->max_offset() > 0 && fits) {
-        bodies.edit(index).plastic_state = suffered.plastic_state;
-        bodies.edit(index).lattice = suffered.lattice;
+    if (previous_damage.lattice && previous_damage.lattice->max_offset() > 0 && fits) {
+        bodies.edit(index).plastic_state = previous_damage.plastic_state;
+        bodies.edit(index).lattice = previous_damage.lattice;
         next_yield.set(index, yields_at);
     }
 }
@@ -85,7 +86,7 @@ deform::Lattice DamageStore::shape(Index index, const EntityDef& def) const {
                                  : deform::Lattice(bending.pieces, bending.structure_params->lattice());
 }
 
-bool DamageStore::feels_hits(Index index, const Registry& entities) const {
+bool DamageStore::is_damageable(Index index, const Registry& entities) const {
     return (bodies[index].health || entities.def(index).pieces) && entities.owns(index);
 }
 

@@ -7,7 +7,7 @@
 
 namespace crumple::world {
 
-/// What hits have done to a body. A part that tears off keeps a copy, since it takes its dents with it.
+/// A body's damage state. A part that tears off keeps a copy, for its dents.
 struct BodyDamage {
     std::shared_ptr<const DamageState> health; ///< With VehicleDamage. It holds the dents too.
     std::optional<deform::Lattice> lattice;    ///< Also the shape of a structure, once that has been hit.
@@ -16,8 +16,8 @@ struct BodyDamage {
     static Type table();
 };
 
-/// Completes damage that has been loaded, or refuses what does not fit the entity. A part's need not fit anything.
-Status fit_damage(BodyDamage& damage, Index index, const Registry& entities);
+/// Validates loaded damage against the entity, and fills in derived members. A part may hold a copy of its carrier's.
+Status finish_loading_damage(BodyDamage& damage, Index index, const Registry& entities);
 
 struct DamageStore {
     damage::Episodes episodes; ///< The hits that are under way.
@@ -26,18 +26,18 @@ struct DamageStore {
 
     static StateTable table();
 
-    /// Undamaged, with the health and the lattice that the definition asks for.
-    void renew(Index index, const EntityDef& def);
-    /// Gives a car that has just been built anew, from `after`, what fits it of the damage that it had as `before`.
-    void carry_over(Index index, const BodyDamage& suffered, double yields_at, const EntityDef& before,
+    /// Resets the health and the lattice from the definition.
+    void reset(Index index, const EntityDef& def);
+    /// Transfers the damage that still applies to a car that was rebuilt from `before` to `after`.
+    void carry_over(Index index, const BodyDamage& previous_damage, double yields_at, const EntityDef& before,
                     const EntityDef& after);
     /// The present shape of a body that bends. A structure has no lattice of its own until it needs one.
     deform::Lattice shape(Index index, const EntityDef& def) const;
-    /// Whether hits on this body do anything. A replica's damage comes from its owner alone.
-    bool feels_hits(Index index, const Registry& entities) const;
+    /// Whether hits damage this body. A replica is damaged only by its owner.
+    bool is_damageable(Index index, const Registry& entities) const;
 };
 
-/// The lattice by which a hit bends a body that is rigid, or nothing if it does not bend.
+/// The Deformation settings of a rigid body, or empty if it does not deform.
 std::optional<Deformation> bending_of(const EntityDef& def);
 
 } // namespace crumple::world

@@ -30,7 +30,7 @@ struct Debris {
     void lose_wheel(Index vehicle, std::uint32_t wheel);
 
     void expire(DebrisPiece piece);
-    /// Removes what is old, and lets what has come clear of its source collide with it.
+    /// Removes expired debris, and enables collision with its source once the two are apart.
     void step();
 };
 

@@ -32,7 +32,7 @@ struct DebrisStore {
     void remove(Index index);
 };
 
-/// One of a vehicle's wheels, as a piece of matter.
+/// The shape and mass of a wheel as a separate body.
 struct LooseWheel {
     CylinderShape shape;
     float mass = 0; ///< That of a disc with its inertia. It is part of the vehicle's.

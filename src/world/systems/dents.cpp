@@ -12,7 +12,7 @@ Index Dents::source_of(Index index) const {
 deform::Dents Dents::shown_by(Index index, const DeformDesc& desc) const {
     const Index source = source_of(index);
     const DamageState* health = damage.bodies[source].health.get();
-    // A replica's hits were dated by its owner.
+    // A replica's hits carry its owner's time.
     const std::uint64_t frame = globals.frame + entities.replicas.get(source).value_or(0);
     return {health ? std::span(health->impacts) : std::span<const Impact>(), desc, entities.def(body_of(index)).hull,
             frame, globals.dt()};

@@ -5,14 +5,14 @@
 namespace crumple::world {
 namespace {
 
-Status fit_driver(const std::optional<driver::State>& state, Index index, const Registry& entities) {
+Status finish_loading_driver(const std::optional<driver::State>& state, Index index, const Registry& entities) {
     return expect(state.has_value() == entities.def(index).route.has_value());
 }
 
 } // namespace
 
 StateTable DriverStore::table() {
-    return state_table<DriverStore>(per_entity<&DriverStore::drivers, fit_driver>("driver"));
+    return state_table<DriverStore>(per_entity<&DriverStore::drivers, finish_loading_driver>("driver"));
 }
 
 driver::Motion Drivers::level_motion(Index index) const {

@@ -21,7 +21,7 @@ struct Drivers {
     Cars& cars;
     Events& events;
 
-    /// Makes the entity's driver match its definition. One that `keeps_place` goes on from where it is on its path.
+    /// Updates the driver from the entity's definition. With `keeps_place` it keeps its progress along the path.
     void update(Index index, bool keeps_place);
     void step();
 

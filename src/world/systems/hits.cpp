@@ -20,10 +20,10 @@ template <class Item, class Visit> void for_each_body(std::vector<Item>& items, 
 
 void Hits::note(const physics::SolvedContact& contact, damage::ContactSample sample, Vec3 inwards,
                 Vec3 velocity_change) {
-    // A swinging part passes for its carrier.
+    // A swinging part counts as its carrier.
     const std::optional<Mount>& mount = parts.store.mounts[sample.body];
     if ((mount && mount->phase != PartPhase::swinging) ||
-        !store.feels_hits(mount ? mount->carrier : sample.body, entities)) {
+        !store.is_damageable(mount ? mount->carrier : sample.body, entities)) {
         return;
     }
     const float weight = scene.def(sample.body).mass.mass * std::max(0.0f, -dot(globals.config.gravity, inwards));
@@ -70,7 +70,7 @@ void Hits::apply_episodes(Index body, std::span<const damage::Episode> episodes)
         store.next_yield.set(body, globals.time + bending_of(entities.def(body))->cooldown);
     }
     for (const damage::Episode& episode : episodes) {
-        damage.harm(body, episode.to_hit(mass), episode.others[0]);
+        damage.apply_damage(body, episode.to_hit(mass), episode.others[0]);
     }
 }
 
@@ -78,7 +78,7 @@ void Hits::step(std::span<const physics::SolvedContact> of_structures) {
     for (const physics::SolvedContact& contact : scene.impacts(min_impact_speed)) {
         note_both(contact);
     }
-    // A structure's rebound is its own doing, and would make one crash harm it more than it harms a rigid body.
+    // A structure's rebound is excluded, or one crash would damage it more than a rigid body.
     for (physics::SolvedContact contact : of_structures) {
         if (contact.approach_speed > min_impact_speed) {
             contact.impulse *=

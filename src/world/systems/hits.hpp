@@ -16,9 +16,9 @@ struct Hits {
     std::vector<damage::ContactSample> samples;
     std::vector<damage::Episode> finished;
 
-    /// Notes what a contact did to `sample.body`. `inwards` is its normal in the world, pointing into that body.
+    /// Records a contact on `sample.body`. `inwards` is the world-space normal, pointing into that body.
     void note(const physics::SolvedContact& contact, damage::ContactSample sample, Vec3 inwards, Vec3 velocity_change);
-    /// Adds the pushes that have been noted to their bodies' episodes.
+    /// Adds the recorded contacts to their bodies' episodes.
     void add_pushes();
 
     /// Takes the contacts that the scene has just solved, and those of the structures.

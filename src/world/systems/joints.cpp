@@ -26,7 +26,7 @@ Status Joints::check(const EntityDef& def, Entity holder) const {
     const Entity other = def.components.joint->other;
     if (other) {
         CRUMPLE_TRY(within("Joint.other", entities.resolve(other)));
-        CRUMPLE_TRY(within("Joint.other", entities.check_lasting(other.index)));
+        CRUMPLE_TRY(within("Joint.other", entities.check_not_lost_wheel(other.index)));
         if (other == holder) {
             return fail(ErrorCode::component, "Joint.other",
                         "is the entity itself; leave it out for a joint to the world");

@@ -21,13 +21,13 @@ struct Joints {
 
     /// `holder` is the entity that is to have the joint, if it exists yet.
     Status check(const EntityDef& def, Entity holder) const;
-    /// Whether the joints that others hold to `body` still have a dynamic end once it is as `def` says.
+    /// Checks that other entities' joints to `body` would keep a dynamic end if it changed to `def`.
     Status check_others(const EntityDef& def, Index body) const;
 
     /// Joins the bodies as they now stand.
     void add(Index holder);
     void remove(Index holder);
-    /// Takes away the component too, for a joint that has lost its far end.
+    /// Also removes the component, for a joint whose other body is gone.
     void drop(Index holder);
     /// The same, with an event.
     void report_broken(Index holder);

@@ -5,7 +5,7 @@
 namespace crumple::world {
 namespace {
 
-Status fit_mount(const std::optional<Mount>& mount, Index index, const Registry& entities) {
+Status finish_loading_mount(const std::optional<Mount>& mount, Index index, const Registry& entities) {
     const EntityDef& def = entities.def(index);
     if (!def.components.part || !mount) {
         return expect(!def.components.part && !mount);
@@ -29,7 +29,7 @@ Type Mount::table() {
 
 StateTable PartStore::table() {
     using T = PartStore;
-    return state_table<T>(per_entity<&T::mounts, fit_mount>("mount"), lookup<&T::carried>());
+    return state_table<T>(per_entity<&T::mounts, finish_loading_mount>("mount"), lookup<&T::carried>());
 }
 
 Status check_phase(const Mount& mount, const EntityDef& part, const EntityDef& carrier) {

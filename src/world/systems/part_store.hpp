@@ -18,7 +18,7 @@ struct Mount {
     static Type table();
 };
 
-/// Refuses a loaded mount that this part could not have come to on this carrier.
+/// Rejects a loaded mount whose phase is impossible for this part and carrier.
 Status check_phase(const Mount& mount, const EntityDef& part, const EntityDef& carrier);
 
 struct PartStore {

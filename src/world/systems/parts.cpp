@@ -11,7 +11,7 @@ Status Parts::check(const EntityDef& def, Entity self) const {
         return fail(ErrorCode::damage_desc, "DetachablePart.vehicle",
                     "'{}' has no Vehicle or Dynamic body to carry a part", entities.def(carrier.index).name);
     }
-    CRUMPLE_TRY(within("DetachablePart.vehicle", entities.check_lasting(carrier.index)));
+    CRUMPLE_TRY(within("DetachablePart.vehicle", entities.check_not_lost_wheel(carrier.index)));
     CRUMPLE_TRY(within("DetachablePart.vehicle", entities.check_owned(carrier.index)));
     physics::BodyDef laden = *entities.def(carrier.index).body;
     laden.colliders.push_back(def.body->colliders[0]);

@@ -21,24 +21,24 @@ struct Parts {
 
     /// `self` is the entity that is to be the part, if it exists yet.
     Status check(const EntityDef& def, Entity self) const;
-    /// Refuses a change that would leave an entity's parts with nothing to ride on.
+    /// Rejects a change after which the entity could not carry its parts.
     Status check_carrier(const EntityDef& changed, Index carrier) const;
 
     /// `rest` is in the carrier's frame.
     void mount(Index part, const Pose& rest);
     /// Leaves it where it is, as an entity with no body.
     void unmount(Index part);
-    /// Puts it back as new. The caller refits the carrier.
+    /// Reattaches it, undamaged. The caller refits the carrier.
     void reattach(Index part);
     /// Shuts a carrier's swinging parts, which keep their fatigue. The caller refits the carrier.
     void latch_all(Index carrier);
 
-    /// Gives a part its share of a hit, in N s. Only one that `fatigues` counts towards later ones.
+    /// Applies an impulse to a part, in N s. It accumulates only if `fatigues` is set.
     void load(Index part, float impulse, bool fatigues);
     /// Moves an attached part from its carrier's body into one of its own.
     void set_loose(Index part, PartPhase phase, const physics::Motion& motion);
     void tear_off(Index part, float force);
-    /// Takes away the body of a part that has been debris for long enough.
+    /// Removes the body of a part whose time as debris is over.
     void expire(Index part);
 
 private:

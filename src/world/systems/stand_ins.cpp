@@ -39,35 +39,36 @@ bool will_meet(const MovingBox& a, const MovingBox& b) {
 
 } // namespace
 
-// Debris is no reason to simulate a car.
-void StandIns::find_threats() {
-    threat_circles.clear();
+// Debris does not turn a stand-in into a vehicle.
+void StandIns::find_nearby_bodies() {
+    body_circles.clear();
     for (const physics::BodyId body : scene.moving_bodies()) {
         const physics::BodyDef& def = scene.def(body);
         if (def.layer != debris_layer && (def.collides_with & 1U) != 0) {
             const MovingBox box = moving_box(motions, body);
             const float reach = length(box.half) + length(box.velocity) * look_ahead + stand_in_margin;
-            threat_circles.push_back({arcade::xz(box.middle), reach, body});
+            body_circles.push_back({arcade::xz(box.middle), reach, body});
         }
     }
-    threats.build(threat_circles);
+    body_grid.build(body_circles);
 }
 
 void StandIns::step() {
     if (traffic.stand_ins().empty() || scene.moving_bodies().empty()) {
         return;
     }
-    find_threats();
+    find_nearby_bodies();
     std::vector<std::pair<Index, Index>> meetings;
     for (const Index index : traffic.stand_ins()) {
         const arcade::Car& car = traffic[index];
-        near_threats.clear();
-        threats.find_near({car.position, traffic.handling(index).reach + length(car.velocity) * look_ahead},
-                          near_threats);
-        std::ranges::sort(near_threats);
-        const auto threat = std::ranges::find_if(
-            near_threats, [&](Index body) { return will_meet(moving_box(motions, index), moving_box(motions, body)); });
-        if (threat != near_threats.end()) {
+        nearby_bodies.clear();
+        body_grid.find_near({car.position, traffic.handling(index).reach + length(car.velocity) * look_ahead},
+                            nearby_bodies);
+        std::ranges::sort(nearby_bodies);
+        const auto threat = std::ranges::find_if(nearby_bodies, [&](Index body) {
+            return will_meet(moving_box(motions, index), moving_box(motions, body));
+        });
+        if (threat != nearby_bodies.end()) {
             meetings.emplace_back(index, *threat);
         }
     }

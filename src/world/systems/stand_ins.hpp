@@ -13,14 +13,14 @@ struct StandIns {
     const Motions& motions;
     Editor& editor;
     Events& events;
-    arcade::CircleGrid threats; ///< The rigid bodies that stand-ins look out for.
-    std::vector<arcade::Circle> threat_circles;
-    std::vector<Index> near_threats;
+    arcade::CircleGrid body_grid; ///< The moving rigid bodies.
+    std::vector<arcade::Circle> body_circles;
+    std::vector<Index> nearby_bodies;
 
     void step();
 
 private:
-    void find_threats();
+    void find_nearby_bodies();
 };
 
 } // namespace crumple::world

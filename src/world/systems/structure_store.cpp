@@ -9,7 +9,7 @@ bool may_wake(Index index, const Registry& entities) {
     return entities.def(index).structure_params && entities.owns(index);
 }
 
-Status fit_awake(std::optional<structure::AwakeStructure>& awake, Index index, const Registry& entities) {
+Status finish_loading_awake(std::optional<structure::AwakeStructure>& awake, Index index, const Registry& entities) {
     if (!awake) {
         return {};
     }
@@ -25,7 +25,7 @@ Status fit_awake(std::optional<structure::AwakeStructure>& awake, Index index, c
 
 StateTable StructureStore::table() {
     using T = StructureStore;
-    return state_table<T>(per_entity<&T::awake, fit_awake>("structure"), lookup<&T::candidates>());
+    return state_table<T>(per_entity<&T::awake, finish_loading_awake>("structure"), lookup<&T::candidates>());
 }
 
 void StructureStore::add(Index index, const Registry& entities) {

@@ -6,7 +6,7 @@
 namespace crumple::world {
 
 struct StructureStore {
-    /// A body whose structure may wake, with what each step asks of its definition.
+    /// A body whose structure may wake, with the values from its definition that each step reads.
     struct Candidate {
         Index index = 0;
         float yield_speed = 0; ///< m/s

@@ -25,12 +25,12 @@ void Structures::wake(Index index) {
     }
 }
 
-void Structures::wake_threatened(const Proximity& near) {
+void Structures::wake_before_impact(const Proximity& near) {
     auto crashing = static_cast<std::uint32_t>(
         std::ranges::count_if(store.awake.indices(), [&](Index index) { return !stays_soft(entities.def(index)); }));
     for (const auto& [index, yield_speed, is_soft] : *store.candidates) {
-        const bool has_room = is_soft || crashing < globals.config.max_awake_structures;
-        if (has_room && !store.awake.contains(index) &&
+        const bool has_capacity = is_soft || crashing < globals.config.max_awake_structures;
+        if (has_capacity && !store.awake.contains(index) &&
             (is_soft || scene.predicts_hit(index, near.near(index), yield_speed, globals.dt())) &&
             !scene.is_outside(index)) {
             wake(index);
@@ -58,13 +58,13 @@ void Structures::make_rigid(const structure::AwakeStructure& structure) {
     keep_shape(structure);
     bodies.refit(structure.id);
     scene.set_motion(structure.id, structure::rigid_motion(structure, scene));
-    cars.apply_wear(structure.id);
+    cars.apply_damage_effects(structure.id);
     events.emit(EventKind::structure_settled, entities.entity(structure.id)).depth =
         structure::crush(structure.body.layout(), damage.bodies[structure.id].lattice->offsets());
 }
 
 void Structures::step(const Proximity& near) {
-    wake_threatened(near);
+    wake_before_impact(near);
     for (structure::AwakeStructure& structure : store.awake.values()) {
         // A part has left, or has been added.
         if (const structure::Truss& truss = *structure.body.truss;
@@ -99,7 +99,7 @@ void Structures::settle() {
         const deform::Lattice shape =
             damage.shape(index, entities.def(index)).with_offsets(structure::offsets_of(structure.body));
         damage.bodies.edit(index).lattice = shape;
-        cars.apply_wear(index);
+        cars.apply_damage_effects(index);
         const bool is_quiet = structure.quiet_time >= settling_time;
         if (is_quiet && !stays_soft(entities.def(index))) {
             const structure::AwakeStructure settled = std::move(structure);

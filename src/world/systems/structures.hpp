@@ -20,11 +20,11 @@ struct Structures {
 
     /// Before the rigid bodies' step: wakes the structures that are about to be hit, and steps all that are awake.
     void step(const Proximity& near);
-    /// After it: shows their shapes, and makes the quiet ones rigid.
+    /// After it: updates their visible shapes, and makes the settled ones rigid.
     void settle();
 
 private:
-    void wake_threatened(const Proximity& near);
+    void wake_before_impact(const Proximity& near);
     void wake(Index index);
     void keep_shape(const structure::AwakeStructure& structure);
     void make_rigid(const structure::AwakeStructure& structure);

@@ -5,7 +5,7 @@
 namespace crumple::world {
 namespace {
 
-/// Only the first lane counts.
+/// Only the first lane is used.
 struct OneVehicle {
     vehicle::CarState car;
     std::vector<vehicle::WheelState> wheels;
@@ -19,7 +19,7 @@ std::optional<OneVehicle> save_vehicle(const VehicleStore& store, Index index) {
     std::optional<OneVehicle> one;
     if (const std::optional<vehicle::Slot> slot = store.slots[index]) {
         // A binding, so that a new member does not compile until it is saved.
-        const auto& [blueprint, car, wheels] = store.fleet[*slot];
+        const auto& [setup, car, wheels] = store.fleet[*slot];
         copy_lane(car, slot->lane, one.emplace().car, 0);
         for (const vehicle::WheelState& wheel : wheels) {
             copy_lane(wheel, slot->lane, one->wheels.emplace_back(), 0);
@@ -112,7 +112,7 @@ void Vehicles::note_impulse(Index index, const physics::Motion& before) {
     const Vec3 angular = scene.motion(index).angular_velocity - before.angular_velocity;
     for (vehicle::WheelState& wheel : batch(index).wheels) {
         const Vec3 change = linear + cross(angular, wheel.contact_point[lane] - center);
-        vehicle::expect_slip(wheel, lane, before.pose.rotation, -change);
+        vehicle::add_expected_slip(wheel, lane, before.pose.rotation, -change);
     }
 }
 

@@ -14,7 +14,7 @@ struct VehicleStore {
     static StateTable table();
 };
 
-/// Each call leaves an entity that is no vehicle alone, unless it returns something.
+/// Calls that return nothing ignore entities that are not vehicles.
 struct Vehicles {
     VehicleStore& store;
     const Globals& globals;
@@ -30,17 +30,17 @@ struct Vehicles {
 
     void add(Index index);
     void remove(Index index);
-    /// Its definition has changed, and has the same wheels and chassis.
+    /// Applies a changed definition that has the same wheels and chassis.
     void tune(Index index);
-    /// Tells it about its rigid body.
+    /// Updates its mass and bounds from its rigid body.
     void fit(Index index, const physics::BodyDef& body);
-    /// At rest, with no input and no wear.
+    /// Resets it to rest, with no input and no damage.
     void restart(Index index);
     /// Sets its wheels and gear for this motion.
     void match_wheels(Index index, const physics::Motion& motion);
-    /// Its body has just been given an impulse, which its tyres should not take for slip that they had missed.
+    /// Call it after an impulse on the body, so that the tyres do not integrate the jump as slip.
     void note_impulse(Index index, const physics::Motion& before);
-    /// Passes the brakes of `tractor` on to `trailer`. No tractor releases them.
+    /// Copies the brakes of `tractor` to `trailer`. Without a tractor, it releases them.
     void tow(Index trailer, std::optional<Index> tractor);
 
     void step(const Proximity& near, vehicle::HostGround* host_ground);

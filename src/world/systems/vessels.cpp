@@ -21,7 +21,7 @@ bool fits(const vessel::State& state, const Vessel& desc) {
            std::ranges::all_of(state.holes, has_compartment);
 }
 
-Status fit_vessel(std::optional<VesselBody>& body, Index index, const Registry& entities) {
+Status finish_loading_vessel(std::optional<VesselBody>& body, Index index, const Registry& entities) {
     const vessel::DesignPtr& design = entities.def(index).design;
     if (!design || !body) {
         return expect(!design && !body);
@@ -38,7 +38,7 @@ Type VesselBody::table() {
 }
 
 StateTable VesselStore::table() {
-    return state_table<VesselStore>(per_entity<&VesselStore::bodies, fit_vessel>("vessel"));
+    return state_table<VesselStore>(per_entity<&VesselStore::bodies, finish_loading_vessel>("vessel"));
 }
 
 bool Vessels::has_water() const {
@@ -62,7 +62,7 @@ MassProperties Vessels::load(Index index, const MassProperties& dry) {
     return loaded(*body->design, body->state, inverse(rotation) * Vec3{0, 1, 0}, water.surroundings());
 }
 
-void Vessels::forget_wake(Index index) {
+void Vessels::forget_last_step(Index index) {
     if (VesselBody* body = store.bodies.find(index)) {
         body->state.last_step = {};
     }
@@ -103,7 +103,7 @@ void Vessels::find_forces() {
 }
 
 std::vector<Index> Vessels::apply_forces() {
-    // A vessel has counted its own weight, and the scene is about to add gravity as it does to every body.
+    // A vessel's forces include its weight, so cancel the gravity that the scene is about to add.
     const Vec3 fall = globals.config.gravity * globals.dt();
     std::vector<Index> reloaded;
     for (std::size_t i = 0; i < outcomes.size(); ++i) {

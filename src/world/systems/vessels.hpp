@@ -23,7 +23,7 @@ struct VesselStore {
     static StateTable table();
 };
 
-/// Each call leaves an entity that is no vessel alone.
+/// Calls ignore entities that are not vessels.
 struct Vessels {
     VesselStore& store;
     const Globals& globals;
@@ -37,13 +37,13 @@ struct Vessels {
     /// A world is dry, even below a height of zero, until it is given a water level, waves, a surface or a boat.
     bool has_water() const;
 
-    /// As new, in place of what was there.
+    /// Adds a new vessel, replacing any at this index.
     void add(Index index, const Pose& pose);
     void remove(Index index) { store.bodies.erase(index); }
-    /// Takes note of its dry mass, and gives that with the water that is aboard.
+    /// Stores the dry mass, and returns it with the water aboard added.
     MassProperties load(Index index, const MassProperties& dry);
-    /// Its motion was set by hand, which is no push.
-    void forget_wake(Index index);
+    /// Call it after setting the motion directly, so that the jump is not taken for an outside force.
+    void forget_last_step(Index index);
     /// Opens the hull where a hit has just dented it.
     void breach(Index index, const damage::LocalHit& hit, const Impact& dent, Entity other);
     /// Closes its breaches and pumps it out.
@@ -51,8 +51,8 @@ struct Vessels {
 
     /// Works out what the water and the air do in this step, from the velocities that the last one left.
     void find_forces();
-    /// Gives the bodies that change, after wheels on a deck have read its velocity. Returns those whose mass has
-    /// changed, for the caller to refit.
+    /// Applies the velocity changes, after wheels on a deck have read the old velocity. Returns the bodies whose mass
+    /// has changed, for the caller to refit.
     std::vector<Index> apply_forces();
 };
 

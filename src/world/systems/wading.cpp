@@ -6,14 +6,14 @@
 namespace crumple::world {
 namespace {
 
-Status fit_swamped(const std::optional<float>& swamped, Index index, const Registry& entities) {
+Status finish_loading_swamped(const std::optional<float>& swamped, Index index, const Registry& entities) {
     return expect(!swamped || entities.def(index).vehicle() != nullptr);
 }
 
 } // namespace
 
 StateTable WadingStore::table() {
-    return state_table<WadingStore>(per_entity<&WadingStore::swamped, fit_swamped>("swamped"));
+    return state_table<WadingStore>(per_entity<&WadingStore::swamped, finish_loading_swamped>("swamped"));
 }
 
 void Wading::wade(Index index, const vessel::Surroundings& around) {
@@ -39,8 +39,8 @@ void Wading::step() {
     const vessel::Surroundings around = vessels.water.surroundings();
     const float crest = around.sea.level + around.sea.reach();
     for (const vehicle::Batch& batch : vehicles.fleet.batches()) {
-        for (const vehicle::Occupant& occupant : batch.blueprint->occupants) {
-            const Index index = occupant.body;
+        for (const vehicle::LaneBody& lane_body : batch.setup->lane_bodies) {
+            const Index index = lane_body.body;
             if (index != physics::no_body && (scene.bounds(index).min.y < crest || store.swamped.contains(index))) {
                 wade(index, around);
             }

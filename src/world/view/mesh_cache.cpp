@@ -26,7 +26,7 @@ const MeshCache::Baked& MeshCache::baked(const Visual& visual, const Affine& pla
     if (!found.source) {
         found.source = visual.model;
         Model model = assets::baked(*visual.model, visual.shown, placement);
-        // Loading has already refused all that a skin would.
+        // This cannot fail: loading has made the same checks.
         if (const auto skin = deformable ? deform::Skin::make(model, visual.deforming) : deform::SkinPtr();
             skin && *skin) {
             found.skin = *skin;
