@@ -43,8 +43,8 @@ Result<std::vector<Entity>> spawn_pileup(World& world, std::size_t count);
 /// An island and a sea with every system at work on them. Most of its crashes come in the first two seconds.
 Result<World> everything(const Execution& execution = {});
 
-/// What a game might do to such a world before a step: spawn, drive, hit, repair, change or remove something. It
-/// depends only on the seed, the frame and the world.
-void meddle(World& world, std::uint32_t seed);
+/// Makes a random edit before a step: spawns, drives, hits, repairs, changes or removes something. It depends only on
+/// the seed, the frame and the world.
+void apply_random_edit(World& world, std::uint32_t seed);
 
 } // namespace crumple::scenes

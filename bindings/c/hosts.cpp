@@ -14,8 +14,8 @@ struct BodyObject {
     Body body;
 };
 
-/// Leaves a step from inside the search for ground, where nothing has changed yet.
-struct Refusal {
+/// Thrown to abort a step from the ground query, before anything has changed.
+struct HostError {
     Error error;
 };
 
@@ -61,7 +61,7 @@ void ask_host(WorldObject& self, const CrumpleHostStep& step, std::span<const Gr
     for (std::size_t i = 0; i < hits.size(); ++i) {
         CrumpleGroundHit hit = miss;
         if (const Status read = read_one(hit_at(i), hit); !read) {
-            throw Refusal{at_element("hits", i, read.error())};
+            throw HostError{at_element("hits", i, read.error())};
         }
         hits[i] = hit_of(hit);
     }
@@ -78,7 +78,7 @@ Status step_with_host(WorldObject& self, const CrumpleHostStep& step) {
     self.impulses = {};
     try {
         CRUMPLE_TRY_ASSIGN(self.impulses, self.bridge.step(find_ground, self.entities));
-    } catch (const Refusal& refusal) {
+    } catch (const HostError& refusal) {
         return refusal.error;
     }
     self.forget_events();

@@ -3,7 +3,7 @@
 namespace crumple::c {
 namespace {
 
-// Far above any struct, and below most of what memory holds that was never set.
+// Larger than any struct, and smaller than most uninitialised values.
 constexpr std::uint32_t largest_size = 4096;
 
 } // namespace

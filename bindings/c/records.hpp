@@ -117,7 +117,7 @@ Status write_all(const Range& values, T* items, std::string_view argument, const
     return {};
 }
 
-/// Where the caller wants a list whose length it does not know.
+/// The caller's output buffer for a list of unknown length.
 template <class T> struct List {
     T* items;
     std::uint32_t capacity;

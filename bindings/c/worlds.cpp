@@ -34,7 +34,7 @@ private:
         std::exception_ptr thrown;
     };
 
-    /// An exception has to go round the host's frames.
+    /// An exception must not unwind through the host's frames.
     static void run_task(void* context) {
         Batch& batch = *static_cast<Batch*>(context);
         try {
@@ -143,7 +143,7 @@ CrumpleStatus crumple_create_world(const CrumpleWorldOptions* options, CrumpleWo
 CrumpleStatus crumple_destroy_world(CrumpleWorld world) {
     return guarded([&]() -> Status {
         CRUMPLE_TRY_ASSIGN(const std::shared_ptr<WorldObject> self, Handles<WorldObject>::find(world));
-        // It stays busy for good, which turns away a thread that has already looked it up.
+        // It stays busy, which rejects any thread that has already looked it up.
         State found = State::idle;
         if (!self->state.compare_exchange_strong(found, State::busy) && found == State::busy) {
             return busy();

@@ -1,4 +1,4 @@
-// What stands behind a CrumpleWorld.
+// The object behind a CrumpleWorld handle.
 #pragma once
 
 #include "handles.hpp"
@@ -22,7 +22,7 @@ struct WorldObject {
     Controller controller;
     HostBridge bridge;
 
-    // What the caller has been given pointers or handles to.
+    // Storage that the caller holds pointers or handles into.
     std::string replies, name;
     BodyBuild build;
     StepImpulses impulses;

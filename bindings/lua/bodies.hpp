@@ -1,5 +1,5 @@
-// `sdk.physics.spawn` and `sdk.graphics.mesh`, which say bodies and their pictures in other words. All that they do
-// is done by commands, so it is checked and logged like any other.
+// `sdk.physics.spawn` and `sdk.graphics.mesh`. They translate to commands, so they are checked and logged like any
+// other.
 #pragma once
 
 #include "control/session.hpp"

@@ -21,7 +21,7 @@ constexpr std::size_t bytes_per_layout_node = 150, bytes_per_awake_node = 450; /
 constexpr std::size_t bytes_per_triangle = 17;                                 // Of a shape.
 constexpr std::size_t bytes_per_hull_face = 36; // A cell's face on the surface, or a model's triangle.
 constexpr std::size_t bytes_of_pieces = 50'000; // Of a plain shape. A model has three times as much.
-constexpr std::size_t least_bytes = 2000;       // Of a file or a snapshot.
+constexpr std::size_t min_bytes = 2000;         // Of a file or a snapshot.
 
 template <class... Lists> std::size_t bytes_in(const Lists&... lists) { return (std::span(lists).size_bytes() + ...); }
 
@@ -123,7 +123,7 @@ void HostMemory::count_command(control::Session& session, const control::Call& c
         }
     } else if (command == "space3d.record.start") {
         is_recording_ = true;
-        recording_ = session.take->recorder.bytes();
+        recording_ = session.recording->recorder.bytes();
         count_pictures();
     } else if (command == "space3d.capture") {
         count_pictures();
@@ -138,9 +138,9 @@ void HostMemory::end_replay(bool is_accepted) {
 
 void HostMemory::count_step() {
     World& world = *session_->world;
-    is_recording_ = is_recording_ && session_->take && session_->take->recorder.bytes() >= recording_;
-    recording_ = is_recording_ ? session_->take->recorder.bytes() : 0;
-    if (is_recording_ && !session_->take->is_stopped) {
+    is_recording_ = is_recording_ && session_->recording && session_->recording->recorder.bytes() >= recording_;
+    recording_ = is_recording_ ? session_->recording->recorder.bytes() : 0;
+    if (is_recording_ && !session_->recording->is_stopped) {
         count_pictures();
     }
 
@@ -156,8 +156,8 @@ void HostMemory::count_step() {
 }
 
 void HostMemory::stop_recording() {
-    if (std::exchange(is_recording_, false) && session_->take) {
-        session_->take->is_stopped = true;
+    if (std::exchange(is_recording_, false) && session_->recording) {
+        session_->recording->is_stopped = true;
     }
 }
 
@@ -210,7 +210,7 @@ void HostMemory::count_entity(Entity entity) {
 // It has the host's entities too.
 void HostMemory::count_snapshot(const std::string& name) {
     World& world = *session_->world;
-    std::size_t bytes = least_bytes + (2 * name.size()) + (in_snapshot.contact * world.contacts().size());
+    std::size_t bytes = min_bytes + (2 * name.size()) + (in_snapshot.contact * world.contacts().size());
     for (const Entity entity : world.entities()) {
         bytes += bytes_of_state(world, entity, in_snapshot);
     }
@@ -238,10 +238,10 @@ const HostMemory::File& HostMemory::count_file(const std::string& path) {
         return known->second;
     }
     if (const Result<Model> model = load_model(path)) {
-        return files_[path] = {charge(least_bytes + bytes_of_meshes(*model) + bytes_of_textures(*model)),
+        return files_[path] = {charge(min_bytes + bytes_of_meshes(*model) + bytes_of_textures(*model)),
                                model_info(*model).triangles, written};
     }
-    return problem ? none : files_[path] = {charge(least_bytes), 0, written};
+    return problem ? none : files_[path] = {charge(min_bytes), 0, written};
 }
 
 // Equal shapes share their triangles, and the convex pieces that they are cut into if they deform.

@@ -1,5 +1,5 @@
-// What a script's commands have made its host hold. The sizes are worked out from what exists, with figures that were
-// measured once. The heap itself would give another answer for each run and thread count.
+// Estimates the host memory that a script's commands use, from sizes that were measured once. Measuring the heap would
+// vary with the run and the thread count.
 #pragma once
 
 #include "control/command.hpp"

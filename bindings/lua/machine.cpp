@@ -80,8 +80,8 @@ void* Machine::allocate(void* machine, void* block, std::size_t old_size, std::s
         self.memory_ = others;
         return nullptr;
     }
-    if (others + size > self.memory_ && (size > self.limits_.memory || !self.has_room_for(others + size))) {
-        self.allowance_.instructions -= instructions_for(self.memory_); // Lua now collects all of its garbage.
+    if (others + size > self.memory_ && (size > self.limits_.memory || !self.can_allocate(others + size))) {
+        self.budget_.instructions -= instructions_for(self.memory_); // Lua now collects all of its garbage.
         return nullptr;
     }
     auto* const made = static_cast<BlockHeader*>(std::realloc(old, sizeof(BlockHeader) + size));
@@ -90,24 +90,24 @@ void* Machine::allocate(void* machine, void* block, std::size_t old_size, std::s
     }
     made->serial_number = ++self.blocks_made_;
     self.memory_ = others + size;
-    self.allowance_.instructions -= instructions_for(size);
+    self.budget_.instructions -= instructions_for(size);
     return made + 1;
 }
 
 // For that many bytes of Lua's own.
-bool Machine::has_room_for(std::size_t bytes) {
+bool Machine::can_allocate(std::size_t bytes) {
     if (bytes + host_->bytes() > limits_.memory) {
-        allowance_.instructions -= instructions_for(host_->bytes()) / 8;
+        budget_.instructions -= instructions_for(host_->bytes()) / 8;
         host_->collect();
     }
     return bytes + host_->bytes() <= limits_.memory;
 }
 
 void Machine::check_memory(lua_State* lua) {
-    if (failure_.empty() && !has_room_for(memory_)) {
-        allowance_.instructions -= instructions_for(memory_);
+    if (failure_.empty() && !can_allocate(memory_)) {
+        budget_.instructions -= instructions_for(memory_);
         lua_gc(lua, LUA_GCCOLLECT);
-        if (!has_room_for(memory_)) {
+        if (!can_allocate(memory_)) {
             stop_for_memory(lua);
         }
     }
@@ -124,22 +124,22 @@ std::uint64_t Machine::serial_number(const void* block) {
     return (static_cast<const BlockHeader*>(block) - 1)->serial_number;
 }
 
-// One long gap is no loop, but a process that was suspended or a single slow command.
-Machine::Clock::duration Machine::time_since_last_look(Clock::duration limit) {
-    const Clock::time_point before = std::exchange(last_look_, Clock::now());
-    return std::min(last_look_ - before, limit / 4);
+// One long gap means a suspended process or one slow command, not an endless loop.
+Machine::Clock::duration Machine::time_since_last_check(Clock::duration limit) {
+    const Clock::time_point before = std::exchange(last_check_, Clock::now());
+    return std::min(last_check_ - before, limit / 4);
 }
 
 void Machine::on_instructions(lua_State* lua, lua_Debug*) {
     Machine& self = of(lua);
-    self.allowance_.time -= self.time_since_last_look(self.limits_.time);
+    self.budget_.time -= self.time_since_last_check(self.limits_.time);
     self.spend(lua, hook_period);
 }
 
-void Machine::count_command() { allowance_.command_time -= time_since_last_look(limits_.command_time); }
+void Machine::count_command() { budget_.command_time -= time_since_last_check(limits_.command_time); }
 
 void Machine::spend(lua_State* lua, std::int64_t instructions) {
-    allowance_.instructions -= std::clamp<std::int64_t>(instructions, 0, limits_.instructions + 1);
+    budget_.instructions -= std::clamp<std::int64_t>(instructions, 0, limits_.instructions + 1);
     stop_if_endless(lua);
     if (!failure_.empty()) {
         // Whatever catches this error gets it again at its next instruction.
@@ -151,14 +151,14 @@ void Machine::spend(lua_State* lua, std::int64_t instructions) {
 
 std::string Machine::limit_passed() const {
     using Seconds = std::chrono::duration<double>;
-    if (allowance_.instructions < 0) {
+    if (budget_.instructions < 0) {
         return fmt::format("{} instructions", limits_.instructions);
     }
-    if (allowance_.time.count() < 0) {
+    if (budget_.time.count() < 0) {
         return fmt::format("{} s", Seconds(limits_.time).count());
     }
-    return allowance_.command_time.count() < 0 ? fmt::format("{} s of commands", Seconds(limits_.command_time).count())
-                                               : "";
+    return budget_.command_time.count() < 0 ? fmt::format("{} s of commands", Seconds(limits_.command_time).count())
+                                            : "";
 }
 
 void Machine::stop_if_endless(lua_State* lua) {
@@ -168,8 +168,8 @@ void Machine::stop_if_endless(lua_State* lua) {
 }
 
 void Machine::refill() {
-    allowance_ = {limits_.instructions, limits_.time, limits_.command_time};
-    last_look_ = Clock::now();
+    budget_ = {limits_.instructions, limits_.time, limits_.command_time};
+    last_check_ = Clock::now();
 }
 
 void Machine::stop(std::string failure) {
@@ -183,7 +183,7 @@ void Machine::enter(lua_CFunction body, void* argument) {
         return;
     }
     lua_State* const thread = threads_.at(depth_++);
-    const Allowance outer = allowance_;
+    const Budget outer = budget_;
     refill();
     lua_settop(thread, 0);
     lua_pushcfunction(thread, body);
@@ -196,7 +196,7 @@ void Machine::enter(lua_CFunction body, void* argument) {
             stop(failure_of(thread));
         }
     }
-    allowance_ = outer;
+    budget_ = outer;
     --depth_;
 }
 

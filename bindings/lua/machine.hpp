@@ -29,8 +29,8 @@ public:
 
     static Machine& of(lua_State* lua);
 
-    /// Calls `body` with a light userdata and a full allowance. An error stops the machine, and after that this does
-    /// nothing. A body can enter once more, as the callbacks of a step do.
+    /// Calls `body` with a light userdata and a full budget. An error stops the machine, after which this does nothing.
+    /// It can be re-entered once, for the callbacks of a step.
     void enter(lua_CFunction body, void* argument);
 
     /// Counts work that is done outside Lua's instructions. Raises if it is too much, or if the machine has stopped.
@@ -41,7 +41,7 @@ public:
     void refill();
     /// Counts the time since the last instruction as a command's.
     void count_command();
-    std::int64_t instructions_left() const { return allowance_.instructions; }
+    std::int64_t instructions_left() const { return budget_.instructions; }
     std::size_t memory_in_use() const { return memory_; }
     const Limits& limits() const { return limits_; }
 
@@ -57,7 +57,7 @@ public:
 
 private:
     using Clock = std::chrono::steady_clock;
-    struct Allowance {
+    struct Budget {
         std::int64_t instructions = 0;
         Clock::duration time{}, command_time{};
     };
@@ -65,8 +65,8 @@ private:
     static void* allocate(void* machine, void* block, std::size_t old_size, std::size_t size);
     static void on_instructions(lua_State* lua, lua_Debug* where);
     static int make_threads(lua_State* lua);
-    Clock::duration time_since_last_look(Clock::duration limit);
-    bool has_room_for(std::size_t bytes);
+    Clock::duration time_since_last_check(Clock::duration limit);
+    bool can_allocate(std::size_t bytes);
     void stop_for_memory(lua_State* lua);
     std::string limit_passed() const;
     void stop_if_endless(lua_State* lua);
@@ -76,8 +76,8 @@ private:
     Limits limits_;
     HostMemory* host_;
     std::string failure_;
-    Allowance allowance_;
-    Clock::time_point last_look_;
+    Budget budget_;
+    Clock::time_point last_check_;
     std::size_t memory_ = 0;
     bool is_out_of_memory_ = false;
     std::uint64_t blocks_made_ = 0;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t none = std::string_view::npos;
 // Lua raises an error past these.
-constexpr std::size_t most_captures = 32;
+constexpr std::size_t max_captures = 32;
 constexpr int deepest_match = 200;
 
 unsigned char byte(char c) { return static_cast<unsigned char>(c); }
@@ -114,7 +114,7 @@ public:
         std::size_t captures = 0;
         while (!pattern.empty()) {
             Item item = next_item(pattern);
-            if (item.kind == Item::Kind::open && captures < most_captures) {
+            if (item.kind == Item::Kind::open && captures < max_captures) {
                 item.capture = open.emplace_back(captures++);
                 captures_[item.capture].is_position = pattern.starts_with(')');
             } else if (item.kind == Item::Kind::close && !open.empty()) {
@@ -219,7 +219,7 @@ private:
 
     std::string_view text_;
     std::vector<Item> items_;
-    std::array<Capture, most_captures> captures_{};
+    std::array<Capture, max_captures> captures_{};
     std::int64_t limit_;
     std::int64_t cost_ = 0;
     bool raises_ = false;

@@ -96,7 +96,7 @@ struct Request {
     Json value;
 };
 
-// The script has got somewhere when it has stepped, so its allowance starts again. Its steps have a limit of their own.
+// A step counts as progress, so it refills the budget. Steps have a limit of their own.
 Result<Json> take_steps(State& state, const Request& request) {
     CRUMPLE_TRY(state.session->check_can_step());
     const Json params = request.value.is_null() ? Json::object() : request.value;

@@ -166,9 +166,9 @@ int keys_after(lua_State* lua) {
     spend(lua, visited + count * cost_of_a_key);
 
     // Lua aligns its userdata for a double, which is too little.
-    std::size_t room = (count + 1) * sizeof(Key);
-    void* memory = lua_newuserdatauv(lua, room, 0);
-    const std::span keys(static_cast<Key*>(std::align(alignof(Key), count * sizeof(Key), memory, room)), count);
+    std::size_t space = (count + 1) * sizeof(Key);
+    void* memory = lua_newuserdatauv(lua, space, 0);
+    const std::span keys(static_cast<Key*>(std::align(alignof(Key), count * sizeof(Key), memory, space)), count);
     for (lua_Integer i = 0; i < count; ++i) {
         lua_rawgeti(lua, unsorted, i + 1);
         std::construct_at(&keys[i], key_at(lua, -1))->place = i + 1;

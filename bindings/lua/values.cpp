@@ -15,7 +15,7 @@ namespace {
 // A table can hold itself, or another table many times over, so both depth and size are counted.
 class Reader {
 public:
-    Reader(lua_State* lua, std::size_t most_bytes) : lua_(lua), bytes_left_(most_bytes) {}
+    Reader(lua_State* lua, std::size_t max_bytes) : lua_(lua), bytes_left_(max_bytes) {}
 
     Result<Json> value(int index) {
         const int type = lua_type(lua_, index);
@@ -151,7 +151,7 @@ void push_table(lua_State* lua, const Json& json) {
 
 } // namespace
 
-Result<Json> to_json(lua_State* lua, int index, std::size_t most_bytes) { return Reader(lua, most_bytes).value(index); }
+Result<Json> to_json(lua_State* lua, int index, std::size_t max_bytes) { return Reader(lua, max_bytes).value(index); }
 
 std::size_t size_of(const Json& json) {
     std::size_t size = sizeof(Json) + json.text.size() + json.key.size();

@@ -8,7 +8,7 @@
 namespace crumple::lua {
 
 /// Never raises, and runs no metamethod. Keys come out sorted, and an empty table is an object.
-Result<Json> to_json(lua_State* lua, int index, std::size_t most_bytes);
+Result<Json> to_json(lua_State* lua, int index, std::size_t max_bytes);
 
 /// The memory that a value takes.
 std::size_t size_of(const Json& json);

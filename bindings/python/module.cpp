@@ -62,7 +62,7 @@ Result<World> make_world(const Json& threads, const Json& simd) {
     return World::create({}, {count, static_cast<Simd>(target)});
 }
 
-/// Lets go of the GIL for as long as it lives.
+/// Releases the GIL for its lifetime.
 class Released {
 public:
     Released() = default;

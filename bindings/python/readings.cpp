@@ -57,8 +57,8 @@ template <class T> Records records_of(const Type& table, std::span<const T> obje
     return records;
 }
 
-/// A few vehicles at a time, so that a fleet passes through the processor's cache only once. It starts again on meeting
-/// one with more wheels than it has room for. With no room, wheels are left out.
+/// Reads in chunks, so that a fleet passes through the CPU's cache only once. It restarts on a vehicle with more wheels
+/// than the records hold. If they hold none, wheels are left out.
 template <class T, class Read>
 Result<Records> read_with_wheels(std::span<const Entity> entities, std::size_t wheels, const Read& read) {
     using Wheel = decltype(T::wheels)::value_type;
@@ -67,9 +67,9 @@ Result<Records> read_with_wheels(std::span<const Entity> entities, std::size_t w
     const Layout& wheel = layout_of(records.wheel_table);
     const std::size_t stride = body.size() + wheels * wheel.size();
     records.bytes.reserve(entities.size() * stride);
-    std::array<T, 16> room;
-    for (std::size_t first = 0; first < entities.size(); first += room.size()) {
-        const std::span<T> vehicles(room.data(), std::min(room.size(), entities.size() - first));
+    std::array<T, 16> chunk;
+    for (std::size_t first = 0; first < entities.size(); first += chunk.size()) {
+        const std::span<T> vehicles(chunk.data(), std::min(chunk.size(), entities.size() - first));
         CRUMPLE_TRY(read(first, vehicles));
         records.bytes.resize((first + vehicles.size()) * stride);
         std::byte* record = &records.bytes[first * stride];

@@ -4,13 +4,13 @@
 
 namespace crumple::scenes {
 
-void meddle(World& world, std::uint32_t seed) {
+void apply_random_edit(World& world, std::uint32_t seed) {
     std::mt19937 random(std::uint64_t{seed} * 100'000 + world.frame());
     const auto share = [&] { return static_cast<float>(random() % 1000) / 1000; };
     const std::vector<Entity> all = world.entities();
     const Entity any = all[1 + random() % (all.size() - 1)];
     const Pose somewhere{{40 * share() - 20, 1 + share(), -30 * share()}};
-    // Many of these are refused, which has to repeat as well.
+    // Many of these fail, and the failures must be deterministic too.
     switch (random() % 40) {
     case 0: static_cast<void>(world.despawn(any)); break;
     case 1: static_cast<void>(spawn_sedan_with_parts(world, "New" + std::to_string(world.frame()), somewhere)); break;
