@@ -28,9 +28,9 @@ bool ends_in(const std::string& file, std::string_view extension) {
 }
 
 /// Shows what is taking long, and keeps that out of the way of what scripts print. Waiting for input shows nothing.
-class Watch {
+class ExecProgress {
 public:
-    explicit Watch(Controller& controller) : controller_(controller) {
+    explicit ExecProgress(Controller& controller) : controller_(controller) {
         control::Access::of(controller).listeners.emplace_back(count_step_);
     }
 
@@ -100,7 +100,7 @@ Status start_recording(control::Session& session, std::span<const std::string> f
     if (!files.empty()) {
         CRUMPLE_TRY_ASSIGN(Recorder recorder,
                            Recorder::create({.animation = wants(".glb"), .telemetry = wants(".csv")}));
-        session.take = control::Take{std::move(recorder)};
+        session.recording = control::ActiveRecording{std::move(recorder)};
     }
     return {};
 }
@@ -110,15 +110,15 @@ bool save_recordings(const control::Session& session, std::span<const std::strin
     const Uninterrupted until_all_are_written;
     bool all_saved = true;
     for (const std::string& file : files) {
-        const Status saved = [&, &recorder = session.take->recorder] {
+        const Status saved = [&, &recorder = session.recording->recorder] {
             const Progress progress(Progress::IfSlow(), "Saving " + file);
             return ends_in(file, ".glb") ? recorder.save_glb(file) : recorder.save_csv(file);
         }();
         if (!saved) {
             all_saved = false;
             failure(within("--record", saved.error()));
-        } else if (session.take->is_full) {
-            std::cerr << "crumple: warning: " << file << " ends at " << session.take->recorder.duration()
+        } else if (session.recording->is_full) {
+            std::cerr << "crumple: warning: " << file << " ends at " << session.recording->recorder.duration()
                       << " s, where the recording was full\n";
         }
     }
@@ -167,7 +167,7 @@ Exit run_exec(const ExecOptions& options, const CommonOptions& common) {
 
     // Beside JSON commands, standard output has one line for each and nothing else.
     const bool is_lua = ends_in(options.file, ".lua");
-    Watch watch(controller);
+    ExecProgress watch(controller);
     for (const std::string& script : options.scripts) {
         watch.run_script(script, is_lua ? std::cout : std::cerr);
     }

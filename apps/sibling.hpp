@@ -1,4 +1,4 @@
-// The programs that `crumple` hands work to. They are apart so that it starts without their libraries.
+// Helper programs. They are separate so that `crumple` starts without their libraries.
 #pragma once
 
 #include <crumple/error.hpp>

@@ -8,7 +8,7 @@ namespace crumple::app {
 namespace {
 
 constexpr float run_up_time = 1.5f;     // s
-constexpr float least_run_up = 4;       // m
+constexpr float min_run_up = 4;         // m
 constexpr float offset_overlap = 0.4f;  // Of the car's width, as in UN Regulation 94.
 constexpr float pole_diameter = 0.254f; // m, as in FMVSS 214.
 constexpr float wall_thickness = 0.8f;  // m
@@ -75,7 +75,7 @@ Result<Entity> place_obstacle(World& world, Obstacle obstacle, const rig::Assemb
 
 Result<Course> set_up_course(const CrashPlan& plan, const Execution& execution) {
     const rig::Assembly car = prepared(plan.car, plan.deform);
-    const float run_up = std::max(plan.speed * run_up_time, least_run_up);
+    const float run_up = std::max(plan.speed * run_up_time, min_run_up);
     CRUMPLE_TRY_ASSIGN(World world, World::create({}, execution));
     CRUMPLE_TRY_ASSIGN(const Entity floor, world.spawn("Floor", scenes::floor()));
     CRUMPLE_TRY_ASSIGN(rig::Spawned spawned,

@@ -19,8 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr float least_kmh = 1, most_kmh = 400;
-constexpr float least_mass = 100, most_mass = 60'000; // kg
+constexpr float min_kmh = 1, max_kmh = 400;
+constexpr float min_mass = 100, max_mass = 60'000; // kg
 
 // In the order of their enumerations.
 constexpr std::array<std::string_view, 4> obstacles{"wall", "offset", "pole", "car"};
@@ -44,8 +44,8 @@ Status check_range(std::string_view flag, float value, float least, float most) 
 
 /// All but the car.
 Result<CrashPlan> read_plan(const CrashOptions& options) {
-    CRUMPLE_TRY(check_range("--kmh", options.kmh, least_kmh, most_kmh));
-    CRUMPLE_TRY(check_range("--mass", options.mass.value_or(least_mass), least_mass, most_mass));
+    CRUMPLE_TRY(check_range("--kmh", options.kmh, min_kmh, max_kmh));
+    CRUMPLE_TRY(check_range("--mass", options.mass.value_or(min_mass), min_mass, max_mass));
     CRUMPLE_TRY(read_rig_flags(options.rig));
     CRUMPLE_TRY(options.model ? Status() : check_no_rig_flags(options.rig));
     if (options.out.empty()) {
@@ -87,15 +87,15 @@ Result<Exit> crash(CrashPlan plan, const CrashOptions& options, const CommonOpti
     CRUMPLE_TRY_ASSIGN(const CrashReport report, make_report(course, plan, run, wreck));
     progress.reset();
 
-    // The results so far stand, and are told, even if the pictures fail.
+    // The results so far are kept and reported, even if the pictures fail.
     const Result<CrashPictures> drawn =
         options.no_pictures ? CrashPictures() : take_pictures(course, plan, run, !options.no_animation);
     const CrashPictures pictures = drawn ? *drawn : CrashPictures();
 
     progress.emplace("Saving");
     CRUMPLE_TRY_ASSIGN(const Recorder recorder, record_crash(course, run, !options.no_animation));
-    const Subject subject{options.model ? fs::path(*options.model).filename().string() : "The built-in sedan",
-                          wreck.model.copyright};
+    const ModelCredits subject{options.model ? fs::path(*options.model).filename().string() : "The built-in sedan",
+                               wreck.model.copyright};
     CRUMPLE_TRY_ASSIGN(
         const std::string listing,
         save_results(options.out, {.pictures = pictures,
@@ -106,7 +106,7 @@ Result<Exit> crash(CrashPlan plan, const CrashOptions& options, const CommonOpti
                                    .recorder = recorder,
                                    .is_animated = !options.no_animation}));
     progress.reset();
-    if (recorder.samples() < run.moments.size()) {
+    if (recorder.samples() < run.snapshots.size()) {
         fmt::print(stderr, "crumple: warning: animation.glb and telemetry.csv end at {:.2f} s, where they were full\n",
                    recorder.duration());
     }

@@ -26,15 +26,15 @@ struct Vertices {
     std::vector<Vec3> positions, normals;
 };
 
-/// What a world showed at one moment. A drawable's own spans last only until the world changes.
-struct Still {
+/// A copy of one frame's drawables, whose own spans last only until the world changes.
+struct FrameCopy {
     struct Thing {
         Drawable drawable;
         std::map<std::uint32_t, Vertices> dented; ///< By mesh.
     };
     std::vector<Thing> things;
 
-    explicit Still(std::span<const Drawable> drawables) {
+    explicit FrameCopy(std::span<const Drawable> drawables) {
         for (const Drawable& drawable : drawables) {
             Thing& thing = things.emplace_back(Thing{drawable});
             thing.drawable.deformed = {};
@@ -68,13 +68,13 @@ std::vector<Vec3> mixed(std::span<const Vec3> from, std::span<const Vec3> to, fl
 }
 
 /// Draws the moment that is `share` of the way from `earlier` to `later`. Each call needs a higher `number`.
-Result<Image> draw_between(Renderer& renderer, const Still& earlier, std::span<const Drawable> later, float share,
+Result<Image> draw_between(Renderer& renderer, const FrameCopy& earlier, std::span<const Drawable> later, float share,
                            const Camera& camera, std::uint64_t number) {
     std::vector<Drawable> drawables(later.begin(), later.end());
     std::deque<std::vector<DeformedMesh>> meshes;
     std::deque<std::vector<Vec3>> points;
     for (Drawable& drawable : drawables) {
-        const Still::Thing* const was = earlier.find(drawable);
+        const FrameCopy::Thing* const was = earlier.find(drawable);
         drawable.transform =
             was ? recording::between(was->drawable.transform, drawable.transform, share) : drawable.transform;
         for (DeformedMesh& mesh : meshes.emplace_back(drawable.deformed.begin(), drawable.deformed.end())) {
@@ -94,10 +94,10 @@ Result<Image> draw_between(Renderer& renderer, const Still& earlier, std::span<c
 }
 
 /// It stands still, as in a test hall, and sees all that the car does and the front of what it hits.
-Result<Camera> place_camera(Course& course, const CrashPlan& plan, std::span<const Snapshot> moments) {
+Result<Camera> place_camera(Course& course, const CrashPlan& plan, std::span<const Snapshot> snapshots) {
     const Bounds& car = plan.car.bounds;
     std::vector<Vec3> points{{0, 0, plan.obstacle == Obstacle::car ? car.max.z - car.min.z : 0.8f}};
-    for (const Snapshot& moment : moments) {
+    for (const Snapshot& moment : snapshots) {
         CRUMPLE_TRY(course.world.restore(moment));
         CRUMPLE_TRY_ASSIGN(const EntityState state, course.world.state(course.car.body));
         for (const Vec3 corner : render::corners(car)) {
@@ -109,22 +109,22 @@ Result<Camera> place_camera(Course& course, const CrashPlan& plan, std::span<con
 
 } // namespace
 
-Result<std::string> shoot_film(Renderer& renderer, Course& course, const CrashPlan& plan, const CrashRun& run) {
+Result<std::string> render_film(Renderer& renderer, Course& course, const CrashPlan& plan, const CrashRun& run) {
     constexpr float approach = 1.2f; // m
     World& world = course.world;
     const float tick_rate = world.config().tick_rate;
     const auto lead_in = static_cast<std::size_t>(std::clamp(approach / plan.speed * tick_rate, 2.0f, 5.0f));
-    const auto moments = std::span(run.moments).subspan(run.hit - std::min(lead_in, run.hit), filmed_steps + 1);
+    const auto snapshots = std::span(run.snapshots).subspan(run.hit - std::min(lead_in, run.hit), filmed_steps + 1);
     const auto frame_time = static_cast<int>(std::lround(1000 * film_slowdown / (tick_rate * frames_per_step)));
 
     Progress progress("Drawing the animation", filmed_steps * frames_per_step);
-    CRUMPLE_TRY_ASSIGN(const Camera camera, place_camera(course, plan, moments.subspan(1)));
-    // The versions of meshes are now counted here, so the renderer has to forget those that the world gave.
+    CRUMPLE_TRY_ASSIGN(const Camera camera, place_camera(course, plan, snapshots.subspan(1)));
+    // Mesh versions are numbered here from now on, so the renderer must drop the world's.
     CRUMPLE_TRY(renderer.capture(std::span<const Drawable>(), {film_width, film_height, camera}));
-    CRUMPLE_TRY(world.restore(moments.front()));
+    CRUMPLE_TRY(world.restore(snapshots.front()));
     WebpAnimation film(film_width, film_height);
-    for (std::size_t frame = 0; const Snapshot& moment : moments.subspan(1)) {
-        const Still earlier(world.drawables());
+    for (std::size_t frame = 0; const Snapshot& moment : snapshots.subspan(1)) {
+        const FrameCopy earlier(world.drawables());
         CRUMPLE_TRY(world.restore(moment));
         const std::span<const Drawable> later = world.drawables();
         for (std::size_t part = 1; part <= frames_per_step; ++part) {

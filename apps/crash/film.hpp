@@ -10,6 +10,6 @@ namespace crumple::app {
 inline constexpr int film_slowdown = 6;
 
 /// The bytes of an animated WebP file. It leaves the world at some moment of the crash.
-Result<std::string> shoot_film(Renderer& renderer, Course& course, const CrashPlan& plan, const CrashRun& run);
+Result<std::string> render_film(Renderer& renderer, Course& course, const CrashPlan& plan, const CrashRun& run);
 
 } // namespace crumple::app

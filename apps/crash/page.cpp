@@ -77,7 +77,7 @@ std::string figures(const CrashReport& report) {
         tiles += tile("Residual crush", fmt::format("{:.2f} m", *report.residual_crush), "that lasts");
     } else {
         tiles += tile("Deepest dent", fmt::format("{:.2f} m", report.deepest_dent),
-                      fmt::format("the mesh moved {:.2f} m", report.greatest_movement));
+                      fmt::format("the mesh moved {:.2f} m", report.max_movement));
     }
     tiles += tile("Body health", fmt::format("{:.0f}%", 100 * report.body_health),
                   fmt::format("{} vertices moved", report.vertices_moved));
@@ -133,7 +133,7 @@ std::string parts(const CrashReport& report) {
 
 } // namespace
 
-std::string as_html(const Subject& subject, const CrashPlan& plan, const CrashRun& run, const CrashReport& report,
+std::string as_html(const ModelCredits& subject, const CrashPlan& plan, const CrashRun& run, const CrashReport& report,
                     const CrashPictures& pictures) {
     const std::string title =
         escaped(fmt::format("{} into {} at {:.4g} km/h", subject.name,

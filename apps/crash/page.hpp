@@ -7,11 +7,11 @@
 namespace crumple::app {
 
 /// What was crashed. Both may be any text.
-struct Subject {
+struct ModelCredits {
     std::string name, copyright;
 };
 
-std::string as_html(const Subject& subject, const CrashPlan& plan, const CrashRun& run, const CrashReport& report,
+std::string as_html(const ModelCredits& subject, const CrashPlan& plan, const CrashRun& run, const CrashReport& report,
                     const CrashPictures& pictures);
 
 } // namespace crumple::app

@@ -64,7 +64,7 @@ Result<CrashPictures> take_pictures(Course& course, const CrashPlan& plan, const
     CRUMPLE_TRY_ASSIGN(pictures.before, picture_of_car(renderer, course, plan));
     progress.reset();
     if (with_film) {
-        CRUMPLE_TRY_ASSIGN(pictures.film, shoot_film(renderer, course, plan, run));
+        CRUMPLE_TRY_ASSIGN(pictures.film, render_film(renderer, course, plan, run));
     }
     return pictures;
 }

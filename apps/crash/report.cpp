@@ -17,7 +17,7 @@ const Type& report_type() {
         field<&T::body_health>("body_health", "", fraction, "From 1 down to 0."),
         field<&T::engine_health>("engine_health", "", fraction, "From 1 down to 0."),
         field<&T::deepest_dent>("deepest_dent", "m", unbounded, "The recorded depth, before the mesh's clamp."),
-        field<&T::greatest_movement>("greatest_movement", "m", unbounded, "The farthest that a vertex has moved."),
+        field<&T::max_movement>("greatest_movement", "m", unbounded, "The farthest that a vertex has moved."),
         field<&T::vertices_moved>("vertices_moved", "Of the body and its parts."),
         field<&T::parts>("parts", "All that can come off."),
         field<&T::parts_unlatched>("parts_unlatched", "Those that only their hinges still hold."),
@@ -61,7 +61,7 @@ Result<CrashReport> make_report(const Course& course, const CrashPlan& plan, con
                        .body_health = damage.body,
                        .engine_health = damage.engine,
                        .deepest_dent = damage.deepest_dent,
-                       .greatest_movement = wreck.greatest_movement,
+                       .max_movement = wreck.max_movement,
                        .vertices_moved = wreck.vertices_moved,
                        .wheels_lost = static_cast<std::uint32_t>(run.involving(EventKind::wheel_detached, car).size()),
                        .hash = fmt::format("{:016x}", course.world.hash())};
@@ -71,8 +71,7 @@ Result<CrashReport> make_report(const Course& course, const CrashPlan& plan, con
         // The cabin's travel is its crush only against what stands still and stops it squarely.
         const bool is_square = plan.obstacle == Obstacle::wall || plan.obstacle == Obstacle::pole;
         report.peak_g = figures.peak_g;
-        report.dynamic_crush =
-            is_square ? figures.travel_to_zero_speed.value_or(run.greatest_crush) : run.greatest_crush;
+        report.dynamic_crush = is_square ? figures.travel_to_zero_speed.value_or(run.max_crush) : run.max_crush;
         report.residual_crush = structure.crush;
         report.time_to_zero_speed = figures.time_to_zero_speed;
         report.restitution = figures.restitution;
@@ -99,7 +98,7 @@ std::string as_text(const CrashReport& report) {
                        "Health        body {:.0f}%, engine {:.0f}%\n"
                        "Mesh          {} vertices moved, by up to {:.2f} m\n",
                        3.6f * report.impact_speed, report.mass, 100 * report.body_health, 100 * report.engine_health,
-                       report.vertices_moved, report.greatest_movement) +
+                       report.vertices_moved, report.max_movement) +
            pulse_line(report) + list_line("Unlatched", report.parts_unlatched) +
            list_line("Torn off", report.parts_detached) +
            (report.wheels_lost > 0 ? fmt::format("Wheels lost   {}\n", report.wheels_lost) : "");

@@ -11,7 +11,7 @@ struct CrashReport {
     float body_health = 1;
     float engine_health = 1;
     float deepest_dent = 0;
-    float greatest_movement = 0;
+    float max_movement = 0;
     std::uint64_t vertices_moved = 0;
     std::vector<std::string> parts, parts_unlatched, parts_detached;
     std::uint32_t wheels_lost = 0;

@@ -24,7 +24,7 @@ Saved save_any(const std::string& bytes, const fs::path& path) {
 struct File {
     std::string_view label, name;
     Saved (*save)(const CrashResults& results, const fs::path& path);
-    Extras needs;
+    OptionalOutputs needs;
 };
 
 constexpr std::array<File, 9> result_files{{
@@ -53,7 +53,7 @@ constexpr std::array<File, 9> result_files{{
 
 } // namespace
 
-Status check_results(const fs::path& folder, Extras wanted) {
+Status check_results(const fs::path& folder, OptionalOutputs wanted) {
     for (const File& file : result_files) {
         const bool is_made = (wanted.pictures || !file.needs.pictures) && (wanted.animation || !file.needs.animation) &&
                              (wanted.pulse || !file.needs.pulse);

@@ -13,13 +13,13 @@ struct CrashResults {
     bool is_animated = false;
 };
 
-/// The results that a run can do without.
-struct Extras {
+/// The outputs that can be switched off.
+struct OptionalOutputs {
     bool pictures = false, animation = false, pulse = false;
 };
 
-/// Each file is written whole or not at all. This finds what would stop one after others had been replaced.
-Status check_results(const std::filesystem::path& folder, Extras wanted);
+/// Each file is written atomically. Checking them all first avoids failing after some have been replaced.
+Status check_results(const std::filesystem::path& folder, OptionalOutputs wanted);
 
 /// Gives a line for each file. Ctrl-C waits for all of them, so it never leaves a mixture of two runs.
 Result<std::string> save_results(const std::filesystem::path& folder, const CrashResults& results);

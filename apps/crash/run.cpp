@@ -20,7 +20,7 @@ public:
 
     Result<CrashRun> run() && {
         CRUMPLE_TRY(drive_up());
-        CRUMPLE_TRY(ride_out());
+        CRUMPLE_TRY(coast_through_impact());
         CRUMPLE_TRY(come_to_a_stop());
         keeps_moments_ = false;
         CRUMPLE_TRY(draw_back());
@@ -39,8 +39,8 @@ private:
         CRUMPLE_TRY(world_.step());
         run_.events.insert(run_.events.end(), world_.events().begin(), world_.events().end());
         CRUMPLE_TRY_ASSIGN(state_, world_.state(car()));
-        if (keeps_moments_ && std::ssize(run_.moments) < frames_in(kept_in_all)) {
-            world_.save(run_.moments.emplace_back());
+        if (keeps_moments_ && std::ssize(run_.snapshots) < frames_in(kept_in_all)) {
+            world_.save(run_.snapshots.emplace_back());
         }
         return {};
     }
@@ -71,7 +71,7 @@ private:
         }
         recording_.interval = 1 / (rate * count);
         recording_.samples.insert(recording_.samples.end(), structure.pulse.begin(), structure.pulse.end());
-        run_.greatest_crush = std::max(run_.greatest_crush, structure.crush);
+        run_.max_crush = std::max(run_.max_crush, structure.crush);
         return {};
     }
 
@@ -98,19 +98,19 @@ private:
                               .brake = std::clamp(-0.1f * pedal_per_speed * shortfall, 0.0f, 1.0f),
                               .analog = true}));
             if (impulse_from_obstacle() > 0) {
-                run_.hit = run_.moments.size() - 1;
+                run_.hit = run_.snapshots.size() - 1;
                 recording_.samples.assign(lead_in, {velocity});
                 return record(velocity);
             }
-            if (std::ssize(run_.moments) > frames_in(kept_before)) {
-                run_.moments.erase(run_.moments.begin());
+            if (std::ssize(run_.snapshots) > frames_in(kept_before)) {
+                run_.snapshots.erase(run_.snapshots.begin());
             }
         }
         return fail(ErrorCode::model, "", "the car did not reach the obstacle: its wheels or its hull do not fit it");
     }
 
     /// The wheels roll free while the instruments run.
-    Status ride_out() {
+    Status coast_through_impact() {
         for (int frame = 0; frame < frames_in(recorded_time); ++frame) {
             const Vec3 velocity = state_.linear_velocity;
             CRUMPLE_TRY(step({.gear = 0, .analog = true}));
@@ -135,12 +135,12 @@ private:
     /// By the cable, since a wreck may not drive, and too slowly to add to the damage. It turns as it goes, so that one
     /// picture can show both its nose and the face of the obstacle.
     Status draw_back() {
-        constexpr float towing_speed = 1.8f;  // m/s
-        constexpr float greatest_pull = 0.3f; // m/s in one step
+        constexpr float towing_speed = 1.8f; // m/s
+        constexpr float max_pull = 0.3f;     // m/s in one step
         const Vec3 start = state_.position;
         for (int frame = 0; frame < frames_in(5) && length(state_.position - start) < viewing_gap; ++frame) {
             const Vec3 backwards = -normalized({forward().x, 0, forward().z}, {0, 0, 1});
-            const float pull = std::clamp(towing_speed - dot(state_.linear_velocity, backwards), 0.0f, greatest_pull);
+            const float pull = std::clamp(towing_speed - dot(state_.linear_velocity, backwards), 0.0f, max_pull);
             CRUMPLE_TRY(world_.apply_impulse(car(), backwards * (pull * state_.mass)));
             CRUMPLE_TRY(step({.steer = 1, .gear = 0, .analog = true}));
         }
@@ -190,7 +190,7 @@ Result<CrashRun> run_course(Course& course, const CrashPlan& plan) { return Driv
 Result<Recorder> record_crash(Course& course, const CrashRun& run, bool animation) {
     // A viewer frames all that a file holds, and beside the floor the car would be a dot.
     CRUMPLE_TRY_ASSIGN(Recorder recorder, Recorder::create({.animation = animation, .hidden = {course.floor}}));
-    for (const Snapshot& moment : run.moments) {
+    for (const Snapshot& moment : run.snapshots) {
         CRUMPLE_TRY(course.world.restore(moment));
         if (!recorder.add(course.world)) {
             break;

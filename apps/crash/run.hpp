@@ -13,12 +13,12 @@ struct CrashRun {
     Snapshot before;           ///< A few metres short of the obstacle.
     std::vector<Event> events; ///< All of them, in order.
     std::vector<PulseRow> pulse;
-    float greatest_crush = 0; ///< With a structure.
+    float max_crush = 0; ///< With a structure.
 
     /// After each step, from a little before the hit until the car has stopped. Animations are made from these
     /// afterwards, and so cannot change the crash.
-    std::vector<Snapshot> moments;
-    std::size_t hit = 0; ///< The first moment after the first touch.
+    std::vector<Snapshot> snapshots;
+    std::size_t hit = 0; ///< The index of the first snapshot after first contact.
 
     std::vector<Entity> involving(EventKind kind, Entity carrier) const;
 };
@@ -26,8 +26,8 @@ struct CrashRun {
 /// Leaves the wreck at rest, drawn back from the obstacle so that its front can be seen.
 Result<CrashRun> run_course(Course& course, const CrashPlan& plan);
 
-/// Takes the world through the moments of the run again, for its telemetry and maybe an animation. A model of millions
-/// of vertices can fill the recorder, which then has fewer samples than there are moments.
+/// Replays the run's snapshots, to record telemetry and optionally an animation. A model of millions of vertices can
+/// fill the recorder, which then has fewer samples than there are snapshots.
 Result<Recorder> record_crash(Course& course, const CrashRun& run, bool animation);
 
 } // namespace crumple::app

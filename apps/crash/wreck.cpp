@@ -18,8 +18,7 @@ Model dented_model(const Drawable& drawable, Wreck& wreck) {
         Mesh& mesh = model.meshes[dented.mesh];
         for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
             wreck.vertices_moved += dented.positions[i] != mesh.positions[i] ? 1 : 0;
-            wreck.greatest_movement =
-                std::max(wreck.greatest_movement, length(dented.positions[i] - mesh.positions[i]));
+            wreck.max_movement = std::max(wreck.max_movement, length(dented.positions[i] - mesh.positions[i]));
         }
         mesh.positions.assign(dented.positions.begin(), dented.positions.end());
         mesh.normals.assign(dented.normals.begin(), dented.normals.end());

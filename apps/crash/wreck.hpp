@@ -8,7 +8,7 @@ namespace crumple::app {
 struct Wreck {
     Model model; ///< The body, the wheels and the parts, on or off, in the chassis frame.
     std::uint64_t vertices_moved = 0;
-    float greatest_movement = 0; ///< m
+    float max_movement = 0; ///< m
 };
 
 Result<Wreck> gather_wreck(Course& course, const CrashRun& run);

@@ -25,8 +25,8 @@ find_file(CRUMPLE_FONT Ubuntu-M.ttf PATH_SUFFIXES fonts share/fonts/truetype/ubu
 
 # All that needs no window.
 add_library(crumple_play STATIC
-    cameras.cpp controls.cpp game.cpp game_vehicle.cpp handling.cpp map.cpp overlays.cpp playground.cpp road_plan.cpp
-    scene_edit.cpp sound.cpp stage.cpp timeline.cpp trails.cpp tuning.cpp tween.cpp)
+    cameras.cpp controls.cpp game.cpp game_vehicle.cpp handling.cpp interpolator.cpp level.cpp map.cpp overlays.cpp
+    playground.cpp road_plan.cpp scene_edit.cpp sound.cpp timeline.cpp trails.cpp tuning.cpp)
 crumple_configure_viewer(crumple_play)
 target_link_libraries(crumple_play PUBLIC crumple::crumple crumple_bare_model crumple_lua crumple_play_options crumple_scenes)
 
@@ -35,8 +35,8 @@ crumple_configure_viewer(crumple_play_devices)
 target_link_libraries(crumple_play_devices PUBLIC crumple_play SDL3::SDL3)
 
 add_executable(crumple_viewer
-    ../pictures.cpp ../program.cpp window/bars.cpp window/gui.cpp window/instruments.cpp window/main.cpp
-    window/messages.cpp window/plots.cpp window/sketch.cpp window/tuning_panel.cpp window/viewer.cpp)
+    ../pictures.cpp ../program.cpp window/bars.cpp window/debug_draw.cpp window/gui.cpp window/instruments.cpp
+    window/main.cpp window/messages.cpp window/plots.cpp window/tuning_panel.cpp window/viewer.cpp)
 crumple_configure_viewer(crumple_viewer)
 set_target_properties(crumple_viewer PROPERTIES OUTPUT_NAME crumple-play)
 target_include_directories(crumple_viewer SYSTEM PRIVATE ${IMGUI_INCLUDE_DIR} ${IMPLOT_INCLUDE_DIR})

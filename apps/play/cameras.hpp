@@ -1,4 +1,4 @@
-// The three ways of looking at the vehicle.
+// The three camera modes.
 #pragma once
 
 #include <crumple/view.hpp>
@@ -9,14 +9,14 @@ namespace crumple::play {
 
 enum class CameraMode { chase, orbit, free };
 
-struct Subject {
+struct CameraTarget {
     Pose pose;
     Vec3 velocity;
     Bounds bounds; ///< In its own frame.
 };
 
-/// What the hands have asked of the camera since the last picture.
-struct Looking {
+/// The camera input since the last frame.
+struct CameraInput {
     Vec2 turn;      ///< rad, to the right and downwards.
     float zoom = 0; ///< Notches of a mouse's wheel, inwards.
     Vec3 fly;       ///< From −1 to 1: to the left, upwards and ahead.
@@ -30,27 +30,28 @@ public:
     CameraMode mode() const { return mode_; }
     /// The new camera starts from where the old one is.
     void set_mode(CameraMode mode);
-    /// From behind, a car hides its own crash. So the chase camera goes round to its side, until `rejoin`.
-    void stand_aside();
-    void rejoin();
+    /// Moves the chase camera to the car's side until `move_behind`, since from behind a car hides its own crash.
+    void move_to_side();
+    void move_behind();
     /// Goes straight to its place behind the subject, which has jumped or is another one.
     void cut() { settled_ = false; }
 
     /// `seconds` are real ones, so the camera still moves while the world stands. Turning the chase camera makes it the
     /// orbit one.
-    const Camera& update(const Subject& subject, const Looking& looking, float seconds, const Clearance& clearance);
+    const Camera& update(const CameraTarget& subject, const CameraInput& camera_input, float seconds,
+                         const Clearance& clearance);
     const Camera& camera() const { return camera_; }
 
 private:
-    void follow(const Subject& subject, float seconds);
-    void circle(const Subject& subject, float seconds, const Clearance& clearance);
+    void follow(const CameraTarget& subject, float seconds);
+    void circle(const CameraTarget& subject, float seconds, const Clearance& clearance);
     void fly(Vec3 way, float seconds);
-    Vec3 gaze() const;
+    Vec3 view_direction() const;
 
     CameraMode mode_ = CameraMode::chase;
     Camera camera_;
     bool settled_ = false, is_aside_ = false;
-    float yaw_ = 0, pitch_ = 0; ///< Of the gaze: about +Y from +Z, and downwards.
+    float yaw_ = 0, pitch_ = 0; ///< Of the view direction: about +Y from +Z, and downwards.
     float zoom_ = 1;
     float height_ = 0; ///< Of what it looks at, without the subject's bounces.
     float reach_ = 1;  ///< The share of its distance that walls leave it.

@@ -1,4 +1,4 @@
-// Turns the time between pictures into fixed steps.
+// A fixed-timestep accumulator.
 #pragma once
 
 #include <algorithm>
@@ -13,17 +13,17 @@ public:
 
     /// How many steps are due after `seconds`, with the world running at `speed` times real time.
     int advance(double seconds, double speed, double tick_rate) {
-        owed_ += std::clamp(seconds, 0.0, longest_frame) * speed * tick_rate;
-        const double steps = std::floor(owed_);
-        owed_ -= steps;
+        accumulator_ += std::clamp(seconds, 0.0, longest_frame) * speed * tick_rate;
+        const double steps = std::floor(accumulator_);
+        accumulator_ -= steps;
         return static_cast<int>(steps);
     }
 
-    /// How far the picture is from the step before the last to the last.
-    float blend() const { return static_cast<float>(owed_); }
+    /// The interpolation factor between the last two steps.
+    float blend() const { return static_cast<float>(accumulator_); }
 
 private:
-    double owed_ = 0;
+    double accumulator_ = 0;
 };
 
 } // namespace crumple::play

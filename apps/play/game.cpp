@@ -22,26 +22,26 @@ bool is_impact(const Event& event) {
     return event.kind == EventKind::vehicle_impact || event.kind == EventKind::body_impact;
 }
 
-/// A contact knocks when it begins, and for as long as it crushes the player's vehicle.
-std::vector<Knock> knocks_of(const Moment& moment, std::span<const Event> events, Entity player) {
+/// A contact gives a cue when it begins, and for as long as it crushes the player's vehicle.
+std::vector<ImpactCue> impacts_of(const Moment& moment, std::span<const Event> events, Entity player) {
     constexpr float crushing_g = 4;
-    std::vector<Knock> knocks;
+    std::vector<ImpactCue> impacts;
     for (const Contact& contact : moment.contacts) {
         const bool crushes = moment.readings.felt_g > crushing_g && (contact.a == player || contact.b == player);
-        // The root lets a crate be heard beside a car.
+        // The square root keeps a crate audible beside a car.
         if (const float speed = std::sqrt(std::max(contact.impulse, 0.0f)) / 7;
             speed > 0.8f && (contact.began || crushes)) {
-            knocks.push_back({contact.point, speed});
+            impacts.push_back({contact.point, speed});
         }
     }
     for (const Event& event : events) {
         if (event.kind == EventKind::first_touched) {
-            knocks.push_back({event.point, event.speed});
+            impacts.push_back({event.point, event.speed});
         } else if (is_impact(event) && event.entity == player) {
-            knocks.push_back({event.point, 0, true});
+            impacts.push_back({event.point, 0, true});
         }
     }
-    return knocks;
+    return impacts;
 }
 
 } // namespace
@@ -56,19 +56,19 @@ Result<std::unique_ptr<Game>> Game::open(const Options& options, const Execution
     }
     CRUMPLE_TRY_ASSIGN(World world, World::create({}, execution));
     auto game = std::make_unique<Game>(std::move(world), std::move(control));
-    CRUMPLE_TRY_ASSIGN(game->stage_, set_stage(game->world_, options));
+    CRUMPLE_TRY_ASSIGN(game->level_, load_level(game->world_, options));
     game->script_file_ = options.script;
     game->world_.save(game->start_);
     game->begin();
-    if (game->stage_.is_bare && options.script.empty()) {
-        game->tell("hint", "There is nothing to run into here. Add --map playground for ramps, crates and a wall.");
+    if (game->level_.is_bare && options.script.empty()) {
+        game->notify("hint", "There is nothing to run into here. Add --map playground for ramps, crates and a wall.");
     }
     return game;
 }
 
 bool Game::succeeds(const Status& status) {
     if (!status) {
-        tell("error", to_string(status.error()));
+        notify("error", to_string(status.error()));
     }
     return static_cast<bool>(status);
 }
@@ -78,13 +78,13 @@ void Game::begin() {
         script_.reset();
         script_ = std::make_unique<lua::Script>(
             session_, script_file_,
-            lua::ScriptOptions{.print = [this](std::string_view line) { tell("printed", std::string(line)); },
-                               .report = [this](std::string_view why) { tell("error", std::string(why)); }});
+            lua::ScriptOptions{.print = [this](std::string_view line) { notify("printed", std::string(line)); },
+                               .report = [this](std::string_view why) { notify("error", std::string(why)); }});
     }
     timeline_ = Timeline(timeline_length(world_));
     timeline_.append();
     trails_ = {};
-    take(stage_.player);
+    take(level_.player);
     record();
 }
 
@@ -95,7 +95,7 @@ void Game::restart() {
         speed_ = 1;
         replay_end_.reset();
         begin();
-        tell("restarted", "Back at the start");
+        notify("restarted", "Back at the start");
     }
 }
 
@@ -112,7 +112,7 @@ void Game::advance(double seconds, const Controls& controls) {
     for (int left = paused_ ? 0 : clock_.advance(seconds, speed_, world_.config().tick_rate); left > 0 && !paused_;
          --left) {
         if (left == 1) {
-            tween_.remember(world_);
+            interpolator_.remember(world_);
         }
         take_step(controls);
     }
@@ -121,7 +121,7 @@ void Game::advance(double seconds, const Controls& controls) {
 void Game::step(const Controls& controls) {
     set_paused(true);
     take_step(controls);
-    tell("stepped", "");
+    notify("stepped", "");
 }
 
 void Game::take_step(const Controls& controls) {
@@ -131,7 +131,7 @@ void Game::take_step(const Controls& controls) {
         show(static_cast<std::ptrdiff_t>(timeline_.index()) + 1);
     }
     const Moment& now = timeline_.present();
-    knocks_.insert(knocks_.end(), now.knocks.begin(), now.knocks.end());
+    impacts_.insert(impacts_.end(), now.impacts.begin(), now.impacts.end());
     if (replay_end_ && (now.time >= *replay_end_ || timeline_.is_live())) {
         replay_end_.reset();
         speed_ = 1;
@@ -165,9 +165,9 @@ void Game::simulate(const Controls& controls) {
     record();
     const Vec3 change = now.readings.state.linear_velocity - velocity_before;
     now.readings.felt_g = std::hypot(change.x, change.z) * world_.config().tick_rate / standard_gravity;
-    now.knocks = knocks_of(now, events, player());
+    now.impacts = impacts_of(now, events, player());
     for (const Event& event : events) {
-        tell_of(event);
+        notify_event(event);
     }
     leave_trails();
 }
@@ -192,7 +192,7 @@ void Game::record() {
                     if_any(world_.vessel_info(player())), if_any(world_.damage(player())), now.readings.felt_g};
 }
 
-void Game::tell_of(const Event& event) {
+void Game::notify_event(const Event& event) {
     if (is_impact(event) && event.entity == player()) {
         // A hit is reported once it is over, so the speed before it lies a little way back.
         float speed = 0;
@@ -200,13 +200,13 @@ void Game::tell_of(const Event& event) {
         for (auto moment = past.rbegin(); moment != past.rend() && past.back().time - moment->time < 0.4; ++moment) {
             speed = std::max(speed, length(moment->readings.state.linear_velocity));
         }
-        tell("crashed", fmt::format("Crash at {:.0f} km/h", speed * kmh));
+        notify("crashed", fmt::format("Crash at {:.0f} km/h", speed * kmh));
     } else if (event.kind == EventKind::vessel_breach && event.entity == player()) {
-        tell("breached", "The hull is holed");
+        notify("breached", "The hull is holed");
     } else if (event.kind == EventKind::body_left_world && event.entity == player()) {
-        tell("left_world", "It has left the world. R brings it back.");
+        notify("left_world", "It has left the world. R brings it back.");
     } else if (event.kind == EventKind::body_unstable && event.entity == player()) {
-        tell("unstable", "Its motion blew up, so it was stopped. Look at the tuning; R sets it free.");
+        notify("unstable", "Its motion blew up, so it was stopped. Look at the tuning; R sets it free.");
     }
 }
 
@@ -235,9 +235,9 @@ void Game::leave_trails() {
         const Vec3 hood{0, center(bounds_).y + 0.2f * half_extents(bounds_).y, 0.55f * bounds_.max.z};
         trails_.add_steam(now.time, dt, Pose{state.position, state.rotation} * hood, now.readings.damage->engine);
     }
-    for (const Knock& knock : now.knocks) {
-        if (knock.speed > 4) {
-            trails_.add_sparks(now.time, knock);
+    for (const ImpactCue& impact : now.impacts) {
+        if (impact.speed > 4) {
+            trails_.add_sparks(now.time, impact);
         }
     }
 }
@@ -256,7 +256,7 @@ void Game::seek(std::ptrdiff_t index) {
     if (std::exchange(replay_end_, {})) {
         speed_ = 1;
     }
-    tween_.forget();
+    interpolator_.forget();
     show(index);
 }
 
@@ -282,15 +282,15 @@ void Game::send_again() {
 void Game::set_paused(bool paused) {
     has_replayed_ = false;
     if (std::exchange(paused_, paused) != paused) {
-        tween_.forget();
-        tell(paused ? "paused" : "resumed", "");
+        interpolator_.forget();
+        notify(paused ? "paused" : "resumed", "");
     }
 }
 
 void Game::replay_crash() {
     const std::optional<std::size_t> crash = timeline_.last_crash();
     if (!crash) {
-        tell("hint", "There is no crash on the timeline yet");
+        notify("hint", "There is no crash on the timeline yet");
         return;
     }
     constexpr float lead = 0.5f; // s
@@ -299,10 +299,10 @@ void Game::replay_crash() {
     replay_end_ = timeline_.moments()[*crash].time + tail;
     speed_ = 0.125f;
     set_paused(false);
-    tell("replaying", "Replay: drag to look around, or drive to take over");
+    notify("replaying", "Replay: drag to look around, or drive to take over");
 }
 
-Subject Game::subject() const { return {pose(player()), readings().state.linear_velocity, bounds_}; }
+CameraTarget Game::subject() const { return {pose(player()), readings().state.linear_velocity, bounds_}; }
 
 std::span<const render::MarkVertex> Game::marks(const Camera& camera) {
     return trails_.triangles(timeline_.present().time - (1 - blend()) / world_.config().tick_rate, camera);

@@ -1,4 +1,4 @@
-// A world that is being driven in: its time, its past and all that can be done to it. It needs no window.
+// The game: a world, its timeline and the player's actions. It needs no window.
 #pragma once
 
 #include "bindings/lua/script.hpp"
@@ -7,14 +7,14 @@
 #include "control/session.hpp"
 #include "controls.hpp"
 #include "core/vector.hpp"
-#include "stage.hpp"
+#include "interpolator.hpp"
+#include "level.hpp"
 #include "trails.hpp"
 #include "tuning.hpp"
-#include "tween.hpp"
 
 namespace crumple::play {
 
-/// Something to tell whoever plays.
+/// A message for the player.
 struct Notice {
     std::string_view event;
     std::string text;
@@ -26,7 +26,7 @@ public:
                                               ControlOptions control = {});
     Game(World world, ControlOptions control);
 
-    // Time. From the past it plays back what happened, until a control or a change starts another future.
+    // Time. After a rewind it plays the recording back, until an input or an edit branches the timeline.
 
     /// Takes the steps that are due after `seconds` of real time.
     void advance(double seconds, const Controls& controls);
@@ -54,18 +54,18 @@ public:
 
     // What to show
 
-    std::span<const Drawable> drawables() { return tween_.drawables(world_, blend()); }
-    Pose pose(Entity entity) const { return tween_.pose(world_, entity, blend()); }
-    Subject subject() const;
+    std::span<const Drawable> drawables() { return interpolator_.drawables(world_, blend()); }
+    Pose pose(Entity entity) const { return interpolator_.pose(world_, entity, blend()); }
+    CameraTarget subject() const;
     std::span<const render::MarkVertex> marks(const Camera& camera);
     std::vector<Notice> take_notices() { return std::exchange(notices_, {}); }
-    std::vector<Knock> take_knocks() { return std::exchange(knocks_, {}); }
+    std::vector<ImpactCue> take_impacts() { return std::exchange(impacts_, {}); }
     /// Whether the subject has jumped since the last call, so that a camera should not glide after it.
     bool take_cut() { return std::exchange(has_jumped_, false); }
 
     World& world() { return world_; }
-    const Stage& stage() const { return stage_; }
-    Entity player() const { return stage_.player; }
+    const Level& level() const { return level_; }
+    Entity player() const { return level_.player; }
     const Timeline& timeline() const { return timeline_; }
     const Readings& readings() const { return timeline_.present().readings; }
     const Tuning& tuning() const { return tuning_; }
@@ -76,8 +76,8 @@ public:
 
 private:
     float blend() const { return paused_ ? 1 : clock_.blend(); }
-    void tell(std::string_view event, std::string text) { notices_.push_back({event, std::move(text)}); }
-    /// Tells of a refusal.
+    void notify(std::string_view event, std::string text) { notices_.push_back({event, std::move(text)}); }
+    /// Shows a failure as a notice.
     bool succeeds(const Status& status);
 
     void begin();
@@ -85,13 +85,13 @@ private:
     void take_step(const Controls& controls);
     void simulate(const Controls& controls);
     void show(std::ptrdiff_t index);
-    /// Makes the present moment the last one, ready to go on differently.
+    /// Discards the timeline after the current moment.
     void branch();
-    /// For a vehicle that has forgotten the controls that are still held.
+    /// Resends the held controls, after the vehicle has lost them.
     void send_again();
     /// Fills in the present moment from the world.
     void record();
-    void tell_of(const Event& event);
+    void notify_event(const Event& event);
     void leave_trails();
     Status reset_car();
     Status reset_vessel();
@@ -101,7 +101,7 @@ private:
     control::Session session_;
     std::string script_file_;
     std::unique_ptr<lua::Script> script_;
-    Stage stage_;
+    Level level_;
     Snapshot start_;
     std::map<Entity, Pose> homes_;
     Bounds bounds_; ///< Of the player, in its frame.
@@ -110,7 +110,7 @@ private:
 
     Clock clock_;
     Timeline timeline_;
-    Tween tween_;
+    Interpolator interpolator_;
     Trails trails_;
     Tuning tuning_;
     bool paused_ = false;
@@ -124,7 +124,7 @@ private:
     std::optional<Controls> sent_;
 
     std::vector<Notice> notices_;
-    std::vector<Knock> knocks_;
+    std::vector<ImpactCue> impacts_;
 };
 
 } // namespace crumple::play

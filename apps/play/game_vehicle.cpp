@@ -81,8 +81,8 @@ void Game::take(Entity vehicle) {
     if (!vehicle && !player() && !is_empty(bounds_)) {
         return;
     }
-    stage_.player = vehicle;
-    tween_.forget();
+    level_.player = vehicle;
+    interpolator_.forget();
     homes_.try_emplace(vehicle, pose(vehicle));
     bounds_ = picture_bounds(world_, vehicle, pose(vehicle));
     is_electric_ = has_electric_engine(tuning_.current(world_, vehicle));
@@ -95,7 +95,7 @@ void Game::next_vehicle() {
     const std::vector<Entity> candidates = steerable(world_);
     const auto later = std::ranges::upper_bound(candidates, player());
     if (candidates.empty()) {
-        tell("hint", "There is nothing to steer in this scene");
+        notify("hint", "There is nothing to steer in this scene");
         return;
     }
     if (sent_) {
@@ -103,7 +103,7 @@ void Game::next_vehicle() {
     }
     take(later != candidates.end() ? *later : candidates.front());
     record();
-    tell("switched", *world_.name(player()));
+    notify("switched", *world_.name(player()));
 }
 
 Status Game::reset_vessel() {
@@ -133,10 +133,10 @@ void Game::reset() {
     branch();
     if (succeeds(readings().vessel ? reset_vessel() : reset_car())) {
         send_again();
-        tween_.forget();
+        interpolator_.forget();
         record();
         has_jumped_ = true;
-        tell("reset", "Reset");
+        notify("reset", "Reset");
     }
 }
 
@@ -144,9 +144,9 @@ void Game::repair() {
     branch();
     const bool only_floods = readings().vessel && !readings().damage;
     if (succeeds(only_floods ? world_.order(player(), Salvage{}) : world_.repair(player()))) {
-        tween_.forget();
+        interpolator_.forget();
         record();
-        tell("repaired", "Repaired");
+        notify("repaired", "Repaired");
     }
 }
 
@@ -169,7 +169,7 @@ Status Game::tune(const Components& wanted) {
 }
 
 Status Game::write_scene(const std::filesystem::path& folder) {
-    const std::string name = free_name(folder, stage_.title);
+    const std::string name = free_name(folder, level_.title);
     const std::filesystem::path file = folder / (name + scene_ending);
     CRUMPLE_TRY_ASSIGN(World start, World::create());
     CRUMPLE_TRY(start.restore(start_));
@@ -180,29 +180,29 @@ Status Game::write_scene(const std::filesystem::path& folder) {
                                       [&](const Json& entity) { return entity.key == *driven; });
     }
     const Uninterrupted until_both_are_written;
-    if (!stage_.split_copy.empty()) {
-        CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(stage_.split_copy));
+    if (!level_.split_copy.empty()) {
+        CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(level_.split_copy));
         CRUMPLE_TRY(write_file(folder / (name + copy_ending), bytes));
-        const Json picture = control::encoded({.folder = folder}, MeshRenderer{stage_.split_copy});
+        const Json picture = control::encoded({.folder = folder}, MeshRenderer{level_.split_copy});
         replace_text(scene, picture.find("model")->text, name + copy_ending);
     }
     CRUMPLE_TRY(write_file(file, to_page(scene)));
-    stage_.scene = file;
+    level_.scene = file;
     return {};
 }
 
 void Game::save(const std::filesystem::path& folder) {
-    if (stage_.scene.empty() && !succeeds(write_scene(folder))) {
+    if (level_.scene.empty() && !succeeds(write_scene(folder))) {
         return;
     }
-    const Result<std::vector<std::string>> left_out = tuning_.save(stage_.scene);
+    const Result<std::vector<std::string>> left_out = tuning_.save(level_.scene);
     if (!left_out) {
         succeeds(left_out.error());
         return;
     }
-    tell("saved", fmt::format("Saved in {}", stage_.scene.string()));
+    notify("saved", fmt::format("Saved in {}", level_.scene.string()));
     if (!left_out->empty()) {
-        tell("hint", fmt::format("Not in that file, so not saved: {}", fmt::join(*left_out, ", ")));
+        notify("hint", fmt::format("Not in that file, so not saved: {}", fmt::join(*left_out, ", ")));
     }
 }
 

@@ -19,7 +19,7 @@ float slide_angle(const WheelTelemetry& left, const WheelTelemetry& right) {
     return std::max(angle(left), angle(right));
 }
 
-Verdict explain_tires(const Telemetry& car) {
+Diagnosis explain_tires(const Telemetry& car) {
     const auto any = [&](auto holds) {
         return std::ranges::any_of(car.wheels, [&](const WheelTelemetry& wheel) {
             return wheel.in_contact && wheel.skid > 0.2f && holds(wheel.slip_ratio);
@@ -46,14 +46,14 @@ Verdict explain_tires(const Telemetry& car) {
 
 } // namespace
 
-Verdict explain(const Telemetry& car) {
+Diagnosis explain(const Telemetry& car) {
     if (car.wheels.empty()) {
         return {};
     }
     if (car.airborne) {
         return {"No wheel on the ground", "The controls do nothing until one touches. R puts the car back on them."};
     }
-    if (Verdict tires = explain_tires(car); !tires.name.empty()) {
+    if (Diagnosis tires = explain_tires(car); !tires.name.empty()) {
         return tires;
     }
     if (car.abs_active) {

@@ -7,11 +7,11 @@
 
 namespace crumple::play {
 
-struct Verdict {
+struct Diagnosis {
     std::string name; ///< Empty while there is nothing to explain.
     std::string cause;
 };
 
-Verdict explain(const Telemetry& car);
+Diagnosis explain(const Telemetry& car);
 
 } // namespace crumple::play

@@ -55,13 +55,13 @@ float brightest(Vec3 color) { return std::max({color.x, color.y, color.z}); }
 bool is_grey(Vec3 color) { return std::min({color.x, color.y, color.z}) >= 0.55f * brightest(color); }
 
 /// The level faces of the model, and what each node is like to drive on.
-struct Survey {
+struct MapAnalysis {
     std::vector<Face> road, level;
     std::vector<Surface> surfaces;
 };
 
-void survey_node(const Model& model, const Node& node, Survey& survey) {
-    const std::size_t road_before = survey.road.size();
+void analyze_node(const Model& model, const Node& node, MapAnalysis& analysis) {
+    const std::size_t road_before = analysis.road.size();
     Vec3 mean;
     for (const std::uint32_t index : node.meshes) {
         const Mesh& mesh = model.meshes[index];
@@ -73,15 +73,15 @@ void survey_node(const Model& model, const Node& node, Survey& survey) {
             if (area.y > 0.97f * length(area)) {
                 const Vec3 color = color_of(mesh, material, i);
                 mean += color * area.y;
-                survey.level.push_back({corner(0), corner(1), corner(2)});
+                analysis.level.push_back({corner(0), corner(1), corner(2)});
                 if (is_named || (is_grey(color) && brightest(color) < 0.25f)) {
-                    survey.road.push_back(survey.level.back());
+                    analysis.road.push_back(analysis.level.back());
                 }
             }
         }
     }
     const Surface bare = mean.y > mean.x ? Surface::grass : Surface::dirt;
-    survey.surfaces.push_back(survey.road.size() > road_before || is_grey(mean) ? Surface::asphalt : bare);
+    analysis.surfaces.push_back(analysis.road.size() > road_before || is_grey(mean) ? Surface::asphalt : bare);
 }
 
 std::optional<RayHit> topmost_at(const World& world, Vec3 place) {
@@ -129,16 +129,16 @@ Result<Pose> add_map(World& world, const std::string& path) {
     const Model model = assets::baked(source, solid);
     CRUMPLE_TRY(world.spawn("Map", {.mesh_renderer = MeshRenderer{path}}));
 
-    Survey survey;
+    MapAnalysis analysis;
     std::vector<bool> covered; // A Model shape takes a node with its descendants.
     for (std::size_t i = 0; i < model.nodes.size(); ++i) {
         const Node& node = model.nodes[i];
-        survey_node(model, node, survey);
+        analyze_node(model, node, analysis);
         covered.push_back(node.parent && covered[*node.parent]);
         if (!covered[i] && !node.meshes.empty()) {
             const Body body{.kind = BodyKind::fixed,
                             .shape = ModelShape{path, fmt::format("#{}", i)},
-                            .surface = survey.surfaces[i]};
+                            .surface = analysis.surfaces[i]};
             const Result<Entity> made = world.spawn(fmt::format("Map.{}#{}", node.name, i), {.body = body});
             if (!made && made.error().code != ErrorCode::shape) { // A node with no area needs no collider.
                 return made.error();
@@ -146,7 +146,7 @@ Result<Pose> add_map(World& world, const std::string& path) {
             covered[i] = static_cast<bool>(made);
         }
     }
-    for (const std::vector<Face>* faces : {&survey.road, &survey.level}) {
+    for (const std::vector<Face>* faces : {&analysis.road, &analysis.level}) {
         const auto accept = [&](const Straight& straight) { return is_open(world, straight); };
         if (const std::optional<Straight> best = longest_straight(*faces, accept)) {
             const Vec3 way = best->end - best->start;

@@ -1,4 +1,4 @@
-// What the physics sees, as lines and labels in the world.
+// Debug overlays, as lines and labels in the world.
 #pragma once
 
 #include <crumple/world.hpp>
@@ -23,15 +23,15 @@ struct Label {
     std::string text;
 };
 
-struct Sketch {
+struct DebugDraw {
     std::vector<Stroke> strokes;
     std::vector<Label> labels;
 };
 
-/// What an overlay is drawn for.
-struct Sitting {
+/// The inputs of an overlay.
+struct OverlayContext {
     World* world = nullptr;
-    std::function<Pose(Entity)> pose_of; ///< As the picture has it, between two steps.
+    std::function<Pose(Entity)> pose_of; ///< Interpolated between two steps.
     Entity subject;                      ///< It gets the labels, and what is far from it is left out.
     std::span<const Contact> contacts;
 };
@@ -41,10 +41,10 @@ Color heat(float share);
 
 class Overlays {
 public:
-    void draw(Overlay overlay, const Sitting& sitting, Sketch& sketch);
+    void draw(Overlay overlay, const OverlayContext& context, DebugDraw& debug_draw);
 
 private:
-    void draw_colliders(const Sitting& sitting, Entity entity, Sketch& sketch);
+    void draw_colliders(const OverlayContext& context, Entity entity, DebugDraw& debug_draw);
 
     /// The creases of each solid that was drawn last time. Holding the solid keeps its address from another.
     using Outlines = std::map<std::shared_ptr<const void>, std::vector<std::pair<Vec3, Vec3>>>;

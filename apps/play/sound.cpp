@@ -10,7 +10,7 @@ constexpr float sample_time = 1.0f / Synthesizer::sample_rate;
 
 bool squeals(Surface surface) { return surface == Surface::asphalt || surface == Surface::concrete; }
 
-void add_car(Soundscape& sound, const Telemetry& car, bool electric) {
+void add_car(SoundParams& sound, const Telemetry& car, bool electric) {
     sound.rpm = car.rpm;
     (electric ? sound.whine : sound.engine) = electric ? std::min(car.speed / 5, 1.0f) : 1;
     sound.load = car.shifting || car.rev_limiter ? 0 : std::abs(car.throttle);
@@ -24,7 +24,7 @@ void add_car(Soundscape& sound, const Telemetry& car, bool electric) {
     }
 }
 
-void add_vessel(Soundscape& sound, const VesselInfo& vessel, float speed) {
+void add_vessel(SoundParams& sound, const VesselInfo& vessel, float speed) {
     constexpr float idle_rpm = 600;
     for (const ThrusterInfo& thruster : vessel.thrusters) {
         sound.engine = vessel.crushed ? 0 : 1;
@@ -36,12 +36,12 @@ void add_vessel(Soundscape& sound, const VesselInfo& vessel, float speed) {
 
 } // namespace
 
-Soundscape soundscape_of(const Readings& readings, bool electric, float speed) {
+SoundParams sound_params_of(const Readings& readings, bool electric, float speed) {
     if (speed <= 0) {
         return {};
     }
     const float airspeed = length(readings.state.linear_velocity);
-    Soundscape sound{.pitch = std::max(std::sqrt(speed), 0.4f), .wind = std::min(square(airspeed / 55), 1.0f)};
+    SoundParams sound{.pitch = std::max(std::sqrt(speed), 0.4f), .wind = std::min(square(airspeed / 55), 1.0f)};
     if (readings.car) {
         add_car(sound, *readings.car, electric);
     } else if (readings.vessel) {
@@ -52,10 +52,10 @@ Soundscape soundscape_of(const Readings& readings, bool electric, float speed) {
     return sound;
 }
 
-float loudness_of(const Knock& knock, Vec3 ear) {
+float loudness_of(const ImpactCue& impact, Vec3 ear) {
     constexpr float worst = 15;  // m/s
     constexpr float nearby = 10; // m
-    return std::min(knock.speed / worst, 1.0f) * nearby / std::max(length(knock.point - ear), nearby);
+    return std::min(impact.speed / worst, 1.0f) * nearby / std::max(length(impact.point - ear), nearby);
 }
 
 float Synthesizer::Resonator::pass(float input, float hertz, float damping) {
@@ -132,8 +132,8 @@ float Synthesizer::crash() {
 void Synthesizer::render(std::span<float> samples) {
     constexpr float glide = sample_time / 0.04f;
     for (float& sample : samples) {
-        for (const auto level : {&Soundscape::rpm, &Soundscape::pitch, &Soundscape::engine, &Soundscape::whine,
-                                 &Soundscape::load, &Soundscape::squeal, &Soundscape::rumble, &Soundscape::wind}) {
+        for (const auto level : {&SoundParams::rpm, &SoundParams::pitch, &SoundParams::engine, &SoundParams::whine,
+                                 &SoundParams::load, &SoundParams::squeal, &SoundParams::rumble, &SoundParams::wind}) {
             // Arriving exactly keeps a level that dies away out of the slow, subnormal numbers.
             const float gap = target_.*level - now_.*level;
             now_.*level = std::abs(gap) < 1e-5f ? target_.*level : now_.*level + gap * glide;

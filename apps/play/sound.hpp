@@ -7,8 +7,8 @@
 
 namespace crumple::play {
 
-/// What is to be heard. All but the first two run from 0 to 1.
-struct Soundscape {
+/// The synthesiser's inputs. All but the first two run from 0 to 1.
+struct SoundParams {
     float rpm = 0;
     float pitch = 1; ///< Slow motion lowers it.
     float engine = 0, whine = 0;
@@ -19,17 +19,17 @@ struct Soundscape {
 };
 
 /// `speed` is that of the world's time, and zero while it stands.
-Soundscape soundscape_of(const Readings& readings, bool electric, float speed);
+SoundParams sound_params_of(const Readings& readings, bool electric, float speed);
 
 /// From 0 to 1, for a listener at `ear`.
-float loudness_of(const Knock& knock, Vec3 ear);
+float loudness_of(const ImpactCue& impact, Vec3 ear);
 
 class Synthesizer {
 public:
     static constexpr int sample_rate = 48000;
 
-    /// It glides there, so that nothing clicks.
-    void aim(const Soundscape& target) { target_ = target; }
+    /// Parameters ramp to the target, to avoid clicks.
+    void aim(const SoundParams& target) { target_ = target; }
     void strike(float loudness);
     /// One channel, from −1 to 1.
     void render(std::span<float> samples);
@@ -46,7 +46,7 @@ private:
     float tires();
     float crash();
 
-    Soundscape target_, now_;
+    SoundParams target_, now_;
     std::uint64_t sample_ = 0;
     float cycle_ = 0; ///< From 0 to 1 over two turns of the crankshaft, in which each cylinder fires once.
     float waver_ = 0;

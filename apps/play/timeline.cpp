@@ -4,7 +4,7 @@
 
 namespace crumple::play {
 
-bool has_crash(const Moment& moment) { return std::ranges::any_of(moment.knocks, &Knock::is_crash); }
+bool has_crash(const Moment& moment) { return std::ranges::any_of(moment.impacts, &ImpactCue::is_crash); }
 
 Moment& Timeline::append() {
     cut();

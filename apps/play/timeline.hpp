@@ -16,8 +16,8 @@ struct Readings {
     float felt_g = 0; ///< The horizontal acceleration, with collisions.
 };
 
-/// Something to hear and see: a collision of any body.
-struct Knock {
+/// A collision of any body, for sound and sparks.
+struct ImpactCue {
     Vec3 point;
     float speed = 0;       ///< m/s. It is about as loud as a car that hits a wall this fast.
     bool is_crash = false; ///< It damaged the vehicle that is driven.
@@ -29,7 +29,7 @@ struct Moment {
     Entity player;
     Readings readings;
     std::vector<Contact> contacts; ///< A world that is restored has none.
-    std::vector<Knock> knocks;
+    std::vector<ImpactCue> impacts;
 };
 
 class Timeline {

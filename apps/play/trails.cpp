@@ -6,7 +6,7 @@
 namespace crumple::play {
 namespace {
 
-/// How a surface takes a tyre.
+/// The marks and dust that a tyre makes on a surface.
 struct Ground {
     Color mark, dust;
     float softness = 0; ///< How much of both a tyre leaves by merely rolling.
@@ -43,7 +43,7 @@ Vec3 Trails::scatter() {
 }
 
 void Trails::add_puff(const Puff& puff) {
-    if (puffs_.size() == most_puffs) {
+    if (puffs_.size() == max_puffs) {
         puffs_.pop_front();
     }
     puffs_.push_back(puff);
@@ -64,7 +64,7 @@ void Trails::add_skid(double time, std::pair<Entity, std::size_t> key, const Whe
     const Edge next{middle, across, color};
     if (travel < longest_stride) {
         last.half = last.color.a > 0 ? last.half : across;
-        if (skids_.size() == most_skids) {
+        if (skids_.size() == max_skids) {
             skids_.pop_front();
         }
         skids_.push_back({time, last, next});
@@ -87,7 +87,7 @@ void Trails::add_tires(double time, float dt, Entity car, const Telemetry& telem
         if (ground.dust.a > 0 && thrown > 0.15f && happens(28 * thrown, dt)) {
             const Vec3 at = wheel.contact_point + wheel.contact_normal * (0.7f * wheel.radius);
             add_puff({time, 1.5f, at, scatter() * 1.1f + Vec3{0, 0.7f, 0}, 0.6f, wheel.radius, 4.5f * wheel.radius,
-                      faded(ground.dust, thrown), Lie::on_the_ground});
+                      faded(ground.dust, thrown), Orientation::on_the_ground});
         }
     }
 }
@@ -102,7 +102,15 @@ void Trails::add_wake(double time, float dt, const EntityState& vessel, const Bo
         at.y = water_height + 0.1f * half.x;
         const Vec3 outwards = vessel.rotation * Vec3{spread.x * speed / 2, 0, 0};
         const Color foam{0.85f, 0.92f, 0.95f, 0.2f};
-        add_puff({time, 5, at, {outwards.x, 0, outwards.z}, 0, 0.5f * half.x, 1.4f * half.x, foam, Lie::on_the_water});
+        add_puff({time,
+                  5,
+                  at,
+                  {outwards.x, 0, outwards.z},
+                  0,
+                  0.5f * half.x,
+                  1.4f * half.x,
+                  foam,
+                  Orientation::on_the_water});
     }
 }
 
@@ -114,12 +122,12 @@ void Trails::add_steam(double time, float dt, Vec3 place, float engine_health) {
     }
 }
 
-void Trails::add_sparks(double time, const Knock& knock) {
-    for (int i = 0; i < std::min(static_cast<int>(2 * knock.speed), 30); ++i) {
-        const Vec3 velocity = (scatter() + Vec3{0, 0.7f, 0}) * (3 + knock.speed / 2);
-        add_puff({time, 0.6f, knock.point, velocity, -standard_gravity, 0.05f, 0.02f, {3, 1.3f, 0.3f, 1}});
+void Trails::add_sparks(double time, const ImpactCue& impact) {
+    for (int i = 0; i < std::min(static_cast<int>(2 * impact.speed), 30); ++i) {
+        const Vec3 velocity = (scatter() + Vec3{0, 0.7f, 0}) * (3 + impact.speed / 2);
+        add_puff({time, 0.6f, impact.point, velocity, -standard_gravity, 0.05f, 0.02f, {3, 1.3f, 0.3f, 1}});
         if (i % 5 == 4) {
-            add_puff({time, 1.4f, knock.point, velocity / 4, 0.3f, 0.3f, 1.1f, {0.55f, 0.53f, 0.5f, 0.3f}});
+            add_puff({time, 1.4f, impact.point, velocity / 4, 0.3f, 0.3f, 1.1f, {0.55f, 0.53f, 0.5f, 0.3f}});
         }
     }
 }
@@ -153,14 +161,15 @@ std::span<const render::MarkVertex> Trails::triangles(double time, const Camera&
         if (const auto age = static_cast<float>(time - puff.born); age >= 0 && age < puff.life) {
             const float radius = mix(puff.from, puff.to, std::sqrt(age / puff.life));
             // It grows upwards, since the ground would cut a hard edge into it.
-            const float swell = puff.lie == Lie::on_the_ground ? 0.6f * (radius - puff.from) : 0;
+            const float swell = puff.orientation == Orientation::on_the_ground ? 0.6f * (radius - puff.from) : 0;
             // The air stops it within about half a second.
             const Vec3 place = puff.position + puff.velocity * (1 - std::exp(-2 * age)) / 2 +
                                Vec3{0, swell + puff.lift * age * age / 2, 0};
             const float distance = length(place - camera.position);
             // One that is about to fill the picture is left out.
             if (const float share = (1 - age / puff.life) * std::min(distance / radius / 2 - 1, 1.0f); share > 0) {
-                discs.push_back({place, radius, distance, faded(puff.color, share), puff.lie == Lie::on_the_water});
+                discs.push_back(
+                    {place, radius, distance, faded(puff.color, share), puff.orientation == Orientation::on_the_water});
             }
         }
     }

@@ -11,15 +11,15 @@ namespace crumple::play {
 
 class Trails {
 public:
-    static constexpr std::size_t most_skids = 6000, most_puffs = 12000;
+    static constexpr std::size_t max_skids = 6000, max_puffs = 12000;
 
     /// These add what one step leaves behind, which ended at `time` and lasted `dt`.
     void add_tires(double time, float dt, Entity car, const Telemetry& telemetry, bool on_fixed_ground);
     void add_wake(double time, float dt, const EntityState& vessel, const Bounds& hull, float water_height);
     void add_steam(double time, float dt, Vec3 place, float engine_health);
-    void add_sparks(double time, const Knock& knock);
+    void add_sparks(double time, const ImpactCue& impact);
 
-    /// Forgets what was made after `time`, for another future to take its place.
+    /// Discards what was made after `time`, when the timeline branches.
     void cut(double time);
 
     /// Triangles for what there is at `time`, with the puffs facing the camera and the farthest first.
@@ -35,7 +35,7 @@ private:
         double born = 0;
         Edge from, to;
     };
-    enum class Lie { in_the_air, on_the_ground, on_the_water };
+    enum class Orientation { in_the_air, on_the_ground, on_the_water };
     struct Puff {
         double born = 0;
         float life = 1;
@@ -43,7 +43,7 @@ private:
         float lift = 0;         ///< m/s², upwards.
         float from = 0, to = 0; ///< m, its first and last radius.
         Color color;
-        Lie lie = Lie::in_the_air;
+        Orientation orientation = Orientation::in_the_air;
     };
 
     void add_skid(double time, std::pair<Entity, std::size_t> key, const WheelTelemetry& wheel, Color color);

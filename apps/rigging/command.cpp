@@ -39,7 +39,7 @@ Result<RigFiles> name_files(const RigOptions& options) {
     return files;
 }
 
-/// Each file is written whole or not at all. This finds what would stop one after others had been replaced.
+/// Each file is written atomically. Checking them all first avoids failing after some have been replaced.
 Status check_results(const RigFiles& files) {
     for (const std::string& path : {files.scene, files.picture, files.split}) {
         CRUMPLE_TRY(path.empty() ? Status() : check_writable(path));
@@ -47,8 +47,8 @@ Status check_results(const RigFiles& files) {
     return {};
 }
 
-Status refine_collider(rig::Rig& rig, std::uint32_t most_pieces) {
-    CRUMPLE_TRY_ASSIGN(const std::vector<ConvexShape> pieces, decompose(rig.bodywork, most_pieces));
+Status refine_collider(rig::Rig& rig, std::uint32_t max_pieces) {
+    CRUMPLE_TRY_ASSIGN(const std::vector<ConvexShape> pieces, decompose(rig.bodywork, max_pieces));
     std::erase_if(rig.findings, [](const rig::Finding& finding) { return finding.topic == "Collider"; });
     rig.findings.push_back({"Collider", rig::Basis::given, fmt::format("{} convex pieces", pieces.size()), "--pieces"});
     return collide_as(rig.vehicle, pieces);
@@ -78,7 +78,7 @@ Result<Exit> rig_and_save(const RigOptions& options, const rig::Options& overrid
     CRUMPLE_TRY(check_results(files));
     CRUMPLE_TRY(options.decompose ? refine_collider(rig, options.pieces) : Status());
 
-    // Loading the scene proves it, and the picture then shows what a person will get.
+    // Loading the scene validates it, and makes the picture show what the user will get.
     CRUMPLE_TRY_ASSIGN(World world, World::create({}, common.execution));
     CRUMPLE_TRY(control::load_scene(world, scene_with(rig.vehicle, "", {}), {}));
     const Result<Image> picture = options.no_pictures ? Image() : draw(world, rig.vehicle);

@@ -19,11 +19,11 @@ template <class Row> void read_rows(std::istream& in, std::vector<Row>& rows, st
 }
 
 bool decompose(std::istream& in, std::ostream& out) {
-    int most_pieces = 0;
+    int max_pieces = 0;
     std::size_t vertices = 0;
     std::size_t triangles = 0;
     coacd::Mesh mesh;
-    in >> most_pieces >> vertices >> triangles;
+    in >> max_pieces >> vertices >> triangles;
     read_rows(in, mesh.vertices, vertices);
     read_rows(in, mesh.indices, triangles);
     if (!in) {
@@ -38,7 +38,7 @@ bool decompose(std::istream& in, std::ostream& out) {
     constexpr int depth = 2;
     coacd::set_log_level("off");
     for (const coacd::Mesh& piece :
-         coacd::CoACD(mesh, concavity, most_pieces, "auto", voxels, samples, planes, iterations, depth)) {
+         coacd::CoACD(mesh, concavity, max_pieces, "auto", voxels, samples, planes, iterations, depth)) {
         for (const auto& [x, y, z] : piece.vertices) {
             out << x << ' ' << y << ' ' << z << ' ';
         }

@@ -18,8 +18,8 @@
 namespace crumple::app {
 namespace {
 
-std::string request_for(const MeshShape& mesh, std::uint32_t most_pieces) {
-    std::string text = fmt::format("{} {} {}\n", most_pieces, mesh.vertices.size(), mesh.indices.size() / 3);
+std::string request_for(const MeshShape& mesh, std::uint32_t max_pieces) {
+    std::string text = fmt::format("{} {} {}\n", max_pieces, mesh.vertices.size(), mesh.indices.size() / 3);
     for (const Vec3 vertex : mesh.vertices) {
         text += fmt::format("{} {} {}\n", vertex.x, vertex.y, vertex.z);
     }
@@ -52,9 +52,9 @@ bool run_to_its_end(std::array<std::string, 3> words) {
 
 } // namespace
 
-Result<std::vector<ConvexShape>> decompose(const MeshShape& mesh, std::uint32_t most_pieces) {
+Result<std::vector<ConvexShape>> decompose(const MeshShape& mesh, std::uint32_t max_pieces) {
     CRUMPLE_TRY_ASSIGN(const auto program, find_sibling("crumple-decompose", "--decompose"));
-    CRUMPLE_TRY_ASSIGN(const ScratchFile request, ScratchFile::create(request_for(mesh, most_pieces)));
+    CRUMPLE_TRY_ASSIGN(const ScratchFile request, ScratchFile::create(request_for(mesh, max_pieces)));
     CRUMPLE_TRY_ASSIGN(const ScratchFile reply, ScratchFile::create());
     const Progress progress("Decomposing");
     const bool ran = run_to_its_end({program.string(), request.path(), reply.path()});

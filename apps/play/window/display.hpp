@@ -16,7 +16,7 @@ struct Display {
 };
 
 /// Lines, labels and signs at places in the world.
-void draw_sketch(const Sketch& sketch, std::span<const Sign> signs, const Camera& camera);
+void draw_debug(const DebugDraw& debug_draw, std::span<const Sign> signs, const Camera& camera);
 
 /// Speed, revs, gear, tyres and damage, or their like for a vessel.
 void draw_instruments(const Readings& readings);
@@ -35,7 +35,7 @@ private:
     };
 
     std::vector<Shown> notices_;
-    Shown verdict_;
+    Shown diagnosis_;
 };
 
 /// A button adds the action of its key to `actions`.

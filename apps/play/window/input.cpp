@@ -58,12 +58,12 @@ void Input::handle(const SDL_Event& event) {
     case SDL_EVENT_KEY_UP: handle_key(event.key); break;
     case SDL_EVENT_MOUSE_MOTION:
         if (event.motion.state != 0) {
-            wishes_.looking.turn.x += event.motion.xrel * radians_per_pixel;
-            wishes_.looking.turn.y += event.motion.yrel * radians_per_pixel;
+            frame_input_.camera_input.turn.x += event.motion.xrel * radians_per_pixel;
+            frame_input_.camera_input.turn.y += event.motion.yrel * radians_per_pixel;
         }
         break;
-    case SDL_EVENT_MOUSE_WHEEL: wishes_.looking.zoom += event.wheel.y; break;
-    case SDL_EVENT_QUIT: wishes_.actions.push_back(Action::quit); break;
+    case SDL_EVENT_MOUSE_WHEEL: frame_input_.camera_input.zoom += event.wheel.y; break;
+    case SDL_EVENT_QUIT: frame_input_.actions.push_back(Action::quit); break;
     default: handle_gamepad(event);
     }
 }
@@ -73,7 +73,7 @@ void Input::handle_key(const SDL_KeyboardEvent& key) {
     pressed_[key.scancode] = pressed_[key.scancode] || key.down;
     if (const auto* bound = std::ranges::find(table, key.scancode, &Binding::key); key.down && bound != table.end()) {
         if (!key.repeat || bound->action == Action::step_back || bound->action == Action::step_forward) {
-            wishes_.actions.push_back(bound->action);
+            frame_input_.actions.push_back(bound->action);
         }
     }
 }
@@ -94,7 +94,7 @@ void Input::handle_gamepad(const SDL_Event& event) {
         put_last(event.gbutton.which);
         const auto button = static_cast<SDL_GamepadButton>(event.gbutton.button);
         if (const auto* bound = std::ranges::find(table, button, &Binding::button); bound != table.end()) {
-            wishes_.actions.push_back(bound->action);
+            frame_input_.actions.push_back(bound->action);
         }
     }
 }
@@ -112,38 +112,39 @@ void Input::read_gamepad(float seconds, bool flying) {
                             .rise =
                                 button(SDL_GAMEPAD_BUTTON_RIGHT_SHOULDER) - button(SDL_GAMEPAD_BUTTON_LEFT_SHOULDER),
                             .analog = true};
-    Looking& looking = wishes_.looking;
-    looking.turn.x += stick(SDL_GAMEPAD_AXIS_RIGHTX) * radians_per_second * seconds;
-    looking.turn.y += stick(SDL_GAMEPAD_AXIS_RIGHTY) * radians_per_second * seconds;
-    if (flying && looking.fly == Vec3{}) {
-        looking.fly = {-controls.steer, controls.rise, -stick(SDL_GAMEPAD_AXIS_LEFTY)};
-    } else if (wishes_.controls.is_idle() && !controls.is_idle()) {
-        wishes_.controls = controls;
+    CameraInput& camera_input = frame_input_.camera_input;
+    camera_input.turn.x += stick(SDL_GAMEPAD_AXIS_RIGHTX) * radians_per_second * seconds;
+    camera_input.turn.y += stick(SDL_GAMEPAD_AXIS_RIGHTY) * radians_per_second * seconds;
+    if (flying && camera_input.fly == Vec3{}) {
+        camera_input.fly = {-controls.steer, controls.rise, -stick(SDL_GAMEPAD_AXIS_LEFTY)};
+    } else if (frame_input_.controls.is_idle() && !controls.is_idle()) {
+        frame_input_.controls = controls;
     }
 }
 
-Wishes Input::take(float seconds, bool flying) {
+FrameInput Input::take(float seconds, bool flying) {
     const auto keys = held_ | std::exchange(pressed_, {});
     const auto key = [&](SDL_Scancode code) { return keys[code] ? 1.0f : 0.0f; };
     const auto either = [&](SDL_Scancode letter, SDL_Scancode other) {
         return std::max(flying ? 0 : key(letter), key(other));
     };
-    wishes_.controls = {.forward = either(SDL_SCANCODE_W, SDL_SCANCODE_UP),
-                        .backward = either(SDL_SCANCODE_S, SDL_SCANCODE_DOWN),
-                        .steer = either(SDL_SCANCODE_D, SDL_SCANCODE_RIGHT) - either(SDL_SCANCODE_A, SDL_SCANCODE_LEFT),
-                        .handbrake = key(SDL_SCANCODE_SPACE),
-                        .rise = either(SDL_SCANCODE_E, SDL_SCANCODE_PAGEUP) -
-                                either(SDL_SCANCODE_Q, SDL_SCANCODE_PAGEDOWN)};
+    frame_input_.controls = {
+        .forward = either(SDL_SCANCODE_W, SDL_SCANCODE_UP),
+        .backward = either(SDL_SCANCODE_S, SDL_SCANCODE_DOWN),
+        .steer = either(SDL_SCANCODE_D, SDL_SCANCODE_RIGHT) - either(SDL_SCANCODE_A, SDL_SCANCODE_LEFT),
+        .handbrake = key(SDL_SCANCODE_SPACE),
+        .rise = either(SDL_SCANCODE_E, SDL_SCANCODE_PAGEUP) - either(SDL_SCANCODE_Q, SDL_SCANCODE_PAGEDOWN)};
     if (flying) {
-        wishes_.looking.fly = {key(SDL_SCANCODE_A) - key(SDL_SCANCODE_D), key(SDL_SCANCODE_E) - key(SDL_SCANCODE_Q),
-                               key(SDL_SCANCODE_W) - key(SDL_SCANCODE_S)};
-        std::erase_if(wishes_.actions,
+        frame_input_.camera_input.fly = {key(SDL_SCANCODE_A) - key(SDL_SCANCODE_D),
+                                         key(SDL_SCANCODE_E) - key(SDL_SCANCODE_Q),
+                                         key(SDL_SCANCODE_W) - key(SDL_SCANCODE_S)};
+        std::erase_if(frame_input_.actions,
                       [](Action action) { return action == Action::shift_up || action == Action::shift_down; });
     }
     if (!pads_.empty()) {
         read_gamepad(seconds, flying);
     }
-    return std::exchange(wishes_, {});
+    return std::exchange(frame_input_, {});
 }
 
 } // namespace crumple::play

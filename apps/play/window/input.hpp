@@ -48,10 +48,10 @@ struct Binding {
 std::span<const Binding> bindings();
 const Binding& binding_of(Action action);
 
-/// What was asked for during one picture.
-struct Wishes {
+/// The input of one frame.
+struct FrameInput {
     Controls controls;
-    Looking looking;
+    CameraInput camera_input;
     std::vector<Action> actions;
 };
 
@@ -61,7 +61,7 @@ public:
     void handle(const SDL_Event& event);
     /// A key that went down and up again since the last call counts as held. With `flying`, W, A, S, D, Q and E move
     /// the camera, and the arrows still drive.
-    Wishes take(float seconds, bool flying);
+    FrameInput take(float seconds, bool flying);
 
 private:
     struct Close {
@@ -74,7 +74,7 @@ private:
 
     std::bitset<SDL_SCANCODE_COUNT> held_, pressed_;
     std::vector<std::unique_ptr<SDL_Gamepad, Close>> pads_; ///< The one in use is last.
-    Wishes wishes_;
+    FrameInput frame_input_;
 };
 
 } // namespace crumple::play

@@ -26,7 +26,7 @@ float draw_card(float top, std::string_view title, std::string_view text, ImU32 
     return top + height + 6;
 }
 
-Verdict verdict_on(const Timeline& timeline) {
+Diagnosis diagnose(const Timeline& timeline) {
     // A car that has just been put down has not touched the ground yet, and a hop needs no explaining.
     constexpr std::size_t hop = 25; // steps
     const auto flies = [&](std::size_t index) {
@@ -36,7 +36,7 @@ Verdict verdict_on(const Timeline& timeline) {
     const std::size_t now = timeline.index();
     const bool hops = flies(now) && (now < hop || !flies(now - hop));
     const std::optional<Telemetry>& car = timeline.present().readings.car;
-    return car && !hops ? explain(*car) : Verdict{};
+    return car && !hops ? explain(*car) : Diagnosis{};
 }
 
 } // namespace
@@ -66,17 +66,17 @@ void Messages::draw(const Game& game, float seconds) {
     if (!failure.empty()) {
         top = draw_card(top, "The script has stopped", failure + "\nBackspace reads it again.", theme::alarm, 1);
     }
-    // A verdict stays long enough to be read, though a tyre may change its mind at every step.
+    // A diagnosis stays long enough to be read, though it may change at every step.
     constexpr float stay = 1.4f;  // s
     constexpr float least = 0.6f; // s
-    verdict_.left -= seconds;
-    if (const Verdict now = verdict_on(game.timeline()); !now.name.empty()) {
-        if (now.name == verdict_.title || verdict_.left < stay - least) {
-            verdict_ = {"", now.name, now.cause, stay};
+    diagnosis_.left -= seconds;
+    if (const Diagnosis now = diagnose(game.timeline()); !now.name.empty()) {
+        if (now.name == diagnosis_.title || diagnosis_.left < stay - least) {
+            diagnosis_ = {"", now.name, now.cause, stay};
         }
     }
-    if (verdict_.left > 0) {
-        top = draw_card(top, verdict_.title, verdict_.text, theme::accent, std::min(3 * verdict_.left, 1.0f));
+    if (diagnosis_.left > 0) {
+        top = draw_card(top, diagnosis_.title, diagnosis_.text, theme::accent, std::min(3 * diagnosis_.left, 1.0f));
     }
     std::erase_if(notices_, [&](const Shown& notice) { return notice.left <= 0 || notice.text == failure; });
     for (Shown& notice : notices_) {

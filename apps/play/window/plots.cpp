@@ -14,7 +14,7 @@ struct Trace {
 };
 
 struct Chart {
-    float least_top; ///< Its axis reaches at least this far, so that a quiet trace looks quiet.
+    float min_top; ///< Its axis reaches at least this far, so that a quiet trace looks quiet.
     std::vector<Trace> traces;
 };
 
@@ -79,7 +79,7 @@ void draw_chart(const Chart& chart, std::span<const Moment* const> moments, doub
     }
     std::vector<std::vector<float>> values;
     float low = 0;
-    float high = chart.least_top;
+    float high = chart.min_top;
     for (const Trace& trace : chart.traces) {
         for (std::vector<float>& own = values.emplace_back(); const Moment* moment : moments) {
             own.push_back(trace.read(moment->readings));

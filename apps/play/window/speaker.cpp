@@ -29,10 +29,10 @@ Speaker::Speaker() {
 
 Speaker::~Speaker() { SDL_DestroyAudioStream(stream_); }
 
-void Speaker::play(const Soundscape& sound, float knock_loudness) {
+void Speaker::play(const SoundParams& sound, float impact_loudness) {
     if (stream_ != nullptr && SDL_LockAudioStream(stream_)) {
         synthesizer_.aim(sound);
-        synthesizer_.strike(knock_loudness);
+        synthesizer_.strike(impact_loudness);
         SDL_UnlockAudioStream(stream_);
     }
 }

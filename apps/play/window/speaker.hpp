@@ -16,7 +16,7 @@ public:
     Speaker& operator=(const Speaker&) = delete;
 
     const std::string& problem() const { return problem_; }
-    void play(const Soundscape& sound, float knock_loudness);
+    void play(const SoundParams& sound, float impact_loudness);
 
 private:
     Synthesizer synthesizer_; ///< Under the stream's lock.

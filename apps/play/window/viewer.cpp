@@ -53,19 +53,19 @@ public:
             listen(std::min(seconds, static_cast<float>(Clock::longest_frame)));
             CRUMPLE_TRY(draw(seconds));
             if (is_first) {
-                tell({"started", ""});
+                notify({"started", ""});
                 then = SDL_GetTicksNS(); // The first picture waits for the shaders.
             }
-            // A display that does not hold pictures back, or a window that is hidden, would have it spin.
+            // Without vsync, or with a hidden window, the loop would spin.
             constexpr std::uint64_t shortest_frame = 4'000'000; // ns
             SDL_DelayNS(shortest_frame - std::min(SDL_GetTicksNS() - now, shortest_frame));
         }
-        tell({"closed", ""});
+        notify({"closed", ""});
         return {};
     }
 
 private:
-    void tell(const Notice& notice) {
+    void notify(const Notice& notice) {
         messages_.add(notice);
         report(notice, *game_, json_);
     }
@@ -73,9 +73,9 @@ private:
     void pass_on_notices() {
         for (const Notice& notice : game_->take_notices()) {
             if (notice.event == "replaying") {
-                cameras_.stand_aside();
+                cameras_.move_to_side();
             }
-            tell(notice);
+            notify(notice);
         }
     }
 
@@ -85,35 +85,35 @@ private:
                 input_.handle(event);
             }
         }
-        Wishes wishes = input_.take(seconds, cameras_.mode() == CameraMode::free);
-        wishes.actions.insert(wishes.actions.begin(), clicked_.begin(), clicked_.end());
+        FrameInput frame_input = input_.take(seconds, cameras_.mode() == CameraMode::free);
+        frame_input.actions.insert(frame_input.actions.begin(), clicked_.begin(), clicked_.end());
         clicked_.clear();
-        for (const Action action : wishes.actions) {
-            perform(action, wishes.controls);
+        for (const Action action : frame_input.actions) {
+            perform(action, frame_input.controls);
             pass_on_notices();
         }
-        if (!wishes.controls.is_idle() && !std::exchange(has_driven_, true)) {
+        if (!frame_input.controls.is_idle() && !std::exchange(has_driven_, true)) {
             display_.help = false;
         }
-        game_->advance(seconds, wishes.controls);
+        game_->advance(seconds, frame_input.controls);
         pass_on_notices();
 
         if (game_->timeline().is_live() && !game_->is_paused()) {
-            cameras_.rejoin();
+            cameras_.move_behind();
         }
         if (game_->take_cut()) {
             cameras_.cut();
         }
-        cameras_.update(game_->subject(), wishes.looking, seconds, [&](Vec3 from, Vec3 to) {
+        cameras_.update(game_->subject(), frame_input.camera_input, seconds, [&](Vec3 from, Vec3 to) {
             const std::optional<RayHit> hit = first_fixed(game_->world(), {from, to - from, length(to - from)});
             return hit ? 0.95f * hit->distance / length(to - from) : 1;
         });
         float loudest = 0;
-        for (const Knock& knock : game_->take_knocks()) {
-            loudest = std::max(loudest, loudness_of(knock, cameras_.camera().position));
+        for (const ImpactCue& impact : game_->take_impacts()) {
+            loudest = std::max(loudest, loudness_of(impact, cameras_.camera().position));
         }
         const float pace = game_->is_paused() || display_.muted ? 0 : game_->speed();
-        speaker_.play(soundscape_of(game_->readings(), game_->is_electric(), pace), display_.muted ? 0 : loudest);
+        speaker_.play(sound_params_of(game_->readings(), game_->is_electric(), pace), display_.muted ? 0 : loudest);
     }
 
     void perform(Action action, const Controls& controls) {
@@ -123,7 +123,7 @@ private:
         case Action::pause: game.set_paused(!game.is_paused()); break;
         case Action::step_back:
             game.seek(static_cast<std::ptrdiff_t>(game.timeline().index()) - 1);
-            tell({"stepped", ""});
+            notify({"stepped", ""});
             break;
         case Action::step_forward: game.step(controls); break;
         case Action::slow_motion: game.set_speed(game.speed() > 0.1f ? std::max(game.speed() / 4, 0.0625f) : 1); break;
@@ -164,13 +164,13 @@ private:
         quits_ = game_->tuning().is_saved() || SDL_GetTicks() < quit_deadline_;
         if (!quits_) {
             quit_deadline_ = SDL_GetTicks() + patience;
-            tell({"error", "The tuning is not saved. F5 saves it, and quitting again drops it."});
+            notify({"error", "The tuning is not saved. F5 saves it, and quitting again drops it."});
         }
     }
 
     std::vector<Sign> signs_in_sight() const {
         const Vec3 eye = cameras_.camera().position;
-        std::vector<Sign> signs = game_->stage().signs;
+        std::vector<Sign> signs = game_->level().signs;
         std::erase_if(signs, [&](const Sign& sign) {
             return first_fixed(game_->world(), {eye, sign.place - eye, length(sign.place - eye)}).has_value();
         });
@@ -178,15 +178,15 @@ private:
     }
 
     void draw_interface(float seconds) {
-        Sketch sketch;
-        const Sitting sitting{&game_->world(), [&](Entity entity) { return game_->pose(entity); }, game_->player(),
-                              game_->timeline().present().contacts};
+        DebugDraw debug_draw;
+        const OverlayContext context{&game_->world(), [&](Entity entity) { return game_->pose(entity); },
+                                     game_->player(), game_->timeline().present().contacts};
         for (std::size_t i = 0; i < overlay_count; ++i) {
             if (display_.overlays[i]) {
-                overlays_.draw(static_cast<Overlay>(i), sitting, sketch);
+                overlays_.draw(static_cast<Overlay>(i), context, debug_draw);
             }
         }
-        draw_sketch(sketch, display_.instruments ? signs_in_sight() : std::vector<Sign>(), cameras_.camera());
+        draw_debug(debug_draw, display_.instruments ? signs_in_sight() : std::vector<Sign>(), cameras_.camera());
         if (!display_.instruments) {
             return;
         }
@@ -266,7 +266,7 @@ Result<render::NativeWindow> native_of(SDL_Window* window) {
 Status run_in_window(Game& game, const Call& call) {
     CRUMPLE_TRY_ASSIGN(const WindowSize size, read_size(call.options.size));
     const std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window(
-        SDL_CreateWindow((game.stage().title + " - Crumple").c_str(), size.width, size.height,
+        SDL_CreateWindow((game.level().title + " - Crumple").c_str(), size.width, size.height,
                          SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY),
         SDL_DestroyWindow);
     if (!window) {

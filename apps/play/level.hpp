@@ -1,4 +1,4 @@
-// From what `crumple play` was given to a world with something to drive.
+// Builds a world with something to drive from the options of `crumple play`.
 #pragma once
 
 #include "options.hpp"
@@ -8,7 +8,7 @@
 
 namespace crumple::play {
 
-struct Stage {
+struct Level {
     std::string title;
     std::filesystem::path scene; ///< Empty unless it came from a scene's file.
     std::string split_copy;      ///< The temporary file of a bare model that rigging had to take apart.
@@ -18,7 +18,7 @@ struct Stage {
 };
 
 /// `world` is empty.
-Result<Stage> set_stage(World& world, const Options& options);
+Result<Level> load_level(World& world, const Options& options);
 
 /// Cars and vessels that have no driver or, if there are none, those that have. Trailers are left out.
 std::vector<Entity> steerable(const World& world);

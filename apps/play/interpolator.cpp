@@ -1,4 +1,4 @@
-#include "tween.hpp"
+#include "interpolator.hpp"
 
 #include "assets/baking.hpp"
 #include "core/vector.hpp"
@@ -48,7 +48,7 @@ Bounds bounds_of(const Model& model) {
     return all;
 }
 
-void Tween::remember(World& world) {
+void Interpolator::remember(World& world) {
     before_.clear();
     for (const Drawable& drawable : world.drawables()) {
         if (drawable.entity) {
@@ -61,15 +61,15 @@ void Tween::remember(World& world) {
     }
 }
 
-void Tween::forget() { before_.clear(); }
+void Interpolator::forget() { before_.clear(); }
 
-std::span<const Drawable> Tween::drawables(World& world, float t) {
+std::span<const Drawable> Interpolator::drawables(World& world, float t) {
     const std::span<const Drawable> now = world.drawables();
     shown_.assign(now.begin(), now.end());
     for (std::span<Drawable> rest = shown_; !rest.empty();) {
         const std::span<Drawable> own = rest.first(run_length(rest));
         rest = rest.subspan(own.size());
-        // One that has just lost a wheel cannot be matched, and is a fraction of a step early once.
+        // An entity that has just lost a wheel cannot be matched, so it is not interpolated for one step.
         const auto before = before_.find(own[0].entity);
         if (before == before_.end() || before->second.transforms.size() != own.size()) {
             continue;
@@ -83,7 +83,7 @@ std::span<const Drawable> Tween::drawables(World& world, float t) {
     return shown_;
 }
 
-Pose Tween::pose(const World& world, Entity entity, float t) const {
+Pose Interpolator::pose(const World& world, Entity entity, float t) const {
     const Pose now = pose_in(world, entity);
     const auto before = before_.find(entity);
     if (before == before_.end()) {

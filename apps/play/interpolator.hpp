@@ -17,7 +17,7 @@ Affine blended(const Affine& from, const Affine& to, Vec3 pivot, float t);
 /// Around all of a model's meshes, in its own frame.
 Bounds bounds_of(const Model& model);
 
-class Tween {
+class Interpolator {
 public:
     /// Call it just before the last step of a picture.
     void remember(World& world);

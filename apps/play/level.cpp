@@ -1,4 +1,4 @@
-#include "stage.hpp"
+#include "level.hpp"
 
 #include "../rigging/bare_model.hpp"
 #include "control/scene.hpp"
@@ -17,15 +17,15 @@ constexpr std::string_view playground_name = "playground";
 bool is_ground(const Components& has) { return has.body && has.body->kind == BodyKind::fixed; }
 
 /// Gives where a car starts.
-Result<Pose> add_ground(World& world, const std::string& map, Stage& stage) {
+Result<Pose> add_ground(World& world, const std::string& map, Level& level) {
     if (!map.empty() && map != playground_name) {
         return add_map(world, map);
     }
-    CRUMPLE_TRY_ASSIGN(stage.signs, add_playground(world));
+    CRUMPLE_TRY_ASSIGN(level.signs, add_playground(world));
     return Pose{};
 }
 
-Result<rig::Assembly> vehicle_for(const Options& options, Stage& stage) {
+Result<rig::Assembly> vehicle_for(const Options& options, Level& level) {
     if (options.file.empty()) {
         return scenes::sedan_with_parts();
     }
@@ -38,15 +38,15 @@ Result<rig::Assembly> vehicle_for(const Options& options, Stage& stage) {
         }
         return error;
     }
-    stage.split_copy = rigged->split ? rigged->vehicle.body.mesh_renderer->model : "";
+    level.split_copy = rigged->split ? rigged->vehicle.body.mesh_renderer->model : "";
     return std::move(rigged->vehicle);
 }
 
-Status stage_model(World& world, const Options& options, Stage& stage) {
-    CRUMPLE_TRY_ASSIGN(rig::Assembly assembly, vehicle_for(options, stage));
-    CRUMPLE_TRY_ASSIGN(Pose start, add_ground(world, options.map, stage));
+Status load_model_level(World& world, const Options& options, Level& level) {
+    CRUMPLE_TRY_ASSIGN(rig::Assembly assembly, vehicle_for(options, level));
+    CRUMPLE_TRY_ASSIGN(Pose start, add_ground(world, options.map, level));
     const bool is_boat = assembly.body.vessel.has_value();
-    if (is_boat && stage.signs.empty()) {
+    if (is_boat && level.signs.empty()) {
         return fail(ErrorCode::unsupported, "--map", "has no water for the boat '{}'; leave it out", options.file);
     }
     if (is_boat) {
@@ -56,13 +56,13 @@ Status stage_model(World& world, const Options& options, Stage& stage) {
     }
     start.position.y -= assembly.ground;
     CRUMPLE_TRY_ASSIGN(const rig::Spawned made, rig::spawn(world, is_boat ? "Boat" : "Car", assembly, start));
-    stage.player = made.body;
+    level.player = made.body;
     return {};
 }
 
 /// The scene's own ground gives way to the map.
-Status move_to_map(World& world, const std::string& map, Stage& stage) {
-    if (!world.input(stage.player)) {
+Status move_to_map(World& world, const std::string& map, Level& level) {
+    if (!world.input(level.player)) {
         return fail(ErrorCode::component, "--map", "needs a scene with a car to put on it");
     }
     for (const Entity entity : world.entities()) {
@@ -70,20 +70,20 @@ Status move_to_map(World& world, const std::string& map, Stage& stage) {
             CRUMPLE_TRY(world.despawn(entity));
         }
     }
-    CRUMPLE_TRY_ASSIGN(const Pose start, add_ground(world, map, stage));
-    CRUMPLE_TRY(world.reset(stage.player, {.position = start.position + Vec3{0, 1, 0}, .rotation = start.rotation}));
-    return world.reset(stage.player);
+    CRUMPLE_TRY_ASSIGN(const Pose start, add_ground(world, map, level));
+    CRUMPLE_TRY(world.reset(level.player, {.position = start.position + Vec3{0, 1, 0}, .rotation = start.rotation}));
+    return world.reset(level.player);
 }
 
-Status stage_scene(World& world, const Options& options, Stage& stage) {
-    stage.scene = options.file;
-    CRUMPLE_TRY_ASSIGN(const Json scene, read_json_file(stage.scene));
-    if (const Status loaded = control::load_scene(world, scene, stage.scene.parent_path()); !loaded) {
-        return in_file(stage.scene, loaded.error());
+Status load_scene_level(World& world, const Options& options, Level& level) {
+    level.scene = options.file;
+    CRUMPLE_TRY_ASSIGN(const Json scene, read_json_file(level.scene));
+    if (const Status loaded = control::load_scene(world, scene, level.scene.parent_path()); !loaded) {
+        return in_file(level.scene, loaded.error());
     }
     if (const std::vector<Entity> candidates = steerable(world); !candidates.empty()) {
         const Result<Entity> named = world.find("Player");
-        stage.player = named && std::ranges::count(candidates, *named) > 0 ? *named : candidates.front();
+        level.player = named && std::ranges::count(candidates, *named) > 0 ? *named : candidates.front();
     }
     bool can_stand = false;
     int things = 0;
@@ -92,20 +92,20 @@ Status stage_scene(World& world, const Options& options, Stage& stage) {
         can_stand = can_stand || (has.body && has.body->kind != BodyKind::dynamic) || has.vessel || has.car_drive;
         things += has.part ? 0 : 1;
     }
-    if (!options.map.empty() || (stage.player && !can_stand)) {
-        return move_to_map(world, options.map, stage);
+    if (!options.map.empty() || (level.player && !can_stand)) {
+        return move_to_map(world, options.map, level);
     }
-    stage.is_bare = things == 2 && world.input(stage.player);
+    level.is_bare = things == 2 && world.input(level.player);
     return {};
 }
 
 } // namespace
 
-Result<Stage> set_stage(World& world, const Options& options) {
+Result<Level> load_level(World& world, const Options& options) {
     const std::string name = std::filesystem::path(options.file).filename().string();
-    Stage stage{.title = name.empty() ? "sedan" : name.substr(0, name.find('.', 1))};
-    CRUMPLE_TRY((is_scene(options.file) ? stage_scene : stage_model)(world, options, stage));
-    return stage;
+    Level level{.title = name.empty() ? "sedan" : name.substr(0, name.find('.', 1))};
+    CRUMPLE_TRY((is_scene(options.file) ? load_scene_level : load_model_level)(world, options, level));
+    return level;
 }
 
 std::vector<Entity> steerable(const World& world) {

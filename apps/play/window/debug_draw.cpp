@@ -6,9 +6,9 @@ namespace crumple::play {
 namespace {
 
 /// From the world to the screen.
-class Lens {
+class ScreenProjection {
 public:
-    explicit Lens(const Camera& camera)
+    explicit ScreenProjection(const Camera& camera)
         : eye_(camera.position), basis_(render::look_along(normalized(camera.target - eye_), camera.up)),
           middle_(ImGui::GetIO().DisplaySize / 2), focal_(middle_.y / std::tan(camera.fov / 2)) {}
 
@@ -36,42 +36,42 @@ void draw_tag(ImDrawList& list, ImVec2 place, std::string_view text, float opaci
 
 /// The nearest place above at which a tag covers no other.
 ImVec2 clear_of(const std::vector<ImVec2>& taken, ImVec2 place) {
-    constexpr ImVec2 room{80, 19};
+    constexpr ImVec2 tag_size{80, 19};
     const auto is_in_the_way = [&](ImVec2 other) {
-        return std::abs(other.x - place.x) < room.x && std::abs(other.y - place.y) < room.y;
+        return std::abs(other.x - place.x) < tag_size.x && std::abs(other.y - place.y) < tag_size.y;
     };
     for (std::size_t i = 0; i < 2 * taken.size() && std::ranges::any_of(taken, is_in_the_way); ++i) {
-        place.y -= room.y;
+        place.y -= tag_size.y;
     }
     return place;
 }
 
 } // namespace
 
-void draw_sketch(const Sketch& sketch, std::span<const Sign> signs, const Camera& camera) {
+void draw_debug(const DebugDraw& debug_draw, std::span<const Sign> signs, const Camera& camera) {
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    const Lens lens(camera);
-    for (const Stroke& stroke : sketch.strokes) {
-        const float from = lens.depth(stroke.from);
-        const float to = lens.depth(stroke.to);
+    const ScreenProjection projection(camera);
+    for (const Stroke& stroke : debug_draw.strokes) {
+        const float from = projection.depth(stroke.from);
+        const float to = projection.depth(stroke.to);
         if (std::max(from, to) > nearest) {
             const Vec3 cut =
                 std::min(from, to) < nearest ? mix(stroke.from, stroke.to, (nearest - from) / (to - from)) : Vec3{};
-            list.AddLine(lens(from < nearest ? cut : stroke.from), lens(to < nearest ? cut : stroke.to),
+            list.AddLine(projection(from < nearest ? cut : stroke.from), projection(to < nearest ? cut : stroke.to),
                          theme::packed(stroke.color), stroke.width);
         }
     }
     std::vector<ImVec2> taken;
-    for (const Label& label : sketch.labels) {
-        if (lens.depth(label.place) > nearest) {
-            draw_tag(list, taken.emplace_back(clear_of(taken, lens(label.place) - ImVec2(0, 14))), label.text, 1);
+    for (const Label& label : debug_draw.labels) {
+        if (projection.depth(label.place) > nearest) {
+            draw_tag(list, taken.emplace_back(clear_of(taken, projection(label.place) - ImVec2(0, 14))), label.text, 1);
         }
     }
     for (const Sign& sign : signs) {
         // Far signs would crowd the horizon, and a near one would cover the car.
-        const float depth = lens.depth(sign.place);
+        const float depth = projection.depth(sign.place);
         if (const float opacity = std::min({(depth - 12) / 8, (95 - depth) / 15, 1.0f}); opacity > 0) {
-            draw_tag(list, lens(sign.place), sign.text, opacity);
+            draw_tag(list, projection(sign.place), sign.text, opacity);
         }
     }
 }
