@@ -13,13 +13,13 @@
 namespace crumple::fuzz {
 namespace {
 
-using cbor::Sort;
+using cbor::ItemType;
 using Random = std::minstd_rand;
 
 struct Value {
     const char* start = nullptr; ///< Of its key, if it has one.
     std::string_view bytes;
-    Sort sort = Sort::null;
+    ItemType item_type = ItemType::null;
 };
 
 /// By their key, or that of the list that holds them. Choosing a key first keeps long lists from taking every turn.
@@ -29,11 +29,11 @@ void add_cbor(const cbor::Item& parent, std::string_view key, Values& values) {
     cbor::Item::Children children = parent.children();
     while (std::optional<cbor::Item> child = children.next()) {
         const char* const start = child->encoded().data();
-        if (parent.sort() == Sort::map) {
+        if (parent.item_type() == ItemType::map) {
             key = child->content();
             child = children.next();
         }
-        values[key].push_back({start, child->encoded(), child->sort()});
+        values[key].push_back({start, child->encoded(), child->item_type()});
         add_cbor(*child, key, values);
     }
 }
@@ -47,13 +47,13 @@ public:
         const char* key_start = nullptr;
         while (!rest_.empty() && (depth == 0 || (rest_[0] != ']' && rest_[0] != '}'))) {
             const char* const start = rest_.data();
-            const std::optional<Sort> sort = pass_token(key, values, depth);
+            const std::optional<ItemType> item_type = pass_token(key, values, depth);
             const std::string_view bytes(start, std::to_address(rest_.begin()));
-            if (sort == Sort::text && rest_.starts_with(':')) {
+            if (item_type == ItemType::text && rest_.starts_with(':')) {
                 key = bytes;
                 key_start = start;
-            } else if (sort) {
-                values[key].push_back({key_start != nullptr ? key_start : start, bytes, *sort});
+            } else if (item_type) {
+                values[key].push_back({key_start != nullptr ? key_start : start, bytes, *item_type});
                 key_start = nullptr;
             }
         }
@@ -62,27 +62,27 @@ public:
 private:
     void pass(std::size_t count) { rest_.remove_prefix(std::min(count, rest_.size())); }
 
-    std::optional<Sort> pass_token(std::string_view key, Values& values, int depth) {
+    std::optional<ItemType> pass_token(std::string_view key, Values& values, int depth) {
         constexpr int deepest = 50;
         const char first = rest_[0];
         if (rest_.starts_with("true") || rest_.starts_with("false")) {
             pass(first == 't' ? 4 : 5);
-            return Sort::boolean;
+            return ItemType::boolean;
         }
         pass(1);
         if ((first == '[' || first == '{') && depth < deepest) {
             scan(key, values, depth + 1);
             pass(1);
-            return first == '[' ? Sort::list : Sort::map;
+            return first == '[' ? ItemType::list : ItemType::map;
         }
         if (first == '"') {
             pass(rest_.find('"'));
             pass(1);
-            return Sort::text;
+            return ItemType::text;
         }
         if (first == '-' || (first >= '0' && first <= '9')) {
             pass(rest_.find_first_not_of("0123456789.e+-"));
-            return Sort::precise;
+            return ItemType::float64;
         }
         return {};
     }
@@ -121,27 +121,27 @@ double number_near(double old, Random& random) {
 std::string changed_cbor(const Value& value, Scramble scramble, Random& random) {
     const cbor::Item item = *cbor::Item::parse(value.bytes);
     cbor::Writer writer;
-    switch (value.sort) {
-    case Sort::boolean: writer.boolean(!item.boolean()); break;
-    case Sort::integer:
+    switch (value.item_type) {
+    case ItemType::boolean: writer.boolean(!item.boolean()); break;
+    case ItemType::integer:
         writer.integer(std::llround(std::clamp(number_near(static_cast<double>(item.integer()), random), -9e18, 9e18)));
         break;
-    case Sort::single: writer.number(static_cast<float>(number_near(item.single(), random))); break;
-    case Sort::precise: writer.number(number_near(item.precise(), random)); break;
-    case Sort::text: writer.text(scramble(item.content())); break;
-    case Sort::bytes: writer.bytes(scramble(item.content())); break;
-    case Sort::null: writer.integer(static_cast<std::int64_t>(random() % 8)); break;
-    case Sort::list: return "\x9f\xff";
-    case Sort::map: return "\xbf\xff";
+    case ItemType::float32: writer.number(static_cast<float>(number_near(item.float32(), random))); break;
+    case ItemType::float64: writer.number(number_near(item.float64(), random)); break;
+    case ItemType::text: writer.text(scramble(item.content())); break;
+    case ItemType::bytes: writer.bytes(scramble(item.content())); break;
+    case ItemType::null: writer.integer(static_cast<std::int64_t>(random() % 8)); break;
+    case ItemType::list: return "\x9f\xff";
+    case ItemType::map: return "\xbf\xff";
     }
     return writer.written();
 }
 
 std::string changed_text(const Value& value, Random& random) {
     constexpr std::array<std::string_view, 6> others{"null", "[]", "{}", R"("")", "0", "[0, 0, 0]"};
-    switch (value.sort) {
-    case Sort::boolean: return value.bytes == "true" ? "false" : "true";
-    case Sort::precise:
+    switch (value.item_type) {
+    case ItemType::boolean: return value.bytes == "true" ? "false" : "true";
+    case ItemType::float64:
         return fmt::format("{:.12g}", number_near(std::strtod(std::string(value.bytes).c_str(), nullptr), random));
     default: return std::string(any_of(others, random));
     }

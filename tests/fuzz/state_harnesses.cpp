@@ -88,11 +88,11 @@ public:
     }
 
     Status take(const cbor::Item& item) {
-        if (item.sort() == cbor::Sort::text) {
+        if (item.item_type() == cbor::ItemType::text) {
             CRUMPLE_TRY(replicator_.receive(sender, to_bytes(item.content())));
         } else {
-            CRUMPLE_TRY(item.sort() == cbor::Sort::bytes ? take_payload(item.content())
-                                                         : take_revision(item.encoded()));
+            CRUMPLE_TRY(item.item_type() == cbor::ItemType::bytes ? take_payload(item.content())
+                                                                  : take_revision(item.encoded()));
         }
         CRUMPLE_TRY(stage_.world.step());
         for (const Notice& notice : required(replicator_.update(0.1f)).notices) {

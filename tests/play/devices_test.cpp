@@ -29,7 +29,7 @@ protected:
         id = SDL_AttachVirtualJoystick(&desc);
         pad = SDL_OpenJoystick(id);
         ASSERT_NE(pad, nullptr) << SDL_GetError();
-        wishes();
+        frame_input();
     }
 
     void TearDown() override {
@@ -37,7 +37,7 @@ protected:
         SDL_Quit();
     }
 
-    Wishes wishes() {
+    FrameInput frame_input() {
         for (SDL_Event event; SDL_PollEvent(&event);) {
             input.handle(event);
         }
@@ -56,12 +56,12 @@ protected:
 
 TEST_F(PlayGamepad, a_trigger_and_a_stick_drive_the_car_by_degrees) {
     move(SDL_GAMEPAD_AXIS_LEFTX, 0.1f);
-    EXPECT_TRUE(wishes().controls.is_idle()) << "a stick that rests off its middle";
+    EXPECT_TRUE(frame_input().controls.is_idle()) << "a stick that rests off its middle";
 
     move(SDL_GAMEPAD_AXIS_RIGHT_TRIGGER, 0);
     move(SDL_GAMEPAD_AXIS_LEFTX, 0.6f);
     Player player(sample("car-crash"));
-    player.hold(wishes().controls, 3);
+    player.hold(frame_input().controls, 3);
     EXPECT_NEAR(player->readings().car->throttle, 0.5f, 0.05f);
     EXPECT_THAT(player->readings().car->steer, testing::AllOf(testing::Gt(0.2f), testing::Lt(0.6f)));
     EXPECT_GT(player.position().z, 3);
@@ -70,15 +70,15 @@ TEST_F(PlayGamepad, a_trigger_and_a_stick_drive_the_car_by_degrees) {
 
 TEST_F(PlayGamepad, a_button_acts_once_however_long_it_is_held) {
     SDL_SetJoystickVirtualButton(pad, SDL_GAMEPAD_BUTTON_START, true);
-    EXPECT_THAT(wishes().actions, testing::ElementsAre(Action::pause));
-    EXPECT_THAT(wishes().actions, testing::IsEmpty());
+    EXPECT_THAT(frame_input().actions, testing::ElementsAre(Action::pause));
+    EXPECT_THAT(frame_input().actions, testing::IsEmpty());
 }
 
 TEST_F(PlayGamepad, pulling_it_out_lets_go_of_the_throttle) {
     move(SDL_GAMEPAD_AXIS_RIGHT_TRIGGER, 1);
-    EXPECT_NEAR(wishes().controls.forward, 1, 1e-3f);
+    EXPECT_NEAR(frame_input().controls.forward, 1, 1e-3f);
     SDL_DetachVirtualJoystick(id);
-    EXPECT_TRUE(wishes().controls.is_idle());
+    EXPECT_TRUE(frame_input().controls.is_idle());
 }
 
 } // namespace

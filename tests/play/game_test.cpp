@@ -14,7 +14,7 @@ TEST(PlayGame, a_crash_is_undone_by_repair_and_by_starting_again) {
     player.crash();
     EXPECT_THAT(player.told("crashed"), Optional(HasSubstr("km/h")));
     EXPECT_LT(player.health(), 0.95f);
-    EXPECT_FALSE(player->take_knocks().empty());
+    EXPECT_FALSE(player->take_impacts().empty());
 
     player->repair();
     EXPECT_EQ(player.health(), 1);

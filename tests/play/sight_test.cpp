@@ -7,7 +7,8 @@ namespace {
 
 using namespace play;
 
-const Subject eastbound{{{10, 1, 20}, rotation_about({0, 1, 0}, pi / 2)}, {15, 0, 0}, box_around({}, {1, 0.7f, 2})};
+const CameraTarget eastbound{
+    {{10, 1, 20}, rotation_about({0, 1, 0}, pi / 2)}, {15, 0, 0}, box_around({}, {1, 0.7f, 2})};
 
 float all_clear(Vec3, Vec3) { return 1; }
 
@@ -37,9 +38,9 @@ TEST(PlayCameras, dragging_orbits_at_one_distance_and_the_free_camera_stays_behi
 TEST(PlayCameras, a_replay_is_seen_from_the_side) {
     Cameras cameras;
     cameras.update(eastbound, {}, 0.01f, all_clear);
-    cameras.stand_aside();
+    cameras.move_to_side();
     EXPECT_GT(std::abs(cameras.update(eastbound, {}, 0.01f, all_clear).position.z - 20), 5);
-    cameras.rejoin();
+    cameras.move_behind();
     EXPECT_EQ(cameras.mode(), CameraMode::chase);
 }
 
@@ -62,19 +63,19 @@ TEST(PlayTrails, only_a_sliding_tyre_marks_asphalt_and_smokes_and_going_back_tak
     EXPECT_EQ(count_above(-1), 0);
 }
 
-Sketch sketch_of(Overlay overlay, const Player& player) {
-    Sketch sketch;
+DebugDraw debug_draw_of(Overlay overlay, const Player& player) {
+    DebugDraw debug_draw;
     const auto pose_of = [&](Entity entity) { return player->pose(entity); };
     Overlays().draw(overlay, {&player->world(), pose_of, player->player(), player->timeline().present().contacts},
-                    sketch);
-    return sketch;
+                    debug_draw);
+    return debug_draw;
 }
 
 TEST(PlayOverlays, the_arrows_of_load_add_up_to_the_weight) {
     Player player(sample("car-crash"));
     player.hold({}, 2);
     float total = 0;
-    for (const Stroke& stroke : sketch_of(Overlay::tire_forces, player).strokes) {
+    for (const Stroke& stroke : debug_draw_of(Overlay::tire_forces, player).strokes) {
         total += stroke.from.y < 0.05f ? stroke.to.y - stroke.from.y : 0;
     }
     EXPECT_NEAR(total, 4, 0.05f); // A metre for each wheel's share.
@@ -86,12 +87,12 @@ TEST(PlayOverlays, a_box_collider_is_its_twelve_edges) {
                                      .write("box.json", R"({"Box": {"components":
         {"Body": {"shape": {"Box": {"half_extents": [1, 2, 3]}}}}}})")
                                      .string()});
-    const Sketch sketch = sketch_of(Overlay::colliders, player);
+    const DebugDraw debug_draw = debug_draw_of(Overlay::colliders, player);
     float total = 0;
-    for (const Stroke& stroke : sketch.strokes) {
+    for (const Stroke& stroke : debug_draw.strokes) {
         total += length(stroke.to - stroke.from);
     }
-    EXPECT_EQ(sketch.strokes.size(), 12);
+    EXPECT_EQ(debug_draw.strokes.size(), 12);
     EXPECT_NEAR(total, 4 * (2 + 4 + 6), 1e-3f);
 }
 
@@ -99,14 +100,14 @@ TEST(PlayOverlays, after_hitting_the_wall_the_strained_beams_are_in_the_nose) {
     Player player;
     const auto strained = [&] {
         std::vector<float> places;
-        for (const Stroke& stroke : sketch_of(Overlay::beam_strain, player).strokes) {
+        for (const Stroke& stroke : debug_draw_of(Overlay::beam_strain, player).strokes) {
             if (stroke.color.g < 0.5f) {
                 places.push_back(stroke.from.z - player.position().z);
             }
         }
         return places;
     };
-    EXPECT_GT(sketch_of(Overlay::beam_strain, player).strokes.size(), 100);
+    EXPECT_GT(debug_draw_of(Overlay::beam_strain, player).strokes.size(), 100);
     EXPECT_THAT(strained(), testing::IsEmpty());
     player.crash();
     EXPECT_THAT(strained(), testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each(testing::Gt(0))));
@@ -114,17 +115,17 @@ TEST(PlayOverlays, after_hitting_the_wall_the_strained_beams_are_in_the_nose) {
 
 TEST(PlayOverlays, a_rammed_ship_shows_its_contacts_and_then_the_water_in_it) {
     Player player(sample("vessels/ramming"));
-    EXPECT_THAT(sketch_of(Overlay::flooding, player).labels, testing::IsEmpty());
+    EXPECT_THAT(debug_draw_of(Overlay::flooding, player).labels, testing::IsEmpty());
     bool touched = false;
     for (int step = 0; step < 600; ++step) {
         player->step({});
-        touched = touched || !sketch_of(Overlay::contacts, player).labels.empty();
+        touched = touched || !debug_draw_of(Overlay::contacts, player).labels.empty();
     }
     EXPECT_TRUE(touched);
     EXPECT_TRUE(player.told("breached"));
-    EXPECT_FALSE(sketch_of(Overlay::flooding, player).labels.empty());
+    EXPECT_FALSE(debug_draw_of(Overlay::flooding, player).labels.empty());
     player->repair();
-    EXPECT_THAT(sketch_of(Overlay::flooding, player).labels, testing::IsEmpty());
+    EXPECT_THAT(debug_draw_of(Overlay::flooding, player).labels, testing::IsEmpty());
 }
 
 } // namespace

@@ -16,7 +16,7 @@ Samples listen(Synthesizer& synthesizer) {
     return samples;
 }
 
-Samples steady(const Soundscape& sound) {
+Samples steady(const SoundParams& sound) {
     Synthesizer synthesizer;
     synthesizer.aim(sound);
     listen(synthesizer);
@@ -88,12 +88,12 @@ TEST(PlaySound, everything_at_once_stays_in_range) {
 TEST(PlaySound, follows_the_telemetry_and_stops_with_the_world) {
     Player player(sample("car-crash"));
     player.hold({.forward = 1}, 3);
-    const Soundscape pulling = soundscape_of(player->readings(), false, 1);
+    const SoundParams pulling = sound_params_of(player->readings(), false, 1);
     EXPECT_EQ(pulling.rpm, player->readings().car->rpm);
     EXPECT_LT(pulling.squeal, 0.1f);
     player.hold({.handbrake = 1}, 0.6f);
-    EXPECT_GT(soundscape_of(player->readings(), false, 1).squeal, 0.3f);
-    EXPECT_EQ(level_of(steady(soundscape_of(player->readings(), false, 0))), 0);
+    EXPECT_GT(sound_params_of(player->readings(), false, 1).squeal, 0.3f);
+    EXPECT_EQ(level_of(steady(sound_params_of(player->readings(), false, 0))), 0);
 }
 
 } // namespace

@@ -56,7 +56,7 @@ TEST(PlayTimeline, hits_within_a_second_are_one_crash) {
     EXPECT_FALSE(timeline.last_crash());
     for (const int index : {5, 20, 22, 25}) {
         timeline.seek(index);
-        timeline.present().knocks.push_back({.is_crash = true});
+        timeline.present().impacts.push_back({.is_crash = true});
     }
     EXPECT_EQ(timeline.last_crash(), 20);
 }

@@ -39,7 +39,7 @@ TEST(PinnedHash, holds_on_any_threads_and_any_vector_width) {
         if (is_supported(execution.simd)) {
             World world = everything(execution);
             while (world.frame() < pinned_frames) {
-                scenes::meddle(world, 1);
+                scenes::apply_random_edit(world, 1);
                 must(world.step());
             }
             EXPECT_EQ(world.hash(), pinned) << execution.threads << " threads: 0x" << std::hex << world.hash();

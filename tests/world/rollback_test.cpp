@@ -25,7 +25,7 @@ TEST_P(RandomRollbacks, through_everything_give_the_same_bits_in_this_world_a_ne
     constexpr std::size_t furthest = 12;
     const std::uint32_t seed = GetParam();
     const auto step = [&](World& world) {
-        scenes::meddle(world, seed);
+        scenes::apply_random_edit(world, seed);
         must(world.step());
     };
     World straight = must(scenes::everything());

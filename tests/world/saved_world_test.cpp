@@ -118,7 +118,7 @@ TEST(SavedWorld, whose_whole_numbers_were_made_up_is_refused_or_runs) {
     const std::string content = content_of(mid_crash());
     std::vector<std::size_t> places;
     const auto find = [&](const auto& self, const cbor::Item& item) -> void {
-        if (item.sort() == cbor::Sort::integer && item.encoded().size() == 1) {
+        if (item.item_type() == cbor::ItemType::integer && item.encoded().size() == 1) {
             places.push_back(item.encoded().data() - content.data());
         }
         for (cbor::Item::Children all = item.children(); const std::optional<cbor::Item> child = all.next();) {
@@ -278,9 +278,9 @@ void expect_kept(const cbor::Item& old, const cbor::Item& now, const std::string
     if (old.encoded() == now.encoded() || path.ends_with(".content")) {
         return;
     }
-    const bool is_map = old.sort() == cbor::Sort::map;
-    ASSERT_TRUE(old.sort() == now.sort() &&
-                (is_map || (old.sort() == cbor::Sort::list && old.child_count() == now.child_count())))
+    const bool is_map = old.item_type() == cbor::ItemType::map;
+    ASSERT_TRUE(old.item_type() == now.item_type() &&
+                (is_map || (old.item_type() == cbor::ItemType::list && old.child_count() == now.child_count())))
         << path;
     cbor::Item::Children of_now = now.children();
     for (cbor::Item::Children all = old.children(); const std::optional<cbor::Item> child = all.next();) {

@@ -50,7 +50,7 @@ protected:
 
     void play_a_frame() {
         restock();
-        scenes::meddle(world, random());
+        scenes::apply_random_edit(world, random());
         count_events();
         must(world.step());
         count_events();

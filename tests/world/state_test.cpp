@@ -20,11 +20,11 @@ static_assert(is_a_whole_table<world::StateRow, world::StateRow> && !is_a_whole_
 
 /// The first float of a document under each path, which leaves out the positions in lists.
 void find_floats(const cbor::Item& item, const std::string& path, std::map<std::string, cbor::Item>& found) {
-    if (item.sort() == cbor::Sort::single || item.sort() == cbor::Sort::precise) {
+    if (item.item_type() == cbor::ItemType::float32 || item.item_type() == cbor::ItemType::float64) {
         found.emplace(path, item);
     }
     for (cbor::Item::Children all = item.children(); const std::optional<cbor::Item> child = all.next();) {
-        if (item.sort() == cbor::Sort::map) {
+        if (item.item_type() == cbor::ItemType::map) {
             find_floats(*all.next(), path + '.' + std::string(child->content()), found);
         } else {
             find_floats(*child, path, found);
