@@ -124,7 +124,7 @@ TEST(GlbWriter, the_file_keeps_the_rules_that_loaders_rely_on) {
     const assets::gltf::Document document(text);
     const Json root = document.root();
     for (std::size_t i = 0; i < root["bufferViews"].size(); ++i) {
-        EXPECT_EQ(root["bufferViews"].at(i)["byteOffset"].integer() % 4, 0U);
+        EXPECT_EQ(root["bufferViews"].at(i)["byteOffset"].whole() % 4, 0U);
     }
     const Json positions =
         root["meshes"].at(0)["primitives"].at(0)["attributes"]["POSITION"].item_of(root["accessors"]);

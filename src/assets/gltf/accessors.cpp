@@ -29,11 +29,11 @@ template <class Stored, class Out> std::vector<Out> gather_as(Asset& asset, cons
     const std::string_view bytes = asset.view(source["bufferView"]);
     const std::size_t element_size = layout.width * sizeof(Stored);
     const Json given_stride = source["bufferView"].item_of(asset["bufferViews"])["byteStride"];
-    const std::size_t stride = given_stride.integer(0) > 0 ? given_stride.integer() : element_size;
+    const std::size_t stride = given_stride.whole(0) > 0 ? given_stride.whole() : element_size;
     if (stride < element_size) {
         given_stride.refuse("is {}, but each element of {} has {} bytes", stride, source.path(), element_size);
     }
-    const std::size_t offset = source["byteOffset"].integer(0);
+    const std::size_t offset = source["byteOffset"].whole(0);
     const std::size_t end = layout.count > 0 ? offset + (layout.count - 1) * stride + element_size : 0;
     if (end > bytes.size()) {
         source.refuse("ends at byte {}, but its buffer view has {}", end, bytes.size());
@@ -57,19 +57,19 @@ template <class Stored, class Out> std::vector<Out> gather_as(Asset& asset, cons
 }
 
 template <class Out> std::vector<Out> gather(Asset& asset, const Json& source, const Layout& layout) {
-    switch (layout.component.integer()) {
+    switch (layout.component.whole()) {
     case code_of(Component::int8): return gather_as<std::int8_t, Out>(asset, source, layout);
     case code_of(Component::uint8): return gather_as<std::uint8_t, Out>(asset, source, layout);
     case code_of(Component::int16): return gather_as<std::int16_t, Out>(asset, source, layout);
     case code_of(Component::uint16): return gather_as<std::uint16_t, Out>(asset, source, layout);
     case code_of(Component::uint32): return gather_as<std::uint32_t, Out>(asset, source, layout);
     case code_of(Component::float32): return gather_as<float, Out>(asset, source, layout);
-    default: layout.component.refuse("is {}, which is not a component type of glTF", layout.component.integer());
+    default: layout.component.refuse("is {}, which is not a component type of glTF", layout.component.whole());
     }
 }
 
 template <class Out> void apply_sparse(Asset& asset, const Json& sparse, Layout layout, std::vector<Out>& values) {
-    const std::size_t rows = std::exchange(layout.count, sparse["count"].integer());
+    const std::size_t rows = std::exchange(layout.count, sparse["count"].whole());
     if (layout.count > rows) {
         sparse["count"].refuse("is {}, but the accessor has {} elements", layout.count, rows);
     }
@@ -85,12 +85,12 @@ template <class Out> void apply_sparse(Asset& asset, const Json& sparse, Layout 
 }
 
 Layout layout_of(const Json& accessor) {
-    return {accessor["componentType"], accessor["count"].integer(), accessor["type"].choice(type_names) + 1,
+    return {accessor["componentType"], accessor["count"].whole(), accessor["type"].choice(type_names) + 1,
             accessor["normalized"].flag(false)};
 }
 
 template <class Out> std::vector<Out> read(Asset& asset, const Json& accessor, const Layout& layout) {
-    asset.charge_memory(layout.count * layout.width * sizeof(Out), accessor["count"]);
+    asset.spend(layout.count * layout.width * sizeof(Out), accessor["count"]);
     std::vector<Out> values =
         accessor["bufferView"] ? gather<Out>(asset, accessor, layout) : std::vector<Out>(layout.count * layout.width);
     if (const Json sparse = accessor["sparse"]) {
@@ -109,9 +109,9 @@ void Rows::require_finite(const Json& source) const {
     }
 }
 
-void Rows::require_shape(const Json& source, std::size_t rows, std::size_t min_width) const {
-    if (width < min_width) {
-        source.refuse("must be {}, not {}", type_names.at(min_width - 1), type_names.at(width - 1));
+void Rows::require_shape(const Json& source, std::size_t rows, std::size_t least_width) const {
+    if (width < least_width) {
+        source.refuse("must be {}, not {}", type_names.at(least_width - 1), type_names.at(width - 1));
     }
     if (size() != rows) {
         source.refuse("has {} elements, but the other attributes have {}", size(), rows);
@@ -124,7 +124,7 @@ std::vector<Affine> read_matrices(Asset& asset, const Json& reference) {
     if (accessor["type"].text() != "MAT4") {
         accessor["type"].refuse("must be MAT4, since these are matrices");
     }
-    const Layout layout{accessor["componentType"], accessor["count"].integer(), width,
+    const Layout layout{accessor["componentType"], accessor["count"].whole(), width,
                         accessor["normalized"].flag(false)};
     accessor["count"].limit(layout.count, max_nodes, "joints");
     const Rows rows{width, read<float>(asset, accessor, layout)};

@@ -25,9 +25,9 @@ struct Rows {
         return {v.x, v.y, v.z};
     }
 
-    /// Each throws an error about `source` if its condition fails.
+    /// Each of these refuses, in the name of `source`, rows that are otherwise.
     void require_finite(const Json& source) const;
-    void require_shape(const Json& source, std::size_t rows, std::size_t min_width) const;
+    void require_shape(const Json& source, std::size_t rows, std::size_t least_width) const;
 };
 
 /// These three read the accessor that `reference` names.

@@ -17,10 +17,9 @@ std::string_view Asset::view(const Json& reference) {
     if (!compression) {
         return slice(view);
     }
-    const auto [entry, is_new] = decompressed_views_.try_emplace(reference.integer());
+    const auto [entry, is_new] = decompressed_views_.try_emplace(reference.whole());
     if (is_new) {
-        charge_memory(std::uint64_t{compression["count"].integer()} * compression["byteStride"].integer(),
-                      compression["count"]);
+        spend(std::uint64_t{compression["count"].whole()} * compression["byteStride"].whole(), compression["count"]);
         entry->second = decode_meshopt(compression, slice(compression));
     }
     return entry->second;
@@ -29,20 +28,20 @@ std::string_view Asset::view(const Json& reference) {
 Result<std::string> Asset::linked(const Json& uri) {
     Result<std::string> bytes = read_link(uri.text(), folders_);
     if (bytes) {
-        charge_memory(bytes->size(), uri);
+        spend(bytes->size(), uri);
     }
     return bytes;
 }
 
-void Asset::charge_memory(std::uint64_t bytes, const Json& source) {
-    source.limit(charged_bytes_ + bytes, max_decoded_bytes, "bytes of decoded data");
-    charged_bytes_ += bytes;
+void Asset::spend(std::uint64_t bytes, const Json& spender) {
+    spender.limit(spent_ + bytes, max_decoded_bytes, "bytes of decoded data");
+    spent_ += bytes;
 }
 
 void Asset::warn(const Json& where, std::string_view message) {
-    constexpr std::size_t max_warnings = 100;
+    constexpr std::size_t most_warnings = 100;
     std::string line = where.path() + ": " + std::string(message);
-    if (warnings_.size() < max_warnings && std::ranges::find(warnings_, line) == warnings_.end()) {
+    if (warnings_.size() < most_warnings && std::ranges::find(warnings_, line) == warnings_.end()) {
         warnings_.push_back(std::move(line));
     }
 }
@@ -51,15 +50,15 @@ std::string_view Asset::buffer(const Json& reference) {
     const Json buffer = reference.item_of(root_["buffers"]);
     std::string_view bytes = binary_chunk_;
     if (const Json uri = buffer["uri"]) {
-        const auto [entry, is_new] = linked_buffers_.try_emplace(reference.integer());
+        const auto [entry, is_new] = linked_buffers_.try_emplace(reference.whole());
         if (is_new) {
             entry->second = value_or_refuse(within(uri.path(), linked(uri)));
         }
         bytes = entry->second;
-    } else if (reference.integer() != 0 || binary_chunk_.empty()) {
+    } else if (reference.whole() != 0 || binary_chunk_.empty()) {
         buffer.refuse("has no data: it has no uri, and is not the binary chunk of a GLB");
     }
-    const std::uint32_t length = buffer["byteLength"].integer();
+    const std::uint32_t length = buffer["byteLength"].whole();
     if (length > bytes.size()) {
         buffer.refuse("is truncated: it has {} of its {} bytes", bytes.size(), length);
     }
@@ -68,8 +67,8 @@ std::string_view Asset::buffer(const Json& reference) {
 
 std::string_view Asset::slice(const Json& range) {
     const std::string_view bytes = buffer(range["buffer"]);
-    const std::size_t offset = range["byteOffset"].integer(0);
-    const std::size_t length = range["byteLength"].integer();
+    const std::size_t offset = range["byteOffset"].whole(0);
+    const std::size_t length = range["byteLength"].whole();
     if (offset + length > bytes.size()) {
         range.refuse("ends at byte {}, but its buffer has {}", offset + length, bytes.size());
     }

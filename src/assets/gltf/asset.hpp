@@ -1,4 +1,4 @@
-// A file that is being read: its JSON, its buffers and its memory budget.
+// A file that is being read: its JSON, its bytes, and what it may still ask for.
 #pragma once
 
 #include "assets/gltf/json.hpp"
@@ -23,8 +23,8 @@ public:
     /// The bytes that a `uri` member leads to.
     Result<std::string> linked(const Json& uri);
 
-    /// Call it before an allocation whose size comes from the file.
-    void charge_memory(std::uint64_t bytes, const Json& source);
+    /// Comes before taking memory whose size the file chose.
+    void spend(std::uint64_t bytes, const Json& spender);
 
     void warn(const Json& where, std::string_view message);
     const std::vector<std::string>& warnings() const { return warnings_; }
@@ -37,7 +37,7 @@ private:
     std::string_view binary_chunk_;
     Folders folders_;
     std::map<std::uint32_t, std::string> linked_buffers_, decompressed_views_;
-    std::uint64_t charged_bytes_ = 0;
+    std::uint64_t spent_ = 0;
     std::vector<std::string> warnings_;
 };
 

@@ -14,7 +14,7 @@ struct Counts {
     std::uint32_t vertices = 0, triangles = 0;
 };
 
-/// The counts in a stream's header. The decoder allocates for them unchecked.
+/// The counts at the start of a stream. The decoder takes memory for them without question.
 std::optional<Counts> peek_counts(std::string_view bytes) {
     draco::DecoderBuffer stream;
     stream.Init(bytes.data(), bytes.size());
@@ -49,7 +49,7 @@ DracoMesh::DracoMesh(Asset& asset, const Json& compression) {
     }
     compression.limit(counts->vertices, max_vertices, "vertices");
     compression.limit(counts->triangles, max_triangles, "triangles");
-    asset.charge_memory(bytes.size() + working_bytes * (counts->vertices + counts->triangles), compression);
+    asset.spend(bytes.size() + working_bytes * (counts->vertices + counts->triangles), compression);
 
     draco::DecoderBuffer stream;
     stream.Init(bytes.data(), bytes.size());
@@ -72,9 +72,9 @@ std::vector<std::uint32_t> DracoMesh::indices() const {
 }
 
 Rows DracoMesh::attribute(Asset& asset, const Json& id, bool normalized) {
-    const int index = mesh_->GetAttributeIdByUniqueId(id.integer());
+    const int index = mesh_->GetAttributeIdByUniqueId(id.whole());
     if (index < 0) {
-        id.refuse("is {}, but the compressed data has no such attribute", id.integer());
+        id.refuse("is {}, but the compressed data has no such attribute", id.whole());
     }
     draco::PointAttribute& attribute = *mesh_->attribute(index);
     attribute.set_normalized(normalized);
@@ -83,7 +83,7 @@ Rows DracoMesh::attribute(Asset& asset, const Json& id, bool normalized) {
     if (width < 1 || width > 4 || (!attribute.is_mapping_identity() && attribute.indices_map_size() < count)) {
         id.refuse("its compressed data is not one vector for each vertex");
     }
-    asset.charge_memory(sizeof(float) * width * count, id);
+    asset.spend(sizeof(float) * width * count, id);
     Rows rows{width, std::vector<float>(std::size_t{width} * count)};
     for (std::size_t point = 0; point < count; ++point) {
         const draco::AttributeValueIndex value = attribute.mapped_index(draco::PointIndex(point));

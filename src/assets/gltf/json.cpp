@@ -65,14 +65,14 @@ Json Json::at(std::size_t index) const {
 }
 
 std::uint32_t Json::index_into(const Json& list) const {
-    const std::uint32_t index = integer();
+    const std::uint32_t index = whole();
     if (index >= list.size()) {
         refuse("is {}, but '{}' has {} items", index, list.path(), list.size());
     }
     return index;
 }
 
-std::uint32_t Json::integer() const {
+std::uint32_t Json::whole() const {
     const double number = number_in(value_);
     if (number < 0 || number > std::numeric_limits<std::uint32_t>::max() || number != std::floor(number)) {
         expected("a whole number from 0 to 4294967295");
@@ -112,7 +112,7 @@ std::size_t Json::choice(std::span<const std::string_view> choices) const {
 
 void Json::limit(std::uint64_t count, std::uint64_t limit, std::string_view things) const {
     if (count > limit) {
-        throw ParseError(within(path_, too_many(count, limit, things)));
+        throw Refusal(within(path_, too_many(count, limit, things)));
     }
 }
 
@@ -140,8 +140,8 @@ Document::Document(std::string text) {
     Result<Value> parsed = parse_json(std::move(text), {.repeated_key = &repeated_key_});
     if (!parsed) {
         const bool is_over_limit = parsed.error().code == ErrorCode::capacity;
-        throw ParseError(fail(is_over_limit ? ErrorCode::capacity : ErrorCode::model, "", "its JSON is {}: {}",
-                              is_over_limit ? "too large" : "broken or cut short", parsed.error().message));
+        throw Refusal(fail(is_over_limit ? ErrorCode::capacity : ErrorCode::model, "", "its JSON is {}: {}",
+                           is_over_limit ? "too large" : "broken or cut short", parsed.error().message));
     }
     root_ = *std::move(parsed);
     sort_long_objects(root_);

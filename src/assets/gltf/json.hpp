@@ -1,5 +1,5 @@
 // A checked view of a JSON document. Whatever it returns has the kind and range that was asked for. Anything else
-// throws a ParseError that names the JSON path, and `read_model` turns that into its result: nearly every line of the
+// throws a Refusal that names the JSON path, and `read_model` turns that into its result: nearly every line of the
 // reader can fail, and none of them can forget to.
 #pragma once
 
@@ -14,14 +14,14 @@
 
 namespace crumple::assets::gltf {
 
-struct ParseError : std::exception {
-    explicit ParseError(Error cause) : error(std::move(cause)) {}
+struct Refusal : std::exception {
+    explicit Refusal(Error cause) : error(std::move(cause)) {}
     Error error;
 };
 
 template <class T> T value_or_refuse(Result<T> result) {
     if (!result) {
-        throw ParseError(result.error());
+        throw Refusal(result.error());
     }
     return *std::move(result);
 }
@@ -47,8 +47,8 @@ public:
     Json item_of(const Json& list) const { return list.at(index_into(list)); }
 
     /// Without a fallback, the value is required.
-    std::uint32_t integer() const;
-    std::uint32_t integer(std::uint32_t fallback) const { return *this ? integer() : fallback; }
+    std::uint32_t whole() const;
+    std::uint32_t whole(std::uint32_t fallback) const { return *this ? whole() : fallback; }
     float number() const;
     float number(float fallback) const { return *this ? number() : fallback; }
     std::string_view text() const;
@@ -64,7 +64,7 @@ public:
     std::size_t choice(std::span<const std::string_view> choices) const;
 
     template <class... Args> [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... arguments) const {
-        throw ParseError(fail(ErrorCode::model, path_, format, std::forward<Args>(arguments)...));
+        throw Refusal(fail(ErrorCode::model, path_, format, std::forward<Args>(arguments)...));
     }
 
     /// Refuses a `count` of `things` that is over `limit`.

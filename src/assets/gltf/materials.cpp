@@ -24,7 +24,7 @@ Vec2 pair(const Json& value, float fallback) {
 }
 
 Wrap wrap(const Json& value) {
-    switch (value.integer(code_of(Wrapping::repeat))) {
+    switch (value.whole(code_of(Wrapping::repeat))) {
     case code_of(Wrapping::clamp): return Wrap::clamp;
     case code_of(Wrapping::mirror): return Wrap::mirror;
     default: return Wrap::repeat;
@@ -116,7 +116,7 @@ private:
             return {};
         }
         const Json transform = info.extension("KHR_texture_transform");
-        const std::uint32_t set = transform["texCoord"].integer(info["texCoord"].integer(0));
+        const std::uint32_t set = transform["texCoord"].whole(info["texCoord"].whole(0));
         uv_set_ = uv_set_.value_or(set);
         if (set != *uv_set_) {
             asset_.warn(info, "left out, since it needs a second set of texture coordinates");
@@ -133,7 +133,7 @@ private:
         return {.image = image(source),
                 .wrap_u = wrap(sampler["wrapS"]),
                 .wrap_v = wrap(sampler["wrapT"]),
-                .nearest = sampler["magFilter"].integer(0) == code_of(Filter::nearest),
+                .nearest = sampler["magFilter"].whole(0) == code_of(Filter::nearest),
                 .scale = pair(transform["scale"], 1),
                 .rotation = transform["rotation"].number(0),
                 .offset = pair(transform["offset"], 0)};
@@ -141,7 +141,7 @@ private:
 
     std::shared_ptr<const Image> image(const Json& reference) {
         const Json json = reference.item_of(asset_["images"]);
-        const auto [entry, is_new] = images_.try_emplace(reference.integer());
+        const auto [entry, is_new] = images_.try_emplace(reference.whole());
         if (is_new) {
             if (Result<Image> image = decode(json)) {
                 entry->second = std::make_shared<const Image>(*std::move(image));
@@ -158,7 +158,7 @@ private:
             return decode_image(bytes, pixels_left_);
         }
         const std::string_view bytes = asset_.view(image["bufferView"]);
-        asset_.charge_memory(bytes.size(), image);
+        asset_.spend(bytes.size(), image);
         return decode_image(bytes, pixels_left_);
     }
 

@@ -49,8 +49,8 @@ std::string decode_meshopt(const Json& compression, std::string_view source) {
     const auto mode = static_cast<Mode>(compression["mode"].choice(mode_names));
     const Json filter = compression["filter"];
     const Packing packing = filter ? static_cast<Packing>(filter.choice(filter_names)) : Packing::none;
-    const std::size_t count = compression["count"].integer();
-    const std::size_t stride = compression["byteStride"].integer();
+    const std::size_t count = compression["count"].whole();
+    const std::size_t stride = compression["byteStride"].whole();
     if (!is_allowed(mode, packing, count, stride)) {
         compression.refuse("{} elements of {} bytes do not suit its mode and filter", count, stride);
     }

@@ -15,7 +15,7 @@ namespace crumple::assets::gltf {
 inline nlohmann::json list_of(std::initializer_list<float> numbers) { return std::vector<float>(numbers); }
 inline nlohmann::json list_of(Vec3 v) { return list_of({v.x, v.y, v.z}); }
 
-/// Lists are created with their first item, since glTF allows no empty ones.
+/// Lists come into being with their first item, since glTF allows no empty ones.
 class Output {
 public:
     nlohmann::json root;

@@ -27,7 +27,7 @@ public:
     bool is_compressed() const { return draco_.has_value(); }
 
     /// No rows if there is no such attribute. All have as many as the first one that was read.
-    Rows attribute(const std::string& name, std::size_t min_width) {
+    Rows attribute(const std::string& name, std::size_t least_width) {
         const Json reference = primitive_["attributes"][name];
         if (!reference) {
             return {};
@@ -36,7 +36,7 @@ public:
         const bool normalized = reference.item_of(asset_["accessors"])["normalized"].flag(false);
         Rows rows = draco_id ? draco_->attribute(asset_, draco_id, normalized) : read_rows(asset_, reference);
         vertices_ = vertices_.value_or(rows.size());
-        rows.require_shape(reference, *vertices_, min_width);
+        rows.require_shape(reference, *vertices_, least_width);
         morph(rows, name);
         rows.require_finite(reference);
         return rows;
@@ -75,7 +75,7 @@ private:
     void morph(Rows& rows, const std::string& name) {
         const Json targets = primitive_["targets"];
         for (std::size_t target = 0; target < std::min(targets.size(), weights_.size()); ++target) {
-            asset_.charge_memory(sizeof(Json), targets); // Looking costs time even where there is nothing to add.
+            asset_.spend(sizeof(Json), targets); // Looking costs time even where there is nothing to add.
             const float weight = weights_.at(target).number();
             const Json reference = targets.at(target)[name];
             if (weight == 0 || !reference) {
@@ -146,7 +146,7 @@ void apply_skin(Mesh& mesh, const Json& primitive, std::span<const Influences> s
 
 std::optional<Mesh> read_primitive(Asset& asset, const Json& primitive, const Json& weights, std::uint32_t uv_set,
                                    const std::optional<SkinPose>& skin) {
-    const std::uint32_t mode = primitive["mode"].integer(code_of(Topology::triangles));
+    const std::uint32_t mode = primitive["mode"].whole(code_of(Topology::triangles));
     if (mode > code_of(Topology::fan)) {
         primitive["mode"].refuse("must be from 0 to 6, not {}", mode);
     }

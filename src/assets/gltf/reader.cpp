@@ -27,7 +27,7 @@ constexpr std::array<std::string_view, 13> supported_extensions{
     "KHR_texture_transform",
 };
 
-/// An extension is named VENDOR_scope_feature. Those with these scopes do not affect geometry.
+/// An extension is named VENDOR_scope_feature. Those that start so after the vendor leave every triangle where it is.
 constexpr auto cosmetic_scopes = std::to_array<std::string_view>({"animation",
                                                                   "audio",
                                                                   "blend",
@@ -113,7 +113,7 @@ Result<Model> read_model(std::string_view file, const Folders& folders) {
     try {
         CRUMPLE_TRY_ASSIGN(Container container, unpack(file));
         return read_document(std::move(container), folders);
-    } catch (const ParseError& refusal) {
+    } catch (const Refusal& refusal) {
         return refusal.error;
     } catch (const std::exception& problem) {
         // Draco and the standard containers report a size that they cannot hold in this way.

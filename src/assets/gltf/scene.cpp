@@ -41,12 +41,12 @@ std::vector<Affine> read_instances(Asset& asset, const Json& attributes) {
 
 bool are_moderate(std::initializer_list<Vec3> vectors) { return std::ranges::all_of(vectors, is_moderate); }
 
-/// Empty for a singular or ill-conditioned transform.
+/// Nothing for a transform that flattens, or so nearly that undoing it would lose digits.
 std::optional<Affine> safe_inverse(const Affine& a) {
-    constexpr float min_volume = 1e-3f;
+    constexpr float least_volume = 1e-3f;
     const Affine back = inverse(a);
     const float volume = determinant({normalized(a.x, {}), normalized(a.y, {}), normalized(a.z, {})});
-    const bool is_safe = std::abs(volume) > min_volume && are_moderate({back.x, back.y, back.z, back.origin});
+    const bool is_safe = std::abs(volume) > least_volume && are_moderate({back.x, back.y, back.z, back.origin});
     return is_safe ? std::optional(back) : std::nullopt;
 }
 
@@ -121,7 +121,7 @@ private:
         if (globals_.empty()) {
             globals_ = global_transforms(asset_, tree_);
         }
-        const auto [entry, is_new] = skins_.try_emplace(reference.integer());
+        const auto [entry, is_new] = skins_.try_emplace(reference.whole());
         if (is_new) {
             entry->second = joint_matrices(asset_, skin, globals_);
         }
@@ -147,7 +147,7 @@ private:
             const std::uint32_t uv_set = reference ? materials_.uv_sets[reference.index_into(asset_["materials"])] : 0;
             if (std::optional<Mesh> mesh = read_primitive(asset_, primitive, weights, uv_set, skin)) {
                 count(primitive, *mesh, stored_);
-                mesh->material = reference ? reference.integer() : default_material();
+                mesh->material = reference ? reference.whole() : default_material();
                 indices.push_back(static_cast<std::uint32_t>(model_.meshes.size()));
                 model_.meshes.push_back(*std::move(mesh));
             }

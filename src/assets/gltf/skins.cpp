@@ -45,7 +45,7 @@ std::vector<Affine> global_transforms(const Asset& asset, std::span<const TreeNo
 std::vector<Affine> joint_matrices(Asset& asset, const Json& skin, std::span<const Affine> globals) {
     const Json joints = skin["joints"];
     const Json inverse_binds = skin["inverseBindMatrices"];
-    asset.charge_memory(joints.size() * sizeof(Affine), joints);
+    asset.spend(joints.size() * sizeof(Affine), joints);
     std::vector<Affine> matrices =
         inverse_binds ? read_matrices(asset, inverse_binds) : std::vector<Affine>(joints.size());
     if (matrices.size() < joints.size()) {

@@ -14,11 +14,11 @@ constexpr auto collider_keys = std::to_array<std::string_view>(
 constexpr auto role_keys = std::to_array<std::string_view>(
     {"type", "Type", "kind", "role", "purpose", "usage", "tag", "layer", "data", "physics"});
 
-/// `extras` never causes an error: a value of another type gives the fallback.
+/// Nothing in `extras` is a fault: a value of another kind gives the fallback.
 template <class T, class Read> T or_else(T fallback, const Read& read) {
     try {
         return read();
-    } catch (const ParseError&) {
+    } catch (const Refusal&) {
         return fallback;
     }
 }
