@@ -1,6 +1,6 @@
 #include "assets/baking.hpp"
 #include "assets/gltf/container.hpp"
-#include "assets/gltf/json.hpp"
+#include "assets/gltf/json_view.hpp"
 #include "assets/texture_slots.hpp"
 #include "io/file.hpp"
 #include "support/expect.hpp"
@@ -15,7 +15,7 @@
 namespace crumple::test {
 namespace {
 
-using assets::gltf::Json;
+using assets::gltf::JsonView;
 
 Model small_car() {
     const auto image = std::make_shared<const Image>(Image{1, 2, {1, 2, 3, 4, 5, 6, 7, 8}});
@@ -124,7 +124,7 @@ TEST(GlbWriter, the_file_keeps_the_rules_that_loaders_rely_on) {
     const assets::gltf::Document document(text);
     const Json root = document.root();
     for (std::size_t i = 0; i < root["bufferViews"].size(); ++i) {
-        EXPECT_EQ(root["bufferViews"].at(i)["byteOffset"].whole() % 4, 0U);
+        EXPECT_EQ(root["bufferViews"].at(i)["byteOffset"].integer() % 4, 0U);
     }
     const Json positions =
         root["meshes"].at(0)["primitives"].at(0)["attributes"]["POSITION"].item_of(root["accessors"]);

@@ -27,7 +27,7 @@ struct Rows {
 
     /// Each of these refuses, in the name of `source`, rows that are otherwise.
     void require_finite(const JsonView& source) const;
-    void require_shape(const JsonView& source, std::size_t rows, std::size_t least_width) const;
+    void require_shape(const JsonView& source, std::size_t rows, std::size_t min_width) const;
 };
 
 /// These three read the accessor that `reference` names.

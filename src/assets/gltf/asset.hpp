@@ -24,7 +24,7 @@ public:
     Result<std::string> linked(const JsonView& uri);
 
     /// Comes before taking memory whose size the file chose.
-    void spend(std::uint64_t bytes, const JsonView& spender);
+    void charge_memory(std::uint64_t bytes, const JsonView& source);
 
     void warn(const JsonView& where, std::string_view message);
     const std::vector<std::string>& warnings() const { return warnings_; }
@@ -37,7 +37,7 @@ private:
     std::string_view binary_chunk_;
     Folders folders_;
     std::map<std::uint32_t, std::string> linked_buffers_, decompressed_views_;
-    std::uint64_t spent_ = 0;
+    std::uint64_t charged_bytes_ = 0;
     std::vector<std::string> warnings_;
 };
 

@@ -113,7 +113,7 @@ Result<Model> read_model(std::string_view file, const Folders& folders) {
     try {
         CRUMPLE_TRY_ASSIGN(Container container, unpack(file));
         return read_document(std::move(container), folders);
-    } catch (const Refusal& refusal) {
+    } catch (const ParseError& refusal) {
         return refusal.error;
     } catch (const std::exception& problem) {
         // Draco and the standard containers report a size that they cannot hold in this way.

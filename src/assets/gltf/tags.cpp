@@ -18,7 +18,7 @@ constexpr auto role_keys = std::to_array<std::string_view>(
 template <class T, class Read> T or_else(T fallback, const Read& read) {
     try {
         return read();
-    } catch (const Refusal&) {
+    } catch (const ParseError&) {
         return fallback;
     }
 }
