@@ -30,6 +30,8 @@ endif()
 # are compiled as one. A Highway kernel includes itself once for each instruction set, so it stays alone.
 function(crumple_compile_together target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${CRUMPLE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+    # Clang's analyzer follows the sources that a file includes only if the file has this in its name.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_FILENAME_PREFIX UnifiedSource)
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.cpp$")
     foreach(source IN LISTS sources)

@@ -18,8 +18,8 @@ Status read_entities(const CrumpleEntity* handles, std::uint32_t count, std::str
     return {};
 }
 
-Error at_element(std::string_view argument, std::size_t index, Error error) {
-    return within(std::string(argument) + '[' + std::to_string(index) + ']', std::move(error));
+Error at_element(std::string_view argument, std::size_t index, const Error& error) {
+    return within(std::string(argument) + '[' + std::to_string(index) + ']', error);
 }
 
 Status check_size(std::uint32_t size, std::size_t alignment, std::string_view path) {

@@ -46,7 +46,7 @@ Status read_entities(const CrumpleEntity* handles, std::uint32_t count, std::str
                      std::vector<Entity>& entities);
 
 /// Puts the place of an element in front of an error about it.
-Error at_element(std::string_view argument, std::size_t index, Error error);
+Error at_element(std::string_view argument, std::size_t index, const Error& error);
 
 Status check_size(std::uint32_t size, std::size_t alignment, std::string_view path);
 

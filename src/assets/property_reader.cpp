@@ -6,9 +6,9 @@
 
 namespace crumple::assets {
 
-void PropertyReader::refuse(Error error) {
+void PropertyReader::refuse(const Error& error) {
     if (status_) {
-        status_ = std::move(error);
+        status_ = error;
     }
 }
 

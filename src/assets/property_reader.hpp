@@ -20,7 +20,7 @@ public:
     explicit PropertyReader(Properties properties) : properties_(std::move(properties)) {}
 
     const Status& status() const { return status_; }
-    void refuse(Error error);
+    void refuse(const Error& error);
 
     /// Null if absent. A name that has two different values is a fault.
     const Property* find(std::string_view name);

@@ -20,7 +20,7 @@ Error cannot_read(const fs::path& path, std::error_code cause) {
     const auto is_mask = [](const fs::path& name) {
         return name.string().starts_with('~') && name.string().size() == 9;
     };
-    const auto mask = std::find_if(path.begin(), path.end(), is_mask);
+    const auto mask = std::ranges::find_if(path, is_mask);
     return fail(ErrorCode::file, "", "cannot read '{}': {}{}", path.string(), cause.message(),
                 mask == path.end()
                     ? ""

@@ -7,7 +7,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cinttypes>
+#include <array>
+#include <cstdlib>
 #include <map>
 #include <utility>
 #include <vector>
@@ -52,10 +53,10 @@ public:
         }
         if (file_) {
             lock(file_);
-            std::uint64_t name = 0;
-            std::uint64_t result = 0;
-            while (std::fscanf(file_.get(), "%16" SCNx64 " %16" SCNx64, &name, &result) == 2) {
-                results_[name] = result;
+            for (std::array<char, 64> line{}; std::fgets(line.data(), line.size(), file_.get()) != nullptr;) {
+                char* result = nullptr;
+                const std::uint64_t name = std::strtoull(line.data(), &result, 16);
+                results_[name] = std::strtoull(result, nullptr, 16);
             }
         }
     }

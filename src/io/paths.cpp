@@ -23,7 +23,8 @@ std::string masked(const fs::path& name) {
     return fmt::format("~{:08x}", hash_bytes(std::as_bytes(std::span(text))) >> 32U);
 }
 
-/// The names that this process knows only from masks and old files. They stand in the world's paths, though no user gave them.
+/// The names that this process knows only from masks and old files. They stand in the world's paths, though no user
+/// gave them.
 class UnmaskedNames {
 public:
     void add(const fs::path& name) {
@@ -78,7 +79,7 @@ fs::path tidied(const fs::path& folder) {
 /// Where a root is set, the names under it were given without it.
 bool is_as_given(const fs::path& file) {
     const bool has_root = file.is_absolute() && is_confined() && check_confinement(file);
-    return !has_root && std::none_of(file.begin(), file.end(), [](auto& part) { return unmasked_names().has(part); });
+    return !has_root && std::ranges::none_of(file, [](auto& part) { return unmasked_names().has(part); });
 }
 
 } // namespace
@@ -88,7 +89,7 @@ bool names_a_file(const std::string& name) { return !name.empty() && !name.start
 fs::path folder_from(const fs::path& from, const fs::path& to) {
     fs::path way;
     for (const fs::path& name : real_folder(to).lexically_proximate(real_folder(from))) {
-        const bool was_given = std::find(to.begin(), to.end(), name) != to.end() && !unmasked_names().has(name);
+        const bool was_given = std::ranges::find(to, name) != to.end() && !unmasked_names().has(name);
         way /= was_given || name == ".." || name == "." ? name : fs::path(masked(name));
     }
     return way;

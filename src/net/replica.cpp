@@ -167,7 +167,7 @@ Status Replica::redefine(Simulation& sim, Revision& revision) {
     sim.save(undo);
     const std::size_t events = sim.events.list.size();
     const Result<Entity> made = define(sim, entity(sim), revision);
-    const Status status = made ? take_damage(sim, made->index, revision) : made.error();
+    Status status = made ? take_damage(sim, made->index, revision) : made.error();
     sim.events.list.resize(events); // Parts that the revision has already lost give no events.
     if (!status) {
         sim.restore(undo);

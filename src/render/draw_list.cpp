@@ -114,7 +114,7 @@ Result<DrawList> make_draw_list(const Instances& instances, std::span<const Rend
     // The order of drawing settles ties in depth, so it must not depend on what was uploaded or updated when.
     std::map<const GpuMesh*, std::size_t> ranks;
     for (std::size_t i = 0; i < items.size(); ++i) {
-        const auto at_item = [&](Error error) { return within("items[" + std::to_string(i) + "]", std::move(error)); };
+        const auto at_item = [&](const Error& error) { return within("items[" + std::to_string(i) + "]", error); };
         const Result<const Instance*> instance = instances.find(items[i].model);
         if (!instance) {
             return at_item(instance.error());

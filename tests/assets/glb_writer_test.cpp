@@ -122,11 +122,11 @@ TEST(GlbWriter, the_file_keeps_the_rules_that_loaders_rely_on) {
     EXPECT_THAT(text, Not(testing::AnyOf(testing::HasSubstr("[]"), testing::HasSubstr("null"))));
 
     const assets::gltf::Document document(text);
-    const Json root = document.root();
+    const JsonView root = document.root();
     for (std::size_t i = 0; i < root["bufferViews"].size(); ++i) {
         EXPECT_EQ(root["bufferViews"].at(i)["byteOffset"].integer() % 4, 0U);
     }
-    const Json positions =
+    const JsonView positions =
         root["meshes"].at(0)["primitives"].at(0)["attributes"]["POSITION"].item_of(root["accessors"]);
     EXPECT_EQ(positions["min"].numbers<3>({9, 9, 9}), (std::array<float, 3>{0, 0, 0}));
     EXPECT_EQ(positions["max"].numbers<3>({}), (std::array<float, 3>{0.1f, 1, 0}));

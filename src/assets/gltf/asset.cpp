@@ -19,7 +19,8 @@ std::string_view Asset::view(const JsonView& reference) {
     }
     const auto [entry, is_new] = decompressed_views_.try_emplace(reference.integer());
     if (is_new) {
-        charge_memory(std::uint64_t{compression["count"].integer()} * compression["byteStride"].integer(), compression["count"]);
+        charge_memory(std::uint64_t{compression["count"].integer()} * compression["byteStride"].integer(),
+                      compression["count"]);
         entry->second = decode_meshopt(compression, slice(compression));
     }
     return entry->second;

@@ -141,7 +141,7 @@ Document::Document(std::string text) {
     if (!parsed) {
         const bool is_over_limit = parsed.error().code == ErrorCode::capacity;
         throw ParseError(fail(is_over_limit ? ErrorCode::capacity : ErrorCode::model, "", "its JSON is {}: {}",
-                           is_over_limit ? "too large" : "broken or cut short", parsed.error().message));
+                              is_over_limit ? "too large" : "broken or cut short", parsed.error().message));
     }
     root_ = *std::move(parsed);
     sort_long_objects(root_);

@@ -12,11 +12,11 @@
 
 namespace crumple::assets::gltf {
 
+inline Json to_json(Json value) { return value; }
+
 /// Floats are written in full, so that a reader in double precision gets the very bounds of an accessor.
-template <class T> Json to_json(T value) {
-    if constexpr (std::is_same_v<T, Json>) {
-        return value;
-    } else if constexpr (std::is_same_v<T, bool>) {
+template <class T> Json to_json(const T& value) {
+    if constexpr (std::is_same_v<T, bool>) {
         return Json::boolean(value);
     } else if constexpr (std::is_arithmetic_v<T>) {
         return Json::number(static_cast<double>(value));
@@ -26,16 +26,16 @@ template <class T> Json to_json(T value) {
 }
 
 /// `member` keeps its key.
-template <class T> Json& set(Json& member, T value) {
-    Json made = to_json(std::move(value));
+template <class T> Json& set(Json& member, T&& value) {
+    Json made = to_json(std::forward<T>(value));
     made.key = std::move(member.key);
     return member = std::move(made);
 }
 
 /// Returns the item's index.
-template <class T> std::size_t push(Json& list, T item) {
+template <class T> std::size_t push(Json& list, T&& item) {
     list.kind = Json::Kind::list;
-    return list.add(to_json(std::move(item))).items.size() - 1;
+    return list.add(to_json(std::forward<T>(item))).items.size() - 1;
 }
 
 inline Json list_of(const std::vector<float>& numbers) {

@@ -44,8 +44,8 @@ Vec3 light_of(Texel texel) {
 
 std::uint8_t srgb_byte(float light) {
     const auto& levels = srgb_levels();
-    const auto above = std::lower_bound(levels.begin() + 1, levels.end() - 1, light);
-    return static_cast<std::uint8_t>(above - levels.begin() - (light - above[-1] < *above - light ? 1 : 0));
+    const float* const above = std::lower_bound(&levels[1], &levels.back(), light);
+    return static_cast<std::uint8_t>(above - levels.data() - (light - above[-1] < *above - light ? 1 : 0));
 }
 
 std::uint8_t linear_byte(float share) { return static_cast<std::uint8_t>(std::lround(255 * share)); }

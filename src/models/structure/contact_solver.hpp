@@ -63,7 +63,7 @@ private:
     void apply_impulse(IslandCollider& collider, const Anchor& anchor, Vec3 impulse) const;
     void set_effective_mass(Constraint& contact) const;
     void solve_contact(Constraint& contact, float inverse_h) const;
-    static void add_to_summary(const ContactData& done, std::vector<ContactSummary>& summaries);
+    static void add_to_summary(const ContactData& accumulated_data, std::vector<ContactSummary>& summaries);
 
     std::vector<Constraint> contacts_;
     std::vector<NodeContact> node_contacts_;

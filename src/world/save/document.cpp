@@ -59,11 +59,11 @@ Result<Restored> load_document(Simulation& sim, std::string_view bytes, const st
     CRUMPLE_TRY_ASSIGN(const cbor::Item document, cbor::Item::parse(content));
     FileFinder files(document, folder);
     CRUMPLE_TRY(read_world(sim, document["world"], document["entities"], files));
-    const cbor::Item memory = document["solver"][physics::solver_version()];
-    if (memory.item_type() != cbor::ItemType::bytes) {
+    const cbor::Item impulses = document["solver"][physics::solver_version()];
+    if (impulses.item_type() != cbor::ItemType::bytes) {
         return Restored{.exact = false};
     }
-    CRUMPLE_TRY(within("solver", sim.scene->restore_solver_memory(memory.content())));
+    CRUMPLE_TRY(within("solver", sim.scene->restore_solver_memory(impulses.content())));
     const cbor::Item hash = document["hash"];
     return Restored{.exact = hash.item_type() == cbor::ItemType::text && hash.content() == hash_text(sim)};
 }

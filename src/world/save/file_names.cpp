@@ -44,8 +44,8 @@ FileFinder::FileFinder(const cbor::Item& document, fs::path folder) : folder_(st
 
 std::string FileFinder::find(const std::string& name) const {
     const auto path = paths_.find(name);
-    const std::string moved = name_in_world(folder_, path != paths_.end() ? path->second : name);
-    const std::string stayed = name_in_world(first_folder_, name);
+    std::string moved = name_in_world(folder_, path != paths_.end() ? path->second : name);
+    std::string stayed = name_in_world(first_folder_, name);
     // The name that the user gave is kept where it leads to the same file.
     if (std::error_code ignored; can_be_read(moved)) {
         return first_folder_.empty() && can_be_read(stayed) && fs::equivalent(moved, stayed, ignored) ? stayed : moved;
