@@ -265,7 +265,7 @@ void define(nb::module_& module) {
         .def("frame", &SharedWorld::frame)
         .def("own_settings", &SharedWorld::own_settings)
         .def("save", &SharedWorld::save)
-        .def("restore", &SharedWorld::restore);
+        .def("restore", &SharedWorld::restore, "data"_a, "folder"_a);
 }
 
 } // namespace

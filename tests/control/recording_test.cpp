@@ -43,7 +43,7 @@ TEST_F(RecordCommands, a_log_of_a_run_that_nobody_recorded_can_be_recorded_as_it
     const std::string table = saved("save_csv");
     EXPECT_EQ(std::ranges::count(table, '\n'), 1 + 90);
     EXPECT_THAT(table.substr(table.rfind("\n1.483333,90,Car,")), testing::HasSubstr(',' + last_speed + ','));
-    EXPECT_THAT(saved("save_glb"), testing::HasSubstr(R"("path":"weights")"));
+    EXPECT_THAT(saved("save_glb"), testing::HasSubstr(R"("path": "weights")"));
 }
 
 TEST_F(RecordCommands, an_animation_too_large_to_load_is_not_saved) {

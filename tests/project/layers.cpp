@@ -35,6 +35,7 @@ const std::map<std::string_view, Folders> libraries{
     {"hwy/", any_source},
     {"utf8.h", {"io"}},
     {"xxhash.h", {"core"}},
+    {"cxxabi.h", {"core"}},
     {"unistd.h", {"io", "apps", "bench"}},
     {"sys/file.h", {"io"}},
     {"sys/ioctl.h", {"apps"}},
