@@ -22,6 +22,8 @@ Ground ground_of(Surface surface) {
     case Surface::ice: return {{0.85f, 0.92f, 1, 0.4f}, {1, 1, 1, 0}, 0};
     case Surface::wet: return {{0.1f, 0.11f, 0.13f, 0.4f}, {0.7f, 0.75f, 0.8f, 0.22f}, 0.5f};
     case Surface::asphalt:
+    case Surface::metal:
+    case Surface::rubber:
     case Surface::concrete: break;
     }
     return {{0.006f, 0.006f, 0.007f, 0.85f}, {0.78f, 0.78f, 0.8f, 0.1f}, 0};

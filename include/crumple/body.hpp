@@ -77,8 +77,8 @@ struct PlacedShape {
     Quat rotation; ///< Rotation in the compound's frame.
 };
 
-/// What a collider is like to drive on.
-enum class Surface : std::uint8_t { asphalt, concrete, grass, dirt, sand, gravel, snow, ice, wet };
+/// What a collider is like to drive on, and to scrape along.
+enum class Surface : std::uint8_t { asphalt, concrete, grass, dirt, sand, gravel, snow, ice, wet, metal, rubber };
 
 /// A further shape on a body. It adds no mass, and what it leaves unset comes from the body.
 struct ExtraCollider {

@@ -71,6 +71,9 @@ struct PartHinge {
     Vec3 axis{0, 1, 0};     ///< In the part's frame. It opens counter-clockwise about this.
     float max_angle = 1.2f; ///< How far it opens, in rad.
     float latch = 0.4f;     ///< Load at which it comes unlatched, as a fraction of the load that tears it off.
+    float min_angle = 0;    ///< Once it has opened this far, in rad, its bent hinge lets it shut no further.
+    /// Whether it may hang from the mirror image of this hinge, across its own X. It holds on where it is hit least.
+    bool either_end = false;
 };
 
 /// A part that rides on a body with VehicleDamage until a hit tears it off. It is attached where it is spawned.

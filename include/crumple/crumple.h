@@ -204,7 +204,9 @@ enum {
     CRUMPLE_SURFACE_GRAVEL = 5,
     CRUMPLE_SURFACE_SNOW = 6,
     CRUMPLE_SURFACE_ICE = 7,
-    CRUMPLE_SURFACE_WET = 8
+    CRUMPLE_SURFACE_WET = 8,
+    CRUMPLE_SURFACE_METAL = 9,
+    CRUMPLE_SURFACE_RUBBER = 10
 };
 
 /// The driver's controls. They are held until set again, apart from `shift` and `gear`, which act once.
@@ -328,7 +330,10 @@ enum {
     CRUMPLE_EVENT_BECAME_VEHICLE = 21,
     CRUMPLE_EVENT_BODY_LEFT_WORLD = 22,
     CRUMPLE_EVENT_BODY_UNSTABLE = 23,
-    CRUMPLE_EVENT_BODY_TORN = 24
+    CRUMPLE_EVENT_BODY_TORN = 24,
+    CRUMPLE_EVENT_GLASS_BROKEN = 25,
+    CRUMPLE_EVENT_LAMP_BROKEN = 26,
+    CRUMPLE_EVENT_BODY_SCRAPED = 27
 };
 
 /// Something that happened in a step.

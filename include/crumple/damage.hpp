@@ -2,13 +2,29 @@
 #pragma once
 
 #include <crumple/deform.hpp>
+#include <crumple/entity.hpp>
 #include <crumple/math.hpp>
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace crumple {
+
+/// How a pane breaks.
+enum class PaneKind {
+    window,     ///< Toughened glass, which bursts and is gone.
+    windscreen, ///< Laminated glass, which cracks and sags.
+    lamp,       ///< It shatters and goes out.
+    none,       ///< It does not break.
+};
+
+/// Overrules what is taken for glass and lamps.
+struct PaneRule {
+    std::string name;                 ///< A material, or a node with its descendants.
+    PaneKind kind = PaneKind::window; ///< What those triangles are.
+};
 
 /// How hits damage a body. A hit is a change of speed, and its damage is proportional to the excess over
 /// `speed_threshold`.
@@ -35,6 +51,8 @@ struct DamageDesc {
     float debris_lifetime = 14; ///< How long a torn-off part stays, in s.
     float debris_fade = 1;      ///< How long it then takes to shrink away, in s.
     float loose_tilt = 0.12f;   ///< How far a part droops just before it tears off, in rad.
+
+    std::vector<PaneRule> panes; ///< Overrules what is taken for glass and lamps. A later rule wins.
 };
 
 /// A hit for `World::hit`. It damages the body without pushing it, and neither waits for a lattice's cooldown nor
@@ -55,15 +73,33 @@ struct WheelHealth {
     float bend = 0;       ///< How far such hits have bent it, from 0 to 1.
 };
 
+/// One window or lamp of a body or of its parts.
+struct Pane {
+    std::string name;                 ///< Its node's or its material's, with its side if that has several.
+    PaneKind kind = PaneKind::window; ///< How it breaks.
+    Entity entity;                    ///< The body or the part that holds it.
+    Bounds bounds;                    ///< Box around it, in the body's frame at rest, in m.
+    bool broken = false;              ///< Whether it has burst, cracked or shattered.
+};
+
+/// A pane that has broken.
+struct BrokenPane {
+    std::uint32_t pane = 0; ///< Its index in `World::panes`.
+    Vec3 origin;            ///< Where it was strained most, in the body's frame at rest, in m.
+    bool operator==(const BrokenPane&) const = default;
+};
+
 /// The damage that a body has taken.
 struct DamageState {
-    float body = 1;                   ///< Body health, from 1 down to 0.
-    float engine = 1;                 ///< Engine health, from 1 down to 0.
-    float power = 1;                  ///< Fraction of its power that the engine has left.
-    float deepest_dent = 0;           ///< Depth of the deepest recorded dent, in m.
-    std::uint32_t parts_detached = 0; ///< Number of parts that have torn off.
-    std::vector<WheelHealth> wheels;  ///< In the order of the telemetry's wheels.
-    std::vector<Impact> impacts;      ///< The record from which dents are made.
+    float body = 1;                       ///< Body health, from 1 down to 0.
+    float engine = 1;                     ///< Engine health, from 1 down to 0.
+    float power = 1;                      ///< Fraction of its power that the engine has left.
+    float deepest_dent = 0;               ///< Depth of the deepest recorded dent, in m.
+    std::uint32_t parts_detached = 0;     ///< Number of parts that have torn off.
+    std::vector<WheelHealth> wheels;      ///< In the order of the telemetry's wheels.
+    std::vector<Impact> impacts;          ///< The record from which dents are made.
+    std::vector<Scrape> scrapes;          ///< Where its paint is worn.
+    std::vector<BrokenPane> broken_panes; ///< Its broken glass and lamps.
 };
 
 } // namespace crumple

@@ -23,6 +23,13 @@ struct Impact {
     bool operator==(const Impact&) const = default;
 };
 
+/// Where sliding has worn a body's paint.
+struct Scrape {
+    Bounds patch;       ///< Box around what has touched, in the body's frame at rest, in m.
+    float severity = 0; ///< From 0 for no mark to 1 for bare metal.
+    bool operator==(const Scrape&) const = default;
+};
+
 /// A box in which the body is softer or stiffer than elsewhere.
 struct CrumpleRegion {
     Vec3 center;                     ///< Centre in the body's frame, in m.
@@ -36,9 +43,9 @@ struct CrumpleRegion {
 struct DeformDesc {
     float max_deform = 0.5f;     ///< Furthest that a vertex moves, in m.
     float inward_blend = 0.25f;  ///< How far a glancing push is turned into the body, from 0 to 1.
-    float crinkle = 0.25f;       ///< Relative height of the folds. At 0 a dent is smooth.
+    float crinkle = 0.25f;       ///< Height of the folds. At 0.25 the metal keeps its area, and at 0 a dent is smooth.
     float crinkle_scale = 0.25f; ///< Distance from a crease to the next valley, in m.
-    float smoothing = 0.3f;      ///< Fraction of their sharpness that each iteration takes from creases and edges.
+    float smoothing = 0.3f;      ///< Fraction of their sharpness that each iteration takes from a dent's edges.
     std::uint32_t smooth_iterations = 2; ///< Number of times that smoothing is applied.
     float settle_rate = 12;              ///< How fast a dent takes its shape, in 1/s.
     /// Softer and stiffer boxes. If unset, a vehicle gets soft ends and a stiff cabin.
@@ -67,6 +74,7 @@ struct DeformedMesh {
     /// Grows by one with each change. A copy that is one version old needs only the changed vertices.
     std::uint64_t version = 0;
     std::uint32_t first_changed = 0, changed_count = 0; ///< The range of vertices that the last change touched.
+    std::span<const Vec2> wear; ///< How crumpled (`x`) and how scraped (`y`) the paint is, each from 0 to 1.
 };
 
 } // namespace crumple

@@ -1,6 +1,7 @@
 // What happened in a step.
 #pragma once
 
+#include <crumple/body.hpp>
 #include <crumple/entity.hpp>
 #include <crumple/math.hpp>
 
@@ -35,6 +36,9 @@ enum class EventKind {
     body_left_world, ///< It has stopped at `point`, outside the world's bounds, until it is put back.
     body_unstable,   ///< Its motion was no longer finite. It is at rest at `point`, and its engine or tanks are as new.
     body_torn,       ///< `entity` is a new one for the piece that has torn off `other`, at `point`.
+    glass_broken,    ///< The `pane` of `entity` has burst or cracked at `point`; `part` holds it, if any does.
+    lamp_broken,     ///< The same, for a lamp.
+    body_scraped,    ///< Sliding along `other` has worn its paint at `point`. It sets what an impact does of sliding.
 };
 
 /// Something that happened in a step.
@@ -51,6 +55,11 @@ struct Event {
     std::uint32_t compartment = 0;           ///< Index in the Vessel's compartments.
     bool repeated = false;   ///< Whether it was reported before a rollback, within three frames of this one.
     std::int32_t joint = -1; ///< Index in the entity's list of joints, or -1 for its Joint.
+    std::uint32_t pane = 0;  ///< Index in the entity's `World::panes`.
+    Entity part;             ///< The attached part that took an impact or a scrape, if any.
+    float sliding_speed = 0; ///< How fast the two surfaces slid in an impact or a scrape, in m/s.
+    float power = 0;         ///< Of their friction, in W.
+    Surface surface = Surface::asphalt, other_surface = Surface::asphalt; ///< Of `entity` and of `other` there.
 };
 
 /// Two bodies that touch.
@@ -61,6 +70,10 @@ struct Contact {
     float impulse = 0;     ///< Solved impulse along the normal, in N s. Zero for a sensor.
     Vec3 friction_impulse; ///< Friction impulse on `b`, in N s.
     bool began = false;    ///< Whether they were apart in the step before.
+    Vec3 sliding_velocity; ///< Of `b` over `a` at the point, across the normal, in m/s.
+    float power = 0;       ///< Of the friction, in W.
+    Surface surface_a = Surface::asphalt, surface_b = Surface::asphalt; ///< Of the two colliders.
+    Entity part_a, part_b; ///< The attached parts of `a` and `b` that touch, if any.
 };
 
 } // namespace crumple

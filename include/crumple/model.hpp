@@ -70,6 +70,10 @@ struct Mesh {
     Bounds bounds;                      ///< Box around the positions.
     bool skinned = false;               ///< Its vertices are where its file's joints put them, and it never deforms.
     bool faceted = false; ///< Its file gave no normals: `normals` are averages, and glTF asks for flat shading.
+    /// How crumpled (`x`) and how scraped (`y`) the paint is, each from 0 to 1. A glTF file has it as `_WEAR`.
+    std::vector<Vec2> wear;
+    /// In a model that is ready to deform: where each vertex is among the nodes of its LatticeView, in cells.
+    std::vector<Vec3> lattice_places;
 };
 
 /// One node of a model's hierarchy.

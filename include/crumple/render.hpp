@@ -48,6 +48,7 @@ struct VertexUpdate {
     std::span<const Vec3> positions; ///< New positions, in m.
     std::span<const Vec3> normals;   ///< New unit normals.
     std::span<const Vec4> tangents;  ///< New tangents.
+    std::span<const Vec2> wear;      ///< New wear of the paint.
 };
 
 /// Counts of a renderer's work.

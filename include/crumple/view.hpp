@@ -14,13 +14,15 @@
 
 namespace crumple {
 
-/// A grid of nodes that bends some meshes of a model. Each vertex moves by the trilinear mix of the offsets around it.
-/// One that is outside the box moves as the nearest point of the box does. docs/embedding.md has a shader for it.
+/// A grid of nodes that bends and folds some meshes of a model. Each vertex takes the trilinear mix of the nodes around
+/// its place in `Mesh::lattice_places`. docs/embedding.md has a shader for it.
 struct LatticeView {
-    Bounds box;                                ///< From the first node to the last, at rest, in the meshes' frame.
+    Bounds box;                                ///< Around the nodes at rest, in the meshes' frame.
     std::array<std::uint32_t, 3> resolution{}; ///< Nodes along X, Y and Z.
     std::span<const Vec3> offsets;             ///< Of each node, in m, with X counting fastest. Empty for no lattice.
     std::span<const std::uint32_t> meshes;     ///< Indices of the meshes that it bends.
+    std::span<const Vec3> rest;                ///< Where each node is at rest, in the meshes' frame, in m.
+    std::span<const Vec2> wear;                ///< Of each node, as in DeformedMesh.
 };
 
 /// One model at one place. An entity can have several: a car has its body and each of its wheels.
@@ -45,7 +47,7 @@ struct DrawOptions {
     /// It takes on no further body once this many vertices have changed. The rest keep the vertices that they last had,
     /// and go first in the next call. A body and its parts go together.
     std::uint32_t max_vertices = std::numeric_limits<std::uint32_t>::max();
-    /// Leaves the meshes of a SoftBody or a Deformation for the renderer to bend, from `Drawable::lattice`.
+    /// Leaves damaged meshes for the renderer to bend, from `Drawable::lattice`.
     bool gpu_lattices = false;
 };
 

@@ -214,6 +214,8 @@ public:
 
     /// The damage that an entity has taken.
     Result<DamageState> damage(Entity entity) const;
+    /// The windows and lamps of a body and its parts.
+    Result<std::vector<Pane>> panes(Entity entity) const;
     /// Damages an entity without pushing it.
     Status hit(Entity entity, const Hit& hit);
     /// Tears a part off its carrier.

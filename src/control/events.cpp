@@ -69,6 +69,9 @@ EventReport report_of(const Event& event, const EventRing::Names& names) {
         report.point = event.point;
         [[fallthrough]];
     case EventKind::vessel_flooded: report.compartment = compartment; break;
+    case EventKind::glass_broken:
+    case EventKind::lamp_broken:
+    case EventKind::body_scraped: report.point = event.point; break;
     case EventKind::structure_woke:
     case EventKind::vessel_crushed:
     case EventKind::vessel_surfaced:

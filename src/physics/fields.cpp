@@ -240,8 +240,8 @@ const Type& describe(Tag<PlacedShape>) {
 }
 
 const Type& describe(Tag<Surface>) {
-    static const Type type =
-        enumeration<Surface>({"asphalt", "concrete", "grass", "dirt", "sand", "gravel", "snow", "ice", "wet"});
+    static const Type type = enumeration<Surface>(
+        {"asphalt", "concrete", "grass", "dirt", "sand", "gravel", "snow", "ice", "wet", "metal", "rubber"});
     return type;
 }
 

@@ -100,19 +100,25 @@ const Type& describe(Tag<EventKind>) {
          "part_unlatched",         "wheel_detached",  "part_expired",      "body_deformed",   "joint_broken",
          "path_finished",          "structure_woke",  "structure_settled", "vessel:breach",   "vessel:flooded",
          "vessel:crushed",         "vessel:surfaced", "vessel:submerged",  "vessel:capsized", "contactImpulse.bumped",
-         "contactImpulse.touched", "became_vehicle",  "body_left_world",   "body_unstable",   "body_torn"});
+         "contactImpulse.touched", "became_vehicle",  "body_left_world",   "body_unstable",   "body_torn",
+         "glass_broken",           "lamp_broken",     "body_scraped"});
     return type;
 }
 
 const Type& describe(Tag<Contact>) {
     using T = Contact;
-    static const Type type =
-        record<T>("Contact", field<&T::a>("a", "One entity."), field<&T::b>("b", "The other."),
-                  field<&T::point>("point", "m", unbounded, "The centre of pressure."),
-                  field<&T::normal>("normal", "From a towards b."),
-                  field<&T::impulse>("impulse", "N s", unbounded, "Along the normal, as the solver applied it."),
-                  field<&T::friction_impulse>("friction_impulse", "N s", unbounded, "On b."),
-                  field<&T::began>("began", "Whether they were apart in the step before."));
+    static const Type type = record<T>(
+        "Contact", field<&T::a>("a", "One entity."), field<&T::b>("b", "The other."),
+        field<&T::point>("point", "m", unbounded, "The centre of pressure."),
+        field<&T::normal>("normal", "From a towards b."),
+        field<&T::impulse>("impulse", "N s", unbounded, "Along the normal, as the solver applied it."),
+        field<&T::friction_impulse>("friction_impulse", "N s", unbounded, "On b."),
+        field<&T::began>("began", "Whether they were apart in the step before."),
+        field<&T::sliding_velocity>("sliding_velocity", "m/s", unbounded, "Of b over a, across the normal."),
+        field<&T::power>("power", "W", unbounded, "Of the friction."),
+        field<&T::surface_a>("surface_a", "Of a's collider."), field<&T::surface_b>("surface_b", "Of b's collider."),
+        field<&T::part_a>("part_a", "The attached part of a that touches, if any."),
+        field<&T::part_b>("part_b", "The same for b."));
     return type;
 }
 

@@ -89,7 +89,11 @@ const Type& describe(Tag<PartHinge>) {
         field<&T::axis>("axis", "", {-100, 100}, "In the part's frame. It opens counter-clockwise about this."),
         field<&T::max_angle>("max_angle", "rad", {0.01, 3.1}, "How far it opens."),
         field<&T::latch>("latch", "", fraction,
-                         "The share of the load that would tear the part off at which the latch gives."));
+                         "The share of the load that would tear the part off at which the latch gives."),
+        field<&T::min_angle>("min_angle", "rad", {0, 3.1},
+                             "Once it has opened this far, its bent hinge lets it shut no further."),
+        field<&T::either_end>("either_end",
+                              "It may hang from the mirror image of this hinge, and holds on where it is hit least."));
     return type;
 }
 

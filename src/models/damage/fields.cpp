@@ -1,5 +1,7 @@
 #include "models/damage/fields.hpp"
 
+#include "core/state_fields.hpp"
+
 namespace crumple {
 namespace {
 
@@ -21,6 +23,35 @@ const Type& describe(Tag<Impact>) {
     return type;
 }
 
+const Type& describe(Tag<Scrape>) {
+    using T = Scrape;
+    static const Type type =
+        record<T>("Scrape", field<&T::patch>("patch", "Around what has touched, in the body's frame at rest."),
+                  field<&T::severity>("severity", "", fraction, "From 0 for no mark to 1 for bare metal."));
+    return type;
+}
+
+const Type& describe(Tag<PaneKind>) {
+    static const Type type = enumeration<PaneKind>({"window", "windscreen", "lamp", "none"});
+    return type;
+}
+
+const Type& describe(Tag<PaneRule>) {
+    using T = PaneRule;
+    static const Type type =
+        record<T>("PaneRule", field<&T::name>("name", "A material, or a node with its descendants.").required(),
+                  field<&T::kind>("kind", "What those triangles are."));
+    return type;
+}
+
+const Type& describe(Tag<BrokenPane>) {
+    using T = BrokenPane;
+    static const Type type = record<T>(
+        "BrokenPane", field<&T::pane>("pane", "Its index among the body's panes."),
+        field<&T::origin>("origin", "m", coordinate, "Where it was strained most, in the body's frame at rest."));
+    return type;
+}
+
 const Type& describe(Tag<CrumpleRegion>) {
     using T = CrumpleRegion;
     static const Type type =
@@ -37,10 +68,11 @@ const Type& describe(Tag<DeformDesc>) {
         record<T>(
             "DeformDesc", field<&T::max_deform>("max_deform", "m", depth, "No vertex moves further than this."),
             field<&T::inward_blend>("inward_blend", "", fraction, "How far a glancing push is turned into the body."),
-            field<&T::crinkle>("crinkle", "", {0, 2}, "The height of the folds. At 0 a dent is smooth."),
+            field<&T::crinkle>("crinkle", "", {0, 2},
+                               "The height of the folds. At 0.25 the metal keeps its area, and at 0 a dent is smooth."),
             field<&T::crinkle_scale>("crinkle_scale", "m", size, "From a crease to the next valley."),
             field<&T::smoothing>("smoothing", "", fraction,
-                                 "The share of their sharpness that each iteration takes from creases and edges."),
+                                 "The share of their sharpness that each iteration takes from a dent's edges."),
             field<&T::smooth_iterations>("smooth_iterations", "", {0, 16}, "How often smoothing is applied."),
             field<&T::settle_rate>("settle_rate", "1/s", {0.1, 1e4}, "How fast a dent takes its shape."),
             field<&T::regions>("regions",
@@ -76,7 +108,8 @@ const Type& describe(Tag<DamageDesc>) {
             field<&T::drag_gain>("drag_gain", "", {0, 10}, "The share of drag that a wrecked body adds."),
             field<&T::debris_lifetime>("debris_lifetime", "s", {0, 1e6}, "How long a torn-off part lies around."),
             field<&T::debris_fade>("debris_fade", "s", {0, 1e3}, "How long it then takes to shrink away."),
-            field<&T::loose_tilt>("loose_tilt", "rad", {0, 1.5}, "How far a part droops when it is about to tear off."))
+            field<&T::loose_tilt>("loose_tilt", "rad", {0, 1.5}, "How far a part droops when it is about to tear off."),
+            field<&T::panes>("panes", "Overrules what is taken for glass and lamps. A later rule wins."))
             .refused_as(ErrorCode::damage_desc);
     return type;
 }
@@ -110,7 +143,9 @@ const Type& describe(Tag<DamageState>) {
                   field<&T::deepest_dent>("deepest_dent", "m", unbounded, "The greatest recorded depth."),
                   field<&T::parts_detached>("parts_detached", "How many parts have torn off."),
                   field<&T::wheels>("wheels", "In the order of the telemetry."),
-                  field<&T::impacts>("impacts", "The record from which dents are made."));
+                  field<&T::impacts>("impacts", "The record from which dents are made."),
+                  field<&T::scrapes>("scrapes", "Where its paint is worn."),
+                  field<&T::broken_panes>("broken_panes", "Its broken glass and lamps."));
     return type;
 }
 

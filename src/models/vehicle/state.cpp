@@ -6,7 +6,7 @@ namespace crumple::vehicle {
 namespace {
 
 constexpr Range gear_numbers{-1, max_gears};
-constexpr Range surface_numbers{0, static_cast<double>(Surface::wet)};
+constexpr Range surface_numbers{0, static_cast<double>(Surface::rubber)};
 
 } // namespace
 

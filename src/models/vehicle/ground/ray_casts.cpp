@@ -157,7 +157,7 @@ HWY_INLINE void cast(Slice at, const RayCasts& casts, const AxleConstants& axle,
 HWY_INLINE void stand_on_fixed(Slice at, Mask chosen, const HitLanes& hit, WheelState& wheel) {
     Real grip = 1;
     Real rolling_resistance = 1;
-    for (std::uint8_t s = 1; s <= static_cast<std::uint8_t>(Surface::wet) && any(at(hit.surface) >= s); ++s) {
+    for (std::uint8_t s = 1; s <= static_cast<std::uint8_t>(Surface::rubber) && any(at(hit.surface) >= s); ++s) {
         grip = select(at(hit.surface) == s, grip_of(Surface{s}).friction, grip);
         rolling_resistance = select(at(hit.surface) == s, grip_of(Surface{s}).rolling_resistance, rolling_resistance);
     }
