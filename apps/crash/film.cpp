@@ -9,7 +9,6 @@
 #include "webp.hpp"
 
 #include <deque>
-#include <map>
 
 namespace crumple::app {
 namespace {
@@ -17,29 +16,19 @@ namespace {
 constexpr std::uint32_t film_width = 720, film_height = 304;
 constexpr int last_frame_time = 900; // ms
 
-struct Vertices {
-    std::vector<Vec3> positions, normals;
-};
-
 /// A copy of one frame's drawables, whose own spans last only until the world changes.
 struct FrameCopy {
     struct Thing {
         Drawable drawable;
-        std::map<std::uint32_t, Vertices> dented; ///< By mesh.
-        std::vector<Vec3> offsets;                ///< Of its lattice.
+        std::vector<Vec3> offsets; ///< Of its lattice.
     };
     std::vector<Thing> things;
 
     explicit FrameCopy(std::span<const Drawable> drawables) {
         for (const Drawable& drawable : drawables) {
             Thing& thing = things.emplace_back(Thing{drawable});
-            thing.drawable.deformed = {};
             thing.drawable.lattice = {};
             thing.offsets.assign(drawable.lattice.offsets.begin(), drawable.lattice.offsets.end());
-            for (const DeformedMesh& mesh : drawable.deformed) {
-                thing.dented[mesh.mesh] = {{mesh.positions.begin(), mesh.positions.end()},
-                                           {mesh.normals.begin(), mesh.normals.end()}};
-            }
         }
     }
 
@@ -65,28 +54,15 @@ std::vector<Vec3> mixed(std::span<const Vec3> from, std::span<const Vec3> to, fl
     return points;
 }
 
-/// Draws the moment that is `share` of the way from `earlier` to `later`. Each call needs a higher `number`.
+/// Draws the moment that is `share` of the way from `earlier` to `later`.
 Result<Image> draw_between(Renderer& renderer, const FrameCopy& earlier, std::span<const Drawable> later, float share,
-                           const Camera& camera, std::uint64_t number) {
+                           const Camera& camera) {
     std::vector<Drawable> drawables(later.begin(), later.end());
-    std::deque<std::vector<DeformedMesh>> meshes;
     std::deque<std::vector<Vec3>> points;
     for (Drawable& drawable : drawables) {
         const FrameCopy::Thing* const was = earlier.find(drawable);
         drawable.transform =
             was ? recording::between(was->drawable.transform, drawable.transform, share) : drawable.transform;
-        for (DeformedMesh& mesh : meshes.emplace_back(drawable.deformed.begin(), drawable.deformed.end())) {
-            const Mesh& rest = drawable.model->meshes[mesh.mesh];
-            const Vertices* const dented =
-                was && was->dented.contains(mesh.mesh) ? &was->dented.at(mesh.mesh) : nullptr;
-            mesh.positions =
-                points.emplace_back(mixed(dented ? dented->positions : rest.positions, mesh.positions, share));
-            mesh.normals = points.emplace_back(mixed(dented ? dented->normals : rest.normals, mesh.normals, share));
-            mesh.version = number;
-            mesh.first_changed = 0;
-            mesh.changed_count = static_cast<std::uint32_t>(mesh.positions.size());
-        }
-        drawable.deformed = meshes.back();
         std::vector<Vec3> offsets = was ? was->offsets : std::vector<Vec3>();
         offsets.resize(drawable.lattice.offsets.size());
         drawable.lattice.offsets = points.emplace_back(mixed(offsets, drawable.lattice.offsets, share));
@@ -123,8 +99,6 @@ Result<std::string> render_film(Renderer& renderer, Course& course, const CrashP
 
     Progress progress("Drawing the animation", frames);
     CRUMPLE_TRY_ASSIGN(const Camera camera, place_camera(course, plan, snapshots.subspan(1)));
-    // Mesh versions are numbered here from now on, so the renderer must drop the world's.
-    CRUMPLE_TRY(renderer.capture(std::span<const Drawable>(), {film_width, film_height, camera}));
     WebpAnimation film(film_width, film_height);
     for (std::size_t frame = 1; frame <= frames; ++frame) {
         const std::size_t moment = frame * half_steps;
@@ -133,7 +107,7 @@ Result<std::string> render_film(Renderer& renderer, Course& course, const CrashP
         const FrameCopy earlier(world.drawables({.gpu_lattices = true}));
         CRUMPLE_TRY(is_between ? world.restore(snapshots[moment / 2 + 1]) : Status());
         CRUMPLE_TRY_ASSIGN(const Image image, draw_between(renderer, earlier, world.drawables({.gpu_lattices = true}),
-                                                           is_between ? 0.5f : 1, camera, frame));
+                                                           is_between ? 0.5f : 1, camera));
         CRUMPLE_TRY(film.add(image, frame < frames ? frame_time : last_frame_time));
         progress.advance();
     }

@@ -23,6 +23,7 @@ Model dented_model(const Drawable& drawable, Wreck& wreck) {
         mesh.positions.assign(dented.positions.begin(), dented.positions.end());
         mesh.normals.assign(dented.normals.begin(), dented.normals.end());
         mesh.tangents.assign(dented.tangents.begin(), dented.tangents.end());
+        mesh.wear.assign(dented.wear.begin(), dented.wear.end());
         mesh.bounds = dented.bounds;
     }
     return model;

@@ -44,12 +44,13 @@ CrumpleDrawable drawable_to_c(const Drawable& drawable, CrumpleModel model) {
             .transform = as<CrumpleAffine>(drawable.transform),
             .tint = as<CrumpleColor>(drawable.tint.value_or(Color{})),
             .scenery = flag(drawable.scenery),
-            .lattice_box = lattice.offsets.empty() ? CrumpleBounds{} : as<CrumpleBounds>(lattice.box),
             .nodes_x = lattice.resolution[0],
             .nodes_y = lattice.resolution[1],
             .nodes_z = lattice.resolution[2],
             .bent_mesh_count = count_of(lattice.meshes),
+            .node_rest = array_as<CrumpleVec3>(lattice.rest),
             .node_offsets = array_as<CrumpleVec3>(lattice.offsets),
+            .node_wear = array_as<CrumpleVec2>(lattice.wear),
             .bent_meshes = array_as<std::uint32_t>(lattice.meshes)};
 }
 
@@ -64,7 +65,8 @@ CrumpleMeshUpdate update_to_c(const DeformedMesh& mesh, std::uint64_t deformed_i
             .positions = array_as<CrumpleVec3>(mesh.positions),
             .normals = array_as<CrumpleVec3>(mesh.normals),
             .tangents = array_as<CrumpleVec4>(mesh.tangents),
-            .bounds = as<CrumpleBounds>(mesh.bounds)};
+            .bounds = as<CrumpleBounds>(mesh.bounds),
+            .wear = array_as<CrumpleVec2>(mesh.wear)};
 }
 
 std::vector<CrumpleMesh> meshes_of(const Model& model) {
@@ -84,7 +86,8 @@ std::vector<CrumpleMesh> meshes_of(const Model& model) {
                               .uvs = array_as<CrumpleVec2>(mesh.uvs),
                               .colors = array_as<CrumpleColor>(mesh.colors),
                               .indices = mesh.indices.data(),
-                              .transform = as<CrumpleAffine>(transforms[node])});
+                              .transform = as<CrumpleAffine>(transforms[node]),
+                              .lattice_places = array_as<CrumpleVec3>(mesh.lattice_places)});
         }
     }
     return meshes;

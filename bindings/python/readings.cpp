@@ -16,6 +16,7 @@ constexpr std::size_t usual_wheels = 4;
 struct Vertex {
     Entity entity;
     Vec3 position, normal, dent;
+    float crumple = 0, scrape = 0;
 };
 
 // Commands report these three in other forms, so their tables are here. docs/python.md gives the meanings.
@@ -39,7 +40,8 @@ const Type& event_table() {
 const Type& vertex_table() {
     using T = Vertex;
     static const Type type = record<T>("Vertex", field<&T::entity>("entity", ""), field<&T::position>("position", ""),
-                                       field<&T::normal>("normal", ""), field<&T::dent>("dent", ""));
+                                       field<&T::normal>("normal", ""), field<&T::dent>("dent", ""),
+                                       field<&T::crumple>("crumple", ""), field<&T::scrape>("scrape", ""));
     return type;
 }
 
@@ -110,6 +112,7 @@ Model with_dents(const Drawable& drawable) {
     for (const DeformedMesh& dented : drawable.deformed) {
         model.meshes[dented.mesh].positions.assign(dented.positions.begin(), dented.positions.end());
         model.meshes[dented.mesh].normals.assign(dented.normals.begin(), dented.normals.end());
+        model.meshes[dented.mesh].wear.assign(dented.wear.begin(), dented.wear.end());
     }
     return model;
 }
@@ -124,7 +127,8 @@ void add_meshes(const Drawable& drawable, std::vector<Vertex>& vertices, std::ve
         }
         for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
             const Vec3 dent = mesh.positions[i] - whole.meshes[m].positions[i];
-            vertices.push_back({drawable.entity, mesh.positions[i], mesh.normals[i], dent});
+            const Vec2 wear = mesh.wear.empty() ? Vec2{} : mesh.wear[i];
+            vertices.push_back({drawable.entity, mesh.positions[i], mesh.normals[i], dent, wear.x, wear.y});
         }
     }
 }

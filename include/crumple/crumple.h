@@ -399,10 +399,11 @@ typedef struct CrumpleDrawable {
 
     // With `gpu_lattices`, a bent body has these in place of mesh updates. crumple/view.hpp explains them. The arrays
     // are valid until the world is next changed or drawn.
-    CrumpleBounds lattice_box;          ///< From the first node to the last, at rest, in the meshes' frame.
     uint32_t nodes_x, nodes_y, nodes_z; ///< Nodes along each axis.
     uint32_t bent_mesh_count;           ///< Length of `bent_meshes`.
-    const CrumpleVec3* node_offsets;    ///< Of each node, in m, with X counting fastest. NULL for no lattice.
+    const CrumpleVec3* node_rest;       ///< Where each node is at rest, in m, with X counting fastest.
+    const CrumpleVec3* node_offsets;    ///< How far each has moved, in m. NULL for no lattice.
+    const CrumpleVec2* node_wear;       ///< Of each, as in CrumpleMeshUpdate.
     const uint32_t* bent_meshes;        ///< The `mesh` of each CrumpleMesh that the lattice bends.
 } CrumpleDrawable;
 
@@ -431,6 +432,7 @@ typedef struct CrumpleMesh {
     const CrumpleColor* colors;         ///< Vertex colours. May be NULL.
     const uint32_t* indices;            ///< Three for each triangle, counter-clockwise seen from outside.
     CrumpleAffine transform;            ///< From the mesh to the model.
+    const CrumpleVec3* lattice_places;  ///< Where each vertex is among the nodes, in cells. NULL unless it deforms.
 } CrumpleMesh;
 
 /// Whether alpha is ignored, tested against a cutoff, or blended.
@@ -496,6 +498,7 @@ typedef struct CrumpleMeshUpdate {
     const CrumpleVec3* normals;            ///< Unit normals.
     const CrumpleVec4* tangents;           ///< Tangents. May be NULL.
     CrumpleBounds bounds;                  ///< Box around the positions.
+    const CrumpleVec2* wear;               ///< How crumpled (`x`) and how scraped (`y`) the paint is, each from 0 to 1.
 } CrumpleMeshUpdate;
 
 /// Lists all that there is to draw. It brings dented meshes up to date, which changes no state.

@@ -17,12 +17,11 @@ namespace crumple {
 /// A grid of nodes that bends and folds some meshes of a model. Each vertex takes the trilinear mix of the nodes around
 /// its place in `Mesh::lattice_places`. docs/embedding.md has a shader for it.
 struct LatticeView {
-    Bounds box;                                ///< Around the nodes at rest, in the meshes' frame.
     std::array<std::uint32_t, 3> resolution{}; ///< Nodes along X, Y and Z.
-    std::span<const Vec3> offsets;             ///< Of each node, in m, with X counting fastest. Empty for no lattice.
+    std::span<const Vec3> rest;                ///< Where each node is at rest, in m, with X counting fastest.
+    std::span<const Vec3> offsets;             ///< How far each has moved, in m. Empty for no lattice.
+    std::span<const Vec2> wear;                ///< Of each, as in DeformedMesh.
     std::span<const std::uint32_t> meshes;     ///< Indices of the meshes that it bends.
-    std::span<const Vec3> rest;                ///< Where each node is at rest, in the meshes' frame, in m.
-    std::span<const Vec2> wear;                ///< Of each node, as in DeformedMesh.
 };
 
 /// One model at one place. An entity can have several: a car has its body and each of its wheels.

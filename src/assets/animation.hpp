@@ -38,6 +38,7 @@ struct Trajectory {
 struct MorphTarget {
     std::vector<std::uint32_t> vertices; ///< Rising.
     std::vector<Vec3> positions, normals;
+    std::vector<Vec2> wear;
 };
 
 /// Blends a node's only mesh through a sequence of targets, at most two of which have weight at once.

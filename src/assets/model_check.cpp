@@ -45,6 +45,8 @@ Status check_mesh(const Mesh& mesh, std::size_t materials) {
     CRUMPLE_TRY(check_array("tangents", mesh.tangents, vertices));
     CRUMPLE_TRY(check_array("uvs", mesh.uvs, vertices));
     CRUMPLE_TRY(check_array("colors", mesh.colors, vertices));
+    CRUMPLE_TRY(check_array("wear", mesh.wear, vertices));
+    CRUMPLE_TRY(check_array("lattice_places", mesh.lattice_places, vertices));
     if (mesh.material >= materials) {
         return fail(ErrorCode::model, "material", "is {}, but there are {} materials", mesh.material, materials);
     }

@@ -10,7 +10,7 @@ find_file(CRUMPLE_LAVAPIPE_MANIFEST NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
 
 # The shaders become one string. Editing one configures again, so the header exists before any build or lint.
 set(CRUMPLE_WGSL "")
-foreach(name frame sky shadow occlusion paving material lattice mesh marks)
+foreach(name frame sky shadow occlusion paving material wear lattice mesh marks)
     set(shader ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${name}.wgsl)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shader})
     file(READ ${shader} text)

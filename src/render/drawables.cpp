@@ -17,14 +17,15 @@ Result<VertexUpdate> update_for(const Model& model, const DeformedMesh& mesh, bo
     const std::size_t size = mesh.positions.size();
     const auto fits = [&](auto values) { return values.empty() || values.size() == size; };
     if (mesh.mesh >= model.meshes.size() || size != model.meshes[mesh.mesh].positions.size() || !fits(mesh.normals) ||
-        !fits(mesh.tangents) || std::size_t{mesh.first_changed} + mesh.changed_count > size) {
+        !fits(mesh.tangents) || !fits(mesh.wear) || std::size_t{mesh.first_changed} + mesh.changed_count > size) {
         return fail(ErrorCode::invalid_mesh, "deformed", "the {} vertices given for mesh {} do not fit the model", size,
                     mesh.mesh);
     }
     const std::uint32_t first = changed_only ? mesh.first_changed : 0;
     const std::size_t count = changed_only ? mesh.changed_count : size;
     const auto part = [&](auto values) { return values.empty() ? values : values.subspan(first, count); };
-    return VertexUpdate{mesh.mesh, first, part(mesh.positions), part(mesh.normals), part(mesh.tangents)};
+    return VertexUpdate{mesh.mesh,           first,          part(mesh.positions), part(mesh.normals),
+                        part(mesh.tangents), part(mesh.wear)};
 }
 
 /// The vertices themselves frame a lone subject tightly. For a crowd, the corners of each mesh's box are as good.
@@ -32,9 +33,11 @@ void add_outline(std::vector<Vec3>& points, const Instance& instance, const Rend
     for (const GpuModel::Placement& placement : instance.model->placements) {
         const Affine to_world = item.transform * placement.transform;
         const std::array<Vec3, 8> box = corners(instance.vertices(placement.mesh).bounds);
-        const bool is_bent = bends(item.lattice, placement.mesh);
-        for (const Vec3 point : exact ? instance.positions(placement.mesh) : box) {
-            points.push_back(to_world * (is_bent ? bent(item.lattice, point) : point));
+        const std::span<const Vec3> outline = exact ? instance.positions(placement.mesh) : box;
+        const std::span<const Vec3> places = instance.model->source->meshes[placement.mesh].lattice_places;
+        const bool is_bent = exact && bends(item.lattice, placement.mesh);
+        for (std::size_t i = 0; i < outline.size(); ++i) {
+            points.push_back(to_world * (is_bent ? outline[i] + offset_at(item.lattice, places[i]) : outline[i]));
         }
     }
 }

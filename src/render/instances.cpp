@@ -17,7 +17,8 @@ template <class T> Handle<WGPUBuffer> filled_buffer(Gpu& gpu, WGPUBufferUsage us
 std::vector<SurfaceVertex> surface_of(const Mesh& mesh) {
     std::vector<SurfaceVertex> surface(mesh.positions.size());
     for (std::size_t i = 0; i < surface.size(); ++i) {
-        surface[i] = {mesh.uvs.empty() ? Vec2{} : mesh.uvs[i], mesh.colors.empty() ? Color{} : mesh.colors[i]};
+        surface[i] = {mesh.uvs.empty() ? Vec2{} : mesh.uvs[i], mesh.colors.empty() ? Color{} : mesh.colors[i],
+                      mesh.lattice_places.empty() ? Vec3{} : mesh.lattice_places[i]};
     }
     return surface;
 }
@@ -30,6 +31,9 @@ void write_vertices(Gpu& gpu, const Vertices& to, const auto& arrays, std::size_
     if (!arrays.tangents.empty()) {
         gpu.write(buffer, to.tangents_offset() + first * sizeof(Vec4),
                   std::span(arrays.tangents).subspan(first, count));
+    }
+    if (!arrays.wear.empty()) {
+        gpu.write(buffer, to.wear_offset() + first * sizeof(Vec2), std::span(arrays.wear).subspan(first, count));
     }
     gpu.stats.vertices_written += count;
 }
@@ -56,6 +60,9 @@ Status check_update(const Model& model, const VertexUpdate& update) {
     }
     if (!update.tangents.empty() && update.tangents.size() != count) {
         return fail(code, "tangents", "there are {} for {} positions", update.tangents.size(), count);
+    }
+    if (!update.wear.empty() && update.wear.size() != count) {
+        return fail(code, "wear", "there are {} for {} positions", update.wear.size(), count);
     }
     if (!std::ranges::all_of(update.positions, is_finite) || !std::ranges::all_of(update.normals, is_finite)) {
         return fail(code, "", "a position or normal is not finite");
@@ -87,8 +94,8 @@ Bounds Instance::bounds() const {
 
 Vertices Instances::create_vertices(const Mesh& mesh) {
     const std::uint64_t count = mesh.positions.size();
-    return {gpu_->create_buffer(WGPUBufferUsage_Vertex, count * (2 * sizeof(Vec3) + sizeof(Vec4))), count,
-            assets::bounds_of(mesh.positions)};
+    return {gpu_->create_buffer(WGPUBufferUsage_Vertex, count * (2 * sizeof(Vec3) + sizeof(Vec4) + sizeof(Vec2))),
+            count, assets::bounds_of(mesh.positions)};
 }
 
 Result<std::shared_ptr<const GpuModel>> Instances::upload(std::shared_ptr<const Model> source) {
@@ -166,7 +173,7 @@ Status Instances::update(ModelId id, const VertexUpdate& update) {
         const Mesh& mesh = instance.model->source->meshes[update.mesh];
         Vertices vertices = create_vertices(mesh);
         CRUMPLE_TRY(gpu_->take_error());
-        instance.changed[update.mesh] = {mesh.positions,        mesh.normals,       mesh.tangents, 0,
+        instance.changed[update.mesh] = {mesh.positions,        mesh.normals,       mesh.tangents, mesh.wear, 0,
                                          mesh.positions.size(), std::move(vertices)};
     }
     PrivateMesh& own = instance.changed.at(update.mesh);
@@ -174,6 +181,10 @@ Status Instances::update(ModelId id, const VertexUpdate& update) {
     std::ranges::copy(update.normals, own.normals.begin() + update.first);
     if (!update.tangents.empty()) {
         std::ranges::copy(update.tangents, own.tangents.begin() + update.first);
+    }
+    if (!update.wear.empty()) {
+        own.wear.resize(own.positions.size());
+        std::ranges::copy(update.wear, own.wear.begin() + update.first);
     }
     own.stale_begin = std::min<std::size_t>(own.stale_begin, update.first);
     own.stale_end = std::max(own.stale_end, update.first + update.positions.size());

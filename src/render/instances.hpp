@@ -5,7 +5,7 @@
 
 namespace crumple::render {
 
-/// The vertex data that updates change: in one buffer, all positions, then all normals, then all tangents.
+/// The vertex data that updates change: in one buffer, all positions, then all normals, tangents and wear.
 struct Vertices {
     Handle<WGPUBuffer> buffer;
     std::uint64_t count = 0;
@@ -13,6 +13,7 @@ struct Vertices {
 
     std::uint64_t normals_offset() const { return count * sizeof(Vec3); }
     std::uint64_t tangents_offset() const { return 2 * count * sizeof(Vec3); }
+    std::uint64_t wear_offset() const { return tangents_offset() + count * sizeof(Vec4); }
 };
 
 struct GpuMesh {
@@ -38,6 +39,7 @@ struct GpuModel {
 struct PrivateMesh {
     std::vector<Vec3> positions, normals;
     std::vector<Vec4> tangents;
+    std::vector<Vec2> wear;
     std::size_t stale_begin = 0, stale_end = 0;
     Vertices vertices;
 };

@@ -17,9 +17,11 @@ Status check_lattice(const LatticeView& lattice, const Model& model) {
                     "is {} by {} by {}, and has to be at least 2 each way and fit the {} offsets", x, y, z,
                     lattice.offsets.size());
     }
-    if (const Vec3 size = lattice.box.max - lattice.box.min;
-        !is_finite(size) || std::min({size.x, size.y, size.z}) < 1e-9f) {
-        return fail(code, "lattice.box", "has to be finite, and have a size along each axis");
+    if (lattice.rest.size() != lattice.offsets.size() || !std::ranges::all_of(lattice.rest, is_finite)) {
+        return fail(code, "lattice.rest", "has to have a finite position for each offset");
+    }
+    if (!lattice.wear.empty() && lattice.wear.size() != lattice.offsets.size()) {
+        return fail(code, "lattice.wear", "has {} values for {} offsets", lattice.wear.size(), lattice.offsets.size());
     }
     if (!std::ranges::all_of(lattice.offsets, is_finite)) {
         return fail(code, "lattice.offsets", "have to be finite");
@@ -28,6 +30,11 @@ Status check_lattice(const LatticeView& lattice, const Model& model) {
         return fail(code, "lattice.meshes", "name mesh {}, and the model has {}", std::ranges::max(lattice.meshes),
                     model.meshes.size());
     }
+    for (const std::uint32_t mesh : lattice.meshes) {
+        if (model.meshes[mesh].lattice_places.size() != model.meshes[mesh].positions.size()) {
+            return fail(code, "lattice.meshes", "name mesh {}, which has no lattice_places", mesh);
+        }
+    }
     return {};
 }
 
@@ -35,9 +42,10 @@ bool bends(const LatticeView& lattice, std::uint32_t mesh) {
     return !lattice.offsets.empty() && std::ranges::find(lattice.meshes, mesh) != lattice.meshes.end();
 }
 
-Vec3 bent(const LatticeView& lattice, Vec3 point) {
-    const deform::Grid grid{lattice.box, lattice.resolution};
-    return point + grid.interpolate(grid.weights_at(point), lattice.offsets);
+Vec3 offset_at(const LatticeView& lattice, Vec3 place) {
+    const auto last = [&](std::size_t axis) { return static_cast<float>(lattice.resolution[axis] - 1); };
+    const deform::Grid grid{{{}, {last(0), last(1), last(2)}}, lattice.resolution};
+    return grid.interpolate(grid.weights_at(place), lattice.offsets);
 }
 
 Lattices::Added Lattices::add(const LatticeView& lattice) {
@@ -46,15 +54,13 @@ Lattices::Added Lattices::add(const LatticeView& lattice) {
     }
     const auto [entry, is_new] = added_.try_emplace({lattice.offsets.data(), lattice.offsets.size()});
     if (is_new) {
-        entry->second = {{.first_node = static_cast<std::uint32_t>(offsets_.size())},
-                         assets::bounds_of(lattice.offsets)};
-        for (const Vec3 offset : lattice.offsets) {
-            offsets_.push_back({offset.x, offset.y, offset.z, 0});
+        entry->second = {{.first_node = static_cast<std::uint32_t>(nodes_.size())}, assets::bounds_of(lattice.offsets)};
+        for (std::size_t i = 0; i < lattice.offsets.size(); ++i) {
+            const Vec2 wear = lattice.wear.empty() ? Vec2{} : lattice.wear[i];
+            nodes_.push_back({lattice.rest[i], wear.x, lattice.offsets[i], wear.y});
         }
     }
-    const Vec3 cell = deform::Grid{lattice.box, lattice.resolution}.cell_size();
-    return {{lattice.box.min, {1 / cell.x, 1 / cell.y, 1 / cell.z}, lattice.resolution, entry->second.place.first_node},
-            entry->second.travel};
+    return {{lattice.resolution, entry->second.place.first_node}, entry->second.travel};
 }
 
 } // namespace crumple::render

@@ -9,8 +9,8 @@ namespace crumple::render {
 
 Status check_lattice(const LatticeView& lattice, const Model& model);
 bool bends(const LatticeView& lattice, std::uint32_t mesh);
-/// What the shader makes of a point. The lattice has been checked.
-Vec3 bent(const LatticeView& lattice, Vec3 point);
+/// The lattice has been checked.
+Vec3 offset_at(const LatticeView& lattice, Vec3 place);
 
 class Lattices {
 public:
@@ -19,12 +19,12 @@ public:
         Bounds travel; ///< Around its offsets, and so around the displacement of any point.
     };
 
-    /// The lattice has been checked. A body and its parts share their nodes.
+    /// The lattice has been checked. Items may share their nodes.
     Added add(const LatticeView& lattice);
-    std::span<const Vec4> offsets() const { return offsets_; }
+    std::span<const NodeData> nodes() const { return nodes_; }
 
 private:
-    std::vector<Vec4> offsets_ = std::vector<Vec4>(1); ///< An empty buffer could not be bound.
+    std::vector<NodeData> nodes_ = std::vector<NodeData>(1); ///< An empty buffer could not be bound.
     std::map<std::pair<const Vec3*, std::size_t>, Added> added_;
 };
 

@@ -125,7 +125,7 @@ void Passes::upload(const DrawList& list, const View& view) {
 
     instances_.fill<InstanceData>(*gpu_, list.instances);
     marks_.fill(*gpu_, list.marks);
-    nodes_.fill(*gpu_, list.lattices.offsets());
+    nodes_.fill(*gpu_, list.lattices.nodes());
     frame_group_ = gpu_->create_group(pipelines_->layouts().frame.get(), {binding(frames_.get(), sizeof(FrameData)),
                                                                           binding(nodes_.get(), WGPU_WHOLE_SIZE)});
 }
@@ -161,6 +161,7 @@ void Passes::draw_meshes(WGPURenderPassEncoder pass, std::span<const Batch> batc
         set_vertices(1, batch.vertices->buffer, batch.vertices->normals_offset());
         set_vertices(2, batch.vertices->buffer, batch.vertices->tangents_offset());
         set_vertices(3, batch.mesh->surface, 0);
+        set_vertices(5, batch.vertices->buffer, batch.vertices->wear_offset());
         wgpuRenderPassEncoderSetVertexBuffer(pass, 4, instances_.get(), 0, WGPU_WHOLE_SIZE);
         wgpuRenderPassEncoderSetIndexBuffer(pass, batch.mesh->indices.get(), WGPUIndexFormat_Uint32, 0,
                                             WGPU_WHOLE_SIZE);

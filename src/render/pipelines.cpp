@@ -56,25 +56,26 @@ constexpr std::array<WGPUVertexAttribute, 14> attributes{{
     {WGPUVertexFormat_Float32x3, 0, 0},
     {WGPUVertexFormat_Float32x3, 0, 1},
     {WGPUVertexFormat_Float32x4, 0, 2},
+    {WGPUVertexFormat_Float32x2, 0, 11},
     {WGPUVertexFormat_Float32x2, offsetof(SurfaceVertex, uv), 3},
     {WGPUVertexFormat_Float32x4, offsetof(SurfaceVertex, color), 4},
+    {WGPUVertexFormat_Float32x3, offsetof(SurfaceVertex, lattice_place), 12},
     {WGPUVertexFormat_Float32x3, offsetof(Affine, x), 5},
     {WGPUVertexFormat_Float32x3, offsetof(Affine, y), 6},
     {WGPUVertexFormat_Float32x3, offsetof(Affine, z), 7},
     {WGPUVertexFormat_Float32x3, offsetof(Affine, origin), 8},
     {WGPUVertexFormat_Float32x4, offsetof(InstanceData, tint), 9},
     {WGPUVertexFormat_Float32, offsetof(InstanceData, paved), 10},
-    {WGPUVertexFormat_Float32x3, offsetof(InstanceData, lattice) + offsetof(LatticePlace, origin), 11},
-    {WGPUVertexFormat_Float32x3, offsetof(InstanceData, lattice) + offsetof(LatticePlace, cells_per_metre), 12},
-    {WGPUVertexFormat_Uint32x4, offsetof(InstanceData, lattice) + offsetof(LatticePlace, resolution), 13},
+    {WGPUVertexFormat_Uint32x4, offsetof(InstanceData, lattice), 13},
 }};
 
-constexpr std::array<WGPUVertexBufferLayout, 5> vertex_buffers{{
+constexpr std::array<WGPUVertexBufferLayout, 6> vertex_buffers{{
     {WGPUVertexStepMode_Vertex, sizeof(Vec3), 1, attributes.data()},
     {WGPUVertexStepMode_Vertex, sizeof(Vec3), 1, &attributes[1]},
     {WGPUVertexStepMode_Vertex, sizeof(Vec4), 1, &attributes[2]},
-    {WGPUVertexStepMode_Vertex, sizeof(SurfaceVertex), 2, &attributes[3]},
-    {WGPUVertexStepMode_Instance, sizeof(InstanceData), 9, &attributes[5]},
+    {WGPUVertexStepMode_Vertex, sizeof(SurfaceVertex), 3, &attributes[4]},
+    {WGPUVertexStepMode_Instance, sizeof(InstanceData), 7, &attributes[7]},
+    {WGPUVertexStepMode_Vertex, sizeof(Vec2), 1, &attributes[3]},
 }};
 
 constexpr std::array<WGPUVertexAttribute, 3> mark_attributes{{

@@ -36,11 +36,18 @@ struct MaterialData {
 struct SurfaceVertex {
     Vec2 uv;
     Color color;
+    Vec3 lattice_place;
+};
+
+struct NodeData {
+    Vec3 rest;
+    float crumple = 0;
+    Vec3 offset;
+    float scrape = 0;
 };
 
 /// All zero for a mesh that no lattice bends.
 struct LatticePlace {
-    Vec3 origin, cells_per_metre;
     std::array<std::uint32_t, 3> resolution{};
     std::uint32_t first_node = 0; ///< Among those of the whole picture.
 };

@@ -7,10 +7,11 @@ namespace crumple::assets::gltf {
 namespace {
 
 /// An accessor of `count` zeros, but for `values` at the places that a view lists.
-std::size_t add_sparse(Output& output, std::size_t count, std::size_t places, const std::vector<Vec3>& values) {
+template <class Vector>
+std::size_t add_sparse(Output& output, std::size_t count, std::size_t places, const std::vector<Vector>& values) {
     Json accessor;
     set(accessor["componentType"], code_of(Component::float32));
-    set(accessor["type"], "VEC3");
+    set(accessor["type"], sizeof(Vector) == sizeof(Vec3) ? "VEC3" : "VEC2");
     set(accessor["count"], count);
     Json& sparse = accessor["sparse"];
     set(sparse["count"], values.size());
@@ -107,6 +108,7 @@ void add_morph_targets(Output& output, Json& mesh, const Mesh& rest, const Morph
         if (!rest.faceted) {
             set(attributes["NORMAL"], add_sparse(output, count, places, target.normals));
         }
+        set(attributes["_WEAR"], add_sparse(output, count, places, target.wear));
         push(mesh["primitives"].items[0]["targets"], std::move(attributes));
     }
     set(mesh["weights"], list_of(weights_at(std::span(morph.progress.values).first(1), morph.targets.size())));

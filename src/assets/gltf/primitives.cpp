@@ -176,6 +176,7 @@ std::optional<Mesh> read_primitive(Asset& asset, const JsonView& primitive, cons
     mesh.uvs =
         each_row(arrays.attribute("TEXCOORD_" + std::to_string(uv_set), 2), [](Vec4 v) { return Vec2{v.x, v.y}; });
     mesh.colors = each_row(arrays.attribute("COLOR_0", 3), [](Vec4 v) { return Color{v.x, v.y, v.z, v.w}; });
+    mesh.wear = each_row(arrays.attribute("_WEAR", 2), [](Vec4 v) { return Vec2{v.x, v.y}; });
     mesh.normals = unit_normals(mesh);
     if (skin) {
         apply_skin(mesh, primitive, arrays.influences(), *skin);

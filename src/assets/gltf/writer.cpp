@@ -120,6 +120,9 @@ private:
         if (!mesh.colors.empty()) {
             set(attributes["COLOR_0"], add_vertices(each(mesh.colors, valid_color)));
         }
+        if (!mesh.wear.empty()) {
+            set(attributes["_WEAR"], add_vertices(mesh.wear));
+        }
         return attributes;
     }
 

@@ -20,4 +20,8 @@ inline std::size_t longest_axis(const Bounds& box) {
     return x >= y ? 0 : 1;
 }
 
+inline float longest_side(const Bounds& box) {
+    return box.max.*axes[longest_axis(box)] - box.min.*axes[longest_axis(box)];
+}
+
 } // namespace crumple::deform

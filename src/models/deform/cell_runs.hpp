@@ -3,28 +3,21 @@
 #pragma once
 
 #include "core/lanes.hpp"
-#include "models/deform/grid.hpp"
+#include "models/deform/crease_grid.hpp"
 
 #include <crumple/model.hpp>
 
 namespace crumple::deform {
 
-/// Numbers the cells, with Z counting slowest. The space outside the grid is one more layer of cells on each side.
-std::uint32_t cell_key(const Grid& grid, Vec3 point);
-
 struct CellRuns {
-    /// The sides of a cell outside the grid have the same nodes, so that nothing changes with the distance from it.
-    struct Cell {
-        std::array<std::uint32_t, 8> nodes{}; ///< In the order of `Weights::corners`.
-        Vec3 origin;                          ///< Of the first of them, at rest.
-    };
     struct Run {
-        std::uint32_t cell = 0;
+        std::uint32_t cell = 0;             ///< In `cells`.
         std::uint32_t first = 0, count = 0; ///< Of the mesh's vertices.
-        std::uint32_t block = 0;            ///< Its first. The last is filled up with copies of its last vertex.
+        std::uint32_t block = 0;            ///< Its first.
     };
+    /// Directions are given along the edges of the cell, so that they follow from those edges as they are bent.
     struct Block {
-        Lanes3 position, normal;
+        Lanes3 position, share, normal;
     };
     struct TangentBlock {
         Lanes3 direction;
@@ -32,17 +25,15 @@ struct CellRuns {
     };
     struct OfMesh {
         std::vector<Run> runs;
-        std::vector<Bounds> boxes; ///< Around each run.
         std::vector<Block> blocks;
         std::vector<TangentBlock> tangents; ///< Empty when the mesh has none.
     };
 
-    /// Any order of vertices works. The runs are longest when they are sorted by `cell_key`.
-    CellRuns(const Grid& over, const Model& model, std::span<const std::uint32_t> deforming);
+    /// The `deforming` meshes have been placed in the cells of `grid`.
+    CellRuns(const CreaseGrid& grid, const Model& model, std::span<const std::uint32_t> deforming);
 
-    Grid grid;
-    std::vector<Cell> cells;    ///< Those that hold a vertex.
-    std::vector<OfMesh> meshes; ///< For each of the model's. One that never moves has no runs.
+    std::vector<std::uint32_t> cells; ///< The first node of each that holds a vertex.
+    std::vector<OfMesh> meshes;       ///< For each of the model's. One that never moves has no runs.
 };
 
 } // namespace crumple::deform

@@ -50,8 +50,7 @@ Dent dent_of(const Impact& impact, float formed, float inward_blend, const DentP
     const float radius = std::max({impact.radius, deepest(impact, params) / max_depth_per_radius, min_size});
     const float rounding = 0.08f * params.roundness * radius;
     const Bounds patch = swept(box_around(impact.point, impact.spread), impact.direction * (-overhang * radius));
-    return {
-        patch, direction, impact.depth, radius, rounding, formed, grown(patch, radius + rounding + 2 * params.probe)};
+    return {patch, direction, impact.depth, radius, rounding, formed};
 }
 
 } // namespace
@@ -59,9 +58,7 @@ Dent dent_of(const Impact& impact, float formed, float inward_blend, const DentP
 DentParams params_of(const Dents& dents) {
     const DeformDesc& desc = dents.desc;
     const Bounds body = is_empty(dents.body) ? Bounds{{}, {}} : dents.body;
-    // Folds grow with the limit, and would turn a thinner body inside out.
     const Vec3 half = max(half_extents(body), splat(std::max(desc.max_deform / 2, min_size)));
-    const float fold_spacing = std::max(desc.crinkle_scale, min_size);
     float sharpness = 1;
     for (std::uint32_t pass = 0; pass < desc.smooth_iterations; ++pass) {
         sharpness *= 1 - desc.smoothing;
@@ -70,10 +67,7 @@ DentParams params_of(const Dents& dents) {
                       .zone_edge = std::max(2 * desc.max_deform, min_size),
                       .center = center(body),
                       .per_half_extent = {1 / half.x, 1 / half.y, 1 / half.z},
-                      .crinkle = desc.crinkle,
-                      .folds_per_metre = 1 / (2 * fold_spacing),
-                      .roundness = 1 - sharpness,
-                      .probe = std::min(fold_spacing, std::max({half.x, half.y, half.z})) / 32};
+                      .roundness = 1 - sharpness};
     if (desc.regions) {
         for (const CrumpleRegion& region : *desc.regions) {
             params.zones.push_back({box_around(region.center, region.half_extents), region.strength,
@@ -86,17 +80,18 @@ DentParams params_of(const Dents& dents) {
     return params;
 }
 
-bool form_dents(const Dents& dents, const DentParams& params, std::vector<Dent>& formed) {
-    formed.clear();
-    bool settled = true;
+std::vector<Dent> form_dents(const Dents& dents, const DentParams& params) {
+    std::vector<Dent> formed;
     for (const Impact& impact : dents.record) {
-        const float share = formed_share(impact, dents);
-        settled = settled && share == 1;
-        if (share > 0 && impact.depth > 0) {
+        if (const float share = formed_share(impact, dents); share > 0 && impact.depth > 0) {
             formed.push_back(dent_of(impact, share, dents.desc.inward_blend, params));
         }
     }
-    return settled;
+    return formed;
+}
+
+bool have_settled(const Dents& dents) {
+    return std::ranges::all_of(dents.record, [&](const Impact& impact) { return formed_share(impact, dents) == 1; });
 }
 
 Vec3 displacement_at(const Dents& dents, Vec3 point) {
@@ -105,9 +100,7 @@ Vec3 displacement_at(const Dents& dents, Vec3 point) {
     }
     const FloatMode mode;
     const DentParams params = params_of(dents);
-    std::vector<Dent> formed;
-    form_dents(dents, params, formed);
-    return dent_displacement(params, formed, point);
+    return dent_displacement(params, form_dents(dents, params), point);
 }
 
 } // namespace crumple::deform

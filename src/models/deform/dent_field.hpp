@@ -6,7 +6,6 @@
 #pragma once
 
 #include "models/deform/dents.hpp"
-#include "models/deform/skin.hpp"
 
 #include <crumple/execution.hpp>
 
@@ -19,6 +18,9 @@ namespace crumple::deform {
 /// at one half the metal would be packed to nothing, and beyond that it would fold through itself.
 inline constexpr float max_depth_per_radius = 0.42f;
 
+/// The share of a limit that a displacement may take. The rest covers the rounding of a position.
+inline constexpr float within_limit = 0.998f;
+
 /// One impact, as far as it has formed.
 struct Dent {
     Bounds patch; ///< The dent has its full depth inside it.
@@ -27,15 +29,12 @@ struct Dent {
     float radius = 1;
     float rounding = 0; ///< m. The radius of the bend at the edge of the patch.
     float formed = 1;   ///< From 0 to 1. `depth` is not scaled by it.
-    Bounds reach;       ///< Nothing outside changes, not even a normal.
-    bool operator==(const Dent&) const = default;
 };
 
 struct Zone {
     Bounds box;
     float strength = 1;
     float limit = 0;
-    bool operator==(const Zone&) const = default;
 };
 
 /// The dent parameters that belong to the body, and not to an impact.
@@ -45,22 +44,17 @@ struct DentParams {
     float zone_edge = 1;     ///< m. A zone's influence fades over this distance outside it.
     Vec3 center;
     Vec3 per_half_extent;
-    float crinkle = 0;
-    float folds_per_metre = 0;
-    float roundness = 0; ///< Of creases, from 0 for sharp to 1 for waves.
-    float probe = 0;     ///< m. The step of the finite differences that turn normals.
-    bool operator==(const DentParams&) const = default;
+    float roundness = 0; ///< Of the edges of patches, from 0 to 1.
 };
 
 DentParams params_of(const Dents& dents);
 
-/// Replaces `formed` with a Dent for each impact that has begun. Returns whether all impacts have settled.
-bool form_dents(const Dents& dents, const DentParams& params, std::vector<Dent>& formed);
-
-// The kernel. It gives the same bits whether or not it is told of dents that do not reach its points.
+/// One for each impact that has begun.
+std::vector<Dent> form_dents(const Dents& dents, const DentParams& params);
 
 Vec3 dent_displacement(const DentParams& params, std::span<const Dent> dents, Vec3 point);
-void dent_cluster(Simd simd, const DentParams& params, std::span<const Dent> dents, const Vertices& rest,
-                  Cluster& moved);
+/// Replaces each point by its displacement, and gives its limit. There is a multiple of `lane_count` of them.
+void dent_points(Simd simd, const DentParams& params, std::span<const Dent> dents, std::span<Vec3> points,
+                 std::span<float> limits);
 
 } // namespace crumple::deform

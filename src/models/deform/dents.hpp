@@ -19,7 +19,8 @@ struct Dents {
     float dt = 1.0f / 60;
 };
 
-/// How far the dents move a point of the body. A vertex there moves by exactly this.
+bool have_settled(const Dents& dents);
+/// How far the dents push a point of the body. A mesh has folds on top of this.
 Vec3 displacement_at(const Dents& dents, Vec3 point);
 
 } // namespace crumple::deform

@@ -14,7 +14,8 @@ namespace {
 std::optional<std::string> fault_of(const Mesh& mesh) {
     const std::size_t count = mesh.positions.size();
     const auto fits = [count](const auto& values) { return values.empty() || values.size() == count; };
-    if (mesh.normals.size() != count || !fits(mesh.tangents) || !fits(mesh.uvs) || !fits(mesh.colors)) {
+    if (mesh.normals.size() != count || !fits(mesh.tangents) || !fits(mesh.uvs) || !fits(mesh.colors) ||
+        !fits(mesh.wear)) {
         return fmt::format("has {} positions, and another number of normals, tangents, coordinates or colours", count);
     }
     if (mesh.indices.size() % 3 != 0) {

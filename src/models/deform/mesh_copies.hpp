@@ -11,18 +11,16 @@ namespace crumple::deform {
 struct MeshCopy {
     std::vector<Vec3> positions, normals;
     std::vector<Vec4> tangents;
-    std::vector<Bounds> boxes; ///< Around parts of it, as its deformation divides it. Empty while it is at rest.
+    std::vector<Vec2> wear;
+    bool is_at_rest = true;
 };
 
 class MeshCopies {
 public:
-    explicit MeshCopies(SkinPtr skin) : skin_(std::move(skin)), copies_(skin_->model()->meshes.size()) {}
+    explicit MeshCopies(SkinPtr skin) : skin_(std::move(skin)), copies_(skin_->model->meshes.size()) {}
 
     const Skin& skin() const { return *skin_; }
-    /// Null for a mesh that is at rest.
-    const MeshCopy* find(std::uint32_t mesh) const { return copies_[mesh].boxes.empty() ? nullptr : &copies_[mesh]; }
-    /// One that was at rest starts with `boxes_at_rest`.
-    MeshCopy& edit(std::uint32_t mesh, std::span<const Bounds> boxes_at_rest);
+    MeshCopy& edit(std::uint32_t mesh);
     /// Makes a change to the vertices from `first` up to `end` the next version.
     void publish(std::uint32_t mesh, const Bounds& bounds, std::uint32_t first, std::uint32_t end);
     /// Puts every mesh back at rest.

@@ -47,8 +47,6 @@ Bounds bounds_of(std::span<const physics::SolidPtr> hulls) {
     return bounds;
 }
 
-float longest_side(const Bounds& box) { return (box.max - box.min).*axes[longest_axis(box)]; }
-
 /// Halves the longest piece again and again, so that a dent has only small ones to rebuild.
 void split_large(std::vector<physics::SolidPtr>& hulls) {
     constexpr float smallest = 0.1f; // m

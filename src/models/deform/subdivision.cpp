@@ -1,5 +1,6 @@
 #include "models/deform/subdivision.hpp"
 
+#include "assets/vertex_arrays.hpp"
 #include "core/vector.hpp"
 
 #include <algorithm>
@@ -11,13 +12,6 @@ namespace crumple::deform {
 namespace {
 
 using Corners = std::array<Vec3, 3>;
-
-/// Under half the usual distance between creases, unless the model is much smaller or larger than a car.
-float edge_for(const Bounds& model) {
-    const Vec3 size = model.max - model.min;
-    const float longest = std::max({size.x, size.y, size.z});
-    return std::clamp(0.1f, longest / 64, longest / 12);
-}
 
 Corners corners_of(const Mesh& mesh, std::size_t first) {
     return {mesh.positions[mesh.indices[first]], mesh.positions[mesh.indices[first + 1]],
@@ -37,7 +31,6 @@ std::optional<std::size_t> long_edge(const Corners& at, float edge) {
     return start;
 }
 
-/// Symmetric to the bit, which `mix` is not.
 Vec3 midpoint(Vec3 a, Vec3 b) { return (a + b) * 0.5f; }
 
 /// Counts the triangles that splitting would add, and gives up past the limit.
@@ -80,27 +73,6 @@ bool is_coarse(std::span<Mesh* const> meshes, float edge) {
     return false;
 }
 
-void add_midpoint(Mesh& mesh, std::uint32_t a, std::uint32_t b) {
-    mesh.positions.push_back(midpoint(mesh.positions[a], mesh.positions[b]));
-    const Vec3 normal = normalized(mesh.normals[a] + mesh.normals[b], mesh.normals[a]);
-    mesh.normals.push_back(normal);
-    if (!mesh.tangents.empty()) {
-        const Vec4 s = mesh.tangents[a];
-        const Vec4 t = mesh.tangents[b];
-        const Vec3 sum{s.x + t.x, s.y + t.y, s.z + t.z};
-        const Vec3 along = normalized(sum - normal * dot(sum, normal), {s.x, s.y, s.z});
-        mesh.tangents.push_back({along.x, along.y, along.z, s.w});
-    }
-    if (!mesh.uvs.empty()) {
-        mesh.uvs.push_back({(mesh.uvs[a].x + mesh.uvs[b].x) / 2, (mesh.uvs[a].y + mesh.uvs[b].y) / 2});
-    }
-    if (!mesh.colors.empty()) {
-        const Color s = mesh.colors[a];
-        const Color t = mesh.colors[b];
-        mesh.colors.push_back({(s.r + t.r) / 2, (s.g + t.g) / 2, (s.b + t.b) / 2, (s.a + t.a) / 2});
-    }
-}
-
 class Splitter {
 public:
     Splitter(Mesh& mesh, float edge) : mesh_(mesh), edge_(edge) {}
@@ -126,7 +98,8 @@ private:
         const auto [entry, is_new] =
             midpoints_.try_emplace(std::uint64_t{a} << 32 | b, static_cast<std::uint32_t>(mesh_.positions.size()));
         if (is_new) {
-            add_midpoint(mesh_, a, b);
+            const bool is_in_order = assets::comes_before(mesh_.positions[a], mesh_.positions[b]);
+            assets::add_vertex_between(mesh_, is_in_order ? a : b, is_in_order ? b : a, 0.5f);
         }
         return entry->second;
     }
@@ -138,16 +111,8 @@ private:
 
 } // namespace
 
-void subdivide(std::span<Mesh* const> meshes) {
-    Bounds bounds;
-    for (const Mesh* mesh : meshes) {
-        bounds = merged(bounds, mesh->bounds);
-    }
-    if (is_empty(bounds)) {
-        return;
-    }
-    float edge = edge_for(bounds);
-    if (edge < 1e-6f || !is_coarse(meshes, edge)) {
+void subdivide(std::span<Mesh* const> meshes, float edge) {
+    if (!is_coarse(meshes, edge)) {
         return;
     }
     while (!is_affordable(meshes, edge)) {

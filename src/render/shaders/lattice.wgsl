@@ -1,49 +1,54 @@
 // Bends vertices by the nodes of a lattice.
 
-@group(0) @binding(1) var<storage, read> node_offsets: array<vec4f>;
-
-struct Lattice {
-    origin: vec3f,
-    cells_per_metre: vec3f,
-    resolution: vec3u,
-    first_node: u32,
+struct Node {
+    rest: vec4f, // With how crumpled its paint is.
+    offset: vec4f, // With how scraped.
 }
 
-// Where a point goes, and what the three axes become there.
-struct Bend {
-    position: vec3f,
-    axes: mat3x3f,
-}
+@group(0) @binding(1) var<storage, read> nodes: array<Node>;
 
 fn cofactors_of(m: mat3x3f) -> mat3x3f {
     return mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
 }
 
-// The four nodes of a cell's side, mixed along X and Y, with the derivatives along those.
-fn side_of_cell(node: u32, row: u32, share: vec2f) -> mat3x3f {
-    let first = node_offsets[node].xyz;
-    let by_x = node_offsets[node + 1u].xyz - first;
-    let by_y = node_offsets[node + row].xyz - first;
-    let twist = node_offsets[node + row + 1u].xyz - first - by_x - by_y;
-    let along_x = by_x + twist * share.y;
-    return mat3x3f(along_x, by_y + twist * share.x, first + by_y * share.y + along_x * share.x);
+// A trilinear mix, with its derivatives: the edges of the cell there.
+struct Mixed {
+    value: vec4f,
+    edges: mat3x3f,
 }
 
-fn bend(lattice: Lattice, position: vec3f) -> Bend {
-    let nodes = lattice.resolution;
-    let place = (position - lattice.origin) * lattice.cells_per_metre;
-    let inside = clamp(place, vec3f(0.0), vec3f(nodes - 1u));
-    let cell = min(vec3u(inside), nodes - 2u);
-    let share = inside - vec3f(cell);
-    let node = lattice.first_node + cell.x + nodes.x * (cell.y + nodes.y * cell.z);
-    let low = side_of_cell(node, nodes.x, share.xy);
-    let by_z = side_of_cell(node + nodes.x * nodes.y, nodes.x, share.xy) - low;
-    let mixed = low + by_z * share.z;
-    // Outside the grid, nothing changes with the distance from it.
-    let scale = select(vec3f(0.0), lattice.cells_per_metre, abs(inside - place) < vec3f(1e-3));
-    return Bend(position + mixed[2],
-                mat3x3f(vec3f(1.0, 0.0, 0.0) + mixed[0] * scale.x,
-                        vec3f(0.0, 1.0, 0.0) + mixed[1] * scale.y,
-                        vec3f(0.0, 0.0, 1.0) + by_z[2] * scale.z));
+// The four corners of a cell's side, mixed along X and Y, with the derivatives along those.
+fn side_of_cell(a: vec4f, b: vec4f, c: vec4f, d: vec4f, share: vec2f) -> mat3x4f {
+    let twist = d - c - b + a;
+    let along_x = b - a + twist * share.y;
+    return mat3x4f(along_x, c - a + twist * share.x, a + (c - a) * share.y + along_x * share.x);
+}
+
+fn between_sides(low: mat3x4f, high: mat3x4f, share: f32) -> Mixed {
+    let mixed = low + (high - low) * share;
+    return Mixed(mixed[2], mat3x3f(mixed[0].xyz, mixed[1].xyz, (high[2] - low[2]).xyz));
+}
+
+// `lattice` is the resolution and the first node.
+fn bent(vertex: Vertex, lattice: vec4u) -> Vertex {
+    let cell = min(vec3u(vertex.lattice_place), lattice.xyz - 2u);
+    let share = vertex.lattice_place - vec3f(cell);
+    let low = lattice.w + cell.x + lattice.x * (cell.y + lattice.y * cell.z) + vec4u(0u, 1u, lattice.x, lattice.x + 1u);
+    let high = low + lattice.x * lattice.y;
+    let rest = between_sides(
+        side_of_cell(nodes[low.x].rest, nodes[low.y].rest, nodes[low.z].rest, nodes[low.w].rest, share.xy),
+        side_of_cell(nodes[high.x].rest, nodes[high.y].rest, nodes[high.z].rest, nodes[high.w].rest, share.xy),
+        share.z);
+    let moved = between_sides(
+        side_of_cell(nodes[low.x].offset, nodes[low.y].offset, nodes[low.z].offset, nodes[low.w].offset, share.xy),
+        side_of_cell(nodes[high.x].offset, nodes[high.y].offset, nodes[high.z].offset, nodes[high.w].offset, share.xy),
+        share.z);
+    let edges = rest.edges + moved.edges;
+    var result = vertex;
+    result.position += moved.value.xyz;
+    result.normal = cofactors_of(edges) * (vertex.normal * rest.edges);
+    result.tangent = vec4f(edges * (vertex.tangent.xyz * cofactors_of(rest.edges)), vertex.tangent.w);
+    result.wear = vec2f(rest.value.w, moved.value.w);
+    return result;
 }
 

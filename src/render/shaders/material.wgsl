@@ -42,6 +42,7 @@ struct Surface {
     color: vec3f,
     metallic: f32,
     roughness: f32,
+    coat: f32,
     coat_roughness: f32,
     normal: vec3f,
     coat_normal: vec3f, // The coat is smooth over any normal map.
@@ -87,7 +88,7 @@ fn reflection(surface: Surface, normal: vec3f, roughness: f32, head_on: vec3f) -
 
 fn shade(surface: Surface) -> Shading {
     // Under a coat, paint meets a medium much like itself, and mirrors far less than it would in air.
-    let dielectric = vec3f(mix(0.04, 0.005, material.clearcoat));
+    let dielectric = vec3f(mix(0.04, 0.005, surface.coat));
     let base = reflection(surface, surface.normal, surface.roughness, mix(dielectric, surface.color, surface.metallic));
     let entering = (1.0 - surface.metallic) * (1.0 - brightest(base.share));
     // Shade is darker in corners, and so a little is sunlight, which stands in for the light that bounces about.
@@ -97,8 +98,8 @@ fn shade(surface: Surface) -> Shading {
                           entering * material.transmission);
     if material.clearcoat > 0.0 {
         let coat = reflection(surface, surface.coat_normal, surface.coat_roughness, vec3f(0.04));
-        let passing = 1.0 - material.clearcoat * coat.share.x;
-        shading = Shading(shading.light * passing + coat.light * material.clearcoat, shading.transmitted * passing);
+        let passing = 1.0 - surface.coat * coat.share.x;
+        shading = Shading(shading.light * passing + coat.light * surface.coat, shading.transmitted * passing);
     }
     return shading;
 }

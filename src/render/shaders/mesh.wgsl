@@ -9,6 +9,8 @@ struct Vertex {
     @location(2) tangent: vec4f,
     @location(3) uv: vec2f,
     @location(4) color: vec4f,
+    @location(11) wear: vec2f,
+    @location(12) lattice_place: vec3f,
 }
 
 struct Instance {
@@ -18,9 +20,7 @@ struct Instance {
     @location(8) origin: vec3f,
     @location(9) tint: vec4f,
     @location(10) paved: f32,
-    @location(11) lattice_origin: vec3f,
-    @location(12) cells_per_metre: vec3f,
-    @location(13) nodes: vec4u, // The lattice's resolution, which is zero without one, and its first node.
+    @location(13) lattice: vec4u, // The lattice's resolution, which is zero without one, and its first node.
 }
 
 struct Fragment {
@@ -32,27 +32,20 @@ struct Fragment {
     @location(3) uv: vec2f,
     @location(4) color: vec4f,
     @location(5) @interpolate(flat) paved_and_opacity: vec2f,
+    @location(6) wear: vec2f,
+    @location(7) in_model: vec3f,
 }
 
 fn direction_of(vector: vec3f) -> vec3f {
     return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
 }
 
-fn bent(rest: Vertex, instance: Instance) -> Vertex {
-    var vertex = rest;
-    if instance.nodes.x > 0u {
-        let lattice = Lattice(instance.lattice_origin, instance.cells_per_metre, instance.nodes.xyz, instance.nodes.w);
-        let moved = bend(lattice, rest.position);
-        vertex.position = moved.position;
-        vertex.normal = cofactors_of(moved.axes) * rest.normal;
-        vertex.tangent = vec4f(moved.axes * rest.tangent.xyz, rest.tangent.w);
-    }
-    return vertex;
-}
-
 @vertex
 fn mesh_vertex(rest: Vertex, instance: Instance) -> Fragment {
-    let vertex = bent(rest, instance);
+    var vertex = rest;
+    if instance.lattice.x > 0u {
+        vertex = bent(rest, instance.lattice);
+    }
     let linear = mat3x3f(instance.x, instance.y, instance.z);
     let cofactors = cofactors_of(linear);
     let handedness = select(1.0, -1.0, dot(instance.x, cofactors[0]) < 0.0);
@@ -63,7 +56,9 @@ fn mesh_vertex(rest: Vertex, instance: Instance) -> Fragment {
                     vec4f(direction_of(linear * vertex.tangent.xyz), vertex.tangent.w * handedness),
                     vertex.uv,
                     vertex.color * vec4f(instance.tint.rgb, 1.0),
-                    vec2f(instance.paved, instance.tint.a));
+                    vec2f(instance.paved, instance.tint.a),
+                    vertex.wear,
+                    vertex.position);
 }
 
 fn base_color(in: Fragment) -> vec4f {
@@ -112,6 +107,7 @@ fn surface_at(in: Fragment, is_front: bool, color: vec3f) -> Surface {
     var surface = Surface(color,
                           saturate(material.metallic * factors.b),
                           clamp(material.roughness * factors.g, turning, 1.0),
+                          material.clearcoat,
                           clamp(material.clearcoat_roughness, turning, 1.0),
                           mapped_normal(in, normal) * side,
                           normal * side,
@@ -120,6 +116,9 @@ fn surface_at(in: Fragment, is_front: bool, color: vec3f) -> Surface {
                           mix(1.0, occlusion, material.occlusion_strength));
     if !translucent && !draft {
         surface.openness *= mix(0.08, 1.0, openness(in.pixel.xy, dot(in.position, frame.forward)));
+    }
+    if !translucent && in.wear.x + in.wear.y > 0.01 {
+        surface = worn(surface, saturate(in.wear), in.in_model, length(footprint));
     }
     if in.paved_and_opacity.x > 0.0 {
         surface.color *= paving(in.position + frame.eye, footprint, normal);

@@ -183,7 +183,7 @@ void AnimationBuilder::add_keys(AnimatedNode& animated, const Drawable& drawable
         if (is_first_dent && !is_new) {
             entry->second.add_rest(last_time_);
         }
-        entry->second.add(time, dented.positions, dented.normals);
+        entry->second.add(time, dented.positions, dented.normals, dented.wear);
     }
     for (auto& [mesh, shapes] : animated.shapes) {
         if (std::ranges::count(drawable.deformed, mesh, &DeformedMesh::mesh) == 0) {
@@ -222,6 +222,7 @@ void AnimationBuilder::add_to_scene(const AnimatedNode& animated, assets::Merger
         const std::vector<Node>& nodes = scene.model.nodes;
         const auto user = std::find_if(nodes.begin() + added.root, nodes.end(), uses_it);
         if (!morph.targets.empty() && user != nodes.end()) {
+            scene.model.meshes[*merged].wear.resize(scene.model.meshes[*merged].positions.size());
             morph.node = isolate(scene.model, static_cast<std::uint32_t>(user - nodes.begin()), *merged);
             animation.morphs.push_back(std::move(morph));
         }

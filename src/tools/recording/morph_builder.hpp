@@ -16,8 +16,9 @@ public:
     /// `rest` has to outlive it.
     explicit MorphBuilder(const Mesh& rest) : rest_(&rest), anchor_(rest.positions) {}
 
-    void add(float time, std::span<const Vec3> positions, std::span<const Vec3> normals);
-    void add_rest(float time) { add(time, rest_->positions, rest_->normals); }
+    /// `wear` is empty for none.
+    void add(float time, std::span<const Vec3> positions, std::span<const Vec3> normals, std::span<const Vec2> wear);
+    void add_rest(float time) { add(time, rest_->positions, rest_->normals, {}); }
 
     std::size_t bytes() const;
     assets::Morph finish() &&;
@@ -37,6 +38,7 @@ private:
     std::vector<Vec3> anchor_;    ///< The positions of the last target.
     std::vector<Sample> pending_; ///< Samples since then. All lie on the line from it to the latest.
     std::vector<Vec3> latest_normals_;
+    std::vector<Vec2> latest_wear_; ///< Of the latest sample that was kept or is pending.
 };
 
 } // namespace crumple::recording

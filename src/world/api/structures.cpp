@@ -98,9 +98,9 @@ Status World::save_skin(Entity entity, const std::filesystem::path& path) const 
             material.tinted ? Color{own.r * tint.r, own.g * tint.g, own.b * tint.b, own.a * tint.a} : own;
     }
     // It is cut as finely as it is for drawing, or a coarse mesh would miss most of the joints.
-    CRUMPLE_TRY_ASSIGN(const deform::SkinPtr skin, deform::Skin::make(model, deforming));
+    CRUMPLE_TRY_ASSIGN(const deform::SkinPtr skin, deform::Skin::make(model, deforming, {.is_creased = false}));
     return assets::save_skinned_glb(
-        *skin->model(), deform::bind(*skin->model(), deforming, sim.state.damage.shape(index, sim.entities.def(index))),
+        *skin->model, deform::bind(*skin->model, deforming, sim.state.damage.shape(index, sim.entities.def(index))),
         path);
 }
 

@@ -1,5 +1,6 @@
 #include "world/view/looks.hpp"
 
+#include "assets/baking.hpp"
 #include "models/damage/fitting.hpp"
 
 #include <atomic>
@@ -39,24 +40,49 @@ bool shows_dents(const Appearance& appearance) {
     return visual && std::ranges::count(visual->deforming, true) > 0;
 }
 
-/// That of the lattices that a body has or will have.
-std::optional<deform::Grid> lattice_grid(const EntityDef& body) {
-    const EntityDef& def = body.simulated_def();
-    if (def.structure_params) {
-        return def.structure_params->layout->grid;
-    }
-    if (const std::optional<Deformation>& desc = def.components.deformation; desc && def.pieces) {
-        return deform::Grid{def.pieces->bounds, {desc->resolution[0], desc->resolution[1], desc->resolution[2]}};
-    }
-    return {};
-}
-
 /// Arcade cars come in thousands, of which few ever crash.
 bool expects_lattice(const EntityDef& body) { return body.pieces && !body.is_arcade(); }
 
 /// The body whose dents it shows.
 const EntityDef& dented_def(const Look& look) {
     return look.def->components.part && !look.related.empty() ? *look.related[0] : *look.def;
+}
+
+/// Around what a visual shows, in the frame of the body whose dents it takes.
+Bounds box_of(const Visual& visual, const Affine& placement) {
+    const std::vector<Affine> transforms = assets::node_transforms(*visual.model);
+    Bounds box;
+    for (std::size_t node = 0; node < transforms.size(); ++node) {
+        for (const std::uint32_t mesh :
+             visual.shown[node] ? std::span(visual.model->nodes[node].meshes) : std::span<const std::uint32_t>()) {
+            if (const Bounds& own = visual.model->meshes[mesh].bounds; !is_empty(own)) {
+                box = merged(box, placement * visual.placement() * transforms[node] * own);
+            }
+        }
+    }
+    return box;
+}
+
+deform::CreasePlan creases_of(const Look& look) {
+    const EntityDef& body = dented_def(look).simulated_def();
+    const DeformDesc desc = look.overrides.value_or(body.damage ? body.damage->deform : DeformDesc{});
+    const structure::StructureParams* structure = body.structure_params.get();
+    deform::CreasePlan plan{.body = body.hull,
+                            .scale = desc.crinkle_scale,
+                            .is_creased = desc.crinkle > 0 && (structure == nullptr || structure->yields()),
+                            .is_part = look.def->components.part.has_value()};
+    // A notch in a Deformation can be one node wide, and has to be drawn where its collider has it.
+    if (const std::optional<Deformation>& lattice = body.components.deformation; lattice && body.pieces) {
+        plan.lattice = {body.pieces->bounds, {lattice->resolution[0], lattice->resolution[1], lattice->resolution[2]}};
+    } else if (structure != nullptr && !plan.is_creased) {
+        plan.lattice = structure->layout->grid;
+    }
+    for (const std::optional<Visual>& visual :
+         {std::cref(look.def->appearance.body), std::cref(look.def->appearance.proxy)}) {
+        plan.cover =
+            visual ? merged(plan.cover, box_of(*visual, to_affine(look.baked_at, look.def->scale()))) : plan.cover;
+    }
+    return plan;
 }
 
 /// A part that is nodes of its carrier's model has its carrier's paint.
@@ -69,7 +95,7 @@ std::optional<Color> tint_of(const Look& look, const Visual& visual) {
 
 void Looks::add_rigid(Look& look, const Visual& visual, const Affine& scale, const Prop& like) {
     const MeshCache::BakedPtr baked =
-        std::ranges::count(visual.shown, false) == 0 ? nullptr : meshes_.baked(visual, {}, false);
+        std::ranges::count(visual.shown, false) == 0 ? nullptr : meshes_.baked(visual, {});
     const auto add_at = [&](float x) {
         look.props.push_back({like.anchor, like.scenery, like.number, baked ? baked->model : visual.model,
                               scale * to_affine({{x, 0, 0}}) * visual.placement(), like.tint, baked});
@@ -88,8 +114,8 @@ void Looks::add_visual(Look& look, const Visual& visual, Prop::Anchor anchor, st
         add_rigid(look, visual, to_affine({}, def.scale()), prop);
         return;
     }
-    prop.baked = meshes_.baked(visual, to_affine(look.baked_at, def.scale()) * visual.placement(), true,
-                               lattice_grid(dented_def(look)), torn_side(def));
+    prop.baked =
+        meshes_.baked(visual, to_affine(look.baked_at, def.scale()) * visual.placement(), look.creases, torn_side(def));
     prop.model = prop.baked->model;
     prop.placement = to_affine(inverse(look.baked_at));
     if (prop.baked->skin) {
@@ -136,6 +162,10 @@ Look Looks::make(Index index) {
     look.has_dented_arches = shows_dents(appearance) && !body.structure_params;
     look.shows_impacts = body.damage && (!body.structure_params || body.components.stand_in);
     look.overrides = mesh_overrides(*look.def, body);
+    const auto deforms = [](const std::optional<Visual>& visual) { return visual && !visual->deforming.empty(); };
+    if (deforms(appearance.body) || deforms(appearance.proxy)) {
+        look.creases = creases_of(look);
+    }
 
     if (appearance.body) {
         add_body(look, cutouts_.remainder(index).value_or(*appearance.body));

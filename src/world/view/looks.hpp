@@ -4,6 +4,7 @@
 #include "models/deform/deformed_model.hpp"
 #include "world/systems/cutouts.hpp"
 #include "world/view/mesh_cache.hpp"
+#include "world/view/shown_damage.hpp"
 
 namespace crumple::world {
 
@@ -40,6 +41,8 @@ struct Look {
     bool has_dented_arches = false; ///< Whether its wheels have to follow its dents.
     bool shows_impacts = false;     ///< Whether its dents come from the record of impacts while it has no lattice.
     std::optional<DeformDesc> overrides;
+    std::optional<deform::CreasePlan> creases; ///< Of all its props that deform.
+    ShownDamage damage;
     std::uint64_t last_deformed = 0; ///< The number of the last draw that had time for this body.
 };
 
@@ -58,6 +61,7 @@ public:
     void reserve(std::size_t vertices);
     /// Checks that many looks, in turn, and lets go of those whose entities are gone.
     void begin_draw(std::size_t looks_swept);
+    Simd simd() const { return simd_; }
 
 private:
     bool is_current(const Look& look, Index index) const;

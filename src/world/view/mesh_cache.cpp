@@ -8,13 +8,13 @@ namespace {
 /// A car is baked anew as each part is cut out of it, so the next car of its kind needs models that none shows.
 constexpr std::size_t max_unused_bytes = 64U << 20U, max_unused_models = 64;
 
-MeshCache::Baked bake(const Visual& visual, const Affine& placement, bool deformable,
-                      const std::optional<deform::Grid>& grid, TornSide side) {
+MeshCache::Baked bake(const Visual& visual, const Affine& placement, const std::optional<deform::CreasePlan>& creases,
+                      TornSide side) {
     const auto flattened = [&] { return cut_to(side, assets::baked(*visual.model, visual.shown, placement)); };
     // This fails only where the placement throws vertices out of all range: loading has made the other checks.
-    if (const auto skin = deformable ? deform::Skin::make(flattened(), visual.deforming, grid) : deform::SkinPtr();
+    if (const auto skin = creases ? deform::Skin::make(flattened(), visual.deforming, *creases) : deform::SkinPtr();
         skin && *skin) {
-        return {visual.model, (*skin)->model(), *skin};
+        return {visual.model, (*skin)->model, *skin};
     }
     return {visual.model, std::make_shared<const Model>(flattened())};
 }
@@ -22,7 +22,7 @@ MeshCache::Baked bake(const Visual& visual, const Affine& placement, bool deform
 std::size_t bytes_of(const MeshCache::Baked& baked) {
     const Model& model = *baked.model;
     std::size_t bytes = sizeof model + std::span(model.nodes).size_bytes() + std::span(model.materials).size_bytes() +
-                        bytes_of_vertices(model) * (baked.skin && baked.skin->runs() ? 2 : 1);
+                        bytes_of_vertices(model) * (baked.skin ? 3 : 1);
     for (const Mesh& mesh : model.meshes) {
         bytes += std::span(mesh.uvs).size_bytes() + std::span(mesh.colors).size_bytes() +
                  std::span(mesh.indices).size_bytes();
@@ -35,26 +35,25 @@ std::size_t bytes_of(const MeshCache::Baked& baked) {
 std::size_t bytes_of_vertices(const Model& model) {
     std::size_t bytes = 0;
     for (const Mesh& mesh : model.meshes) {
-        bytes += 2 * std::span(mesh.positions).size_bytes() + std::span(mesh.tangents).size_bytes();
+        bytes += mesh.positions.size() * (2 * sizeof(Vec3) + sizeof(Vec2)) + std::span(mesh.tangents).size_bytes();
     }
     return bytes;
 }
 
-MeshCache::BakedPtr MeshCache::baked(const Visual& visual, const Affine& placement, bool deformable,
-                                     const std::optional<deform::Grid>& grid, TornSide side) {
+MeshCache::BakedPtr MeshCache::baked(const Visual& visual, const Affine& placement,
+                                     const std::optional<deform::CreasePlan>& creases, TornSide side) {
     Hasher key;
     key.add(side);
     key.add(reinterpret_cast<std::uintptr_t>(visual.model.get()));
     key.add(placement);
     key.add(std::hash<std::vector<bool>>()(visual.shown));
-    key.add(deformable ? std::hash<std::vector<bool>>()(visual.deforming) : 0);
-    if (grid) {
-        key.add(grid->box);
-        key.add(grid->nodes);
+    if (creases) {
+        key.add(std::hash<std::vector<bool>>()(visual.deforming));
+        creases->add_to(key);
     }
     if (!entries_.contains(key.value())) {
         trim();
-        const auto made = std::make_shared<const Baked>(bake(visual, placement, deformable, grid, side));
+        const auto made = std::make_shared<const Baked>(bake(visual, placement, creases, side));
         entries_[key.value()] = {made, bytes_of(*made)};
         bytes_ += bytes_of(*made);
     }

@@ -18,9 +18,9 @@ public:
     };
     using BakedPtr = std::shared_ptr<const Baked>;
 
-    /// `grid` is that of the lattices that it will show, if any.
-    BakedPtr baked(const Visual& visual, const Affine& placement, bool deformable,
-                   const std::optional<deform::Grid>& grid = {}, TornSide side = {});
+    /// Without `creases` it stays rigid.
+    BakedPtr baked(const Visual& visual, const Affine& placement, const std::optional<deform::CreasePlan>& creases = {},
+                   TornSide side = {});
     /// Of those that no entity shows, it keeps only the ones that were last asked for.
     void trim();
     std::size_t bytes() const { return bytes_; }

@@ -1,6 +1,6 @@
 #include "world/view/torn_mesh.hpp"
 
-#include "assets/baking.hpp"
+#include "assets/vertex_arrays.hpp"
 #include "core/vector.hpp"
 
 #include <map>
@@ -21,23 +21,20 @@ float depth_in(TornSide side, Vec3 point) {
 /// Builds the part of a mesh that is on one side.
 class MeshClipper {
 public:
-    MeshClipper(const Mesh& whole, TornSide side)
-        : whole_(whole), depths_(whole.positions.size()), copies_(whole.positions.size(), unused),
-          kept_{.material = whole.material, .skinned = whole.skinned, .faceted = whole.faceted} {
-        std::ranges::transform(whole.positions, depths_.begin(), [&](Vec3 point) { return depth_in(side, point); });
+    MeshClipper(Mesh whole, TornSide side) : mesh_(std::move(whole)), depths_(mesh_.positions.size()) {
+        std::ranges::transform(mesh_.positions, depths_.begin(), [&](Vec3 point) { return depth_in(side, point); });
     }
 
     Mesh clipped() && {
-        for (std::size_t first = 0; first < whole_.indices.size(); first += 3) {
-            add_triangle(std::span(whole_.indices).subspan(first, 3));
+        const std::vector<std::uint32_t> whole = std::exchange(mesh_.indices, {});
+        for (std::size_t first = 0; first < whole.size(); first += 3) {
+            add_triangle(std::span(whole).subspan(first, 3));
         }
-        kept_.bounds = assets::bounds_of(kept_.positions);
-        return std::move(kept_);
+        assets::drop_unused_vertices(mesh_);
+        return std::move(mesh_);
     }
 
 private:
-    static constexpr std::uint32_t unused = 0xffffffff;
-
     void add_triangle(std::span<const std::uint32_t> corners) {
         std::array<std::uint32_t, 4> polygon{};
         std::size_t size = 0;
@@ -45,47 +42,29 @@ private:
             const std::uint32_t a = corners[i];
             const std::uint32_t b = corners[(i + 1) % 3];
             if (depths_[a] > 0) {
-                copies_[a] = copies_[a] == unused ? add_vertex(a, a, 0) : copies_[a];
-                polygon[size++] = copies_[a];
+                polygon[size++] = a;
             }
             if ((depths_[a] > 0) != (depths_[b] > 0)) {
                 polygon[size++] = depths_[a] > 0 ? crossing(a, b) : crossing(b, a);
             }
         }
         for (std::size_t i = 2; i < size; ++i) {
-            kept_.indices.insert(kept_.indices.end(), {polygon[0], polygon[i - 1], polygon[i]});
+            mesh_.indices.insert(mesh_.indices.end(), {polygon[0], polygon[i - 1], polygon[i]});
         }
     }
 
     std::uint32_t crossing(std::uint32_t inside, std::uint32_t outside) {
         const auto [found, is_new] = crossings_.try_emplace({inside, outside});
         if (is_new) {
-            found->second = add_vertex(inside, outside, depths_[inside] / (depths_[inside] - depths_[outside]));
+            found->second = assets::add_vertex_between(mesh_, inside, outside,
+                                                       depths_[inside] / (depths_[inside] - depths_[outside]));
         }
         return found->second;
     }
 
-    // Tangents and colours are those of `a`.
-    std::uint32_t add_vertex(std::uint32_t a, std::uint32_t b, float t) {
-        kept_.positions.push_back(mix(whole_.positions[a], whole_.positions[b], t));
-        kept_.normals.push_back(normalized(mix(whole_.normals[a], whole_.normals[b], t)));
-        if (const std::vector<Vec2>& uvs = whole_.uvs; !uvs.empty()) {
-            kept_.uvs.push_back({mix(uvs[a].x, uvs[b].x, t), mix(uvs[a].y, uvs[b].y, t)});
-        }
-        if (!whole_.tangents.empty()) {
-            kept_.tangents.push_back(whole_.tangents[a]);
-        }
-        if (!whole_.colors.empty()) {
-            kept_.colors.push_back(whole_.colors[a]);
-        }
-        return static_cast<std::uint32_t>(kept_.positions.size() - 1);
-    }
-
-    const Mesh& whole_;
+    Mesh mesh_;
     std::vector<float> depths_;
-    std::vector<std::uint32_t> copies_;
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> crossings_;
-    Mesh kept_;
 };
 
 } // namespace

@@ -29,6 +29,11 @@ bool View::is_dented(const Look& look) const {
                          : look.shows_impacts && shown.health && !shown.health->impacts.empty();
 }
 
+bool View::is_marked(const Look& look) const {
+    const DamageState* health = damage.bodies[dents.source_of(look.entity.index)].health.get();
+    return is_dented(look) || (health != nullptr && !health->scrapes.empty());
+}
+
 // Reading its definition, as the general way does, would be most of what an undamaged car's part costs.
 bool View::is_seated(const Look& look) const {
     const std::optional<Mount>& mount = parts.mounts[look.entity.index];
@@ -39,22 +44,21 @@ void View::add(const Look& look, const Prop& prop, const Affine& anchor) {
     drawables.push_back({look.entity, prop.model, anchor * prop.placement, prop.tint, prop.scenery});
 }
 
-void View::add_deformable(const Look& look, Prop& prop, Affine to_world, const DrawOptions& options) {
+void View::add_deformable(Look& look, Prop& prop, Affine to_world, const DrawOptions& options) {
     const Index index = look.entity.index;
     // A part has already moved with the dents, and its vertices must not take it there a second time.
     if (parts.mounts[index] && !is_seated(look)) {
         to_world.origin = to_world * -(inverse(look.baked_at.rotation) * dents.part_shift(index));
     }
     add(look, prop, to_world);
-    const Index source = dents.source_of(index);
-    const std::optional<deform::Lattice>& lattice = damage.bodies[source].lattice;
-    if (lattice && options.gpu_lattices) {
-        if (lattice->max_offset() > 0) {
-            drawables.back().lattice = {lattice->grid().box, lattice->grid().nodes, lattice->offsets(),
-                                        prop.deformed->skin().deforming()};
+    if (!options.gpu_lattices) {
+        if (is_marked(look) || !prop.deformed->meshes().empty()) {
+            pending.push_back({drawables.size() - 1, index, dents.source_of(index), &prop});
         }
-    } else if (is_dented(look) || !prop.deformed->meshes().empty()) {
-        pending.push_back({drawables.size() - 1, index, source, &prop});
+    } else if (const deform::FoldsPtr& folds = folds_of(look)) {
+        const deform::Skin& skin = prop.deformed->skin();
+        drawables.back().lattice = {skin.grid.regular.nodes, skin.grid.rest, folds->offsets, folds->wear,
+                                    skin.deforming};
     }
 }
 
@@ -90,6 +94,20 @@ void View::add_tracks(const Look& look, const Prop& shoe, const Affine& chassis)
     }
 }
 
+// A structure moves the wheels themselves. Any other wheel is drawn in the middle of its dented arch.
+Vec3 View::drawn_wheel_shift(const Look& look, std::size_t wheel) const {
+    const EntityDef& body = entities.def(dents.body_of(look.entity.index));
+    if (const std::optional<deform::Lattice>& lattice = damage.bodies[dents.source_of(look.entity.index)].lattice;
+        lattice && body.structure_params) {
+        return scaled(wheel_shift(body, *lattice, wheel), {1, 0, 1});
+    }
+    const Bounds& box = body.simulated_def().wheel_boxes[wheel];
+    const auto shift_at = [&](float ahead) {
+        return dents.displacement(look.entity.index, center(box) + Vec3{0, 0, ahead}, Dents::When::now, look.overrides);
+    };
+    return scaled(mix(shift_at(half_extents(box).z), shift_at(-half_extents(box).z), 0.5f), {1, 0, 1});
+}
+
 void View::place_wheels(const Look& look) {
     const Index index = look.entity.index;
     wheels.clear();
@@ -105,13 +123,7 @@ void View::place_wheels(const Look& look) {
         if (health != nullptr && !health->wheels[i].attached) {
             wheels[i].reset();
         } else if (shifted) {
-            // Each is drawn in the middle of its dented arch.
-            const auto shift_at = [&](float ahead) {
-                return dents.displacement(index, wheels[i]->position + Vec3{0, 0, ahead}, Dents::When::now,
-                                          look.overrides);
-            };
-            const float radius = half_extents(look.def->simulated_def().wheel_boxes[i]).y;
-            wheels[i]->position += scaled(mix(shift_at(radius), shift_at(-radius), 0.5f), {1, 0, 1});
+            wheels[i]->position += drawn_wheel_shift(look, i);
         }
     }
     wheels.resize(look.wheel_count);
@@ -147,18 +159,64 @@ void View::add_entity(Index index, const DrawOptions& options) {
     }
 }
 
-void View::deform(const Pending& each) {
-    const Look& look = looks.of(each.index);
-    deform::DeformedModel& model = *each.prop->deformed;
-    if (!is_dented(look)) {
-        model.show_at_rest();
-    } else if (const std::optional<deform::Lattice>& lattice = damage.bodies[each.source].lattice) {
-        model.show(*lattice);
-    } else {
-        const DeformDesc& desc =
-            look.overrides ? *look.overrides : entities.def(dents.body_of(each.index)).damage->deform;
-        model.show(dents.shown_by(each.index, desc));
+deform::FoldsPtr View::fold(const Look& look, const deform::Dents* shown) const {
+    const Index index = look.entity.index;
+    const auto& [health, lattice, plastic_state] = damage.bodies[dents.source_of(index)];
+    const EntityDef& body = entities.def(dents.body_of(index)).simulated_def();
+    std::vector<deform::RigidWheel> rigid_wheels;
+    for (std::size_t i = 0; i < body.wheel_boxes.size() && is_dented(look); ++i) {
+        if (body.has_wheel(i) && (!health || i >= health->wheels.size() || health->wheels[i].attached)) {
+            rigid_wheels.push_back({body.wheel_boxes[i], drawn_wheel_shift(look, i)});
+        }
     }
+    std::vector<Bounds> part_boxes;
+    for (const Index part : parts.carried[index]) {
+        part_boxes.push_back(to_affine(parts.mounts[part]->rest) * entities.def(part).hull);
+    }
+    const DeformDesc plain;
+    const DeformDesc& desc = look.overrides ? *look.overrides : (body.damage ? body.damage->deform : plain);
+    const Prop& own = *std::ranges::find_if(look.props, [](const Prop& prop) { return prop.deformed.has_value(); });
+    return deform::fold(
+        own.deformed->skin(),
+        {.lattice = lattice ? &*lattice : nullptr,
+         .dents = shown,
+         .crinkle = desc.crinkle,
+         .lattice_limit = body.components.deformation ? body.components.deformation->max_displacement : 3e38f,
+         .is_metal = !body.structure_params || body.structure_params->yields(),
+         .scrapes = health ? std::span(health->scrapes) : std::span<const Scrape>(),
+         .wheels = rigid_wheels,
+         .parts = part_boxes},
+        looks.simd());
+}
+
+const deform::FoldsPtr& View::folds_of(Look& look) const {
+    ShownDamage& shown = look.damage;
+    if (!is_marked(look)) {
+        shown = {};
+        return shown.folds;
+    }
+    const Index index = look.entity.index;
+    const auto& [health, lattice, plastic_state] = damage.bodies[dents.source_of(index)];
+    std::optional<deform::Dents> record;
+    if (!lattice && look.shows_impacts) {
+        record.emplace(dents.shown_by(index, look.overrides ? *look.overrides
+                                                            : entities.def(dents.body_of(index)).damage->deform));
+    }
+    const auto offsets_of = [](const std::optional<deform::Lattice>& of) {
+        return of ? of->offsets().data() : nullptr;
+    };
+    const bool is_same_moment =
+        !record ||
+        (record->dt == shown.dt && (shown.has_settled ? record->frame >= shown.frame : record->frame == shown.frame));
+    if (!shown.folds || shown.health != health || offsets_of(shown.lattice) != offsets_of(lattice) || !is_same_moment) {
+        shown = {fold(look, record ? &*record : nullptr),
+                 health,
+                 lattice,
+                 record ? record->frame : 0,
+                 record ? record->dt : 0,
+                 record && have_settled(*record)};
+    }
+    return shown.folds;
 }
 
 // Those that have waited longest go first, and a body goes together with its parts.
@@ -171,11 +229,11 @@ void View::deform_pending(const DrawOptions& options) {
     ++draws;
     std::uint64_t changed = 0;
     for (const Pending& each : pending) {
-        const deform::DeformedModel& model = *each.prop->deformed;
+        deform::DeformedModel& model = *each.prop->deformed;
         if (Look& source = looks.of(each.source); changed < options.max_vertices || source.last_deformed == draws) {
             source.last_deformed = draws;
             const std::uint64_t before = model.vertices_changed();
-            deform(each);
+            model.show(folds_of(looks.of(each.index)));
             changed += model.vertices_changed() - before;
         }
         Drawable& drawable = drawables[each.drawable];

@@ -40,15 +40,19 @@ private:
     void begin(std::size_t looks_swept);
     void add_entity(Index index, const DrawOptions& options);
     void add(const Look& look, const Prop& prop, const Affine& anchor);
-    void add_deformable(const Look& look, Prop& prop, Affine to_world, const DrawOptions& options);
+    void add_deformable(Look& look, Prop& prop, Affine to_world, const DrawOptions& options);
     void add_strut(const Look& look, const Prop& prop, const Affine& to_world);
     void add_tracks(const Look& look, const Prop& shoe, const Affine& chassis);
     void place_wheels(const Look& look);
     bool is_dented(const Look& look) const;
+    bool is_marked(const Look& look) const;
     /// Whether it is a part that is exactly where it was mounted.
     bool is_seated(const Look& look) const;
     Vec3 hinge_slip(Index index) const;
-    void deform(const Pending& each);
+    Vec3 drawn_wheel_shift(const Look& look, std::size_t wheel) const;
+    /// Null where there is nothing to show.
+    const deform::FoldsPtr& folds_of(Look& look) const;
+    deform::FoldsPtr fold(const Look& look, const deform::Dents* shown) const;
     void deform_pending(const DrawOptions& options);
 };
 
