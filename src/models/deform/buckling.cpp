@@ -9,6 +9,10 @@ namespace {
 
 /// A panel takes this strain without a fold, by its curves and its seams.
 constexpr float free_strain = 0.025f;
+/// A dent whose sides are no steeper than this has no facets.
+constexpr float smooth_strain = 0.05f;
+/// In cells. A body is stiffer than a loose panel, and buckles in a concertina from there on.
+constexpr float highest_tent = 1.7f;
 /// Where a car's cabin begins and ends, as shares of its length. No tent crosses them.
 constexpr std::array cabin_ends{0.24f, 0.72f};
 
@@ -100,8 +104,11 @@ std::vector<float> exposure(const CreaseGrid& grid, std::span<const Bounds> part
             continue;
         }
         const auto across = axes[*thin];
-        behind.min.*across -= 1.5f * cell.*across;
-        behind.max.*across += 1.5f * cell.*across;
+        behind.min.*across -= 2.5f * cell.*across;
+        behind.max.*across += 2.5f * cell.*across;
+        // A hood is far shorter than the metal that is pushed under it.
+        behind.min.z -= *thin == 1 ? cell.z : 0;
+        behind.max.z += *thin == 1 ? cell.z : 0;
         grid.regular.nodes_around(behind).for_each([&](Index3 node) {
             const Vec3 at = grid.regular.position(node);
             const Vec3 depth = min(at - behind.min, behind.max - at);
@@ -132,7 +139,8 @@ NodeField tents(const CreaseGrid& grid, const NodeField& offsets, std::span<cons
                 node[axis] = i;
                 Vec3 direction = directions[node];
                 direction.y *= 1 - 0.8f * std::abs(axis == 0 ? direction.z : direction.x);
-                folds[line[i]] += scaled(direction, tent_shares[axis]) * (height * exposed[line[i]]);
+                folds[line[i]] +=
+                    scaled(direction, tent_shares[axis]) * (std::min(height, highest_tent * length) * exposed[line[i]]);
             };
             if (find_slack(line, offsets, length, slack)) {
                 for (std::size_t span = 0; span + 1 < ends.size(); ++span) {
@@ -144,8 +152,8 @@ NodeField tents(const CreaseGrid& grid, const NodeField& offsets, std::span<cons
     return folds;
 }
 
-NodeField concertinas(const CreaseGrid& grid, const NodeField& offsets, std::span<const float> exposed) {
-    NodeField folds(offsets.size());
+void add_concertinas(const CreaseGrid& grid, const NodeField& offsets, std::span<const float> exposed,
+                     NodeField& folds) {
     const FoldDirections directions(grid);
     std::vector<float> slack;
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -171,10 +179,44 @@ NodeField concertinas(const CreaseGrid& grid, const NodeField& offsets, std::spa
                                                mix(0.35f, 1, exposed[line[i]]);
                     }
                 }
-                // Columns pack unevenly, which breaks up the face that was hit.
-                std::array column = grid.in_body(node);
-                column[axis] = 0;
-                fold.*axes[axis] += 0.5f * strain * length * grid.chance(column, 31);
+            }
+        });
+    }
+}
+
+NodeField facets(const CreaseGrid& grid, const NodeField& offsets, std::optional<std::size_t> plate) {
+    NodeField folds(offsets.size());
+    const FoldDirections directions(grid);
+    std::vector<Vec3> strains; // Of each edge of a line, with two of none at either end.
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const auto along = axes[axis];
+        const float length = grid.regular.cell_size().*along;
+        for_each_line(grid.regular, axis, [&](const NodeLine& line) {
+            strains.assign(line.count + 3, {});
+            bool is_strained = false;
+            for (std::uint32_t i = 0; i + 1 < line.count; ++i) {
+                Vec3 strain = (offsets[line[i + 1]] - offsets[line[i]]) / length;
+                // What a plate loses in length has gone into its tent.
+                const float packing = -strain.*along * (plate.value_or(axis) == axis ? 1 : 0.25f);
+                strain = abs(strain);
+                strain.*along = packing;
+                strains[i + 2] = clamp(strain - splat(smooth_strain), {}, splat(0.5f));
+                is_strained |= strains[i + 2] != Vec3{};
+            }
+            for (std::uint32_t i = 0; i < line.count && is_strained; ++i) {
+                const Vec3 near = max(max(strains[i + 1], strains[i + 2]), max(strains[i], strains[i + 3]) * 0.7f);
+                Index3 node = line.start;
+                node[axis] = i;
+                for (std::size_t towards = 0; towards < 3 && near != Vec3{}; ++towards) {
+                    std::array column = grid.in_body(node);
+                    column[towards] = 0;
+                    const float strain =
+                        towards == axis
+                            ? 0.62f * near.*along
+                            : 0.5f * near.*axes[towards] * directions[node].*axes[towards] + 0.2f * near.*along;
+                    folds[line[i]].*axes[towards] +=
+                        strain * length * grid.chance(column, static_cast<std::uint32_t>(31 + towards));
+                }
             }
         });
     }

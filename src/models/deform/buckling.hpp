@@ -37,6 +37,10 @@ std::vector<float> exposure(const CreaseGrid& grid, std::span<const Bounds> part
 /// The long folds of a body that is pushed by `offsets`: its top tents, and its sides bulge.
 NodeField tents(const CreaseGrid& grid, const NodeField& offsets, std::span<const float> exposed);
 /// The short ones.
-NodeField concertinas(const CreaseGrid& grid, const NodeField& offsets, std::span<const float> exposed);
+void add_concertinas(const CreaseGrid& grid, const NodeField& offsets, std::span<const float> exposed,
+                     NodeField& folds);
+/// Metal gives way unevenly, so the face that was hit and the sides of a dent break into facets, as deep as they are
+/// strained. `plate` is the thin axis, if they are for one.
+NodeField facets(const CreaseGrid& grid, const NodeField& offsets, std::optional<std::size_t> plate);
 
 } // namespace crumple::deform

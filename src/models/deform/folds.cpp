@@ -106,15 +106,17 @@ void clear_wheel(const Grid& grid, const RigidWheel& wheel, NodeField& offsets, 
     });
 }
 
-/// From the regular grid to the nodes that are set off it.
+/// From the regular grid to the nodes that are set off it. The slope is the mean of both sides', so a ridge keeps its
+/// height.
 NodeField jittered(const CreaseGrid& grid, const NodeField& even) {
     NodeField field = even;
-    for (std::size_t axis = 0; axis < 3 && grid.is_creased; ++axis) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
         for_each_line(grid.regular, axis, [&](const NodeLine& line) {
             for (std::uint32_t i = 0; i < line.count; ++i) {
-                const float off = grid.jitter[line[i]].*axes[axis];
-                const std::uint32_t edge = std::min(off < 0 && i > 0 ? i - 1 : i, line.count - 2);
-                field[line[i]] += (even[line[edge + 1]] - even[line[edge]]) * off;
+                const std::uint32_t before = std::max(i, 1U) - 1;
+                const std::uint32_t after = std::min(i + 1, line.count - 1);
+                const float off = grid.jitter[line[i]].*axes[axis] * (after - before == 2 ? 0.5f : 1);
+                field[line[i]] += (even[line[after]] - even[line[before]]) * off;
             }
         });
     }
@@ -130,10 +132,11 @@ NodeField buckle(const Skin& skin, const BodyShape& shape, NodeField& even) {
     const CreaseGrid& grid = skin.grid;
     const std::vector<float> exposed = exposure(grid, shape.parts);
     const NodeField long_folds =
-        skin.panel && skin.panel->is_plate() ? skin.panel->tent(grid, even) : tents(grid, even, exposed);
+        skin.panel && skin.panel->thin() ? skin.panel->tent(grid, even) : tents(grid, even, exposed);
     NodeField offsets = jittered(grid, even);
+    NodeField short_folds = facets(grid, even, skin.panel ? skin.panel->thin() : std::nullopt);
     add_to(even, long_folds, 1);
-    const NodeField short_folds = concertinas(grid, even, exposed);
+    add_concertinas(grid, even, exposed, short_folds);
     add_to(even, short_folds, 1);
     NodeField folds = jittered(grid, long_folds);
     add_to(folds, short_folds, 1);

@@ -12,7 +12,8 @@ public:
     /// `meshes` have been placed in the cells of `grid`, and `box` is around them.
     Panel(const CreaseGrid& grid, std::span<Mesh* const> meshes, const Bounds& box);
 
-    bool is_plate() const { return thin_.has_value(); }
+    /// Set for a plate.
+    std::optional<std::size_t> thin() const { return thin_; }
     /// A plate that is too long for its place rises in two flat halves. This spreads its packing in `offsets` evenly,
     /// and gives the rise.
     NodeField tent(const CreaseGrid& grid, NodeField& offsets) const;

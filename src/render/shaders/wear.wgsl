@@ -27,7 +27,7 @@ fn worn(whole: Surface, wear: vec2f, place: vec3f, pixel: f32) -> Surface {
     var surface = whole;
     let askew = mat3x3f(0.80, 0.36, -0.48, -0.60, 0.48, -0.64, 0.0, 0.80, 0.60) * place;
     let coarse = solid_noise(askew * 9.0);
-    let fine = solid_noise(askew * 47.0 + coarse * 2.0);
+    let fine = solid_noise(askew * 70.0 + coarse * 2.0);
 
     let facet = random_at(floor(askew * 13.0 + coarse * 2.2)) - 0.5;
     let tilt = (facet * 0.55 + (coarse - 0.5) * 0.9) * smoothstep(0.1, 0.9, wear.x);
@@ -35,8 +35,10 @@ fn worn(whole: Surface, wear: vec2f, place: vec3f, pixel: f32) -> Surface {
     surface.coat_normal = normalize(surface.coat_normal + tilt);
 
     let blur = saturate(pixel * 9.0) * 0.3 + 0.012;
-    let flaking = 0.62 * coarse.x + 0.38 * fine.x + 0.36 * wear.x;
-    let flaked = smoothstep(0.9 - blur, 0.9 + blur, flaking) * smoothstep(0.15, 0.4, wear.x);
+    // Paint splits along the lines where a wrinkle turns, and chips off beside them.
+    let split = 1.0 - min(abs(coarse.x - 0.5) * 7.0, 1.0);
+    let flaking = 0.3 * split + 0.42 * fine.x + 0.2 * coarse.z + 0.3 * wear.x;
+    let flaked = smoothstep(0.88 - blur, 0.88 + blur, flaking) * smoothstep(0.15, 0.4, wear.x);
 
     let along = vec3f(place.xy + (coarse.xy - 0.5) * 0.006 + place.z * vec2f(0.02, 0.035), place.z);
     let lines = solid_noise(along * vec3f(130.0, 130.0, 1.7));
