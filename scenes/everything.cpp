@@ -30,7 +30,7 @@ Status add_crashes(World& world) {
     CRUMPLE_TRY_ASSIGN(const Entity lattice, launch(world, "Bent", bent, {4, 0, 20}));
     CRUMPLE_TRY(world.spawn("Bent.Bumper", {.part = DetachablePart{.vehicle = lattice, .nodes{"BumperFront"}}}));
 
-    rig::Assembly soft = sedan_with_parts();
+    rig::Assembly soft = sedan_with_three_parts();
     soft.body.soft_body = SoftBody{};
     CRUMPLE_TRY_ASSIGN(const rig::Spawned one, rig::spawn(world, "Crushed", soft, {{20, ride_height, -6}}));
     CRUMPLE_TRY_ASSIGN(const rig::Spawned other,

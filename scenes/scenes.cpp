@@ -9,8 +9,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 namespace crumple::scenes {
 namespace {
 
@@ -21,7 +19,7 @@ struct SedanPart {
 };
 
 /// The boxes are those of the model's nodes.
-std::array<SedanPart, 3> sedan_parts() {
+std::vector<SedanPart> bumpers_and_hood() {
     const DetachablePart bumper{.half_extents{0.89f, 0.2f, 0.265f}, .mass = 9};
     const DetachablePart hood{
         .half_extents{0.72f, 0.1f, 0.49f},
@@ -30,9 +28,48 @@ std::array<SedanPart, 3> sedan_parts() {
         .break_impulse = 3e4f,
         .reach = 1.5f,
         .hinge = PartHinge{.anchor{0, 0.08f, -0.49f}, .axis{-1, 0, 0}, .max_angle = 0.6f, .latch = 0.45f}};
-    return {{{"BumperFront", bumper, {0, -0.395f, 1.89f}},
-             {"BumperRear", bumper, {0, -0.37f, -1.89f}},
-             {"Hood", hood, {0, 0.07f, 1.47f}}}};
+    return {{"BumperFront", bumper, {0, -0.395f, 1.89f}},
+            {"BumperRear", bumper, {0, -0.37f, -1.89f}},
+            {"Hood", hood, {0, 0.07f, 1.47f}}};
+}
+
+/// A door's box ends at the belt line, as the body's does. `side` is 1 on the left and -1 on the right.
+DetachablePart sedan_door(float half_length, float side) {
+    return {.half_extents{0.06f, 0.3f, half_length},
+            .mass = 22,
+            .break_force = 1e6f,
+            .break_impulse = 2.4e4f,
+            .hinge = PartHinge{.anchor{0.06f * side, 0, half_length}, .axis{0, -side, 0}}};
+}
+
+std::vector<SedanPart> doors_and_boot_lid() {
+    const DetachablePart lid{.half_extents{0.66f, 0.05f, 0.26f},
+                             .mass = 11,
+                             .break_force = 1.3e6f,
+                             .break_impulse = 3e4f,
+                             .reach = 1.2f,
+                             .hinge =
+                                 PartHinge{.anchor{0, 0.05f, 0.22f}, .axis{1, 0, 0}, .max_angle = 1.1f, .latch = 0.3f}};
+    return {{"DoorFrontLeft", sedan_door(0.525f, 1), {0.82f, -0.16f, 0.295f}},
+            {"DoorFrontRight", sedan_door(0.525f, -1), {-0.82f, -0.16f, 0.295f}},
+            {"DoorRearLeft", sedan_door(0.34f, 1), {0.82f, -0.14f, -0.575f}},
+            {"DoorRearRight", sedan_door(0.34f, -1), {-0.82f, -0.14f, -0.575f}},
+            {"BootLid", lid, {0, 0.19f, -1.83f}}};
+}
+
+void add_sedan_parts(rig::Assembly& car, const std::vector<SedanPart>& pieces) {
+    MeshRenderer& whole = *car.body.mesh_renderer;
+    for (const SedanPart& piece : pieces) {
+        whole.hidden_nodes.push_back(piece.node);
+        car.body.vehicle->overrides->mass -= piece.part.mass;
+        const MeshRenderer look{
+            .model = whole.model, .base_color = whole.base_color, .nodes{piece.node}, .placement{-piece.center}};
+        car.parts.push_back({piece.node,
+                             {.transform = Transform3D{piece.center},
+                              .mesh_renderer = look,
+                              .deformable_mesh = DeformableMesh{},
+                              .part = piece.part}});
+    }
 }
 
 } // namespace
@@ -79,27 +116,23 @@ Components standing(VehiclePreset preset, const Pose& place, Color paint) {
     return made;
 }
 
-rig::Assembly sedan_with_parts(Color color) {
+rig::Assembly sedan_with_three_parts(Color color) {
     rig::Assembly car{
         .body = sedan({}), .bounds{{-0.9f, -0.6f, -2.155f}, {0.9f, 0.63f, 2.155f}}, .ground = -ride_height};
     car.body.mesh_renderer->base_color = color;
-    VehicleDesc& desc = car.body.vehicle->overrides.emplace();
-    for (const SedanPart& piece : sedan_parts()) {
-        car.body.mesh_renderer->hidden_nodes.push_back(piece.node);
-        desc.mass -= piece.part.mass;
-        const MeshRenderer look{
-            .model = "builtin:car_body", .base_color = color, .nodes{piece.node}, .placement{-piece.center}};
-        car.parts.push_back({piece.node,
-                             {.transform = Transform3D{piece.center},
-                              .mesh_renderer = look,
-                              .deformable_mesh = DeformableMesh{},
-                              .part = piece.part}});
-    }
+    car.body.vehicle->overrides.emplace();
+    add_sedan_parts(car, bumpers_and_hood());
+    return car;
+}
+
+rig::Assembly sedan_with_parts(Color color) {
+    rig::Assembly car = sedan_with_three_parts(color);
+    add_sedan_parts(car, doors_and_boot_lid());
     return car;
 }
 
 Result<Entity> spawn_sedan_with_parts(World& world, const std::string& name, const Pose& pose) {
-    CRUMPLE_TRY_ASSIGN(const rig::Spawned car, rig::spawn(world, name, sedan_with_parts(), pose));
+    CRUMPLE_TRY_ASSIGN(const rig::Spawned car, rig::spawn(world, name, sedan_with_three_parts(), pose));
     return car.body;
 }
 

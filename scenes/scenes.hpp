@@ -31,9 +31,12 @@ Components standing(VehiclePreset preset, const Pose& place, Color paint);
 float ride_height_of(const VehicleDesc& desc);
 
 /// The sedan with its bumpers and its hood as parts. They are in its usual mass.
+rig::Assembly sedan_with_three_parts(Color color = sedan_paint);
+
+/// The same, with its doors and its boot lid on hinges too.
 rig::Assembly sedan_with_parts(Color color = sedan_paint);
 
-/// The parts are named after it: `Car.Hood`.
+/// The one with three parts. They are named after it: `Car.Hood`.
 Result<Entity> spawn_sedan_with_parts(World& world, const std::string& name, const Pose& pose);
 
 /// The hills that `fleet` drives on: height 3 sin(0.02 x) cos(0.015 z), on square cells around the origin.

@@ -67,6 +67,53 @@ void ModelBuilder::box(const Bounds& bounds, std::uint32_t node, std::uint32_t m
     }
 }
 
+void ModelBuilder::rounded_box(const Bounds& bounds, float bevel, FaceStyle finish, float pitch) {
+    const Pose place{center(bounds), rotation_about({1, 0, 0}, pitch)};
+    const Vec3 core = half_extents(bounds) - splat(bevel);
+    // A corner of the flat side that faces `out`.
+    const auto corner = [&](Vec3 out, Vec3 towards) { return place * (scaled(core, out + towards) + out * bevel); };
+    constexpr std::array<Vec3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    for (std::size_t side = 0; side < 6; ++side) {
+        const Vec3 out = axes[side % 3] * (side < 3 ? 1.0f : -1.0f);
+        const Vec3 u = axes[(side + 1) % 3];
+        const Vec3 v = cross(out, u);
+        quad(corner(out, -u - v), corner(out, u - v), corner(out, u + v), corner(out, v - u), finish);
+        // Each side makes two of the twelve edges, and those across X make the corners.
+        const std::size_t first_bevel = faces_.size();
+        for (const Vec3 next : {u, -u}) {
+            const Vec3 along = cross(out, next);
+            quad(corner(out, next - along), corner(next, out - along), corner(next, out + along),
+                 corner(out, next + along), finish);
+            if (side % 3 == 0) {
+                triangle(corner(out, next + along), corner(next, out + along), corner(along, out + next), finish);
+                triangle(corner(next, out - along), corner(out, next - along), corner(-along, out + next), finish);
+            }
+        }
+        for (StyledFace& face : std::span(faces_).subspan(first_bevel)) {
+            face.weight = 0.1f;
+        }
+    }
+}
+
+void ModelBuilder::pipe(std::initializer_list<Vec3> path, float radius, FaceStyle finish) {
+    constexpr int sides = 6;
+    const std::span points(path);
+    Vec3 across = perpendicular(normalized(points[1] - points[0]));
+    std::vector<Vec3> previous;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const Vec3 along = normalized(normalized(points[std::min(i + 1, points.size() - 1)] - points[i], {}) +
+                                      normalized(points[i] - points[std::max<std::size_t>(i, 1) - 1], {}));
+        across = normalized(across - along * dot(across, along));
+        std::vector<Vec3> ring;
+        for (int side = 0; side <= sides; ++side) {
+            const float angle = 2 * pi * static_cast<float>(side % sides) / sides;
+            ring.push_back(points[i] + rotation_about(along, angle) * across * radius);
+        }
+        strip(previous, ring, finish);
+        previous = std::move(ring);
+    }
+}
+
 void ModelBuilder::rod(Vec3 from, Vec3 to, float radius, std::uint32_t node, std::uint32_t material) {
     const float height = length(to - from);
     const std::array<Vec2, 4> outline{{{0, 0}, {radius, 0}, {radius, height}, {0, height}}};
@@ -91,7 +138,7 @@ void ModelBuilder::prism(std::initializer_list<Vec2> outline, float x0, float x1
 }
 
 void ModelBuilder::mirror(std::span<const std::uint32_t> twins) {
-    for (Face face : std::vector(faces_)) {
+    for (StyledFace face : std::vector(faces_)) {
         face.corners = {mirrored(face.corners[0]), mirrored(face.corners[2]), mirrored(face.corners[1])};
         face.finish.node = twins[face.finish.node];
         faces_.push_back(face);
@@ -101,14 +148,14 @@ void ModelBuilder::mirror(std::span<const std::uint32_t> twins) {
 Model ModelBuilder::build(std::span<const std::string_view> nodes, std::vector<Material> materials) const {
     // Weighting by the corner's angle makes a normal independent of how the quads around it were split.
     std::map<VertexKey, Vec3> normals;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Face>> by_node_and_material;
-    for (const Face& face : faces_) {
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<StyledFace>> by_node_and_material;
+    for (const StyledFace& face : faces_) {
         for (std::size_t i = 0; i < 3; ++i) {
             const Vec3 next = face.corners[(i + 1) % 3] - face.corners[i];
             const Vec3 previous = face.corners[(i + 2) % 3] - face.corners[i];
             const Vec3 area = cross(next, previous);
             normals[key_of(face.corners[i], face.finish)] +=
-                normalized(area) * math::atan2(length(area), dot(next, previous));
+                normalized(area) * (face.weight * math::atan2(length(area), dot(next, previous)));
         }
         by_node_and_material[{face.finish.node, face.finish.material}].push_back(face);
     }
@@ -120,7 +167,7 @@ Model ModelBuilder::build(std::span<const std::string_view> nodes, std::vector<M
     for (const auto& [owner, faces] : by_node_and_material) {
         Mesh mesh{.material = owner.second};
         std::map<VertexKey, std::uint32_t> vertices;
-        for (const Face& face : faces) {
+        for (const StyledFace& face : faces) {
             for (const Vec3 corner : face.corners) {
                 const VertexKey key = key_of(corner, face.finish);
                 const auto [vertex, is_new] = vertices.try_emplace(key, static_cast<std::uint32_t>(vertices.size()));
@@ -147,6 +194,19 @@ Affine frame_along(Vec3 from, Vec3 to) {
 Material fixed_material(std::string_view name, Color color, float metallic, float roughness) {
     return {
         .name = std::string(name), .base_color = color, .metallic = metallic, .roughness = roughness, .tinted = false};
+}
+
+Material glass_material(std::string_view name) {
+    Material glass = fixed_material(name, {0.62f, 0.72f, 0.7f}, 0, 0.03f);
+    glass.transmission = 1;
+    glass.double_sided = true;
+    return glass;
+}
+
+Material lamp_material(std::string_view name, Color color, Vec3 glow) {
+    Material lamp = fixed_material(name, color, 0, 0.15f);
+    lamp.emissive = glow;
+    return lamp;
 }
 
 } // namespace crumple::assets

@@ -20,6 +20,12 @@ struct FaceStyle {
     std::uint32_t smoothing = 0;
 };
 
+struct StyledFace {
+    std::array<Vec3, 3> corners;
+    FaceStyle finish;
+    float weight = 1; ///< Its share in the normals at its corners.
+};
+
 class ModelBuilder {
 public:
     /// A style with a new smoothing group.
@@ -37,6 +43,12 @@ public:
 
     void box(const Bounds& bounds, std::uint32_t node, std::uint32_t material);
 
+    /// A box whose edges are cut back by `bevel` and shaded as if round. It is turned about X through its middle.
+    void rounded_box(const Bounds& bounds, float bevel, FaceStyle finish, float pitch = 0);
+
+    /// A tube of six sides with open ends.
+    void pipe(std::initializer_list<Vec3> path, float radius, FaceStyle finish);
+
     /// A cylinder with flat ends.
     void rod(Vec3 from, Vec3 to, float radius, std::uint32_t node, std::uint32_t material);
 
@@ -49,13 +61,10 @@ public:
     /// One root for each name, with a mesh for each material that it uses.
     Model build(std::span<const std::string_view> nodes, std::vector<Material> materials) const;
 
-private:
-    struct Face {
-        std::array<Vec3, 3> corners;
-        FaceStyle finish;
-    };
+    const std::vector<StyledFace>& faces() const { return faces_; }
 
-    std::vector<Face> faces_;
+private:
+    std::vector<StyledFace> faces_;
     std::uint32_t groups_ = 0;
 };
 
@@ -64,5 +73,11 @@ Affine frame_along(Vec3 from, Vec3 to);
 
 /// A material that keeps its colour whatever the entity's is.
 Material fixed_material(std::string_view name, Color color, float metallic, float roughness);
+
+/// Slightly green, and seen through from both sides.
+Material glass_material(std::string_view name);
+
+/// A glossy lens that glows.
+Material lamp_material(std::string_view name, Color color, Vec3 glow);
 
 } // namespace crumple::assets

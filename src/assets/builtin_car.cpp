@@ -8,12 +8,12 @@ namespace car {
 namespace {
 
 // The wall unrolled, top row first, from the middle of the nose to the middle of the tail.
-//   . paint   = trim   # recessed trim   H headlight   G glass   T tail light   (space) wheel arch
+//   . paint   = trim   # grille   H headlamp   L clear lens   T tail lamp   (space) wheel arch
 constexpr std::array<std::string_view, belt_row> wall_map{
     "....................................................", //
     "....................................................", //
     "####HHHHHH................................TTTTTTTTTT", //
-    "####GGGGGG.        ..............        .GGGGGGGGGG", //
+    "####LLLLLL.        ..............        .LLLLLL====", //
     "####.......        ..............        ...........", //
     "...........        ..............        ...........", //
     "...........        ..............        ...........", //
@@ -23,23 +23,39 @@ constexpr std::array<std::string_view, belt_row> wall_map{
     "===========        ==============        ===========", //
 };
 
-char wall_cell(int i, int row) {
-    const bool inside = i >= 0 && i < column::last && row >= 0 && row < belt_row;
-    return inside ? wall_map[belt_row - 1 - row][i] : '#';
+/// Which door a column is in, if any.
+Part door_at(int i) {
+    if (i < column::front_door || i >= column::quarter) {
+        return body;
+    }
+    return i < column::b_pillar ? door_front_left : door_rear_left;
 }
 
-FaceStyle wall_finish(int i, int row, FaceStyle skin) {
+Part wall_part(int i, int row) {
+    constexpr int sill_rows = 2;
     if (i < column::front_arch && row < front_bumper_rows) {
-        skin.node = bumper_front;
-    } else if (i >= column::rear_arch + arch_columns && row < rear_bumper_rows) {
-        skin.node = bumper_rear;
+        return bumper_front;
     }
+    if (i >= column::rear_arch + arch_columns && row < rear_bumper_rows) {
+        return bumper_rear;
+    }
+    if (i > column::tail_corner) {
+        return boot_lid;
+    }
+    return row < sill_rows ? body : door_at(i);
+}
+
+char wall_cell(int i, int row) { return wall_map[belt_row - 1 - row][i]; }
+
+FaceStyle wall_finish(int i, int row, FaceStyle skin) {
+    skin.node = wall_part(i, row);
     switch (wall_cell(i, row)) {
-    case '.': skin.material = paint; break;
-    case 'H': skin.material = headlight; break;
-    case 'G': skin.material = glass; break;
-    case 'T': skin.material = taillight; break;
-    default: skin.material = trim; break;
+    case '#': skin.material = underside; break;
+    case '=': skin.material = trim; break;
+    case 'H': skin.material = headlamp; break;
+    case 'L': skin.material = lens; break;
+    case 'T': skin.material = taillamp; break;
+    default: skin.material = paint; break;
     }
     return skin;
 }
@@ -48,31 +64,11 @@ void add_cell(ModelBuilder& builder, const SurfacePatch& grid, int i, int row, F
     builder.quad(grid.at(i, row), grid.at(i + 1, row), grid.at(i + 1, row + 1), grid.at(i, row + 1), finish);
 }
 
-/// A cell set back into the nose, with a side wherever its neighbour is not.
-void add_recess(ModelBuilder& builder, const SurfacePatch& wall, int i, int row, FaceStyle finish) {
-    constexpr Vec3 depth{0, 0, -0.035f};
-    const std::array corners{wall.at(i, row), wall.at(i + 1, row), wall.at(i + 1, row + 1), wall.at(i, row + 1)};
-    const std::array neighbours{wall_cell(i, row - 1), wall_cell(i + 1, row), wall_cell(i, row + 1),
-                                wall_cell(i - 1, row)};
-    builder.quad(corners[0] + depth, corners[1] + depth, corners[2] + depth, corners[3] + depth, finish);
-    for (std::size_t side = 0; side < 4; ++side) {
-        if (neighbours[side] != '#') {
-            const Vec3 from = corners[side];
-            const Vec3 to = corners[(side + 1) % 4];
-            builder.quad(from, to, to + depth, from + depth, finish);
-        }
-    }
-}
-
 void add_wall(ModelBuilder& builder, const SurfacePatch& wall, FaceStyle skin) {
-    const FaceStyle recess = builder.finish(body, underside);
     for (int i = 0; i < column::last; ++i) {
         for (int row = 0; row < belt_row; ++row) {
-            const FaceStyle finish = wall_finish(i, row, skin);
-            if (wall_cell(i, row) == '#') {
-                add_recess(builder, wall, i, row, {finish.node, recess.material, recess.smoothing});
-            } else if (wall_cell(i, row) != ' ') {
-                add_cell(builder, wall, i, row, finish);
+            if (wall_cell(i, row) != ' ') {
+                add_cell(builder, wall, i, row, wall_finish(i, row, skin));
             }
         }
     }
@@ -91,8 +87,8 @@ Line arch_ring(const SurfacePatch& wall, const Line& border, float z, float radi
     return ring;
 }
 
-/// Fills the gap in the wall that starts at column `first` with a flared lip, and puts a dark well behind it.
-void add_arch(ModelBuilder& builder, const SurfacePatch& wall, int first, float z, FaceStyle skin) {
+/// Fills the gap in the wall that starts at column `first` with a flared lip, and gives its edge.
+Line add_arch(ModelBuilder& builder, const SurfacePatch& wall, int first, float z, FaceStyle skin) {
     const int last = first + arch_columns;
     Line border;
     std::vector<FaceStyle> finishes;
@@ -102,7 +98,7 @@ void add_arch(ModelBuilder& builder, const SurfacePatch& wall, int first, float 
     }
     for (int i = first; i < last; ++i) {
         border.push_back(wall.at(i, arch_rows));
-        finishes.push_back(skin);
+        finishes.push_back(wall_finish(i, arch_rows, skin));
     }
     for (int row = arch_rows; row > 0; --row) {
         border.push_back(wall.at(last, row));
@@ -111,41 +107,26 @@ void add_arch(ModelBuilder& builder, const SurfacePatch& wall, int first, float 
     border.push_back(wall.at(last, 0));
 
     const std::array rings{border, arch_ring(wall, border, z, 0.445f, 0.002f),
-                           arch_ring(wall, border, z, 0.40f, 0.018f), arch_ring(wall, border, z, 0.372f, 0.02f)};
+                           arch_ring(wall, border, z, 0.40f, 0.018f), arch_ring(wall, border, z, arch_radius, 0.02f)};
     for (std::size_t ring = 0; ring + 1 < rings.size(); ++ring) {
         for (std::size_t i = 0; i < finishes.size(); ++i) {
-            builder.quad(rings[ring + 1][i], rings[ring + 1][i + 1], rings[ring][i + 1], rings[ring][i], finishes[i]);
+            // The rear door follows its arch, and ends short of the lip.
+            const bool is_wing = is_door(finishes[i].node) && (ring > 0 || first == column::front_arch);
+            const FaceStyle finish = is_wing ? skin : finishes[i];
+            builder.quad(rings[ring + 1][i], rings[ring + 1][i + 1], rings[ring][i + 1], rings[ring][i], finish);
         }
     }
-
-    // The well narrows to every third point, since little of it is ever seen.
-    constexpr float well_x = 0.56f;
-    Line inner;
-    for (std::size_t i = 0; i < border.size(); ++i) {
-        const Vec3 lip = rings.back()[(i + 1) / 3 * 3];
-        inner.push_back({well_x, lip.y, lip.z});
-    }
-    const FaceStyle well = builder.finish(body, underside);
-    builder.strip(inner, rings.back(), well);
-    builder.strip(Line(inner.size(), {well_x, inner.front().y, z}), inner, well);
-
-    if (first == column::rear_arch) {
-        // The rear door's edge goes up round the arch, and then straight up to the glass.
-        constexpr int lean = 2;
-        Line edge(rings[1].begin() + 1, rings[1].begin() + arch_rows + lean + 1);
-        for (int row = arch_rows; row <= belt_row; ++row) {
-            edge.push_back(wall.at(first + lean, row));
-        }
-        add_shut_line(builder, edge, Line(edge.size(), {1, 0, 0}), body);
-    }
+    return rings.back();
 }
 
 void add_cabin_side(ModelBuilder& builder, const SurfacePatch& cabin, FaceStyle roof) {
     constexpr std::array<Surface, rail_row> bands{chrome, glass, glass, chrome, paint, paint};
+    constexpr std::array posts{column::cowl, column::front_door, column::b_pillar - 1, column::b_pillar,
+                               column::quarter - 1};
     for (int i = column::cowl; i < column::deck; ++i) {
-        const bool is_pillar = i == column::b_pillar - 1 || i <= column::front_door;
         for (int row = 0; row < rail_row; ++row) {
-            roof.material = bands[row] == glass && is_pillar ? underside : bands[row];
+            roof.node = row + 1 < rail_row ? door_at(i) : body;
+            roof.material = bands[row] == glass && std::ranges::count(posts, i) > 0 ? trim : bands[row];
             add_cell(builder, cabin, i, row, roof);
         }
     }
@@ -159,7 +140,9 @@ void add_top(ModelBuilder& builder, const SurfacePatch& top, FaceStyle skin, Fac
         FaceStyle middle = is_cabin ? roof : skin;
         if (i < column::cowl) {
             middle.node = hood;
-        } else if (is_cabin && (i < column::roof_front || i >= column::roof_rear)) {
+        } else if (i >= column::deck) {
+            middle.node = boot_lid;
+        } else if (i < column::roof_front || i >= column::roof_rear) {
             middle.material = glass;
         }
         for (int row = 1; row < spine_row; ++row) {
@@ -171,16 +154,18 @@ void add_top(ModelBuilder& builder, const SurfacePatch& top, FaceStyle skin, Fac
 std::vector<Material> materials() {
     std::vector<Material> all{
         {.name = "Paint", .metallic = 0.4f, .roughness = 0.45f, .clearcoat = 1, .clearcoat_roughness = 0.04f},
-        fixed_material("Glass", {0.014f, 0.02f, 0.026f}, 0.8f, 0.05f),
-        fixed_material("Trim", {0.016f, 0.016f, 0.018f}, 0, 0.6f),
+        glass_material("Glass"),
+        fixed_material("Trim", {0.018f, 0.018f, 0.02f}, 0, 0.5f),
         fixed_material("Underside", {0.014f, 0.015f, 0.018f}, 0, 0.9f),
         fixed_material("Chrome", {0.7f, 0.71f, 0.72f}, 0.8f, 0.3f),
-        fixed_material("Headlight", {0.8f, 0.85f, 0.9f}, 0, 0.15f),
-        fixed_material("Taillight", {0.2f, 0.004f, 0.006f}, 0, 0.15f),
-        fixed_material("Plate", {0.7f, 0.7f, 0.68f}, 0, 0.5f)};
-    all[glass].clearcoat = 1;
-    all[headlight].emissive = {0.75f, 0.85f, 1};
-    all[taillight].emissive = {0.55f, 0.008f, 0.006f};
+        fixed_material("Steel", {0.06f, 0.06f, 0.062f}, 0.4f, 0.55f),
+        fixed_material("Alloy", {0.3f, 0.29f, 0.27f}, 0.7f, 0.55f),
+        fixed_material("Cloth", {0.11f, 0.105f, 0.1f}, 0, 0.95f),
+        fixed_material("White", {0.66f, 0.66f, 0.62f}, 0, 0.5f),
+        lamp_material("Headlamp", {0.8f, 0.85f, 0.9f}, {0.75f, 0.85f, 1}),
+        glass_material("LampLens"),
+        lamp_material("Taillamp", {0.12f, 0.002f, 0.004f}, {0.35f, 0.004f, 0.003f})};
+    all[lens].base_color = {0.9f, 0.92f, 0.95f};
     // A panel that has been torn off or folded shows its back.
     for (Material& material : all) {
         material.double_sided = true;
@@ -197,18 +182,31 @@ Model car_body_model() {
     ModelBuilder builder;
     const FaceStyle skin = builder.finish(body, paint);
     const FaceStyle roof = builder.finish(body, paint);
-    add_wall(builder, shape.wall, skin);
-    add_arch(builder, shape.wall, column::front_arch, axle_z, skin);
-    add_arch(builder, shape.wall, column::rear_arch, -axle_z, skin);
-    add_cabin_side(builder, shape.cabin, roof);
-    add_top(builder, shape.top, skin, roof);
-    add_fittings(builder, shape);
-    add_structure(builder, shape);
-    builder.mirror(std::array<std::uint32_t, 5>{body, bumper_front, bumper_rear, hood, mirror_right});
+    ModelBuilder outside;
+    add_wall(outside, shape.wall, skin);
+    const Line front_lip = add_arch(outside, shape.wall, column::front_arch, axle_z, skin);
+    const Line rear_lip = add_arch(outside, shape.wall, column::rear_arch, -axle_z, skin);
+    add_cabin_side(outside, shape.cabin, roof);
+    add_top(outside, shape.top, skin, roof);
 
-    constexpr std::array<std::string_view, 6> parts{"Body", "BumperFront", "BumperRear",
-                                                    "Hood", "MirrorLeft",  "MirrorRight"};
-    return builder.build(parts, materials());
+    add_panels(builder, outside.faces(), roof);
+    add_fittings(builder, shape);
+    add_chassis(builder, shape.wall, front_lip, rear_lip);
+    add_interior(builder, shape);
+    builder.mirror(std::array<std::uint32_t, 11>{body, bumper_front, bumper_rear, hood, boot_lid, door_front_right,
+                                                 door_front_left, door_rear_right, door_rear_left, mirror_right,
+                                                 mirror_left});
+    add_plates_and_wipers(builder, shape.top);
+    add_machinery(builder);
+    add_controls(builder);
+
+    constexpr std::array<std::string_view, 11> parts{"Body",          "BumperFront",   "BumperRear",     "Hood",
+                                                     "BootLid",       "DoorFrontLeft", "DoorFrontRight", "DoorRearLeft",
+                                                     "DoorRearRight", "MirrorLeft",    "MirrorRight"};
+    Model model = builder.build(parts, materials());
+    model.nodes[mirror_left].parent = door_front_left;
+    model.nodes[mirror_right].parent = door_front_right;
+    return model;
 }
 
 } // namespace crumple::assets

@@ -53,9 +53,9 @@ constexpr Rows tail   {11.f, 5.5f, 2.5f, 0.8f, 0.0f, 1.0f, 5.0f, 4.6f, 5.0f, 5.8
 
 constexpr std::array<Section, 14> sections{{
     { 0, 0.000f,  2.152f,   0, 0.00f, {-60, -57, -54, -47, -41, -35, -29.5f, -19, -12.5f, -10.5f, -6.5f, -3}, nose},
-    { 4, 0.370f,  2.130f,   9, 0.40f, {-60, -57, -54, -47, -41, -34, -28, -16.5f, -11.5f, -9.7f, -5.8f, -2.5f}, nose},
-    { 7, 0.660f,  2.055f,  26, 0.12f, {-60, -57, -53, -45, -37, -31, -25, -16.5f, -9, -7.2f, -3.5f, -0.3f}, cheek},
-    { 9, 0.805f,  1.940f,  56, 0.00f, {-60, -57, -51, -43, -34, -28, -22, -12.5f, -6.5f, -4.8f, -1.2f, 1.8f}, cheek},
+    { 4, 0.370f,  2.130f,   9, 0.40f, {-60, -57, -54, -47, -41, -34, -28, -18, -11.5f, -9.7f, -5.8f, -2.5f}, nose},
+    { 7, 0.660f,  2.055f,  26, 0.12f, {-60, -57, -53, -45, -37, -31, -25, -18.5f, -9, -7.2f, -3.5f, -0.3f}, cheek},
+    { 9, 0.805f,  1.940f,  56, 0.00f, {-60, -57, -51, -43, -34, -28, -22, -14.5f, -6.5f, -4.8f, -1.2f, 1.8f}, cheek},
     {11, 0.865f,  1.780f,  80, 0.00f, {-60, -56, -49, -42, -34, -27, -19, -8, -3.8f, -2, 1.8f, 4.8f}, fender},
     {15, 0.885f,  1.300f,  90, 0.00f, {-60, -54, -47, -40, -32, -24, -15, -6, 0, 3.2f, 7.5f, 10.8f}, fender},
     {19, 0.878f,  0.820f,  90, 0.00f, {-60, -53, -47, -40, -31, -22, -13, -5, 2, 5.5f, 10.5f, 14}, door},
@@ -120,6 +120,14 @@ void loft_cabin(const SurfacePatch& wall, SurfacePatch& cabin) {
             const float tumblehome = 0.32f * rise + 0.33f * square(rise);
             const float rounding = row == rail_row ? std::min(0.022f, rail / 4) : 0;
             cabin.at(i, row) = wall.at(i, belt_row) + Vec3{-tumblehome - rounding, rise, 0};
+        }
+    }
+    // The posts of the window frames are narrower than a cell.
+    for (int row = 1; row <= 3; ++row) {
+        for (const auto& [from, to] : {std::pair{column::b_pillar - 1, column::b_pillar},
+                                       {column::b_pillar + 1, column::b_pillar},
+                                       {column::quarter - 1, column::quarter}}) {
+            cabin.at(from, row) = mix(cabin.at(from, row), cabin.at(to, row), 0.5f);
         }
     }
 }

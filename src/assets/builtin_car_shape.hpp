@@ -35,6 +35,7 @@ inline constexpr int roof_front = 24;
 inline constexpr int b_pillar = 28;
 inline constexpr int rear_arch = 33;
 inline constexpr int roof_rear = 34;
+inline constexpr int quarter = 35; ///< Where the rear door ends, above the arch.
 inline constexpr int deck = 39;
 inline constexpr int tail_corner = 45;
 inline constexpr int last = 52;

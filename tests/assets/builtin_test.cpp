@@ -106,22 +106,35 @@ TEST(Builtin, motorcycle_and_tank_show_an_outer_face_from_every_direction) {
     }
 }
 
-TEST(BuiltinCar, has_about_3600_vertices_in_six_named_parts) {
+TEST(BuiltinCar, has_about_9000_vertices_in_named_parts) {
     const Model car = must(builtin_model("car_body"));
-    std::size_t vertices = 0;
-    for (const Mesh& mesh : car.meshes) {
-        vertices += mesh.positions.size();
-    }
-    EXPECT_NEAR(static_cast<double>(vertices), 3600, 200);
-
-    std::vector<std::string> names;
+    const ModelInfo info = model_info(car);
+    EXPECT_NEAR(static_cast<double>(info.vertices), 9000, 400);
+    EXPECT_THAT(info.nodes,
+                testing::ElementsAre("Body", "BumperFront", "BumperRear", "Hood", "BootLid", "DoorFrontLeft",
+                                     "DoorFrontRight", "DoorRearLeft", "DoorRearRight", "MirrorLeft", "MirrorRight"));
     for (const Node& node : car.nodes) {
-        EXPECT_FALSE(node.meshes.empty()) << node.name;
-        names.push_back(node.name);
+        const Bounds bounds = car.meshes[node.meshes.at(0)].bounds;
+        EXPECT_EQ(bounds.min.x > 0.5f, node.name.ends_with("Left")) << node.name;
+        EXPECT_EQ(bounds.max.x < -0.5f, node.name.ends_with("Right")) << node.name;
+        EXPECT_EQ(node.parent ? car.nodes[*node.parent].name : "",
+                  node.name.starts_with("Mirror") ? "DoorFront" + node.name.substr(6) : "");
     }
-    EXPECT_THAT(names, testing::ElementsAre("Body", "BumperFront", "BumperRear", "Hood", "MirrorLeft", "MirrorRight"));
-    EXPECT_GT(car.meshes[car.nodes[4].meshes[0]].bounds.min.x, 0.7f);
-    EXPECT_LT(car.meshes[car.nodes[5].meshes[0]].bounds.max.x, -0.7f);
+}
+
+TEST(BuiltinCar, seats_show_through_its_glass_and_lamps_have_dark_housings) {
+    const Model car = must(builtin_model("car_body"));
+    for (const auto& [origin, direction, outer, inner] :
+         {std::tuple{Vec3{0.38f, 0.37f, 4}, Vec3{0, 0, -1}, "Glass", "Cloth"},
+          {{4, 0.37f, -0.39f}, {-1, 0, 0}, "Glass", "Cloth"},
+          {{0.38f, 0.28f, -4}, {0, 0, 1}, "Glass", "Cloth"},
+          {{0.72f, -0.14f, 4}, {0, 0, -1}, "LampLens", "Underside"},
+          {{0.3f, 0.08f, -4}, {0, 0, 1}, "Taillamp", "Underside"}}) {
+        const Sighting pane = look(car, origin, direction);
+        EXPECT_EQ(pane.material, outer) << origin;
+        EXPECT_EQ(look(car, origin + direction * (pane.distance + 1e-3f), direction).material, inner) << origin;
+    }
+    EXPECT_GT(std::ranges::find(car.materials, "Glass", &Material::name)->transmission, 0.9f);
 }
 
 TEST(BuiltinCar, only_its_white_paint_takes_a_tint) {
@@ -161,16 +174,25 @@ TEST(BuiltinCar, shows_an_outer_face_from_every_direction) {
     }
 }
 
-TEST(BuiltinCar, dark_structure_lies_just_behind_each_loose_panel) {
+TEST(BuiltinCar, each_loose_panel_has_a_dark_back_and_structure_behind_it) {
     const Model car = must(builtin_model("car_body"));
-    for (const auto& [part, origin, direction] : {std::tuple{"Hood", Vec3{0.42f, 2, 1.5f}, Vec3{0, -1, 0}},
+    for (const auto& [part, origin, direction] : {std::tuple{"Hood", Vec3{-0.2f, 2, 1.45f}, Vec3{0, -1, 0}},
+                                                  {"BootLid", {0.3f, 2, -1.8f}, {0, -1, 0}},
+                                                  {"DoorFrontLeft", {2, -0.38f, 0.1f}, {-1, 0, 0}},
+                                                  {"DoorRearRight", {-2, -0.36f, -0.7f}, {1, 0, 0}},
                                                   {"BumperFront", {0.3f, -0.36f, 4}, {0, 0, -1}},
                                                   {"BumperRear", {0.3f, -0.3f, -4}, {0, 0, 1}}}) {
+        SCOPED_TRACE(part);
         const Sighting panel = look(car, origin, direction);
         const Sighting behind = look(car, origin, direction, part);
+        const Sighting back = look(car, origin + direction * (behind.distance - 1e-3f), -direction);
         EXPECT_EQ(panel.node, part);
-        EXPECT_EQ(behind.material, "Underside") << part;
-        EXPECT_LT(behind.distance - panel.distance, 0.35f) << part;
+        EXPECT_EQ(behind.node, "Body");
+        EXPECT_NE(behind.material, "Paint");
+        EXPECT_TRUE(behind.from_outside && back.from_outside);
+        EXPECT_LT(behind.distance - panel.distance, 0.6f);
+        EXPECT_THAT(back.material, testing::AnyOf("Underside", "Trim"));
+        EXPECT_GT(behind.distance - back.distance - panel.distance, 0.02f);
     }
 }
 

@@ -81,7 +81,7 @@ inline Landing land(const rig::Assembly& car, bool up) {
 
 inline void expect_to_land_like_the_sedan(const rig::Assembly& car) {
     // With its nose clear of the kerb, so that only its springs throw it.
-    rig::Assembly sedan = scenes::sedan_with_parts();
+    rig::Assembly sedan = scenes::sedan_with_three_parts();
     sedan.parts.clear();
     sedan.body.vehicle->overrides = VehicleDesc{.chassis_shape = BoxShape{{0.88f, 0.35f, 2.1f}}};
     const std::vector<AxleDesc>& axles = desc_of(car).axles;

@@ -76,7 +76,7 @@ void expect_no_gain(std::span<const rig::Assembly> models, std::uint32_t crashes
 }
 
 TEST(CrashEnergy, never_rises_between_light_and_heavy_sedans) {
-    const rig::Assembly sedan = unseen(scenes::sedan_with_parts());
+    const rig::Assembly sedan = unseen(scenes::sedan_with_three_parts());
     for (const bool has_nodes : {true, false}) {
         expect_no_gain(std::array{sedan, with_mass(sedan, 2500)}, 4, has_nodes);
     }

@@ -12,7 +12,7 @@ namespace {
 const float sedan_mass = VehicleDesc{}.mass;
 
 rig::Assembly sedan_with_structure() {
-    rig::Assembly car = scenes::sedan_with_parts();
+    rig::Assembly car = scenes::sedan_with_three_parts();
     car.body.soft_body = SoftBody{};
     return car;
 }
