@@ -108,7 +108,7 @@ Components standing(VehiclePreset preset, const Pose& place, Color paint) {
     Components made = sedan(place * Pose{{0, ride_height_of(desc), 0}});
     made.vehicle = {.preset = preset, .color = paint};
     made.mesh_renderer->base_color = paint;
-    if (desc.steering_head || desc.tracks) {
+    if (desc.steering_head || desc.tracks || preset == VehiclePreset::truck || preset == VehiclePreset::semi_trailer) {
         made.mesh_renderer.reset();
     } else if (preset == VehiclePreset::offroad) {
         made.mesh_renderer->placement = {.position{0, 0.06f, 0}, .scale{1.04f, 1.25f, 1.077f}};

@@ -72,12 +72,13 @@ public:
     explicit Builder(World& world) : world_(&world) {}
 
     /// Things of a kind are numbered. After a refusal it adds no more.
-    void add(std::string_view kind, const Components& components) {
-        if (status_) {
-            const Result<Entity> made =
-                world_->spawn(fmt::format("Playground.{}{}", kind, ++counts_[kind]), components);
-            status_ = made ? Status() : made.error();
+    Entity add(std::string_view kind, const Components& components) {
+        if (!status_) {
+            return {};
         }
+        const Result<Entity> made = world_->spawn(fmt::format("Playground.{}{}", kind, ++counts_[kind]), components);
+        status_ = made ? Status() : made.error();
+        return made ? *made : Entity{};
     }
 
     void paint(float x, float z, float half_width, float half_length, Color color = white) {
@@ -143,9 +144,9 @@ void add_kerbs(Builder& site) {
 }
 
 /// Each of these vehicles faces +Z, with its course ahead of it.
-void park(Builder& site, std::string_view name, VehiclePreset preset, Vec3 place, Color paint) {
-    site.add(name, scenes::standing(preset, {place}, paint));
-    site.sign(place + Vec3{0, 3, 0}, name_of(preset));
+Entity park(Builder& site, std::string_view name, VehiclePreset preset, Vec3 place, Color paint) {
+    site.sign(place + Vec3{0, preset == VehiclePreset::truck ? 4.5f : 3, 0}, name_of(preset));
+    return site.add(name, scenes::standing(preset, {place}, paint));
 }
 
 void add_slalom(Builder& site) {
@@ -189,6 +190,14 @@ void add_trail(Builder& site) {
         site.add("Hump", lying(crest - Vec3{0, radius, 0}, radius, 2, earth));
     });
     each(0, 2, [&](float i) { site.add("Log", lying({x, 0, 5 * i}, 0.15f + 0.05f * i, 6, bark, 0.25f * (i - 1))); });
+}
+
+void add_truck(Builder& site) {
+    constexpr Vec3 place{39.5f, 0, -22};
+    const Entity truck = park(site, "Truck", VehiclePreset::truck, place, {0.04f, 0.13f, 0.45f});
+    Components trailer = scenes::standing(VehiclePreset::semi_trailer, {place - Vec3{0, 0, 6.7f}}, white);
+    trailer.joint = Joint{.kind = JointKind::ball, .other = truck, .anchor{0, 0, 5.3f}};
+    site.add("Trailer", trailer);
 }
 
 void add_crates(Builder& site) {
@@ -312,8 +321,9 @@ Result<std::vector<Sign>> add_playground(World& world) {
     config.water_level = Playground::water_level;
     CRUMPLE_TRY(world.configure(config));
     Builder site(world);
-    for (const auto add : {add_wall, add_ramps, add_kerbs, add_slalom, add_tank_course, add_drift_circle, add_trail,
-                           add_crates, add_poles, add_trees, add_surfaces, add_roads, add_shore, add_traffic}) {
+    for (const auto add :
+         {add_wall, add_ramps, add_kerbs, add_slalom, add_tank_course, add_drift_circle, add_trail, add_truck,
+          add_crates, add_poles, add_trees, add_surfaces, add_roads, add_shore, add_traffic}) {
         add(site);
     }
     return site.finish();

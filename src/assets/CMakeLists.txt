@@ -7,7 +7,7 @@ find_package(WebP REQUIRED)
 crumple_add_layer(assets
     SOURCES baking.cpp builtin.cpp builtin_builder.cpp builtin_car.cpp builtin_car_chassis.cpp builtin_car_fittings.cpp
             builtin_car_interior.cpp builtin_car_machinery.cpp builtin_car_panels.cpp builtin_car_shape.cpp
-            builtin_motorcycle.cpp builtin_tank.cpp builtin_vessels.cpp builtin_wheel.cpp
+            builtin_motorcycle.cpp builtin_tank.cpp builtin_truck.cpp builtin_vessels.cpp builtin_wheel.cpp
             fields.cpp image.cpp magic_formula.cpp merging.cpp model_check.cpp model_file.cpp normals.cpp
             plain_meshes.cpp property_file.cpp property_reader.cpp tire_coefficients.cpp tire_file.cpp
             gltf/accessors.cpp gltf/animation_writer.cpp gltf/asset.cpp gltf/container.cpp gltf/draco.cpp

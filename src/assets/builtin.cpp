@@ -46,7 +46,7 @@ struct Builtin {
     Model (*make)();
 };
 
-constexpr std::array<Builtin, 15> builtins{{{"car_body", car_body_model},
+constexpr std::array<Builtin, 18> builtins{{{"car_body", car_body_model},
                                             {"cube", cube_model},
                                             {"cylinder", cylinder_model},
                                             {"sphere", sphere_model},
@@ -56,6 +56,9 @@ constexpr std::array<Builtin, 15> builtins{{{"car_body", car_body_model},
                                             {"tank", tank_model},
                                             {"road_wheel", road_wheel_model},
                                             {"track_shoe", track_shoe_model},
+                                            {"truck", truck_model},
+                                            {"trailer", trailer_model},
+                                            {"truck_wheel", truck_wheel_model},
                                             {"motorboat", motorboat_model},
                                             {"ship", ship_model},
                                             {"submarine", submarine_model},

@@ -3,6 +3,7 @@
 #include "core/elementary.hpp"
 
 #include <map>
+#include <set>
 #include <tuple>
 
 namespace crumple::assets {
@@ -17,6 +18,21 @@ VertexKey key_of(Vec3 position, FaceStyle finish) { return {finish.smoothing, po
 Vec3 mirrored(Vec3 point) { return {0.0f - point.x, point.y, point.z}; }
 
 } // namespace
+
+std::vector<SheetEdge> outline_of(std::span<const StyledFace> sheet) {
+    std::vector<SheetEdge> edges;
+    std::set<std::pair<PointKey, PointKey>> all;
+    for (const StyledFace& face : sheet) {
+        for (std::size_t i = 0; i < 3; ++i) {
+            edges.push_back({face.corners[i], face.corners[(i + 1) % 3]});
+            all.emplace(point_key(edges.back().from), point_key(edges.back().to));
+        }
+    }
+    std::erase_if(edges, [&](const SheetEdge& edge) {
+        return (edge.from.x == 0 && edge.to.x == 0) || all.contains({point_key(edge.to), point_key(edge.from)});
+    });
+    return edges;
+}
 
 void ModelBuilder::triangle(Vec3 a, Vec3 b, Vec3 c, FaceStyle finish) {
     if (length(cross(b - a, c - a)) > 1e-7f) {
@@ -38,6 +54,14 @@ void ModelBuilder::quad(Vec3 a, Vec3 b, Vec3 c, Vec3 d, FaceStyle finish) {
 void ModelBuilder::strip(std::span<const Vec3> lower, std::span<const Vec3> upper, FaceStyle finish) {
     for (std::size_t i = 0; i + 1 < lower.size(); ++i) {
         quad(lower[i], lower[i + 1], upper[i + 1], upper[i], finish);
+    }
+}
+
+void ModelBuilder::walls(std::span<const SheetEdge> outline, const std::vector<Layer>& layers, FaceStyle finish) {
+    for (std::size_t i = 0; i + 1 < layers.size(); ++i) {
+        for (const auto& [from, to] : outline) {
+            quad(layers[i](from), layers[i](to), layers[i + 1](to), layers[i + 1](from), finish);
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 #include <crumple/model.hpp>
 
 #include <array>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,23 @@ struct StyledFace {
     float weight = 1; ///< Its share in the normals at its corners.
 };
 
+using PointKey = std::array<float, 3>;
+
+constexpr PointKey point_key(Vec3 point) { return {point.x, point.y, point.z}; }
+
+/// An edge of a sheet of faces. The sheet is on its left, as seen from outside.
+struct SheetEdge {
+    Vec3 from, to;
+};
+
+/// The edges that have a face on one side only, apart from those at x = 0, where the mirror image joins.
+std::vector<SheetEdge> outline_of(std::span<const StyledFace> sheet);
+
+/// Gives, for a point of a skin, the matching point of another layer.
+using Layer = std::function<Vec3(Vec3)>;
+
+constexpr Vec3 on_skin(Vec3 point) { return point; }
+
 class ModelBuilder {
 public:
     /// A style with a new smoothing group.
@@ -37,6 +55,9 @@ public:
 
     /// Joins two lines of as many points. From outside, they run to the right and `upper` is above `lower`.
     void strip(std::span<const Vec3> lower, std::span<const Vec3> upper, FaceStyle finish);
+
+    /// Joins an outline in each layer to that in the next. With the outermost layer first, the walls face the sheet.
+    void walls(std::span<const SheetEdge> outline, const std::vector<Layer>& layers, FaceStyle finish);
 
     /// Sweeps a profile of (radius, height) about the Y axis of `place`. Where the height rises, it faces outwards.
     void lathe(std::span<const Vec2> profile, int segments, const Affine& place, FaceStyle finish);

@@ -1,7 +1,6 @@
 // Gives the built-in car's skin its depth: linings, shut lines, jambs, housings, and the hollows under the lids.
 #include "assets/builtin_car.hpp"
 
-#include <functional>
 #include <map>
 #include <set>
 
@@ -9,35 +8,6 @@ namespace crumple::assets::car {
 namespace {
 
 using Sheet = std::vector<StyledFace>;
-using PointKey = std::array<float, 3>;
-
-/// Gives, for a point of the skin, the matching point of another layer.
-using Layer = std::function<Vec3(Vec3)>;
-
-PointKey point_key(Vec3 point) { return {point.x, point.y, point.z}; }
-
-Vec3 on_skin(Vec3 point) { return point; }
-
-/// The sheet is on its left, as seen from outside.
-struct SheetEdge {
-    Vec3 from, to;
-};
-
-/// The edges that have a face on one side only, apart from those that the other half of the car will join.
-std::vector<SheetEdge> outline_of(const Sheet& sheet) {
-    std::vector<SheetEdge> edges;
-    std::set<std::pair<PointKey, PointKey>> all;
-    for (const StyledFace& face : sheet) {
-        for (std::size_t i = 0; i < 3; ++i) {
-            edges.push_back({face.corners[i], face.corners[(i + 1) % 3]});
-            all.emplace(point_key(edges.back().from), point_key(edges.back().to));
-        }
-    }
-    std::erase_if(edges, [&](const SheetEdge& edge) {
-        return (edge.from.x == 0 && edge.to.x == 0) || all.contains({point_key(edge.to), point_key(edge.from)});
-    });
-    return edges;
-}
 
 /// Sums directions at points. Between the two halves they have no X, so that the halves still meet.
 class Directions {
@@ -84,7 +54,7 @@ public:
             });
             const FaceStyle dark = builder_.finish(part, underside);
             const Layer back = set_back(0.03f);
-            add_walls(outline_of(open), {on_skin, back}, dark);
+            builder_.walls(outline_of(open), {on_skin, back}, dark);
             for (const StyledFace& face : open) {
                 builder_.triangle(back(face.corners[0]), back(face.corners[1]), back(face.corners[2]), dark);
             }
@@ -103,9 +73,9 @@ public:
             return clamp(point - Vec3{0.07f * point.x, 0.04f, 0}, {0, -1, 1.02f}, {1, 0.09f, 1.87f});
         };
         const Layer shoulder = within({0, -0.09f, 1}, {well_x - 0.03f, -0.09f, 1.82f});
-        add_walls(opening, {on_skin, below(0.025f), ledge}, builder_.finish(body, steel));
-        add_walls(opening, {ledge, shoulder, within({0, bay_floor_y, 1}, {0.5f, bay_floor_y, 1.8f})},
-                  builder_.finish(body, underside));
+        builder_.walls(opening, {on_skin, below(0.025f), ledge}, builder_.finish(body, steel));
+        builder_.walls(opening, {ledge, shoulder, within({0, bay_floor_y, 1}, {0.5f, bay_floor_y, 1.8f})},
+                       builder_.finish(body, underside));
     }
 
     void add_boot() {
@@ -114,9 +84,9 @@ public:
         const Layer floor = [](Vec3 point) {
             return Vec3{std::min(point.x, 0.53f), floor_y, point.z < -1.75f ? -1.92f : -1.35f};
         };
-        add_walls(opening, {on_skin, below(0.05f)}, builder_.finish(body, paint));
-        add_walls(opening, {below(0.05f), within({0, -0.17f, -1.94f}, {0.62f, 0.13f, 0}), floor},
-                  builder_.finish(body, underside));
+        builder_.walls(opening, {on_skin, below(0.05f)}, builder_.finish(body, steel));
+        builder_.walls(opening, {below(0.05f), within({0, -0.17f, -1.94f}, {0.62f, 0.13f, 0}), floor},
+                       builder_.finish(body, underside));
         builder_.quad({0, floor_y, -1.35f}, {0.53f, floor_y, -1.35f}, {0.53f, floor_y, -1.92f}, {0, floor_y, -1.92f},
                       builder_.finish(body, cloth));
     }
@@ -133,18 +103,18 @@ public:
             add_shut_line(builder_.finish(door, trim));
             add_back(solid, inside, card);
             add_reveals(door, inside, card);
-            add_walls(outline_of(of_part(door)), {inside, on_skin}, builder_.finish(door, paint));
+            builder_.walls(outline_of(of_part(door)), {inside, on_skin}, builder_.finish(door, paint));
         }
 
         // Below the belt, the jambs are trimmed back to the carpet, the firewall and the rear seat.
         std::vector<SheetEdge> opening =
             outline_of(select([](const StyledFace& face) { return is_door(face.finish.node); }));
-        add_walls(opening, {on_skin, inside}, builder_.finish(body, paint));
+        builder_.walls(opening, {on_skin, inside}, builder_.finish(body, paint));
         std::erase_if(opening, [](const SheetEdge& edge) { return std::max(edge.from.x, edge.to.x) <= widest_belt; });
         const Layer tub = [](Vec3 point) {
             return Vec3{0.66f, point.y < -0.42f ? carpet_y : point.y, 1.11f * point.z};
         };
-        add_walls(opening, {inside, tub}, builder_.finish(body, trim));
+        builder_.walls(opening, {inside, tub}, builder_.finish(body, trim));
 
         // The head lining, which goes down the pillars. Its edge at the doors is the jamb.
         const Sheet roof = select([&](const StyledFace& face) {
@@ -167,15 +137,6 @@ private:
 
     Layer below(float depth) const {
         return [this, depth](Vec3 point) { return point - normals_.at(point) * depth; };
-    }
-
-    /// Joins the outline in each layer to that in the next. With the outermost layer first, the walls face the opening.
-    void add_walls(const std::vector<SheetEdge>& outline, const std::vector<Layer>& layers, FaceStyle finish) {
-        for (std::size_t i = 0; i + 1 < layers.size(); ++i) {
-            for (const auto& [from, to] : outline) {
-                builder_.quad(layers[i](from), layers[i](to), layers[i + 1](to), layers[i + 1](from), finish);
-            }
-        }
     }
 
     /// A coarser copy of a sheet in another layer, facing the other way. Away from its outline, the points in each
@@ -201,14 +162,14 @@ private:
     void add_lining(const Layer& layer, FaceStyle dark) {
         const Sheet sheet = of_part(dark.node);
         add_back(sheet, layer, dark);
-        add_walls(outline_of(sheet), {layer, on_skin}, dark);
+        builder_.walls(outline_of(sheet), {layer, on_skin}, dark);
     }
 
     /// The walls round a part's panes.
     void add_reveals(Part part, const Layer& layer, FaceStyle finish) {
         const Sheet panes =
             select([&](const StyledFace& face) { return face.finish.node == part && face.finish.material == glass; });
-        add_walls(outline_of(panes), {on_skin, layer}, finish);
+        builder_.walls(outline_of(panes), {on_skin, layer}, finish);
     }
 
     /// A thin dark ribbon round a panel. One edge is the skin's own points, so dents carry it along.
@@ -222,7 +183,7 @@ private:
             }
         }
         const Layer raised = [&](Vec3 point) { return point + inwards.at(point) * width + normals_.at(point) * lift; };
-        add_walls(outline, {on_skin, raised}, dark);
+        builder_.walls(outline, {on_skin, raised}, dark);
     }
 
     /// Gives the opening that it closes.

@@ -14,11 +14,14 @@ Model car_body_model();
 /// A right-hand wheel of radius 1: the axle is along X and the spokes are towards -X.
 Model wheel_model();
 
+/// The same size and way round: a steel disc in a tall tyre.
+Model truck_wheel_model();
+
 /// The same size, with two faces alike: one with a round tyre, and the twin discs that run inside a track.
 Model motorcycle_wheel_model();
 Model road_wheel_model();
 
-/// The width of each of the three wheels.
+/// The width of each of the four wheels.
 inline constexpr float wheel_width = 0.68f;
 
 /// The motorcycle preset with its rider and without wheels, in the chassis frame: the ground is at y = -0.8.
@@ -46,6 +49,14 @@ inline constexpr Bounds tank_box{{-1.3f, -0.25f, -2.3f}, {1.3f, 0.75f, 2.3f}};
 /// A link of a track, 1 m each way: X is across the track, the ground is at y = 0 and the wheels run on y = 1.
 Model track_shoe_model();
 inline constexpr std::string_view shoe_node = "Shoe";
+
+/// The truck and semi_trailer presets without wheels, in their chassis frames: the ground is at y = -1.1.
+Model truck_model();
+Model trailer_model();
+
+/// Around the colliders of those presets.
+inline constexpr Bounds truck_box{{-1.2f, -0.65f, -3.1f}, {1.2f, 2.25f, 3.1f}};
+inline constexpr Bounds trailer_box{{-1.25f, 0.2f, -6.5f}, {1.25f, 2.8f, 6.5f}};
 
 /// Those of the vessel presets, with the bow towards +Z.
 Model motorboat_model();

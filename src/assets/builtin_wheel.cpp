@@ -77,6 +77,35 @@ Model wheel_model() {
     return finished_wheel(builder, bright_alloy());
 }
 
+Model truck_wheel_model() {
+    constexpr int studs = 10, segments = 30;
+    ModelBuilder builder;
+    turn(builder, rubber, segments,
+         {{0.58f, -0.28f},
+          {0.8f, -0.34f},
+          {0.96f, -0.32f},
+          {1, -0.24f},
+          {1, 0.24f},
+          {0.96f, 0.32f},
+          {0.8f, 0.34f},
+          {0.58f, 0.28f}});
+    turn(builder, alloy, segments, {{0.58f, 0.28f}, {0.57f, 0.31f}, {0.54f, 0.3f}, {0.51f, 0.12f}});
+    turn(builder, alloy, segments, {{0.51f, 0.12f}, {0.37f, 0.26f}, {0.34f, 0.27f}, {0.21f, 0.27f}});
+    turn(builder, brake, 15, {{0.21f, 0.27f}, {0.19f, 0.33f}, {0, 0.34f}});
+    turn(builder, barrel, segments, {{0, -0.2f}, {0.58f, -0.28f}});
+    for (int stud = 0; stud < studs; ++stud) {
+        const float angle = 2 * pi * static_cast<float>(stud) / studs;
+        const Affine nut = frame_along(polar(0.29f, angle, 0.27f), polar(0.29f, angle, 1));
+        builder.lathe(std::array<Vec2, 3>{{{0.028f, 0}, {0.026f, 0.05f}, {0, 0.055f}}}, 6, nut,
+                      builder.finish(0, brake));
+        // A hand hole, on the cone of the disc.
+        const Vec3 hole = polar(0.44f, angle + pi / studs, 0.196f);
+        builder.lathe(std::array<Vec2, 2>{{{0.042f, 0}, {0, 0}}}, 8,
+                      frame_along(hole, hole + polar(1, angle + pi / studs, 1)), builder.finish(0, barrel));
+    }
+    return finished_wheel(builder, fixed_material("Alloy", {0.45f, 0.46f, 0.48f}, 0.35f, 0.5f));
+}
+
 Model motorcycle_wheel_model() {
     ModelBuilder builder;
     turn(builder, rubber, wheel_segments,

@@ -87,21 +87,24 @@ TEST(Builtin, unknown_name_is_refused_with_the_known_ones) {
 }
 
 TEST(Builtin, all_wheels_have_one_size) {
-    for (const char* name : {"motorcycle_wheel", "road_wheel"}) {
+    for (const char* name : {"motorcycle_wheel", "road_wheel", "truck_wheel"}) {
         const Bounds bounds = extent_of(must(builtin_model(name)));
         EXPECT_TRUE(test::near(bounds.max, {0.34f, 1, 1}, 0.01f)) << name;
         EXPECT_TRUE(test::near(bounds.min, {-0.34f, -1, -1}, 0.01f)) << name;
     }
 }
 
-TEST(Builtin, motorcycle_and_tank_show_an_outer_face_from_every_direction) {
-    for (const auto& [name, inside] : {std::pair{"motorcycle", Vec3{0, 0.02f, 0.15f}}, {"tank", {}}}) {
+TEST(Builtin, vehicles_show_an_outer_face_from_every_direction) {
+    for (const auto& [name, inside] : {std::pair{"motorcycle", Vec3{0, 0.02f, 0.15f}},
+                                       {"tank", {}},
+                                       {"truck", {0, 0.4f, 2}},
+                                       {"trailer", {0, 1, 0}}}) {
         const Model model = must(builtin_model(name));
         for (int step = 0; step < 12; ++step) {
             const float around = 0.01f + 1.1f * static_cast<float>(step);
             const Vec3 outwards =
                 normalized(Vec3{std::sin(around), 0.3f * static_cast<float>(step) - 1.6f, std::cos(around)});
-            EXPECT_TRUE(look(model, inside + 5 * outwards, -outwards).from_outside) << name << outwards;
+            EXPECT_TRUE(look(model, inside + 9 * outwards, -outwards).from_outside) << name << outwards;
         }
     }
 }

@@ -45,13 +45,13 @@ class PlayStageVehicle : public testing::TestWithParam<Ride> {};
 
 INSTANTIATE_TEST_SUITE_P(, PlayStageVehicle,
                          testing::Values(Ride{"Motorcycle", 1, 1}, Ride{"Tank", 8, 2.4f}, Ride{"Drift", 2, 2.1f},
-                                         Ride{"Offroad", 2, 2.3f}),
+                                         Ride{"Offroad", 2, 2.3f}, Ride{"Truck", 2, 8.15f}),
                          [](const auto& each) { return each.param.name; });
 
 TEST_P(PlayStageVehicle, can_be_taken_driven_hurt_and_put_back_on_its_wheels) {
     Player player;
     const std::string name = "Playground." + GetParam().name + "1";
-    for (int tries = 0; tries < 4 && player.told("switched") != name; ++tries) {
+    for (int tries = 0; tries < 5 && player.told("switched") != name; ++tries) {
         player->next_vehicle();
     }
     ASSERT_EQ(player.told("switched"), name);

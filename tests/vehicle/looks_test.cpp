@@ -38,6 +38,23 @@ TEST(VehicleLooks, proxy_is_the_collision_box_in_the_vehicles_colour) {
     EXPECT_TRUE(near(box.transform * splat(0.5f), {0.88f, 0.35f - 0.25f, 2.1f}, 1e-6f));
 }
 
+TEST(VehicleLooks, truck_and_trailer_are_known_by_their_descriptions_and_fitted_to_their_colliders) {
+    const auto body_of = [](const Vehicle& vehicle) {
+        Track track;
+        const Drawable body = drawn(track.world, track.spawn({.vehicle = vehicle})).front();
+        return std::pair(body.model->nodes.front().name, body.transform);
+    };
+    for (const auto& [preset, node] : {std::pair{VehiclePreset::truck, "Cab"}, {VehiclePreset::semi_trailer, "Box"}}) {
+        VehicleDesc longer = vehicle_preset(preset);
+        longer.chassis_half_extents.z *= 1.1f;
+        EXPECT_EQ(body_of({.overrides = longer}).first, node);
+        EXPECT_NEAR(body_of({.overrides = longer}).second.z.z, 1.1f, 1e-5f);
+        EXPECT_TRUE(near(body_of({preset}).second * splat(1), splat(1), 1e-5f));
+        EXPECT_EQ(body_of({.preset = preset, .visual = VehicleVisual::proxy}).first, "Cube");
+        EXPECT_EQ(body_of({.preset = preset, .overrides = VehicleDesc{}}).first, "Cube");
+    }
+}
+
 TEST(VehicleLooks, wheel_mesh_steers_and_spins_with_each_wheel_and_is_mirrored_on_the_left) {
     Track track;
     const Vehicle vehicle{.visual = VehicleVisual::none, .wheel_mesh = "builtin:wheel", .wheel_mesh_scale = 0.5f};

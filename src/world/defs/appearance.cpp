@@ -88,11 +88,31 @@ bool overlaps_previous(const VehicleDesc& desc, std::size_t axle) {
                            2 * (1 - track_thickness) * vehicle::axle_of(desc, axle).radius;
 }
 
+Bounds chassis_box(const VehicleDesc& desc) { return box_around({0, -desc.com_drop, 0}, desc.chassis_half_extents); }
+
+/// The cab of a tractor unit: its one further collider, a box at the front of a chassis on dual wheels.
+std::optional<Bounds> cab_of(const VehicleDesc& desc) {
+    if (desc.extra_colliders.size() != 1 || !desc.axles.back().dual) {
+        return {};
+    }
+    const ExtraCollider& cab = desc.extra_colliders.front();
+    const BoxShape* box = std::get_if<BoxShape>(&cab.shape);
+    const bool is_cab = box && cab.position.z > box->half_extents.z && cab.position.y > -desc.com_drop;
+    return is_cab ? std::optional(box_around(cab.position, box->half_extents)) : std::nullopt;
+}
+
+/// It has no engine, and all its wheels are behind its middle and under its box.
+bool is_semi_trailer(const VehicleDesc& desc) {
+    return std::ranges::none_of(desc.axles, &AxleDesc::driven) && desc.axles.front().position < 0 &&
+           vehicle::hub_at_rest(desc, 0).y + vehicle::axle_of(desc, 0).radius < chassis_box(desc).min.y;
+}
+
 MeshRenderer builtin_wheel(const VehicleDesc& desc, std::size_t axle, Color paint) {
     const float radius = desc.axles[axle].wheel_radius.value_or(desc.wheel_radius);
     const float width = desc.axles[axle].wheel_width.value_or(desc.wheel_width) / assets::wheel_width;
     if (!desc.tracks) {
-        return {.model = desc.steering_head ? "builtin:motorcycle_wheel" : "builtin:wheel",
+        const char* two_track = cab_of(desc) || is_semi_trailer(desc) ? "builtin:truck_wheel" : "builtin:wheel";
+        return {.model = desc.steering_head ? "builtin:motorcycle_wheel" : two_track,
                 .placement{.scale{width, radius, radius}}};
     }
     // Where they overlap, every other one runs between the discs of its neighbours.
@@ -145,18 +165,33 @@ MeshRenderer fitted_motorcycle(const VehicleDesc& desc) {
             .placement{.position = front - scaled(own_front, scale), .scale = scale}};
 }
 
-/// What shows a vehicle that has no model of its own, in the chassis frame.
+/// A model, stretched so that its own box fills another.
+MeshRenderer fitted_model(std::string model, const Bounds& own, const Bounds& target) {
+    const Vec3 scale = scaled(half_extents(target), reciprocal(half_extents(own)));
+    return {.model = std::move(model),
+            .placement{.position = center(target) - scaled(center(own), scale), .scale = scale}};
+}
+
+/// What shows a vehicle that has no model of its own, in the chassis frame. It goes by the description, since
+/// `overrides` may have nothing left of the preset.
 MeshRenderer proxy_renderer(const Vehicle& vehicle) {
     const VehicleDesc& desc = *vehicle.overrides;
-    const bool as_box = vehicle.visual == VehicleVisual::proxy;
-    if (desc.steering_head && !as_box) {
-        return fitted_motorcycle(desc);
+    const Bounds chassis = chassis_box(desc);
+    if (vehicle.visual != VehicleVisual::proxy) {
+        if (desc.steering_head) {
+            return fitted_motorcycle(desc);
+        }
+        if (desc.tracks) {
+            return fitted_model("builtin:tank", assets::tank_box, chassis);
+        }
+        if (const std::optional<Bounds> cab = cab_of(desc)) {
+            return fitted_model("builtin:truck", assets::truck_box, merged(chassis, *cab));
+        }
+        if (is_semi_trailer(desc)) {
+            return fitted_model("builtin:trailer", assets::trailer_box, chassis);
+        }
     }
-    const bool is_tank = desc.tracks && !as_box;
-    const Bounds own = is_tank ? assets::tank_box : box_around({}, splat(0.5f));
-    const Vec3 scale = scaled(desc.chassis_half_extents, reciprocal(half_extents(own)));
-    return {.model = is_tank ? "builtin:tank" : "builtin:cube",
-            .placement{.position = Vec3{0, -desc.com_drop, 0} - scaled(center(own), scale), .scale = scale}};
+    return fitted_model("builtin:cube", box_around({}, splat(0.5f)), chassis);
 }
 
 std::vector<Strut> struts_of(const Visual& visual, const VehicleDesc& desc, Vec3 scale) {
