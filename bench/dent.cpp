@@ -6,7 +6,6 @@
 #include "core/float_mode.hpp"
 #include "core/vector.hpp"
 #include "models/deform/deformed_model.hpp"
-#include "models/deform/dent_field.hpp"
 
 #include <fmt/format.h>
 
@@ -25,8 +24,10 @@ struct Crash {
     DeformDesc desc;
     Impact impact;
 
-    deform::Dents at(std::uint64_t frame) const { return {{&impact, 1}, desc, body, frame}; }
-    deform::Dents repaired() const { return {{}, desc, body}; }
+    deform::FoldsPtr at(std::uint64_t frame, Simd simd) const {
+        const deform::Dents dents{{&impact, 1}, desc, body, frame};
+        return fold(*skin, {.dents = &dents}, simd);
+    }
 };
 
 Result<Crash> crash_of(const Model& model) {
@@ -44,38 +45,15 @@ Result<Crash> crash_of(const Model& model) {
                  {{center(body).x, body.min.y + 0.5f, body.max.z}, {0, 0, -1}, 0.81f, 1.2f, {0.88f, 0.35f, 0}}};
 }
 
-/// The same arithmetic, one vertex at a time and with no index. A vertex out of reach costs it one test of distance.
-void dent_every_vertex(const Model& rest, const deform::Dents& dents, Model& shown) {
-    const FloatMode mode;
-    const deform::DentParams params = params_of(dents);
-    std::vector<deform::Dent> formed;
-    form_dents(dents, params, formed);
-    deform::Cluster moved;
-    for (std::size_t index = 0; index < rest.meshes.size(); ++index) {
-        Mesh& mesh = shown.meshes[index];
-        mesh.bounds = {};
-        for (std::size_t first = 0; first < mesh.positions.size(); first += deform::cluster_size) {
-            const deform::Vertices some = deform::cluster_of(rest.meshes[index], first / deform::cluster_size);
-            dent_cluster(Simd::scalar, params, formed, some, moved);
-            std::copy_n(moved.positions.begin(), some.positions.size(), &mesh.positions[first]);
-            std::copy_n(moved.normals.begin(), some.normals.size(), &mesh.normals[first]);
-            if (!some.tangents.empty()) {
-                std::copy_n(moved.tangents.begin(), some.tangents.size(), &mesh.tangents[first]);
-            }
-            mesh.bounds = merged(mesh.bounds, moved.bounds);
-        }
-    }
-}
-
 /// How many vertices have moved, provided that both systems agree on every one.
-Result<std::size_t> count_moved(const deform::DeformedModel& model, const Model& expected) {
+Result<std::size_t> count_moved(const deform::DeformedModel& model, const deform::DeformedModel& scalar) {
     std::size_t moved = 0;
     for (const DeformedMesh& mesh : model.meshes()) {
-        const Mesh& other = expected.meshes[mesh.mesh];
+        const DeformedMesh& other = *std::ranges::find(scalar.meshes(), mesh.mesh, &DeformedMesh::mesh);
         if (!std::ranges::equal(mesh.positions, other.positions) || !std::ranges::equal(mesh.normals, other.normals)) {
             return fail(ErrorCode::invalid_mesh, "", "the two systems disagree about mesh {}", mesh.mesh);
         }
-        const std::vector<Vec3>& rest = model.skin().model()->meshes[mesh.mesh].positions;
+        const std::vector<Vec3>& rest = model.skin().model->meshes[mesh.mesh].positions;
         for (std::size_t i = 0; i < rest.size(); ++i) {
             moved += rest[i] == mesh.positions[i] ? 0 : 1;
         }
@@ -85,32 +63,36 @@ Result<std::size_t> count_moved(const deform::DeformedModel& model, const Model&
 
 Status measure(const std::string& bench, const std::string& title, const Model& model, Simd simd, Report& report) {
     CRUMPLE_TRY_ASSIGN(const Crash crash, crash_of(model));
-    const Model& rest = *crash.skin->model();
-    Model scalar_mesh = rest;
+    const Model& rest = *crash.skin->model;
+    deform::DeformedModel one_by_one(crash.skin, Simd::scalar);
+    // After these, every cell has changed.
+    const std::size_t nodes = crash.skin->grid.rest.size();
+    const auto elsewhere =
+        std::make_shared<const deform::Folds>(deform::Folds{std::vector(nodes, splat(9)), std::vector<Vec2>(nodes)});
     deform::DeformedModel dented(crash.skin, simd);
     const auto hit_and_settle = [&](deform::DeformedModel& target) {
-        target.show(crash.at(0));
-        target.show(crash.at(1));
+        target.show(crash.at(0, simd));
+        target.show(crash.at(1, simd));
     };
     hit_and_settle(dented);
 
     // The systems take turns, so that a slow spell of the machine falls on both.
     Timings crumple;
     Timings first;
-    Timings scalar;
+    std::array<Timings, 2> scalar;
     for (int round = 0; round < rounds; ++round) {
-        dented.show(crash.repaired());
+        dented.show(nullptr);
         crumple.add([&] { hit_and_settle(dented); });
         deform::DeformedModel fresh(crash.skin, simd);
         first.add([&] { hit_and_settle(fresh); });
-        scalar.add([&] {
-            dent_every_vertex(rest, crash.at(0), scalar_mesh);
-            dent_every_vertex(rest, crash.at(1), scalar_mesh);
-        });
+        for (std::uint64_t frame = 0; frame < scalar.size(); ++frame) {
+            one_by_one.show(elsewhere);
+            scalar[frame].add([&] { one_by_one.show(crash.at(frame, Simd::scalar)); });
+        }
     }
-    CRUMPLE_TRY_ASSIGN(const std::size_t moved, count_moved(dented, scalar_mesh));
+    CRUMPLE_TRY_ASSIGN(const std::size_t moved, count_moved(dented, one_by_one));
     report.rows.push_back({bench, "crumple", 1, "impact", crumple.median()});
-    report.rows.push_back({bench, "scalar", 1, "impact", scalar.median()});
+    report.rows.push_back({bench, "scalar", 1, "impact", scalar[0].median() + scalar[1].median()});
     report.notes.push_back(fmt::format("{}: {}. {} of {} vertices move. The first hit, which also copies the meshes "
                                        "that it touches, takes {:.0f} µs.",
                                        bench, title, moved, model_info(rest).vertices, first.median() / 1000));
@@ -127,8 +109,9 @@ Status dent(const std::filesystem::path& data, Simd simd, Report& report) {
         CRUMPLE_TRY(measure("dent", "the concept car", model, simd, report));
     } else {
         CRUMPLE_TRY_ASSIGN(const deform::SkinPtr fine,
-                           deform::Skin::make(assets::baked(builtin, std::vector(builtin.nodes.size(), true))));
-        const std::vector<assets::PlacedModel> copies(9, {"copy", fine->model().get()});
+                           deform::Skin::make(assets::baked(builtin, std::vector(builtin.nodes.size(), true)), {},
+                                              {.is_creased = false}));
+        const std::vector<assets::PlacedModel> copies(9, {"copy", fine->model.get()});
         CRUMPLE_TRY(measure("dent", "nine built-in cars in one place, as the concept car is missing",
                             assets::merged(copies), simd, report));
     }

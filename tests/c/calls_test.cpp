@@ -231,15 +231,18 @@ TEST(C, a_selection_lists_only_its_entities_and_can_leave_a_lattice_to_the_rende
     ASSERT_EQ(car.size(), 5U);
     EXPECT_EQ(updates.at(0).deformed_id, car.at(updates.at(0).drawable).deformed_id);
     EXPECT_EQ(car[0].node_offsets, nullptr);
+    EXPECT_NE(updates.at(0).wear, nullptr);
     EXPECT_NE(floor.entity, scene.car);
     EXPECT_FALSE(list_of<CrumpleMesh>(crumple_get_meshes, scene.world, floor.model).empty());
 
     options.gpu_lattices = 1;
     EXPECT_TRUE(list_of<CrumpleMeshUpdate>(crumple_select_mesh_updates, scene.world, &options).empty());
     const CrumpleDrawable body = list_of<CrumpleDrawable>(crumple_select_drawables, scene.world, &options).at(0);
-    ASSERT_EQ(std::tuple(body.nodes_x, body.nodes_y, body.nodes_z), std::tuple(9U, 5U, 17U));
-    const std::span offsets(body.node_offsets, std::size_t{9} * 5 * 17);
-    EXPECT_NEAR(std::ranges::min(offsets, {}, &CrumpleVec3::z).z, -0.22f, 0.01f);
+    const std::size_t nodes = std::size_t{body.nodes_x} * body.nodes_y * body.nodes_z;
+    const std::span offsets(body.node_offsets, nodes);
+    EXPECT_NEAR(std::ranges::min(offsets, {}, &CrumpleVec3::z).z, -0.22f, 0.04f) << "with its facets";
+    EXPECT_GT(std::ranges::max(std::span(body.node_wear, nodes), {}, &CrumpleVec2::x).x, 0.2f);
+    EXPECT_NE(list_of<CrumpleMesh>(crumple_get_meshes, scene.world, body.model).at(0).lattice_places, nullptr);
     EXPECT_GT(body.bent_mesh_count, 0U);
 
     const CrumpleEntity none = 0;

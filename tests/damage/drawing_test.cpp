@@ -80,19 +80,26 @@ TEST_F(Drawing, a_part_has_its_turn_together_with_its_car) {
     EXPECT_EQ(versions(box), 0U);
 }
 
-TEST_F(Drawing, a_lattice_for_the_gpu_is_the_node_grid_and_bends_no_vertex) {
-    const Entity box = bending_crate(0);
-    const auto drawn = [&] { return must(world.drawables({&box, 1}, {.gpu_lattices = true}))[0]; };
-    EXPECT_TRUE(drawn().lattice.offsets.empty());
-    hit(box, 8);
-    const NodeGrid grid = must(world.node_grid(box));
-    const LatticeView lattice = drawn().lattice;
-    EXPECT_TRUE(std::ranges::equal(lattice.offsets, grid.offsets));
-    EXPECT_TRUE(std::ranges::equal(lattice.resolution, grid.resolution));
-    EXPECT_EQ(lattice.box, (Bounds{grid.min, grid.max}));
-    EXPECT_EQ(versions(box), 0U);
-    EXPECT_TRUE(drawables_of(box)[0].lattice.offsets.empty());
-    EXPECT_TRUE(drawn().deformed.empty());
+TEST_F(Drawing, a_lattice_for_the_gpu_bends_no_vertex_and_leads_to_the_same_ones) {
+    for (const Entity box : {bending_crate(0), spawn(crate({3, 2, 0}))}) {
+        const auto drawn = [&] { return must(world.drawables({&box, 1}, {.gpu_lattices = true}))[0]; };
+        EXPECT_TRUE(drawn().lattice.offsets.empty());
+        hit(box, 8);
+        const LatticeView lattice = drawn().lattice;
+        EXPECT_TRUE(drawn().deformed.empty());
+        EXPECT_EQ(versions(box), 0U);
+
+        const auto last = [&](std::size_t axis) { return static_cast<float>(lattice.resolution[axis] - 1); };
+        const deform::Grid cells{{{}, {last(0), last(1), last(2)}}, lattice.resolution};
+        const std::vector offsets(lattice.offsets.begin(), lattice.offsets.end());
+        const Drawable bent = must(world.drawables({&box, 1}))[0];
+        EXPECT_TRUE(bent.lattice.offsets.empty());
+        const Mesh& rest = bent.model->meshes[0];
+        for (std::size_t i = 0; i < rest.positions.size(); ++i) {
+            ASSERT_TRUE(near(rest.positions[i] + cells.interpolate(cells.weights_at(rest.lattice_places[i]), offsets),
+                             bent.deformed[0].positions[i], 1e-5f));
+        }
+    }
 }
 
 TEST_F(Drawing, a_structure_has_its_model_before_its_first_picture_and_its_copies_before_its_first_dent) {

@@ -55,6 +55,7 @@ Model Yard::picture(Entity entity, std::size_t which) {
         mesh.positions.assign(now.positions.begin(), now.positions.end());
         mesh.normals.assign(now.normals.begin(), now.normals.end());
         mesh.tangents.assign(now.tangents.begin(), now.tangents.end());
+        mesh.wear.assign(now.wear.begin(), now.wear.end());
     }
     return assets::baked(model, std::vector(model.nodes.size(), true), drawable.transform);
 }

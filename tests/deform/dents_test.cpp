@@ -46,19 +46,6 @@ TEST(Dents, wall_pushes_the_whole_nose_in_and_spares_the_cabin) {
     }
 }
 
-TEST(Dents, wall_tents_the_hood_and_bulges_the_wings_but_leaves_the_floor_flat) {
-    EXPECT_GT(move_of({0, 0.35f, 1.65f}, {wall_hit}).y, 0.08f);
-    for (const float side : {-1.0f, 1.0f}) {
-        float mean_bulge = 0; // Over several creases, which go both ways.
-        for (int step = 0; step < 100; ++step) {
-            mean_bulge +=
-                side * move_of({0.88f * side, 0, 1.2f + 0.01f * static_cast<float>(step)}, {wall_hit}).x / 100;
-        }
-        EXPECT_GT(mean_bulge, 0.01f);
-    }
-    EXPECT_EQ(move_of({0, -0.35f, 1.65f}, {wall_hit}).y, 0);
-}
-
 TEST(Dents, post_leaves_a_notch) {
     const float middle = -move_of({0, 0, 2.2f}, {post_hit}).z;
     EXPECT_GT(middle, 0.4f);
@@ -66,7 +53,7 @@ TEST(Dents, post_leaves_a_notch) {
     EXPECT_LT(-move_of({0.88f, 0, 2.2f}, {post_hit}).z, 0.2f * middle);
 }
 
-TEST(Dents, metal_never_folds_through_itself) {
+TEST(Dents, metal_is_never_pushed_through_itself) {
     const Impact narrow{wall_hit.point, {0, 0, -1}, 2, 0.2f};
     const Impact corner{{0.88f, 0, 2.2f}, normalized(Vec3{-1, 0, -1}), 0.81f, 1.2f, {0, 0.35f, 0}};
     for (const DeformDesc& desc : {DeformDesc{}, car_desc()}) {

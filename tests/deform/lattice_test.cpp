@@ -41,9 +41,9 @@ std::uint64_t hash_of(const Lattice& lattice) {
     return hasher.value();
 }
 
-Model picture_of(const Lattice& lattice) {
-    deform::DeformedModel model(car_skin());
-    model.show(lattice);
+Model picture_of(const Lattice& lattice, const deform::SkinPtr& skin = car_skin()) {
+    deform::DeformedModel model(skin);
+    show(model, lattice);
     return shown(model);
 }
 
@@ -172,7 +172,7 @@ TEST(Lattice, ray_finds_a_dent_where_the_mesh_shows_it) {
     const Lattice notched = after_post(new_car(), 9, {0.3f, 0, 2.2f});
     for (const Lattice& lattice : {after_wall(new_car(), 9), notched, after_post(notched, 9, {0.3f, 0, 2}),
                                    after_wall(notched, 9, {-0.88f, 0, 2.2f}, -0.6f)}) {
-        const Model picture = picture_of(lattice);
+        const Model picture = picture_of(lattice, car_skin({.lattice = lattice.grid()}));
         const Probe collider(lattice.solid());
         for (int step = -9; step <= 9; ++step) {
             const Ray ray{{0.083f * static_cast<float>(step), 0.3f * noise(step), 4}, {0, 0, -1}};
@@ -185,26 +185,27 @@ TEST(Lattice, mesh_depends_only_on_what_was_shown_last) {
     const Lattice first = after_post(new_car(), 9);
     const Lattice second = after_post(first, 9, {0.88f, 0, -1.4f}, {-1, 0, 0});
     deform::DeformedModel model(car_skin());
-    EXPECT_TRUE(model.show(new_car()).empty());
-    EXPECT_EQ(model.show(first).size(), 1);
-    EXPECT_EQ(model.show(first)[0].version, 1);
-    EXPECT_EQ(model.show(second)[0].version, 1);
+    EXPECT_TRUE(show(model, new_car()).empty());
+    EXPECT_EQ(show(model, first).size(), 1);
+    EXPECT_EQ(show(model, first)[0].version, 1);
+    EXPECT_EQ(show(model, second)[0].version, 1);
     EXPECT_TRUE(same_bits(shown(model), picture_of(second)));
     EXPECT_EQ(open_edges(shown(model)), 0);
     for (const Lattice& lattice : {first, after_wall(new_car({.resolution = {3, 2, 4}}), 9), second}) {
-        model.show(lattice);
+        show(model, lattice);
         EXPECT_TRUE(same_bits(shown(model), picture_of(lattice)));
     }
-    model.show({{&side_hit, 1}, {}, car_box, long_after});
-    model.show(new_car());
-    EXPECT_TRUE(same_bits(shown(model), *car_skin()->model()));
+    show(model, {{&side_hit, 1}, {}, car_box, long_after});
+    show(model, new_car());
+    EXPECT_TRUE(same_bits(shown(model), *car_skin()->model));
 }
 
 TEST(Lattice, normals_turn_with_the_sides_of_a_notch) {
     const Lattice lattice = after_post(new_car(), 6);
     const float slope = (lattice.displacement_at({0.22f, 0, 2.2f}).z - lattice.displacement_at(lattice_nose).z) / 0.22f;
-    const Mesh& rest = car_skin()->model()->meshes[0];
-    const Mesh mesh = picture_of(lattice).meshes[0];
+    const deform::SkinPtr smooth = car_skin({.lattice = lattice.grid(), .is_creased = false});
+    const Mesh& rest = smooth->model->meshes[0];
+    const Mesh mesh = picture_of(lattice, smooth).meshes[0];
     int seen = 0;
     for (std::size_t i = 0; i < rest.positions.size(); ++i) {
         if (rest.normals[i].z == 1 && rest.positions[i].x > 0.01f && rest.positions[i].x < 0.21f) {

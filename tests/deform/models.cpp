@@ -2,6 +2,7 @@
 
 #include "core/hash.hpp"
 #include "models/deform/axes.hpp"
+#include "models/deform/lattice.hpp"
 
 #include <array>
 #include <map>
@@ -14,6 +15,9 @@ std::uint64_t bits_of(const Mesh& mesh) {
     hasher.add_all(mesh.positions);
     hasher.add_all(mesh.normals);
     hasher.add_all(mesh.tangents);
+    std::vector<Vec2> wear = mesh.wear;
+    wear.resize(mesh.positions.size());
+    hasher.add_all(wear);
     return hasher.value();
 }
 
@@ -49,9 +53,14 @@ Model model_of(std::vector<Mesh> meshes) {
     return model;
 }
 
+deform::SkinPtr car_skin(const deform::CreasePlan& plan) {
+    return must(deform::Skin::make(
+        model_of({box_mesh({{-0.88f, -0.35f, 0}, car_box.max}), box_mesh({car_box.min, {0.88f, 0.35f, 0}})}), {},
+        plan));
+}
+
 deform::SkinPtr car_skin() {
-    static const deform::SkinPtr skin = must(deform::Skin::make(
-        model_of({box_mesh({{-0.88f, -0.35f, 0}, car_box.max}), box_mesh({car_box.min, {0.88f, 0.35f, 0}})})));
+    static const deform::SkinPtr skin = car_skin({});
     return skin;
 }
 
@@ -61,13 +70,23 @@ DeformDesc car_desc() {
                          {{0, 0, -1.65f}, {1, 1, 0.55f}, 1.2f}}}};
 }
 
+std::span<const DeformedMesh> show(deform::DeformedModel& model, const deform::Dents& dents, Simd simd) {
+    return model.show(
+        dents.record.empty() ? nullptr : fold(model.skin(), {.dents = &dents, .crinkle = dents.desc.crinkle}, simd));
+}
+
+std::span<const DeformedMesh> show(deform::DeformedModel& model, const deform::Lattice& lattice) {
+    return model.show(lattice.max_offset() == 0 ? nullptr : fold(model.skin(), {.lattice = &lattice}));
+}
+
 Model shown(const deform::DeformedModel& model) {
-    Model result = *model.skin().model();
+    Model result = *model.skin().model;
     for (const DeformedMesh& deformed : model.meshes()) {
         Mesh& mesh = result.meshes[deformed.mesh];
         mesh.positions.assign(deformed.positions.begin(), deformed.positions.end());
         mesh.normals.assign(deformed.normals.begin(), deformed.normals.end());
         mesh.tangents.assign(deformed.tangents.begin(), deformed.tangents.end());
+        mesh.wear.assign(deformed.wear.begin(), deformed.wear.end());
         mesh.bounds = deformed.bounds;
     }
     return result;
@@ -80,6 +99,17 @@ testing::AssertionResult same_bits(const Model& a, const Model& b) {
         }
     }
     return testing::AssertionSuccess();
+}
+
+float area_of(const Model& model) {
+    double area = 0;
+    for (const Mesh& mesh : model.meshes) {
+        for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+            const Vec3 a = mesh.positions[mesh.indices[i]];
+            area += length(cross(mesh.positions[mesh.indices[i + 1]] - a, mesh.positions[mesh.indices[i + 2]] - a)) / 2;
+        }
+    }
+    return static_cast<float>(area);
 }
 
 std::size_t open_edges(const Model& model) {

@@ -18,22 +18,22 @@ TEST(DeformRealData, coarse_truck_is_subdivided_and_dented_without_a_new_crack) 
     const ModelInfo info = model_info(truck);
     deform::DeformedModel model(must(deform::Skin::make(truck)));
     const Impact hit{{0, 0.4f, info.max.z}, {0, 0, -1}, 0.3f, 0.6f};
-    EXPECT_FALSE(model.show({{&hit, 1}, {}, {info.min, info.max}, long_after}).empty());
+    EXPECT_FALSE(show(model, {{&hit, 1}, {}, {info.min, info.max}, long_after}).empty());
     EXPECT_GT(model_info(shown(model)).vertices, 4 * info.vertices);
-    EXPECT_EQ(open_edges(shown(model)), open_edges(*model.skin().model()));
+    EXPECT_EQ(open_edges(shown(model)), open_edges(*model.skin().model));
 }
 
-TEST(DeformRealData, concept_car_grows_little_and_copies_only_its_front) {
+TEST(DeformRealData, concept_car_less_than_doubles_with_its_creases_and_copies_only_its_front) {
     REQUIRE_REAL_DATA();
     const Model car = baked_from("car-concept-quantized.glb");
     const ModelInfo info = model_info(car);
     deform::DeformedModel model(must(deform::Skin::make(car)));
-    EXPECT_LT(model_info(*model.skin().model()).vertices, info.vertices * 6 / 5);
+    EXPECT_LT(model_info(*model.skin().model).vertices, 2 * info.vertices);
     Impact hit = wall_hit;
     hit.point = {0, 0.5f, info.max.z};
-    ASSERT_FALSE(model.show({{&hit, 1}, {}, {info.min, info.max}, long_after}).empty());
+    ASSERT_FALSE(show(model, {{&hit, 1}, {}, {info.min, info.max}, long_after}).empty());
     for (const DeformedMesh& mesh : model.meshes()) {
-        EXPECT_GT(car.meshes[mesh.mesh].bounds.max.z, info.max.z - 1.3f);
+        EXPECT_GT(car.meshes[mesh.mesh].bounds.max.z, info.max.z - 1.7f);
     }
 }
 
@@ -47,8 +47,8 @@ TEST(DeformRealData, collider_of_the_concept_car_follows_its_nose_into_a_notch) 
     EXPECT_LE(lattice.hulls().size(), deform::max_pieces);
     EXPECT_NEAR(lattice.max_offset(), 0.22f, 1e-3f);
 
-    deform::DeformedModel model(must(deform::Skin::make(car)));
-    model.show(lattice);
+    deform::DeformedModel model(must(deform::Skin::make(car, {}, {.lattice = lattice.grid()})));
+    show(model, lattice);
     const Model picture = shown(model);
     const Probe collider(lattice.solid());
     for (const float x : {-0.6f, -0.25f, 0.01f, 0.15f, 0.4f}) {

@@ -11,15 +11,17 @@ using deform::Skin;
 constexpr Bounds crate{{-0.6f, -0.6f, -0.6f}, {0.6f, 0.6f, 0.6f}};
 constexpr Impact crate_hit{{0.1f, 0.1f, 0.6f}, {0, 0, -1}, 0.1f, 0.3f};
 
+const deform::CreasePlan smooth{.is_creased = false};
+
 Model dented(const deform::SkinPtr& skin) {
     deform::DeformedModel model(skin);
-    model.show({{&crate_hit, 1}, {}, crate, long_after});
+    show(model, {{&crate_hit, 1}, {}, crate, long_after});
     return shown(model);
 }
 
 TEST(Skin, cube_of_24_vertices_shows_a_dent_in_the_middle_of_a_face) {
     const deform::SkinPtr skin = must(Skin::make(model_of({box_mesh(crate)})));
-    const Mesh& rest = skin->model()->meshes[0];
+    const Mesh& rest = skin->model->meshes[0];
     const Mesh after = dented(skin).meshes[0];
     float deepest = 0;
     for (std::size_t i = 0; i < rest.positions.size(); ++i) {
@@ -30,7 +32,7 @@ TEST(Skin, cube_of_24_vertices_shows_a_dent_in_the_middle_of_a_face) {
 }
 
 TEST(Skin, subdivision_keeps_the_surface_and_interpolates_attributes) {
-    const Mesh mesh = must(Skin::make(model_of({box_mesh(crate)})))->model()->meshes[0];
+    const Mesh mesh = must(Skin::make(model_of({box_mesh(crate)})))->model->meshes[0];
     float area = 0;
     for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
         const Vec3 a = mesh.positions[mesh.indices[i]];
@@ -55,19 +57,19 @@ TEST(Skin, faces_in_separate_meshes_have_no_crack_before_or_after_a_dent) {
     }
     ASSERT_EQ(open_edges(model_of({triangles[0]})), 3);
     const deform::SkinPtr skin = must(Skin::make(model_of(triangles)));
-    EXPECT_EQ(open_edges(*skin->model()), 0);
-    EXPECT_FALSE(same_bits(dented(skin), *skin->model()));
+    EXPECT_EQ(open_edges(*skin->model), 0);
+    EXPECT_FALSE(same_bits(dented(skin), *skin->model));
     EXPECT_EQ(open_edges(dented(skin)), 0);
 }
 
-TEST(Skin, fine_model_gets_no_more_vertices) {
-    const Model fine = *must(Skin::make(model_of({box_mesh(crate)})))->model();
-    EXPECT_EQ(must(Skin::make(fine))->model()->meshes[0].positions.size(), fine.meshes[0].positions.size());
+TEST(Skin, fine_model_gets_no_more_vertices_without_creases) {
+    const Model fine = *must(Skin::make(model_of({box_mesh(crate)}), {}, smooth))->model;
+    EXPECT_EQ(must(Skin::make(fine, {}, smooth))->model->meshes[0].positions.size(), fine.meshes[0].positions.size());
 }
 
 TEST(Skin, growth_is_capped) {
-    const deform::SkinPtr skin = must(Skin::make(model_of(std::vector(100, box_mesh(crate)))));
-    const std::uint64_t added = model_info(*skin->model()).triangles - 1200;
+    const deform::SkinPtr skin = must(Skin::make(model_of(std::vector(100, box_mesh(crate))), {}, smooth));
+    const std::uint64_t added = model_info(*skin->model).triangles - 1200;
     EXPECT_LE(added, deform::max_added_triangles);
     EXPECT_GT(added, deform::max_added_triangles / 4);
 }
@@ -89,7 +91,7 @@ TEST(Skin, empty_degenerate_and_non_manifold_meshes_work) {
     for (const Model& model : {model_of({{}, odd}), model_of({dot_mesh})}) {
         const deform::SkinPtr skin = must(Skin::make(model));
         const Model after = dented(skin);
-        EXPECT_FALSE(same_bits(after, *skin->model()));
+        EXPECT_FALSE(same_bits(after, *skin->model));
         EXPECT_TRUE(std::ranges::all_of(after.meshes.back().positions, is_finite));
         EXPECT_TRUE(std::ranges::all_of(after.meshes.back().normals, is_finite));
     }

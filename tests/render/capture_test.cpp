@@ -143,9 +143,13 @@ TEST_F(Capture, lattice_bent_on_the_adapter_looks_like_the_bent_vertices_and_sen
 TEST_F(Capture, lattice_carries_a_mesh_into_view_and_one_that_does_not_fit_is_refused) {
     std::vector<Vec3> offsets(8, {-50, 0, 0});
     const std::uint32_t mesh = 0;
-    const Drawable far{.model = square,
+    const std::vector<Vec3> rest{{-1, -1, -1}, {1, -1, -1}, {-1, 1, -1}, {1, 1, -1},
+                                 {-1, -1, 1},  {1, -1, 1},  {-1, 1, 1},  {1, 1, 1}};
+    Model placed_square = *square;
+    placed_square.meshes[0].lattice_places.assign(square->meshes[0].positions.size(), splat(0.5f));
+    const Drawable far{.model = std::make_shared<const Model>(placed_square),
                        .transform = placed({50, 0, 0}),
-                       .lattice{box_around({}, splat(1)), {2, 2, 2}, offsets, {&mesh, 1}}};
+                       .lattice{{2, 2, 2}, rest, offsets, {}, {&mesh, 1}}};
     EXPECT_EQ(pixel_at(capture({far}), {}), red);
     const auto is_refused = [&](const char* path, auto change) {
         Drawable bad = far;
@@ -155,10 +159,27 @@ TEST_F(Capture, lattice_carries_a_mesh_into_view_and_one_that_does_not_fit_is_re
     const std::uint32_t missing = 1;
     EXPECT_TRUE(is_refused("lattice.resolution", [](LatticeView& bad) { bad.resolution = {2, 2, 3}; }));
     EXPECT_TRUE(is_refused("lattice.resolution", [](LatticeView& bad) { bad.resolution = {1, 2, 4}; }));
-    EXPECT_TRUE(is_refused("lattice.box", [](LatticeView& bad) { bad.box = {}; }));
+    EXPECT_TRUE(is_refused("lattice.rest", [](LatticeView& bad) { bad.rest = {}; }));
     EXPECT_TRUE(is_refused("lattice.meshes", [&](LatticeView& bad) { bad.meshes = {&missing, 1}; }));
     offsets[3].y = std::numeric_limits<float>::quiet_NaN();
     EXPECT_TRUE(is_refused("lattice.offsets", [](LatticeView&) {}));
+}
+
+TEST_F(Capture, scraped_paint_shows_bare_metal) {
+    Model scraped = *square;
+    scraped.materials[0] = {.base_color{0.5f, 0, 0, 1}, .metallic = 0};
+    const auto grey_pixels = [&] {
+        const Image image = capture({{.model = std::make_shared<const Model>(scraped)}});
+        int count = 0;
+        for (int i = -8; i < 8; ++i) {
+            const auto pixel = pixel_at(image, {0.02f, 0.05f * static_cast<float>(i), 0});
+            count += 2 * pixel[1] > pixel[0] ? 1 : 0;
+        }
+        return count;
+    };
+    EXPECT_EQ(grey_pixels(), 0);
+    scraped.meshes[0].wear.assign(scraped.meshes[0].positions.size(), {0, 1});
+    EXPECT_GT(grey_pixels(), 4);
 }
 
 TEST_F(Capture, bad_drawables_and_subjects_are_refused) {

@@ -75,12 +75,12 @@ float pleat(const CreaseGrid& grid, Index3 node, std::size_t axis, std::size_t t
     std::array at = grid.in_body(node);
     at[towards] = side < 0 ? 0 : 1;
     const auto kind = static_cast<std::uint32_t>(3 + 3 * axis + towards);
-    const float size = 1 + 0.55f * grid.chance(at, kind);
+    const float size = 1 + 0.4f * grid.chance(at, kind);
     // Ridges run on for a few cells, and then fork.
     std::array patch = at;
     patch[axis] = (at[axis] + at[3 - axis - towards] + 0x4000) / 3;
     patch[3 - axis - towards] = (at[3 - axis - towards] + 0x4000) / 2;
-    return ((at[axis] & 1) != 0) == (grid.chance(patch, kind + 9) > -0.3f) ? size : -size;
+    return ((at[axis] & 1) != 0) == (grid.chance(patch, kind + 9) > -0.55f) ? size : -size;
 }
 
 } // namespace
@@ -214,8 +214,7 @@ NodeField facets(const CreaseGrid& grid, const NodeField& offsets, std::optional
                         towards == axis
                             ? 0.62f * near.*along
                             : 0.5f * near.*axes[towards] * directions[node].*axes[towards] + 0.2f * near.*along;
-                    folds[line[i]].*axes[towards] +=
-                        strain * length * grid.chance(column, static_cast<std::uint32_t>(31 + towards));
+                    folds[line[i]].*axes[towards] += grid.roughness * strain * length * grid.chance(column, static_cast<std::uint32_t>(31 + towards));
                 }
             }
         });

@@ -41,9 +41,9 @@ void CreasePlan::add_to(Hasher& hasher) const {
 }
 
 CreaseGrid::CreaseGrid(const CreasePlan& plan)
-    : body(plan.lattice ? plan.lattice->box : solid(plan.body)), is_creased(plan.is_creased) {
+    : body(plan.lattice ? plan.lattice->box : solid(plan.body)), is_creased(plan.is_creased), roughness(plan.lattice ? 0.6f : 1) {
     const Bounds cover = is_empty(plan.cover) ? body : plan.cover;
-    const float margin = is_creased ? max_jitter : 0;
+    const float margin = is_creased ? roughness * max_jitter : 0;
     Vec3 cells = cells_across(body, plan);
     Vec3 size;
     Vec3 low;
