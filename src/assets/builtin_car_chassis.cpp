@@ -103,7 +103,7 @@ void add_floor_pan(ModelBuilder& builder, const SurfacePatch& wall) {
 
 /// A subframe's cross member, a wishbone and a drive shaft.
 void add_suspension(ModelBuilder& builder, float z) {
-    const Vec3 joint{0.66f, -0.57f, z};
+    const Vec3 joint{0.64f, -0.57f, z};
     builder.pipe(
         {{0, -0.56f, z - 0.2f}, {0.36f, -0.56f, z - 0.2f}, {0.46f, -0.55f, z + 0.1f}, {0.46f, deck_y, z + 0.33f}},
         0.036f, builder.finish(body, steel));

@@ -27,7 +27,7 @@ void add_across(ModelBuilder& builder, std::initializer_list<Vec2> profile, floa
 void add_floor(ModelBuilder& builder) {
     constexpr float side = 0.67f, rear = -0.92f; // m
     add_across(builder, {{firewall_z, 0}, {firewall_z, carpet_y}}, side, underside);
-    add_across(builder, {{rear, carpet_y}, {-1, -0.3f}, {-1.22f, 0.16f}}, side, underside);
+    add_across(builder, {{rear, carpet_y}, {-0.96f, -0.25f}, {-1.18f, 0.16f}}, side, underside);
     builder.quad({0.12f, carpet_y, firewall_z}, {side, carpet_y, firewall_z}, {side, carpet_y, rear},
                  {0.12f, carpet_y, rear}, builder.finish(body, underside));
     const FaceStyle console = builder.finish(body, trim);
@@ -53,9 +53,9 @@ void add_seats(ModelBuilder& builder) {
         const float x = seat_x + 0.05f * side;
         builder.pipe({{x, 0.24f, -0.385f}, {x, 0.3f, -0.39f}}, 0.007f, builder.finish(body, alloy));
     }
-    add_pad(builder, {0.335f, -0.39f, -0.78f}, {0.335f, 0.11f, 0.24f}, -0.1f, cloth);
-    add_pad(builder, {0.345f, -0.08f, -1.08f}, {0.345f, 0.28f, 0.07f}, -0.4f, cloth);
-    add_pad(builder, {seat_x, 0.25f, -1.19f}, {0.11f, 0.07f, 0.05f}, -0.2f, cloth);
+    add_pad(builder, {0.335f, -0.38f, -0.72f}, {0.335f, 0.12f, 0.21f}, -0.1f, cloth);
+    add_pad(builder, {0.345f, -0.05f, -1.01f}, {0.345f, 0.26f, 0.07f}, -0.4f, cloth);
+    add_pad(builder, {seat_x, 0.25f, -1.12f}, {0.11f, 0.07f, 0.05f}, -0.2f, cloth);
 }
 
 /// The top of the dashboard or the parcel shelf: from under the edge of a pane to a straight edge that has this end.

@@ -112,7 +112,7 @@ public:
         builder_.walls(opening, {on_skin, inside}, builder_.finish(body, paint));
         std::erase_if(opening, [](const SheetEdge& edge) { return std::max(edge.from.x, edge.to.x) <= widest_belt; });
         const Layer tub = [](Vec3 point) {
-            return Vec3{0.66f, point.y < -0.42f ? carpet_y : point.y, 1.11f * point.z};
+            return Vec3{0.66f, point.y < -0.42f ? carpet_y : point.y, (point.z > 0 ? 1.11f : 1.06f) * point.z};
         };
         builder_.walls(opening, {inside, tub}, builder_.finish(body, trim));
 

@@ -180,7 +180,7 @@ void add_cab_fittings(ModelBuilder& builder) {
     add_band(2, 4, 1, {0.2f, 0.3f}, alloy);
     builder.pipe({{0.75f, 1.04f, 3.03f}, {0.55f, 1.13f, 3.04f}, {0.05f, 1.15f, 3.05f}}, 0.012f,
                  builder.finish(body, trim));
-    // The sun visor, the mirrors on their arm, the door's handle and its shut line.
+    // The sun visor, the mirrors on their arm, and the door's handle and shut line.
     builder.prism({{2.86f, 1.82f}, {3.04f, 1.74f}, {3.04f, 1.77f}, {2.86f, 1.93f}}, 0, 1.02f, body, trim);
     builder.pipe({{1.16f, 1, 2.74f}, {1.4f, 1.05f, 2.78f}, {1.38f, 1.76f, 2.76f}, {1.13f, 1.84f, 2.68f}}, 0.018f,
                  builder.finish(body, trim));

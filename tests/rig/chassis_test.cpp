@@ -103,7 +103,8 @@ TEST(Chassis, twin_tyres_make_a_dual_axle_and_a_wide_tyre_does_not) {
 
 TEST(Parts, panels_come_off_and_the_hood_is_hinged_at_its_rear_edge) {
     const rig::Assembly car = must(rig::rig_model(built_in_body(), "car.glb")).vehicle;
-    ASSERT_THAT(part_names(car), ElementsAre("BumperFront", "BumperRear", "Hood", "MirrorLeft", "MirrorRight"));
+    ASSERT_THAT(part_names(car), ElementsAre("BumperFront", "BumperRear", "Hood", "DoorFrontLeft", "DoorFrontRight",
+                                             "DoorRearLeft", "DoorRearRight", "MirrorLeft", "MirrorRight"));
     const DetachablePart& hood = *car.parts[2].components.part;
     ASSERT_TRUE(hood.hinge);
     EXPECT_NEAR(hood.hinge->anchor.z, -hood.half_extents.z, 0.1f);
