@@ -1,8 +1,8 @@
-#include "tools/rig/words.hpp"
+#include "core/words.hpp"
 
 #include <algorithm>
 
-namespace crumple::rig {
+namespace crumple {
 namespace {
 
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
@@ -43,4 +43,4 @@ bool mentions(std::string_view name, Words stems) {
     return std::ranges::any_of(stems, [&](std::string_view stem) { return plain.find(stem) != std::string::npos; });
 }
 
-} // namespace crumple::rig
+} // namespace crumple
