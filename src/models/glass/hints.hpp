@@ -1,0 +1,19 @@
+// What names and materials say about a mesh being glass or a lamp.
+#pragma once
+
+#include <crumple/damage.hpp>
+#include <crumple/model.hpp>
+
+#include <span>
+
+namespace crumple::glass {
+
+struct Hint {
+    PaneKind kind = PaneKind::none;
+    bool is_ruled = false; ///< A PaneRule says so, and its place does not matter.
+};
+
+/// For each node, a hint for each of its meshes.
+std::vector<std::vector<Hint>> hints_of(const Model& model, std::span<const PaneRule> rules);
+
+} // namespace crumple::glass
