@@ -176,6 +176,7 @@ Status take_damage(Simulation& sim, Index body, Revision& revision) {
             sim.parts.hand_over(parts[i], wanted.carrier);
         }
     }
+    const world::Fractures fractures = sim.state.damage.bodies[body].fractures;
     set_damage(body, revision.damage);
     if (offcut) {
         set_damage(*offcut, *revision.tear->offcut);
@@ -186,6 +187,7 @@ Status take_damage(Simulation& sim, Index body, Revision& revision) {
         set_damage(parts[i], revision.parts[i].damage);
         date_debris(sim, parts[i], revision, revision.parts[i].torn_at);
     }
+    sim.panes.report_since(body, fractures);
     match_wheels(sim, body, revision);
     sim.cars.apply_damage_effects(body);
     sim.bodies.refit(body);

@@ -13,8 +13,9 @@ crumple_add_layer(world
             systems/drivers.cpp systems/hits.cpp systems/joints.cpp systems/motions.cpp systems/part_store.cpp
             systems/parts.cpp systems/stand_ins.cpp systems/structure_store.cpp systems/structures.cpp
             systems/tearing.cpp systems/vehicles.cpp systems/vessels.cpp systems/wading.cpp
+            systems/glazings.cpp systems/panes.cpp
             systems/crush/budget.cpp systems/crush/crushables.cpp systems/crush/crushes.cpp systems/crush/treads.cpp
             view/looks.cpp view/mesh_cache.cpp view/running_gear.cpp view/torn_mesh.cpp view/view.cpp
-            view/water_mesh.cpp
-    USES core assets physics vehicle damage deform structure crush driver vessel arcade)
+            view/water_mesh.cpp view/pane_models.cpp view/pane_props.cpp
+    USES core assets physics vehicle damage deform glass structure crush driver vessel arcade)
 target_compile_options(crumple_world PRIVATE ${moderate_optimisation})

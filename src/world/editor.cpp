@@ -277,6 +277,7 @@ void Editor::reset_changed_damage(Index index, const Changes& changes) {
     BodyDamage& after = state.damage.bodies.edit(index);
     if (!changes.has(Component::damage)) {
         after.health = before.health;
+        after.fractures = before.health ? before.fractures : nullptr;
     }
     if (changes.has_bending()) {
         state.structures.restart(index, state.entities);

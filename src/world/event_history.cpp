@@ -12,7 +12,7 @@ constexpr std::uint64_t frame_tolerance = 3;
 constexpr std::size_t min_history = 8192;
 
 auto subject_of(const Event& event) {
-    return std::tuple(event.kind, event.entity, event.other, event.compartment, event.joint);
+    return std::tuple(event.kind, event.entity, event.other, event.compartment, event.joint, event.pane);
 }
 std::uint64_t frames_apart(const Event& a, const Event& b) {
     return std::max(a.frame, b.frame) - std::min(a.frame, b.frame);

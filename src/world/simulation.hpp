@@ -39,6 +39,7 @@ struct Simulation {
     Dents dents;
     Motions motions;
     Cutouts cutouts;
+    Panes panes;
     Vehicles vehicles;
     ArcadeCars arcade;
     Cars cars;

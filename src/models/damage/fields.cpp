@@ -44,6 +44,16 @@ const Type& describe(Tag<PaneRule>) {
     return type;
 }
 
+const Type& describe(Tag<Pane>) {
+    using T = Pane;
+    static const Type type = record<T>(
+        "Pane", field<&T::name>("name", "Its node's or its material's, with its side if that has several."),
+        field<&T::kind>("kind", "How it breaks."), field<&T::entity>("entity", "The body or the part that holds it."),
+        field<&T::bounds>("bounds", "Around it, in the body's frame at rest."),
+        field<&T::broken>("broken", "Whether it has burst, cracked or shattered."));
+    return type;
+}
+
 const Type& describe(Tag<BrokenPane>) {
     using T = BrokenPane;
     static const Type type = record<T>(

@@ -10,6 +10,7 @@ const Type& describe(Tag<Impact>);
 const Type& describe(Tag<Scrape>);
 const Type& describe(Tag<PaneKind>);
 const Type& describe(Tag<PaneRule>);
+const Type& describe(Tag<Pane>);
 const Type& describe(Tag<BrokenPane>);
 const Type& describe(Tag<CrumpleRegion>);
 const Type& describe(Tag<DeformDesc>);

@@ -50,14 +50,22 @@ damage::LocalHit to_local_hit(const world::Simulation& sim, Index index, const H
 } // namespace
 
 Result<DamageState> World::damage(Entity entity) const {
-    const world::Simulation& sim = *simulation_;
+    const FloatMode mode;
+    world::Simulation& sim = *simulation_;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_damageable(sim, entity));
-    const auto& [health, lattice, plastic_state] = sim.state.damage.bodies[index];
+    const auto& [health, lattice, plastic_state, fractures] = sim.state.damage.bodies[index];
     DamageState state = health ? *health : DamageState{.deepest_dent = lattice ? lattice->max_offset() : 0};
     for (const Index part : sim.state.parts.of_whole(index, sim.entities)) {
         state.parts_detached += sim.debris.has(part) ? 1 : 0;
     }
+    state.broken_panes = sim.panes.broken(index);
     return state;
+}
+
+Result<std::vector<Pane>> World::panes(Entity entity) const {
+    const FloatMode mode;
+    CRUMPLE_TRY_ASSIGN(const Index index, resolve_damageable(*simulation_, entity));
+    return simulation_->panes.list(index);
 }
 
 Status World::hit(Entity entity, const Hit& hit) {

@@ -6,6 +6,10 @@
 
 #include <crumple/components.hpp>
 
+namespace crumple::glass {
+struct Glazing;
+} // namespace crumple::glass
+
 namespace crumple::world {
 
 /// Some nodes of a model.
@@ -16,6 +20,7 @@ struct Visual {
     std::vector<bool> deforming; ///< For each node. Empty for a visual that stays rigid.
     Affine frame;                ///< After the renderer's placement. It mirrors a left wheel.
     float spacing = 0;           ///< If not zero, it is drawn twice, this many metres apart along X: a dual wheel.
+    std::shared_ptr<const glass::Glazing> glazing; ///< Panes that it leaves out, as they are drawn by themselves.
 
     /// From the model's frame to that of the entity or the wheel.
     Affine placement() const;

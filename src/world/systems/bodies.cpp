@@ -17,7 +17,7 @@ MassProperties without_wheel(const MassProperties& vehicle, const LooseWheel& wh
 
 physics::BodyDef Bodies::assemble(Index index, bool bent) const {
     const EntityDef& def = entities.def(index);
-    const auto& [health, lattice, plastic_state] = damage.bodies[index];
+    const auto& [health, lattice, plastic_state, fractures] = damage.bodies[index];
     physics::BodyDef body = *def.body;
     body.is_sprung = def.vehicle() != nullptr;
     if (bent) {

@@ -37,12 +37,13 @@ void Damage::lose_health(Index index, const damage::LocalHit& hit, Entity other)
 }
 
 void Damage::apply_damage(Index index, const damage::LocalHit& hit, Entity other) {
-    if (!entities.def(index).damage) {
-        return;
-    }
-    const bool harmful = hit.speed > entities.def(index).damage->speed_threshold;
+    const bool harmful = entities.def(index).damage && hit.speed > entities.def(index).damage->speed_threshold;
     if (harmful) {
         lose_health(index, hit, other);
+    }
+    parts.panes.strike(index, hit, other);
+    if (!entities.def(index).damage) {
+        return;
     }
     if (harmful && scene.has_body(index)) {
         scene.wake(index);
@@ -114,6 +115,7 @@ bool Damage::bend(Index index, const damage::LocalHit& hit, std::span<const Enti
     Event& event = report(EventKind::body_deformed, index, hit, others.empty() ? Entity{} : others[0]);
     event.speed = hit.speed - desc->yield_speed;
     event.depth = std::min(desc->compliance * event.speed, desc->max_step);
+    parts.panes.strain(index);
     return true;
 }
 

@@ -20,7 +20,7 @@ struct Damage {
     Debris& debris;
     Events& events;
 
-    /// Damages its health, dents, parts and wheels, if it has a damage model.
+    /// Damages its health, dents, parts and wheels, if it has a damage model, and its panes.
     void apply_damage(Index index, const damage::LocalHit& hit, Entity other);
     /// Deforms its lattice, if it has one, by the shapes of `others`. Returns whether the lattice yielded. The caller
     /// enforces the cooldown.

@@ -25,7 +25,8 @@ void hash_hits(const DamageStore& store, Index, Hasher& hasher) { hash_fields(ha
 
 Type BodyDamage::table() {
     using T = BodyDamage;
-    return record<T>("", row<&T::health>("damage"), row<&T::lattice>("lattice"), row<&T::plastic_state>("wreck"));
+    return record<T>("", row<&T::health>("damage"), row<&T::lattice>("lattice"), row<&T::plastic_state>("wreck"),
+                     row<&T::fractures>("fractures", coordinate));
 }
 
 StateTable DamageStore::table() {
@@ -41,6 +42,7 @@ Status finish_loading_damage(BodyDamage& damage, Index index, const Registry& en
     const bool has_its_health =
         def.damage ? damage.health && damage.health->wheels.size() == def.wheel_anchors.size() : !damage.health;
     CRUMPLE_TRY(expect(is_part || has_its_health, "damage"));
+    CRUMPLE_TRY(expect(!damage.fractures || def.damage || def.pieces, "fractures"));
     if (damage.lattice) {
         const structure::StructureParamsPtr& structure_params = def.simulated_def().structure_params;
         CRUMPLE_TRY(expect(is_part || def.pieces, "lattice"));
@@ -66,6 +68,7 @@ void DamageStore::reset(Index index, const EntityDef& def) {
 
 void DamageStore::carry_over(Index index, const BodyDamage& previous_damage, double yields_at, const EntityDef& before,
                              const EntityDef& after) {
+    bodies.edit(index).fractures = previous_damage.fractures;
     if (previous_damage.health) {
         DamageState health = *previous_damage.health;
         health.wheels.resize(after.wheel_anchors.size());

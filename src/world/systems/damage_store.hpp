@@ -7,11 +7,15 @@
 
 namespace crumple::world {
 
+/// The points at which panes have broken, in the body's frame at rest. Null for none.
+using Fractures = std::shared_ptr<const std::vector<Vec3>>;
+
 /// A body's damage state. A part that tears off keeps a copy, for its dents.
 struct BodyDamage {
     std::shared_ptr<const DamageState> health; ///< With VehicleDamage. It holds the dents too.
     std::optional<deform::Lattice> lattice;    ///< Also the shape of a structure, once that has been hit.
     std::shared_ptr<const structure::PlasticState> plastic_state;
+    Fractures fractures; ///< Also those of its parts and of its offcut.
 
     static Type table();
 };

@@ -98,6 +98,12 @@ void Hits::step(std::span<const physics::SolvedContact> of_structures) {
     add_pushes();
     store.episodes.finish(globals.dt(), finished);
     for_each_body(finished, [&](Index body, std::span<const damage::Episode> own) { apply_episodes(body, own); });
+    // Glass does not wait for a hit to end.
+    for (const damage::Episode& open : store.episodes.open()) {
+        if (open.is_steady == 0 && open.impulse > 0 && !parts.store.mounts[open.body]) {
+            parts.panes.strike(open.body, open.to_hit(motions.mass(open.body).mass), open.others[0]);
+        }
+    }
 }
 
 } // namespace crumple::world

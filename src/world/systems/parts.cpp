@@ -175,6 +175,7 @@ void Parts::tear_off(Index part, float force) {
     Event& event = events.emit(EventKind::part_detached, entities.entity(part), entities.entity(carrier));
     event.force = force;
     event.point = scene.motion(part).pose.position;
+    panes.shatter(part);
 }
 
 void Parts::expire(Index part) {

@@ -4,6 +4,7 @@
 
 #include "world/systems/bodies.hpp"
 #include "world/systems/debris_store.hpp"
+#include "world/systems/panes.hpp"
 
 namespace crumple::world {
 
@@ -16,6 +17,7 @@ struct Parts {
     DebrisStore& debris;
     const Dents& dents;
     const Motions& motions;
+    Panes& panes;
     Bodies& bodies;
     Events& events;
 

@@ -121,6 +121,7 @@ void Structures::settle() {
             damage.shape(index, entities.def(index)).with_offsets(structure::offsets_of(structure.body));
         damage.bodies.edit(index).lattice = shape;
         cars.apply_damage_effects(index);
+        panes.strain(index);
         const bool is_quiet = structure.quiet_time >= settling_time;
         if ((is_quiet || structure.unhit_time > longest_unhit) && !stays_soft(entities.def(index))) {
             const structure::AwakeStructure settled = std::move(structure);

@@ -4,6 +4,7 @@
 #include "models/structure/solver.hpp"
 #include "world/systems/bodies.hpp"
 #include "world/systems/crush/budget.hpp"
+#include "world/systems/panes.hpp"
 
 namespace crumple::world {
 
@@ -13,6 +14,7 @@ struct Structures {
     const Registry& entities;
     physics::Scene& scene;
     DamageStore& damage;
+    Panes& panes;
     Bodies& bodies;
     Cars& cars;
     Events& events;

@@ -269,8 +269,10 @@ void Tearing::tear(Index car, const Halves& halves) {
     for (std::size_t i = 0; i < pieces.size(); ++i) {
         const EntityDef& def = *halves[i];
         const Pose frame = frame_of(*def.structure_params->layout, whole.lattice->offsets());
-        state.damage.bodies.set(pieces[i],
-                                {health_of(def, whole.health), shape_in(frame, def, whole.lattice->offsets())});
+        state.damage.bodies.set(pieces[i], {health_of(def, whole.health),
+                                            shape_in(frame, def, whole.lattice->offsets()),
+                                            {},
+                                            i == 0 ? whole.fractures : nullptr});
         frames[i] = {pose.rotation * frame.position, normalized(pose.rotation * frame.rotation)};
         masses[i] = placed(bodies.assemble(pieces[i], false).mass, frames[i]);
     }

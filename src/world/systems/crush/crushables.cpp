@@ -58,6 +58,7 @@ void Crushables::dent(Index index, const crush::Dent& dent) {
         change_plastic_state(scars, [&](structure::PlasticState& state) { state.plastic += dent.work; });
     }
     cars.apply_damage_effects(index);
+    panes.strain(index);
 }
 
 void Crushables::finish(Index index, const Event& cause) {

@@ -4,6 +4,7 @@
 #include "models/crush/columns.hpp"
 #include "world/defs/asset_cache.hpp"
 #include "world/systems/bodies.hpp"
+#include "world/systems/panes.hpp"
 
 namespace crumple::world {
 
@@ -26,6 +27,7 @@ struct Crushables {
     const physics::Scene& scene;
     AssetCache& assets;
     DamageStore& damage;
+    Panes& panes;
     Bodies& bodies;
     Cars& cars;
     Events& events;
