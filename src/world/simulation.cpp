@@ -9,6 +9,7 @@ Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::
       dents{globals, entities, state.damage, state.parts},
       motions{entities, *scene, state.arcade, state.damage, state.parts, dents},
       cutouts{entities, state.parts, assets},
+      panes{state.damage, entities, state.parts, dents, motions, events, Glazings(cutouts)},
       vehicles{state.vehicles, globals, entities, *scene, *jobs, vehicle::Stepper(simd)},
       arcade{state.arcade, globals, entities, events},
       cars{entities, *scene, state.damage, vehicles, arcade},
@@ -18,11 +19,11 @@ Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::
              vessels, wading},
       drivers{state.drivers, globals, entities, motions, cars, events},
       joints{state.joints, entities, *scene, vehicles, events},
-      parts{state.parts, globals, entities, *scene, state.damage, state.debris, dents, motions, bodies, events},
-      structures{state.structures, globals, entities, *scene, state.damage, bodies, cars, events, *jobs,
+      parts{state.parts, globals, entities, *scene, state.damage, state.debris, dents, motions, panes, bodies, events},
+      structures{state.structures, globals, entities, *scene, state.damage, panes, bodies, cars, events, *jobs,
                  structure::StructureSolver(simd)},
       crushes{state.structures, globals, entities, *scene, *jobs,
-              {state.structures, entities, *scene, assets, state.damage, bodies, cars, events, *jobs}},
+              {state.structures, entities, *scene, assets, state.damage, panes, bodies, cars, events, *jobs}},
       bumps{state.arcade, globals, entities, *scene, state.damage, motions, events, *jobs, arcade::TrafficSolver(simd)},
       editor{state, *scene, motions, arcade, cars, bodies, joints, parts, drivers, events},
       stand_ins{state.arcade.traffic, entities, *scene, motions, editor, events},
@@ -32,7 +33,7 @@ Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::
       hits{state.damage, globals, entities, *scene, motions, parts, damage},
       tearing{state, *scene, cars, bodies, joints, parts, editor, damage, events},
       view{entities, *scene, state.damage, state.parts, dents, motions, cars, vessels, debris,
-           Looks(entities, state.parts, cutouts, simd)} {
+           Looks(entities, state.parts, panes, simd)} {
     scene->save(empty_scene);
 }
 // clang-format on

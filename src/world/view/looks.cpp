@@ -16,14 +16,6 @@ std::uint64_t new_deformed_id() {
     return ++last;
 }
 
-/// The place of a part comes from two poses in the world, so it differs in its last bits from one car to the next.
-/// Rounded, it lets them share a baked mesh.
-Pose rounded(const Pose& pose) {
-    const auto round = [](float x) { return std::round(x * 1024) / 1024 + 0.0f; };
-    const auto& [p, q] = pose;
-    return {{round(p.x), round(p.y), round(p.z)}, normalized(Quat{round(q.x), round(q.y), round(q.z), round(q.w)})};
-}
-
 /// Those of an entity's own mesh, or else of the mesh of the body whose dents it shows, fitted to that body.
 std::optional<DeformDesc> mesh_overrides(const EntityDef& shown, const EntityDef& body) {
     for (const EntityDef* def : {&shown, &body}) {
@@ -69,7 +61,7 @@ std::optional<Color> tint_of(const Look& look, const Visual& visual) {
 
 void Looks::add_rigid(Look& look, const Visual& visual, const Affine& scale, const Prop& like) {
     const MeshCache::BakedPtr baked =
-        std::ranges::count(visual.shown, false) == 0 ? nullptr : meshes_.baked(visual, {}, false);
+        std::ranges::count(visual.shown, false) == 0 && !visual.glazing ? nullptr : meshes_.baked(visual, {}, false);
     const auto add_at = [&](float x) {
         look.props.push_back({like.anchor, like.scenery, like.number, baked ? baked->model : visual.model,
                               scale * to_affine({{x, 0, 0}}) * visual.placement(), like.tint, baked});
@@ -137,11 +129,12 @@ Look Looks::make(Index index) {
     look.shows_impacts = body.damage && (!body.structure_params || body.components.stand_in);
     look.overrides = mesh_overrides(*look.def, body);
 
-    if (appearance.body) {
-        add_body(look, cutouts_.remainder(index).value_or(*appearance.body));
+    const std::optional<Visual> own = panes_.glazings.visual_of(index);
+    if (own) {
+        add_body(look, *own);
     }
-    if (appearance.proxy) {
-        appearance.body ? add_visual(look, *appearance.proxy) : add_body(look, *appearance.proxy);
+    if (appearance.body && appearance.proxy) {
+        add_visual(look, *appearance.proxy);
     }
     for (std::size_t i = 0; i < appearance.wheels.size(); ++i) {
         const Visual& wheel = appearance.wheels[i];
@@ -152,11 +145,15 @@ Look Looks::make(Index index) {
     if (appearance.track) {
         add_rigid(look, appearance.track->shoe, {}, {.anchor = Prop::Anchor::track});
     }
+    if (own && own->glazing) {
+        add_panes(look, *own);
+    }
     return look;
 }
 
 bool Looks::is_current(const Look& look, Index index) const {
-    if (look.def != entities_.shared_def(index) || look.entity != entities_.entity(index)) {
+    if (look.def != entities_.shared_def(index) || look.entity != entities_.entity(index) ||
+        (look.panes && look.fractures != panes_.store.bodies[look.keeper].fractures)) {
         return false;
     }
     const auto def_of = [&](Index other) -> const DefPtr& { return entities_.shared_def(other); };

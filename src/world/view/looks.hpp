@@ -2,8 +2,8 @@
 #pragma once
 
 #include "models/deform/deformed_model.hpp"
-#include "world/systems/cutouts.hpp"
-#include "world/view/mesh_cache.hpp"
+#include "world/systems/panes.hpp"
+#include "world/view/pane_models.hpp"
 
 namespace crumple::world {
 
@@ -29,8 +29,11 @@ struct Look {
     // What it was made from.
     Entity entity;
     DefPtr def;
-    std::vector<DefPtr> related; ///< A part's carrier, or a carrier's parts.
-    Pose rest;                   ///< A part's, on its carrier.
+    std::vector<DefPtr> related;       ///< A part's carrier, or a carrier's parts.
+    Pose rest;                         ///< A part's, on its carrier.
+    std::shared_ptr<PaneModels> panes; ///< If it has any, `fractures` are those that `keeper` had.
+    Index keeper = 0;
+    Fractures fractures;
 
     std::vector<Prop> props; ///< In the order in which they are listed.
     Pose baked_at;           ///< Where a part's deforming vertices are, in its carrier's frame.
@@ -45,8 +48,8 @@ struct Look {
 
 class Looks {
 public:
-    Looks(const Registry& entities, const PartStore& parts, const Cutouts& cutouts, Simd simd)
-        : entities_(entities), parts_(parts), cutouts_(cutouts), simd_(simd) {}
+    Looks(const Registry& entities, const PartStore& parts, Panes& panes, Simd simd)
+        : entities_(entities), parts_(parts), panes_(panes), simd_(simd) {}
 
     /// Made now, if the entity has changed. It stays where it is for as long as no entity is added.
     Look& of(Index index);
@@ -65,6 +68,9 @@ private:
     void add_body(Look& look, const Visual& whole);
     void add_visual(Look& look, const Visual& visual, Prop::Anchor anchor = {}, std::size_t number = 0);
     void add_rigid(Look& look, const Visual& visual, const Affine& scale, const Prop& like);
+    void add_panes(Look& look, const Visual& body);
+    void add_pane_model(Look& look, const Visual& body, const std::shared_ptr<const Model>& model, std::size_t first);
+    void bake_broken_panes(Look& look, const Visual& body);
     void replace(Look& look, Look next);
     bool has_room() const;
     void bake(Index index);
@@ -72,10 +78,11 @@ private:
 
     const Registry& entities_;
     const PartStore& parts_;
-    const Cutouts& cutouts_;
+    Panes& panes_;
     Simd simd_;
     bool is_drawn_ = false;
     MeshCache meshes_;
+    PaneModelCache pane_models_;
     std::vector<Look> looks_; ///< By index.
     std::size_t reserved_bytes_ = 0;
     std::size_t first_unreserved_ = 0, last_swept_ = 0; ///< In `looks_`.

@@ -1,6 +1,7 @@
 #include "world/view/mesh_cache.hpp"
 
 #include "assets/baking.hpp"
+#include "models/glass/glazing.hpp"
 
 namespace crumple::world {
 namespace {
@@ -10,7 +11,10 @@ constexpr std::size_t max_unused_bytes = 64U << 20U, max_unused_models = 64;
 
 MeshCache::Baked bake(const Visual& visual, const Affine& placement, bool deformable,
                       const std::optional<deform::Grid>& grid, TornSide side) {
-    const auto flattened = [&] { return cut_to(side, assets::baked(*visual.model, visual.shown, placement)); };
+    const auto flattened = [&] {
+        return cut_to(
+            side, glass::without_panes(assets::baked(*visual.model, visual.shown, placement), visual.glazing.get()));
+    };
     // This fails only where the placement throws vertices out of all range: loading has made the other checks.
     if (const auto skin = deformable ? deform::Skin::make(flattened(), visual.deforming, grid) : deform::SkinPtr();
         skin && *skin) {
@@ -46,6 +50,7 @@ MeshCache::BakedPtr MeshCache::baked(const Visual& visual, const Affine& placeme
     key.add(side);
     key.add(reinterpret_cast<std::uintptr_t>(visual.model.get()));
     key.add(placement);
+    key.add(visual.glazing ? visual.glazing->key : 0);
     key.add(std::hash<std::vector<bool>>()(visual.shown));
     key.add(deformable ? std::hash<std::vector<bool>>()(visual.deforming) : 0);
     if (grid) {
