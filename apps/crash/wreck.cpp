@@ -3,6 +3,7 @@
 #include "assets/baking.hpp"
 #include "core/error.hpp"
 #include "core/vector.hpp"
+#include "models/glass/remains.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -49,8 +50,10 @@ Result<Wreck> gather_wreck(Course& course, const CrashRun& run) {
             continue;
         }
         CRUMPLE_TRY_ASSIGN(std::string name, world.name(drawable.entity));
-        // A vehicle's body is drawn first, and then its wheels.
-        name += std::exchange(previous, drawable.entity) == drawable.entity ? ".wheel" : "";
+        // A vehicle's body is drawn first, and then its wheels and its panes.
+        if (std::exchange(previous, drawable.entity) == drawable.entity) {
+            name += glass::shows_panes(*drawable.model) ? ".pane" : ".wheel";
+        }
         pieces.push_back({std::move(name), &models.emplace_back(dented_model(drawable, wreck)),
                           to_chassis * drawable.transform, drawable.tint.value_or(Color{})});
     }

@@ -2,6 +2,7 @@
 
 #include "assets/builtin_models.hpp"
 #include "assets/limits.hpp"
+#include "models/glass/remains.hpp"
 #include "tools/recording/transforms.hpp"
 
 #include <utility>
@@ -42,8 +43,11 @@ std::uint32_t isolate(Model& model, std::uint32_t node, std::uint32_t mesh) {
     return static_cast<std::uint32_t>(model.nodes.size() - 1);
 }
 
-/// After a vehicle's body come its wheels, and the moving pieces of the built-in models.
+/// After a vehicle's body come its wheels, the moving pieces of the built-in models, and its panes.
 std::string piece_name(const Model& model) {
+    if (glass::shows_panes(model)) {
+        return ".pane";
+    }
     for (const Node& node : model.nodes) {
         const bool moves = node.name == assets::shoe_node ||
                            std::ranges::count(assets::motorcycle_struts, node.name, &assets::Strut::node) > 0;
