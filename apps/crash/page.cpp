@@ -145,9 +145,13 @@ std::string parts(const CrashReport& report) {
         return fmt::format("<tr><th>{}</th><td>{}</td></tr>\n", label,
                            names.empty() ? "none" : escaped(fmt::to_string(fmt::join(names, ", "))));
     };
-    return fmt::format("<table>\n{}{}{}{}</table>\n", row("Torn off", report.parts_detached),
+    const auto count_row = [&](std::string_view label, std::uint32_t count) {
+        return row(label, {count > 0 ? std::to_string(count) : "none"});
+    };
+    return fmt::format("<table>\n{}{}{}{}{}{}</table>\n", row("Torn off", report.parts_detached),
                        row("Unlatched", report.parts_unlatched), row("Still on", held),
-                       row("Wheels lost", {report.wheels_lost > 0 ? std::to_string(report.wheels_lost) : "none"}));
+                       count_row("Wheels lost", report.wheels_lost), count_row("Windows broken", report.glass_broken),
+                       count_row("Lamps broken", report.lamps_broken));
 }
 
 } // namespace

@@ -24,6 +24,8 @@ const Type& report_type() {
         field<&T::parts_unlatched>("parts_unlatched", "Those that only their hinges still hold."),
         field<&T::parts_detached>("parts_detached", "Those that have torn off."),
         field<&T::wheels_lost>("wheels_lost", "How many have torn off."),
+        field<&T::glass_broken>("glass_broken", "How many windows have burst or cracked."),
+        field<&T::lamps_broken>("lamps_broken", "How many have shattered."),
         field<&T::peak_g>("peak_g", "g", unbounded, "The cabin's greatest deceleration, CFC 60."),
         field<&T::dynamic_crush>("dynamic_crush", "m", unbounded, "At its greatest."),
         field<&T::residual_crush>("residual_crush", "m", unbounded, "The skin's greatest lasting movement inwards."),
@@ -114,6 +116,10 @@ Result<CrashReport> make_report(const Course& course, const CrashPlan& plan, con
     if (plan.obstacle == Obstacle::rollover) {
         report.turns = std::abs(run.roll) / (2 * pi);
     }
+    CRUMPLE_TRY_ASSIGN(const std::vector<Pane> panes, course.world.panes(car));
+    for (const BrokenPane& broken : damage.broken_panes) {
+        ++(panes[broken.pane].kind == PaneKind::lamp ? report.lamps_broken : report.glass_broken);
+    }
     const std::vector<Entity> detached = run.involving(EventKind::part_detached, car);
     const std::vector<Entity> unlatched = run.involving(EventKind::part_unlatched, car);
     for (std::size_t i = 0; i < course.car.parts.size(); ++i) {
@@ -140,7 +146,8 @@ std::string as_text(const CrashReport& report) {
            fmt::format("Speed change  {:.1f} m/s in 150 ms\n", length(report.speed_change)) +
            (report.turns ? fmt::format("Rolled        {:.2f} turns\n", *report.turns) : "") + pulse_line(report) +
            list_line("Unlatched", report.parts_unlatched) + list_line("Torn off", report.parts_detached) +
-           (report.wheels_lost > 0 ? fmt::format("Wheels lost   {}\n", report.wheels_lost) : "");
+           (report.wheels_lost > 0 ? fmt::format("Wheels lost   {}\n", report.wheels_lost) : "") +
+           fmt::format("Broken        {} of its windows, {} of its lamps\n", report.glass_broken, report.lamps_broken);
 }
 
 } // namespace crumple::app

@@ -15,6 +15,7 @@ struct CrashReport {
     std::uint64_t vertices_moved = 0;
     std::vector<std::string> parts, parts_unlatched, parts_detached;
     std::uint32_t wheels_lost = 0;
+    std::uint32_t glass_broken = 0, lamps_broken = 0;
     std::optional<float> peak_g, dynamic_crush, residual_crush, time_to_zero_speed, restitution;
     Vec3 speed_change;
     std::optional<float> roof_strength, turns;

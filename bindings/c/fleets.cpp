@@ -93,6 +93,15 @@ CrumpleDamage damage_to_c(const DamageState& damage) {
             .parts_detached = damage.parts_detached};
 }
 
+CrumplePane pane_to_c(const Pane& pane) {
+    return {.kind = static_cast<std::int32_t>(pane.kind),
+            .entity = to_c(pane.entity),
+            .name = pane.name.c_str(),
+            .min = to_c(pane.bounds.min),
+            .max = to_c(pane.bounds.max),
+            .broken = flag(pane.broken)};
+}
+
 CrumpleEvent event_to_c(const Event& event) {
     return {.kind = static_cast<std::int32_t>(event.kind),
             .frame = event.frame,
@@ -105,7 +114,9 @@ CrumpleEvent event_to_c(const Event& event) {
             .body_health = event.body_health,
             .compartment = event.compartment,
             .repeated = flag(event.repeated),
-            .joint = event.joint};
+            .joint = event.joint,
+            .pane = event.pane,
+            .part = to_c(event.part)};
 }
 
 Status write_events(const WorldObject& self, std::span<const Event> events, const List<CrumpleEvent>& list) {
@@ -186,6 +197,21 @@ CrumpleStatus crumple_get_damage(CrumpleWorld world, const CrumpleEntity* entiti
         CRUMPLE_TRY(read_entities(entities, count, "entities", self.entities));
         CRUMPLE_TRY(read_each(self, &World::damage, damage_to_c, self.damage));
         return write_all(self.damage, damage, "damage", std::identity{});
+    });
+}
+
+CrumpleStatus crumple_get_panes(CrumpleWorld world, CrumpleEntity entity, CrumplePane* panes, uint32_t capacity,
+                                uint32_t* count) {
+    const List list{panes, capacity, count, "panes"};
+    return with_world(world, [&](WorldObject& self) -> Status {
+        CRUMPLE_TRY_ASSIGN(const DamageState damage, within("entity", self.world.damage(entity_of(entity))));
+        self.panes = *self.world.panes(entity_of(entity));
+        std::vector<CrumplePane> all(self.panes.size());
+        std::ranges::transform(self.panes, all.begin(), pane_to_c);
+        for (const auto& [pane, origin] : damage.broken_panes) {
+            all[pane].origin = to_c(origin);
+        }
+        return list.write(all);
     });
 }
 

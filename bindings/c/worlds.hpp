@@ -48,6 +48,7 @@ struct WorldObject {
     std::vector<Telemetry> telemetry;
     std::vector<const WheelTelemetry*> wheels;
     std::vector<CrumpleDamage> damage;
+    std::vector<Pane> panes;
     std::vector<CrumpleMeshUpdate> mesh_updates;
     std::vector<std::byte> queries, hits;
     std::vector<CrumpleProxy> given_proxies;

@@ -304,6 +304,21 @@ typedef struct CrumpleDamage {
     uint32_t parts_detached; ///< Number of parts that have torn off.
 } CrumpleDamage;
 
+/// How a pane breaks.
+enum { CRUMPLE_PANE_WINDOW = 0, CRUMPLE_PANE_WINDSCREEN = 1, CRUMPLE_PANE_LAMP = 2 };
+
+/// One window or lamp of a body or of its parts.
+typedef struct CrumplePane {
+    uint32_t size;        ///< The sizeof this struct.
+    int32_t kind;         ///< A CRUMPLE_PANE_ constant.
+    CrumpleEntity entity; ///< The body or the part that holds it.
+    const char* name;     ///< Valid until the next call of `crumple_get_panes` for this world.
+    CrumpleVec3 min;      ///< Lowest corner of the box around it, in the body's frame at rest, in m.
+    CrumpleVec3 max;      ///< Highest corner of that box.
+    CrumpleVec3 origin;   ///< Where it broke, in the same frame.
+    uint32_t broken;      ///< Whether it has burst, cracked or shattered.
+} CrumplePane;
+
 /// The kinds of event. crumple/events.hpp says which fields each sets.
 enum {
     CRUMPLE_EVENT_VEHICLE_IMPACT = 0,
@@ -351,6 +366,9 @@ typedef struct CrumpleEvent {
     uint32_t compartment; ///< Index in the Vessel's compartments.
     uint32_t repeated;    ///< Whether it was reported before a rollback, within three frames of this one.
     int32_t joint;        ///< Index in the entity's Joints, or -1 for its Joint.
+    uint32_t pane;        ///< Index in the entity's panes.
+    uint32_t reserved;    ///< For later releases. Leave it zero.
+    CrumpleEntity part;   ///< The attached part where it happened, if any.
 } CrumpleEvent;
 
 /// Sets the controls of each of `count` vehicles.
@@ -367,6 +385,9 @@ CrumpleStatus crumple_get_telemetry(CrumpleWorld world, const CrumpleEntity* veh
 /// Writes the damage of each of `count` entities.
 CrumpleStatus crumple_get_damage(CrumpleWorld world, const CrumpleEntity* entities, uint32_t count,
                                  CrumpleDamage* damage);
+/// Lists the windows and lamps of a body and its parts.
+CrumpleStatus crumple_get_panes(CrumpleWorld world, CrumpleEntity entity, CrumplePane* panes, uint32_t capacity,
+                                uint32_t* count);
 
 /// Lists the wheels, vehicle by vehicle and axle by axle, left before right.
 CrumpleStatus crumple_get_wheels(CrumpleWorld world, const CrumpleEntity* vehicles, uint32_t vehicle_count,

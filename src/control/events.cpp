@@ -13,7 +13,12 @@ std::optional<std::string> name_in(const World& world, Entity entity) {
     return name ? std::optional(*std::move(name)) : std::nullopt;
 }
 
-std::optional<std::string> compartment_of(const World& world, const Event& event) {
+/// The name of the compartment or the pane that it is about.
+std::optional<std::string> piece_of(const World& world, const Event& event) {
+    if (event.kind == EventKind::glass_broken || event.kind == EventKind::lamp_broken) {
+        const Result<std::vector<Pane>> panes = world.panes(event.entity);
+        return panes && event.pane < panes->size() ? std::optional((*panes)[event.pane].name) : std::nullopt;
+    }
     if (event.kind != EventKind::vessel_breach && event.kind != EventKind::vessel_flooded) {
         return std::nullopt;
     }
@@ -24,11 +29,11 @@ std::optional<std::string> compartment_of(const World& world, const Event& event
 
 EventRing::Names names_in(const World& world, const Event& event) {
     return {name_in(world, event.entity), event.other ? name_in(world, event.other) : std::nullopt,
-            compartment_of(world, event)};
+            piece_of(world, event), event.part ? name_in(world, event.part) : std::nullopt};
 }
 
 EventReport report_of(const Event& event, const EventRing::Names& names) {
-    const auto& [entity, other, compartment] = names;
+    const auto& [entity, other, piece, part] = names;
     EventReport report{.event = event.kind, .frame = event.frame, .entity = entity.value_or("")};
     report.repeated = event.repeated ? std::optional(true) : std::nullopt;
     switch (event.kind) {
@@ -68,9 +73,14 @@ EventReport report_of(const Event& event, const EventRing::Names& names) {
         report.other = other;
         report.point = event.point;
         [[fallthrough]];
-    case EventKind::vessel_flooded: report.compartment = compartment; break;
+    case EventKind::vessel_flooded: report.compartment = piece; break;
     case EventKind::glass_broken:
     case EventKind::lamp_broken:
+        report.other = other;
+        report.part = part;
+        report.pane = piece;
+        report.point = event.point;
+        break;
     case EventKind::body_scraped: report.point = event.point; break;
     case EventKind::structure_woke:
     case EventKind::vessel_crushed:
@@ -104,7 +114,8 @@ Type EventReport::table() {
         field<&T::a>("a", "In a bump, the same as entity."), field<&T::b>("b", "In a bump, the same as other."),
         field<&T::penetration>("penetration", "m", unbounded, "How far the two sides of a bump overlap."),
         field<&T::repeated>("repeated", "True if it was reported before a restore, within three frames of this one."),
-        field<&T::joint>("joint", "The index of the one that broke, if it was in the Joints."));
+        field<&T::joint>("joint", "The index of the one that broke, if it was in the Joints."),
+        field<&T::pane>("pane", "The name of the window or the lamp that broke."));
 }
 
 bool EventRing::add(const Event& event, const Names& names) {

@@ -48,7 +48,21 @@ Result<DamageState> repair(Session& session, const EntityParams& params) {
     return session.world->damage(params.entity);
 }
 
-Result<DamageState> state(Session& session, const EntityParams& params) { return session.world->damage(params.entity); }
+struct DamageReply {
+    DamageState state;
+    std::vector<Pane> panes;
+
+    static Type table() {
+        using T = DamageReply;
+        return record<T>("", fields_of<&T::state>(),
+                         field<&T::panes>("panes", "Its windows and lamps, and its parts'."));
+    }
+};
+
+Result<DamageReply> state(Session& session, const EntityParams& params) {
+    CRUMPLE_TRY_ASSIGN(DamageState damage, session.world->damage(params.entity));
+    return DamageReply{std::move(damage), *session.world->panes(params.entity)};
+}
 
 } // namespace
 
@@ -58,7 +72,8 @@ CommandGroup damage_commands() {
                           "Damages a body without pushing it, or tears a part off."),
              command<repair>("space3d.damage.repair", Effect::changes_world,
                              "Restores health, takes out the dents and puts the parts back."),
-             command<state>("space3d.damage.state", Effect::reads, "Gives a body's health and its record of impacts."),
+             command<state>("space3d.damage.state", Effect::reads,
+                            "Gives a body's health, its record of impacts and its panes."),
              command<hit>("space3d.vehicle.damage", Effect::changes_world, "The same as space3d.damage.hit."),
              command<repair>("space3d.vehicle.repair", Effect::changes_world, "The same as space3d.damage.repair.")}};
 }
