@@ -96,9 +96,9 @@ private:
     std::vector<Edge> edges_;
 };
 
-Mesh subdivided(Mesh mesh) {
+Mesh subdivided(Mesh mesh, float edge) {
     const std::array all{&mesh};
-    deform::subdivide(all);
+    deform::subdivide(all, edge);
     return mesh;
 }
 
@@ -159,7 +159,7 @@ void add_cracked(Model& model, const PaneShape& pane, std::span<const Material> 
     const float span = std::max(outline.distance_to(pane.middle(), 1), 0.05f);
     std::vector<Mesh> sagged;
     for (const Mesh& whole : pane.meshes) {
-        Mesh& mesh = sagged.emplace_back(subdivided(whole));
+        Mesh& mesh = sagged.emplace_back(subdivided(whole, span / 3));
         for (Vec3& point : mesh.positions) {
             const float freedom = 1 - square(1 - outline.distance_to(point, span) / span);
             point -= pane.normal * (freedom * span * (0.13f + 0.05f * ripple(point, 0.17f)));
@@ -204,7 +204,7 @@ void add_shattered(Model& model, const PaneShape& pane, std::span<const Material
     for (const Mesh& whole : pane.meshes) {
         add_mesh(model, mapped(whole, pane, 0.4f * shard * fragments_across), housing);
         const Outline outline(face_of(whole, pane.normal));
-        Mesh lens = mapped(subdivided(whole), pane, shard * fragments_across);
+        Mesh lens = mapped(subdivided(whole, 1.2f * shard), pane, shard * fragments_across);
         for (std::size_t vertex = 0; vertex < lens.positions.size(); ++vertex) {
             Vec3& point = lens.positions[vertex];
             const float unevenness = ripple(point, 0.07f);
