@@ -181,6 +181,21 @@ TEST(C, a_crash_gives_its_events_and_its_damage_even_after_a_command) {
     EXPECT_EQ(list_of<CrumpleEntity>(crumple_get_entities, scene.world).size(), twin.world.entities().size());
 }
 
+TEST(CApi, gives_each_pane_and_where_it_broke) {
+    const CScene scene;
+    ok(crumple_command(scene.world, R"({"command": "space3d.damage.hit", "params": {"entity": "Car", "speed": 16}})",
+                       nullptr));
+    const auto panes = list_of<CrumplePane>(crumple_get_panes, scene.world, scene.car);
+    const auto windscreen = std::ranges::find(panes, CRUMPLE_PANE_WINDSCREEN, &CrumplePane::kind);
+    ASSERT_NE(windscreen, panes.end());
+    EXPECT_STREQ(windscreen->name, "Glass.front");
+    EXPECT_EQ(windscreen->entity, scene.car);
+    EXPECT_EQ(windscreen->broken, 1U);
+    EXPECT_GT(windscreen->origin.z, (windscreen->min.z + windscreen->max.z) / 2);
+    EXPECT_LT(windscreen->origin.z, windscreen->max.z);
+    EXPECT_EQ(std::ranges::min(panes, {}, [](const CrumplePane& pane) { return pane.min.z; }).broken, 0U);
+}
+
 TEST(C, drawables_meshes_and_updates_are_those_of_the_cpp_world) {
     const CScene scene;
     Twin twin;

@@ -39,6 +39,23 @@ void expect_same(const Player& owner, const std::vector<Entity>& cars, const Pla
     EXPECT_EQ(other.count(NoticeKind::refused), 0U);
 }
 
+TEST(Replication, reports_each_pane_once_as_it_breaks_on_a_replica) {
+    Network network;
+    Player& owner = network.join();
+    Player& other = network.join();
+    const Entity car = add_shared_car(owner, 0);
+    network.run(0.5f);
+    for (const float speed : {10.0f, 16.0f}) {
+        must(owner.world.hit(car, {speed}));
+        network.run(0.5f);
+    }
+    expect_same(owner, {car}, other);
+    EXPECT_EQ(other.events_of(EventKind::lamp_broken).size(), 2U);
+    ASSERT_EQ(other.events_of(EventKind::glass_broken).size(), 1U);
+    const Event crack = other.events_of(EventKind::glass_broken)[0];
+    EXPECT_EQ(must(other.world.panes(crack.entity))[crack.pane].kind, PaneKind::windscreen);
+}
+
 TEST(Replication, gives_an_early_and_a_late_joiner_the_same_damage_through_loss_and_disorder) {
     Network network;
     network.weather = storm;

@@ -44,12 +44,6 @@ PaneKind kind_named(std::string_view name, bool glows) {
     return mentions(name, {"glass", "window", "glazing"}) ? PaneKind::window : PaneKind::none;
 }
 
-// Decals, grilles and shadows are blended too, but have textures or are matt.
-bool is_see_through(const Material& material) {
-    return material.transmission > 0 || (material.alpha_mode == AlphaMode::blend && material.base_color.a < 0.95f &&
-                                         !material.base_color_texture.image && material.roughness <= 0.5f);
-}
-
 PaneKind kind_of_material(const Material& material) {
     if (names_a_fitting(material.name)) {
         return PaneKind::none;
@@ -86,6 +80,12 @@ std::vector<Hint> guess(const Model& model, const Node& node, std::span<const Pa
 }
 
 } // namespace
+
+// Decals, grilles and shadows are blended too, but have textures or are matt.
+bool is_see_through(const Material& material) {
+    return material.transmission > 0 || (material.alpha_mode == AlphaMode::blend && material.base_color.a < 0.95f &&
+                                         !material.base_color_texture.image && material.roughness <= 0.5f);
+}
 
 std::vector<std::vector<Hint>> hints_of(const Model& model, std::span<const PaneRule> rules) {
     std::vector<PaneKind> of_materials(model.materials.size());

@@ -13,6 +13,8 @@ struct Hint {
     bool is_ruled = false; ///< A PaneRule says so, and its place does not matter.
 };
 
+bool is_see_through(const Material& material);
+
 /// For each node, a hint for each of its meshes.
 std::vector<std::vector<Hint>> hints_of(const Model& model, std::span<const PaneRule> rules);
 

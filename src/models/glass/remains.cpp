@@ -4,6 +4,7 @@
 #include "assets/normals.hpp"
 #include "models/deform/subdivision.hpp"
 #include "models/glass/crack_images.hpp"
+#include "models/glass/hints.hpp"
 
 namespace crumple::glass {
 namespace {
@@ -201,8 +202,12 @@ void add_shattered(Model& model, const PaneShape& pane, std::span<const Material
                            .double_sided = true,
                            .tinted = false,
                            .base_color_texture{fragments_image()}};
+    const auto is_clear = [&](const Mesh& mesh) { return is_see_through(materials[mesh.material]); };
+    const bool has_inside = !std::ranges::all_of(pane.meshes, is_clear);
     for (const Mesh& whole : pane.meshes) {
-        add_mesh(model, mapped(whole, pane, 0.4f * shard * fragments_across), housing);
+        if (!has_inside || !is_clear(whole)) {
+            add_mesh(model, mapped(whole, pane, 0.4f * shard * fragments_across), housing);
+        }
         const Outline outline(face_of(whole, pane.normal));
         Mesh lens = mapped(subdivided(whole, 1.2f * shard), pane, shard * fragments_across);
         for (std::size_t vertex = 0; vertex < lens.positions.size(); ++vertex) {

@@ -161,7 +161,7 @@ void View::add_entity(Index index, const DrawOptions& options) {
 
 deform::FoldsPtr View::fold(const Look& look, const deform::Dents* shown) const {
     const Index index = look.entity.index;
-    const auto& [health, lattice, plastic_state] = damage.bodies[dents.source_of(index)];
+    const auto& [health, lattice, plastic_state, fractures] = damage.bodies[dents.source_of(index)];
     const EntityDef& body = entities.def(dents.body_of(index)).simulated_def();
     std::vector<deform::RigidWheel> rigid_wheels;
     for (std::size_t i = 0; i < body.wheel_boxes.size() && is_dented(look); ++i) {
@@ -196,7 +196,7 @@ const deform::FoldsPtr& View::folds_of(Look& look) const {
         return shown.folds;
     }
     const Index index = look.entity.index;
-    const auto& [health, lattice, plastic_state] = damage.bodies[dents.source_of(index)];
+    const auto& [health, lattice, plastic_state, fractures] = damage.bodies[dents.source_of(index)];
     std::optional<deform::Dents> record;
     if (!lattice && look.shows_impacts) {
         record.emplace(dents.shown_by(index, look.overrides ? *look.overrides
