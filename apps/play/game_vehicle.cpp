@@ -1,8 +1,6 @@
 // What a game does to the vehicle that is driven.
 #include "control/scene.hpp"
 #include "game.hpp"
-#include "io/file.hpp"
-#include "io/interruption.hpp"
 #include "map.hpp"
 #include "world/defs/joint_def.hpp"
 
@@ -64,15 +62,6 @@ std::string free_name(const std::filesystem::path& folder, const std::string& ti
         name = fmt::format("{}-{}", title, number);
     }
     return name;
-}
-
-void replace_text(Json& json, const std::string& from, const std::string& to) {
-    if (json.kind == Json::Kind::text && json.text == from) {
-        json.text = to;
-    }
-    for (Json& item : json.items) {
-        replace_text(item, from, to);
-    }
 }
 
 } // namespace
@@ -186,14 +175,7 @@ Status Game::write_scene(const std::filesystem::path& folder) {
         std::ranges::stable_partition(scene.find("entities")->items,
                                       [&](const Json& entity) { return entity.key == *driven; });
     }
-    const Uninterrupted until_both_are_written;
-    if (!level_.split_copy.empty()) {
-        CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(level_.split_copy));
-        CRUMPLE_TRY(write_file(folder / (name + copy_ending), bytes));
-        const Json picture = control::encoded({.folder = folder}, MeshRenderer{level_.split_copy});
-        replace_text(scene, picture.find("model")->text, name + copy_ending);
-    }
-    CRUMPLE_TRY(write_file(file, to_page(scene)));
+    CRUMPLE_TRY(control::write_scene(std::move(scene), file));
     level_.scene = file;
     return {};
 }

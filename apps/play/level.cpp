@@ -25,7 +25,7 @@ Result<Pose> add_ground(World& world, const std::string& map, Level& level) {
     return Pose{};
 }
 
-Result<rig::Assembly> vehicle_for(const Options& options, Level& level) {
+Result<rig::Assembly> vehicle_for(const Options& options) {
     if (options.file.empty()) {
         return scenes::sedan_with_parts();
     }
@@ -38,12 +38,11 @@ Result<rig::Assembly> vehicle_for(const Options& options, Level& level) {
         }
         return error;
     }
-    level.split_copy = rigged->split ? rigged->vehicle.body.mesh_renderer->model : "";
     return std::move(rigged->vehicle);
 }
 
 Status load_model_level(World& world, const Options& options, Level& level) {
-    CRUMPLE_TRY_ASSIGN(rig::Assembly assembly, vehicle_for(options, level));
+    CRUMPLE_TRY_ASSIGN(rig::Assembly assembly, vehicle_for(options));
     CRUMPLE_TRY_ASSIGN(Pose start, add_ground(world, options.map, level));
     const bool is_boat = assembly.body.vessel.has_value();
     if (is_boat && level.signs.empty()) {

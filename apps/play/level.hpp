@@ -11,7 +11,6 @@ namespace crumple::play {
 struct Level {
     std::string title;
     std::filesystem::path scene; ///< Empty unless it came from a scene's file.
-    std::string split_copy;      ///< The temporary file of a bare model that rigging had to take apart.
     std::vector<Sign> signs;
     Entity player;        ///< None when a scene has nothing to steer.
     bool is_bare = false; ///< A car and a floor, as `crumple rig` writes them.

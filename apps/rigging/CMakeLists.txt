@@ -1,10 +1,10 @@
 # What crash and play share with rig.
-add_library(crumple_bare_model STATIC bare_model.cpp flags.cpp scratch_file.cpp)
+add_library(crumple_bare_model STATIC bare_model.cpp flags.cpp)
 target_link_libraries(crumple_bare_model PUBLIC crumple_rig)
 crumple_configure(crumple_bare_model)
 target_compile_options(crumple_bare_model PRIVATE ${minimal_optimisation})
 
-target_sources(crumple_program PRIVATE command.cpp decomposition.cpp picture.cpp report.cpp scene.cpp)
+target_sources(crumple_program PRIVATE command.cpp decomposition.cpp picture.cpp report.cpp scene.cpp scratch_file.cpp)
 
 if(CRUMPLE_BUILD_DECOMPOSER)
     find_package(coacd REQUIRED)

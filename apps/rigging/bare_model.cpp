@@ -1,8 +1,6 @@
 #include "bare_model.hpp"
 
-#include "assets/gltf/writer.hpp"
 #include "core/error.hpp"
-#include "scratch_file.hpp"
 
 #include <fmt/format.h>
 
@@ -13,14 +11,7 @@ Result<rig::Rig> load_rig(const std::string& path, const rig::Options& options) 
     for (const std::string& warning : model.warnings) {
         fmt::print(stderr, "crumple: warning: {}\n", warning);
     }
-    CRUMPLE_TRY_ASSIGN(rig::Rig rig, rig::rig_model(model, path, options));
-    if (rig.split) {
-        static std::vector<ScratchFile> copies;
-        CRUMPLE_TRY_ASSIGN(const std::string bytes, assets::gltf::write_glb(*rig.split, {}));
-        CRUMPLE_TRY_ASSIGN(copies.emplace_back(), ScratchFile::create(bytes));
-        rename_model(rig.vehicle, "", copies.back().path());
-    }
-    return rig;
+    return rig::rig_model(model, path, options);
 }
 
 Result<rig::Assembly> rig_bare_model(const std::string& path, const rig::Options& options) {

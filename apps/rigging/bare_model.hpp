@@ -5,8 +5,7 @@
 
 namespace crumple::app {
 
-/// Loads a model and rigs it, with its warnings on standard error. A split copy goes into a file that lasts as long as
-/// the program, so the vehicle is ready to spawn.
+/// Loads a model and rigs it, with its warnings on standard error.
 Result<rig::Rig> load_rig(const std::string& path, const rig::Options& options);
 
 /// Only the vehicle. It is a boat if its body has a Vessel.

@@ -29,9 +29,9 @@ Result<RigFiles> name_files(const RigOptions& options) {
     if (std::error_code absent; !scene.has_filename() || fs::is_directory(scene, absent)) {
         return fail(ErrorCode::range, "--out", "has to name a file, such as '{}'", (scene / "car.scene.json").string());
     }
-    fs::path stem = fs::path(scene).replace_extension();
-    stem = stem.extension() == ".scene" ? stem.replace_extension() : stem;
-    RigFiles files{scene.string(), stem.string() + ".rig.png", stem.string() + ".rig.glb"};
+    const fs::path copy = control::model_beside(scene);
+    const fs::path stem = fs::path(copy).replace_extension().replace_extension();
+    RigFiles files{scene.string(), stem.string() + ".rig.png", copy.string()};
     if (std::error_code absent; fs::equivalent(scene, options.model, absent)) {
         return fail(ErrorCode::range, "--out", "is the model itself; name another file, such as '{}.scene.json'",
                     stem.string());
@@ -73,7 +73,7 @@ Result<Exit> rig_and_save(const RigOptions& options, const rig::Options& overrid
                           const CommonOptions& common) {
     const Outputs outputs("rig", options.force);
     CRUMPLE_TRY_ASSIGN(rig::Rig rig, load_rig(options.model, overrides));
-    files.split = rig.split ? files.split : "";
+    files.split = rig.vehicle.split ? files.split : "";
     files.picture = options.no_pictures ? "" : files.picture;
     CRUMPLE_TRY(check_results(files));
     CRUMPLE_TRY(options.decompose ? refine_collider(rig, options.pieces) : Status());
@@ -85,14 +85,8 @@ Result<Exit> rig_and_save(const RigOptions& options, const rig::Options& overrid
     files.picture = picture ? files.picture : "";
 
     const Uninterrupted until_all_are_written;
-    if (rig.split) {
-        const std::string copy = rig.vehicle.body.mesh_renderer->model;
-        CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(copy));
-        CRUMPLE_TRY(write_file(files.split, bytes));
-        rename_model(rig.vehicle, copy, files.split);
-    }
-    CRUMPLE_TRY(write_file(
-        files.scene, to_page(scene_with(rig.vehicle, description_of(options), fs::path(files.scene).parent_path()))));
+    CRUMPLE_TRY(control::write_scene(
+        scene_with(rig.vehicle, description_of(options), fs::path(files.scene).parent_path()), files.scene));
     CRUMPLE_TRY(files.picture.empty() ? Status() : save_png(*picture, files.picture));
     const Exit printed = print(common.json ? as_json(rig, files) : as_text(rig, files));
     if (!picture) {

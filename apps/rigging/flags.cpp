@@ -208,6 +208,8 @@ std::span<const RigFlag> rig_flags() {
          [](Text t, Options& o) { return set(o.collider, choice<rig::Collider>(t, colliders)); }},
         {"--parts", "NODES|none", "What can come off; NODE=door also says how",
          [](Text t, Options& o) { return set(o.parts, parts(t)); }},
+        {"--cut", "yes|no", "Cut a hood, doors, a boot lid and bumpers out of a body that has no such nodes",
+         [](Text t, Options& o) { return set(o.cut, choice<bool>(t, answers)); }},
         {"--hull", "NODES", "What keeps the water out of a boat",
          [](Text t, Options& o) { return set(o.hull, list(t)); }},
         {"--draft", "M", "How deep a boat floats",

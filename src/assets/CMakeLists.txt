@@ -8,10 +8,11 @@ crumple_add_layer(assets
     SOURCES baking.cpp builtin.cpp builtin_builder.cpp builtin_car.cpp builtin_car_fittings.cpp builtin_car_shape.cpp
             builtin_car_structure.cpp builtin_motorcycle.cpp builtin_tank.cpp builtin_vessels.cpp builtin_wheel.cpp
             fields.cpp image.cpp magic_formula.cpp merging.cpp model_check.cpp model_file.cpp normals.cpp
-            plain_meshes.cpp property_file.cpp property_reader.cpp tire_coefficients.cpp tire_file.cpp
+            plain_meshes.cpp property_file.cpp property_reader.cpp tire_coefficients.cpp tire_file.cpp vertex_arrays.cpp
             gltf/accessors.cpp gltf/animation_writer.cpp gltf/asset.cpp gltf/container.cpp gltf/draco.cpp
             gltf/hierarchy.cpp gltf/json_view.cpp gltf/links.cpp gltf/materials.cpp gltf/meshopt.cpp gltf/primitives.cpp
             gltf/reader.cpp gltf/scene.cpp gltf/skins.cpp gltf/specular_glossiness.cpp gltf/tags.cpp gltf/writer.cpp
+            held_models.cpp
     USES core io
     PRIVATE draco::draco libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer PNG::PNG
             WebP::webp hwy::hwy)

@@ -1,12 +1,14 @@
 #include "assets/builtin.hpp"
 #include "assets/gltf/reader.hpp"
 #include "assets/gltf/writer.hpp"
+#include "assets/held_models.hpp"
 #include "assets/model_check.hpp"
 #include "assets/plain_meshes.hpp"
 #include "core/error.hpp"
 #include "core/float_mode.hpp"
 #include "core/names.hpp"
 #include "io/file.hpp"
+#include "io/paths.hpp"
 
 namespace crumple {
 namespace {
@@ -51,6 +53,10 @@ Result<Model> load_model(const fs::path& path, const fs::path& allowed_folder) {
     const FloatMode mode;
     if (const std::string name = path.string(); name.starts_with(assets::builtin_prefix)) {
         return assets::builtin_model(name.substr(assets::builtin_prefix.size()));
+    }
+    if (path.string().starts_with(held_prefix)) {
+        CRUMPLE_TRY_ASSIGN(const assets::ModelPtr held, assets::held_model(path.string()));
+        return *held;
     }
     CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(path));
     Result<Model> model = read_model(bytes, path, allowed_folder);

@@ -1,5 +1,6 @@
 #include "control/scene.hpp"
 
+#include "assets/held_models.hpp"
 #include "control/components.hpp"
 #include "control/document.hpp"
 #include "control/scalars.hpp"
@@ -7,6 +8,8 @@
 #include "core/elementary.hpp"
 #include "io/file.hpp"
 #include "io/file_writing.hpp"
+#include "io/interruption.hpp"
+#include "io/paths.hpp"
 #include "world/defs/joint_def.hpp"
 #include "world/limits.hpp"
 
@@ -172,15 +175,29 @@ Result<Json> entities_of(const World& world, const Context& context) {
     return entities;
 }
 
-Result<std::string> loadable_text(const Json& scene, const std::filesystem::path& folder) {
+Status check_loadable(const Json& scene, const std::filesystem::path& folder) {
     CRUMPLE_TRY(check_readable(scene));
     CRUMPLE_TRY_ASSIGN(World scenario_run, World::create());
     CRUMPLE_TRY(load_scene(scenario_run, scene, folder));
-    std::string text = to_page(scene);
-    if (text.size() > max_file_size) {
-        return fail(ErrorCode::capacity, "", "has {} bytes, and the limit is {}", text.size(), max_file_size);
+    if (const std::size_t size = to_page(scene).size(); size > max_file_size) {
+        return fail(ErrorCode::capacity, "", "has {} bytes, and the limit is {}", size, max_file_size);
     }
-    return text;
+    return {};
+}
+
+/// Gives each model that is only in memory the name of a file beside the scene.
+void name_held_models(Json& json, const std::filesystem::path& scene, std::vector<assets::ModelPtr>& models) {
+    for (Json& item : json.items) {
+        name_held_models(item, scene, models);
+    }
+    if (json.kind != Json::Kind::text || !json.text.starts_with(held_prefix)) {
+        return;
+    }
+    if (const Result<assets::ModelPtr> model = assets::held_model(json.text)) {
+        const auto index = static_cast<std::size_t>(std::ranges::find(models, *model) - models.begin());
+        models.resize(std::max(models.size(), index + 1), *model);
+        json.text = model_beside(scene, index).filename().string();
+    }
 }
 
 } // namespace
@@ -219,14 +236,33 @@ Result<Json> scene_of(const World& world, const std::filesystem::path& folder) {
 
 Status save_scene(const World& world, const std::filesystem::path& path) {
     CRUMPLE_TRY(check_writable(path));
-    CRUMPLE_TRY_ASSIGN(const Json scene, scene_of(world, path.parent_path()));
-    const Result<std::string> text = loadable_text(scene, path.parent_path());
-    if (!text) {
-        const auto& [code, field, cause] = text.error();
+    CRUMPLE_TRY_ASSIGN(Json scene, scene_of(world, path.parent_path()));
+    if (const Status loads = check_loadable(scene, path.parent_path()); !loads) {
+        const auto& [code, field, cause] = loads.error();
         return fail(code, "", "nothing was saved, since the scene would not load: {} {}",
                     field.empty() ? "it" : field + ":", cause);
     }
-    return write_file(path, *text);
+    return write_scene(std::move(scene), path);
+}
+
+std::filesystem::path model_beside(const std::filesystem::path& scene, std::size_t index) {
+    std::filesystem::path stem = std::filesystem::path(scene).replace_extension();
+    stem = stem.extension() == ".scene" ? stem.replace_extension() : stem;
+    return stem += index == 0 ? ".rig.glb" : ".rig" + std::to_string(index + 1) + ".glb";
+}
+
+Status write_scene(Json scene, const std::filesystem::path& path) {
+    std::vector<assets::ModelPtr> models;
+    name_held_models(scene, path, models);
+    CRUMPLE_TRY(check_writable(path));
+    for (std::size_t i = 0; i < models.size(); ++i) {
+        CRUMPLE_TRY(check_writable(model_beside(path, i)));
+    }
+    const Uninterrupted until_all_are_written;
+    for (std::size_t i = 0; i < models.size(); ++i) {
+        CRUMPLE_TRY(save_glb(*models[i], model_beside(path, i)));
+    }
+    return write_file(path, to_page(scene));
 }
 
 const Type& scene_type() { return type_of<SceneFile>(); }

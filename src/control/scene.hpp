@@ -15,6 +15,12 @@ Status load_scene(World& world, const Json& scene, const std::filesystem::path& 
 /// Writes `scene_of`, unless the file would not load.
 Status save_scene(const World& world, const std::filesystem::path& path);
 
+/// `car.scene.json` has `car.rig.glb` beside it, and then `car.rig2.glb`.
+std::filesystem::path model_beside(const std::filesystem::path& scene, std::size_t index = 0);
+
+/// Writes a scene, and beside it each of its models that is only in memory.
+Status write_scene(Json scene, const std::filesystem::path& path);
+
 /// The world as it stands, but undamaged.
 Result<Json> scene_of(const World& world, const std::filesystem::path& folder);
 

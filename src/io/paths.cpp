@@ -84,7 +84,9 @@ bool is_as_given(const fs::path& file) {
 
 } // namespace
 
-bool names_a_file(const std::string& name) { return !name.empty() && !name.starts_with("builtin:"); }
+bool names_a_file(const std::string& name) {
+    return !name.empty() && !name.starts_with("builtin:") && !name.starts_with(held_prefix);
+}
 
 fs::path folder_from(const fs::path& from, const fs::path& to) {
     fs::path way;

@@ -7,7 +7,10 @@
 
 namespace crumple {
 
-/// Not empty, and no built-in model.
+/// Starts the name of a model that is only in memory.
+inline constexpr std::string_view held_prefix = "memory:";
+
+/// Not empty, and no model that is built in or only in memory.
 bool names_a_file(const std::string& name);
 
 /// One spelling for a folder: empty for the working folder, relative below it, and elsewhere as it was given. It

@@ -61,6 +61,7 @@ void post_step(Simulation& sim) {
         sim.damage.apply_damage(body, hit, other);
     }
     sim.tearing.step();
+    sim.parts.step(sim.joints);
     sim.debris.step();
     sim.events.history.review(sim.events.list);
     sim.events.history.withdraw_before(sim.globals.frame);

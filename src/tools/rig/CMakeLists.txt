@@ -4,6 +4,8 @@ crumple_add_layer(rig
             springs.cpp waterline.cpp wheels.cpp words.cpp
             stance/cycle_stance.cpp stance/discs.cpp stance/lone_wheel.cpp stance/on_wheels.cpp stance/stance.cpp
             stance/tires.cpp
-    USES core assets physics deform vehicle vessel world)
+            fastenings.cpp split_model.cpp
+            cutting/coachwork.cpp cutting/cutting.cpp cutting/fillers.cpp cutting/outlines.cpp
+    USES core assets collision physics deform vehicle vessel world)
 # None of it is on the path of a step, and it compiles in half the time this way.
 target_compile_options(crumple_rig PRIVATE ${light_optimisation})

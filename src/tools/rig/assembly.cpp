@@ -78,21 +78,6 @@ Assembly with_mass(Assembly assembly, float mass) {
     return assembly;
 }
 
-void rename_model(Assembly& assembly, const std::string& from, const std::string& to) {
-    const auto rename = [&](std::string& model) { model = model == from ? to : model; };
-    rename(assembly.body.mesh_renderer->model);
-    if (assembly.body.vessel) {
-        rename(assembly.body.vessel->hull.model);
-    } else {
-        for (MeshRenderer& wheel : assembly.body.vehicle->wheel_meshes) {
-            rename(wheel.model);
-        }
-    }
-    for (Part& part : assembly.parts) {
-        rename(part.components.mesh_renderer->model);
-    }
-}
-
 Result<Spawned> spawn(World& world, const std::string& name, const Assembly& assembly, const Pose& pose) {
     Spawned spawned;
     CRUMPLE_TRY_ASSIGN(spawned.body, world.spawn(name, placed(assembly.body, pose)));

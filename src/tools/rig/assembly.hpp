@@ -18,6 +18,9 @@ struct Assembly {
     std::vector<Part> parts;
     Bounds bounds;    ///< Of the bodywork in the chassis frame, without mirrors.
     float ground = 0; ///< The height of the road or the water in that frame, with the vehicle at rest.
+    /// Where wheels or panels are not nodes of their own, a copy of the model in which they are. The components name
+    /// it, and this holds it in memory.
+    std::shared_ptr<const Model> split;
 };
 
 struct PlacedWheel {
@@ -38,8 +41,6 @@ void scale_forces(VehicleDesc& desc, float factor);
 /// The same car, heavier or lighter. Springs, brakes, the engine and the strength of parts keep in step, so it
 /// rides, drives and breaks as before.
 Assembly with_mass(Assembly assembly, float mass);
-
-void rename_model(Assembly& assembly, const std::string& from, const std::string& to);
 
 struct Spawned {
     Entity body;

@@ -211,7 +211,7 @@ Result<Rig> rig_boat(const ModelGeometry& geometry, const Pieces& boat, const st
     rig.vehicle.ground = waterline;
     rig.findings = std::move(findings);
     rig.bodywork = geometry.triangles(hull);
-    rig.split = std::move(visuals.split);
+    rig.vehicle.split = std::move(visuals.split);
     return rig;
 }
 

@@ -3,6 +3,8 @@
 #include "core/error.hpp"
 #include "tools/rig/base_vehicle.hpp"
 #include "tools/rig/chassis.hpp"
+#include "tools/rig/cutting/cutting.hpp"
+#include "tools/rig/fastenings.hpp"
 #include "tools/rig/hull.hpp"
 #include "tools/rig/measures.hpp"
 #include "tools/rig/parts.hpp"
@@ -30,15 +32,15 @@ MeshRenderer on_hub(const MeshRenderer& renderer, const Disc& disc, float radius
     return seen_from(renderer, {disc.center, inverse(straighten)}, std::abs(scale - 1) < 0.005f ? 1 : scale);
 }
 
-/// The body, then the panels, then the looks of the wheels that are not files.
+/// The body, then the looks of the wheels that are not files, then the panels.
 std::vector<PieceGroup> groups_of(const Wheels& wheels, std::span<const Panel> panels) {
     std::vector<PieceGroup> groups{{"Body", wheels.body}};
+    for (std::size_t i = 0; i < wheels.looks.size() && wheels.looks[i].file.empty(); ++i) {
+        groups.push_back({"Wheel" + wheels.looks[i].place, wheels.looks[i].pieces});
+    }
     for (const Panel& panel : panels) {
         groups.push_back({panel.name, panel.pieces});
         groups[0].pieces = without(groups[0].pieces, panel.pieces);
-    }
-    for (std::size_t i = 0; i < wheels.looks.size() && wheels.looks[i].file.empty(); ++i) {
-        groups.push_back({"Wheel" + wheels.looks[i].place, wheels.looks[i].pieces});
     }
     return groups;
 }
@@ -71,11 +73,19 @@ Result<Shape> fit_collider(const Rig& rig, const Options& options, Findings& fin
     return Shape(hull);
 }
 
-Finding report_parts(std::span<const Panel> panels, const Options& options) {
-    std::vector<std::string_view> names(panels.size());
-    std::ranges::transform(panels, names.begin(), &Panel::name);
-    return {"Parts", given_or(options.parts.has_value(), Basis::found),
-            names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", ")), "--parts"};
+/// The first `own` are the model's nodes.
+void report_parts(std::span<const Panel> panels, std::size_t own, const Options& options, Findings& findings) {
+    const auto listed = [](std::span<const Panel> some) {
+        std::vector<std::string_view> names(some.size());
+        std::ranges::transform(some, names.begin(), &Panel::name);
+        return names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "));
+    };
+    findings.push_back(
+        {"Parts", given_or(options.parts.has_value(), Basis::found), listed(panels.first(own)), "--parts"});
+    if (panels.size() > own || options.cut) {
+        findings.push_back(
+            {"Cut out", given_or(options.cut.has_value(), Basis::guessed), listed(panels.subspan(own)), "--cut"});
+    }
 }
 
 Status check_flags(Craft craft, const std::string& path, const Options& options) {
@@ -109,8 +119,7 @@ Result<Rig> rig_car(ModelGeometry& geometry, const Selection& selection, Craft c
                     const Options& options, Findings findings) {
     CRUMPLE_TRY(check_flags(craft, path, options));
     CRUMPLE_TRY_ASSIGN(const Wheels wheels, fit_wheels(geometry, selection, craft, path, options, findings));
-    CRUMPLE_TRY_ASSIGN(const std::vector<Panel> panels, find_panels(geometry, wheels.body, options));
-    GroupRenderers visuals = make_renderers(geometry, path, groups_of(wheels, panels));
+    CRUMPLE_TRY_ASSIGN(std::vector<Panel> panels, find_panels(geometry, wheels.body, options));
 
     // The hull takes in the panels too, so that a dent starts at the skin whichever of them is hit.
     Pieces bodywork = wheels.body;
@@ -120,10 +129,16 @@ Result<Rig> rig_car(ModelGeometry& geometry, const Selection& selection, Craft c
     if (bodywork.empty()) {
         return fail(ErrorCode::range, "--parts", "leaves nothing of the body");
     }
-    Rig rig{{.bounds = geometry.bounds(bodywork), .ground = wheels.ground},
+    const std::vector<PieceGroup> groups = groups_of(wheels, panels);
+    const std::size_t own_panels = panels.size();
+    const bool cuts = craft == Craft::car && options.cut.value_or(!options.parts);
+    const std::optional<GroupRenderers> cut =
+        cuts ? cut_panels(geometry, groups, bodywork, wheels, panels) : std::nullopt;
+    const GroupRenderers visuals = cut ? *cut : make_renderers(geometry, path, groups);
+
+    Rig rig{{.bounds = geometry.bounds(bodywork), .ground = wheels.ground, .split = visuals.split},
             {},
             geometry.triangles(bodywork),
-            std::move(visuals.split),
             craft};
     Assembly& car = rig.vehicle;
     const std::span renderers(visuals.renderers);
@@ -132,18 +147,18 @@ Result<Rig> rig_car(ModelGeometry& geometry, const Selection& selection, Craft c
                 .damage = VehicleDamage{},
                 .deformable_mesh = DeformableMesh{},
                 .soft_body = SoftBody{}};
-    car.body.vehicle->wheel_meshes = set_wheel_visuals(wheels, renderers.subspan(1 + panels.size()));
+    car.body.vehicle->wheel_meshes = set_wheel_visuals(wheels, renderers.subspan(1));
     for (const Panel& panel : panels) {
         const Vec3 middle = center(panel.bounds);
         CRUMPLE_TRY_ASSIGN(const DetachablePart part,
-                           fit_part(geometry, panel, car.body.vehicle->overrides->mass, safe_floor(car).height));
+                           fasten(panel.kind, panel.points, car.body.vehicle->overrides->mass, safe_floor(car).height));
         car.parts.push_back({panel.name,
                              {.transform = Transform3D{middle},
-                              .mesh_renderer = seen_from(renderers[1 + car.parts.size()], {middle}),
+                              .mesh_renderer = seen_from(renderers.last(panels.size()) [car.parts.size()], { middle }),
                               .deformable_mesh = DeformableMesh{},
                               .part = part}});
     }
-    findings.push_back(report_parts(panels, options));
+    report_parts(panels, own_panels, options, findings);
     CRUMPLE_TRY_ASSIGN(const Shape collider, fit_collider(rig, options, findings));
     CRUMPLE_TRY_ASSIGN(car, fit_chassis(car, craft, wheels.axles, options, findings));
     car.body.vehicle->overrides->chassis_shape = collider;

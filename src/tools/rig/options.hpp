@@ -14,7 +14,7 @@ namespace crumple::rig {
 enum class Craft { car, boat, motorcycle, bicycle, three_wheeler, tricycle };
 enum class Drive { front, rear, all };
 enum class Collider { hull, box };
-enum class PartKind { hood, door, bumper, mirror, spoiler };
+enum class PartKind { hood, door, bumper, mirror, spoiler, boot };
 
 // In the order of their enumerations.
 inline constexpr std::array<std::string_view, 6> crafts{"car",     "boat",          "motorcycle",
@@ -22,7 +22,7 @@ inline constexpr std::array<std::string_view, 6> crafts{"car",     "boat",      
 inline constexpr std::array<std::string_view, 5> suspensions{"slider", "strut", "double_wishbone", "twist_beam",
                                                              "solid_axle"};
 inline constexpr std::array<std::string_view, 6> presets{"sedan", "sport", "rally", "hatchback", "electric", "truck"};
-inline constexpr std::array<std::string_view, 5> part_kinds{"hood", "door", "bumper", "mirror", "spoiler"};
+inline constexpr std::array<std::string_view, 6> part_kinds{"hood", "door", "bumper", "mirror", "spoiler", "boot"};
 
 constexpr std::string_view name_of(Craft craft) { return crafts[static_cast<std::size_t>(craft)]; }
 constexpr bool is_pedalled(Craft craft) { return craft == Craft::bicycle || craft == Craft::tricycle; }
@@ -72,6 +72,7 @@ struct Options {
     std::optional<bool> dual;                                ///< Whether the axles that do not steer have twin tyres.
     std::optional<Collider> collider;
     std::optional<std::vector<NamedPart>> parts;
+    std::optional<bool> cut; ///< Whether to cut out the panels that are not nodes. Unset, yes unless `parts` is set.
 
     std::vector<std::string> hull; ///< A boat's nodes that keep the water out.
     std::optional<float> draft;

@@ -2,8 +2,6 @@
 
 #include "core/error.hpp"
 #include "core/vector.hpp"
-#include "models/damage/local_hit.hpp"
-#include "tools/rig/hull.hpp"
 #include "tools/rig/words.hpp"
 
 #include <algorithm>
@@ -12,30 +10,15 @@
 namespace crumple::rig {
 namespace {
 
-struct Fastening {
-    float mass_share = 0;   ///< Of the whole car's.
-    float break_speed = 0;  ///< m/s. A hit right on the part that changes the car's speed this much tears it off.
-    float reach = 0;        ///< m
-    float detach_speed = 0; ///< m/s
-};
-
-constexpr Fastening fastening_of(PartKind kind) {
-    switch (kind) {
-    case PartKind::hood: return {0.012f, 18, 1.5f, 4}; // A real one buckles and stays on at 56 km/h.
-    case PartKind::door: return {0.018f, 12, 0.8f, 2};
-    case PartKind::bumper: return {0.007f, 5, 0.8f, 2};
-    case PartKind::mirror: return {0.001f, 0.5f, 0.8f, 2}; // As far as a door's, so it goes before that swings.
-    case PartKind::spoiler: return {0.004f, 5, 0.8f, 2};
-    }
-    return {};
-}
-
 std::optional<PartKind> kind_by_name(std::string_view name) {
     if (mentions(name, {"mirror"})) {
         return PartKind::mirror;
     }
     if (mentions(name, {"hood", "bonnet"})) {
         return PartKind::hood;
+    }
+    if (mentions(name, {"trunk", "tailgate", "bootlid", "decklid", "liftgate"}) || has_word(name, {"boot", "hatch"})) {
+        return PartKind::boot;
     }
     if (mentions(name, {"door"})) {
         return PartKind::door;
@@ -55,6 +38,7 @@ bool has_part_shape(PartKind kind, const Bounds& box, const Bounds& car) {
     const Vec3 size = scaled(half_extents(box), per_car);
     switch (kind) {
     case PartKind::hood: return place.z > 0.2f && size.x > 0.35f && size.z > 0.08f && size.z < 0.5f;
+    case PartKind::boot: return place.z < -0.4f && size.x > 0.35f && size.z < 0.4f;
     case PartKind::door: return std::abs(place.x) > 0.5f && size.y > 0.2f && size.z > 0.1f && size.z < 0.5f;
     case PartKind::mirror: return std::abs(place.x) > 0.6f && size.z < 0.12f;
     case PartKind::bumper:
@@ -123,6 +107,7 @@ std::vector<Panel> separated(const ModelGeometry& geometry, std::vector<Panel> p
     for (Panel& panel : panels) {
         panel.pieces = without(panel.pieces, taken);
         panel.bounds = geometry.bounds(panel.pieces);
+        panel.points = geometry.points(panel.pieces);
         taken = joined(taken, panel.pieces);
         if (panel.name.starts_with('#')) {
             panel.name = std::string(part_kinds[static_cast<std::size_t>(panel.kind)]) + panel.name.substr(1);
@@ -131,29 +116,6 @@ std::vector<Panel> separated(const ModelGeometry& geometry, std::vector<Panel> p
     std::erase_if(panels, [](const Panel& panel) { return panel.pieces.empty(); });
     std::ranges::sort(panels, {}, [](const Panel& panel) { return panel.pieces.front(); });
     return panels;
-}
-
-/// The middle of the points that lie farthest along a direction.
-Vec3 edge_of(std::span<const Vec3> points, Vec3 direction) {
-    constexpr float depth = 0.05f; // m
-    const float farthest =
-        dot(std::ranges::max(points, {}, [&](Vec3 point) { return dot(point, direction); }), direction);
-    Bounds edge;
-    for (const Vec3 point : points) {
-        edge = dot(point, direction) > farthest - depth ? merged(edge, point) : edge;
-    }
-    return center(edge);
-}
-
-std::optional<PartHinge> hinge_of(const Panel& panel, std::span<const Vec3> points) {
-    if (panel.kind == PartKind::hood) {
-        return PartHinge{
-            .anchor = edge_of(points, normalized(Vec3{0, 1, -1})), .axis{-1, 0, 0}, .max_angle = 0.7f, .latch = 0.45f};
-    }
-    if (panel.kind == PartKind::door) {
-        return PartHinge{.anchor = edge_of(points, {0, 0, 1}), .axis{0, center(panel.bounds).x > 0 ? -1.0f : 1.0f, 0}};
-    }
-    return {};
 }
 
 } // namespace
@@ -167,25 +129,6 @@ Result<std::vector<Panel>> find_panels(const ModelGeometry& geometry, const Piec
         CRUMPLE_TRY_ASSIGN(panels.emplace_back(), within("--parts", given_panel(geometry, body, given)));
     }
     return separated(geometry, panels);
-}
-
-Result<DetachablePart> fit_part(const ModelGeometry& geometry, const Panel& panel, float car_mass, float floor) {
-    const Vec3 middle = center(panel.bounds);
-    std::vector<Vec3> points = geometry.points(panel.pieces);
-    for (Vec3& point : points) {
-        point -= middle;
-    }
-    CRUMPLE_TRY_ASSIGN(const ConvexShape hull, hull_above(points, {floor - middle.y}));
-    const Fastening fastening = fastening_of(panel.kind);
-    const float impulse = car_mass * fastening.break_speed;
-    return DetachablePart{.half_extents = max(half_extents(panel.bounds), splat(0.005f)),
-                          .shape = hull,
-                          .mass = car_mass * fastening.mass_share,
-                          .break_force = impulse / damage::nominal_duration,
-                          .break_impulse = 2 * impulse,
-                          .reach = fastening.reach,
-                          .detach_speed = fastening.detach_speed,
-                          .hinge = hinge_of(panel, points)};
 }
 
 } // namespace crumple::rig

@@ -1,4 +1,4 @@
-// Finds the nodes that can come off, and says how they are held on.
+// Finds the nodes that can come off.
 #pragma once
 
 #include "tools/rig/geometry.hpp"
@@ -11,13 +11,11 @@ struct Panel {
     std::string name; ///< That of its largest node.
     Pieces pieces;
     Bounds bounds;
+    std::vector<Vec3> points;
 };
 
 /// A panel is a node with the name of one, and with the size and the place to match. What is under it or beside it,
 /// such as a door's window and handle, goes with it.
 Result<std::vector<Panel>> find_panels(const ModelGeometry& geometry, const Pieces& body, const Options& options);
-
-/// In a frame at the middle of the panel's box. Its hull stays above `floor`.
-Result<DetachablePart> fit_part(const ModelGeometry& geometry, const Panel& panel, float car_mass, float floor);
 
 } // namespace crumple::rig

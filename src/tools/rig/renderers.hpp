@@ -1,19 +1,9 @@
 // Makes a renderer for each group of pieces: from the model's nodes if possible, or else from a split copy of it.
 #pragma once
 
-#include "tools/rig/geometry.hpp"
+#include "tools/rig/split_model.hpp"
 
 namespace crumple::rig {
-
-struct PieceGroup {
-    std::string name; ///< For its node in a split copy.
-    Pieces pieces;
-};
-
-struct GroupRenderers {
-    std::vector<MeshRenderer> renderers; ///< For each group, in the geometry's frame.
-    std::optional<Model> split;          ///< Renderers that show it have no `model`.
-};
 
 /// A renderer for just these pieces, which lists the nodes to show or to hide. Empty if the pieces are only part of a
 /// node, or are under a node that must be hidden.

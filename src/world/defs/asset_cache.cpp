@@ -1,9 +1,11 @@
 #include "world/defs/asset_cache.hpp"
 
 #include "assets/baking.hpp"
+#include "assets/held_models.hpp"
 #include "assets/tire_file.hpp"
 #include "core/error.hpp"
 #include "core/vector.hpp"
+#include "io/paths.hpp"
 #include "models/structure/fields.hpp"
 #include "models/vessel/fields.hpp"
 #include "physics/fields.hpp"
@@ -76,7 +78,14 @@ Result<std::shared_ptr<const T>> AssetCache::read(Files<T>& files, const std::st
 }
 
 Result<std::shared_ptr<const Model>> AssetCache::model(const std::string& path) {
-    return read(models_, path, load_model);
+    if (!path.starts_with(held_prefix)) {
+        return read(models_, path, load_model);
+    }
+    if (!models_.contains(path)) {
+        CRUMPLE_TRY_ASSIGN(const assets::ModelPtr held, assets::held_model(path));
+        models_[path] = {.content = held, .version = ++last_version_};
+    }
+    return models_[path].content;
 }
 
 Result<std::shared_ptr<const MagicFormula>> AssetCache::tire(const std::string& path) {

@@ -13,7 +13,8 @@ Type SavedDescription::table() {
 Type SavedBody::table() {
     using T = SavedBody;
     return record<T>("", row<&T::progress>("progress"), row<&T::mass>("mass"), row<&T::bent>("bent"),
-                     row<&T::colliders>("colliders"), row<&T::ignored>("ignored"), row<&T::wheels>("wheels"));
+                     row<&T::colliders>("colliders"), row<&T::ignored>("ignored"), row<&T::wheels>("wheels"),
+                     row<&T::hull>("hull"));
 }
 
 Type SavedPhysics::table() {
@@ -39,6 +40,10 @@ SavedPhysics describe_physics(const Simulation& sim, Index index) {
         }
         for (const physics::Collider& wheel : def.wheels) {
             saved.body->wheels.push_back(wheel.pose);
+        }
+        if (sim.state.parts.mounts[index] &&
+            def.colliders[0].solid != sim.entities.def(index).body->colliders[0].solid) {
+            saved.body->hull = physics::hull_points(*def.colliders[0].solid);
         }
         saved.body->ignored = def.ignored != physics::no_body ? std::optional(def.ignored) : std::nullopt;
     }

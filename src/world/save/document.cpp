@@ -29,10 +29,11 @@ Result<std::string> save_document(const Simulation& sim, const std::filesystem::
     writer.text("entities");
     writer.begin_list();
     RelativePaths paths;
+    std::set<std::string> held;
     for (Index index = 0; index < sim.entities.size(); ++index) {
         SavedDescription description = describe_entity(sim.entities, index);
         if (description.components) {
-            name_files_for_saving(folder, *description.components, paths);
+            name_files_for_saving(folder, *description.components, paths, held);
         }
         CRUMPLE_TRY(write_entity(writer, sim, index, std::move(description), Detail::all));
         CRUMPLE_TRY(check_content_size(writer.written().size()));
@@ -46,6 +47,10 @@ Result<std::string> save_document(const Simulation& sim, const std::filesystem::
         writer.text(path);
     }
     writer.end();
+    if (!held.empty()) {
+        writer.text("models");
+        CRUMPLE_TRY(within("models", write_held_models(writer, held)));
+    }
     writer.end();
     if (!cbor::Item::parse(writer.written())) {
         return fail(ErrorCode::capacity, "", "a shape has compounds nested past the limit of {} levels; flatten it",
@@ -57,6 +62,7 @@ Result<std::string> save_document(const Simulation& sim, const std::filesystem::
 Result<Restored> load_document(Simulation& sim, std::string_view bytes, const std::filesystem::path& folder) {
     CRUMPLE_TRY_ASSIGN(const std::string content, unwrap(bytes));
     CRUMPLE_TRY_ASSIGN(const cbor::Item document, cbor::Item::parse(content));
+    CRUMPLE_TRY_ASSIGN(const auto held, within("models", read_held_models(document["models"], folder)));
     FileFinder files(document, folder);
     CRUMPLE_TRY(read_world(sim, document["world"], document["entities"], files));
     const cbor::Item impulses = document["solver"][physics::solver_version];

@@ -1,5 +1,8 @@
 #include "world/save/file_names.hpp"
 
+#include "assets/gltf/reader.hpp"
+#include "assets/gltf/writer.hpp"
+#include "core/error.hpp"
 #include "io/confinement.hpp"
 #include "io/paths.hpp"
 #include "world/fields.hpp"
@@ -18,9 +21,12 @@ bool can_be_read(const std::string& name) {
 
 } // namespace
 
-void name_files_for_saving(const fs::path& folder, Components& components, RelativePaths& paths) {
+void name_files_for_saving(const fs::path& folder, Components& components, RelativePaths& paths,
+                           std::set<std::string>& held) {
     for (std::string* name : file_names(components)) {
-        if (names_a_file(*name)) {
+        if (name->starts_with(held_prefix)) {
+            held.insert(*name);
+        } else if (names_a_file(*name)) {
             const fs::path file = std::exchange(*name, name_as_given(*name));
             if (!paths.contains(*name)) {
                 paths[*name] =
@@ -28,6 +34,35 @@ void name_files_for_saving(const fs::path& folder, Components& components, Relat
             }
         }
     }
+}
+
+Status write_held_models(cbor::Writer& writer, const std::set<std::string>& names) {
+    writer.begin_map();
+    for (const std::string& name : names) {
+        CRUMPLE_TRY_ASSIGN(const assets::ModelPtr model, assets::held_model(name));
+        CRUMPLE_TRY_ASSIGN(const std::string bytes, assets::gltf::write_glb(*model));
+        writer.text(name);
+        writer.bytes(bytes);
+    }
+    writer.end();
+    return {};
+}
+
+Result<std::vector<assets::ModelPtr>> read_held_models(const cbor::Item& map, const fs::path& folder) {
+    std::vector<assets::ModelPtr> models;
+    cbor::Item::Children all = map.item_type() == cbor::ItemType::map ? map.children() : cbor::Item::Children();
+    while (const std::optional<cbor::Item> key = all.next()) {
+        const std::string name(key->content());
+        const cbor::Item file = *all.next();
+        const fs::path links = folder / ".";
+        Result<Model> model =
+            assets::gltf::read_model(file.item_type() == cbor::ItemType::bytes ? file.content() : "", {links, links});
+        if (!model) {
+            return fail(ErrorCode::corrupt, name, "{}", model.error().message);
+        }
+        models.push_back(assets::hold_model(name, *std::move(model)));
+    }
+    return models;
 }
 
 FileFinder::FileFinder(const cbor::Item& document, fs::path folder) : folder_(std::move(folder)) {

@@ -1,5 +1,6 @@
 #include "world/save/reading.hpp"
 
+#include "models/deform/hull.hpp"
 #include "world/defs/torn_def.hpp"
 #include "world/save/checks.hpp"
 #include "world/state_table.hpp"
@@ -216,6 +217,27 @@ private:
         return members.check_all_taken();
     }
 
+    Status restore_colliders(Index index, const SavedBody& saved, physics::BodyDef& body) const {
+        if (!saved.hull.empty()) {
+            CRUMPLE_TRY(
+                expect(sim_.state.parts.mounts[index] && saved.hull.size() <= deform::max_piece_vertices, "body.hull"));
+            const Result<physics::SolidPtr> hull = physics::make_hull(saved.hull);
+            CRUMPLE_TRY(expect(static_cast<bool>(hull), "body.hull"));
+            body.colliders[0].solid = *hull;
+        }
+        if (body.colliders.size() == saved.colliders.size()) {
+            for (std::size_t i = 0; i < body.colliders.size(); ++i) {
+                body.colliders[i].pose = saved.colliders[i];
+            }
+            return {};
+        }
+        // Up to version 3, flush parts were colliders too. The others stay where the dents put them.
+        const auto flush = std::ranges::count_if(sim_.state.parts.carried[index], [&](Index part) {
+            return sim_.state.parts.is_in(PartPhase::attached, part) && sim_.bodies.is_flush(part);
+        });
+        return expect(std::ssize(body.colliders) + flush == std::ssize(saved.colliders), "body.colliders");
+    }
+
     Status add_body(Index index) {
         if (!sim_.entities.entity(index)) {
             return {};
@@ -229,10 +251,7 @@ private:
         }
         physics::BodyDef body =
             sim_.state.parts.mounts[index] ? *sim_.entities.def(index).body : sim_.bodies.assemble(index, saved->bent);
-        CRUMPLE_TRY(expect(body.colliders.size() == saved->colliders.size(), "body.colliders"));
-        for (std::size_t i = 0; i < body.colliders.size(); ++i) {
-            body.colliders[i].pose = saved->colliders[i];
-        }
+        CRUMPLE_TRY(restore_colliders(index, *saved, body));
         CRUMPLE_TRY(expect(saved->wheels.empty() || body.wheels.size() == saved->wheels.size(), "body.wheels"));
         for (std::size_t i = 0; i < saved->wheels.size(); ++i) {
             body.wheels[i].pose = saved->wheels[i];

@@ -15,6 +15,16 @@ MassProperties without_wheel(const MassProperties& vehicle, const LooseWheel& wh
 
 } // namespace
 
+// A vehicle's collider is cut away below, to clear kerbs.
+bool Bodies::is_flush(Index part) const {
+    constexpr float tolerance = 0.03f; // m
+    const Mount& mount = *parts.mounts[part];
+    const Bounds skin = grown(entities.def(mount.carrier).hull, tolerance);
+    Bounds box = to_affine(mount.rest) * entities.def(part).hull;
+    box.min.y = std::clamp(skin.min.y, box.min.y, box.max.y);
+    return entities.def(part).components.part->hinge && contains(skin, box);
+}
+
 physics::BodyDef Bodies::assemble(Index index, bool bent) const {
     const EntityDef& def = entities.def(index);
     const auto& [health, lattice, plastic_state] = damage.bodies[index];
@@ -40,9 +50,11 @@ physics::BodyDef Bodies::assemble(Index index, bool bent) const {
     for (const Index part : parts.carried[index]) {
         if (const Mount& mount = *parts.mounts[part]; mount.phase == PartPhase::attached) {
             const physics::BodyDef& of_part = *entities.def(part).body;
-            Pose pose = mount.rest * of_part.colliders[0].pose;
-            pose.position += lattice ? dents.part_shift(part) : Vec3{};
-            body.colliders.push_back({of_part.colliders[0].solid, pose, body.colliders[0].material});
+            if (!is_flush(part)) {
+                Pose pose = mount.rest * of_part.colliders[0].pose;
+                pose.position += lattice ? dents.part_shift(part) : Vec3{};
+                body.colliders.push_back({of_part.colliders[0].solid, pose, body.colliders[0].material});
+            }
             body.mass = combined(body.mass, placed(of_part.mass, mount.rest));
         }
     }

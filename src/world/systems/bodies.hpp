@@ -27,6 +27,9 @@ struct Bodies {
     /// lattice.
     physics::BodyDef assemble(Index index, bool bent) const;
 
+    /// Whether a part is a hinged panel of its carrier's skin. The carrier's own collider then stands for it.
+    bool is_flush(Index part) const;
+
     /// Creates the body, vehicle, vessel, health and lattice from the definition. An entity with no body just takes the
     /// pose.
     void build(Index index, const physics::Motion& motion);

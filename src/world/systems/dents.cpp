@@ -1,5 +1,7 @@
 #include "world/systems/dents.hpp"
 
+#include "models/damage/local_hit.hpp"
+
 #include <limits>
 
 namespace crumple::world {
@@ -31,18 +33,35 @@ Vec3 Dents::displacement(Index index, Vec3 point, When when, const std::optional
     return displacement_at(dents, point);
 }
 
+PartHinge Dents::hinge_of(Index part) const {
+    PartHinge hinge = *entities.def(part).components.part->hinge;
+    const float side = parts.mounts[part]->mirrored ? -1 : 1;
+    hinge.anchor.x *= side;
+    hinge.axis = normalized(scaled(hinge.axis, {1, side, side}));
+    return hinge;
+}
+
 Vec3 Dents::held_at(Index part) const {
     const EntityDef& def = entities.def(part);
-    const std::optional<PartHinge>& hinge = def.components.part->hinge;
-    return parts.mounts[part]->rest * (hinge ? hinge->anchor : center(def.hull));
+    return parts.mounts[part]->rest * (def.components.part->hinge ? hinge_of(part).anchor : center(def.hull));
 }
 
 Pose Dents::pose_on_carrier(Index part) const {
     const Mount& mount = *parts.mounts[part];
     const EntityDef& def = entities.def(part);
     const Pose shifted{mount.rest.position + part_shift(part), mount.rest.rotation};
-    if (mount.load == 0 || def.components.part->hinge) {
+    if (mount.load == 0) {
         return shifted;
+    }
+    if (const DetachablePart& desc = *def.components.part; desc.hinge) {
+        // Its latch stretches, which opens a gap at the far edge.
+        constexpr float widest_gap = 0.025f; // m
+        const PartHinge hinge = hinge_of(part);
+        const float holds = hinge.latch * std::min(desc.break_impulse, desc.break_force * damage::nominal_duration);
+        const float span = 2 * length(cross(hinge.axis, center(def.hull) - hinge.anchor));
+        const float gap = widest_gap * mount.load / std::max(mount.load, holds);
+        const Quat ajar = rotation_about(hinge.axis, gap / std::max(span, 0.4f));
+        return shifted * Pose{hinge.anchor - ajar * hinge.anchor, ajar};
     }
     // It hangs from one end, turning about the direction in which it faces.
     const EntityDef& carrier = entities.def(mount.carrier);

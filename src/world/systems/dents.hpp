@@ -27,10 +27,12 @@ struct Dents {
     Vec3 displacement(Index index, Vec3 point, When when = When::now,
                       const std::optional<DeformDesc>& overrides = {}) const;
 
+    /// That of a part which has one, at the end by which it hangs.
+    PartHinge hinge_of(Index part) const;
     /// The point by which a part is held, in its carrier's frame and at rest.
     Vec3 held_at(Index part) const;
     Vec3 part_shift(Index part, When when = When::now) const { return displacement(part, held_at(part), when); }
-    /// An attached part's pose in its carrier's frame, as it droops and moves with the dents.
+    /// An attached part's pose in its carrier's frame, as it droops or gapes, and moves with the dents.
     Pose pose_on_carrier(Index part) const;
 };
 

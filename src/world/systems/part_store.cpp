@@ -24,7 +24,7 @@ const Type& describe(Tag<PartPhase>) {
 Type Mount::table() {
     using T = Mount;
     return record<T>("", row<&T::carrier>("carrier"), row<&T::rest>("rest"), row<&T::phase>("phase"),
-                     row<&T::load>("load"));
+                     row<&T::load>("load"), row<&T::mirrored>("mirrored"));
 }
 
 StateTable PartStore::table() {

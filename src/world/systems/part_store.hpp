@@ -13,7 +13,8 @@ struct Mount {
     Index carrier = 0;
     Pose rest; ///< In the carrier's frame.
     PartPhase phase = PartPhase::attached;
-    float load = 0; ///< N s, from all hits so far.
+    float load = 0;        ///< N s, from all hits so far.
+    bool mirrored = false; ///< Whether it hangs from the mirror image of its hinge.
 
     static Type table();
 };

@@ -1,8 +1,15 @@
 #include "world/systems/parts.hpp"
 
-#include "world/systems/joints.hpp"
+#include "assets/baking.hpp"
+#include "models/deform/hull.hpp"
 
 namespace crumple::world {
+namespace {
+
+/// m. How far a loose part's collider or hinge may be from the dented metal.
+constexpr float dent_tolerance = 0.02f;
+
+} // namespace
 
 Status Parts::check(const EntityDef& def, Entity self) const {
     const Entity carrier = def.components.part->vehicle;
@@ -106,41 +113,139 @@ void Parts::load(Index part, float impulse, bool fatigues) {
     }
 }
 
-void Parts::unlatch(Index part, float force) {
+// The hinge goes where the dent that is now forming will leave it.
+physics::JointDef Parts::hinge_joint(Index part) const {
+    // A hinge gives way long before it could carry its car, so an open part is neither a prop nor a ram.
+    constexpr float yield_torque = 20; // Times that of the part's weight.
+    constexpr float yield_force = 150; // Times its weight.
+    constexpr float opening_speed = 2; // rad/s
     const EntityDef& def = entities.def(part);
     const DetachablePart& desc = *def.components.part;
-    const PartHinge& hinge = *desc.hinge;
-    const Index carrier = store.mounts[part]->carrier;
+    const Mount& mount = *store.mounts[part];
+    const PartHinge hinge = dents.hinge_of(part);
     const Pose frame{hinge.anchor, hinge_frame(hinge.axis)};
-    // The hinge goes where the dent that is now forming will leave it.
-    const Pose rest = store.mounts[part]->rest;
-    const Pose on_carrier{rest.position + dents.part_shift(part, Dents::When::once_formed), rest.rotation};
+    const Pose on_carrier{mount.rest.position + dents.part_shift(part, Dents::When::once_formed), mount.rest.rotation};
+    const float weight = desc.mass * standard_gravity;
+    const float moment = weight * length(cross(hinge.axis, def.body->mass.center - hinge.anchor));
+
+    physics::JointDef joint{JointKind::hinge, part, mount.carrier, frame, on_carrier * frame, Vec2{0, hinge.max_angle}};
+    joint.friction_torque = 0.15f * moment;
+    // The solver's force is an impulse over one step, and a part's is over the nominal duration.
+    joint.break_force = desc.break_force * damage::nominal_duration / globals.dt();
+    joint.yield_torque = yield_torque * weight * length(half_extents(def.hull));
+    joint.yield_force = yield_force * weight;
+    joint.break_angle = 0.7f;
+    joint.break_distance = 0.2f;
+    if (hinge.min_angle > 0) {
+        joint.motor = JointMotor{opening_speed, 2 * moment};
+    }
+    return joint;
+}
+
+void Parts::unlatch(Index part, float force) {
+    constexpr float least_opening_time = 0.2f; // s
+    const EntityDef& def = entities.def(part);
+    const DetachablePart& desc = *def.components.part;
+    const Index carrier = store.mounts[part]->carrier;
+    if (desc.hinge->either_end) {
+        const auto pushed = [&](float side) {
+            const Vec3 end = store.mounts[part]->rest * scaled(desc.hinge->anchor, {side, 1, 1});
+            return length_squared(dents.displacement(part, end, Dents::When::once_formed));
+        };
+        store.mounts.edit(part)->mirrored = pushed(-1) < pushed(1);
+    }
+    const PartHinge hinge = dents.hinge_of(part);
+    const physics::JointDef joint = hinge_joint(part);
     physics::Motion motion = scene.motion(carrier);
-    motion.pose = motion.pose * on_carrier;
+    motion.pose = motion.pose * joint.frame_b * inverse(joint.frame_a);
     motion.linear_velocity = motions.velocity_at(carrier, motion.pose * def.body->mass.center);
 
     // The latch lets go with a spring, which moves the part's middle at its detach speed.
-    const Vec3 axis = motion.pose.rotation * normalized(hinge.axis);
+    const Vec3 axis = motion.pose.rotation * hinge.axis;
     const Vec3 swing = cross(axis, motion.pose.rotation * (def.body->mass.center - hinge.anchor));
-    const float rate = desc.detach_speed / std::max(length(swing), 0.2f);
+    const float rate =
+        std::min(desc.detach_speed / std::max(length(swing), 0.2f), hinge.max_angle / least_opening_time);
     motion.linear_velocity += swing * rate;
     motion.angular_velocity += axis * rate;
 
     set_loose(part, PartPhase::swinging, motion);
-    const float stiction = 0.15f * desc.mass * standard_gravity * length(swing);
-    // The solver's force is an impulse over one step, and a part's is over the nominal duration.
-    const float break_force = desc.break_force * damage::nominal_duration / globals.dt();
-    scene.add_joint(part, {JointKind::hinge, part, carrier, frame, on_carrier * frame, Vec2{0, hinge.max_angle},
-                           stiction, break_force});
+    scene.add_joint(part, joint);
     events.emit(EventKind::part_unlatched, entities.entity(part), entities.entity(carrier)).force = force;
+}
+
+std::vector<Vec3> Parts::dented_corners(Index part) const {
+    const physics::BodyDef& body = *entities.def(part).body;
+    const Pose rest = store.mounts[part]->rest;
+    const Vec3 shift = dents.part_shift(part, Dents::When::once_formed);
+    std::vector<Vec3> corners = physics::triangles(*body.colliders[0].solid).vertices;
+    deform::remove_duplicates(corners);
+    for (Vec3& corner : corners) {
+        corner = body.colliders[0].pose * corner;
+        corner += inverse(rest.rotation) * (dents.displacement(part, rest * corner, Dents::When::once_formed) - shift);
+    }
+    return corners;
+}
+
+bool Parts::fit_to_dents(Index part, physics::BodyDef& body) const {
+    std::vector<Vec3> corners = dented_corners(part);
+    physics::Collider& collider = body.colliders[0];
+    const Bounds was = to_affine(collider.pose) * physics::bounds(*collider.solid);
+    const Bounds now = assets::bounds_of(corners);
+    if (contains(grown(was, dent_tolerance), now) && contains(grown(now, dent_tolerance), was)) {
+        return false;
+    }
+    const Result<physics::SolidPtr> hull = deform::hull_of(std::move(corners));
+    if (hull) {
+        collider = {*hull, {}, collider.material, collider.tag};
+        body.mass = with_mass(physics::unit_mass(**hull), body.mass.mass);
+    }
+    return static_cast<bool>(hull);
 }
 
 void Parts::set_loose(Index part, PartPhase phase, const physics::Motion& motion) {
     store.mounts.edit(part)->phase = phase;
     physics::BodyDef body = *entities.def(part).body;
     body.ignored = store.mounts[part]->carrier;
+    fit_to_dents(part, body);
     bodies.refit(body.ignored);
     scene.add_body(part, body, motion);
+}
+
+void Parts::follow_dents(Index part) {
+    physics::JointDef joint = scene.joint(part);
+    const Vec3 anchor = dents.held_at(part) + dents.part_shift(part, Dents::When::once_formed);
+    if (const Vec3 slip = anchor - joint.frame_b.position; length(slip) > dent_tolerance) {
+        physics::Motion motion = scene.motion(part);
+        motion.pose.position += scene.motion(joint.b).pose.rotation * slip;
+        joint.frame_b.position = anchor;
+        scene.set_motion(part, motion);
+        scene.change_joint(part, joint);
+    }
+    if (physics::BodyDef body = scene.def(part); fit_to_dents(part, body)) {
+        scene.change_body(part, body);
+    }
+}
+
+void Parts::step(const Joints& joints) {
+    constexpr std::uint64_t steps_between_looks = 8;
+    std::vector<Index> swinging;
+    std::ranges::copy_if(scene.moving_bodies(), std::back_inserter(swinging), [&](Index body) {
+        return store.is_in(PartPhase::swinging, body) && scene.is_awake(body) && scene.has_joint(body);
+    });
+    for (const Index part : swinging) {
+        const PartHinge& hinge = *entities.def(part).components.part->hinge;
+        const float least = std::min(hinge.min_angle, 0.9f * hinge.max_angle);
+        if (scene.joint(part).motor && joints.state(part).angle >= least) {
+            physics::JointDef joint = scene.joint(part);
+            joint.motor.reset();
+            joint.limits->x = least;
+            scene.change_joint(part, joint);
+        }
+        if (bodies.structures.awake.contains(store.mounts[part]->carrier) ||
+            (globals.frame + part) % steps_between_looks == 0) {
+            follow_dents(part);
+        }
+    }
 }
 
 // Its motion on the carrier, with a throw up and away, and a tumble.

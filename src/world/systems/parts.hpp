@@ -4,6 +4,7 @@
 
 #include "world/systems/bodies.hpp"
 #include "world/systems/debris_store.hpp"
+#include "world/systems/joints.hpp"
 
 namespace crumple::world {
 
@@ -43,9 +44,18 @@ struct Parts {
     /// Takes a part out of sight and play until a repair, as when its time as debris is over.
     void expire(Index part);
 
+    /// Springs swinging parts open, and keeps their hinges and colliders on their carriers' dents.
+    void step(const Joints& joints);
+
 private:
     void remove_loose_body(Index part);
     void unlatch(Index part, float force);
+    physics::JointDef hinge_joint(Index part) const;
+    /// The corners of its collider where the dents leave them, in its own frame.
+    std::vector<Vec3> dented_corners(Index part) const;
+    /// Changes nothing, and gives false, if the collider is within a tolerance of them.
+    bool fit_to_dents(Index part, physics::BodyDef& body) const;
+    void follow_dents(Index part);
     physics::Motion thrown_clear(Index part) const;
 };
 

@@ -20,7 +20,7 @@ Vec3 View::hinge_slip(Index index) const {
         return {};
     }
     return motions.pose(parts.mounts[index]->carrier) * (dents.held_at(index) + dents.part_shift(index)) -
-           motions.pose(index) * entities.def(index).components.part->hinge->anchor;
+           motions.pose(index) * dents.hinge_of(index).anchor;
 }
 
 bool View::is_dented(const Look& look) const {
