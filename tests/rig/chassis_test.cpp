@@ -102,12 +102,12 @@ TEST(Chassis, twin_tyres_make_a_dual_axle_and_a_wide_tyre_does_not) {
 }
 
 TEST(Parts, panels_come_off_and_the_hood_is_hinged_at_its_rear_edge) {
-    const rig::Assembly car = must(rig::rig_model(built_in_body(), "car.glb")).vehicle;
+    const rig::Assembly car = must(rig::rig_model(built_in_body(), "car.glb", {.cut = false})).vehicle;
     ASSERT_THAT(part_names(car), ElementsAre("BumperFront", "BumperRear", "Hood", "MirrorLeft", "MirrorRight"));
     const DetachablePart& hood = *car.parts[2].components.part;
     ASSERT_TRUE(hood.hinge);
     EXPECT_NEAR(hood.hinge->anchor.z, -hood.half_extents.z, 0.1f);
-    EXPECT_FALSE(car.parts[0].components.part->hinge);
+    EXPECT_TRUE(car.parts[0].components.part->hinge->either_end);
     EXPECT_THAT(car.body.mesh_renderer->hidden_nodes, testing::IsSupersetOf(part_names(car)));
 }
 
@@ -118,7 +118,7 @@ TEST(Parts, a_door_takes_its_handle_along_and_a_name_alone_makes_no_part) {
                        {"Mirror", block({0, 1.3f, 0.35f}, {0.1f, 0.03f, 0.02f})}};
     for (const Export& way : exports()) {
         const Model model = model_of(whole(saloon(), "Four-door with hood") + panels, way.transform);
-        const rig::Assembly car = must(rig::rig_model(model, "car.glb")).vehicle;
+        const rig::Assembly car = must(rig::rig_model(model, "car.glb", {.cut = false})).vehicle;
         ASSERT_THAT(part_names(car), ElementsAre("door_l", "Spoiler")) << way.name;
         EXPECT_THAT(car.parts[0].components.mesh_renderer->nodes, ElementsAre("door_l", "door_l_handle"));
         EXPECT_GT(car.parts[0].components.part->hinge->anchor.z, 0.45f);

@@ -1,6 +1,7 @@
 // What every rigged vehicle has to do.
 #pragma once
 
+#include "assets/baking.hpp"
 #include "support/files.hpp"
 #include "support/track.hpp"
 #include "tools/rig/rig.hpp"
@@ -20,15 +21,15 @@ inline rig::Finding finding(const rig::Rig& rig, std::string_view topic) {
     return found == rig.findings.end() ? rig::Finding{} : *found;
 }
 
-/// Saves a model and any split copy of it in a folder, so that the vehicle can be spawned.
+/// Saves a model in a folder, so that the vehicle can be spawned.
 inline rig::Rig rig_saved(const Model& model, const TempFolder& folder, const rig::Options& options = {}) {
     must(save_glb(model, folder / "model.glb"));
-    rig::Rig rig = must(rig::rig_model(model, folder / "model.glb", options));
-    if (rig.split) {
-        must(save_glb(*rig.split, folder / "split.glb"));
-        rename_model(rig.vehicle, "", folder / "split.glb");
-    }
-    return rig;
+    return must(rig::rig_model(model, folder / "model.glb", options));
+}
+
+/// The meshes in and under a node of the split copy.
+inline std::vector<Mesh> meshes_under(const rig::Assembly& car, const std::string& node) {
+    return assets::baked(*car.split, must(assets::select_nodes(*car.split, std::span(&node, 1)))).meshes;
 }
 
 inline Entity spawn_on_road(Track& track, const rig::Assembly& car, float height = 0) {

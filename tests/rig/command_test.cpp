@@ -75,7 +75,7 @@ TEST_F(RigCommand, json_gives_the_wheels_in_the_cars_frame) {
     EXPECT_TRUE(near(triple(*wheels[3].find("center")), {-0.78f, 0.32f, -1.3f}, 0.002f));
     EXPECT_NEAR(number(wheels[0], "radius"), 0.32f, 0.002f);
     EXPECT_NEAR(number(report, "wheelbase"), 2.65f, 0.002f);
-    EXPECT_EQ(to_line(*report.find("parts")), R"(["Door"])");
+    EXPECT_EQ(to_line(*report.find("parts")), R"(["Door","Hood","BootLid","BumperFront","BumperRear"])");
     const World world = load();
     EXPECT_NEAR(must(world.state(must(world.find("Car")))).mass, number(report, "mass"), 0.5f);
 }
@@ -133,6 +133,7 @@ TEST_F(RigCommand, each_flag_overrules_its_guess) {
     EXPECT_NEAR(triple(*rig({"--ignore", "Box"}).find("bounds_max")).y, 1.44f, 0.002f);
     EXPECT_NEAR(triple(*rig({"--up", "x", "--as", "car"}).find("bounds_max")).x, 1.75f / 2, 0.002f);
     EXPECT_EQ(to_line(*rig({"--parts", "Box=spoiler"}).find("parts")), R"(["Box"])");
+    EXPECT_EQ(to_line(*rig({"--cut", "no"}).find("parts")), R"(["Door"])");
     EXPECT_EQ(to_line(*rig({"--parts", "none"}).find("parts")), "[]");
     EXPECT_EQ(rig({"--as", "boat"}).find("kind")->text, "boat");
     EXPECT_EQ(

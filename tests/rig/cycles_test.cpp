@@ -139,9 +139,9 @@ TEST(Cycles, spokes_and_discs_turn_with_the_wheel_and_mudguards_and_callipers_do
     for (const Craft craft : {Craft::motorcycle, Craft::bicycle}) {
         const CycleParts parts = parts_of(random_cycle(craft, 5));
         const rig::Rig rig = must(rig::rig_model(model_of(unnamed({all_of(whole(parts))})), "model.glb"));
-        ASSERT_TRUE(rig.split);
+        ASSERT_TRUE(rig.vehicle.split);
         const Model alone = model_of(unnamed({parts.wheels[0]}));
-        EXPECT_EQ(rig.split->meshes[rig.split->nodes[1].meshes[0]].indices.size(), alone.meshes[0].indices.size());
+        EXPECT_EQ(meshes_under(rig.vehicle, rig.vehicle.split->nodes[1].name).at(0).indices.size(), alone.meshes[0].indices.size());
     }
 }
 

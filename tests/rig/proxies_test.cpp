@@ -13,7 +13,8 @@ Model with_box(const std::string& name, Vec3 half = {1, 0.7f, 2.4f}) {
     return model_of(whole(saloon(), "Body") + Items{{name, block({0, 0.8f, 0}, half)}});
 }
 
-bool hides(const Model& model, const std::string& name, const rig::Options& options = {}) {
+bool hides(const Model& model, const std::string& name, rig::Options options = {}) {
+    options.cut = false;
     const rig::Rig rig = must(rig::rig_model(model, "car.glb", options));
     const bool is_hidden = std::ranges::count(rig.vehicle.body.mesh_renderer->hidden_nodes, name) == 1;
     return is_hidden && finding(rig, "Hidden").text == "collision proxies: " + name &&

@@ -17,6 +17,7 @@ Result<rig::Rig> rig_file(std::string_view name, const rig::Options& options = {
 TEST(RigRealData, the_concept_car_runs_on_its_own_wheels_with_its_hood_and_doors_as_parts) {
     REQUIRE_REAL_DATA();
     const rig::Assembly car = must(rig_file("models/car-concept-quantized.glb")).vehicle;
+    EXPECT_THAT(part_names(car), Contains(HasSubstr("Bumper")).Times(2));
     ASSERT_EQ(desc_of(car).axles.size(), 2U);
     EXPECT_NEAR(desc_of(car).axles[0].position, 1.49f, 0.01f);
     EXPECT_NEAR(desc_of(car).axles[1].position, -1.31f, 0.01f);
@@ -42,7 +43,7 @@ TEST(RigRealData, cars_come_out_the_same_from_every_export_and_without_their_nam
         std::ranges::for_each(model.materials, [](Material& material) { material.name.clear(); });
         for (const Export& way : exports()) {
             const Model moved = assets::merged(std::vector<assets::PlacedModel>{{"", &model, way.transform}});
-            EXPECT_NEAR(overhang(must(rig::rig_model(moved, "a.glb")).vehicle), overhang(original), 0.01f)
+            EXPECT_NEAR(overhang(must(rig::rig_model(moved, "a.glb", {.cut = false})).vehicle), overhang(original), 0.01f)
                 << name << ", " << way.name;
         }
     }

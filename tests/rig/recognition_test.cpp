@@ -58,18 +58,17 @@ void try_all(const Trial& trial) {
 const std::vector<MeshRenderer>& wheel_meshes(const rig::Rig& rig) { return rig.vehicle.body.vehicle->wheel_meshes; }
 
 void expect_own_wheels_from_the_file(const rig::Rig& rig, const Blueprint& car) {
-    EXPECT_FALSE(rig.split);
     EXPECT_EQ(wheel_meshes(rig).size(), 2 * car.axles.size());
     EXPECT_NEAR(*desc_of(rig.vehicle).axles[0].wheel_width / *desc_of(rig.vehicle).axles[0].wheel_radius, 0.65f, 0.02f);
 }
 
-/// Every triangle is in one node of the copy, and each wheel's node is as large as a wheel.
+/// Each wheel has a node of the copy, which is as large as a wheel.
 void expect_wheels_cut_out(const rig::Rig& rig, const Blueprint& car) {
-    ASSERT_TRUE(rig.split);
-    ASSERT_EQ(rig.split->nodes.size(), 1 + 2 * car.axles.size());
+    ASSERT_TRUE(rig.vehicle.split);
+    ASSERT_EQ(wheel_meshes(rig).size(), 2 * car.axles.size());
     const float radius = *desc_of(rig.vehicle).axles[0].wheel_radius;
-    for (const Node& node : std::span(rig.split->nodes).subspan(1)) {
-        const Vec3 half = half_extents(rig.split->meshes[node.meshes.front()].bounds);
+    for (const MeshRenderer& wheel : wheel_meshes(rig)) {
+        const Vec3 half = half_extents(meshes_under(rig.vehicle, wheel.nodes.at(0)).at(0).bounds);
         EXPECT_NEAR(half.z, radius, 0.15f * radius);
         EXPECT_LT(half.x, 0.5f * radius);
     }

@@ -18,15 +18,14 @@ struct Fastening {
     float detach_speed = 0; ///< m/s
 };
 
-// In a crash test at 56 km/h, which with its rebound is 17 m/s, a hood and a bumper stay on. A mirror and a spoiler
-// reach as far as the panel that they sit on, so that they go before it swings.
+// In a crash test at 56 km/h, which with its rebound is 17 m/s, a hood and a bumper stay on.
 constexpr Fastening fastening_of(PartKind kind) {
     switch (kind) {
     case PartKind::hood: return {0.012f, 25, 1.5f, 4};
     case PartKind::door: return {0.018f, 15, 1.1f, 2};
     case PartKind::bumper: return {0.007f, 20, 0.8f, 2};
-    case PartKind::mirror: return {0.001f, 0.5f, 1.1f, 2};
-    case PartKind::spoiler: return {0.004f, 5, 1.1f, 2};
+    case PartKind::mirror: return {0.001f, 0.5f, 0.8f, 2};
+    case PartKind::spoiler: return {0.004f, 5, 0.8f, 2};
     case PartKind::boot: return {0.009f, 22, 1.1f, 2};
     }
     return {};
@@ -95,7 +94,7 @@ Result<DetachablePart> fasten(PartKind kind, std::span<const Vec3> points, float
                           .mass = car_mass * fastening.mass_share,
                           .break_force = impulse / damage::nominal_duration,
                           .break_impulse = 2 * impulse,
-                          .reach = fastening.reach,
+                          .reach = kind == PartKind::door ? std::min(fastening.reach, 2 * half.z) : fastening.reach,
                           .detach_speed = fastening.detach_speed,
                           .hinge = hinge};
 }

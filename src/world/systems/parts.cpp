@@ -171,6 +171,23 @@ void Parts::unlatch(Index part, float force) {
     set_loose(part, PartPhase::swinging, motion);
     scene.add_joint(part, joint);
     events.emit(EventKind::part_unlatched, entities.entity(part), entities.entity(carrier)).force = force;
+    shed_fittings(part);
+}
+
+// A door's mirror would be left in the air.
+void Parts::shed_fittings(Index panel) {
+    const auto box_of = [&](Index part) { return to_affine(store.mounts[part]->rest) * entities.def(part).hull; };
+    const DetachablePart& desc = *entities.def(panel).components.part;
+    if (!desc.hinge || !entities.owns(panel)) {
+        return;
+    }
+    for (const Index part : store.carried[store.mounts[panel]->carrier]) {
+        const DetachablePart& fitting = *entities.def(part).components.part;
+        if (store.is_in(PartPhase::attached, part) && !fitting.hinge && 2 * fitting.mass < desc.mass &&
+            overlap(box_of(part), grown(box_of(panel), dent_tolerance))) {
+            tear_off(part, 0);
+        }
+    }
 }
 
 std::vector<Vec3> Parts::dented_corners(Index part) const {
@@ -280,6 +297,7 @@ void Parts::tear_off(Index part, float force) {
     Event& event = events.emit(EventKind::part_detached, entities.entity(part), entities.entity(carrier));
     event.force = force;
     event.point = scene.motion(part).pose.position;
+    shed_fittings(part);
 }
 
 void Parts::expire(Index part) {

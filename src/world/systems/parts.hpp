@@ -50,6 +50,7 @@ struct Parts {
 private:
     void remove_loose_body(Index part);
     void unlatch(Index part, float force);
+    void shed_fittings(Index panel);
     physics::JointDef hinge_joint(Index part) const;
     /// The corners of its collider where the dents leave them, in its own frame.
     std::vector<Vec3> dented_corners(Index part) const;

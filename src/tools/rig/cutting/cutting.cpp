@@ -38,6 +38,8 @@ public:
 
     /// Moves the skin in an outline from the `donors` to a new group. Gives false if there is none.
     bool cut(const Outline& outline, std::span<const std::uint32_t> donors);
+    /// Lines the cabin's walls and roof where they cannot be seen from behind.
+    void line(const Cabin& cabin);
 
 private:
     enum class Fate : std::uint8_t { stays, goes_whole, is_cut };
@@ -171,6 +173,21 @@ bool Cutter::cut(const Outline& outline, std::span<const std::uint32_t> donors) 
     return true;
 }
 
+void Cutter::line(const Cabin& cabin) {
+    const assets::FaceStyle style = builder_.finish(0, lining);
+    const Model& source = model_.source();
+    const float margin = 0.1f * body_.size;
+    for (const Facet& facet : model_.facets()) {
+        const Bounds box = assets::bounds_of(model_.corners(facet));
+        const Shell& shell = body_.shells[facet.piece];
+        if (facet.group == 0 && !shell.is_pane && !shell.is_fitting && box.max.y > cabin.belt + margin &&
+            box.min.z > cabin.rear - margin && box.max.z < cabin.front + margin &&
+            !source.materials[source.meshes[facet.mesh].material].double_sided) {
+            add_inner_face(facet, style);
+        }
+    }
+}
+
 } // namespace
 
 std::optional<GroupRenderers> cut_panels(const ModelGeometry& geometry, std::span<const PieceGroup> groups,
@@ -211,6 +228,7 @@ std::optional<GroupRenderers> cut_panels(const ModelGeometry& geometry, std::spa
     if (!fill_behind(panels, *body, *cabin, builder) && panels.size() == own) {
         return {};
     }
+    cutter.line(*cabin);
     const std::vector<std::string_view> nodes(model.groups().begin(), model.groups().end());
     return model.finish(builder.build(nodes, inner_materials()));
 }

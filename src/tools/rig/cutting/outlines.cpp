@@ -180,11 +180,12 @@ std::optional<Outline> find_door(const Coachwork& body, const Cabin& cabin, floa
         rear = std::max(hindmost, body.shells[*window].bounds.min.z);
         top = body.shells[*window].bounds.min.y + margin;
     }
-    const auto sill = first_where(body, body.bounds.min.y, top, [&](float y) {
-        return side * body.outermost({0, y, (front + rear) / 2}, door.outwards).value_or(Vec3{}).x >
-               0.6f * body.half_width;
-    });
-    const float bottom = sill.value_or(top) + 0.13f * body.size;
+    const auto skin_at = [&](float y) {
+        return side * body.outermost({0, y, (front + rear) / 2}, door.outwards).value_or(Vec3{}).x;
+    };
+    const auto sill = first_where(body, body.bounds.min.y, top, [&](float y) { return skin_at(y) > 0.6f * body.half_width; });
+    const auto is_over_any_step = [&](float y) { return skin_at(y - margin / 2) < skin_at(y + 2 * margin) + margin; };
+    const float bottom = first_where(body, sill.value_or(top) + 0.13f * body.size, top, is_over_any_step).value_or(top);
     if (front - rear < 0.55f * body.size || top - bottom < 0.25f * body.size) {
         return {};
     }
@@ -224,7 +225,7 @@ std::optional<Outline> find_bumper(const Coachwork& body, float way) {
     }
     const Axle& axle = way > 0 ? body.axles.front() : body.axles.back();
     const float end = way * end_of(body, way);
-    const float start = std::max(way * axle.position + arch_radius(axle) + 0.03f * body.size, end - 0.5f * body.size);
+    const float start = std::max(way * axle.position + axle.radius, end - 0.6f * body.size);
     const Vec3 inside{0.02f, body.bounds.min.y, way * mix(start, end, 0.3f)};
     const float bottom = body.outermost(inside, -upwards).value_or(inside).y;
     const float deck = profile_at(body, inside.z);
