@@ -13,6 +13,7 @@ crumple_add_layer(assets
             gltf/accessors.cpp gltf/animation_writer.cpp gltf/asset.cpp gltf/container.cpp gltf/draco.cpp
             gltf/hierarchy.cpp gltf/json_view.cpp gltf/links.cpp gltf/materials.cpp gltf/meshopt.cpp gltf/primitives.cpp
             gltf/reader.cpp gltf/scene.cpp gltf/skins.cpp gltf/specular_glossiness.cpp gltf/tags.cpp gltf/writer.cpp
+            held_models.cpp
     USES core io
     PRIVATE draco::draco libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer PNG::PNG
             WebP::webp hwy::hwy)
