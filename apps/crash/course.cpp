@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/vector.hpp"
+#include "photograph.hpp"
 #include "rigs.hpp"
 #include "scenes/scenes.hpp"
 
@@ -10,20 +11,6 @@ namespace {
 
 constexpr Color other_paint{0.03f, 0.12f, 0.5f, 1};
 constexpr Vec3 up{0, 1, 0};
-
-rig::Assembly prepared(rig::Assembly car, DeformKind deform) {
-    DamageDesc& damage = car.body.damage->overrides;
-    damage.debris_lifetime = 1e6f;
-    car.body.soft_body.reset();
-    if (deform == DeformKind::lattice) {
-        // A rigid stop is one impact, so that one has to be allowed the whole depth.
-        const float depth = damage.deform.max_deform;
-        car.body.deformation = Deformation{.max_displacement = depth, .max_step = depth};
-    } else if (deform == DeformKind::structure) {
-        car.body.soft_body = SoftBody{};
-    }
-    return car;
-}
 
 /// Sets up one test in a world that has its floor.
 class Builder {
@@ -205,6 +192,35 @@ private:
 
 } // namespace
 
+rig::Assembly sedan_with_roof() {
+    ConvexShape cabin;
+    for (const Vec3 corner : {Vec3{0.8f, 0.1f, 1.17f},
+                              {0.6f, 0.55f, 0.3f},
+                              {0.3f, 0.63f, 0},
+                              {0.3f, 0.63f, -0.6f},
+                              {0.6f, 0.55f, -0.9f},
+                              {0.8f, 0.1f, -1.75f}}) {
+        cabin.points.insert(cabin.points.end(), {corner, {-corner.x, corner.y, corner.z}});
+    }
+    rig::Assembly car = scenes::sedan_with_parts();
+    car.body.vehicle->overrides->extra_colliders.push_back({cabin});
+    return car;
+}
+
+rig::Assembly prepared(rig::Assembly car, DeformKind deform) {
+    DamageDesc& damage = car.body.damage->overrides;
+    damage.debris_lifetime = 1e6f;
+    car.body.soft_body.reset();
+    if (deform == DeformKind::lattice) {
+        // A rigid stop is one impact, so that one has to be allowed the whole depth.
+        const float depth = damage.deform.max_deform;
+        car.body.deformation = Deformation{.max_displacement = depth, .max_step = depth};
+    } else if (deform == DeformKind::structure) {
+        car.body.soft_body = SoftBody{};
+    }
+    return car;
+}
+
 Result<Course> set_up_course(const CrashPlan& plan, const Execution& execution) {
     constexpr float run_up_time = 1.5f; // s
     constexpr float min_run_up = 4;     // m
@@ -214,6 +230,7 @@ Result<Course> set_up_course(const CrashPlan& plan, const Execution& execution) 
     floor.body->layer = rigs::floor_layer;
     CRUMPLE_TRY_ASSIGN(course.floor, course.world.spawn("Floor", floor));
     CRUMPLE_TRY(Builder(course, plan).build());
+    CRUMPLE_TRY_ASSIGN(course.outline, outline_of(course.world, course.car.body));
     return course;
 }
 

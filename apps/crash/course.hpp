@@ -25,7 +25,14 @@ struct Course {
     Vec3 direction{0, 0, 1}; ///< From the car to what it meets. The pulse is measured along it.
     /// Stands for the mover's castors: what it slides on, which has no friction until the instruments stop.
     std::optional<Entity> slide;
+    std::vector<Vec3> outline; ///< Of the car, for cameras.
 };
+
+/// The built-in sedan with its parts, and with a collider for its cabin: the preset's box ends at the belt line.
+rig::Assembly sedan_with_roof();
+
+/// With that way to deform, and with debris that stays.
+rig::Assembly prepared(rig::Assembly car, DeformKind deform);
 
 Result<Course> set_up_course(const CrashPlan& plan, const Execution& execution);
 

@@ -7,7 +7,6 @@
 #include "core/names.hpp"
 #include "page.hpp"
 #include "results.hpp"
-#include "scenes/scenes.hpp"
 
 #include <fmt/format.h>
 
@@ -66,22 +65,6 @@ Result<CrashPlan> read_plan(const CrashOptions& options) {
                     max_roof_kmh);
     }
     return plan;
-}
-
-/// The preset collides as a box that ends at its belt line.
-rig::Assembly sedan_with_roof() {
-    ConvexShape cabin;
-    for (const Vec3 corner : {Vec3{0.8f, 0.1f, 1.17f},
-                              {0.6f, 0.55f, 0.3f},
-                              {0.3f, 0.63f, 0},
-                              {0.3f, 0.63f, -0.6f},
-                              {0.6f, 0.55f, -0.9f},
-                              {0.8f, 0.1f, -1.75f}}) {
-        cabin.points.insert(cabin.points.end(), {corner, {-corner.x, corner.y, corner.z}});
-    }
-    rig::Assembly car = scenes::sedan_with_parts();
-    car.body.vehicle->overrides->extra_colliders.push_back({cabin});
-    return car;
 }
 
 Result<rig::Assembly> load_car(const CrashOptions& options) {

@@ -4,11 +4,13 @@
 
 #include "apps/progress.hpp"
 #include "core/error.hpp"
+#include "photograph.hpp"
 #include "render/camera.hpp"
 #include "tools/recording/transforms.hpp"
 #include "webp.hpp"
 
 #include <deque>
+#include <future>
 #include <map>
 
 namespace crumple::app {
@@ -126,17 +128,23 @@ Result<std::string> render_film(Renderer& renderer, Course& course, const CrashP
     // Mesh versions are numbered here from now on, so the renderer must drop the world's.
     CRUMPLE_TRY(renderer.capture(std::span<const Drawable>(), {film_width, film_height, camera}));
     WebpAnimation film(film_width, film_height);
+    // Each frame is encoded while the next is drawn.
+    std::future<Status> encoding = std::async(std::launch::deferred, [] { return Status(); });
     for (std::size_t frame = 1; frame <= frames; ++frame) {
         const std::size_t moment = frame * half_steps;
         const bool is_between = moment % 2 != 0;
         CRUMPLE_TRY(world.restore(snapshots[moment / 2]));
         const FrameCopy earlier(world.drawables({.gpu_lattices = true}));
         CRUMPLE_TRY(is_between ? world.restore(snapshots[moment / 2 + 1]) : Status());
+        show_particles(renderer, run.particles, time_of(world) - (is_between ? 0.5 / tick_rate : 0), camera);
         CRUMPLE_TRY_ASSIGN(const Image image, draw_between(renderer, earlier, world.drawables({.gpu_lattices = true}),
                                                            is_between ? 0.5f : 1, camera, frame));
-        CRUMPLE_TRY(film.add(image, frame < frames ? frame_time : last_frame_time));
+        CRUMPLE_TRY(encoding.get());
+        encoding = std::async(std::launch::async, &WebpAnimation::add, &film, image,
+                              frame < frames ? frame_time : last_frame_time);
         progress.advance();
     }
+    CRUMPLE_TRY(encoding.get());
     return std::move(film).finish();
 }
 

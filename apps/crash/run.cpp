@@ -2,13 +2,14 @@
 
 #include "core/error.hpp"
 #include "core/vector.hpp"
+#include "photograph.hpp"
 
 #include <algorithm>
 
 namespace crumple::app {
 namespace {
 
-constexpr float viewing_gap = 2.2f;                   // m between the car and the obstacle, in both pictures
+constexpr float viewing_gap = 2.2f;                   // m between the car and the obstacle, in the first picture
 constexpr std::size_t lead_in = 64;                   // Samples before the hit, in which the filter settles.
 constexpr std::uint32_t rigid_substeps = 32;          // Samples in a step of a car that has no structure.
 constexpr float kept_before = 0.25f, kept_in_all = 4; // s
@@ -59,6 +60,13 @@ private:
         CRUMPLE_TRY(world_.set_input(car(), input));
         CRUMPLE_TRY(world_.step());
         run_.events.insert(run_.events.end(), world_.events().begin(), world_.events().end());
+        if (getenv("X_G") && run_.hit && run_.snapshots.size() == run_.hit + 2) {
+            Pose p{state_.position, state_.rotation};
+            std::array e{Event{.kind = EventKind::glass_broken, .entity = car(), .point = p * Vec3{0.8f, 0.3f, 0}},
+                         Event{.kind = EventKind::lamp_broken, .entity = car(), .point = p * Vec3{0.7f, -0.1f, 1.6f}}};
+            run_.particles.add_step(world_, time_of(world_), e, {});
+        } // X
+        run_.particles.add_step(world_, time_of(world_), world_.events(), world_.contacts());
         CRUMPLE_TRY(read_states());
         run_.roll += keeps_moments_ ? dot(state_.angular_velocity, forward()) / world_.config().tick_rate : 0;
         if (keeps_moments_ && std::ssize(run_.snapshots) < frames_in(kept_in_all)) {
@@ -179,21 +187,21 @@ private:
         return {};
     }
 
-    /// By the cable, since a wreck may not drive, and too slowly to add to the damage. A driven car turns as it goes,
-    /// so that one picture can show both its nose and the face of the obstacle.
+    /// By the cable, since a wreck may not drive, and too slowly to add to the damage. It stays among its debris.
     Status draw_back() {
         constexpr float towing_speed = 1.8f; // m/s
+        constexpr float distance = 0.4f;     // m
         constexpr float max_pull = 0.3f;     // m/s in one step
         if (is_kinematic()) {
             return world_.set_velocity(course_.mover, {});
         }
         const Vec3 start = mover_.position;
-        for (int frame = 0; frame < frames_in(5) && length(mover_.position - start) < viewing_gap; ++frame) {
+        for (int frame = 0; frame < frames_in(5) && length(mover_.position - start) < distance; ++frame) {
             const Vec3 backwards =
                 is_driven() ? -normalized({forward().x, 0, forward().z}, {0, 0, 1}) : -course_.heading;
             const float pull = std::clamp(towing_speed - dot(mover_.linear_velocity, backwards), 0.0f, max_pull);
             CRUMPLE_TRY(world_.apply_impulse(course_.mover, backwards * (pull * mover_.mass)));
-            CRUMPLE_TRY(step({.steer = is_driven() ? 1.0f : 0, .gear = 0, .analog = true}));
+            CRUMPLE_TRY(step(coasting));
         }
         return {};
     }

@@ -1,6 +1,7 @@
 // The crash itself: the run-up, the hit, and the wreck coming to rest.
 #pragma once
 
+#include "apps/effects/particles.hpp"
 #include "course.hpp"
 #include "pulse.hpp"
 
@@ -15,6 +16,7 @@ struct CrashRun {
     float impact_speed = 0;    ///< m/s
     Snapshot before;           ///< A few metres short of the obstacle.
     std::vector<Event> events; ///< All of them, in order.
+    effects::Particles particles;
     std::vector<PulseRow> pulse;
     Vec3 speed_change;   ///< m/s, of the cabin in the first 150 ms, in the car's frame at the first touch.
     float max_crush = 0; ///< With a structure.

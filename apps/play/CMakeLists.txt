@@ -28,7 +28,7 @@ add_library(crumple_play STATIC
     cameras.cpp controls.cpp game.cpp game_vehicle.cpp handling.cpp interpolator.cpp level.cpp map.cpp overlays.cpp
     playground.cpp road_plan.cpp scene_edit.cpp sound.cpp timeline.cpp trails.cpp tuning.cpp)
 crumple_configure_viewer(crumple_play)
-target_link_libraries(crumple_play PUBLIC crumple::crumple crumple_bare_model crumple_lua crumple_play_options crumple_scenes)
+target_link_libraries(crumple_play PUBLIC crumple::crumple crumple_bare_model crumple_effects crumple_lua crumple_play_options crumple_scenes)
 
 add_library(crumple_play_devices STATIC window/input.cpp window/speaker.cpp)
 crumple_configure_viewer(crumple_play_devices)

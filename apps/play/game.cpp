@@ -44,6 +44,16 @@ std::vector<ImpactCue> impacts_of(const Moment& moment, std::span<const Event> e
     return impacts;
 }
 
+float scraping_of(std::span<const Contact> contacts, Entity player) {
+    float power = 0;
+    for (const Contact& contact : contacts) {
+        const bool scrapes = (contact.a == player && contact.surface_a == Surface::metal) ||
+                             (contact.b == player && contact.surface_b == Surface::metal);
+        power += scrapes ? contact.power : 0;
+    }
+    return power;
+}
+
 } // namespace
 
 Game::Game(World world, ControlOptions control) : world_(std::move(world)), session_(world_, std::move(control)) {
@@ -165,11 +175,13 @@ void Game::simulate(const Controls& controls) {
     record();
     const Vec3 change = now.readings.state.linear_velocity - velocity_before;
     now.readings.felt_g = std::hypot(change.x, change.z) * world_.config().tick_rate / standard_gravity;
+    now.readings.scraping = scraping_of(now.contacts, player());
     now.impacts = impacts_of(now, events, player());
     for (const Event& event : events) {
         notify_event(event);
     }
     leave_trails();
+    trails_.particles().add_step(world_, now.time, events, now.contacts);
 }
 
 void Game::record() {
@@ -237,7 +249,7 @@ void Game::leave_trails() {
     }
     for (const ImpactCue& impact : now.impacts) {
         if (impact.speed > 4) {
-            trails_.add_sparks(now.time, impact);
+            trails_.add_dust(now.time, impact);
         }
     }
 }
@@ -304,7 +316,7 @@ void Game::replay_crash() {
 
 CameraTarget Game::subject() const { return {pose(player()), readings().state.linear_velocity, bounds_}; }
 
-std::span<const render::MarkVertex> Game::marks(const Camera& camera) {
+std::span<const MarkVertex> Game::marks(const Camera& camera) {
     return trails_.triangles(timeline_.present().time - (1 - blend()) / world_.config().tick_rate, camera);
 }
 

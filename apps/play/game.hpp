@@ -57,7 +57,7 @@ public:
     std::span<const Drawable> drawables() { return interpolator_.drawables(world_, blend()); }
     Pose pose(Entity entity) const { return interpolator_.pose(world_, entity, blend()); }
     CameraTarget subject() const;
-    std::span<const render::MarkVertex> marks(const Camera& camera);
+    std::span<const MarkVertex> marks(const Camera& camera);
     std::vector<Notice> take_notices() { return std::exchange(notices_, {}); }
     std::vector<ImpactCue> take_impacts() { return std::exchange(impacts_, {}); }
     /// Whether the subject has jumped since the last call, so that a camera should not glide after it.

@@ -1,6 +1,8 @@
 // Makes any model of a track or a landscape fit to drive on.
 #pragma once
 
+#include "apps/effects/scenery.hpp"
+
 #include <crumple/world.hpp>
 
 namespace crumple::play {
@@ -9,7 +11,6 @@ namespace crumple::play {
 /// in the open, and facing down its longest straight. Road is what is level and either dark grey or named so.
 Result<Pose> add_map(World& world, const std::string& path);
 
-/// The first thing along the ray that cannot move.
-std::optional<RayHit> first_fixed(const World& world, Ray ray);
+using effects::first_fixed;
 
 } // namespace crumple::play

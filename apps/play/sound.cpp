@@ -8,7 +8,9 @@ namespace {
 
 constexpr float sample_time = 1.0f / Synthesizer::sample_rate;
 
-bool squeals(Surface surface) { return surface == Surface::asphalt || surface == Surface::concrete; }
+bool squeals(Surface surface) {
+    return surface == Surface::asphalt || surface == Surface::concrete || surface == Surface::metal;
+}
 
 void add_car(SoundParams& sound, const Telemetry& car, bool electric) {
     sound.rpm = car.rpm;
@@ -47,6 +49,8 @@ SoundParams sound_params_of(const Readings& readings, bool electric, float speed
     } else if (readings.vessel) {
         add_vessel(sound, *readings.vessel, airspeed);
     }
+    constexpr float loudest_scrape = 100e3f; // W
+    sound.scrape = std::min(std::sqrt(readings.scraping / loudest_scrape), 1.0f);
     sound.squeal = std::min(sound.squeal, 1.0f);
     sound.rumble = std::min(sound.rumble, 1.0f);
     return sound;
@@ -111,6 +115,14 @@ float Synthesizer::tires() {
            0.45f * now_.wind * wind_.pass(noise(), 520 * now_.pitch, 1.8f);
 }
 
+float Synthesizer::scraping() {
+    if (now_.scrape == 0) {
+        return 0;
+    }
+    return now_.scrape * (0.9f * grind_.pass(noise(), 700 * now_.pitch, 0.9f) +
+                          2.5f * screech_.pass(noise(), (2600 + 300 * waver_) * now_.pitch, 0.05f));
+}
+
 float Synthesizer::crash() {
     if (rattle_ < 1e-4f) {
         return 0;
@@ -132,13 +144,14 @@ float Synthesizer::crash() {
 void Synthesizer::render(std::span<float> samples) {
     constexpr float glide = sample_time / 0.04f;
     for (float& sample : samples) {
-        for (const auto level : {&SoundParams::rpm, &SoundParams::pitch, &SoundParams::engine, &SoundParams::whine,
-                                 &SoundParams::load, &SoundParams::squeal, &SoundParams::rumble, &SoundParams::wind}) {
+        for (const auto level :
+             {&SoundParams::rpm, &SoundParams::pitch, &SoundParams::engine, &SoundParams::whine, &SoundParams::load,
+              &SoundParams::squeal, &SoundParams::rumble, &SoundParams::wind, &SoundParams::scrape}) {
             // Arriving exactly keeps a level that dies away out of the slow, subnormal numbers.
             const float gap = target_.*level - now_.*level;
             now_.*level = std::abs(gap) < 1e-5f ? target_.*level : now_.*level + gap * glide;
         }
-        sample = std::tanh(engine() + tires() + crash());
+        sample = std::tanh(engine() + tires() + scraping() + crash());
     }
 }
 

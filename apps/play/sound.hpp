@@ -1,4 +1,4 @@
-// Engine, tyres, wind and crashes, synthesised from the readings. There are no recordings.
+// Engine, tyres, wind, scrapes and crashes, synthesised from the readings. There are no recordings.
 #pragma once
 
 #include "timeline.hpp"
@@ -16,6 +16,7 @@ struct SoundParams {
     float squeal = 0;
     float rumble = 0; ///< Of loose ground, or of water.
     float wind = 0;
+    float scrape = 0; ///< Of metal that slides.
 };
 
 /// `speed` is that of the world's time, and zero while it stands.
@@ -44,6 +45,7 @@ private:
     float noise();
     float engine();
     float tires();
+    float scraping();
     float crash();
 
     SoundParams target_, now_;
@@ -51,7 +53,7 @@ private:
     float cycle_ = 0; ///< From 0 to 1 over two turns of the crankshaft, in which each cylinder fires once.
     float waver_ = 0;
     float blow_ = 0, rattle_ = 0, thud_ = 0;
-    Resonator exhaust_, squeal_, overtone_, rumble_, wind_;
+    Resonator exhaust_, squeal_, overtone_, rumble_, wind_, grind_, screech_;
     std::array<Resonator, 4> panels_;
 };
 

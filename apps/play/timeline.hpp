@@ -13,10 +13,11 @@ struct Readings {
     std::optional<Telemetry> car;
     std::optional<VesselInfo> vessel;
     std::optional<DamageState> damage;
-    float felt_g = 0; ///< The horizontal acceleration, with collisions.
+    float felt_g = 0;   ///< The horizontal acceleration, with collisions.
+    float scraping = 0; ///< W, of the friction on its bodywork.
 };
 
-/// A collision of any body, for sound and sparks.
+/// A collision of any body, for sound and dust.
 struct ImpactCue {
     Vec3 point;
     float speed = 0;       ///< m/s. It is about as loud as a car that hits a wall this fast.

@@ -31,7 +31,7 @@ Ground ground_of(Surface surface) {
 
 Color faded(Color color, float share) { return {color.r, color.g, color.b, color.a * share}; }
 
-void add_quad(std::vector<render::MarkVertex>& triangles, const std::array<render::MarkVertex, 4>& corners) {
+void add_quad(std::vector<MarkVertex>& triangles, const std::array<MarkVertex, 4>& corners) {
     triangles.insert(triangles.end(), {corners[0], corners[1], corners[2], corners[0], corners[2], corners[3]});
 }
 
@@ -127,23 +127,21 @@ void Trails::add_steam(double time, float dt, Vec3 place, float engine_health) {
     }
 }
 
-void Trails::add_sparks(double time, const ImpactCue& impact) {
-    for (int i = 0; i < std::min(static_cast<int>(2 * impact.speed), 30); ++i) {
-        const Vec3 velocity = (scatter() + Vec3{0, 0.7f, 0}) * (3 + impact.speed / 2);
-        add_puff({time, 0.6f, impact.point, velocity, -standard_gravity, 0.05f, 0.02f, {3, 1.3f, 0.3f, 1}});
-        if (i % 5 == 4) {
-            add_puff({time, 1.4f, impact.point, velocity / 4, 0.3f, 0.3f, 1.1f, {0.55f, 0.53f, 0.5f, 0.3f}});
-        }
+void Trails::add_dust(double time, const ImpactCue& impact) {
+    for (int i = 0; i < std::min(static_cast<int>(0.4f * impact.speed), 6); ++i) {
+        const Vec3 velocity = (scatter() + Vec3{0, 0.7f, 0}) * (0.75f + impact.speed / 8);
+        add_puff({time, 1.4f, impact.point, velocity, 0.3f, 0.3f, 1.1f, {0.55f, 0.53f, 0.5f, 0.3f}});
     }
 }
 
 void Trails::cut(double time) {
     std::erase_if(skids_, [&](const Skid& skid) { return skid.born > time; });
     std::erase_if(puffs_, [&](const Puff& puff) { return puff.born > time; });
+    particles_.cut(time);
     drawing_.clear();
 }
 
-std::span<const render::MarkVertex> Trails::triangles(double time, const Camera& camera) {
+std::span<const MarkVertex> Trails::triangles(double time, const Camera& camera) {
     triangles_.clear();
     constexpr float edge = 0.62f; // How far towards nothing a mark has faded at its sides.
     for (const auto& [born, from, to] : skids_) {
@@ -154,6 +152,8 @@ std::span<const render::MarkVertex> Trails::triangles(double time, const Camera&
                                    {to.middle - to.half, {-edge, 0}, to.color}}});
         }
     }
+
+    particles_.draw(time, camera, triangles_);
 
     struct Disc {
         Vec3 place;
@@ -184,7 +184,7 @@ std::span<const render::MarkVertex> Trails::triangles(double time, const Camera&
     for (const Disc& disc : discs) {
         const auto corner = [&](float x, float y) {
             const Vec3 outwards = disc.is_flat ? Vec3{x, 0, y} : right * x + up * y;
-            return render::MarkVertex{disc.place + outwards * disc.radius, {x, y}, disc.color};
+            return MarkVertex{disc.place + outwards * disc.radius, {x, y}, disc.color};
         };
         add_quad(triangles_, {corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)});
     }

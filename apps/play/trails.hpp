@@ -1,8 +1,8 @@
-// Skid marks, smoke, spray and sparks. Each is a function of the time since it was made, so they all go back and forth
+// Skid marks, smoke and spray. Each is a function of the time since it was made, so they all go back and forth
 // with the timeline.
 #pragma once
 
-#include "render/marks.hpp"
+#include "apps/effects/particles.hpp"
 #include "timeline.hpp"
 
 #include <map>
@@ -17,13 +17,14 @@ public:
     void add_tires(double time, float dt, Entity car, const Telemetry& telemetry, bool on_fixed_ground);
     void add_wake(double time, float dt, const EntityState& vessel, const Bounds& hull, float water_height);
     void add_steam(double time, float dt, Vec3 place, float engine_health);
-    void add_sparks(double time, const ImpactCue& impact);
+    void add_dust(double time, const ImpactCue& impact);
+    effects::Particles& particles() { return particles_; }
 
     /// Discards what was made after `time`, when the timeline branches.
     void cut(double time);
 
     /// Triangles for what there is at `time`, with the puffs facing the camera and the farthest first.
-    std::span<const render::MarkVertex> triangles(double time, const Camera& camera);
+    std::span<const MarkVertex> triangles(double time, const Camera& camera);
 
 private:
     /// A line across a tyre's track.
@@ -54,9 +55,10 @@ private:
 
     std::deque<Skid> skids_;
     std::deque<Puff> puffs_;
+    effects::Particles particles_;
     std::map<std::pair<Entity, std::size_t>, Edge> drawing_; ///< Where each wheel that leaves a mark has got to.
     std::uint64_t draws_ = 0;
-    std::vector<render::MarkVertex> triangles_;
+    std::vector<MarkVertex> triangles_;
 };
 
 } // namespace crumple::play

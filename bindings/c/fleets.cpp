@@ -105,7 +105,28 @@ CrumpleEvent event_to_c(const Event& event) {
             .body_health = event.body_health,
             .compartment = event.compartment,
             .repeated = flag(event.repeated),
-            .joint = event.joint};
+            .joint = event.joint,
+            .part = to_c(event.part),
+            .sliding_speed = event.sliding_speed,
+            .power = event.power,
+            .surface = static_cast<std::int32_t>(event.surface),
+            .other_surface = static_cast<std::int32_t>(event.other_surface)};
+}
+
+CrumpleContact contact_to_c(const Contact& contact) {
+    return {.began = flag(contact.began),
+            .a = to_c(contact.a),
+            .b = to_c(contact.b),
+            .part_a = to_c(contact.part_a),
+            .part_b = to_c(contact.part_b),
+            .point = to_c(contact.point),
+            .normal = to_c(contact.normal),
+            .impulse = contact.impulse,
+            .friction_impulse = to_c(contact.friction_impulse),
+            .sliding_velocity = to_c(contact.sliding_velocity),
+            .power = contact.power,
+            .surface_a = static_cast<std::int32_t>(contact.surface_a),
+            .surface_b = static_cast<std::int32_t>(contact.surface_b)};
 }
 
 Status write_events(const WorldObject& self, std::span<const Event> events, const List<CrumpleEvent>& list) {
@@ -207,6 +228,11 @@ CrumpleStatus crumple_get_wheels(CrumpleWorld world, const CrumpleEntity* vehicl
 CrumpleStatus crumple_get_events(CrumpleWorld world, CrumpleEvent* events, uint32_t capacity, uint32_t* count) {
     const List list{events, capacity, count, "events"};
     return with_world(world, [&](WorldObject& self) { return write_events(self, self.events, list); });
+}
+
+CrumpleStatus crumple_get_contacts(CrumpleWorld world, CrumpleContact* contacts, uint32_t capacity, uint32_t* count) {
+    const List list{contacts, capacity, count, "contacts"};
+    return with_world(world, [&](WorldObject& self) { return list.write(self.world.contacts(), contact_to_c); });
 }
 
 CrumpleStatus crumple_get_withdrawn_events(CrumpleWorld world, CrumpleEvent* events, uint32_t capacity,

@@ -32,7 +32,10 @@ const Type& event_table() {
         "Event", field<&T::kind>("event", ""), field<&T::frame>("frame", ""), field<&T::entity>("entity", ""),
         field<&T::other>("other", ""), field<&T::point>("point", ""), field<&T::speed>("speed", ""),
         field<&T::depth>("depth", ""), field<&T::force>("force", ""), field<&T::body_health>("body_health", ""),
-        field<&T::compartment>("compartment", ""), field<&T::repeated>("repeated", ""), field<&T::joint>("joint", ""));
+        field<&T::compartment>("compartment", ""), field<&T::repeated>("repeated", ""), field<&T::joint>("joint", ""),
+        field<&T::pane>("pane", ""), field<&T::part>("part", ""), field<&T::sliding_speed>("sliding_speed", ""),
+        field<&T::power>("power", ""), field<&T::surface>("surface", ""),
+        field<&T::other_surface>("other_surface", ""));
     return type;
 }
 

@@ -338,20 +338,43 @@ enum {
 
 /// Something that happened in a step.
 typedef struct CrumpleEvent {
-    uint32_t size;        ///< The sizeof this struct.
-    int32_t kind;         ///< A CRUMPLE_EVENT_ constant. Skip one that you do not know: later releases add more.
-    uint64_t frame;       ///< The frame in which it happened.
-    CrumpleEntity entity; ///< What it happened to.
-    CrumpleEntity other;  ///< The other entity involved, if any.
-    CrumpleVec3 point;    ///< Position in the world, in m.
-    float speed;          ///< The change of speed, less the threshold, in m/s.
-    float depth;          ///< Depth of the dent, crush or overlap, in m.
-    float force;          ///< In N: the impulse over 1/60 s, whatever the tick rate.
-    float body_health;    ///< Body health after the hit, from 1 down to 0.
-    uint32_t compartment; ///< Index in the Vessel's compartments.
-    uint32_t repeated;    ///< Whether it was reported before a rollback, within three frames of this one.
-    int32_t joint;        ///< Index in the entity's Joints, or -1 for its Joint.
+    uint32_t size;         ///< The sizeof this struct.
+    int32_t kind;          ///< A CRUMPLE_EVENT_ constant. Skip one that you do not know: later releases add more.
+    uint64_t frame;        ///< The frame in which it happened.
+    CrumpleEntity entity;  ///< What it happened to.
+    CrumpleEntity other;   ///< The other entity involved, if any.
+    CrumpleVec3 point;     ///< Position in the world, in m.
+    float speed;           ///< The change of speed, less the threshold, in m/s.
+    float depth;           ///< Depth of the dent, crush or overlap, in m.
+    float force;           ///< In N: the impulse over 1/60 s, whatever the tick rate.
+    float body_health;     ///< Body health after the hit, from 1 down to 0.
+    uint32_t compartment;  ///< Index in the Vessel's compartments.
+    uint32_t repeated;     ///< Whether it was reported before a rollback, within three frames of this one.
+    int32_t joint;         ///< Index in the entity's Joints, or -1 for its Joint.
+    CrumpleEntity part;    ///< The attached part where it happened, if any.
+    float sliding_speed;   ///< How fast the two surfaces slid in an impact or a scrape, in m/s.
+    float power;           ///< Of their friction, in W.
+    int32_t surface;       ///< Of `entity` there: a CRUMPLE_SURFACE_ constant.
+    int32_t other_surface; ///< The same, of `other`.
 } CrumpleEvent;
+
+/// Two bodies that touch.
+typedef struct CrumpleContact {
+    uint32_t size;                ///< The sizeof this struct.
+    uint32_t began;               ///< Whether they were apart in the step before.
+    CrumpleEntity a;              ///< One entity.
+    CrumpleEntity b;              ///< The other.
+    CrumpleEntity part_a;         ///< The attached part of `a` that touches, if any.
+    CrumpleEntity part_b;         ///< The same, of `b`.
+    CrumpleVec3 point;            ///< Centre of pressure in the world, in m.
+    CrumpleVec3 normal;           ///< Unit normal, from `a` towards `b`.
+    float impulse;                ///< Solved impulse along the normal, in N s. Zero for a sensor.
+    CrumpleVec3 friction_impulse; ///< Friction impulse on `b`, in N s.
+    CrumpleVec3 sliding_velocity; ///< Of `b` over `a` at the point, across the normal, in m/s.
+    float power;                  ///< Of the friction, in W.
+    int32_t surface_a;            ///< Of the collider of `a`: a CRUMPLE_SURFACE_ constant.
+    int32_t surface_b;            ///< The same, of `b`.
+} CrumpleContact;
 
 /// Sets the controls of each of `count` vehicles.
 CrumpleStatus crumple_set_inputs(CrumpleWorld world, const CrumpleEntity* vehicles, uint32_t count,
@@ -378,6 +401,9 @@ CrumpleStatus crumple_get_events(CrumpleWorld world, CrumpleEvent* events, uint3
 /// Over the same time, lists the events that were reported before a rollback and have now failed to happen again.
 CrumpleStatus crumple_get_withdrawn_events(CrumpleWorld world, CrumpleEvent* events, uint32_t capacity,
                                            uint32_t* count);
+
+/// Lists the bodies that touched in the last step, sorted by entity.
+CrumpleStatus crumple_get_contacts(CrumpleWorld world, CrumpleContact* contacts, uint32_t capacity, uint32_t* count);
 
 // Drawing
 

@@ -12,6 +12,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace crumple {
 
@@ -51,6 +52,13 @@ struct VertexUpdate {
     std::span<const Vec2> wear;      ///< New wear of the paint.
 };
 
+/// A corner of an unlit, translucent triangle in the world, such as a spark, a piece of a skid mark or a puff of smoke.
+struct MarkVertex {
+    Vec3 position; ///< In m.
+    Vec2 outward;  ///< The colour fades out as the length of this goes from 0 to 1.
+    Color color;   ///< In linear RGB, with its opacity.
+};
+
 /// Counts of a renderer's work.
 struct RenderStats {
     std::uint64_t models = 0;           ///< Live ids, with those that `capture` holds.
@@ -87,6 +95,9 @@ public:
     Status update(ModelId model, const VertexUpdate& vertices);
     /// The box around a model with its updates, in the model's frame.
     Result<Bounds> bounds(ModelId model) const;
+
+    /// Sets the triangles that each picture has over its models from now on. They are drawn in order.
+    void set_marks(std::vector<MarkVertex> triangles);
 
     /// Draws the items into a picture of `width` by `height` pixels.
     Result<Image> render(std::span<const RenderItem> items, const Camera& camera, std::uint32_t width,

@@ -9,6 +9,7 @@ crumple_add_layer(assets
             builtin_car_structure.cpp builtin_motorcycle.cpp builtin_tank.cpp builtin_vessels.cpp builtin_wheel.cpp
             fields.cpp image.cpp magic_formula.cpp merging.cpp model_check.cpp model_file.cpp normals.cpp
             plain_meshes.cpp property_file.cpp property_reader.cpp tire_coefficients.cpp tire_file.cpp
+            simplification.cpp
             gltf/accessors.cpp gltf/animation_writer.cpp gltf/asset.cpp gltf/container.cpp gltf/draco.cpp
             gltf/hierarchy.cpp gltf/json_view.cpp gltf/links.cpp gltf/materials.cpp gltf/meshopt.cpp gltf/primitives.cpp
             gltf/reader.cpp gltf/scene.cpp gltf/skins.cpp gltf/specular_glossiness.cpp gltf/tags.cpp gltf/writer.cpp

@@ -24,16 +24,25 @@ std::optional<std::string> compartment_of(const World& world, const Event& event
 
 EventRing::Names names_in(const World& world, const Event& event) {
     return {name_in(world, event.entity), event.other ? name_in(world, event.other) : std::nullopt,
-            compartment_of(world, event)};
+            compartment_of(world, event), event.part ? name_in(world, event.part) : std::nullopt};
+}
+
+void add_sliding(EventReport& report, const Event& event) {
+    report.body_health = event.body_health;
+    report.sliding_speed = event.sliding_speed;
+    report.power = event.power;
+    report.surface = event.surface;
+    report.other_surface = event.other ? std::optional(event.other_surface) : std::nullopt;
 }
 
 EventReport report_of(const Event& event, const EventRing::Names& names) {
-    const auto& [entity, other, compartment] = names;
+    const auto& [entity, other, compartment, part] = names;
     EventReport report{.event = event.kind, .frame = event.frame, .entity = entity.value_or("")};
     report.repeated = event.repeated ? std::optional(true) : std::nullopt;
+    report.part = part;
     switch (event.kind) {
     case EventKind::vehicle_impact:
-    case EventKind::body_impact: report.body_health = event.body_health; [[fallthrough]];
+    case EventKind::body_impact: add_sliding(report, event); [[fallthrough]];
     case EventKind::body_deformed:
         report.other = other;
         report.speed = event.speed;
@@ -60,6 +69,7 @@ EventReport report_of(const Event& event, const EventRing::Names& names) {
         report.joint = event.joint == single_joint ? std::nullopt : std::optional(event.joint);
         [[fallthrough]];
     case EventKind::became_vehicle: report.other = other; break;
+    case EventKind::body_scraped: add_sliding(report, event); [[fallthrough]];
     case EventKind::body_torn: report.other = other; [[fallthrough]];
     case EventKind::body_left_world:
     case EventKind::body_unstable: report.point = event.point; break;
@@ -70,8 +80,7 @@ EventReport report_of(const Event& event, const EventRing::Names& names) {
         [[fallthrough]];
     case EventKind::vessel_flooded: report.compartment = compartment; break;
     case EventKind::glass_broken:
-    case EventKind::lamp_broken:
-    case EventKind::body_scraped: report.point = event.point; break;
+    case EventKind::lamp_broken: report.point = event.point; break;
     case EventKind::structure_woke:
     case EventKind::vessel_crushed:
     case EventKind::vessel_surfaced:
@@ -92,19 +101,24 @@ Type EventReport::table() {
         "Event", field<&T::event>("event", "What happened."), field<&T::frame>("frame", "When it happened."),
         field<&T::entity>("entity", "The body that was hit or repaired, the part, or the owner of the joint."),
         field<&T::other>("other", "What the body hit, or the far end of the joint."),
-        field<&T::part>("part", "The part or wheel that came loose or expired."),
+        field<&T::part>("part",
+                        "The part or wheel that came loose or expired, or the attached part where it happened."),
         field<&T::vehicle>("vehicle", "What carried that part."),
         field<&T::speed>("speed", "m/s", unbounded,
                          "An impact's change of speed, less the threshold, or a bump's closing speed."),
         field<&T::depth>("depth", "m", unbounded, "Of an impact's dent."),
         field<&T::force>("force", "N", unbounded, "Of an impact, or of the hit that tore a part off."),
         field<&T::point>("point", "m", unbounded, "Of an impact or a bump, in the world."),
-        field<&T::body_health>("body_health", "After an impact, from 1 down to 0."),
+        field<&T::body_health>("body_health", "After an impact or a scrape, from 1 down to 0."),
         field<&T::compartment>("compartment", "The one that was breached or has flooded."),
         field<&T::a>("a", "In a bump, the same as entity."), field<&T::b>("b", "In a bump, the same as other."),
         field<&T::penetration>("penetration", "m", unbounded, "How far the two sides of a bump overlap."),
         field<&T::repeated>("repeated", "True if it was reported before a restore, within three frames of this one."),
-        field<&T::joint>("joint", "The index of the one that broke, if it was in the Joints."));
+        field<&T::joint>("joint", "The index of the one that broke, if it was in the Joints."),
+        field<&T::sliding_speed>("sliding_speed", "m/s", unbounded, "Of the two surfaces in an impact or a scrape."),
+        field<&T::power>("power", "W", unbounded, "Of their friction."),
+        field<&T::surface>("surface", "The entity's there."),
+        field<&T::other_surface>("other_surface", "The other's."));
 }
 
 bool EventRing::add(const Event& event, const Names& names) {

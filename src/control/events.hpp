@@ -25,6 +25,8 @@ struct EventReport {
     std::optional<float> penetration;
     std::optional<bool> repeated;
     std::optional<std::int32_t> joint;
+    std::optional<float> sliding_speed, power;
+    std::optional<Surface> surface, other_surface;
 
     static Type table();
 };
@@ -33,8 +35,8 @@ struct EventReport {
 class EventRing {
 public:
     static constexpr std::size_t capacity = 100'000;
-    /// Of the entity, the other one and the compartment.
-    using Names = std::array<std::optional<std::string>, 3>;
+    /// Of the entity, the other one, the compartment and the part.
+    using Names = std::array<std::optional<std::string>, 4>;
 
     /// False if the oldest had to go.
     bool add(const Event& event, const Names& names);
@@ -47,10 +49,11 @@ public:
 private:
     struct Entry {
         Event event;
-        std::array<std::int32_t, 3> lengths{}; ///< Of its names in `text_`, or -1 for none.
+        std::array<std::int32_t, 4> lengths{}; ///< Of its names in `text_`, or -1 for none.
 
         std::int32_t text_size() const {
-            return std::max(lengths[0], 0) + std::max(lengths[1], 0) + std::max(lengths[2], 0);
+            return std::max(lengths[0], 0) + std::max(lengths[1], 0) + std::max(lengths[2], 0) +
+                   std::max(lengths[3], 0);
         }
     };
 

@@ -92,8 +92,8 @@ void CompiledBody::add_pieces(const Collider& collider, bool is_wheel) {
         const Affine place = to_affine({pose.position - rigid.center, normalized(pose.rotation)});
         const collision::Convex* convex = piece.convex.get();
         const Bounds box = place * piece.bounds();
-        pieces.push_back({convex, piece.triangles.get(), place, box, collider.material, collider.tag,
-                          pose.rotation != Quat{}, is_wheel});
+        pieces.push_back({convex, piece.triangles.get(), place, box, collider.material,
+                          collider.tag | (is_wheel ? wheel_tag : 0), pose.rotation != Quat{}, is_wheel});
 
         const float corner = length(max(abs(box.min), abs(box.max)));
         const float radius = convex ? std::min(corner, length(place.origin) + convex->outer_radius) : corner;

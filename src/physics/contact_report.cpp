@@ -10,6 +10,16 @@ constexpr float least_cosine_to_merge = 0.966f;
 
 Twist velocity_of(const Islands::Member& member) { return {member.linear_velocity, member.angular_velocity}; }
 
+/// Of `b` relative to `a` at the end of the first body's `arm`: the mean of before and after the step.
+Vec3 mean_slip(const Islands& islands, dynamics::Index a, dynamics::Index b, const dynamics::Patch& patch, Vec3 arm) {
+    const auto twice_at = [&](dynamics::Index body, Vec3 lever) {
+        const Islands::Member& before = islands.members()[body];
+        const Twist& after = islands.solver().bodies().velocities[body];
+        return before.linear_velocity + after.linear + cross(before.angular_velocity + after.angular, lever);
+    };
+    return (twice_at(b, arm - patch.offset) - twice_at(a, arm)) / 2;
+}
+
 /// One cached contact, with what the step did to it.
 struct Outcome {
     const CachedContact& cached;
@@ -76,6 +86,7 @@ public:
                          weight / weight_);
             approach_speed_ -= before[i] * weight;
             closing_speed_ -= after[i] * weight;
+            slip_ += mean_slip(islands_, outcome.a, outcome.b, patch, arm) * (is_in_order ? weight : -weight);
             first.add(on_a, on_a + to_a * across / 2, to_a * outcome.normal(), weight);
             second.add(on_b, on_b - to_b * across / 2, to_b * outcome.normal(), weight);
         }
@@ -89,25 +100,27 @@ public:
         const auto change_of = [&](dynamics::Index member) {
             return islands_.solver().bodies().velocities[member].linear - islands_.members()[member].linear_velocity;
         };
-        return {.a = std::min(cached.pair.a, cached.pair.b()),
-                .b = std::max(cached.pair.a, cached.pair.b()),
-                .tag_a = is_in_order ? cached.tag_a : cached.tag_b,
-                .tag_b = is_in_order ? cached.tag_b : cached.tag_a,
-                .point = point_,
-                .normal = normalized(normal_ / weight_),
-                .impulse = length(impulse_),
-                .friction_impulse = friction_,
-                .patch_a = sides_[0].patch,
-                .patch_b = sides_[1].patch,
-                .point_a = sides_[0].point / weight_,
-                .point_b = sides_[1].point / weight_,
-                .approach_speed = approach_speed_ / weight_,
-                .closing_speed = closing_speed_ / weight_,
-                .began = !cached.has(CachedContact::was_touching),
-                .normal_a = normalized(sides_[0].normal / weight_),
-                .normal_b = normalized(sides_[1].normal / weight_),
-                .velocity_change_a = change_of(is_in_order ? lead.a : lead.b),
-                .velocity_change_b = change_of(is_in_order ? lead.b : lead.a)};
+        SolvedContact sum{.a = std::min(cached.pair.a, cached.pair.b()),
+                          .b = std::max(cached.pair.a, cached.pair.b()),
+                          .tag_a = is_in_order ? cached.tag_a : cached.tag_b,
+                          .tag_b = is_in_order ? cached.tag_b : cached.tag_a,
+                          .point = point_,
+                          .normal = normalized(normal_ / weight_),
+                          .impulse = length(impulse_),
+                          .friction_impulse = friction_,
+                          .patch_a = sides_[0].patch,
+                          .patch_b = sides_[1].patch,
+                          .point_a = sides_[0].point / weight_,
+                          .point_b = sides_[1].point / weight_,
+                          .approach_speed = approach_speed_ / weight_,
+                          .closing_speed = closing_speed_ / weight_,
+                          .began = !cached.has(CachedContact::was_touching),
+                          .normal_a = normalized(sides_[0].normal / weight_),
+                          .normal_b = normalized(sides_[1].normal / weight_),
+                          .velocity_change_a = change_of(is_in_order ? lead.a : lead.b),
+                          .velocity_change_b = change_of(is_in_order ? lead.b : lead.a)};
+        set_sliding(sum, slip_ / weight_);
+        return sum;
     }
 
 private:
@@ -126,7 +139,7 @@ private:
     const Islands& islands_;
     float dt_;
     float weight_ = 0;
-    Vec3 impulse_, friction_, normal_, point_;
+    Vec3 impulse_, friction_, normal_, point_, slip_;
     float approach_speed_ = 0, closing_speed_ = 0;
     std::array<Side, 2> sides_;
 };
@@ -227,6 +240,21 @@ std::span<const SolvedContact> ContactReport::impacts(float speed, const std::fu
     }
     sum_up(impacts_);
     return impacts_;
+}
+
+std::span<const SolvedContact> ContactReport::slides(float work, const std::function<bool(BodyId)>& matters) {
+    const std::span<const dynamics::Contact> contacts = islands_.solver().contacts();
+    for (std::uint32_t i = 0; i < contacts.size(); ++i) {
+        const dynamics::Contact& c = contacts[i];
+        if (const Vec3 friction = islands_.solver().impulses()[i].friction;
+            friction != Vec3{} &&
+            -dot(friction, mean_slip(islands_, c.a, c.b, *c.patch, c.patch->points[0].arm)) > work &&
+            (matters(islands_.members()[c.a].id) || matters(islands_.members()[c.b].id))) {
+            choose(i, *islands_.cached()[i]);
+        }
+    }
+    sum_up(slides_);
+    return slides_;
 }
 
 } // namespace crumple::physics

@@ -18,6 +18,7 @@ public:
 
     std::span<const SolvedContact> contacts();
     std::span<const SolvedContact> impacts(float speed, const std::function<bool(BodyId)>& matters);
+    std::span<const SolvedContact> slides(float work, const std::function<bool(BodyId)>& matters);
 
 private:
     struct Entry {
@@ -33,7 +34,7 @@ private:
     const Islands& islands_;
     float dt_ = 0;
     bool has_contacts_ = false;
-    std::vector<SolvedContact> contacts_, impacts_;
+    std::vector<SolvedContact> contacts_, impacts_, slides_;
     std::vector<Entry> chosen_;
     enum class Interest : std::uint8_t { none, watched, struck };
     std::vector<Interest> interests_; ///< By member.

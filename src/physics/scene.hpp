@@ -141,6 +141,8 @@ public:
     /// The contacts of those dynamic bodies that approached, closed or changed speed at `speed` or more in any contact,
     /// without sensors. With `matters`, only of the bodies for which it is true.
     std::span<const SolvedContact> impacts(float speed, const std::function<bool(BodyId)>& matters = {});
+    /// The contacts of a body that `matters` whose friction did more than `work`, in J.
+    std::span<const SolvedContact> slides(float work, const std::function<bool(BodyId)>& matters);
     /// The joints that broke in the last step, in order.
     std::span<const JointId> broken_joints() const;
 

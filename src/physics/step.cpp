@@ -148,6 +148,11 @@ std::span<const SolvedContact> Scene::impacts(float speed, const std::function<b
     return impl_->report.impacts(speed, matters);
 }
 
+std::span<const SolvedContact> Scene::slides(float work, const std::function<bool(BodyId)>& matters) {
+    const FloatMode mode;
+    return impl_->report.slides(work, matters);
+}
+
 std::span<const JointId> Scene::broken_joints() const { return impl_->broken_joints; }
 
 } // namespace crumple::physics

@@ -25,6 +25,10 @@ struct Material {
     Surface surface = Surface::asphalt;
 };
 
+/// These are set in the tag of a contact's side: for one of `BodyDef::wheels`, and for the skin of an awake structure,
+/// whose points are given as they were at rest.
+inline constexpr std::uint32_t wheel_tag = 1U << 31, skin_tag = 1U << 30;
+
 struct Collider {
     SolidPtr solid;
     Pose pose; ///< In the body's frame.
@@ -71,7 +75,16 @@ struct SolvedContact {
 
     Vec3 normal_a, normal_b;                   ///< `normal` in each body's frame.
     Vec3 velocity_change_a, velocity_change_b; ///< Of each centre of mass in this step, from all causes.
+
+    Vec3 sliding_velocity;   ///< Of `b` over `a` at `point`: the mean of before and after the step.
+    float friction_work = 0; ///< J
 };
+
+/// Sets the last two members from the mean velocity of `b` relative to `a`.
+inline void set_sliding(SolvedContact& contact, Vec3 velocity) {
+    contact.sliding_velocity = velocity - contact.normal * dot(velocity, contact.normal);
+    contact.friction_work = std::max(0.0f, -dot(contact.friction_impulse, contact.sliding_velocity));
+}
 
 /// The lower id comes first.
 using BodyIds = std::pair<BodyId, BodyId>;

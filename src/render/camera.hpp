@@ -41,6 +41,7 @@ struct View {
     Vec2 half_size;  ///< Of the picture, 1 m from the eye.
     float focus = 0; ///< The distance to the target.
     float haze_distance = 0;
+    float pixel = 0; ///< The height of one, 1 m from the eye. Zero for a picture that is to have every triangle.
     Vec3 sun;
     Quality quality = Quality::full;
     Projection camera;

@@ -17,6 +17,21 @@ struct Piece {
     std::size_t rank = 0; ///< Of its mesh, by first appearance among the items.
 };
 
+/// A power of two, so that a mesh has few levels of detail. Zero unless it has more triangles than its pixels can show.
+float tolerance_of(const Mesh& mesh, const Piece& piece, const View& view) {
+    constexpr std::size_t few_indices = 3000;
+    constexpr float pixels = 0.7f;
+    const float size = length(half_extents(piece.bounds));
+    const float pixel = view.pixel * distance(piece.bounds, {});
+    if (mesh.indices.size() < few_indices || !mesh.colors.empty() || !mesh.wear.empty() ||
+        static_cast<float>(mesh.indices.size()) * square(pixel) <= square(size)) {
+        return 0;
+    }
+    const Affine& place = piece.data.transform;
+    const float scale = std::max({length(place.x), length(place.y), length(place.z), 1e-9f});
+    return std::ldexp(1.0f, std::ilogb(std::min(pixels * pixel, size / 16) / scale));
+}
+
 Piece make_piece(const Instance& instance, const GpuModel::Placement& placement, const RenderItem& item,
                  const Lattices::Added& lattice, Vec3 eye) {
     const GpuModel& model = *instance.model;
@@ -39,7 +54,8 @@ Piece make_piece(const Instance& instance, const GpuModel::Placement& placement,
                       .vertices = &vertices,
                       .mesh = &model.meshes[placement.mesh],
                       .material = &model.materials[mesh.material],
-                      .index_count = static_cast<std::uint32_t>(mesh.indices.size())},
+                      .index_count = static_cast<std::uint32_t>(mesh.indices.size()),
+                      .source = &mesh},
             .data = {transform, tint, item.paved ? 1.0f : 0, is_bent ? lattice.place : LatticePlace{}},
             .bounds = transform * Bounds{vertices.bounds.min + travel.min, vertices.bounds.max + travel.max},
             .casts_shadow = material.transmission < 0.5f && tint.a >= 0.5f,
@@ -48,7 +64,8 @@ Piece make_piece(const Instance& instance, const GpuModel::Placement& placement,
 }
 
 void append(DrawList& list, std::vector<Batch>& batches, const Piece& piece, const PipelineKey& pipeline) {
-    if (batches.empty() || batches.back().vertices != piece.batch.vertices || batches.back().pipeline != pipeline) {
+    if (batches.empty() || batches.back().vertices != piece.batch.vertices || batches.back().pipeline != pipeline ||
+        batches.back().tolerance != piece.batch.tolerance) {
         batches.push_back(piece.batch);
         batches.back().pipeline = pipeline;
         batches.back().first_instance = static_cast<std::uint32_t>(list.instances.size());
@@ -136,6 +153,10 @@ Result<DrawList> make_draw_list(const Instances& instances, std::span<const Rend
         for (const GpuModel::Placement& placement : (*instance)->model->placements) {
             pieces.push_back(make_piece(**instance, placement, items[i], lattice, view.eye));
             pieces.back().rank = ranks.try_emplace(pieces.back().batch.mesh, ranks.size()).first->second;
+            if (Batch& batch = pieces.back().batch;
+                batch.vertices == &batch.mesh->vertices && !bends(items[i].lattice, placement.mesh)) {
+                batch.tolerance = tolerance_of(*batch.source, pieces.back(), view);
+            }
         }
     }
     // Sort by state, to batch draw calls. Floors go last, to reduce overdraw.

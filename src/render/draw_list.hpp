@@ -3,7 +3,6 @@
 
 #include "render/instances.hpp"
 #include "render/lattices.hpp"
-#include "render/marks.hpp"
 #include "render/pipelines.hpp"
 #include "render/shader_data.hpp"
 
@@ -17,6 +16,8 @@ struct Batch {
     const GpuMaterial* material = nullptr;
     std::uint32_t index_count = 0;
     std::uint32_t first_instance = 0, instance_count = 0;
+    const Mesh* source = nullptr;
+    float tolerance = 0; ///< In the mesh's units. Within it, fewer triangles would look the same.
 };
 
 struct DrawList {

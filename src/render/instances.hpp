@@ -15,10 +15,16 @@ struct Vertices {
     std::uint64_t tangents_offset() const { return 2 * count * sizeof(Vec3); }
 };
 
+struct Indices {
+    Handle<WGPUBuffer> buffer;
+    std::uint32_t count = 0;
+};
+
 struct GpuMesh {
     Vertices vertices;
     Handle<WGPUBuffer> surface; ///< Of SurfaceVertex.
     Handle<WGPUBuffer> indices;
+    mutable std::map<float, Indices> simplified; ///< By tolerance. Each is made when it is first drawn.
 };
 
 struct GpuModel {

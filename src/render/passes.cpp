@@ -1,5 +1,7 @@
 #include "render/passes.hpp"
 
+#include "assets/simplification.hpp"
+
 namespace crumple::render {
 namespace {
 
@@ -19,6 +21,21 @@ FrameData frame_data(const View& view, std::uint32_t width, std::uint32_t height
             .forward = view.basis.forward,
             .height = static_cast<float>(height),
             .sun = view.sun};
+}
+
+/// With their number.
+std::pair<WGPUBuffer, std::uint32_t> indices_of(Gpu& gpu, const Batch& batch) {
+    if (batch.tolerance == 0) {
+        return {batch.mesh->indices.get(), batch.index_count};
+    }
+    Indices& level = batch.mesh->simplified[batch.tolerance];
+    if (!level.buffer) {
+        const std::vector<std::uint32_t> indices = assets::simplified_indices(*batch.source, batch.tolerance);
+        level = {gpu.create_buffer(WGPUBufferUsage_Index, (indices.size() + 1) * sizeof(std::uint32_t)),
+                 static_cast<std::uint32_t>(indices.size())};
+        gpu.write(level.buffer.get(), 0, std::span(indices));
+    }
+    return {level.buffer.get(), level.count};
 }
 
 } // namespace
@@ -162,9 +179,9 @@ void Passes::draw_meshes(WGPURenderPassEncoder pass, std::span<const Batch> batc
         set_vertices(2, batch.vertices->buffer, batch.vertices->tangents_offset());
         set_vertices(3, batch.mesh->surface, 0);
         wgpuRenderPassEncoderSetVertexBuffer(pass, 4, instances_.get(), 0, WGPU_WHOLE_SIZE);
-        wgpuRenderPassEncoderSetIndexBuffer(pass, batch.mesh->indices.get(), WGPUIndexFormat_Uint32, 0,
-                                            WGPU_WHOLE_SIZE);
-        wgpuRenderPassEncoderDrawIndexed(pass, batch.index_count, batch.instance_count, 0, 0, batch.first_instance);
+        const auto [indices, count] = indices_of(*gpu_, batch);
+        wgpuRenderPassEncoderSetIndexBuffer(pass, indices, WGPUIndexFormat_Uint32, 0, WGPU_WHOLE_SIZE);
+        wgpuRenderPassEncoderDrawIndexed(pass, count, batch.instance_count, 0, 0, batch.first_instance);
     }
 }
 

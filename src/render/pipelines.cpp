@@ -1,7 +1,6 @@
 #include "render/pipelines.hpp"
 
 #include "assets/texture_slots.hpp"
-#include "render/marks.hpp"
 #include "render/shader_data.hpp"
 
 #include <cstddef>

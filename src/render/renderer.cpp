@@ -31,6 +31,7 @@ struct Renderer::State {
     render::DrawableInstances drawables;
     render::Passes passes;
     render::Offscreen offscreen;
+    std::vector<MarkVertex> marks;
 };
 
 Result<Renderer> Renderer::create(const RendererOptions& options) {
@@ -69,14 +70,18 @@ Result<Bounds> Renderer::bounds(ModelId model) const {
     return instance->bounds();
 }
 
+void Renderer::set_marks(std::vector<MarkVertex> triangles) { state_->marks = std::move(triangles); }
+
 Result<Image> Renderer::render(std::span<const RenderItem> items, const Camera& camera, std::uint32_t width,
                                std::uint32_t height) {
     render::Gpu& gpu = *state_->gpu;
     CRUMPLE_TRY(check_size(gpu, width, height));
     CRUMPLE_TRY(render::check_camera(camera));
     const float aspect = static_cast<float>(width) / static_cast<float>(height);
-    const render::View view = render::make_view(camera, aspect, state_->sun);
-    CRUMPLE_TRY_ASSIGN(const render::DrawList list, render::make_draw_list(state_->instances, items, view));
+    render::View view = render::make_view(camera, aspect, state_->sun);
+    view.pixel = 2 * view.half_size.y / static_cast<float>(height);
+    CRUMPLE_TRY_ASSIGN(render::DrawList list, render::make_draw_list(state_->instances, items, view));
+    list.marks = state_->marks;
     gpu.stats.meshes_drawn = list.meshes_in_view;
 
     state_->instances.flush();

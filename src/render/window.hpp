@@ -3,9 +3,8 @@
 
 #include "render/camera.hpp"
 #include "render/flat_layer.hpp"
-#include "render/marks.hpp"
 
-#include <crumple/error.hpp>
+#include <crumple/render.hpp>
 
 #include <vector>
 

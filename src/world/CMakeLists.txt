@@ -13,6 +13,7 @@ crumple_add_layer(world
             systems/drivers.cpp systems/hits.cpp systems/joints.cpp systems/motions.cpp systems/part_store.cpp
             systems/parts.cpp systems/stand_ins.cpp systems/structure_store.cpp systems/structures.cpp
             systems/tearing.cpp systems/vehicles.cpp systems/vessels.cpp systems/wading.cpp
+            systems/scrapes.cpp systems/surfaces.cpp
             systems/crush/budget.cpp systems/crush/crushables.cpp systems/crush/crushes.cpp systems/crush/treads.cpp
             view/looks.cpp view/mesh_cache.cpp view/running_gear.cpp view/torn_mesh.cpp view/view.cpp
             view/water_mesh.cpp

@@ -19,6 +19,7 @@ Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::
       drivers{state.drivers, globals, entities, motions, cars, events},
       joints{state.joints, entities, *scene, vehicles, events},
       parts{state.parts, globals, entities, *scene, state.damage, state.debris, dents, motions, bodies, events},
+      scrapes{state.damage, globals, entities, *scene, dents, cars, events},
       structures{state.structures, globals, entities, *scene, state.damage, bodies, cars, events, *jobs,
                  structure::StructureSolver(simd)},
       crushes{state.structures, globals, entities, *scene, *jobs,

@@ -5,6 +5,7 @@
 #include "world/systems/crush/crushes.hpp"
 #include "world/systems/cutouts.hpp"
 #include "world/systems/hits.hpp"
+#include "world/systems/scrapes.hpp"
 #include "world/systems/stand_ins.hpp"
 #include "world/systems/structures.hpp"
 #include "world/systems/tearing.hpp"
@@ -48,6 +49,7 @@ struct Simulation {
     Drivers drivers;
     Joints joints;
     Parts parts;
+    Scrapes scrapes;
     Structures structures;
     Crushes crushes;
     Bumps bumps;

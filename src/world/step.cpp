@@ -56,6 +56,7 @@ void post_step(Simulation& sim) {
     sim.structures.settle();
     report_strays(sim);
     report_broken_joints(sim);
+    sim.scrapes.step(sim.structures.stepper.contacts());
     sim.hits.step(sim.structures.stepper.contacts());
     for (const auto& [body, other, hit] : sim.crushes.crushables.squeezes) {
         sim.damage.apply_damage(body, hit, other);

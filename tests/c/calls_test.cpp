@@ -181,6 +181,28 @@ TEST(C, a_crash_gives_its_events_and_its_damage_even_after_a_command) {
     EXPECT_EQ(list_of<CrumpleEntity>(crumple_get_entities, scene.world).size(), twin.world.entities().size());
 }
 
+TEST(C, a_crate_that_slides_gives_its_speed_power_and_surface_in_contacts_and_events) {
+    const CScene scene;
+    ok(crumple_command(scene.world, R"({"command": "space3d.spawn", "params": {"name": "Crate", "components": {
+        "Transform3D": {"position": [20, 0.5, 0]}, "VehicleDamage": {}, "Body": {
+        "shape": {"Box": {"half_extents": [0.5, 0.5, 0.5]}}, "mass": 100, "friction": 0.2, "surface": "metal"}}}})",
+                       nullptr));
+    ok(crumple_command(scene.world,
+                       R"({"command": "space3d.set_velocity", "params": {"entity": "Crate", "linear": [10, 0, 0]}})",
+                       nullptr));
+    ok(crumple_step(scene.world, 30));
+
+    const CrumpleContact contact = list_of<CrumpleContact>(crumple_get_contacts, scene.world).at(0);
+    EXPECT_NEAR(contact.sliding_velocity.x, 9, 0.1f);
+    EXPECT_NEAR(contact.power, 0.2f * 100 * 9.81f * 9, 30);
+    EXPECT_EQ(contact.surface_b, CRUMPLE_SURFACE_METAL);
+    const CrumpleEvent event = list_of<CrumpleEvent>(crumple_get_events, scene.world).at(0);
+    EXPECT_EQ(std::tuple(event.kind, event.entity, event.surface),
+              std::tuple(CRUMPLE_EVENT_BODY_SCRAPED, contact.b, CRUMPLE_SURFACE_METAL));
+    EXPECT_NEAR(event.sliding_speed, 9.9f, 0.1f);
+    EXPECT_NEAR(event.power, 0.2f * 100 * 9.81f * 9.9f, 50);
+}
+
 TEST(C, drawables_meshes_and_updates_are_those_of_the_cpp_world) {
     const CScene scene;
     Twin twin;

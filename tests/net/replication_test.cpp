@@ -55,6 +55,8 @@ TEST(Replication, gives_an_early_and_a_late_joiner_the_same_damage_through_loss_
     EXPECT_TRUE(owner.replicator.is_up_to_date(1) && owner.replicator.is_up_to_date(2));
     expect_same(owner, cars, early);
     expect_same(owner, cars, late);
+    ASSERT_FALSE(owner.damage(cars[2]).scrapes.empty());
+    EXPECT_EQ(late.damage(late.replicator.replica(2)).scrapes, owner.damage(cars[2]).scrapes);
     EXPECT_EQ(early.count(NoticeKind::spawned), 3U);
     EXPECT_EQ(early.count(NoticeKind::redefined), 0U);
 

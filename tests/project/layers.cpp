@@ -62,6 +62,7 @@ const std::map<std::string_view, Folders> libraries{
     {"SDL3/", programs},
     {"imgui", programs},
     {"implot", programs},
+    {"imstb_", programs},
     {"nanobind/", programs},
     {"lua", programs},
     {"btBullet", programs},

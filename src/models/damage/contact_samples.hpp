@@ -1,7 +1,7 @@
 // Which part of a contact's impulse is collision, and which is weight or steady pushing.
 #pragma once
 
-#include "core/vector.hpp"
+#include "models/damage/local_hit.hpp"
 
 #include <crumple/entity.hpp>
 
@@ -22,6 +22,7 @@ struct ContactSample {
     bool closing = false;     ///< The two are still approaching.
     float approach_speed = 0; ///< m/s, before the step.
     float speed_gain = 0;     ///< m/s that this body gained along `direction`, from all causes.
+    Rubbing rubbing;
 
     // Set by `separate_impacts`.
     float impulse = 0;       ///< N s: the part of `load` that is collision.

@@ -20,7 +20,7 @@ LocalHit Episode::to_hit(float mass) const {
     // A contact point lies between the two bodies, and so is inside this one when they penetrate deeply.
     const Vec3 point = clamp(point_sum / impulse, patch.min, patch.max);
     const float net = length(direction_sum);
-    return {net, net / mass, point, normalized(direction_sum), patch};
+    return {net, net / mass, point, normalized(direction_sum), patch, rubbing};
 }
 
 Episode* Episodes::episode_for(const ContactSample& sample) {
@@ -60,11 +60,14 @@ void Episodes::add(const ContactSample& sample) {
     Entity& place = *std::find_if(episode.others.begin(), episode.others.end() - 1,
                                   [&](Entity other) { return !other || other == sample.other; });
     place = sample.other;
+    const float work = episode.rubbing.work + sample.rubbing.work;
     if (impulse > episode.peak_impulse) {
+        episode.rubbing = sample.rubbing;
         std::swap(place, episode.others[0]);
         episode.peak_impulse = impulse;
         episode.duration = 0;
     }
+    episode.rubbing.work = work;
 }
 
 void Episodes::finish(float dt, std::vector<Episode>& finished) {
@@ -96,13 +99,19 @@ void Episodes::forget(std::uint32_t body) {
     std::erase_if(open_, [&](const Episode& episode) { return episode.body == body; });
 }
 
+Type Rubbing::table() {
+    using T = Rubbing;
+    return record<T>("", row<&T::speed>("speed"), row<&T::work>("work"), row<&T::tag>("tag"),
+                     row<&T::other_tag>("other_tag"));
+}
+
 Type Episode::table() {
     using T = Episode;
     return record<T>("", row<&T::body>("body"), row<&T::others>("others"), row<&T::peak_impulse>("hardest"),
                      row<&T::impulse>("impulse"), row<&T::duration>("duration"), row<&T::point_sum>("point_sum"),
                      row<&T::direction_sum>("direction_sum"), row<&T::patch>("patch"), row<&T::is_closing>("goes_on"),
                      row<&T::momentum>("momentum"), row<&T::step_momentum>("step_momentum"), row<&T::gain>("gain"),
-                     row<&T::step_gain>("step_gain"), row<&T::is_steady>("steady"));
+                     row<&T::step_gain>("step_gain"), row<&T::is_steady>("steady"), row<&T::rubbing>("rubbing"));
 }
 
 } // namespace crumple::damage

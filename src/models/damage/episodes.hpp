@@ -23,6 +23,7 @@ struct Episode {
     float momentum = 0, step_momentum = 0; ///< N s, the greatest of its samples' in earlier steps and in this one.
     float gain = 0, step_gain = 0; ///< N s, that the body gained from this side in earlier steps and in this one.
     std::uint32_t is_steady = 0;   ///< Its hit has been given, and the pressing goes on. `momentum` is the last step's.
+    Rubbing rubbing;               ///< The largest single contact's, with the work of all.
 
     LocalHit to_hit(float mass) const;
 

@@ -1,11 +1,21 @@
 #pragma once
 
+#include "core/state_fields.hpp"
 #include "core/vector.hpp"
 
 namespace crumple::damage {
 
 /// s. Forces are impulses over this time, so that a threshold means the same at every tick rate.
 inline constexpr float nominal_duration = 1.0f / 60;
+
+/// How the two surfaces of a hit slid on each other.
+struct Rubbing {
+    float speed = 0;                      ///< m/s
+    float work = 0;                       ///< J, of their friction.
+    std::uint32_t tag = 0, other_tag = 0; ///< Of the two sides of the contact.
+
+    static Type table();
+};
 
 /// One whole hit on a body, in that body's frame.
 struct LocalHit {
@@ -14,6 +24,7 @@ struct LocalHit {
     Vec3 point;
     Vec3 direction; ///< Of the push.
     Bounds patch;
+    Rubbing rubbing;
 
     float force() const { return impulse / nominal_duration; }
 

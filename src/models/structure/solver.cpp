@@ -177,6 +177,8 @@ void StructureSolver::report(const ColliderPair& pair, Vec3 origin, std::span<co
         const Velocities b = velocities_of(*summary.b, point);
         contacts_.push_back({.a = summary.a->id,
                              .b = summary.b->id,
+                             .tag_a = summary.a->body != nullptr ? physics::skin_tag : 0,
+                             .tag_b = summary.b->body != nullptr ? physics::skin_tag : 0,
                              .point = point,
                              .normal = normal,
                              .impulse = length(summary.normal_sum),
@@ -191,6 +193,7 @@ void StructureSolver::report(const ColliderPair& pair, Vec3 origin, std::span<co
                              .normal_b = b.to_own_frame * normal,
                              .velocity_change_a = a.change,
                              .velocity_change_b = b.change});
+        set_sliding(contacts_.back(), (b.before + b.after - a.before - a.after) / 2);
     }
 }
 

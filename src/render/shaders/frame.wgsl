@@ -33,6 +33,14 @@ fn ray_through(place: vec2f) -> vec3f {
     return frame.forward + frame.right * (2.0 * place.x - 1.0) + frame.up * (1.0 - 2.0 * place.y);
 }
 
+// Whether any pixel of this 2 by 2 quad is covered. A software driver shades 4 by 4 pixels for each triangle, however
+// small or hidden, unless a branch says otherwise. The answer is the same for the whole quad, so derivatives hold.
+fn is_quad_covered(samples: u32) -> bool {
+    let own = f32(samples != 0u);
+    let row = max(own, abs(dpdxFine(own)));
+    return max(row, abs(dpdyFine(row))) > 0.0;
+}
+
 fn brightest(color: vec3f) -> f32 {
     return max(color.r, max(color.g, color.b));
 }

@@ -129,7 +129,11 @@ fn surface_at(in: Fragment, is_front: bool, color: vec3f) -> Surface {
 
 // Its colour is multiplied by its alpha.
 @fragment
-fn surface_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+fn surface_fragment(in: Fragment, @builtin(front_facing) is_front: bool, @builtin(sample_mask) samples: u32)
+    -> @location(0) vec4f {
+    if !is_quad_covered(samples) {
+        return vec4f(0.0);
+    }
     let base = base_color(in);
     let shading = shade(surface_at(in, is_front, base.rgb));
     let glow = material.emissive * texel_at(emissive_texture, emissive_sampler, 4, in.uv).rgb;

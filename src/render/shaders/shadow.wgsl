@@ -11,6 +11,9 @@ fn cascade_reach(cascade: i32, position: vec3f) -> f32 {
 
 // From 0 in full shadow to 1.
 fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
+    if dot(normal, frame.sun) < -0.3 {
+        return 0.0;
+    }
     let taps = select(12, 1, draft);
     let blur = select(2.4, 0.0, draft); // texels
     var cascade = cascade_count - 1;
@@ -29,14 +32,17 @@ fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
 
     var lit = 0.0;
     var spoke = vec2f(blur, 0.0);
-    for (var tap = 0; tap < taps; tap++) {
-        let offset = spoke * sqrt((f32(tap) + 0.5) / f32(taps));
+    var taken = 0;
+    // After the middle, the taps spiral in from the rim. Where four agree, so would the rest.
+    while taken < taps && (taken != 4 || (lit > 0.0 && lit < 4.0)) {
+        let offset = spoke * sqrt((f32((taps - taken) % taps) + 0.5) / f32(taps));
         let place = 0.5 + vec2f(1.0, -1.0) * (0.5 * lifted.xy + offset / size);
         lit += textureSampleCompareLevel(shadow_maps, shadow_sampler, place, cascade, lifted.z + dot(slope, offset));
         // The golden angle spreads the taps evenly over the disc.
         spoke = mat2x2f(-0.7373688, 0.6754903, -0.6754903, -0.7373688) * spoke;
+        taken++;
     }
     let fade = max(smoothstep(0.8, 0.99, cascade_reach(cascade_count - 1, position)), step(lifted.z, 0.001));
-    return mix(lit / f32(taps), 1.0, fade);
+    return mix(lit / f32(taken), 1.0, fade);
 }
 

@@ -84,10 +84,13 @@ Status check_arcade_combination(const Components& has) {
 Body arcade_body(const Components& has) {
     const VehicleDesc sedan;
     if (has.mesh_primitive) {
-        return {.shape = BoxShape{clamp(half_size(has), splat(1e-3f), splat(1e5f))}, .mass = sedan.mass};
+        return {.shape = BoxShape{clamp(half_size(has), splat(1e-3f), splat(1e5f))},
+                .mass = sedan.mass,
+                .surface = Surface::metal};
     }
     return {.shape = CompoundShape{{{BoxShape{sedan.chassis_half_extents}, {0, -sedan.com_drop, 0}}}},
-            .mass = sedan.mass};
+            .mass = sedan.mass,
+            .surface = Surface::metal};
 }
 
 void compile_arcade(EntityDef& def, Hasher& hasher) {

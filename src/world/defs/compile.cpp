@@ -66,13 +66,17 @@ std::optional<BodySource> equivalent_body(const EntityDef& def) {
     const Components& has = def.components;
     if (has.vessel) {
         return has.body ? BodySource{*has.body, "Body", "shape", def.design->dry}
-                        : BodySource{{.shape = def.design->hull->collider}, "Vessel", "hull", def.design->dry};
+                        : BodySource{{.shape = def.design->hull->collider, .surface = Surface::metal},
+                                     "Vessel",
+                                     "hull",
+                                     def.design->dry};
     }
     if (has.vehicle) {
         const VehicleDesc& desc = *has.vehicle->overrides;
         const Shape box = CompoundShape{{{BoxShape{desc.chassis_half_extents}, {0, -desc.com_drop, 0}}}};
         const Body body{.shape = desc.chassis_shape.value_or(box),
                         .friction = desc.chassis_friction,
+                        .surface = Surface::metal,
                         .extra_colliders = desc.extra_colliders};
         return BodySource{body, "Vehicle.overrides", "chassis_shape", vehicle::mass_properties(desc)};
     }
@@ -81,7 +85,11 @@ std::optional<BodySource> equivalent_body(const EntityDef& def) {
     }
     if (has.part) {
         const Shape shape = has.part->shape.value_or(BoxShape{has.part->half_extents});
-        return BodySource{{.shape = shape, .mass = has.part->mass, .friction = 0.5f, .layer = debris_layer},
+        return BodySource{{.shape = shape,
+                           .mass = has.part->mass,
+                           .friction = 0.5f,
+                           .surface = Surface::metal,
+                           .layer = debris_layer},
                           "DetachablePart",
                           "shape"};
     }
@@ -155,6 +163,8 @@ Status compile_body(const BodySource& source, AssetCache& assets, EntityDef& def
 
 /// Each collider's tag is the number of its wheel. A track has one collider, which goes with its first wheel.
 Status compile_wheels(const VehicleDesc& desc, AssetCache& assets, EntityDef& def) {
+    physics::Material material = def.body->colliders[0].material;
+    material.surface = desc.tracks ? Surface::metal : Surface::rubber;
     Hasher unused; // They follow from the description alone.
     for (std::size_t i = 0; i < desc.axles.size(); ++i) {
         const vehicle::Axle axle = vehicle::axle_of(desc, i);
@@ -167,10 +177,8 @@ Status compile_wheels(const VehicleDesc& desc, AssetCache& assets, EntityDef& de
         Vec3 hub = vehicle::hub_at_rest(desc, i);
         for (int side = 0; side < static_cast<int>(axle.wheels); ++side, hub.x = -hub.x) {
             if (solid) {
-                def.body->wheels.push_back({solid,
-                                            {hub},
-                                            def.body->colliders[0].material,
-                                            static_cast<std::uint32_t>(def.wheel_boxes.size())});
+                def.body->wheels.push_back(
+                    {solid, {hub}, material, static_cast<std::uint32_t>(def.wheel_boxes.size())});
             }
             def.wheel_boxes.push_back(box_around(hub, {axle.width / 2, axle.radius, axle.radius}));
         }

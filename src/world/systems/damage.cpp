@@ -1,6 +1,7 @@
 #include "world/systems/damage.hpp"
 
 #include "models/crush/skin_collider.hpp"
+#include "world/systems/surfaces.hpp"
 
 namespace crumple::world {
 
@@ -9,6 +10,17 @@ Event& Damage::report(EventKind kind, Index index, const damage::LocalHit& hit, 
     event.point = motions.pose(index) * hit.point;
     event.force = hit.force();
     event.body_health = store.bodies[index].health ? store.bodies[index].health->body : 1;
+    event.sliding_speed = hit.rubbing.speed;
+    event.power = hit.rubbing.work / damage::nominal_duration;
+    const Spot spot{index, hit.rubbing.tag, hit.point, -hit.direction};
+    event.surface = surface_at(entities, scene, spot);
+    event.part = part_at(dents, spot);
+    if (entities.exists(other)) {
+        const Pose to_other = inverse(motions.pose(other.index)) * motions.pose(index);
+        event.other_surface =
+            surface_at(entities, scene,
+                       {other.index, hit.rubbing.other_tag, to_other * hit.point, to_other.rotation * hit.direction});
+    }
     return event;
 }
 
@@ -17,6 +29,9 @@ void Damage::lose_health(Index index, const damage::LocalHit& hit, Entity other)
     const std::shared_ptr<const DamageState> before = store.bodies[index].health;
     const auto after = std::make_shared<DamageState>(*before);
     damage::apply_hit(def.damage_target(), hit, globals.frame, *after);
+    if ((hit.rubbing.tag & physics::wheel_tag) == 0) {
+        damage::scuff(after->scrapes, at_rest(store, index, hit.rubbing.tag, hit.patch), after->impacts.back().depth);
+    }
     for (std::size_t i = 0; i < after->wheels.size() && !cars.can_lose_wheels(index); ++i) {
         after->wheels[i].attached = before->wheels[i].attached;
     }

@@ -32,7 +32,7 @@ StateTable DamageStore::table() {
     using T = DamageStore;
     return state_table<T>(custom<save_hits, load_hits, hash_hits>("hits"),
                           per_entity<&T::bodies, finish_loading_damage>("scars"),
-                          per_entity<&T::next_yield>("next_yield"));
+                          per_entity<&T::next_yield>("next_yield"), global<&T::slides>("slides"));
 }
 
 Status finish_loading_damage(BodyDamage& damage, Index index, const Registry& entities) {
@@ -41,6 +41,7 @@ Status finish_loading_damage(BodyDamage& damage, Index index, const Registry& en
     const bool has_its_health =
         def.damage ? damage.health && damage.health->wheels.size() == def.wheel_anchors.size() : !damage.health;
     CRUMPLE_TRY(expect(is_part || has_its_health, "damage"));
+    CRUMPLE_TRY(expect(!damage.health || damage::is_valid(damage.health->scrapes), "damage.scrapes"));
     if (damage.lattice) {
         const structure::StructureParamsPtr& structure_params = def.simulated_def().structure_params;
         CRUMPLE_TRY(expect(is_part || def.pieces, "lattice"));
@@ -56,6 +57,7 @@ Status finish_loading_damage(BodyDamage& damage, Index index, const Registry& en
 void DamageStore::reset(Index index, const EntityDef& def) {
     bodies.erase(index);
     next_yield.erase(index);
+    std::erase_if(slides, [&](const damage::Slide& slide) { return slide.body == index; });
     if (def.damage) {
         bodies.edit(index).health = std::make_shared<const DamageState>(damage::undamaged(def.damage_target()));
     }

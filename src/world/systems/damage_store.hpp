@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/damage/episodes.hpp"
+#include "models/damage/scrapes.hpp"
 #include "models/deform/lattice.hpp"
 #include "models/structure/awake.hpp"
 #include "world/registry.hpp"
@@ -22,7 +23,8 @@ Status finish_loading_damage(BodyDamage& damage, Index index, const Registry& en
 struct DamageStore {
     damage::Episodes episodes; ///< The hits that are under way.
     DenseMap<BodyDamage> bodies;
-    DenseMap<double> next_yield; ///< s. The lattice takes no hit before this time.
+    DenseMap<double> next_yield;       ///< s. The lattice takes no hit before this time.
+    std::vector<damage::Slide> slides; ///< Those under way, by body and side.
 
     static StateTable table();
 

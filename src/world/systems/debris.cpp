@@ -13,6 +13,7 @@ Components wheel_components(const LooseWheel& wheel, const Pose& pose) {
             .body = Body{.shape = CompoundShape{{{wheel.shape, {}, rotation_about({0, 0, 1}, pi / 2)}}},
                          .mass = wheel.mass,
                          .restitution = 0.3f,
+                         .surface = Surface::rubber,
                          .layer = debris_layer}};
 }
 

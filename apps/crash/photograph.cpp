@@ -1,0 +1,88 @@
+#include "photograph.hpp"
+
+#include "assets/baking.hpp"
+#include "core/error.hpp"
+#include "render/camera.hpp"
+
+#include <set>
+
+namespace crumple::app {
+namespace {
+
+/// An entity's name up to its first dot, which it shares with its parts.
+std::string family_of(const World& world, Entity entity) {
+    const Result<std::string> name = world.name(entity);
+    return name ? name->substr(0, name->find('.')) : "";
+}
+
+/// The families that hide some of a car. What it stands on does not count.
+Result<std::set<std::string>> in_the_way(const World& world, Entity car, std::span<const Vec3> outline, Vec3 eye) {
+    constexpr std::size_t rays = 300;
+    constexpr float standing_height = 0.45f, margin = 0.3f; // m
+    CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(car));
+    const Affine place = to_affine({state.position, state.rotation});
+    float lowest = state.position.y;
+    for (const Vec3 point : outline) {
+        lowest = std::min(lowest, (place * point).y);
+    }
+    std::set<std::string> families;
+    for (std::size_t i = 0; i < outline.size(); i += outline.size() / rays + 1) {
+        const Vec3 way = place * outline[i] - eye;
+        if (const Result<RayHit> hit = world.raycast({eye, way, length(way) - margin});
+            hit && hit->hit && hit->point.y > lowest + standing_height) {
+            families.insert(family_of(world, hit->entity));
+        }
+    }
+    families.erase(family_of(world, car));
+    return families;
+}
+
+} // namespace
+
+Result<std::vector<Vec3>> outline_of(World& world, Entity car) {
+    CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(car));
+    const Affine to_car = to_affine(inverse(Pose{state.position, state.rotation}));
+    std::vector<Vec3> points;
+    for (const Drawable& drawable : world.drawables({.gpu_lattices = true})) {
+        const Result<Components> has = world.components(drawable.entity);
+        if (drawable.entity != car && !(has && has->part && has->part->vehicle == car)) {
+            continue;
+        }
+        const Model& model = *drawable.model;
+        for (const Mesh& mesh :
+             assets::baked(model, std::vector(model.nodes.size(), true), to_car * drawable.transform).meshes) {
+            points.insert(points.end(), mesh.positions.begin(), mesh.positions.end());
+        }
+    }
+    return points;
+}
+
+Result<Camera> close_up(const World& world, Entity car, std::span<const Vec3> outline, Vec3 direction) {
+    constexpr float fov = 0.5f; // rad
+    CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(car));
+    const Vec3 forward = state.rotation * Vec3{0, 0, 1};
+    const Quat heading = rotation_about({0, 1, 0}, std::atan2(forward.x, forward.z));
+    std::vector<Vec3> points(outline.size());
+    std::ranges::transform(outline, points.begin(),
+                           [&](Vec3 point) { return Pose{state.position, state.rotation} * point; });
+    return render::framing(points, heading * direction, static_cast<float>(photograph_width) / photograph_height, fov);
+}
+
+Result<Image> photograph(Renderer& renderer, World& world, Entity car, std::span<const Vec3> outline, Vec3 direction,
+                         const effects::Particles& particles) {
+    CRUMPLE_TRY_ASSIGN(const Camera camera, close_up(world, car, outline, direction));
+    CRUMPLE_TRY_ASSIGN(const std::set<std::string> hidden, in_the_way(world, car, outline, camera.position));
+    std::vector<Drawable> shown;
+    std::ranges::copy_if(world.drawables({.gpu_lattices = true}), std::back_inserter(shown),
+                         [&](const Drawable& drawable) { return !hidden.contains(family_of(world, drawable.entity)); });
+    show_particles(renderer, particles, time_of(world), camera);
+    return renderer.capture(shown, {photograph_width, photograph_height, camera});
+}
+
+void show_particles(Renderer& renderer, const effects::Particles& particles, double time, const Camera& camera) {
+    std::vector<MarkVertex> triangles;
+    particles.draw(time, camera, triangles);
+    renderer.set_marks(std::move(triangles));
+}
+
+} // namespace crumple::app
