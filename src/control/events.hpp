@@ -26,6 +26,8 @@ struct EventReport {
     std::optional<bool> repeated;
     std::optional<std::int32_t> joint;
     std::optional<std::string> pane;
+    std::optional<float> sliding_speed, power;
+    std::optional<Surface> surface, other_surface;
 
     static Type table();
 };

@@ -16,10 +16,16 @@ struct Vertices {
     std::uint64_t wear_offset() const { return tangents_offset() + count * sizeof(Vec4); }
 };
 
+struct Indices {
+    Handle<WGPUBuffer> buffer;
+    std::uint32_t count = 0;
+};
+
 struct GpuMesh {
     Vertices vertices;
     Handle<WGPUBuffer> surface; ///< Of SurfaceVertex.
     Handle<WGPUBuffer> indices;
+    mutable std::map<float, Indices> simplified; ///< By tolerance. Each is made when it is first drawn.
 };
 
 struct GpuModel {

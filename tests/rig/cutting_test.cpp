@@ -82,7 +82,9 @@ void expect_to_look_whole(const rig::Assembly& car) {
     constexpr int rays = 2000;
     int dark = 0;
     for (std::uint64_t i = 0; i < rays; ++i) {
-        const auto random = [&](std::uint64_t k) { return Vec3{noise(6 * i + k), noise(6 * i + k + 1), noise(6 * i + k + 2)}; };
+        const auto random = [&](std::uint64_t k) {
+            return Vec3{noise(6 * i + k), noise(6 * i + k + 1), noise(6 * i + k + 2)};
+        };
         const Vec3 target = center(car.bounds) + scaled(random(0), half_extents(car.bounds));
         const Vec3 from{random(3).x, std::abs(random(3).y), random(3).z};
         dark += sight.sees_dark(target, from) ? 1 : 0;
@@ -106,12 +108,17 @@ void expect_dark_behind(const rig::Assembly& car, const std::vector<std::string>
 }
 
 TEST(Cutting, each_shape_gets_the_panels_that_it_has) {
-    const auto names = [](const Items& items) { return part_names(must(rig::rig_model(model_of(items), "a.glb")).vehicle); };
-    EXPECT_THAT(names(whole(saloon())), ElementsAre("Hood", "DoorLeft", "DoorRight", "BootLid", "BumperFront", "BumperRear"));
+    const auto names = [](const Items& items) {
+        return part_names(must(rig::rig_model(model_of(items), "a.glb")).vehicle);
+    };
+    EXPECT_THAT(names(whole(saloon())),
+                ElementsAre("Hood", "DoorLeft", "DoorRight", "BootLid", "BumperFront", "BumperRear"));
     for (const std::size_t bootless : {1, 2}) {
-        EXPECT_THAT(names(whole(blueprints()[bootless])), ElementsAre("Hood", "DoorLeft", "DoorRight", "BumperFront", "BumperRear"));
+        EXPECT_THAT(names(whole(blueprints()[bootless])),
+                    ElementsAre("Hood", "DoorLeft", "DoorRight", "BumperFront", "BumperRear"));
     }
-    EXPECT_THAT(names(unnamed({block({0, 1.2f, 0}, {0.9f, 0.9f, 2.2f})}) + unnamed(wheels_of(saloon()))), ElementsAre());
+    EXPECT_THAT(names(unnamed({block({0, 1.2f, 0}, {0.9f, 0.9f, 2.2f})}) + unnamed(wheels_of(saloon()))),
+                ElementsAre());
 }
 
 TEST(Cutting, it_can_be_turned_off_and_the_model_is_then_used_as_it_is) {

@@ -141,7 +141,8 @@ TEST(Cycles, spokes_and_discs_turn_with_the_wheel_and_mudguards_and_callipers_do
         const rig::Rig rig = must(rig::rig_model(model_of(unnamed({all_of(whole(parts))})), "model.glb"));
         ASSERT_TRUE(rig.vehicle.split);
         const Model alone = model_of(unnamed({parts.wheels[0]}));
-        EXPECT_EQ(meshes_under(rig.vehicle, rig.vehicle.split->nodes[1].name).at(0).indices.size(), alone.meshes[0].indices.size());
+        EXPECT_EQ(meshes_under(rig.vehicle, rig.vehicle.split->nodes[1].name).at(0).indices.size(),
+                  alone.meshes[0].indices.size());
     }
 }
 

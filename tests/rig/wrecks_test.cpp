@@ -33,7 +33,9 @@ struct Crash : Track {
     }
 
     Entity part(const std::string& name) const { return must(world.find("Car." + name)); }
-    Quat turn_of(const std::string& name) const { return inverse(state(car.body).rotation) * state(part(name)).rotation; }
+    Quat turn_of(const std::string& name) const {
+        return inverse(state(car.body).rotation) * state(part(name)).rotation;
+    }
 
     /// As they are drawn, in the world.
     std::map<std::uint32_t, std::vector<Vec3>> vertices() {
@@ -87,7 +89,8 @@ void expect_nothing_in_the_air(Crash& crash) {
     for (std::size_t before = 0; std::exchange(before, floating.size()) != floating.size();) {
         std::erase_if(floating, [&](const auto& each) {
             const auto touches = [&](const auto& other) { return comes_within(each.second, other, between_vertices); };
-            const bool is_held = assets::bounds_of(each.second).min.y < over_the_road || std::ranges::any_of(held, touches);
+            const bool is_held =
+                assets::bounds_of(each.second).min.y < over_the_road || std::ranges::any_of(held, touches);
             if (is_held) {
                 held.push_back(each.second);
             }
@@ -146,7 +149,9 @@ TEST(Wrecks, a_swinging_door_follows_later_dents) {
     const Entity door = crash.part("DoorLeft");
     const Vec3 anchor = must(crash.world.components(door)).part->hinge->anchor;
     const auto hinge = [&] {
-        const auto pose = [&](Entity entity) { return Pose{crash.state(entity).position, crash.state(entity).rotation}; };
+        const auto pose = [&](Entity entity) {
+            return Pose{crash.state(entity).position, crash.state(entity).rotation};
+        };
         return inverse(pose(crash.car.body)) * pose(door) * anchor;
     };
     const Vec3 place = crash.state(door).position + anchor;

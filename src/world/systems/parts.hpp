@@ -4,8 +4,8 @@
 
 #include "world/systems/bodies.hpp"
 #include "world/systems/debris_store.hpp"
-#include "world/systems/panes.hpp"
 #include "world/systems/joints.hpp"
+#include "world/systems/panes.hpp"
 
 namespace crumple::world {
 

@@ -183,7 +183,8 @@ std::optional<Outline> find_door(const Coachwork& body, const Cabin& cabin, floa
     const auto skin_at = [&](float y) {
         return side * body.outermost({0, y, (front + rear) / 2}, door.outwards).value_or(Vec3{}).x;
     };
-    const auto sill = first_where(body, body.bounds.min.y, top, [&](float y) { return skin_at(y) > 0.6f * body.half_width; });
+    const auto sill =
+        first_where(body, body.bounds.min.y, top, [&](float y) { return skin_at(y) > 0.6f * body.half_width; });
     const auto is_over_any_step = [&](float y) { return skin_at(y - margin / 2) < skin_at(y + 2 * margin) + margin; };
     const float bottom = first_where(body, sill.value_or(top) + 0.13f * body.size, top, is_over_any_step).value_or(top);
     if (front - rear < 0.55f * body.size || top - bottom < 0.25f * body.size) {
