@@ -1,11 +1,15 @@
 #include "scenes/scenes.hpp"
 
+#include "assets/baking.hpp"
+#include "assets/builtin.hpp"
 #include "core/elementary.hpp"
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/vector.hpp"
 #include "models/vehicle/axle.hpp"
 #include "scenes/start.hpp"
+#include "tools/rig/fastenings.hpp"
+#include "tools/rig/hull.hpp"
 
 #include <fmt/format.h>
 
@@ -33,28 +37,36 @@ std::vector<SedanPart> bumpers_and_hood() {
             {"Hood", hood, {0, 0.07f, 1.47f}}};
 }
 
-/// A door's box ends at the belt line, as the body's does. `side` is 1 on the left and -1 on the right.
-DetachablePart sedan_door(float half_length, float side) {
-    return {.half_extents{0.06f, 0.3f, half_length},
-            .mass = 22,
-            .break_force = 1e6f,
-            .break_impulse = 2.4e4f,
-            .hinge = PartHinge{.anchor{0.06f * side, 0, half_length}, .axis{0, -side, 0}}};
+/// Held on as rigging would hold them.
+std::vector<SedanPart> hinged_panels(const rig::Assembly& car) {
+    using enum rig::PartKind;
+    const Model model = *assets::builtin_model("car_body");
+    std::vector<SedanPart> panels;
+    for (const auto& [name, kind] :
+         std::initializer_list<std::pair<std::string, rig::PartKind>>{{"BumperFront", bumper},
+                                                                      {"BumperRear", bumper},
+                                                                      {"Hood", hood},
+                                                                      {"DoorFrontLeft", door},
+                                                                      {"DoorFrontRight", door},
+                                                                      {"DoorRearLeft", door},
+                                                                      {"DoorRearRight", door},
+                                                                      {"BootLid", boot}}) {
+        std::vector<Vec3> points;
+        for (const std::uint32_t mesh : std::ranges::find(model.nodes, name, &Node::name)->meshes) {
+            std::ranges::copy(model.meshes[mesh].positions, std::back_inserter(points));
+        }
+        panels.push_back({name, *rig::fasten(kind, points, rig::mass_of(car), rig::safe_floor(car).height),
+                          center(assets::bounds_of(points))});
+    }
+    return panels;
 }
 
-std::vector<SedanPart> doors_and_boot_lid() {
-    const DetachablePart lid{.half_extents{0.66f, 0.05f, 0.26f},
-                             .mass = 11,
-                             .break_force = 1.3e6f,
-                             .break_impulse = 3e4f,
-                             .reach = 1.2f,
-                             .hinge =
-                                 PartHinge{.anchor{0, 0.05f, 0.22f}, .axis{1, 0, 0}, .max_angle = 1.1f, .latch = 0.3f}};
-    return {{"DoorFrontLeft", sedan_door(0.525f, 1), {0.82f, -0.16f, 0.295f}},
-            {"DoorFrontRight", sedan_door(0.525f, -1), {-0.82f, -0.16f, 0.295f}},
-            {"DoorRearLeft", sedan_door(0.34f, 1), {0.82f, -0.14f, -0.575f}},
-            {"DoorRearRight", sedan_door(0.34f, -1), {-0.82f, -0.14f, -0.575f}},
-            {"BootLid", lid, {0, 0.19f, -1.83f}}};
+rig::Assembly bare_sedan(Color color) {
+    rig::Assembly car{
+        .body = sedan({}), .bounds{{-0.9f, -0.6f, -2.155f}, {0.9f, 0.63f, 2.155f}}, .ground = -ride_height};
+    car.body.mesh_renderer->base_color = color;
+    car.body.vehicle->overrides.emplace();
+    return car;
 }
 
 void add_sedan_parts(rig::Assembly& car, const std::vector<SedanPart>& pieces) {
@@ -117,17 +129,14 @@ Components standing(VehiclePreset preset, const Pose& place, Color paint) {
 }
 
 rig::Assembly sedan_with_three_parts(Color color) {
-    rig::Assembly car{
-        .body = sedan({}), .bounds{{-0.9f, -0.6f, -2.155f}, {0.9f, 0.63f, 2.155f}}, .ground = -ride_height};
-    car.body.mesh_renderer->base_color = color;
-    car.body.vehicle->overrides.emplace();
+    rig::Assembly car = bare_sedan(color);
     add_sedan_parts(car, bumpers_and_hood());
     return car;
 }
 
 rig::Assembly sedan_with_parts(Color color) {
-    rig::Assembly car = sedan_with_three_parts(color);
-    add_sedan_parts(car, doors_and_boot_lid());
+    rig::Assembly car = bare_sedan(color);
+    add_sedan_parts(car, hinged_panels(car));
     return car;
 }
 

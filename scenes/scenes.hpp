@@ -33,7 +33,7 @@ float ride_height_of(const VehicleDesc& desc);
 /// The sedan with its bumpers and its hood as parts. They are in its usual mass.
 rig::Assembly sedan_with_three_parts(Color color = sedan_paint);
 
-/// The same, with its doors and its boot lid on hinges too.
+/// The sedan with all its panels on hinges.
 rig::Assembly sedan_with_parts(Color color = sedan_paint);
 
 /// The one with three parts. They are named after it: `Car.Hood`.

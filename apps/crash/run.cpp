@@ -60,12 +60,6 @@ private:
         CRUMPLE_TRY(world_.set_input(car(), input));
         CRUMPLE_TRY(world_.step());
         run_.events.insert(run_.events.end(), world_.events().begin(), world_.events().end());
-        if (getenv("X_G") && run_.hit && run_.snapshots.size() == run_.hit + 2) {
-            Pose p{state_.position, state_.rotation};
-            std::array e{Event{.kind = EventKind::glass_broken, .entity = car(), .point = p * Vec3{0.8f, 0.3f, 0}},
-                         Event{.kind = EventKind::lamp_broken, .entity = car(), .point = p * Vec3{0.7f, -0.1f, 1.6f}}};
-            run_.particles.add_step(world_, time_of(world_), e, {});
-        } // X
         run_.particles.add_step(world_, time_of(world_), world_.events(), world_.contacts());
         CRUMPLE_TRY(read_states());
         run_.roll += keeps_moments_ ? dot(state_.angular_velocity, forward()) / world_.config().tick_rate : 0;

@@ -190,7 +190,7 @@ TEST_P(WrecksRealData, everything_comes_to_rest_on_the_road) {
     expect_nothing_in_the_air(crash);
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, WrecksRealData, testing::Range(0, getenv("SEEDS") ? atoi(getenv("SEEDS")) : 18));
+INSTANTIATE_TEST_SUITE_P(Seeds, WrecksRealData, testing::Range(0, 18));
 
 } // namespace
 } // namespace crumple::test

@@ -231,7 +231,7 @@ private:
             }
             return {};
         }
-        // Up to version 3, flush parts were colliders too. The others stay where the dents put them.
+        // In versions 1 and 2, flush parts are colliders too. The others stay where the dents put them.
         const auto flush = std::ranges::count_if(sim_.state.parts.carried[index], [&](Index part) {
             return sim_.state.parts.is_in(PartPhase::attached, part) && sim_.bodies.is_flush(part);
         });
