@@ -2,13 +2,13 @@ include(${PROJECT_SOURCE_DIR}/cmake/jolt.cmake)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 
-add_library(crumple_bench_jolt OBJECT jolt_fleet.cpp jolt_heap.cpp jolt_soft_bodies.cpp jolt_vehicle.cpp)
+add_library(crumple_bench_jolt OBJECT jolt_fleet.cpp jolt_heap.cpp jolt_rays.cpp jolt_soft_bodies.cpp jolt_vehicle.cpp)
 crumple_configure(crumple_bench_jolt)
 target_compile_options(crumple_bench_jolt PRIVATE -fno-rtti)
 target_link_libraries(crumple_bench_jolt PRIVATE crumple_scenes Jolt::Jolt)
 
-add_executable(crumple_bench bin.cpp bullet_fleet.cpp contender.cpp crumple_fleet.cpp dent.cpp derby.cpp fleet.cpp
-    heap.cpp main.cpp pileup.cpp replication.cpp rollback.cpp structure.cpp traffic.cpp vessel.cpp)
+add_executable(crumple_bench bin.cpp bullet_fleet.cpp contender.cpp crumple_fleet.cpp dent.cpp derby.cpp drivers.cpp
+    fleet.cpp heap.cpp main.cpp pileup.cpp rays.cpp replication.cpp rollback.cpp structure.cpp traffic.cpp vessel.cpp)
 crumple_configure(crumple_bench)
 # The benchmarks each have constants of the same names.
 set_target_properties(crumple_bench PROPERTIES OUTPUT_NAME crumple-bench UNITY_BUILD OFF)

@@ -4,7 +4,6 @@
 #include "jolt_vehicle.hpp"
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
-#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/StateRecorder.h>
 
 #include <array>
@@ -14,18 +13,6 @@ namespace crumple::bench {
 namespace {
 
 constexpr float flying_height = 7; // m, which clears the highest hill from the lowest valley
-
-JPH::Ref<JPH::Shape> ground_shape(const MeshShape& ground) {
-    JPH::VertexList vertices;
-    for (const Vec3 v : ground.vertices) {
-        vertices.emplace_back(v.x, v.y, v.z);
-    }
-    JPH::IndexedTriangleList triangles;
-    for (std::size_t i = 0; i < ground.indices.size(); i += 3) {
-        triangles.emplace_back(ground.indices[i], ground.indices[i + 1], ground.indices[i + 2], 0);
-    }
-    return JPH::MeshShapeSettings(std::move(vertices), std::move(triangles)).Create().Get();
-}
 
 /// Jolt's own recorder goes through a string stream, and is slower than this one.
 class BufferRecorder final : public JPH::StateRecorder {

@@ -4,6 +4,8 @@
 #include "contender.hpp"
 #include "core/vector.hpp"
 
+#include <crumple/body.hpp>
+
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Core/Factory.h>
@@ -13,6 +15,7 @@
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
 #include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
@@ -32,6 +35,18 @@ inline BodyStatus status_of(const JPH::Body& body) {
     return {{from_jolt(body.GetPosition()), from_jolt(body.GetRotation())},
             from_jolt(body.GetLinearVelocity()),
             from_jolt(body.GetAngularVelocity())};
+}
+
+inline JPH::Ref<JPH::Shape> ground_shape(const MeshShape& ground) {
+    JPH::VertexList vertices;
+    for (const Vec3 v : ground.vertices) {
+        vertices.emplace_back(v.x, v.y, v.z);
+    }
+    JPH::IndexedTriangleList triangles;
+    for (std::size_t i = 0; i < ground.indices.size(); i += 3) {
+        triangles.emplace_back(ground.indices[i], ground.indices[i + 1], ground.indices[i + 2], 0);
+    }
+    return JPH::MeshShapeSettings(std::move(vertices), std::move(triangles)).Create().Get();
 }
 
 /// Sets up Jolt's globals, before any of its objects are made.

@@ -2,9 +2,11 @@
 #include "core/error.hpp"
 #include "dent.hpp"
 #include "derby.hpp"
+#include "drivers.hpp"
 #include "fleet.hpp"
 #include "pileup.hpp"
 #include "python.hpp"
+#include "rays.hpp"
 #include "replication.hpp"
 #include "rollback.hpp"
 #include "structure.hpp"
@@ -36,6 +38,8 @@ constexpr std::string_view usage =
   hulls            the same with rocks of 16 points
   pileup           200 cars steering into each other, with dents and parts, against the peers' without
   traffic          1,000 to 100,000 arcade cars at one density, against simulated ones
+  rays             batches of rays among cars, on the hills and on the desert track, against Jolt
+  drivers          what a PathDriver adds to a car's step, on the hills and in a race
   dent             one impact and one settling step, against a scalar loop
   structure        32 awake structures at rest, against Jolt's soft body
   structure-asleep the fleet with sleeping structures, against none
@@ -72,6 +76,8 @@ constexpr auto benchmarks = std::to_array<Benchmark>({
     {"hulls", hulls},
     {"pileup", pileup},
     {"traffic", whole<traffic>},
+    {"rays", [](const Setup& setup, Report& out) { return rays(CRUMPLE_DATA_DIR, setup, out); }},
+    {"drivers", [](const Setup& setup, Report& out) { return drivers(CRUMPLE_DATA_DIR, setup, out); }},
     {"dent", [](const Setup& setup, Report& out) { return dent(CRUMPLE_DATA_DIR, setup.simd, out); }},
     {"structure", whole<structure>},
     {"structure-asleep", whole<sleeping_structures>},

@@ -1,4 +1,4 @@
-add_library(crumple_scenes STATIC derby.cpp everything.cpp random_edits.cpp scenes.cpp)
+add_library(crumple_scenes STATIC derby.cpp everything.cpp race.cpp random_edits.cpp scenes.cpp)
 crumple_configure(crumple_scenes)
 target_compile_options(crumple_scenes PRIVATE ${minimal_optimisation})
 crumple_build_on_demand(crumple_scenes)

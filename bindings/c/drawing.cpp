@@ -1,6 +1,8 @@
 // What a host's renderer needs.
 #include "worlds.hpp"
 
+#include "core/fields.hpp"
+
 #include "assets/baking.hpp"
 
 #include <array>
@@ -145,7 +147,8 @@ template <class Work> CrumpleStatus with_model(CrumpleWorld world, CrumpleModel 
 Result<std::span<const Drawable>> selection(WorldObject& self, const CrumpleDrawOptions* given, bool deforms) {
     CRUMPLE_TRY_ASSIGN(const CrumpleDrawOptions read, read_struct(given, "options"));
     const std::uint32_t limit = read.max_vertices == 0 ? DrawOptions{}.max_vertices : read.max_vertices;
-    const DrawOptions options{deforms ? limit : 0, read.gpu_lattices != 0};
+    const DrawOptions options{deforms ? limit : 0, read.gpu_lattices != 0, read.lag};
+    CRUMPLE_TRY(within("options.lag", validate(type_of<float>(), &read.lag, fraction)));
     if (read.only_entities == 0) {
         return self.world.drawables(options);
     }
@@ -218,4 +221,15 @@ CrumpleStatus crumple_get_textures(CrumpleWorld world, CrumpleModel model, Crump
                                    uint32_t* count) {
     const List list{textures, capacity, count, "textures"};
     return with_model(world, model, [&](const Model& found) { return list.write(textures_of(found)); });
+}
+
+CrumpleStatus crumple_get_debug_lines(CrumpleWorld world, const CrumpleDebugOptions* options, CrumpleDebugLine* lines, uint32_t capacity, uint32_t* count) {
+    const List list{lines, capacity, count, "lines"};
+    return with_world(world, [&](WorldObject& self) -> Status {
+        CRUMPLE_TRY_ASSIGN(const CrumpleDebugOptions read, read_struct(options, "options"));
+        const DebugOptions wanted{read.colliders != 0, read.contacts != 0, read.joints != 0, read.tires != 0, read.beams != 0,
+                                  from_c(read.center), read.radius == 0 ? DebugOptions{}.radius : read.radius, read.lag};
+        CRUMPLE_TRY_ASSIGN(const std::span<const DebugLine> drawn, within("options", self.world.debug_lines(wanted)));
+        return list.write(drawn, [](const DebugLine& line) { return CrumpleDebugLine{.from = to_c(line.from), .to = to_c(line.to), .color = as<CrumpleColor>(line.color)}; });
+    });
 }

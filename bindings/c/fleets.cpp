@@ -82,7 +82,8 @@ CrumpleWheel wheel_to_c(const WheelTelemetry* wheel) {
             .lateral_force = wheel->lateral_force,
             .aligning_moment = wheel->aligning_moment,
             .lean = wheel->lean,
-            .tire_deflection = wheel->tire_deflection};
+            .tire_deflection = wheel->tire_deflection,
+ .ground = to_c(wheel->ground)};
 }
 
 CrumpleDamage damage_to_c(const DamageState& damage) {
@@ -186,10 +187,14 @@ CrumpleStatus crumple_set_inputs(CrumpleWorld world, const CrumpleEntity* vehicl
 }
 
 CrumpleStatus crumple_get_poses(CrumpleWorld world, const CrumpleEntity* entities, uint32_t count, CrumplePose* poses) {
+    return crumple_get_lagged_poses(world, entities, count, 0, poses);
+}
+
+CrumpleStatus crumple_get_lagged_poses(CrumpleWorld world, const CrumpleEntity* entities, uint32_t count, float lag, CrumplePose* poses) {
     return with_world(world, [&](WorldObject& self) -> Status {
         CRUMPLE_TRY(read_entities(entities, count, "entities", self.entities));
         self.poses.resize(count);
-        CRUMPLE_TRY(self.world.poses(self.entities, self.poses));
+        CRUMPLE_TRY(self.world.poses(self.entities, self.poses, lag));
         return write_all(self.poses, poses, "poses", as<CrumplePose, Pose>);
     });
 }

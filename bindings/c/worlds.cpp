@@ -186,6 +186,14 @@ CrumpleStatus crumple_get_hash(CrumpleWorld world, uint64_t* hash) {
     return with_world(world, [&](WorldObject& self) { return give(self.world.hash(), hash, "hash"); });
 }
 
+CrumpleStatus crumple_get_profile(CrumpleWorld world, CrumpleStage* stages, uint32_t capacity, uint32_t* count) {
+    const List list{stages, capacity, count, "stages"};
+    return with_world(world, [&](WorldObject& self) {
+        self.stages = self.world.profile();
+        return list.write(self.stages, [](const Stage& stage) { return CrumpleStage{.count = stage.count, .name = stage.name.c_str(), .seconds = stage.seconds}; });
+    });
+}
+
 CrumpleStatus crumple_get_origin(CrumpleWorld world, CrumpleDVec3* origin) {
     return with_world(world,
                       [&](WorldObject& self) { return give(as<CrumpleDVec3>(self.world.origin()), origin, "origin"); });

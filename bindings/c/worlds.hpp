@@ -26,6 +26,7 @@ struct WorldObject {
     std::string replies, name;
     BodyBuild build;
     StepImpulses impulses;
+    std::vector<Stage> stages;
     struct ListedModel {
         CrumpleModel handle = 0;
         std::shared_ptr<const Model> model;
@@ -44,6 +45,8 @@ struct WorldObject {
     std::vector<Entity> entities;
     std::vector<VehicleInput> inputs;
     std::vector<Pose> poses;
+    std::vector<Ray> rays;
+    std::vector<RayHit> ray_hits;
     std::vector<CrumpleMotion> motions;
     std::vector<Telemetry> telemetry;
     std::vector<const WheelTelemetry*> wheels;

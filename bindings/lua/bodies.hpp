@@ -20,13 +20,19 @@ public:
 private:
     struct Mesh {
         std::string entity; ///< That has its MeshRenderer: its body, or else one of its own.
-        std::string leader; ///< An entity draws one model, so a body's further meshes follow it.
+        std::string leader; ///< A body's further meshes that stay rigid are entities that follow it.
+        bool is_extra = false; ///< One that deforms is among its body's `extra_meshes`, in the order of their names.
     };
 
     Status run(std::string_view command, const Json& params);
     Status place(const std::string& entity, Json components, bool exists);
     Result<Mesh> plan(const std::string& name, const Json& body, bool deforms) const;
-    void forget(const std::string& name, const std::string& kept_entity);
+    /// The body's `extra_meshes` as they are now, with `extra` in the place of the one named `name`. Null takes that out.
+    Json extras_with(const std::string& body, const std::string& name, Json extra) const;
+    /// Its DeformableMesh as it is now, with these.
+    Json deformable_with(const std::string& body, Json extras) const;
+    Status add_extra(const std::string& name, const std::string& body, Json renderer, const Json& nodes);
+    void forget(const std::string& name, const Mesh& kept);
 
     control::Session* session_;
     std::map<std::string, Mesh> meshes_;

@@ -25,11 +25,12 @@ struct Transform3D {
 
 /// A model, or some of its nodes.
 struct MeshRenderer {
-    std::string model;                     ///< A glTF, GLB, OBJ or STL file, or a name such as `builtin:car_body`.
+    std::string model;                     ///< A glTF, GLB, OBJ or STL file, or a name such as `builtin:collider`.
     std::optional<Color> base_color;       ///< Multiplies the model's colours.
     std::vector<std::string> nodes;        ///< Shows only these nodes and their descendants. Empty for all.
     std::vector<std::string> hidden_nodes; ///< Hides these nodes and their descendants.
     Transform3D placement;                 ///< From the model's frame to the entity's.
+    bool fit = false; ///< Whether it is then stretched to fill the box around the entity's shape.
 };
 
 /// Whether a vehicle is drawn as a box with wheels. `automatic` leaves out the box if there is a MeshRenderer.
@@ -57,12 +58,19 @@ struct VehicleDamage {
     DamageDesc overrides; ///< How hits damage it.
 };
 
+/// A further model on an entity, which shows the same dents.
+struct ExtraMesh {
+    MeshRenderer renderer; ///< The model, and its place.
+    std::optional<std::vector<std::string>> deform_nodes; ///< Only these and their descendants deform. If unset, all do.
+};
+
 /// Shows the entity's dents, or its lattice, on its mesh. On a part, it shows those of the body that carries it.
 struct DeformableMesh {
     std::string source;                  ///< A model to draw in place of the MeshRenderer's.
     std::optional<DeformDesc> overrides; ///< How dents look. If unset, the `deform` of the VehicleDamage.
     /// Only these nodes and their descendants deform. If unset, all do.
     std::optional<std::vector<std::string>> deform_nodes;
+    std::vector<ExtraMesh> extra_meshes; ///< Further models that deform with it.
 };
 
 /// Lets a part, such as a door or a hood, come unlatched and swing before it tears off.

@@ -1,13 +1,14 @@
-// A driver for a vehicle. docs/components.md gives each field's unit and range, and docs/maneuvers.md how it drives.
+// A driver for a vehicle. docs/components.md gives each field's unit and range, and docs/drivers.md how it drives.
 #pragma once
 
+#include <crumple/entity.hpp>
 #include <crumple/math.hpp>
 
 #include <vector>
 
 namespace crumple {
 
-/// Works the throttle, the brake and the steering of the entity's vehicle, to follow a path and slow for its corners.
+/// Works the throttle, the brake and the steering of the entity's vehicle, to follow a path or to chase a target.
 struct PathDriver {
     std::vector<Vec3> points; ///< The path in the world, in m, in driving order. Heights are ignored.
     float speed = 14;         ///< Cruising speed in m/s. At zero it stops and waits.
@@ -17,6 +18,10 @@ struct PathDriver {
     float acceleration = 3;         ///< How fast it gathers speed, in m/s².
     float braking = 4;              ///< How hard it plans to brake, in m/s².
     float corner_cut = 2;           ///< How far inside a corner's point it may pass, in m.
+    /// Whether it looks out for other bodies, to follow or pass them, and backs out when it is stuck.
+    bool avoid = true;
+    float passing_room = 3.5f; ///< How far to either side of the path it may go to pass, in m. At zero it only follows.
+    Entity target; ///< It drives into this entity for as long as that exists, and needs no `points`.
 };
 
 } // namespace crumple

@@ -1,8 +1,10 @@
 // Plain geometric data. SI units and radians; right-handed, with +Y up, +Z forward and +X to the left.
 //
-// There is no arithmetic here on purpose: inline code would be compiled with the host's floating-point flags, and the
-// linker could then give that copy to the simulation.
+// No arithmetic is inline here: it would be compiled with the host's floating-point flags, and the linker could then
+// give that copy to the simulation.
 #pragma once
+
+#include <crumple/export.hpp>
 
 namespace crumple {
 
@@ -61,5 +63,45 @@ struct Color {
     float r = 1, g = 1, b = 1, a = 1;
     bool operator==(const Color&) const = default;
 };
+
+/// Arithmetic for a game that has none of its own. No other name sees it until `using namespace crumple::vec`.
+namespace vec {
+
+CRUMPLE_API Vec3 operator+(Vec3 a, Vec3 b);
+CRUMPLE_API Vec3 operator-(Vec3 a, Vec3 b);
+CRUMPLE_API Vec3 operator-(Vec3 a);
+CRUMPLE_API Vec3 operator*(Vec3 a, float scale);
+CRUMPLE_API Vec3 operator/(Vec3 a, float divisor);
+/// Turns a vector.
+CRUMPLE_API Vec3 operator*(Quat rotation, Vec3 a);
+/// The rotation `b`, and then `a`.
+CRUMPLE_API Quat operator*(Quat a, Quat b);
+/// Takes a point from the pose's frame to the world.
+CRUMPLE_API Vec3 operator*(const Pose& pose, Vec3 point);
+/// Takes `b` from the frame of `a` to the world.
+CRUMPLE_API Pose operator*(const Pose& a, const Pose& b);
+
+/// The dot product.
+CRUMPLE_API float dot(Vec3 a, Vec3 b);
+/// The cross product.
+CRUMPLE_API Vec3 cross(Vec3 a, Vec3 b);
+/// The length.
+CRUMPLE_API float length(Vec3 a);
+/// The same direction with length 1. Zero stays zero.
+CRUMPLE_API Vec3 normalized(Vec3 a);
+/// `a` at 0 and `b` at 1, along a straight line.
+CRUMPLE_API Vec3 lerp(Vec3 a, Vec3 b, float t);
+/// `a` at 0 and `b` at 1, turning the shorter way at an even rate.
+CRUMPLE_API Quat slerp(Quat a, Quat b, float t);
+/// The rotation that undoes this one.
+CRUMPLE_API Quat inverse(Quat rotation);
+/// The pose that undoes this one.
+CRUMPLE_API Pose inverse(const Pose& pose);
+/// A turn by `angle` in rad, counter-clockwise about an axis of any length.
+CRUMPLE_API Quat rotation_about(Vec3 axis, float angle);
+/// Turns +Z to point along `forward`, and keeps +X level.
+CRUMPLE_API Quat facing(Vec3 forward);
+
+} // namespace vec
 
 } // namespace crumple

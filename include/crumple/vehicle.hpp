@@ -238,6 +238,10 @@ struct VehicleDesc {
     std::optional<SteeringHeadDesc> steering_head; ///< Makes the front wheel free to turn.
     std::optional<RiderDesc> rider;                ///< Works the steering head.
     std::optional<TrackDesc> tracks;               ///< Makes it a tracked vehicle.
+
+    std::uint32_t layer = 0; ///< Collision layer of its chassis, its wheels and its structure, from 0 to 31.
+    /// Mask with one bit for each layer. It meets a body, or stands on one, if each has the other's.
+    std::uint32_t collides_with = 0xffffffff;
 };
 
 /// The built-in vehicles.

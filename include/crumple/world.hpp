@@ -45,6 +45,7 @@ struct WorldConfig {
     Vec3 bounds_max{1e6f, 1e6f, 1e6f}; ///< Highest corner of the world, in m.
     /// The work that crashes may take as nodes and beams, in cars of the usual grid. Two bodies always get it.
     float structure_budget = 4;
+    std::vector<SurfaceKind> surfaces; ///< The game's own kinds of surface, and its changes to the built-in ones.
 };
 
 /// An entity's pose and motion, in the world.
@@ -58,16 +59,33 @@ struct EntityState {
     Vec3 center_of_mass;   ///< Position of the centre of mass, in m.
     bool sleeping = false; ///< Whether it has a body that is asleep.
     bool debris = false;   ///< Whether it is a part or a wheel that has torn off.
+    std::int64_t user_data = 0; ///< The host's own number.
 };
 
-/// The first thing that a ray meets.
+/// The first thing that a ray or a moving shape meets.
 struct RayHit {
     bool hit = false;                   ///< Whether it met anything.
     Entity entity;                      ///< What it met.
-    float distance = 0;                 ///< Distance from the ray's origin, in m.
+    float distance = 0;                 ///< How far it went, in m.
     Vec3 point;                         ///< Position in the world, in m.
     Vec3 normal;                        ///< Unit normal of the surface there.
     Surface surface = Surface::asphalt; ///< What the collider is like to drive on.
+    Entity part; ///< The attached part of `entity` there, if any.
+    std::optional<std::uint32_t> triangle; ///< Its index, in a Mesh, a HeightField or a Model that is not dynamic.
+};
+
+/// A track that has been added to a world.
+struct SpawnedTrack {
+    Entity entity; ///< It has the picture and the collider.
+    Pose start; ///< On the ground, facing along the longest open straight.
+    std::vector<Vec3> lap; ///< The middle of the road from there, for a PathDriver. Empty unless it comes back.
+};
+
+/// One stage of the last step.
+struct Stage {
+    std::string name; ///< Such as `vehicles`.
+    float seconds = 0; ///< The time that it took. Zero unless the world is profiling.
+    std::uint32_t count = 0; ///< How many things it worked on. docs/games.md says which.
 };
 
 /// Puts a vehicle upright and at rest.
@@ -127,6 +145,10 @@ public:
     Status set(Entity entity, const Components& changed, const std::vector<Component>& removed = {});
     /// Goes back to an empty world at frame 0 with its origin at zero, which hands out the same handles as a new one.
     void clear();
+    /// Adds a model as fixed scenery with the surfaces of a `track`, and finds its road.
+    Result<SpawnedTrack> spawn_track(std::string_view name, const std::string& path, const std::vector<MaterialSurface>& surfaces = {});
+    /// Changes the layer and the mask of a Body or a Vehicle as it moves, and keeps its damage.
+    Status set_layers(Entity entity, std::uint32_t layer, std::uint32_t collides_with);
 
     /// The entity with that name.
     Result<Entity> find(std::string_view name) const;
@@ -138,18 +160,46 @@ public:
     /// its carrier.
     Result<Components> components(Entity entity) const;
 
+    /// Gives the entity a number of the host's own within ±2⁵³, which `state` gives back. It is in the hash.
+    Status set_user_data(Entity entity, std::int64_t user_data);
+    /// Replaces the entity's tags.
+    Status set_tags(Entity entity, const std::vector<std::string>& tags);
+    /// The entity's tags.
+    Result<std::vector<std::string>> tags(Entity entity) const;
+    /// Every entity that has this tag.
+    std::vector<Entity> tagged(std::string_view tag) const;
+
     // Motion
 
     /// The entity's pose and motion.
     Result<EntityState> state(Entity entity) const;
-    /// Writes one pose for each entity.
-    Status poses(std::span<const Entity> entities, std::span<Pose> poses) const;
+    /// Writes one pose for each entity, from `lag` of the way back through the last step.
+    Status poses(std::span<const Entity> entities, std::span<Pose> poses, float lag = 0) const;
     /// Sets the velocities, in m/s and rad/s. A vehicle's wheels and gear are set to match.
     Status set_velocity(Entity entity, Vec3 linear, Vec3 angular = {});
     /// Applies an impulse in N s, at a point in the world or else at the centre of mass.
     Status apply_impulse(Entity entity, Vec3 impulse, std::optional<Vec3> point = {});
-    /// Finds the first body along a ray.
-    Result<RayHit> raycast(const Ray& ray) const;
+    /// Adds a force in N to the next step alone, at a point in the world or else at the centre of mass.
+    Status apply_force(Entity entity, Vec3 force, std::optional<Vec3> point = {});
+    /// Adds a torque in N m, in world axes, to the next step alone.
+    Status apply_torque(Entity entity, Vec3 torque);
+    /// Moves an arcade car by `shift` in m, and adds `velocity` in m/s to its own. It ignores their heights.
+    Status nudge(Entity car, Vec3 shift, Vec3 velocity = {});
+
+    // Queries. They find bodies and arcade cars.
+
+    /// Finds the first thing along a ray. It passes through a body that it starts in.
+    Result<RayHit> raycast(const Ray& ray, const QueryFilter& filter = {}) const;
+    /// Writes one hit for each ray, on the world's threads.
+    Status raycasts(std::span<const Ray> rays, std::span<RayHit> hits, const QueryFilter& filter = {}) const;
+    /// Finds the first thing that a moving shape touches. What it starts in is at a distance of zero.
+    Result<RayHit> shape_cast(const ShapeCast& cast, const QueryFilter& filter = {}) const;
+    /// Writes one hit for each cast, on the world's threads.
+    Status shape_casts(std::span<const ShapeCast> casts, std::span<RayHit> hits, const QueryFilter& filter = {}) const;
+    /// Finds all that a convex shape in the world, or a compound of them, overlaps.
+    Result<std::vector<Entity>> overlap(const PlacedShape& shape, const QueryFilter& filter = {}) const;
+    /// Writes one list for each shape, on the world's threads.
+    Status overlaps(std::span<const PlacedShape> shapes, std::span<std::vector<Entity>> entities, const QueryFilter& filter = {}) const;
 
     // Joints. `index` is one in the entity's list of joints, or `single_joint` for its Joint.
 
@@ -173,6 +223,10 @@ public:
     void clear_events();
     /// The contacts of the last frame, sorted by entity.
     std::span<const Contact> contacts();
+    /// Starts or stops timing the stages of each step. No result depends on it.
+    void set_profiling(bool enabled);
+    /// The stages of the last step, in their order.
+    std::vector<Stage> profile() const;
 
     // Vehicles. All but `tune` also take an arcade car.
 
@@ -239,6 +293,8 @@ public:
     std::span<const Drawable> drawables(const DrawOptions& options = {});
     /// The same for these entities alone, in this order. A part is an entity of its own.
     Result<std::span<const Drawable>> drawables(std::span<const Entity> entities, const DrawOptions& options = {});
+    /// Lines that show what the simulation sees, valid until the next call that is not const.
+    Result<std::span<const DebugLine>> debug_lines(const DebugOptions& options);
 
     // Repeatability
 

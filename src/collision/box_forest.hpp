@@ -37,8 +37,13 @@ public:
             tree.boxes.for_each_along(Ray(ray),
                                       [&](std::uint32_t item) { return ray.max_distance = visit(tree.ids[item]); });
         }
-        for (const std::uint32_t id : loose_) {
-            visit(id);
+        if (!loose_.empty()) {
+            const RaySlabs slabs(ray);
+            for (const std::uint32_t id : loose_) {
+                if (slabs.meets(boxes_[id], ray.max_distance)) {
+                    ray.max_distance = visit(id);
+                }
+            }
         }
     }
 

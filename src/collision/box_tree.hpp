@@ -10,6 +10,26 @@
 
 namespace crumple::collision {
 
+/// Tests one ray against boxes. Rounding never makes it miss one.
+class RaySlabs {
+public:
+    explicit RaySlabs(const Ray& ray) : origin_(ray.origin), pace_{1 / ray.direction.x, 1 / ray.direction.y, 1 / ray.direction.z} {}
+
+    bool meets(const Bounds& box, float reach) const {
+        float enter = 0;
+        for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+            // A ray that runs within a side's plane gives NaN, which these pass over.
+            const bool is_reversed = pace_.*axis < 0;
+            enter = std::max(enter, ((is_reversed ? box.max : box.min).*axis - origin_.*axis) * pace_.*axis);
+            reach = std::min(reach, ((is_reversed ? box.min : box.max).*axis - origin_.*axis) * pace_.*axis);
+        }
+        return enter <= reach * (1 + 4 * std::numeric_limits<float>::epsilon());
+    }
+
+private:
+    Vec3 origin_, pace_;
+};
+
 /// Finds boxes by their index. It visits them in no stated order.
 class BoxTree {
 public:

@@ -62,7 +62,7 @@ struct RayAxis {
 class HeightField final : public Triangles {
 public:
     explicit HeightField(const HeightFieldShape& field)
-        : heights_(field.heights), columns_(static_cast<int>(field.columns) - 1),
+        : Triangles(field.surfaces, 2), heights_(field.heights), columns_(static_cast<int>(field.columns) - 1),
           rows_(static_cast<int>(field.heights.size() / field.columns) - 1), cell_size_(field.cell_size),
           cells_per_metre_(1.0 / field.cell_size) {
         for (const int width : {tile_width, tile_width * tile_width}) {

@@ -12,7 +12,7 @@ namespace {
 
 class TriangleMesh final : public Triangles {
 public:
-    explicit TriangleMesh(const MeshShape& mesh) : vertices_(mesh.vertices), double_sided_(mesh.double_sided) {
+    explicit TriangleMesh(const MeshShape& mesh) : Triangles(mesh.surfaces, 1), vertices_(mesh.vertices), double_sided_(mesh.double_sided) {
         Ungrouped source;
         source.faces.reserve(mesh.indices.size() / 3);
         source.boxes.reserve(mesh.indices.size() / 3);
@@ -90,6 +90,7 @@ public:
                 candidate.corners[i] = vertices_[face_at(pair.triangle).corners[i]];
             }
             candidate.box = pair.box;
+            candidate.index = face_at(pair.triangle).index;
             candidate.double_sided = double_sided_;
         }
         for (const std::uint32_t box : declined) {

@@ -34,7 +34,7 @@ inline Bounds normal_bounds(const std::array<Vec3, 3>& corners) {
 /// A triangle that may overlap one of several boxes.
 struct Candidate {
     std::array<Vec3, 3> corners;
-    std::uint32_t box = 0;
+    std::uint32_t box = 0, index = 0;
     bool double_sided = false;
 };
 
@@ -80,15 +80,26 @@ public:
     /// The direction has length 1. No ray slips between two triangles, and the lower index wins a tie.
     virtual std::optional<TriangleHit> cast_ray(const Ray& ray) const = 0;
 
+    bool has_surfaces() const { return !surfaces_.empty(); }
+    /// `plain` is the collider's.
+    Surface surface(std::uint32_t index, Surface plain) const { return has_surfaces() ? surfaces_[index / triangles_per_surface_] : plain; }
+
 protected:
+    Triangles(std::vector<Surface> surfaces, std::uint32_t triangles_per_surface)
+        : surfaces_(std::move(surfaces)), triangles_per_surface_(triangles_per_surface) {}
+
     void collect_one(std::span<const Bounds> boxes, std::uint32_t box, std::vector<Candidate>& found) const {
         thread_local std::vector<Triangle> triangles;
         triangles.clear();
         collect(boxes[box], {}, std::numeric_limits<std::size_t>::max(), triangles);
         for (const Triangle& triangle : triangles) {
-            found.push_back({triangle.corners, box, triangle.double_sided});
+            found.push_back({triangle.corners, box, triangle.index, triangle.double_sided});
         }
     }
+
+private:
+    std::vector<Surface> surfaces_;
+    std::uint32_t triangles_per_surface_;
 };
 
 /// It leaves out triangles that have no area, and refuses a mesh that has no others.

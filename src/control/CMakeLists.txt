@@ -4,7 +4,7 @@ crumple_add_layer(control
             scenario.cpp scene.cpp scene_settings.cpp schema.cpp session.cpp
             commands/arcade.cpp commands/asset.cpp commands/damage.cpp commands/discovery.cpp commands/entity.cpp
             commands/history.cpp commands/joint.cpp commands/recording.cpp commands/structure.cpp commands/vehicle.cpp
-            commands/vessel.cpp commands/world.cpp
+            commands/query.cpp commands/vessel.cpp commands/world.cpp
     USES core io assets world recording)
 # None of it is on the path of a step, and it compiles in half the time this way.
 target_compile_options(crumple_control PRIVATE ${light_optimisation})

@@ -73,6 +73,8 @@ EventReport report_of(const Event& event, const EventRing::Names& names) {
     case EventKind::joint_broken:
         report.joint = event.joint == single_joint ? std::nullopt : std::optional(event.joint);
         [[fallthrough]];
+    case EventKind::sensor_entered:
+    case EventKind::sensor_left:
     case EventKind::became_vehicle: report.other = other; break;
     case EventKind::body_scraped: add_sliding(report, event); [[fallthrough]];
     case EventKind::body_torn: report.other = other; [[fallthrough]];
@@ -108,8 +110,8 @@ Type EventReport::table() {
     using T = EventReport;
     return record<T>(
         "Event", field<&T::event>("event", "What happened."), field<&T::frame>("frame", "When it happened."),
-        field<&T::entity>("entity", "The body that was hit or repaired, the part, or the owner of the joint."),
-        field<&T::other>("other", "What the body hit, or the far end of the joint."),
+        field<&T::entity>("entity", "The body that was hit or repaired, the part, the owner of the joint, or the sensor."),
+        field<&T::other>("other", "What the body hit, the far end of the joint, or what entered or left the sensor."),
         field<&T::part>("part",
                         "The part or wheel that came loose or expired, or the attached part where it happened."),
         field<&T::vehicle>("vehicle", "What carried that part."),

@@ -41,6 +41,7 @@ struct SceneEntity {
     std::optional<Vec3> linear_velocity, angular_velocity;
     std::optional<VehicleInput> input;
     std::optional<std::vector<std::string>> tags;
+    std::optional<std::int64_t> user_data;
 
     static Type table() {
         using T = SceneEntity;
@@ -48,7 +49,8 @@ struct SceneEntity {
                          field<&T::linear_velocity>("linear_velocity", "m/s", unbounded, "Of the centre of mass."),
                          field<&T::angular_velocity>("angular_velocity", "rad/s", unbounded, "In the world's axes."),
                          field<&T::input>("input", "The controls that a vehicle holds."),
-                         field<&T::tags>("tags", "For the game. Crumple does not keep them."));
+                         field<&T::tags>("tags", "Words by which the game can find it."),
+ field<&T::user_data>("user_data", "The host's own number."));
     }
 };
 
@@ -80,6 +82,8 @@ public:
         for (const Json& json : entities.items) {
             CRUMPLE_TRY_ASSIGN(SceneEntity given, within(json.key, decoded<SceneEntity>(context_, json)));
             CRUMPLE_TRY_ASSIGN(const Entity entity, within(json.key, world_->spawn(json.key, {})));
+            CRUMPLE_TRY(given.tags ? within(json.key, world_->set_tags(entity, *given.tags)) : Status());
+            CRUMPLE_TRY(given.user_data ? world_->set_user_data(entity, *given.user_data) : Status());
             entries_.push_back({json.key, entity, std::move(given)});
         }
         for (const auto stage : {&Loader::add_body, &Loader::add_part, &Loader::add_joints, &Loader::set_in_motion}) {
@@ -170,6 +174,10 @@ Result<Json> entities_of(const World& world, const Context& context) {
         if (const Result<VehicleInput> input = world.input(entity)) {
             saved.input = *input;
         }
+        if (std::vector<std::string> tags = *world.tags(entity); !tags.empty()) {
+            saved.tags = std::move(tags);
+        }
+        saved.user_data = unless_zero(state.user_data);
         entities.add(*world.name(entity), encoded(context, saved));
     }
     return entities;

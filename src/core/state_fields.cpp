@@ -12,7 +12,7 @@ Type without_limits(Type description) {
 
 const Type& describe(Tag<Pose>) {
     using T = Pose;
-    static const Type type = record<T>("", row<&T::position>("position"), row<&T::rotation>("rotation"));
+    static const Type type = record<T>("", field<&T::position>("position", "m", unbounded, "Of the origin."), field<&T::rotation>("rotation", "A quaternion, as x, y, z, w."));
     return type;
 }
 

@@ -1,4 +1,4 @@
-// Rays and shapes against one body. They and their hits are measured from `origin`.
+// Rays and shapes against one body. `place` is the frame of its centre of mass, and a hit names no body.
 #pragma once
 
 #include "physics/bodies.hpp"
@@ -6,9 +6,22 @@
 namespace crumple::physics {
 
 /// A ray that starts inside the body finds nothing.
-std::optional<Hit> cast_ray_at(const Bodies& bodies, BodyId id, const Ray& ray, Vec3 origin);
+std::optional<Hit> cast_ray_at(const CompiledBody& body, const Affine& place, const Ray& ray);
 
-std::optional<Hit> cast_shape_at(const Bodies& bodies, BodyId id, const collision::Convex& shape, Quat rotation,
-                                 const Ray& ray, Vec3 origin);
+/// The shape's origin moves along the ray.
+std::optional<Hit> cast_shape_at(const CompiledBody& body, Affine place, const collision::Convex& shape, Quat rotation, const Ray& ray);
+std::optional<Hit> cast_solid_at(const CompiledBody& body, const Affine& place, const Solid& solid, Quat rotation, const Ray& ray);
+
+/// The solid is convex pieces, and `pose` is best near zero.
+bool overlaps(const CompiledBody& body, const Affine& place, const Solid& solid, const Pose& pose);
+
+/// The first of these, for a body of the scene. The ray and the hit are measured from `origin`.
+inline std::optional<Hit> cast_ray_at(const Bodies& bodies, BodyId id, const Ray& ray, Vec3 origin) {
+    std::optional<Hit> hit = cast_ray_at(bodies.compiled(id), bodies.place(id, origin), ray);
+    if (hit) {
+        hit->body = id;
+    }
+    return hit;
+}
 
 } // namespace crumple::physics

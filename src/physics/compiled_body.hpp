@@ -16,6 +16,10 @@ struct BodyPiece {
     Material material;
     std::uint32_t tag = 0;
     bool is_turned = false, is_wheel = false;
+
+    Material material_of(std::uint32_t triangle) const {
+        return {material.friction, material.restitution, triangles->surface(triangle, material.surface)};
+    }
 };
 
 /// What every step reads about every moving body.

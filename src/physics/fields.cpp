@@ -25,6 +25,13 @@ Status check_compound(const CompoundShape& compound) {
     return compound.children.empty() ? fail(ErrorCode::shape, "children", "needs at least one shape") : Status();
 }
 
+Status check_surfaces(const std::vector<Surface>& surfaces, std::size_t count, std::string_view things) {
+    if (!surfaces.empty() && surfaces.size() != count) {
+        return fail(ErrorCode::shape, "surfaces", "has {} entries for {} {}", surfaces.size(), count, things);
+    }
+    return {};
+}
+
 Status check_height_field(const HeightFieldShape& field) {
     if (constexpr std::size_t most = std::size_t{2049} * 2049; field.heights.size() > most) {
         return fail(ErrorCode::capacity, "heights",
@@ -34,7 +41,8 @@ Status check_height_field(const HeightFieldShape& field) {
         return fail(ErrorCode::shape, "heights", "must be two or more full rows of {}, not {} numbers", field.columns,
                     field.heights.size());
     }
-    return {};
+    const std::size_t cells = (field.columns - 1) * (field.heights.size() / field.columns - 1);
+    return check_surfaces(field.surfaces, cells, "cells");
 }
 
 Status check_mesh(const MeshShape& mesh) {
@@ -48,7 +56,7 @@ Status check_mesh(const MeshShape& mesh) {
                         mesh.indices[i], mesh.vertices.size());
         }
     }
-    return {};
+    return check_surfaces(mesh.surfaces, mesh.indices.size() / 3, "triangles");
 }
 
 bool has_no_inside(const Shape& shape) {
@@ -147,6 +155,7 @@ Status check_joint(const Joint& joint) {
 }
 
 Status check_ray(const Ray& ray) { return check_direction("direction", ray.direction); }
+Status check_cast(const ShapeCast& cast) { return check_direction("direction", cast.direction); }
 
 } // namespace
 
@@ -200,7 +209,8 @@ const Type& describe(Tag<HeightFieldShape>) {
                   field<&T::cell_size>("cell_size", "m", extent, "The distance between neighbouring heights"),
                   field<&T::heights>("heights", "m", coordinate,
                                      "Rows along X that follow each other along Z, centred on the origin")
-                      .required())
+                      .required(),
+                  field<&T::surfaces>("surfaces", "One for each cell, row after row; if empty, the collider's"))
             .checked_by<T, check_height_field>();
     return type;
 }
@@ -211,8 +221,16 @@ const Type& describe(Tag<MeshShape>) {
             "Mesh", field<&MeshShape::vertices>("vertices", "m", coordinate, "The corners of the triangles").required(),
             field<&MeshShape::indices>("indices", "Three for each triangle, counter-clockwise seen from outside")
                 .required(),
-            field<&MeshShape::double_sided>("double_sided", "Whether they are solid from behind as well"))
+            field<&MeshShape::double_sided>("double_sided", "Whether they are solid from behind as well"),
+ field<&MeshShape::surfaces>("surfaces", "One for each triangle; if empty, the collider's"))
             .checked_by<MeshShape, check_mesh>();
+    return type;
+}
+
+const Type& describe(Tag<MaterialSurface>) {
+    using T = MaterialSurface;
+    static const Type type = record<T>("MaterialSurface", field<&T::material>("material", "Its name in the model").required(),
+        field<&T::surface>("surface", "What its triangles are like to drive on").required());
     return type;
 }
 
@@ -222,7 +240,9 @@ const Type& describe(Tag<ModelShape>) {
         field<&ModelShape::path>("path", "A model, used as triangles, or as their hull on a dynamic body")
             .required()
             .file(),
-        field<&ModelShape::node>("node", "Only this node and its descendants; empty for the whole model"));
+        field<&ModelShape::node>("node", "Only this node and its descendants; empty for the whole model"),
+        field<&ModelShape::surfaces>("surfaces", "By material; the other triangles have the collider's"),
+        field<&ModelShape::track>("track", "Leaves out its sky and water, and guesses the other surfaces from names and colours"));
     return type;
 }
 
@@ -234,14 +254,22 @@ const Type& describe(Tag<Shape>) {
 const Type& describe(Tag<PlacedShape>) {
     using T = PlacedShape;
     static const Type type = record<T>("PlacedShape", field<&T::shape>("shape", "Its geometry").required(),
-                                       field<&T::position>("position", "m", coordinate, "In the compound's frame"),
-                                       field<&T::rotation>("rotation", "In the compound's frame"));
+                                       field<&T::position>("position", "m", coordinate, "In the compound's frame, or for a query in the world"),
+                                       field<&T::rotation>("rotation", "In the same frame"));
     return type;
 }
 
 const Type& describe(Tag<Surface>) {
     static const Type type = enumeration<Surface>(
-        {"asphalt", "concrete", "grass", "dirt", "sand", "gravel", "snow", "ice", "wet", "metal", "rubber"});
+        {"asphalt", "concrete", "grass", "dirt", "sand", "gravel", "snow", "ice", "wet", "metal", "rubber", "custom_1", "custom_2", "custom_3", "custom_4", "custom_5", "custom_6", "custom_7", "custom_8", "custom_9", "custom_10", "custom_11", "custom_12", "custom_13", "custom_14", "custom_15", "custom_16"});
+    return type;
+}
+
+const Type& describe(Tag<SurfaceKind>) {
+    using T = SurfaceKind;
+    static const Type type = record<T>("SurfaceKind", field<&T::surface>("surface", "The one that it defines, or redefines").required(),
+        field<&T::grip>("grip", "", {0, 10}, "Multiplies a tyre's friction"),
+        field<&T::drag>("drag", "", {0, 100}, "Multiplies a tyre's rolling resistance"));
     return type;
 }
 
@@ -347,6 +375,23 @@ const Type& describe(Tag<Ray>) {
                     field<&Ray::direction>("direction", "", direction_range, "Where it points; of any length but zero"),
                     field<&Ray::max_distance>("max_distance", "m", {0, 1e7}, "How far it reaches"))
             .checked_by<Ray, check_ray>();
+    return type;
+}
+
+const Type& describe(Tag<ShapeCast>) {
+    using T = ShapeCast;
+    static const Type type = record<T>("ShapeCast", field<&T::shape>("shape", "Convex, or a compound of such").required(),
+        field<&T::position>("position", "m", coordinate, "Where it starts"),
+        field<&T::rotation>("rotation", "In the world; it does not turn"),
+        field<&T::direction>("direction", "", direction_range, "Where it goes; of any length but zero"),
+        field<&T::max_distance>("max_distance", "m", {0, 1e7}, "How far it goes")).checked_by<T, check_cast>();
+    return type;
+}
+
+const Type& describe(Tag<QueryFilter>) {
+    using T = QueryFilter;
+    static const Type type = record<T>("QueryFilter", field<&T::collides_with>("collides_with", "One bit for each layer to search"),
+        field<&T::ignore>("ignore", "Entities to pass through, with their parts"));
     return type;
 }
 

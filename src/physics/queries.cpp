@@ -3,14 +3,15 @@
 #include "physics/scene.hpp"
 #include "physics/scene_impl.hpp"
 
-#include <tuple>
-
 namespace crumple::physics {
 namespace {
 
 bool passes(const Bodies& bodies, BodyId id, const Filter& filter) {
-    return !bodies.rigid(id).sensor && layers_agree(bodies.rigid(id), filter.layer, filter.collides_with);
+    const Rigid& rigid = bodies.rigid(id);
+    return !rigid.sensor && filter.passes(rigid.layer, rigid.collides_with);
 }
+
+bool passes(const Bodies& bodies, BodyId id, const Search& search) { return passes(bodies, id, search.filter) && !search.ignores(id); }
 
 /// More than a box's rounding can be, this far from where it is measured from.
 float rounding_at(Vec3 point) { return 1e-4f + 4e-7f * dot(abs(point), splat(1)); }
@@ -39,7 +40,7 @@ struct FixedPiece {
     Affine place;
     float rounding;
 
-    Triangle placed(Vec3 a, Vec3 b, Vec3 c) const { return {place * a, place * b, place * c, body, piece->material}; }
+    Triangle placed(Vec3 a, Vec3 b, Vec3 c, const Material& material) const { return {place * a, place * b, place * c, body, material}; }
 };
 
 template <class Visit>
@@ -65,14 +66,14 @@ void add_sides(const Triangle& t, bool is_double_sided, std::vector<Triangle>& t
 // Returns false once there are too many.
 bool collect_triangles(const FixedPiece& fixed, const Bounds& box, const collision::HalfSpace& space,
                        std::size_t max_triangles, std::vector<Triangle>& triangles) {
-    const auto add = [&](Vec3 p, Vec3 q, Vec3 r, bool is_double_sided = false) {
-        const Triangle t = fixed.placed(p, q, r);
+    const auto add = [&](Vec3 p, Vec3 q, Vec3 r, const Material& material, bool is_double_sided) {
+        const Triangle t = fixed.placed(p, q, r, material);
         if (overlap(box, {min(min(t.a, t.b), t.c), max(max(t.a, t.b), t.c)}) && space.meets(t.a, t.b, t.c)) {
             add_sides(t, is_double_sided, triangles);
         }
     };
     if (fixed.piece->convex != nullptr) {
-        for_each_triangle(fixed.piece->convex->hull, add);
+        for_each_triangle(fixed.piece->convex->hull, [&](Vec3 p, Vec3 q, Vec3 r) { add(p, q, r, fixed.piece->material, false); });
         return triangles.size() <= max_triangles;
     }
     thread_local std::vector<collision::Triangle> found;
@@ -85,7 +86,7 @@ bool collect_triangles(const FixedPiece& fixed, const Bounds& box, const collisi
         return false;
     }
     for (const collision::Triangle& triangle : found) {
-        add(triangle.corners[0], triangle.corners[1], triangle.corners[2], triangle.double_sided);
+        add(triangle.corners[0], triangle.corners[1], triangle.corners[2], fixed.piece->material_of(triangle.index), triangle.double_sided);
     }
     return triangles.size() <= max_triangles;
 }
@@ -151,7 +152,7 @@ public:
         for (const collision::Candidate* candidate : std::span(kept_).first(count)) {
             const auto& [fixed, triangles] = askers_[box_askers_[candidate->box]];
             const auto& [a, b, c] = candidate->corners;
-            add_sides(fixed.placed(a, b, c), candidate->double_sided, *triangles);
+            add_sides(fixed.placed(a, b, c, fixed.piece->material_of(candidate->index)), candidate->double_sided, *triangles);
         }
         askers_.clear();
         boxes_.clear();
@@ -179,14 +180,14 @@ std::optional<Hit> Scene::cast_ray_at(BodyId id, const Ray& ray, Vec3 origin) co
     return physics::cast_ray_at(impl_->bodies, id, ray, origin);
 }
 
-std::optional<Hit> Scene::cast_ray(const Ray& ray, const Filter& filter) const {
+std::optional<Hit> Scene::cast_ray(const Ray& ray, const Search& search) const {
     std::optional<Hit> nearest;
     float reach = ray.max_distance;
     const auto visit = [&](BodyId id) {
         // From the ray's start, where floats are finest.
         const std::optional<Hit> hit =
-            passes(impl_->bodies, id, filter) ? cast_ray_at(id, {{}, ray.direction, reach}, ray.origin) : std::nullopt;
-        if (hit && (!nearest || std::tie(hit->distance, hit->body) < std::tie(nearest->distance, nearest->body))) {
+            passes(impl_->bodies, id, search) ? cast_ray_at(id, {{}, ray.direction, reach}, ray.origin) : std::nullopt;
+        if (hit && is_before(*hit, nearest)) {
             nearest = hit;
             nearest->point += ray.origin;
             // A little further, to meet any body that ties.
@@ -195,7 +196,9 @@ std::optional<Hit> Scene::cast_ray(const Ray& ray, const Filter& filter) const {
         return reach;
     };
     impl_->broad_phase.fixed().for_each_along(ray, visit);
-    impl_->broad_phase.moving().for_each_along({ray.origin, ray.direction, reach}, visit);
+    if (!search.is_fixed_only) {
+        impl_->broad_phase.moving().for_each_along({ray.origin, ray.direction, reach}, visit);
+    }
     return nearest;
 }
 
@@ -203,8 +206,59 @@ std::optional<Hit> Scene::cast_cylinder_at(BodyId id, const Ray& ray, Quat rotat
                                            Vec3 origin) const {
     constexpr float half_root = std::numbers::sqrt2_v<float> / 2;
     constexpr Quat y_to_x{0, 0, -half_root, half_root};
-    return cast_shape_at(impl_->bodies, id, collision::make_cylinder(radius, half_width), rotation * y_to_x, ray,
-                         origin);
+    std::optional<Hit> hit = cast_shape_at(compiled(id), impl_->bodies.place(id, origin), collision::make_cylinder(radius, half_width), rotation * y_to_x, ray);
+    if (hit) {
+        hit->body = id;
+    }
+    return hit;
+}
+
+void Scene::cast_rays(std::span<const Ray> rays, const Search& search, std::span<std::optional<Hit>> hits) const {
+    std::ranges::transform(rays, hits.begin(), [&](const Ray& ray) { return cast_ray(ray, search); });
+}
+
+std::optional<Hit> Scene::cast_solid(const Solid& solid, Quat rotation, const Ray& ray, const Search& search) const {
+    const Bounds own = grown(to_affine({{}, rotation}) * physics::bounds(solid), rounding_at(ray.origin));
+    const collision::RaySlabs slabs(ray);
+    std::optional<Hit> nearest;
+    float reach = ray.max_distance;
+    for (const collision::BoxForest* boxes : {&impl_->broad_phase.fixed(), &impl_->broad_phase.moving()}) {
+        boxes->for_each_near(swept({own.min + ray.origin, own.max + ray.origin}, ray.direction * reach), [&](BodyId id) {
+            const Bounds& box = boxes->box(id);
+            if (!slabs.meets({box.min - own.max, box.max - own.min}, reach) || !passes(impl_->bodies, id, search)) {
+                return;
+            }
+            // Each is cast at the full length, so that no result depends on their order.
+            std::optional<Hit> hit = cast_solid_at(compiled(id), impl_->bodies.place(id, ray.origin), solid, rotation, {{}, ray.direction, ray.max_distance});
+            if (hit) {
+                hit->body = id;
+                hit->point += ray.origin;
+                nearest = is_before(*hit, nearest) ? hit : nearest;
+                reach = std::min(reach, hit->distance * 1.001f + 0.1f);
+            }
+        });
+    }
+    return nearest;
+}
+
+void Scene::find_overlaps(const Solid& solid, const Pose& pose, const Search& search, std::vector<BodyId>& found) const {
+    const Bounds box = grown(to_affine(pose) * physics::bounds(solid), rounding_at(pose.position));
+    for (const collision::BoxForest* boxes : {&impl_->broad_phase.fixed(), &impl_->broad_phase.moving()}) {
+        boxes->for_each_near(box, [&](BodyId id) {
+            if (passes(impl_->bodies, id, search) && overlaps(compiled(id), impl_->bodies.place(id, pose.position), solid, {{}, pose.rotation})) {
+                found.push_back(id);
+            }
+        });
+    }
+}
+
+void Scene::find_moving(const Bounds& box, const Search& search, std::vector<BodyId>& found) const {
+    // The fattened boxes depend on the past, and each body's own bounds on the state alone.
+    impl_->broad_phase.moving().for_each_near(box, [&](BodyId id) {
+        if (passes(impl_->bodies, id, search) && crumple::overlap(box, bounds(id))) {
+            found.push_back(id);
+        }
+    });
 }
 
 bool Scene::overlap(BodyId a, BodyId b) const {
@@ -231,7 +285,8 @@ bool Scene::overlap(BodyId a, BodyId b) const {
 bool Scene::may_touch(BodyId a, BodyId b) const { return impl_->bodies.may_touch(a, b); }
 
 bool Scene::may_carry(BodyId body, BodyId vehicle) const {
-    return (impl_->bodies.rigid(body).collides_with & 1U) != 0 && impl_->bodies.may_meet_wheels(vehicle, body);
+    const Rigid& own = impl_->bodies.rigid(vehicle);
+    return layers_agree(impl_->bodies.rigid(body), own.layer, own.collides_with) && impl_->bodies.may_meet_wheels(vehicle, body);
 }
 
 bool Scene::collect_fixed(const Bounds& box, const Filter& filter, std::size_t max_triangles,
@@ -264,7 +319,7 @@ float Scene::normal_spread(const Bounds& box, const Filter& filter, Vec3 origin)
     return curved.empty() ? spread : 2;
 }
 
-void Scene::collect_fixed(std::span<BoxSearch> searches, const Filter& filter) const {
+void Scene::collect_fixed(std::span<BoxSearch> searches) const {
     thread_local BoxQueue queue;
     for (BoxSearch& search : searches) {
         search.triangles.clear();
@@ -274,7 +329,7 @@ void Scene::collect_fixed(std::span<BoxSearch> searches, const Filter& filter) c
             all = merged(all, box);
         }
         all = search.frame * all;
-        for_each_flat_body(*impl_, all, search.origin, filter, search.curved, [&](BodyId id) {
+        for_each_flat_body(*impl_, all, search.origin, search.filter, search.curved, [&](BodyId id) {
             for_each_piece(impl_->bodies, id, all, search.origin, [&](const FixedPiece& fixed) {
                 if (fixed.piece->convex == nullptr) {
                     queue.add(fixed, search);

@@ -111,12 +111,23 @@ Bounds Scene::bounds(BodyId id) const { return impl_->bodies.bounds(id); }
 bool Scene::is_awake(BodyId id) const { return impl_->bodies.is_awake(id); }
 std::uint64_t Scene::fixed_revision() const { return impl_->fixed_revision; }
 std::span<const BodyId> Scene::moving_bodies() const { return impl_->bodies.movers(); }
+std::span<const BodyId> Scene::sensors() const { return impl_->bodies.sensors(); }
+const CompiledBody& Scene::compiled(BodyId id) const { return impl_->bodies.compiled(id); }
 
 Motion Scene::motion(BodyId id) const { return motion(id, {}); }
 
 Motion Scene::motion(BodyId id, Vec3 origin) const {
     const BodyState& body = impl_->bodies[id];
     return {impl_->bodies.origin(id, origin), body.linear_velocity, body.angular_velocity};
+}
+
+Pose Scene::earlier_pose(BodyId id, float share, float dt) const {
+    const BodyState& body = impl_->bodies[id];
+    const bool is_placed = (impl_->bodies.dirty_flags(id) & (dirty::added | dirty::moved)) != 0;
+    const Vec3 shift = is_placed ? body.linear_velocity * dt : body.last_shift;
+    const Vec3 turn = is_placed ? body.angular_velocity * dt : body.last_turn;
+    const Quat rotation = dynamics::turned(body.pose.rotation, turn * -share);
+    return {body.pose.position + (body.remainder - shift * share - rotation * impl_->bodies.rigid(id).center), rotation};
 }
 
 Bounds Scene::reach(BodyId id, float margin, float dt) const {

@@ -30,10 +30,12 @@ struct BoxSearch {
     Vec3 origin;  ///< The frame and the triangles are measured from it.
     Affine frame; ///< Of the boxes. It only turns and moves.
     std::vector<Bounds> boxes;
+    Filter filter;
     std::vector<Triangle> triangles;
     std::vector<BodyId> curved;
 };
 
+struct CompiledBody;
 struct SceneImpl;
 
 /// Ids passed to any method must exist, unless it says otherwise. Const methods may run on several threads at once.
@@ -61,6 +63,8 @@ public:
     Motion motion(BodyId id) const;
     /// Its position is measured from `origin`, and is exact to the last digit however far out the two are.
     Motion motion(BodyId id, Vec3 origin) const;
+    /// Where it was, that share of the last step ago. One that has been placed since goes by its velocity.
+    Pose earlier_pose(BodyId id, float share, float dt) const;
     Bounds bounds(BodyId id) const;
     /// The AABB that it sweeps in `dt` at its present velocities, grown by `margin`.
     Bounds reach(BodyId id, float margin, float dt) const;
@@ -145,11 +149,27 @@ public:
     std::span<const SolvedContact> slides(float work, const std::function<bool(BodyId)>& matters);
     /// The joints that broke in the last step, in order.
     std::span<const JointId> broken_joints() const;
+    /// Appends each sensor with each body that it overlapped as the last step began. A pair may come more than once.
+    void find_sensed(std::vector<std::pair<BodyId, BodyId>>& pairs) const;
+
+    /// Of the last step.
+    struct Counts {
+        std::size_t awake_bodies = 0, contacts = 0;
+    };
+    Counts counts() const;
 
     // Queries. Of two hits at the same distance, the lower body id wins.
 
     /// `ray.direction` has length 1.
-    std::optional<Hit> cast_ray(const Ray& ray, const Filter& filter = {}) const;
+    std::optional<Hit> cast_ray(const Ray& ray, const Search& search = {}) const;
+    /// One hit for each, which is quicker than one after another.
+    void cast_rays(std::span<const Ray> rays, const Search& search, std::span<std::optional<Hit>> hits) const;
+    /// The solid is convex pieces, and its origin moves along the ray.
+    std::optional<Hit> cast_solid(const Solid& solid, Quat rotation, const Ray& ray, const Search& search) const;
+    /// Appends the bodies that such a solid overlaps, in no stated order.
+    void find_overlaps(const Solid& solid, const Pose& pose, const Search& search, std::vector<BodyId>& found) const;
+    /// Appends the moving bodies whose bounds overlap a box, in no stated order.
+    void find_moving(const Bounds& box, const Search& search, std::vector<BodyId>& found) const;
     /// Against one body. A ray that starts inside it finds nothing. The ray and the hit are measured from `origin`.
     std::optional<Hit> cast_ray_at(BodyId id, const Ray& ray, Vec3 origin = {}) const;
     /// The same with a cylinder, whose axis is the X of `rotation`.
@@ -172,7 +192,7 @@ public:
                        const collision::HalfSpace& space = {}) const;
     /// The same for many searches, whose triangles and ids it replaces. A triangle may come more than once. It is much
     /// quicker than one search after another, since it waits for the memory of all at once.
-    void collect_fixed(std::span<BoxSearch> searches, const Filter& filter) const;
+    void collect_fixed(std::span<BoxSearch> searches) const;
     /// At least the greatest difference between two unit normals of the fixed triangles in a box, if either may be
     /// reversed. It is 2 unless they all belong to one mesh or height field, and nothing else is there.
     float normal_spread(const Bounds& box, const Filter& filter, Vec3 origin) const;
@@ -180,6 +200,8 @@ public:
     std::uint64_t fixed_revision() const;
     /// The kinematic and dynamic bodies that are not sensors, in order.
     std::span<const BodyId> moving_bodies() const;
+    std::span<const BodyId> sensors() const;
+    const CompiledBody& compiled(BodyId id) const;
 
     // Snapshots
 

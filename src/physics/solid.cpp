@@ -121,4 +121,12 @@ Bounds bounds(const Solid& solid) {
     return box;
 }
 
+bool is_convex_pieces(const Solid& solid) {
+    return std::ranges::all_of(solid.pieces, [](const Piece& piece) { return piece.convex != nullptr; });
+}
+
+bool has_surfaces(const Solid& solid) {
+    return std::ranges::any_of(solid.pieces, [](const Piece& piece) { return piece.triangles && piece.triangles->has_surfaces(); });
+}
+
 } // namespace crumple::physics

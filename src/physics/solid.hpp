@@ -31,6 +31,11 @@ MassProperties unit_mass(const Solid& solid);
 
 Bounds bounds(const Solid& solid);
 
+/// Whether it has no mesh and no height field.
+bool is_convex_pieces(const Solid& solid);
+/// Whether some of its triangles have surfaces of their own.
+bool has_surfaces(const Solid& solid);
+
 /// Triangles for drawing it, facing outwards.
 MeshShape triangles(const Solid& solid);
 

@@ -155,4 +155,27 @@ std::span<const SolvedContact> Scene::slides(float work, const std::function<boo
 
 std::span<const JointId> Scene::broken_joints() const { return impl_->broken_joints; }
 
+void Scene::find_sensed(std::vector<std::pair<BodyId, BodyId>>& pairs) const {
+    const ContactCache& cache = impl_->narrow_phase.cache();
+    for (const BodyId sensor : sensors()) {
+        if (sensor / block_size >= cache.size()) {
+            break;
+        }
+        const auto owner = [](const CachedContact& contact) { return contact.pair.a; };
+        for (const CachedContact& contact : std::ranges::equal_range(cache[sensor / block_size].contacts, sensor, {}, owner)) {
+            if (contact.has(CachedContact::is_touching)) {
+                pairs.emplace_back(sensor, contact.pair.b());
+            }
+        }
+    }
+}
+
+Scene::Counts Scene::counts() const {
+    Counts counts{.contacts = impl_->islands.cached().size()};
+    for (const auto& [block, bits] : impl_->awake_blocks) {
+        counts.awake_bodies += static_cast<std::size_t>(std::popcount(bits));
+    }
+    return counts;
+}
+
 } // namespace crumple::physics

@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -129,6 +130,7 @@ struct Hit {
     Vec3 point;
     Vec3 normal;
     Material material;
+    std::optional<std::uint32_t> triangle;
 };
 
 /// A triangle of a fixed body, in the world, counter-clockwise seen from outside.
@@ -138,11 +140,30 @@ struct Triangle {
     Material material;
 };
 
-/// What a query may find: no sensor, and only bodies that one of this layer and mask would collide with.
+/// What a query may find: no sensor, and only bodies that one on any of `layers` with this mask would collide with.
 struct Filter {
-    std::uint32_t layer = 0;
+    std::uint32_t layers = 1;
     std::uint32_t collides_with = 0xffffffff;
+
+    bool operator==(const Filter&) const = default;
+    bool passes(std::uint32_t layer, std::uint32_t mask) const { return (mask & layers) != 0 && ((collides_with >> layer) & 1) != 0; }
 };
+
+inline Filter filter_of(const BodyDef& body) { return {1U << body.layer, body.collides_with}; }
+
+/// A filter, and some bodies to pass over, in order.
+struct Search {
+    Filter filter;
+    std::span<const BodyId> ignored;
+    bool is_fixed_only = false; ///< For a ray.
+
+    bool ignores(BodyId id) const { return !ignored.empty() && std::ranges::binary_search(ignored, id); }
+};
+
+/// Whether it is nearer than `best`, or as near and has the lower id.
+inline bool is_before(const Hit& hit, const std::optional<Hit>& best) {
+    return !best || hit.distance < best->distance || (hit.distance == best->distance && hit.body < best->body);
+}
 
 struct Settings {
     Vec3 gravity{0, -standard_gravity, 0};

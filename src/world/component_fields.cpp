@@ -25,14 +25,15 @@ const Type& describe(Tag<MeshRenderer>) {
     using T = MeshRenderer;
     static const Type type = record<T>(
         "MeshRenderer",
-        field<&T::model>("model", "A glTF, GLB, OBJ or STL file, or a name such as builtin:car_body.")
+        field<&T::model>("model", "A glTF, GLB, OBJ or STL file, or a name such as builtin:car_body. builtin:collider is the entity's own shapes.")
             .required()
             .file(),
         field<&T::base_color>("base_color", "", brightness, "Multiplies the model's colours."),
         field<&T::nodes>("nodes", "Shows only these nodes and their descendants."),
         field<&T::hidden_nodes>("hidden_nodes", "Hides these nodes and their descendants."),
         field<&T::placement>(
-            "placement", "Where the model is in the entity's frame, for models with another origin, facing or scale."));
+            "placement", "Where the model is in the entity's frame, for models with another origin, facing or scale."),
+ field<&T::fit>("fit", "Stretches it to fill the box around the entity's shape. It keeps the placement's rotation."));
     return type;
 }
 
@@ -73,12 +74,20 @@ const Type& describe(Tag<VehicleDamage>) {
     return type;
 }
 
+const Type& describe(Tag<ExtraMesh>) {
+    using T = ExtraMesh;
+    static const Type type = record<T>("ExtraMesh", field<&T::renderer>("renderer", "The model, and its place.").required(),
+        field<&T::deform_nodes>("deform_nodes", "Only these nodes and their descendants deform. Unset, all do."));
+    return type;
+}
+
 const Type& describe(Tag<DeformableMesh>) {
     using T = DeformableMesh;
     static const Type type = record<T>(
         "DeformableMesh", field<&T::source>("source", "A model to draw in place of the MeshRenderer's.").file(),
         field<&T::overrides>("overrides", "A merge patch of the VehicleDamage's deform."),
-        field<&T::deform_nodes>("deform_nodes", "Only these nodes and their descendants deform. Unset, all do."));
+        field<&T::deform_nodes>("deform_nodes", "Only these nodes and their descendants deform. Unset, all do."),
+ field<&T::extra_meshes>("extra_meshes", "Further models that deform with it."));
     return type;
 }
 
@@ -129,7 +138,7 @@ const Type& describe(Tag<Components>) {
         field<&T::deformation>("Deformation", "A lattice by which impacts bend its collider."),
         field<&T::deformable_mesh>("DeformableMesh", "Shows dents on its mesh."),
         field<&T::part>("DetachablePart", "Rides on another entity until a hit tears it off."),
-        field<&T::path_driver>("PathDriver", "Drives its vehicle along a path."),
+        field<&T::path_driver>("PathDriver", "Drives its vehicle along a path, or after a target."),
         field<&T::soft_body>("SoftBody",
                              "Nodes and beams, which crumple or wobble. `{}` on a vehicle is a car's crash structure."),
         field<&T::vessel>("Vessel", "A boat, submarine or balloon, which brings its own body."),

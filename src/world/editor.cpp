@@ -41,6 +41,9 @@ Status Editor::check(const EntityDef& def, Entity self, const Changes& changes) 
                            check_tire_files(*driven.vehicle(), driven.tire_files)));
     }
     CRUMPLE_TRY(joints.check(def, self));
+    if (def.components.path_driver && (!self || changes.has(Component::path_driver))) {
+        CRUMPLE_TRY(drivers.check(*def.components.path_driver, self));
+    }
     if (def.components.part && (!self || changes.has(Component::part))) {
         CRUMPLE_TRY(parts.check(def, self));
     }
@@ -97,6 +100,30 @@ void Editor::change(Index index, const DefPtr& changed, Changes changes) {
     drivers.update(index, !moved && same_path(*before, *def));
 }
 
+void Editor::apply_layers(Index index) {
+    const physics::BodyDef& wanted = *state.entities.def(index).body;
+    const auto change = [&](Index body, std::uint32_t layer) {
+        physics::BodyDef def = scene.def(body);
+        if (def.layer != layer || def.collides_with != wanted.collides_with) {
+            def.layer = layer;
+            def.collides_with = wanted.collides_with;
+            bodies.vehicles.wake_supports(body);
+            scene.change_body(body, def);
+            bodies.vehicles.fit(body, def);
+        }
+    };
+    change(index, wanted.layer);
+    for (const Index part : state.parts.carried[index]) {
+        if (scene.has_body(part)) {
+            change(part, debris_layer);
+        }
+    }
+    if (const std::optional<Index> offcut = state.entities.offcut_of(index)) {
+        state.entities.redefine(*offcut, with_layers(state.entities.def(*offcut), wanted.layer, wanted.collides_with));
+        apply_layers(*offcut);
+    }
+}
+
 void Editor::despawn(Index index) {
     if (const std::optional<Index> offcut = state.entities.offcut_of(index)) {
         despawn(*offcut);
@@ -111,6 +138,9 @@ void Editor::despawn(Index index) {
     }
     state.debris.remove(index);
     arcade.forget(index);
+    if (scene.has_body(index)) {
+        state.vehicles.fleet.forget_ground(index);
+    }
     rebuild(index, std::make_shared<const EntityDef>(EntityDef{state.entities.def(index).name}), {});
     state.entities.remove(index);
     state.erase(index);

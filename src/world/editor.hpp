@@ -46,6 +46,8 @@ struct Editor {
 
     Index spawn(const DefPtr& def);
     void change(Index index, const DefPtr& changed, Changes changes);
+    /// Gives a body the layers of its definition. Its offcut gets them too, and its loose parts the mask.
+    void apply_layers(Index index);
     void despawn(Index index);
 
     void repair(Index index);

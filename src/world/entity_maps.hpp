@@ -91,6 +91,11 @@ public:
         }
     }
 
+    void clear() {
+        indices_.clear();
+        values_.clear();
+    }
+
     Value get(Index index) const { return contains(index) ? Value(*find(index)) : std::nullopt; }
     void set(Index index, Value value) { value ? void(put(index, *std::move(value))) : erase(index); }
 

@@ -19,6 +19,8 @@ struct Registry {
     /// Replicas of bodies that another world owns, each with the number of frames that world is ahead.
     SparseMap<std::int64_t> replicas;
     DenseMap<Pose> poses; ///< Of an entity that has no body and is no part, and of a part that is gone.
+    DenseMap<std::int64_t> user_data;
+    DenseMap<std::vector<std::string>> tags;
     CopyOnWrite<std::map<std::string, Index, std::less<>>> names;
     CopyOnWrite<std::set<Index>> vacant;
 

@@ -8,6 +8,8 @@ Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::
       water{globals, simd},
       dents{globals, entities, state.damage, state.parts},
       motions{entities, *scene, state.arcade, state.damage, state.parts, dents},
+      queries{entities, *scene, state.arcade, dents, motions},
+      sensors{state.sensors, entities, *scene, queries, events},
       cutouts{entities, state.parts, assets},
       panes{state.damage, entities, state.parts, dents, motions, events, Glazings(cutouts)},
       vehicles{state.vehicles, globals, entities, *scene, *jobs, vehicle::Stepper(simd)},
@@ -17,7 +19,8 @@ Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::
       wading{state.wading, globals, entities, state.vehicles, vessels, *scene},
       bodies{entities, *scene, state.damage, state.structures, state.parts, dents, motions, vehicles, arcade, cars,
              vessels, wading},
-      drivers{state.drivers, globals, entities, motions, cars, events},
+      drivers{state.drivers, globals, entities, motions, cars, events, {queries}},
+      forces{state.forces, globals, *scene, motions, arcade},
       joints{state.joints, entities, *scene, vehicles, events},
       parts{state.parts, globals, entities, *scene, state.damage, state.debris, dents, motions, panes, bodies, events},
       scrapes{state.damage, globals, entities, *scene, dents, cars, events},
@@ -34,7 +37,8 @@ Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::
       hits{state.damage, globals, entities, *scene, motions, parts, damage},
       tearing{state, *scene, cars, bodies, joints, parts, editor, damage, events},
       view{entities, *scene, state.damage, state.parts, dents, motions, cars, vessels, debris,
-           Looks(entities, state.parts, panes, simd)} {
+           Looks(entities, state.parts, panes, simd)},
+      debug_lines{globals, entities, *scene, state.damage, motions, cars} {
     scene->save(empty_scene);
 }
 // clang-format on

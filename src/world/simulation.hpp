@@ -1,6 +1,7 @@
 // The implementation of World: its state, its rigid bodies and its systems.
 #pragma once
 
+#include "world/profiler.hpp"
 #include "world/systems/bumps.hpp"
 #include "world/systems/crush/crushes.hpp"
 #include "world/systems/cutouts.hpp"
@@ -9,6 +10,7 @@
 #include "world/systems/stand_ins.hpp"
 #include "world/systems/structures.hpp"
 #include "world/systems/tearing.hpp"
+#include "world/view/debug_lines.hpp"
 #include "world/view/view.hpp"
 
 namespace crumple::world {
@@ -39,6 +41,8 @@ struct Simulation {
     Water water;
     Dents dents;
     Motions motions;
+    Queries queries;
+    Sensors sensors;
     Cutouts cutouts;
     Panes panes;
     Vehicles vehicles;
@@ -48,6 +52,7 @@ struct Simulation {
     Wading wading;
     Bodies bodies;
     Drivers drivers;
+    Forces forces;
     Joints joints;
     Parts parts;
     Scrapes scrapes;
@@ -61,6 +66,9 @@ struct Simulation {
     Hits hits;
     Tearing tearing;
     View view;
+    DebugLines debug_lines;
+
+    Profiler profiler;
 
     std::vector<Contact> contacts; ///< As the host last asked for them.
     physics::SavedScene empty_scene;

@@ -2,10 +2,12 @@
 
 #include "world/globals.hpp"
 #include "world/registry.hpp"
+#include "world/sensing/sensors.hpp"
 #include "world/systems/arcade_cars.hpp"
 #include "world/systems/damage_store.hpp"
 #include "world/systems/debris_store.hpp"
 #include "world/systems/drivers.hpp"
+#include "world/systems/forces.hpp"
 #include "world/systems/joints.hpp"
 #include "world/systems/part_store.hpp"
 #include "world/systems/structure_store.hpp"
@@ -20,6 +22,7 @@ struct State {
     Globals globals;
     Registry entities;
     DriverStore drivers;
+    ForceStore forces;
     VehicleStore vehicles;
     ArcadeStore arcade;
     VesselStore vessels;
@@ -29,6 +32,7 @@ struct State {
     DamageStore damage;
     PartStore parts;
     DebrisStore debris;
+    SensorStore sensors;
 
     /// The rows of every store. Causes come before their effects, for the sake of `World::difference`.
     static const StateTable& rows();

@@ -27,33 +27,52 @@ void report_broken_joints(Simulation& sim) {
 } // namespace
 
 void apply_forces(Simulation& sim, vehicle::HostGround* host_ground) {
+    sim.profiler.begin_step();
     sim.drivers.step();
+    sim.profiler.note(StepStage::drivers);
+    sim.forces.step();
+    sim.profiler.note(StepStage::forces);
     sim.stand_ins.step();
     sim.bumps.step();
+    sim.profiler.note(StepStage::arcade);
     sim.joints.brake_trailers();
     sim.wading.step();
     sim.vessels.find_forces();
+    sim.profiler.note(StepStage::forces);
     if (!sim.state.vehicles.fleet.batches().empty() || !sim.state.structures.candidates->empty()) {
         sim.vehicles.find_neighbours();
     }
+    sim.profiler.note(StepStage::broad_phase);
+    sim.drivers.look();
+    sim.profiler.note(StepStage::drivers);
     sim.vehicles.step(host_ground);
+    sim.profiler.note(StepStage::vehicles);
     for (const Index reloaded : sim.vessels.apply_forces()) {
         sim.bodies.refit(reloaded);
     }
+    sim.profiler.note(StepStage::forces);
 }
 
 void move_bodies(Simulation& sim) {
+    sim.profiler.resume();
     sim.structures.step();
+    sim.profiler.note(StepStage::structures);
     sim.scene->collide(sim.globals.dt(), sim.crushes.take_pairs());
+    sim.profiler.note(StepStage::narrow_phase);
     sim.scene->solve(sim.crushes.find());
     sim.editor.removed.clear();
     sim.globals.frame += 1;
     sim.globals.time += sim.globals.dt();
+    sim.profiler.note(StepStage::solver);
 }
 
 void post_step(Simulation& sim) {
+    sim.profiler.resume();
+    sim.sensors.step();
+    sim.profiler.note(StepStage::narrow_phase);
     sim.crushes.settle();
     sim.structures.settle();
+    sim.profiler.note(StepStage::structures);
     report_strays(sim);
     report_broken_joints(sim);
     sim.scrapes.step(sim.structures.stepper.contacts());
@@ -66,6 +85,7 @@ void post_step(Simulation& sim) {
     sim.debris.step();
     sim.events.history.review(sim.events.list);
     sim.events.history.withdraw_before(sim.globals.frame);
+    sim.profiler.note(StepStage::damage);
 }
 
 void step(Simulation& sim) {

@@ -50,7 +50,7 @@ TEST(Ray, it_passes_sensors_other_layers_back_faces_and_what_it_starts_in) {
     const Ray ray{{}, {0, 0, -1}};
     EXPECT_FALSE(stage->cast_ray_at(around, ray));
     EXPECT_EQ(stage->cast_ray(ray).value().body, loose);
-    EXPECT_EQ(stage->cast_ray(ray, {0, ~(1U << debris_layer)}).value().body, last);
+    EXPECT_EQ(stage->cast_ray(ray, {{1, ~(1U << debris_layer)}}).value().body, last);
 }
 
 TEST(Ray, the_lowest_id_wins_a_tie_whatever_the_order_of_adding) {
@@ -147,7 +147,7 @@ TEST(CollectFixed, many_searches_find_what_rays_through_their_boxes_hit) {
         search.frame = to_affine({{43 + t, 1, t - 1}, rotation_about({0.6f, 0, 0.8f}, t / 3 - 0.3f)});
         search.boxes = {box_around({1, -1, 0}, {0.01f, 2, 0.01f}), box_around({-1, -1, 0}, {0.01f, 2, 0.01f})};
     }
-    stage->collect_fixed(searches, {});
+    stage->collect_fixed(searches);
     for (const BoxSearch& search : searches) {
         EXPECT_LT(search.triangles.size(), 24U);
         for (const float x : {1.0f, -1.0f}) {

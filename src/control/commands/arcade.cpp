@@ -1,4 +1,5 @@
 #include "control/command.hpp"
+#include "world/limits.hpp"
 
 namespace crumple::control {
 namespace {
@@ -48,6 +49,23 @@ Status keys(Session& session, const KeysParams& params) {
                                               .handbrake = axis(params.handbrake, false)});
 }
 
+struct NudgeParams {
+    Entity entity;
+    float dx = 0, dz = 0, dvx = 0, dvz = 0;
+
+    static Type table() {
+        using T = NudgeParams;
+        return record<T>("", entity_row<&T::entity>(), field<&T::dx>("dx", "m", world::nudge_range, "Added to its position."),
+                         field<&T::dz>("dz", "m", world::nudge_range, "The same along Z."),
+                         field<&T::dvx>("dvx", "m/s", world::velocity_range, "Added to its velocity."),
+                         field<&T::dvz>("dvz", "m/s", world::velocity_range, "The same along Z."));
+    }
+};
+
+Status nudge(Session& session, const NudgeParams& params) {
+    return session.world->nudge(params.entity, {params.dx, 0, params.dz}, {params.dvx, 0, params.dvz});
+}
+
 } // namespace
 
 CommandGroup arcade_commands() {
@@ -57,7 +75,8 @@ CommandGroup arcade_commands() {
                  "Sets the controls that are given, and holds the rest. It goes on working once the car has "
                  "become a Vehicle."),
              command<keys>("space3d.arcade.keys", Effect::changes_world,
-                           "Says which keys are down, for every CarDrive that is keyboard_controlled.")}};
+                           "Says which keys are down, for every CarDrive that is keyboard_controlled."),
+ command<nudge>("carDrive.nudge", Effect::changes_world, "Moves an arcade car, and adds to its velocity.")}};
 }
 
 } // namespace crumple::control

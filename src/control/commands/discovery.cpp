@@ -10,8 +10,8 @@ Result<Json> capabilities(Session& session, const Empty&) {
     for (const std::string_view feature :
          {"bodies", "joints", "vehicles", "tire_files", "damage", "deformation", "deformable_meshes",
           "detachable_parts", "structures", "path_drivers", "vessels", "arcade", "scenes", "snapshots", "saved_worlds",
-          "log", "origin"}) {
-        versions.add(feature, Json::number(feature == "joints" ? 2.0 : 1.0));
+          "log", "origin", "queries", "layers", "forces", "surfaces", "tags"}) {
+        versions.add(feature, Json::number(feature == "joints" || feature == "path_drivers" ? 2.0 : 1.0));
     }
     if (session.options.capture) {
         versions.add("capture", Json::number(1.0));

@@ -86,7 +86,35 @@ Result<ContactsResult> contacts(Session& session, const Empty&) {
     return ContactsResult{{found.begin(), found.end()}};
 }
 
-Result<RayHit> raycast(Session& session, const Ray& ray) { return session.world->raycast(ray); }
+struct ProfilingParams {
+    bool enabled = true;
+
+    static Type table() { return record<ProfilingParams>("", field<&ProfilingParams::enabled>("enabled", "Whether to time each step.")); }
+};
+
+Status set_profiling(Session& session, const ProfilingParams& params) {
+    session.world->set_profiling(params.enabled);
+    return {};
+}
+
+struct ProfileResult {
+    std::vector<Stage> stages;
+
+    static Type table() { return record<ProfileResult>("", field<&ProfileResult::stages>("stages", "In their order.")); }
+};
+
+Result<ProfileResult> profile(Session& session, const Empty&) { return ProfileResult{session.world->profile()}; }
+
+struct LinesResult {
+    std::vector<DebugLine> lines;
+
+    static Type table() { return record<LinesResult>("", field<&LinesResult::lines>("lines", "In the world.")); }
+};
+
+Result<LinesResult> debug_lines(Session& session, const DebugOptions& options) {
+    CRUMPLE_TRY_ASSIGN(const std::span<const DebugLine> lines, session.world->debug_lines(options));
+    return LinesResult{{lines.begin(), lines.end()}};
+}
 
 } // namespace
 
@@ -104,7 +132,9 @@ CommandGroup world_commands() {
              command<step>("space3d.step", Effect::changes_world, "Moves time on."),
              command<events>("space3d.events", Effect::changes_session, "Gives the events since the last call."),
              command<contacts>("space3d.contacts", Effect::reads, "Gives the bodies that touched in the last step."),
-             command<raycast>("space3d.raycast", Effect::reads, "Finds the first body along a ray.")}};
+             command<set_profiling>("space3d.set_profiling", Effect::changes_session, "Starts or stops timing the stages of each step."),
+ command<profile>("space3d.profile", Effect::reads, "Gives the time and the count of each stage of the last step."),
+ command<debug_lines>("space3d.debug_lines", Effect::reads, "Gives lines that show what the simulation sees.")}};
 }
 
 } // namespace crumple::control

@@ -1,3 +1,3 @@
 crumple_add_layer(driver
-    SOURCES driver.cpp fields.cpp pedals.cpp route.cpp steering.cpp
+    SOURCES driver.cpp fields.cpp lanes.cpp pedals.cpp recovery.cpp route.cpp steering.cpp
     USES core)

@@ -12,12 +12,14 @@ struct Car {
     float full_braking = 0;      ///< m/s² at full pedal, if the tyres held.
     float full_throttle = 4;     ///< m/s². Engines and gears differ, and the driver's feedback makes up for it.
     float response_time = 0.15f; ///< s, from steering to cornering.
+    float half_length = 0, half_width = 0; ///< m from its centre to its furthest end and side.
 };
 
 /// Of the car's centre, in the level plane. Left is positive.
 struct Motion {
     Vec3 position;
-    float heading = 0, yaw_rate = 0;
+    Vec3 forward{0, 0, 1};
+    float yaw_rate = 0;
     float speed = 0, side_speed = 0; ///< Along its heading, and across.
 };
 

@@ -36,6 +36,10 @@ Pedals control_speed(SpeedState& speed_state, const Car& car, float speed, const
     return {std::max(demand / car.full_throttle, 0.0f), std::max(-demand / car.full_braking, 0.0f)};
 }
 
+Type Pedals::table() {
+    return record<Pedals>("", row<&Pedals::throttle>("throttle", {-1, 1}), row<&Pedals::brake>("brake", fraction));
+}
+
 Type SpeedState::table() {
     using T = SpeedState;
     return record<T>("", row<&T::setpoint>("pace"), row<&T::resistance>("resistance"), row<&T::expected>("expected"));

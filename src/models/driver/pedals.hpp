@@ -8,6 +8,8 @@ namespace crumple::driver {
 
 struct Pedals {
     float throttle = 0, brake = 0;
+
+    static Type table();
 };
 
 struct SpeedState {

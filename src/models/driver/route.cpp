@@ -50,6 +50,9 @@ Status check_path(const PathDriver& path) {
         return fail(ErrorCode::capacity, "points", "has {} points, and the limit is {}", path.points.size(),
                     max_points);
     }
+    if (path.target && path.points.empty()) {
+        return {};
+    }
     const std::size_t needed = path.loop ? 3 : 2;
     if (const std::size_t count = distinct_points(path).size(); count < needed) {
         return fail(ErrorCode::range, "points", "{} needs at least {} points that differ in x or z, and this has {}",
@@ -64,8 +67,13 @@ float wrapped(float angle) { return angle - 2 * pi * std::round(angle / (2 * pi)
 
 RoutePoint Route::Arc::place(float along) const {
     const float half_turn = curvature * along / 2;
-    const float chord = std::abs(half_turn) > 1e-3f ? along * math::sin(half_turn) / half_turn : along;
-    return {from.position + direction_of(from.heading + half_turn) * chord, from.heading + 2 * half_turn};
+    const float x = square(half_turn);
+    const bool is_slight = x < 0.04f; // The series are then exact to the last digit.
+    const float sinc = is_slight ? 1 - x * (1.0f / 6 - x * (1.0f / 120)) : math::sin(half_turn) / half_turn;
+    const float cosine = is_slight ? 1 - x * (0.5f - x * (1.0f / 24 - x * (1.0f / 720))) : math::cos(half_turn);
+    const auto turned_by_half = [&](Vec3 way) { return way * cosine + left_of(way) * (sinc * half_turn); };
+    const Vec3 chord = turned_by_half(from.direction);
+    return {from.position + chord * (along * sinc), from.heading + 2 * half_turn, turned_by_half(chord)};
 }
 
 float Route::Arc::speed(float along) const {
@@ -86,7 +94,7 @@ Route::Route(const PathDriver& path, float tightest_radius) : loop_(path.loop) {
         const Fillet ahead = fillet_after(i);
         const float span = crumple::length(leg(i));
         const auto at = [&](float along) {
-            return RoutePoint{points[i] + leg(i) * (along / span), heading_of(leg(i))};
+            return RoutePoint{points[i] + leg(i) * (along / span), heading_of(leg(i)), leg(i) / span};
         };
         add(at(behind.setback), span - behind.setback - ahead.setback, 0);
         add(at(span - ahead.setback), ahead.length, ahead.turn);
@@ -110,7 +118,7 @@ void Route::plan_speeds(const PathDriver& path, float tightest_radius) {
     for (int lap = 0; lap < (loop_ ? 2 : 1); ++lap) {
         for (std::size_t i = arcs_.size(); i-- > 0;) {
             Arc& arc = arcs_[i];
-            const float mean = curvature(arc.start + arc.length / 2, std::max(arc.length, shortest_bend));
+            const float mean = curvature(arc.start + arc.length / 2, std::max(arc.length, shortest_bend), static_cast<Bookmark>(i));
             const float bend = std::clamp(std::abs(mean), 1e-9f, 1 / tightest_radius);
             arc.top_speed = std::min(path.speed, std::sqrt(path.lateral_acceleration / bend));
             arc.exit_speed = speed_ahead;
@@ -124,33 +132,46 @@ void Route::plan_speeds(const PathDriver& path, float tightest_radius) {
 }
 
 double Route::on_route(double distance) const {
+    if (distance >= 0 && distance < length_) {
+        return distance;
+    }
     return std::clamp(loop_ ? distance - length_ * std::floor(distance / length_) : distance, 0.0, length_);
 }
 
-const Route::Arc& Route::arc_at(double distance) const {
-    return *std::prev(std::ranges::upper_bound(arcs_, distance, {}, &Arc::start));
+Bookmark Route::bookmark(double distance, Bookmark near) const {
+    constexpr int most_steps = 12;
+    for (int step = 0; step < most_steps && near < arcs_.size(); ++step) {
+        if (distance < arcs_[near].start) {
+            --near;
+        } else if (near + 1 < arcs_.size() && distance >= arcs_[near + 1].start) {
+            ++near;
+        } else {
+            return near;
+        }
+    }
+    return static_cast<Bookmark>(std::ranges::upper_bound(arcs_, distance, {}, &Arc::start) - arcs_.begin() - 1);
 }
 
-double Route::turned(double distance) const {
+double Route::turned(double distance, Bookmark near) const {
     const double here = on_route(distance);
-    const double laps = loop_ ? std::round((distance - here) / length_) : 0;
-    const Arc& arc = arc_at(here);
+    const double laps = loop_ && here != distance ? std::round((distance - here) / length_) : 0;
+    const Arc& arc = arcs_[bookmark(here, near)];
     return laps * turn_ + arc.turned + arc.curvature * (here - arc.start);
 }
 
-RoutePoint Route::place(double distance) const {
+RoutePoint Route::place(double distance, Bookmark near) const {
     const double here = on_route(distance);
-    const Arc& arc = arc_at(here);
+    const Arc& arc = arcs_[bookmark(here, near)];
     return arc.place(static_cast<float>(here - arc.start));
 }
 
-float Route::curvature(double distance, float stretch) const {
-    return static_cast<float>(turned(distance + stretch / 2) - turned(distance - stretch / 2)) / stretch;
+float Route::curvature(double distance, float stretch, Bookmark near) const {
+    return static_cast<float>(turned(distance + stretch / 2, near) - turned(distance - stretch / 2, near)) / stretch;
 }
 
-float Route::speed(double distance) const {
+float Route::speed(double distance, Bookmark near) const {
     const double here = on_route(distance);
-    const Arc& arc = arc_at(here);
+    const Arc& arc = arcs_[bookmark(here, near)];
     return arc.speed(static_cast<float>(here - arc.start));
 }
 
@@ -162,7 +183,7 @@ double Route::entry(Vec3 position, float heading) const {
     float smallest = std::numeric_limits<float>::infinity();
     for (const Arc& arc : arcs_) {
         const RoutePoint middle = arc.place(arc.length / 2);
-        const float past_middle = dot(position - middle.position, direction_of(middle.heading));
+        const float past_middle = dot(position - middle.position, middle.direction);
         const float along = std::clamp(arc.length / 2 + past_middle, 0.0f, arc.length);
         const RoutePoint near = arc.place(along);
         const float cost = crumple::length(level(position) - near.position) +

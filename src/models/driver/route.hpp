@@ -14,6 +14,7 @@ namespace crumple::driver {
 Status check_path(const PathDriver& path);
 
 constexpr Vec3 level(Vec3 v) { return {v.x, 0, v.z}; }
+constexpr Vec3 left_of(Vec3 direction) { return {direction.z, 0, -direction.x}; }
 float heading_of(Vec3 direction);
 Vec3 direction_of(float heading);
 /// The same angle, from −π to π.
@@ -22,7 +23,11 @@ float wrapped(float angle);
 struct RoutePoint {
     Vec3 position;
     float heading = 0;
+    Vec3 direction{0, 0, 1}; ///< The same, as a vector.
 };
+
+/// Where in a route to start looking. It changes no result.
+using Bookmark = std::uint32_t;
 
 /// Distances are along the route from its start. A loop takes any, and an open route those from zero to its length.
 class Route {
@@ -31,14 +36,17 @@ public:
     Route(const PathDriver& path, float tightest_radius);
 
     double length() const { return length_; }
+    bool is_loop() const { return loop_; }
     /// The same place, from zero to the length.
     double on_route(double distance) const;
 
-    RoutePoint place(double distance) const;
+    RoutePoint place(double distance, Bookmark near = 0) const;
     /// The mean over a stretch around `distance`, which evens out the steps between arcs and the noise in points.
-    float curvature(double distance, float stretch) const;
+    float curvature(double distance, float stretch, Bookmark near = 0) const;
     /// m/s, the highest from which the car can still brake for every corner ahead, and for the end.
-    float speed(double distance) const;
+    float speed(double distance, Bookmark near = 0) const;
+
+    Bookmark bookmark(double distance, Bookmark near) const;
 
     /// The distance at which a car should join: close to it, in its direction and, on an open route, early.
     double entry(Vec3 position, float heading) const;
@@ -57,8 +65,7 @@ private:
 
     void add(const RoutePoint& from, float length, float turn);
     void plan_speeds(const PathDriver& path, float tightest_radius);
-    const Arc& arc_at(double distance) const;
-    double turned(double distance) const;
+    double turned(double distance, Bookmark near) const;
 
     std::vector<Arc> arcs_;
     bool loop_ = false;

@@ -184,7 +184,9 @@ const Type& describe(Tag<VehicleDesc>) {
                                   "Unsprung, at each wheel. Unset, 13% of the mass in all."),
             field<&T::steering_head>("steering_head", "Makes the front wheel free to turn, as on a motorcycle."),
             field<&T::rider>("rider", "Works the steering head."),
-            field<&T::tracks>("tracks", "Makes it a tracked vehicle."))
+            field<&T::tracks>("tracks", "Makes it a tracked vehicle."),
+            field<&T::layer>("layer", "", {0, 31}, "The collision layer of its chassis, wheels and structure."),
+            field<&T::collides_with>("collides_with", "One bit for each layer that it meets and stands on. Both bodies have to agree."))
             .checked_by<T, vehicle::check_vehicle>()
             .refused_as(ErrorCode::vehicle_desc);
     return type;

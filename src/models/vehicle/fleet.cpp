@@ -87,12 +87,24 @@ void Fleet::tune(Slot slot, const VehicleDesc& desc, const TireFiles& tire_files
     batches_[slot.batch].disturb(slot.lane);
 }
 
-void Fleet::set_chassis(Slot slot, const MassProperties& mass, const Bounds& hull) {
+void Fleet::set_chassis(Slot slot, const MassProperties& mass, const Bounds& hull, const physics::Filter& filter) {
     BatchSetup& setup = batches_[slot.batch].setup.edit();
     compile_mass(mass, setup.constants, slot.lane);
     setup.hull.set(slot.lane, hull);
+    setup.lane_bodies[slot.lane].filter = filter;
     update_overhang(setup, slot.lane);
     batches_[slot.batch].disturb(slot.lane);
+}
+
+void Fleet::forget_ground(physics::BodyId body) {
+    const auto number = static_cast<float>(body + 1);
+    for (Batch& batch : batches_) {
+        for (WheelState& wheel : batch.wheels) {
+            for (float& each : wheel.ground.body.values) {
+                each = each == number ? 0 : each;
+            }
+        }
+    }
 }
 
 Type Slot::table() {

@@ -24,7 +24,9 @@ public:
     /// `desc` has the same layout as before.
     void tune(Slot slot, const VehicleDesc& desc, const TireFiles& tire_files);
     /// `mass` includes attached parts. `hull` is the AABB of the colliders.
-    void set_chassis(Slot slot, const MassProperties& mass, const Bounds& hull);
+    void set_chassis(Slot slot, const MassProperties& mass, const Bounds& hull, const physics::Filter& filter);
+    /// For a body that is being removed, since another may take its id.
+    void forget_ground(physics::BodyId body);
 
     Batch& operator[](Slot slot) { return batches_[slot.batch]; }
     const Batch& operator[](Slot slot) const { return batches_[slot.batch]; }

@@ -2,6 +2,7 @@
 
 #include "models/vehicle/constants.hpp"
 #include "models/vehicle/state.hpp"
+#include "models/vehicle/surfaces.hpp"
 
 #include <crumple/execution.hpp>
 
@@ -10,6 +11,7 @@ namespace crumple::vehicle {
 struct StepSettings {
     float dt = 1.0f / 60;
     Vec3 gravity, wind;
+    SurfaceTable surfaces;
 
     bool operator==(const StepSettings&) const = default;
 };

@@ -1,12 +1,14 @@
 #include "models/vehicle/state.hpp"
 
 #include "models/vehicle/rules.hpp"
+#include "models/vehicle/surfaces.hpp"
+#include "physics/types.hpp"
 
 namespace crumple::vehicle {
 namespace {
 
 constexpr Range gear_numbers{-1, max_gears};
-constexpr Range surface_numbers{0, static_cast<double>(Surface::rubber)};
+constexpr Range surface_numbers{0, static_cast<double>(last_surface)};
 
 } // namespace
 
@@ -42,7 +44,7 @@ Type Ground::table() {
     return record<T>("", row<&T::found>("found"), row<&T::length>("length"), row<&T::normal>("normal"),
                      row<&T::velocity>("velocity"), row<&T::mobility>("mobility"), row<&T::friction>("friction"),
                      row<&T::rolling_resistance>("rolling_resistance"), row<&T::surface>("surface", surface_numbers),
-                     row<&T::is_edge>("is_edge"), row<&T::side>("side"));
+                     row<&T::is_edge>("is_edge"), row<&T::side>("side"), row<&T::body>("body", {0, physics::max_bodies}));
 }
 
 Type WheelState::table() {

@@ -46,8 +46,8 @@ struct StepContext {
     HostGround* host;
 };
 
-void set_ground(Ground& ground, std::size_t lane, const WheelHit& wheel_hit, bool present) {
-    const SurfaceGrip grip = grip_of(wheel_hit.surface);
+void set_ground(Ground& ground, std::size_t lane, const WheelHit& wheel_hit, bool present, const SurfaceTable& surfaces) {
+    const SurfaceGrip grip = surfaces[wheel_hit.surface];
     ground.found[lane] = flag(present && wheel_hit.body != physics::no_body);
     ground.length[lane] = wheel_hit.probe_hit.length;
     // Adding zero gives -0 and +0, which rank alike, the same bits.
@@ -59,6 +59,7 @@ void set_ground(Ground& ground, std::size_t lane, const WheelHit& wheel_hit, boo
     ground.surface[lane] = static_cast<float>(wheel_hit.surface);
     ground.is_edge[lane] = flag(wheel_hit.probe_hit.is_edge);
     ground.side[lane] = wheel_hit.probe_hit.side;
+    ground.body[lane] = present && wheel_hit.body < physics::max_bodies ? static_cast<float>(wheel_hit.body + 1) : 0;
 }
 
 /// A kinematic body's velocity is set between steps. `before` is the ground's velocity under this wheel in the last
@@ -121,7 +122,7 @@ void find_wheel_ground(Batch& batch, std::size_t lane, Workspace& work, const St
         WheelState& wheel = batch.wheels[i];
         const bool present = wheel.present[lane] > 0;
         const Vec3 before = wheel.ground.velocity[lane];
-        set_ground(wheel.ground, lane, wheel_hits[i], present);
+        set_ground(wheel.ground, lane, wheel_hits[i], present, context.settings.surfaces);
         if (wheel_hits[i].moves && present) {
             stand_on_moving(batch, lane, i, wheel_hits, before, work, context);
         }
@@ -253,14 +254,14 @@ void step_batch(Batch& batch, Workspace& work, const StepContext& context) {
     for_each_lane(roll.to_step, [&](std::size_t lane) {
         const physics::BodyId body = batch.setup->lane_bodies[lane].body;
         prefetch_share(batch, lane);
-        work.search.locate(lane, scene, body, work.chassis);
+        work.search.locate(lane, scene, batch.setup->lane_bodies[lane], work.chassis);
         std::vector<physics::BodyId>& neighbours = work.neighbours[lane];
         work.carriers[lane] = neighbours.size() - std::ranges::partition(neighbours, [&](auto other) {
                                                       return scene.may_carry(other, body);
                                                   }).size();
         set_lane(plain, lane, work.carriers[lane] == 0 && context.host == nullptr);
     });
-    for_each_lane(work.search.cast_rays(roll.to_step, plain, scene, context.settings.dt, batch, work.chassis),
+    for_each_lane(work.search.cast_rays(roll.to_step, plain, scene, context.settings, batch, work.chassis),
                   [&](std::size_t lane) { find_wheel_ground(batch, lane, work, context); });
     // The scene looks again around a body that a neighbour throws off its path.
     work.clear = work.search.find_clear(work.awake, scene, batch, work.chassis);

@@ -4,16 +4,34 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 
 namespace crumple::vehicle {
 
 /// Both are multiples of what a tyre has on dry asphalt.
 struct SurfaceGrip {
-    float friction, rolling_resistance;
+    float friction = 1, rolling_resistance = 1;
+
+    bool operator==(const SurfaceGrip&) const = default;
 };
 
-constexpr SurfaceGrip grip_of(Surface surface) {
-    constexpr std::array<SurfaceGrip, 11> table{{
+inline constexpr Surface last_surface = Surface::custom_16;
+
+/// The grip of each surface in one world.
+class SurfaceTable {
+public:
+    constexpr SurfaceTable() = default;
+    constexpr explicit SurfaceTable(std::span<const SurfaceKind> own) {
+        for (const SurfaceKind& kind : own) {
+            grips_[static_cast<std::size_t>(kind.surface)] = {kind.grip, kind.drag};
+        }
+    }
+
+    constexpr SurfaceGrip operator[](Surface surface) const { return grips_[static_cast<std::size_t>(surface)]; }
+    bool operator==(const SurfaceTable&) const = default;
+
+private:
+    std::array<SurfaceGrip, static_cast<std::size_t>(last_surface) + 1> grips_{{
         {1, 1},       // asphalt
         {0.95f, 1},   // concrete
         {0.5f, 5},    // grass
@@ -26,7 +44,9 @@ constexpr SurfaceGrip grip_of(Surface surface) {
         {1, 1},       // metal, such as a deck, whose own friction says how well it grips
         {1, 1.5f},    // rubber
     }};
-    return table[static_cast<std::size_t>(surface)];
-}
+};
+
+/// As it is built in.
+constexpr SurfaceGrip grip_of(Surface surface) { return SurfaceTable()[surface]; }
 
 } // namespace crumple::vehicle

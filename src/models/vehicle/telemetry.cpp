@@ -41,6 +41,7 @@ WheelTelemetry read_wheel(const Batch& batch, std::size_t lane, std::size_t inde
     const bool in_contact = wheel.ground.found[lane] > 0;
     const float reference = std::max(std::abs(wheel.hub_speed[lane]), min_speed);
     const Vec3 center = wheel_center(batch, lane, index);
+    const auto ground = static_cast<std::uint32_t>(wheel.ground.body[lane]);
     return {.in_contact = in_contact,
             .load = wheel.load[lane],
             .slip_ratio = in_contact ? wheel.slip_speed_x[lane] / reference : 0,
@@ -61,7 +62,8 @@ WheelTelemetry read_wheel(const Batch& batch, std::size_t lane, std::size_t inde
             .lateral_force = 0 - wheel.force_y[lane],
             .aligning_moment = 0 - wheel.aligning_moment[lane],
             .lean = math::asin(wheel.lean[lane]),
-            .tire_deflection = wheel.load[lane] / axle.tire_stiffness[lane]};
+            .tire_deflection = wheel.load[lane] / axle.tire_stiffness[lane],
+ .ground = ground > 0 ? Entity{ground - 1, 1} : Entity{}};
 }
 
 void read_wheels(const Batch& batch, std::size_t lane, const Pose& chassis, Telemetry& out) {
@@ -129,15 +131,15 @@ Pose wheel_pose(const WheelTelemetry& wheel) {
                                     rotation_about({1, 0, 0}, wheel.spin_angle)};
 }
 
-void add_wheel_poses(const Batch& batch, std::size_t lane, std::vector<std::optional<Pose>>& poses) {
+void add_wheel_poses(const Batch& batch, std::size_t lane, float ago, std::vector<std::optional<Pose>>& poses) {
     for (std::size_t i = 0; i < batch.wheels.size(); ++i) {
         if (is_wheel(batch, lane, i)) {
             // The sine and the cosine of half an angle are as the sine of the whole is to one plus its cosine.
             const WheelState& wheel = batch.wheels[i];
             const Quat steer{0, -wheel.steer_sin[lane], 0, 1 + wheel.steer_cos[lane]};
             const Quat lean{0, 0, wheel.lean[lane], 1 + std::sqrt(std::max(1 - square(wheel.lean[lane]), 0.0f))};
-            poses.emplace_back(Pose{wheel_center(batch, lane, i),
-                                    normalized(steer * lean) * rotation_about({1, 0, 0}, wheel.spin_angle[lane])});
+            poses.emplace_back(Pose{wheel_center(batch, lane, i) - Vec3{0, wheel.suspension_velocity[lane] * ago, 0},
+                                    normalized(steer * lean) * rotation_about({1, 0, 0}, wheel.spin_angle[lane] - wheel.spin[lane] * ago)});
         }
     }
 }

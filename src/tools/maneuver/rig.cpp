@@ -138,6 +138,7 @@ void Rig::restart_record() {
 }
 
 Status Rig::follow(PathDriver path) {
+    path.avoid = false;
     for (Vec3& point : path.points) {
         point += origin_;
     }

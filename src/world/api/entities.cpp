@@ -82,6 +82,14 @@ Result<Index> resolve_moving(const world::Simulation& sim, Entity entity) {
     return index;
 }
 
+Result<Index> resolve_pushable(const world::Simulation& sim, Entity entity) {
+    CRUMPLE_TRY_ASSIGN(const Index index, resolve_moving(sim, entity));
+    if (const world::EntityDef& def = sim.entities.def(index); def.body->kind != BodyKind::dynamic) {
+        return fail(ErrorCode::component, "", "'{}' is Kinematic, and has no mass to push; set its velocity instead", def.name);
+    }
+    return index;
+}
+
 } // namespace
 
 Result<Entity> World::spawn(std::string_view name, const Components& components) {
@@ -122,6 +130,65 @@ Status World::set(Entity entity, const Components& changed, const std::vector<Co
     sim.editor.change(index, def, changes);
     sim.view.looks.prepare(index);
     return {};
+}
+
+Status World::set_layers(Entity entity, std::uint32_t layer, std::uint32_t collides_with) {
+    const FloatMode mode;
+    world::Simulation& sim = *simulation_;
+    CRUMPLE_TRY_ASSIGN(const Index index, sim.entities.resolve(entity));
+    CRUMPLE_TRY(sim.entities.check_owned(index));
+    CRUMPLE_TRY(sim.entities.check_not_torn_off(index));
+    CRUMPLE_TRY(within("layer", validate(type_of<std::uint32_t>(), &layer, {0, debris_layer})));
+    const world::EntityDef& def = sim.entities.def(index);
+    if (!def.components.body && !def.components.vehicle) {
+        return fail(ErrorCode::component, "", "'{}' has no Body or Vehicle", def.name);
+    }
+    if (def.body->layer != layer || def.body->collides_with != collides_with) {
+        sim.entities.redefine(index, with_layers(def, layer, collides_with));
+        sim.editor.apply_layers(index);
+    }
+    return {};
+}
+
+Status World::set_user_data(Entity entity, std::int64_t user_data) {
+    CRUMPLE_TRY_ASSIGN(const Index index, simulation_->entities.resolve(entity));
+    // JSON holds no more, so a scene or a log could not keep it.
+    if (constexpr std::int64_t most = std::int64_t{1} << 53; user_data < -most || user_data > most) {
+        return fail(ErrorCode::range, "user_data", "must be within ±2⁵³, not {}", user_data);
+    }
+    simulation_->entities.user_data.set(index, user_data);
+    return {};
+}
+
+Status World::set_tags(Entity entity, const std::vector<std::string>& tags) {
+    constexpr std::size_t most_tags = 1024;
+    CRUMPLE_TRY_ASSIGN(const Index index, simulation_->entities.resolve(entity));
+    if (tags.size() > most_tags) {
+        return fail(ErrorCode::capacity, "tags", "has {} entries, and the limit is {}", tags.size(), most_tags);
+    }
+    for (std::size_t i = 0; i < tags.size(); ++i) {
+        if (tags[i].size() > longest_name) {
+            return fail(ErrorCode::capacity, fmt::format("tags[{}]", i), "has {} bytes, and the limit is {}", tags[i].size(), longest_name);
+        }
+    }
+    simulation_->entities.tags.set(index, tags);
+    return {};
+}
+
+Result<std::vector<std::string>> World::tags(Entity entity) const {
+    CRUMPLE_TRY_ASSIGN(const Index index, simulation_->entities.resolve(entity));
+    return simulation_->entities.tags[index];
+}
+
+std::vector<Entity> World::tagged(std::string_view tag) const {
+    const world::Registry& registry = simulation_->entities;
+    std::vector<Entity> found;
+    for (Index index = 0; index < registry.tags.size(); ++index) {
+        if (std::ranges::count(registry.tags[index], tag) > 0) {
+            found.push_back(registry.entity(index));
+        }
+    }
+    return found;
 }
 
 Result<Entity> World::find(std::string_view name) const {
@@ -169,6 +236,10 @@ Result<Components> World::components(Entity entity) const {
     for (const std::int32_t joint : world::joint_indices(def.components)) {
         world::joint_at(components, joint) = sim.joints.described(world::joint_id(index, joint));
     }
+    if (std::optional<PathDriver>& driver = components.path_driver; driver && !sim.entities.exists(driver->target)) {
+        driver->target = {};
+        driver = driver->points.empty() ? std::nullopt : driver;
+    }
     if (def.damage) {
         components.damage = {*def.damage};
     }
@@ -191,11 +262,12 @@ Result<EntityState> World::state(Entity entity) const {
                        mass.mass,
                        motion.pose * mass.center,
                        has_body && mass.mass > 0 && !sim.scene->is_awake(index),
-                       sim.debris.has(index) || def.is_offcut()};
+                       sim.debris.has(index) || def.is_offcut(), sim.entities.user_data[index]};
 }
 
-Status World::poses(std::span<const Entity> entities, std::span<Pose> poses) const {
+Status World::poses(std::span<const Entity> entities, std::span<Pose> poses, float lag) const {
     const FloatMode mode;
+    CRUMPLE_TRY(within("lag", validate(type_of<float>(), &lag, fraction)));
     if (entities.size() != poses.size()) {
         return fail(ErrorCode::range, "poses", "has room for {}, and there are {} entities", poses.size(),
                     entities.size());
@@ -204,7 +276,7 @@ Status World::poses(std::span<const Entity> entities, std::span<Pose> poses) con
         if (!simulation_->entities.exists(entities[i])) {
             return within(fmt::format("entities[{}]", i), simulation_->entities.resolve(entities[i]).error());
         }
-        poses[i] = simulation_->motions.pose(entities[i].index);
+        poses[i] = simulation_->motions.pose(entities[i].index, lag);
     }
     return {};
 }
@@ -220,26 +292,43 @@ Status World::set_velocity(Entity entity, Vec3 linear, Vec3 angular) {
 
 Status World::apply_impulse(Entity entity, Vec3 impulse, std::optional<Vec3> point) {
     const FloatMode mode;
-    CRUMPLE_TRY_ASSIGN(const Index index, resolve_moving(*simulation_, entity));
+    CRUMPLE_TRY_ASSIGN(const Index index, resolve_pushable(*simulation_, entity));
     CRUMPLE_TRY(check_vector("impulse", impulse, world::impulse_range));
     CRUMPLE_TRY(check_vector("point", point.value_or(Vec3{}), coordinate));
-    if (const world::EntityDef& def = simulation_->entities.def(index); def.body->kind != BodyKind::dynamic) {
-        return fail(ErrorCode::component, "", "'{}' is Kinematic, and has no mass to push; set its velocity instead",
-                    def.name);
-    }
     simulation_->bodies.apply_impulse(index, impulse, point);
     return {};
 }
 
-Result<RayHit> World::raycast(const Ray& ray) const {
+Status World::apply_force(Entity entity, Vec3 force, std::optional<Vec3> point) {
     const FloatMode mode;
-    CRUMPLE_TRY(validate(ray));
-    const auto hit = simulation_->scene->cast_ray({ray.origin, normalized(ray.direction), ray.max_distance});
-    if (!hit) {
-        return RayHit{};
+    world::Simulation& sim = *simulation_;
+    CRUMPLE_TRY_ASSIGN(const Index index, resolve_pushable(sim, entity));
+    CRUMPLE_TRY(check_vector("force", force, world::impulse_range));
+    CRUMPLE_TRY(check_vector("point", point.value_or(Vec3{}), coordinate));
+    const Vec3 arm = point ? *point - sim.motions.pose(index) * sim.motions.mass(index).center : Vec3{};
+    sim.forces.add(index, {force, cross(arm, force)});
+    return {};
+}
+
+Status World::apply_torque(Entity entity, Vec3 torque) {
+    const FloatMode mode;
+    CRUMPLE_TRY_ASSIGN(const Index index, resolve_pushable(*simulation_, entity));
+    CRUMPLE_TRY(check_vector("torque", torque, world::impulse_range));
+    simulation_->forces.add(index, {{}, torque});
+    return {};
+}
+
+Status World::nudge(Entity car, Vec3 shift, Vec3 velocity) {
+    const FloatMode mode;
+    world::Simulation& sim = *simulation_;
+    CRUMPLE_TRY_ASSIGN(const Index index, sim.entities.resolve(car));
+    if (!sim.arcade.has(index)) {
+        return fail(ErrorCode::component, "", "'{}' has no CarDrive; give a body an impulse instead", sim.entities.def(index).name);
     }
-    return RayHit{
-        true, simulation_->entities.entity(hit->body), hit->distance, hit->point, hit->normal, hit->material.surface};
+    CRUMPLE_TRY(check_vector("shift", shift, world::nudge_range));
+    CRUMPLE_TRY(check_vector("velocity", velocity, world::velocity_range));
+    sim.arcade.nudge(index, shift, velocity);
+    return {};
 }
 
 } // namespace crumple

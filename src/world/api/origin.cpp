@@ -139,6 +139,7 @@ Status World::move_origin(DVec3 origin) {
         shift_entity(sim, entity.index, shift);
     }
     shift_rigid_bodies(sim, shift);
+    sim.state.arcade.index.forget();
     sim.events.shift_origin(shift);
     sim.globals.origin = origin;
     sim.configure(sim.globals.config);

@@ -121,6 +121,7 @@ Status World::tune(Entity vehicle, const VehicleDesc& desc) {
 
     sim.entities.redefine(index, torn_like(def, *before));
     sim.vehicles.tune(index);
+    sim.editor.apply_layers(index);
     return {};
 }
 

@@ -97,12 +97,40 @@ std::span<const Drawable> World::drawables(const DrawOptions& options) {
 
 Result<std::span<const Drawable>> World::drawables(std::span<const Entity> entities, const DrawOptions& options) {
     const FloatMode mode;
+    CRUMPLE_TRY(within("lag", validate(type_of<float>(), &options.lag, fraction)));
     for (std::size_t i = 0; i < entities.size(); ++i) {
         if (!simulation_->entities.exists(entities[i])) {
             return within(fmt::format("entities[{}]", i), simulation_->entities.resolve(entities[i]).error());
         }
     }
     return simulation_->view.draw(entities, options);
+}
+
+Result<std::span<const DebugLine>> World::debug_lines(const DebugOptions& options) {
+    const FloatMode mode;
+    CRUMPLE_TRY(validate(options));
+    return simulation_->debug_lines.draw(options, options.contacts ? contacts() : std::span<const Contact>());
+}
+
+void World::set_profiling(bool enabled) { simulation_->profiler.enable(enabled); }
+
+std::vector<Stage> World::profile() const {
+    using enum world::StepStage;
+    const world::Simulation& sim = *simulation_;
+    const auto stage = [&](const char* name, world::StepStage which, std::size_t things) {
+        return Stage{name, sim.profiler.seconds(which), static_cast<std::uint32_t>(things)};
+    };
+    const physics::Scene::Counts counts = sim.scene->counts();
+    const auto is_vehicle = [&](world::Index body) { return sim.vehicles.has(body) && sim.scene->is_awake(body); };
+    return {stage("drivers", drivers, sim.state.drivers.drivers.size()),
+            stage("forces", forces, sim.state.vessels.bodies.size()),
+            stage("arcade", arcade, sim.state.arcade.traffic.cars().size()),
+            stage("broad_phase", broad_phase, sim.scene->moving_bodies().size()),
+            stage("vehicles", vehicles, std::ranges::count_if(sim.scene->moving_bodies(), is_vehicle)),
+            stage("structures", structures, sim.state.structures.awake.size()),
+            stage("narrow_phase", narrow_phase, counts.contacts),
+            stage("solver", solver, counts.awake_bodies),
+            stage("damage", world::StepStage::damage, sim.events.list.size())};
 }
 
 std::uint64_t World::hash() const { return simulation_->hash(); }

@@ -24,6 +24,8 @@ struct Visual {
 
     /// From the model's frame to that of the entity or the wheel.
     Affine placement() const;
+    /// Around what it shows, after `transform` from the model's frame.
+    Bounds bounds(const Affine& transform) const;
 };
 
 /// The nodes that a part takes from its carrier's model.
@@ -52,10 +54,11 @@ struct Appearance {
     std::optional<Visual> body;
     std::optional<Visual> proxy; ///< A vehicle's collision box, or a built-in model that is fitted to it.
     std::vector<Visual> wheels;  ///< None, or one for each.
+    std::vector<Visual> extras; ///< Of its DeformableMesh.
     std::vector<Strut> struts;
     std::optional<Track> track;
 };
 
-Result<Appearance> make_appearance(const Components& components, AssetCache& assets);
+Result<Appearance> make_appearance(const Components& components, const std::optional<physics::BodyDef>& body, AssetCache& assets);
 
 } // namespace crumple::world

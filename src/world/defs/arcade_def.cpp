@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "models/damage/fitting.hpp"
+#include "physics/compiled_body.hpp"
 #include "world/fields.hpp"
 
 namespace crumple::world {
@@ -47,6 +48,7 @@ void compile_car(EntityDef& def, Hasher& hasher) {
                         .keyboard_controlled = has.car_drive->keyboard_controlled && !has.path_driver,
                         .stands_in = has.stand_in && has.stand_in->on_impact};
     hasher.add(def.arcade_build.handling);
+    def.arcade_collider = std::make_shared<const physics::CompiledBody>(*def.body);
 }
 
 arcade::Role role_of(const EntityDef& def) {

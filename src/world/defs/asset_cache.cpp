@@ -2,6 +2,7 @@
 
 #include "assets/baking.hpp"
 #include "assets/held_models.hpp"
+#include "assets/normals.hpp"
 #include "assets/tire_file.hpp"
 #include "core/error.hpp"
 #include "core/vector.hpp"
@@ -9,17 +10,21 @@
 #include "models/structure/fields.hpp"
 #include "models/vessel/fields.hpp"
 #include "physics/fields.hpp"
+#include "world/track/surfacing.hpp"
 
 #include <fmt/format.h>
 
 namespace crumple::world {
 namespace {
 
-void append(MeshShape& all, const Mesh& mesh) {
+/// Triangles that are not `wanted` go in with no area, so that each has the index that it has in the model.
+void append(MeshShape& all, const Mesh& mesh, bool wanted) {
     const auto first = static_cast<std::uint32_t>(all.vertices.size());
-    all.vertices.insert(all.vertices.end(), mesh.positions.begin(), mesh.positions.end());
+    if (wanted) {
+        all.vertices.insert(all.vertices.end(), mesh.positions.begin(), mesh.positions.end());
+    }
     for (const std::uint32_t index : mesh.indices) {
-        all.indices.push_back(first + index);
+        all.indices.push_back(wanted ? first + index : 0);
     }
 }
 
@@ -42,16 +47,16 @@ bool has_area(const Mesh& mesh) {
 }
 
 /// Each is solid from the sides from which it is drawn.
-Shape triangles_of(const Model& baked) {
-    MeshShape one_sided;
-    MeshShape double_sided{.double_sided = true};
+Shape triangles_of(const Model& baked, const std::vector<Surface>& surfaces) {
+    MeshShape one_sided{.surfaces = surfaces};
+    MeshShape double_sided{.double_sided = true, .surfaces = surfaces};
     for (const Mesh& mesh : baked.meshes) {
-        if (has_area(mesh)) {
-            append(baked.materials[mesh.material].double_sided ? double_sided : one_sided, mesh);
+        for (MeshShape* all : {&one_sided, &double_sided}) {
+            append(*all, mesh, baked.materials[mesh.material].double_sided == all->double_sided && has_area(mesh));
         }
     }
-    if (one_sided.indices.empty() || double_sided.indices.empty()) {
-        return one_sided.indices.empty() ? std::move(double_sided) : std::move(one_sided);
+    if (one_sided.vertices.empty() || double_sided.vertices.empty()) {
+        return one_sided.vertices.empty() ? std::move(double_sided) : std::move(one_sided);
     }
     return CompoundShape{{{std::move(one_sided)}, {std::move(double_sided)}}};
 }
@@ -98,6 +103,10 @@ Result<Model> AssetCache::geometry(const ModelShape& shape, Vec3 scale) {
     if (!shape.node.empty()) {
         CRUMPLE_TRY_ASSIGN(shown, within("Model.node", assets::select_nodes(*source, std::span(&shape.node, 1))));
     }
+    if (shape.track) {
+        leave_out_backdrop(*source, shown);
+    }
+    CRUMPLE_TRY(within("Model", check_materials(*source, shape.surfaces)));
     Model baked = assets::baked_solid(*source, shown, to_affine({}, scale));
     if (baked.meshes.empty()) {
         return fail(ErrorCode::shape, "Model", "'{}' has no triangles {}", shape.path,
@@ -109,7 +118,7 @@ Result<Model> AssetCache::geometry(const ModelShape& shape, Vec3 scale) {
 Result<Shape> AssetCache::without_models(const Shape& shape, const ShapeUse& use) {
     if (const auto* from_file = std::get_if<ModelShape>(&shape)) {
         CRUMPLE_TRY_ASSIGN(const Model baked, geometry(*from_file, use.scale));
-        return use.dynamic ? hull_of(baked) : triangles_of(baked);
+        return use.dynamic ? hull_of(baked) : triangles_of(baked, surfaces_of(baked, *from_file, use.surface));
     }
     Shape resolved = shape;
     if (auto* compound = std::get_if<CompoundShape>(&resolved)) {
@@ -138,14 +147,15 @@ Status AssetCache::check_model_shapes(const Shape& shape, const ShapeUse& use) {
     return {};
 }
 
-Status AssetCache::hash_file_versions(const Shape& shape, Vec3 scale, Hasher& hasher) {
+Status AssetCache::hash_file_versions(const Shape& shape, const ShapeUse& use, Hasher& hasher) {
     if (const auto* from_file = std::get_if<ModelShape>(&shape)) {
         CRUMPLE_TRY(within("Model.path", model(from_file->path)));
         hasher.add(models_[from_file->path].version);
-        hasher.add(scale);
+        hasher.add(use.scale);
+        hasher.add(from_file->surfaces.empty() ? Surface{} : use.surface);
     } else if (const auto* compound = std::get_if<CompoundShape>(&shape)) {
         for (std::size_t i = 0; i < compound->children.size(); ++i) {
-            CRUMPLE_TRY(within(child_path(i), hash_file_versions(compound->children[i].shape, scale, hasher)));
+            CRUMPLE_TRY(within(child_path(i), hash_file_versions(compound->children[i].shape, use, hasher)));
         }
     }
     return {};
@@ -156,7 +166,7 @@ Result<std::uint64_t> AssetCache::key_of(const Shape& shape, const ShapeUse& use
     Hasher hasher;
     hasher.add(hash_of(shape));
     hasher.add(use.dynamic);
-    CRUMPLE_TRY(hash_file_versions(shape, use.scale, hasher));
+    CRUMPLE_TRY(hash_file_versions(shape, use, hasher));
     return hasher.value();
 }
 
@@ -226,10 +236,33 @@ Result<vessel::HullPtr> AssetCache::hull(const HullDesc& desc, Vec3 scale) {
     return hulls_[key.value()] = made;
 }
 
+std::shared_ptr<const Model> AssetCache::collider_model(std::span<const physics::Collider> colliders) {
+    Hasher key;
+    for (const physics::Collider& collider : colliders) {
+        key.add(std::bit_cast<std::uintptr_t>(collider.solid.get()));
+        key.add(collider.pose);
+    }
+    Pictured& known = collider_models_[key.value()];
+    if (!known.model) {
+        Model model{.nodes{{.name = "Collider"}}, .materials{{.name = "Collider", .metallic = 0, .roughness = 0.7f}}};
+        for (const physics::Collider& collider : colliders) {
+            MeshShape shape = physics::triangles(*collider.solid);
+            std::ranges::for_each(shape.vertices, [&](Vec3& vertex) { vertex = collider.pose * vertex; });
+            model.nodes[0].meshes.push_back(static_cast<std::uint32_t>(model.meshes.size()));
+            Mesh& mesh = model.meshes.emplace_back(Mesh{.positions = std::move(shape.vertices), .indices = std::move(shape.indices)});
+            mesh.normals = assets::unit_normals(mesh);
+            mesh.bounds = assets::bounds_of(mesh.positions);
+        }
+        known = {std::make_shared<const Model>(std::move(model)), {colliders.begin(), colliders.end()}};
+    }
+    return known.model;
+}
+
 // Evicts unused entries each time the cache has doubled in size.
 void AssetCache::trim() {
     constexpr std::size_t min_kept = 64;
     if (solids_.size() + pieces_.size() + strength_maps_.size() > trim_at_) {
+        std::erase_if(collider_models_, [](const auto& entry) { return entry.second.model.use_count() == 1; });
         std::erase_if(solids_, [](const auto& entry) { return entry.second.solid.use_count() == 1; });
         std::erase_if(strength_maps_, [](const auto& entry) { return entry.second.use_count() == 1; });
         std::erase_if(layouts_, [](const auto& entry) { return entry.second.use_count() == 1; });

@@ -4,7 +4,7 @@
 #include "core/hash.hpp"
 #include "models/crush/strength_map.hpp"
 #include "models/vessel/hull.hpp"
-#include "physics/solid.hpp"
+#include "physics/types.hpp"
 
 #include <crumple/model.hpp>
 
@@ -15,6 +15,7 @@ namespace crumple::world {
 struct ShapeUse {
     Vec3 scale; ///< Of models.
     bool dynamic = false;
+    Surface surface = Surface::asphalt; ///< Of a model's triangles that are given no other.
 };
 
 /// Caches loaded files and built shapes, for entities to share.
@@ -30,6 +31,10 @@ public:
     structure::LayoutPtr layout(const deform::PiecesPtr& pieces, deform::Index3 resolution);
     crush::StrengthMapPtr strength_map(const structure::StructureParams& params);
     Result<vessel::HullPtr> hull(const HullDesc& desc, Vec3 scale);
+    /// A picture of some colliders.
+    std::shared_ptr<const Model> collider_model(std::span<const physics::Collider> colliders);
+    /// The part of a model that a shape uses, with its transforms in its vertices.
+    Result<Model> geometry(const ModelShape& shape, Vec3 scale);
 
 private:
     template <class T> struct File {
@@ -44,14 +49,18 @@ private:
         std::uint64_t geometry = 0;
     };
 
+    struct Pictured {
+        std::shared_ptr<const Model> model;
+        std::vector<physics::Collider> colliders; ///< Kept so that their addresses, which are in the key, stay their own.
+    };
+
     template <class T>
     Result<std::shared_ptr<const T>> read(Files<T>& files, const std::string& path,
                                           Result<T> (*reader)(const std::filesystem::path&));
-    Result<Model> geometry(const ModelShape& shape, Vec3 scale);
     Result<Shape> without_models(const Shape& shape, const ShapeUse& use);
     Status check_model_shapes(const Shape& shape, const ShapeUse& use);
     Result<std::uint64_t> key_of(const Shape& shape, const ShapeUse& use);
-    Status hash_file_versions(const Shape& shape, Vec3 scale, Hasher& hasher);
+    Status hash_file_versions(const Shape& shape, const ShapeUse& use, Hasher& hasher);
     void trim();
 
     Files<Model> models_;
@@ -61,6 +70,7 @@ private:
     std::map<std::pair<const deform::Pieces*, deform::Index3>, structure::LayoutPtr> layouts_;
     std::map<std::pair<const structure::Layout*, std::uint64_t>, crush::StrengthMapPtr> strength_maps_;
     std::map<std::uint64_t, vessel::HullPtr> hulls_;
+    std::map<std::uint64_t, Pictured> collider_models_;
     std::uint64_t last_version_ = 0;
     std::size_t trim_at_ = 0;
 };

@@ -66,7 +66,7 @@ std::optional<BodySource> equivalent_body(const EntityDef& def) {
     const Components& has = def.components;
     if (has.vessel) {
         return has.body ? BodySource{*has.body, "Body", "shape", def.design->dry}
-                        : BodySource{{.shape = def.design->hull->collider, .surface = Surface::metal},
+                        : BodySource{{.shape = def.design->hull->collider, .surface = Surface::metal, .collides_with = has.vessel->body ? 0xffffffff : 0},
                                      "Vessel",
                                      "hull",
                                      def.design->dry};
@@ -77,7 +77,7 @@ std::optional<BodySource> equivalent_body(const EntityDef& def) {
         const Body body{.shape = desc.chassis_shape.value_or(box),
                         .friction = desc.chassis_friction,
                         .surface = Surface::metal,
-                        .extra_colliders = desc.extra_colliders};
+                        .extra_colliders = desc.extra_colliders, .layer = desc.layer, .collides_with = desc.collides_with};
         return BodySource{body, "Vehicle.overrides", "chassis_shape", vehicle::mass_properties(desc)};
     }
     if (has.car_drive) {
@@ -122,7 +122,7 @@ Shape bending_shape(const Body& body, const Components& has) {
 
 Status compile_body(const BodySource& source, AssetCache& assets, EntityDef& def, Hasher& hasher) {
     const Body& body = source.body;
-    const ShapeUse use{def.scale(), body.kind == BodyKind::dynamic};
+    const ShapeUse use{def.scale(), body.kind == BodyKind::dynamic, body.surface};
     physics::BodyDef built{
         .kind = body.kind, .sensor = body.sensor, .layer = body.layer, .collides_with = body.collides_with};
 
@@ -139,7 +139,7 @@ Status compile_body(const BodySource& source, AssetCache& assets, EntityDef& def
     for (std::size_t i = 0; i < body.extra_colliders.size(); ++i) {
         const ExtraCollider& extra = body.extra_colliders[i];
         const std::string path = fmt::format("extra_colliders[{}].shape", i);
-        CRUMPLE_TRY_ASSIGN(const physics::SolidPtr extra_solid, within(path, assets.solid(extra.shape, use, hasher)));
+        CRUMPLE_TRY_ASSIGN(const physics::SolidPtr extra_solid, within(path, assets.solid(extra.shape, {use.scale, use.dynamic, extra.surface.value_or(body.surface)}, hasher)));
         if (use.dynamic && physics::unit_mass(*extra_solid).mass <= 0) {
             return fail(ErrorCode::shape, path, "has no volume; a Dynamic body takes no Mesh or HeightField");
         }
@@ -197,6 +197,9 @@ Status compile_vessel(EntityDef& def, AssetCache& assets, Hasher& hasher) {
     }
     if (has.body && (has.body->kind != BodyKind::dynamic || has.body->sensor)) {
         return fail(ErrorCode::component, "Body", "must be Dynamic, and no sensor, to go with Vessel");
+    }
+    if (has.body && !has.vessel->body) {
+        return fail(ErrorCode::component, "Vessel.body", "cannot be false on an entity that has a Body");
     }
     CRUMPLE_TRY_ASSIGN(vessel::HullPtr hull, within("Vessel.hull", assets.hull(has.vessel->hull, def.scale())));
     hasher.add(hull->hash);
@@ -299,15 +302,15 @@ Result<DefPtr> compile(std::string name, Components components, AssetCache& asse
     if (def->components.soft_body && !def->is_arcade()) {
         CRUMPLE_TRY(compile_structure(*def, assets));
     }
-    if (def->components.path_driver) {
-        CRUMPLE_TRY(compile_route(*def));
-    }
     if (def->components.damage && def->has_own_body()) {
         def->damage = damage::fitted(def->components.damage->overrides, def->hull, def->vehicle() != nullptr);
     }
-    CRUMPLE_TRY_ASSIGN(def->appearance, make_appearance(def->components, assets));
+    CRUMPLE_TRY_ASSIGN(def->appearance, make_appearance(def->components, def->body, assets));
     if (def->is_arcade() && def->components.stand_in) {
         CRUMPLE_TRY(compile_stand_in(*def, assets));
+    }
+    if (def->components.path_driver) {
+        CRUMPLE_TRY(compile_route(*def));
     }
     compile_arcade(*def, hasher);
     for (const auto& file : def->tire_files) {

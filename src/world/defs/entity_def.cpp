@@ -50,6 +50,19 @@ DefPtr with_joint(const EntityDef& def, std::int32_t index, const std::optional<
     return copy;
 }
 
+DefPtr with_layers(const EntityDef& def, std::uint32_t layer, std::uint32_t collides_with) {
+    auto copy = std::make_shared<EntityDef>(def);
+    const auto put_on_layers = [&](auto& described) {
+        described.layer = layer;
+        described.collides_with = collides_with;
+    };
+    Components& has = copy->components;
+    has.body ? put_on_layers(*has.body) : put_on_layers(*has.vehicle->overrides);
+    put_on_layers(*copy->body);
+    copy->hash = hash_def(*copy);
+    return copy;
+}
+
 DefPtr moved(const EntityDef& def, const Transform3D& transform) {
     auto copy = std::make_shared<EntityDef>(def);
     copy->components.transform = transform;

@@ -46,10 +46,11 @@ struct EntityDef {
     std::vector<Vec3> wheel_anchors;
     std::vector<Bounds> wheel_boxes; ///< Around each wheel of a Vehicle, at rest.
     vehicle::TireFiles tire_files;
-    std::optional<driver::Route> route; ///< With PathDriver, as is `car`.
-    driver::Car car;
+    std::optional<driver::Route> route; ///< With a PathDriver that has points.
+    driver::Car car; ///< With PathDriver.
     vessel::DesignPtr design;                    ///< With Vessel.
     arcade::CarDef arcade_build;                 ///< With CarDrive or ContactImpulse.
+    std::shared_ptr<const physics::CompiledBody> arcade_collider; ///< With CarDrive, for queries and sensors.
     std::shared_ptr<const EntityDef> as_vehicle; ///< With CarDrive and StandIn: the entity as that vehicle.
     /// Fitted to the hull. Unset until the entity has both VehicleDamage and a body.
     std::optional<DamageDesc> damage;
@@ -92,6 +93,9 @@ std::uint64_t hash_def(const EntityDef& def);
 
 /// A copy with one joint replaced, or removed. `joint` has been validated.
 DefPtr with_joint(const EntityDef& def, std::int32_t index, const std::optional<Joint>& joint);
+
+/// A copy of a Body or a Vehicle on other layers, which have been validated.
+DefPtr with_layers(const EntityDef& def, std::uint32_t layer, std::uint32_t collides_with);
 
 /// A copy with another pose. `transform` has been validated, and has the def's scale.
 DefPtr moved(const EntityDef& def, const Transform3D& transform);

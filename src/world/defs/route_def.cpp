@@ -46,14 +46,19 @@ Status compile_route(EntityDef& def) {
     const VehicleDesc* vehicle = def.vehicle();
     CRUMPLE_TRY_ASSIGN(
         def.car, within("PathDriver", vehicle ? driven_car(*vehicle) : driven_arcade_car(*def.components.car_drive)));
-    def.route.emplace(*def.components.path_driver, driver::tightest_radius(def.car));
+    const Vec3 reach = max(def.hull.max - def.body->mass.center, def.body->mass.center - def.hull.min);
+    def.car.half_length = reach.z;
+    def.car.half_width = reach.x;
+    if (!def.components.path_driver->points.empty()) {
+        def.route.emplace(*def.components.path_driver, driver::tightest_radius(def.car));
+    }
     return {};
 }
 
 bool same_path(const EntityDef& a, const EntityDef& b) {
     const std::optional<PathDriver>& one = a.components.path_driver;
     const std::optional<PathDriver>& other = b.components.path_driver;
-    return one && other && one->loop == other->loop && one->corner_cut == other->corner_cut &&
+    return one && other && one->loop == other->loop && one->corner_cut == other->corner_cut && one->avoid == other->avoid &&
            one->points == other->points;
 }
 

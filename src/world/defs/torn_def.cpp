@@ -56,6 +56,8 @@ MassProperties mass_on_side(const EntityDef& piece, const MassProperties& whole)
 DefPtr with_shape_of(const EntityDef& def, const EntityDef& other) {
     auto copy = std::make_shared<EntityDef>(def);
     copy->body = other.body;
+    copy->body->layer = def.body->layer;
+    copy->body->collides_with = def.body->collides_with;
     copy->hull = other.hull;
     copy->pieces = other.pieces;
     copy->structure_params = other.structure_params;

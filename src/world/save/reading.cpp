@@ -252,6 +252,9 @@ private:
         physics::BodyDef body =
             sim_.state.parts.mounts[index] ? *sim_.entities.def(index).body : sim_.bodies.assemble(index, saved->bent);
         CRUMPLE_TRY(restore_colliders(index, *saved, body));
+        if (const std::optional<Mount>& mount = sim_.state.parts.mounts[index]) {
+            body.collides_with = sim_.entities.def(mount->carrier).body->collides_with;
+        }
         CRUMPLE_TRY(expect(saved->wheels.empty() || body.wheels.size() == saved->wheels.size(), "body.wheels"));
         for (std::size_t i = 0; i < saved->wheels.size(); ++i) {
             body.wheels[i].pose = saved->wheels[i];

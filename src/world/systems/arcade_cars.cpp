@@ -2,6 +2,7 @@
 
 #include "models/vehicle/bicycle.hpp"
 #include "world/defs/arcade_def.hpp"
+#include "world/limits.hpp"
 #include "world/state_table.hpp"
 
 namespace crumple::world {
@@ -44,10 +45,16 @@ std::uint32_t position_of_car(const ArcadeStore& store, Index index) {
 StateTable ArcadeStore::table() {
     using T = ArcadeStore;
     return state_table<T>(custom<save_car, load_car, hash_cars>("arcade").ordered_by<T, position_of_car>(),
-                          global<&T::touching>("touching"));
+                          global<&T::touching>("touching"), lookup<&T::index>());
+}
+
+void ArcadeCars::remove(Index index) {
+    store.index.forget();
+    store.traffic.remove(index);
 }
 
 void ArcadeCars::add(Index index, const physics::Motion& motion) {
+    store.index.forget();
     store.traffic.put(entities.entity(index), entities.def(index).arcade_build);
     set_motion(index, motion);
 }
@@ -56,6 +63,7 @@ void ArcadeCars::update(Index index) {
     const EntityDef& def = entities.def(index);
     if (def.is_arcade()) {
         store.traffic.put(entities.entity(index), def.arcade_build);
+        store.index.note_moved(store.traffic, index);
     }
     store.traffic.set_obstacle(index, !def.is_arcade() && def.arcade_build.contact_shape.role != arcade::Role::none);
 }
@@ -69,6 +77,13 @@ void ArcadeCars::forget(Index index) {
 void ArcadeCars::set_motion(Index index, const physics::Motion& motion) {
     place(car(index), motion.pose);
     set_velocity(car(index), motion.linear_velocity, motion.angular_velocity);
+    store.index.note_moved(store.traffic, index);
+}
+
+void ArcadeCars::nudge(Index index, Vec3 shift, Vec3 velocity) {
+    displace(car(index), arcade::xz(shift));
+    car(index).velocity = arcade::xz(clamp(with_y(car(index).velocity) + velocity, splat(velocity_range.min), splat(velocity_range.max)));
+    store.index.note_moved(store.traffic, index);
 }
 
 void ArcadeCars::set_keyboard_input(const VehicleInput& input) {

@@ -4,12 +4,14 @@
 #include "models/arcade/traffic.hpp"
 #include "world/events.hpp"
 #include "world/registry.hpp"
+#include "world/sensing/car_index.hpp"
 
 namespace crumple::world {
 
 struct ArcadeStore {
     arcade::Traffic traffic;
     arcade::Touching touching;
+    mutable CarIndex index;
 
     static StateTable table();
 };
@@ -26,13 +28,14 @@ struct ArcadeCars {
 
     /// Adds a new car from the entity's definition.
     void add(Index index, const physics::Motion& motion);
-    void remove(Index index) { store.traffic.remove(index); }
+    void remove(Index index);
     /// Updates the traffic from the entity's definition, as a car, an obstacle or neither.
     void update(Index index);
     /// For any entity that is being removed, since another may take its index.
     void forget(Index index);
 
     void set_motion(Index index, const physics::Motion& motion);
+    void nudge(Index index, Vec3 shift, Vec3 velocity);
     void set_keyboard_input(const VehicleInput& input);
     /// A car with a StandIn has its vehicle's wheels, for drawing.
     void read_telemetry(Index index, Telemetry& telemetry) const;

@@ -94,6 +94,7 @@ void Bumps::step() {
         apply(bump);
     }
     stepper.move(store.traffic, scene, globals.config.gravity.y, globals.dt(), jobs);
+    store.index.forget();
 }
 
 } // namespace crumple::world

@@ -101,6 +101,9 @@ void Cars::set_input(Index index, const VehicleInput& input) {
 void Cars::read_telemetry(Index index, Telemetry& telemetry) const {
     if (vehicles.has(index)) {
         vehicle::read_telemetry(vehicles.batch(index), vehicles.slot(index).lane, scene.motion(index), telemetry);
+        for (WheelTelemetry& wheel : telemetry.wheels) {
+            wheel.ground = wheel.ground ? entities.entity(wheel.ground.index) : Entity{};
+        }
     } else {
         arcade.read_telemetry(index, telemetry);
     }
@@ -118,7 +121,7 @@ Vec3 Cars::place_on_ground(Index index) const {
     }
     const Vec3 position = scene.motion(index).pose.position;
     Ray ray{{position.x, scene.bounds(index).max.y, position.z}};
-    while (const auto hit = scene.cast_ray(ray)) {
+    while (const auto hit = scene.cast_ray(ray, {filter_of(scene.def(index))})) {
         if (scene.def(hit->body).kind != BodyKind::dynamic) {
             return hit->point + Vec3{0, unloaded_height(*entities.def(index).vehicle()), 0};
         }

@@ -1,9 +1,9 @@
-// Path drivers: each step gives them their car's motion, and gives the car their controls.
+// Path drivers: they get their car's motion and what is around it, and the car gets their controls.
 #pragma once
 
 #include "models/driver/driver.hpp"
+#include "world/sensing/lookout.hpp"
 #include "world/systems/cars.hpp"
-#include "world/systems/motions.hpp"
 
 namespace crumple::world {
 
@@ -13,6 +13,7 @@ struct DriverStore {
     static StateTable table();
 };
 
+/// A driver works its controls 30 times a second and looks around 10 times, and they take turns.
 struct Drivers {
     DriverStore& store;
     const Globals& globals;
@@ -20,13 +21,23 @@ struct Drivers {
     const Motions& motions;
     Cars& cars;
     Events& events;
+    Lookout lookout;
 
+    /// Refuses a target that is gone, or is the car itself.
+    Status check(const PathDriver& path, Entity self) const;
     /// Updates the driver from the entity's definition. With `keeps_place` it keeps its progress along the path.
     void update(Index index, bool keeps_place);
     void step();
+    /// Chooses lanes and speeds for the next steps. It is cheapest once the broad phase is up to date.
+    void look();
 
 private:
+    /// How many steps pass between two turns at the controls.
+    std::uint32_t period() const;
     driver::Motion level_motion(Index index) const;
+    std::optional<driver::Quarry> quarry_of(const PathDriver& path) const;
+    void drive(Index index, driver::State& state);
+    void look(Index index, driver::State& state);
     void set_controls(Index index, const driver::Controls& controls);
 };
 

@@ -25,6 +25,21 @@ Pose Motions::pose(Index index) const {
                : of(index).pose;
 }
 
+Pose Motions::pose(Index index, float lag) const {
+    if (lag == 0) {
+        return pose(index);
+    }
+    const float dt = dents.globals.dt();
+    if (scene.has_body(index)) {
+        return scene.earlier_pose(index, lag, dt);
+    }
+    if (parts.is_in(PartPhase::attached, index)) {
+        return pose(parts.mounts[index]->carrier, lag) * dents.pose_on_carrier(index);
+    }
+    const auto [now, linear, angular] = of(index);
+    return {now.position - linear * (lag * dt), rotation_about({0, 1, 0}, -angular.y * lag * dt) * now.rotation};
+}
+
 bool Motions::can_move(Index index) const {
     return scene.has_body(index) ? scene.def(index).kind != BodyKind::fixed : arcade.traffic.has(index);
 }

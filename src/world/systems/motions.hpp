@@ -16,6 +16,8 @@ struct Motions {
 
     physics::Motion of(Index index) const;
     Pose pose(Index index) const;
+    /// Where it was, `lag` of the way back through the last step.
+    Pose pose(Index index, float lag) const;
     /// Whether it has a velocity of its own.
     bool can_move(Index index) const;
     /// With the parts that are still on. Zero for what is neither dynamic, a part nor an arcade car.

@@ -223,6 +223,7 @@ void Parts::set_loose(Index part, PartPhase phase, const physics::Motion& motion
     store.mounts.edit(part)->phase = phase;
     physics::BodyDef body = *entities.def(part).body;
     body.ignored = store.mounts[part]->carrier;
+    body.collides_with = entities.def(body.ignored).body->collides_with;
     fit_to_dents(part, body);
     bodies.refit(body.ignored);
     scene.add_body(part, body, motion);

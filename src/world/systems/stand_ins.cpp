@@ -44,7 +44,7 @@ void StandIns::find_nearby_bodies() {
     body_circles.clear();
     for (const physics::BodyId body : scene.moving_bodies()) {
         const physics::BodyDef& def = scene.def(body);
-        if (def.layer != debris_layer && (def.collides_with & 1U) != 0) {
+        if (def.layer != debris_layer && def.collides_with != 0) {
             const MovingBox box = moving_box(motions, body);
             const float reach = length(box.half) + length(box.velocity) * look_ahead + stand_in_margin;
             body_circles.push_back({arcade::xz(box.middle), reach, body});
@@ -66,7 +66,8 @@ void StandIns::step() {
                             nearby_bodies);
         std::ranges::sort(nearby_bodies);
         const auto threat = std::ranges::find_if(nearby_bodies, [&](Index body) {
-            return will_meet(moving_box(motions, index), moving_box(motions, body));
+            const physics::BodyDef& other = scene.def(body);
+            return filter_of(*entities.def(index).body).passes(other.layer, other.collides_with) && will_meet(moving_box(motions, index), moving_box(motions, body));
         });
         if (threat != nearby_bodies.end()) {
             meetings.emplace_back(index, *threat);

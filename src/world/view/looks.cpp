@@ -1,6 +1,5 @@
 #include "world/view/looks.hpp"
 
-#include "assets/baking.hpp"
 #include "models/damage/fitting.hpp"
 
 #include <atomic>
@@ -40,21 +39,6 @@ const EntityDef& dented_def(const Look& look) {
     return look.def->components.part && !look.related.empty() ? *look.related[0] : *look.def;
 }
 
-/// Around what a visual shows, in the frame of the body whose dents it takes.
-Bounds box_of(const Visual& visual, const Affine& placement) {
-    const std::vector<Affine> transforms = assets::node_transforms(*visual.model);
-    Bounds box;
-    for (std::size_t node = 0; node < transforms.size(); ++node) {
-        for (const std::uint32_t mesh :
-             visual.shown[node] ? std::span(visual.model->nodes[node].meshes) : std::span<const std::uint32_t>()) {
-            if (const Bounds& own = visual.model->meshes[mesh].bounds; !is_empty(own)) {
-                box = merged(box, placement * visual.placement() * transforms[node] * own);
-            }
-        }
-    }
-    return box;
-}
-
 deform::CreasePlan creases_of(const Look& look) {
     const EntityDef& body = dented_def(look).simulated_def();
     const DeformDesc desc = look.overrides.value_or(body.damage ? body.damage->deform : DeformDesc{});
@@ -69,11 +53,16 @@ deform::CreasePlan creases_of(const Look& look) {
     } else if (structure != nullptr && !plan.is_creased) {
         plan.lattice = structure->layout->grid;
     }
-    for (const std::optional<Visual>& visual :
-         {std::cref(look.def->appearance.body), std::cref(look.def->appearance.proxy)}) {
-        plan.cover =
-            visual ? merged(plan.cover, box_of(*visual, to_affine(look.baked_at, look.def->scale()))) : plan.cover;
+    const auto cover = [&](const Visual& visual) {
+        plan.cover = merged(plan.cover, visual.bounds(to_affine(look.baked_at, look.def->scale()) * visual.placement()));
+    };
+    const Appearance& appearance = look.def->appearance;
+    for (const std::optional<Visual>& visual : {std::cref(appearance.body), std::cref(appearance.proxy)}) {
+        if (visual) {
+            cover(*visual);
+        }
     }
+    std::ranges::for_each(appearance.extras, cover);
     return plan;
 }
 
@@ -155,7 +144,7 @@ Look Looks::make(Index index) {
     look.shows_impacts = body.damage && (!body.structure_params || body.components.stand_in);
     look.overrides = mesh_overrides(*look.def, body);
     const auto deforms = [](const std::optional<Visual>& visual) { return visual && !visual->deforming.empty(); };
-    if (deforms(appearance.body) || deforms(appearance.proxy)) {
+    if (deforms(appearance.body) || deforms(appearance.proxy) || !appearance.extras.empty()) {
         look.creases = creases_of(look);
     }
 
@@ -165,6 +154,9 @@ Look Looks::make(Index index) {
     }
     if (appearance.body && appearance.proxy) {
         add_visual(look, *appearance.proxy);
+    }
+    for (const Visual& extra : appearance.extras) {
+        add_visual(look, extra);
     }
     for (std::size_t i = 0; i < appearance.wheels.size(); ++i) {
         const Visual& wheel = appearance.wheels[i];

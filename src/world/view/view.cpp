@@ -82,7 +82,7 @@ void View::add_tracks(const Look& look, const Prop& shoe, const Affine& chassis)
         for (std::size_t i = side; i < wheels.size(); i += 2) {
             if (wheels[i]) {
                 hubs.push_back(wheels[i]->position);
-                spin_angle = telemetry.wheels[i].spin_angle;
+                spin_angle = telemetry.wheels[i].spin_angle - telemetry.wheels[i].rpm * (pi / 30) * lag * dents.globals.dt();
             }
         }
         if (hubs.size() > 1) {
@@ -110,11 +110,15 @@ Vec3 View::drawn_wheel_shift(const Look& look, std::size_t wheel) const {
 
 void View::place_wheels(const Look& look) {
     const Index index = look.entity.index;
+    const float ago = lag * dents.globals.dt();
     wheels.clear();
     if (cars.vehicles.has(index)) {
-        vehicle::add_wheel_poses(std::as_const(cars.vehicles).batch(index), cars.vehicles.slot(index).lane, wheels);
+        vehicle::add_wheel_poses(std::as_const(cars.vehicles).batch(index), cars.vehicles.slot(index).lane, ago, wheels);
     } else {
         cars.read_telemetry(index, telemetry);
+        for (WheelTelemetry& wheel : telemetry.wheels) {
+            wheel.spin_angle -= telemetry.forward_speed / wheel.radius * ago;
+        }
         std::ranges::transform(telemetry.wheels, std::back_inserter(wheels), vehicle::wheel_pose);
     }
     const DamageState* health = damage.bodies[index].health.get();
@@ -136,7 +140,7 @@ void View::add_entity(Index index, const DrawOptions& options) {
         return;
     }
     const Affine chassis =
-        to_affine(is_seated(look) ? motions.pose(parts.mounts[index]->carrier) * look.rest : motions.pose(index));
+        to_affine(is_seated(look) ? motions.pose(parts.mounts[index]->carrier, lag) * look.rest : motions.pose(index, lag));
     const Vec3 middle = size < 1 && look.def->body ? center(look.def->hull) : Vec3{};
     const Affine to_world{chassis.x * size, chassis.y * size, chassis.z * size,
                           chassis * (middle * (1 - size)) + hinge_slip(index)};
@@ -246,14 +250,15 @@ void View::deform_pending(const DrawOptions& options) {
     }
 }
 
-void View::begin(std::size_t looks_swept) {
+void View::begin(std::size_t looks_swept, const DrawOptions& options) {
+    lag = options.lag > 0 ? std::min(options.lag, 1.0f) : 0;
     drawables.clear();
     pending.clear();
     looks.begin_draw(looks_swept);
 }
 
 std::span<const Drawable> View::draw(const DrawOptions& options) {
-    begin(std::numeric_limits<std::size_t>::max());
+    begin(std::numeric_limits<std::size_t>::max(), options);
     for (Index index = 0; index < entities.size(); ++index) {
         if (entities.entity(index)) {
             add_entity(index, options);
@@ -267,7 +272,7 @@ std::span<const Drawable> View::draw(const DrawOptions& options) {
 }
 
 std::span<const Drawable> View::draw(std::span<const Entity> chosen, const DrawOptions& options) {
-    begin(chosen.size() + 1);
+    begin(chosen.size() + 1, options);
     for (const Entity entity : chosen) {
         add_entity(entity.index, options);
     }

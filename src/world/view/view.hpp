@@ -29,6 +29,7 @@ struct View {
     std::vector<Drawable> drawables;
     std::vector<Pending> pending;
     std::uint64_t draws = 0;
+    float lag = 0; ///< Of this draw.
     Telemetry telemetry;
     std::vector<std::optional<Pose>> wheels; ///< Of the entity being drawn, in its frame. Empty where one is lost.
 
@@ -37,7 +38,7 @@ struct View {
     std::span<const Drawable> draw(std::span<const Entity> chosen, const DrawOptions& options);
 
 private:
-    void begin(std::size_t looks_swept);
+    void begin(std::size_t looks_swept, const DrawOptions& options);
     void add_entity(Index index, const DrawOptions& options);
     void add(const Look& look, const Prop& prop, const Affine& anchor);
     void add_deformable(Look& look, Prop& prop, Affine to_world, const DrawOptions& options);

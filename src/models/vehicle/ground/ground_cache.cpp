@@ -22,7 +22,7 @@ Scenery& empty_scenery(const Bounds& box) {
 
 bool collect(const Viewpoint& from, const Bounds& box, std::size_t most, Scenery& scenery,
              const collision::HalfSpace& space = {}) {
-    return from.scene.collect_fixed(box, everything_solid, most, scenery.triangles, scenery.curved, from.origin, space);
+    return from.scene.collect_fixed(box, from.filter, most, scenery.triangles, scenery.curved, from.origin, space);
 }
 
 Region lowered(Region region) {
@@ -98,7 +98,7 @@ bool GroundCache::asks_if_smooth(const Viewpoint& from, const Bounds& wheels) {
         std::exchange(steps_until_asking_, std::max(steps_until_asking_, 1U) - 1) == 0) {
         const Bounds box = looking_ahead(wheels, from.velocity, look, cache_margin);
         const bool is_smooth =
-            from.scene.normal_spread(grown(box, cache_slack), everything_solid, from.origin) < smooth_spread;
+            from.scene.normal_spread(grown(box, cache_slack), from.filter, from.origin) < smooth_spread;
         smooth_box_ = is_smooth ? box : Bounds{};
         steps_until_asking_ = is_smooth ? 0 : retry_steps;
     }

@@ -22,14 +22,12 @@ inline constexpr float cache_slack = 0.01f;
 /// The most by which the unit normals of smooth ground differ.
 inline constexpr float smooth_spread = 0.07f;
 
-/// What wheels can stand on and a chassis can hit.
-inline constexpr physics::Filter everything_solid;
-
 /// Where a vehicle looks at a scene from. Every box and triangle here is measured from `origin`.
 struct Viewpoint {
     const physics::Scene& scene;
     Vec3 origin;
     Vec3 velocity;
+    physics::Filter filter;
 };
 
 /// The part of a box that lies between two parallel planes.

@@ -69,8 +69,13 @@ void GroundSearch::forget_scenery(std::size_t lane) {
     grounds_[lane].forget();
 }
 
-void GroundSearch::locate(std::size_t lane, const physics::Scene& scene, physics::BodyId body,
+void GroundSearch::locate(std::size_t lane, const physics::Scene& scene, const LaneBody& vehicle,
                           ChassisExchange& chassis) {
+    if (vehicle.filter != filters_[lane]) {
+        filters_[lane] = vehicle.filter;
+        forget_scenery(lane);
+    }
+    const physics::BodyId body = vehicle.body;
     Vec3& origin = origins_[lane];
     physics::Motion motion = scene.motion(body, origin);
     // Well inside its cell, the last origin is sure to be the nearest still.
@@ -112,7 +117,7 @@ bool GroundSearch::cover_track(std::size_t lane, const physics::Scene& scene, co
     if (cache.waits_to_gather()) {
         return false;
     }
-    const Viewpoint from{scene, origins_[lane], chassis.linear_velocity[lane]};
+    const Viewpoint from{scene, origins_[lane], chassis.linear_velocity[lane], filters_[lane]};
     const Frame here = frame(lane, chassis);
     const Bounds wheels = grown(survey_.swept_wheels[lane], cache_slack);
     const Bounds hull = survey_.swept_hull[lane];
@@ -134,6 +139,7 @@ void GroundSearch::note_ground(std::size_t lane) {
 void GroundSearch::aim_search(std::size_t lane, const Batch& batch, const ChassisExchange& chassis, bool is_narrow,
                               physics::BoxSearch& search) const {
     search.origin = origins_[lane];
+    search.filter = filters_[lane];
     search.frame = {chassis.axes[0][lane], chassis.axes[1][lane], chassis.axes[2][lane], survey_.position[lane]};
     search.boxes.resize(batch.wheels.size());
     std::ranges::transform(probes_of(batch, lane), search.boxes.begin(), [&](const Probe& probe) {
@@ -152,7 +158,7 @@ void GroundSearch::refill(LaneSet lanes, const physics::Scene& scene, const Batc
             return;
         }
         physics::BoxSearch& search = searches[count];
-        const Viewpoint from{scene, origins_[lane], chassis.linear_velocity[lane]};
+        const Viewpoint from{scene, origins_[lane], chassis.linear_velocity[lane], filters_[lane]};
         const bool is_smooth =
             grounds_[lane].asks_if_smooth(from, in_world(frame(lane, chassis), survey_.swept_wheels[lane]));
         aim_search(lane, batch, chassis, is_smooth, search);
@@ -164,7 +170,7 @@ void GroundSearch::refill(LaneSet lanes, const physics::Scene& scene, const Batc
             note_ground(lane);
         }
     });
-    scene.collect_fixed(searches.first(count), everything_solid);
+    scene.collect_fixed(searches.first(count));
     count = 0;
     for_each_lane(searching, [&](std::size_t lane) {
         grounds_[lane].cover_each(searches[count++]);
@@ -172,14 +178,14 @@ void GroundSearch::refill(LaneSet lanes, const physics::Scene& scene, const Batc
     });
 }
 
-LaneSet GroundSearch::cast_rays(LaneSet lanes, LaneSet plain, const physics::Scene& scene, float dt, Batch& batch,
+LaneSet GroundSearch::cast_rays(LaneSet lanes, LaneSet plain, const physics::Scene& scene, const StepSettings& settings, Batch& batch,
                                 ChassisExchange& chassis) {
-    survey_kernel_(batch, dt, chassis, survey_);
+    survey_kernel_(batch, settings.dt, chassis, survey_);
     refill(lanes & survey_.ground_is_stale, scene, batch, chassis);
     const LaneSet rays = lanes & ~survey_.cylinders;
     plain &= rays & ~is_uneven_;
     wheels_may_collide_ = 0;
-    return lanes & ~cast_kernels_.cast_rays({survey_, chassis, grounds_, rays, plain}, batch,
+    return lanes & ~cast_kernels_.cast_rays({survey_, chassis, grounds_, settings.surfaces, rays, plain}, batch,
                                             std::span(search_scratch.ray_hits).first(batch.wheels.size()));
 }
 
@@ -187,7 +193,7 @@ std::span<WheelHit> GroundSearch::find_hits(std::size_t lane, const physics::Sce
                                             const ChassisExchange& chassis,
                                             std::span<const physics::BodyId> neighbours) {
     const Frame here = frame(lane, chassis);
-    const Viewpoint from{scene, origins_[lane], {}};
+    const Viewpoint from{scene, origins_[lane], {}, filters_[lane]};
     GroundCache& cache = grounds_[lane];
     const std::span probes = probes_of(batch, lane);
     const std::span hits = std::span(search_scratch.hits).first(probes.size());
@@ -211,7 +217,7 @@ std::span<WheelHit> GroundSearch::find_hits(std::size_t lane, const physics::Sce
         if (cache.is_narrow()) {
             physics::BoxSearch& search = search_scratch.searches[0];
             aim_search(lane, batch, chassis, false, search);
-            scene.collect_fixed({&search, 1}, everything_solid);
+            scene.collect_fixed({&search, 1});
             cache.forget();
             cache.cover_each(search);
         }
@@ -232,7 +238,7 @@ LaneSet GroundSearch::find_clear(LaneSet lanes, const physics::Scene& scene, con
     lanes &= ~wheels_may_collide_;
     LaneSet clear = lanes;
     for_each_lane(lanes & (survey_.air_is_stale | has_obstacles_), [&](std::size_t lane) {
-        const Viewpoint from{scene, origins_[lane], chassis.linear_velocity[lane]};
+        const Viewpoint from{scene, origins_[lane], chassis.linear_velocity[lane], filters_[lane]};
         const Frame here = frame(lane, chassis);
         const Bounds hull = survey_.swept_hull[lane];
         ObstacleCache& cache = obstacles_[lane];

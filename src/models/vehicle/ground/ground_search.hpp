@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/vehicle/ground/wheel_casts.hpp"
+#include "models/vehicle/kernel.hpp"
 
 namespace crumple::vehicle {
 
@@ -14,10 +15,10 @@ public:
     /// Call it when a fixed body has changed.
     void forget_scenery();
     /// Reads a vehicle's motion.
-    void locate(std::size_t lane, const physics::Scene& scene, physics::BodyId body, ChassisExchange& chassis);
+    void locate(std::size_t lane, const physics::Scene& scene, const LaneBody& vehicle, ChassisExchange& chassis);
     /// Completes `chassis`, and casts the rays of `lanes` at fixed triangles. That sets the ground of those in `plain`
     /// that stand on smooth ground, with nothing else near. Returns the rest.
-    LaneSet cast_rays(LaneSet lanes, LaneSet plain, const physics::Scene& scene, float dt, Batch& batch,
+    LaneSet cast_rays(LaneSet lanes, LaneSet plain, const physics::Scene& scene, const StepSettings& settings, Batch& batch,
                       ChassisExchange& chassis);
     /// Finds each wheel's nearest hit for one of the rest, with `no_body` for a miss. They last until this thread's
     /// next call. `neighbours` are the moving bodies nearby.
@@ -46,6 +47,7 @@ private:
     LaneSet is_uneven_ = 0; ///< With curved bodies, or triangles that are not smooth.
     LaneSet has_obstacles_ = 0, wheels_may_collide_ = 0;
     std::array<Vec3, lane_count> origins_;
+    std::array<physics::Filter, lane_count> filters_; ///< With which the caches were filled.
     std::array<GroundCache, lane_count> grounds_;
     std::array<ObstacleCache, lane_count> obstacles_;
 };

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "models/vehicle/ground/wheel_ground.hpp"
+#include "models/vehicle/surfaces.hpp"
 
 #include <fmt/format.h>
 
@@ -21,7 +22,7 @@ Status check_hit(const GroundHit& hit) {
     if (std::isnan(hit.friction) || hit.friction < 0 || hit.friction > max_friction) {
         return fail(ErrorCode::range, "friction", "must be from 0 to {}, not {}", max_friction, hit.friction);
     }
-    if (hit.surface > Surface::rubber) {
+    if (hit.surface > last_surface) {
         return fail(ErrorCode::range, "surface", "there is no surface number {}", static_cast<int>(hit.surface));
     }
     if (const float speed = length(hit.velocity); !(speed <= fastest_ground)) {

@@ -3,7 +3,6 @@
 #include "models/vehicle/ground/ray_casts.hpp"
 
 #include "core/simd.hpp"
-#include "models/vehicle/surfaces.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/vehicle/ground/ray_casts.cpp"
@@ -154,16 +153,21 @@ HWY_INLINE void cast(Slice at, const RayCasts& casts, const AxleConstants& axle,
     }
 }
 
-HWY_INLINE void stand_on_fixed(Slice at, Mask chosen, const HitLanes& hit, WheelState& wheel) {
-    Real grip = 1;
-    Real rolling_resistance = 1;
-    for (std::uint8_t s = 1; s <= static_cast<std::uint8_t>(Surface::rubber) && any(at(hit.surface) >= s); ++s) {
-        grip = select(at(hit.surface) == s, grip_of(Surface{s}).friction, grip);
-        rolling_resistance = select(at(hit.surface) == s, grip_of(Surface{s}).rolling_resistance, rolling_resistance);
+HWY_INLINE void stand_on_fixed(Slice at, Mask chosen, const HitLanes& hit, const SurfaceTable& surfaces, WheelState& wheel) {
+    Real grip = surfaces[Surface::asphalt].friction;
+    Real rolling_resistance = surfaces[Surface::asphalt].rolling_resistance;
+    for (std::uint32_t rest = bits(at(hit.surface) > 0); rest != 0;) {
+        const float number = hit.surface[at.first + static_cast<std::size_t>(std::countr_zero(rest))];
+        const Mask has_it = at(hit.surface) == number;
+        grip = select(has_it, surfaces[surface_of(number)].friction, grip);
+        rolling_resistance = select(has_it, surfaces[surface_of(number)].rolling_resistance, rolling_resistance);
+        rest &= ~bits(has_it);
     }
     const auto set = [&](Lanes& field, Real value) HWY_ATTR { at.set(field, select(chosen, value, at(field))); };
     Ground& ground = wheel.ground;
-    set(ground.found, when(at.flag(wheel.present) & (at(hit.length) < no_ground), 1));
+    const Mask found = at.flag(wheel.present) & (at(hit.length) < no_ground);
+    set(ground.found, when(found, 1));
+    set(ground.body, when(found, at(hit.body) + 1));
     set(ground.length, at(hit.length));
     set(ground.normal.x, at(hit.normal_x));
     set(ground.normal.y, at(hit.normal_y));
@@ -226,7 +230,7 @@ HWY_INLINE Mask cast_slice(Slice at, const RayCasts& casts, Batch& batch, std::s
     }
     done = done & stands;
     for (std::size_t i = 0; i < hits.size(); ++i) {
-        stand_on_fixed(at, done, hits[i], batch.wheels[i]);
+        stand_on_fixed(at, done, hits[i], casts.surfaces, batch.wheels[i]);
     }
     return done;
 }

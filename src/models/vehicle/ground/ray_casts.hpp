@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/vehicle/ground/survey.hpp"
+#include "models/vehicle/surfaces.hpp"
 
 namespace crumple::vehicle {
 
@@ -26,6 +27,7 @@ struct RayCasts {
     const Survey& survey;
     const ChassisExchange& chassis;
     std::span<const GroundCache> caches;
+    const SurfaceTable& surfaces;
     LaneSet lanes;
     LaneSet plain; ///< Those that have only smooth ground to stand on.
 };

@@ -47,7 +47,7 @@ inline void cast_at_triangle(const WheelCasts& casts, const Probe& probe, std::s
 void cast_at_body(const WheelCasts& casts, const Probe& probe, physics::BodyId body, bool is_ray, WheelHit& best) {
     // The shape's cast does not say whether it met an edge. A face is seldom this far from level with the chassis.
     constexpr float edge_sine = 0.05f;
-    const auto& [scene, origin, velocity] = casts.from;
+    const auto& [scene, origin, velocity, filter] = casts.from;
     const Vec3 up = casts.frame.axes.y;
     const Vec3 anchor = casts.frame.origin + casts.frame.axes * probe.anchor;
     const Quat turned = casts.rotation * normalized(Quat{0, -probe.axle.z, 0, 1 + probe.axle.x});

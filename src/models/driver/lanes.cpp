@@ -1,0 +1,188 @@
+#include "models/driver/lanes.hpp"
+
+namespace crumple::driver {
+namespace {
+
+constexpr float headway = 0.5f;      // s behind a car that it follows
+constexpr float horizon = 4;         // s. It pulls out for what it would catch up with in this time.
+constexpr float drift_time = 0.7f;   // s for which another is taken to keep moving sideways
+constexpr float changing_speed = 1.5f; // m/s across the road
+constexpr float steepest_change = 0.4f; // m across the road for each m along it
+// m/s that it gives up to be a metre nearer to the line that it wishes for, and to the one that it has chosen.
+constexpr float cost_of_offset = 0.2f;
+constexpr float cost_of_change = 0.12f;
+
+/// A body ahead, as the band of offsets at which the car would hit it.
+struct Blocker {
+    float right = 0, left = 0;
+    float gap = 0;   ///< m between the two.
+    float speed = 0; ///< m/s along the road.
+
+    bool blocks(float offset) const { return offset > right && offset < left; }
+    /// The mean speed that it leaves the car, over the horizon.
+    float pace() const { return speed + std::max(gap, 0.0f) / horizon; }
+};
+
+/// Sorts what is around a car into what is ahead, beside and behind.
+struct Surroundings {
+    const Car& car;
+    float across, speed; ///< The car's own.
+    Room room;
+    std::vector<Blocker>& ahead;
+    bool is_boxed_in = false;
+
+    void add(const Obstacle& obstacle, const RoadPlace& place) {
+        const auto half_size = [&](Vec3 axis) { return dot(abs(transposed(obstacle.half_axes) * axis), splat(1)); };
+        const Vec3 left = left_of(place.direction);
+        const float touching = car.half_width + half_size(left);
+        const float clear = touching + 0.35f + 0.015f * speed;
+        const float drift = std::clamp(dot(obstacle.velocity, left) * drift_time, -1.5f, 1.5f);
+        const Blocker band{place.across - clear + std::min(drift, 0.0f), place.across + clear + std::max(drift, 0.0f),
+                           std::abs(place.along) - car.half_length - half_size(place.direction),
+                           dot(obstacle.velocity, place.direction)};
+        const bool is_in_line = std::abs(place.across - across) < touching - 0.1f;
+        if (place.along > 0 && (is_in_line || band.gap > 0.3f)) {
+            ahead.push_back(band);
+        } else if (is_in_line) {
+            is_boxed_in |= band.gap < 0.7f;
+        } else if (band.gap < 1 + 1.5f * std::max(band.speed - speed, 0.0f)) {
+            keep_off(band, place.across > across);
+        }
+    }
+
+    // It gives way to one beside it, as far as there is room.
+    void keep_off(const Blocker& band, bool is_on_the_left) {
+        if (is_on_the_left) {
+            room.left = std::clamp(band.right, room.right, room.left);
+        } else {
+            room.right = std::clamp(band.left, room.right, room.left);
+        }
+    }
+};
+
+float best_offset(const Surroundings& around, const Wish& wish, float chosen) {
+    float best = 0;
+    float best_score = -no_limit;
+    const auto offer = [&](float wanted) {
+        const float offset = std::clamp(wanted, around.room.right, around.room.left);
+        float pace = wish.speed;
+        for (const Blocker& blocker : around.ahead) {
+            pace = blocker.blocks(offset) ? std::min(pace, blocker.pace()) : pace;
+        }
+        const float score = pace - cost_of_offset * std::abs(offset - wish.offset) - cost_of_change * std::abs(offset - chosen);
+        best = score > best_score ? offset : best;
+        best_score = std::max(score, best_score);
+    };
+    offer(wish.offset);
+    for (const Blocker& blocker : around.ahead) {
+        if (blocker.pace() < wish.speed) {
+            offer(blocker.left + 0.1f);
+            offer(blocker.right - 0.1f);
+        }
+    }
+    return best;
+}
+
+/// From which it can stop behind a body, even if that brakes as hard as it does itself. `nose` is its own offset.
+float safe_speed(const Blocker& blocker, const PathDriver& path, float speed, float nose, float offset) {
+    const float time = std::max(blocker.gap, 0.0f) / std::max(speed - blocker.speed, 0.5f);
+    const float reach = time * std::min(changing_speed, steepest_change * std::max(speed, 0.5f));
+    const bool passes = !blocker.blocks(offset);
+    if (passes && !blocker.blocks(nose + std::clamp(offset - nose, -reach, reach))) {
+        return no_limit;
+    }
+    // It leaves itself space to steer round one that stands.
+    const float standing_off = blocker.speed < 2 && path.passing_room > 0 ? 4 : 2;
+    const float gap = blocker.gap * (blocker.speed < -1 ? 0.5f : 1) - (passes ? 0.5f : standing_off) - headway * speed;
+    return std::sqrt(std::max(square(std::max(blocker.speed, 0.0f)) + 2 * path.braking * gap, 0.0f));
+}
+
+} // namespace
+
+Corridor::Corridor(const Route& route, double progress, Bookmark near, float length)
+    : spacing_(length / (points_.size() - 1)), route_(&route), progress_(progress), near_(near) {
+    for (std::size_t i = 0; i < points_.size(); ++i) {
+        const double distance = route.on_route(progress + spacing_ * static_cast<float>(i));
+        near = route.bookmark(distance, near);
+        const RoutePoint place = route.place(distance, near);
+        points_[i] = place.position;
+        direction_ = i == 0 ? place.direction : direction_;
+    }
+}
+
+Corridor::Corridor(Vec3 from, Vec3 direction, float length) : direction_(direction), spacing_(length / (points_.size() - 1)) {
+    for (std::size_t i = 0; i < points_.size(); ++i) {
+        points_[i] = from + direction * (spacing_ * static_cast<float>(i));
+    }
+}
+
+Bounds Corridor::bounds(float margin) const {
+    Bounds box;
+    for (const Vec3 point : points_) {
+        box = merged(box, box_around(point, {margin, 1e7f, margin}));
+    }
+    return box;
+}
+
+RoadPlace Corridor::from_start(Vec3 point) const {
+    return {dot(point - points_[0], direction_), dot(point - points_[0], left_of(direction_)), direction_};
+}
+
+std::optional<RoadPlace> Corridor::locate(Vec3 point, float margin) const {
+    RoadPlace place = from_start(point);
+    if (route_ != nullptr && std::abs(place.along) + std::abs(place.across) > 4) {
+        // The chords give a first guess, and the route itself the rest.
+        float least = square(margin + spacing_ / 4);
+        std::optional<float> along;
+        for (std::size_t i = 0; i + 1 < points_.size(); ++i) {
+            const Vec3 chord = points_[i + 1] - points_[i];
+            const float share = std::clamp(dot(point - points_[i], chord) / std::max(length_squared(chord), 1e-6f), i == 0 ? -1.0f : 0.0f, 1.0f);
+            if (const float away = length_squared(level(point) - points_[i] - chord * share); away < least) {
+                least = away;
+                along = (static_cast<float>(i) + share) * spacing_;
+            }
+        }
+        if (!along) {
+            return {};
+        }
+        const RoutePoint near = route_->place(progress_ + *along, near_);
+        const Vec3 rest = point - near.position;
+        const float start = route_->is_loop() ? *along : static_cast<float>(route_->on_route(progress_ + *along) - progress_);
+        place = {start + dot(rest, near.direction), dot(rest, left_of(near.direction)), near.direction};
+    }
+    return std::abs(place.across) < margin && place.along < length() + margin ? std::optional(place) : std::nullopt;
+}
+
+float sight(const PathDriver& path, float speed) {
+    return std::min(10 + 2 * headway * speed + square(speed) / (2 * path.braking), 250.0f);
+}
+
+Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, const Car& car, const Motion& motion,
+                 const Corridor& corridor, Room room, std::span<const Obstacle> obstacles) {
+    thread_local std::vector<Blocker> ahead;
+    ahead.clear();
+    const RoadPlace own = corridor.from_start(motion.position);
+    const float speed = std::max(motion.speed, 0.0f);
+    Surroundings around{car, own.across, speed, room, ahead};
+    const float width = std::max(path.passing_room, std::abs(own.across)) + car.half_width + 1;
+    for (const Obstacle& obstacle : obstacles) {
+        const float radius = length(obstacle.half_axes.x + obstacle.half_axes.y + obstacle.half_axes.z);
+        if (std::optional<RoadPlace> place = corridor.locate(obstacle.center, width + radius)) {
+            place->along -= own.along;
+            around.add(obstacle, *place);
+        }
+    }
+    Lane lane{.offset = best_offset(around, wish, before.offset), .is_boxed_in = around.is_boxed_in};
+    const float nose = own.across + car.half_length * dot(motion.forward, left_of(own.direction)) * std::max(1 - speed / 8, 0.0f);
+    for (const Blocker& blocker : ahead) {
+        lane.speed_limit = std::min(lane.speed_limit, safe_speed(blocker, path, speed, nose, lane.offset));
+    }
+    return lane;
+}
+
+Type Lane::table() {
+    using T = Lane;
+    return record<T>("", row<&T::offset>("offset"), row<&T::speed_limit>("speed_limit"), row<&T::is_boxed_in>("is_boxed_in"));
+}
+
+} // namespace crumple::driver

@@ -1,0 +1,75 @@
+// Following and passing: where across the road to drive, and how fast, among other bodies.
+#pragma once
+
+#include "core/state_fields.hpp"
+#include "core/vector.hpp"
+#include "models/driver/car.hpp"
+#include "models/driver/route.hpp"
+
+#include <span>
+
+namespace crumple::driver {
+
+inline constexpr float no_limit = 1000; // m/s
+
+/// A box that moves, in the world.
+struct Obstacle {
+    Vec3 center, velocity;
+    Mat3 half_axes;
+};
+
+/// A point, measured along a corridor from its start, and across it to the left.
+struct RoadPlace {
+    float along = 0, across = 0;
+    Vec3 direction; ///< Of the corridor there.
+};
+
+/// The stretch of its way that a driver looks along.
+class Corridor {
+public:
+    Corridor(const Route& route, double progress, Bookmark near, float length);
+    /// A straight one.
+    Corridor(Vec3 from, Vec3 direction, float length);
+
+    float length() const { return spacing_ * (points_.size() - 1); }
+    /// Around it and all that is within `margin` of it, at any height.
+    Bounds bounds(float margin) const;
+    /// Nothing for a point that is clearly further from it than `margin`.
+    std::optional<RoadPlace> locate(Vec3 point, float margin) const;
+    RoadPlace from_start(Vec3 point) const;
+
+private:
+    std::array<Vec3, 4> points_;
+    Vec3 direction_; ///< At its start.
+    float spacing_ = 0;
+    const Route* route_ = nullptr;
+    double progress_ = 0;
+    Bookmark near_ = 0;
+};
+
+/// How far the car's centre may be from the middle of its corridor, in m. `right` is negative.
+struct Room {
+    float right = 0, left = 0;
+};
+
+/// What a driver has decided at its last look.
+struct Lane {
+    float offset = 0;             ///< m to the left of the path.
+    float speed_limit = no_limit; ///< m/s, from which it can stop behind what is in its way.
+    bool is_boxed_in = false;     ///< Something is close behind it.
+
+    static Type table();
+};
+
+/// What it would do on an empty road.
+struct Wish {
+    float offset = 0, speed = 0;
+};
+
+/// m. How far ahead a driver has to look to stop in time.
+float sight(const PathDriver& path, float speed);
+
+Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, const Car& car, const Motion& motion,
+                 const Corridor& corridor, Room room, std::span<const Obstacle> obstacles);
+
+} // namespace crumple::driver

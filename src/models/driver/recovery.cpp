@@ -1,0 +1,51 @@
+#include "models/driver/recovery.hpp"
+
+namespace crumple::driver {
+namespace {
+
+constexpr float crawl = 0.4f;       // m/s
+constexpr float patience = 1.5f;    // s, when nothing that it sees is in its way
+constexpr float queueing_time = 3;  // s behind something that it sees
+constexpr float detour_length = 15; // m
+
+void try_again(Recovery& recovery, bool is_queueing, const PathDriver& path, float across) {
+    const std::uint32_t attempt = recovery.attempts++;
+    recovery.held = 0;
+    recovery.detour_left = detour_length;
+    if (is_queueing && attempt % 2 == 1) {
+        recovery.shoving = 4;
+        return;
+    }
+    recovery.reversing = 2 + 0.5f * static_cast<float>(attempt % 4);
+    // Far from the path it has met the side of the road. Near it, it has met something that it has to go round.
+    const bool goes_round = !is_queueing && (std::abs(across) < 1.5f || attempt > 1);
+    recovery.detour = goes_round ? path.passing_room * ((attempt / 2) % 2 == 0 ? 1.0f : -1.0f) : 0;
+}
+
+} // namespace
+
+void watch_progress(Recovery& recovery, const Lane& lane, const PathDriver& path, float speed, float across, float dt) {
+    recovery.shoving = std::max(recovery.shoving - dt, 0.0f);
+    if (recovery.reversing > 0) {
+        recovery.reversing = lane.is_boxed_in && recovery.attempts < 4 ? 0 : std::max(recovery.reversing - dt, 0.0f);
+        return;
+    }
+    recovery.detour_left = std::max(recovery.detour_left - speed * dt, 0.0f);
+    if (recovery.detour_left == 0 || recovery.attempts == 0) {
+        recovery = {.held = recovery.held};
+    }
+    const bool is_queueing = lane.speed_limit < 2 * crawl && recovery.shoving == 0;
+    const bool is_held = std::abs(speed) < crawl && !(is_queueing && path.passing_room == 0);
+    recovery.held = is_held ? recovery.held + dt : std::max(recovery.held - 2 * dt, 0.0f);
+    if (recovery.held > (is_queueing ? queueing_time : patience)) {
+        try_again(recovery, is_queueing, path, across);
+    }
+}
+
+Type Recovery::table() {
+    using T = Recovery;
+    return record<T>("", row<&T::held>("held"), row<&T::reversing>("reversing"), row<&T::shoving>("shoving"),
+                     row<&T::detour>("detour"), row<&T::detour_left>("detour_left"), row<&T::attempts>("attempts"));
+}
+
+} // namespace crumple::driver

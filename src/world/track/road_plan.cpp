@@ -1,0 +1,161 @@
+#include "world/track/road_plan.hpp"
+
+#include <limits>
+
+namespace crumple::world {
+namespace {
+
+constexpr float no_road = -std::numeric_limits<float>::infinity();
+constexpr float half_lane = 1.5f; // m
+constexpr int headings = 72;
+
+Vec3 turned_level(Vec3 way, int steps) { return rotation_about({0, 1, 0}, 2 * pi * static_cast<float>(steps) / headings) * way; }
+Vec3 level_way(Vec3 from, Vec3 to) { return normalized(scaled(to - from, {1, 0, 1}), {0, 0, 1}); }
+
+} // namespace
+
+RoadPlan::RoadPlan(std::span<const Face> road) {
+    for (const auto& [a, b, c] : road) {
+        bounds_ = merged(merged(merged(bounds_, a), b), c);
+    }
+    const Vec3 size = bounds_.max - bounds_.min;
+    cell_ = std::max(std::max(size.x, size.z) / 2000, 1.0f);
+    columns_ = static_cast<std::size_t>(size.x / cell_) + 1;
+    heights_.assign(columns_ * (static_cast<std::size_t>(size.z / cell_) + 1), no_road);
+    for (const Face& face : road) {
+        mark(face);
+    }
+}
+
+std::size_t RoadPlan::index(Vec3 place) const {
+    const Vec3 cells = (clamp(place, bounds_.min, bounds_.max) - bounds_.min) / cell_;
+    return static_cast<std::size_t>(cells.z) * columns_ + static_cast<std::size_t>(cells.x);
+}
+
+float RoadPlan::height(Vec3 place) const {
+    const bool is_inside = place.x >= bounds_.min.x && place.x <= bounds_.max.x && place.z >= bounds_.min.z && place.z <= bounds_.max.z;
+    return is_inside ? heights_[index(place)] : no_road;
+}
+
+// Every cell that the face touches counts, so painted lines leave no gaps. The lowest face wins, so a road goes on
+// under a gantry or a roof.
+void RoadPlan::mark(const Face& face) {
+    const auto& [a, b, c] = face;
+    const auto steps = [&](Vec3 span) { return std::ceil(2 * length(span) / cell_) + 1; };
+    const float rows = std::max(steps(b - a), steps(c - a));
+    for (int row = 0; static_cast<float>(row) <= rows; ++row) {
+        const Vec3 left = mix(a, b, static_cast<float>(row) / rows);
+        const Vec3 right = mix(a, c, static_cast<float>(row) / rows);
+        const float points = steps(right - left);
+        for (int point = 0; static_cast<float>(point) <= points; ++point) {
+            const Vec3 place = mix(left, right, static_cast<float>(point) / points);
+            constexpr float headroom = 2; // m
+            float& held = heights_[index(place)];
+            held = std::abs(place.y - held) < headroom || held == no_road ? std::max(held, place.y) : std::min(held, place.y);
+        }
+    }
+}
+
+std::vector<Vec3> RoadPlan::places(std::size_t most) const {
+    const std::size_t count = heights_.size() - std::ranges::count(heights_, no_road);
+    std::vector<Vec3> found;
+    for (std::size_t i = 0, seen = 0; i < heights_.size(); ++i) {
+        if (heights_[i] != no_road && seen++ % (count / most + 1) == 0) {
+            const std::size_t row = i / columns_;
+            found.push_back({bounds_.min.x + (static_cast<float>(i % columns_) + 0.5f) * cell_, heights_[i],
+                             bounds_.min.z + (static_cast<float>(row) + 0.5f) * cell_});
+        }
+    }
+    return found;
+}
+
+Vec3 RoadPlan::follow(Vec3 from, Vec3 way, float most, float half_width) const {
+    const Vec3 side = Vec3{way.z, 0, -way.x} * half_width;
+    for (int step = 0; static_cast<float>(step) * cell_ < most; ++step) {
+        const Vec3 next = from + way * cell_;
+        const auto goes_on = [&](Vec3 place) { return std::abs(height(place) - from.y) < 0.3f * cell_; };
+        if (!goes_on(next) || !goes_on(next + side) || !goes_on(next - side)) {
+            break;
+        }
+        from = {next.x, height(next), next.z};
+    }
+    return from;
+}
+
+Vec3 RoadPlan::centered(Vec3 place, Vec3 way) const {
+    constexpr float widest = 20; // m
+    const Vec3 side{way.z, 0, -way.x};
+    return mix(follow(place, side, widest), follow(place, -side, widest), 0.5f);
+}
+
+std::optional<Straight> RoadPlan::longest_straight(const std::function<bool(const Straight&)>& accept) const {
+    constexpr float shortest = 6;  // m
+    constexpr float longest = 300; // m. No start needs more.
+    const auto size = [](const Straight& straight) { return length(straight.end - straight.start); };
+    std::vector<Straight> found;
+    const std::vector<Vec3> starts = places(1500);
+    for (int i = 0; i < headings; ++i) {
+        const Vec3 way = turned_level({0, 0, 1}, i);
+        for (const Vec3 place : starts) {
+            if (const Straight run{place, follow(place, way, longest, half_lane)}; size(run) >= shortest) {
+                found.push_back(run);
+            }
+        }
+    }
+    std::ranges::stable_sort(found, std::greater{}, size);
+    for (const Straight& run : found) {
+        // The longest line crosses the road from one edge to the other, and ends in a bend.
+        const Vec3 way = level_way(run.start, run.end);
+        const auto middle_at = [&](float metres) { return centered(follow(run.start, way, metres), way); };
+        const Straight straight{middle_at(std::min(size(run) / 3, 20.0f)), middle_at(0.7f * size(run))};
+        if (accept(straight)) {
+            return straight;
+        }
+    }
+    return std::nullopt;
+}
+
+Vec3 RoadPlan::onwards(Vec3 place, Vec3 way) const {
+    constexpr float far_enough = 20; // m
+    Vec3 sum = way * 1e-3f;
+    for (int i = -headings / 5; i <= headings / 5; ++i) {
+        const Vec3 tried = turned_level(way, i);
+        sum += tried * square(length_squared(follow(place, tried, far_enough, half_lane) - place));
+    }
+    return normalized(sum);
+}
+
+// The grid makes the middle jump by half a cell.
+void RoadPlan::smooth(std::vector<Vec3>& lap) const {
+    constexpr int passes = 6;
+    for (int pass = 0; pass < passes; ++pass) {
+        const std::vector<Vec3> rough = lap;
+        for (std::size_t i = 0; i < lap.size(); ++i) {
+            const Vec3 before = rough[(i + lap.size() - 1) % lap.size()];
+            const Vec3 after = rough[(i + 1) % lap.size()];
+            lap[i] = pass == 0 ? centered(rough[i], level_way(before, after)) : mix(rough[i], mix(before, after, 0.5f), 0.5f);
+        }
+    }
+}
+
+std::vector<Vec3> RoadPlan::lap(const Straight& straight) const {
+    constexpr std::size_t most_points = 20'000;
+    const float spacing = 4 * cell_;
+    std::vector<Vec3> points{straight.start};
+    Vec3 way = level_way(straight.start, straight.end);
+    while (points.size() < most_points) {
+        way = onwards(points.back(), way);
+        const Vec3 next = follow(points.back(), way, spacing);
+        if (length(next - points.back()) < spacing / 2) {
+            break;
+        }
+        points.push_back(centered(next, way));
+        if (points.size() > 8 && length(points.back() - points[0]) < 1.5f * spacing) {
+            smooth(points);
+            return points;
+        }
+    }
+    return {};
+}
+
+} // namespace crumple::world
