@@ -15,7 +15,8 @@ namespace crumple::bench {
 namespace {
 
 /// Drivers take turns, so a sample is a whole second.
-Status time_drivers(const std::string& name, World& world, std::size_t cars, int seconds, const std::function<Status()>& after_step, Report& report) {
+Status time_drivers(const std::string& name, World& world, std::size_t cars, int seconds,
+                    const std::function<Status()>& after_step, Report& report) {
     const int steps = static_cast<int>(world.config().tick_rate);
     Timings driving;
     Timings rest;
@@ -47,7 +48,8 @@ Status drive_on_hills(const Setup& setup, Report& report) {
         car.path_driver = PathDriver{.speed = 13 + 3 * noise(number++)};
         for (int i = 0; i < 50; ++i) {
             const float along = 10 * static_cast<float>(i);
-            car.path_driver->points.push_back(pose.position + Vec3{6 * std::sin((pose.position.z + along) / 40), 0, along});
+            car.path_driver->points.push_back(pose.position +
+                                              Vec3{6 * std::sin((pose.position.z + along) / 40), 0, along});
         }
         CRUMPLE_TRY(world.spawn("", car));
     }
@@ -66,10 +68,13 @@ Status drivers(const std::filesystem::path& data, const Setup& setup, Report& re
     CRUMPLE_TRY_ASSIGN(World world, World::create({}, {.simd = setup.simd}));
     CRUMPLE_TRY_ASSIGN(const std::vector<rig::Assembly> models, scenes::derby_models(data));
     CRUMPLE_TRY_ASSIGN(scenes::Race race, scenes::Race::spawn(world, track, models));
-    CRUMPLE_TRY(time_drivers("drivers-race", world, race.entrants().size(), 180, [&] { return race.watch(world); }, report));
+    CRUMPLE_TRY(
+        time_drivers("drivers-race", world, race.entrants().size(), 180, [&] { return race.watch(world); }, report));
     const auto [last, first] = std::ranges::minmax(race.entrants(), {}, &scenes::Race::Entrant::best);
-    report.notes.push_back(fmt::format("drivers-race: {} resets, {} cars out, from {:.2f} to {:.2f} laps", race.resets(),
-        std::ranges::count(race.entrants(), false, &scenes::Race::Entrant::can_drive), race.laps_of(last), race.laps_of(first)));
+    report.notes.push_back(fmt::format("drivers-race: {} resets, {} cars out, from {:.2f} to {:.2f} laps",
+                                       race.resets(),
+                                       std::ranges::count(race.entrants(), false, &scenes::Race::Entrant::can_drive),
+                                       race.laps_of(last), race.laps_of(first)));
     return {};
 }
 

@@ -14,10 +14,14 @@ class JoltCaster final : public RayCaster {
 public:
     explicit JoltCaster(const RayScene& scene) : system_(scene.boxes.size() + 1, 1) {
         JPH::BodyInterface& bodies = system_->GetBodyInterfaceNoLock();
-        bodies.CreateAndAddBody({ground_shape(scene.ground), JPH::RVec3::sZero(), JPH::Quat::sIdentity(), JPH::EMotionType::Static, fixed_layer}, JPH::EActivation::DontActivate);
+        bodies.CreateAndAddBody({ground_shape(scene.ground), JPH::RVec3::sZero(), JPH::Quat::sIdentity(),
+                                 JPH::EMotionType::Static, fixed_layer},
+                                JPH::EActivation::DontActivate);
         const JPH::Ref<JPH::Shape> box = new JPH::BoxShape(to_jolt(scene.half_extents));
         for (const Pose& pose : scene.boxes) {
-            bodies.CreateAndAddBody({box, to_jolt(pose.position), to_jolt(pose.rotation), JPH::EMotionType::Dynamic, moving_layer}, JPH::EActivation::Activate);
+            bodies.CreateAndAddBody(
+                {box, to_jolt(pose.position), to_jolt(pose.rotation), JPH::EMotionType::Dynamic, moving_layer},
+                JPH::EActivation::Activate);
         }
         system_->OptimizeBroadPhase();
     }
@@ -32,7 +36,9 @@ public:
             JPH::RayCastResult hit;
             hits_[i] = {rays[i].max_distance};
             if (query.CastRay(ray, hit)) {
-                const JPH::Vec3 normal = bodies.TryGetBody(hit.mBodyID)->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, ray.GetPointOnRay(hit.mFraction));
+                const JPH::Vec3 normal =
+                    bodies.TryGetBody(hit.mBodyID)
+                        ->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, ray.GetPointOnRay(hit.mFraction));
                 hits_[i] = {hit.mFraction * rays[i].max_distance, from_jolt(normal), hit.mBodyID};
             }
         }

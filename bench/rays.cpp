@@ -21,7 +21,9 @@ public:
         hits_.resize(rays.size());
         static_cast<void>(world_.raycasts(rays, hits_));
     }
-    float distance(std::size_t ray) const override { return hits_[ray].hit ? hits_[ray].distance : rays_[ray].max_distance; }
+    float distance(std::size_t ray) const override {
+        return hits_[ray].hit ? hits_[ray].distance : rays_[ray].max_distance;
+    }
 
 private:
     World world_;
@@ -33,7 +35,8 @@ Result<std::unique_ptr<RayCaster>> crumple_ray_caster(const RayScene& scene, Sim
     CRUMPLE_TRY_ASSIGN(World world, World::create({.gravity{}}, {.simd = simd}));
     CRUMPLE_TRY(world.spawn("", {.body = Body{.kind = BodyKind::fixed, .shape = scene.ground}}));
     for (const Pose& box : scene.boxes) {
-        CRUMPLE_TRY(world.spawn("", {.transform = Transform3D{box.position, box.rotation}, .body = Body{.shape = BoxShape{scene.half_extents}}}));
+        CRUMPLE_TRY(world.spawn("", {.transform = Transform3D{box.position, box.rotation},
+                                     .body = Body{.shape = BoxShape{scene.half_extents}}}));
     }
     CRUMPLE_TRY(world.step());
     return std::unique_ptr<RayCaster>(std::make_unique<CrumpleCaster>(std::move(world)));
@@ -53,19 +56,22 @@ Ray in_a_fan(const RayScene& scene, std::size_t ray, std::uint64_t number) {
     constexpr std::size_t rays_in_fan = 32;
     const Pose& car = scene.boxes[ray / rays_in_fan * scene.boxes.size() / (rays_in_batch / rays_in_fan)];
     const float angle = 2 * (static_cast<float>(ray % rays_in_fan) + noise(number / rays_in_fan)) / rays_in_fan - 1;
-    return {car * Vec3{0, 0, scene.half_extents.z + 0.1f}, normalized(car.rotation * Vec3{std::sin(angle), -0.02f, std::cos(angle)}), 50};
+    return {car * Vec3{0, 0, scene.half_extents.z + 0.1f},
+            normalized(car.rotation * Vec3{std::sin(angle), -0.02f, std::cos(angle)}), 50};
 }
 
 Ray at_random(const RayScene& scene, std::size_t, std::uint64_t number) {
     const Vec3 near = scene.boxes[static_cast<std::size_t>(5e5f * (1 + noise(~number))) % scene.boxes.size()].position;
-    return {near + scaled(scatter(2 * number), {7, 2, 7}) + Vec3{0, 3, 0}, normalized(scaled(scatter(2 * number + 1), {1, 0.2f, 1}) - Vec3{0, 0.1f, 0}), 200};
+    return {near + scaled(scatter(2 * number), {7, 2, 7}) + Vec3{0, 3, 0},
+            normalized(scaled(scatter(2 * number + 1), {1, 0.2f, 1}) - Vec3{0, 0.1f, 0}), 200};
 }
 
 Status time_rays(const std::string& name, const RayScene& scene, const Setup& setup, Report& report) {
     CRUMPLE_TRY_ASSIGN(const std::unique_ptr<RayCaster> ours, crumple_ray_caster(scene, setup.simd));
     const std::unique_ptr<RayCaster> theirs = jolt_ray_caster(scene);
     std::vector<Ray> batch(rays_in_batch);
-    for (const auto& [kind, make] : {std::pair<const char*, RayMaker>{"down", downwards}, {"fan", in_a_fan}, {"random", at_random}}) {
+    for (const auto& [kind, make] :
+         {std::pair<const char*, RayMaker>{"down", downwards}, {"fan", in_a_fan}, {"random", at_random}}) {
         Timings our_times;
         Timings their_times;
         for (std::uint64_t round = 0; round < rounds; ++round) {
@@ -95,12 +101,14 @@ Result<RayScene> track_scene(const std::filesystem::path& path, Vec3 half_extent
     for (const Mesh& mesh : assets::baked(model, std::vector(model.nodes.size(), true)).meshes) {
         const auto first = static_cast<std::uint32_t>(scene.ground.vertices.size());
         scene.ground.vertices.insert(scene.ground.vertices.end(), mesh.positions.begin(), mesh.positions.end());
-        std::ranges::transform(mesh.indices, std::back_inserter(scene.ground.indices), [&](std::uint32_t index) { return first + index; });
+        std::ranges::transform(mesh.indices, std::back_inserter(scene.ground.indices),
+                               [&](std::uint32_t index) { return first + index; });
     }
     CRUMPLE_TRY_ASSIGN(World world, World::create());
     CRUMPLE_TRY_ASSIGN(const SpawnedTrack track, world.spawn_track("", path.string()));
     for (std::size_t i = 0; i + 1 < track.lap.size(); i += 4) {
-        scene.boxes.push_back({track.lap[i] + Vec3{0, scenes::ride_height, 0}, vec::facing(track.lap[i + 1] - track.lap[i])});
+        scene.boxes.push_back(
+            {track.lap[i] + Vec3{0, scenes::ride_height, 0}, vec::facing(track.lap[i + 1] - track.lap[i])});
     }
     return scene;
 }

@@ -16,7 +16,8 @@ Pose Race::place(std::size_t point, float left) const {
     return {lap_[point % lap_.size()] + heading * Vec3{left, 0, 0}, heading};
 }
 
-Result<Race> Race::spawn(World& world, const std::filesystem::path& track, std::span<const rig::Assembly> models, const RaceSetup& setup) {
+Result<Race> Race::spawn(World& world, const std::filesystem::path& track, std::span<const rig::Assembly> models,
+                         const RaceSetup& setup) {
     Race race;
     CRUMPLE_TRY_ASSIGN(SpawnedTrack spawned, world.spawn_track("Track", track.string()));
     race.lap_ = std::move(spawned.lap);
@@ -30,10 +31,16 @@ Result<Race> Race::spawn(World& world, const std::filesystem::path& track, std::
     };
     for (std::size_t i = 0; i < setup.cars; ++i) {
         const std::size_t point = 2 * (i / 2);
-        CRUMPLE_TRY_ASSIGN(const rig::Spawned car, stand(fmt::format("Car{}", i), i, race.place(point, i % 2 == 0 ? 2.0f : -2.0f)));
+        CRUMPLE_TRY_ASSIGN(const rig::Spawned car,
+                           stand(fmt::format("Car{}", i), i, race.place(point, i % 2 == 0 ? 2.0f : -2.0f)));
         const float pace = noise(setup.seed * setup.cars + i);
-        CRUMPLE_TRY(world.set(car.body, {.path_driver = PathDriver{.points = race.lap_, .speed = 27 + 6 * pace, .loop = true,
-            .lateral_acceleration = 5.5f + pace, .acceleration = 5, .braking = 6, .avoid = setup.avoid}}));
+        CRUMPLE_TRY(world.set(car.body, {.path_driver = PathDriver{.points = race.lap_,
+                                                                   .speed = 27 + 6 * pace,
+                                                                   .loop = true,
+                                                                   .lateral_acceleration = 5.5f + pace,
+                                                                   .acceleration = 5,
+                                                                   .braking = 6,
+                                                                   .avoid = setup.avoid}}));
         race.entrants_.push_back({car.body, point});
     }
     for (std::size_t i = 0; i < setup.wrecks; ++i) {
@@ -70,7 +77,8 @@ Status Race::watch(World& world) {
             continue;
         }
         const Result<DamageState> damage = world.damage(entrant.car);
-        entrant.can_drive = !damage || (damage->power >= 0.2f && std::ranges::all_of(damage->wheels, &WheelHealth::attached));
+        entrant.can_drive =
+            !damage || (damage->power >= 0.2f && std::ranges::all_of(damage->wheels, &WheelHealth::attached));
         if (entrant.can_drive) {
             const Pose pose = place(entrant.point, 0);
             CRUMPLE_TRY(world.reset(entrant.car, {pose.position + Vec3{0, 1.2f, 0}, pose.rotation}));
@@ -82,7 +90,8 @@ Status Race::watch(World& world) {
 }
 
 std::uint32_t Race::resets() const {
-    return std::transform_reduce(entrants_.begin(), entrants_.end(), 0U, std::plus(), [](const Entrant& each) { return each.resets; });
+    return std::transform_reduce(entrants_.begin(), entrants_.end(), 0U, std::plus(),
+                                 [](const Entrant& each) { return each.resets; });
 }
 
 } // namespace crumple::scenes

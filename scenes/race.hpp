@@ -25,7 +25,8 @@ public:
     };
 
     /// The cars take the models in turn.
-    static Result<Race> spawn(World& world, const std::filesystem::path& track, std::span<const rig::Assembly> models, const RaceSetup& setup = {});
+    static Result<Race> spawn(World& world, const std::filesystem::path& track, std::span<const rig::Assembly> models,
+                              const RaceSetup& setup = {});
 
     /// Follows each step. A car is reset after 2 s on its roof, or 10 s in which it has not reached a new point of the
     /// lap. Those are 4 m apart.
@@ -33,7 +34,9 @@ public:
 
     const std::vector<Entrant>& entrants() const { return entrants_; }
     const std::vector<Vec3>& lap() const { return lap_; }
-    float laps_of(const Entrant& entrant) const { return static_cast<float>(entrant.best) / static_cast<float>(lap_.size()); }
+    float laps_of(const Entrant& entrant) const {
+        return static_cast<float>(entrant.best) / static_cast<float>(lap_.size());
+    }
     std::uint32_t resets() const;
 
 private:

@@ -223,13 +223,23 @@ CrumpleStatus crumple_get_textures(CrumpleWorld world, CrumpleModel model, Crump
     return with_model(world, model, [&](const Model& found) { return list.write(textures_of(found)); });
 }
 
-CrumpleStatus crumple_get_debug_lines(CrumpleWorld world, const CrumpleDebugOptions* options, CrumpleDebugLine* lines, uint32_t capacity, uint32_t* count) {
+CrumpleStatus crumple_get_debug_lines(CrumpleWorld world, const CrumpleDebugOptions* options, CrumpleDebugLine* lines,
+                                      uint32_t capacity, uint32_t* count) {
     const List list{lines, capacity, count, "lines"};
     return with_world(world, [&](WorldObject& self) -> Status {
         CRUMPLE_TRY_ASSIGN(const CrumpleDebugOptions read, read_struct(options, "options"));
-        const DebugOptions wanted{read.colliders != 0, read.contacts != 0, read.joints != 0, read.tires != 0, read.beams != 0,
-                                  from_c(read.center), read.radius == 0 ? DebugOptions{}.radius : read.radius, read.lag};
+        const DebugOptions wanted{read.colliders != 0,
+                                  read.contacts != 0,
+                                  read.joints != 0,
+                                  read.tires != 0,
+                                  read.beams != 0,
+                                  from_c(read.center),
+                                  read.radius == 0 ? DebugOptions{}.radius : read.radius,
+                                  read.lag};
         CRUMPLE_TRY_ASSIGN(const std::span<const DebugLine> drawn, within("options", self.world.debug_lines(wanted)));
-        return list.write(drawn, [](const DebugLine& line) { return CrumpleDebugLine{.from = to_c(line.from), .to = to_c(line.to), .color = as<CrumpleColor>(line.color)}; });
+        return list.write(drawn, [](const DebugLine& line) {
+            return CrumpleDebugLine{
+                .from = to_c(line.from), .to = to_c(line.to), .color = as<CrumpleColor>(line.color)};
+        });
     });
 }

@@ -83,7 +83,7 @@ CrumpleWheel wheel_to_c(const WheelTelemetry* wheel) {
             .aligning_moment = wheel->aligning_moment,
             .lean = wheel->lean,
             .tire_deflection = wheel->tire_deflection,
- .ground = to_c(wheel->ground)};
+            .ground = to_c(wheel->ground)};
 }
 
 CrumpleDamage damage_to_c(const DamageState& damage) {
@@ -190,7 +190,8 @@ CrumpleStatus crumple_get_poses(CrumpleWorld world, const CrumpleEntity* entitie
     return crumple_get_lagged_poses(world, entities, count, 0, poses);
 }
 
-CrumpleStatus crumple_get_lagged_poses(CrumpleWorld world, const CrumpleEntity* entities, uint32_t count, float lag, CrumplePose* poses) {
+CrumpleStatus crumple_get_lagged_poses(CrumpleWorld world, const CrumpleEntity* entities, uint32_t count, float lag,
+                                       CrumplePose* poses) {
     return with_world(world, [&](WorldObject& self) -> Status {
         CRUMPLE_TRY(read_entities(entities, count, "entities", self.entities));
         self.poses.resize(count);

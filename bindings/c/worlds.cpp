@@ -190,7 +190,9 @@ CrumpleStatus crumple_get_profile(CrumpleWorld world, CrumpleStage* stages, uint
     const List list{stages, capacity, count, "stages"};
     return with_world(world, [&](WorldObject& self) {
         self.stages = self.world.profile();
-        return list.write(self.stages, [](const Stage& stage) { return CrumpleStage{.count = stage.count, .name = stage.name.c_str(), .seconds = stage.seconds}; });
+        return list.write(self.stages, [](const Stage& stage) {
+            return CrumpleStage{.count = stage.count, .name = stage.name.c_str(), .seconds = stage.seconds};
+        });
     });
 }
 

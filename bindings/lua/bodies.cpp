@@ -141,8 +141,9 @@ Result<Bodies::Mesh> Bodies::plan(const std::string& name, const Json& body, boo
     }
     CRUMPLE_TRY_ASSIGN(const Entity entity, within("body", session_->context().find_entity(body)));
     const std::string owner = *session_->world->name(entity);
-    const auto other = std::ranges::find_if(
-        meshes_, [&](const auto& each) { return each.first != name && each.second.entity == owner && !each.second.is_extra; });
+    const auto other = std::ranges::find_if(meshes_, [&](const auto& each) {
+        return each.first != name && each.second.entity == owner && !each.second.is_extra;
+    });
     if (other == meshes_.end() || !session_->world->components(entity)->mesh_renderer) {
         return Mesh{owner};
     }
@@ -150,11 +151,14 @@ Result<Bodies::Mesh> Bodies::plan(const std::string& name, const Json& body, boo
 }
 
 Json Bodies::extras_with(const std::string& body, const std::string& name, Json extra) const {
-    const std::optional<DeformableMesh> present = session_->world->components(*session_->world->find(body))->deformable_mesh;
-    Json extras = control::encoded(session_->result_context(), present ? present->extra_meshes : std::vector<ExtraMesh>());
+    const std::optional<DeformableMesh> present =
+        session_->world->components(*session_->world->find(body))->deformable_mesh;
+    Json extras =
+        control::encoded(session_->result_context(), present ? present->extra_meshes : std::vector<ExtraMesh>());
     const auto is_here = [&](const auto& each) { return each.second.is_extra && each.second.entity == body; };
     const auto own = meshes_.lower_bound(name);
-    auto place = extras.items.begin() + std::min(std::count_if(meshes_.begin(), own, is_here), std::ssize(extras.items));
+    auto place =
+        extras.items.begin() + std::min(std::count_if(meshes_.begin(), own, is_here), std::ssize(extras.items));
     if (own != meshes_.end() && own->first == name && is_here(*own) && place != extras.items.end()) {
         place = extras.items.erase(place);
     }
@@ -165,7 +169,8 @@ Json Bodies::extras_with(const std::string& body, const std::string& name, Json 
 }
 
 Json Bodies::deformable_with(const std::string& body, Json extras) const {
-    DeformableMesh mesh = session_->world->components(*session_->world->find(body))->deformable_mesh.value_or(DeformableMesh{.deform_nodes = std::vector<std::string>()});
+    DeformableMesh mesh = session_->world->components(*session_->world->find(body))
+                              ->deformable_mesh.value_or(DeformableMesh{.deform_nodes = std::vector<std::string>()});
     mesh.extra_meshes.clear();
     Json json = control::encoded(session_->result_context(), mesh);
     json.find("extra_meshes")->items = std::move(extras.items);
@@ -173,13 +178,15 @@ Json Bodies::deformable_with(const std::string& body, Json extras) const {
 }
 
 Status Bodies::add_extra(const std::string& name, const std::string& body, Json renderer, const Json& nodes) {
-    Json extras = extras_with(body, name, Json::object().add("renderer", std::move(renderer)).add("deform_nodes", nodes));
+    Json extras =
+        extras_with(body, name, Json::object().add("renderer", std::move(renderer)).add("deform_nodes", nodes));
     Status placed = place(body, Json::object().add("DeformableMesh", deformable_with(body, std::move(extras))), true);
     if (!placed && placed.error().path.starts_with("extra_meshes[")) {
         Error error = placed.error();
         error.path.erase(0, error.path.find('.') + 1);
         constexpr std::string_view in_renderer = "renderer.";
-        error.path = error.path.starts_with(in_renderer) ? "MeshRenderer." + error.path.substr(in_renderer.size()) : error.path;
+        error.path =
+            error.path.starts_with(in_renderer) ? "MeshRenderer." + error.path.substr(in_renderer.size()) : error.path;
         return in_own_words(error);
     }
     return placed;
@@ -211,18 +218,23 @@ Status Bodies::mesh(const std::string& name, Json mesh) {
     if (is_on_body && !planned.is_extra) {
         Json extras = extras_with(planned.entity, name, {});
         const bool is_needed = deforms || !extras.items.empty();
-        components.add("DeformableMesh", is_needed ? Json::object().add("deform_nodes", deforms ? nodes : Json::list()).add("extra_meshes", std::move(extras)) : Json{});
+        components.add("DeformableMesh", is_needed ? Json::object()
+                                                         .add("deform_nodes", deforms ? nodes : Json::list())
+                                                         .add("extra_meshes", std::move(extras))
+                                                   : Json{});
     } else {
         components.add("Transform3D", transform);
     }
     const auto known = meshes_.find(name);
-    const bool is_again = known != meshes_.end() && known->second.entity == planned.entity && session_->world->find(planned.entity);
+    const bool is_again =
+        known != meshes_.end() && known->second.entity == planned.entity && session_->world->find(planned.entity);
     CRUMPLE_TRY(planned.is_extra ? add_extra(name, planned.entity, mesh, nodes)
                                  : place(planned.entity, components.add("MeshRenderer", mesh), is_on_body || is_again));
 
     forget(name, planned);
     if (is_on_body && !planned.is_extra) {
-        std::erase_if(meshes_, [&](const auto& each) { return each.second.entity == planned.entity && !each.second.is_extra; });
+        std::erase_if(meshes_,
+                      [&](const auto& each) { return each.second.entity == planned.entity && !each.second.is_extra; });
     }
     meshes_[name] = planned;
     if (meshes_.size() > prune_at_) {
@@ -245,7 +257,8 @@ void Bodies::forget(const std::string& name, const Mesh& kept) {
     } else if (has_moved) {
         Json extras = extras_with(entity, name, {});
         const bool keeps_some = known->second.is_extra || !extras.items.empty();
-        Json components = Json::object().add("DeformableMesh", keeps_some ? deformable_with(entity, std::move(extras)) : Json{});
+        Json components =
+            Json::object().add("DeformableMesh", keeps_some ? deformable_with(entity, std::move(extras)) : Json{});
         if (!known->second.is_extra) {
             components.add("MeshRenderer", {});
         }

@@ -19,15 +19,16 @@ public:
 
 private:
     struct Mesh {
-        std::string entity; ///< That has its MeshRenderer: its body, or else one of its own.
-        std::string leader; ///< A body's further meshes that stay rigid are entities that follow it.
+        std::string entity;    ///< That has its MeshRenderer: its body, or else one of its own.
+        std::string leader;    ///< A body's further meshes that stay rigid are entities that follow it.
         bool is_extra = false; ///< One that deforms is among its body's `extra_meshes`, in the order of their names.
     };
 
     Status run(std::string_view command, const Json& params);
     Status place(const std::string& entity, Json components, bool exists);
     Result<Mesh> plan(const std::string& name, const Json& body, bool deforms) const;
-    /// The body's `extra_meshes` as they are now, with `extra` in the place of the one named `name`. Null takes that out.
+    /// The body's `extra_meshes` as they are now, with `extra` in the place of the one named `name`. Null takes that
+    /// out.
     Json extras_with(const std::string& body, const std::string& name, Json extra) const;
     /// Its DeformableMesh as it is now, with these.
     Json deformable_with(const std::string& body, Json extras) const;

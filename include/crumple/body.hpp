@@ -12,17 +12,43 @@
 
 namespace crumple {
 
-/// What a collider is like to drive on, and to scrape along. The custom ones are the game's, to define by a SurfaceKind.
+/// What a collider is like to drive on, and to scrape along. The custom ones are the game's, to define by a
+/// SurfaceKind.
 enum class Surface : std::uint8_t {
-    asphalt, concrete, grass, dirt, sand, gravel, snow, ice, wet, metal, rubber,
-    custom_1, custom_2, custom_3, custom_4, custom_5, custom_6, custom_7, custom_8, custom_9, custom_10, custom_11, custom_12, custom_13, custom_14, custom_15, custom_16
+    asphalt,
+    concrete,
+    grass,
+    dirt,
+    sand,
+    gravel,
+    snow,
+    ice,
+    wet,
+    metal,
+    rubber,
+    custom_1,
+    custom_2,
+    custom_3,
+    custom_4,
+    custom_5,
+    custom_6,
+    custom_7,
+    custom_8,
+    custom_9,
+    custom_10,
+    custom_11,
+    custom_12,
+    custom_13,
+    custom_14,
+    custom_15,
+    custom_16
 };
 
 /// What a surface does to a tyre, in multiples of what dry asphalt does.
 struct SurfaceKind {
     Surface surface = Surface::custom_1; ///< The one that it defines, or redefines.
-    float grip = 1; ///< Multiplies the friction.
-    float drag = 1; ///< Multiplies the rolling resistance.
+    float grip = 1;                      ///< Multiplies the friction.
+    float drag = 1;                      ///< Multiplies the rolling resistance.
 };
 
 /// A box centred on the origin.
@@ -54,9 +80,9 @@ struct ConvexShape {
 
 /// A grid of heights centred on the origin, in rows along X that follow each other along Z. Not for dynamic bodies.
 struct HeightFieldShape {
-    std::uint32_t columns = 0;  ///< Number of heights in each row.
-    float cell_size = 1;        ///< Distance between neighbouring heights, in m.
-    std::vector<float> heights; ///< Heights in m, row after row.
+    std::uint32_t columns = 0;     ///< Number of heights in each row.
+    float cell_size = 1;           ///< Distance between neighbouring heights, in m.
+    std::vector<float> heights;    ///< Heights in m, row after row.
     std::vector<Surface> surfaces; ///< One for each cell, row after row. If empty, the collider's.
 };
 
@@ -65,19 +91,19 @@ struct MeshShape {
     std::vector<Vec3> vertices;         ///< Positions in m.
     std::vector<std::uint32_t> indices; ///< Three vertices for each triangle.
     bool double_sided = false;          ///< Whether they are solid from behind as well.
-    std::vector<Surface> surfaces; ///< One for each triangle. If empty, the collider's.
+    std::vector<Surface> surfaces;      ///< One for each triangle. If empty, the collider's.
 };
 
 /// The surface of a model's triangles that have one material.
 struct MaterialSurface {
-    std::string material; ///< The material's name in the model.
+    std::string material;               ///< The material's name in the model.
     Surface surface = Surface::asphalt; ///< What they are like to drive on.
 };
 
 /// A model at the entity's scale: its triangles, or their hull on a dynamic body.
 struct ModelShape {
-    std::string path; ///< The model's file, or a name such as `builtin:car_body`.
-    std::string node; ///< Only this node and its descendants. Empty for the whole model.
+    std::string path;                      ///< The model's file, or a name such as `builtin:car_body`.
+    std::string node;                      ///< Only this node and its descendants. Empty for the whole model.
     std::vector<MaterialSurface> surfaces; ///< The triangles of other materials have the collider's surface.
     /// Leaves out its sky and its water, and guesses the surfaces that are not given from names and colours.
     bool track = false;
@@ -197,9 +223,9 @@ struct Ray {
 
 /// A convex shape, or a compound of them, that moves along a line without turning.
 struct ShapeCast {
-    Shape shape; ///< The geometry.
-    Vec3 position; ///< Where it starts, in m.
-    Quat rotation; ///< Its rotation in the world.
+    Shape shape;               ///< The geometry.
+    Vec3 position;             ///< Where it starts, in m.
+    Quat rotation;             ///< Its rotation in the world.
     Vec3 direction{0, -1, 0};  ///< The way that it moves.
     float max_distance = 1000; ///< How far it moves, in m.
 };
@@ -207,7 +233,7 @@ struct ShapeCast {
 /// What a query may find. It never finds a sensor, or a body that collides with nothing.
 struct QueryFilter {
     std::uint32_t collides_with = 0xffffffff; ///< One bit for each layer to search.
-    std::vector<Entity> ignore; ///< It passes through these and their parts.
+    std::vector<Entity> ignore;               ///< It passes through these and their parts.
 };
 
 } // namespace crumple

@@ -30,7 +30,7 @@ struct MeshRenderer {
     std::vector<std::string> nodes;        ///< Shows only these nodes and their descendants. Empty for all.
     std::vector<std::string> hidden_nodes; ///< Hides these nodes and their descendants.
     Transform3D placement;                 ///< From the model's frame to the entity's.
-    bool fit = false; ///< Whether it is then stretched to fill the box around the entity's shape.
+    bool fit = false;                      ///< Whether it is then stretched to fill the box around the entity's shape.
 };
 
 /// Whether a vehicle is drawn as a box with wheels. `automatic` leaves out the box if there is a MeshRenderer.
@@ -61,7 +61,8 @@ struct VehicleDamage {
 /// A further model on an entity, which shows the same dents.
 struct ExtraMesh {
     MeshRenderer renderer; ///< The model, and its place.
-    std::optional<std::vector<std::string>> deform_nodes; ///< Only these and their descendants deform. If unset, all do.
+    std::optional<std::vector<std::string>>
+        deform_nodes; ///< Only these and their descendants deform. If unset, all do.
 };
 
 /// Shows the entity's dents, or its lattice, on its mesh. On a part, it shows those of the body that carries it.

@@ -293,8 +293,8 @@ typedef struct CrumpleWheel {
     float aligning_moment;      ///< The ground's moment on the tyre, in N m. Positive to the right.
     float lean;                 ///< Against the chassis, in rad. Positive with its top to the right.
     float tire_deflection;      ///< How far the load flattens the tyre, in m.
-    uint32_t reserved; ///< For later releases. Leave it zero.
-    CrumpleEntity ground; ///< The body that it stands on. None in the air, or on a host's ground.
+    uint32_t reserved;          ///< For later releases. Leave it zero.
+    CrumpleEntity ground;       ///< The body that it stands on. None in the air, or on a host's ground.
 } CrumpleWheel;
 
 /// The damage that a body has taken.
@@ -432,10 +432,10 @@ CrumpleStatus crumple_get_contacts(CrumpleWorld world, CrumpleContact* contacts,
 
 /// One stage of the last step.
 typedef struct CrumpleStage {
-    uint32_t size; ///< The sizeof this struct.
-    uint32_t count; ///< How many things it worked on.
-    const char* name; ///< Valid until the next call of `crumple_get_profile` for this world.
-    float seconds; ///< The time that it took. Zero until the command `space3d.set_profiling`.
+    uint32_t size;     ///< The sizeof this struct.
+    uint32_t count;    ///< How many things it worked on.
+    const char* name;  ///< Valid until the next call of `crumple_get_profile` for this world.
+    float seconds;     ///< The time that it took. Zero until the command `space3d.set_profiling`.
     uint32_t reserved; ///< For later releases. Leave it zero.
 } CrumpleStage;
 
@@ -447,43 +447,50 @@ CrumpleStatus crumple_get_profile(CrumpleWorld world, CrumpleStage* stages, uint
 /// Removes an entity, its parts and the joints to it.
 CrumpleStatus crumple_despawn(CrumpleWorld world, CrumpleEntity entity);
 /// Sets the velocities, in m/s and rad/s, with NULL for zero. A vehicle's wheels and gear are set to match.
-CrumpleStatus crumple_set_velocity(CrumpleWorld world, CrumpleEntity entity, const CrumpleVec3* linear, const CrumpleVec3* angular);
+CrumpleStatus crumple_set_velocity(CrumpleWorld world, CrumpleEntity entity, const CrumpleVec3* linear,
+                                   const CrumpleVec3* angular);
 /// Applies an impulse in N s at a point in the world, or with NULL at the centre of mass.
-CrumpleStatus crumple_apply_impulse(CrumpleWorld world, CrumpleEntity entity, const CrumpleVec3* impulse, const CrumpleVec3* point);
+CrumpleStatus crumple_apply_impulse(CrumpleWorld world, CrumpleEntity entity, const CrumpleVec3* impulse,
+                                    const CrumpleVec3* point);
 /// Adds a force in N to the next step alone, at a point in the world, or with NULL at the centre of mass.
-CrumpleStatus crumple_apply_force(CrumpleWorld world, CrumpleEntity entity, const CrumpleVec3* force, const CrumpleVec3* point);
+CrumpleStatus crumple_apply_force(CrumpleWorld world, CrumpleEntity entity, const CrumpleVec3* force,
+                                  const CrumpleVec3* point);
 /// Adds a torque in N m, in world axes, to the next step alone.
 CrumpleStatus crumple_apply_torque(CrumpleWorld world, CrumpleEntity entity, const CrumpleVec3* torque);
 /// Moves an arcade car by `shift` in m, and adds `velocity` in m/s to its own. Either may be NULL.
-CrumpleStatus crumple_nudge(CrumpleWorld world, CrumpleEntity car, const CrumpleVec3* shift, const CrumpleVec3* velocity);
+CrumpleStatus crumple_nudge(CrumpleWorld world, CrumpleEntity car, const CrumpleVec3* shift,
+                            const CrumpleVec3* velocity);
 /// Puts a vehicle at rest at a pose, or with NULL upright where it is. With `repair` it is as new.
-CrumpleStatus crumple_reset_vehicle(CrumpleWorld world, CrumpleEntity vehicle, const CrumplePose* pose, uint32_t repair);
+CrumpleStatus crumple_reset_vehicle(CrumpleWorld world, CrumpleEntity vehicle, const CrumplePose* pose,
+                                    uint32_t repair);
 /// Changes the layer and the mask of a Body or a Vehicle as it moves, and keeps its damage.
 CrumpleStatus crumple_set_layers(CrumpleWorld world, CrumpleEntity entity, uint32_t layer, uint32_t collides_with);
 /// Gives an entity a number of the host's own, within ±2⁵³. It is in the hash.
 CrumpleStatus crumple_set_user_data(CrumpleWorld world, CrumpleEntity entity, int64_t user_data);
 /// Writes that number for each of `count` entities.
-CrumpleStatus crumple_get_user_data(CrumpleWorld world, const CrumpleEntity* entities, uint32_t count, int64_t* user_data);
+CrumpleStatus crumple_get_user_data(CrumpleWorld world, const CrumpleEntity* entities, uint32_t count,
+                                    int64_t* user_data);
 /// Lists every entity that has a tag.
-CrumpleStatus crumple_get_tagged(CrumpleWorld world, const char* tag, CrumpleEntity* entities, uint32_t capacity, uint32_t* count);
+CrumpleStatus crumple_get_tagged(CrumpleWorld world, const char* tag, CrumpleEntity* entities, uint32_t capacity,
+                                 uint32_t* count);
 
 // Queries. They find bodies and arcade cars, and run on the world's threads.
 
 /// What a query passes through. It never finds a sensor, or a body that collides with nothing.
 typedef struct CrumpleFilter {
-    uint32_t size; ///< The sizeof this struct.
-    uint32_t skipped_layers; ///< One bit for each layer to leave out.
+    uint32_t size;               ///< The sizeof this struct.
+    uint32_t skipped_layers;     ///< One bit for each layer to leave out.
     const CrumpleEntity* ignore; ///< It passes through these and their parts.
-    uint32_t ignore_count; ///< Length of `ignore`.
-    uint32_t reserved; ///< For later releases. Leave it zero.
+    uint32_t ignore_count;       ///< Length of `ignore`.
+    uint32_t reserved;           ///< For later releases. Leave it zero.
 } CrumpleFilter;
 
 /// A ray in the world.
 typedef struct CrumpleRay {
-    uint32_t size; ///< The sizeof this struct.
-    CrumpleVec3 origin; ///< Start, in m.
+    uint32_t size;         ///< The sizeof this struct.
+    CrumpleVec3 origin;    ///< Start, in m.
     CrumpleVec3 direction; ///< The way that it points.
-    float max_distance; ///< Length in m.
+    float max_distance;    ///< Length in m.
 } CrumpleRay;
 
 /// The shapes of a query. A cylinder and a capsule lie along Y.
@@ -491,41 +498,45 @@ enum { CRUMPLE_SHAPE_BOX = 0, CRUMPLE_SHAPE_SPHERE = 1, CRUMPLE_SHAPE_CYLINDER =
 
 /// A shape in the world, and for a cast the line that it moves along without turning.
 typedef struct CrumpleShapeQuery {
-    uint32_t size; ///< The sizeof this struct.
-    int32_t shape; ///< A CRUMPLE_SHAPE_ constant.
+    uint32_t size;            ///< The sizeof this struct.
+    int32_t shape;            ///< A CRUMPLE_SHAPE_ constant.
     CrumpleVec3 half_extents; ///< Half the size of a box, in m.
-    float radius; ///< Of the others, in m.
-    float half_height; ///< Half the length of a cylinder, or of a capsule without its caps, in m.
-    CrumplePose pose; ///< Where it is, or starts.
-    CrumpleVec3 direction; ///< The way that it moves.
-    float max_distance; ///< How far it moves, in m.
+    float radius;             ///< Of the others, in m.
+    float half_height;        ///< Half the length of a cylinder, or of a capsule without its caps, in m.
+    CrumplePose pose;         ///< Where it is, or starts.
+    CrumpleVec3 direction;    ///< The way that it moves.
+    float max_distance;       ///< How far it moves, in m.
 } CrumpleShapeQuery;
 
 /// The first thing that a ray or a moving shape meets.
 typedef struct CrumpleHit {
-    uint32_t size; ///< The sizeof this struct.
-    float distance; ///< How far it went, in m.
+    uint32_t size;        ///< The sizeof this struct.
+    float distance;       ///< How far it went, in m.
     CrumpleEntity entity; ///< What it met. None for a miss.
-    CrumpleEntity part; ///< The attached part of `entity` there, if any.
-    CrumpleVec3 point; ///< Position in the world, in m.
-    CrumpleVec3 normal; ///< Unit normal of the surface there.
-    int32_t surface; ///< A CRUMPLE_SURFACE_ constant.
-    int32_t triangle; ///< Its index in a mesh, a height field or a model that is not dynamic. Otherwise -1.
+    CrumpleEntity part;   ///< The attached part of `entity` there, if any.
+    CrumpleVec3 point;    ///< Position in the world, in m.
+    CrumpleVec3 normal;   ///< Unit normal of the surface there.
+    int32_t surface;      ///< A CRUMPLE_SURFACE_ constant.
+    int32_t triangle;     ///< Its index in a mesh, a height field or a model that is not dynamic. Otherwise -1.
 } CrumpleHit;
 
 /// An entity that one shape of a query overlaps.
 typedef struct CrumpleOverlap {
-    uint32_t size; ///< The sizeof this struct.
-    uint32_t shape; ///< Index in the shapes.
+    uint32_t size;        ///< The sizeof this struct.
+    uint32_t shape;       ///< Index in the shapes.
     CrumpleEntity entity; ///< What it overlaps.
 } CrumpleOverlap;
 
 /// Writes one hit for each of `count` rays. Here and below, `filter` may be NULL.
-CrumpleStatus crumple_raycasts(CrumpleWorld world, const CrumpleRay* rays, uint32_t count, const CrumpleFilter* filter, CrumpleHit* hits);
+CrumpleStatus crumple_raycasts(CrumpleWorld world, const CrumpleRay* rays, uint32_t count, const CrumpleFilter* filter,
+                               CrumpleHit* hits);
 /// Writes one hit for each of `count` moving shapes.
-CrumpleStatus crumple_shape_casts(CrumpleWorld world, const CrumpleShapeQuery* casts, uint32_t count, const CrumpleFilter* filter, CrumpleHit* hits);
+CrumpleStatus crumple_shape_casts(CrumpleWorld world, const CrumpleShapeQuery* casts, uint32_t count,
+                                  const CrumpleFilter* filter, CrumpleHit* hits);
 /// Lists what the shapes overlap, shape by shape.
-CrumpleStatus crumple_overlaps(CrumpleWorld world, const CrumpleShapeQuery* shapes, uint32_t shape_count, const CrumpleFilter* filter, CrumpleOverlap* overlaps, uint32_t capacity, uint32_t* count);
+CrumpleStatus crumple_overlaps(CrumpleWorld world, const CrumpleShapeQuery* shapes, uint32_t shape_count,
+                               const CrumpleFilter* filter, CrumpleOverlap* overlaps, uint32_t capacity,
+                               uint32_t* count);
 
 // Drawing
 
@@ -674,26 +685,28 @@ CrumpleStatus crumple_get_textures(CrumpleWorld world, CrumpleModel model, Crump
                                    uint32_t* count);
 
 /// As `crumple_get_poses`, from `lag` of the way back through the last step.
-CrumpleStatus crumple_get_lagged_poses(CrumpleWorld world, const CrumpleEntity* entities, uint32_t count, float lag, CrumplePose* poses);
+CrumpleStatus crumple_get_lagged_poses(CrumpleWorld world, const CrumpleEntity* entities, uint32_t count, float lag,
+                                       CrumplePose* poses);
 
 /// What `crumple_get_debug_lines` draws. crumple/view.hpp gives the colours and the scales.
 typedef struct CrumpleDebugOptions {
-    uint32_t size; ///< The sizeof this struct.
+    uint32_t size;                                      ///< The sizeof this struct.
     uint32_t colliders, contacts, joints, tires, beams; ///< Whether to draw each.
-    CrumpleVec3 center; ///< It leaves out what is far from this point, in m.
-    float radius; ///< How far, in m. At zero it leaves out nothing.
-    float lag; ///< As in CrumpleDrawOptions.
+    CrumpleVec3 center;                                 ///< It leaves out what is far from this point, in m.
+    float radius;                                       ///< How far, in m. At zero it leaves out nothing.
+    float lag;                                          ///< As in CrumpleDrawOptions.
 } CrumpleDebugOptions;
 
 /// A line in the world.
 typedef struct CrumpleDebugLine {
-    uint32_t size; ///< The sizeof this struct.
+    uint32_t size;        ///< The sizeof this struct.
     CrumpleVec3 from, to; ///< Its ends, in m.
-    CrumpleColor color; ///< Its colour.
+    CrumpleColor color;   ///< Its colour.
 } CrumpleDebugLine;
 
 /// Lists lines that show what the simulation sees.
-CrumpleStatus crumple_get_debug_lines(CrumpleWorld world, const CrumpleDebugOptions* options, CrumpleDebugLine* lines, uint32_t capacity, uint32_t* count);
+CrumpleStatus crumple_get_debug_lines(CrumpleWorld world, const CrumpleDebugOptions* options, CrumpleDebugLine* lines,
+                                      uint32_t capacity, uint32_t* count);
 
 // Games with physics of their own. docs/host-physics.md explains both ways, and crumple/host.hpp each field.
 

@@ -46,7 +46,7 @@ struct WheelTelemetry {
     float aligning_moment = 0;          ///< The ground's moment on the tyre, in N m. Positive to the right.
     float lean = 0;                     ///< Against the chassis, in rad. Positive with its top to the right.
     float tire_deflection = 0;          ///< How far the load flattens the tyre, in m.
-    Entity ground; ///< The body that it stands on. None in the air, or on a host's ground.
+    Entity ground;                      ///< The body that it stands on. None in the air, or on a host's ground.
 };
 
 /// A vehicle after the last step.

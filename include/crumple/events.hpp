@@ -39,8 +39,8 @@ enum class EventKind {
     glass_broken,    ///< The `pane` of `entity` has burst or cracked at `point`; `part` holds it, if any does.
     lamp_broken,     ///< The same, for a lamp.
     body_scraped,    ///< Sliding along `other` has worn its paint at `point`. It sets what an impact does of sliding.
-    sensor_entered, ///< `other` has begun to overlap the sensor `entity`.
-    sensor_left, ///< It no longer does, or has been removed.
+    sensor_entered,  ///< `other` has begun to overlap the sensor `entity`.
+    sensor_left,     ///< It no longer does, or has been removed.
 };
 
 /// Something that happened in a step.

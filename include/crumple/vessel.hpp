@@ -154,7 +154,7 @@ struct Vessel {
     std::optional<float> gravity;     ///< Downward acceleration in place of the world's, in m/s².
     Vec3 gauge;                       ///< Where depth, altitude and pressure are read, in m.
     Vec3 velocity;                    ///< Starting velocity in the world, in m/s.
-    bool body = true; ///< If false, it meets nothing but water and air.
+    bool body = true;                 ///< If false, it meets nothing but water and air.
 };
 
 /// The description of a built-in vessel, to use or to change.

@@ -55,19 +55,19 @@ struct DrawOptions {
 /// What `World::debug_lines` draws.
 struct DebugOptions {
     bool colliders = false; ///< The edges of colliders: green awake, blue asleep, white fixed and yellow for a sensor.
-    bool contacts = false; ///< A star at each contact, and an arrow that grows by 0.4 m for each tenfold of force.
-    bool joints = false; ///< From each of a joint's bodies to its anchor, and between the anchors.
-    bool tires = false; ///< Each tyre's load and grip. A wheel's share of the weight is 1 m long.
-    bool beams = false; ///< The beams of structures and lattices, from green to red at a strain of 25%.
-    Vec3 center; ///< It leaves out what is far from this point, in m.
-    float radius = 1e7f; ///< How far, in m.
-    float lag = 0; ///< As in DrawOptions.
+    bool contacts = false;  ///< A star at each contact, and an arrow that grows by 0.4 m for each tenfold of force.
+    bool joints = false;    ///< From each of a joint's bodies to its anchor, and between the anchors.
+    bool tires = false;     ///< Each tyre's load and grip. A wheel's share of the weight is 1 m long.
+    bool beams = false;     ///< The beams of structures and lattices, from green to red at a strain of 25%.
+    Vec3 center;            ///< It leaves out what is far from this point, in m.
+    float radius = 1e7f;    ///< How far, in m.
+    float lag = 0;          ///< As in DrawOptions.
 };
 
 /// A line in the world.
 struct DebugLine {
     Vec3 from, to; ///< Its ends, in m.
-    Color color; ///< Its colour.
+    Color color;   ///< Its colour.
 };
 
 /// A perspective camera.

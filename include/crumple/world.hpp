@@ -50,41 +50,41 @@ struct WorldConfig {
 
 /// An entity's pose and motion, in the world.
 struct EntityState {
-    Vec3 position;         ///< Position of the origin, in m.
-    Quat rotation;         ///< Rotation about the origin.
-    Vec3 scale{1, 1, 1};   ///< Scale as it is drawn. Debris shrinks to nothing.
-    Vec3 linear_velocity;  ///< Velocity of the centre of mass, in m/s.
-    Vec3 angular_velocity; ///< In rad/s, in world axes.
-    float mass = 0;        ///< Mass in kg, with attached parts. Zero unless it is dynamic or a part.
-    Vec3 center_of_mass;   ///< Position of the centre of mass, in m.
-    bool sleeping = false; ///< Whether it has a body that is asleep.
-    bool debris = false;   ///< Whether it is a part or a wheel that has torn off.
+    Vec3 position;              ///< Position of the origin, in m.
+    Quat rotation;              ///< Rotation about the origin.
+    Vec3 scale{1, 1, 1};        ///< Scale as it is drawn. Debris shrinks to nothing.
+    Vec3 linear_velocity;       ///< Velocity of the centre of mass, in m/s.
+    Vec3 angular_velocity;      ///< In rad/s, in world axes.
+    float mass = 0;             ///< Mass in kg, with attached parts. Zero unless it is dynamic or a part.
+    Vec3 center_of_mass;        ///< Position of the centre of mass, in m.
+    bool sleeping = false;      ///< Whether it has a body that is asleep.
+    bool debris = false;        ///< Whether it is a part or a wheel that has torn off.
     std::int64_t user_data = 0; ///< The host's own number.
 };
 
 /// The first thing that a ray or a moving shape meets.
 struct RayHit {
-    bool hit = false;                   ///< Whether it met anything.
-    Entity entity;                      ///< What it met.
-    float distance = 0;                 ///< How far it went, in m.
-    Vec3 point;                         ///< Position in the world, in m.
-    Vec3 normal;                        ///< Unit normal of the surface there.
-    Surface surface = Surface::asphalt; ///< What the collider is like to drive on.
-    Entity part; ///< The attached part of `entity` there, if any.
+    bool hit = false;                      ///< Whether it met anything.
+    Entity entity;                         ///< What it met.
+    float distance = 0;                    ///< How far it went, in m.
+    Vec3 point;                            ///< Position in the world, in m.
+    Vec3 normal;                           ///< Unit normal of the surface there.
+    Surface surface = Surface::asphalt;    ///< What the collider is like to drive on.
+    Entity part;                           ///< The attached part of `entity` there, if any.
     std::optional<std::uint32_t> triangle; ///< Its index, in a Mesh, a HeightField or a Model that is not dynamic.
 };
 
 /// A track that has been added to a world.
 struct SpawnedTrack {
-    Entity entity; ///< It has the picture and the collider.
-    Pose start; ///< On the ground, facing along the longest open straight.
+    Entity entity;         ///< It has the picture and the collider.
+    Pose start;            ///< On the ground, facing along the longest open straight.
     std::vector<Vec3> lap; ///< The middle of the road from there, for a PathDriver. Empty unless it comes back.
 };
 
 /// One stage of the last step.
 struct Stage {
-    std::string name; ///< Such as `vehicles`.
-    float seconds = 0; ///< The time that it took. Zero unless the world is profiling.
+    std::string name;        ///< Such as `vehicles`.
+    float seconds = 0;       ///< The time that it took. Zero unless the world is profiling.
     std::uint32_t count = 0; ///< How many things it worked on. docs/games.md says which.
 };
 
@@ -146,7 +146,8 @@ public:
     /// Goes back to an empty world at frame 0 with its origin at zero, which hands out the same handles as a new one.
     void clear();
     /// Adds a model as fixed scenery with the surfaces of a `track`, and finds its road.
-    Result<SpawnedTrack> spawn_track(std::string_view name, const std::string& path, const std::vector<MaterialSurface>& surfaces = {});
+    Result<SpawnedTrack> spawn_track(std::string_view name, const std::string& path,
+                                     const std::vector<MaterialSurface>& surfaces = {});
     /// Changes the layer and the mask of a Body or a Vehicle as it moves, and keeps its damage.
     Status set_layers(Entity entity, std::uint32_t layer, std::uint32_t collides_with);
 
@@ -199,7 +200,8 @@ public:
     /// Finds all that a convex shape in the world, or a compound of them, overlaps.
     Result<std::vector<Entity>> overlap(const PlacedShape& shape, const QueryFilter& filter = {}) const;
     /// Writes one list for each shape, on the world's threads.
-    Status overlaps(std::span<const PlacedShape> shapes, std::span<std::vector<Entity>> entities, const QueryFilter& filter = {}) const;
+    Status overlaps(std::span<const PlacedShape> shapes, std::span<std::vector<Entity>> entities,
+                    const QueryFilter& filter = {}) const;
 
     // Joints. `index` is one in the entity's list of joints, or `single_joint` for its Joint.
 

@@ -13,7 +13,8 @@ namespace crumple::collision {
 /// Tests one ray against boxes. Rounding never makes it miss one.
 class RaySlabs {
 public:
-    explicit RaySlabs(const Ray& ray) : origin_(ray.origin), pace_{1 / ray.direction.x, 1 / ray.direction.y, 1 / ray.direction.z} {}
+    explicit RaySlabs(const Ray& ray)
+        : origin_(ray.origin), pace_{1 / ray.direction.x, 1 / ray.direction.y, 1 / ray.direction.z} {}
 
     bool meets(const Bounds& box, float reach) const {
         float enter = 0;

@@ -12,7 +12,8 @@ namespace {
 
 class TriangleMesh final : public Triangles {
 public:
-    explicit TriangleMesh(const MeshShape& mesh) : Triangles(mesh.surfaces, 1), vertices_(mesh.vertices), double_sided_(mesh.double_sided) {
+    explicit TriangleMesh(const MeshShape& mesh)
+        : Triangles(mesh.surfaces, 1), vertices_(mesh.vertices), double_sided_(mesh.double_sided) {
         Ungrouped source;
         source.faces.reserve(mesh.indices.size() / 3);
         source.boxes.reserve(mesh.indices.size() / 3);

@@ -82,7 +82,9 @@ public:
 
     bool has_surfaces() const { return !surfaces_.empty(); }
     /// `plain` is the collider's.
-    Surface surface(std::uint32_t index, Surface plain) const { return has_surfaces() ? surfaces_[index / triangles_per_surface_] : plain; }
+    Surface surface(std::uint32_t index, Surface plain) const {
+        return has_surfaces() ? surfaces_[index / triangles_per_surface_] : plain;
+    }
 
 protected:
     Triangles(std::vector<Surface> surfaces, std::uint32_t triangles_per_surface)

@@ -110,7 +110,8 @@ Type EventReport::table() {
     using T = EventReport;
     return record<T>(
         "Event", field<&T::event>("event", "What happened."), field<&T::frame>("frame", "When it happened."),
-        field<&T::entity>("entity", "The body that was hit or repaired, the part, the owner of the joint, or the sensor."),
+        field<&T::entity>("entity",
+                          "The body that was hit or repaired, the part, the owner of the joint, or the sensor."),
         field<&T::other>("other", "What the body hit, the far end of the joint, or what entered or left the sensor."),
         field<&T::part>("part",
                         "The part or wheel that came loose or expired, or the attached part where it happened."),

@@ -50,7 +50,7 @@ struct SceneEntity {
                          field<&T::angular_velocity>("angular_velocity", "rad/s", unbounded, "In the world's axes."),
                          field<&T::input>("input", "The controls that a vehicle holds."),
                          field<&T::tags>("tags", "Words by which the game can find it."),
- field<&T::user_data>("user_data", "The host's own number."));
+                         field<&T::user_data>("user_data", "The host's own number."));
     }
 };
 

@@ -12,7 +12,8 @@ Type without_limits(Type description) {
 
 const Type& describe(Tag<Pose>) {
     using T = Pose;
-    static const Type type = record<T>("", field<&T::position>("position", "m", unbounded, "Of the origin."), field<&T::rotation>("rotation", "A quaternion, as x, y, z, w."));
+    static const Type type = record<T>("", field<&T::position>("position", "m", unbounded, "Of the origin."),
+                                       field<&T::rotation>("rotation", "A quaternion, as x, y, z, w."));
     return type;
 }
 

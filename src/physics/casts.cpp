@@ -39,14 +39,20 @@ std::optional<Hit> cast_at_triangles(const BodyPiece& piece, const Affine& place
         const float from = first + static_cast<float>(i) * stretch;
         const Bounds moved{box.min + way * from, box.max + way * from};
         triangles.clear();
-        piece.triangles->collect(swept(moved, way * std::min(stretch, reach - from)), std::numeric_limits<std::size_t>::max(), triangles);
+        piece.triangles->collect(swept(moved, way * std::min(stretch, reach - from)),
+                                 std::numeric_limits<std::size_t>::max(), triangles);
         for (const collision::Triangle& triangle : triangles) {
-            const std::array corners{place * triangle.corners[0], place * triangle.corners[1], place * triangle.corners[2]};
-            if (!triangle.double_sided && dot(cross(corners[1] - corners[0], corners[2] - corners[0]), direction) >= 0) {
+            const std::array corners{place * triangle.corners[0], place * triangle.corners[1],
+                                     place * triangle.corners[2]};
+            if (!triangle.double_sided &&
+                dot(cross(corners[1] - corners[0], corners[2] - corners[0]), direction) >= 0) {
                 continue;
             }
-            if (const auto hit = cast_shape(shape, start, direction, reach, corners); hit && (!nearest || hit->distance < nearest->distance)) {
-                nearest = {no_body, piece.tag, hit->distance, hit->point, hit->normal, piece.material_of(triangle.index), triangle.index};
+            if (const auto hit = cast_shape(shape, start, direction, reach, corners);
+                hit && (!nearest || hit->distance < nearest->distance)) {
+                nearest = {no_body,       piece.tag,   hit->distance,
+                           hit->point,    hit->normal, piece.material_of(triangle.index),
+                           triangle.index};
                 reach = std::min(reach, hit->distance);
             }
         }
@@ -60,7 +66,8 @@ bool overlaps_piece(const BodyPiece& piece, const Affine& place, const collision
     }
     thread_local std::vector<collision::Triangle> triangles;
     triangles.clear();
-    piece.triangles->collect(grown(rigid_inverse(place) * where * shape.bounds, 1e-3f), std::numeric_limits<std::size_t>::max(), triangles);
+    piece.triangles->collect(grown(rigid_inverse(place) * where * shape.bounds, 1e-3f),
+                             std::numeric_limits<std::size_t>::max(), triangles);
     return std::ranges::any_of(triangles, [&](const collision::Triangle& triangle) {
         std::array corners{place * triangle.corners[0], place * triangle.corners[1], place * triangle.corners[2]};
         if (dot(cross(corners[1] - corners[0], corners[2] - corners[0]), where.origin - corners[0]) < 0) {
@@ -107,19 +114,24 @@ std::optional<Hit> cast_ray_at(const CompiledBody& body, const Affine& place, co
         }
     }
     const bool is_triangle = nearest->convex == nullptr;
-    return Hit{no_body, nearest->tag, best.distance, ray.origin + ray.direction * best.distance,
+    return Hit{no_body,
+               nearest->tag,
+               best.distance,
+               ray.origin + ray.direction * best.distance,
                linear_part(place) * (linear_part(nearest->place) * best.normal),
                is_triangle ? nearest->material_of(best.index) : nearest->material,
                is_triangle ? std::optional(best.index) : std::nullopt};
 }
 
-std::optional<Hit> cast_shape_at(const CompiledBody& body, Affine place, const collision::Convex& shape, Quat rotation, const Ray& ray) {
+std::optional<Hit> cast_shape_at(const CompiledBody& body, Affine place, const collision::Convex& shape, Quat rotation,
+                                 const Ray& ray) {
     thread_local std::vector<std::uint32_t> pieces;
     // Around the ray's start, where floats are finest.
     place.origin -= ray.origin;
     const Affine start = to_affine({{}, rotation});
     const Affine back = rigid_inverse(place);
-    body.find_pieces(swept(grown(back * start * shape.bounds, 1e-3f), linear_part(back) * ray.direction * ray.max_distance), pieces);
+    body.find_pieces(
+        swept(grown(back * start * shape.bounds, 1e-3f), linear_part(back) * ray.direction * ray.max_distance), pieces);
 
     std::optional<Hit> nearest;
     for (const std::uint32_t index : pieces) {
@@ -139,11 +151,13 @@ std::optional<Hit> cast_shape_at(const CompiledBody& body, Affine place, const c
     return nearest;
 }
 
-std::optional<Hit> cast_solid_at(const CompiledBody& body, const Affine& place, const Solid& solid, Quat rotation, const Ray& ray) {
+std::optional<Hit> cast_solid_at(const CompiledBody& body, const Affine& place, const Solid& solid, Quat rotation,
+                                 const Ray& ray) {
     std::optional<Hit> nearest;
     for (const Piece& piece : solid.pieces) {
         const Pose start = Pose{ray.origin, rotation} * piece.pose;
-        const std::optional<Hit> hit = cast_shape_at(body, place, *piece.convex, start.rotation, {start.position, ray.direction, ray.max_distance});
+        const std::optional<Hit> hit = cast_shape_at(body, place, *piece.convex, start.rotation,
+                                                     {start.position, ray.direction, ray.max_distance});
         nearest = hit && is_before(*hit, nearest) ? hit : nearest;
     }
     return nearest;

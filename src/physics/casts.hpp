@@ -9,8 +9,10 @@ namespace crumple::physics {
 std::optional<Hit> cast_ray_at(const CompiledBody& body, const Affine& place, const Ray& ray);
 
 /// The shape's origin moves along the ray.
-std::optional<Hit> cast_shape_at(const CompiledBody& body, Affine place, const collision::Convex& shape, Quat rotation, const Ray& ray);
-std::optional<Hit> cast_solid_at(const CompiledBody& body, const Affine& place, const Solid& solid, Quat rotation, const Ray& ray);
+std::optional<Hit> cast_shape_at(const CompiledBody& body, Affine place, const collision::Convex& shape, Quat rotation,
+                                 const Ray& ray);
+std::optional<Hit> cast_solid_at(const CompiledBody& body, const Affine& place, const Solid& solid, Quat rotation,
+                                 const Ray& ray);
 
 /// The solid is convex pieces, and `pose` is best near zero.
 bool overlaps(const CompiledBody& body, const Affine& place, const Solid& solid, const Pose& pose);

@@ -222,15 +222,16 @@ const Type& describe(Tag<MeshShape>) {
             field<&MeshShape::indices>("indices", "Three for each triangle, counter-clockwise seen from outside")
                 .required(),
             field<&MeshShape::double_sided>("double_sided", "Whether they are solid from behind as well"),
- field<&MeshShape::surfaces>("surfaces", "One for each triangle; if empty, the collider's"))
+            field<&MeshShape::surfaces>("surfaces", "One for each triangle; if empty, the collider's"))
             .checked_by<MeshShape, check_mesh>();
     return type;
 }
 
 const Type& describe(Tag<MaterialSurface>) {
     using T = MaterialSurface;
-    static const Type type = record<T>("MaterialSurface", field<&T::material>("material", "Its name in the model").required(),
-        field<&T::surface>("surface", "What its triangles are like to drive on").required());
+    static const Type type =
+        record<T>("MaterialSurface", field<&T::material>("material", "Its name in the model").required(),
+                  field<&T::surface>("surface", "What its triangles are like to drive on").required());
     return type;
 }
 
@@ -242,7 +243,8 @@ const Type& describe(Tag<ModelShape>) {
             .file(),
         field<&ModelShape::node>("node", "Only this node and its descendants; empty for the whole model"),
         field<&ModelShape::surfaces>("surfaces", "By material; the other triangles have the collider's"),
-        field<&ModelShape::track>("track", "Leaves out its sky and water, and guesses the other surfaces from names and colours"));
+        field<&ModelShape::track>(
+            "track", "Leaves out its sky and water, and guesses the other surfaces from names and colours"));
     return type;
 }
 
@@ -253,23 +255,28 @@ const Type& describe(Tag<Shape>) {
 
 const Type& describe(Tag<PlacedShape>) {
     using T = PlacedShape;
-    static const Type type = record<T>("PlacedShape", field<&T::shape>("shape", "Its geometry").required(),
-                                       field<&T::position>("position", "m", coordinate, "In the compound's frame, or for a query in the world"),
-                                       field<&T::rotation>("rotation", "In the same frame"));
+    static const Type type = record<T>(
+        "PlacedShape", field<&T::shape>("shape", "Its geometry").required(),
+        field<&T::position>("position", "m", coordinate, "In the compound's frame, or for a query in the world"),
+        field<&T::rotation>("rotation", "In the same frame"));
     return type;
 }
 
 const Type& describe(Tag<Surface>) {
-    static const Type type = enumeration<Surface>(
-        {"asphalt", "concrete", "grass", "dirt", "sand", "gravel", "snow", "ice", "wet", "metal", "rubber", "custom_1", "custom_2", "custom_3", "custom_4", "custom_5", "custom_6", "custom_7", "custom_8", "custom_9", "custom_10", "custom_11", "custom_12", "custom_13", "custom_14", "custom_15", "custom_16"});
+    static const Type type =
+        enumeration<Surface>({"asphalt",   "concrete",  "grass",     "dirt",      "sand",      "gravel",   "snow",
+                              "ice",       "wet",       "metal",     "rubber",    "custom_1",  "custom_2", "custom_3",
+                              "custom_4",  "custom_5",  "custom_6",  "custom_7",  "custom_8",  "custom_9", "custom_10",
+                              "custom_11", "custom_12", "custom_13", "custom_14", "custom_15", "custom_16"});
     return type;
 }
 
 const Type& describe(Tag<SurfaceKind>) {
     using T = SurfaceKind;
-    static const Type type = record<T>("SurfaceKind", field<&T::surface>("surface", "The one that it defines, or redefines").required(),
-        field<&T::grip>("grip", "", {0, 10}, "Multiplies a tyre's friction"),
-        field<&T::drag>("drag", "", {0, 100}, "Multiplies a tyre's rolling resistance"));
+    static const Type type =
+        record<T>("SurfaceKind", field<&T::surface>("surface", "The one that it defines, or redefines").required(),
+                  field<&T::grip>("grip", "", {0, 10}, "Multiplies a tyre's friction"),
+                  field<&T::drag>("drag", "", {0, 100}, "Multiplies a tyre's rolling resistance"));
     return type;
 }
 
@@ -380,18 +387,21 @@ const Type& describe(Tag<Ray>) {
 
 const Type& describe(Tag<ShapeCast>) {
     using T = ShapeCast;
-    static const Type type = record<T>("ShapeCast", field<&T::shape>("shape", "Convex, or a compound of such").required(),
-        field<&T::position>("position", "m", coordinate, "Where it starts"),
-        field<&T::rotation>("rotation", "In the world; it does not turn"),
-        field<&T::direction>("direction", "", direction_range, "Where it goes; of any length but zero"),
-        field<&T::max_distance>("max_distance", "m", {0, 1e7}, "How far it goes")).checked_by<T, check_cast>();
+    static const Type type =
+        record<T>("ShapeCast", field<&T::shape>("shape", "Convex, or a compound of such").required(),
+                  field<&T::position>("position", "m", coordinate, "Where it starts"),
+                  field<&T::rotation>("rotation", "In the world; it does not turn"),
+                  field<&T::direction>("direction", "", direction_range, "Where it goes; of any length but zero"),
+                  field<&T::max_distance>("max_distance", "m", {0, 1e7}, "How far it goes"))
+            .checked_by<T, check_cast>();
     return type;
 }
 
 const Type& describe(Tag<QueryFilter>) {
     using T = QueryFilter;
-    static const Type type = record<T>("QueryFilter", field<&T::collides_with>("collides_with", "One bit for each layer to search"),
-        field<&T::ignore>("ignore", "Entities to pass through, with their parts"));
+    static const Type type =
+        record<T>("QueryFilter", field<&T::collides_with>("collides_with", "One bit for each layer to search"),
+                  field<&T::ignore>("ignore", "Entities to pass through, with their parts"));
     return type;
 }
 

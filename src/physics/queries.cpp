@@ -11,7 +11,9 @@ bool passes(const Bodies& bodies, BodyId id, const Filter& filter) {
     return !rigid.sensor && filter.passes(rigid.layer, rigid.collides_with);
 }
 
-bool passes(const Bodies& bodies, BodyId id, const Search& search) { return passes(bodies, id, search.filter) && !search.ignores(id); }
+bool passes(const Bodies& bodies, BodyId id, const Search& search) {
+    return passes(bodies, id, search.filter) && !search.ignores(id);
+}
 
 /// More than a box's rounding can be, this far from where it is measured from.
 float rounding_at(Vec3 point) { return 1e-4f + 4e-7f * dot(abs(point), splat(1)); }
@@ -40,7 +42,9 @@ struct FixedPiece {
     Affine place;
     float rounding;
 
-    Triangle placed(Vec3 a, Vec3 b, Vec3 c, const Material& material) const { return {place * a, place * b, place * c, body, material}; }
+    Triangle placed(Vec3 a, Vec3 b, Vec3 c, const Material& material) const {
+        return {place * a, place * b, place * c, body, material};
+    }
 };
 
 template <class Visit>
@@ -73,7 +77,8 @@ bool collect_triangles(const FixedPiece& fixed, const Bounds& box, const collisi
         }
     };
     if (fixed.piece->convex != nullptr) {
-        for_each_triangle(fixed.piece->convex->hull, [&](Vec3 p, Vec3 q, Vec3 r) { add(p, q, r, fixed.piece->material, false); });
+        for_each_triangle(fixed.piece->convex->hull,
+                          [&](Vec3 p, Vec3 q, Vec3 r) { add(p, q, r, fixed.piece->material, false); });
         return triangles.size() <= max_triangles;
     }
     thread_local std::vector<collision::Triangle> found;
@@ -86,7 +91,8 @@ bool collect_triangles(const FixedPiece& fixed, const Bounds& box, const collisi
         return false;
     }
     for (const collision::Triangle& triangle : found) {
-        add(triangle.corners[0], triangle.corners[1], triangle.corners[2], fixed.piece->material_of(triangle.index), triangle.double_sided);
+        add(triangle.corners[0], triangle.corners[1], triangle.corners[2], fixed.piece->material_of(triangle.index),
+            triangle.double_sided);
     }
     return triangles.size() <= max_triangles;
 }
@@ -152,7 +158,8 @@ public:
         for (const collision::Candidate* candidate : std::span(kept_).first(count)) {
             const auto& [fixed, triangles] = askers_[box_askers_[candidate->box]];
             const auto& [a, b, c] = candidate->corners;
-            add_sides(fixed.placed(a, b, c, fixed.piece->material_of(candidate->index)), candidate->double_sided, *triangles);
+            add_sides(fixed.placed(a, b, c, fixed.piece->material_of(candidate->index)), candidate->double_sided,
+                      *triangles);
         }
         askers_.clear();
         boxes_.clear();
@@ -206,7 +213,8 @@ std::optional<Hit> Scene::cast_cylinder_at(BodyId id, const Ray& ray, Quat rotat
                                            Vec3 origin) const {
     constexpr float half_root = std::numbers::sqrt2_v<float> / 2;
     constexpr Quat y_to_x{0, 0, -half_root, half_root};
-    std::optional<Hit> hit = cast_shape_at(compiled(id), impl_->bodies.place(id, origin), collision::make_cylinder(radius, half_width), rotation * y_to_x, ray);
+    std::optional<Hit> hit = cast_shape_at(compiled(id), impl_->bodies.place(id, origin),
+                                           collision::make_cylinder(radius, half_width), rotation * y_to_x, ray);
     if (hit) {
         hit->body = id;
     }
@@ -223,29 +231,33 @@ std::optional<Hit> Scene::cast_solid(const Solid& solid, Quat rotation, const Ra
     std::optional<Hit> nearest;
     float reach = ray.max_distance;
     for (const collision::BoxForest* boxes : {&impl_->broad_phase.fixed(), &impl_->broad_phase.moving()}) {
-        boxes->for_each_near(swept({own.min + ray.origin, own.max + ray.origin}, ray.direction * reach), [&](BodyId id) {
-            const Bounds& box = boxes->box(id);
-            if (!slabs.meets({box.min - own.max, box.max - own.min}, reach) || !passes(impl_->bodies, id, search)) {
-                return;
-            }
-            // Each is cast at the full length, so that no result depends on their order.
-            std::optional<Hit> hit = cast_solid_at(compiled(id), impl_->bodies.place(id, ray.origin), solid, rotation, {{}, ray.direction, ray.max_distance});
-            if (hit) {
-                hit->body = id;
-                hit->point += ray.origin;
-                nearest = is_before(*hit, nearest) ? hit : nearest;
-                reach = std::min(reach, hit->distance * 1.001f + 0.1f);
-            }
-        });
+        boxes->for_each_near(
+            swept({own.min + ray.origin, own.max + ray.origin}, ray.direction * reach), [&](BodyId id) {
+                const Bounds& box = boxes->box(id);
+                if (!slabs.meets({box.min - own.max, box.max - own.min}, reach) || !passes(impl_->bodies, id, search)) {
+                    return;
+                }
+                // Each is cast at the full length, so that no result depends on their order.
+                std::optional<Hit> hit = cast_solid_at(compiled(id), impl_->bodies.place(id, ray.origin), solid,
+                                                       rotation, {{}, ray.direction, ray.max_distance});
+                if (hit) {
+                    hit->body = id;
+                    hit->point += ray.origin;
+                    nearest = is_before(*hit, nearest) ? hit : nearest;
+                    reach = std::min(reach, hit->distance * 1.001f + 0.1f);
+                }
+            });
     }
     return nearest;
 }
 
-void Scene::find_overlaps(const Solid& solid, const Pose& pose, const Search& search, std::vector<BodyId>& found) const {
+void Scene::find_overlaps(const Solid& solid, const Pose& pose, const Search& search,
+                          std::vector<BodyId>& found) const {
     const Bounds box = grown(to_affine(pose) * physics::bounds(solid), rounding_at(pose.position));
     for (const collision::BoxForest* boxes : {&impl_->broad_phase.fixed(), &impl_->broad_phase.moving()}) {
         boxes->for_each_near(box, [&](BodyId id) {
-            if (passes(impl_->bodies, id, search) && overlaps(compiled(id), impl_->bodies.place(id, pose.position), solid, {{}, pose.rotation})) {
+            if (passes(impl_->bodies, id, search) &&
+                overlaps(compiled(id), impl_->bodies.place(id, pose.position), solid, {{}, pose.rotation})) {
                 found.push_back(id);
             }
         });
@@ -286,7 +298,8 @@ bool Scene::may_touch(BodyId a, BodyId b) const { return impl_->bodies.may_touch
 
 bool Scene::may_carry(BodyId body, BodyId vehicle) const {
     const Rigid& own = impl_->bodies.rigid(vehicle);
-    return layers_agree(impl_->bodies.rigid(body), own.layer, own.collides_with) && impl_->bodies.may_meet_wheels(vehicle, body);
+    return layers_agree(impl_->bodies.rigid(body), own.layer, own.collides_with) &&
+           impl_->bodies.may_meet_wheels(vehicle, body);
 }
 
 bool Scene::collect_fixed(const Bounds& box, const Filter& filter, std::size_t max_triangles,

@@ -127,7 +127,8 @@ Pose Scene::earlier_pose(BodyId id, float share, float dt) const {
     const Vec3 shift = is_placed ? body.linear_velocity * dt : body.last_shift;
     const Vec3 turn = is_placed ? body.angular_velocity * dt : body.last_turn;
     const Quat rotation = dynamics::turned(body.pose.rotation, turn * -share);
-    return {body.pose.position + (body.remainder - shift * share - rotation * impl_->bodies.rigid(id).center), rotation};
+    return {body.pose.position + (body.remainder - shift * share - rotation * impl_->bodies.rigid(id).center),
+            rotation};
 }
 
 Bounds Scene::reach(BodyId id, float margin, float dt) const {

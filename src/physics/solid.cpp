@@ -126,7 +126,8 @@ bool is_convex_pieces(const Solid& solid) {
 }
 
 bool has_surfaces(const Solid& solid) {
-    return std::ranges::any_of(solid.pieces, [](const Piece& piece) { return piece.triangles && piece.triangles->has_surfaces(); });
+    return std::ranges::any_of(solid.pieces,
+                               [](const Piece& piece) { return piece.triangles && piece.triangles->has_surfaces(); });
 }
 
 } // namespace crumple::physics

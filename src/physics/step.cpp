@@ -162,7 +162,8 @@ void Scene::find_sensed(std::vector<std::pair<BodyId, BodyId>>& pairs) const {
             break;
         }
         const auto owner = [](const CachedContact& contact) { return contact.pair.a; };
-        for (const CachedContact& contact : std::ranges::equal_range(cache[sensor / block_size].contacts, sensor, {}, owner)) {
+        for (const CachedContact& contact :
+             std::ranges::equal_range(cache[sensor / block_size].contacts, sensor, {}, owner)) {
             if (contact.has(CachedContact::is_touching)) {
                 pairs.emplace_back(sensor, contact.pair.b());
             }

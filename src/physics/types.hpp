@@ -146,7 +146,9 @@ struct Filter {
     std::uint32_t collides_with = 0xffffffff;
 
     bool operator==(const Filter&) const = default;
-    bool passes(std::uint32_t layer, std::uint32_t mask) const { return (mask & layers) != 0 && ((collides_with >> layer) & 1) != 0; }
+    bool passes(std::uint32_t layer, std::uint32_t mask) const {
+        return (mask & layers) != 0 && ((collides_with >> layer) & 1) != 0;
+    }
 };
 
 inline Filter filter_of(const BodyDef& body) { return {1U << body.layer, body.collides_with}; }

@@ -13,8 +13,10 @@ Status check_config(const WorldConfig& config) {
         return fail(ErrorCode::range, "bounds_max", "must be above bounds_min on each axis");
     }
     for (std::size_t i = 0; i < config.surfaces.size(); ++i) {
-        if (const Surface surface = config.surfaces[i].surface; std::ranges::count(std::span(config.surfaces).first(i), surface, &SurfaceKind::surface) > 0) {
-            return fail(ErrorCode::duplicate_name, fmt::format("surfaces[{}].surface", i), "{} is listed twice", name_of(surface));
+        if (const Surface surface = config.surfaces[i].surface;
+            std::ranges::count(std::span(config.surfaces).first(i), surface, &SurfaceKind::surface) > 0) {
+            return fail(ErrorCode::duplicate_name, fmt::format("surfaces[{}].surface", i), "{} is listed twice",
+                        name_of(surface));
         }
     }
     return vessel::check_waves(config);
@@ -58,7 +60,7 @@ const Type& describe(Tag<WorldConfig>) {
             field<&T::structure_budget>("structure_budget", "cars", {0, 1e6},
                                         "The work that crashes may take as nodes and beams, in cars of the usual grid. "
                                         "Two bodies always get it."),
- field<&T::surfaces>("surfaces", "The game's own kinds of surface, and its changes to the built-in ones."))
+            field<&T::surfaces>("surfaces", "The game's own kinds of surface, and its changes to the built-in ones."))
             .checked_by<T, check_config>();
     return type;
 }
@@ -75,34 +77,37 @@ const Type& describe(Tag<EntityState>) {
                   field<&T::center_of_mass>("center_of_mass", "m", unbounded, "In the world."),
                   field<&T::sleeping>("sleeping", "Whether it has a body that is asleep."),
                   field<&T::debris>("debris", "Whether it is a part or a wheel that has torn off."),
- field<&T::user_data>("user_data", "The host's own number."));
+                  field<&T::user_data>("user_data", "The host's own number."));
     return type;
 }
 
 const Type& describe(Tag<RayHit>) {
     using T = RayHit;
-    static const Type type = record<T>("RayHit", field<&T::hit>("hit", "Whether it met anything."),
-                                       field<&T::entity>("entity", "What it met."),
-                                       field<&T::distance>("distance", "m", unbounded, "How far it went."),
-                                       field<&T::point>("point", "m", unbounded, "In the world."),
-                                       field<&T::normal>("normal", "Of the surface there."),
-                                       field<&T::surface>("surface", "What the collider is made of."),
- field<&T::part>("part", "The attached part of the entity there, if any."),
- field<&T::triangle>("triangle", "Its index, in a Mesh, a HeightField or a Model that is not dynamic."));
+    static const Type type = record<T>(
+        "RayHit", field<&T::hit>("hit", "Whether it met anything."), field<&T::entity>("entity", "What it met."),
+        field<&T::distance>("distance", "m", unbounded, "How far it went."),
+        field<&T::point>("point", "m", unbounded, "In the world."),
+        field<&T::normal>("normal", "Of the surface there."),
+        field<&T::surface>("surface", "What the collider is made of."),
+        field<&T::part>("part", "The attached part of the entity there, if any."),
+        field<&T::triangle>("triangle", "Its index, in a Mesh, a HeightField or a Model that is not dynamic."));
     return type;
 }
 
 const Type& describe(Tag<SpawnedTrack>) {
     using T = SpawnedTrack;
-    static const Type type = record<T>("SpawnedTrack", field<&T::entity>("entity", "It has the picture and the collider."),
-        field<&T::start>("start", "On the ground, facing along the longest open straight."),
-        field<&T::lap>("lap", "m", unbounded, "The middle of the road from there, for a PathDriver. Empty unless it comes back."));
+    static const Type type =
+        record<T>("SpawnedTrack", field<&T::entity>("entity", "It has the picture and the collider."),
+                  field<&T::start>("start", "On the ground, facing along the longest open straight."),
+                  field<&T::lap>("lap", "m", unbounded,
+                                 "The middle of the road from there, for a PathDriver. Empty unless it comes back."));
     return type;
 }
 
 const Type& describe(Tag<Stage>) {
     using T = Stage;
-    static const Type type = record<T>("Stage", field<&T::name>("name", "Such as vehicles."),
+    static const Type type = record<T>(
+        "Stage", field<&T::name>("name", "Such as vehicles."),
         field<&T::seconds>("seconds", "s", unbounded, "The time that it took. Zero unless the world is profiling."),
         field<&T::count>("count", "How many things it worked on."));
     return type;
@@ -110,8 +115,10 @@ const Type& describe(Tag<Stage>) {
 
 const Type& describe(Tag<DebugOptions>) {
     using T = DebugOptions;
-    static const Type type = record<T>("DebugOptions",
-        field<&T::colliders>("colliders", "Their edges: green awake, blue asleep, white fixed and yellow for a sensor."),
+    static const Type type = record<T>(
+        "DebugOptions",
+        field<&T::colliders>("colliders",
+                             "Their edges: green awake, blue asleep, white fixed and yellow for a sensor."),
         field<&T::contacts>("contacts", "A star at each, and an arrow that grows by 0.4 m for each tenfold of force."),
         field<&T::joints>("joints", "From each body to its anchor, and between the anchors."),
         field<&T::tires>("tires", "Each one's load and grip. A wheel's share of the weight is 1 m long."),
@@ -125,7 +132,8 @@ const Type& describe(Tag<DebugOptions>) {
 const Type& describe(Tag<DebugLine>) {
     using T = DebugLine;
     static const Type type = record<T>("DebugLine", field<&T::from>("from", "m", unbounded, "One end."),
-        field<&T::to>("to", "m", unbounded, "The other."), field<&T::color>("color", "In linear RGB, with alpha."));
+                                       field<&T::to>("to", "m", unbounded, "The other."),
+                                       field<&T::color>("color", "In linear RGB, with alpha."));
     return type;
 }
 
@@ -147,7 +155,7 @@ const Type& describe(Tag<EventKind>) {
          "path_finished",          "structure_woke",  "structure_settled", "vessel:breach",   "vessel:flooded",
          "vessel:crushed",         "vessel:surfaced", "vessel:submerged",  "vessel:capsized", "contactImpulse.bumped",
          "contactImpulse.touched", "became_vehicle",  "body_left_world",   "body_unstable",   "body_torn",
-         "glass_broken",           "lamp_broken",     "body_scraped", "sensor_entered", "sensor_left"});
+         "glass_broken",           "lamp_broken",     "body_scraped",      "sensor_entered",  "sensor_left"});
     return type;
 }
 

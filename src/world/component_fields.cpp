@@ -25,7 +25,8 @@ const Type& describe(Tag<MeshRenderer>) {
     using T = MeshRenderer;
     static const Type type = record<T>(
         "MeshRenderer",
-        field<&T::model>("model", "A glTF, GLB, OBJ or STL file, or a name such as builtin:car_body. builtin:collider is the entity's own shapes.")
+        field<&T::model>("model", "A glTF, GLB, OBJ or STL file, or a name such as builtin:car_body. builtin:collider "
+                                  "is the entity's own shapes.")
             .required()
             .file(),
         field<&T::base_color>("base_color", "", brightness, "Multiplies the model's colours."),
@@ -33,7 +34,8 @@ const Type& describe(Tag<MeshRenderer>) {
         field<&T::hidden_nodes>("hidden_nodes", "Hides these nodes and their descendants."),
         field<&T::placement>(
             "placement", "Where the model is in the entity's frame, for models with another origin, facing or scale."),
- field<&T::fit>("fit", "Stretches it to fill the box around the entity's shape. It keeps the placement's rotation."));
+        field<&T::fit>("fit",
+                       "Stretches it to fill the box around the entity's shape. It keeps the placement's rotation."));
     return type;
 }
 
@@ -76,7 +78,8 @@ const Type& describe(Tag<VehicleDamage>) {
 
 const Type& describe(Tag<ExtraMesh>) {
     using T = ExtraMesh;
-    static const Type type = record<T>("ExtraMesh", field<&T::renderer>("renderer", "The model, and its place.").required(),
+    static const Type type = record<T>(
+        "ExtraMesh", field<&T::renderer>("renderer", "The model, and its place.").required(),
         field<&T::deform_nodes>("deform_nodes", "Only these nodes and their descendants deform. Unset, all do."));
     return type;
 }
@@ -87,7 +90,7 @@ const Type& describe(Tag<DeformableMesh>) {
         "DeformableMesh", field<&T::source>("source", "A model to draw in place of the MeshRenderer's.").file(),
         field<&T::overrides>("overrides", "A merge patch of the VehicleDamage's deform."),
         field<&T::deform_nodes>("deform_nodes", "Only these nodes and their descendants deform. Unset, all do."),
- field<&T::extra_meshes>("extra_meshes", "Further models that deform with it."));
+        field<&T::extra_meshes>("extra_meshes", "Further models that deform with it."));
     return type;
 }
 

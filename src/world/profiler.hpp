@@ -5,7 +5,18 @@
 
 namespace crumple::world {
 
-enum class StepStage { drivers, forces, arcade, broad_phase, vehicles, structures, narrow_phase, solver, damage, count };
+enum class StepStage {
+    drivers,
+    forces,
+    arcade,
+    broad_phase,
+    vehicles,
+    structures,
+    narrow_phase,
+    solver,
+    damage,
+    count
+};
 
 /// Times the stages of a step. No result depends on it.
 class Profiler {

@@ -20,7 +20,8 @@ StateTable Registry::table() {
     using T = Registry;
     // A definition is saved as the components that it is compiled from, by save/description.hpp.
     return state_table<T>(StateRow{.hash = hash_slots}, per_entity<&T::replicas>("replica"),
-                          per_entity<&T::poses>("pose"), per_entity<&T::user_data>("user_data"), per_entity<&T::tags>("tags"), lookup<&T::names>(), lookup<&T::vacant>());
+                          per_entity<&T::poses>("pose"), per_entity<&T::user_data>("user_data"),
+                          per_entity<&T::tags>("tags"), lookup<&T::names>(), lookup<&T::vacant>());
 }
 
 std::string Registry::free_name(const std::string& wanted) const {

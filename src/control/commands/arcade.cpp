@@ -55,7 +55,8 @@ struct NudgeParams {
 
     static Type table() {
         using T = NudgeParams;
-        return record<T>("", entity_row<&T::entity>(), field<&T::dx>("dx", "m", world::nudge_range, "Added to its position."),
+        return record<T>("", entity_row<&T::entity>(),
+                         field<&T::dx>("dx", "m", world::nudge_range, "Added to its position."),
                          field<&T::dz>("dz", "m", world::nudge_range, "The same along Z."),
                          field<&T::dvx>("dvx", "m/s", world::velocity_range, "Added to its velocity."),
                          field<&T::dvz>("dvz", "m/s", world::velocity_range, "The same along Z."));
@@ -69,14 +70,15 @@ Status nudge(Session& session, const NudgeParams& params) {
 } // namespace
 
 CommandGroup arcade_commands() {
-    return {"Arcade cars",
-            {command<arcade_input>(
-                 "space3d.arcade.input", Effect::changes_world,
-                 "Sets the controls that are given, and holds the rest. It goes on working once the car has "
-                 "become a Vehicle."),
-             command<keys>("space3d.arcade.keys", Effect::changes_world,
-                           "Says which keys are down, for every CarDrive that is keyboard_controlled."),
- command<nudge>("carDrive.nudge", Effect::changes_world, "Moves an arcade car, and adds to its velocity.")}};
+    return {
+        "Arcade cars",
+        {command<arcade_input>(
+             "space3d.arcade.input", Effect::changes_world,
+             "Sets the controls that are given, and holds the rest. It goes on working once the car has "
+             "become a Vehicle."),
+         command<keys>("space3d.arcade.keys", Effect::changes_world,
+                       "Says which keys are down, for every CarDrive that is keyboard_controlled."),
+         command<nudge>("carDrive.nudge", Effect::changes_world, "Moves an arcade car, and adds to its velocity.")}};
 }
 
 } // namespace crumple::control

@@ -7,10 +7,28 @@ namespace {
 // A feature's number grows when the feature does.
 Result<Json> capabilities(Session& session, const Empty&) {
     Json versions = Json::object();
-    for (const std::string_view feature :
-         {"bodies", "joints", "vehicles", "tire_files", "damage", "deformation", "deformable_meshes",
-          "detachable_parts", "structures", "path_drivers", "vessels", "arcade", "scenes", "snapshots", "saved_worlds",
-          "log", "origin", "queries", "layers", "forces", "surfaces", "tags"}) {
+    for (const std::string_view feature : {"bodies",
+                                           "joints",
+                                           "vehicles",
+                                           "tire_files",
+                                           "damage",
+                                           "deformation",
+                                           "deformable_meshes",
+                                           "detachable_parts",
+                                           "structures",
+                                           "path_drivers",
+                                           "vessels",
+                                           "arcade",
+                                           "scenes",
+                                           "snapshots",
+                                           "saved_worlds",
+                                           "log",
+                                           "origin",
+                                           "queries",
+                                           "layers",
+                                           "forces",
+                                           "surfaces",
+                                           "tags"}) {
         versions.add(feature, Json::number(feature == "joints" || feature == "path_drivers" ? 2.0 : 1.0));
     }
     if (session.options.capture) {

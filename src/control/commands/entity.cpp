@@ -68,7 +68,8 @@ struct GetResult {
     static Type table() {
         using T = GetResult;
         return record<T>("", fields_of<&T::identity>(), fields_of<&T::state>(),
-                         field<&T::components>("components", "With defaults filled in."), field<&T::tags>("tags", "Words by which the game can find it."));
+                         field<&T::components>("components", "With defaults filled in."),
+                         field<&T::tags>("tags", "Words by which the game can find it."));
     }
 };
 
@@ -76,8 +77,10 @@ Result<GetResult> get(Session& session, const EntityParams& params) {
     const World& world = *session.world;
     CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(params.entity));
     CRUMPLE_TRY_ASSIGN(const Components components, world.components(params.entity));
-    return GetResult{
-        {params.entity, id_of(params.entity)}, state, {encode_components(session.result_context(), components)}, *world.tags(params.entity)};
+    return GetResult{{params.entity, id_of(params.entity)},
+                     state,
+                     {encode_components(session.result_context(), components)},
+                     *world.tags(params.entity)};
 }
 
 struct EntitiesResult {
@@ -91,7 +94,9 @@ struct EntitiesResult {
 struct EntitiesParams {
     std::optional<std::string> tag;
 
-    static Type table() { return record<EntitiesParams>("", field<&EntitiesParams::tag>("tag", "Only those that have this tag.")); }
+    static Type table() {
+        return record<EntitiesParams>("", field<&EntitiesParams::tag>("tag", "Only those that have this tag."));
+    }
 };
 
 Result<EntitiesResult> entities(Session& session, const EntitiesParams& params) {
@@ -104,9 +109,10 @@ struct TrackParams {
 
     static Type table() {
         using T = TrackParams;
-        return record<T>("", field<&T::name>("name", "No other entity may have it. Without one, a name is made up."),
-                         path_row<&T::path>("A model in metres, upright along +Y."),
-                         field<&T::surfaces>("surfaces", "By material. The others are guessed from names and colours."));
+        return record<T>(
+            "", field<&T::name>("name", "No other entity may have it. Without one, a name is made up."),
+            path_row<&T::path>("A model in metres, upright along +Y."),
+            field<&T::surfaces>("surfaces", "By material. The others are guessed from names and colours."));
     }
 };
 
@@ -120,11 +126,14 @@ struct TagsParams {
 
     static Type table() {
         using T = TagsParams;
-        return record<T>("", entity_row<&T::entity>(), field<&T::tags>("tags", "Words by which the game can find it.").required());
+        return record<T>("", entity_row<&T::entity>(),
+                         field<&T::tags>("tags", "Words by which the game can find it.").required());
     }
 };
 
-Status set_tags(Session& session, const TagsParams& params) { return session.world->set_tags(params.entity, params.tags); }
+Status set_tags(Session& session, const TagsParams& params) {
+    return session.world->set_tags(params.entity, params.tags);
+}
 
 struct UserDataParams {
     Entity entity;
@@ -132,11 +141,14 @@ struct UserDataParams {
 
     static Type table() {
         using T = UserDataParams;
-        return record<T>("", entity_row<&T::entity>(), field<&T::user_data>("user_data", "A whole number within ±2⁵³.").required());
+        return record<T>("", entity_row<&T::entity>(),
+                         field<&T::user_data>("user_data", "A whole number within ±2⁵³.").required());
     }
 };
 
-Status set_user_data(Session& session, const UserDataParams& params) { return session.world->set_user_data(params.entity, params.user_data); }
+Status set_user_data(Session& session, const UserDataParams& params) {
+    return session.world->set_user_data(params.entity, params.user_data);
+}
 
 struct LayersParams {
     Entity entity;
@@ -144,12 +156,15 @@ struct LayersParams {
 
     static Type table() {
         using T = LayersParams;
-        return record<T>("", entity_row<&T::entity>(), field<&T::layer>("layer", "", {0, debris_layer}, "Its collision layer."),
-                         field<&T::collides_with>("collides_with", "One bit for each layer. Both bodies have to agree."));
+        return record<T>(
+            "", entity_row<&T::entity>(), field<&T::layer>("layer", "", {0, debris_layer}, "Its collision layer."),
+            field<&T::collides_with>("collides_with", "One bit for each layer. Both bodies have to agree."));
     }
 };
 
-Status set_layers(Session& session, const LayersParams& params) { return session.world->set_layers(params.entity, params.layer, params.collides_with); }
+Status set_layers(Session& session, const LayersParams& params) {
+    return session.world->set_layers(params.entity, params.layer, params.collides_with);
+}
 
 struct PosesParams {
     std::vector<Entity> entities;
@@ -158,14 +173,17 @@ struct PosesParams {
     static Type table() {
         using T = PosesParams;
         return record<T>("", field<&T::entities>("entities", "Their names or ids.").required(),
-                         field<&T::lag>("lag", "", fraction, "How far back in the last step, from 0 for its end to 1 for its start."));
+                         field<&T::lag>("lag", "", fraction,
+                                        "How far back in the last step, from 0 for its end to 1 for its start."));
     }
 };
 
 struct PosesResult {
     std::vector<Pose> poses;
 
-    static Type table() { return record<PosesResult>("", field<&PosesResult::poses>("poses", "One for each, in order.")); }
+    static Type table() {
+        return record<PosesResult>("", field<&PosesResult::poses>("poses", "One for each, in order."));
+    }
 };
 
 Result<PosesResult> poses(Session& session, const PosesParams& params) {
@@ -220,7 +238,9 @@ struct ForceParams {
     }
 };
 
-Status apply_force(Session& session, const ForceParams& params) { return session.world->apply_force(params.entity, params.force, params.point); }
+Status apply_force(Session& session, const ForceParams& params) {
+    return session.world->apply_force(params.entity, params.force, params.point);
+}
 
 struct TorqueParams {
     Entity entity;
@@ -228,33 +248,40 @@ struct TorqueParams {
 
     static Type table() {
         using T = TorqueParams;
-        return record<T>("", entity_row<&T::entity>(), field<&T::torque>("torque", "N m", world::impulse_range, "In the world's axes.").required());
+        return record<T>("", entity_row<&T::entity>(),
+                         field<&T::torque>("torque", "N m", world::impulse_range, "In the world's axes.").required());
     }
 };
 
-Status apply_torque(Session& session, const TorqueParams& params) { return session.world->apply_torque(params.entity, params.torque); }
+Status apply_torque(Session& session, const TorqueParams& params) {
+    return session.world->apply_torque(params.entity, params.torque);
+}
 
 } // namespace
 
 CommandGroup entity_commands() {
     return {"Entities",
             {command<spawn>("space3d.spawn", Effect::changes_world, "Makes an entity."),
- command<spawn_track>("space3d.spawn_track", Effect::changes_world, "Adds a model as scenery to drive on, and finds its road."),
+             command<spawn_track>("space3d.spawn_track", Effect::changes_world,
+                                  "Adds a model as scenery to drive on, and finds its road."),
              command<despawn>("space3d.despawn", Effect::changes_world,
                               "Removes an entity, with its parts and the joints to it."),
              command<set>("space3d.set", Effect::changes_world, "Adds, replaces or removes components."),
              command<get>("space3d.get", Effect::reads, "Gives an entity's motion and components."),
              command<entities>("space3d.entities", Effect::reads, "Lists the entities."),
- command<poses>("space3d.poses", Effect::reads, "Gives the poses of entities, also between two steps."),
- command<set_tags>("space3d.set_tags", Effect::changes_world, "Replaces an entity's tags."),
- command<set_user_data>("space3d.set_user_data", Effect::changes_world, "Gives an entity a number of the host's own."),
- command<set_layers>("space3d.set_layers", Effect::changes_world, "Changes the layers of a Body or a Vehicle as it moves, and keeps its damage."),
+             command<poses>("space3d.poses", Effect::reads, "Gives the poses of entities, also between two steps."),
+             command<set_tags>("space3d.set_tags", Effect::changes_world, "Replaces an entity's tags."),
+             command<set_user_data>("space3d.set_user_data", Effect::changes_world,
+                                    "Gives an entity a number of the host's own."),
+             command<set_layers>("space3d.set_layers", Effect::changes_world,
+                                 "Changes the layers of a Body or a Vehicle as it moves, and keeps its damage."),
              command<set_velocity>("space3d.set_velocity", Effect::changes_world,
                                    "Sets a body's velocities. A vehicle's wheels and gear are set to match."),
              command<apply_impulse>("space3d.apply_impulse", Effect::changes_world,
                                     "Pushes a dynamic body. It does no damage."),
- command<apply_force>("space3d.apply_force", Effect::changes_world, "Adds a force to the next step alone."),
- command<apply_torque>("space3d.apply_torque", Effect::changes_world, "Adds a torque to the next step alone.")}};
+             command<apply_force>("space3d.apply_force", Effect::changes_world, "Adds a force to the next step alone."),
+             command<apply_torque>("space3d.apply_torque", Effect::changes_world,
+                                   "Adds a torque to the next step alone.")}};
 }
 
 } // namespace crumple::control

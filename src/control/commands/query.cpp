@@ -10,7 +10,9 @@ template <class Query> struct Filtered {
     static Type table() { return record<Filtered>("", fields_of<&Filtered::query>(), fields_of<&Filtered::filter>()); }
 };
 
-Result<RayHit> raycast(Session& session, const Filtered<Ray>& params) { return session.world->raycast(params.query, params.filter); }
+Result<RayHit> raycast(Session& session, const Filtered<Ray>& params) {
+    return session.world->raycast(params.query, params.filter);
+}
 
 struct CastParams {
     ShapeCast cast;
@@ -19,7 +21,9 @@ struct CastParams {
 
     static Type table() {
         using T = CastParams;
-        return record<T>("", fields_of<&T::cast>(), field<&T::origin>("origin", "m", coordinate, "In place of position, as a ray has it."), fields_of<&T::filter>());
+        return record<T>("", fields_of<&T::cast>(),
+                         field<&T::origin>("origin", "m", coordinate, "In place of position, as a ray has it."),
+                         fields_of<&T::filter>());
     }
 };
 
@@ -35,7 +39,9 @@ Result<RayHit> shape_cast(Session& session, const CastParams& params) {
 struct Overlapped {
     std::vector<Entity> entities;
 
-    static Type table() { return record<Overlapped>("Overlap", field<&Overlapped::entities>("entities", "What it overlaps.")); }
+    static Type table() {
+        return record<Overlapped>("Overlap", field<&Overlapped::entities>("entities", "What it overlaps."));
+    }
 };
 
 Result<Overlapped> overlap_one(Session& session, const Filtered<PlacedShape>& params) {
@@ -94,7 +100,9 @@ struct ShapesParams {
 struct OverlapsResult {
     std::vector<Overlapped> overlaps;
 
-    static Type table() { return record<OverlapsResult>("", field<&OverlapsResult::overlaps>("overlaps", "One for each, in order.")); }
+    static Type table() {
+        return record<OverlapsResult>("", field<&OverlapsResult::overlaps>("overlaps", "One for each, in order."));
+    }
 };
 
 Result<OverlapsResult> overlaps(Session& session, const ShapesParams& params) {

@@ -89,7 +89,9 @@ Result<ContactsResult> contacts(Session& session, const Empty&) {
 struct ProfilingParams {
     bool enabled = true;
 
-    static Type table() { return record<ProfilingParams>("", field<&ProfilingParams::enabled>("enabled", "Whether to time each step.")); }
+    static Type table() {
+        return record<ProfilingParams>("", field<&ProfilingParams::enabled>("enabled", "Whether to time each step."));
+    }
 };
 
 Status set_profiling(Session& session, const ProfilingParams& params) {
@@ -100,7 +102,9 @@ Status set_profiling(Session& session, const ProfilingParams& params) {
 struct ProfileResult {
     std::vector<Stage> stages;
 
-    static Type table() { return record<ProfileResult>("", field<&ProfileResult::stages>("stages", "In their order.")); }
+    static Type table() {
+        return record<ProfileResult>("", field<&ProfileResult::stages>("stages", "In their order."));
+    }
 };
 
 Result<ProfileResult> profile(Session& session, const Empty&) { return ProfileResult{session.world->profile()}; }
@@ -132,9 +136,12 @@ CommandGroup world_commands() {
              command<step>("space3d.step", Effect::changes_world, "Moves time on."),
              command<events>("space3d.events", Effect::changes_session, "Gives the events since the last call."),
              command<contacts>("space3d.contacts", Effect::reads, "Gives the bodies that touched in the last step."),
-             command<set_profiling>("space3d.set_profiling", Effect::changes_session, "Starts or stops timing the stages of each step."),
- command<profile>("space3d.profile", Effect::reads, "Gives the time and the count of each stage of the last step."),
- command<debug_lines>("space3d.debug_lines", Effect::reads, "Gives lines that show what the simulation sees.")}};
+             command<set_profiling>("space3d.set_profiling", Effect::changes_session,
+                                    "Starts or stops timing the stages of each step."),
+             command<profile>("space3d.profile", Effect::reads,
+                              "Gives the time and the count of each stage of the last step."),
+             command<debug_lines>("space3d.debug_lines", Effect::reads,
+                                  "Gives lines that show what the simulation sees.")}};
 }
 
 } // namespace crumple::control

@@ -26,10 +26,12 @@ RoutePoint advance(State& state, const Route& route, const Motion& motion, float
     const double guess = route.on_route(state.progress + std::max(motion.speed, 0.0f) * dt);
     state.bookmark = route.bookmark(guess, state.bookmark);
     const RoutePoint place = route.place(guess, state.bookmark);
-    const float guessed = route.is_loop() ? std::max(motion.speed, 0.0f) * dt : static_cast<float>(guess - state.progress);
+    const float guessed =
+        route.is_loop() ? std::max(motion.speed, 0.0f) * dt : static_cast<float>(guess - state.progress);
     const float ahead = guessed + dot(motion.position - place.position, place.direction);
     const float limit = (3 * std::abs(motion.speed) + 5) * dt;
-    state.progress = route.on_route(state.progress + std::clamp(std::min(std::max(ahead, 0.0f), ahead + slack), -limit, limit));
+    state.progress =
+        route.on_route(state.progress + std::clamp(std::min(std::max(ahead, 0.0f), ahead + slack), -limit, limit));
     return place;
 }
 
@@ -43,13 +45,15 @@ float shortest_lookahead(const Car& car, float tightest) { return std::max(1.5f 
 /// Backs away, with the nose swinging towards `aim`.
 void back_out(State& state, const Motion& motion, Vec3 aim) {
     const float off_course = math::atan2(dot(aim, left_of(motion.forward)), dot(aim, motion.forward));
-    state.controls = {{.throttle = motion.speed > -shunting_speed ? -0.7f : 0}, std::clamp(3 * off_course, -1.0f, 1.0f)};
+    state.controls = {{.throttle = motion.speed > -shunting_speed ? -0.7f : 0},
+                      std::clamp(3 * off_course, -1.0f, 1.0f)};
     state.speed_state = speed_state_at(motion.speed);
 }
 
 // The line's curvature is the feedforward term. Aiming at a point on its tangent only corrects the error, so corners
 // are not cut as they are in pure pursuit.
-void drive(State& state, const PathDriver& path, const Guide& guide, const Car& car, float tightest, const Motion& motion, float dt) {
+void drive(State& state, const PathDriver& path, const Guide& guide, const Car& car, float tightest,
+           const Motion& motion, float dt) {
     const float speed = std::max(motion.speed, 0.0f);
     const float shift = (1.5f + 3 * std::max(1 - speed / 6, 0.0f)) * dt;
     state.offset += std::clamp(state.lane.offset - state.offset, -shift, shift);
@@ -60,7 +64,8 @@ void drive(State& state, const PathDriver& path, const Guide& guide, const Car& 
     const float off_line = length(to_line);
     const Vec3 aim = normalized(to_line + guide.direction * lookahead, guide.direction);
     if (path.avoid && std::min(path.speed, guide.speed) > 1) {
-        watch_progress(state.recovery, state.lane, path, motion.speed, dot(motion.position - guide.position, left_of(guide.direction)), dt);
+        watch_progress(state.recovery, state.lane, path, motion.speed,
+                       dot(motion.position - guide.position, left_of(guide.direction)), dt);
     } else {
         state.recovery = {};
     }
@@ -69,12 +74,15 @@ void drive(State& state, const PathDriver& path, const Guide& guide, const Car& 
         return;
     }
 
-    const Vec3 course = normalized(motion.forward * std::max(speed, 1.0f) + left_of(motion.forward) * motion.side_speed);
+    const Vec3 course =
+        normalized(motion.forward * std::max(speed, 1.0f) + left_of(motion.forward) * motion.side_speed);
     const float off_course = math::atan2(dot(aim, left_of(course)), dot(aim, course));
     const float stretch = std::max(1 - guide.curvature * state.offset, 0.5f); // Of its own line, against the path.
     const float feedforward_weight = 1 / (1 + square(off_line / min_lookahead));
     const float max_curvature = (1.25f * path.lateral_acceleration + 1) / std::max(square(speed), 1.0f);
-    const float curvature = std::clamp(guide.curvature / stretch * feedforward_weight + off_course / (turn_in_share * lookahead), -max_curvature, max_curvature);
+    const float curvature =
+        std::clamp(guide.curvature / stretch * feedforward_weight + off_course / (turn_in_share * lookahead),
+                   -max_curvature, max_curvature);
     const float angle = steering_angle(state.steering, car, motion, curvature, dt);
 
     const float limit = std::max(state.lane.speed_limit, state.recovery.shoving > 0 ? shunting_speed : 0);
@@ -105,18 +113,24 @@ void follow(State& state, const PathDriver& path, const Route& route, const Car&
         return;
     }
     if (state.phase != Phase::following) {
-        state = {route.entry(motion.position, heading_of(motion.forward)), Phase::following, {}, speed_state_at(motion.speed)};
+        state = {route.entry(motion.position, heading_of(motion.forward)),
+                 Phase::following,
+                 {},
+                 speed_state_at(motion.speed)};
         // On a starting grid it keeps to its own side until it has had a look.
         const RoutePoint entry = route.place(state.progress);
         const float room = path.avoid ? path.passing_room : 0;
-        state.offset = state.lane.offset = std::clamp(dot(motion.position - entry.position, left_of(entry.direction)), -room, room);
+        state.offset = state.lane.offset =
+            std::clamp(dot(motion.position - entry.position, left_of(entry.direction)), -room, room);
     }
     const RoutePoint place = advance(state, route, motion, dt);
     const float speed = std::max(motion.speed, 0.0f);
     const float tightest = tightest_radius(car);
-    const float bend = route.curvature(state.progress + (car.response_time + dt / 4) * speed - car.rear_arm, std::max(easing_time * speed, car.wheelbase), state.bookmark);
+    const float bend = route.curvature(state.progress + (car.response_time + dt / 4) * speed - car.rear_arm,
+                                       std::max(easing_time * speed, car.wheelbase), state.bookmark);
     // A car that is far from the route still has that distance to go, even when it is level with the end.
-    const float detour = std::max(length(place.position - motion.position) - 2 * shortest_lookahead(car, tightest), 0.0f);
+    const float detour =
+        std::max(length(place.position - motion.position) - 2 * shortest_lookahead(car, tightest), 0.0f);
     const float planned = std::sqrt(square(route.speed(state.progress, state.bookmark)) + path.braking * detour);
     drive(state, path, {place.position, place.direction, bend, planned}, car, tightest, motion, dt);
 
@@ -135,7 +149,8 @@ void chase(State& state, const PathDriver& path, const Quarry& quarry, const Car
     // It would circle one that is inside its tightest turn for ever, so it first drives on.
     const float aside = std::abs(dot(way, left_of(motion.forward)));
     const bool is_too_near = aside > car.half_length && length_squared(way) < 2 * tightest * (aside - car.half_width);
-    drive(state, path, {motion.position, is_too_near ? motion.forward : normalized(way, motion.forward), 0, path.speed}, car, tightest, motion, dt);
+    drive(state, path, {motion.position, is_too_near ? motion.forward : normalized(way, motion.forward), 0, path.speed},
+          car, tightest, motion, dt);
 }
 
 const Type& describe(Tag<Phase>) {

@@ -3,10 +3,10 @@
 namespace crumple::driver {
 namespace {
 
-constexpr float headway = 0.5f;      // s behind a car that it follows
-constexpr float horizon = 4;         // s. It pulls out for what it would catch up with in this time.
-constexpr float drift_time = 0.7f;   // s for which another is taken to keep moving sideways
-constexpr float changing_speed = 1.5f; // m/s across the road
+constexpr float headway = 0.5f;         // s behind a car that it follows
+constexpr float horizon = 4;            // s. It pulls out for what it would catch up with in this time.
+constexpr float drift_time = 0.7f;      // s for which another is taken to keep moving sideways
+constexpr float changing_speed = 1.5f;  // m/s across the road
 constexpr float steepest_change = 0.4f; // m across the road for each m along it
 // m/s that it gives up to be a metre nearer to the line that it wishes for, and to the one that it has chosen.
 constexpr float cost_of_offset = 0.2f;
@@ -69,7 +69,8 @@ float best_offset(const Surroundings& around, const Wish& wish, float chosen) {
         for (const Blocker& blocker : around.ahead) {
             pace = blocker.blocks(offset) ? std::min(pace, blocker.pace()) : pace;
         }
-        const float score = pace - cost_of_offset * std::abs(offset - wish.offset) - cost_of_change * std::abs(offset - chosen);
+        const float score =
+            pace - cost_of_offset * std::abs(offset - wish.offset) - cost_of_change * std::abs(offset - chosen);
         best = score > best_score ? offset : best;
         best_score = std::max(score, best_score);
     };
@@ -110,7 +111,8 @@ Corridor::Corridor(const Route& route, double progress, Bookmark near, float len
     }
 }
 
-Corridor::Corridor(Vec3 from, Vec3 direction, float length) : direction_(direction), spacing_(length / (points_.size() - 1)) {
+Corridor::Corridor(Vec3 from, Vec3 direction, float length)
+    : direction_(direction), spacing_(length / (points_.size() - 1)) {
     for (std::size_t i = 0; i < points_.size(); ++i) {
         points_[i] = from + direction * (spacing_ * static_cast<float>(i));
     }
@@ -136,7 +138,8 @@ std::optional<RoadPlace> Corridor::locate(Vec3 point, float margin) const {
         std::optional<float> along;
         for (std::size_t i = 0; i + 1 < points_.size(); ++i) {
             const Vec3 chord = points_[i + 1] - points_[i];
-            const float share = std::clamp(dot(point - points_[i], chord) / std::max(length_squared(chord), 1e-6f), i == 0 ? -1.0f : 0.0f, 1.0f);
+            const float share = std::clamp(dot(point - points_[i], chord) / std::max(length_squared(chord), 1e-6f),
+                                           i == 0 ? -1.0f : 0.0f, 1.0f);
             if (const float away = length_squared(level(point) - points_[i] - chord * share); away < least) {
                 least = away;
                 along = (static_cast<float>(i) + share) * spacing_;
@@ -147,7 +150,8 @@ std::optional<RoadPlace> Corridor::locate(Vec3 point, float margin) const {
         }
         const RoutePoint near = route_->place(progress_ + *along, near_);
         const Vec3 rest = point - near.position;
-        const float start = route_->is_loop() ? *along : static_cast<float>(route_->on_route(progress_ + *along) - progress_);
+        const float start =
+            route_->is_loop() ? *along : static_cast<float>(route_->on_route(progress_ + *along) - progress_);
         place = {start + dot(rest, near.direction), dot(rest, left_of(near.direction)), near.direction};
     }
     return std::abs(place.across) < margin && place.along < length() + margin ? std::optional(place) : std::nullopt;
@@ -173,7 +177,8 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
         }
     }
     Lane lane{.offset = best_offset(around, wish, before.offset), .is_boxed_in = around.is_boxed_in};
-    const float nose = own.across + car.half_length * dot(motion.forward, left_of(own.direction)) * std::max(1 - speed / 8, 0.0f);
+    const float nose =
+        own.across + car.half_length * dot(motion.forward, left_of(own.direction)) * std::max(1 - speed / 8, 0.0f);
     for (const Blocker& blocker : ahead) {
         lane.speed_limit = std::min(lane.speed_limit, safe_speed(blocker, path, speed, nose, lane.offset));
     }
@@ -182,7 +187,8 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
 
 Type Lane::table() {
     using T = Lane;
-    return record<T>("", row<&T::offset>("offset"), row<&T::speed_limit>("speed_limit"), row<&T::is_boxed_in>("is_boxed_in"));
+    return record<T>("", row<&T::offset>("offset"), row<&T::speed_limit>("speed_limit"),
+                     row<&T::is_boxed_in>("is_boxed_in"));
 }
 
 } // namespace crumple::driver

@@ -118,7 +118,8 @@ void Route::plan_speeds(const PathDriver& path, float tightest_radius) {
     for (int lap = 0; lap < (loop_ ? 2 : 1); ++lap) {
         for (std::size_t i = arcs_.size(); i-- > 0;) {
             Arc& arc = arcs_[i];
-            const float mean = curvature(arc.start + arc.length / 2, std::max(arc.length, shortest_bend), static_cast<Bookmark>(i));
+            const float mean =
+                curvature(arc.start + arc.length / 2, std::max(arc.length, shortest_bend), static_cast<Bookmark>(i));
             const float bend = std::clamp(std::abs(mean), 1e-9f, 1 / tightest_radius);
             arc.top_speed = std::min(path.speed, std::sqrt(path.lateral_acceleration / bend));
             arc.exit_speed = speed_ahead;

@@ -156,8 +156,8 @@ void ColliderBuilder::add_fixed(Island& island, const StepContext& context, Regi
         if (collider.is_dynamic()) {
             const physics::BodyDef& def = context.scene.def(collider.id);
             region.include(collider.reach, island.origin);
-            context.scene.collect_fixed(collider.reach, filter_of(def),
-                                        std::numeric_limits<std::size_t>::max(), triangles_, curved_);
+            context.scene.collect_fixed(collider.reach, filter_of(def), std::numeric_limits<std::size_t>::max(),
+                                        triangles_, curved_);
         }
     }
     std::ranges::sort(triangles_, {}, key);

@@ -25,7 +25,7 @@ struct BoxLanes {
 struct LaneBody {
     physics::BodyId body = physics::no_body; ///< `no_body` in an empty lane.
     float overhang = 0;                      ///< How far the wheels can reach beyond the hull.
-    physics::Filter filter; ///< What they can stand on, and the chassis can hit.
+    physics::Filter filter;                  ///< What they can stand on, and the chassis can hit.
 };
 
 /// The part of a batch that a step only reads.

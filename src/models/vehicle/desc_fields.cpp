@@ -186,7 +186,8 @@ const Type& describe(Tag<VehicleDesc>) {
             field<&T::rider>("rider", "Works the steering head."),
             field<&T::tracks>("tracks", "Makes it a tracked vehicle."),
             field<&T::layer>("layer", "", {0, 31}, "The collision layer of its chassis, wheels and structure."),
-            field<&T::collides_with>("collides_with", "One bit for each layer that it meets and stands on. Both bodies have to agree."))
+            field<&T::collides_with>("collides_with",
+                                     "One bit for each layer that it meets and stands on. Both bodies have to agree."))
             .checked_by<T, vehicle::check_vehicle>()
             .refused_as(ErrorCode::vehicle_desc);
     return type;

@@ -46,7 +46,7 @@ const Type& describe(Tag<WheelTelemetry>) {
                                    "Of the ground on the tyre. Positive turns it to the right."),
         field<&T::lean>("lean", "rad", unbounded, "Against the chassis. Positive with its top to the right."),
         field<&T::tire_deflection>("tire_deflection", "m", unbounded, "How far the load flattens the tyre."),
- field<&T::ground>("ground", "The body that it stands on. None in the air, or on a host's ground."));
+        field<&T::ground>("ground", "The body that it stands on. None in the air, or on a host's ground."));
     return type;
 }
 

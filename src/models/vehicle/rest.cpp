@@ -27,7 +27,9 @@ bool StateBackup::is_steady(const Batch& batch, std::size_t lane) const {
     const CarState& car = batch.state;
     const auto is_same = [&](Lanes CarState::* field) { return (car.*field)[lane] == (car_.*field)[lane]; };
     const auto is_same_wheel = [&](const WheelState& now, const WheelState& before) {
-        return now.ground.body[lane] == before.ground.body[lane] && now.ground.friction[lane] == before.ground.friction[lane] && std::abs(now.spin[lane]) < 100 * steady_speed &&
+        return now.ground.body[lane] == before.ground.body[lane] &&
+               now.ground.friction[lane] == before.ground.friction[lane] &&
+               std::abs(now.spin[lane]) < 100 * steady_speed &&
                std::abs(now.suspension_velocity[lane]) < steady_speed &&
                std::abs(now.load[lane] - before.load[lane]) <= 1e-4f * before.load[lane] &&
                std::abs(now.steer_sin[lane] - before.steer_sin[lane]) < 1e-6f &&

@@ -44,7 +44,8 @@ Type Ground::table() {
     return record<T>("", row<&T::found>("found"), row<&T::length>("length"), row<&T::normal>("normal"),
                      row<&T::velocity>("velocity"), row<&T::mobility>("mobility"), row<&T::friction>("friction"),
                      row<&T::rolling_resistance>("rolling_resistance"), row<&T::surface>("surface", surface_numbers),
-                     row<&T::is_edge>("is_edge"), row<&T::side>("side"), row<&T::body>("body", {0, physics::max_bodies}));
+                     row<&T::is_edge>("is_edge"), row<&T::side>("side"),
+                     row<&T::body>("body", {0, physics::max_bodies}));
 }
 
 Type WheelState::table() {

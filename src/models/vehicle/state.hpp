@@ -65,7 +65,7 @@ struct Ground {
     Lanes friction, rolling_resistance, surface;
     Lanes is_edge; ///< The plane is only the wheel's tangent, where it touches an edge.
     Lanes side;    ///< How far to the left of the wheel's middle it does so.
-    Lanes body; ///< One more than its id, or zero for none of the scene's.
+    Lanes body;    ///< One more than its id, or zero for none of the scene's.
 
     static Type table();
 };

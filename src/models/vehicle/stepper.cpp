@@ -46,7 +46,8 @@ struct StepContext {
     HostGround* host;
 };
 
-void set_ground(Ground& ground, std::size_t lane, const WheelHit& wheel_hit, bool present, const SurfaceTable& surfaces) {
+void set_ground(Ground& ground, std::size_t lane, const WheelHit& wheel_hit, bool present,
+                const SurfaceTable& surfaces) {
     const SurfaceGrip grip = surfaces[wheel_hit.surface];
     ground.found[lane] = flag(present && wheel_hit.body != physics::no_body);
     ground.length[lane] = wheel_hit.probe_hit.length;

@@ -63,7 +63,7 @@ WheelTelemetry read_wheel(const Batch& batch, std::size_t lane, std::size_t inde
             .aligning_moment = 0 - wheel.aligning_moment[lane],
             .lean = math::asin(wheel.lean[lane]),
             .tire_deflection = wheel.load[lane] / axle.tire_stiffness[lane],
- .ground = ground > 0 ? Entity{ground - 1, 1} : Entity{}};
+            .ground = ground > 0 ? Entity{ground - 1, 1} : Entity{}};
 }
 
 void read_wheels(const Batch& batch, std::size_t lane, const Pose& chassis, Telemetry& out) {
@@ -139,7 +139,8 @@ void add_wheel_poses(const Batch& batch, std::size_t lane, float ago, std::vecto
             const Quat steer{0, -wheel.steer_sin[lane], 0, 1 + wheel.steer_cos[lane]};
             const Quat lean{0, 0, wheel.lean[lane], 1 + std::sqrt(std::max(1 - square(wheel.lean[lane]), 0.0f))};
             poses.emplace_back(Pose{wheel_center(batch, lane, i) - Vec3{0, wheel.suspension_velocity[lane] * ago, 0},
-                                    normalized(steer * lean) * rotation_about({1, 0, 0}, wheel.spin_angle[lane] - wheel.spin[lane] * ago)});
+                                    normalized(steer * lean) *
+                                        rotation_about({1, 0, 0}, wheel.spin_angle[lane] - wheel.spin[lane] * ago)});
         }
     }
 }

@@ -195,7 +195,7 @@ const Type& describe(Tag<Vessel>) {
             field<&T::gravity>("gravity", "m/s²", {0, 1000}, "Downwards, in place of the world's."),
             field<&T::gauge>("gauge", "m", local_coordinate, "Where depth, altitude and pressure are read."),
             field<&T::velocity>("velocity", "m/s", {-1e4, 1e4}, "At the start, in the world."),
- field<&T::body>("body", "If false, it meets nothing but water and air."))
+            field<&T::body>("body", "If false, it meets nothing but water and air."))
             .checked_by<T, vessel::check_vessel>();
     return type;
 }

@@ -85,7 +85,8 @@ Result<Index> resolve_moving(const world::Simulation& sim, Entity entity) {
 Result<Index> resolve_pushable(const world::Simulation& sim, Entity entity) {
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_moving(sim, entity));
     if (const world::EntityDef& def = sim.entities.def(index); def.body->kind != BodyKind::dynamic) {
-        return fail(ErrorCode::component, "", "'{}' is Kinematic, and has no mass to push; set its velocity instead", def.name);
+        return fail(ErrorCode::component, "", "'{}' is Kinematic, and has no mass to push; set its velocity instead",
+                    def.name);
     }
     return index;
 }
@@ -168,7 +169,8 @@ Status World::set_tags(Entity entity, const std::vector<std::string>& tags) {
     }
     for (std::size_t i = 0; i < tags.size(); ++i) {
         if (tags[i].size() > longest_name) {
-            return fail(ErrorCode::capacity, fmt::format("tags[{}]", i), "has {} bytes, and the limit is {}", tags[i].size(), longest_name);
+            return fail(ErrorCode::capacity, fmt::format("tags[{}]", i), "has {} bytes, and the limit is {}",
+                        tags[i].size(), longest_name);
         }
     }
     simulation_->entities.tags.set(index, tags);
@@ -262,7 +264,8 @@ Result<EntityState> World::state(Entity entity) const {
                        mass.mass,
                        motion.pose * mass.center,
                        has_body && mass.mass > 0 && !sim.scene->is_awake(index),
-                       sim.debris.has(index) || def.is_offcut(), sim.entities.user_data[index]};
+                       sim.debris.has(index) || def.is_offcut(),
+                       sim.entities.user_data[index]};
 }
 
 Status World::poses(std::span<const Entity> entities, std::span<Pose> poses, float lag) const {
@@ -323,7 +326,8 @@ Status World::nudge(Entity car, Vec3 shift, Vec3 velocity) {
     world::Simulation& sim = *simulation_;
     CRUMPLE_TRY_ASSIGN(const Index index, sim.entities.resolve(car));
     if (!sim.arcade.has(index)) {
-        return fail(ErrorCode::component, "", "'{}' has no CarDrive; give a body an impulse instead", sim.entities.def(index).name);
+        return fail(ErrorCode::component, "", "'{}' has no CarDrive; give a body an impulse instead",
+                    sim.entities.def(index).name);
     }
     CRUMPLE_TRY(check_vector("shift", shift, world::nudge_range));
     CRUMPLE_TRY(check_vector("velocity", velocity, world::velocity_range));

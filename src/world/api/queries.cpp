@@ -36,15 +36,17 @@ Result<CheckedFilter> check_filter(const world::Simulation& sim, const QueryFilt
 }
 
 Status check_room(std::string_view results, std::size_t room, std::string_view queries, std::size_t count) {
-    return room == count ? Status() : fail(ErrorCode::range, results, "has room for {}, and there are {} {}", room, count, queries);
+    return room == count
+               ? Status()
+               : fail(ErrorCode::range, results, "has room for {}, and there are {} {}", room, count, queries);
 }
 
 /// Rays come in thousands, so the field table is walked only to explain a refusal.
 bool is_plainly_valid(const Ray& ray) {
     const Vec3 place = abs(ray.origin);
     const float size = length_squared(ray.direction);
-    return place.x <= coordinate.max && place.y <= coordinate.max && place.z <= coordinate.max && size > 1e-12f && size < 1e12f &&
-           ray.max_distance >= 0 && ray.max_distance <= 1e7f;
+    return place.x <= coordinate.max && place.y <= coordinate.max && place.z <= coordinate.max && size > 1e-12f &&
+           size < 1e12f && ray.max_distance >= 0 && ray.max_distance <= 1e7f;
 }
 
 Ray with_unit_direction(const Ray& ray) { return {ray.origin, normalized(ray.direction), ray.max_distance}; }
@@ -52,24 +54,29 @@ Ray with_unit_direction(const Ray& ray) { return {ray.origin, normalized(ray.dir
 template <class Query> Result<physics::SolidPtr> solid_of(world::Simulation& sim, const Query& query) {
     Hasher unused;
     CRUMPLE_TRY(validate(query));
-    CRUMPLE_TRY_ASSIGN(physics::SolidPtr solid, within("shape", sim.assets.solid(query.shape, {splat(1), true}, unused)));
+    CRUMPLE_TRY_ASSIGN(physics::SolidPtr solid,
+                       within("shape", sim.assets.solid(query.shape, {splat(1), true}, unused)));
     if (!physics::is_convex_pieces(*solid)) {
         return fail(ErrorCode::shape, "shape", "a query cannot use a Mesh or a HeightField; use Convex");
     }
     return solid;
 }
 
-RayHit answer(const world::Simulation& sim, const ShapeCast& cast, const physics::Solid& solid, const physics::Search& search) {
-    return sim.queries.cast_solid(solid, normalized(cast.rotation), with_unit_direction({cast.position, cast.direction, cast.max_distance}), search);
+RayHit answer(const world::Simulation& sim, const ShapeCast& cast, const physics::Solid& solid,
+              const physics::Search& search) {
+    return sim.queries.cast_solid(solid, normalized(cast.rotation),
+                                  with_unit_direction({cast.position, cast.direction, cast.max_distance}), search);
 }
 
-std::vector<Entity> answer(const world::Simulation& sim, const PlacedShape& shape, const physics::Solid& solid, const physics::Search& search) {
+std::vector<Entity> answer(const world::Simulation& sim, const PlacedShape& shape, const physics::Solid& solid,
+                           const physics::Search& search) {
     std::vector<Entity> found;
     sim.queries.find_overlaps(solid, {shape.position, normalized(shape.rotation)}, search, found);
     return found;
 }
 
-template <class Answer, class Query> Result<Answer> answer_one(world::Simulation& sim, const Query& query, const QueryFilter& filter) {
+template <class Answer, class Query>
+Result<Answer> answer_one(world::Simulation& sim, const Query& query, const QueryFilter& filter) {
     const FloatMode mode;
     CRUMPLE_TRY_ASSIGN(const physics::SolidPtr solid, solid_of(sim, query));
     CRUMPLE_TRY_ASSIGN(const CheckedFilter checked, check_filter(sim, filter));
@@ -77,7 +84,8 @@ template <class Answer, class Query> Result<Answer> answer_one(world::Simulation
 }
 
 template <class Answer, class Query>
-Status answer_each(world::Simulation& sim, std::string_view name, std::span<const Query> queries, std::span<Answer> answers, const QueryFilter& filter) {
+Status answer_each(world::Simulation& sim, std::string_view name, std::span<const Query> queries,
+                   std::span<Answer> answers, const QueryFilter& filter) {
     const FloatMode mode;
     std::vector<physics::SolidPtr> solids;
     for (const Query& query : queries) {
@@ -126,7 +134,9 @@ Status World::raycasts(std::span<const Ray> rays, std::span<RayHit> hits, const 
     return {};
 }
 
-Result<RayHit> World::shape_cast(const ShapeCast& cast, const QueryFilter& filter) const { return answer_one<RayHit>(*simulation_, cast, filter); }
+Result<RayHit> World::shape_cast(const ShapeCast& cast, const QueryFilter& filter) const {
+    return answer_one<RayHit>(*simulation_, cast, filter);
+}
 
 Status World::shape_casts(std::span<const ShapeCast> casts, std::span<RayHit> hits, const QueryFilter& filter) const {
     CRUMPLE_TRY(check_room("hits", hits.size(), "casts", casts.size()));
@@ -137,7 +147,8 @@ Result<std::vector<Entity>> World::overlap(const PlacedShape& shape, const Query
     return answer_one<std::vector<Entity>>(*simulation_, shape, filter);
 }
 
-Status World::overlaps(std::span<const PlacedShape> shapes, std::span<std::vector<Entity>> entities, const QueryFilter& filter) const {
+Status World::overlaps(std::span<const PlacedShape> shapes, std::span<std::vector<Entity>> entities,
+                       const QueryFilter& filter) const {
     CRUMPLE_TRY(check_room("entities", entities.size(), "shapes", shapes.size()));
     return answer_each(*simulation_, "shapes", shapes, entities, filter);
 }

@@ -12,8 +12,10 @@ namespace {
 std::optional<Vec3> open_start(const physics::CompiledBody& track, const world::Straight& straight) {
     const std::optional<physics::Hit> ground = physics::cast_ray_at(track, {}, {straight.start + Vec3{0, 26, 0}});
     const Vec3 way = straight.end - straight.start;
-    const bool is_open = ground && std::abs(ground->point.y - straight.start.y) < 0.5f &&
-                         !physics::cast_ray_at(track, {}, {straight.start + Vec3{0, 1, 0}, normalized(way), std::min(40.0f, length(way))});
+    const bool is_open =
+        ground && std::abs(ground->point.y - straight.start.y) < 0.5f &&
+        !physics::cast_ray_at(track, {},
+                              {straight.start + Vec3{0, 1, 0}, normalized(way), std::min(40.0f, length(way))});
     return is_open ? std::optional(ground->point) : std::nullopt;
 }
 
@@ -35,25 +37,30 @@ Result<SpawnedTrack> survey_track(world::AssetCache& assets, const ModelShape& s
             continue;
         }
         const world::RoadPlan plan(*faces);
-        if (const auto best = plan.longest_straight([&](const world::Straight& each) { return open_start(track, each).has_value(); })) {
+        if (const auto best = plan.longest_straight(
+                [&](const world::Straight& each) { return open_start(track, each).has_value(); })) {
             const Vec3 way = best->end - best->start;
             return SpawnedTrack{.start{*open_start(track, *best), rotation_about({0, 1, 0}, math::atan2(way.x, way.z))},
                                 .lap = faces == &level.road ? plan.lap(*best) : std::vector<Vec3>()};
         }
     }
-    return fail(ErrorCode::model, "", "'{}' has no open, level ground with room for a car; give a model in metres that is upright along +Y", shape.path);
+    return fail(ErrorCode::model, "",
+                "'{}' has no open, level ground with room for a car; give a model in metres that is upright along +Y",
+                shape.path);
 }
 
 } // namespace
 
-Result<SpawnedTrack> World::spawn_track(std::string_view name, const std::string& path, const std::vector<MaterialSurface>& surfaces) {
+Result<SpawnedTrack> World::spawn_track(std::string_view name, const std::string& path,
+                                        const std::vector<MaterialSurface>& surfaces) {
     const FloatMode mode;
     const ModelShape shape{.path = path, .surfaces = surfaces, .track = true};
     Result<SpawnedTrack> track = survey_track(simulation_->assets, shape);
     if (!track) {
         return about_track(track.error());
     }
-    CRUMPLE_TRY_ASSIGN(track->entity, spawn(name, {.mesh_renderer = MeshRenderer{path}, .body = Body{.kind = BodyKind::fixed, .shape = shape}}));
+    CRUMPLE_TRY_ASSIGN(track->entity, spawn(name, {.mesh_renderer = MeshRenderer{path},
+                                                   .body = Body{.kind = BodyKind::fixed, .shape = shape}}));
     return track;
 }
 

@@ -29,7 +29,8 @@ Result<Visual> select_nodes(const MeshRenderer& renderer, const std::shared_ptr<
 
 Result<Visual> make_visual(const MeshRenderer& renderer, AssetCache& assets, std::string_view model_field = "model") {
     if (renderer.fit || renderer.model == collider_name) {
-        return fail(ErrorCode::component, renderer.fit ? "fit" : model_field, "needs a collider, and there is none here");
+        return fail(ErrorCode::component, renderer.fit ? "fit" : model_field,
+                    "needs a collider, and there is none here");
     }
     CRUMPLE_TRY_ASSIGN(const auto model, within(model_field, assets.model(renderer.model)));
     return select_nodes(renderer, model);
@@ -41,13 +42,15 @@ void stretch_to_fill(Visual& visual, const Bounds& box) {
     const Quat rotation = normalized(placement.rotation);
     if (const Bounds own = visual.bounds({}); !is_empty(own)) {
         const Vec3 wanted = half_extents(to_affine({{}, inverse(rotation)}) * box);
-        placement.scale = clamp(scaled(wanted, reciprocal(max(half_extents(own), splat(1e-6f)))), splat(1e-6f), splat(1e6f));
+        placement.scale =
+            clamp(scaled(wanted, reciprocal(max(half_extents(own), splat(1e-6f)))), splat(1e-6f), splat(1e6f));
         placement.position = center(box) - rotation * scaled(center(own), placement.scale);
     }
 }
 
 /// One that may follow the collider. The entity's scale does not change what collides, so it is taken out again.
-Result<Visual> make_visual_on(const std::optional<physics::BodyDef>& body, Vec3 scale, MeshRenderer renderer, AssetCache& assets) {
+Result<Visual> make_visual_on(const std::optional<physics::BodyDef>& body, Vec3 scale, MeshRenderer renderer,
+                              AssetCache& assets) {
     if (body && renderer.model == collider_name) {
         renderer.placement = {.scale = reciprocal(scale)};
         renderer.fit = false;
@@ -57,19 +60,24 @@ Result<Visual> make_visual_on(const std::optional<physics::BodyDef>& body, Vec3 
     CRUMPLE_TRY_ASSIGN(Visual visual, make_visual(renderer, assets));
     if (fits) {
         const physics::Collider& shape = body->colliders[0];
-        stretch_to_fill(visual, to_affine({}, reciprocal(scale)) * to_affine(shape.pose) * physics::bounds(*shape.solid));
+        stretch_to_fill(visual,
+                        to_affine({}, reciprocal(scale)) * to_affine(shape.pose) * physics::bounds(*shape.solid));
     }
     return visual;
 }
 
-Result<std::vector<Visual>> extra_visuals(const Components& has, const std::optional<physics::BodyDef>& body, AssetCache& assets) {
+Result<std::vector<Visual>> extra_visuals(const Components& has, const std::optional<physics::BodyDef>& body,
+                                          AssetCache& assets) {
     std::vector<Visual> extras;
     for (const auto& [renderer, deform_nodes] : has.deformable_mesh->extra_meshes) {
         const std::string path = fmt::format("DeformableMesh.extra_meshes[{}]", extras.size());
-        CRUMPLE_TRY_ASSIGN(Visual visual, within(path + ".renderer", make_visual_on(body, has.transform.value_or(Transform3D{}).scale, renderer, assets)));
+        CRUMPLE_TRY_ASSIGN(Visual visual,
+                           within(path + ".renderer",
+                                  make_visual_on(body, has.transform.value_or(Transform3D{}).scale, renderer, assets)));
         visual.deforming.assign(visual.shown.size(), true);
         if (deform_nodes) {
-            CRUMPLE_TRY_ASSIGN(visual.deforming, within(path + ".deform_nodes", assets::select_nodes(*visual.model, *deform_nodes)));
+            CRUMPLE_TRY_ASSIGN(visual.deforming,
+                               within(path + ".deform_nodes", assets::select_nodes(*visual.model, *deform_nodes)));
         }
         extras.push_back(std::move(visual));
     }
@@ -93,7 +101,8 @@ MeshRenderer hull_renderer(const HullDesc& hull, Vec3 scale) {
             .placement{.scale = scaled(hull.size, reciprocal(scale))}};
 }
 
-Result<std::optional<Visual>> body_visual(const Components& has, const std::optional<physics::BodyDef>& body, AssetCache& assets) {
+Result<std::optional<Visual>> body_visual(const Components& has, const std::optional<physics::BodyDef>& body,
+                                          AssetCache& assets) {
     const bool own_source = has.deformable_mesh && !has.deformable_mesh->source.empty();
     if (!has.mesh_renderer && !own_source && !has.mesh_primitive && !has.vessel) {
         return std::optional<Visual>();
@@ -107,7 +116,9 @@ Result<std::optional<Visual>> body_visual(const Components& has, const std::opti
         CRUMPLE_TRY(within("DeformableMesh.source", assets.model(has.deformable_mesh->source)));
         renderer.model = has.deformable_mesh->source;
     }
-    CRUMPLE_TRY_ASSIGN(Visual visual, within("MeshRenderer", make_visual_on(body, has.transform.value_or(Transform3D{}).scale, renderer, assets)));
+    CRUMPLE_TRY_ASSIGN(
+        Visual visual,
+        within("MeshRenderer", make_visual_on(body, has.transform.value_or(Transform3D{}).scale, renderer, assets)));
     if (has.deformable_mesh && has.deformable_mesh->deform_nodes) {
         CRUMPLE_TRY_ASSIGN(visual.deforming,
                            within("DeformableMesh.deform_nodes",
@@ -271,7 +282,8 @@ Bounds Visual::bounds(const Affine& transform) const {
     const std::vector<Affine> transforms = assets::node_transforms(*model);
     Bounds box;
     for (std::size_t node = 0; node < transforms.size(); ++node) {
-        for (const std::uint32_t mesh : shown[node] ? std::span(model->nodes[node].meshes) : std::span<const std::uint32_t>()) {
+        for (const std::uint32_t mesh :
+             shown[node] ? std::span(model->nodes[node].meshes) : std::span<const std::uint32_t>()) {
             if (const Bounds& own = model->meshes[mesh].bounds; !is_empty(own)) {
                 box = merged(box, transform * transforms[node] * own);
             }
@@ -280,7 +292,8 @@ Bounds Visual::bounds(const Affine& transform) const {
     return box;
 }
 
-Result<Appearance> make_appearance(const Components& components, const std::optional<physics::BodyDef>& body, AssetCache& assets) {
+Result<Appearance> make_appearance(const Components& components, const std::optional<physics::BodyDef>& body,
+                                   AssetCache& assets) {
     Appearance appearance;
     CRUMPLE_TRY_ASSIGN(appearance.body, body_visual(components, body, assets));
     if (components.deformable_mesh) {

@@ -54,11 +54,12 @@ struct Appearance {
     std::optional<Visual> body;
     std::optional<Visual> proxy; ///< A vehicle's collision box, or a built-in model that is fitted to it.
     std::vector<Visual> wheels;  ///< None, or one for each.
-    std::vector<Visual> extras; ///< Of its DeformableMesh.
+    std::vector<Visual> extras;  ///< Of its DeformableMesh.
     std::vector<Strut> struts;
     std::optional<Track> track;
 };
 
-Result<Appearance> make_appearance(const Components& components, const std::optional<physics::BodyDef>& body, AssetCache& assets);
+Result<Appearance> make_appearance(const Components& components, const std::optional<physics::BodyDef>& body,
+                                   AssetCache& assets);
 
 } // namespace crumple::world

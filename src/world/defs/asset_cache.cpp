@@ -249,7 +249,8 @@ std::shared_ptr<const Model> AssetCache::collider_model(std::span<const physics:
             MeshShape shape = physics::triangles(*collider.solid);
             std::ranges::for_each(shape.vertices, [&](Vec3& vertex) { vertex = collider.pose * vertex; });
             model.nodes[0].meshes.push_back(static_cast<std::uint32_t>(model.meshes.size()));
-            Mesh& mesh = model.meshes.emplace_back(Mesh{.positions = std::move(shape.vertices), .indices = std::move(shape.indices)});
+            Mesh& mesh = model.meshes.emplace_back(
+                Mesh{.positions = std::move(shape.vertices), .indices = std::move(shape.indices)});
             mesh.normals = assets::unit_normals(mesh);
             mesh.bounds = assets::bounds_of(mesh.positions);
         }

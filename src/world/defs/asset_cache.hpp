@@ -51,7 +51,8 @@ private:
 
     struct Pictured {
         std::shared_ptr<const Model> model;
-        std::vector<physics::Collider> colliders; ///< Kept so that their addresses, which are in the key, stay their own.
+        std::vector<physics::Collider>
+            colliders; ///< Kept so that their addresses, which are in the key, stay their own.
     };
 
     template <class T>

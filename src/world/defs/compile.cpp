@@ -66,7 +66,9 @@ std::optional<BodySource> equivalent_body(const EntityDef& def) {
     const Components& has = def.components;
     if (has.vessel) {
         return has.body ? BodySource{*has.body, "Body", "shape", def.design->dry}
-                        : BodySource{{.shape = def.design->hull->collider, .surface = Surface::metal, .collides_with = has.vessel->body ? 0xffffffff : 0},
+                        : BodySource{{.shape = def.design->hull->collider,
+                                      .surface = Surface::metal,
+                                      .collides_with = has.vessel->body ? 0xffffffff : 0},
                                      "Vessel",
                                      "hull",
                                      def.design->dry};
@@ -77,7 +79,9 @@ std::optional<BodySource> equivalent_body(const EntityDef& def) {
         const Body body{.shape = desc.chassis_shape.value_or(box),
                         .friction = desc.chassis_friction,
                         .surface = Surface::metal,
-                        .extra_colliders = desc.extra_colliders, .layer = desc.layer, .collides_with = desc.collides_with};
+                        .extra_colliders = desc.extra_colliders,
+                        .layer = desc.layer,
+                        .collides_with = desc.collides_with};
         return BodySource{body, "Vehicle.overrides", "chassis_shape", vehicle::mass_properties(desc)};
     }
     if (has.car_drive) {
@@ -139,7 +143,10 @@ Status compile_body(const BodySource& source, AssetCache& assets, EntityDef& def
     for (std::size_t i = 0; i < body.extra_colliders.size(); ++i) {
         const ExtraCollider& extra = body.extra_colliders[i];
         const std::string path = fmt::format("extra_colliders[{}].shape", i);
-        CRUMPLE_TRY_ASSIGN(const physics::SolidPtr extra_solid, within(path, assets.solid(extra.shape, {use.scale, use.dynamic, extra.surface.value_or(body.surface)}, hasher)));
+        CRUMPLE_TRY_ASSIGN(
+            const physics::SolidPtr extra_solid,
+            within(path,
+                   assets.solid(extra.shape, {use.scale, use.dynamic, extra.surface.value_or(body.surface)}, hasher)));
         if (use.dynamic && physics::unit_mass(*extra_solid).mass <= 0) {
             return fail(ErrorCode::shape, path, "has no volume; a Dynamic body takes no Mesh or HeightField");
         }

@@ -58,8 +58,8 @@ Status compile_route(EntityDef& def) {
 bool same_path(const EntityDef& a, const EntityDef& b) {
     const std::optional<PathDriver>& one = a.components.path_driver;
     const std::optional<PathDriver>& other = b.components.path_driver;
-    return one && other && one->loop == other->loop && one->corner_cut == other->corner_cut && one->avoid == other->avoid &&
-           one->points == other->points;
+    return one && other && one->loop == other->loop && one->corner_cut == other->corner_cut &&
+           one->avoid == other->avoid && one->points == other->points;
 }
 
 } // namespace crumple::world

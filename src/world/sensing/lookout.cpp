@@ -38,7 +38,8 @@ std::span<const driver::Obstacle> Lookout::obstacles_in(const Bounds& box, Index
         const EntityDef& def = queries.entities.def(other);
         const Vec3 half = half_extents(def.hull);
         if (std::max(half.x, half.z) > largest_obstacle ||
-            (def.body->kind == BodyKind::dynamic && !def.is_car() && def.body->mass.mass < lightest_obstacle * own.body->mass.mass)) {
+            (def.body->kind == BodyKind::dynamic && !def.is_car() &&
+             def.body->mass.mass < lightest_obstacle * own.body->mass.mass)) {
             continue;
         }
         const physics::Motion motion = queries.motions.of(other);
@@ -48,7 +49,8 @@ std::span<const driver::Obstacle> Lookout::obstacles_in(const Bounds& box, Index
         const float half_height = dot(abs(transposed(obstacle.half_axes) * up), splat(1));
         const float doubt = unseen_slope * length(way);
         // Anything but a car that is lower than the chassis may be a platform.
-        if (dot(way, up) + half_height + (def.is_car() ? doubt : 0) > own.hull.min.y && dot(way, up) - half_height - doubt < own.hull.max.y + 1) {
+        if (dot(way, up) + half_height + (def.is_car() ? doubt : 0) > own.hull.min.y &&
+            dot(way, up) - half_height - doubt < own.hull.max.y + 1) {
             obstacles.push_back(obstacle);
         }
     }
@@ -64,8 +66,10 @@ driver::Room Lookout::room_along(const driver::Corridor& corridor, Index car, co
     const Vec3 eye = queries.motions.pose(car) * center(def.hull);
     const driver::RoadPlace own = corridor.from_start(eye);
     const auto room_to = [&](float side) {
-        const Vec3 way = own.direction * (4 + 0.4f * std::max(motion.speed, 0.0f)) + driver::left_of(own.direction) * (side * width - own.across);
-        const auto hit = queries.scene.cast_ray({eye, normalized(way), length(way)}, {.filter = filter_without_debris(def), .is_fixed_only = true});
+        const Vec3 way = own.direction * (4 + 0.4f * std::max(motion.speed, 0.0f)) +
+                         driver::left_of(own.direction) * (side * width - own.across);
+        const auto hit = queries.scene.cast_ray({eye, normalized(way), length(way)},
+                                                {.filter = filter_without_debris(def), .is_fixed_only = true});
         const auto place = hit && hit->normal.y < steep ? corridor.locate(hit->point, width) : std::nullopt;
         const bool is_on_that_side = place && side * (place->across - own.across) > 0;
         return is_on_that_side ? std::clamp(side * place->across - def.car.half_width - clearance, 0.0f, most) : most;

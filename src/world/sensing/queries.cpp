@@ -22,7 +22,8 @@ bool Queries::passes(Index car, const physics::Search& search) const {
     return search.filter.passes(rigid.layer, rigid.collides_with) && !search.ignores(car);
 }
 
-template <class Visit> void Queries::for_each_car_near(const Bounds& box, const physics::Search& search, const Visit& visit) const {
+template <class Visit>
+void Queries::for_each_car_near(const Bounds& box, const physics::Search& search, const Visit& visit) const {
     arcade.index.tree(arcade.traffic).for_each_near(box, [&](std::uint32_t slot) {
         if (const Index car = arcade.traffic.arrays().ids[slot]; passes(car, search)) {
             visit(car, *entities.def(car).arcade_collider);
@@ -40,8 +41,11 @@ RayHit Queries::named(const std::optional<physics::Hit>& hit) const {
     if (!hit) {
         return {};
     }
-    const Entity part = dents.parts.carried[hit->body].empty() ? Entity{} : part_at(dents, {hit->body, hit->tag, inverse(motions.pose(hit->body)) * hit->point});
-    return {true, entities.entity(hit->body), hit->distance, hit->point, hit->normal, hit->material.surface, part, hit->triangle};
+    const Entity part = dents.parts.carried[hit->body].empty()
+                            ? Entity{}
+                            : part_at(dents, {hit->body, hit->tag, inverse(motions.pose(hit->body)) * hit->point});
+    return {true,        entities.entity(hit->body), hit->distance, hit->point,
+            hit->normal, hit->material.surface,      part,          hit->triangle};
 }
 
 void Queries::cast_at_cars(const Ray& ray, const physics::Search& search, std::optional<physics::Hit>& nearest) const {
@@ -49,7 +53,8 @@ void Queries::cast_at_cars(const Ray& ray, const physics::Search& search, std::o
     arcade.index.tree(arcade.traffic).for_each_along({ray.origin, ray.direction, reach()}, [&](std::uint32_t slot) {
         if (const Index car = arcade.traffic.arrays().ids[slot]; passes(car, search)) {
             const physics::CompiledBody& collider = *entities.def(car).arcade_collider;
-            offer_hit(cast_ray_at(collider, place_of(car, collider, ray.origin), {{}, ray.direction, ray.max_distance}), car, ray.origin, nearest);
+            offer_hit(cast_ray_at(collider, place_of(car, collider, ray.origin), {{}, ray.direction, ray.max_distance}),
+                      car, ray.origin, nearest);
         }
         return reach();
     });
@@ -67,25 +72,30 @@ void Queries::cast_rays(std::span<const Ray> rays, const physics::Search& search
     }
 }
 
-RayHit Queries::cast_solid(const physics::Solid& solid, Quat rotation, const Ray& ray, const physics::Search& search) const {
+RayHit Queries::cast_solid(const physics::Solid& solid, Quat rotation, const Ray& ray,
+                           const physics::Search& search) const {
     std::optional<physics::Hit> nearest = scene.cast_solid(solid, rotation, ray, search);
     const Bounds start = to_affine({ray.origin, rotation}) * physics::bounds(solid);
     for_each_car_near(swept(start, ray.direction * (nearest ? nearest->distance : ray.max_distance)), search,
-        [&](Index car, const physics::CompiledBody& collider) {
-            offer_hit(cast_solid_at(collider, place_of(car, collider, ray.origin), solid, rotation, {{}, ray.direction, ray.max_distance}), car, ray.origin, nearest);
-        });
+                      [&](Index car, const physics::CompiledBody& collider) {
+                          offer_hit(cast_solid_at(collider, place_of(car, collider, ray.origin), solid, rotation,
+                                                  {{}, ray.direction, ray.max_distance}),
+                                    car, ray.origin, nearest);
+                      });
     return named(nearest);
 }
 
-void Queries::find_overlaps(const physics::Solid& solid, const Pose& pose, const physics::Search& search, std::vector<Entity>& found) const {
+void Queries::find_overlaps(const physics::Solid& solid, const Pose& pose, const physics::Search& search,
+                            std::vector<Entity>& found) const {
     thread_local std::vector<Index> indices;
     indices.clear();
     scene.find_overlaps(solid, pose, search, indices);
-    for_each_car_near(to_affine(pose) * physics::bounds(solid), search, [&](Index car, const physics::CompiledBody& collider) {
-        if (overlaps(collider, place_of(car, collider, pose.position), solid, {{}, pose.rotation})) {
-            indices.push_back(car);
-        }
-    });
+    for_each_car_near(to_affine(pose) * physics::bounds(solid), search,
+                      [&](Index car, const physics::CompiledBody& collider) {
+                          if (overlaps(collider, place_of(car, collider, pose.position), solid, {{}, pose.rotation})) {
+                              indices.push_back(car);
+                          }
+                      });
     std::ranges::sort(indices);
     found.resize(indices.size());
     std::ranges::transform(indices, found.begin(), [&](Index index) { return entities.entity(index); });

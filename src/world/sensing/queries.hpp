@@ -19,7 +19,8 @@ struct Queries {
     void cast_rays(std::span<const Ray> rays, const physics::Search& search, std::span<RayHit> hits) const;
     RayHit cast_solid(const physics::Solid& solid, Quat rotation, const Ray& ray, const physics::Search& search) const;
     /// Sets `found`, in order.
-    void find_overlaps(const physics::Solid& solid, const Pose& pose, const physics::Search& search, std::vector<Entity>& found) const;
+    void find_overlaps(const physics::Solid& solid, const Pose& pose, const physics::Search& search,
+                       std::vector<Entity>& found) const;
 
     /// Appends the moving bodies and the arcade cars that are near a box, in no stated order.
     void find_moving(const Bounds& box, const physics::Search& search, std::vector<Index>& found) const;
@@ -27,7 +28,8 @@ struct Queries {
     void find_cars_in(Index body, std::vector<Index>& found) const;
 
 private:
-    template <class Visit> void for_each_car_near(const Bounds& box, const physics::Search& search, const Visit& visit) const;
+    template <class Visit>
+    void for_each_car_near(const Bounds& box, const physics::Search& search, const Visit& visit) const;
     bool passes(Index car, const physics::Search& search) const;
     /// The frame of an entity's collider, measured from `origin`.
     Affine place_of(Index index, const physics::CompiledBody& collider, Vec3 origin) const;

@@ -82,7 +82,8 @@ void ArcadeCars::set_motion(Index index, const physics::Motion& motion) {
 
 void ArcadeCars::nudge(Index index, Vec3 shift, Vec3 velocity) {
     displace(car(index), arcade::xz(shift));
-    car(index).velocity = arcade::xz(clamp(with_y(car(index).velocity) + velocity, splat(velocity_range.min), splat(velocity_range.max)));
+    car(index).velocity =
+        arcade::xz(clamp(with_y(car(index).velocity) + velocity, splat(velocity_range.min), splat(velocity_range.max)));
     store.index.note_moved(store.traffic, index);
 }
 

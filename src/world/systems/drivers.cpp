@@ -39,7 +39,9 @@ Status Drivers::check(const PathDriver& path, Entity self) const {
     if (path.target) {
         CRUMPLE_TRY(within("PathDriver.target", entities.resolve(path.target)));
     }
-    return path.target && path.target == self ? fail(ErrorCode::component, "PathDriver.target", "cannot be the car itself") : Status();
+    return path.target && path.target == self
+               ? fail(ErrorCode::component, "PathDriver.target", "cannot be the car itself")
+               : Status();
 }
 
 void Drivers::update(Index index, bool keeps_place) {
@@ -56,7 +58,9 @@ void Drivers::update(Index index, bool keeps_place) {
     }
 }
 
-std::uint32_t Drivers::period() const { return std::max(static_cast<std::uint32_t>(globals.config.tick_rate / 30), 1U); }
+std::uint32_t Drivers::period() const {
+    return std::max(static_cast<std::uint32_t>(globals.config.tick_rate / 30), 1U);
+}
 
 std::optional<driver::Quarry> Drivers::quarry_of(const PathDriver& path) const {
     if (!entities.exists(path.target)) {
@@ -114,11 +118,17 @@ void Drivers::look(Index index, driver::State& state) {
     const driver::Motion motion = level_motion(index);
     const float sight = driver::sight(path, std::max(motion.speed, 0.0f));
     const Vec3 way = quarry ? intercept(*quarry, motion) - motion.position : Vec3{};
-    const driver::Corridor corridor = quarry ? driver::Corridor(motion.position, normalized(way, motion.forward), std::min(sight, length(way)))
-                                             : driver::Corridor(*def.route, state.progress, state.bookmark, sight);
-    const driver::Wish wish{state.recovery.detour, quarry ? path.speed : std::min(path.speed, def.route->speed(state.progress, state.bookmark) + 1)};
-    const std::span obstacles = lookout.obstacles_in(corridor.bounds(path.passing_room + behind), index, quarry ? path.target : Entity{});
-    const auto choose = [&](driver::Room room) { return choose_lane(state.lane, wish, path, def.car, motion, corridor, room, obstacles); };
+    const driver::Corridor corridor =
+        quarry ? driver::Corridor(motion.position, normalized(way, motion.forward), std::min(sight, length(way)))
+               : driver::Corridor(*def.route, state.progress, state.bookmark, sight);
+    const driver::Wish wish{state.recovery.detour,
+                            quarry ? path.speed
+                                   : std::min(path.speed, def.route->speed(state.progress, state.bookmark) + 1)};
+    const std::span obstacles =
+        lookout.obstacles_in(corridor.bounds(path.passing_room + behind), index, quarry ? path.target : Entity{});
+    const auto choose = [&](driver::Room room) {
+        return choose_lane(state.lane, wish, path, def.car, motion, corridor, room, obstacles);
+    };
 
     // Rays cost more than all the rest, so it looks for walls only once it wants to leave its line.
     driver::Lane lane = choose({-path.passing_room, path.passing_room});

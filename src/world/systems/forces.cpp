@@ -15,7 +15,9 @@ void Forces::add(Index index, const Wrench& wrench) {
 }
 
 void Forces::step() {
-    const auto limited = [](Vec3 velocity) { return clamp(velocity, splat(velocity_range.min), splat(velocity_range.max)); };
+    const auto limited = [](Vec3 velocity) {
+        return clamp(velocity, splat(velocity_range.min), splat(velocity_range.max));
+    };
     for (std::size_t i = 0; i < store.pending.size(); ++i) {
         const Index index = store.pending.indices()[i];
         const auto& [force, torque] = store.pending.values()[i];
@@ -26,9 +28,11 @@ void Forces::step() {
         const physics::Motion motion = motions.of(index);
         const Quat rotation = motion.pose.rotation;
         const float scale = globals.dt() / mass.mass;
-        const Vec3 angular = rotation * (inverse(mass.inertia * (1 / mass.mass)) * (inverse(rotation) * torque * scale));
+        const Vec3 angular =
+            rotation * (inverse(mass.inertia * (1 / mass.mass)) * (inverse(rotation) * torque * scale));
         if (arcade.has(index)) {
-            set_velocity(arcade.car(index), limited(motion.linear_velocity + force * scale), limited(motion.angular_velocity + angular));
+            set_velocity(arcade.car(index), limited(motion.linear_velocity + force * scale),
+                         limited(motion.angular_velocity + angular));
         } else {
             scene.wake(index);
             scene.add_velocity(index, force * scale, angular);

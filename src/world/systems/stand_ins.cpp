@@ -67,7 +67,8 @@ void StandIns::step() {
         std::ranges::sort(nearby_bodies);
         const auto threat = std::ranges::find_if(nearby_bodies, [&](Index body) {
             const physics::BodyDef& other = scene.def(body);
-            return filter_of(*entities.def(index).body).passes(other.layer, other.collides_with) && will_meet(moving_box(motions, index), moving_box(motions, body));
+            return filter_of(*entities.def(index).body).passes(other.layer, other.collides_with) &&
+                   will_meet(moving_box(motions, index), moving_box(motions, body));
         });
         if (threat != nearby_bodies.end()) {
             meetings.emplace_back(index, *threat);

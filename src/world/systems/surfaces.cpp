@@ -31,7 +31,9 @@ Surface surface_at(const Registry& entities, const physics::Scene& scene, const 
         return body->wheels[0].material.surface;
     }
     const Surface main = body->colliders[0].material.surface;
-    const auto is_main = [&](const physics::Collider& collider) { return collider.material.surface == main && !physics::has_surfaces(*collider.solid); };
+    const auto is_main = [&](const physics::Collider& collider) {
+        return collider.material.surface == main && !physics::has_surfaces(*collider.solid);
+    };
     if (std::ranges::all_of(body->colliders, is_main) || !scene.has_body(spot.body)) {
         return main;
     }

@@ -118,7 +118,8 @@ void Vehicles::wake_supports(Index index) {
     for (const vehicle::WheelState& wheel : batch(index).wheels) {
         const Vec3 normal = wheel.ground.normal[lane];
         const Ray ray{wheel.contact_point[lane] + normal * reach, -normal, 2 * reach};
-        if (const auto hit = wheel.ground.mobility[lane] > 0 ? scene.cast_ray(ray, {filter_of(scene.def(index))}) : std::nullopt) {
+        if (const auto hit =
+                wheel.ground.mobility[lane] > 0 ? scene.cast_ray(ray, {filter_of(scene.def(index))}) : std::nullopt) {
             scene.wake(hit->body);
         }
     }
@@ -147,7 +148,10 @@ void Vehicles::tow(Index trailer, std::optional<Index> tractor) {
 void Vehicles::find_neighbours() { scene.find_neighbours(stepper.overhangs(store.fleet), globals.dt()); }
 
 void Vehicles::step(vehicle::HostGround* host_ground) {
-    stepper.step(store.fleet, scene, {globals.dt(), globals.config.gravity, globals.config.wind, vehicle::SurfaceTable(globals.config.surfaces)}, jobs, host_ground);
+    stepper.step(
+        store.fleet, scene,
+        {globals.dt(), globals.config.gravity, globals.config.wind, vehicle::SurfaceTable(globals.config.surfaces)},
+        jobs, host_ground);
 }
 
 } // namespace crumple::world

@@ -9,7 +9,9 @@ constexpr float no_road = -std::numeric_limits<float>::infinity();
 constexpr float half_lane = 1.5f; // m
 constexpr int headings = 72;
 
-Vec3 turned_level(Vec3 way, int steps) { return rotation_about({0, 1, 0}, 2 * pi * static_cast<float>(steps) / headings) * way; }
+Vec3 turned_level(Vec3 way, int steps) {
+    return rotation_about({0, 1, 0}, 2 * pi * static_cast<float>(steps) / headings) * way;
+}
 Vec3 level_way(Vec3 from, Vec3 to) { return normalized(scaled(to - from, {1, 0, 1}), {0, 0, 1}); }
 
 } // namespace
@@ -33,7 +35,8 @@ std::size_t RoadPlan::index(Vec3 place) const {
 }
 
 float RoadPlan::height(Vec3 place) const {
-    const bool is_inside = place.x >= bounds_.min.x && place.x <= bounds_.max.x && place.z >= bounds_.min.z && place.z <= bounds_.max.z;
+    const bool is_inside =
+        place.x >= bounds_.min.x && place.x <= bounds_.max.x && place.z >= bounds_.min.z && place.z <= bounds_.max.z;
     return is_inside ? heights_[index(place)] : no_road;
 }
 
@@ -51,7 +54,8 @@ void RoadPlan::mark(const Face& face) {
             const Vec3 place = mix(left, right, static_cast<float>(point) / points);
             constexpr float headroom = 2; // m
             float& held = heights_[index(place)];
-            held = std::abs(place.y - held) < headroom || held == no_road ? std::max(held, place.y) : std::min(held, place.y);
+            held = std::abs(place.y - held) < headroom || held == no_road ? std::max(held, place.y)
+                                                                          : std::min(held, place.y);
         }
     }
 }
@@ -133,7 +137,8 @@ void RoadPlan::smooth(std::vector<Vec3>& lap) const {
         for (std::size_t i = 0; i < lap.size(); ++i) {
             const Vec3 before = rough[(i + lap.size() - 1) % lap.size()];
             const Vec3 after = rough[(i + 1) % lap.size()];
-            lap[i] = pass == 0 ? centered(rough[i], level_way(before, after)) : mix(rough[i], mix(before, after, 0.5f), 0.5f);
+            lap[i] = pass == 0 ? centered(rough[i], level_way(before, after))
+                               : mix(rough[i], mix(before, after, 0.5f), 0.5f);
         }
     }
 }

@@ -26,8 +26,15 @@ bool mentions(std::string_view name, std::initializer_list<std::string_view> wor
 
 std::optional<Surface> named_surface(std::string_view name) {
     using enum Surface;
-    for (const auto& [word, surface] : std::initializer_list<std::pair<std::string_view, Surface>>{
-             {"concrete", concrete}, {"grass", grass}, {"dirt", dirt}, {"mud", dirt}, {"sand", sand}, {"gravel", gravel}, {"snow", snow}, {"ice", ice}}) {
+    for (const auto& [word, surface] :
+         std::initializer_list<std::pair<std::string_view, Surface>>{{"concrete", concrete},
+                                                                     {"grass", grass},
+                                                                     {"dirt", dirt},
+                                                                     {"mud", dirt},
+                                                                     {"sand", sand},
+                                                                     {"gravel", gravel},
+                                                                     {"snow", snow},
+                                                                     {"ice", ice}}) {
         if (mentions(name, {word})) {
             return surface;
         }
@@ -76,7 +83,8 @@ struct Guess {
 };
 
 Face face_at(const Mesh& mesh, std::size_t first) {
-    return {mesh.positions[mesh.indices[first]], mesh.positions[mesh.indices[first + 1]], mesh.positions[mesh.indices[first + 2]]};
+    return {mesh.positions[mesh.indices[first]], mesh.positions[mesh.indices[first + 1]],
+            mesh.positions[mesh.indices[first + 2]]};
 }
 
 std::vector<Guess> guess_mesh(const Mesh& mesh, const Material& material, std::optional<Surface> named) {
@@ -132,12 +140,14 @@ std::vector<std::vector<Guess>> guess_all(const Model& model, std::span<const Ma
 
 Status check_materials(const Model& model, std::span<const MaterialSurface> surfaces) {
     std::vector<std::string_view> names(model.materials.size());
-    std::ranges::transform(model.materials, names.begin(), [](const Material& material) { return std::string_view(material.name); });
+    std::ranges::transform(model.materials, names.begin(),
+                           [](const Material& material) { return std::string_view(material.name); });
     for (std::size_t i = 0; i < surfaces.size(); ++i) {
         const std::string& name = surfaces[i].material;
         const std::string path = fmt::format("surfaces[{}].material", i);
         if (std::ranges::find(names, name) == names.end()) {
-            return fail(ErrorCode::unknown_name, path, "the model has no material '{}'; {}", name, suggest(name, names));
+            return fail(ErrorCode::unknown_name, path, "the model has no material '{}'; {}", name,
+                        suggest(name, names));
         }
         if (std::ranges::count(surfaces.first(i), name, &MaterialSurface::material) > 0) {
             return fail(ErrorCode::duplicate_name, path, "'{}' is listed twice", name);
@@ -150,7 +160,8 @@ void leave_out_backdrop(const Model& model, std::vector<bool>& shown) {
     std::vector<bool> is_backdrop;
     for (std::size_t i = 0; i < model.nodes.size(); ++i) {
         const Node& node = model.nodes[i];
-        is_backdrop.push_back((node.parent && is_backdrop[*node.parent]) || mentions(node.name, {"cloud", "bird", "skybox", "skydome", "water"}));
+        is_backdrop.push_back((node.parent && is_backdrop[*node.parent]) ||
+                              mentions(node.name, {"cloud", "bird", "skybox", "skydome", "water"}));
         shown[i] = shown[i] && !is_backdrop[i];
     }
 }
@@ -163,7 +174,8 @@ std::vector<Surface> surfaces_of(const Model& model, const ModelShape& shape, Su
         }
     } else if (!shape.surfaces.empty()) {
         for (const Mesh& mesh : model.meshes) {
-            surfaces.insert(surfaces.end(), mesh.indices.size() / 3, given_surface(model.materials[mesh.material], shape.surfaces).value_or(plain));
+            surfaces.insert(surfaces.end(), mesh.indices.size() / 3,
+                            given_surface(model.materials[mesh.material], shape.surfaces).value_or(plain));
         }
     }
     return surfaces;

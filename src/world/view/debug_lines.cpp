@@ -48,7 +48,8 @@ void DebugLines::add_arrow(Vec3 from, Vec3 span, Color color) {
     if (const float size = length(span); size > 0.03f) {
         const Vec3 neck = from + span * (1 - std::min(0.14f / size, 0.5f));
         const Vec3 barb = perpendicular(span) * 0.05f;
-        for (const Vec3 start : {from, neck + barb, neck - barb, neck + cross(span / size, barb), neck - cross(span / size, barb)}) {
+        for (const Vec3 start :
+             {from, neck + barb, neck - barb, neck + cross(span / size, barb), neck - cross(span / size, barb)}) {
             add(start, from + span, color);
         }
     }
@@ -95,7 +96,8 @@ void DebugLines::add_colliders(Index index) {
 
 // The length goes with the logarithm from 100 N on, so that a resting crate and a crash both show.
 void DebugLines::add_contact(const Contact& contact) {
-    const float decades = math::log(std::max(contact.impulse * globals.config.tick_rate / 100, 1.0f)) / std::numbers::ln10_v<float>;
+    const float decades =
+        math::log(std::max(contact.impulse * globals.config.tick_rate / 100, 1.0f)) / std::numbers::ln10_v<float>;
     add_star(contact.point, heat(decades / 3.5f));
     add_arrow(contact.point, contact.normal * std::copysign(0.4f * decades, contact.normal.y), heat(decades / 3.5f));
 }
@@ -132,7 +134,8 @@ void DebugLines::add_tires(Index index) {
             const Vec3 right = normalized(cross(heading, up));
             const Vec3 patch = pose * wheel.local_center - up * wheel.radius;
             add_arrow(patch, up * (wheel.load * scale), {0.15f, 0.45f, 1, 1});
-            add_arrow(patch, (cross(up, right) * wheel.longitudinal_force + right * wheel.lateral_force) * scale, heat(wheel.skid > 0 ? 0.5f + wheel.skid : 0));
+            add_arrow(patch, (cross(up, right) * wheel.longitudinal_force + right * wheel.lateral_force) * scale,
+                      heat(wheel.skid > 0 ? 0.5f + wheel.skid : 0));
         }
     }
 }
@@ -148,14 +151,16 @@ void DebugLines::add_beams(Index index) {
     const deform::Lattice shape = damage.shape(index, def);
     const deform::Grid& grid = shape.grid();
     const auto lives = [&](deform::Index3 node) {
-        return !def.structure_params || def.structure_params->layout->nearest_node[grid.number(node)] == grid.number(node);
+        return !def.structure_params ||
+               def.structure_params->layout->nearest_node[grid.number(node)] == grid.number(node);
     };
     const auto place = [&](deform::Index3 node) { return grid.position(node) + shape.offsets()[grid.number(node)]; };
     grid.all_nodes().for_each([&](deform::Index3 node) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
             deform::Index3 next = node;
             if (++next[axis] < grid.nodes[axis] && lives(node) && lives(next)) {
-                const float strain = length(place(next) - place(node)) / length(grid.position(next) - grid.position(node)) - 1;
+                const float strain =
+                    length(place(next) - place(node)) / length(grid.position(next) - grid.position(node)) - 1;
                 add(pose * place(node), pose * place(next), heat(std::abs(strain) / worst_strain));
             }
         }

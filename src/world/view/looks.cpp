@@ -54,7 +54,8 @@ deform::CreasePlan creases_of(const Look& look) {
         plan.lattice = structure->layout->grid;
     }
     const auto cover = [&](const Visual& visual) {
-        plan.cover = merged(plan.cover, visual.bounds(to_affine(look.baked_at, look.def->scale()) * visual.placement()));
+        plan.cover =
+            merged(plan.cover, visual.bounds(to_affine(look.baked_at, look.def->scale()) * visual.placement()));
     };
     const Appearance& appearance = look.def->appearance;
     for (const std::optional<Visual>& visual : {std::cref(appearance.body), std::cref(appearance.proxy)}) {

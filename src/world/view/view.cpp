@@ -82,7 +82,8 @@ void View::add_tracks(const Look& look, const Prop& shoe, const Affine& chassis)
         for (std::size_t i = side; i < wheels.size(); i += 2) {
             if (wheels[i]) {
                 hubs.push_back(wheels[i]->position);
-                spin_angle = telemetry.wheels[i].spin_angle - telemetry.wheels[i].rpm * (pi / 30) * lag * dents.globals.dt();
+                spin_angle =
+                    telemetry.wheels[i].spin_angle - telemetry.wheels[i].rpm * (pi / 30) * lag * dents.globals.dt();
             }
         }
         if (hubs.size() > 1) {
@@ -113,7 +114,8 @@ void View::place_wheels(const Look& look) {
     const float ago = lag * dents.globals.dt();
     wheels.clear();
     if (cars.vehicles.has(index)) {
-        vehicle::add_wheel_poses(std::as_const(cars.vehicles).batch(index), cars.vehicles.slot(index).lane, ago, wheels);
+        vehicle::add_wheel_poses(std::as_const(cars.vehicles).batch(index), cars.vehicles.slot(index).lane, ago,
+                                 wheels);
     } else {
         cars.read_telemetry(index, telemetry);
         for (WheelTelemetry& wheel : telemetry.wheels) {
@@ -139,8 +141,8 @@ void View::add_entity(Index index, const DrawOptions& options) {
     if (size == 0 || look.props.empty()) {
         return;
     }
-    const Affine chassis =
-        to_affine(is_seated(look) ? motions.pose(parts.mounts[index]->carrier, lag) * look.rest : motions.pose(index, lag));
+    const Affine chassis = to_affine(is_seated(look) ? motions.pose(parts.mounts[index]->carrier, lag) * look.rest
+                                                     : motions.pose(index, lag));
     const Vec3 middle = size < 1 && look.def->body ? center(look.def->hull) : Vec3{};
     const Affine to_world{chassis.x * size, chassis.y * size, chassis.z * size,
                           chassis * (middle * (1 - size)) + hinge_slip(index)};

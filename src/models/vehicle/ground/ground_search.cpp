@@ -178,8 +178,8 @@ void GroundSearch::refill(LaneSet lanes, const physics::Scene& scene, const Batc
     });
 }
 
-LaneSet GroundSearch::cast_rays(LaneSet lanes, LaneSet plain, const physics::Scene& scene, const StepSettings& settings, Batch& batch,
-                                ChassisExchange& chassis) {
+LaneSet GroundSearch::cast_rays(LaneSet lanes, LaneSet plain, const physics::Scene& scene, const StepSettings& settings,
+                                Batch& batch, ChassisExchange& chassis) {
     survey_kernel_(batch, settings.dt, chassis, survey_);
     refill(lanes & survey_.ground_is_stale, scene, batch, chassis);
     const LaneSet rays = lanes & ~survey_.cylinders;

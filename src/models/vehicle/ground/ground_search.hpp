@@ -18,8 +18,8 @@ public:
     void locate(std::size_t lane, const physics::Scene& scene, const LaneBody& vehicle, ChassisExchange& chassis);
     /// Completes `chassis`, and casts the rays of `lanes` at fixed triangles. That sets the ground of those in `plain`
     /// that stand on smooth ground, with nothing else near. Returns the rest.
-    LaneSet cast_rays(LaneSet lanes, LaneSet plain, const physics::Scene& scene, const StepSettings& settings, Batch& batch,
-                      ChassisExchange& chassis);
+    LaneSet cast_rays(LaneSet lanes, LaneSet plain, const physics::Scene& scene, const StepSettings& settings,
+                      Batch& batch, ChassisExchange& chassis);
     /// Finds each wheel's nearest hit for one of the rest, with `no_body` for a miss. They last until this thread's
     /// next call. `neighbours` are the moving bodies nearby.
     std::span<WheelHit> find_hits(std::size_t lane, const physics::Scene& scene, const Batch& batch,

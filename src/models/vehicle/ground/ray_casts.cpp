@@ -153,7 +153,8 @@ HWY_INLINE void cast(Slice at, const RayCasts& casts, const AxleConstants& axle,
     }
 }
 
-HWY_INLINE void stand_on_fixed(Slice at, Mask chosen, const HitLanes& hit, const SurfaceTable& surfaces, WheelState& wheel) {
+HWY_INLINE void stand_on_fixed(Slice at, Mask chosen, const HitLanes& hit, const SurfaceTable& surfaces,
+                               WheelState& wheel) {
     Real grip = surfaces[Surface::asphalt].friction;
     Real rolling_resistance = surfaces[Surface::asphalt].rolling_resistance;
     for (std::uint32_t rest = bits(at(hit.surface) > 0); rest != 0;) {
