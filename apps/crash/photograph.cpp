@@ -37,6 +37,27 @@ Result<std::set<std::string>> in_the_way(const World& world, Entity car, std::sp
     return families;
 }
 
+/// Debris that leans on what is hidden would hang in the air, so it goes too.
+std::vector<Drawable> without(World& world, const std::set<std::string>& hidden) {
+    const std::span<const Drawable> all = world.drawables({.gpu_lattices = true});
+    const auto box_of = [](const Drawable& drawable) {
+        const ModelInfo info = model_info(*drawable.model);
+        return drawable.transform * Bounds{info.min, info.max};
+    };
+    std::vector<Drawable> shown;
+    std::vector<Bounds> supports;
+    for (const Drawable& drawable : all) {
+        hidden.contains(family_of(world, drawable.entity)) ? supports.push_back(box_of(drawable))
+                                                           : shown.push_back(drawable);
+    }
+    std::erase_if(shown, [&](const Drawable& drawable) {
+        const Result<EntityState> state = world.state(drawable.entity);
+        const auto touches = [&](const Bounds& support) { return overlap(support, box_of(drawable)); };
+        return state && state->debris && std::ranges::any_of(supports, touches);
+    });
+    return shown;
+}
+
 } // namespace
 
 Result<std::vector<Vec3>> outline_of(World& world, Entity car) {
@@ -72,11 +93,8 @@ Result<Image> photograph(Renderer& renderer, World& world, Entity car, std::span
                          const effects::Particles& particles) {
     CRUMPLE_TRY_ASSIGN(const Camera camera, close_up(world, car, outline, direction));
     CRUMPLE_TRY_ASSIGN(const std::set<std::string> hidden, in_the_way(world, car, outline, camera.position));
-    std::vector<Drawable> shown;
-    std::ranges::copy_if(world.drawables({.gpu_lattices = true}), std::back_inserter(shown),
-                         [&](const Drawable& drawable) { return !hidden.contains(family_of(world, drawable.entity)); });
     show_particles(renderer, particles, time_of(world), camera);
-    return renderer.capture(shown, {photograph_width, photograph_height, camera});
+    return renderer.capture(without(world, hidden), {photograph_width, photograph_height, camera});
 }
 
 void show_particles(Renderer& renderer, const effects::Particles& particles, double time, const Camera& camera) {

@@ -69,8 +69,13 @@ Particles::Room Particles::room_of(const World& world, Vec3 point, Vec3 way) {
     const Vec3 level = normalized({way.x, 0, way.z}, {0, 0, 1});
     const Vec3 start = point + (upwards - level) * clearance;
     Room room;
-    if (const std::optional<RayHit> ground = first_fixed(world, {start, -upwards, 30})) {
-        room.ground = ground->point.y;
+    // A ray that starts inside a pole finds no ground.
+    for (const Vec3 from : {start, start + level, start - level}) {
+        if (const std::optional<RayHit> ground = first_fixed(world, {from, -upwards, 30});
+            ground && ground->distance > clearance / 2) {
+            room.ground = ground->point.y;
+            break;
+        }
     }
     if (const std::optional<RayHit> wall = first_fixed(world, {start, level, reach});
         wall && std::abs(wall->normal.y) < 0.5f) {

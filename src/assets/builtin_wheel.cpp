@@ -42,7 +42,10 @@ void add_turned_parts(ModelBuilder& builder) {
           {0.74f, 0.31f}});
     turn(builder, alloy, wheel_segments, {{0.74f, 0.31f}, {0.725f, 0.335f}, {0.695f, 0.33f}, {0.675f, 0.27f}});
     turn(builder, barrel, wheel_segments, {{0.675f, 0.27f}, {0.65f, 0.02f}, {0, 0.02f}});
-    turn(builder, barrel, wheel_segments, {{0, -0.2f}, {0.72f, -0.31f}});
+    // The back shows once the wheel has torn off.
+    turn(builder, brake, 20, {{0, -0.14f}, {0.2f, -0.14f}, {0.22f, -0.07f}, {0.52f, -0.07f}});
+    turn(builder, barrel, 20, {{0.52f, -0.07f}, {0.7f, -0.02f}});
+    turn(builder, alloy, wheel_segments, {{0.66f, -0.02f}, {0.68f, -0.32f}, {0.72f, -0.31f}});
     turn(builder, brake, 20, {{0.52f, 0.08f}, {0.27f, 0.08f}});
     turn(builder, alloy, 15, {{0.21f, 0.02f}, {0.20f, 0.25f}, {0.16f, 0.285f}, {0.10f, 0.275f}});
     turn(builder, barrel, 15, {{0.10f, 0.275f}, {0, 0.285f}});

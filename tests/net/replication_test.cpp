@@ -2,6 +2,7 @@
 #include "io/file.hpp"
 #include "net/network.hpp"
 #include "support/files.hpp"
+#include "support/picture.hpp"
 #include "world/origin.hpp"
 
 namespace crumple::test {
@@ -63,7 +64,7 @@ TEST(Replication, gives_an_early_and_a_late_joiner_the_same_damage_through_loss_
     const Player& early = network.join();
     const std::vector<Entity> cars = start_crashes(owner);
     network.run(2);
-    const Player& late = network.join();
+    Player& late = network.join();
     network.run(4);
     ASSERT_FALSE(owner.events_of(EventKind::wheel_detached).empty());
     ASSERT_FALSE(owner.events_of(EventKind::part_unlatched).empty());
@@ -74,6 +75,9 @@ TEST(Replication, gives_an_early_and_a_late_joiner_the_same_damage_through_loss_
     expect_same(owner, cars, late);
     ASSERT_FALSE(owner.damage(cars[2]).scrapes.empty());
     EXPECT_EQ(late.damage(late.replicator.replica(2)).scrapes, owner.damage(cars[2]).scrapes);
+    for (SharedId id = 0; id < cars.size(); ++id) {
+        EXPECT_EQ(picture_of(late.world, late.replicator.replica(id)), picture_of(owner.world, cars[id])) << id;
+    }
     EXPECT_EQ(early.count(NoticeKind::spawned), 3U);
     EXPECT_EQ(early.count(NoticeKind::redefined), 0U);
 

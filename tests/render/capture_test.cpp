@@ -173,7 +173,7 @@ TEST_F(Capture, scraped_paint_shows_bare_metal) {
         int count = 0;
         for (int i = -8; i < 8; ++i) {
             const auto pixel = pixel_at(image, {0.02f, 0.05f * static_cast<float>(i), 0});
-            count += 2 * pixel[1] > pixel[0] ? 1 : 0;
+            count += 2 * pixel.g > pixel.r ? 1 : 0;
         }
         return count;
     };

@@ -64,10 +64,10 @@ protected:
     TempFolder folder;
 };
 
-const Item door{"Door", block({0.91f, 0.6f, 0.2f}, {0.02f, 0.35f, 0.5f})};
+const Item left_door{"Door", block({0.91f, 0.6f, 0.2f}, {0.02f, 0.35f, 0.5f})};
 
 TEST_F(RigCommand, json_gives_the_wheels_in_the_cars_frame) {
-    save(whole(saloon()) + Items{door}, exports()[2].transform);
+    save(whole(saloon()) + Items{left_door}, exports()[2].transform);
     const Json report = rig();
     const std::vector<Json>& wheels = report.find("wheels")->items;
     ASSERT_EQ(wheels.size(), 4U);
@@ -98,7 +98,7 @@ TEST_F(RigCommand, it_says_what_it_guessed_and_marks_the_wheels_and_the_collider
 }
 
 TEST_F(RigCommand, the_scene_can_be_moved_with_its_model_and_its_car_stands_and_drives) {
-    for (const Items& items : {whole(saloon()) + Items{door}, unnamed({all_of(whole(blueprints()[3]))})}) {
+    for (const Items& items : {whole(saloon()) + Items{left_door}, unnamed({all_of(whole(blueprints()[3]))})}) {
         save(items, exports()[3].transform);
         rig({"--out", "scenes/mine.json"});
         fs::remove_all(folder / "moved");
@@ -118,7 +118,7 @@ TEST_F(RigCommand, the_scene_can_be_moved_with_its_model_and_its_car_stands_and_
 }
 
 TEST_F(RigCommand, each_flag_overrules_its_guess) {
-    save(whole(saloon()) + Items{door, {"Box", block({0, 1.6f, -0.3f}, {0.4f, 0.15f, 0.6f})}});
+    save(whole(saloon()) + Items{left_door, {"Box", block({0, 1.6f, -0.3f}, {0.4f, 0.15f, 0.6f})}});
     const auto first_hub = [&](Arguments flags) {
         return triple(*rig(std::move(flags)).find("wheels")->items[0].find("center"));
     };

@@ -12,6 +12,8 @@ namespace {
 /// In cells. A structure trembles all over as it crashes, and need not have all its vertices written for that.
 constexpr float least_offset = 0.015f;
 constexpr float offset_steps = 256; ///< In a cell, likewise.
+/// A plate's frame keeps the halves of its tent nearly flat.
+constexpr float short_share_of_plates = 0.5f;
 
 /// Interpolates along one axis. `values` are on `grid`, which takes on the planes of `onto` along that axis.
 NodeField resampled(std::span<const Vec3> values, Grid& grid, const Grid& onto, std::size_t axis) {
@@ -131,15 +133,16 @@ void add_to(NodeField& sum, const NodeField& more, float factor) {
 NodeField buckle(const Skin& skin, const BodyShape& shape, NodeField& even) {
     const CreaseGrid& grid = skin.grid;
     const std::vector<float> exposed = exposure(grid, shape.parts);
-    const NodeField long_folds =
-        skin.panel && skin.panel->thin() ? skin.panel->tent(grid, even) : tents(grid, even, exposed);
+    const std::optional<std::size_t> plate = skin.panel ? skin.panel->thin() : std::nullopt;
+    const NodeField long_folds = plate ? skin.panel->tent(grid, even) : tents(grid, even, exposed);
     NodeField offsets = jittered(grid, even);
-    NodeField short_folds = facets(grid, even, skin.panel ? skin.panel->thin() : std::nullopt);
+    NodeField short_folds = facets(grid, even, plate);
     add_to(even, long_folds, 1);
     add_concertinas(grid, even, exposed, short_folds);
-    add_to(even, short_folds, 1);
+    const float short_share = plate ? short_share_of_plates : 1;
+    add_to(even, short_folds, short_share);
     NodeField folds = jittered(grid, long_folds);
-    add_to(folds, short_folds, 1);
+    add_to(folds, short_folds, short_share);
     const float gain = skin.panel ? skin.panel->area_keeping_gain(grid, offsets, folds) : 1;
     add_to(offsets, folds, gain * shape.crinkle / DeformDesc().crinkle);
     return offsets;

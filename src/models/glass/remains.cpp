@@ -115,7 +115,8 @@ Material fragments_material(std::string name, Color color) {
             .base_color_texture{fragments_image()}};
 }
 
-// Toughened glass bursts into dice, of which the seal holds on to a ragged fringe.
+// Toughened glass bursts into dice, of which the seal below holds on to a ragged fringe. Above it there may be no
+// frame.
 Mesh fringe_of(const Mesh& face, const PaneShape& pane) {
     constexpr float spacing = 0.04f; // m
     constexpr float dice = 0.009f;   // m
@@ -125,6 +126,9 @@ Mesh fringe_of(const Mesh& face, const PaneShape& pane) {
         const Vec3 to = face.positions[edge.to];
         const Vec3 normal = normalized(area_of(face, edge.triangle));
         const Vec3 inwards = normalized(cross(normal, to - from));
+        if (inwards.y < 0.25f && std::abs(normal.y) < 0.9f) {
+            continue;
+        }
         const auto steps = static_cast<std::uint32_t>(std::min(length(to - from) / spacing, 100.0f)) + 1;
         for (std::uint32_t step = 0; step <= steps; ++step) {
             const Vec3 at = mix(from, to, static_cast<float>(step) / static_cast<float>(steps));
