@@ -128,8 +128,21 @@ Status add_traffic(World& world) {
     stand_in.stand_in = StandIn{};
     CRUMPLE_TRY(world.spawn("StandIn", stand_in));
     Components driven = sedan({{-60, ride_height, -48}});
-    driven.path_driver = PathDriver{.points{{-60, 0, -48}, {-60, 0, -10}}};
-    CRUMPLE_TRY(launch(world, "Driven", driven, {0, 0, 14}));
+    driven.path_driver = PathDriver{.points{{-60, 0, -48}, {-60, 0, -10}}, .avoid = false};
+    CRUMPLE_TRY_ASSIGN(const Entity prey, launch(world, "Driven", driven, {0, 0, 14}));
+
+    // This one crosses a surface of the game's own, and steers round a boulder on its way to that one.
+    Components chaser = sedan({{-70, ride_height, -80}});
+    chaser.path_driver = PathDriver{.target = prey};
+    CRUMPLE_TRY_ASSIGN(const Entity chasing, launch(world, "Chaser", chaser, {0, 0, 10}));
+    CRUMPLE_TRY(world.spawn("Boulder", box({-67, 0.5f, -62}, BodyKind::kinematic)));
+    const HeightFieldShape oil{
+        3, 4, std::vector(9, 0.02f), {Surface::custom_1, Surface::dirt, Surface::wet, Surface::custom_1}};
+    CRUMPLE_TRY(world.spawn("Oil", {.transform = Transform3D{{-70, 0, -74}}, .body = Body{BodyKind::fixed, oil}}));
+    CRUMPLE_TRY(world.set_layers(chasing, 1, 1));
+    CRUMPLE_TRY(world.set_tags(chasing, {"police"}));
+    CRUMPLE_TRY(world.set_user_data(chasing, 7));
+    CRUMPLE_TRY(world.apply_torque(chasing, {0, 5000, 0}));
     return {};
 }
 
@@ -155,7 +168,10 @@ Status add_vessels(World& world) {
 } // namespace
 
 Result<World> everything(const Execution& execution) {
-    const WorldConfig config{.water_level = sea_level, .wind{4, 0, 0}, .waves{{.amplitude = 0.2f, .wavelength = 20}}};
+    const WorldConfig config{.water_level = sea_level,
+                             .wind{4, 0, 0},
+                             .waves{{.amplitude = 0.2f, .wavelength = 20}},
+                             .surfaces{{Surface::custom_1, 0.3f, 2}}};
     CRUMPLE_TRY_ASSIGN(World world, World::create(config, execution));
     CRUMPLE_TRY(world.spawn("Island", floor(100)));
     for (const auto add :

@@ -36,6 +36,15 @@ void apply_random_edit(World& world, std::uint32_t seed) {
                                                             .break_force = 5000,
                                                             .length = 5 * share()}}}}));
         break;
+    case 16:
+        static_cast<void>(world.set_layers(any, static_cast<std::uint32_t>(world.frame() % 3),
+                                           1 | static_cast<std::uint32_t>(random())));
+        break;
+    case 17: static_cast<void>(world.apply_force(any, {0, 5000 * share(), 0}, somewhere.position)); break;
+    case 18: static_cast<void>(world.nudge(any, {share(), 0, 0}, {0, 0, 1})); break;
+    case 19:
+        static_cast<void>(world.set(any, {.path_driver = PathDriver{.target = all[random() % all.size()]}}));
+        break;
     default: static_cast<void>(world.set_input(any, {.throttle = share(), .steer = share() - 0.5f}));
     }
 }

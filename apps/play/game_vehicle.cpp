@@ -1,7 +1,7 @@
 // What a game does to the vehicle that is driven.
+#include "apps/effects/scenery.hpp"
 #include "control/scene.hpp"
 #include "game.hpp"
-#include "map.hpp"
 #include "world/defs/joint_def.hpp"
 
 #include <fmt/ranges.h>
@@ -37,7 +37,8 @@ Vec3 way_out_of_walls(const World& world, const Pose& pose, const Bounds& bounds
     for (const float x : {bounds.min.x, bounds.max.x}) {
         for (const float z : {bounds.min.z, bounds.max.z}) {
             const Vec3 reach = pose.rotation * Vec3{x, 0, z};
-            const std::optional<RayHit> wall = first_fixed(world, {pose.position + shift, reach, length(reach)});
+            const std::optional<RayHit> wall =
+                effects::first_fixed(world, {pose.position + shift, reach, length(reach)});
             if (wall && std::abs(wall->normal.y) < steep) {
                 const Vec3 away = normalized(Vec3{wall->normal.x, 0, wall->normal.z});
                 shift += away * dot(wall->point - (pose.position + shift + reach), away);
@@ -112,7 +113,7 @@ Status Game::reset_vessel() {
 
 Status Game::reset_car() {
     const Vec3 place = readings().state.position;
-    const std::optional<RayHit> ground = first_fixed(world_, {place + Vec3{0, bounds_.max.y, 0}});
+    const std::optional<RayHit> ground = effects::first_fixed(world_, {place + Vec3{0, bounds_.max.y, 0}});
     const std::optional<float> water = world_.config().water_level;
     const bool is_dry = ground && (!water || world_.origin().y + ground->point.y > *water);
     if (!is_dry) {

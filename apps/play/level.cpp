@@ -4,7 +4,6 @@
 #include "control/scene.hpp"
 #include "core/error.hpp"
 #include "core/vector.hpp"
-#include "map.hpp"
 #include "scenes/scenes.hpp"
 
 #include <algorithm>
@@ -19,7 +18,13 @@ bool is_ground(const Components& has) { return has.body && has.body->kind == Bod
 /// Gives where a car starts.
 Result<Pose> add_ground(World& world, const std::string& map, Level& level) {
     if (!map.empty() && map != playground_name) {
-        return add_map(world, map);
+        Result<SpawnedTrack> track = world.spawn_track("Map", map);
+        if (!track) {
+            Error error = track.error();
+            error.path = "--map";
+            return error;
+        }
+        return track->start;
     }
     CRUMPLE_TRY_ASSIGN(level.signs, add_playground(world));
     return Pose{};

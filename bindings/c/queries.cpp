@@ -6,10 +6,15 @@ using namespace crumple::c;
 
 namespace {
 
-Result<QueryFilter> read_filter(const CrumpleFilter* given) {
+Result<QueryFilter> read_filter(const World& world, const CrumpleFilter* given) {
     CRUMPLE_TRY_ASSIGN(const CrumpleFilter read, given ? read_struct(given, "filter") : CrumpleFilter{});
     QueryFilter filter{~read.skipped_layers};
     CRUMPLE_TRY(read_entities(read.ignore, read.ignore_count, "filter.ignore", filter.ignore));
+    for (std::size_t i = 0; i < filter.ignore.size(); ++i) {
+        if (const Result<std::string> name = world.name(filter.ignore[i]); !name) {
+            return at_element("filter.ignore", i, name.error());
+        }
+    }
     return filter;
 }
 
@@ -48,7 +53,7 @@ CrumpleHit hit_to_c(const RayHit& hit) {
 CrumpleStatus crumple_raycasts(CrumpleWorld world, const CrumpleRay* rays, uint32_t count, const CrumpleFilter* filter,
                                CrumpleHit* hits) {
     return with_world(world, [&](WorldObject& self) -> Status {
-        CRUMPLE_TRY_ASSIGN(const QueryFilter read, read_filter(filter));
+        CRUMPLE_TRY_ASSIGN(const QueryFilter read, read_filter(self.world, filter));
         CRUMPLE_TRY(read_all(rays, count, "rays", self.rays, [](const CrumpleRay& ray) {
             return Ray{from_c(ray.origin), from_c(ray.direction), ray.max_distance};
         }));
@@ -61,7 +66,7 @@ CrumpleStatus crumple_raycasts(CrumpleWorld world, const CrumpleRay* rays, uint3
 CrumpleStatus crumple_shape_casts(CrumpleWorld world, const CrumpleShapeQuery* casts, uint32_t count,
                                   const CrumpleFilter* filter, CrumpleHit* hits) {
     return with_world(world, [&](WorldObject& self) -> Status {
-        CRUMPLE_TRY_ASSIGN(const QueryFilter read, read_filter(filter));
+        CRUMPLE_TRY_ASSIGN(const QueryFilter read, read_filter(self.world, filter));
         CRUMPLE_TRY_ASSIGN(const std::vector<ShapeCast> shapes, read_shapes(casts, count, "casts"));
         self.ray_hits.resize(count);
         CRUMPLE_TRY(self.world.shape_casts(shapes, self.ray_hits, read));
@@ -74,7 +79,7 @@ CrumpleStatus crumple_overlaps(CrumpleWorld world, const CrumpleShapeQuery* shap
                                uint32_t* count) {
     const List list{overlaps, capacity, count, "overlaps"};
     return with_world(world, [&](WorldObject& self) -> Status {
-        CRUMPLE_TRY_ASSIGN(const QueryFilter read, read_filter(filter));
+        CRUMPLE_TRY_ASSIGN(const QueryFilter read, read_filter(self.world, filter));
         CRUMPLE_TRY_ASSIGN(const std::vector<ShapeCast> casts, read_shapes(shapes, shape_count, "shapes"));
         std::vector<PlacedShape> placed(shape_count);
         std::ranges::transform(casts, placed.begin(), [](const ShapeCast& cast) {

@@ -255,7 +255,7 @@ void define(nb::module_& module) {
         .def("command", &SharedWorld::command, "name"_a, "params"_a)
         .def("step", &SharedWorld::step, "frames"_a.none())
         .def("set_inputs", &SharedWorld::set_inputs, "ids"_a, "controls"_a)
-        .def("poses", &SharedWorld::read<read_poses>, "ids"_a)
+        .def("poses", &SharedWorld::read<read_poses, float>, "ids"_a, "lag"_a)
         .def("states", &SharedWorld::read<read_states>, "ids"_a)
         .def("health", &SharedWorld::read<read_health>, "ids"_a)
         .def("telemetry", &SharedWorld::read<read_telemetry, bool>, "ids"_a, "wheels"_a)

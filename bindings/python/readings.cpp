@@ -150,9 +150,9 @@ const Layout& layout_of(std::string_view table) {
     return layouts.at(table);
 }
 
-Result<Records> read_poses(const World& world, std::span<const Entity> entities) {
+Result<Records> read_poses(const World& world, std::span<const Entity> entities, float lag) {
     std::vector<Pose> poses(entities.size());
-    CRUMPLE_TRY(world.poses(entities, poses));
+    CRUMPLE_TRY(world.poses(entities, poses, lag));
     return records_of<Pose>(pose_table(), poses);
 }
 

@@ -17,7 +17,7 @@ struct Records {
 
 const Layout& layout_of(std::string_view table);
 
-Result<Records> read_poses(const World& world, std::span<const Entity> entities);
+Result<Records> read_poses(const World& world, std::span<const Entity> entities, float lag);
 Result<Records> read_states(const World& world, std::span<const Entity> entities);
 Result<Records> read_health(const World& world, std::span<const Entity> entities);
 Result<Records> read_telemetry(const World& world, std::span<const Entity> entities, bool with_wheels);

@@ -53,6 +53,26 @@ void BoxForest::tidy() {
     }
 }
 
+void BoxForest::for_each_along(RayBatch& batch, const CrossingVisitor& visit) const {
+    for (const Tree& tree : trees_) {
+        tree.boxes.for_each_along(batch, [&](std::span<Crossing> crossings) {
+            for (Crossing& crossing : crossings) {
+                crossing.item = tree.ids[crossing.item];
+            }
+            visit(crossings);
+        });
+    }
+    for (const std::uint32_t id : loose_) {
+        Crossing* const met = batch.items.end_with_room_for(batch.rays.size());
+        for (std::uint32_t ray = 0; ray < batch.rays.size(); ++ray) {
+            Crossing& next = met[batch.items.size];
+            next = {ray, id, 0};
+            batch.items.size += static_cast<std::size_t>(batch.rays[ray].meets(boxes_[id], next.distance));
+        }
+        visit(batch.items.take());
+    }
+}
+
 void BoxForest::merge(std::size_t first) {
     for (const Tree& tree : std::span(trees_).subspan(first)) {
         std::ranges::copy_if(tree.ids, std::back_inserter(loose_), [](std::uint32_t id) { return id != nowhere; });

@@ -38,14 +38,17 @@ public:
                                       [&](std::uint32_t item) { return ray.max_distance = visit(tree.ids[item]); });
         }
         if (!loose_.empty()) {
-            const RaySlabs slabs(ray);
+            RaySlabs slabs(ray);
             for (const std::uint32_t id : loose_) {
-                if (slabs.meets(boxes_[id], ray.max_distance)) {
-                    ray.max_distance = visit(id);
+                if (slabs.meets(boxes_[id])) {
+                    slabs.reach = visit(id);
                 }
             }
         }
     }
+
+    /// The same for many rays. The items of the crossings are ids.
+    void for_each_along(RayBatch& batch, const CrossingVisitor& visit) const;
 
 private:
     static constexpr std::uint32_t nowhere = 0xffffffff;

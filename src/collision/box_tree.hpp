@@ -6,29 +6,84 @@
 
 #include <crumple/body.hpp>
 
+#include <functional>
 #include <limits>
+#include <utility>
 
 namespace crumple::collision {
 
 /// Tests one ray against boxes. Rounding never makes it miss one.
-class RaySlabs {
-public:
-    explicit RaySlabs(const Ray& ray)
-        : origin_(ray.origin), pace_{1 / ray.direction.x, 1 / ray.direction.y, 1 / ray.direction.z} {}
+struct RaySlabs {
+    /// More than the rounding of two distances, each made in three operations.
+    static constexpr float slack = 1 + 4 * std::numeric_limits<float>::epsilon();
 
-    bool meets(const Bounds& box, float reach) const {
-        float enter = 0;
-        for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-            // A ray that runs within a side's plane gives NaN, which these pass over.
-            const bool is_reversed = pace_.*axis < 0;
-            enter = std::max(enter, ((is_reversed ? box.max : box.min).*axis - origin_.*axis) * pace_.*axis);
-            reach = std::min(reach, ((is_reversed ? box.min : box.max).*axis - origin_.*axis) * pace_.*axis);
+    std::array<float, 3> origin, pace;
+    std::array<std::uint8_t, 3> front, back; ///< On each axis, the side where it enters a box and leaves: see `sides`.
+    float reach;
+
+    explicit RaySlabs(const Ray& ray)
+        : origin{ray.origin.x, ray.origin.y, ray.origin.z},
+          pace{1 / ray.direction.x, 1 / ray.direction.y, 1 / ray.direction.z}, reach(ray.max_distance) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            front[axis] = static_cast<std::uint8_t>(axis + 3 * static_cast<std::size_t>(pace[axis] < 0));
+            back[axis] = static_cast<std::uint8_t>(2 * axis + 3 - front[axis]);
         }
-        return enter <= reach * (1 + 4 * std::numeric_limits<float>::epsilon());
     }
 
-private:
-    Vec3 origin_, pace_;
+    /// Sets the distance at which it enters a box, and says whether it does. `sides(i)` gives the box's least x, y and
+    /// z, and then its greatest.
+    template <class Sides> bool enters(const Sides& sides, float& distance) const {
+        const auto to = [&](std::size_t side, std::size_t axis) { return (sides(side) - origin[axis]) * pace[axis]; };
+        // A ray that runs within a side's plane gives NaN, which these pass over.
+        const auto later = [](float a, float b) { return b > a ? b : a; };
+        const auto sooner = [](float a, float b) { return b < a ? b : a; };
+        distance = later(later(later(0, to(front[0], 0)), to(front[1], 1)), to(front[2], 2));
+        return distance <= sooner(sooner(sooner(reach, to(back[0], 0)), to(back[1], 1)), to(back[2], 2)) * slack;
+    }
+
+    bool meets(const Bounds& box, float& distance) const {
+        const std::array sides{box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
+        return enters([&](std::size_t side) { return sides[side]; }, distance);
+    }
+    bool meets(const Bounds& box) const {
+        float unused = 0;
+        return meets(box, unused);
+    }
+    bool reaches(float distance) const { return distance <= reach * slack; }
+};
+
+/// One ray of a batch enters an item's box.
+struct Crossing {
+    std::uint32_t ray, item;
+    float distance;
+};
+
+/// It may shorten the rays, and change the crossings.
+using CrossingVisitor = std::function<void(std::span<Crossing>)>;
+
+/// Rays that go through a tree together, and the memory for that.
+struct RayBatch {
+    /// A list that is written past its end, so that a count and no branch decides what stays.
+    struct Queue {
+        std::vector<Crossing> room;
+        std::size_t size = 0;
+
+        Crossing* end_with_room_for(std::size_t more) {
+            room.resize(std::max(room.size(), size + more + 1));
+            return &room[size];
+        }
+        std::span<Crossing> take() { return {room.data(), std::exchange(size, 0)}; }
+    };
+
+    std::vector<RaySlabs> rays;
+    Queue found, nodes, items, distant;
+
+    void reset(std::span<const Ray> given) {
+        rays.clear();
+        for (const Ray& ray : given) {
+            rays.emplace_back(ray);
+        }
+    }
 };
 
 /// Finds boxes by their index. It visits them in no stated order.
@@ -59,6 +114,9 @@ public:
     /// reaches. Rounding never makes it miss a box.
     template <class Visit> void for_each_along(const Ray& ray, const Visit& visit) const;
 
+    /// The same for many rays, which is quicker: the processor guesses no branch, and waits for many nodes at once.
+    void for_each_along(RayBatch& batch, const CrossingVisitor& visit) const;
+
     /// Frees the memory that only `build` and `update` use. There can be no `update` until the next `build`.
     void freeze();
 
@@ -77,6 +135,11 @@ private:
         Four<std::uint32_t> is_node, is_item; // 1 for a child of that kind that overlaps, otherwise 0.
     };
 
+    struct Entries {
+        Four<float> distances;
+        Four<std::uint32_t> hits; // 1 for a child that the ray meets, otherwise 0.
+    };
+
     // A slot is four times a node's index, plus a child's.
     struct alignas(64) Node {
         std::array<Four<float>, 6> sides; // The children's least x, y and z, and then their greatest.
@@ -86,11 +149,14 @@ private:
         Bounds box(std::size_t child) const;
         Overlaps overlaps(const Bounds& query) const;
         Overlaps overlaps(const Bounds& query, const HalfSpace& space) const;
+        Entries entries(const RaySlabs& ray) const;
         void set_box(std::size_t child, const Bounds& box);
     };
 
     template <std::size_t Batch, class Visit, class... Space>
     bool search(const Bounds& box, const Visit& visit, const Space&... space) const;
+    void open_nodes(RayBatch& batch) const;
+    void sort_found(RayBatch& batch, float horizon) const;
     Bounds add_node(std::span<const Bounds> boxes, MortonOrder::Range range, std::uint32_t parent_slot);
 
     std::vector<Node> nodes_;
@@ -134,6 +200,16 @@ inline BoxTree::Overlaps BoxTree::Node::overlaps(const Bounds& query, const Half
     return result;
 }
 
+inline BoxTree::Entries BoxTree::Node::entries(const RaySlabs& ray) const {
+    Entries result;
+#pragma GCC unroll 1
+    for (std::size_t i = 0; i < 4; ++i) {
+        result.hits[i] = static_cast<std::uint32_t>(
+            ray.enters([&](std::size_t side) { return sides[side][i]; }, result.distances[i]));
+    }
+    return result;
+}
+
 // It tests up to `Batch` nodes before it uses any result, so that the processor can work on them all at once.
 template <std::size_t Batch, class Visit, class... Space>
 bool BoxTree::search(const Bounds& box, const Visit& visit, const Space&... space) const {
@@ -169,47 +245,24 @@ bool BoxTree::search(const Bounds& box, const Visit& visit, const Space&... spac
 }
 
 template <class Visit> void BoxTree::for_each_along(const Ray& ray, const Visit& visit) const {
-    // More than the rounding of two distances, each made in three operations.
-    constexpr float slack = 1 + 4 * std::numeric_limits<float>::epsilon();
-    const std::array origin{ray.origin.x, ray.origin.y, ray.origin.z};
-    const std::array pace{1 / ray.direction.x, 1 / ray.direction.y, 1 / ray.direction.z};
-    std::array<std::size_t, 3> front;
-    std::array<std::size_t, 3> back;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        front[axis] = axis + 3 * static_cast<std::size_t>(pace[axis] < 0);
-        back[axis] = 2 * axis + 3 - front[axis];
-    }
+    RaySlabs slabs(ray);
     struct Waiting {
         std::uint32_t child;
         float distance;
     };
     std::array<Waiting, stack_size> stack;
     stack[0] = {0, 0};
-    float reach = ray.max_distance;
     for (std::size_t waiting = nodes_.empty() ? 0 : 1; waiting > 0;) {
         const Waiting next = stack[--waiting];
-        if (next.distance > reach * slack) {
+        if (!slabs.reaches(next.distance)) {
             continue;
         }
         if (next.child >= item_flag) {
-            reach = visit(next.child - item_flag);
+            slabs.reach = visit(next.child - item_flag);
             continue;
         }
         const Node& node = nodes_[next.child];
-        Four<float> distances;
-        Four<std::uint32_t> hits;
-#pragma GCC unroll 1
-        for (std::size_t i = 0; i < 4; ++i) {
-            const auto to = [&](std::size_t side, std::size_t axis) {
-                return (node.sides[side][i] - origin[axis]) * pace[axis];
-            };
-            // A ray that runs within a side's plane gives NaN, which these pass over.
-            const auto later = [](float a, float b) { return b > a ? b : a; };
-            const auto sooner = [](float a, float b) { return b < a ? b : a; };
-            distances[i] = later(later(later(0, to(front[0], 0)), to(front[1], 1)), to(front[2], 2));
-            const float leave = sooner(sooner(sooner(reach, to(back[0], 0)), to(back[1], 1)), to(back[2], 2));
-            hits[i] = static_cast<std::uint32_t>(distances[i] <= leave * slack);
-        }
+        const auto [distances, hits] = node.entries(slabs);
         const std::size_t first = waiting;
         for (std::size_t i = 0; i < 4; ++i) {
             stack[waiting] = {node.children[i], distances[i]};

@@ -58,9 +58,7 @@ public:
         const auto flush = [&] {
             const std::span groups = std::span(waiting).first(std::exchange(count, 0));
             for (const std::uint32_t group : groups) {
-                for (const std::uint32_t corner : groups_[group].faces[0].corners) {
-                    prefetch(std::as_bytes(std::span(&vertices_[corner], 1)));
-                }
+                prefetch_corners(group);
             }
             return std::ranges::all_of(groups,
                                        [&](auto group) { return collect_from(group, box, space, most, found); });
@@ -103,13 +101,32 @@ public:
 
     std::optional<TriangleHit> cast_ray(const Ray& ray) const override {
         TriangleRay nearest(ray, double_sided_);
-        tree_.for_each_along(ray, [&](std::uint32_t group) {
-            for (const auto& [corners, index] : faces_in(group)) {
-                nearest.test(vertices_[corners[0]], vertices_[corners[1]], vertices_[corners[2]], index);
-            }
-            return nearest.reach();
-        });
+        tree_.for_each_along(ray, [&](std::uint32_t group) { return cast_at(group, nearest); });
         return nearest.hit();
+    }
+
+    void cast_rays(std::span<const Ray> rays, std::span<std::optional<TriangleHit>> hits) const override {
+        thread_local RayBatch kept_batch;
+        thread_local std::vector<TriangleRay> kept_nearest;
+        RayBatch& batch = kept_batch;
+        std::vector<TriangleRay>& nearest = kept_nearest;
+        batch.reset(rays);
+        nearest.clear();
+        for (const Ray& ray : rays) {
+            nearest.emplace_back(ray, double_sided_);
+        }
+        tree_.for_each_along(batch, [&](std::span<Crossing> crossings) {
+            for (const Crossing& crossing : crossings) {
+                prefetch(std::as_bytes(std::span(&groups_[crossing.item], 1)));
+            }
+            for (const Crossing& crossing : crossings) {
+                prefetch_corners(crossing.item);
+            }
+            for (const Crossing& crossing : crossings) {
+                batch.rays[crossing.ray].reach = cast_at(crossing.item, nearest[crossing.ray]);
+            }
+        });
+        std::ranges::transform(nearest, hits.begin(), &TriangleRay::hit);
     }
 
 private:
@@ -150,6 +167,20 @@ private:
             group_boxes.push_back(box);
             bounds_ = merged(bounds_, box);
         }
+    }
+
+    void prefetch_corners(std::uint32_t group) const {
+        for (const std::uint32_t corner : groups_[group].faces[0].corners) {
+            prefetch(std::as_bytes(std::span(&vertices_[corner], 1)));
+        }
+    }
+
+    /// Returns how far the ray now reaches.
+    float cast_at(std::uint32_t group, TriangleRay& nearest) const {
+        for (const auto& [corners, index] : faces_in(group)) {
+            nearest.test(vertices_[corners[0]], vertices_[corners[1]], vertices_[corners[2]], index);
+        }
+        return nearest.reach();
     }
 
     bool collect_from(std::uint32_t group, const Bounds& box, const HalfSpace& space, std::size_t most,

@@ -80,6 +80,11 @@ public:
     /// The direction has length 1. No ray slips between two triangles, and the lower index wins a tie.
     virtual std::optional<TriangleHit> cast_ray(const Ray& ray) const = 0;
 
+    /// One hit for each, which may be quicker than one after another.
+    virtual void cast_rays(std::span<const Ray> rays, std::span<std::optional<TriangleHit>> hits) const {
+        std::ranges::transform(rays, hits.begin(), [&](const Ray& ray) { return cast_ray(ray); });
+    }
+
     bool has_surfaces() const { return !surfaces_.empty(); }
     /// `plain` is the collider's.
     Surface surface(std::uint32_t index, Surface plain) const {

@@ -17,6 +17,17 @@ bool is_inside(const BodyPiece& piece, Vec3 point) {
            collision::collide(dot, {.origin = point}, *piece.convex, piece.place, 0).separation < 0;
 }
 
+Hit hit_on(const BodyPiece& piece, const collision::TriangleHit& hit, const Mat3& axes, const Ray& ray) {
+    const bool is_triangle = piece.convex == nullptr;
+    return {no_body,
+            piece.tag,
+            hit.distance,
+            ray.origin + ray.direction * hit.distance,
+            axes * (linear_part(piece.place) * hit.normal),
+            is_triangle ? piece.material_of(hit.index) : piece.material,
+            is_triangle ? std::optional(hit.index) : std::nullopt};
+}
+
 /// A long ray through a mesh would collect all the triangles in its box, so a shape moves in stretches of this many of
 /// its own sizes.
 constexpr float sizes_in_stretch = 8;
@@ -81,12 +92,12 @@ bool overlaps_piece(const BodyPiece& piece, const Affine& place, const collision
 
 std::optional<Hit> cast_ray_at(const CompiledBody& body, const Affine& place, const Ray& ray) {
     Ray local = seen_from(place, ray);
-    const collision::RaySlabs slabs(local);
+    collision::RaySlabs slabs(local);
     const BodyPiece* nearest = nullptr;
     collision::TriangleHit best;
     body.for_each_along(local, [&](std::uint32_t index) {
         const BodyPiece& piece = body.pieces[index];
-        if (!slabs.meets(grown(piece.box, 1e-3f), local.max_distance)) {
+        if (!slabs.meets(grown(piece.box, 1e-3f))) {
             return local.max_distance;
         }
         const Ray own = seen_from(piece.place, local);
@@ -99,7 +110,7 @@ std::optional<Hit> cast_ray_at(const CompiledBody& body, const Affine& place, co
         if (hit && (nearest == nullptr || hit->distance < best.distance || &piece < nearest)) {
             nearest = &piece;
             best = *hit;
-            local.max_distance = hit->distance;
+            slabs.reach = local.max_distance = hit->distance;
         }
         return local.max_distance;
     });
@@ -113,14 +124,32 @@ std::optional<Hit> cast_ray_at(const CompiledBody& body, const Affine& place, co
             return {};
         }
     }
-    const bool is_triangle = nearest->convex == nullptr;
-    return Hit{no_body,
-               nearest->tag,
-               best.distance,
-               ray.origin + ray.direction * best.distance,
-               linear_part(place) * (linear_part(nearest->place) * best.normal),
-               is_triangle ? nearest->material_of(best.index) : nearest->material,
-               is_triangle ? std::optional(best.index) : std::nullopt};
+    return hit_on(*nearest, best, linear_part(place), ray);
+}
+
+void cast_rays_at(const Bodies& bodies, BodyId id, std::span<const Ray> rays, std::span<std::optional<Hit>> hits) {
+    thread_local std::vector<Ray> kept_rays;
+    thread_local std::vector<std::optional<collision::TriangleHit>> kept_hits;
+    kept_rays.resize(rays.size());
+    kept_hits.resize(rays.size());
+    const std::span<Ray> own(kept_rays);
+    const std::span<std::optional<collision::TriangleHit>> found(kept_hits);
+    const Mat3 axes = linear_part(bodies.place(id));
+    std::ranges::fill(hits, std::nullopt);
+    for (const BodyPiece& piece : bodies.compiled(id).pieces) {
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            const Affine place{axes.x, axes.y, axes.z, bodies[id].position_from(rays[i].origin)};
+            own[i] = seen_from(
+                piece.place,
+                seen_from(place, {{}, rays[i].direction, hits[i] ? hits[i]->distance : rays[i].max_distance}));
+        }
+        piece.triangles->cast_rays(own, found);
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            if (found[i] && (!hits[i] || found[i]->distance < hits[i]->distance)) {
+                hits[i] = hit_on(piece, *found[i], axes, {{}, rays[i].direction});
+            }
+        }
+    }
 }
 
 std::optional<Hit> cast_shape_at(const CompiledBody& body, Affine place, const collision::Convex& shape, Quat rotation,

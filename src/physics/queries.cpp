@@ -181,6 +181,85 @@ private:
     std::vector<const collision::Candidate*> kept_;
 };
 
+/// Keeps a hit that is measured from the ray's start, if it is the nearest. Returns how far the ray now reaches.
+float keep_nearest(const std::optional<Hit>& hit, BodyId id, const Ray& ray, std::optional<Hit>& nearest) {
+    if (hit && is_before({.body = id, .distance = hit->distance}, nearest)) {
+        nearest = hit;
+        nearest->body = id;
+        nearest->point += ray.origin;
+    }
+    // A little further, to meet any body that ties.
+    return nearest ? std::min(nearest->distance * 1.001f + 0.1f, ray.max_distance) : ray.max_distance;
+}
+
+/// Casts a batch of rays at the bodies whose boxes they cross. Those that cross one mesh go through it together.
+class BatchCaster {
+public:
+    void cast(SceneImpl& scene, std::span<const Ray> rays, const Search& search, std::span<std::optional<Hit>> hits) {
+        rays_ = rays;
+        hits_ = hits;
+        batch_.reset(rays);
+        std::ranges::fill(hits, std::nullopt);
+        const collision::CrossingVisitor visit = [&](auto crossings) { cast_at(scene.bodies, search, crossings); };
+        scene.broad_phase.fixed().for_each_along(batch_, visit);
+        scene.broad_phase.moving().for_each_along(batch_, visit);
+    }
+
+private:
+    using Crossing = collision::Crossing;
+
+    static bool is_mesh(const CompiledBody& body) {
+        constexpr std::size_t most_pieces = 4;
+        return body.has_triangles && body.pieces.size() <= most_pieces &&
+               std::ranges::all_of(body.pieces, &BodyPiece::triangles);
+    }
+
+    void keep(const std::optional<Hit>& hit, const Crossing& crossing) {
+        batch_.rays[crossing.ray].reach = keep_nearest(hit, crossing.item, rays_[crossing.ray], hits_[crossing.ray]);
+    }
+
+    void cast_at(const Bodies& bodies, const Search& search, std::span<Crossing> crossings) {
+        auto last = crossings.begin();
+        for (const Crossing crossing : crossings) {
+            const collision::RaySlabs& slabs = batch_.rays[crossing.ray];
+            if (!slabs.reaches(crossing.distance) || !passes(bodies, crossing.item, search)) {
+                continue;
+            }
+            if (const Ray& ray = rays_[crossing.ray]; is_mesh(bodies.compiled(crossing.item))) {
+                *last++ = crossing;
+            } else {
+                keep(cast_ray_at(bodies, crossing.item, {{}, ray.direction, slabs.reach}, ray.origin), crossing);
+            }
+        }
+        if (!std::ranges::is_sorted(crossings.begin(), last, {}, &Crossing::item)) {
+            std::ranges::sort(crossings.begin(), last, {}, &Crossing::item);
+        }
+        for (auto first = crossings.begin(); first != last;) {
+            const std::span<Crossing> run = std::ranges::equal_range(first, last, first->item, {}, &Crossing::item);
+            cast_at_mesh(bodies, run);
+            first += std::ssize(run);
+        }
+    }
+
+    void cast_at_mesh(const Bodies& bodies, std::span<const Crossing> crossings) {
+        mesh_rays_.resize(crossings.size());
+        mesh_hits_.resize(crossings.size());
+        std::ranges::transform(crossings, mesh_rays_.begin(), [&](const Crossing& each) {
+            return Ray{rays_[each.ray].origin, rays_[each.ray].direction, batch_.rays[each.ray].reach};
+        });
+        cast_rays_at(bodies, crossings[0].item, mesh_rays_, mesh_hits_);
+        for (std::size_t i = 0; i < crossings.size(); ++i) {
+            keep(mesh_hits_[i], crossings[i]);
+        }
+    }
+
+    std::span<const Ray> rays_;
+    std::span<std::optional<Hit>> hits_;
+    collision::RayBatch batch_;
+    std::vector<Ray> mesh_rays_;
+    std::vector<std::optional<Hit>> mesh_hits_;
+};
+
 } // namespace
 
 std::optional<Hit> Scene::cast_ray_at(BodyId id, const Ray& ray, Vec3 origin) const {
@@ -194,13 +273,7 @@ std::optional<Hit> Scene::cast_ray(const Ray& ray, const Search& search) const {
         // From the ray's start, where floats are finest.
         const std::optional<Hit> hit =
             passes(impl_->bodies, id, search) ? cast_ray_at(id, {{}, ray.direction, reach}, ray.origin) : std::nullopt;
-        if (hit && is_before(*hit, nearest)) {
-            nearest = hit;
-            nearest->point += ray.origin;
-            // A little further, to meet any body that ties.
-            reach = std::min(hit->distance * 1.001f + 0.1f, ray.max_distance);
-        }
-        return reach;
+        return reach = keep_nearest(hit, id, ray, nearest);
     };
     impl_->broad_phase.fixed().for_each_along(ray, visit);
     if (!search.is_fixed_only) {
@@ -222,31 +295,29 @@ std::optional<Hit> Scene::cast_cylinder_at(BodyId id, const Ray& ray, Quat rotat
 }
 
 void Scene::cast_rays(std::span<const Ray> rays, const Search& search, std::span<std::optional<Hit>> hits) const {
-    std::ranges::transform(rays, hits.begin(), [&](const Ray& ray) { return cast_ray(ray, search); });
+    thread_local BatchCaster caster;
+    if (constexpr std::size_t fewest_in_batch = 4; rays.size() >= fewest_in_batch) {
+        caster.cast(*impl_, rays, search, hits);
+    } else {
+        std::ranges::transform(rays, hits.begin(), [&](const Ray& ray) { return cast_ray(ray, search); });
+    }
 }
 
 std::optional<Hit> Scene::cast_solid(const Solid& solid, Quat rotation, const Ray& ray, const Search& search) const {
     const Bounds own = grown(to_affine({{}, rotation}) * physics::bounds(solid), rounding_at(ray.origin));
-    const collision::RaySlabs slabs(ray);
+    collision::RaySlabs slabs(ray);
     std::optional<Hit> nearest;
-    float reach = ray.max_distance;
     for (const collision::BoxForest* boxes : {&impl_->broad_phase.fixed(), &impl_->broad_phase.moving()}) {
-        boxes->for_each_near(
-            swept({own.min + ray.origin, own.max + ray.origin}, ray.direction * reach), [&](BodyId id) {
-                const Bounds& box = boxes->box(id);
-                if (!slabs.meets({box.min - own.max, box.max - own.min}, reach) || !passes(impl_->bodies, id, search)) {
-                    return;
-                }
+        const Bounds path = swept({own.min + ray.origin, own.max + ray.origin}, ray.direction * slabs.reach);
+        boxes->for_each_near(path, [&](BodyId id) {
+            const Bounds& box = boxes->box(id);
+            if (slabs.meets({box.min - own.max, box.max - own.min}) && passes(impl_->bodies, id, search)) {
                 // Each is cast at the full length, so that no result depends on their order.
-                std::optional<Hit> hit = cast_solid_at(compiled(id), impl_->bodies.place(id, ray.origin), solid,
-                                                       rotation, {{}, ray.direction, ray.max_distance});
-                if (hit) {
-                    hit->body = id;
-                    hit->point += ray.origin;
-                    nearest = is_before(*hit, nearest) ? hit : nearest;
-                    reach = std::min(reach, hit->distance * 1.001f + 0.1f);
-                }
-            });
+                const std::optional<Hit> hit = cast_solid_at(compiled(id), impl_->bodies.place(id, ray.origin), solid,
+                                                             rotation, {{}, ray.direction, ray.max_distance});
+                slabs.reach = keep_nearest(hit, id, ray, nearest);
+            }
+        });
     }
     return nearest;
 }

@@ -157,7 +157,7 @@ inline Filter filter_of(const BodyDef& body) { return {1U << body.layer, body.co
 struct Search {
     Filter filter;
     std::span<const BodyId> ignored;
-    bool is_fixed_only = false; ///< For a ray.
+    bool is_fixed_only = false; ///< For a single ray.
 
     bool ignores(BodyId id) const { return !ignored.empty() && std::ranges::binary_search(ignored, id); }
 };

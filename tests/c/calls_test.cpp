@@ -58,6 +58,10 @@ void expect_fields(const void* in_c, std::size_t skipped, std::size_t size, cons
         if (kind.kind == Kind::list) {
             continue;
         }
+        if (kind.kind == Kind::entity) { // It is aligned, and has tests of its own.
+            place += sizeof(CrumpleEntity) + (place - static_cast<const char*>(in_c)) % alignof(CrumpleEntity);
+            continue;
+        }
         const void* value = field.in(in_cpp);
         std::int32_t whole = 0;
         if (kind.kind == Kind::boolean || kind.get) {

@@ -209,6 +209,29 @@ TEST_F(Script, further_meshes_follow_a_body_at_their_own_scale_and_go_with_it) {
     EXPECT_TRUE(world.entities().empty());
 }
 
+TEST_F(Script, each_mesh_of_a_body_follows_its_own_deform_nodes) {
+    const auto dented = [&] {
+        return std::ranges::count_if(world.drawables(), [](const Drawable& each) { return !each.deformed.empty(); });
+    };
+    ASSERT_EQ(run(R"(
+        sdk.physics.spawn("shell", {mass = 100, shape = {type = "model", path = "builtin:car_body"}, deformation = {}})
+        sdk.physics.spawn("wall", {body_type = "fixed", position = {0, 0, 4}, shape = {type = "box", half_extents = {4, 4, 0.5}}})
+        sdk.graphics.mesh("rigid", {path = "builtin:cube", body = "shell"})
+        for _, name in ipairs {"paint", "bumper"} do
+            sdk.graphics.mesh(name, {path = "builtin:car_body", body = "shell", deform_nodes = {name == "paint" and "Body" or "BumperFront"}})
+        end
+        space3d.configure {gravity = {0, 0, 0}}
+        space3d.set_velocity {entity = "shell", linear = {0, 0, 12}}
+        space3d.step {frames = 30}
+        sdk.on_step(function() sdk.graphics.mesh("paint", {path = "builtin:car_body", body = "shell"}) end))"),
+              "");
+    EXPECT_EQ(world.drawables().size(), 3);
+    EXPECT_EQ(dented(), 2);
+    command("step");
+    EXPECT_EQ(world.drawables().size(), 3);
+    EXPECT_EQ(dented(), 1);
+}
+
 TEST_F(Script, a_wrong_body_or_mesh_is_refused_in_its_own_words_and_changes_nothing) {
     ASSERT_EQ(run(R"(sdk.physics.spawn("a", {shape = {type = "compound", children = {{shape = {type = "box"}}}},
                                              extra_colliders = {{shape = {type = "sphere", radius = 1}}}}))"),

@@ -1,5 +1,5 @@
+#include "apps/effects/scenery.hpp"
 #include "play/handling.hpp"
-#include "play/map.hpp"
 #include "play/player.hpp"
 
 #include <set>
@@ -14,7 +14,7 @@ TEST(PlayStage, the_playground_has_every_surface) {
     std::set<Surface> surfaces;
     for (int x = -58; x < 60; x += 5) {
         for (const float z : {0.0f, 130.0f}) {
-            surfaces.insert(first_fixed(player->world(), {{static_cast<float>(x), 9, z}})->surface);
+            surfaces.insert(effects::first_fixed(player->world(), {{static_cast<float>(x), 9, z}})->surface);
         }
     }
     EXPECT_EQ(surfaces.size(), 9);
@@ -32,7 +32,7 @@ TEST(PlayStage, left_alone_the_traffic_goes_round_and_nothing_else_moves) {
     EXPECT_TRUE(near(player.position(), {0, 0.8f, 0}, 0.05f));
     // It has turned the corner, and is still on the road.
     EXPECT_LT(place_of("Playground.Traffic1").x, car.x - 30);
-    EXPECT_EQ(first_fixed(player->world(), {place_of("Playground.Traffic1")})->surface, Surface::asphalt);
+    EXPECT_EQ(effects::first_fixed(player->world(), {place_of("Playground.Traffic1")})->surface, Surface::asphalt);
 }
 
 struct Ride {
@@ -121,7 +121,7 @@ TEST(PlayMap, the_car_starts_along_the_road_of_any_model) {
     EXPECT_NEAR(player.position().z, 30, 2);
     EXPECT_NEAR(player.position().y, 5.8f, 0.1f);
     EXPECT_EQ(player->readings().car->surface, Surface::asphalt);
-    EXPECT_EQ(first_fixed(player->world(), {{0, 50, 0}})->surface, Surface::grass);
+    EXPECT_EQ(effects::first_fixed(player->world(), {{0, 50, 0}})->surface, Surface::grass);
 }
 
 TEST(PlayMap, a_model_with_no_room_for_a_car_is_refused) {

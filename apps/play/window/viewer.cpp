@@ -1,6 +1,6 @@
 #include "viewer.hpp"
 
-#include "../map.hpp"
+#include "apps/effects/scenery.hpp"
 #include "display.hpp"
 #include "gui.hpp"
 #include "speaker.hpp"
@@ -105,7 +105,8 @@ private:
             cameras_.cut();
         }
         cameras_.update(game_->subject(), frame_input.camera_input, seconds, [&](Vec3 from, Vec3 to) {
-            const std::optional<RayHit> hit = first_fixed(game_->world(), {from, to - from, length(to - from)});
+            const std::optional<RayHit> hit =
+                effects::first_fixed(game_->world(), {from, to - from, length(to - from)});
             return hit ? 0.95f * hit->distance / length(to - from) : 1;
         });
         float loudest = 0;
@@ -172,7 +173,7 @@ private:
         const Vec3 eye = cameras_.camera().position;
         std::vector<Sign> signs = game_->level().signs;
         std::erase_if(signs, [&](const Sign& sign) {
-            return first_fixed(game_->world(), {eye, sign.place - eye, length(sign.place - eye)}).has_value();
+            return effects::first_fixed(game_->world(), {eye, sign.place - eye, length(sign.place - eye)}).has_value();
         });
         return signs;
     }

@@ -125,10 +125,10 @@ class World(Commands):
         arrays = {name: _control(name, values, ids.shape) for name, values in controls.items()}
         self._core.set_inputs(ids.ravel(), arrays)
 
-    def poses(self, entities: Entities) -> Records:
-        """`position`, and `rotation` as x, y, z, w."""
+    def poses(self, entities: Entities, lag: float = 0) -> Records:
+        """`position`, and `rotation` as x, y, z, w, from `lag` of the way back through the last step."""
         ids = self.ids(entities)
-        return _records(self._core.poses(ids.ravel()), ids.shape)
+        return _records(self._core.poses(ids.ravel(), lag), ids.shape)
 
     def states(self, entities: Entities) -> Records:
         """The pose, velocities and mass that `get` gives."""
