@@ -62,6 +62,36 @@ void visible_meshes(World& world, const std::vector<Entity>& seen) {
     const auto for_a_shader = world.drawables({.gpu_lattices = true});
 }
 
+constexpr std::uint32_t scenery = 0, cars = 1, ghosts = 2;
+
+void queries(const World& world, Entity car, Vec3 eye, Vec3 way, const std::vector<Ray>& rays) {
+    const QueryFilter not_me{.ignore = {car}};
+    const auto ahead = world.raycast({.origin = eye, .direction = way, .max_distance = 50}, not_me);
+    const auto camera = world.shape_cast({.shape = SphereShape{0.3f}, .position = eye, .direction = way}, not_me);
+    const auto in_blast = world.overlap({.shape = SphereShape{8}, .position = eye}, {.collides_with = 1U << cars});
+
+    std::vector<RayHit> hits(rays.size());
+    const Status scanned = world.raycasts(rays, hits, not_me);
+}
+
+void layers(World& world, Entity car) {
+    const Status ghost = world.set_layers(car, ghosts, 1U << scenery);
+    // Some seconds later, once an overlap finds no car there:
+    const Status solid = world.set_layers(car, cars, 0xffffffff);
+}
+
+void vectors(const Pose& pose, Quat before) {
+    using namespace crumple::vec;
+    const Vec3 behind = pose * Vec3{0, 2, -6};
+    const Quat view = slerp(before, facing(pose.position - behind), 0.1f);
+}
+
+void between_steps(World& world, float unspent_seconds, Vec3 eye) {
+    const float lag = 1 - unspent_seconds * world.config().tick_rate;
+    const auto pictures = world.drawables({.lag = lag});
+    const auto lines = world.debug_lines({.colliders = true, .tires = true, .center = eye, .radius = 40, .lag = lag});
+}
+
 void recording(World& world, Entity floor) {
     auto recorder = Recorder::create({.hidden = {floor}}); // <crumple/recorder.hpp>
     // At the start, and after each step:

@@ -66,11 +66,11 @@ TEST(Surfaces, each_wheel_has_the_surface_of_the_triangle_or_the_cell_under_it) 
     const HeightFieldShape field{
         3, 9, std::vector<float>(9), {Surface::ice, Surface::custom_3, Surface::ice, Surface::custom_3}};
     for (const Shape& shape : {Shape(mesh), Shape(field)}) {
-        for (const WheelCast cast : {WheelCast::ray, WheelCast::cylinder}) {
+        for (const WheelShape cast : {WheelShape::ray, WheelShape::cylinder}) {
             World world = must(World::create());
             const Entity ground = must(world.spawn("", {.body = Body{.kind = BodyKind::fixed, .shape = shape}}));
             VehicleDesc desc;
-            desc.wheel_cast = cast;
+            desc.wheel_shape = cast;
             const Entity car = must(world.spawn(
                 "", {.transform = Transform3D{{0, scenes::ride_height, 0}}, .vehicle = Vehicle{.overrides = desc}}));
             must(world.step(10));

@@ -134,3 +134,18 @@ def test_a_dict_that_contains_itself_is_refused(world):
 def test_scenes_are_new_dicts_each_time():
     scenes.sedan()["Vehicle"]["preset"] = "truck"
     assert scenes.sedan()["Vehicle"]["preset"] == "sedan"
+
+
+def test_a_game_has_queries_tags_and_poses_between_steps(world, refused):
+    world.step(2)
+    ray = {"origin": [0, 0.8, -9], "direction": [0, 0, 1]}
+    assert world.raycasts([ray], ignore=["Car"])["hits"][0]["entity"] == "Wall"
+    world.set_tags("Car", ["player"])
+    world.set_user_data("Car", 2**53)
+    assert world.entities(tag="player")["entities"] == ["Car"]
+    assert world.states("Car")["user_data"] == 2**53
+    assert (world.telemetry("Car")["wheels"]["ground"] == world.ids("Floor")).all()
+    moved = world.poses("Car")["position"] - world.poses("Car", lag=0.5)["position"]
+    assert moved[2] == pytest.approx(15 / 120, abs=1e-3)
+    with refused("E_RANGE", "lag"):
+        world.poses("Car", lag=float("nan"))
