@@ -9,6 +9,16 @@
 #include <numeric>
 
 namespace crumple::scenes {
+namespace {
+
+bool is_taken(const World& world, const Pose& place, Entity car) {
+    return !world
+                .overlap({BoxShape{{1.3f, 0.5f, 2.6f}}, place.position + Vec3{0, 0.9f, 0}, place.rotation},
+                         {.ignore{car}})
+                ->empty();
+}
+
+} // namespace
 
 Pose Race::place(std::size_t point, float left) const {
     const Vec3 way = lap_[(point + 1) % lap_.size()] - lap_[point % lap_.size()];
@@ -22,7 +32,8 @@ Result<Race> Race::spawn(World& world, const std::filesystem::path& track, std::
     CRUMPLE_TRY_ASSIGN(SpawnedTrack spawned, world.spawn_track("Track", track.string()));
     race.lap_ = std::move(spawned.lap);
     if (race.lap_.empty()) {
-        return fail(ErrorCode::model, "track", "its road does not lead back to its start");
+        return fail(ErrorCode::model, "track",
+                    "its road neither leads back to its start nor is wide enough to turn in");
     }
     const auto stand = [&](const std::string& name, std::size_t number, Pose pose) {
         const rig::Assembly& model = models[number % models.size()];
@@ -34,13 +45,15 @@ Result<Race> Race::spawn(World& world, const std::filesystem::path& track, std::
         CRUMPLE_TRY_ASSIGN(const rig::Spawned car,
                            stand(fmt::format("Car{}", i), i, race.place(point, i % 2 == 0 ? 2.0f : -2.0f)));
         const float pace = noise(setup.seed * setup.cars + i);
-        CRUMPLE_TRY(world.set(car.body, {.path_driver = PathDriver{.points = race.lap_,
-                                                                   .speed = 27 + 6 * pace,
-                                                                   .loop = true,
-                                                                   .lateral_acceleration = 5.5f + pace,
-                                                                   .acceleration = 5,
-                                                                   .braking = 6,
-                                                                   .avoid = setup.avoid}}));
+        CRUMPLE_TRY(world.set(car.body, {.path_driver = PathDriver{
+                                             .points = race.lap_,
+                                             .speed = 27 + 6 * pace,
+                                             .loop = true,
+                                             .lateral_acceleration = 5.5f + pace,
+                                             .acceleration = 5,
+                                             .braking = 6,
+                                             .avoid = setup.avoid,
+                                         }}));
         race.entrants_.push_back({car.body, point});
     }
     for (std::size_t i = 0; i < setup.wrecks; ++i) {
@@ -80,7 +93,10 @@ Status Race::watch(World& world) {
         entrant.can_drive =
             !damage || (damage->power >= 0.2f && std::ranges::all_of(damage->wheels, &WheelHealth::attached));
         if (entrant.can_drive) {
-            const Pose pose = place(entrant.point, 0);
+            Pose pose = place(entrant.point, 0);
+            for (std::size_t back = 1; back < lap_.size() && is_taken(world, pose, entrant.car); ++back) {
+                pose = place(entrant.point + lap_.size() - back, 0);
+            }
             CRUMPLE_TRY(world.reset(entrant.car, {pose.position + Vec3{0, 1.2f, 0}, pose.rotation}));
             entrant.since_best = entrant.on_its_roof = 0;
             ++entrant.resets;

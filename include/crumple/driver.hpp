@@ -20,7 +20,7 @@ struct PathDriver {
     float corner_cut = 2;           ///< How far inside a corner's point it may pass, in m.
     /// Whether it looks out for other bodies, to follow or pass them, and backs out when it is stuck.
     bool avoid = true;
-    float passing_room = 3.5f; ///< How far to either side of the path it may go to pass, in m. At zero it only follows.
+    float passing_room = 4.5f; ///< How far to either side of the path it may go to pass, in m. At zero it only follows.
     Entity target;             ///< It drives into this entity for as long as that exists, and needs no `points`.
 };
 

@@ -78,7 +78,7 @@ struct RayHit {
 struct SpawnedTrack {
     Entity entity;         ///< It has the picture and the collider.
     Pose start;            ///< On the ground, facing along the longest open straight.
-    std::vector<Vec3> lap; ///< The middle of the road from there, for a PathDriver. Empty unless it comes back.
+    std::vector<Vec3> lap; ///< Once round the road from there, or out and back, for a PathDriver. It may be empty.
 };
 
 /// One stage of the last step.

@@ -182,19 +182,34 @@ std::vector<EventReport> EventRing::reports() const {
     return all;
 }
 
+EventRing::Names EventQueue::names_of(const World& world, const Event& event) {
+    EventRing::Names names = names_in(world, event);
+    if (const auto wheel = loose_wheels.extract(event.entity); wheel && !names[0]) {
+        names[0] = wheel.mapped();
+    }
+    if (event.kind == EventKind::wheel_detached) {
+        loose_wheels[event.entity] = names[0].value_or("");
+    } else if (event.kind == EventKind::sensor_entered) {
+        sensed[{event.entity, event.other}] = names[1].value_or("");
+        if (sensed.size() > prune_at) {
+            std::erase_if(sensed, [&](const auto& each) { return !world.name(each.first.first); });
+            prune_at = 2 * sensed.size();
+        }
+    } else if (event.kind == EventKind::sensor_left) {
+        if (const auto visitor = sensed.extract({event.entity, event.other}); visitor && !names[1]) {
+            names[1] = visitor.mapped();
+        }
+    }
+    return names;
+}
+
 void EventQueue::take_from(World& world, std::vector<EventReport>* copies) {
     if (const OriginShift shift{std::exchange(origin, world.origin()), world.origin()}) {
         standing.shift_origin(shift);
         withdrawn.shift_origin(shift);
     }
     for (const Event& event : world.events()) {
-        EventRing::Names names = names_in(world, event);
-        if (const auto wheel = loose_wheels.extract(event.entity); wheel && !names[0]) {
-            names[0] = wheel.mapped();
-        }
-        if (event.kind == EventKind::wheel_detached) {
-            loose_wheels[event.entity] = names[0].value_or("");
-        }
+        const EventRing::Names names = names_of(world, event);
         dropped += standing.add(event, names) ? 0 : 1;
         if (copies != nullptr) {
             copies->push_back(report_of(event, names));

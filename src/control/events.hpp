@@ -66,11 +66,17 @@ private:
 struct EventQueue {
     EventRing standing, withdrawn;
     std::uint64_t dropped = 0;
-    DVec3 origin;                               ///< What their points are measured from.
-    std::map<Entity, std::string> loose_wheels; ///< One is gone by the time that its expiry is reported.
+    DVec3 origin;                                            ///< What their points are measured from.
+    std::map<Entity, std::string> loose_wheels;              ///< One is gone by the time that its expiry is reported.
+    std::map<std::pair<Entity, Entity>, std::string> sensed; ///< So may be what leaves a sensor.
+    std::size_t prune_at = 0; ///< The size at which `sensed` next drops the sensors that are gone.
 
     /// Takes the world's events, which its next step would discard. They are added to `copies` too, if it is given.
     void take_from(World& world, std::vector<EventReport>* copies = nullptr);
+
+private:
+    /// Those that the world has, and those that it has lost since.
+    EventRing::Names names_of(const World& world, const Event& event);
 };
 
 } // namespace crumple::control

@@ -96,11 +96,11 @@ const Type& describe(Tag<RayHit>) {
 
 const Type& describe(Tag<SpawnedTrack>) {
     using T = SpawnedTrack;
-    static const Type type =
-        record<T>("SpawnedTrack", field<&T::entity>("entity", "It has the picture and the collider."),
-                  field<&T::start>("start", "On the ground, facing along the longest open straight."),
-                  field<&T::lap>("lap", "m", unbounded,
-                                 "The middle of the road from there, for a PathDriver. Empty unless it comes back."));
+    static const Type type = record<T>(
+        "SpawnedTrack", field<&T::entity>("entity", "It has the picture and the collider."),
+        field<&T::start>("start", "On the ground, facing along the longest open straight."),
+        field<&T::lap>("lap", "m", unbounded,
+                       "Once round the road from there, or out and back, for a PathDriver. It may be empty."));
     return type;
 }
 

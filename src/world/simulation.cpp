@@ -19,7 +19,7 @@ Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::
       wading{state.wading, globals, entities, state.vehicles, vessels, *scene},
       bodies{entities, *scene, state.damage, state.structures, state.parts, dents, motions, vehicles, arcade, cars,
              vessels, wading},
-      drivers{state.drivers, globals, entities, motions, cars, events, {queries}},
+      drivers{state.drivers, globals, entities, motions, cars, events, {queries, state.drivers.drivers}},
       forces{state.forces, globals, *scene, motions, arcade},
       joints{state.joints, entities, *scene, vehicles, events},
       parts{state.parts, globals, entities, *scene, state.damage, state.debris, dents, motions, panes, bodies, events},

@@ -55,6 +55,8 @@ void apply_forces(Simulation& sim, vehicle::HostGround* host_ground) {
 
 void move_bodies(Simulation& sim) {
     sim.profiler.resume();
+    sim.structures.prepare();
+    sim.motions.note_starts(sim.state.structures.awake.indices());
     sim.structures.step();
     sim.profiler.note(StepStage::structures);
     sim.scene->collide(sim.globals.dt(), sim.crushes.take_pairs());
@@ -72,6 +74,7 @@ void post_step(Simulation& sim) {
     sim.profiler.note(StepStage::narrow_phase);
     sim.crushes.settle();
     sim.structures.settle();
+    sim.motions.note_ends();
     sim.profiler.note(StepStage::structures);
     report_strays(sim);
     report_broken_joints(sim);

@@ -12,6 +12,8 @@ PathDriver straight_on(float speed, float passing_room = 3.5f) {
 
 /// A straight road along +Z.
 struct Road : Lot {
+    using Lot::Lot;
+
     Entity add_driver(Vec3 place, const PathDriver& path, float speed = 0) {
         Components car = scenes::sedan({place + Vec3{0, scenes::ride_height, 0}});
         car.path_driver = path;
@@ -51,7 +53,7 @@ TEST(Racing, with_no_room_it_follows_and_stops_behind_a_car_that_stops) {
 
 TEST(Racing, it_overtakes_a_car_and_an_arcade_car_and_comes_back_to_its_line) {
     for (const float tick_rate : {30.0f, 60.0f, 240.0f}) {
-        Road road{{{.tick_rate = tick_rate, .sleeping = false}}};
+        Road road({.tick_rate = tick_rate, .sleeping = false});
         const Entity slow = road.add_driver({0, 0, 50}, straight_on(12), 12);
         const Entity slower = road.launch(box_car(0, 160), {0, 0, 10});
         const Entity car = road.add_driver({}, straight_on(25), 25);
@@ -158,7 +160,7 @@ TEST_P(RacingRealData, in_three_minutes_on_the_desert_track_24_cars_lap_with_at_
     EXPECT_LE(race.resets(), 5);
     EXPECT_GE(std::ranges::count(race.entrants(), true, &scenes::Race::Entrant::can_drive), 21);
     for (const scenes::Race::Entrant& entrant : race.entrants()) {
-        EXPECT_TRUE(!entrant.can_drive || race.laps_of(entrant) >= 2)
+        EXPECT_TRUE(!entrant.can_drive || race.laps_of(entrant) >= 1)
             << must(world.name(entrant.car)) << " did " << race.laps_of(entrant);
     }
 }

@@ -5,7 +5,7 @@
 namespace crumple::test {
 namespace {
 
-constexpr std::string_view tagged_scene = R"({"entities": {
+constexpr std::string_view tagged_scene = R"({"format": "crumple.scene", "version": 1, "entities": {
     "Player": {"tags": ["player", "red"], "user_data": -7, "components": {
         "MeshPrimitive": {"position": [0, 0.5, 0]}, "CarDrive": {"coasting": 0, "grip": 0}}},
     "Hunter": {"tags": ["red"], "components": {"Transform3D": {"position": [30, 0.8, 0]},

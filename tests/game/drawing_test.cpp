@@ -38,8 +38,11 @@ TEST(Lag, a_whole_step_of_it_gives_the_poses_of_the_step_before_all_through_cras
         must(world.step());
         must(world.poses(all, lagged, 1));
         for (std::size_t i = 0; i < all.size(); ++i) {
-            // A part also moves with the dents under it, which are not lagged.
-            if (!must(world.components(all[i])).part) {
+            // A part also moves with the dents under it, which are not lagged, and a bump nudges an arcade car.
+            const auto is_bump = [&](const Event& event) {
+                return event.kind == EventKind::bumped && (event.entity == all[i] || event.other == all[i]);
+            };
+            if (!must(world.components(all[i])).part && std::ranges::none_of(world.events(), is_bump)) {
                 EXPECT_TRUE(near(lagged[i] * Vec3{1, 0, 1}, before[i] * Vec3{1, 0, 1}, 0.02f))
                     << must(world.name(all[i])) << " in frame " << frame;
             }

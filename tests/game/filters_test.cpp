@@ -101,6 +101,7 @@ TEST(Layers, a_sleeping_car_falls_through_a_deck_that_it_no_longer_meets) {
 TEST(Layers, changing_them_keeps_the_damage_and_the_motion_and_is_state) {
     HeadOn cars(scenes::sedan_with_parts());
     cars.run(1);
+    must(cars.world.detach(must(cars.world.find("One.Hood"))));
     const DamageState before = cars.damage(cars.one);
     const Vec3 velocity = cars.state(cars.one).linear_velocity;
     ASSERT_GT(before.parts_detached, 0);

@@ -1,5 +1,6 @@
 #include "control/command.hpp"
 #include "control/components.hpp"
+#include "core/state_fields.hpp"
 #include "world/limits.hpp"
 
 namespace crumple::control {

@@ -55,7 +55,7 @@ void back_out(State& state, const Motion& motion, Vec3 aim) {
 void drive(State& state, const PathDriver& path, const Guide& guide, const Car& car, float tightest,
            const Motion& motion, float dt) {
     const float speed = std::max(motion.speed, 0.0f);
-    const float shift = (1.5f + 3 * std::max(1 - speed / 6, 0.0f)) * dt;
+    const float shift = (changing_speed + 3 * std::max(1 - speed / 6, 0.0f)) * dt;
     state.offset += std::clamp(state.lane.offset - state.offset, -shift, shift);
 
     const float min_lookahead = shortest_lookahead(car, tightest);

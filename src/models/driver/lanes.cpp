@@ -6,27 +6,34 @@ namespace {
 constexpr float headway = 0.5f;         // s behind a car that it follows
 constexpr float horizon = 4;            // s. It pulls out for what it would catch up with in this time.
 constexpr float drift_time = 0.7f;      // s for which another is taken to keep moving sideways
-constexpr float changing_speed = 1.5f;  // m/s across the road
 constexpr float steepest_change = 0.4f; // m across the road for each m along it
+// It squeezes past something at this relative speed, in m/s, and faster by so much for each metre between them.
+constexpr float squeezing_speed = 2;
+constexpr float speed_per_clearance = 25;
 // m/s that it gives up to be a metre nearer to the line that it wishes for, and to the one that it has chosen.
 constexpr float cost_of_offset = 0.2f;
-constexpr float cost_of_change = 0.12f;
+constexpr float cost_of_change = 0.3f;
 
 /// A body ahead, as the band of offsets at which the car would hit it.
 struct Blocker {
     float right = 0, left = 0;
     float gap = 0;   ///< m between the two.
     float speed = 0; ///< m/s along the road.
+    bool is_waiting = false;
 
-    bool blocks(float offset) const { return offset > right && offset < left; }
+    /// How much faster than this body the car may be when it comes level with it at an offset.
+    float passing_speed(float offset) const {
+        const float clearance = std::max(right - offset, offset - left);
+        return clearance > 0 ? squeezing_speed + speed_per_clearance * clearance : 0;
+    }
     /// The mean speed that it leaves the car, over the horizon.
-    float pace() const { return speed + std::max(gap, 0.0f) / horizon; }
+    float pace(float offset) const { return speed + passing_speed(offset) + std::max(gap, 0.0f) / horizon; }
 };
 
 /// Sorts what is around a car into what is ahead, beside and behind.
 struct Surroundings {
     const Car& car;
-    float across, speed; ///< The car's own.
+    float across, nose, speed; ///< The car's own. `nose` is the offset of its front.
     Room room;
     std::vector<Blocker>& ahead;
     bool is_boxed_in = false;
@@ -35,28 +42,36 @@ struct Surroundings {
         const auto half_size = [&](Vec3 axis) { return dot(abs(transposed(obstacle.half_axes) * axis), splat(1)); };
         const Vec3 left = left_of(place.direction);
         const float touching = car.half_width + half_size(left);
-        const float clear = touching + 0.35f + 0.015f * speed;
         const float drift = std::clamp(dot(obstacle.velocity, left) * drift_time, -1.5f, 1.5f);
-        const Blocker band{place.across - clear + std::min(drift, 0.0f), place.across + clear + std::max(drift, 0.0f),
+        const Blocker band{place.across - touching + std::min(drift, 0.0f),
+                           place.across + touching + std::max(drift, 0.0f),
                            std::abs(place.along) - car.half_length - half_size(place.direction),
-                           dot(obstacle.velocity, place.direction)};
-        const bool is_in_line = std::abs(place.across - across) < touching - 0.1f;
-        if (place.along > 0 && (is_in_line || band.gap > 0.3f)) {
+                           dot(obstacle.velocity, place.direction), obstacle.is_waiting};
+        const bool is_in_line = std::abs(place.across - across) < touching - 0.3f;
+        if (place.along > 0 && (is_in_line || band.gap > 0)) {
             ahead.push_back(band);
         } else if (is_in_line) {
             is_boxed_in |= band.gap < 0.7f;
-        } else if (band.gap < 1 + 1.5f * std::max(band.speed - speed, 0.0f)) {
+        } else if (band.gap < 0.5f + 1.5f * std::max(band.speed - speed, 0.0f)) {
             keep_off(band, place.across > across);
         }
     }
 
     // It gives way to one beside it, as far as there is room.
     void keep_off(const Blocker& band, bool is_on_the_left) {
+        const float margin = 0.35f + 0.015f * speed;
         if (is_on_the_left) {
-            room.left = std::clamp(band.right, room.right, room.left);
+            room.left = std::clamp(band.right - margin, room.right, room.left);
         } else {
-            room.right = std::clamp(band.left, room.right, room.left);
+            room.right = std::clamp(band.left + margin, room.right, room.left);
         }
+    }
+
+    /// How far it will have got towards an offset when it comes level with a body.
+    float reached(float offset, const Blocker& blocker) const {
+        const float time = std::max(blocker.gap, 0.0f) / std::max(speed - blocker.speed, 0.5f);
+        const float reach = time * std::min(changing_speed, steepest_change * std::max(speed, 0.5f));
+        return nose + std::clamp(offset - nose, -reach, reach);
     }
 };
 
@@ -65,37 +80,40 @@ float best_offset(const Surroundings& around, const Wish& wish, float chosen) {
     float best_score = -no_limit;
     const auto offer = [&](float wanted) {
         const float offset = std::clamp(wanted, around.room.right, around.room.left);
+        // What it cannot clear in time only delays it, and counts half.
         float pace = wish.speed;
+        float first_pace = wish.speed;
         for (const Blocker& blocker : around.ahead) {
-            pace = blocker.blocks(offset) ? std::min(pace, blocker.pace()) : pace;
+            pace = std::min(pace, blocker.pace(offset));
+            first_pace = std::min(first_pace, blocker.pace(around.reached(offset, blocker)));
         }
-        const float score =
-            pace - cost_of_offset * std::abs(offset - wish.offset) - cost_of_change * std::abs(offset - chosen);
+        const float score = (pace + std::min(pace, first_pace)) / 2 - cost_of_offset * std::abs(offset - wish.offset) -
+                            cost_of_change * std::abs(offset - chosen);
         best = score > best_score ? offset : best;
         best_score = std::max(score, best_score);
     };
     offer(wish.offset);
+    // Coming back to its line has to win over staying out.
+    best_score += cost_of_change * std::abs(best - chosen) * 0.7f;
     for (const Blocker& blocker : around.ahead) {
-        if (blocker.pace() < wish.speed) {
-            offer(blocker.left + 0.1f);
-            offer(blocker.right - 0.1f);
+        if (blocker.speed + blocker.gap / horizon < wish.speed) {
+            const float clearance = std::clamp((wish.speed - blocker.speed) / speed_per_clearance, 0.5f, 1.2f);
+            offer(blocker.left + clearance);
+            offer(blocker.right - clearance);
         }
     }
     return best;
 }
 
-/// From which it can stop behind a body, even if that brakes as hard as it does itself. `nose` is its own offset.
-float safe_speed(const Blocker& blocker, const PathDriver& path, float speed, float nose, float offset) {
-    const float time = std::max(blocker.gap, 0.0f) / std::max(speed - blocker.speed, 0.5f);
-    const float reach = time * std::min(changing_speed, steepest_change * std::max(speed, 0.5f));
-    const bool passes = !blocker.blocks(offset);
-    if (passes && !blocker.blocks(nose + std::clamp(offset - nose, -reach, reach))) {
-        return no_limit;
-    }
-    // It leaves itself space to steer round one that stands.
-    const float standing_off = blocker.speed < 2 && path.passing_room > 0 ? 4 : 2;
-    const float gap = blocker.gap * (blocker.speed < -1 ? 0.5f : 1) - (passes ? 0.5f : standing_off) - headway * speed;
-    return std::sqrt(std::max(square(std::max(blocker.speed, 0.0f)) + 2 * path.braking * gap, 0.0f));
+/// From which it can slow in time to pass a body or to stay behind it, even if that brakes as hard as it does itself.
+float safe_speed(const Blocker& blocker, const PathDriver& path, const Surroundings& around, float offset) {
+    const float passing = blocker.passing_speed(around.reached(offset, blocker));
+    // It leaves itself space to steer round one that stands, and moves off with it even from nearer than that.
+    const float behind = blocker.speed < 2 && path.passing_room > 0 ? std::clamp(blocker.gap, 2.0f, 4.0f) : 2;
+    const float standing_off = (blocker.passing_speed(offset) > 0 ? 0.5f : behind) + headway * around.speed;
+    const float gap = blocker.gap * (blocker.speed < -1 ? 0.5f : 1) - standing_off;
+    const float level = std::max(blocker.speed, 0.0f) + passing;
+    return std::sqrt(std::max(square(level) + 2 * path.braking * (passing > 0 ? std::max(gap, 0.0f) : gap), 0.0f));
 }
 
 } // namespace
@@ -130,6 +148,11 @@ RoadPlace Corridor::from_start(Vec3 point) const {
     return {dot(point - points_[0], direction_), dot(point - points_[0], left_of(direction_)), direction_};
 }
 
+RoutePoint Corridor::place(float along) const {
+    return route_ != nullptr ? route_->place(progress_ + along, near_)
+                             : RoutePoint{.position = points_[0] + direction_ * along, .direction = direction_};
+}
+
 std::optional<RoadPlace> Corridor::locate(Vec3 point, float margin) const {
     RoadPlace place = from_start(point);
     if (route_ != nullptr && std::abs(place.along) + std::abs(place.across) > 4) {
@@ -148,13 +171,31 @@ std::optional<RoadPlace> Corridor::locate(Vec3 point, float margin) const {
         if (!along) {
             return {};
         }
-        const RoutePoint near = route_->place(progress_ + *along, near_);
-        const Vec3 rest = point - near.position;
-        const float start =
-            route_->is_loop() ? *along : static_cast<float>(route_->on_route(progress_ + *along) - progress_);
-        place = {start + dot(rest, near.direction), dot(rest, left_of(near.direction)), near.direction};
+        for (int pass = 0; pass < 2; ++pass) {
+            const RoutePoint near = this->place(*along);
+            const Vec3 rest = point - near.position;
+            const float start =
+                route_->is_loop() ? *along : static_cast<float>(route_->on_route(progress_ + *along) - progress_);
+            place = {start + dot(rest, near.direction), dot(rest, left_of(near.direction)), near.direction};
+            if (std::abs(place.along - std::exchange(*along, place.along)) < 1) {
+                break;
+            }
+        }
     }
     return std::abs(place.across) < margin && place.along < length() + margin ? std::optional(place) : std::nullopt;
+}
+
+Room room_in_bends(const PathDriver& path, const Route& route, double progress, Bookmark near, float speed,
+                   float tightest) {
+    Room room{-path.passing_room, path.passing_room};
+    const float stretch = 5 + speed;
+    for (const float ahead : {0.3f * stretch, 1.2f * stretch}) {
+        const float bend = route.curvature(progress + ahead, stretch, near);
+        const float inside = std::max(1 / std::max(std::abs(bend), 1e-6f) - 1.5f * tightest, 0.0f);
+        room =
+            bend > 0 ? Room{room.right, std::min(room.left, inside)} : Room{std::max(room.right, -inside), room.left};
+    }
+    return room;
 }
 
 float sight(const PathDriver& path, float speed) {
@@ -167,7 +208,8 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
     ahead.clear();
     const RoadPlace own = corridor.from_start(motion.position);
     const float speed = std::max(motion.speed, 0.0f);
-    Surroundings around{car, own.across, speed, room, ahead};
+    const float swing = car.half_length * dot(motion.forward, left_of(own.direction)) * std::max(1 - speed / 8, 0.0f);
+    Surroundings around{car, own.across, own.across + swing, speed, room, ahead};
     const float width = std::max(path.passing_room, std::abs(own.across)) + car.half_width + 1;
     for (const Obstacle& obstacle : obstacles) {
         const float radius = length(obstacle.half_axes.x + obstacle.half_axes.y + obstacle.half_axes.z);
@@ -177,10 +219,11 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
         }
     }
     Lane lane{.offset = best_offset(around, wish, before.offset), .is_boxed_in = around.is_boxed_in};
-    const float nose =
-        own.across + car.half_length * dot(motion.forward, left_of(own.direction)) * std::max(1 - speed / 8, 0.0f);
     for (const Blocker& blocker : ahead) {
-        lane.speed_limit = std::min(lane.speed_limit, safe_speed(blocker, path, speed, nose, lane.offset));
+        if (const float limit = safe_speed(blocker, path, around, lane.offset); limit < lane.speed_limit) {
+            lane.speed_limit = limit;
+            lane.is_in_queue = blocker.is_waiting;
+        }
     }
     return lane;
 }
@@ -188,7 +231,7 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
 Type Lane::table() {
     using T = Lane;
     return record<T>("", row<&T::offset>("offset"), row<&T::speed_limit>("speed_limit"),
-                     row<&T::is_boxed_in>("is_boxed_in"));
+                     row<&T::is_boxed_in>("is_boxed_in"), row<&T::is_in_queue>("is_in_queue"));
 }
 
 } // namespace crumple::driver

@@ -10,12 +10,15 @@
 
 namespace crumple::driver {
 
-inline constexpr float no_limit = 1000; // m/s
+inline constexpr float no_limit = 1000;    // m/s
+inline constexpr float queueing_speed = 3; // m/s. A driver that is held below this is waiting.
+inline constexpr float changing_speed = 2; // m/s across the road
 
 /// A box that moves, in the world.
 struct Obstacle {
     Vec3 center, velocity;
     Mat3 half_axes;
+    bool is_waiting = false; ///< It has a driver who is held up in turn.
 };
 
 /// A point, measured along a corridor from its start, and across it to the left.
@@ -37,6 +40,8 @@ public:
     /// Nothing for a point that is clearly further from it than `margin`.
     std::optional<RoadPlace> locate(Vec3 point, float margin) const;
     RoadPlace from_start(Vec3 point) const;
+    /// Its middle, that far along.
+    RoutePoint place(float along) const;
 
 private:
     std::array<Vec3, 4> points_;
@@ -57,6 +62,7 @@ struct Lane {
     float offset = 0;             ///< m to the left of the path.
     float speed_limit = no_limit; ///< m/s, from which it can stop behind what is in its way.
     bool is_boxed_in = false;     ///< Something is close behind it.
+    bool is_in_queue = false;     ///< What limits its speed is waiting too.
 
     static Type table();
 };
@@ -65,6 +71,10 @@ struct Lane {
 struct Wish {
     float offset = 0, speed = 0;
 };
+
+/// A driver's room to pass, less the inside of a bend that is nearly as tight as the car can turn.
+Room room_in_bends(const PathDriver& path, const Route& route, double progress, Bookmark near, float speed,
+                   float tightest);
 
 /// m. How far ahead a driver has to look to stop in time.
 float sight(const PathDriver& path, float speed);

@@ -4,8 +4,8 @@ namespace crumple::driver {
 namespace {
 
 constexpr float crawl = 0.4f;       // m/s
-constexpr float patience = 1.5f;    // s, when nothing that it sees is in its way
-constexpr float queueing_time = 3;  // s behind something that it sees
+constexpr float patience = 1.5f;    // s
+constexpr float queueing_time = 5;  // s behind a driver who is waiting too
 constexpr float detour_length = 15; // m
 
 void try_again(Recovery& recovery, bool is_queueing, const PathDriver& path, float across) {
@@ -37,7 +37,7 @@ void watch_progress(Recovery& recovery, const Lane& lane, const PathDriver& path
     const bool is_queueing = lane.speed_limit < 2 * crawl && recovery.shoving == 0;
     const bool is_held = std::abs(speed) < crawl && !(is_queueing && path.passing_room == 0);
     recovery.held = is_held ? recovery.held + dt : std::max(recovery.held - 2 * dt, 0.0f);
-    if (recovery.held > (is_queueing ? queueing_time : patience)) {
+    if (recovery.held > (is_queueing && lane.is_in_queue ? queueing_time : patience)) {
         try_again(recovery, is_queueing, path, across);
     }
 }

@@ -36,7 +36,11 @@ Result<SpawnedTrack> survey_track(world::AssetCache& assets, const ModelShape& s
         if (faces->empty()) {
             continue;
         }
-        const world::RoadPlan plan(*faces);
+        world::RoadPlan plan(*faces);
+        if (faces == &level.road) {
+            CRUMPLE_TRY_ASSIGN(const physics::SolidPtr box, physics::make_solid(BoxShape{plan.clearance()}));
+            plan.keep_clear([&](Vec3 center) { return overlaps(track, {.origin = -center}, *box, {}); });
+        }
         if (const auto best = plan.longest_straight(
                 [&](const world::Straight& each) { return open_start(track, each).has_value(); })) {
             const Vec3 way = best->end - best->start;

@@ -37,7 +37,15 @@ const WorldConfig& World::config() const { return simulation_->globals.config; }
 Status World::configure(const WorldConfig& config) {
     CRUMPLE_TRY(validate(config));
     const FloatMode mode;
-    simulation_->configure(config);
+    world::Simulation& sim = *simulation_;
+    if (vehicle::SurfaceTable(config.surfaces) != vehicle::SurfaceTable(sim.globals.config.surfaces)) {
+        for (const world::Index body : sim.scene->moving_bodies()) {
+            if (sim.vehicles.has(body)) {
+                sim.scene->wake(body);
+            }
+        }
+    }
+    sim.configure(config);
     return {};
 }
 

@@ -44,7 +44,9 @@ std::span<const driver::Obstacle> Lookout::obstacles_in(const Bounds& box, Index
         }
         const physics::Motion motion = queries.motions.of(other);
         const Affine place = to_affine(motion.pose, half);
-        const driver::Obstacle obstacle{motion.pose * center(def.hull), motion.linear_velocity, linear_part(place)};
+        const driver::State* const state = drivers.find(other);
+        const driver::Obstacle obstacle{motion.pose * center(def.hull), motion.linear_velocity, linear_part(place),
+                                        state != nullptr && state->lane.speed_limit < driver::queueing_speed};
         const Vec3 way = obstacle.center - pose.position;
         const float half_height = dot(abs(transposed(obstacle.half_axes) * up), splat(1));
         const float doubt = unseen_slope * length(way);
@@ -57,24 +59,42 @@ std::span<const driver::Obstacle> Lookout::obstacles_in(const Bounds& box, Index
     return obstacles;
 }
 
-driver::Room Lookout::room_along(const driver::Corridor& corridor, Index car, const driver::Motion& motion) const {
-    constexpr float clearance = 0.5f; // m
+float Lookout::room_for(float offset, const driver::Corridor& corridor, Index car, const driver::Motion& motion) const {
+    constexpr float clearance = 0.4f; // m
     constexpr float steep = 0.7f;     // The height of the normal of ground that is a wall.
+    constexpr float ledge = 0.2f;     // m
+    constexpr float verge_speed = 5;  // m/s, below which it takes to ground with less grip
+    constexpr float stride = 0.6f;    // m by which it comes in from an edge
     const EntityDef& def = queries.entities.def(car);
-    const float most = def.components.path_driver->passing_room;
-    const float width = most + def.car.half_width + clearance;
+    const physics::Search fixed{.filter = filter_without_debris(def), .is_fixed_only = true};
+    const float side = std::copysign(1.0f, offset);
+    const float flank = def.car.half_width + clearance;
     const Vec3 eye = queries.motions.pose(car) * center(def.hull);
-    const driver::RoadPlace own = corridor.from_start(eye);
-    const auto room_to = [&](float side) {
-        const Vec3 way = own.direction * (4 + 0.4f * std::max(motion.speed, 0.0f)) +
-                         driver::left_of(own.direction) * (side * width - own.across);
-        const auto hit = queries.scene.cast_ray({eye, normalized(way), length(way)},
-                                                {.filter = filter_without_debris(def), .is_fixed_only = true});
-        const auto place = hit && hit->normal.y < steep ? corridor.locate(hit->point, width) : std::nullopt;
-        const bool is_on_that_side = place && side * (place->across - own.across) > 0;
-        return is_on_that_side ? std::clamp(side * place->across - def.car.half_width - clearance, 0.0f, most) : most;
+    const driver::RoutePoint ahead = corridor.place(4 + 0.4f * std::max(motion.speed, 0.0f));
+    const auto beside = [&](float across) {
+        return ahead.position + driver::left_of(ahead.direction) * (side * across) + Vec3{0, eye.y, 0};
     };
-    return {-room_to(-1), room_to(1)};
+
+    float room = std::abs(offset);
+    const Vec3 way = beside(room + flank) - eye;
+    if (const auto wall = queries.scene.cast_ray({eye, normalized(way), length(way)}, fixed);
+        wall && wall->normal.y < steep) {
+        const float across = side * corridor.locate(wall->point, room + 2 * flank).value_or(driver::RoadPlace{}).across;
+        room = across > side * corridor.from_start(eye).across ? std::min(room, across - flank) : room;
+    }
+
+    const auto ground_at = [&](float across) {
+        return queries.scene.cast_ray({beside(across) + Vec3{0, 1.5f, 0}, {0, -1, 0}, 5}, fixed);
+    };
+    const std::optional<physics::Hit> road = ground_at(0);
+    const auto is_like_road = [&](const std::optional<physics::Hit>& ground) {
+        return ground && std::abs(dot(ground->point - road->point, road->normal)) < ledge + 0.02f * room &&
+               (motion.speed < verge_speed || ground->material.surface == road->material.surface);
+    };
+    while (road && room > 0 && !is_like_road(ground_at(room + flank))) {
+        room -= std::max(stride, room / 6);
+    }
+    return std::max(room, 0.0f);
 }
 
 } // namespace crumple::world

@@ -126,15 +126,26 @@ void Drivers::look(Index index, driver::State& state) {
                                    : std::min(path.speed, def.route->speed(state.progress, state.bookmark) + 1)};
     const std::span obstacles =
         lookout.obstacles_in(corridor.bounds(path.passing_room + behind), index, quarry ? path.target : Entity{});
+    if (obstacles.empty() && wish.offset == 0) {
+        state.lane = {};
+        return;
+    }
     const auto choose = [&](driver::Room room) {
         return choose_lane(state.lane, wish, path, def.car, motion, corridor, room, obstacles);
     };
 
     // Rays cost more than all the rest, so it looks for walls only once it wants to leave its line.
-    driver::Lane lane = choose({-path.passing_room, path.passing_room});
-    if (std::abs(lane.offset) > 0.5f) {
-        const driver::Room room = lookout.room_along(corridor, index, motion);
-        lane = lane.offset < room.right || lane.offset > room.left ? choose(room) : lane;
+    driver::Room room = quarry ? driver::Room{-path.passing_room, path.passing_room}
+                               : room_in_bends(path, *def.route, state.progress, state.bookmark,
+                                               std::max(motion.speed, 0.0f), tightest_radius(def.car));
+    driver::Lane lane = choose(room);
+    for (int sides = 0; sides < 2 && std::abs(lane.offset) > 0.5f; ++sides) {
+        const float free = lookout.room_for(lane.offset, corridor, index, motion);
+        if (free == std::abs(lane.offset)) {
+            break;
+        }
+        (lane.offset > 0 ? room.left : room.right) = std::copysign(free, lane.offset);
+        lane = choose(room);
     }
     state.lane = lane;
 }

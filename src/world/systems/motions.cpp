@@ -25,9 +25,27 @@ Pose Motions::pose(Index index) const {
                : of(index).pose;
 }
 
+void Motions::note_starts(std::span<const Index> bodies) {
+    placings.clear();
+    for (const Index index : bodies) {
+        placings.push_back({index, pose(index)});
+    }
+}
+
+void Motions::note_ends() {
+    for (Placed& each : placings) {
+        each.to = pose(each.index);
+    }
+}
+
 Pose Motions::pose(Index index, float lag) const {
     if (lag == 0) {
         return pose(index);
+    }
+    // It has another pose once the host has moved it, or has gone back to a snapshot.
+    const auto own = std::ranges::lower_bound(placings, index, {}, &Placed::index);
+    if (own != placings.end() && own->index == index && own->to == pose(index)) {
+        return {mix(own->to.position, own->from.position, lag), vec::slerp(own->to.rotation, own->from.rotation, lag)};
     }
     const float dt = dents.globals.dt();
     if (scene.has_body(index)) {

@@ -14,6 +14,17 @@ struct Motions {
     const PartStore& parts;
     const Dents& dents;
 
+    /// A body that the last step placed, as it does a structure's. Only drawing depends on these.
+    struct Placed {
+        Index index = 0;
+        Pose from, to;
+    };
+    std::vector<Placed> placings; ///< In order.
+
+    /// These two go around the part of a step that places some bodies.
+    void note_starts(std::span<const Index> bodies);
+    void note_ends();
+
     physics::Motion of(Index index) const;
     Pose pose(Index index) const;
     /// Where it was, `lag` of the way back through the last step.

@@ -81,11 +81,14 @@ void Structures::make_rigid(const structure::AwakeStructure& structure, std::uin
     event.depth = structure::crush(structure.body.layout(), damage.bodies[structure.id].lattice->offsets());
 }
 
-void Structures::step() {
+void Structures::prepare() {
     if (!store.candidates->empty()) {
         scene.stop_unstable();
     }
     wake_before_impact();
+}
+
+void Structures::step() {
     for (structure::AwakeStructure& structure : store.awake.values()) {
         // A part has left, or has been added.
         if (const structure::Truss& truss = *structure.body.truss;

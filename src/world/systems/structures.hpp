@@ -22,7 +22,8 @@ struct Structures {
     structure::StructureSolver stepper;
     StructureBudget budget;
 
-    /// Before the rigid bodies' step: wakes the structures that are about to be hit, and steps all that are awake.
+    /// Before the rigid bodies' step: wakes the structures that are about to be hit, and then steps all that are awake.
+    void prepare();
     void step();
     /// After it: updates their visible shapes, and makes the settled ones rigid.
     void settle();

@@ -7,12 +7,32 @@ namespace {
 
 constexpr float no_road = -std::numeric_limits<float>::infinity();
 constexpr float half_lane = 1.5f; // m
+constexpr float far_enough = 20;  // m that it looks along the road, or across it
+constexpr float steepest = 0.3f;  // by which a road rises from one cell to the next
 constexpr int headings = 72;
 
 Vec3 turned_level(Vec3 way, int steps) {
     return rotation_about({0, 1, 0}, 2 * pi * static_cast<float>(steps) / headings) * way;
 }
 Vec3 level_way(Vec3 from, Vec3 to) { return normalized(scaled(to - from, {1, 0, 1}), {0, 0, 1}); }
+
+/// Appends the right-hand lane of a road, and the turn at its end.
+void add_leg(std::span<const Vec3> middle, float half_width, std::vector<Vec3>& lap) {
+    constexpr float swing_length = 40; // m in which it moves out to the edge, before and after a turn
+    constexpr int points_in_turn = 6;
+    const float radius = half_width - 1.5f * half_lane;
+    Vec3 right;
+    for (std::size_t i = 0; i < middle.size(); ++i) {
+        const Vec3 way = level_way(middle[std::max<std::size_t>(i, 1) - 1], middle[std::min(i + 1, middle.size() - 1)]);
+        const float to_end = std::min(length(middle[i] - middle.front()), length(middle[i] - middle.back()));
+        const float t = std::min(to_end / swing_length, 1.0f);
+        right = {-way.z, 0, way.x};
+        lap.push_back(middle[i] + right * mix(radius, half_width / 2, t * t * (3 - 2 * t)));
+    }
+    for (int i = 1; i < points_in_turn; ++i) {
+        lap.push_back(middle.back() + turned_level(right * radius, i * headings / (2 * points_in_turn)));
+    }
+}
 
 } // namespace
 
@@ -73,11 +93,19 @@ std::vector<Vec3> RoadPlan::places(std::size_t most) const {
     return found;
 }
 
+void RoadPlan::keep_clear(const std::function<bool(Vec3 center)>& is_taken) {
+    for (const Vec3 place : places(heights_.size() + 1)) {
+        if (is_taken(place + Vec3{0, steepest * cell_ + clearance().y, 0})) {
+            heights_[index(place)] = no_road;
+        }
+    }
+}
+
 Vec3 RoadPlan::follow(Vec3 from, Vec3 way, float most, float half_width) const {
     const Vec3 side = Vec3{way.z, 0, -way.x} * half_width;
     for (int step = 0; static_cast<float>(step) * cell_ < most; ++step) {
         const Vec3 next = from + way * cell_;
-        const auto goes_on = [&](Vec3 place) { return std::abs(height(place) - from.y) < 0.3f * cell_; };
+        const auto goes_on = [&](Vec3 place) { return std::abs(height(place) - from.y) < steepest * cell_; };
         if (!goes_on(next) || !goes_on(next + side) || !goes_on(next - side)) {
             break;
         }
@@ -87,9 +115,8 @@ Vec3 RoadPlan::follow(Vec3 from, Vec3 way, float most, float half_width) const {
 }
 
 Vec3 RoadPlan::centered(Vec3 place, Vec3 way) const {
-    constexpr float widest = 20; // m
     const Vec3 side{way.z, 0, -way.x};
-    return mix(follow(place, side, widest), follow(place, -side, widest), 0.5f);
+    return mix(follow(place, side, far_enough), follow(place, -side, far_enough), 0.5f);
 }
 
 std::optional<Straight> RoadPlan::longest_straight(const std::function<bool(const Straight&)>& accept) const {
@@ -120,7 +147,6 @@ std::optional<Straight> RoadPlan::longest_straight(const std::function<bool(cons
 }
 
 Vec3 RoadPlan::onwards(Vec3 place, Vec3 way) const {
-    constexpr float far_enough = 20; // m
     Vec3 sum = way * 1e-3f;
     for (int i = -headings / 5; i <= headings / 5; ++i) {
         const Vec3 tried = turned_level(way, i);
@@ -130,37 +156,82 @@ Vec3 RoadPlan::onwards(Vec3 place, Vec3 way) const {
 }
 
 // The grid makes the middle jump by half a cell.
-void RoadPlan::smooth(std::vector<Vec3>& lap) const {
+void RoadPlan::smooth(Line& line) const {
     constexpr int passes = 6;
+    const std::size_t count = line.points.size();
+    const std::size_t ends = line.is_closed ? 0 : 1;
     for (int pass = 0; pass < passes; ++pass) {
-        const std::vector<Vec3> rough = lap;
-        for (std::size_t i = 0; i < lap.size(); ++i) {
-            const Vec3 before = rough[(i + lap.size() - 1) % lap.size()];
-            const Vec3 after = rough[(i + 1) % lap.size()];
-            lap[i] = pass == 0 ? centered(rough[i], level_way(before, after))
-                               : mix(rough[i], mix(before, after, 0.5f), 0.5f);
+        const std::vector<Vec3> rough = line.points;
+        for (std::size_t i = ends; i + ends < count; ++i) {
+            const Vec3 before = rough[(i + count - 1) % count];
+            const Vec3 after = rough[(i + 1) % count];
+            line.points[i] = pass == 0 ? centered(rough[i], level_way(before, after))
+                                       : mix(rough[i], mix(before, after, 0.5f), 0.5f);
         }
     }
 }
 
-std::vector<Vec3> RoadPlan::lap(const Straight& straight) const {
+RoadPlan::Line RoadPlan::trace(Vec3 start, Vec3 way) const {
     constexpr std::size_t most_points = 20'000;
+    constexpr std::size_t longest_turn = 16; // points
     const float spacing = 4 * cell_;
-    std::vector<Vec3> points{straight.start};
-    Vec3 way = level_way(straight.start, straight.end);
+    std::vector<Vec3> points{start};
+    std::size_t open = 1; // How many lead to where the road last went on for a good way.
     while (points.size() < most_points) {
         way = onwards(points.back(), way);
-        const Vec3 next = follow(points.back(), way, spacing);
-        if (length(next - points.back()) < spacing / 2) {
+        const float ahead = length(follow(points.back(), way, far_enough) - points.back());
+        if (ahead < spacing) {
             break;
         }
-        points.push_back(centered(next, way));
-        if (points.size() > 8 && length(points.back() - points[0]) < 1.5f * spacing) {
-            smooth(points);
-            return points;
+        const Vec3 next = centered(follow(points.back(), way, spacing), way);
+        // At the end of a wide road it may have turned round by itself.
+        const std::span recent = std::span(points).last(std::min(points.size(), longest_turn));
+        const auto met =
+            std::ranges::find_if(recent, [&](Vec3 point) { return length(point - next) < 0.6f * spacing; });
+        if (met != recent.end()) {
+            open = std::min(open, points.size() - static_cast<std::size_t>(recent.end() - met) + 1);
+            break;
+        }
+        open = ahead > 0.9f * far_enough ? points.size() : open;
+        points.push_back(next);
+        if (points.size() > longest_turn && length(next - start) < 1.5f * spacing) {
+            return {std::move(points), true};
         }
     }
-    return {};
+    points.resize(open);
+    return {std::move(points)};
+}
+
+float RoadPlan::usual_half_width(std::span<const Vec3> middle) const {
+    std::vector<float> widths;
+    for (std::size_t i = 0; i + 1 < middle.size(); ++i) {
+        const Vec3 side = turned_level(level_way(middle[i], middle[i + 1]), headings / 4);
+        widths.push_back(length(follow(middle[i], side, far_enough) - follow(middle[i], -side, far_enough)));
+    }
+    std::ranges::sort(widths);
+    return widths.empty() ? 0 : widths[widths.size() / 4] / 2;
+}
+
+std::vector<Vec3> RoadPlan::lap(const Straight& straight) const {
+    constexpr float least_half_width = 7; // m, for a car to turn round
+    const Vec3 way = level_way(straight.start, straight.end);
+    Line line = trace(straight.start, way);
+    if (line.is_closed) {
+        smooth(line);
+        return line.points;
+    }
+    const std::vector<Vec3> behind = trace(straight.start, -way).points;
+    line.points.insert(line.points.begin(), behind.rbegin(), behind.rend() - 1);
+    smooth(line);
+    const float half_width = usual_half_width(line.points);
+    std::vector<Vec3> lap;
+    if (half_width >= least_half_width) {
+        add_leg(line.points, half_width, lap);
+        std::ranges::reverse(line.points);
+        add_leg(line.points, half_width, lap);
+        std::ranges::rotate(lap, lap.begin() + std::ssize(behind) - 1);
+    }
+    return lap;
 }
 
 } // namespace crumple::world

@@ -73,7 +73,8 @@ Vec3 color_of(const Mesh& mesh, const Material& material, std::size_t first) {
 }
 
 float brightest(Vec3 color) { return std::max({color.x, color.y, color.z}); }
-bool is_grey(Vec3 color) { return std::min({color.x, color.y, color.z}) >= 0.55f * brightest(color); }
+/// What is nearly black may have any tint.
+bool is_grey(Vec3 color) { return std::min({color.x, color.y, color.z}) + 0.01f >= 0.55f * brightest(color); }
 
 /// What one triangle seems to be.
 struct Guess {
