@@ -49,7 +49,7 @@ Result<Race> Race::spawn(World& world, const std::filesystem::path& track, std::
                                              .points = race.lap_,
                                              .speed = 27 + 6 * pace,
                                              .loop = true,
-                                             .lateral_acceleration = 5.5f + pace,
+                                             .lateral_acceleration = 6.5f + 0.8f * pace,
                                              .acceleration = 5,
                                              .braking = 6,
                                              .avoid = setup.avoid,

@@ -63,11 +63,15 @@ void drive(State& state, const PathDriver& path, const Guide& guide, const Car& 
     const Vec3 to_line = guide.position + left_of(guide.direction) * state.offset - motion.position;
     const float off_line = length(to_line);
     const Vec3 aim = normalized(to_line + guide.direction * lookahead, guide.direction);
+    const float across = dot(motion.position - guide.position, left_of(guide.direction));
     if (path.avoid && std::min(path.speed, guide.speed) > 1) {
-        watch_progress(state.recovery, state.lane, path, motion.speed,
-                       dot(motion.position - guide.position, left_of(guide.direction)), dt);
+        watch_progress(state.recovery, state.lane, path, motion.speed, across, dt);
     } else {
         state.recovery = {};
+    }
+    // It sees no edge behind it, so it does not back away from its path.
+    if (motion.speed < -1 && std::abs(across) > 2 && across * dot(motion.forward, left_of(guide.direction)) < 0) {
+        state.recovery.reversing = 0;
     }
     if (state.recovery.reversing > 0) {
         back_out(state, motion, aim);

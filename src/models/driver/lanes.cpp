@@ -1,5 +1,7 @@
 #include "models/driver/lanes.hpp"
 
+#include <ranges>
+
 namespace crumple::driver {
 namespace {
 
@@ -11,8 +13,8 @@ constexpr float steepest_change = 0.4f; // m across the road for each m along it
 constexpr float squeezing_speed = 2;
 constexpr float speed_per_clearance = 25;
 // m/s that it gives up to be a metre nearer to the line that it wishes for, and to the one that it has chosen.
-constexpr float cost_of_offset = 0.2f;
-constexpr float cost_of_change = 0.3f;
+constexpr float cost_of_offset = 0.3f;
+constexpr float cost_of_change = 0.2f;
 
 /// A body ahead, as the band of offsets at which the car would hit it.
 struct Blocker {
@@ -33,6 +35,7 @@ struct Blocker {
 /// Sorts what is around a car into what is ahead, beside and behind.
 struct Surroundings {
     const Car& car;
+    float braking;
     float across, nose, speed; ///< The car's own. `nose` is the offset of its front.
     Room room;
     std::vector<Blocker>& ahead;
@@ -42,17 +45,23 @@ struct Surroundings {
         const auto half_size = [&](Vec3 axis) { return dot(abs(transposed(obstacle.half_axes) * axis), splat(1)); };
         const Vec3 left = left_of(place.direction);
         const float touching = car.half_width + half_size(left);
-        const float drift = std::clamp(dot(obstacle.velocity, left) * drift_time, -1.5f, 1.5f);
+        const float gap = std::abs(place.along) - car.half_length - half_size(place.direction);
+        const float own_speed = dot(obstacle.velocity, place.direction);
+        // It lets one that signals pull out, if it can slow down in time.
+        const bool lets_it_out = obstacle.signal != 0 && place.along > 0 &&
+                                 dot(obstacle.half_axes.z, place.direction) > 0 &&
+                                 2 * braking * (gap - 0.5f) > square(speed) - square(std::max(own_speed, 0.0f));
+        const float drift =
+            lets_it_out ? obstacle.signal : std::clamp(dot(obstacle.velocity, left) * drift_time, -1.5f, 1.5f);
         const Blocker band{place.across - touching + std::min(drift, 0.0f),
-                           place.across + touching + std::max(drift, 0.0f),
-                           std::abs(place.along) - car.half_length - half_size(place.direction),
-                           dot(obstacle.velocity, place.direction), obstacle.is_waiting};
+                           place.across + touching + std::max(drift, 0.0f), gap, own_speed, obstacle.is_waiting};
         const bool is_in_line = std::abs(place.across - across) < touching - 0.3f;
-        if (place.along > 0 && (is_in_line || band.gap > 0)) {
+        if (place.along > 0) {
             ahead.push_back(band);
-        } else if (is_in_line) {
-            is_boxed_in |= band.gap < 0.7f;
-        } else if (band.gap < 0.5f + 1.5f * std::max(band.speed - speed, 0.0f)) {
+        }
+        if (is_in_line) {
+            is_boxed_in |= place.along <= 0 && gap < 0.7f;
+        } else if (gap < (place.along > 0 ? 0 : 0.3f + 1.5f * std::max(band.speed - speed - 0.5f, 0.0f))) {
             keep_off(band, place.across > across);
         }
     }
@@ -75,28 +84,30 @@ struct Surroundings {
     }
 };
 
-float best_offset(const Surroundings& around, const Wish& wish, float chosen) {
+float best_offset(const Surroundings& around, Room room, const Wish& wish, float chosen) {
+    // In a queue it keeps its place, and merges only once it is under way.
+    const auto matters = [&](const Blocker& blocker) { return !blocker.is_waiting || around.speed > queueing_speed; };
+    const float pull = cost_of_offset * std::clamp(around.speed / 8, wish.offset == 0 ? 0.0f : 1.0f, 1.0f);
     float best = 0;
     float best_score = -no_limit;
     const auto offer = [&](float wanted) {
-        const float offset = std::clamp(wanted, around.room.right, around.room.left);
+        const float offset = std::clamp(wanted, room.right, room.left);
         // What it cannot clear in time only delays it, and counts half.
         float pace = wish.speed;
         float first_pace = wish.speed;
-        for (const Blocker& blocker : around.ahead) {
+        for (const Blocker& blocker : around.ahead | std::views::filter(matters)) {
             pace = std::min(pace, blocker.pace(offset));
             first_pace = std::min(first_pace, blocker.pace(around.reached(offset, blocker)));
         }
-        const float score = (pace + std::min(pace, first_pace)) / 2 - cost_of_offset * std::abs(offset - wish.offset) -
+        const float score = (pace + std::min(pace, first_pace)) / 2 - pull * std::abs(offset - wish.offset) -
                             cost_of_change * std::abs(offset - chosen);
         best = score > best_score ? offset : best;
         best_score = std::max(score, best_score);
     };
     offer(wish.offset);
-    // Coming back to its line has to win over staying out.
-    best_score += cost_of_change * std::abs(best - chosen) * 0.7f;
+    offer(chosen);
     for (const Blocker& blocker : around.ahead) {
-        if (blocker.speed + blocker.gap / horizon < wish.speed) {
+        if (matters(blocker) && blocker.speed + blocker.gap / horizon < wish.speed) {
             const float clearance = std::clamp((wish.speed - blocker.speed) / speed_per_clearance, 0.5f, 1.2f);
             offer(blocker.left + clearance);
             offer(blocker.right - clearance);
@@ -107,9 +118,12 @@ float best_offset(const Surroundings& around, const Wish& wish, float chosen) {
 
 /// From which it can slow in time to pass a body or to stay behind it, even if that brakes as hard as it does itself.
 float safe_speed(const Blocker& blocker, const PathDriver& path, const Surroundings& around, float offset) {
-    const float passing = blocker.passing_speed(around.reached(offset, blocker));
+    const float passing =
+        std::min(blocker.passing_speed(offset), blocker.passing_speed(around.reached(offset, blocker)));
     // It leaves itself space to steer round one that stands, and moves off with it even from nearer than that.
-    const float behind = blocker.speed < 2 && path.passing_room > 0 ? std::clamp(blocker.gap, 2.0f, 4.0f) : 2;
+    const float behind = blocker.speed < 2 && path.passing_room > 0
+                             ? std::clamp(blocker.gap, 2.0f, blocker.is_waiting ? 3.0f : 6.0f)
+                             : 2;
     const float standing_off = (blocker.passing_speed(offset) > 0 ? 0.5f : behind) + headway * around.speed;
     const float gap = blocker.gap * (blocker.speed < -1 ? 0.5f : 1) - standing_off;
     const float level = std::max(blocker.speed, 0.0f) + passing;
@@ -209,7 +223,7 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
     const RoadPlace own = corridor.from_start(motion.position);
     const float speed = std::max(motion.speed, 0.0f);
     const float swing = car.half_length * dot(motion.forward, left_of(own.direction)) * std::max(1 - speed / 8, 0.0f);
-    Surroundings around{car, own.across, own.across + swing, speed, room, ahead};
+    Surroundings around{car, path.braking, own.across, own.across + swing, speed, room, ahead};
     const float width = std::max(path.passing_room, std::abs(own.across)) + car.half_width + 1;
     for (const Obstacle& obstacle : obstacles) {
         const float radius = length(obstacle.half_axes.x + obstacle.half_axes.y + obstacle.half_axes.z);
@@ -218,12 +232,16 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
             around.add(obstacle, *place);
         }
     }
-    Lane lane{.offset = best_offset(around, wish, before.offset), .is_boxed_in = around.is_boxed_in};
+    Lane lane{.offset = best_offset(around, around.room, wish, before.offset), .is_boxed_in = around.is_boxed_in};
     for (const Blocker& blocker : ahead) {
         if (const float limit = safe_speed(blocker, path, around, lane.offset); limit < lane.speed_limit) {
             lane.speed_limit = limit;
             lane.is_in_queue = blocker.is_waiting;
         }
+    }
+    if (lane.speed_limit < 2 * queueing_speed && !lane.is_in_queue) {
+        std::erase_if(ahead, [](const Blocker& blocker) { return blocker.speed > 1 || blocker.is_waiting; });
+        lane.signal = ahead.empty() ? 0 : best_offset(around, room, wish, own.across + before.signal) - own.across;
     }
     return lane;
 }
@@ -231,7 +249,8 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
 Type Lane::table() {
     using T = Lane;
     return record<T>("", row<&T::offset>("offset"), row<&T::speed_limit>("speed_limit"),
-                     row<&T::is_boxed_in>("is_boxed_in"), row<&T::is_in_queue>("is_in_queue"));
+                     row<&T::is_boxed_in>("is_boxed_in"), row<&T::is_in_queue>("is_in_queue"),
+                     row<&T::signal>("signal"));
 }
 
 } // namespace crumple::driver

@@ -19,6 +19,7 @@ struct Obstacle {
     Vec3 center, velocity;
     Mat3 half_axes;
     bool is_waiting = false; ///< It has a driver who is held up in turn.
+    float signal = 0;        ///< As in its driver's Lane.
 };
 
 /// A point, measured along a corridor from its start, and across it to the left.
@@ -63,6 +64,7 @@ struct Lane {
     float speed_limit = no_limit; ///< m/s, from which it can stop behind what is in its way.
     bool is_boxed_in = false;     ///< Something is close behind it.
     bool is_in_queue = false;     ///< What limits its speed is waiting too.
+    float signal = 0;             ///< m to the left by which it would pull out, if others let it.
 
     static Type table();
 };

@@ -6,11 +6,38 @@ namespace {
 constexpr float lightest_obstacle = 0.05f; // of the car's mass
 constexpr float largest_obstacle = 15;     // m, half its size. A deck or a ship is driven on, and not round.
 constexpr float unseen_slope = 0.1f;       // by which the road may rise or fall against the car
+constexpr float verge_speed = 5;           // m/s, below which it takes to another surface
 
 physics::Filter filter_without_debris(const EntityDef& def) {
     const physics::Filter own = filter_of(*def.body);
     return {own.layers, own.collides_with & ~(1U << debris_layer)};
 }
+
+/// A line across the road, from its middle, at about the height of a car.
+struct Section {
+    const physics::Scene& scene;
+    physics::Search fixed;
+    Vec3 middle, outwards;
+
+    std::optional<physics::Hit> ground_at(float across) const {
+        return scene.cast_ray({middle + outwards * across + Vec3{0, 2, 0}, {0, -1, 0}, 7}, fixed);
+    }
+
+    /// How much of `reach` has ground like that in the middle.
+    float road_within(float reach, float speed) const {
+        constexpr float ledge = 0.2f;  // m
+        constexpr float stride = 0.5f; // m
+        const std::optional<physics::Hit> road = ground_at(0);
+        const auto is_like_road = [&](const std::optional<physics::Hit>& ground) {
+            return ground && std::abs(dot(ground->point - road->point, road->normal)) < ledge + 0.02f * reach &&
+                   (speed < verge_speed || ground->material.surface == road->material.surface);
+        };
+        while (road && reach > stride && !is_like_road(ground_at(reach))) {
+            reach -= std::max(stride, reach / 10);
+        }
+        return reach;
+    }
+};
 
 } // namespace
 
@@ -46,7 +73,8 @@ std::span<const driver::Obstacle> Lookout::obstacles_in(const Bounds& box, Index
         const Affine place = to_affine(motion.pose, half);
         const driver::State* const state = drivers.find(other);
         const driver::Obstacle obstacle{motion.pose * center(def.hull), motion.linear_velocity, linear_part(place),
-                                        state != nullptr && state->lane.speed_limit < driver::queueing_speed};
+                                        state != nullptr && state->lane.speed_limit < driver::queueing_speed,
+                                        state != nullptr ? state->lane.signal : 0};
         const Vec3 way = obstacle.center - pose.position;
         const float half_height = dot(abs(transposed(obstacle.half_axes) * up), splat(1));
         const float doubt = unseen_slope * length(way);
@@ -60,41 +88,31 @@ std::span<const driver::Obstacle> Lookout::obstacles_in(const Bounds& box, Index
 }
 
 float Lookout::room_for(float offset, const driver::Corridor& corridor, Index car, const driver::Motion& motion) const {
-    constexpr float clearance = 0.4f; // m
-    constexpr float steep = 0.7f;     // The height of the normal of ground that is a wall.
-    constexpr float ledge = 0.2f;     // m
-    constexpr float verge_speed = 5;  // m/s, below which it takes to ground with less grip
-    constexpr float stride = 0.6f;    // m by which it comes in from an edge
+    constexpr float steep = 0.7f; // The height of the normal of ground that is a wall.
     const EntityDef& def = queries.entities.def(car);
-    const physics::Search fixed{.filter = filter_without_debris(def), .is_fixed_only = true};
+    const float speed = std::max(motion.speed, 0.0f);
     const float side = std::copysign(1.0f, offset);
-    const float flank = def.car.half_width + clearance;
+    const float flank = def.car.half_width + 0.5f + 0.02f * speed;
     const Vec3 eye = queries.motions.pose(car) * center(def.hull);
-    const driver::RoutePoint ahead = corridor.place(4 + 0.4f * std::max(motion.speed, 0.0f));
-    const auto beside = [&](float across) {
-        return ahead.position + driver::left_of(ahead.direction) * (side * across) + Vec3{0, eye.y, 0};
+    const auto section = [&](float along) {
+        const driver::RoutePoint place = corridor.place(along);
+        return Section{queries.scene,
+                       {.filter = filter_without_debris(def), .is_fixed_only = true},
+                       place.position + Vec3{0, eye.y, 0},
+                       driver::left_of(place.direction) * side};
     };
-
-    float room = std::abs(offset);
-    const Vec3 way = beside(room + flank) - eye;
-    if (const auto wall = queries.scene.cast_ray({eye, normalized(way), length(way)}, fixed);
+    const Section near = section(3 + 0.4f * speed);
+    float reach = near.road_within(std::abs(offset) + flank, speed);
+    if (speed > verge_speed) {
+        reach = section(3 + 1.2f * speed).road_within(reach, speed);
+    }
+    const Vec3 way = near.middle + near.outwards * reach - eye;
+    if (const auto wall = queries.scene.cast_ray({eye, normalized(way), length(way)}, near.fixed);
         wall && wall->normal.y < steep) {
-        const float across = side * corridor.locate(wall->point, room + 2 * flank).value_or(driver::RoadPlace{}).across;
-        room = across > side * corridor.from_start(eye).across ? std::min(room, across - flank) : room;
+        const float across = dot(wall->point - near.middle, near.outwards);
+        reach = across > dot(eye - near.middle, near.outwards) ? std::min(reach, across) : reach;
     }
-
-    const auto ground_at = [&](float across) {
-        return queries.scene.cast_ray({beside(across) + Vec3{0, 1.5f, 0}, {0, -1, 0}, 5}, fixed);
-    };
-    const std::optional<physics::Hit> road = ground_at(0);
-    const auto is_like_road = [&](const std::optional<physics::Hit>& ground) {
-        return ground && std::abs(dot(ground->point - road->point, road->normal)) < ledge + 0.02f * room &&
-               (motion.speed < verge_speed || ground->material.surface == road->material.surface);
-    };
-    while (road && room > 0 && !is_like_road(ground_at(room + flank))) {
-        room -= std::max(stride, room / 6);
-    }
-    return std::max(room, 0.0f);
+    return reach == std::abs(offset) + flank ? std::abs(offset) : std::max(reach - flank, 0.0f);
 }
 
 } // namespace crumple::world
