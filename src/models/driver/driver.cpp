@@ -12,6 +12,7 @@ constexpr float easing_time = 0.3f;      // s over which it ramps the steering i
 constexpr float finish_distance = 0.25f; // m
 constexpr float finish_speed = 0.1f;     // m/s
 constexpr float shunting_speed = 3;      // m/s, backwards or against something
+constexpr float full_lock_speed = 4.5f;  // m/s
 
 /// The line to drive along, where it is nearest to the car.
 struct Guide {
@@ -62,7 +63,11 @@ void drive(State& state, const PathDriver& path, const Guide& guide, const Car& 
     const float lookahead = std::max(lookahead_time * speed, min_lookahead);
     const Vec3 to_line = guide.position + left_of(guide.direction) * state.offset - motion.position;
     const float off_line = length(to_line);
-    const Vec3 aim = normalized(to_line + guide.direction * lookahead, guide.direction);
+    // It aims at where its line will be by then, or it would trail a change of lane by the time that it looks ahead.
+    const float most_lead = changing_speed * lookahead_time * std::min(speed / 6, 1.0f);
+    const float lead = std::clamp(state.lane.offset - state.offset, -most_lead, most_lead);
+    const Vec3 aim =
+        normalized(to_line + guide.direction * lookahead + left_of(guide.direction) * lead, guide.direction);
     const float across = dot(motion.position - guide.position, left_of(guide.direction));
     if (path.avoid && std::min(path.speed, guide.speed) > 1) {
         watch_progress(state.recovery, state.lane, path, motion.speed, across, dt);
@@ -89,7 +94,11 @@ void drive(State& state, const PathDriver& path, const Guide& guide, const Car& 
                    -max_curvature, max_curvature);
     const float angle = steering_angle(state.steering, car, motion, curvature, dt);
 
-    const float limit = std::max(state.lane.speed_limit, state.recovery.shoving > 0 ? shunting_speed : 0);
+    float limit = std::max(state.lane.speed_limit, state.recovery.shoving > 0 ? shunting_speed : 0);
+    // At full lock only slowing down makes it turn more tightly.
+    if (std::abs(angle) > 0.97f * car.steer_lock) {
+        limit = std::min(limit, std::max(speed - 0.7f, full_lock_speed));
+    }
     const float wanted = std::min({path.speed, guide.speed * std::sqrt(std::min(stretch, 1.0f)), limit,
                                    turning_speed(path, tightest, dot(aim, course), 1),
                                    turning_speed(path, tightest, dot(aim, guide.direction), off_line / 2 + 1)});

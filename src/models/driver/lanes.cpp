@@ -23,6 +23,8 @@ struct Blocker {
     float speed = 0; ///< m/s along the road.
     bool is_waiting = false;
 
+    /// It will not get out of the way by itself.
+    bool stands() const { return std::abs(speed) < 1 && !is_waiting; }
     /// How much faster than this body the car may be when it comes level with it at an offset.
     float passing_speed(float offset) const {
         const float clearance = std::max(right - offset, offset - left);
@@ -36,7 +38,8 @@ struct Blocker {
 struct Surroundings {
     const Car& car;
     float braking;
-    float across, nose, speed; ///< The car's own. `nose` is the offset of its front.
+    float across, nose, slant,
+        speed; ///< The car's own. `nose` is the offset of its front, and `slant` the sine of its heading.
     Room room;
     std::vector<Blocker>& ahead;
     bool is_boxed_in = false;
@@ -79,7 +82,8 @@ struct Surroundings {
     /// How far it will have got towards an offset when it comes level with a body.
     float reached(float offset, const Blocker& blocker) const {
         const float time = std::max(blocker.gap, 0.0f) / std::max(speed - blocker.speed, 0.5f);
-        const float reach = time * std::min(changing_speed, steepest_change * std::max(speed, 0.5f));
+        const float slope = std::max(steepest_change + (offset > nose ? slant : -slant), 0.0f);
+        const float reach = time * std::min(changing_speed, slope * std::max(speed, 0.5f));
         return nose + std::clamp(offset - nose, -reach, reach);
     }
 };
@@ -92,14 +96,16 @@ float best_offset(const Surroundings& around, Room room, const Wish& wish, float
     float best_score = -no_limit;
     const auto offer = [&](float wanted) {
         const float offset = std::clamp(wanted, room.right, room.left);
-        // What it cannot clear in time only delays it, and counts half.
+        // What stands is in the way for good, and counts most. Traffic and a late start only delay it.
+        float lasting = wish.speed;
         float pace = wish.speed;
         float first_pace = wish.speed;
         for (const Blocker& blocker : around.ahead | std::views::filter(matters)) {
+            lasting = blocker.stands() ? std::min(lasting, blocker.pace(offset)) : lasting;
             pace = std::min(pace, blocker.pace(offset));
-            first_pace = std::min(first_pace, blocker.pace(around.reached(offset, blocker)));
+            first_pace = std::min({first_pace, pace, blocker.pace(around.reached(offset, blocker))});
         }
-        const float score = (pace + std::min(pace, first_pace)) / 2 - pull * std::abs(offset - wish.offset) -
+        const float score = lasting + (pace + first_pace) / 2 - pull * std::abs(offset - wish.offset) -
                             cost_of_change * std::abs(offset - chosen);
         best = score > best_score ? offset : best;
         best_score = std::max(score, best_score);
@@ -118,8 +124,13 @@ float best_offset(const Surroundings& around, Room room, const Wish& wish, float
 
 /// From which it can slow in time to pass a body or to stay behind it, even if that brakes as hard as it does itself.
 float safe_speed(const Blocker& blocker, const PathDriver& path, const Surroundings& around, float offset) {
-    const float passing =
-        std::min(blocker.passing_speed(offset), blocker.passing_speed(around.reached(offset, blocker)));
+    const float reached = around.reached(offset, blocker);
+    float passing = std::min(blocker.passing_speed(offset), blocker.passing_speed(reached));
+    // It would rather brush a wreck at walking pace than back up for a hand's breadth.
+    if (constexpr float brush = 0.4f; passing == 0 && blocker.stands() && blocker.passing_speed(offset) > 0 &&
+                                      blocker.passing_speed(reached + std::copysign(brush, offset - reached)) > 0) {
+        passing = squeezing_speed / 2;
+    }
     // It leaves itself space to steer round one that stands, and moves off with it even from nearer than that.
     const float behind = blocker.speed < 2 && path.passing_room > 0
                              ? std::clamp(blocker.gap, 2.0f, blocker.is_waiting ? 3.0f : 6.0f)
@@ -203,9 +214,9 @@ Room room_in_bends(const PathDriver& path, const Route& route, double progress, 
                    float tightest) {
     Room room{-path.passing_room, path.passing_room};
     const float stretch = 5 + speed;
-    for (const float ahead : {0.3f * stretch, 1.2f * stretch}) {
-        const float bend = route.curvature(progress + ahead, stretch, near);
-        const float inside = std::max(1 / std::max(std::abs(bend), 1e-6f) - 1.5f * tightest, 0.0f);
+    for (const float share : {0.3f, 1.2f, 2.1f}) {
+        const float bend = route.curvature(progress + share * stretch, std::min(stretch, 3 * tightest), near);
+        const float inside = std::max(1 / std::max(std::abs(bend), 1e-6f) - 2 * tightest, 0.0f);
         room =
             bend > 0 ? Room{room.right, std::min(room.left, inside)} : Room{std::max(room.right, -inside), room.left};
     }
@@ -222,8 +233,9 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
     ahead.clear();
     const RoadPlace own = corridor.from_start(motion.position);
     const float speed = std::max(motion.speed, 0.0f);
-    const float swing = car.half_length * dot(motion.forward, left_of(own.direction)) * std::max(1 - speed / 8, 0.0f);
-    Surroundings around{car, path.braking, own.across, own.across + swing, speed, room, ahead};
+    const float slant = dot(motion.forward, left_of(own.direction));
+    const float nose = own.across + car.half_length * slant * std::max(1 - speed / 8, 0.0f);
+    Surroundings around{car, path.braking, own.across, nose, slant, speed, room, ahead};
     const float width = std::max(path.passing_room, std::abs(own.across)) + car.half_width + 1;
     for (const Obstacle& obstacle : obstacles) {
         const float radius = length(obstacle.half_axes.x + obstacle.half_axes.y + obstacle.half_axes.z);
@@ -240,7 +252,7 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
         }
     }
     if (lane.speed_limit < 2 * queueing_speed && !lane.is_in_queue) {
-        std::erase_if(ahead, [](const Blocker& blocker) { return blocker.speed > 1 || blocker.is_waiting; });
+        std::erase_if(ahead, [](const Blocker& blocker) { return !blocker.stands(); });
         lane.signal = ahead.empty() ? 0 : best_offset(around, room, wish, own.across + before.signal) - own.across;
     }
     return lane;

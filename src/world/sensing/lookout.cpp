@@ -23,16 +23,25 @@ struct Section {
         return scene.cast_ray({middle + outwards * across + Vec3{0, 2, 0}, {0, -1, 0}, 7}, fixed);
     }
 
-    /// How much of `reach` has ground like that in the middle.
+    /// How much of `reach` has no wall or kerb, and ground like that in the middle.
     float road_within(float reach, float speed) const {
-        constexpr float ledge = 0.2f;  // m
+        constexpr float ledge = 0.12f; // m
+        constexpr float steep = 0.7f;  // The height of the normal of ground that is a wall.
         constexpr float stride = 0.5f; // m
         const std::optional<physics::Hit> road = ground_at(0);
+        if (!road) {
+            return reach;
+        }
+        const Vec3 way = normalized(outwards - road->normal * dot(outwards, road->normal));
+        if (const auto wall = scene.cast_ray({road->point + road->normal * ledge, way, reach}, fixed);
+            wall && wall->normal.y < steep) {
+            reach = wall->distance;
+        }
         const auto is_like_road = [&](const std::optional<physics::Hit>& ground) {
             return ground && std::abs(dot(ground->point - road->point, road->normal)) < ledge + 0.02f * reach &&
                    (speed < verge_speed || ground->material.surface == road->material.surface);
         };
-        while (road && reach > stride && !is_like_road(ground_at(reach))) {
+        while (reach > stride && !is_like_road(ground_at(reach - 0.05f))) {
             reach -= std::max(stride, reach / 10);
         }
         return reach;
@@ -88,7 +97,6 @@ std::span<const driver::Obstacle> Lookout::obstacles_in(const Bounds& box, Index
 }
 
 float Lookout::room_for(float offset, const driver::Corridor& corridor, Index car, const driver::Motion& motion) const {
-    constexpr float steep = 0.7f; // The height of the normal of ground that is a wall.
     const EntityDef& def = queries.entities.def(car);
     const float speed = std::max(motion.speed, 0.0f);
     const float side = std::copysign(1.0f, offset);
@@ -101,16 +109,9 @@ float Lookout::room_for(float offset, const driver::Corridor& corridor, Index ca
                        place.position + Vec3{0, eye.y, 0},
                        driver::left_of(place.direction) * side};
     };
-    const Section near = section(3 + 0.4f * speed);
-    float reach = near.road_within(std::abs(offset) + flank, speed);
+    float reach = section(3 + 0.4f * speed).road_within(std::abs(offset) + flank, speed);
     if (speed > verge_speed) {
         reach = section(3 + 1.2f * speed).road_within(reach, speed);
-    }
-    const Vec3 way = near.middle + near.outwards * reach - eye;
-    if (const auto wall = queries.scene.cast_ray({eye, normalized(way), length(way)}, near.fixed);
-        wall && wall->normal.y < steep) {
-        const float across = dot(wall->point - near.middle, near.outwards);
-        reach = across > dot(eye - near.middle, near.outwards) ? std::min(reach, across) : reach;
     }
     return reach == std::abs(offset) + flank ? std::abs(offset) : std::max(reach - flank, 0.0f);
 }
