@@ -62,14 +62,15 @@ void BoxForest::for_each_along(RayBatch& batch, const CrossingVisitor& visit) co
             visit(crossings);
         });
     }
+    batch.items.resize(std::max(batch.items.size(), batch.rays.size()));
     for (const std::uint32_t id : loose_) {
-        Crossing* const met = batch.items.end_with_room_for(batch.rays.size());
+        std::size_t count = 0;
         for (std::uint32_t ray = 0; ray < batch.rays.size(); ++ray) {
-            Crossing& next = met[batch.items.size];
+            Crossing& next = batch.items[count];
             next = {ray, id, 0};
-            batch.items.size += static_cast<std::size_t>(batch.rays[ray].meets(boxes_[id], next.distance));
+            count += static_cast<std::size_t>(batch.rays[ray].meets(boxes_[id], next.distance));
         }
-        visit(batch.items.take());
+        visit(std::span(batch.items).first(count));
     }
 }
 

@@ -1,7 +1,5 @@
 #include "collision/box_tree.hpp"
 
-#include "core/prefetch.hpp"
-
 namespace crumple::collision {
 namespace {
 
@@ -12,6 +10,31 @@ constexpr Bounds hidden_box{splat(std::numeric_limits<float>::infinity()),
 Bounds shown_or_hidden(const Bounds& box) { return overlap(box, box) ? box : hidden_box; }
 
 } // namespace
+
+RayBatch::Columns RayBatch::Queue::end_with_room_for(std::size_t more) {
+    if (const std::size_t needed = size + more + 4; rays.size() < needed) {
+        rays.resize(needed);
+        children.resize(needed);
+        distances.resize(needed);
+    }
+    return {&rays[size], &children[size], &distances[size]};
+}
+
+RayBatch::Columns RayBatch::Queue::take(std::size_t count) {
+    size -= count;
+    return end_with_room_for(0);
+}
+
+void RayBatch::Queue::take_from(Queue& other) {
+    if (size == 0) {
+        std::swap(*this, other);
+        return;
+    }
+    const Columns end = end_with_room_for(other.size);
+    std::copy_n(other.rays.begin(), other.size, end.rays);
+    std::copy_n(other.children.begin(), other.size, end.children);
+    size += std::exchange(other.size, 0);
+}
 
 Bounds BoxTree::Node::box(std::size_t child) const {
     return {{sides[0][child], sides[1][child], sides[2][child]}, {sides[3][child], sides[4][child], sides[5][child]}};
@@ -80,75 +103,6 @@ void BoxTree::update(std::uint32_t item, const Bounds& box) {
             return;
         }
         node->set_box(child, merged(node->box(child), shown));
-    }
-}
-
-// From the nodes that wait, to the children that their rays meet.
-void BoxTree::open_nodes(RayBatch& batch) const {
-    constexpr std::size_t most_at_once = 512;
-    const std::size_t count = std::min(batch.nodes.size, most_at_once);
-    batch.nodes.size -= count;
-    Crossing* end = batch.found.end_with_room_for(4 * count);
-    const RaySlabs* const rays = batch.rays.data();
-    const Node* const nodes = nodes_.data();
-    for (const Crossing waiting : std::span(batch.nodes.room).subspan(batch.nodes.size, count)) {
-        const Node& node = nodes[waiting.item];
-        const Entries entries = node.entries(rays[waiting.ray]);
-        for (std::size_t i = 0; i < 4; ++i) {
-            *end = {waiting.ray, node.children[i], entries.distances[i]};
-            end += entries.hits[i];
-        }
-    }
-    batch.found.size = static_cast<std::size_t>(end - batch.found.room.data());
-}
-
-void BoxTree::sort_found(RayBatch& batch, float horizon) const {
-    const std::span found = batch.found.take();
-    Crossing* nodes = batch.nodes.end_with_room_for(found.size());
-    Crossing* items = batch.items.end_with_room_for(found.size());
-    Crossing* distant = batch.distant.end_with_room_for(found.size());
-    const Node* const all = nodes_.data();
-    for (const Crossing each : found) {
-        const auto is_near = static_cast<std::uint32_t>(each.distance <= horizon);
-        const std::uint32_t is_item = is_near & each.item / item_flag;
-        const std::uint32_t is_node = is_near ^ is_item;
-        prefetch(std::as_bytes(std::span(&all[std::size_t{each.item} * is_node], 1)));
-        *nodes = *distant = each;
-        *items = {each.ray, each.item - item_flag, each.distance};
-        nodes += is_node;
-        items += is_item;
-        distant += 1 - is_near;
-    }
-    batch.nodes.size = static_cast<std::size_t>(nodes - batch.nodes.room.data());
-    batch.items.size = static_cast<std::size_t>(items - batch.items.room.data());
-    batch.distant.size = static_cast<std::size_t>(distant - batch.distant.room.data());
-}
-
-// All rays go down a level together. What lies beyond a horizon waits until nearer hits have had their chance to hide
-// it.
-void BoxTree::for_each_along(RayBatch& batch, const CrossingVisitor& visit) const {
-    constexpr float first_horizon = 16; // m
-    constexpr std::size_t most_items = 1024;
-    Crossing* const roots = batch.found.end_with_room_for(batch.rays.size());
-    for (std::uint32_t ray = 0; ray < batch.rays.size(); ++ray) {
-        roots[ray] = {ray, 0, 0};
-    }
-    batch.found.size = nodes_.empty() ? 0 : batch.rays.size();
-    for (float horizon = first_horizon; batch.found.size > 0;) {
-        sort_found(batch, horizon);
-        while (batch.nodes.size > 0 || batch.items.size > 0) {
-            if (batch.nodes.size == 0 || batch.items.size > most_items) {
-                visit(batch.items.take());
-            }
-            open_nodes(batch);
-            sort_found(batch, horizon);
-        }
-        Crossing* const kept = batch.found.end_with_room_for(batch.distant.size);
-        for (const Crossing each : batch.distant.take()) {
-            kept[batch.found.size] = each;
-            batch.found.size += static_cast<std::size_t>(batch.rays[each.ray].reaches(each.distance));
-        }
-        horizon *= 3;
     }
 }
 

@@ -5,6 +5,7 @@
 #include "collision/morton_order.hpp"
 
 #include <crumple/body.hpp>
+#include <crumple/execution.hpp>
 
 #include <functional>
 #include <limits>
@@ -63,22 +64,33 @@ using CrossingVisitor = std::function<void(std::span<Crossing>)>;
 
 /// Rays that go through a tree together, and the memory for that.
 struct RayBatch {
-    /// A list that is written past its end, so that a count and no branch decides what stays.
-    struct Queue {
-        std::vector<Crossing> room;
-        std::size_t size = 0;
-
-        Crossing* end_with_room_for(std::size_t more) {
-            room.resize(std::max(room.size(), size + more + 1));
-            return &room[size];
-        }
-        std::span<Crossing> take() { return {room.data(), std::exchange(size, 0)}; }
+    struct Columns {
+        std::uint32_t* rays;
+        std::uint32_t* children;
+        float* distances;
     };
 
-    std::vector<RaySlabs> rays;
-    Queue found, nodes, items, distant;
+    /// Rays, each with a child of a node. It is written past its end, so that a count and no branch decides what stays.
+    struct Queue {
+        std::vector<std::uint32_t> rays, children;
+        std::vector<float> distances;
+        std::size_t size = 0;
 
-    void reset(std::span<const Ray> given) {
+        Columns end_with_room_for(std::size_t more);
+        /// The last so many.
+        Columns take(std::size_t count);
+        /// It leaves out their distances.
+        void take_from(Queue& other);
+    };
+
+    Simd simd = Simd::scalar;
+    std::vector<RaySlabs> rays;
+    Queue waiting, opened, others, distant;
+    std::vector<Crossing> items;
+    std::size_t item_count = 0;
+
+    void reset(std::span<const Ray> given, Simd target) {
+        simd = target;
         rays.clear();
         for (const Ray& ray : given) {
             rays.emplace_back(ray);
@@ -120,15 +132,11 @@ public:
     /// Frees the memory that only `build` and `update` use. There can be no `update` until the next `build`.
     void freeze();
 
-private:
+    // The nodes, for the kernel of batches.
+
     template <class T> using Four = std::array<T, 4>;
 
     static constexpr std::uint32_t item_flag = 1U << 31;
-    static constexpr std::uint32_t no_slot = 0xffffffff;
-
-    // Past the uneven splits, each level divides the items by four. A search never has more than one node's
-    // children waiting on a level, or those of one batch.
-    static constexpr std::size_t stack_size = std::size_t{4} * (MortonOrder::max_uneven_depth + 18);
 
     struct Overlaps {
         Four<std::uint32_t> children;
@@ -153,10 +161,15 @@ private:
         void set_box(std::size_t child, const Bounds& box);
     };
 
+private:
+    static constexpr std::uint32_t no_slot = 0xffffffff;
+
+    // Past the uneven splits, each level divides the items by four. A search never has more than one node's
+    // children waiting on a level, or those of one batch.
+    static constexpr std::size_t stack_size = std::size_t{4} * (MortonOrder::max_uneven_depth + 18);
+
     template <std::size_t Batch, class Visit, class... Space>
     bool search(const Bounds& box, const Visit& visit, const Space&... space) const;
-    void open_nodes(RayBatch& batch) const;
-    void sort_found(RayBatch& batch, float horizon) const;
     Bounds add_node(std::span<const Bounds> boxes, MortonOrder::Range range, std::uint32_t parent_slot);
 
     std::vector<Node> nodes_;

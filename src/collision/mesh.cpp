@@ -1,6 +1,6 @@
 // A triangle mesh: a tree over small groups of triangles, and a grid over the same triangles.
-#include "collision/box_tree.hpp"
 #include "collision/plan_grid.hpp"
+#include "collision/rays/sieve.hpp"
 #include "collision/triangle_ray.hpp"
 #include "core/error.hpp"
 #include "core/prefetch.hpp"
@@ -14,6 +14,7 @@ class TriangleMesh final : public Triangles {
 public:
     explicit TriangleMesh(const MeshShape& mesh)
         : Triangles(mesh.surfaces, 1), vertices_(mesh.vertices), double_sided_(mesh.double_sided) {
+        vertices_.emplace_back(); // The sieve reads past the last.
         Ungrouped source;
         source.faces.reserve(mesh.indices.size() / 3);
         source.boxes.reserve(mesh.indices.size() / 3);
@@ -36,7 +37,7 @@ public:
         if (!groups_.empty()) {
             const auto read = [&](std::uint32_t slot, std::array<Vec3, 3>& corners) {
                 corners = corners_of(face_at(slot));
-                return face_at(slot).index != no_face;
+                return face_at(slot).index != Face::none;
             };
             grid_ = PlanGrid(static_cast<std::uint32_t>(groups_.size()) * group_size, read, bounds_);
         }
@@ -58,7 +59,9 @@ public:
         const auto flush = [&] {
             const std::span groups = std::span(waiting).first(std::exchange(count, 0));
             for (const std::uint32_t group : groups) {
-                prefetch_corners(group);
+                for (const std::uint32_t corner : groups_[group].faces[0].corners) {
+                    prefetch(std::as_bytes(std::span(&vertices_[corner], 1)));
+                }
             }
             return std::ranges::all_of(groups,
                                        [&](auto group) { return collect_from(group, box, space, most, found); });
@@ -101,47 +104,43 @@ public:
 
     std::optional<TriangleHit> cast_ray(const Ray& ray) const override {
         TriangleRay nearest(ray, double_sided_);
-        tree_.for_each_along(ray, [&](std::uint32_t group) { return cast_at(group, nearest); });
+        tree_.for_each_along(ray, [&](std::uint32_t group) {
+            for (const auto& [corners, index] : faces_in(group)) {
+                nearest.test(vertices_[corners[0]], vertices_[corners[1]], vertices_[corners[2]], index);
+            }
+            return nearest.reach();
+        });
         return nearest.hit();
     }
 
-    void cast_rays(std::span<const Ray> rays, std::span<std::optional<TriangleHit>> hits) const override {
+    void cast_rays(std::span<const Ray> rays, std::span<std::optional<TriangleHit>> hits, Simd simd) const override {
         thread_local RayBatch kept_batch;
-        thread_local std::vector<TriangleRay> kept_nearest;
+        thread_local std::vector<RaySight> kept_sights;
         RayBatch& batch = kept_batch;
-        std::vector<TriangleRay>& nearest = kept_nearest;
-        batch.reset(rays);
-        nearest.clear();
+        std::vector<RaySight>& sights = kept_sights;
+        batch.reset(rays, simd);
+        sights.clear();
         for (const Ray& ray : rays) {
-            nearest.emplace_back(ray, double_sided_);
+            sights.emplace_back(ray, bounds_);
         }
+        std::ranges::fill(hits, std::nullopt);
         tree_.for_each_along(batch, [&](std::span<Crossing> crossings) {
-            for (const Crossing& crossing : crossings) {
-                prefetch(std::as_bytes(std::span(&groups_[crossing.item], 1)));
-            }
-            for (const Crossing& crossing : crossings) {
-                prefetch_corners(crossing.item);
-            }
-            for (const Crossing& crossing : crossings) {
-                batch.rays[crossing.ray].reach = cast_at(crossing.item, nearest[crossing.ray]);
+            for (const auto [ray, slot] : sieve(crossings, sights, groups_, vertices_, simd)) {
+                const auto& [corners, index] = face_at(slot);
+                float& reach = batch.rays[ray].reach;
+                TriangleRay exact({rays[ray].origin, rays[ray].direction, reach}, double_sided_);
+                exact.test(vertices_[corners[0]], vertices_[corners[1]], vertices_[corners[2]], index);
+                if (const std::optional<TriangleHit> hit = exact.hit();
+                    hit && (!hits[ray] || hit->distance < reach || index < hits[ray]->index)) {
+                    hits[ray] = hit;
+                    reach = hit->distance;
+                }
             }
         });
-        std::ranges::transform(nearest, hits.begin(), &TriangleRay::hit);
     }
 
 private:
     static constexpr std::uint32_t group_size = 4;
-    static constexpr std::uint32_t no_face = 0xffffffff;
-
-    struct Face {
-        std::array<std::uint32_t, 3> corners;
-        std::uint32_t index = no_face;
-    };
-
-    // One cache line. A group that is not full ends at a face that has `no_face` for its index.
-    struct alignas(64) Group {
-        std::array<Face, group_size> faces;
-    };
 
     struct Ungrouped {
         std::vector<Face> faces;
@@ -158,7 +157,7 @@ private:
             return;
         }
         for (std::uint32_t first = range.begin; first < range.end; first += group_size) {
-            Group& group = groups_.emplace_back();
+            FaceGroup& group = groups_.emplace_back();
             Bounds box;
             for (std::uint32_t i = 0; i < std::min(group_size, range.end - first); ++i) {
                 group.faces[i] = source.faces[source.order[first + i]];
@@ -167,20 +166,6 @@ private:
             group_boxes.push_back(box);
             bounds_ = merged(bounds_, box);
         }
-    }
-
-    void prefetch_corners(std::uint32_t group) const {
-        for (const std::uint32_t corner : groups_[group].faces[0].corners) {
-            prefetch(std::as_bytes(std::span(&vertices_[corner], 1)));
-        }
-    }
-
-    /// Returns how far the ray now reaches.
-    float cast_at(std::uint32_t group, TriangleRay& nearest) const {
-        for (const auto& [corners, index] : faces_in(group)) {
-            nearest.test(vertices_[corners[0]], vertices_[corners[1]], vertices_[corners[2]], index);
-        }
-        return nearest.reach();
     }
 
     bool collect_from(std::uint32_t group, const Bounds& box, const HalfSpace& space, std::size_t most,
@@ -205,11 +190,11 @@ private:
 
     std::span<const Face> faces_in(std::uint32_t group) const {
         const auto& faces = groups_[group].faces;
-        return {faces.begin(), std::ranges::find(faces, no_face, &Face::index)};
+        return {faces.begin(), std::ranges::find(faces, Face::none, &Face::index)};
     }
 
     std::vector<Vec3> vertices_;
-    std::vector<Group> groups_;
+    std::vector<FaceGroup> groups_;
     BoxTree tree_;
     PlanGrid grid_;
     Bounds bounds_;

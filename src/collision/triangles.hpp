@@ -4,6 +4,8 @@
 #include "collision/convex.hpp"
 #include "collision/half_space.hpp"
 
+#include <crumple/execution.hpp>
+
 #include <array>
 #include <limits>
 #include <memory>
@@ -81,7 +83,7 @@ public:
     virtual std::optional<TriangleHit> cast_ray(const Ray& ray) const = 0;
 
     /// One hit for each, which may be quicker than one after another.
-    virtual void cast_rays(std::span<const Ray> rays, std::span<std::optional<TriangleHit>> hits) const {
+    virtual void cast_rays(std::span<const Ray> rays, std::span<std::optional<TriangleHit>> hits, Simd /*simd*/) const {
         std::ranges::transform(rays, hits.begin(), [&](const Ray& ray) { return cast_ray(ray); });
     }
 

@@ -127,7 +127,8 @@ std::optional<Hit> cast_ray_at(const CompiledBody& body, const Affine& place, co
     return hit_on(*nearest, best, linear_part(place), ray);
 }
 
-void cast_rays_at(const Bodies& bodies, BodyId id, std::span<const Ray> rays, std::span<std::optional<Hit>> hits) {
+void cast_rays_at(const Bodies& bodies, BodyId id, std::span<const Ray> rays, std::span<std::optional<Hit>> hits,
+                  Simd simd) {
     thread_local std::vector<Ray> kept_rays;
     thread_local std::vector<std::optional<collision::TriangleHit>> kept_hits;
     kept_rays.resize(rays.size());
@@ -143,7 +144,7 @@ void cast_rays_at(const Bodies& bodies, BodyId id, std::span<const Ray> rays, st
                 piece.place,
                 seen_from(place, {{}, rays[i].direction, hits[i] ? hits[i]->distance : rays[i].max_distance}));
         }
-        piece.triangles->cast_rays(own, found);
+        piece.triangles->cast_rays(own, found, simd);
         for (std::size_t i = 0; i < rays.size(); ++i) {
             if (found[i] && (!hits[i] || found[i]->distance < hits[i]->distance)) {
                 hits[i] = hit_on(piece, *found[i], axes, {{}, rays[i].direction});

@@ -9,7 +9,8 @@ namespace crumple::physics {
 std::optional<Hit> cast_ray_at(const CompiledBody& body, const Affine& place, const Ray& ray);
 
 /// The same for many rays in the world, at a body that is all triangles. Each hit is measured from its ray's start.
-void cast_rays_at(const Bodies& bodies, BodyId id, std::span<const Ray> rays, std::span<std::optional<Hit>> hits);
+void cast_rays_at(const Bodies& bodies, BodyId id, std::span<const Ray> rays, std::span<std::optional<Hit>> hits,
+                  Simd simd);
 
 /// The shape's origin moves along the ray.
 std::optional<Hit> cast_shape_at(const CompiledBody& body, Affine place, const collision::Convex& shape, Quat rotation,

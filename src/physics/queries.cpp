@@ -198,7 +198,7 @@ public:
     void cast(SceneImpl& scene, std::span<const Ray> rays, const Search& search, std::span<std::optional<Hit>> hits) {
         rays_ = rays;
         hits_ = hits;
-        batch_.reset(rays);
+        batch_.reset(rays, scene.simd);
         std::ranges::fill(hits, std::nullopt);
         const collision::CrossingVisitor visit = [&](auto crossings) { cast_at(scene.bodies, search, crossings); };
         scene.broad_phase.fixed().for_each_along(batch_, visit);
@@ -247,7 +247,7 @@ private:
         std::ranges::transform(crossings, mesh_rays_.begin(), [&](const Crossing& each) {
             return Ray{rays_[each.ray].origin, rays_[each.ray].direction, batch_.rays[each.ray].reach};
         });
-        cast_rays_at(bodies, crossings[0].item, mesh_rays_, mesh_hits_);
+        cast_rays_at(bodies, crossings[0].item, mesh_rays_, mesh_hits_, batch_.simd);
         for (std::size_t i = 0; i < crossings.size(); ++i) {
             keep(mesh_hits_[i], crossings[i]);
         }

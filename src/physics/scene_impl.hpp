@@ -6,9 +6,11 @@
 namespace crumple::physics {
 
 struct SceneImpl {
-    SceneImpl(Jobs& world_jobs, Simd simd) : jobs(world_jobs), islands(bodies, broad_phase, settings, simd, jobs) {}
+    SceneImpl(Jobs& world_jobs, Simd target)
+        : jobs(world_jobs), simd(target), islands(bodies, broad_phase, settings, target, jobs) {}
 
     Jobs& jobs;
+    Simd simd;
     Settings settings;
     Bodies bodies;
     Sleep sleep{bodies, settings.bounds};

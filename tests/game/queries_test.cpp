@@ -188,6 +188,24 @@ TEST(QueriesRealData, a_batch_gives_the_bits_of_single_rays_on_the_desert_track)
     EXPECT_GT(expect_batch_as_single(world, rays_around(places, 10'000)), 4000);
 }
 
+TEST(Queries, no_ray_of_a_batch_slips_through_a_corner_or_an_edge_on_any_target) {
+    const MeshShape hills = scenes::hills(24, 4);
+    std::vector<Ray> rays;
+    for (std::size_t i = 0; i < hills.indices.size(); ++i) {
+        const Vec3 aim = mix(hills.vertices[hills.indices[i]], hills.vertices[hills.indices[i - i % 3]],
+                             0.5f * static_cast<float>(i % 2));
+        const Vec3 from = i % 5 < 2 ? Vec3{0, 8, 0} : scattered(i, {900, 0, 900}) + Vec3{0, 900, 0};
+        if (std::max(std::abs(aim.x), std::abs(aim.z)) < 47) {
+            rays.push_back({aim + from, -from, 1e4f});
+        }
+    }
+    for (const Simd simd : {Simd::scalar, Simd::best}) {
+        World world = must(World::create({}, {.simd = simd}));
+        must(world.spawn("", {.body = Body{.kind = BodyKind::fixed, .shape = hills}}));
+        EXPECT_EQ(expect_batch_as_single(world, rays), rays.size());
+    }
+}
+
 TEST(Queries, a_bad_one_is_refused_by_name_before_any_hit_is_written) {
     Track track;
     const Entity gone = track.spawn(crate_at({0, 2, 0}));

@@ -23,12 +23,12 @@ struct Blocker {
     float speed = 0; ///< m/s along the road.
     bool is_waiting = false;
 
-    /// It will not get out of the way by itself.
-    bool stands() const { return std::abs(speed) < 1 && !is_waiting; }
+    /// It will not draw away: it stands, or comes the other way.
+    bool stands() const { return speed < 1 && !is_waiting; }
     /// How much faster than this body the car may be when it comes level with it at an offset.
     float passing_speed(float offset) const {
         const float clearance = std::max(right - offset, offset - left);
-        return clearance > 0 ? squeezing_speed + speed_per_clearance * clearance : 0;
+        return clearance > 0 ? squeezing_speed + speed_per_clearance * clearance * (speed < -1 ? 0.6f : 1) : 0;
     }
     /// The mean speed that it leaves the car, over the horizon.
     float pace(float offset) const { return speed + passing_speed(offset) + std::max(gap, 0.0f) / horizon; }
@@ -50,14 +50,15 @@ struct Surroundings {
         const float touching = car.half_width + half_size(left);
         const float gap = std::abs(place.along) - car.half_length - half_size(place.direction);
         const float own_speed = dot(obstacle.velocity, place.direction);
+        const bool is_oncoming = dot(obstacle.half_axes.z, place.direction) < 0;
         // It lets one that signals pull out, if it can slow down in time.
-        const bool lets_it_out = obstacle.signal != 0 && place.along > 0 &&
-                                 dot(obstacle.half_axes.z, place.direction) > 0 &&
+        const bool lets_it_out = obstacle.signal != 0 && place.along > 0 && !is_oncoming &&
                                  2 * braking * (gap - 0.5f) > square(speed) - square(std::max(own_speed, 0.0f));
         const float drift =
             lets_it_out ? obstacle.signal : std::clamp(dot(obstacle.velocity, left) * drift_time, -1.5f, 1.5f);
         const Blocker band{place.across - touching + std::min(drift, 0.0f),
-                           place.across + touching + std::max(drift, 0.0f), gap, own_speed, obstacle.is_waiting};
+                           place.across + touching + std::max(drift, 0.0f), gap, own_speed,
+                           obstacle.is_waiting && !is_oncoming};
         const bool is_in_line = std::abs(place.across - across) < touching - 0.3f;
         if (place.along > 0) {
             ahead.push_back(band);
@@ -127,7 +128,8 @@ float safe_speed(const Blocker& blocker, const PathDriver& path, const Surroundi
     const float reached = around.reached(offset, blocker);
     float passing = std::min(blocker.passing_speed(offset), blocker.passing_speed(reached));
     // It would rather brush a wreck at walking pace than back up for a hand's breadth.
-    if (constexpr float brush = 0.4f; passing == 0 && blocker.stands() && blocker.passing_speed(offset) > 0 &&
+    if (constexpr float brush = 0.4f; passing == 0 && blocker.stands() && blocker.speed > -1 &&
+                                      blocker.passing_speed(offset) > 0 &&
                                       blocker.passing_speed(reached + std::copysign(brush, offset - reached)) > 0) {
         passing = squeezing_speed / 2;
     }
