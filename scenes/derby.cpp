@@ -80,7 +80,8 @@ Result<std::vector<rig::Assembly>> derby_models(const std::filesystem::path& dat
             CRUMPLE_TRY_ASSIGN(rig::Rig rigged, rig::rig_model(model, path.string()));
             models.push_back(std::move(rigged.vehicle));
         } else {
-            models.emplace_back(sedan_with_parts()).body.soft_body = SoftBody{};
+            rig::Assembly& sedan = models.emplace_back(sedan_with_parts());
+            sedan.body.soft_body = structure_for(sedan);
         }
     }
     return models;

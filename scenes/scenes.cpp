@@ -5,6 +5,7 @@
 #include "core/elementary.hpp"
 #include "core/error.hpp"
 #include "core/hash.hpp"
+#include "core/mass.hpp"
 #include "core/vector.hpp"
 #include "models/vehicle/axle.hpp"
 #include "scenes/start.hpp"
@@ -137,6 +138,11 @@ rig::Assembly sedan_with_three_parts(Color color) {
 rig::Assembly sedan_with_parts(Color color) {
     rig::Assembly car = bare_sedan(color);
     add_sedan_parts(car, hinged_panels(car));
+    // Its engine is in front. The crash tests were calibrated with these figures.
+    VehicleDesc& rest = *car.body.vehicle->overrides;
+    const Mat3 box = solid_box(0.95f * rest.mass, rest.chassis_half_extents).inertia;
+    rest.inertia = {box.x.x, box.y.y, box.z.z};
+    rest.center_of_mass = {0, -rest.com_drop - 0.022f, 0.124f};
     return car;
 }
 

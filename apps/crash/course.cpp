@@ -216,7 +216,7 @@ rig::Assembly prepared(rig::Assembly car, DeformKind deform) {
         const float depth = damage.deform.max_deform;
         car.body.deformation = Deformation{.max_displacement = depth, .max_step = depth};
     } else if (deform == DeformKind::structure) {
-        car.body.soft_body = SoftBody{};
+        car.body.soft_body = structure_for(car);
     }
     return car;
 }

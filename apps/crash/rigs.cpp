@@ -46,6 +46,8 @@ std::array<Components, 2> small_overlap_barrier(float edge) {
     constexpr float radius = 0.15f;
     constexpr float width = 1;
     constexpr float height = 1.524f;
+    // Fitted. A structure's nodes catch on the edge like teeth, which is most of the friction that steel would have.
+    constexpr float edge_friction = 0.04f;
     const Bounds face{{edge + radius, 0, 0}, {edge + width, height, 2 * radius}};
     const Bounds end{{edge, 0, 0}, {edge + 2 * radius, height, 2 * radius}};
     ConvexShape outline;
@@ -59,7 +61,7 @@ std::array<Components, 2> small_overlap_barrier(float edge) {
     MeshRenderer round = drawn_box(end, safety_yellow);
     round.model = "builtin:cylinder";
     return {{{.mesh_renderer = drawn_box(face, safety_yellow),
-              .body = Body{.kind = BodyKind::fixed, .shape = outline, .friction = steel_friction}},
+              .body = Body{.kind = BodyKind::fixed, .shape = outline, .friction = edge_friction}},
              {.mesh_renderer = round}}};
 }
 

@@ -51,7 +51,7 @@ Status load_model_level(World& world, const Options& options, Level& level) {
     if (is_boat) {
         start.position = Playground::mooring;
     } else {
-        assembly.body.soft_body = assembly.body.soft_body.value_or(SoftBody{});
+        assembly.body.soft_body = structure_for(assembly);
     }
     start.position.y -= assembly.ground;
     CRUMPLE_TRY_ASSIGN(const rig::Spawned made, rig::spawn(world, is_boat ? "Boat" : "Car", assembly, start));

@@ -19,16 +19,18 @@ constexpr Sizes in_world{.entity = 6500, .vehicle = 4000, .vessel = 4000, .node 
 constexpr Sizes in_snapshot{.entity = 850, .vehicle = 700, .vessel = 700, .node = 30, .contact = 250};
 constexpr std::size_t bytes_per_layout_node = 150, bytes_per_awake_node = 450; // Of a structure.
 constexpr std::size_t bytes_per_triangle = 40, bytes_per_height = 9;           // Of a shape.
-constexpr std::size_t bytes_per_hull_face = 36; // A cell's face on the surface, or a model's triangle.
-constexpr std::size_t bytes_of_pieces = 50'000; // Of a plain shape. A model has three times as much.
-constexpr std::size_t min_bytes = 2000;         // Of a file or a snapshot.
+constexpr std::size_t bytes_per_hull_face = 36;  // A cell's face on the surface, or a model's triangle.
+constexpr std::size_t bytes_of_pieces = 50'000;  // Of a plain shape. A model has three times as much.
+constexpr std::size_t bytes_of_creases = 40'000; // The grid by which a model folds.
+constexpr std::size_t min_bytes = 2000;          // Of a file or a snapshot.
 
 template <class... Lists> std::size_t bytes_in(const Lists&... lists) { return (std::span(lists).size_bytes() + ...); }
 
 std::size_t bytes_of_meshes(const Model& model) {
     std::size_t bytes = bytes_in(model.nodes, model.meshes, model.materials);
     for (const Mesh& mesh : model.meshes) {
-        bytes += bytes_in(mesh.positions, mesh.normals, mesh.tangents, mesh.uvs, mesh.colors, mesh.indices);
+        bytes += bytes_in(mesh.positions, mesh.normals, mesh.tangents, mesh.uvs, mesh.colors, mesh.indices,
+                          mesh.lattice_places);
     }
     return bytes;
 }
@@ -176,7 +178,7 @@ void HostMemory::count_pictures() {
         }
         pictures_ += models.insert(drawable.model.get()).second ? bytes_of_meshes(*drawable.model) : 0;
         for (const DeformedMesh& mesh : drawable.deformed) {
-            pictures_ += bytes_in(mesh.positions, mesh.normals, mesh.tangents);
+            pictures_ += bytes_in(mesh.positions, mesh.normals, mesh.tangents, mesh.wear);
         }
     }
 }
@@ -188,7 +190,7 @@ HostMemory::ChargePtr HostMemory::count_prepared_model(Entity entity) {
         return nullptr;
     }
     Hasher key;
-    std::size_t bytes = bytes_of_meshes(*drawn[0].model);
+    std::size_t bytes = bytes_of_meshes(*drawn[0].model) + bytes_of_creases;
     for (const Mesh& mesh : drawn[0].model->meshes) {
         key.add(mesh.bounds);
         bytes += bytes_in(mesh.positions, mesh.normals, mesh.tangents);

@@ -39,6 +39,8 @@ struct SoftBody {
     float break_strain = 0.6f; ///< A beam breaks once it is stretched by this fraction of its length.
     /// Regions that differ. If unset, a metal vehicle gets bumpers, crumpling ends, an engine and a cabin.
     std::optional<std::vector<StructureZone>> zones;
+    /// A metal vehicle is as strong as one of this many times its own mass. Rigging sets it to count the parts.
+    float mass_factor = 1;
 };
 
 /// Where a structure's energy is.

@@ -5,9 +5,9 @@ find_package(PNG REQUIRED)
 find_package(WebP REQUIRED)
 
 crumple_add_layer(assets
-    SOURCES baking.cpp builtin.cpp builtin_builder.cpp builtin_car.cpp builtin_car_chassis.cpp builtin_car_fittings.cpp
-            builtin_car_interior.cpp builtin_car_machinery.cpp builtin_car_panels.cpp builtin_car_shape.cpp
-            builtin_motorcycle.cpp builtin_tank.cpp builtin_truck.cpp builtin_vessels.cpp builtin_wheel.cpp
+    SOURCES baking.cpp builtin.cpp builtin/builder.cpp builtin/car.cpp builtin/car_chassis.cpp builtin/car_fittings.cpp
+            builtin/car_interior.cpp builtin/car_machinery.cpp builtin/car_panels.cpp builtin/car_shape.cpp
+            builtin/motorcycle.cpp builtin/tank.cpp builtin/truck.cpp builtin/vessels.cpp builtin/wheel.cpp
             fields.cpp image.cpp magic_formula.cpp merging.cpp model_check.cpp model_file.cpp normals.cpp
             plain_meshes.cpp property_file.cpp property_reader.cpp tire_coefficients.cpp tire_file.cpp
             simplification.cpp vertex_arrays.cpp

@@ -1,7 +1,7 @@
 #include "assets/builtin.hpp"
 
-#include "assets/builtin_builder.hpp"
-#include "assets/builtin_models.hpp"
+#include "assets/builtin/builder.hpp"
+#include "assets/builtin/models.hpp"
 #include "core/elementary.hpp"
 #include "core/error.hpp"
 

@@ -8,6 +8,9 @@
 namespace crumple::control {
 namespace {
 
+constexpr char end_of_name = '\xff', no_name = '\xfe';
+bool ends_a_name(char byte) { return byte == end_of_name || byte == no_name; }
+
 std::optional<std::string> name_in(const World& world, Entity entity) {
     Result<std::string> name = world.name(entity);
     return name ? std::optional(*std::move(name)) : std::nullopt;
@@ -132,13 +135,11 @@ Type EventReport::table() {
 }
 
 bool EventRing::add(const Event& event, const Names& names) {
-    Entry& entry = entries_.emplace_back(Entry{event});
-    std::ranges::transform(names, entry.lengths.begin(), [&](const std::optional<std::string>& name) {
-        if (name) {
-            text_.insert(text_.end(), name->begin(), name->end());
-        }
-        return name ? static_cast<std::int32_t>(name->size()) : -1;
-    });
+    entries_.push_back(event);
+    for (const std::optional<std::string>& name : names) {
+        std::ranges::replace_copy_if(name.value_or(""), std::back_inserter(text_), ends_a_name, '?');
+        text_.push_back(name ? end_of_name : no_name);
+    }
     if (entries_.size() <= capacity) {
         return true;
     }
@@ -147,20 +148,28 @@ bool EventRing::add(const Event& event, const Names& names) {
 }
 
 void EventRing::shift_origin(const OriginShift& shift) {
-    for (Entry& entry : entries_) {
-        shift.apply(entry.event);
+    for (Event& event : entries_) {
+        shift.apply(event);
     }
+}
+
+EventRing::Text::const_iterator EventRing::after(std::size_t count) const {
+    auto end = text_.begin();
+    for (std::size_t left = count * Names().size(); left > 0; --left) {
+        end = std::find_if(end, text_.end(), ends_a_name) + 1;
+    }
+    return end;
 }
 
 void EventRing::drop_oldest(std::size_t count) {
-    for (; count > 0; --count, entries_.pop_front()) {
-        text_.erase(text_.begin(), text_.begin() + entries_.front().text_size());
-    }
+    text_.erase(text_.begin(), after(count));
+    entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(count));
 }
 
 void EventRing::keep_oldest(std::size_t count) {
-    for (; entries_.size() > count; entries_.pop_back()) {
-        text_.erase(text_.end() - entries_.back().text_size(), text_.end());
+    if (count < entries_.size()) {
+        text_.erase(after(count), text_.end());
+        entries_.resize(count);
     }
 }
 
@@ -168,12 +177,13 @@ std::vector<EventReport> EventRing::reports() const {
     std::vector<EventReport> all;
     all.reserve(entries_.size());
     auto next = text_.begin();
-    for (const auto& [event, lengths] : entries_) {
+    for (const Event& event : entries_) {
         Names names;
-        std::ranges::transform(lengths, names.begin(), [&](std::int32_t length) {
-            const auto start = std::exchange(next, next + std::max(length, 0));
-            return length < 0 ? std::nullopt : std::optional(std::string(start, next));
-        });
+        for (std::optional<std::string>& name : names) {
+            const auto end = std::find_if(next, text_.end(), ends_a_name);
+            name = *end == no_name ? std::nullopt : std::optional(std::string(next, end));
+            next = end + 1;
+        }
         all.push_back(report_of(event, names));
     }
     return all;

@@ -48,18 +48,12 @@ public:
     std::vector<EventReport> reports() const;
 
 private:
-    struct Entry {
-        Event event;
-        std::array<std::int32_t, 4> lengths{}; ///< Of its names in `text_`, or -1 for none.
+    using Text = std::deque<char>;
+    /// The end of the names of as many events as that.
+    Text::const_iterator after(std::size_t count) const;
 
-        std::int32_t text_size() const {
-            return std::max(lengths[0], 0) + std::max(lengths[1], 0) + std::max(lengths[2], 0) +
-                   std::max(lengths[3], 0);
-        }
-    };
-
-    std::deque<Entry> entries_;
-    std::deque<char> text_;
+    std::deque<Event> entries_;
+    Text text_; ///< Each name ends with a byte that UTF-8 lacks, which says whether there is one.
 };
 
 /// The events that have not been read yet.

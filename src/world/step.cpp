@@ -32,6 +32,7 @@ void apply_forces(Simulation& sim, vehicle::HostGround* host_ground) {
     sim.bumps.step();
     sim.joints.brake_trailers();
     sim.wading.step();
+    sim.debris.resist_rolling();
     sim.vessels.find_forces();
     if (!sim.state.vehicles.fleet.batches().empty() || !sim.state.structures.candidates->empty()) {
         sim.vehicles.find_neighbours();
@@ -47,6 +48,7 @@ void move_bodies(Simulation& sim) {
     sim.scene->collide(sim.globals.dt(), sim.crushes.take_pairs());
     sim.scene->solve(sim.crushes.find());
     sim.editor.removed.clear();
+    sim.parts.let_go.clear();
     sim.globals.frame += 1;
     sim.globals.time += sim.globals.dt();
 }

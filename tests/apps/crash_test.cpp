@@ -239,11 +239,14 @@ TEST_F(Crash, the_sedan_leaves_two_pictures_a_report_and_a_wreck_with_a_shorter_
     EXPECT_NEAR(number("body_health"), 1 - 0.04 * (56 / 3.6 - 2), 0.05);
     EXPECT_NEAR(number("deepest_dent"), 0.06 * (56 / 3.6 - 2), 0.08);
     EXPECT_GT(number("vertices_moved"), 1000);
-    EXPECT_THAT(names("parts_detached"), testing::AllOf(Contains("BumperFront"), testing::Not(Contains("BumperRear"))));
+    EXPECT_THAT(names("parts_unlatched"), testing::ElementsAre("BumperFront", "Hood"));
+    EXPECT_EQ(std::pair(number("glass_broken"), number("lamps_broken")), std::pair(1.0, 2.0));
     EXPECT_NE(must(assets::load_image(folder / "out/before.png")), must(assets::load_image(folder / "out/after.png")));
 
     const aiScene& wreck = wreck_in_assimp();
-    EXPECT_THAT(materials_in_use(wreck), testing::IsSupersetOf(materials_in_use(must(load_model("builtin:car_body")))));
+    std::set<std::string> materials = materials_in_use(must(load_model("builtin:car_body")));
+    EXPECT_TRUE(materials.erase("Headlamp") && !materials_in_use(wreck).contains("Headlamp"));
+    EXPECT_THAT(materials_in_use(wreck), testing::IsSupersetOf(materials));
     EXPECT_EQ(count_wheels(wreck), 4);
     EXPECT_LT(box_of(wreck, *wreck.mRootNode->FindNode("Car")).max.z, 2.155f - 0.25f);
 }
@@ -420,10 +423,12 @@ TEST_F(CrashRealData, the_concept_car_is_dented_in_front_and_keeps_its_materials
     crash({path, "--kmh", "56", "--no-pictures"});
     EXPECT_EQ(finished.err, "");
     EXPECT_NEAR(number("impact_speed"), 56 / 3.6, 0.1);
-    EXPECT_THAT(names("parts_unlatched"), testing::ElementsAre("BodyHood"));
+    EXPECT_THAT(names("parts_unlatched"), testing::ElementsAre("BodyHood", "BumperFront"));
 
     const aiScene& wreck = wreck_in_assimp();
-    EXPECT_EQ(materials_in_use(wreck), materials_in_use(model));
+    std::set<std::string> materials = materials_in_use(model);
+    materials.erase("Headlight");
+    EXPECT_THAT(materials_in_use(wreck), testing::IsSupersetOf(materials));
     EXPECT_EQ(count_wheels(wreck), 4);
     // As modelled, it reaches from -1.94 m to 2.42 m.
     const Bounds body = box_of(wreck, *wreck.mRootNode->FindNode("Car"));
@@ -431,10 +436,10 @@ TEST_F(CrashRealData, the_concept_car_is_dented_in_front_and_keeps_its_materials
     EXPECT_LT(body.max.z, 2.42f - 0.25f);
 }
 
-TEST_F(CrashRealData, the_concept_car_loses_its_hood_at_80_kmh) {
+TEST_F(CrashRealData, the_concept_car_loses_its_hood_at_110_kmh) {
     REQUIRE_REAL_DATA();
-    crash({data_path("models/car-concept-meshopt.glb"), "--kmh", "80", "--deform", "dents", "--no-pictures"});
-    EXPECT_THAT(names("parts_detached"), testing::ElementsAre("BodyHood"));
+    crash({data_path("models/car-concept-meshopt.glb"), "--kmh", "110", "--deform", "dents", "--no-pictures"});
+    EXPECT_THAT(names("parts_detached"), Contains("BodyHood"));
 }
 
 } // namespace

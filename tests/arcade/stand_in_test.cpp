@@ -1,5 +1,6 @@
 // Damage to arcade cars, and the change between CarDrive and Vehicle.
 #include "arcade/lot.hpp"
+#include "support/picture.hpp"
 
 namespace crumple::test {
 namespace {
@@ -152,9 +153,7 @@ TEST(StandIn, rides_as_high_as_each_preset_does_and_shows_its_wheels) {
         const Entity real = lot.spawn({.transform = Transform3D{{50, 1.3f, 0}}, .vehicle = Vehicle{preset}});
         lot.run(4);
         EXPECT_NEAR(lot.position(car).y, lot.position(real).y, 0.02f);
-        const std::span<const Drawable> drawn = lot.world.drawables();
-        EXPECT_EQ(std::ranges::count(drawn, car, &Drawable::entity),
-                  std::ranges::count(drawn, real, &Drawable::entity));
+        EXPECT_EQ(solid_drawables(lot.world, car).size(), solid_drawables(lot.world, real).size());
         const WheelTelemetry wheel = lot.telemetry(car).wheels.at(0);
         EXPECT_NEAR(wheel.position.y, wheel.radius, 1e-5f);
     }

@@ -78,7 +78,7 @@ TEST(Builtin, wheel_has_radius_one_and_spokes_towards_minus_x) {
     EXPECT_TRUE(test::near(extent_of(wheel).max, {0.34f, 1, 1}, 0.01f));
     EXPECT_TRUE(test::near(extent_of(wheel).min, {-0.34f, -1, -1}, 0.01f));
     EXPECT_EQ(look(wheel, {-2, 0.01f, 0.14f}, {1, 0, 0}).material, "Alloy");
-    EXPECT_EQ(look(wheel, {2, 0.01f, 0.14f}, {-1, 0, 0}).material, "Barrel");
+    EXPECT_EQ(look(wheel, {2, 0.01f, 0.14f}, {-1, 0, 0}).material, "Brake");
     EXPECT_TRUE(std::ranges::none_of(wheel.materials, &Material::tinted));
 }
 

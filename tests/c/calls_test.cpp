@@ -265,7 +265,7 @@ TEST(C, a_selection_lists_only_its_entities_and_can_leave_a_lattice_to_the_rende
     CrumpleDrawOptions options{.size = sizeof options, .only_entities = 1, .entities = &scene.car, .entity_count = 1};
     const auto updates = list_of<CrumpleMeshUpdate>(crumple_select_mesh_updates, scene.world, &options);
     const auto car = list_of<CrumpleDrawable>(crumple_select_drawables, scene.world, &options);
-    ASSERT_EQ(car.size(), 5U);
+    ASSERT_EQ(car.size(), 5U + 12U) << "a body, its wheels and its panes";
     EXPECT_EQ(updates.at(0).deformed_id, car.at(updates.at(0).drawable).deformed_id);
     EXPECT_EQ(car[0].node_offsets, nullptr);
     EXPECT_NE(updates.at(0).wear, nullptr);
@@ -277,7 +277,7 @@ TEST(C, a_selection_lists_only_its_entities_and_can_leave_a_lattice_to_the_rende
     const CrumpleDrawable body = list_of<CrumpleDrawable>(crumple_select_drawables, scene.world, &options).at(0);
     const std::size_t nodes = std::size_t{body.nodes_x} * body.nodes_y * body.nodes_z;
     const std::span offsets(body.node_offsets, nodes);
-    EXPECT_NEAR(std::ranges::min(offsets, {}, &CrumpleVec3::z).z, -0.22f, 0.04f) << "with its facets";
+    EXPECT_NEAR(std::ranges::min(offsets, {}, &CrumpleVec3::z).z, -0.22f, 0.01f);
     EXPECT_GT(std::ranges::max(std::span(body.node_wear, nodes), {}, &CrumpleVec2::x).x, 0.2f);
     EXPECT_NE(list_of<CrumpleMesh>(crumple_get_meshes, scene.world, body.model).at(0).lattice_places, nullptr);
     EXPECT_GT(body.bent_mesh_count, 0U);

@@ -3,6 +3,8 @@
 #include "deform/models.hpp"
 #include "models/vehicle/telemetry.hpp"
 #include "support/allocations.hpp"
+#include "support/heap.hpp"
+#include "support/picture.hpp"
 
 namespace crumple::test {
 namespace {
@@ -105,6 +107,7 @@ TEST_F(Drawing, a_lattice_for_the_gpu_bends_no_vertex_and_leads_to_the_same_ones
 TEST_F(Drawing, a_structure_has_its_model_before_its_first_picture_and_its_copies_before_its_first_dent) {
     Components built = scenes::sedan({{0, 5, 0}});
     built.soft_body = SoftBody{};
+    built.damage->overrides.panes = {{"Glass", PaneKind::none}, {"Headlamp", PaneKind::none}}; // Cracks are new meshes.
     const Entity car = spawn(built);
     spawn({.part = DetachablePart{.vehicle = car, .nodes{"Hood"}, .break_force = 1e9f, .break_impulse = 1e9f}});
     const auto bytes_to_draw = [&](const DrawOptions& options) {
@@ -116,7 +119,9 @@ TEST_F(Drawing, a_structure_has_its_model_before_its_first_picture_and_its_copie
     const std::size_t positions = model_info(*drawables_of(car)[0].model).vertices * sizeof(Vec3);
     EXPECT_LT(first, positions / 10);
     hit(car, 12);
-    EXPECT_LT(bytes_to_draw({}), positions / 2);
+    const std::size_t before_the_dent = heap_in_use();
+    world.drawables();
+    EXPECT_LT(heap_in_use(), before_the_dent + positions / 2);
     EXPECT_FALSE(drawables_of(car)[0].deformed.empty());
 
     const std::size_t calls = allocations();
@@ -164,7 +169,7 @@ TEST(DrawnWheels, are_where_the_telemetry_says_on_a_motorcycle_that_leans_and_st
     ASSERT_GT(std::abs(telemetry.wheels[0].steer_angle), 0.02f);
     const EntityState state = yard.state(bike);
     const Pose wheel = Pose{state.position, state.rotation} * vehicle::wheel_pose(telemetry.wheels[0]);
-    const std::vector<Drawable> drawn = yard.drawables_of(bike);
+    const std::vector<Drawable> drawn = solid_drawables(yard.world, bike);
     const Affine front = drawn[drawn.size() - 2].transform;
     EXPECT_TRUE(near(front.origin, wheel.position, 1e-5f));
     EXPECT_TRUE(near(normalized(front.y), wheel.rotation * Vec3{0, 1, 0}, 1e-5f));

@@ -352,7 +352,8 @@ TEST(Hits, no_call_but_a_hit_does_harm) {
 
     EXPECT_EQ(yard.damage(car).body, 1);
     EXPECT_EQ(yard.damage(box).body, 1);
-    EXPECT_THAT(yard.events, testing::IsEmpty());
+    // The crate has slid on its paint.
+    EXPECT_EQ(yard.events.size(), yard.count(EventKind::body_scraped));
 }
 
 TEST(Hits, description_sets_threshold_depth_radius_and_loss) {

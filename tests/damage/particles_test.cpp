@@ -55,7 +55,7 @@ TEST(Particles, only_metal_on_something_hard_sparks_and_in_proportion_to_the_pow
         particles.add_step(yard.world, 1, {}, contacts);
         return static_cast<float>(marks_at(particles, time).size());
     };
-    EXPECT_NEAR(sparks(Surface::metal, Surface::asphalt, 30e3f) / sparks(Surface::metal, Surface::asphalt, 10e3f), 3,
+    EXPECT_NEAR(sparks(Surface::metal, Surface::asphalt, 21e3f) / sparks(Surface::metal, Surface::asphalt, 7e3f), 3,
                 0.4f);
     EXPECT_EQ(sparks(Surface::metal, Surface::asphalt, 30e3f, 2), 0);
     EXPECT_EQ(sparks(Surface::metal, Surface::grass, 30e3f), 0);

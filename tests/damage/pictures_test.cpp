@@ -156,7 +156,10 @@ TEST_F(Pictures, mesh_drawn_at_every_step_equals_one_drawn_once_even_past_the_ca
 TEST_F(Pictures, part_is_dented_as_it_was_when_it_was_of_a_piece_with_the_body) {
     const Entity whole = spawn(scenes::sedan({{0, 5, 0}}));
     const Entity car = spawn(scenes::sedan({{5, 5, 0}}));
-    must(world.set(car, {.damage = VehicleDamage{{.loose_tilt = 0}}}));
+    // A part folds in its own way.
+    for (const Entity each : {whole, car}) {
+        must(world.set(each, {.damage = VehicleDamage{{.deform{.crinkle = 0}, .loose_tilt = 0}}}));
+    }
     const Entity hood =
         spawn({.part = DetachablePart{.vehicle = car, .nodes{"Hood"}, .break_force = 1e9f, .break_impulse = 1e9f}});
     hit(whole, 12);

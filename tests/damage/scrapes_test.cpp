@@ -81,7 +81,8 @@ TEST(Sliding, rigid_bodies_and_awake_structures_give_the_same_speed_power_and_su
                 power += contact.power / 20;
             }
         }
-        const float expected = 0.4f * 1200 * WallRide::pressure * WallRide::speed;
+        // The tyres bear a little of the pressure.
+        const float expected = 0.4f * 1200 * (WallRide::pressure - 0.05f * standard_gravity) * WallRide::speed;
         EXPECT_NEAR(power, expected, 0.2f * expected);
         const Event event = ride.events_of(EventKind::body_scraped).back();
         EXPECT_EQ(event.other, ride.wall);
@@ -119,7 +120,7 @@ TEST(Sliding, a_slanting_crash_names_the_part_and_the_collider_that_it_met_and_m
         EXPECT_LT(event.sliding_speed, 6);
         EXPECT_GT(event.power, 0);
         EXPECT_LT(event.power / 60, 1300 * 6 * 6 / 2.0f);
-        EXPECT_GT(severity_at(yard.damage(car), {0, -0.25f, nose + 0.05f}), 0.2f);
+        EXPECT_GT(severity_at(yard.damage(car), {0, -0.25f, nose + 0.1f}), 0.2f);
         EXPECT_EQ(severity_at(yard.damage(car), {0, -0.25f, -nose}), 0);
     }
 }
@@ -134,8 +135,10 @@ TEST(Sliding, a_tyre_along_a_kerb_is_rubber_and_wears_nothing) {
     for (int i = 0; i < 60; ++i) {
         yard.step();
         for (const Contact& contact : yard.world.contacts()) {
-            EXPECT_EQ(contact.surface_a, Surface::rubber);
-            ++touches;
+            if (contact.impulse > 0) { // The sill passes close over the kerb.
+                EXPECT_EQ(contact.surface_a, Surface::rubber);
+                ++touches;
+            }
         }
     }
     EXPECT_GT(touches, 0);

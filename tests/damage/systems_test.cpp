@@ -1,5 +1,6 @@
 // What damage does to the way a car drives.
 #include "damage/yard.hpp"
+#include "support/picture.hpp"
 
 namespace crumple::test {
 namespace {
@@ -178,7 +179,7 @@ TEST_F(Systems, wheel_comes_off_and_rolls_away) {
     EXPECT_EQ(event.other, car);
     EXPECT_FALSE(damage(car).wheels[front_left].attached);
     EXPECT_FLOAT_EQ(state(car).mass + state(wheel).mass, 1200);
-    EXPECT_EQ(drawables_of(car).size(), 1U + 3U);
+    EXPECT_EQ(solid_drawables(world, car).size(), 1U + 3U);
     EXPECT_EQ(drawables_of(wheel).size(), 1U);
 
     drive(car, {.brake = 1}, 2);

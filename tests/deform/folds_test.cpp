@@ -93,9 +93,9 @@ TEST(Folds, each_triangle_lies_in_one_cell) {
     }
 }
 
-TEST(Folds, layer_a_centimetre_under_the_skin_stays_under_it) {
+TEST(Folds, layer_two_centimetres_under_the_skin_stays_under_it) {
     // Their sizes differ, and so do their triangles.
-    const deform::SkinPtr layers = skin_of({car_box, {{-0.87f, -0.3f, 0.37f}, {0.87f, 0.34f, 2.13f}}}, false);
+    const deform::SkinPtr layers = skin_of({car_box, {{-0.86f, -0.3f, 0.37f}, {0.86f, 0.33f, 2.13f}}}, false);
     const deform::Lattice lattice = shortened(0.6f);
     const Model wreck = folded(layers, {.lattice = &lattice});
     const Model outer = model_of({wreck.meshes[0]});

@@ -86,7 +86,7 @@ struct GlassYard : Yard {
 // NOLINTNEXTLINE(misc-multiple-inheritance): a fixture has to be a Test.
 struct Panes : testing::Test, GlassYard {};
 
-constexpr Tally all_of_a_sedan{2, 2, 1, 2, 2, 1};
+constexpr Tally all_of_a_sedan{2, 2, 1, 3, 3, 1};
 
 float area_of(const Model& model) {
     float area = 0;
@@ -127,7 +127,8 @@ TEST_F(Panes, sedan_has_each_once_under_a_name_of_its_own) {
         EXPECT_EQ(pane.entity, car);
     }
     EXPECT_EQ(tally(must(rig::spawn(world, "Parts", scenes::sedan_with_parts(), {{9, 1, 0}})).body, false),
-              all_of_a_sedan);
+              (Tally{2, 4, 1, 3, 3, 1}))
+        << "the boot lid takes half of each tail lamp";
     EXPECT_TRUE(panes(spawn(crate({-9, 1, 0}))).empty());
     EXPECT_FALSE(world.panes(floor));
 }
@@ -151,9 +152,10 @@ TEST(PanesRealData, are_found_in_models_of_every_make) {
         car.vehicle->overrides.emplace().chassis_half_extents = half_extents(box);
         return yard.tally(yard.spawn(car), false);
     };
-    EXPECT_EQ(found_in("car-concept-meshopt.glb"), all_of_a_sedan);
+    constexpr Tally all_of_a_coupe{2, 2, 1, 2, 2, 1};
+    EXPECT_EQ(found_in("car-concept-meshopt.glb"), all_of_a_coupe);
     // All its glass is one mesh, and its dials are of the head lamps' material.
-    EXPECT_EQ(found_in("muscle-car-draco.glb"), all_of_a_sedan);
+    EXPECT_EQ(found_in("muscle-car-draco.glb"), all_of_a_coupe);
     EXPECT_EQ(found_in("truck-town-vehicles.glb", {"Minivan"}), (Tally{2, 0, 1, 1, 1, 1}));
     EXPECT_EQ(found_in("kenney-racing/vehicle-truck-red.glb"), Tally{});
 }
@@ -192,7 +194,7 @@ TEST_P(PanesOf, more_speed_takes_more_glass) {
 
 TEST_P(PanesOf, a_hit_takes_only_the_side_or_the_end_that_it_lands_on) {
     const Tally side = broken_at({32, 0, 0});
-    EXPECT_EQ(std::pair(side.left, side.right), std::pair(2, 0));
+    EXPECT_EQ(std::pair(side.left, side.right), std::pair(3, 0));
     const Tally rear = broken_at({0, 0, -45});
     EXPECT_EQ(std::tuple(rear.tail_lamps, rear.rear_windows, rear.head_lamps, rear.windscreens),
               std::tuple(2, 1, 0, 0));
@@ -333,7 +335,7 @@ TEST_F(Panes, are_shared_between_the_pieces_of_a_car_that_tears) {
     ASSERT_EQ(count(EventKind::body_torn), 1U);
     const Entity offcut = events_of(EventKind::body_torn)[0].entity;
     EXPECT_EQ(tally(car, false), all_of_a_sedan);
-    EXPECT_EQ(tally(car).left, 2);
+    EXPECT_EQ(tally(car).left, 3);
     EXPECT_EQ(damage(offcut).broken_panes, damage(car).broken_panes);
     EXPECT_EQ(count(EventKind::glass_broken) + count(EventKind::lamp_broken), damage(car).broken_panes.size());
     EXPECT_GT(std::ranges::count(panes(car), offcut, &Pane::entity), 1);
@@ -385,9 +387,9 @@ TEST_F(Panes, commands_name_them_in_events_and_in_the_state) {
     reply(R"({"command": "space3d.spawn", "params": {"name": "Car", "components": {
               "MeshRenderer": {"model": "builtin:car_body"}, "Vehicle": {}, "VehicleDamage": {}}}})");
     reply(R"({"command": "space3d.damage.hit", "params": {"entity": "Car", "speed": 16}})");
-    EXPECT_NE(reply(R"({"command": "space3d.events"})").find(R"("pane":"Glass.front")"), std::string::npos);
+    EXPECT_NE(reply(R"({"command": "space3d.events"})").find(R"("pane": "Glass.front")"), std::string::npos);
     EXPECT_NE(reply(R"({"command": "space3d.damage.state", "params": {"entity": "Car"}})")
-                  .find(R"({"name":"Glass.front","kind":"windscreen","entity":"Car")"),
+                  .find(R"({"name": "Glass.front", "kind": "windscreen", "entity": "Car")"),
               std::string::npos);
 }
 

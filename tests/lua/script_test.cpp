@@ -1,6 +1,7 @@
 #include "apps/program.hpp"
 #include "control/session.hpp"
 #include "lua/mod.hpp"
+#include "support/picture.hpp"
 
 #include <algorithm>
 
@@ -189,7 +190,8 @@ TEST_F(Script, a_body_and_its_mesh_dent_together_and_spawning_it_again_repairs_i
     const EntityState state = must(world.state(must(world.find("object"))));
     EXPECT_FLOAT_EQ(state.mass, 100);
     EXPECT_EQ(state.linear_velocity, Vec3{});
-    EXPECT_EQ(world.drawables().size(), 1);
+    EXPECT_EQ(solid_drawables(world, world.drawables()[0].entity).size(), 1);
+    EXPECT_EQ(world.drawables().front().entity, world.drawables().back().entity);
 }
 
 TEST_F(Script, further_meshes_follow_a_body_at_their_own_scale_and_go_with_it) {

@@ -95,8 +95,10 @@ def test_results_take_the_shape_of_the_entities(world):
 
 def test_a_step_gives_the_events_that_the_command_names(world):
     events = world.step(120)
-    (told,) = world.events()["events"]
-    (event,) = events
+    all_told = world.events()["events"]
+    assert events["event"].tolist() == [each["event"] for each in all_told]
+    (told,) = (each for each in all_told if each["event"] == "vehicle_impact")
+    (event,) = events[events["event"] == "vehicle_impact"]
     assert (event["event"], event["frame"]) == (told["event"], told["frame"])
     assert [event["entity"], event["other"]] == world.ids([told["entity"], told["other"]]).tolist()
     assert event["speed"] == pytest.approx(15 - 2, abs=0.5)  # Less the threshold.

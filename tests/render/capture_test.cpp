@@ -134,7 +134,7 @@ TEST_F(Capture, lattice_bent_on_the_adapter_looks_like_the_bent_vertices_and_sen
     must(world.hit(car, {.speed = 20, .direction = Vec3{0.5f, -0.2f, -1}}));
     const Image bent = must(renderer.capture(world, view));
     const Image framed = must(renderer.capture(world, {side, side, {}, car}));
-    EXPECT_EQ(renderer.stats().vertices_written, written);
+    EXPECT_LT(renderer.stats().vertices_written - written, written / 20) << "but what is left of its glass";
     EXPECT_GT(share_that_differs(bent, whole), 0.03f);
     EXPECT_LT(share_that_differs(bent, must(renderer.capture(world.drawables(), view))), 0.001f);
     EXPECT_LT(share_that_differs(framed, must(renderer.capture(world.drawables(), {side, side, {}, car}))), 0.001f);

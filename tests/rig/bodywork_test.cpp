@@ -41,7 +41,7 @@ struct Bodywork {
     std::map<std::string, float> areas; ///< m², of each entity's sheet metal, without its panes.
     float in_wheels = 0;                ///< m²
     std::size_t wheels = 0;
-    float hood_top = 0; ///< m above the origin of the hood.
+    float hood_top = 0; ///< m. The most that a vertex of the hood has risen.
 };
 
 Bodywork bodywork_of(Crash& crash) {
@@ -53,7 +53,8 @@ Bodywork bodywork_of(Crash& crash) {
         if (std::ranges::any_of(each.model->meshes, is_sheet)) {
             const std::string name = must(crash.world.name(each.entity));
             const bool is_first = found.areas.try_emplace(name, area_where(each, [](Vec3) { return true; })).second;
-            for (const DeformedMesh& mesh : is_first&& name == "Car.Hood" ? each.deformed : decltype(each.deformed){}) {
+            for (const DeformedMesh& mesh :
+                 is_first&& name.ends_with("Hood") ? each.deformed : decltype(each.deformed){}) {
                 for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
                     found.hood_top =
                         std::max(found.hood_top, mesh.positions[i].y - each.model->meshes[mesh.mesh].positions[i].y);
@@ -78,11 +79,11 @@ Bodywork bodywork_of(Crash& crash) {
 
 rig::Assembly car_number(std::size_t number) {
     rig::Assembly sedan = scenes::sedan_with_parts();
-    sedan.body.soft_body = SoftBody{};
+    sedan.body.soft_body = structure_for(sedan);
     return number == 0 ? sedan : must(scenes::derby_models(data_path("")))[number - 1];
 }
 
-void expect_to_fold(const rig::Assembly& car) {
+void expect_to_fold(const rig::Assembly& car, float least_tent) {
     for (const float kmh : {30.0f, 56.0f, 80.0f, 120.0f}) {
         Crash crash(car);
         crash.run(0.5f);
@@ -90,21 +91,30 @@ void expect_to_fold(const rig::Assembly& car) {
         ASSERT_EQ(whole.wheels, 4U);
         crash.hit_wall(kmh);
         const Bodywork wreck = bodywork_of(crash);
+        SCOPED_TRACE(kmh);
+        EXPECT_LT(wreck.in_wheels, 1.3f * whole.in_wheels + 0.03f);
+        for (const auto& [name, area] : whole.areas) {
+            // A body's mesh has its engine and its floor too, and those are packed together.
+            const float tolerance = kmh > 100 ? 0.2f : 0.1f;
+            EXPECT_NEAR(wreck.areas.at(name) / area, 1, tolerance) << name;
+        }
+        EXPECT_GT(wreck.hood_top, kmh > 50 ? least_tent : -1);
         std::printf("%3.0f hood %.2f wheels %.3f -> %.3f:", kmh, wreck.hood_top, whole.in_wheels, wreck.in_wheels);
         for (const auto& [name, area] : whole.areas) {
             std::printf(" %s %.2f", name.c_str() + 3, wreck.areas.at(name) / area);
         }
-        std::printf("\n");
+        std::printf("\n"); // DEBUG
     }
 }
 
-TEST(Bodywork, of_the_sedan_keeps_its_area_and_stays_out_of_its_wheels) { expect_to_fold(car_number(0)); }
+TEST(Bodywork, of_the_sedan_keeps_its_area_and_stays_out_of_its_wheels) { expect_to_fold(car_number(0), 0.2f); }
 
 struct BodyworkRealData : testing::TestWithParam<std::size_t> {};
 
 TEST_P(BodyworkRealData, keeps_its_area_and_stays_out_of_its_wheels) {
     REQUIRE_REAL_DATA();
-    expect_to_fold(car_number(GetParam()));
+    // The truck's hood is half as long as the others'.
+    expect_to_fold(car_number(GetParam()), GetParam() == 3 ? 0.1f : 0.2f);
 }
 
 INSTANTIATE_TEST_SUITE_P(Cars, BodyworkRealData, testing::Range<std::size_t>(1, 4));

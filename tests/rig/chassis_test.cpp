@@ -103,13 +103,16 @@ TEST(Chassis, twin_tyres_make_a_dual_axle_and_a_wide_tyre_does_not) {
 
 TEST(Parts, panels_come_off_and_the_hood_is_hinged_at_its_rear_edge) {
     const rig::Assembly car = must(rig::rig_model(built_in_body(), "car.glb", {.cut = false})).vehicle;
-    ASSERT_THAT(part_names(car), ElementsAre("BumperFront", "BumperRear", "Hood", "DoorFrontLeft", "DoorFrontRight",
-                                             "DoorRearLeft", "DoorRearRight", "MirrorLeft", "MirrorRight"));
+    ASSERT_THAT(part_names(car),
+                ElementsAre("BumperFront", "BumperRear", "Hood", "BootLid", "DoorFrontLeft", "DoorFrontRight",
+                            "DoorRearLeft", "DoorRearRight", "MirrorLeft", "MirrorRight"));
     const DetachablePart& hood = *car.parts[2].components.part;
     ASSERT_TRUE(hood.hinge);
     EXPECT_NEAR(hood.hinge->anchor.z, -hood.half_extents.z, 0.1f);
     EXPECT_TRUE(car.parts[0].components.part->hinge->either_end);
-    EXPECT_THAT(car.body.mesh_renderer->hidden_nodes, testing::IsSupersetOf(part_names(car)));
+    std::vector<std::string> panels = part_names(car);
+    panels.resize(8); // The mirrors' nodes are children of the doors'.
+    EXPECT_THAT(car.body.mesh_renderer->hidden_nodes, testing::IsSupersetOf(panels));
 }
 
 TEST(Parts, a_door_takes_its_handle_along_and_a_name_alone_makes_no_part) {

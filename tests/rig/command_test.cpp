@@ -75,7 +75,7 @@ TEST_F(RigCommand, json_gives_the_wheels_in_the_cars_frame) {
     EXPECT_TRUE(near(triple(*wheels[3].find("center")), {-0.78f, 0.32f, -1.3f}, 0.002f));
     EXPECT_NEAR(number(wheels[0], "radius"), 0.32f, 0.002f);
     EXPECT_NEAR(number(report, "wheelbase"), 2.65f, 0.002f);
-    EXPECT_EQ(to_line(*report.find("parts")), R"(["Door","Hood","BootLid","BumperFront","BumperRear"])");
+    EXPECT_EQ(to_line(*report.find("parts")), R"(["Door", "Hood", "BootLid", "BumperFront", "BumperRear"])");
     const World world = load();
     EXPECT_NEAR(must(world.state(must(world.find("Car")))).mass, number(report, "mass"), 0.5f);
 }

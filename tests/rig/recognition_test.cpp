@@ -133,7 +133,7 @@ TEST(Recognition, one_wheel_at_the_origin_is_repeated_in_the_arches) {
                     testing::Each(testing::Field(&MeshRenderer::nodes, testing::ElementsAre("Tire"))));
         EXPECT_THAT(rig.vehicle.body.mesh_renderer->hidden_nodes, testing::ElementsAre("Tire"));
     };
-    try_all({.items = items, .tolerance = 0.2f, .also = repeats});
+    try_all({.items = items, .tolerance = 0.2f, .options{.cut = false}, .also = repeats});
 }
 
 TEST(Recognition, one_wheel_in_its_place_is_repeated_too) {
@@ -171,7 +171,8 @@ TEST(Recognition, a_display_stand_and_a_backdrop_are_left_out) {
     const auto hides = [](const rig::Rig& rig, const Blueprint&) {
         EXPECT_THAT(rig.vehicle.body.mesh_renderer->hidden_nodes, testing::IsSupersetOf({"a", "b", "c"}));
     };
-    try_all({.items = items, .also = hides});
+    try_all({.items = items});
+    try_all({.items = items, .options{.cut = false}, .also = hides});
 }
 
 TEST(Recognition, a_stand_is_left_out_from_under_a_body_without_wheels) {

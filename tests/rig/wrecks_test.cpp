@@ -50,7 +50,7 @@ TEST(Wrecks, after_the_wall_at_56_the_hood_is_ajar_and_the_bumper_hangs_and_drag
     EXPECT_LT(ajar, radians(8));
     EXPECT_TRUE(crash.falls_asleep());
 
-    crash.drive(crash.car.body, {.throttle = 1}, 3);
+    crash.drive(crash.car.body, {.throttle = 1, .gear = 1}, 3);
     EXPECT_GT(crash.telemetry(crash.car.body).speed, 2);
     EXPECT_FALSE(crash.state(crash.part("BumperFront")).debris);
     EXPECT_NEAR(crash.lowest("BumperFront"), 0, 0.04f);

@@ -57,6 +57,8 @@ TEST(StructureSkin, the_mesh_follows_the_nodes) {
 TEST(StructureSkin, another_engine_draws_the_export_alike) {
     Lab lab;
     const Entity car = crash_car(lab);
+    // A skin has no folds.
+    must(lab.world.set(car, {.deformable_mesh = DeformableMesh{.overrides = DeformDesc{.crinkle = 0}}}));
     const TempFolder folder;
     const std::string path = (folder / "skin.glb").string();
     must(lab.world.save_skin(car, path));

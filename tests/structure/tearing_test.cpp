@@ -2,6 +2,7 @@
 #include "lab.hpp"
 #include "scenes/derby.hpp"
 #include "support/files.hpp"
+#include "support/picture.hpp"
 #include "world/simulation.hpp"
 
 #include <crumple/recorder.hpp>
@@ -83,7 +84,7 @@ struct PoleCrash : Lab {
         return area;
     }
 
-    std::size_t drawn_count(Entity piece) { return std::ranges::count(world.drawables(), piece, &Drawable::entity); }
+    std::size_t drawn_count(Entity piece) { return solid_drawables(world, piece).size(); }
 };
 
 void expect_to_tear_at_the_pole(const rig::Assembly& model, const WorldConfig& config = {}) {

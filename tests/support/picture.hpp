@@ -1,11 +1,21 @@
-// Telling whether two bodies are drawn alike.
+// Questions about how a body is drawn.
 #pragma once
 
 #include "core/hash.hpp"
+#include "models/glass/remains.hpp"
 
 #include <crumple/world.hpp>
 
 namespace crumple::test {
+
+/// Its body and its wheels, without its panes.
+inline std::vector<Drawable> solid_drawables(World& world, Entity entity) {
+    std::vector<Drawable> found;
+    std::ranges::copy_if(world.drawables(), std::back_inserter(found), [&](const Drawable& drawable) {
+        return drawable.entity == entity && !glass::shows_panes(*drawable.model);
+    });
+    return found;
+}
 
 /// A hash of the vertices that are drawn for an entity, in its own frame, and of their wear.
 inline std::uint64_t picture_of(World& world, Entity entity) {

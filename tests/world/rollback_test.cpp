@@ -118,7 +118,7 @@ TEST(SnapshotRing, holds_its_last_frames_and_forgets_a_future_that_was_left) {
     EXPECT_FALSE(ring.holds(9) || ring.holds(10));
 }
 
-/// A car that hits a wall after about 20 steps.
+/// A car without lamps, which hits a wall after about 20 steps.
 struct Replay : testing::Test {
     Track track;
     World& world = track.world;
@@ -126,6 +126,7 @@ struct Replay : testing::Test {
     Snapshot start;
 
     Replay() {
+        must(world.set(car, {}, {Component::mesh_renderer}));
         track.spawn(scenes::block({0, 1, 6.5f}, {4, 1, 1}));
         world.save(start);
     }

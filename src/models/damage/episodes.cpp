@@ -102,7 +102,7 @@ void Episodes::forget(std::uint32_t body) {
 Type Rubbing::table() {
     using T = Rubbing;
     return record<T>("", row<&T::speed>("speed"), row<&T::work>("work"), row<&T::tag>("tag"),
-                     row<&T::other_tag>("other_tag"));
+                     row<&T::other_surface>("other_surface"));
 }
 
 Type Episode::table() {

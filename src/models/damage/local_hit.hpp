@@ -2,6 +2,7 @@
 
 #include "core/state_fields.hpp"
 #include "core/vector.hpp"
+#include "physics/fields.hpp"
 
 namespace crumple::damage {
 
@@ -10,9 +11,10 @@ inline constexpr float nominal_duration = 1.0f / 60;
 
 /// How the two surfaces of a hit slid on each other.
 struct Rubbing {
-    float speed = 0;                      ///< m/s
-    float work = 0;                       ///< J, of their friction.
-    std::uint32_t tag = 0, other_tag = 0; ///< Of the two sides of the contact.
+    float speed = 0;       ///< m/s
+    float work = 0;        ///< J, of their friction.
+    std::uint32_t tag = 0; ///< Of this side of the contact.
+    Surface other_surface = Surface::asphalt;
 
     static Type table();
 };

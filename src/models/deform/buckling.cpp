@@ -214,8 +214,8 @@ NodeField facets(const CreaseGrid& grid, const NodeField& offsets, std::optional
                         towards == axis
                             ? 0.62f * near.*along
                             : 0.5f * near.*axes[towards] * directions[node].*axes[towards] + 0.2f * near.*along;
-                    folds[line[i]].*axes[towards] += grid.roughness * strain * length *
-                                                     grid.chance(column, static_cast<std::uint32_t>(31 + towards));
+                    folds[line[i]].*axes[towards] +=
+                        strain * length * grid.chance(column, static_cast<std::uint32_t>(31 + towards));
                 }
             }
         });

@@ -42,9 +42,9 @@ void CreasePlan::add_to(Hasher& hasher) const {
 
 CreaseGrid::CreaseGrid(const CreasePlan& plan)
     : body(plan.lattice ? plan.lattice->box : solid(plan.body)), is_creased(plan.is_creased),
-      roughness(plan.lattice ? 0.6f : 1) {
+      is_exact(plan.lattice.has_value()) {
     const Bounds cover = is_empty(plan.cover) ? body : plan.cover;
-    const float margin = is_creased ? roughness * max_jitter : 0;
+    const float margin = is_creased && !is_exact ? max_jitter : 0;
     Vec3 cells = cells_across(body, plan);
     Vec3 size;
     Vec3 low;

@@ -43,8 +43,8 @@ struct CreaseGrid {
 
     Bounds body;
     bool is_creased = true;
-    /// From 0 to 1: how far it strays from what pushes it. A collider that bends with the mesh has none of that.
-    float roughness = 1;
+    /// Whether a collider bends with the mesh, which then has to show each dent where that has it.
+    bool is_exact = false;
     Grid regular;
     std::array<std::int32_t, 3> first{}; ///< Its first node, counted from the lowest corner of `body`.
     std::vector<Vec3> jitter;            ///< Of each node from the regular grid, in cells.

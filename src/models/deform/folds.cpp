@@ -14,6 +14,8 @@ constexpr float least_offset = 0.015f;
 constexpr float offset_steps = 256; ///< In a cell, likewise.
 /// A plate's frame keeps the halves of its tent nearly flat.
 constexpr float short_share_of_plates = 0.5f;
+/// A fold across a notch moves its sides away from where the collider has them.
+constexpr float share_of_exact_folds = 0.75f;
 
 /// Interpolates along one axis. `values` are on `grid`, which takes on the planes of `onto` along that axis.
 NodeField resampled(std::span<const Vec3> values, Grid& grid, const Grid& onto, std::size_t axis) {
@@ -143,6 +145,10 @@ NodeField buckle(const Skin& skin, const BodyShape& shape, NodeField& even) {
     add_to(even, short_folds, short_share);
     NodeField folds = jittered(grid, long_folds);
     add_to(folds, short_folds, short_share);
+    for (std::size_t i = 0; i < folds.size() && grid.is_exact; ++i) {
+        const Vec3 inwards = normalized(offsets[i], {});
+        folds[i] = (folds[i] - inwards * dot(folds[i], inwards)) * share_of_exact_folds;
+    }
     const float gain = skin.panel ? skin.panel->area_keeping_gain(grid, offsets, folds) : 1;
     add_to(offsets, folds, gain * shape.crinkle / DeformDesc().crinkle);
     return offsets;

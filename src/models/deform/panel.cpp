@@ -113,8 +113,8 @@ float Panel::area_keeping_gain(const CreaseGrid& grid, const NodeField& offsets,
         terms.push_back({constant, cofactors(flat + fold) * area - constant - quadratic, quadratic});
     }
     float low = 0.3f;
-    float high = 1.9f;
-    for (int halving = 0; halving < 7; ++halving) {
+    float high = 2.8f;
+    for (int halving = 0; halving < 8; ++halving) {
         const float gain = (low + high) / 2;
         float area = 0;
         for (const Mat3& term : terms) {

@@ -37,8 +37,12 @@ Vec3 probe_nearest_to(const PaneShape& pane, const Bounds& patch) {
                             [&](Vec3 probe) { return distance(patch, probe) + 0.1f * length(probe - center(patch)); });
 }
 
-bool lands_on(const PaneShape& pane, Vec3 point) {
-    constexpr float margin = 0.03f; // m
+// A convex collider stands off the glass, so the hit is followed inwards.
+bool lands_on(const PaneShape& pane, const damage::LocalHit& hit) {
+    constexpr float margin = 0.03f, greatest_gap = 0.25f; // m
+    const float height = dot(hit.point - pane.middle(), pane.normal);
+    const float way = std::clamp(height / std::max(-dot(hit.direction, pane.normal), 0.1f), 0.0f, greatest_gap);
+    const Vec3 point = hit.point + hit.direction * way;
     const float bulge = 0.1f * length(half_extents(pane.bounds));
     return distance(pane.bounds, point) < margin && std::abs(dot(point - pane.middle(), pane.normal)) < margin + bulge;
 }
@@ -72,7 +76,7 @@ std::optional<Vec3> break_by_blow(const PaneShape& pane, const Blow& blow) {
     gap.x *= pane.kind != PaneKind::lamp && blow.hit.direction.y < -0.4f ? 0.15f : 1;
     const float facing = std::max(-dot(pane.normal, blow.hit.direction), 0.0f);
     if (blow.excess * (1 + tough.face_on * facing) > tough.excess + tough.excess_per_metre * length(gap) ||
-        (blow.is_sharp && lands_on(pane, blow.hit.point))) {
+        (blow.is_sharp && lands_on(pane, blow.hit))) {
         return probe_nearest_to(pane, blow.hit.patch);
     }
     return {};

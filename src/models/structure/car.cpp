@@ -24,23 +24,23 @@ struct Member {
 
 // The ends are stronger vertically than sideways. Otherwise they buckle up or down at random.
 constexpr std::array sections{
-    Section{0, 1, {1.92f, 1.92f, 0.913f}, 0.461f, 0.386f, 0}, // Bumper: foam over a strong beam
-    Section{1, 2, {0.163f, 0.858f, 0.789f}, 0.944f, 0, 1},    // Crash boxes and radiator
-    Section{2, 3, {0.778f, 1.75f, 0.553f}, 1.05f, 0, 1},      // Rails
-    Section{3, 4, {0.182f, 1.75f, 2.23f}, 0.84f, 0, 1},       // Their roots, and the firewall
+    Section{0, 1, {4.45f, 1.92f, 0.913f}, 0.461f, 0.386f, 0}, // Bumper: foam over a strong beam
+    Section{1, 2, {0.225f, 0.858f, 0.755f}, 0.944f, 0, 1},    // Crash boxes and radiator
+    Section{2, 3, {0.566f, 1.75f, 0.564f}, 1.05f, 0, 1},      // Rails
+    Section{3, 4, {0.218f, 1.75f, 2.23f}, 0.84f, 0, 1},       // Their roots, and the firewall
     Section{4, 10, {0.544f, 0.685f, 5.05f}, 1, 0, 0},         // Cabin
     Section{10, 11, {0.45f, 0.9f, 0.8f}, 1.1f, 0, -1},        // Rear rails
     Section{11, 12, {0.35f, 0.7f, 0.5f}, 1.1f, 0, -1},        // Boot
     Section{12, 13, {3, 3, 0.9f}, 0.6f, 0.3f, 0},             // Rear bumper
 };
 
-constexpr Member engine{{1.81f, 1.81f, 1.81f}, 1.18f};
-constexpr Member wheel{{1.65f, 1.65f, 1.26f}, 1.37f};
+constexpr Member engine{{1.51f, 1.81f, 1.81f}, 1.18f};
+constexpr Member wheel{{2.49f, 1.65f, 1.47f}, 1.37f};
 /// The subframe puts the strength of a nose as low as the tip of a sloping one, which would otherwise fold under.
 constexpr Member subframe{{1, 1, 1.24f}};
 /// A box has no such tip, and its shallow cells need bracing against shear.
 constexpr Member blunt_nose{{4, 1.3f, 1.18f}};
-constexpr Member door{{0.598f, 1, 1.25f}};
+constexpr Member door{{0.598f, 1, 2.5f}};
 /// All above the belt line: glass, the roof's skin and the air under it.
 constexpr Member greenhouse{{0.143f, 0.0678f, 0.35f}, 0.26f};
 constexpr Member pillars{{4.63f, 27.7f, 1}, 4};
@@ -55,8 +55,8 @@ constexpr Vec2 pillar_span{5, 8};
 // Exponents, fitted with the rest.
 constexpr float door_by_mass = 0.774f;
 constexpr float door_by_height = 1.17f;
-constexpr float pillar_by_emptiness = 3.98f;
-constexpr float rail_by_emptiness = 0.682f;
+constexpr float pillar_by_emptiness = 2.98f;
+constexpr float rail_by_emptiness = 1.23f;
 constexpr float force_by_length = 1.55f;
 
 /// m. The length of the cars whose tests the figures above were fitted to, and their width and mean cross-section in

@@ -65,7 +65,10 @@ const Type& describe(Tag<SoftBody>) {
                                  "A beam's gain in strength for each share of its length that is crushed."),
             field<&S::break_strain>("break_strain", "", {0.01, 1.4},
                                     "A beam breaks once it is drawn out by this share of its length."),
-            field<&S::zones>("zones", "Unset on a sheet-metal vehicle: bumpers, crumpling ends, engine and cabin."))
+            field<&S::zones>("zones", "Unset on a sheet-metal vehicle: bumpers, crumpling ends, engine and cabin."),
+            field<&S::mass_factor>("mass_factor", "", {0.1, 10},
+                                   "A metal vehicle is as strong as one of this many times its own mass. Rigging "
+                                   "sets it to count the parts."))
             .checked_by<S, check_soft_body>();
     return type;
 }

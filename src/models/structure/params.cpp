@@ -102,8 +102,8 @@ Result<StructureParamsPtr> make_params(const SoftBody& desc, const LayoutPtr& la
     // A bar that hits a wall at the speed v feels the pressure ρ c v.
     const float impedance = density * params.rate * stride;
     if (is_metal && is_vehicle) {
-        params.strength = car_strength(*layout, mass);
-        params.zones = car_zones(*layout, mass, wheels);
+        params.strength = car_strength(*layout, desc.mass_factor * mass);
+        params.zones = car_zones(*layout, desc.mass_factor * mass, wheels);
         params.cabin = car_cabin(*layout);
     } else if (is_metal) {
         params.strength = impedance * max_yield_speed;

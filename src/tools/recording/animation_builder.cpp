@@ -1,6 +1,6 @@
 #include "tools/recording/animation_builder.hpp"
 
-#include "assets/builtin_models.hpp"
+#include "assets/builtin/models.hpp"
 #include "assets/limits.hpp"
 #include "models/glass/remains.hpp"
 #include "tools/recording/transforms.hpp"

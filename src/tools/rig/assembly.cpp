@@ -47,7 +47,8 @@ void scale_forces(VehicleDesc& desc, float factor) {
 std::vector<PlacedWheel> placed_wheels(const Assembly& assembly) {
     std::vector<PlacedWheel> wheels;
     for (std::size_t i = 0; assembly.body.vehicle && i < assembly.body.vehicle->overrides->axles.size(); ++i) {
-        const VehicleDesc& desc = *assembly.body.vehicle->overrides;
+        VehicleDesc desc = *assembly.body.vehicle->overrides;
+        desc.mass = mass_of(assembly);
         const vehicle::Axle axle = vehicle::axle_of(desc, i);
         const Vec3 hub = vehicle::hub_at_rest(desc, i);
         wheels.push_back({hub, axle.radius, axle.width});
@@ -64,6 +65,12 @@ float mass_of(const Assembly& assembly) {
         mass += part.components.part->mass;
     }
     return mass;
+}
+
+SoftBody structure_for(const Assembly& assembly) {
+    constexpr float usual_share_of_parts = 0.025f; // The structure's calibration allows for that.
+    const float factor = (1 - usual_share_of_parts) * mass_of(assembly) / assembly.body.vehicle->overrides->mass;
+    return {.mass_factor = std::max(factor, 1.0f)};
 }
 
 Assembly with_mass(Assembly assembly, float mass) {

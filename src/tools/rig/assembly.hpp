@@ -35,6 +35,9 @@ std::vector<PlacedWheel> placed_wheels(const Assembly& assembly);
 /// With the parts.
 float mass_of(const Assembly& assembly);
 
+/// The usual crash structure, strong enough for the parts too.
+SoftBody structure_for(const Assembly& assembly);
+
 /// Multiplies the masses, and the forces and torques with them.
 void scale_forces(VehicleDesc& desc, float factor);
 

@@ -145,16 +145,16 @@ Result<Rig> rig_car(ModelGeometry& geometry, const Selection& selection, Craft c
     car.body = {.mesh_renderer = renderers[0],
                 .vehicle = base_vehicle(craft, guess_mass(craft, car.bounds, wheels.axles, car.ground), options),
                 .damage = VehicleDamage{},
-                .deformable_mesh = DeformableMesh{},
-                .soft_body = SoftBody{}};
+                .deformable_mesh = DeformableMesh{}};
     car.body.vehicle->wheel_meshes = set_wheel_visuals(wheels, renderers.subspan(1));
     for (const Panel& panel : panels) {
         const Vec3 middle = center(panel.bounds);
         CRUMPLE_TRY_ASSIGN(const DetachablePart part,
                            fasten(panel.kind, panel.points, car.body.vehicle->overrides->mass, safe_floor(car).height));
+        const MeshRenderer& picture = renderers.last(panels.size())[car.parts.size()];
         car.parts.push_back({panel.name,
                              {.transform = Transform3D{middle},
-                              .mesh_renderer = seen_from(renderers.last(panels.size()) [car.parts.size()], { middle }),
+                              .mesh_renderer = seen_from(picture, {middle}),
                               .deformable_mesh = DeformableMesh{},
                               .part = part}});
     }
@@ -162,6 +162,7 @@ Result<Rig> rig_car(ModelGeometry& geometry, const Selection& selection, Craft c
     CRUMPLE_TRY_ASSIGN(const Shape collider, fit_collider(rig, options, findings));
     CRUMPLE_TRY_ASSIGN(car, fit_chassis(car, craft, wheels.axles, options, findings));
     car.body.vehicle->overrides->chassis_shape = collider;
+    car.body.soft_body = structure_for(car);
     rig.findings = std::move(findings);
     return rig;
 }

@@ -74,12 +74,13 @@ std::span<const Contact> World::contacts() {
     sim.contacts.clear();
     const auto add = [&](const physics::SolvedContact& found) {
         if (!sim.editor.removed.contains(found.a) && !sim.editor.removed.contains(found.b)) {
-            sim.contacts.push_back(
-                {sim.entities.entity(found.a), sim.entities.entity(found.b), found.point, found.normal, found.impulse,
-                 found.friction_impulse, found.began, found.sliding_velocity, found.friction_work / sim.globals.dt(),
-                 world::surface_at(sim.entities, *sim.scene, world::spot_a(found)),
-                 world::surface_at(sim.entities, *sim.scene, world::spot_b(found)),
-                 world::part_at(sim.dents, world::spot_a(found)), world::part_at(sim.dents, world::spot_b(found))});
+            sim.contacts.push_back({sim.entities.entity(found.a), sim.entities.entity(found.b), found.point,
+                                    found.normal, found.impulse, found.friction_impulse, found.began,
+                                    found.sliding_velocity, found.friction_work / sim.globals.dt(),
+                                    world::surface_at(sim.entities, *sim.scene, world::spot_a(found)),
+                                    world::surface_at(sim.entities, *sim.scene, world::spot_b(found)),
+                                    world::part_at(sim.dents, world::spot_a(found), sim.parts.let_go),
+                                    world::part_at(sim.dents, world::spot_b(found), sim.parts.let_go)});
         }
     };
     std::ranges::for_each(sim.scene->contacts(), add);

@@ -1,7 +1,7 @@
 #include "world/defs/appearance.hpp"
 
 #include "assets/baking.hpp"
-#include "assets/builtin_models.hpp"
+#include "assets/builtin/models.hpp"
 #include "core/error.hpp"
 #include "core/vector.hpp"
 #include "models/vehicle/axle.hpp"

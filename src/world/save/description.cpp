@@ -13,8 +13,7 @@ Type SavedDescription::table() {
 Type SavedBody::table() {
     using T = SavedBody;
     return record<T>("", row<&T::progress>("progress"), row<&T::mass>("mass"), row<&T::bent>("bent"),
-                     row<&T::colliders>("colliders"), row<&T::ignored>("ignored"), row<&T::wheels>("wheels"),
-                     row<&T::hull>("hull"));
+                     row<&T::colliders>("colliders"), row<&T::ignored>("ignored"), row<&T::wheels>("wheels"));
 }
 
 Type SavedPhysics::table() {
@@ -40,10 +39,6 @@ SavedPhysics describe_physics(const Simulation& sim, Index index) {
         }
         for (const physics::Collider& wheel : def.wheels) {
             saved.body->wheels.push_back(wheel.pose);
-        }
-        if (sim.state.parts.mounts[index] &&
-            def.colliders[0].solid != sim.entities.def(index).body->colliders[0].solid) {
-            saved.body->hull = physics::hull_points(*def.colliders[0].solid);
         }
         saved.body->ignored = def.ignored != physics::no_body ? std::optional(def.ignored) : std::nullopt;
     }

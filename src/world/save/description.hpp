@@ -25,7 +25,6 @@ struct SavedBody {
     std::vector<Pose> colliders;
     std::optional<Index> ignored;
     std::vector<Pose> wheels; ///< Empty before version 3.
-    std::vector<Vec3> hull;   ///< The corners of a loose part's collider, if it is dented.
 
     static Type table();
 };

@@ -218,11 +218,11 @@ private:
     }
 
     Status restore_colliders(Index index, const SavedBody& saved, physics::BodyDef& body) const {
-        if (!saved.hull.empty()) {
+        if (const std::vector<Vec3>& corners = sim_.state.parts.hulls[index]; !corners.empty()) {
             CRUMPLE_TRY(
-                expect(sim_.state.parts.mounts[index] && saved.hull.size() <= deform::max_piece_vertices, "body.hull"));
-            const Result<physics::SolidPtr> hull = physics::make_hull(saved.hull);
-            CRUMPLE_TRY(expect(static_cast<bool>(hull), "body.hull"));
+                expect(sim_.state.parts.mounts[index] && corners.size() <= deform::max_piece_vertices, "dented_hull"));
+            const Result<physics::SolidPtr> hull = physics::make_hull(corners);
+            CRUMPLE_TRY(expect(static_cast<bool>(hull), "dented_hull"));
             body.colliders[0].solid = *hull;
         }
         if (body.colliders.size() == saved.colliders.size()) {

@@ -15,12 +15,7 @@ Event& Damage::report(EventKind kind, Index index, const damage::LocalHit& hit, 
     const Spot spot{index, hit.rubbing.tag, hit.point, -hit.direction};
     event.surface = surface_at(entities, scene, spot);
     event.part = part_at(dents, spot);
-    if (entities.exists(other)) {
-        const Pose to_other = inverse(motions.pose(other.index)) * motions.pose(index);
-        event.other_surface =
-            surface_at(entities, scene,
-                       {other.index, hit.rubbing.other_tag, to_other * hit.point, to_other.rotation * hit.direction});
-    }
+    event.other_surface = hit.rubbing.other_surface;
     return event;
 }
 

@@ -7,6 +7,8 @@ namespace crumple::world {
 namespace {
 
 constexpr float wheel_throw = 1.5f; // m/s
+/// rad/s². A wheel on its own wobbles and scrubs, and this slows one of a car's size by 0.06 g.
+constexpr float rolling_resistance = 5.5f;
 
 Components wheel_components(const LooseWheel& wheel, const Pose& pose) {
     return {.transform = Transform3D{pose.position, pose.rotation},
@@ -74,6 +76,16 @@ void Debris::lose_wheel(Index vehicle, std::uint32_t wheel) {
 void Debris::expire(DebrisPiece piece) {
     events.emit(EventKind::part_expired, entities.entity(piece.index), piece.source);
     parts.store.mounts[piece.index] ? parts.expire(piece.index) : editor.despawn(piece.index);
+}
+
+void Debris::resist_rolling() {
+    for (const DebrisPiece& piece : store.pieces) {
+        if (entities.def(piece.index).lost_wheel && scene.is_awake(piece.index)) {
+            const Vec3 spin = scene.motion(piece.index).angular_velocity;
+            const float loss = std::min(length(spin), rolling_resistance * globals.dt());
+            scene.add_velocity(piece.index, {}, normalized(spin, {}) * -loss);
+        }
+    }
 }
 
 void Debris::step() {

@@ -30,6 +30,8 @@ struct Debris {
     void lose_wheel(Index vehicle, std::uint32_t wheel);
 
     void expire(DebrisPiece piece);
+    /// A force of the coming step, without which a lost wheel would roll for ever.
+    void resist_rolling();
     /// Removes expired debris, and enables collision with its source once the two are apart.
     void step();
 };

@@ -1,5 +1,7 @@
 #include "world/systems/hits.hpp"
 
+#include "world/systems/surfaces.hpp"
+
 namespace crumple::world {
 namespace {
 
@@ -48,8 +50,8 @@ void Hits::note(const physics::SolvedContact& contact, damage::ContactSample sam
 void Hits::note_both(const physics::SolvedContact& c) {
     damage::ContactSample a{c.a, 0, entities.entity(c.b), c.point_a, -c.normal_a, c.patch_a};
     damage::ContactSample b{c.b, 0, entities.entity(c.a), c.point_b, c.normal_b, c.patch_b};
-    a.rubbing = {length(c.sliding_velocity), c.friction_work, c.tag_a, c.tag_b};
-    b.rubbing = {a.rubbing.speed, c.friction_work, c.tag_b, c.tag_a};
+    a.rubbing = {length(c.sliding_velocity), c.friction_work, c.tag_a, surface_at(entities, scene, spot_b(c))};
+    b.rubbing = {a.rubbing.speed, c.friction_work, c.tag_b, surface_at(entities, scene, spot_a(c))};
     note(c, a, -c.normal, c.velocity_change_a);
     note(c, b, c.normal, c.velocity_change_b);
 }

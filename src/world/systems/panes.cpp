@@ -7,13 +7,15 @@
 namespace crumple::world {
 namespace {
 
-std::string_view side_of(const glass::PaneShape& pane, const Bounds& body) {
+std::string side_of(const glass::PaneShape& pane, const Bounds& body) {
     constexpr float off_centre = 0.15f; // of half the body's width
     const Vec3 place = center(pane.bounds) - center(body);
-    if (std::abs(place.x) > off_centre * half_extents(body).x) {
-        return place.x > 0 ? "left" : "right";
+    const bool is_lamp = pane.kind == PaneKind::lamp;
+    const std::string end = (is_lamp ? place.z : pane.normal.z) > 0 ? "front" : "rear";
+    if (std::abs(place.x) <= off_centre * half_extents(body).x) {
+        return end;
     }
-    return pane.normal.z > 0 ? "front" : "rear";
+    return (is_lamp ? end + "." : "") + (place.x > 0 ? "left" : "right");
 }
 
 } // namespace

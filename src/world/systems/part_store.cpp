@@ -29,7 +29,8 @@ Type Mount::table() {
 
 StateTable PartStore::table() {
     using T = PartStore;
-    return state_table<T>(per_entity<&T::mounts, finish_loading_mount>("mount"), lookup<&T::carried>());
+    return state_table<T>(per_entity<&T::mounts, finish_loading_mount>("mount"), lookup<&T::carried>(),
+                          per_entity<&T::hulls>("dented_hull"));
 }
 
 std::vector<Index> PartStore::of_whole(Index car, const Registry& entities) const {

@@ -25,6 +25,7 @@ Status check_phase(const Mount& mount, const EntityDef& part, const EntityDef& c
 struct PartStore {
     DenseMap<std::optional<Mount>> mounts;
     DenseMap<std::vector<Index>> carried; ///< The parts that a body carries, or did, in order.
+    DenseMap<std::vector<Vec3>> hulls;    ///< The corners of a loose part's collider, if it is dented.
 
     static StateTable table();
 

@@ -39,6 +39,7 @@ void Parts::remove_loose_body(Index part) {
     if (scene.has_body(part)) {
         scene.remove_body(part);
     }
+    store.hulls.erase(part);
     damage.episodes.forget(part);
     debris.remove(part);
 }
@@ -203,7 +204,7 @@ std::vector<Vec3> Parts::dented_corners(Index part) const {
     return corners;
 }
 
-bool Parts::fit_to_dents(Index part, physics::BodyDef& body) const {
+bool Parts::fit_to_dents(Index part, physics::BodyDef& body) {
     std::vector<Vec3> corners = dented_corners(part);
     physics::Collider& collider = body.colliders[0];
     const Bounds was = to_affine(collider.pose) * physics::bounds(*collider.solid);
@@ -215,12 +216,14 @@ bool Parts::fit_to_dents(Index part, physics::BodyDef& body) const {
     if (hull) {
         collider = {*hull, {}, collider.material, collider.tag};
         body.mass = with_mass(physics::unit_mass(**hull), body.mass.mass);
+        store.hulls.set(part, physics::hull_points(**hull));
     }
     return static_cast<bool>(hull);
 }
 
 void Parts::set_loose(Index part, PartPhase phase, const physics::Motion& motion) {
     store.mounts.edit(part)->phase = phase;
+    let_go.push_back(part);
     physics::BodyDef body = *entities.def(part).body;
     body.ignored = store.mounts[part]->carrier;
     fit_to_dents(part, body);

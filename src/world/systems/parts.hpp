@@ -21,6 +21,7 @@ struct Parts {
     Panes& panes;
     Bodies& bodies;
     Events& events;
+    std::vector<Index> let_go; ///< Those that were still attached when the contacts were solved.
 
     /// `self` is the entity that is to be the part, if it exists yet.
     Status check(const EntityDef& def, Entity self) const;
@@ -57,7 +58,7 @@ private:
     /// The corners of its collider where the dents leave them, in its own frame.
     std::vector<Vec3> dented_corners(Index part) const;
     /// Changes nothing, and gives false, if the collider is within a tolerance of them.
-    bool fit_to_dents(Index part, physics::BodyDef& body) const;
+    bool fit_to_dents(Index part, physics::BodyDef& body);
     void follow_dents(Index part);
     physics::Motion thrown_clear(Index part) const;
 };

@@ -41,7 +41,7 @@ Surface surface_at(const Registry& entities, const physics::Scene& scene, const 
     return hit ? hit->material.surface : main;
 }
 
-Entity part_at(const Dents& dents, const Spot& spot) {
+Entity part_at(const Dents& dents, const Spot& spot, std::span<const Index> let_go) {
     const std::vector<Index>& carried = dents.parts.carried[spot.body];
     if (carried.empty() || (spot.tag & physics::wheel_tag) != 0) {
         return {};
@@ -52,7 +52,7 @@ Entity part_at(const Dents& dents, const Spot& spot) {
     for (const Index part : carried) {
         const Mount& mount = *dents.parts.mounts[part];
         const float gap = distance(dents.entities.def(part).hull, inverse(mount.rest) * point);
-        if (mount.phase == PartPhase::attached && gap < least) {
+        if (gap < least && (mount.phase == PartPhase::attached || std::ranges::count(let_go, part) > 0)) {
             least = gap;
             nearest = dents.entities.entity(part);
         }

@@ -21,7 +21,7 @@ Bounds at_rest(const DamageStore& damage, Index body, std::uint32_t tag, const B
 
 Surface surface_at(const Registry& entities, const physics::Scene& scene, const Spot& spot);
 
-/// The attached part there, if any.
-Entity part_at(const Dents& dents, const Spot& spot);
+/// The part there, if any: one that is attached, or one of `let_go`.
+Entity part_at(const Dents& dents, const Spot& spot, std::span<const Index> let_go = {});
 
 } // namespace crumple::world

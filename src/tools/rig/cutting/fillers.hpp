@@ -1,7 +1,7 @@
 // The dark, solid things that show when a panel is gone.
 #pragma once
 
-#include "assets/builtin_builder.hpp"
+#include "assets/builtin/builder.hpp"
 #include "tools/rig/cutting/outlines.hpp"
 
 namespace crumple::rig {

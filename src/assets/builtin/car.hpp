@@ -1,8 +1,8 @@
 // Shared by the files that add detail to the built-in car.
 #pragma once
 
-#include "assets/builtin_builder.hpp"
-#include "assets/builtin_car_shape.hpp"
+#include "assets/builtin/builder.hpp"
+#include "assets/builtin/car_shape.hpp"
 
 namespace crumple::assets::car {
 

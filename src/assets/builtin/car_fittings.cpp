@@ -1,4 +1,4 @@
-#include "assets/builtin_car.hpp"
+#include "assets/builtin/car.hpp"
 
 namespace crumple::assets::car {
 namespace {

@@ -1,5 +1,5 @@
 // The inside of the built-in car's cabin. The driver sits on the left.
-#include "assets/builtin_car.hpp"
+#include "assets/builtin/car.hpp"
 
 namespace crumple::assets::car {
 namespace {

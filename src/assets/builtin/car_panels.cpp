@@ -1,5 +1,5 @@
 // Gives the built-in car's skin its depth: linings, shut lines, jambs, housings, and the hollows under the lids.
-#include "assets/builtin_car.hpp"
+#include "assets/builtin/car.hpp"
 
 #include <map>
 #include <set>

@@ -1,4 +1,4 @@
-#include "assets/builtin_car_shape.hpp"
+#include "assets/builtin/car_shape.hpp"
 
 #include <array>
 #include <span>

@@ -1,7 +1,7 @@
 // The built-in car's skin: which material and part each cell of its grids gets, and the wheel arches.
-#include "assets/builtin_car.hpp"
+#include "assets/builtin/car.hpp"
 
-#include "assets/builtin_models.hpp"
+#include "assets/builtin/models.hpp"
 
 namespace crumple::assets {
 namespace car {

@@ -1,5 +1,5 @@
-#include "assets/builtin_builder.hpp"
-#include "assets/builtin_models.hpp"
+#include "assets/builtin/builder.hpp"
+#include "assets/builtin/models.hpp"
 #include "core/elementary.hpp"
 
 namespace crumple::assets {

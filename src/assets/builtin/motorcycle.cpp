@@ -1,6 +1,6 @@
 // The built-in motorcycle and its rider.
-#include "assets/builtin_builder.hpp"
-#include "assets/builtin_models.hpp"
+#include "assets/builtin/builder.hpp"
+#include "assets/builtin/models.hpp"
 #include "core/elementary.hpp"
 
 namespace crumple::assets {

@@ -1,5 +1,5 @@
 // The built-in car's engine bay, exhaust and fuel tank. The engine lies across the car, with its gearbox on the left.
-#include "assets/builtin_car.hpp"
+#include "assets/builtin/car.hpp"
 
 namespace crumple::assets::car {
 namespace {

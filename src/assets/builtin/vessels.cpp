@@ -1,6 +1,6 @@
 // The models of the vessel presets. Each has a node Hull, which is what floats, and a node Fittings.
-#include "assets/builtin_builder.hpp"
-#include "assets/builtin_models.hpp"
+#include "assets/builtin/builder.hpp"
+#include "assets/builtin/models.hpp"
 #include "core/elementary.hpp"
 
 namespace crumple::assets {

@@ -1,6 +1,6 @@
 // The built-in tank: the hull of an armoured carrier, and a link of its tracks.
-#include "assets/builtin_builder.hpp"
-#include "assets/builtin_models.hpp"
+#include "assets/builtin/builder.hpp"
+#include "assets/builtin/models.hpp"
 
 namespace crumple::assets {
 namespace tank {

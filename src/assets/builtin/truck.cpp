@@ -1,6 +1,6 @@
 // The built-in truck, which is a tractor unit with its cab over the engine, and its semi-trailer.
-#include "assets/builtin_builder.hpp"
-#include "assets/builtin_models.hpp"
+#include "assets/builtin/builder.hpp"
+#include "assets/builtin/models.hpp"
 
 namespace crumple::assets {
 namespace truck {

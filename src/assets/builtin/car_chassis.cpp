@@ -1,5 +1,5 @@
 // What carries the built-in car, and shows from below or once its panels are gone.
-#include "assets/builtin_car.hpp"
+#include "assets/builtin/car.hpp"
 
 namespace crumple::assets::car {
 namespace {

@@ -1,4 +1,4 @@
-#include "assets/builtin_builder.hpp"
+#include "assets/builtin/builder.hpp"
 
 #include "core/elementary.hpp"
 
