@@ -22,6 +22,7 @@ constexpr std::size_t bytes_per_triangle = 40, bytes_per_height = 9;           /
 constexpr std::size_t bytes_per_hull_face = 36;  // A cell's face on the surface, or a model's triangle.
 constexpr std::size_t bytes_of_pieces = 50'000;  // Of a plain shape. A model has three times as much.
 constexpr std::size_t bytes_of_creases = 40'000; // The grid by which a model folds.
+constexpr std::size_t bytes_per_pane = 250'000;  // Whole and broken, ready to be drawn.
 constexpr std::size_t min_bytes = 2000;          // Of a file or a snapshot.
 
 template <class... Lists> std::size_t bytes_in(const Lists&... lists) { return (std::span(lists).size_bytes() + ...); }
@@ -33,6 +34,15 @@ std::size_t bytes_of_meshes(const Model& model) {
                           mesh.lattice_places);
     }
     return bytes;
+}
+
+/// One that can fold holds its vertices again, in blocks that are half full.
+std::size_t bytes_of_drawn(const Model& model) {
+    std::size_t folding = 0;
+    for (const Mesh& mesh : model.meshes) {
+        folding += mesh.lattice_places.empty() ? 0 : bytes_in(mesh.positions, mesh.normals, mesh.tangents);
+    }
+    return bytes_of_meshes(model) + (folding > 0 ? 3 * folding + bytes_of_creases : 0);
 }
 
 std::size_t bytes_of_textures(const Model& model) {
@@ -171,29 +181,33 @@ bool HostMemory::is_own(Entity entity) const {
 // A world keeps the meshes that it last drew, as they were cut, placed and dented.
 void HostMemory::count_pictures() {
     std::set<const Model*> models;
+    Entity last;
     pictures_ = 0;
     for (const Drawable& drawable : session_->world->drawables()) {
         if (!is_own(drawable.entity)) {
             continue;
         }
-        pictures_ += models.insert(drawable.model.get()).second ? bytes_of_meshes(*drawable.model) : 0;
+        const bool is_body = std::exchange(last, drawable.entity) != drawable.entity;
+        if (models.insert(drawable.model.get()).second) {
+            const Result<std::vector<Pane>> panes = session_->world->panes(drawable.entity);
+            pictures_ += bytes_of_drawn(*drawable.model) + (is_body && panes ? bytes_per_pane * panes->size() : 0);
+        }
         for (const DeformedMesh& mesh : drawable.deformed) {
             pictures_ += bytes_in(mesh.positions, mesh.normals, mesh.tangents, mesh.wear);
         }
     }
 }
 
-// The model of a body with a lattice is made ready before it is ever drawn. It holds its vertices twice.
+// The model of a body with a lattice is made ready before it is ever drawn.
 HostMemory::ChargePtr HostMemory::count_prepared_model(Entity entity) {
     const std::span<const Drawable> drawn = *session_->world->drawables({&entity, 1}, {.max_vertices = 0});
     if (drawn.empty()) {
         return nullptr;
     }
     Hasher key;
-    std::size_t bytes = bytes_of_meshes(*drawn[0].model) + bytes_of_creases;
+    const std::size_t bytes = bytes_of_drawn(*drawn[0].model);
     for (const Mesh& mesh : drawn[0].model->meshes) {
         key.add(mesh.bounds);
-        bytes += bytes_in(mesh.positions, mesh.normals, mesh.tangents);
     }
     key.add(bytes);
     return shared_charge(key.value(), bytes);

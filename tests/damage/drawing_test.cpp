@@ -118,6 +118,7 @@ TEST_F(Drawing, a_structure_has_its_model_before_its_first_picture_and_its_copie
     const std::size_t first = bytes_to_draw({.gpu_lattices = true});
     const std::size_t positions = model_info(*drawables_of(car)[0].model).vertices * sizeof(Vec3);
     EXPECT_LT(first, positions / 10);
+    world.drawables(); // Its 70,000 vertices take two quiet calls, and this is the second.
     hit(car, 12);
     const std::size_t before_the_dent = heap_in_use();
     world.drawables();

@@ -1,6 +1,8 @@
 #include "core/vector.hpp"
 #include "render/pictures.hpp"
 
+#include <list>
+
 namespace crumple::test {
 namespace {
 
@@ -136,8 +138,23 @@ TEST_F(Capture, lattice_bent_on_the_adapter_looks_like_the_bent_vertices_and_sen
     const Image framed = must(renderer.capture(world, {side, side, {}, car}));
     EXPECT_LT(renderer.stats().vertices_written - written, written / 20) << "but what is left of its glass";
     EXPECT_GT(share_that_differs(bent, whole), 0.03f);
-    EXPECT_LT(share_that_differs(bent, must(renderer.capture(world.drawables(), view))), 0.001f);
-    EXPECT_LT(share_that_differs(framed, must(renderer.capture(world.drawables(), {side, side, {}, car}))), 0.001f);
+
+    // A mesh that is not bent may be drawn with less detail, so the reference has all that the adapter bends as bent.
+    std::vector<Drawable> reference;
+    std::ranges::copy(world.drawables(), std::back_inserter(reference));
+    std::list<std::vector<DeformedMesh>> meshes;
+    for (Drawable& each : reference) {
+        std::vector<DeformedMesh>& all = meshes.emplace_back(each.deformed.begin(), each.deformed.end());
+        for (std::uint32_t i = 0; i < each.model->meshes.size() && !each.deformed.empty(); ++i) {
+            if (const Mesh& mesh = each.model->meshes[i]; std::ranges::count(all, i, &DeformedMesh::mesh) == 0) {
+                all.push_back({i, mesh.positions, mesh.normals, mesh.tangents, mesh.bounds, 1});
+            }
+        }
+        std::ranges::sort(all, {}, &DeformedMesh::mesh);
+        each.deformed = all;
+    }
+    EXPECT_LT(share_that_differs(bent, must(renderer.capture(reference, view))), 0.001f);
+    EXPECT_LT(share_that_differs(framed, must(renderer.capture(reference, {side, side, {}, car}))), 0.001f);
 }
 
 TEST_F(Capture, lattice_carries_a_mesh_into_view_and_one_that_does_not_fit_is_refused) {

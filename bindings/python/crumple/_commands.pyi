@@ -118,7 +118,7 @@ class DamageCommands:
         self,
         entity: str | SupportsIndex,
     ) -> dict[str, Any]:
-        """Gives a body's health and its record of impacts."""
+        """Gives a body's health, its record of impacts and its panes."""
 
 class StructureCommands:
     def state(

@@ -7,6 +7,7 @@ namespace {
 
 constexpr float max_jitter = 0.27f; // cells. From a third on, a cell can be inside out.
 constexpr double max_grid_nodes = 1U << 17U;
+constexpr float max_cells_in_line = 50; // Unless a lattice asks for more.
 
 /// Cells along each side of `box`. Creases are closest across the longest, which is how a car is crushed.
 Vec3 cells_across(const Bounds& box, const CreasePlan& plan) {
@@ -59,7 +60,9 @@ CreaseGrid::CreaseGrid(const CreasePlan& plan)
             low.*axis = std::max(std::floor(from - margin), from > -on_plane ? 0 : -3e38f);
             high.*axis = std::min(std::ceil(to + margin), to < cells.*axis + on_plane ? std::ceil(cells.*axis) : 3e38f);
             high.*axis = std::max(high.*axis, low.*axis + 1);
-            count *= std::max(std::abs(low.*axis), high.*axis) < 1e6f ? high.*axis - low.*axis + 1 : max_grid_nodes;
+            const bool fits = std::max(std::abs(low.*axis), high.*axis) < 1e6f &&
+                              (is_exact || high.*axis - low.*axis <= max_cells_in_line);
+            count *= fits ? high.*axis - low.*axis + 1 : max_grid_nodes;
         }
     }
     regular.box = {body.min + scaled(low, size), body.min + scaled(high, size)};

@@ -48,7 +48,9 @@ Result<SkinPtr> Skin::make(Model baked, const std::vector<bool>& deforming, Crea
     std::vector<std::uint32_t> indices;
     for (Mesh* mesh : meshes) {
         place_in_cells(*mesh, grid);
-        mesh->wear.clear();
+        mesh->wear = std::vector<Vec2>();
+        const auto trim = [](auto&... arrays) { (arrays.shrink_to_fit(), ...); };
+        trim(mesh->positions, mesh->normals, mesh->tangents, mesh->uvs, mesh->colors, mesh->indices);
         mesh->bounds = assets::bounds_of(mesh->positions);
         indices.push_back(static_cast<std::uint32_t>(mesh - baked.meshes.data()));
     }

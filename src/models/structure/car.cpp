@@ -39,7 +39,7 @@ constexpr Member wheel{{2.49f, 1.65f, 1.47f}, 1.37f};
 /// The subframe puts the strength of a nose as low as the tip of a sloping one, which would otherwise fold under.
 constexpr Member subframe{{1, 1, 1.24f}};
 /// A box has no such tip, and its shallow cells need bracing against shear.
-constexpr Member blunt_nose{{4, 1.3f, 1.18f}};
+constexpr Member blunt_nose{{3.5f, 1.4f, 1.18f}};
 constexpr Member door{{0.598f, 1, 2.5f}};
 /// All above the belt line: glass, the roof's skin and the air under it.
 constexpr Member greenhouse{{0.143f, 0.0678f, 0.35f}, 0.26f};
@@ -174,7 +174,9 @@ std::vector<StructureZone> car_zones(const Layout& layout, float mass, std::span
     const float door_scale = math::pow(1500 / std::clamp(mass, 1000.0f, 2600.0f), door_by_mass) *
                              math::pow(std::clamp(height / 1.2f, 0.8f, 1.0f), door_by_height);
     for (const Vec2 side : {Vec2{0, 0.2f}, Vec2{0.8f, 1}}) {
-        add(body.part(side, {0, body.belt()}, cabin_span), door).strength.x *= door_scale;
+        StructureZone& doors = add(body.part(side, {0, body.belt()}, cabin_span), door);
+        doors.strength.x *= door_scale;
+        doors.strength.z *= body.is_boxy ? 0.5f : 1; // A box's are taller and fuller.
         // A roof bears the same multiple of the weight, be it narrow or as wide as the body.
         const Bounds windows = body.part(side, {body.belt(), eaves}, pillar_span);
         add(windows, pillars).strength.y *= math::pow(std::min(body.emptiness(windows), 1.5f), pillar_by_emptiness);
