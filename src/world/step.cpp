@@ -37,6 +37,7 @@ void apply_forces(Simulation& sim, vehicle::HostGround* host_ground) {
     sim.profiler.note(StepStage::arcade);
     sim.joints.brake_trailers();
     sim.wading.step();
+    sim.debris.resist_rolling();
     sim.vessels.find_forces();
     sim.profiler.note(StepStage::forces);
     if (!sim.state.vehicles.fleet.batches().empty() || !sim.state.structures.candidates->empty()) {
@@ -63,6 +64,7 @@ void move_bodies(Simulation& sim) {
     sim.profiler.note(StepStage::narrow_phase);
     sim.scene->solve(sim.crushes.find());
     sim.editor.removed.clear();
+    sim.parts.let_go.clear();
     sim.globals.frame += 1;
     sim.globals.time += sim.globals.dt();
     sim.profiler.note(StepStage::solver);
