@@ -49,9 +49,9 @@ Result<Race> Race::spawn(World& world, const std::filesystem::path& track, std::
                                              .points = race.lap_,
                                              .speed = 27 + 6 * pace,
                                              .loop = true,
-                                             .lateral_acceleration = 6.5f + 0.8f * pace,
-                                             .acceleration = 5,
-                                             .braking = 6,
+                                             .lateral_acceleration = 7.3f + 0.5f * pace,
+                                             .acceleration = 6,
+                                             .braking = 7,
                                              .avoid = setup.avoid,
                                          }}));
         race.entrants_.push_back({car.body, point});

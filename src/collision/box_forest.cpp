@@ -54,23 +54,23 @@ void BoxForest::tidy() {
 }
 
 void BoxForest::for_each_along(RayBatch& batch, const CrossingVisitor& visit) const {
-    for (const Tree& tree : trees_) {
+    thread_local Tree listed;
+    thread_local std::vector<Bounds> boxes;
+    const auto search = [&](const Tree& tree) {
         tree.boxes.for_each_along(batch, [&](std::span<Crossing> crossings) {
             for (Crossing& crossing : crossings) {
                 crossing.item = tree.ids[crossing.item];
             }
             visit(crossings);
         });
-    }
-    batch.items.resize(std::max(batch.items.size(), batch.rays.size()));
-    for (const std::uint32_t id : loose_) {
-        std::size_t count = 0;
-        for (std::uint32_t ray = 0; ray < batch.rays.size(); ++ray) {
-            Crossing& next = batch.items[count];
-            next = {ray, id, 0};
-            count += static_cast<std::size_t>(batch.rays[ray].meets(boxes_[id], next.distance));
-        }
-        visit(std::span(batch.items).first(count));
+    };
+    std::ranges::for_each(trees_, search);
+    if (!loose_.empty()) {
+        boxes.resize(loose_.size());
+        std::ranges::transform(loose_, boxes.begin(), [&](std::uint32_t id) { return boxes_[id]; });
+        listed.ids = loose_;
+        listed.boxes.build(boxes);
+        search(listed);
     }
 }
 

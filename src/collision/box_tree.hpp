@@ -42,13 +42,10 @@ struct RaySlabs {
         return distance <= sooner(sooner(sooner(reach, to(back[0], 0)), to(back[1], 1)), to(back[2], 2)) * slack;
     }
 
-    bool meets(const Bounds& box, float& distance) const {
-        const std::array sides{box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
-        return enters([&](std::size_t side) { return sides[side]; }, distance);
-    }
     bool meets(const Bounds& box) const {
+        const std::array sides{box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
         float unused = 0;
-        return meets(box, unused);
+        return enters([&](std::size_t side) { return sides[side]; }, unused);
     }
     bool reaches(float distance) const { return distance <= reach * slack; }
 };

@@ -21,3 +21,6 @@ crumple_add_layer(world
             view/water_mesh.cpp view/pane_models.cpp view/pane_props.cpp
     USES core assets physics vehicle damage deform glass structure crush driver vessel arcade)
 target_compile_options(crumple_world PRIVATE ${moderate_optimisation})
+# These run for each ray or each driver. In a unit of this size GCC would not even inline their vector arithmetic.
+set_source_files_properties(sensing/lookout.cpp sensing/queries.cpp systems/drivers.cpp api/queries.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -179,7 +179,8 @@ Type State::table() {
     using T = State;
     return record<T>("", row<&T::progress>("progress"), row<&T::phase>("phase"), row<&T::steering>("hands"),
                      row<&T::speed_state>("feet"), row<&T::controls>("controls"), row<&T::lane>("lane"),
-                     row<&T::offset>("offset"), row<&T::recovery>("recovery"), derived<&T::bookmark>());
+                     row<&T::offset>("offset"), row<&T::recovery>("recovery"), row<&T::verges>("verges"),
+                     derived<&T::bookmark>());
 }
 
 } // namespace crumple::driver

@@ -31,6 +31,7 @@ struct State {
     Lane lane;
     float offset = 0; ///< m to the left of the path. It moves over to the lane's.
     Recovery recovery;
+    Room verges{-no_limit, no_limit}; ///< What walls and edges left it, where it last looked for them.
     Bookmark bookmark = 0;
 
     static Type table();

@@ -5,7 +5,7 @@
 namespace crumple::driver {
 namespace {
 
-constexpr float headway = 0.5f;         // s behind a car that it follows
+constexpr float headway = 0.4f;         // s behind a car that it follows
 constexpr float horizon = 4;            // s. It pulls out for what it would catch up with in this time.
 constexpr float drift_time = 0.7f;      // s for which another is taken to keep moving sideways
 constexpr float steepest_change = 0.4f; // m across the road for each m along it
@@ -15,6 +15,7 @@ constexpr float speed_per_clearance = 25;
 // m/s that it gives up to be a metre nearer to the line that it wishes for, and to the one that it has chosen.
 constexpr float cost_of_offset = 0.3f;
 constexpr float cost_of_change = 0.2f;
+constexpr float cost_of_oncoming = 1.5f; // The same, to be further from traffic that comes the other way.
 
 /// A body ahead, as the band of offsets at which the car would hit it.
 struct Blocker {
@@ -22,7 +23,10 @@ struct Blocker {
     float gap = 0;   ///< m between the two.
     float speed = 0; ///< m/s along the road.
     bool is_waiting = false;
+    float rightmost = 0, leftmost = 0; ///< The offsets that the car can have reached when it comes level with it.
+    float free_run = 0;                ///< m that the car can go straight on before it touches.
 
+    float reached(float offset) const { return std::clamp(offset, rightmost, leftmost); }
     /// It will not draw away: it stands, or comes the other way.
     bool stands() const { return speed < 1 && !is_waiting; }
     /// How much faster than this body the car may be when it comes level with it at an offset.
@@ -37,12 +41,33 @@ struct Blocker {
 /// Sorts what is around a car into what is ahead, beside and behind.
 struct Surroundings {
     const Car& car;
+    const Motion& motion;
     float braking;
     float across, nose, slant,
         speed; ///< The car's own. `nose` is the offset of its front, and `slant` the sine of its heading.
     Room room;
     std::vector<Blocker>& ahead;
+    bool is_single_file = room.left == 0 || room.right == 0;
     bool is_boxed_in = false;
+    float oncoming_side = 0; ///< 1 if cars come the other way on its left, and -1 on its right.
+
+    // The two boxes part along one of their four axes.
+    float free_run(const Obstacle& obstacle) const {
+        const Vec3 way = level(obstacle.center) - motion.position;
+        const Vec3 nose_axis = normalized(level(obstacle.half_axes.z), motion.forward);
+        float run = 0;
+        float end = no_limit;
+        for (const Vec3 axis : {motion.forward, left_of(motion.forward), nose_axis, left_of(nose_axis)}) {
+            const float rate = dot(motion.forward, axis);
+            const float size = dot(abs(transposed(obstacle.half_axes) * axis), splat(1)) +
+                               car.half_length * std::abs(rate) +
+                               car.half_width * std::abs(dot(left_of(motion.forward), axis)) - 0.15f;
+            const float middle = std::copysign(1.0f, rate) * dot(way, axis);
+            run = std::max(run, (middle - size) / std::max(std::abs(rate), 1e-3f));
+            end = std::min(end, (middle + size) / std::max(std::abs(rate), 1e-3f));
+        }
+        return run < end ? run : no_limit;
+    }
 
     void add(const Obstacle& obstacle, const RoadPlace& place) {
         const auto half_size = [&](Vec3 axis) { return dot(abs(transposed(obstacle.half_axes) * axis), splat(1)); };
@@ -61,7 +86,9 @@ struct Surroundings {
                            obstacle.is_waiting && !is_oncoming};
         const bool is_in_line = std::abs(place.across - across) < touching - 0.3f;
         if (place.along > 0) {
-            ahead.push_back(band);
+            look_at(ahead.emplace_back(band), obstacle);
+            oncoming_side = is_oncoming && (own_speed < -1 || obstacle.is_waiting) ? std::copysign(1.0f, place.across)
+                                                                                   : oncoming_side;
         }
         if (is_in_line) {
             is_boxed_in |= place.along <= 0 && gap < 0.7f;
@@ -80,23 +107,31 @@ struct Surroundings {
         }
     }
 
-    /// How far it will have got towards an offset when it comes level with a body.
-    float reached(float offset, const Blocker& blocker) const {
+    void look_at(Blocker& blocker, const Obstacle& obstacle) const {
         const float time = std::max(blocker.gap, 0.0f) / std::max(speed - blocker.speed, 0.5f);
-        const float slope = std::max(steepest_change + (offset > nose ? slant : -slant), 0.0f);
-        const float reach = time * std::min(changing_speed, slope * std::max(speed, 0.5f));
-        return nose + std::clamp(offset - nose, -reach, reach);
+        const auto reach = [&](float slope) {
+            return time * std::clamp(slope * std::max(speed, 0.5f), 0.0f, changing_speed);
+        };
+        blocker.rightmost = nose - reach(steepest_change - slant);
+        blocker.leftmost = nose + reach(steepest_change + slant);
+        blocker.free_run = speed < 2 * queueing_speed && blocker.gap < 8 ? free_run(obstacle) : 0;
     }
 };
 
 float best_offset(const Surroundings& around, Room room, const Wish& wish, float chosen) {
-    // In a queue it keeps its place, and merges only once it is under way.
-    const auto matters = [&](const Blocker& blocker) { return !blocker.is_waiting || around.speed > queueing_speed; };
-    const float pull = cost_of_offset * std::clamp(around.speed / 8, wish.offset == 0 ? 0.0f : 1.0f, 1.0f);
+    // It keeps its place in a queue and through a hairpin, and merges only once it is under way.
+    const auto matters = [&](const Blocker& blocker) {
+        return blocker.stands() || (!around.is_single_file && (!blocker.is_waiting || around.speed > queueing_speed));
+    };
+    const float pull =
+        cost_of_offset * std::clamp(around.speed / 8, wish.offset == 0 && !around.is_single_file ? 0.0f : 1.0f, 1.0f);
     float best = 0;
     float best_score = -no_limit;
     const auto offer = [&](float wanted) {
         const float offset = std::clamp(wanted, room.right, room.left);
+        if (offset == best && best_score > -no_limit) {
+            return;
+        }
         // What stands is in the way for good, and counts most. Traffic and a late start only delay it.
         float lasting = wish.speed;
         float pace = wish.speed;
@@ -104,17 +139,20 @@ float best_offset(const Surroundings& around, Room room, const Wish& wish, float
         for (const Blocker& blocker : around.ahead | std::views::filter(matters)) {
             lasting = blocker.stands() ? std::min(lasting, blocker.pace(offset)) : lasting;
             pace = std::min(pace, blocker.pace(offset));
-            first_pace = std::min({first_pace, pace, blocker.pace(around.reached(offset, blocker))});
+            first_pace = std::min({first_pace, pace, blocker.pace(blocker.reached(offset))});
         }
         const float score = lasting + (pace + first_pace) / 2 - pull * std::abs(offset - wish.offset) -
-                            cost_of_change * std::abs(offset - chosen);
+                            cost_of_change * std::abs(offset - chosen) -
+                            cost_of_oncoming * std::max(offset * around.oncoming_side, 0.0f);
         best = score > best_score ? offset : best;
         best_score = std::max(score, best_score);
     };
     offer(wish.offset);
     offer(chosen);
-    for (const Blocker& blocker : around.ahead) {
-        if (matters(blocker) && blocker.speed + blocker.gap / horizon < wish.speed) {
+    // The nearest few are enough to find a gap by.
+    for (int moving = 0; const Blocker& blocker : around.ahead) {
+        if (matters(blocker) && blocker.speed + blocker.gap / horizon < wish.speed &&
+            (blocker.stands() || ++moving <= 2)) {
             const float clearance = std::clamp((wish.speed - blocker.speed) / speed_per_clearance, 0.5f, 1.2f);
             offer(blocker.left + clearance);
             offer(blocker.right - clearance);
@@ -125,13 +163,12 @@ float best_offset(const Surroundings& around, Room room, const Wish& wish, float
 
 /// From which it can slow in time to pass a body or to stay behind it, even if that brakes as hard as it does itself.
 float safe_speed(const Blocker& blocker, const PathDriver& path, const Surroundings& around, float offset) {
-    const float reached = around.reached(offset, blocker);
+    const float reached = blocker.reached(offset);
     float passing = std::min(blocker.passing_speed(offset), blocker.passing_speed(reached));
-    // It would rather brush a wreck at walking pace than back up for a hand's breadth.
-    if (constexpr float brush = 0.4f; passing == 0 && blocker.stands() && blocker.speed > -1 &&
-                                      blocker.passing_speed(offset) > 0 &&
-                                      blocker.passing_speed(reached + std::copysign(brush, offset - reached)) > 0) {
-        passing = squeezing_speed / 2;
+    // Bands are too coarse for cars that stand askew. On its way round one, it creeps on while its nose has room.
+    if (passing == 0 && blocker.speed > -1 && blocker.free_run > 1 &&
+        (blocker.passing_speed(offset) > 0 || blocker.gap < 0)) {
+        passing = std::min(blocker.free_run, queueing_speed);
     }
     // It leaves itself space to steer round one that stands, and moves off with it even from nearer than that.
     const float behind = blocker.speed < 2 && path.passing_room > 0
@@ -215,7 +252,7 @@ std::optional<RoadPlace> Corridor::locate(Vec3 point, float margin) const {
 Room room_in_bends(const PathDriver& path, const Route& route, double progress, Bookmark near, float speed,
                    float tightest) {
     Room room{-path.passing_room, path.passing_room};
-    const float stretch = 5 + speed;
+    const float stretch = std::max(5 + speed, 12.0f);
     for (const float share : {0.3f, 1.2f, 2.1f}) {
         const float bend = route.curvature(progress + share * stretch, std::min(stretch, 3 * tightest), near);
         const float inside = std::max(1 / std::max(std::abs(bend), 1e-6f) - 2 * tightest, 0.0f);
@@ -226,7 +263,7 @@ Room room_in_bends(const PathDriver& path, const Route& route, double progress, 
 }
 
 float sight(const PathDriver& path, float speed) {
-    return std::min(10 + 2 * headway * speed + square(speed) / (2 * path.braking), 250.0f);
+    return std::min(20 + 2 * headway * speed + square(speed) / (2 * path.braking), 250.0f);
 }
 
 Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, const Car& car, const Motion& motion,
@@ -237,7 +274,7 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
     const float speed = std::max(motion.speed, 0.0f);
     const float slant = dot(motion.forward, left_of(own.direction));
     const float nose = own.across + car.half_length * slant * std::max(1 - speed / 8, 0.0f);
-    Surroundings around{car, path.braking, own.across, nose, slant, speed, room, ahead};
+    Surroundings around{car, motion, path.braking, own.across, nose, slant, speed, room, ahead};
     const float width = std::max(path.passing_room, std::abs(own.across)) + car.half_width + 1;
     for (const Obstacle& obstacle : obstacles) {
         const float radius = length(obstacle.half_axes.x + obstacle.half_axes.y + obstacle.half_axes.z);
@@ -246,6 +283,13 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
             around.add(obstacle, *place);
         }
     }
+    // What would not slow it at any offset within its room is of no interest.
+    std::erase_if(ahead, [&](const Blocker& each) {
+        const float nearest =
+            std::clamp((each.left + each.right) / 2, std::min(room.right, nose), std::max(room.left, nose));
+        return each.speed + each.passing_speed(nearest) > path.speed;
+    });
+    std::ranges::sort(ahead, {}, [](const Blocker& each) { return std::tie(each.gap, each.left); });
     Lane lane{.offset = best_offset(around, around.room, wish, before.offset), .is_boxed_in = around.is_boxed_in};
     for (const Blocker& blocker : ahead) {
         if (const float limit = safe_speed(blocker, path, around, lane.offset); limit < lane.speed_limit) {
@@ -259,6 +303,8 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
     }
     return lane;
 }
+
+Type Room::table() { return record<Room>("", row<&Room::right>("right"), row<&Room::left>("left")); }
 
 Type Lane::table() {
     using T = Lane;

@@ -56,6 +56,8 @@ private:
 /// How far the car's centre may be from the middle of its corridor, in m. `right` is negative.
 struct Room {
     float right = 0, left = 0;
+
+    static Type table();
 };
 
 /// What a driver has decided at its last look.

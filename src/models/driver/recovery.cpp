@@ -5,7 +5,7 @@ namespace {
 
 constexpr float crawl = 0.4f;       // m/s
 constexpr float patience = 1.5f;    // s
-constexpr float queueing_time = 5;  // s behind a driver who is waiting too
+constexpr float queueing_time = 8;  // s behind a driver who is waiting too
 constexpr float detour_length = 15; // m
 
 void try_again(Recovery& recovery, bool is_queueing, const PathDriver& path, float across) {

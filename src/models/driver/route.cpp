@@ -121,7 +121,9 @@ void Route::plan_speeds(const PathDriver& path, float tightest_radius) {
             const float mean =
                 curvature(arc.start + arc.length / 2, std::max(arc.length, shortest_bend), static_cast<Bookmark>(i));
             const float bend = std::clamp(std::abs(mean), 1e-9f, 1 / tightest_radius);
-            arc.top_speed = std::min(path.speed, std::sqrt(path.lateral_acceleration / bend));
+            // It has no lock to spare in a bend that is tighter still, so it keeps the tyres from running wide.
+            const float share = std::abs(mean) * tightest_radius > 1.05f ? 0.5f : 1;
+            arc.top_speed = std::min(path.speed, std::sqrt(share * path.lateral_acceleration / bend));
             arc.exit_speed = speed_ahead;
             arc.braking = path.braking;
             // Braking gets what cornering leaves of the friction ellipse.

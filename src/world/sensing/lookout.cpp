@@ -102,17 +102,12 @@ float Lookout::room_for(float offset, const driver::Corridor& corridor, Index ca
     const float side = std::copysign(1.0f, offset);
     const float flank = def.car.half_width + 0.5f + 0.02f * speed;
     const Vec3 eye = queries.motions.pose(car) * center(def.hull);
-    const auto section = [&](float along) {
-        const driver::RoutePoint place = corridor.place(along);
-        return Section{queries.scene,
-                       {.filter = filter_without_debris(def), .is_fixed_only = true},
-                       place.position + Vec3{0, eye.y, 0},
-                       driver::left_of(place.direction) * side};
-    };
-    float reach = section(3 + 0.4f * speed).road_within(std::abs(offset) + flank, speed);
-    if (speed > verge_speed) {
-        reach = section(3 + 1.2f * speed).road_within(reach, speed);
-    }
+    const driver::RoutePoint place = corridor.place(std::max(3 + 1.1f * speed, 7.0f));
+    const Section section{queries.scene,
+                          {.filter = filter_without_debris(def), .is_fixed_only = true},
+                          place.position + Vec3{0, eye.y, 0},
+                          driver::left_of(place.direction) * side};
+    const float reach = section.road_within(std::abs(offset) + flank, speed);
     return reach == std::abs(offset) + flank ? std::abs(offset) : std::max(reach - flank, 0.0f);
 }
 

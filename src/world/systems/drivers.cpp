@@ -107,8 +107,9 @@ void Drivers::step() {
     }
 }
 
-void Drivers::look(Index index, driver::State& state) {
-    constexpr float behind = 4; // m beyond its room to pass, in which it also sees what is beside and behind it
+void Drivers::look(Index index, driver::State& state, bool is_thorough) {
+    constexpr float at_ease = 4; // m/s below its limit, from which it leaves out every other look
+    constexpr float behind = 4;  // m beyond its room to pass, in which it also sees what is beside and behind it
     const EntityDef& def = entities.def(index);
     const PathDriver& path = *def.components.path_driver;
     const std::optional<driver::Quarry> quarry = state.phase == driver::Phase::chasing ? quarry_of(path) : std::nullopt;
@@ -116,6 +117,9 @@ void Drivers::look(Index index, driver::State& state) {
         return;
     }
     const driver::Motion motion = level_motion(index);
+    if (!is_thorough && state.lane.speed_limit > motion.speed + at_ease) {
+        return;
+    }
     const float sight = driver::sight(path, std::max(motion.speed, 0.0f));
     const Vec3 way = quarry ? intercept(*quarry, motion) - motion.position : Vec3{};
     const driver::Corridor corridor =
@@ -128,32 +132,36 @@ void Drivers::look(Index index, driver::State& state) {
         lookout.obstacles_in(corridor.bounds(path.passing_room + behind), index, quarry ? path.target : Entity{});
     if (obstacles.empty() && wish.offset == 0) {
         state.lane = {};
+        state.verges = driver::State().verges;
         return;
     }
-    const auto choose = [&](driver::Room room) {
+    const driver::Room most = quarry ? driver::Room{-path.passing_room, path.passing_room}
+                                     : room_in_bends(path, *def.route, state.progress, state.bookmark,
+                                                     std::max(motion.speed, 0.0f), tightest_radius(def.car));
+    driver::Room& verges = state.verges;
+    const auto choose = [&] {
+        const driver::Room room{std::max(most.right, verges.right), std::min(most.left, verges.left)};
         return choose_lane(state.lane, wish, path, def.car, motion, corridor, room, obstacles);
     };
-
-    // Rays cost more than all the rest, so it looks for walls only once it wants to leave its line.
-    driver::Room room = quarry ? driver::Room{-path.passing_room, path.passing_room}
-                               : room_in_bends(path, *def.route, state.progress, state.bookmark,
-                                               std::max(motion.speed, 0.0f), tightest_radius(def.car));
-    driver::Lane lane = choose(room);
-    for (int sides = 0; sides < 2 && std::abs(lane.offset) > 0.5f; ++sides) {
-        const float free = lookout.room_for(lane.offset, corridor, index, motion);
-        if (free == std::abs(lane.offset)) {
-            break;
+    // Rays cost more than all the rest. It looks for an edge only on the side that it wants, and slowly forgets it.
+    constexpr float forgetting = 0.25f; // m at each look
+    verges = is_thorough ? driver::Room{std::max(verges.right - forgetting, -path.passing_room),
+                                        std::min(verges.left + forgetting, path.passing_room)}
+                         : verges;
+    driver::Lane lane = choose();
+    if (std::abs(lane.offset) > 0.8f && (is_thorough || std::abs(lane.offset - state.lane.offset) > 1)) {
+        if (const float free = lookout.room_for(lane.offset, corridor, index, motion); free < std::abs(lane.offset)) {
+            (lane.offset > 0 ? verges.left : verges.right) = std::copysign(free, lane.offset);
+            lane = choose();
         }
-        (lane.offset > 0 ? room.left : room.right) = std::copysign(free, lane.offset);
-        lane = choose(room);
     }
     state.lane = lane;
 }
 
 void Drivers::look() {
-    const std::uint32_t every = 3 * period();
+    const std::uint32_t every = 6 * period();
     for (std::size_t i = globals.frame % every; i < store.drivers.size(); i += every) {
-        look(store.drivers.indices()[i], store.drivers.values()[i]);
+        look(store.drivers.indices()[i], store.drivers.values()[i], (globals.frame / every + i) % 2 == 0);
     }
 }
 

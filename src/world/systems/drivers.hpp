@@ -13,7 +13,7 @@ struct DriverStore {
     static StateTable table();
 };
 
-/// A driver works its controls 30 times a second and looks around 10 times, and they take turns.
+/// A driver works its controls 30 times a second and looks around up to 5 times, and they take turns.
 struct Drivers {
     DriverStore& store;
     const Globals& globals;
@@ -37,7 +37,7 @@ private:
     driver::Motion level_motion(Index index) const;
     std::optional<driver::Quarry> quarry_of(const PathDriver& path) const;
     void drive(Index index, driver::State& state);
-    void look(Index index, driver::State& state);
+    void look(Index index, driver::State& state, bool is_thorough);
     void set_controls(Index index, const driver::Controls& controls);
 };
 
