@@ -33,7 +33,7 @@ Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::
              debris, events},
       hits{state.damage, globals, entities, *scene, motions, parts, damage},
       tearing{state, *scene, cars, bodies, joints, parts, editor, damage, events},
-      view{entities, *scene, state.damage, state.parts, dents, motions, cars, vessels, debris,
+      view{entities, *scene, state.damage, state.parts, dents, motions, cars, vessels, debris, *jobs,
            Looks(entities, state.parts, panes, simd)} {
     scene->save(empty_scene);
 }

@@ -99,11 +99,6 @@ void expect_to_fold(const rig::Assembly& car, float least_tent) {
             EXPECT_NEAR(wreck.areas.at(name) / area, 1, tolerance) << name;
         }
         EXPECT_GT(wreck.hood_top, kmh > 50 ? least_tent : -1);
-        std::printf("%3.0f hood %.2f wheels %.3f -> %.3f:", kmh, wreck.hood_top, whole.in_wheels, wreck.in_wheels);
-        for (const auto& [name, area] : whole.areas) {
-            std::printf(" %s %.2f", name.c_str() + 3, wreck.areas.at(name) / area);
-        }
-        std::printf("\n"); // DEBUG
     }
 }
 

@@ -49,10 +49,10 @@ private:
 /// Gives, for each edge of a line, the height across it that restores its length. False if none has any.
 bool find_slack(const NodeLine& line, const NodeField& offsets, float length, std::vector<float>& slack) {
     slack.resize(line.count - 1);
+    const Vec3 at_rest = unit_along(line.axis) * length;
     bool is_slack = false;
     for (std::uint32_t i = 0; i + 1 < line.count; ++i) {
-        Vec3 edge = offsets[line[i + 1]] - offsets[line[i]];
-        edge.*axes[line.axis] += length;
+        const Vec3 edge = offsets[line[i + 1]] - offsets[line[i]] + at_rest;
         const float lost = square((1 - free_strain) * length) - length_squared(edge);
         slack[i] = lost > 0 ? std::sqrt(lost) : 0;
         is_slack |= lost > 0;
@@ -189,17 +189,17 @@ NodeField facets(const CreaseGrid& grid, const NodeField& offsets, std::optional
     const FoldDirections directions(grid);
     std::vector<Vec3> strains; // Of each edge of a line, with two of none at either end.
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        const auto along = axes[axis];
-        const float length = grid.regular.cell_size().*along;
+        const Vec3 along = unit_along(axis);
+        const Vec3 across = splat(1) - along;
+        const float length = dot(grid.regular.cell_size(), along);
+        // What a plate loses in length has gone into its tent.
+        const Vec3 packing = along * (plate.value_or(axis) == axis ? -1 : -0.25f);
+        strains.assign(grid.regular.nodes[axis] + 3, {});
         for_each_line(grid.regular, axis, [&](const NodeLine& line) {
-            strains.assign(line.count + 3, {});
             bool is_strained = false;
             for (std::uint32_t i = 0; i + 1 < line.count; ++i) {
-                Vec3 strain = (offsets[line[i + 1]] - offsets[line[i]]) / length;
-                // What a plate loses in length has gone into its tent.
-                const float packing = -strain.*along * (plate.value_or(axis) == axis ? 1 : 0.25f);
-                strain = abs(strain);
-                strain.*along = packing;
+                const Vec3 slope = (offsets[line[i + 1]] - offsets[line[i]]) * (1 / length);
+                const Vec3 strain = scaled(abs(slope), across) + scaled(slope, packing);
                 strains[i + 2] = clamp(strain - splat(smooth_strain), {}, splat(0.5f));
                 is_strained |= strains[i + 2] != Vec3{};
             }
@@ -207,16 +207,10 @@ NodeField facets(const CreaseGrid& grid, const NodeField& offsets, std::optional
                 const Vec3 near = max(max(strains[i + 1], strains[i + 2]), max(strains[i], strains[i + 3]) * 0.7f);
                 Index3 node = line.start;
                 node[axis] = i;
-                for (std::size_t towards = 0; towards < 3 && near != Vec3{}; ++towards) {
-                    std::array column = grid.in_body(node);
-                    column[towards] = 0;
-                    const float strain =
-                        towards == axis
-                            ? 0.62f * near.*along
-                            : 0.5f * near.*axes[towards] * directions[node].*axes[towards] + 0.2f * near.*along;
-                    folds[line[i]].*axes[towards] +=
-                        strain * length * grid.chance(column, static_cast<std::uint32_t>(31 + towards));
-                }
+                const float packed = dot(near, along);
+                const Vec3 sheared = scaled(near, directions[node]) * 0.5f + splat(0.2f * packed);
+                folds[line[i]] +=
+                    scaled(scaled(sheared, across) + along * (0.62f * packed), grid.give[line[i]]) * length;
             }
         });
     }

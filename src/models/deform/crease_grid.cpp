@@ -80,7 +80,28 @@ CreaseGrid::CreaseGrid(const CreasePlan& plan)
             off.*axes[i] = from_face < size.*axes[i] / 4 ? 0 : margin * chance(in_body(node), i);
         }
         rest.push_back(position + scaled(off, size));
+        const auto [x, y, z] = in_body(node);
+        give.push_back({chance({0, y, z}, 31), chance({x, 0, z}, 32), chance({x, y, 0}, 33)});
     });
+}
+
+CreaseGrid CreaseGrid::layers(std::uint32_t from, std::uint32_t to) const {
+    const auto cut = [&](const std::vector<Vec3>& all) {
+        return std::vector(all.begin() + regular.number({0, 0, from}), all.begin() + regular.number({0, 0, to}));
+    };
+    CreaseGrid part;
+    part.body = body;
+    part.is_creased = is_creased;
+    part.is_exact = is_exact;
+    part.regular = regular;
+    part.regular.box.min.z = regular.plane(2, from);
+    part.regular.box.max.z = regular.plane(2, to - 1);
+    part.regular.nodes[2] = to - from;
+    part.first = in_body({0, 0, from});
+    part.jitter = cut(jitter);
+    part.rest = cut(rest);
+    part.give = cut(give);
+    return part;
 }
 
 std::array<std::int32_t, 3> CreaseGrid::in_body(Index3 node) const {

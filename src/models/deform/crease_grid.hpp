@@ -33,6 +33,9 @@ struct Trilinear {
 struct CreaseGrid {
     explicit CreaseGrid(const CreasePlan& plan);
 
+    /// Its layers of nodes along Z from `from` up to `to`, which is not included. Their numbers are contiguous.
+    CreaseGrid layers(std::uint32_t from, std::uint32_t to) const;
+
     /// A place counts cells from the first node.
     Trilinear at(Vec3 place, std::span<const Vec3> values) const;
     /// Of a point at rest, or of the nearest that is in the grid.
@@ -49,6 +52,10 @@ struct CreaseGrid {
     std::array<std::int32_t, 3> first{}; ///< Its first node, counted from the lowest corner of `body`.
     std::vector<Vec3> jitter;            ///< Of each node from the regular grid, in cells.
     std::vector<Vec3> rest;              ///< Where that puts it.
+    std::vector<Vec3> give; ///< From -1 to 1: how a node gives way along each axis, as all in line with it do.
+
+private:
+    CreaseGrid() = default;
 };
 
 } // namespace crumple::deform

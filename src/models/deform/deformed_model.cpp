@@ -45,16 +45,20 @@ private:
 };
 
 CellChanges changes_between(const Skin& skin, const Folds* before, const Folds& now) {
-    const auto has_changed = [&](std::uint32_t node) {
-        return before != nullptr ? now.offsets[node] != before->offsets[node] || now.wear[node] != before->wear[node]
-                                 : now.offsets[node] != Vec3{} || now.wear[node] != Vec2{};
-    };
+    std::vector<std::uint8_t> has_changed(now.offsets.size());
+    for (std::size_t node = 0; node < has_changed.size(); ++node) {
+        has_changed[node] = before != nullptr
+                                ? now.offsets[node] != before->offsets[node] || now.wear[node] != before->wear[node]
+                                : now.offsets[node] != Vec3{} || now.wear[node] != Vec2{};
+    }
     CellChanges changes{std::vector(skin.runs.cells.size(), unchanged)};
     std::uint32_t count = 0;
     for (std::size_t i = 0; i < changes.places.size(); ++i) {
-        for (std::uint32_t corner = 0; corner < 8 && changes.places[i] == unchanged; ++corner) {
-            changes.places[i] = has_changed(skin.grid.regular.corner(skin.runs.cells[i], corner)) ? count++ : unchanged;
+        std::uint8_t any = 0;
+        for (std::uint32_t corner = 0; corner < 8; ++corner) {
+            any |= has_changed[skin.grid.regular.corner(skin.runs.cells[i], corner)];
         }
+        changes.places[i] = any != 0 ? count++ : unchanged;
     }
     changes.cells.reserve(count);
     for (std::size_t i = 0; i < changes.places.size(); ++i) {

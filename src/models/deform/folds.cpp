@@ -132,11 +132,10 @@ void add_to(NodeField& sum, const NodeField& more, float factor) {
 }
 
 /// Takes the pushed nodes of the regular grid to their folded places, and gives the offsets of the grid's own.
-NodeField buckle(const Skin& skin, const BodyShape& shape, NodeField& even) {
-    const CreaseGrid& grid = skin.grid;
+NodeField buckle(const CreaseGrid& grid, const std::optional<Panel>& panel, const BodyShape& shape, NodeField& even) {
     const std::vector<float> exposed = exposure(grid, shape.parts);
-    const std::optional<std::size_t> plate = skin.panel ? skin.panel->thin() : std::nullopt;
-    const NodeField long_folds = plate ? skin.panel->tent(grid, even) : tents(grid, even, exposed);
+    const std::optional<std::size_t> plate = panel ? panel->thin() : std::nullopt;
+    const NodeField long_folds = plate ? panel->tent(grid, even) : tents(grid, even, exposed);
     NodeField offsets = jittered(grid, even);
     NodeField short_folds = facets(grid, even, plate);
     add_to(even, long_folds, 1);
@@ -149,23 +148,23 @@ NodeField buckle(const Skin& skin, const BodyShape& shape, NodeField& even) {
         const Vec3 inwards = normalized(offsets[i], {});
         folds[i] = (folds[i] - inwards * dot(folds[i], inwards)) * share_of_exact_folds;
     }
-    const float gain = skin.panel ? skin.panel->area_keeping_gain(grid, offsets, folds) : 1;
+    const float gain = panel ? panel->area_keeping_gain(grid, offsets, folds) : 1;
     add_to(offsets, folds, gain * shape.crinkle / DeformDesc().crinkle);
     return offsets;
 }
 
 /// Paint cracks where metal is bent sharply, packed or drawn out.
-void add_crumpling(const Grid& grid, const NodeField& even, std::vector<Vec2>& wear) {
+void add_crumpling(const Grid& grid, const NodeField& even, std::span<Vec2> wear) {
     constexpr float per_bend = 0.42f, per_strain = 0.8f, harmless = 0.06f;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        const float per_length = 1 / grid.cell_size().*axes[axis];
+        const Vec3 along = unit_along(axis);
+        const float per_length = 1 / dot(grid.cell_size(), along);
         for_each_line(grid, axis, [&](const NodeLine& line) {
             Vec3 before = even[line[1]] - even[line[0]];
             for (std::uint32_t i = 0; i < line.count; ++i) {
                 const Vec3 after = i + 1 < line.count ? even[line[i + 1]] - even[line[i]] : before;
                 if (before != Vec3{} || after != Vec3{}) {
-                    Vec3 edge = after * per_length;
-                    edge.*axes[axis] += 1;
+                    const Vec3 edge = after * per_length + along;
                     wear[line[i]].x += square(per_bend * per_length) * length_squared(after - before) +
                                        square(per_strain * (length(edge) - 1));
                 }
@@ -176,6 +175,31 @@ void add_crumpling(const Grid& grid, const NodeField& even, std::vector<Vec2>& w
     for (Vec2& each : wear) {
         each.x = each.x > square(harmless) ? std::min(std::sqrt(each.x) - harmless, 1.0f) : 0;
     }
+}
+
+/// Most crashes leave most of a body alone, so only the layers near a pushed node are folded. A panel folds as a whole.
+Folds fold_pushed(const Skin& skin, const BodyShape& shape, const NodeField& even) {
+    constexpr std::uint32_t reach = 4; // Of a push, in nodes.
+    const Index3 nodes = skin.grid.regular.nodes;
+    const std::uint32_t in_layer = nodes[0] * nodes[1];
+    Folds folds{NodeField(even.size()), std::vector<Vec2>(even.size())};
+    const auto is_pushed = [](Vec3 offset) { return offset != Vec3{}; };
+    const auto first = static_cast<std::uint32_t>(std::ranges::find_if(even, is_pushed) - even.begin());
+    if (first == even.size()) {
+        return folds;
+    }
+    const auto last = static_cast<std::uint32_t>(even.rend() - std::find_if(even.rbegin(), even.rend(), is_pushed) - 1);
+    const std::uint32_t from = skin.panel ? 0 : std::max(first / in_layer, reach) - reach;
+    const std::uint32_t to = skin.panel ? nodes[2] : std::min(last / in_layer + reach + 1, nodes[2]);
+
+    const CreaseGrid grid = skin.grid.layers(from, to);
+    const std::uint32_t start = from * in_layer;
+    NodeField pushed(even.begin() + start, even.begin() + start + std::ssize(grid.rest));
+    std::ranges::copy(grid.is_creased ? buckle(grid, skin.panel, shape, pushed) : pushed, &folds.offsets[start]);
+    if (shape.is_metal) {
+        add_crumpling(grid.regular, pushed, std::span(folds.wear).subspan(start, pushed.size()));
+    }
+    return folds;
 }
 
 /// A scrape is where the collider touched, and the mesh may be a little inside that.
@@ -215,15 +239,12 @@ FoldsPtr fold(const Skin& skin, const BodyShape& shape, Simd simd) {
                     [&](std::uint32_t node) { return grid.rest[node] - scaled(grid.jitter[node], size); });
     }
 
-    Folds folds{grid.is_creased ? buckle(skin, shape, even) : even, std::vector<Vec2>(count)};
+    Folds folds = fold_pushed(skin, shape, even);
     if (shape.dents != nullptr) {
         deepen_tips(*shape.dents, grid, folds.offsets);
     }
     for (const RigidWheel& wheel : shape.wheels) {
         clear_wheel(grid.regular, wheel, folds.offsets, [&](std::uint32_t node) { return grid.rest[node]; });
-    }
-    if (shape.is_metal) {
-        add_crumpling(grid.regular, even, folds.wear);
     }
     for (const Scrape& scrape : shape.scrapes) {
         add_scrape(grid, scrape, folds.wear);
@@ -231,6 +252,9 @@ FoldsPtr fold(const Skin& skin, const BodyShape& shape, Simd simd) {
     const float step = cell / offset_steps;
     for (std::size_t i = 0; i < count; ++i) {
         Vec3& offset = folds.offsets[i];
+        if (offset == Vec3{} && folds.wear[i].x == 0) {
+            continue;
+        }
         if (const float limit = within_limit * limits[i]; length_squared(offset) > square(limit)) {
             offset = offset * (limit / length(offset));
         }

@@ -219,22 +219,38 @@ const deform::FoldsPtr& View::folds_of(Look& look) const {
     return shown.folds;
 }
 
+// All the props of one entity go to one thread, since they share its folds.
+void View::deform_all() {
+    jobs.for_each(pending.size(), [&](std::size_t first) {
+        const Index index = pending[first].index;
+        if (first == 0 || pending[first - 1].index != index) {
+            for (std::size_t i = first; i < pending.size() && pending[i].index == index; ++i) {
+                pending[i].prop->deformed->show(folds_of(looks.of(index)));
+            }
+        }
+    });
+}
+
 // Those that have waited longest go first, and a body goes together with its parts.
 void View::deform_pending(const DrawOptions& options) {
     for (Pending& each : pending) {
         each.last_deformed = looks.of(each.source).last_deformed;
+        each.changed_before = each.prop->deformed->vertices_changed();
     }
-    std::ranges::sort(pending, {},
-                      [](const Pending& each) { return std::tuple(each.last_deformed, each.source, each.drawable); });
+    std::ranges::sort(pending, {}, [](const Pending& each) {
+        return std::tuple(each.last_deformed, each.source, each.index, each.drawable);
+    });
     ++draws;
+    if (options.max_vertices == DrawOptions().max_vertices && jobs.concurrency() > 1) {
+        deform_all();
+    }
     std::uint64_t changed = 0;
     for (const Pending& each : pending) {
         deform::DeformedModel& model = *each.prop->deformed;
         if (Look& source = looks.of(each.source); changed < options.max_vertices || source.last_deformed == draws) {
             source.last_deformed = draws;
-            const std::uint64_t before = model.vertices_changed();
             model.show(folds_of(looks.of(each.index)));
-            changed += model.vertices_changed() - before;
+            changed += model.vertices_changed() - each.changed_before;
         }
         Drawable& drawable = drawables[each.drawable];
         drawable.deformed = model.meshes();

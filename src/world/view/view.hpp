@@ -14,6 +14,7 @@ struct View {
         Index source = 0; ///< Whose damage it shows.
         Prop* prop = nullptr;
         std::uint64_t last_deformed = 0;
+        std::uint64_t changed_before = 0; ///< Its count of vertices, as the draw began.
     };
 
     const Registry& entities;
@@ -25,6 +26,7 @@ struct View {
     const Cars& cars;
     const Vessels& vessels;
     const Debris& debris;
+    Jobs& jobs;
     Looks looks;
     std::vector<Drawable> drawables;
     std::vector<Pending> pending;
@@ -53,6 +55,7 @@ private:
     /// Null where there is nothing to show.
     const deform::FoldsPtr& folds_of(Look& look) const;
     deform::FoldsPtr fold(const Look& look, const deform::Dents* shown) const;
+    void deform_all();
     void deform_pending(const DrawOptions& options);
 };
 
