@@ -21,10 +21,7 @@ Ground ground_of(Surface surface) {
     case Surface::snow: return {{0.36f, 0.42f, 0.52f, 0.7f}, {0.9f, 0.93f, 1, 0.45f}, 0.6f};
     case Surface::ice: return {{0.85f, 0.92f, 1, 0.4f}, {1, 1, 1, 0}, 0};
     case Surface::wet: return {{0.1f, 0.11f, 0.13f, 0.4f}, {0.7f, 0.75f, 0.8f, 0.22f}, 0.5f};
-    case Surface::asphalt:
-    case Surface::metal:
-    case Surface::rubber:
-    case Surface::concrete: break;
+    default: break;
     }
     return {{0.006f, 0.006f, 0.007f, 0.85f}, {0.78f, 0.78f, 0.8f, 0.1f}, 0};
 }

@@ -308,7 +308,6 @@ typedef struct CrumpleWheel {
     float aligning_moment;      ///< The ground's moment on the tyre, in N m. Positive to the right.
     float lean;                 ///< Against the chassis, in rad. Positive with its top to the right.
     float tire_deflection;      ///< How far the load flattens the tyre, in m.
-    uint32_t reserved;          ///< For later releases. Leave it zero.
     CrumpleEntity ground;       ///< The body that it stands on. None in the air, or on a host's ground.
 } CrumpleWheel;
 
