@@ -114,6 +114,12 @@ void drive(State& state, const PathDriver& path, const Guide& guide, const Car& 
 
 float tightest_radius(const Car& car) { return 1.3f * car.wheelbase / math::tan(car.steer_lock); }
 
+bool is_waiting(const State& state, float speed) {
+    const bool is_held_up = state.lane.speed_limit < 2 * queueing_speed;
+    return state.recovery.attempts == 0 &&
+           (is_held_up || (speed < queueing_speed && state.controls.pedals.throttle > 0));
+}
+
 Vec3 intercept(const Quarry& quarry, const Motion& motion) {
     constexpr float longest_lead = 1.5f; // s
     const float time = length(quarry.position - motion.position) / std::max(motion.speed, 5.0f);

@@ -45,6 +45,9 @@ struct Quarry {
 /// The tightest turn to plan for a car at rest, which leaves it some lock for corrections.
 float tightest_radius(const Car& car);
 
+/// Whether it is slow only for now: held up by others, or moving off.
+bool is_waiting(const State& state, float speed);
+
 /// Where to drive to meet a quarry.
 Vec3 intercept(const Quarry& quarry, const Motion& motion);
 

@@ -49,6 +49,7 @@ struct Surroundings {
     std::vector<Blocker>& ahead;
     bool is_single_file = room.left == 0 || room.right == 0;
     bool is_boxed_in = false;
+    float merging_speed = no_limit;
     float oncoming_side = 0; ///< 1 if cars come the other way on its left, and -1 on its right.
 
     // The two boxes part along one of their four axes.
@@ -93,17 +94,22 @@ struct Surroundings {
         if (is_in_line) {
             is_boxed_in |= place.along <= 0 && gap < 0.7f;
         } else if (gap < (place.along > 0 ? 0 : 0.3f + 1.5f * std::max(band.speed - speed - 0.5f, 0.0f))) {
-            keep_off(band, place.across > across);
+            keep_off(band, place.across > across, place.along > 0);
         }
     }
 
-    // It gives way to one beside it, as far as there is room.
-    void keep_off(const Blocker& band, bool is_on_the_left) {
+    // It gives way to one beside it, as far as there is room. It never steers into it, but drops back to merge.
+    void keep_off(const Blocker& band, bool is_on_the_left, bool is_ahead) {
         const float margin = 0.35f + 0.015f * speed;
-        if (is_on_the_left) {
-            room.left = std::clamp(band.right - margin, room.right, room.left);
+        const float side = is_on_the_left ? 1 : -1;
+        float& near = is_on_the_left ? room.left : room.right;
+        float& far = is_on_the_left ? room.right : room.left;
+        const float edge = side * (is_on_the_left ? band.right : band.left) - margin;
+        if (edge < side * far && side * across < side * far) {
+            near = far = side * std::max(edge, side * across);
+            merging_speed = is_ahead ? std::min(merging_speed, std::max(band.speed - 2, 0.0f)) : merging_speed;
         } else {
-            room.right = std::clamp(band.left + margin, room.right, room.left);
+            near = side * std::clamp(edge, side * far, side * near);
         }
     }
 
@@ -121,7 +127,7 @@ struct Surroundings {
 float best_offset(const Surroundings& around, Room room, const Wish& wish, float chosen) {
     // It keeps its place in a queue and through a hairpin, and merges only once it is under way.
     const auto matters = [&](const Blocker& blocker) {
-        return blocker.stands() || (!around.is_single_file && (!blocker.is_waiting || around.speed > queueing_speed));
+        return blocker.stands() || (!around.is_single_file && !blocker.is_waiting);
     };
     const float pull =
         cost_of_offset * std::clamp(around.speed / 8, wish.offset == 0 && !around.is_single_file ? 0.0f : 1.0f, 1.0f);
@@ -290,7 +296,10 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
         return each.speed + each.passing_speed(nearest) > path.speed;
     });
     std::ranges::sort(ahead, {}, [](const Blocker& each) { return std::tie(each.gap, each.left); });
-    Lane lane{.offset = best_offset(around, around.room, wish, before.offset), .is_boxed_in = around.is_boxed_in};
+    Lane lane{.offset = best_offset(around, around.room, wish, before.offset),
+              .speed_limit = around.merging_speed,
+              .is_boxed_in = around.is_boxed_in,
+              .is_in_queue = around.merging_speed < no_limit};
     for (const Blocker& blocker : ahead) {
         if (const float limit = safe_speed(blocker, path, around, lane.offset); limit < lane.speed_limit) {
             lane.speed_limit = limit;

@@ -11,14 +11,14 @@
 namespace crumple::driver {
 
 inline constexpr float no_limit = 1000;    // m/s
-inline constexpr float queueing_speed = 3; // m/s. A driver that is held below this is waiting.
+inline constexpr float queueing_speed = 3; // m/s. of a queue that creeps
 inline constexpr float changing_speed = 2; // m/s across the road
 
 /// A box that moves, in the world.
 struct Obstacle {
     Vec3 center, velocity;
     Mat3 half_axes;
-    bool is_waiting = false; ///< It has a driver who is held up in turn.
+    bool is_waiting = false; ///< It has a driver who is held up in turn, or is moving off.
     float signal = 0;        ///< As in its driver's Lane.
 };
 

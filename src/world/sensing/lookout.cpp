@@ -1,5 +1,7 @@
 #include "world/sensing/lookout.hpp"
 
+#include "physics/compiled_body.hpp"
+
 namespace crumple::world {
 namespace {
 
@@ -8,9 +10,8 @@ constexpr float largest_obstacle = 15;     // m, half its size. A deck or a ship
 constexpr float unseen_slope = 0.1f;       // by which the road may rise or fall against the car
 constexpr float verge_speed = 5;           // m/s, below which it takes to another surface
 
-physics::Filter filter_without_debris(const EntityDef& def) {
-    const physics::Filter own = filter_of(*def.body);
-    return {own.layers, own.collides_with & ~(1U << debris_layer)};
+physics::Filter filter_without_debris(std::uint32_t layer, std::uint32_t collides_with) {
+    return {1U << layer, collides_with & ~(1U << debris_layer)};
 }
 
 /// A line across the road, from its middle, at about the height of a car.
@@ -52,7 +53,10 @@ struct Section {
 
 std::span<const driver::Obstacle> Lookout::obstacles_in(const Bounds& box, Index car, Entity quarry) {
     const physics::Scene& scene = queries.scene;
-    const EntityDef& own = queries.entities.def(car);
+    const auto rigid_of = [&](Index index) -> const physics::Rigid& {
+        return (scene.has_body(index) ? scene.compiled(index) : *queries.entities.def(index).arcade_collider).rigid;
+    };
+    const physics::Rigid& own = rigid_of(car);
     ignored = {car, quarry ? quarry.index : car};
     if (scene.has_body(car) && scene.is_jointed(car)) {
         for (const physics::JointId joint : scene.joints_of(car)) {
@@ -62,7 +66,7 @@ std::span<const driver::Obstacle> Lookout::obstacles_in(const Bounds& box, Index
     std::ranges::sort(ignored);
     found.clear();
     obstacles.clear();
-    queries.find_moving(box, {filter_without_debris(own), ignored}, found);
+    queries.find_moving(box, {filter_without_debris(own.layer, own.collides_with), ignored}, found);
     if (found.empty()) {
         return {};
     }
@@ -70,26 +74,28 @@ std::span<const driver::Obstacle> Lookout::obstacles_in(const Bounds& box, Index
 
     const Pose pose = queries.motions.pose(car);
     const Vec3 up = pose.rotation * Vec3{0, 1, 0};
+    const float floor = own.center.y + own.box.min.y;
+    const float roof = own.center.y + own.box.max.y;
     for (const Index other : found) {
-        const EntityDef& def = queries.entities.def(other);
-        const Vec3 half = half_extents(def.hull);
+        const physics::Rigid& rigid = rigid_of(other);
+        const Vec3 half = half_extents(rigid.box);
+        const bool is_car = rigid.is_sprung || !scene.has_body(other);
         if (std::max(half.x, half.z) > largest_obstacle ||
-            (def.body->kind == BodyKind::dynamic && !def.is_car() &&
-             def.body->mass.mass < lightest_obstacle * own.body->mass.mass)) {
+            (!is_car && rigid.inverse_mass * lightest_obstacle > own.inverse_mass)) {
             continue;
         }
         const physics::Motion motion = queries.motions.of(other);
-        const Affine place = to_affine(motion.pose, half);
         const driver::State* const state = drivers.find(other);
-        const driver::Obstacle obstacle{motion.pose * center(def.hull), motion.linear_velocity, linear_part(place),
-                                        state != nullptr && state->lane.speed_limit < driver::queueing_speed,
+        const driver::Obstacle obstacle{motion.pose * (rigid.center + center(rigid.box)), motion.linear_velocity,
+                                        linear_part(to_affine(motion.pose, half)),
+                                        state != nullptr && is_waiting(*state, length(motion.linear_velocity)),
                                         state != nullptr ? state->lane.signal : 0};
         const Vec3 way = obstacle.center - pose.position;
         const float half_height = dot(abs(transposed(obstacle.half_axes) * up), splat(1));
         const float doubt = unseen_slope * length(way);
-        // Anything but a car that is lower than the chassis may be a platform.
-        if (dot(way, up) + half_height + (def.is_car() ? doubt : 0) > own.hull.min.y &&
-            dot(way, up) - half_height - doubt < own.hull.max.y + 1) {
+        // Anything but a car that is lower than the axles may be a platform.
+        if (dot(way, up) + half_height + (is_car ? doubt : 0) > floor + 0.3f &&
+            dot(way, up) - half_height - doubt < roof + 1) {
             obstacles.push_back(obstacle);
         }
     }
@@ -103,10 +109,11 @@ float Lookout::room_for(float offset, const driver::Corridor& corridor, Index ca
     const float flank = def.car.half_width + 0.5f + 0.02f * speed;
     const Vec3 eye = queries.motions.pose(car) * center(def.hull);
     const driver::RoutePoint place = corridor.place(std::max(3 + 1.1f * speed, 7.0f));
-    const Section section{queries.scene,
-                          {.filter = filter_without_debris(def), .is_fixed_only = true},
-                          place.position + Vec3{0, eye.y, 0},
-                          driver::left_of(place.direction) * side};
+    const Section section{
+        queries.scene,
+        {.filter = filter_without_debris(def.body->layer, def.body->collides_with), .is_fixed_only = true},
+        place.position + Vec3{0, eye.y, 0},
+        driver::left_of(place.direction) * side};
     const float reach = section.road_within(std::abs(offset) + flank, speed);
     return reach == std::abs(offset) + flank ? std::abs(offset) : std::max(reach - flank, 0.0f);
 }
