@@ -78,6 +78,18 @@ TEST(Racing, it_passes_a_wreck_on_the_side_that_has_no_wall) {
     }
 }
 
+TEST(Racing, it_passes_a_wreck_on_the_side_that_has_no_drop) {
+    for (const float side : {-1.0f, 1.0f}) {
+        Road road;
+        must(road.world.set(road.floor, scenes::block({-8 * side, -1, 0}, {10, 1, 900})));
+        road.add_wreck({-0.2f * side, 0, 120});
+        const Entity car = road.add_driver({}, straight_on(20), 20);
+        EXPECT_FALSE(road.touches(car, 14));
+        EXPECT_TRUE(near(scaled(road.position(car), {1, 1, 0}), {0, scenes::ride_height, 0}, 0.3f));
+        EXPECT_GT(road.position(car).z, 180);
+    }
+}
+
 TEST(Racing, it_ignores_what_its_layers_do_and_all_else_when_it_is_told_to) {
     for (const bool is_ghost : {true, false}) {
         Road road;

@@ -165,6 +165,25 @@ TEST(Tracks, one_call_gives_the_surfaces_the_start_and_the_lap) {
     EXPECT_NEAR(around, 2 * pi * 60, 6);
 }
 
+TEST(Tracks, a_road_with_two_ends_is_driven_out_and_back_on_the_right_as_far_as_it_is_clear) {
+    const TempFolder folder;
+    Model model;
+    add_patch(model, "Street", {}, {9, 200}, {1, 1, 1});
+    add_patch(model, "Barrier", {0, 1, 150}, {9, 1}, {1, 0, 0});
+    must(save_glb(model, folder / "street.glb"));
+    World world = must(World::create());
+    const std::vector<Vec3> lap = must(world.spawn_track("", (folder / "street.glb").string())).lap;
+    Bounds box;
+    for (std::size_t i = 0; i < lap.size(); ++i) {
+        box = merged(box, lap[i]);
+        if (const float way = lap[(i + 1) % lap.size()].z - lap[i].z; std::abs(lap[i].z) < 80) {
+            EXPECT_NEAR(lap[i].x, -std::copysign(4.5f, way), 1);
+        }
+    }
+    EXPECT_TRUE(near(box.min, {-7, 0, -188}, 8));
+    EXPECT_TRUE(near(box.max, {7, 0, 137}, 8));
+}
+
 TEST(Tracks, bad_models_and_surfaces_are_refused_by_name_and_change_nothing) {
     const TempFolder folder;
     const std::string path = write_circuit(folder);

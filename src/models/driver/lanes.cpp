@@ -13,8 +13,8 @@ constexpr float steepest_change = 0.4f; // m across the road for each m along it
 constexpr float squeezing_speed = 2;
 constexpr float speed_per_clearance = 25;
 // m/s that it gives up to be a metre nearer to the line that it wishes for, and to the one that it has chosen.
-constexpr float cost_of_offset = 0.3f;
-constexpr float cost_of_change = 0.2f;
+constexpr float cost_of_offset = 0.6f;
+constexpr float cost_of_change = 0.45f;
 constexpr float cost_of_oncoming = 1.5f; // The same, to be further from traffic that comes the other way.
 
 /// A body ahead, as the band of offsets at which the car would hit it.
@@ -86,7 +86,7 @@ struct Surroundings {
                            place.across + touching + std::max(drift, 0.0f), gap, own_speed,
                            obstacle.is_waiting && !is_oncoming};
         const bool is_in_line = std::abs(place.across - across) < touching - 0.3f;
-        if (place.along > 0) {
+        if (place.along > (is_in_line ? 0 : 1.5f)) {
             look_at(ahead.emplace_back(band), obstacle);
             oncoming_side = is_oncoming && (own_speed < -1 || obstacle.is_waiting) ? std::copysign(1.0f, place.across)
                                                                                    : oncoming_side;
@@ -94,20 +94,22 @@ struct Surroundings {
         if (is_in_line) {
             is_boxed_in |= place.along <= 0 && gap < 0.7f;
         } else if (gap < (place.along > 0 ? 0 : 0.3f + 1.5f * std::max(band.speed - speed - 0.5f, 0.0f))) {
-            keep_off(band, place.across > across, place.along > 0);
+            // Of two that are level, the one further from the path gives way. They must not both.
+            keep_off(band, place.across > across,
+                     place.along > (std::abs(across) > std::abs(place.across) ? -2.5f : 3.5f));
         }
     }
 
     // It gives way to one beside it, as far as there is room. It never steers into it, but drops back to merge.
-    void keep_off(const Blocker& band, bool is_on_the_left, bool is_ahead) {
+    void keep_off(const Blocker& band, bool is_on_the_left, bool gives_way) {
         const float margin = 0.35f + 0.015f * speed;
         const float side = is_on_the_left ? 1 : -1;
         float& near = is_on_the_left ? room.left : room.right;
         float& far = is_on_the_left ? room.right : room.left;
         const float edge = side * (is_on_the_left ? band.right : band.left) - margin;
         if (edge < side * far && side * across < side * far) {
-            near = far = side * std::max(edge, side * across);
-            merging_speed = is_ahead ? std::min(merging_speed, std::max(band.speed - 2, 0.0f)) : merging_speed;
+            near = far = side * std::max(edge, std::min(side * across + 0.3f, side * far));
+            merging_speed = gives_way ? std::min(merging_speed, std::max(band.speed - 2, 0.0f)) : merging_speed;
         } else {
             near = side * std::clamp(edge, side * far, side * near);
         }

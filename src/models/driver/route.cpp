@@ -2,6 +2,7 @@
 
 #include "core/elementary.hpp"
 #include "core/error.hpp"
+#include "core/prefetch.hpp"
 #include "core/vector.hpp"
 
 #include <limits>
@@ -153,6 +154,11 @@ Bookmark Route::bookmark(double distance, Bookmark near) const {
         }
     }
     return static_cast<Bookmark>(std::ranges::upper_bound(arcs_, distance, {}, &Arc::start) - arcs_.begin() - 1);
+}
+
+void Route::prefetch(Bookmark near) const {
+    const std::size_t first = std::min<std::size_t>(std::max(near, 1U) - 1, arcs_.size());
+    crumple::prefetch(std::as_bytes(std::span(arcs_).subspan(first, std::min<std::size_t>(arcs_.size() - first, 4))));
 }
 
 double Route::turned(double distance, Bookmark near) const {

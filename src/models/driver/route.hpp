@@ -47,6 +47,8 @@ public:
     float speed(double distance, Bookmark near = 0) const;
 
     Bookmark bookmark(double distance, Bookmark near) const;
+    /// Starts to bring the stretch around a bookmark into the processor's cache.
+    void prefetch(Bookmark near) const;
 
     /// The distance at which a car should join: close to it, in its direction and, on an open route, early.
     double entry(Vec3 position, float heading) const;

@@ -106,7 +106,7 @@ float Lookout::room_for(float offset, const driver::Corridor& corridor, Index ca
     const EntityDef& def = queries.entities.def(car);
     const float speed = std::max(motion.speed, 0.0f);
     const float side = std::copysign(1.0f, offset);
-    const float flank = def.car.half_width + 0.5f + 0.02f * speed;
+    const float flank = def.car.half_width + 1.4f + 0.02f * speed;
     const Vec3 eye = queries.motions.pose(car) * center(def.hull);
     const driver::RoutePoint place = corridor.place(std::max(3 + 1.1f * speed, 7.0f));
     const Section section{

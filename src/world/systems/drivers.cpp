@@ -1,5 +1,6 @@
 #include "world/systems/drivers.hpp"
 
+#include "core/prefetch.hpp"
 #include "world/state_table.hpp"
 
 namespace crumple::world {
@@ -94,6 +95,26 @@ void Drivers::drive(Index index, driver::State& state) {
     }
 }
 
+// Each driver has a definition and a route of its own, which the rest of a step pushes out of the cache.
+void Drivers::prefetch_after(std::size_t i, std::size_t stride) const {
+    const auto fetch = [](const auto& member) {
+        prefetch(std::as_bytes(std::span(&member, 1)).first(std::min(sizeof member, std::size_t{128})));
+    };
+    if (i + 2 * stride < store.drivers.size()) {
+        const EntityDef& def = entities.def(store.drivers.indices()[i + 2 * stride]);
+        fetch(def.route);
+        fetch(def.car);
+        fetch(def.components.path_driver);
+        fetch(def.body);
+    }
+    if (i + stride < store.drivers.size()) {
+        const EntityDef& def = entities.def(store.drivers.indices()[i + stride]);
+        if (def.route) {
+            def.route->prefetch(store.drivers.values()[i + stride].bookmark);
+        }
+    }
+}
+
 void Drivers::step() {
     const std::uint32_t every = period();
     const auto turn = static_cast<std::uint32_t>(globals.frame % every);
@@ -101,6 +122,7 @@ void Drivers::step() {
         const Index index = store.drivers.indices()[i];
         driver::State& state = store.drivers.values()[i];
         if (i % every == turn || state.phase == driver::Phase::joining) {
+            prefetch_after(i, every);
             drive(index, state);
         }
         set_controls(index, state.controls);
@@ -144,12 +166,12 @@ void Drivers::look(Index index, driver::State& state, bool is_thorough) {
         return choose_lane(state.lane, wish, path, def.car, motion, corridor, room, obstacles);
     };
     // Rays cost more than all the rest. It looks for an edge only on the side that it wants, and slowly forgets it.
-    constexpr float forgetting = 0.25f; // m at each look
+    constexpr float forgetting = 0.15f; // m at each look
     verges = is_thorough ? driver::Room{std::max(verges.right - forgetting, -path.passing_room),
                                         std::min(verges.left + forgetting, path.passing_room)}
                          : verges;
     driver::Lane lane = choose();
-    if (std::abs(lane.offset) > 0.8f && (is_thorough || std::abs(lane.offset - state.lane.offset) > 1)) {
+    if (std::abs(lane.offset) > 0.4f && (is_thorough || std::abs(lane.offset - state.lane.offset) > 1)) {
         if (const float free = lookout.room_for(lane.offset, corridor, index, motion); free < std::abs(lane.offset)) {
             (lane.offset > 0 ? verges.left : verges.right) = std::copysign(free, lane.offset);
             lane = choose();
@@ -161,6 +183,7 @@ void Drivers::look(Index index, driver::State& state, bool is_thorough) {
 void Drivers::look() {
     const std::uint32_t every = 6 * period();
     for (std::size_t i = globals.frame % every; i < store.drivers.size(); i += every) {
+        prefetch_after(i, every);
         look(store.drivers.indices()[i], store.drivers.values()[i], (globals.frame / every + i) % 2 == 0);
     }
 }

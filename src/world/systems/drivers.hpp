@@ -36,6 +36,7 @@ private:
     std::uint32_t period() const;
     driver::Motion level_motion(Index index) const;
     std::optional<driver::Quarry> quarry_of(const PathDriver& path) const;
+    void prefetch_after(std::size_t i, std::size_t stride) const;
     void drive(Index index, driver::State& state);
     void look(Index index, driver::State& state, bool is_thorough);
     void set_controls(Index index, const driver::Controls& controls);

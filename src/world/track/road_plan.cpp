@@ -21,16 +21,19 @@ void add_leg(std::span<const Vec3> middle, float half_width, std::vector<Vec3>& 
     constexpr float swing_length = 40; // m in which it moves out to the edge, before and after a turn
     constexpr int points_in_turn = 6;
     const float radius = half_width - 1.5f * half_lane;
+    constexpr float lean = 0.6f; // m towards where it turns in, since a car comes out of the turn wide
     Vec3 right;
     for (std::size_t i = 0; i < middle.size(); ++i) {
         const Vec3 way = level_way(middle[std::max<std::size_t>(i, 1) - 1], middle[std::min(i + 1, middle.size() - 1)]);
-        const float to_end = std::min(length(middle[i] - middle.front()), length(middle[i] - middle.back()));
-        const float t = std::min(to_end / swing_length, 1.0f);
+        const float to_start = length(middle[i] - middle.front());
+        const float to_end = length(middle[i] - middle.back());
+        const float t = std::min(std::min(to_start, to_end) / swing_length, 1.0f);
         right = {-way.z, 0, way.x};
-        lap.push_back(middle[i] + right * mix(radius, half_width / 2, t * t * (3 - 2 * t)));
+        lap.push_back(middle[i] +
+                      right * mix(radius + (to_end < to_start ? lean : -lean), half_width / 2, t * t * (3 - 2 * t)));
     }
     for (int i = 1; i < points_in_turn; ++i) {
-        lap.push_back(middle.back() + turned_level(right * radius, i * headings / (2 * points_in_turn)));
+        lap.push_back(middle.back() + right * lean + turned_level(right * radius, i * headings / (2 * points_in_turn)));
     }
 }
 
