@@ -13,6 +13,19 @@
 namespace crumple::mcp {
 namespace {
 
+/// The same JSON with no spaces between its values, which are a fifteenth of the list of tools.
+std::string without_spaces(std::string_view line) {
+    std::string kept;
+    bool is_in_text = false;
+    bool is_escaped = false;
+    for (const char c : line) {
+        is_in_text = is_in_text != (c == '"' && !is_escaped);
+        is_escaped = c == '\\' && !is_escaped;
+        kept.append(is_in_text || c != ' ' ? 1 : 0, c);
+    }
+    return kept;
+}
+
 using Clock = std::chrono::steady_clock;
 using Send = std::function<bool(std::string_view line)>;
 
@@ -88,7 +101,7 @@ private:
         } else {
             reply = message.json->kind == Json::Kind::list ? answer_batch(*message.json) : answer(*message.json);
         }
-        can_send_ = can_send_ && (!reply || (*send_)(to_line(*reply) + '\n'));
+        can_send_ = can_send_ && (!reply || (*send_)(without_spaces(to_line(*reply)) + '\n'));
     }
 
     // Between the frames of a step. A client whose pings went unanswered for long would take the server for dead.

@@ -26,6 +26,14 @@ void abridge(Json& schema, int levels) {
         given != nullptr && given->text.empty() && given->items.empty()) {
         erase(schema, "default");
     }
+    // A bound that is only there to keep numbers sane tells a model nothing.
+    for (const std::string_view key : {"minimum", "maximum"}) {
+        if (const Json* const bound = schema.find(key); bound != nullptr &&
+                                                        bound->text.find("000000") != std::string::npos &&
+                                                        bound->text.find('.') == std::string::npos) {
+            erase(schema, key);
+        }
+    }
     if (levels == 0) {
         for (const std::string_view key : {"properties", "required", "additionalProperties"}) {
             erase(schema, key);
@@ -46,6 +54,10 @@ void abridge(Json& schema, int levels) {
 void fit(Json& parameter) {
     constexpr std::size_t longest = 2200; // bytes
     constexpr int max_levels = 3;
+    // Its description names another tool that has the fields.
+    if (const Json* const said = parameter.find("description"); said != nullptr && said->text.starts_with("Each as")) {
+        abridge(parameter, 0);
+    }
     const bool is_cut = to_line(parameter).size() > longest || parameter.find("$ref") != nullptr;
     for (int levels = max_levels; levels == max_levels || (levels >= 0 && to_line(parameter).size() > longest);
          --levels) {
@@ -67,6 +79,7 @@ Json input_schema(const Command& command) {
     // Some clients' validators know only an older draft by name, and these schemas mean the same in it.
     erase(schema, "$schema");
     erase(schema, "$defs");
+    erase(schema, "additionalProperties"); // The command refuses an unknown parameter, with a better message.
     Json& parameters = *schema.find("properties");
     std::ranges::for_each(parameters.items, fit);
     if (can_be_long(command.result()) && !control::is_kept_json(command.result())) {

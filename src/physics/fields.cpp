@@ -388,7 +388,7 @@ const Type& describe(Tag<Ray>) {
 const Type& describe(Tag<ShapeCast>) {
     using T = ShapeCast;
     static const Type type =
-        record<T>("ShapeCast", field<&T::shape>("shape", "Convex, or a compound of such").required(),
+        record<T>("ShapeCast", field<&T::shape>("shape", "Convex, or a compound of such.").required(),
                   field<&T::position>("position", "m", coordinate, "Where it starts"),
                   field<&T::rotation>("rotation", "In the world; it does not turn"),
                   field<&T::direction>("direction", "", direction_range, "Where it goes; of any length but zero"),

@@ -73,7 +73,7 @@ def test_every_command_is_a_tool_with_valid_schemas(root):
         for entity in json.loads((root / "car-crash.scene.json").read_text())["entities"].values():
             spawning.validate({"components": entity["components"]})
         reads = "contacts raycast get entities vehicle_telemetry damage_state structure_state structure_nodes hash diff"
-        reads += " joint_state origin"
+        reads += " joint_state origin poses profile debug_lines shape_cast overlap raycasts shape_casts overlaps"
         reads += " model_info tire_evaluate capabilities component_schema commands"
         assert {name for name, tool in tools.items() if tool.annotations.readOnlyHint} == {
             "vessel_info",

@@ -61,7 +61,8 @@ struct RaysParams {
 
     static Type table() {
         using T = RaysParams;
-        return record<T>("", field<&T::rays>("rays", "Any number.").required(), fields_of<&T::filter>());
+        return record<T>("", field<&T::rays>("rays", "Each as for space3d.raycast, without the filter.").required(),
+                         fields_of<&T::filter>());
     }
 };
 
@@ -77,7 +78,9 @@ struct CastsParams {
 
     static Type table() {
         using T = CastsParams;
-        return record<T>("", field<&T::casts>("casts", "Any number.").required(), fields_of<&T::filter>());
+        return record<T>("",
+                         field<&T::casts>("casts", "Each as for space3d.shape_cast, without the filter.").required(),
+                         fields_of<&T::filter>());
     }
 };
 
@@ -93,7 +96,8 @@ struct ShapesParams {
 
     static Type table() {
         using T = ShapesParams;
-        return record<T>("", field<&T::shapes>("shapes", "Any number.").required(), fields_of<&T::filter>());
+        return record<T>("", field<&T::shapes>("shapes", "Each as for space3d.overlap, without the filter.").required(),
+                         fields_of<&T::filter>());
     }
 };
 

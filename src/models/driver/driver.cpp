@@ -95,8 +95,8 @@ void drive(State& state, const PathDriver& path, const Guide& guide, const Car& 
     const float angle = steering_angle(state.steering, car, motion, curvature, dt);
 
     float limit = std::max(state.lane.speed_limit, state.recovery.shoving > 0 ? shunting_speed : 0);
-    // At full lock only slowing down makes it turn more tightly.
-    if (std::abs(angle) > 0.97f * car.steer_lock) {
+    // When it runs wide at full lock, only slowing down makes it turn more tightly.
+    if (std::abs(angle) > 0.97f * car.steer_lock && off_line > 0.3f) {
         limit = std::min(limit, std::max(speed - 0.7f, full_lock_speed));
     }
     const float wanted = std::min({path.speed, guide.speed * std::sqrt(std::min(stretch, 1.0f)), limit,
