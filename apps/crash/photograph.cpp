@@ -23,7 +23,8 @@ Result<std::set<std::string>> in_the_way(const World& world, Entity car, std::sp
     const Affine place = to_affine({state.position, state.rotation});
     float lowest = state.position.y;
     for (const Vec3 point : outline) {
-        lowest = std::min(lowest, (place * point).y);
+        lowest =
+            std::clamp((place * point).y, 0.0f, std::max(lowest, 0.0f)); // A lost wheel's place can be under the floor.
     }
     std::set<std::string> families;
     for (std::size_t i = 0; i < outline.size(); i += outline.size() / rays + 1) {

@@ -71,6 +71,23 @@ Result<Image> scrape(Renderer& renderer, const rig::Assembly& model, bool is_hal
     return renderer.capture(world, {photograph_width, photograph_height, camera});
 }
 
+/// A low, wide car only slides from the dolly of the standard test, so this one is thrown rolling.
+Result<Image> tumble(Renderer& renderer, const rig::Assembly& model) {
+    constexpr double duration = 8; // s
+    const rig::Assembly assembly = prepared(model, DeformKind::structure);
+    CRUMPLE_TRY_ASSIGN(World world, World::create());
+    CRUMPLE_TRY(world.spawn("Floor", scenes::floor()));
+    CRUMPLE_TRY_ASSIGN(const rig::Spawned car, rig::spawn(world, "Car", assembly, {{0, 1.2f - assembly.ground, 0}}));
+    CRUMPLE_TRY_ASSIGN(const std::vector<Vec3> outline, outline_of(world, car.body));
+    CRUMPLE_TRY(world.set_velocity(car.body, {80 / kmh_per_speed, 0, 0}, {0.5f, 0, -8}));
+    CRUMPLE_TRY(world.set_input(car.body, {.brake = 1, .analog = true}));
+    effects::Particles particles;
+    while (time_of(world) < duration) {
+        CRUMPLE_TRY(step(world, particles));
+    }
+    return photograph(renderer, world, car.body, outline, {0.75f, 0.3f, 0.65f}, particles);
+}
+
 /// From a corner of the car: the one that shows the most dents, with some favour for the sunny side.
 Vec3 worst_side(const DamageState& damage, Quat rotation) {
     const auto score = [&](Vec3 corner) {
@@ -118,6 +135,7 @@ std::vector<Scene> all_scenes() {
     for (std::size_t i = 1; i < procedures.size(); ++i) {
         all.push_back(crash_test(std::string(procedures.at(i).name), static_cast<Obstacle>(i), procedures.at(i).kmh));
     }
+    all.push_back({"tumble", "thrown rolling, 80 km/h", tumble});
     all.push_back({"sparks", "along a wall, 140 km/h",
                    [](Renderer& renderer, const rig::Assembly& car) { return scrape(renderer, car, true); }});
     all.push_back({"scrape", "after 300 m of that",
