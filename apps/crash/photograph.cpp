@@ -18,7 +18,8 @@ std::string family_of(const World& world, Entity entity) {
 /// The families that hide some of a car. What it stands on does not count.
 Result<std::set<std::string>> in_the_way(const World& world, Entity car, std::span<const Vec3> outline, Vec3 eye) {
     constexpr std::size_t rays = 300;
-    constexpr float standing_height = 0.45f, margin = 0.3f; // m
+    constexpr float standing_height = 0.45f; // m
+    constexpr float margin = 0.3f;           // m
     CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(car));
     const Affine place = to_affine({state.position, state.rotation});
     float lowest = state.position.y;

@@ -43,7 +43,9 @@ float Particles::Flight::fall_time() const {
 
 // It falls, and then hops three times. Each hop has the same share of the speed and the time of the one before.
 Vec3 Particles::Flight::at(float age) const {
-    constexpr float bounce = 0.32f, kept_by_hop = 0.55f, kept_by_wall = 0.3f;
+    constexpr float bounce = 0.32f;
+    constexpr float kept_by_hop = 0.55f;
+    constexpr float kept_by_wall = 0.3f;
     float span = fall_time();
     float rise = velocity.y;
     float pace = 1;
@@ -65,7 +67,8 @@ Vec3 Particles::Flight::at(float age) const {
 }
 
 Particles::Room Particles::room_of(const World& world, Vec3 point, Vec3 way) {
-    constexpr float clearance = 0.3f, reach = 6; // m
+    constexpr float clearance = 0.3f; // m
+    constexpr float reach = 6;        // m
     const Vec3 level = normalized({way.x, 0, way.z}, {0, 0, 1});
     const Vec3 start = point + (upwards - level) * clearance;
     Room room;
@@ -137,7 +140,8 @@ void Particles::add_flakes(const World& world, double time, const Contact& conta
     constexpr float least_force = 30e3f;   // N
     constexpr float crushing = 8;          // g
     constexpr float flakes_per_speed = 40; // For each m/s that the hit takes.
-    constexpr Color primer{0.3f, 0.3f, 0.31f, 1}, trim{0.012f, 0.012f, 0.014f, 1};
+    constexpr Color primer{0.3f, 0.3f, 0.31f, 1};
+    constexpr Color trim{0.012f, 0.012f, 0.014f, 1};
     const float dt = 1 / world.config().tick_rate;
     const bool from_a = contact.surface_a == Surface::metal;
     if (contact.impulse < least_force * dt || (!from_a && contact.surface_b != Surface::metal)) {
@@ -161,8 +165,10 @@ void Particles::add_flakes(const World& world, double time, const Contact& conta
 }
 
 void Particles::add_glass(const World& world, double time, const Event& event) {
-    constexpr Color glass{0.55f, 0.72f, 0.7f, 0.85f}, clear{0.75f, 0.78f, 0.8f, 0.9f};
-    constexpr Color amber{0.9f, 0.3f, 0.02f, 1}, ruby{0.5f, 0.01f, 0.01f, 1};
+    constexpr Color glass{0.55f, 0.72f, 0.7f, 0.85f};
+    constexpr Color clear{0.75f, 0.78f, 0.8f, 0.9f};
+    constexpr Color amber{0.9f, 0.3f, 0.02f, 1};
+    constexpr Color ruby{0.5f, 0.01f, 0.01f, 1};
     const bool is_lamp = event.kind == EventKind::lamp_broken;
     const EntityState state = state_of(world, event.entity);
     const Vec3 outwards = normalized(event.point - state.center_of_mass);

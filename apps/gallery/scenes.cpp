@@ -104,7 +104,8 @@ Vec3 worst_side(const DamageState& damage, Quat rotation) {
 
 /// The worst of eight such cars after a minute.
 Result<Image> derby(Renderer& renderer, const rig::Assembly& model) {
-    constexpr double duration = 60, braking_time = 3; // s
+    constexpr double duration = 60;    // s
+    constexpr double braking_time = 3; // s
     const rig::Assembly assembly = prepared(model, DeformKind::structure);
     CRUMPLE_TRY_ASSIGN(World world, World::create());
     CRUMPLE_TRY_ASSIGN(scenes::Derby drivers, scenes::Derby::spawn(world, {&assembly, 1}, 8));

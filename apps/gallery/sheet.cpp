@@ -22,7 +22,11 @@ void write_label(Image& sheet, const stbtt_fontinfo& font, std::string_view text
     const float scale = stbtt_ScaleForPixelHeight(&font, 0.65f * label_height);
     auto pen = static_cast<float>(x);
     for (const char letter : text) {
-        int width = 0, height = 0, left = 0, top = 0, advance = 0;
+        int width = 0;
+        int height = 0;
+        int left = 0;
+        int top = 0;
+        int advance = 0;
         unsigned char* const glyph =
             stbtt_GetCodepointBitmap(&font, scale, scale, letter, &width, &height, &left, &top);
         for (int i = 0; i < width * height; ++i) {

@@ -5,6 +5,8 @@
 
 #include <span>
 
+#include <tuple>
+
 namespace crumple::assets {
 
 /// Adds the vertex that is the share `t` of the way from `a` to `b`, and gives its index.
@@ -17,6 +19,6 @@ void gather_vertices(Mesh& mesh, std::span<const std::uint32_t> order);
 void drop_unused_vertices(Mesh& mesh);
 
 /// Orders the ends of an edge by their positions, so that all triangles along it split it at the same bits.
-inline bool comes_before(Vec3 a, Vec3 b) { return a.x != b.x ? a.x < b.x : (a.y != b.y ? a.y < b.y : a.z < b.z); }
+inline bool comes_before(Vec3 a, Vec3 b) { return std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z); }
 
 } // namespace crumple::assets

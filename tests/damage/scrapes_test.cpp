@@ -3,8 +3,6 @@
 #include "models/damage/scrapes.hpp"
 #include "support/files.hpp"
 
-#include <random>
-
 namespace crumple::test {
 namespace {
 
@@ -202,8 +200,7 @@ TEST(Scrapes, are_saved_and_rolled_back_in_the_middle_of_a_slide_and_a_repair_ta
 }
 
 TEST(Scrapes, a_full_record_stays_small_and_forgets_no_mark) {
-    std::mt19937 random(5);
-    const auto share = [&] { return static_cast<float>(random() % 1000) / 1000; };
+    auto share = [seed = std::uint64_t{5}]() mutable { return (1 + noise(seed++)) / 2; };
     DamageState state;
     std::vector<Scrape> all;
     for (int i = 0; i < 200; ++i) {

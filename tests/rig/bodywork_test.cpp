@@ -44,6 +44,24 @@ struct Bodywork {
     float hood_top = 0; ///< m. The most that a vertex of the hood has risen.
 };
 
+float greatest_rise(const Drawable& drawable) {
+    float rise = 0;
+    for (const DeformedMesh& mesh : drawable.deformed) {
+        for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+            rise = std::max(rise, mesh.positions[i].y - drawable.model->meshes[mesh.mesh].positions[i].y);
+        }
+    }
+    return rise;
+}
+
+bool is_wheel(const Drawable& drawable, float radius) {
+    std::vector<Vec3> points;
+    for (const Mesh& mesh : meshes_of(drawable)) {
+        std::ranges::copy(mesh.positions, std::back_inserter(points));
+    }
+    return !points.empty() && half_extents(assets::bounds_of(points)).y > 0.85f * radius;
+}
+
 Bodywork bodywork_of(Crash& crash) {
     Bodywork found;
     const std::span all = crash.world.drawables();
@@ -53,24 +71,14 @@ Bodywork bodywork_of(Crash& crash) {
         if (std::ranges::any_of(each.model->meshes, is_sheet)) {
             const std::string name = must(crash.world.name(each.entity));
             const bool is_first = found.areas.try_emplace(name, area_where(each, [](Vec3) { return true; })).second;
-            for (const DeformedMesh& mesh :
-                 is_first&& name.ends_with("Hood") ? each.deformed : decltype(each.deformed){}) {
-                for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
-                    found.hood_top =
-                        std::max(found.hood_top, mesh.positions[i].y - each.model->meshes[mesh.mesh].positions[i].y);
-                }
+            if (is_first && name.ends_with("Hood")) {
+                found.hood_top = greatest_rise(each);
             }
-        } else if (each.entity == crash.car.body) {
-            std::vector<Vec3> points;
-            for (const Mesh& mesh : meshes_of(each)) {
-                std::ranges::copy(mesh.positions, std::back_inserter(points));
-            }
-            if (!points.empty() && half_extents(assets::bounds_of(points)).y > 0.85f * radius) {
-                ++found.wheels;
-                for (const Drawable& other : all) {
-                    const bool is_on = !other.scenery && !crash.state(other.entity).debris;
-                    found.in_wheels += is_on ? area_where(other, inside_of(each)) : 0;
-                }
+        } else if (each.entity == crash.car.body && is_wheel(each, radius)) {
+            ++found.wheels;
+            for (const Drawable& other : all) {
+                const bool is_on = !other.scenery && !crash.state(other.entity).debris;
+                found.in_wheels += is_on ? area_where(other, inside_of(each)) : 0;
             }
         }
     }
@@ -115,7 +123,7 @@ TEST_P(BodyworkRealData, keeps_its_area_and_stays_out_of_its_wheels) {
 INSTANTIATE_TEST_SUITE_P(Cars, BodyworkRealData, testing::Range<std::size_t>(1, 4));
 
 TEST(Bodywork, has_the_same_bits_early_or_late_and_after_a_rollback_and_is_whole_after_a_repair) {
-    Crash watched(car_number(0));
+    Crash watched(car_number(0), {}, {.threads = 2});
     Crash unseen(car_number(0));
     const std::uint64_t whole = picture_of(watched.world, watched.car.body);
     for (Crash* crash : {&watched, &unseen}) {

@@ -30,7 +30,8 @@ struct Crash : Track {
     rig::Spawned car;
     float nose = 0;
 
-    explicit Crash(rig::Assembly model, const Pose& pose = {}) : Track(WorldConfig{}), nose(model.bounds.max.z) {
+    explicit Crash(rig::Assembly model, const Pose& pose = {}, const Execution& execution = {})
+        : Track(WorldConfig{}, execution), nose(model.bounds.max.z) {
         model.body.damage->overrides.debris_lifetime = 1e6f;
         car = must(rig::spawn(world, "Car", model, pose * Pose{{0, -model.ground, 0}}));
     }

@@ -99,9 +99,8 @@ void expect_dark_behind(const rig::Assembly& car, const std::vector<std::string>
         const auto part = std::ranges::find(car.parts, name, &rig::Part::name);
         ASSERT_NE(part, car.parts.end()) << name;
         const Vec3 middle = part->components.transform->position;
-        const Vec3 from = name.starts_with("Door")     ? Vec3{middle.x, 0.3f, 0.01f}
-                          : name.starts_with("Bumper") ? Vec3{0.01f, 0, middle.z}
-                                                       : Vec3{0.01f, 1, 0.01f};
+        const Vec3 end_or_top = name.starts_with("Bumper") ? Vec3{0.01f, 0, middle.z} : Vec3{0.01f, 1, 0.01f};
+        const Vec3 from = name.starts_with("Door") ? Vec3{middle.x, 0.3f, 0.01f} : end_or_top;
         EXPECT_FALSE(Sight(car).sees_dark(middle, from)) << name;
         EXPECT_TRUE(Sight(car, {name}).sees_dark(middle, from)) << name;
     }

@@ -57,7 +57,9 @@ void add_plate(ModelBuilder& builder, Vec3 middle, Part part) {
     // Each letter is one stroke through points on a grid of 5 by 9, as pairs of digits.
     constexpr std::array<std::string_view, 7> letters{"4738180701103041", "00083847453404",     "080040", "",
                                                       "0718384745010040", "480805354441301001", "084810"};
-    constexpr float cell = 0.0088f, pitch = 0.058f, half_stroke = 0.0052f; // m
+    constexpr float cell = 0.0088f;        // m
+    constexpr float pitch = 0.058f;        // m
+    constexpr float half_stroke = 0.0052f; // m
     const float facing = std::copysign(1.0f, middle.z);
     const auto on_plate = [&](Vec3 point) { return middle + scaled(point, {facing, 1, facing}); };
     builder.box(box_around(on_plate({0, 0, -0.008f}), {0.23f, 0.054f, 0.008f}), part, white);

@@ -25,7 +25,8 @@ void add_across(ModelBuilder& builder, std::initializer_list<Vec2> profile, floa
 
 /// The carpet and the console over the tunnel, from the firewall to the wall behind the rear seat.
 void add_floor(ModelBuilder& builder) {
-    constexpr float side = 0.67f, rear = -0.92f; // m
+    constexpr float side = 0.67f;  // m
+    constexpr float rear = -0.92f; // m
     add_across(builder, {{firewall_z, 0}, {firewall_z, carpet_y}}, side, underside);
     add_across(builder, {{rear, carpet_y}, {-0.96f, -0.25f}, {-1.18f, 0.16f}}, side, underside);
     builder.quad({0.12f, carpet_y, firewall_z}, {side, carpet_y, firewall_z}, {side, carpet_y, rear},

@@ -174,7 +174,8 @@ private:
 
     /// A thin dark ribbon round a panel. One edge is the skin's own points, so dents carry it along.
     void add_shut_line(FaceStyle dark) {
-        constexpr float width = 0.007f, lift = 0.0012f; // m
+        constexpr float width = 0.007f; // m
+        constexpr float lift = 0.0012f; // m
         const std::vector<SheetEdge> outline = outline_of(of_part(dark.node));
         Directions inwards;
         for (const auto& [from, to] : outline) {

@@ -244,7 +244,9 @@ void add_tractor_machinery(ModelBuilder& builder) {
 
 void add_trailer_box(ModelBuilder& builder) {
     constexpr Vec3 high = trailer_box.max;
-    constexpr float floor = trailer_box.min.y, end = high.z, wall = high.x - 0.025f;
+    constexpr float floor = trailer_box.min.y;
+    constexpr float end = high.z;
+    constexpr float wall = high.x - 0.025f;
     builder.box({{wall - 0.05f, floor, -end}, {high.x, floor + 0.2f, end}}, body, alloy);
     builder.box({{wall - 0.08f, high.y - 0.1f, -end}, {high.x, high.y, end}}, body, alloy);
     for (const float z : {-end, end - 0.12f}) {
@@ -271,7 +273,9 @@ void add_trailer_box(ModelBuilder& builder) {
 }
 
 void add_trailer_chassis(ModelBuilder& builder) {
-    constexpr float floor = trailer_box.min.y, end = trailer_box.min.z, side = trailer_box.max.x;
+    constexpr float floor = trailer_box.min.y;
+    constexpr float end = trailer_box.min.z;
+    constexpr float side = trailer_box.max.x;
     // The main beam is shallow where it passes over the truck.
     builder.prism({{end + 0.1f, -0.2f}, {2.6f, -0.2f}, {3.4f, floor}, {end + 0.1f, floor}}, 0.4f, 0.52f, chassis,
                   steel);

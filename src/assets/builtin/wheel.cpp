@@ -81,7 +81,8 @@ Model wheel_model() {
 }
 
 Model truck_wheel_model() {
-    constexpr int studs = 10, segments = 30;
+    constexpr int studs = 10;
+    constexpr int segments = 30;
     ModelBuilder builder;
     turn(builder, rubber, segments,
          {{0.58f, -0.28f},

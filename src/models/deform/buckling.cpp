@@ -75,12 +75,12 @@ float pleat(const CreaseGrid& grid, Index3 node, std::size_t axis, std::size_t t
     std::array at = grid.in_body(node);
     at[towards] = side < 0 ? 0 : 1;
     const auto kind = static_cast<std::uint32_t>(3 + 3 * axis + towards);
-    const float size = 1 + 0.4f * grid.chance(at, kind);
+    const float size = 1 + 0.4f * CreaseGrid::chance(at, kind);
     // Ridges run on for a few cells, and then fork.
     std::array patch = at;
     patch[axis] = (at[axis] + at[3 - axis - towards] + 0x4000) / 3;
     patch[3 - axis - towards] = (at[3 - axis - towards] + 0x4000) / 2;
-    return ((at[axis] & 1) != 0) == (grid.chance(patch, kind + 9) > -0.55f) ? size : -size;
+    return ((at[axis] & 1) != 0) == (CreaseGrid::chance(patch, kind + 9) > -0.55f) ? size : -size;
 }
 
 } // namespace
@@ -171,7 +171,7 @@ void add_concertinas(const CreaseGrid& grid, const NodeField& offsets, std::span
                 direction.y *= 1 - 0.55f * std::abs(axis == 0 ? direction.z : direction.x);
                 // Slight strain gathers in a few folds, where a panel happens to be weakest.
                 const float strain = 2 * square(height / length);
-                const float weak = saturate(strain / 0.05f - 0.6f - grid.chance(grid.in_body(node), 30));
+                const float weak = saturate(strain / 0.05f - 0.6f - CreaseGrid::chance(grid.in_body(node), 30));
                 Vec3& fold = folds[line[i]];
                 for (const std::size_t towards : {(axis + 1) % 3, (axis + 2) % 3}) {
                     if (const float side = direction.*axes[towards]; side != 0) {

@@ -109,7 +109,7 @@ std::array<std::int32_t, 3> CreaseGrid::in_body(Index3 node) const {
     return {along(0), along(1), along(2)};
 }
 
-float CreaseGrid::chance(std::array<std::int32_t, 3> in_body, std::uint32_t kind) const {
+float CreaseGrid::chance(std::array<std::int32_t, 3> in_body, std::uint32_t kind) {
     std::uint64_t seed = kind;
     for (const std::int32_t index : in_body) {
         seed = seed << 16U | static_cast<std::uint16_t>(index);

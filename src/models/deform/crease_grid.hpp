@@ -41,7 +41,7 @@ struct CreaseGrid {
     /// Of a point at rest, or of the nearest that is in the grid.
     Vec3 place_of(Vec3 point) const;
     /// From -1 to 1, by chance. It is the same for a node of the body in each of its grids.
-    float chance(std::array<std::int32_t, 3> in_body, std::uint32_t kind) const;
+    static float chance(std::array<std::int32_t, 3> in_body, std::uint32_t kind);
     std::array<std::int32_t, 3> in_body(Index3 node) const;
 
     Bounds body;

@@ -51,7 +51,8 @@ private:
 
     void slice(Outline outline, std::size_t axis, Index3 cell) {
         if (axis == 3) {
-            return add_fan(outline.all(), cell);
+            add_fan(outline.all(), cell);
+            return;
         }
         const auto height = [&](std::uint32_t corner) { return along(corner, axis); };
         const auto [lowest, highest] = std::ranges::minmax(outline.all(), {}, height);
@@ -143,7 +144,7 @@ void place_in_cells(Mesh& mesh, const CreaseGrid& grid) {
     std::ranges::transform(mesh.positions, mesh.lattice_places.begin(), [&](Vec3 position) {
         Vec3 place = grid.place_of(position);
         for (const auto axis : axes) {
-            const auto side = static_cast<float>(static_cast<std::uint32_t>(place.*axis + 0.5f));
+            const float side = std::round(place.*axis);
             place.*axis = grid.is_creased && std::abs(place.*axis - side) < snap_distance ? side : place.*axis;
         }
         return place;

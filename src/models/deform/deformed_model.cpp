@@ -47,9 +47,10 @@ private:
 CellChanges changes_between(const Skin& skin, const Folds* before, const Folds& now) {
     std::vector<std::uint8_t> has_changed(now.offsets.size());
     for (std::size_t node = 0; node < has_changed.size(); ++node) {
-        has_changed[node] = before != nullptr
-                                ? now.offsets[node] != before->offsets[node] || now.wear[node] != before->wear[node]
-                                : now.offsets[node] != Vec3{} || now.wear[node] != Vec2{};
+        const bool is_same = before != nullptr
+                                 ? now.offsets[node] == before->offsets[node] && now.wear[node] == before->wear[node]
+                                 : now.offsets[node] == Vec3{} && now.wear[node] == Vec2{};
+        has_changed[node] = is_same ? 0 : 1;
     }
     CellChanges changes{std::vector(skin.runs.cells.size(), unchanged)};
     std::uint32_t count = 0;

@@ -6,6 +6,8 @@
 #include "models/deform/dent_field.hpp"
 #include "models/deform/lattice.hpp"
 
+#include <ranges>
+
 namespace crumple::deform {
 namespace {
 
@@ -65,6 +67,14 @@ Push push_by(const Dents& dents, const CreaseGrid& grid, Simd simd) {
     dent_points(simd, params, form_dents(dents, params), push.offsets, push.limits);
     push.offsets.resize(count);
     return push;
+}
+
+Push push_by(const BodyShape& shape, const CreaseGrid& grid, Simd simd) {
+    if (shape.lattice != nullptr) {
+        return push_by(*shape.lattice, shape.lattice_limit, grid.regular);
+    }
+    return shape.dents != nullptr ? push_by(*shape.dents, grid, simd)
+                                  : Push{NodeField(grid.rest.size()), std::vector<float>(grid.rest.size())};
 }
 
 /// The tip of a dent lies between nodes, which have to go deeper to take it there.
@@ -155,7 +165,9 @@ NodeField buckle(const CreaseGrid& grid, const std::optional<Panel>& panel, cons
 
 /// Paint cracks where metal is bent sharply, packed or drawn out.
 void add_crumpling(const Grid& grid, const NodeField& even, std::span<Vec2> wear) {
-    constexpr float per_bend = 0.42f, per_strain = 0.8f, harmless = 0.06f;
+    constexpr float per_bend = 0.42f;
+    constexpr float per_strain = 0.8f;
+    constexpr float harmless = 0.06f;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const Vec3 along = unit_along(axis);
         const float per_length = 1 / dot(grid.cell_size(), along);
@@ -188,7 +200,8 @@ Folds fold_pushed(const Skin& skin, const BodyShape& shape, const NodeField& eve
     if (first == even.size()) {
         return folds;
     }
-    const auto last = static_cast<std::uint32_t>(even.rend() - std::find_if(even.rbegin(), even.rend(), is_pushed) - 1);
+    const auto last =
+        static_cast<std::uint32_t>(even.rend() - std::ranges::find_if(std::views::reverse(even), is_pushed) - 1);
     const std::uint32_t from = skin.panel ? 0 : std::max(first / in_layer, reach) - reach;
     const std::uint32_t to = skin.panel ? nodes[2] : std::min(last / in_layer + reach + 1, nodes[2]);
 
@@ -224,9 +237,7 @@ FoldsPtr fold(const Skin& skin, const BodyShape& shape, Simd simd) {
     const CreaseGrid& grid = skin.grid;
     const std::size_t count = grid.rest.size();
     const float cell = grid.regular.cell_size().*axes[longest_axis(grid.body)];
-    auto [even, limits] = shape.lattice ? push_by(*shape.lattice, shape.lattice_limit, grid.regular)
-                          : shape.dents ? push_by(*shape.dents, grid, simd)
-                                        : Push{NodeField(count), std::vector<float>(count)};
+    auto [even, limits] = push_by(shape, grid, simd);
     const float least = grid.is_creased && shape.lattice != nullptr ? least_offset * cell : 0;
     for (Vec3& offset : even) {
         if (const float size = length_squared(offset); size < square(2 * least)) {

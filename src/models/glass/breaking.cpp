@@ -39,7 +39,8 @@ Vec3 probe_nearest_to(const PaneShape& pane, const Bounds& patch) {
 
 // A convex collider stands off the glass, so the hit is followed inwards.
 bool lands_on(const PaneShape& pane, const damage::LocalHit& hit) {
-    constexpr float margin = 0.03f, greatest_gap = 0.25f; // m
+    constexpr float margin = 0.03f;       // m
+    constexpr float greatest_gap = 0.25f; // m
     const float height = dot(hit.point - pane.middle(), pane.normal);
     const float way = std::clamp(height / std::max(-dot(hit.direction, pane.normal), 0.1f), 0.0f, greatest_gap);
     const Vec3 point = hit.point + hit.direction * way;

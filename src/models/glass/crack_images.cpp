@@ -8,7 +8,9 @@
 namespace crumple::glass {
 namespace {
 
-std::uint8_t to_byte(float share) { return static_cast<std::uint8_t>(std::clamp(share, 0.0f, 1.0f) * 255 + 0.5f); }
+std::uint8_t to_byte(float share) {
+    return static_cast<std::uint8_t>(std::lround(std::clamp(share, 0.0f, 1.0f) * 255));
+}
 
 /// Draws in metres from the middle, with Z unused.
 class Web {

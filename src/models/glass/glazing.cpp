@@ -58,6 +58,7 @@ public:
             piece.hint.kind == PaneKind::lamp ? add_to_lamps(piece) : add_to_glass(piece);
         }
         std::vector<PaneShape> found;
+        found.reserve(glass_.size() + lamps_.size());
         for (const Cluster& glass : glass_) {
             found.push_back(shape_of(glass));
         }
@@ -150,7 +151,7 @@ private:
     /// A mirror or a dial.
     bool is_trifle(const Cluster& piece) const {
         const bool faces_along = body_.is_vehicle && std::abs(piece.normal.z) > 0.7f;
-        return !piece.hint.is_ruled && piece.area < (faces_along ? 4 : 1) * smallest_window;
+        return !piece.hint.is_ruled && piece.area < (faces_along ? 4.0f : 1.0f) * smallest_window;
     }
 
     // The second face of a thick pane, and its edges, lie in the box of its first.

@@ -26,12 +26,13 @@ struct Member {
 constexpr std::array sections{
     Section{0, 1, {4.45f, 1.92f, 0.913f}, 0.461f, 0.386f, 0}, // Bumper: foam over a strong beam
     Section{1, 2, {0.225f, 0.858f, 0.755f}, 0.944f, 0, 1},    // Crash boxes and radiator
-    Section{2, 3, {0.566f, 1.75f, 0.564f}, 1.05f, 0, 1},      // Rails
-    Section{3, 4, {0.218f, 1.75f, 2.23f}, 0.84f, 0, 1},       // Their roots, and the firewall
-    Section{4, 10, {0.544f, 0.685f, 5.05f}, 1, 0, 0},         // Cabin
-    Section{10, 11, {0.45f, 0.9f, 0.8f}, 1.1f, 0, -1},        // Rear rails
-    Section{11, 12, {0.35f, 0.7f, 0.5f}, 1.1f, 0, -1},        // Boot
-    Section{12, 13, {3, 3, 0.9f}, 0.6f, 0.3f, 0},             // Rear bumper
+    // NOLINTNEXTLINE(modernize-use-std-numbers)
+    Section{2, 3, {0.566f, 1.75f, 0.564f}, 1.05f, 0, 1}, // Rails
+    Section{3, 4, {0.218f, 1.75f, 2.23f}, 0.84f, 0, 1},  // Their roots, and the firewall
+    Section{4, 10, {0.544f, 0.685f, 5.05f}, 1, 0, 0},    // Cabin
+    Section{10, 11, {0.45f, 0.9f, 0.8f}, 1.1f, 0, -1},   // Rear rails
+    Section{11, 12, {0.35f, 0.7f, 0.5f}, 1.1f, 0, -1},   // Boot
+    Section{12, 13, {3, 3, 0.9f}, 0.6f, 0.3f, 0},        // Rear bumper
 };
 
 constexpr Member engine{{1.51f, 1.81f, 1.81f}, 1.18f};

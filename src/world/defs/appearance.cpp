@@ -97,7 +97,7 @@ std::optional<Bounds> cab_of(const VehicleDesc& desc) {
     }
     const ExtraCollider& cab = desc.extra_colliders.front();
     const BoxShape* box = std::get_if<BoxShape>(&cab.shape);
-    const bool is_cab = box && cab.position.z > box->half_extents.z && cab.position.y > -desc.com_drop;
+    const bool is_cab = box != nullptr && cab.position.z > box->half_extents.z && cab.position.y > -desc.com_drop;
     return is_cab ? std::optional(box_around(cab.position, box->half_extents)) : std::nullopt;
 }
 

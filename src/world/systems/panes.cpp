@@ -11,7 +11,7 @@ std::string side_of(const glass::PaneShape& pane, const Bounds& body) {
     constexpr float off_centre = 0.15f; // of half the body's width
     const Vec3 place = center(pane.bounds) - center(body);
     const bool is_lamp = pane.kind == PaneKind::lamp;
-    const std::string end = (is_lamp ? place.z : pane.normal.z) > 0 ? "front" : "rear";
+    std::string end = (is_lamp ? place.z : pane.normal.z) > 0 ? "front" : "rear";
     if (std::abs(place.x) <= off_centre * half_extents(body).x) {
         return end;
     }

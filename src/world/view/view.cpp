@@ -174,7 +174,8 @@ deform::FoldsPtr View::fold(const Look& look, const deform::Dents* shown) const 
         part_boxes.push_back(to_affine(parts.mounts[part]->rest) * entities.def(part).hull);
     }
     const DeformDesc plain;
-    const DeformDesc& desc = look.overrides ? *look.overrides : (body.damage ? body.damage->deform : plain);
+    const DeformDesc& of_body = body.damage ? body.damage->deform : plain;
+    const DeformDesc& desc = look.overrides ? *look.overrides : of_body;
     const Prop& own = *std::ranges::find_if(look.props, [](const Prop& prop) { return prop.deformed.has_value(); });
     return deform::fold(
         own.deformed->skin(),

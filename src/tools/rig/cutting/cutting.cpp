@@ -45,6 +45,7 @@ private:
     enum class Fate : std::uint8_t { stays, goes_whole, is_cut };
 
     std::vector<Fate> fates_of_shells(const Outline& outline, std::span<const std::uint32_t> donors) const;
+    void take_fittings_along(std::vector<Fate>& fates) const;
     bool is_exposed(const Corners& corners, Vec3 outwards) const;
     void add_inner_face(const Facet& facet, assets::FaceStyle style);
     void add_edges(const Facet& facet, std::span<const Plane> planes, std::uint32_t panel);
@@ -79,7 +80,12 @@ std::vector<Cutter::Fate> Cutter::fates_of_shells(const Outline& outline, std::s
             fates[facet.piece] = Fate::is_cut; // A door takes its trim along, and a hood leaves the engine.
         }
     }
-    // What sits on those goes too: the glass of a mirror, or the plate of a bumper.
+    take_fittings_along(fates);
+    return fates;
+}
+
+// What sits on a shell that goes whole goes too: the glass of a mirror, or the plate of a bumper.
+void Cutter::take_fittings_along(std::vector<Fate>& fates) const {
     std::vector<Bounds> taken;
     for (std::size_t i = 0; i < fates.size(); ++i) {
         if (fates[i] == Fate::goes_whole && !body_.shells[i].is_pane) {
@@ -95,7 +101,6 @@ std::vector<Cutter::Fate> Cutter::fates_of_shells(const Outline& outline, std::s
             fates[i] = Fate::goes_whole;
         }
     }
-    return fates;
 }
 
 // It cannot be seen from behind, so it never shows through the paint.
