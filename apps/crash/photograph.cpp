@@ -18,12 +18,14 @@ std::string family_of(const World& world, Entity entity) {
 /// The families that hide some of a car. What it stands on does not count.
 Result<std::set<std::string>> in_the_way(const World& world, Entity car, std::span<const Vec3> outline, Vec3 eye) {
     constexpr std::size_t rays = 300;
-    constexpr float standing_height = 0.45f, margin = 0.3f; // m
+    constexpr float standing_height = 0.45f; // m
+    constexpr float margin = 0.3f;           // m
     CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(car));
     const Affine place = to_affine({state.position, state.rotation});
     float lowest = state.position.y;
     for (const Vec3 point : outline) {
-        lowest = std::min(lowest, (place * point).y);
+        lowest =
+            std::clamp((place * point).y, 0.0f, std::max(lowest, 0.0f)); // A lost wheel's place can be under the floor.
     }
     std::set<std::string> families;
     for (std::size_t i = 0; i < outline.size(); i += outline.size() / rays + 1) {
