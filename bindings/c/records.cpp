@@ -29,13 +29,14 @@ Status check_size(std::uint32_t size, std::size_t alignment, std::string_view pa
     return {};
 }
 
-Result<std::uint32_t> stride_of(const void* items, std::size_t alignment, std::string_view argument) {
+Result<std::uint32_t> stride_of(const void* items, std::string_view argument) {
     if (!items) {
         return null_argument(argument);
     }
     std::uint32_t size = 0;
     std::memcpy(&size, items, sizeof size);
-    CRUMPLE_TRY(within(argument, check_size(size, alignment, "size")));
+    // A struct that has gained a handle since the caller was built had the alignment of its size.
+    CRUMPLE_TRY(within(argument, check_size(size, alignof(std::uint32_t), "size")));
     return size;
 }
 

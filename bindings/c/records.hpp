@@ -51,7 +51,7 @@ Error at_element(std::string_view argument, std::size_t index, const Error& erro
 Status check_size(std::uint32_t size, std::size_t alignment, std::string_view path);
 
 /// The size that the first struct of an array gives.
-Result<std::uint32_t> stride_of(const void* items, std::size_t alignment, std::string_view argument);
+Result<std::uint32_t> stride_of(const void* items, std::string_view argument);
 
 /// Refuses a struct that sets a field beyond the `known` bytes.
 Status check_unknown_fields(std::span<const std::byte> item, std::size_t known);
@@ -78,7 +78,7 @@ Status read_all(const T* items, std::uint32_t count, std::string_view argument, 
     if (count == 0) {
         return {};
     }
-    CRUMPLE_TRY_ASSIGN(const std::size_t stride, stride_of(items, alignof(T), argument));
+    CRUMPLE_TRY_ASSIGN(const std::size_t stride, stride_of(items, argument));
     for (std::size_t i = 0; i < count; ++i) {
         T item{};
         if (const Status read = read_one({reinterpret_cast<const std::byte*>(items) + i * stride, stride}, item);
@@ -91,7 +91,7 @@ Status read_all(const T* items, std::uint32_t count, std::string_view argument, 
 }
 
 template <class T> Result<T> read_struct(const T* item, std::string_view argument) {
-    CRUMPLE_TRY_ASSIGN(const std::size_t size, stride_of(item, alignof(T), argument));
+    CRUMPLE_TRY_ASSIGN(const std::size_t size, stride_of(item, argument));
     T value{};
     CRUMPLE_TRY(within(argument, read_one({reinterpret_cast<const std::byte*>(item), size}, value)));
     return value;
@@ -104,7 +104,7 @@ Status write_all(const Range& values, T* items, std::string_view argument, const
         return {};
     }
     if constexpr (requires { items->size; }) {
-        CRUMPLE_TRY_ASSIGN(const std::size_t stride, stride_of(items, alignof(T), argument));
+        CRUMPLE_TRY_ASSIGN(const std::size_t stride, stride_of(items, argument));
         auto* place = reinterpret_cast<std::byte*>(items);
         for (const auto& value : values) {
             write_one<T>(convert(value), {place, stride});

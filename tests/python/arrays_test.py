@@ -15,7 +15,7 @@ def assert_same(record, reply):
         if name == "wheels":
             for wheel, told in zip(record[name], reply[name], strict=True):
                 assert_same(wheel, told)
-        else:
+        elif name != "ground":  # An id here and a name there, which commands_test compares.
             np.testing.assert_array_equal(record[name], np.asarray(reply[name], record[name].dtype), err_msg=name)
 
 

@@ -22,7 +22,7 @@ def test_every_command_is_a_method_with_its_help(world):
             method = getattr(method, part)
         if not method.__doc__.startswith(command["help"]) or method.__qualname__.startswith("World."):
             written_by_hand.add(command["name"])
-    assert written_by_hand == {"space3d.spawn", "space3d.step", "space3d.hash"}
+    assert written_by_hand == {"space3d.spawn", "space3d.step", "space3d.poses", "space3d.hash"}
 
 
 def test_a_motor_is_tuned_and_a_joint_breaks_far_from_zero():
