@@ -2,6 +2,8 @@
 #include "control/driver.hpp"
 #include "support/files.hpp"
 
+#include <fmt/format.h>
+
 namespace crumple::test {
 namespace {
 
@@ -19,10 +21,9 @@ TEST(GameCommands, queries_take_a_filter_singly_and_in_batches) {
               "Wall");
     EXPECT_EQ(line(run("raycast", R"({"origin": [0, 9, 0], "collides_with": 2})"), "hit"), "false");
     const std::string ball = R"("shape": {"Sphere": {"radius": 0.5}})";
-    for (const std::string start : {"origin", "position"}) {
-        EXPECT_NEAR(number(run("shape_cast", "{" + ball + ", \"" + start + R"(": [3, 1, 0], "direction": [0, 0, 1]})"),
-                           "distance"),
-                    11, 2e-3);
+    for (const char* const start : {"origin", "position"}) {
+        const std::string cast = fmt::format(R"({{{}, "{}": [3, 1, 0], "direction": [0, 0, 1]}})", ball, start);
+        EXPECT_NEAR(number(run("shape_cast", cast), "distance"), 11, 2e-3);
     }
     EXPECT_EQ(line(run("overlap", "{" + ball + R"(, "position": [3, 0.2, 12]})")),
               R"({"entities": ["Floor", "Wall"]})");

@@ -7,6 +7,7 @@
 
 // A host that has given Crumple's vector arithmetic of its own. Any of Crumple's in sight would make these ambiguous.
 namespace host {
+namespace {
 
 using crumple::Vec3;
 
@@ -15,6 +16,7 @@ constexpr float dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; 
 
 static_assert(dot(Vec3{1, 2, 3} + Vec3{1, 0, 0}, Vec3{1, 1, 1}) == 7);
 
+} // namespace
 } // namespace host
 
 namespace {

@@ -5,7 +5,7 @@
 namespace crumple::driver {
 
 Corridor::Corridor(const Route& route, double progress, Bookmark near, float length)
-    : spacing_(length / (points_.size() - 1)), route_(&route), progress_(progress), near_(near) {
+    : spacing_(length / chords), route_(&route), progress_(progress), near_(near) {
     for (std::size_t i = 0; i < points_.size(); ++i) {
         const double distance = route.on_route(progress + spacing_ * static_cast<float>(i));
         near = route.bookmark(distance, near);
@@ -15,8 +15,7 @@ Corridor::Corridor(const Route& route, double progress, Bookmark near, float len
     }
 }
 
-Corridor::Corridor(Vec3 from, Vec3 direction, float length)
-    : direction_(direction), spacing_(length / (points_.size() - 1)) {
+Corridor::Corridor(Vec3 from, Vec3 direction, float length) : direction_(direction), spacing_(length / chords) {
     for (std::size_t i = 0; i < points_.size(); ++i) {
         points_[i] = from + direction * (spacing_ * static_cast<float>(i));
     }

@@ -21,7 +21,7 @@ public:
     /// A straight one.
     Corridor(Vec3 from, Vec3 direction, float length);
 
-    float length() const { return spacing_ * (points_.size() - 1); }
+    float length() const { return spacing_ * chords; }
     /// Around it and all that is within `margin` of it, at any height.
     Bounds bounds(float margin) const;
     /// Nothing for a point that is clearly further from it than `margin`.
@@ -31,7 +31,9 @@ public:
     RoutePoint place(float along) const;
 
 private:
-    std::array<Vec3, 4> points_;
+    static constexpr std::size_t chords = 3;
+
+    std::array<Vec3, chords + 1> points_;
     Vec3 direction_; ///< At its start.
     float spacing_ = 0;
     const Route* route_ = nullptr;

@@ -35,7 +35,7 @@ void watch_progress(Recovery& recovery, const Lane& lane, const PathDriver& path
         recovery = {.held = recovery.held};
     }
     const bool is_queueing = lane.speed_limit < 2 * crawl && recovery.shoving == 0;
-    const bool is_held = std::abs(speed) < crawl && !(is_queueing && path.passing_room == 0);
+    const bool is_held = std::abs(speed) < crawl && (!is_queueing || path.passing_room > 0);
     recovery.held = is_held ? recovery.held + dt : std::max(recovery.held - 2 * dt, 0.0f);
     if (recovery.held > (is_queueing && lane.is_in_queue ? queueing_time : patience)) {
         try_again(recovery, is_queueing, path, across);
