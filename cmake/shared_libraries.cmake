@@ -37,6 +37,9 @@ function(crumple_write_exports file)
         endif()
         string(REGEX MATCHALL "\n(class|struct) CRUMPLE_API [A-Za-z0-9]+|\nCRUMPLE_API [^(]+" declarations "${text}")
         list(TRANSFORM declarations REPLACE ".*[ \n&*]" "")
+        if(text MATCHES "\nnamespace crumple::([a-z]+) {")
+            list(TRANSFORM declarations PREPEND "${CMAKE_MATCH_1}::")
+        endif()
         list(APPEND names ${declarations})
     endforeach()
     list(REMOVE_DUPLICATES names)
@@ -64,7 +67,8 @@ crumple_write_exports(${PROJECT_BINARY_DIR}/crumple.map ${crumple_headers})
 # Replication reaches into the world, so it has to be in the same library.
 crumple_add_shared_library(crumple_shared
     NAME crumple SOVERSION ${crumple_cpp_soversion} EXPORTS ${PROJECT_BINARY_DIR}/crumple.map
-    LAYERS crumple_core crumple_assets crumple_vehicle crumple_vessel crumple_world crumple_recording crumple_control)
+    LAYERS crumple_core crumple_assets crumple_vehicle crumple_vessel crumple_world crumple_recording crumple_rig
+           crumple_control)
 target_compile_features(crumple_shared INTERFACE cxx_std_20)
 if(CRUMPLE_BUILD_NET)
     target_sources(crumple_shared PRIVATE $<TARGET_OBJECTS:crumple_net>)

@@ -4,7 +4,8 @@
 #include "core/hash.hpp"
 #include "core/vector.hpp"
 #include "scenes/scenes.hpp"
-#include "tools/rig/rig.hpp"
+
+#include <crumple/rig.hpp>
 
 #include <fmt/format.h>
 

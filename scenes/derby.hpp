@@ -1,7 +1,7 @@
 // A demolition derby: cars with structures and parts hunt each other among crates, fences and poles.
 #pragma once
 
-#include "tools/rig/assembly.hpp"
+#include <crumple/rig.hpp>
 
 #include <filesystem>
 

@@ -1,7 +1,7 @@
 // A race on a track model: a field of drivers at different paces, and wrecks on the road.
 #pragma once
 
-#include "tools/rig/assembly.hpp"
+#include <crumple/rig.hpp>
 
 namespace crumple::scenes {
 

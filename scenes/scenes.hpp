@@ -1,7 +1,7 @@
 // Scenes that the program, the tests and the benchmarks share.
 #pragma once
 
-#include "tools/rig/assembly.hpp"
+#include <crumple/rig.hpp>
 
 #include <crumple/world.hpp>
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "apps/effects/particles.hpp"
-#include "tools/rig/assembly.hpp"
+
+#include <crumple/rig.hpp>
 
 namespace crumple::app {
 

@@ -1,7 +1,7 @@
 // What the gallery does to a car, and the picture that it takes afterwards.
 #pragma once
 
-#include "tools/rig/assembly.hpp"
+#include <crumple/rig.hpp>
 
 #include <crumple/render.hpp>
 

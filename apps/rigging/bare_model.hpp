@@ -1,7 +1,9 @@
 // For the subcommands that take a model in place of a scene.
 #pragma once
 
-#include "tools/rig/rig.hpp"
+#include "tools/rig/options.hpp"
+
+#include <crumple/rig.hpp>
 
 namespace crumple::app {
 

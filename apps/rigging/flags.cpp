@@ -3,7 +3,6 @@
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "core/vector.hpp"
-#include "models/vehicle/rules.hpp"
 
 #include <algorithm>
 #include <array>
@@ -113,18 +112,6 @@ Result<float> scale(Text text) {
     return value;
 }
 
-Result<std::vector<float>> axles(Text text) {
-    CRUMPLE_TRY_ASSIGN(std::vector<float> places, numbers(text, -farthest, farthest));
-    std::ranges::sort(places, std::greater());
-    const bool apart =
-        std::ranges::adjacent_find(places, [](float a, float b) { return a - b < 0.1f; }) == places.end();
-    if (places.size() < 2 || places.size() > vehicle::max_axles || !apart) {
-        return fail(ErrorCode::range, "", "needs from 2 to {} places at least 0.1 m apart, as in 1.3,-1.3",
-                    vehicle::max_axles);
-    }
-    return places;
-}
-
 Result<std::vector<rig::NamedPart>> parts(Text text) {
     CRUMPLE_TRY_ASSIGN(const auto items, list_or_none(text));
     std::vector<rig::NamedPart> named;
@@ -148,19 +135,6 @@ Result<std::array<SuspensionKind, 2>> suspension(Text text) {
     return std::array{front, rear};
 }
 
-Status check_together(const Options& options) {
-    if (options.scale && options.length) {
-        return fail(ErrorCode::range, "--length", "and --scale both give the size; leave one out");
-    }
-    if (options.up && options.forward && std::abs(dot(*options.up, *options.forward)) > 0.7f) {
-        return fail(ErrorCode::range, "--forward", "has to be at right angles to --up");
-    }
-    if (options.mass && options.draft) {
-        return fail(ErrorCode::range, "--draft", "follows from --mass; leave one out");
-    }
-    return {};
-}
-
 } // namespace
 
 std::span<const RigFlag> rig_flags() {
@@ -182,7 +156,8 @@ std::span<const RigFlag> rig_flags() {
          [](Text t, Options& o) { return set(o.wheels, list_or_none(t)); }},
         {"--wheel-model", "FILE|NODE", "One wheel, to draw in every place",
          [](Text t, Options& o) { return set(o.wheel_model, Result(std::string(t))); }},
-        {"--axles", "Z,Z", "Where the axles are", [](Text t, Options& o) { return set(o.axles, axles(t)); }},
+        {"--axles", "Z,Z", "Where the axles are",
+         [](Text t, Options& o) { return set(o.axles, numbers(t, -farthest, farthest)); }},
         {"--track", "M", "Between left and right wheels",
          [](Text t, Options& o) { return set(o.track, number(t, 0.2f, 10)); }},
         {"--wheel-radius", "M", "Of every wheel",
@@ -225,7 +200,7 @@ Result<Options> read_rig_flags(const RigFlags& flags) {
             CRUMPLE_TRY(within(flag.name, flag.read(given->second, options)));
         }
     }
-    CRUMPLE_TRY(check_together(options));
+    CRUMPLE_TRY(rig::check_options(options));
     return options;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/rig/assembly.hpp"
+#include <crumple/rig.hpp>
 
 #include <crumple/model.hpp>
 

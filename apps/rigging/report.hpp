@@ -1,7 +1,9 @@
 // What `crumple rig` prints.
 #pragma once
 
-#include "tools/rig/rig.hpp"
+#include "tools/rig/options.hpp"
+
+#include <crumple/rig.hpp>
 
 namespace crumple::app {
 

@@ -20,6 +20,8 @@
 
 namespace crumple {
 
+class Prefab;
+
 namespace world {
 struct Access;
 struct Simulation;
@@ -79,6 +81,12 @@ struct SpawnedTrack {
     Entity entity;         ///< It has the picture and the collider.
     Pose start;            ///< On the ground, facing along the longest open straight.
     std::vector<Vec3> lap; ///< Once round the road from there, or out and back, for a PathDriver. It may be empty.
+};
+
+/// A prefab that has been placed in a world.
+struct Instance {
+    Entity entity;                ///< The one that took the name: its first vehicle, or else its first entity.
+    std::vector<Entity> entities; ///< All that were made, with that one first and the parts last.
 };
 
 /// One stage of the last step.
@@ -145,6 +153,10 @@ public:
     Status set(Entity entity, const Components& changed, const std::vector<Component>& removed = {});
     /// Goes back to an empty world at frame 0 with its origin at zero, which hands out the same handles as a new one.
     void clear();
+    /// Adds a copy of a prefab that stands on the ground at `place`. The names of its other entities start with `name`.
+    Result<Instance> instantiate(const Prefab& prefab, std::string_view name, const Pose& place);
+    /// Frees the models, colliders and meshes that no entity, snapshot or prefab uses any more.
+    void unload_unused();
     /// Adds a model as fixed scenery with the surfaces of a `track`, and finds its road.
     Result<SpawnedTrack> spawn_track(std::string_view name, const std::string& path,
                                      const std::vector<MaterialSurface>& surfaces = {});

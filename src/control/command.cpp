@@ -74,10 +74,10 @@ Result<Json> reply_with(const Error& refusal) {
 }
 
 std::span<const CommandGroup> command_groups() {
-    static const std::array groups{world_commands(),    entity_commands(),  query_commands(),     joint_commands(),
-                                   vehicle_commands(),  arcade_commands(),  damage_commands(),    structure_commands(),
-                                   vessel_commands(),   history_commands(), recording_commands(), asset_commands(),
-                                   discovery_commands()};
+    static const std::array groups{world_commands(),     entity_commands(),   prefab_commands(),  query_commands(),
+                                   joint_commands(),     vehicle_commands(),  arcade_commands(),  damage_commands(),
+                                   structure_commands(), vessel_commands(),   history_commands(), recording_commands(),
+                                   asset_commands(),     discovery_commands()};
     return groups;
 }
 

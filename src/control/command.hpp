@@ -85,6 +85,7 @@ struct CommandGroup {
 
 CommandGroup world_commands();
 CommandGroup entity_commands();
+CommandGroup prefab_commands();
 CommandGroup query_commands();
 CommandGroup joint_commands();
 CommandGroup vehicle_commands();

@@ -4,6 +4,7 @@
 #include "control/codec.hpp"
 #include "control/command_log.hpp"
 #include "control/events.hpp"
+#include "control/prefab.hpp"
 #include "control/scene_settings.hpp"
 #include "io/input_watch.hpp"
 #include "world/fields.hpp"
@@ -53,6 +54,7 @@ struct Session {
     Log log;
     std::optional<ActiveRecording> recording;
     SceneSettings scene_settings;
+    PrefabCache prefabs;
     std::map<std::string, Paths> linked_files; ///< By the model or tyre file that the world has used.
     Paths inputs;                              ///< That no command may replace, beside those that the world uses now.
     bool force = false;                        ///< As if every command had that parameter.

@@ -50,11 +50,13 @@ Status Editor::check(const EntityDef& def, Entity self, const Changes& changes) 
     return {};
 }
 
-Index Editor::spawn(const DefPtr& def) {
+Index Editor::spawn(const DefPtr& def, const Pose* rest) {
     const Index index = state.entities.add(def);
     const Pose pose = described_pose(*def);
     bodies.build(index, {pose, starting_velocity({}, *def)});
-    if (def->components.part) {
+    if (rest != nullptr) {
+        parts.mount(index, *rest);
+    } else if (def->components.part) {
         place_part(index, pose, def->components.transform.has_value(), {});
     }
     joints.add_missing(index);

@@ -44,7 +44,8 @@ struct Editor {
     /// Validates the entities and tyres that a definition refers to. `self` is none for a new entity.
     Status check(const EntityDef& def, Entity self, const Changes& changes) const;
 
-    Index spawn(const DefPtr& def);
+    /// `rest` puts a part exactly there on its carrier, wherever its transform is.
+    Index spawn(const DefPtr& def, const Pose* rest = nullptr);
     void change(Index index, const DefPtr& changed, Changes changes);
     /// Gives a body the layers of its definition. Its offcut gets them too, and its loose parts the mask.
     void apply_layers(Index index);

@@ -45,6 +45,16 @@ Result<Index> Registry::resolve(Entity handle) const {
     return handle.index;
 }
 
+Status Registry::check_new_name(std::string_view name) const {
+    if (name.size() > longest_name) {
+        return fail(ErrorCode::capacity, "name", "has {} bytes, and the limit is {}", name.size(), longest_name);
+    }
+    if (names->contains(name)) {
+        return fail(ErrorCode::duplicate_name, "name", "there is already an entity named '{}'", name);
+    }
+    return {};
+}
+
 Status Registry::check_capacity(std::ptrdiff_t more) const {
     if (std::ssize(*names) + more > max_entities) {
         return fail(ErrorCode::capacity, "", "a world holds at most {} entities", max_entities);

@@ -9,6 +9,8 @@
 
 namespace crumple::world {
 
+inline constexpr std::size_t longest_name = 256; ///< In bytes, also of a tag.
+
 struct Registry {
     struct Slot {
         std::uint32_t generation = 0;
@@ -44,6 +46,7 @@ struct Registry {
 
     /// Validates a caller's handle, and returns its index.
     Result<Index> resolve(Entity handle) const;
+    Status check_new_name(std::string_view name) const;
     /// Whether the world can hold this many more entities.
     Status check_capacity(std::ptrdiff_t more) const;
     /// Refuses a lost wheel or an offcut. It still belongs to its vehicle, so nothing can be built on it.

@@ -22,7 +22,7 @@ const std::map<std::string_view, int> rows{
     {"include", 0},   {"core", 1},      {"io", 2},        {"collision", 2}, {"dynamics", 2}, {"physics", 3},
     {"assets", 3},    {"vehicle", 4},   {"damage", 4},    {"deform", 4},    {"vessel", 4},   {"arcade", 4},
     {"driver", 4},    {"structure", 5}, {"crush", 6},     {"world", 7},     {"render", 8},   {"net", 8},
-    {"recording", 8}, {"control", 9},   {"rig", 9},       {"maneuver", 9},  {"scenes", 10},  {"mcp", 10},
+    {"recording", 8}, {"control", 9},   {"rig", 8},       {"maneuver", 9},  {"scenes", 10},  {"mcp", 10},
     {"apps", 12},     {"bench", 11},    {"bindings", 11}, {"examples", 11}, {"glass", 5},
 };
 

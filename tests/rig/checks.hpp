@@ -4,7 +4,9 @@
 #include "assets/baking.hpp"
 #include "support/files.hpp"
 #include "support/track.hpp"
-#include "tools/rig/rig.hpp"
+#include "tools/rig/options.hpp"
+
+#include <crumple/rig.hpp>
 
 namespace crumple::test {
 

@@ -3,7 +3,9 @@
 #include "models/vehicle/axle.hpp"
 #include "structure/lab.hpp"
 #include "support/files.hpp"
-#include "tools/rig/rig.hpp"
+#include "tools/rig/options.hpp"
+
+#include <crumple/rig.hpp>
 
 namespace crumple::test {
 namespace {

@@ -1,8 +1,10 @@
 // Makes a motor boat of a hull.
 #pragma once
 
+#include "tools/rig/assembly.hpp"
+#include "tools/rig/findings.hpp"
 #include "tools/rig/geometry.hpp"
-#include "tools/rig/rigged.hpp"
+#include "tools/rig/options.hpp"
 
 namespace crumple::rig {
 

@@ -1,7 +1,9 @@
 // Puts a wheeled vehicle together from its wheels, its parts and its chassis.
 #pragma once
 
-#include "tools/rig/rigged.hpp"
+#include "tools/rig/assembly.hpp"
+#include "tools/rig/findings.hpp"
+#include "tools/rig/options.hpp"
 #include "tools/rig/selection.hpp"
 
 namespace crumple::rig {

@@ -1,20 +1,9 @@
 // What rigging made of a model, for a person to check.
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
+#include <crumple/rig.hpp>
 
 namespace crumple::rig {
-
-enum class Basis { found, guessed, given };
-
-struct Finding {
-    std::string_view topic;
-    Basis basis = Basis::guessed;
-    std::string text;
-    std::string_view flags; ///< Those that override it.
-};
 
 using Findings = std::vector<Finding>;
 

@@ -1,5 +1,7 @@
-#include "tools/rig/rig.hpp"
-
+#include "assets/baking.hpp"
+#include "assets/held_models.hpp"
+#include "assets/model_check.hpp"
+#include "assets/normals.hpp"
 #include "core/error.hpp"
 #include "core/float_mode.hpp"
 #include "tools/rig/boat.hpp"
@@ -34,10 +36,21 @@ Status check_size(Vec3 size, Craft craft, const Options& options) {
     return {};
 }
 
+Options tidied(Options options) {
+    for (std::optional<Vec3>* direction : {&options.up, &options.forward}) {
+        *direction = *direction ? std::optional(normalized(**direction)) : std::nullopt;
+    }
+    std::ranges::sort(options.axles, std::greater());
+    return options;
+}
+
 } // namespace
 
-Result<Rig> rig_model(const Model& model, const std::string& path, const Options& options) {
+Result<Rig> rig_model(const Model& model, const std::string& path, const Options& given) {
     const FloatMode mode;
+    CRUMPLE_TRY(assets::check_model(model));
+    CRUMPLE_TRY(check_options(given));
+    const Options options = tidied(given);
     ModelGeometry geometry = geometry_without_proxies(model, options);
     Findings findings;
     CRUMPLE_TRY_ASSIGN(const Selection selection, select_vehicle(geometry, path, options, findings));
@@ -54,6 +67,28 @@ Result<Rig> rig_model(const Model& model, const std::string& path, const Options
 
     return craft == Craft::boat ? rig_boat(geometry, vehicle.pieces, path, options, std::move(findings))
                                 : rig_car(geometry, selection, craft, path, options, std::move(findings));
+}
+
+Result<Rig> rig_meshes(Model model, const Options& options) {
+    const FloatMode mode;
+    if (model.materials.empty()) {
+        model.materials.push_back({.metallic = 0, .roughness = 0.5f});
+    }
+    if (model.nodes.empty()) {
+        for (std::uint32_t i = 0; i < model.meshes.size(); ++i) {
+            model.nodes.push_back({.name = fmt::format("Mesh{}", i), .meshes{i}});
+        }
+    }
+    CRUMPLE_TRY(assets::check_model(model));
+    for (Mesh& mesh : model.meshes) {
+        mesh.normals = assets::unit_normals(mesh);
+        mesh.bounds = assets::bounds_of(mesh.positions);
+    }
+    const std::string name = assets::held_name(model);
+    const assets::ModelPtr held = assets::hold_model(name, std::move(model));
+    CRUMPLE_TRY_ASSIGN(Rig rig, rig_model(*held, name, options));
+    rig.vehicle.source = held;
+    return rig;
 }
 
 Status collide_as(Assembly& vehicle, std::span<const ConvexShape> pieces) {

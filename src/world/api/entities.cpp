@@ -11,8 +11,7 @@ namespace crumple {
 namespace {
 
 using world::Index;
-
-constexpr std::size_t longest_name = 256;
+using world::longest_name;
 
 Status check_vector(std::string_view path, Vec3 value, Range range) {
     return within(path, validate(type_of<Vec3>(), &value, range));
@@ -97,12 +96,7 @@ Result<Entity> World::spawn(std::string_view name, const Components& components)
     const FloatMode mode;
     world::Simulation& sim = *simulation_;
     const std::size_t count = sim.entities.names->size();
-    if (name.size() > longest_name) {
-        return fail(ErrorCode::capacity, "name", "has {} bytes, and the limit is {}", name.size(), longest_name);
-    }
-    if (sim.entities.names->contains(name)) {
-        return fail(ErrorCode::duplicate_name, "name", "there is already an entity named '{}'", name);
-    }
+    CRUMPLE_TRY(sim.entities.check_new_name(name));
     CRUMPLE_TRY(sim.entities.check_capacity(1));
     std::string chosen = name.empty() ? sim.entities.free_name(fmt::format("entity_{}", count)) : std::string(name);
     CRUMPLE_TRY_ASSIGN(const world::DefPtr def, sim.cutouts.compile(std::move(chosen), components, {}));

@@ -1,6 +1,6 @@
 // Moving a world's origin. Whatever holds a position in the world is shifted here, or reads the origin as it works.
 #include "core/error.hpp"
-#include "world/defs/route_def.hpp"
+#include "world/defs/placed_def.hpp"
 #include "world/fields.hpp"
 #include "world/simulation.hpp"
 
@@ -8,42 +8,6 @@ namespace crumple {
 namespace {
 
 using world::Index;
-
-/// The same definition, if its components hold no position in the world. That of Transform3D is read only when it is
-/// set.
-Result<world::DefPtr> shifted_def(const world::DefPtr& def, const OriginShift& shift) {
-    const Components& has = def->components;
-    std::vector<std::int32_t> anchored = world::joint_indices(has);
-    std::erase_if(anchored, [&](std::int32_t index) {
-        const Joint& joint = *world::find_joint(has, index);
-        return joint.other || !joint.other_anchor;
-    });
-    const bool is_placed = has.mesh_primitive && has.mesh_primitive->position;
-    if (anchored.empty() && !is_placed && !has.path_driver) {
-        return def;
-    }
-    auto copy = std::make_shared<world::EntityDef>(*def);
-    for (const std::int32_t index : anchored) {
-        Joint& joint = *world::joint_at(copy->components, index);
-        joint.other_anchor = shift(*joint.other_anchor);
-        CRUMPLE_TRY(within(world::joint_path(index), validate(joint)));
-    }
-    if (is_placed) {
-        // It is where the entity started, which may be far behind by now.
-        copy->components.mesh_primitive->position =
-            clamp(shift(*has.mesh_primitive->position), splat(coordinate.min), splat(coordinate.max));
-    }
-    if (has.path_driver) {
-        std::ranges::transform(has.path_driver->points, copy->components.path_driver->points.begin(), shift);
-        CRUMPLE_TRY(within("PathDriver", validate(*copy->components.path_driver)));
-        CRUMPLE_TRY(compile_route(*copy));
-    }
-    if (def->as_vehicle) {
-        CRUMPLE_TRY_ASSIGN(copy->as_vehicle, shifted_def(def->as_vehicle, shift));
-    }
-    copy->hash = hash_def(*copy);
-    return world::DefPtr(std::move(copy));
-}
 
 /// The definitions that change. It refuses a move that would leave something too far away for a float to place it.
 Result<std::map<Index, world::DefPtr>> plan_shift(const world::Simulation& sim, const OriginShift& shift) {
@@ -58,7 +22,7 @@ Result<std::map<Index, world::DefPtr>> plan_shift(const world::Simulation& sim, 
         if (const Vec3 after = shift(position); !is_near(after) && (is_near(position) || !is_near(after / 2))) {
             return fail(ErrorCode::range, "origin", "would be over 1,000 km from '{}'; remove that first", def->name);
         }
-        const Result<world::DefPtr> shifted = shifted_def(def, shift);
+        const Result<world::DefPtr> shifted = with_points_mapped(def, shift);
         if (!shifted) {
             return fail(ErrorCode::range, "origin", "is too far from '{}', whose {} {}", def->name,
                         shifted.error().path, shifted.error().message);

@@ -78,7 +78,10 @@ Result<std::shared_ptr<const T>> AssetCache::read(Files<T>& files, const std::st
     }
     CRUMPLE_TRY_ASSIGN(T loaded, reader(path));
     const auto content = std::make_shared<const T>(std::move(loaded));
-    files[path] = {content, written, size, ++last_version_};
+    Hasher version;
+    version.add(written.time_since_epoch().count());
+    version.add(size);
+    files[path] = {content, written, size, version.value()};
     return content;
 }
 
@@ -88,7 +91,7 @@ Result<std::shared_ptr<const Model>> AssetCache::model(const std::string& path) 
     }
     if (!models_.contains(path)) {
         CRUMPLE_TRY_ASSIGN(const assets::ModelPtr held, assets::held_model(path));
-        models_[path] = {.content = held, .version = ++last_version_};
+        models_[path] = {.content = held};
     }
     return models_[path].content;
 }
@@ -259,15 +262,41 @@ std::shared_ptr<const Model> AssetCache::collider_model(std::span<const physics:
     return known.model;
 }
 
+void AssetCache::adopt(const AssetCache& other) {
+    const auto add = [](auto& own, const auto& others) { own.insert(others.begin(), others.end()); };
+    add(models_, other.models_);
+    add(tires_, other.tires_);
+    add(solids_, other.solids_);
+    add(pieces_, other.pieces_);
+    add(layouts_, other.layouts_);
+    add(strength_maps_, other.strength_maps_);
+    add(hulls_, other.hulls_);
+    add(collider_models_, other.collider_models_);
+}
+
+void AssetCache::drop_unused_shapes() {
+    std::erase_if(collider_models_, [](const auto& entry) { return entry.second.model.use_count() == 1; });
+    std::erase_if(solids_, [](const auto& entry) { return entry.second.solid.use_count() == 1; });
+    std::erase_if(strength_maps_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    std::erase_if(layouts_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    std::erase_if(pieces_, [](const auto& entry) { return entry.second.use_count() == 1; });
+}
+
+void AssetCache::unload_unused(const std::set<std::string>& named) {
+    drop_unused_shapes();
+    std::erase_if(hulls_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    const auto is_unused = [&](const auto& file) {
+        return file.second.content.use_count() == 1 && !named.contains(file.first);
+    };
+    std::erase_if(models_, is_unused);
+    std::erase_if(tires_, is_unused);
+}
+
 // Evicts unused entries each time the cache has doubled in size.
 void AssetCache::trim() {
     constexpr std::size_t min_kept = 64;
     if (solids_.size() + pieces_.size() + strength_maps_.size() > trim_at_) {
-        std::erase_if(collider_models_, [](const auto& entry) { return entry.second.model.use_count() == 1; });
-        std::erase_if(solids_, [](const auto& entry) { return entry.second.solid.use_count() == 1; });
-        std::erase_if(strength_maps_, [](const auto& entry) { return entry.second.use_count() == 1; });
-        std::erase_if(layouts_, [](const auto& entry) { return entry.second.use_count() == 1; });
-        std::erase_if(pieces_, [](const auto& entry) { return entry.second.use_count() == 1; });
+        drop_unused_shapes();
         trim_at_ = min_kept + 2 * (solids_.size() + pieces_.size() + strength_maps_.size());
     }
 }

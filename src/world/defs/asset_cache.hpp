@@ -9,6 +9,7 @@
 #include <crumple/model.hpp>
 
 #include <map>
+#include <set>
 
 namespace crumple::world {
 
@@ -36,12 +37,17 @@ public:
     /// The part of a model that a shape uses, with its transforms in its vertices.
     Result<Model> geometry(const ModelShape& shape, Vec3 scale);
 
+    /// Shares all that the other has, and this has not.
+    void adopt(const AssetCache& other);
+    /// It keeps the files that are `named`, since one that is only in memory could not be read again.
+    void unload_unused(const std::set<std::string>& named);
+
 private:
     template <class T> struct File {
         std::shared_ptr<const T> content;
         std::filesystem::file_time_type written;
         std::uintmax_t size = 0;
-        std::uint64_t version = 0; ///< Increases with each reload, which invalidates what was built from the file.
+        std::uint64_t version = 0; ///< A hash of those two, which invalidates what was built from an older file.
     };
     template <class T> using Files = std::map<std::string, File<T>, std::less<>>;
     struct Built {
@@ -63,6 +69,7 @@ private:
     Result<std::uint64_t> key_of(const Shape& shape, const ShapeUse& use);
     Status hash_file_versions(const Shape& shape, const ShapeUse& use, Hasher& hasher);
     void trim();
+    void drop_unused_shapes();
 
     Files<Model> models_;
     Files<MagicFormula> tires_;
@@ -72,7 +79,6 @@ private:
     std::map<std::pair<const structure::Layout*, std::uint64_t>, crush::StrengthMapPtr> strength_maps_;
     std::map<std::uint64_t, vessel::HullPtr> hulls_;
     std::map<std::uint64_t, Pictured> collider_models_;
-    std::uint64_t last_version_ = 0;
     std::size_t trim_at_ = 0;
 };
 

@@ -49,6 +49,11 @@ glass::GlazingPtr Glazings::find(Index index, const Visual& visual) {
     return glazing->panes.empty() ? nullptr : glazing;
 }
 
+void Glazings::unload_unused() {
+    bodies_.clear();
+    std::erase_if(found_, [](const auto& entry) { return entry.second.use_count() == 1; });
+}
+
 std::optional<Visual> Glazings::visual_of(Index index) {
     const Appearance& appearance = cutouts_.entities.def(index).appearance;
     std::optional<Visual> visual = appearance.body ? cutouts_.remainder(index) : appearance.proxy;

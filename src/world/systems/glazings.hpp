@@ -26,6 +26,9 @@ public:
     /// Those of a body, and then those of each part. `body` is no offcut: it stands for both pieces of a torn car.
     std::span<const HeldPane> all_of(Index body);
 
+    void adopt(const Glazings& other) { found_.insert(other.found_.begin(), other.found_.end()); }
+    void unload_unused();
+
 private:
     struct Holder {
         Index index = 0;

@@ -264,6 +264,17 @@ void Looks::begin_draw(std::size_t looks_swept) {
     sweep(looks_swept);
 }
 
+void Looks::adopt(const Looks& other) {
+    meshes_.adopt(other.meshes_);
+    pane_models_.adopt(other.pane_models_);
+}
+
+void Looks::unload_unused() {
+    sweep(looks_.size());
+    pane_models_.unload_unused();
+    meshes_.unload_unused();
+}
+
 void Looks::sweep(std::size_t count) {
     for (count = std::min(count, looks_.size()); count > 0; --count) {
         last_swept_ = last_swept_ + 1 < looks_.size() ? last_swept_ + 1 : 0;

@@ -64,6 +64,9 @@ public:
     void reserve(std::size_t vertices);
     /// Checks that many looks, in turn, and lets go of those whose entities are gone.
     void begin_draw(std::size_t looks_swept);
+    /// Shares the models that the other has baked.
+    void adopt(const Looks& other);
+    void unload_unused();
     Simd simd() const { return simd_; }
 
 private:

@@ -6,9 +6,6 @@
 namespace crumple::world {
 namespace {
 
-/// A car is baked anew as each part is cut out of it, so the next car of its kind needs models that none shows.
-constexpr std::size_t max_unused_bytes = 64U << 20U, max_unused_models = 64;
-
 MeshCache::Baked bake(const Visual& visual, const Affine& placement, const std::optional<deform::CreasePlan>& creases,
                       TornSide side) {
     const auto flattened = [&] {
@@ -67,8 +64,14 @@ MeshCache::BakedPtr MeshCache::baked(const Visual& visual, const Affine& placeme
     return entry.baked;
 }
 
-void MeshCache::trim() {
-    if (bytes_ <= max_unused_bytes && entries_.size() <= max_unused_models) {
+void MeshCache::adopt(const MeshCache& other) {
+    for (const auto& [key, entry] : other.entries_) {
+        bytes_ += entries_.try_emplace(key, Entry{entry.baked, entry.bytes, requests_}).second ? entry.bytes : 0;
+    }
+}
+
+void MeshCache::keep_unused(std::size_t max_bytes, std::size_t max_models) {
+    if (bytes_ <= max_bytes && entries_.size() <= max_models) {
         return;
     }
     std::vector<decltype(entries_)::iterator> unused;
@@ -82,7 +85,7 @@ void MeshCache::trim() {
     for (std::size_t count = 0; const auto& each : unused) {
         passed += each->second.bytes;
         ++count;
-        if (passed > max_unused_bytes || count > max_unused_models) {
+        if (passed > max_bytes || count > max_models) {
             bytes_ -= each->second.bytes;
             entries_.erase(each);
         }

@@ -22,10 +22,18 @@ public:
     BakedPtr baked(const Visual& visual, const Affine& placement, const std::optional<deform::CreasePlan>& creases = {},
                    TornSide side = {});
     /// Of those that no entity shows, it keeps only the ones that were last asked for.
-    void trim();
+    void trim() { keep_unused(max_unused_bytes, max_unused_models); }
+    void unload_unused() { keep_unused(0, 0); }
+    /// Shares all that the other has, and this has not.
+    void adopt(const MeshCache& other);
     std::size_t bytes() const { return bytes_; }
 
 private:
+    /// A car is baked anew as each part is cut out of it, so the next car of its kind needs models that none shows.
+    static constexpr std::size_t max_unused_bytes = 64U << 20U, max_unused_models = 64;
+
+    void keep_unused(std::size_t max_bytes, std::size_t max_models);
+
     struct Entry {
         BakedPtr baked;
         std::size_t bytes = 0;

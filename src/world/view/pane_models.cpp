@@ -29,12 +29,24 @@ MeshCache::BakedPtr PaneModels::cracked(const MeshCache::Baked& baked, std::size
     return made;
 }
 
+void PaneModelCache::adopt(const PaneModelCache& other) {
+    for (const auto& [key, models] : other.entries_) {
+        if (!entries_.contains(key)) {
+            entries_[key] = std::make_shared<PaneModels>(*models);
+        }
+    }
+}
+
+void PaneModelCache::unload_unused() {
+    std::erase_if(entries_, [](const auto& entry) { return entry.second.use_count() == 1; });
+}
+
 std::shared_ptr<PaneModels> PaneModelCache::of(const glass::GlazingPtr& glazing) {
     if (const auto known = entries_.find(glazing->key); known != entries_.end()) {
         return known->second;
     }
     if (constexpr std::size_t min_kept = 64; entries_.size() > std::max(trim_at_, min_kept)) {
-        std::erase_if(entries_, [](const auto& entry) { return entry.second.use_count() == 1; });
+        unload_unused();
         trim_at_ = 2 * entries_.size();
     }
     return entries_[glazing->key] = std::make_shared<PaneModels>(glazing);

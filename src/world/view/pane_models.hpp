@@ -30,6 +30,9 @@ private:
 class PaneModelCache {
 public:
     std::shared_ptr<PaneModels> of(const glass::GlazingPtr& glazing);
+    /// It takes copies, since another thread may be using those.
+    void adopt(const PaneModelCache& other);
+    void unload_unused();
 
 private:
     std::map<std::uint64_t, std::shared_ptr<PaneModels>> entries_;
