@@ -28,6 +28,18 @@ foreach(source IN ITEMS first_crash.cpp own_engine.cpp)
     target_link_libraries(example_${name} PRIVATE crumple::crumple)
 endforeach()
 
+# The viewer plays this game too. Its own CMakeLists.txt builds it on the installed package.
+add_library(crumple_demolition STATIC demolition/race.cpp)
+crumple_configure(crumple_demolition)
+target_compile_options(crumple_demolition PRIVATE -O0)
+target_link_libraries(crumple_demolition PUBLIC crumple::crumple)
+if(CRUMPLE_BUILD_RENDERER)
+    add_executable(example_demolition demolition/main.cpp)
+    crumple_configure(example_demolition)
+    target_compile_options(example_demolition PRIVATE -O0)
+    target_link_libraries(example_demolition PRIVATE crumple_demolition crumple::render)
+endif()
+
 enable_language(C)
 add_executable(example_crash_c crash.c)
 set_target_properties(example_crash_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)

@@ -1,4 +1,4 @@
-add_library(crumple_c_calls OBJECT actions.cpp drawing.cpp errors.cpp fleets.cpp hosts.cpp queries.cpp records.cpp worlds.cpp)
+add_library(crumple_c_calls OBJECT actions.cpp drawing.cpp errors.cpp fleets.cpp hosts.cpp prefabs.cpp queries.cpp records.cpp worlds.cpp)
 crumple_configure(crumple_c_calls)
 target_compile_options(crumple_c_calls PRIVATE ${moderate_optimisation})
 crumple_build_on_demand(crumple_c_calls)

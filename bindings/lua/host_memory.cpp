@@ -19,11 +19,12 @@ constexpr Sizes in_world{.entity = 6500, .vehicle = 4000, .vessel = 4000, .node 
 constexpr Sizes in_snapshot{.entity = 850, .vehicle = 700, .vessel = 700, .node = 30, .contact = 250};
 constexpr std::size_t bytes_per_layout_node = 150, bytes_per_awake_node = 450; // Of a structure.
 constexpr std::size_t bytes_per_triangle = 40, bytes_per_height = 9;           // Of a shape.
-constexpr std::size_t bytes_per_hull_face = 36;  // A cell's face on the surface, or a model's triangle.
-constexpr std::size_t bytes_of_pieces = 50'000;  // Of a plain shape. A model has three times as much.
-constexpr std::size_t bytes_of_creases = 40'000; // The grid by which a model folds.
-constexpr std::size_t bytes_per_pane = 250'000;  // Whole and broken, ready to be drawn.
-constexpr std::size_t min_bytes = 2000;          // Of a file or a snapshot.
+constexpr std::size_t bytes_per_hull_face = 36;     // A cell's face on the surface, or a model's triangle.
+constexpr std::size_t bytes_of_pieces = 50'000;     // Of a plain shape. A model has three times as much.
+constexpr std::size_t bytes_of_creases = 40'000;    // The grid by which a model folds.
+constexpr std::size_t bytes_per_pane = 250'000;     // Whole and broken, ready to be drawn.
+constexpr std::size_t bytes_of_prefab = 10'000'000; // Of the built-in car.
+constexpr std::size_t min_bytes = 2000;             // Of a file or a snapshot.
 
 template <class... Lists> std::size_t bytes_in(const Lists&... lists) { return (std::span(lists).size_bytes() + ...); }
 
@@ -122,6 +123,8 @@ void HostMemory::count_command(control::Session& session, const control::Call& c
     } else if (describes) {
         const Json& about = command == "space3d.spawn" ? *result : call.params;
         count_entity(*session.context().find_entity(*about.find("entity")));
+    } else if (command.starts_with("space3d.prefab.") || command == "space3d.instantiate") {
+        count_prefab(session, command, call.params, *result);
     } else if (command == "space3d.snapshot" && is_named) {
         count_snapshot(name->text);
     } else if (command == "space3d.restore" && is_named) {
@@ -139,6 +142,23 @@ void HostMemory::count_command(control::Session& session, const control::Call& c
         count_pictures();
     } else if (command == "space3d.capture") {
         count_pictures();
+    }
+}
+
+// The session keeps a prefab of its own for each file and each way to rig it.
+void HostMemory::count_prefab(control::Session& session, std::string_view command, const Json& params,
+                              const Json& result) {
+    const Json* const path = params.find("path");
+    if (command == "space3d.prefab.unload") {
+        std::erase_if(prefabs_, [&](const auto& each) { return path == nullptr || each.first.first == path->text; });
+        return;
+    }
+    const Json* const rig = params.find("rig");
+    prefabs_[{path != nullptr ? path->text : "", rig != nullptr ? to_line(*rig) : ""}] = charge(bytes_of_prefab);
+    if (const Json* const made = result.find("entities")) {
+        for (const Json& name : made->items) {
+            count_entity(*session.context().find_entity(name));
+        }
     }
 }
 

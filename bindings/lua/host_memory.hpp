@@ -45,6 +45,7 @@ private:
     bool is_own(Entity entity) const;
     void end_replay(bool is_accepted);
     void count_pictures();
+    void count_prefab(control::Session& session, std::string_view command, const Json& params, const Json& result);
     ChargePtr count_prepared_model(Entity entity);
     void count_entity(Entity entity);
     void count_snapshot(const std::string& name);
@@ -62,6 +63,7 @@ private:
     std::map<std::uint64_t, std::weak_ptr<const Charge>> shapes_;
     std::size_t contacts_ = 0, recording_ = 0, pictures_ = 0;
     bool is_recording_ = false;
+    std::map<std::pair<std::string, std::string>, ChargePtr> prefabs_; ///< By their files and their options.
 };
 
 } // namespace crumple::lua

@@ -133,6 +133,8 @@ typedef uint64_t CrumpleWorld;
 typedef uint64_t CrumpleEntity;
 /// A handle to a moment of a world, kept in memory. Any world can go back to it.
 typedef uint64_t CrumpleSnapshot;
+/// A handle to entities that are ready to be placed. Worlds on any threads can share it.
+typedef uint64_t CrumplePrefab;
 
 /// Instruction sets for the kernels. BEST is the widest that the processor has.
 enum { CRUMPLE_SIMD_BEST = 0, CRUMPLE_SIMD_SCALAR = 1, CRUMPLE_SIMD_AVX2 = 2, CRUMPLE_SIMD_AVX512 = 3 };
@@ -455,6 +457,21 @@ typedef struct CrumpleStage {
 
 /// Lists the stages of the last step, in their order.
 CrumpleStatus crumple_get_profile(CrumpleWorld world, CrumpleStage* stages, uint32_t capacity, uint32_t* count);
+
+// Prefabs. Making one takes the time and needs no world, so any thread may.
+
+/// Loads a scene, or rigs a model. `rig` is NULL, or JSON as `space3d.instantiate` takes it under that name.
+CrumpleStatus crumple_load_prefab(const char* path, const char* rig, CrumplePrefab* prefab);
+/// Rigs triangles that the host holds. Each has three indices, counter-clockwise seen from outside.
+CrumpleStatus crumple_rig_triangles(const CrumpleVec3* positions, uint32_t position_count, const uint32_t* indices,
+                                    uint32_t index_count, const char* rig, CrumplePrefab* prefab);
+/// Frees a prefab. Its instances stay.
+CrumpleStatus crumple_destroy_prefab(CrumplePrefab prefab);
+/// Places a prefab on the ground at `place`, and gives the entity that took the name. With NULL, a name is made up.
+CrumpleStatus crumple_instantiate(CrumpleWorld world, CrumplePrefab prefab, const char* name, const CrumplePose* place,
+                                  CrumpleEntity* entity);
+/// Frees the models, colliders and meshes that no entity, snapshot or prefab uses any more.
+CrumpleStatus crumple_unload_unused(CrumpleWorld world);
 
 // Acting on one entity. Each is logged as its command is.
 

@@ -1,4 +1,5 @@
-crumple_add_tests(examples SOURCES examples_test.cpp own_engine_test.cpp relay.cpp)
+crumple_add_tests(examples SOURCES demolition_test.cpp examples_test.cpp own_engine_test.cpp relay.cpp
+                  LINK crumple_demolition)
 add_dependencies(examples_tests crumple-derby crumple-replicas)
 target_compile_definitions(examples_tests PRIVATE
     CRUMPLE_DERBY="$<TARGET_FILE:crumple-derby>" CRUMPLE_REPLICAS="$<TARGET_FILE:crumple-replicas>")

@@ -89,6 +89,7 @@ INSTANTIATE_TEST_SUITE_P(
             "meshes_that_are_drawn", "",
             "spawn {Body = {shape = {Box = {}}}, VehicleDamage = {}, DeformableMesh = {}, "
             "MeshRenderer = {model = 'builtin:car_body', placement = {position = {0, i, 0}}}} space3d.record.start()"},
+        Hoard{"prefabs", "", "space3d.prefab.load {path = 'builtin:car_body', rig = {mass = 1000 + i}}"},
         Hoard{"a_recording", "for i = 1, 50 do spawn(with(i, {Vehicle = {}})) end space3d.record.start()",
               "space3d.step {frames = 100000}"}),
     [](const auto& each) { return std::string(each.param.name); });

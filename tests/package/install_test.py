@@ -44,6 +44,17 @@ def test_find_package_builds_games_in_both_languages(build, package, tmp_path):
     assert not re.search(f"libstdc.*{package}", build.run("ldd", project / "b/game_in_c"))
 
 
+def test_the_demolition_race_builds_on_the_package_alone_and_plays(build, package, tmp_path):
+    project = build.copy_examples(tmp_path) / "demolition"
+    configure(build, package, project)
+    build.run(build.cmake, "--build", project / "b")
+    command = [project / "b/demolition", "--seconds", "60", "--picture", tmp_path / "race.png"]
+    report = build.run(*command, MESA_SHADER_CACHE_DISABLE="true")
+    assert re.search(r"^[1-9]\d* hits, .* [1-9]\d* joints broken", report, re.MULTILINE)
+    assert max(map(float, re.findall(r"([\d.]+) laps", report))) >= 1.5
+    assert (tmp_path / "race.png").stat().st_size > 10_000
+
+
 def test_components_link_and_an_unknown_one_is_named(build, package, tmp_path):
     (tmp_path / "game.cpp").write_text("""
         #include <crumple/link.hpp>
@@ -106,7 +117,7 @@ def test_the_libraries_export_what_the_headers_mark_and_nothing_else(build, pack
     functions = set(re.findall(r"^CRUMPLE_API [^(]*?(\w+)\(", headers, re.MULTILINE))
     found = set()
     for symbol in exports(build, package / "lib/libcrumple.so") + exports(build, package / "lib/libcrumple_render.so"):
-        shape = re.fullmatch(r"(?:\D+ for )?crumple::(\w+)(?:::~?(\w+)=?)?(?:\[abi:\w+\])?(\(.*)?", symbol)
+        shape = re.fullmatch(r"(?:\D+ for )?crumple::(?:rig::)?(\w+)(?:::~?(\w+)=?)?(?:\[abi:\w+\])?(\(.*)?", symbol)
         assert shape, symbol
         owner, member, parameters = shape.groups("")
         assert re.search(rf"\b{member or owner}\b", headers), symbol
