@@ -40,7 +40,7 @@ constexpr Member wheel{{2.49f, 1.65f, 1.47f}, 1.37f};
 /// The subframe puts the strength of a nose as low as the tip of a sloping one, which would otherwise fold under.
 constexpr Member subframe{{1, 1, 1.24f}};
 /// A box has no such tip, and its shallow cells need bracing against shear.
-constexpr Member blunt_nose{{3.5f, 1.4f, 1.18f}};
+constexpr Member blunt_nose{{4.5f, 1.4f, 1.1f}};
 constexpr Member door{{0.598f, 1, 2.5f}};
 /// All above the belt line: glass, the roof's skin and the air under it.
 constexpr Member greenhouse{{0.143f, 0.0678f, 0.35f}, 0.26f};
