@@ -27,9 +27,9 @@ Vessel barge() {
             .angular_damping{8e5f, 2e5f, 2e5f}};
 }
 
-Vec3 berth(int number) {
+Vec3 berth(int number, float spacing = 20) {
     const auto [row, column] = std::div(number, 32);
-    return {20 * static_cast<float>(column - 16), 0.2f, 20 * static_cast<float>(row - 16)};
+    return {spacing * static_cast<float>(column - 16), 0.2f, spacing * static_cast<float>(row - 16)};
 }
 
 /// Buoyancy as one would first write it. It has no parts, no added mass, no collisions and no events.
@@ -108,14 +108,70 @@ private:
     float time_ = 0;
 };
 
-} // namespace
-
-Status vessel(Simd simd, Report& report) {
-    CRUMPLE_TRY_ASSIGN(World world, World::create({.waves{waves.begin(), waves.end()}}, {.simd = simd}));
-    std::vector<Entity> boats(vessel_count);
+/// The wind and the current are there for their cost. The current carries the barges and the waves along together.
+Result<World> afloat(Components each, float spacing, float height, Simd simd) {
+    constexpr Vec3 current{0.3f, 0, 0};
+    CRUMPLE_TRY_ASSIGN(
+        World world,
+        World::create({.wind{3, 0, 1}, .waves{waves.begin(), waves.end()}, .current = current}, {.simd = simd}));
     for (int i = 0; i < vessel_count; ++i) {
-        CRUMPLE_TRY_ASSIGN(boats[i], world.spawn("", {.transform = Transform3D{berth(i)}, .vessel = barge()}));
+        each.transform = Transform3D{scaled(berth(i, spacing), {1, 0, 1}) + Vec3{0, height, 0}};
+        CRUMPLE_TRY_ASSIGN(const Entity entity, world.spawn("", each));
+        CRUMPLE_TRY(world.set_velocity(entity, current + (each.vessel ? each.vessel->velocity : Vec3{})));
+        if (each.vessel && !each.vessel->thrusters.empty()) {
+            CRUMPLE_TRY(world.order(entity, SetThrust{.command = 1}));
+        }
     }
+    return world;
+}
+
+struct Fleet {
+    std::string bench, title;
+    Components each;
+    float spacing, height;
+};
+
+/// It takes turns with the barges, so that a slow spell of the machine falls on both.
+Status compare(const Fleet& fleet, Simd simd, Report& report) {
+    CRUMPLE_TRY_ASSIGN(World barges, afloat({.vessel = barge()}, 20, 0.2f, simd));
+    CRUMPLE_TRY_ASSIGN(World others, afloat(fleet.each, fleet.spacing, fleet.height, simd));
+    Timings of_barges;
+    Timings of_others;
+    for (int i = 0; i < steps; ++i) {
+        Status status;
+        of_barges.add([&] { status = barges.step(); });
+        CRUMPLE_TRY(status);
+        of_others.add([&] { status = others.step(); });
+        CRUMPLE_TRY(status);
+    }
+    const std::string unit = fleet.each.vessel ? "vessel and step" : "body and step";
+    report.rows.push_back({fleet.bench, "crumple", 1, unit, of_others.median() / vessel_count});
+    report.rows.push_back({fleet.bench, "barge", 1, "vessel and step", of_barges.median() / vessel_count});
+    report.notes.push_back(fmt::format("{}: {} costs {:.2f} times what a barge does.", fleet.bench, fleet.title,
+                                       of_others.median() / of_barges.median()));
+    return {};
+}
+
+Fleet model_hulls(const std::filesystem::path& data) {
+    const std::filesystem::path path = data / "ships/dtmb5415.obj";
+    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+        return {"vessel-model",
+                "the built-in ship, as the DTMB 5415 is missing,",
+                {.vessel = vessel_preset(VesselPreset::ship)},
+                100,
+                0};
+    }
+    const Vessel destroyer{.mass = 8.42e6f,
+                           .cog{0, 7.555f, 69.95f},
+                           .hull{.model = path.string(), .rotation{-0.5f, -0.5f, -0.5f, 0.5f}},
+                           .hull_damping{7e6f, 2e7f, 1e5f},
+                           .angular_damping{2e10f, 1e9f, 2e8f}};
+    return {"vessel-model", "the DTMB 5415, of 12,226 triangles,", {.vessel = destroyer}, 200, -6.15f};
+}
+
+Status against_scalar(Simd simd, Report& report) {
+    CRUMPLE_TRY_ASSIGN(World world, afloat({.vessel = barge()}, 20, 0.2f, simd));
+    const std::vector<Entity> boats = world.entities();
     PlainFleet plain;
     Timings ours;
     Timings theirs;
@@ -136,6 +192,21 @@ Status vessel(Simd simd, Report& report) {
         fmt::format("vessel: one thread keeps {:.0f} in real time at 60 Hz. The two systems' heights "
                     "differ by at most {:.3f} m.",
                     1e9 * dt / each, gap));
+    return {};
+}
+
+} // namespace
+
+Status vessel(const std::filesystem::path& data, Simd simd, Report& report) {
+    CRUMPLE_TRY(against_scalar(simd, report));
+    Vessel speedboat = vessel_preset(VesselPreset::speedboat);
+    speedboat.velocity = {0, 0, 15};
+    const Components box{.body = Body{.shape = BoxShape{barge().hull.size / 2}, .mass = barge().mass}};
+    for (const Fleet& fleet : {Fleet{"vessel-body", "the same box as a plain body", box, 20, 0.2f},
+                               Fleet{"vessel-planing", "a speedboat at full throttle", {.vessel = speedboat}, 40, 0.1f},
+                               model_hulls(data)}) {
+        CRUMPLE_TRY(compare(fleet, simd, report));
+    }
     return {};
 }
 

@@ -5,9 +5,12 @@
 #include <crumple/error.hpp>
 #include <crumple/execution.hpp>
 
+#include <filesystem>
+
 namespace crumple::bench {
 
-/// Times whole steps of a world of 1,000 barges on waves, beside a plain loop over the same cells.
-Status vessel(Simd simd, Report& report);
+/// Times whole steps of a world of 1,000 barges on waves, beside a plain loop over the same cells. Then the same
+/// for crates, speedboats and model hulls, each beside those barges.
+Status vessel(const std::filesystem::path& data, Simd simd, Report& report);
 
 } // namespace crumple::bench

@@ -279,6 +279,10 @@ void add_shore(Builder& site) {
                       .damage = VehicleDamage{},
                       .deformable_mesh = DeformableMesh{},
                       .vessel = vessel_preset(VesselPreset::motorboat)});
+    site.add("Speedboat", {.transform = Transform3D{Playground::mooring + Vec3{22, 0, 60}},
+                           .damage = VehicleDamage{},
+                           .deformable_mesh = DeformableMesh{},
+                           .vessel = vessel_preset(VesselPreset::speedboat)});
     each(0, 5, [&](float i) {
         const Vec3 foot = Playground::mooring + Vec3{is_even(i) ? 7.0f : -7.0f, -3, 25 + 30 * i};
         site.add("Beacon", post(foot, 0.25f, 5.5f, is_even(i) ? red : Color{0.03f, 0.45f, 0.12f}));

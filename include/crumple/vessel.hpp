@@ -24,6 +24,10 @@ struct Wave {
 /// threads at once.
 using WaterSurface = std::function<float(float x, float z, double time)>;
 
+/// The host's own flow: the velocity of the water in m/s, at a position in m and a time in s. It may be called on
+/// several threads at once.
+using WaterVelocity = std::function<Vec3(Vec3 position, double time)>;
+
 /// What keeps the water out: a box, or else a model.
 struct HullDesc {
     Vec3 size{2, 1, 4};   ///< Beam, depth and length of a box about the origin, in m.
@@ -110,6 +114,8 @@ struct ThrusterDesc {
     Medium medium = Medium::water;  ///< It gives no thrust in the other.
     std::optional<float> max_speed; ///< Speed at which its thrust falls to zero, in m/s. If unset, it never does.
     std::optional<ScrewDesc> screw; ///< Takes the place of `max_thrust` and `max_speed`.
+    std::string steered_by;         ///< The name of a foil with which it turns, as an outboard does.
+    std::optional<Vec3> intake;     ///< Where its engine takes in air, in m. It stalls while that is under water.
 };
 
 /// A foil: a rudder, keel, diving plane or sail.
@@ -129,7 +135,7 @@ struct SurfaceDesc {
 };
 
 /// The built-in vessels.
-enum class VesselPreset { motorboat, ship, submarine, sailboat, balloon };
+enum class VesselPreset { motorboat, ship, submarine, sailboat, balloon, speedboat };
 
 /// A boat, submarine or balloon. It brings its own dynamic body. A Body beside it gives the colliders, but no mass.
 struct Vessel {
@@ -154,6 +160,8 @@ struct Vessel {
     std::optional<float> gravity;     ///< Downward acceleration in place of the world's, in m/s².
     Vec3 gauge;                       ///< Where depth, altitude and pressure are read, in m.
     Vec3 velocity;                    ///< Starting velocity in the world, in m/s.
+    std::optional<Vec3> windage;      ///< Cd A along each axis when out of the water, in m². If unset, the hull's.
+    bool planing = true;              ///< Whether its bottom lifts it at speed.
 };
 
 /// The description of a built-in vessel, to use or to change.

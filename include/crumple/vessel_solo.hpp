@@ -21,6 +21,7 @@ struct Environment {
     float water_density = 1000;    ///< In kg/m³. The sea's is 1025.
     Vec3 wind;                     ///< Velocity of the air, in m/s.
     std::vector<Wave> waves;       ///< Up to 16, which add up.
+    Vec3 current;                  ///< Velocity of the water, in m/s. It carries the waves along.
 };
 
 /// One vessel that is simulated without a world. A copy of it is a snapshot.
@@ -39,6 +40,8 @@ public:
     Status set_environment(const Environment& environment);
     /// Replaces the level and the waves with the host's own sea, until it is given an empty function.
     void set_water_surface(WaterSurface surface);
+    /// Adds the host's own flow to that of the current and the waves, until it is given an empty function.
+    void set_water_velocity(WaterVelocity velocity);
 
     /// Carries out an order.
     Status order(const VesselOrder& order);

@@ -45,6 +45,7 @@ struct WorldConfig {
     Vec3 bounds_max{1e6f, 1e6f, 1e6f}; ///< Highest corner of the world, in m.
     /// The work that crashes may take as nodes and beams, in cars of the usual grid. Two bodies always get it.
     float structure_budget = 4;
+    Vec3 current; ///< Velocity of the water, in m/s. It carries the waves along.
 };
 
 /// An entity's pose and motion, in the world.
@@ -207,8 +208,13 @@ public:
     /// Replaces the level and the waves with the host's own sea, until it is given an empty function. No snapshot or
     /// hash covers it.
     void set_water_surface(WaterSurface surface);
+    /// Adds the host's own flow to that of the current and the waves, until it is given an empty function. No snapshot
+    /// or hash covers it.
+    void set_water_velocity(WaterVelocity velocity);
     /// The height of the water over a position, both in m.
     Result<float> water_height(float x, float z) const;
+    /// The velocity of the water in m/s, at a position in m. Above the surface it is that of the surface.
+    Result<Vec3> water_velocity(Vec3 position) const;
 
     // Damage
 

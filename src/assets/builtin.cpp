@@ -46,7 +46,7 @@ struct Builtin {
     Model (*make)();
 };
 
-constexpr std::array<Builtin, 15> builtins{{{"car_body", car_body_model},
+constexpr std::array<Builtin, 16> builtins{{{"car_body", car_body_model},
                                             {"cube", cube_model},
                                             {"cylinder", cylinder_model},
                                             {"sphere", sphere_model},
@@ -57,6 +57,7 @@ constexpr std::array<Builtin, 15> builtins{{{"car_body", car_body_model},
                                             {"road_wheel", road_wheel_model},
                                             {"track_shoe", track_shoe_model},
                                             {"motorboat", motorboat_model},
+                                            {"speedboat", speedboat_model},
                                             {"ship", ship_model},
                                             {"submarine", submarine_model},
                                             {"sailboat", sailboat_model},

@@ -49,6 +49,7 @@ inline constexpr std::string_view shoe_node = "Shoe";
 
 /// Those of the vessel presets, with the bow towards +Z.
 Model motorboat_model();
+Model speedboat_model();
 Model ship_model();
 Model submarine_model();
 Model sailboat_model();

@@ -50,6 +50,33 @@ void loft(ModelBuilder& builder, std::span<const Station> stations) {
     builder.mirror(std::array<std::uint32_t, 2>{hull, fittings});
 }
 
+/// The port half of a cross-section that has a flat bottom panel, a hard chine and a flat side. Each point is (x, y).
+struct ChineStation {
+    float z, keel;
+    Vec2 chine, sheer;
+};
+
+/// Stations go from the transom to the stem. The deck has a camber, and the side a stripe under the sheer.
+void loft(ModelBuilder& builder, std::span<const ChineStation> stations) {
+    constexpr std::array paints{bottom, topsides, white, deck};
+    std::array<std::vector<Vec3>, paints.size() + 1> lines;
+    for (const auto& [z, keel, chine, sheer] : stations) {
+        const Vec3 low{chine.x, chine.y, z};
+        const Vec3 high{sheer.x, sheer.y, z};
+        const std::array points{Vec3{0, keel, z}, low, mix(low, high, 0.8f), high,
+                                Vec3{0, sheer.y + 0.08f * sheer.x, z}};
+        for (std::size_t i = 0; i < lines.size(); ++i) {
+            lines[i].insert(lines[i].begin(), points[i]);
+        }
+    }
+    const FaceStyle transom = builder.finish(hull, topsides);
+    for (std::size_t i = 0; i < paints.size(); ++i) {
+        builder.strip(lines[i], lines[i + 1], builder.finish(hull, paints[i]));
+        builder.triangle(lines.back().back(), lines[i + 1].back(), lines[i].back(), transom);
+    }
+    builder.mirror(std::array<std::uint32_t, 2>{hull, fittings});
+}
+
 void fit(ModelBuilder& builder, Vec3 middle, Vec3 size, Paint paint) {
     builder.box(box_around(middle, size / 2), fittings, paint);
 }
@@ -82,6 +109,34 @@ Model motorboat_model() {
     fit(builder, {0, 0.75f, -3.15f}, {0.4f, 0.55f, 0.55f}, dark);
     fit(builder, {0, 0, -3.15f}, {0.1f, 1.2f, 0.22f}, dark);
     return finished(builder, {0.7f, 0.08f, 0.05f}, {0.8f, 0.8f, 0.78f}, {0.5f, 0.33f, 0.17f});
+}
+
+Model speedboat_model() {
+    ModelBuilder builder;
+    loft(builder, std::array<ChineStation, 8>{{{-3.2f, -0.42f, {1, -0.08f}, {1.1f, 0.45f}},
+                                               {-1, -0.42f, {1, -0.08f}, {1.15f, 0.5f}},
+                                               {0.2f, -0.42f, {0.95f, -0.05f}, {1.13f, 0.55f}},
+                                               {1.1f, -0.39f, {0.8f, 0.02f}, {1.02f, 0.59f}},
+                                               {1.8f, -0.3f, {0.6f, 0.12f}, {0.83f, 0.62f}},
+                                               {2.4f, -0.08f, {0.33f, 0.26f}, {0.56f, 0.65f}},
+                                               {2.85f, 0.25f, {0.1f, 0.42f}, {0.28f, 0.67f}},
+                                               {3.2f, 0.62f, {0, 0.63f}, {0, 0.68f}}}});
+    // The cockpit, its windscreen and its seats.
+    fit(builder, {0, 0.54f, -1.25f}, {1.7f, 0.12f, 2.7f}, dark);
+    builder.prism({{0.05f, 0.55f}, {0.75f, 0.55f}, {0.1f, 1.02f}, {0.05f, 1.02f}}, -0.85f, 0.85f, fittings, dark);
+    for (const float x : {-0.42f, 0.42f}) {
+        builder.prism({{-1.2f, 0.6f}, {-0.55f, 0.6f}, {-0.55f, 0.7f}, {-1.15f, 0.7f}}, x - 0.26f, x + 0.26f, fittings,
+                      white);
+        builder.prism({{-1.2f, 0.6f}, {-1.05f, 0.6f}, {-1.2f, 1.05f}, {-1.32f, 1.05f}}, x - 0.26f, x + 0.26f, fittings,
+                      white);
+    }
+    fit(builder, {0, 0.68f, -2.35f}, {1.6f, 0.2f, 0.5f}, white);
+    // The outboard: its cowl, its leg with the skeg, and its gearcase.
+    builder.prism({{-3.85f, 0.5f}, {-3.15f, 0.45f}, {-3.12f, 0.85f}, {-3.3f, 1.02f}, {-3.75f, 0.98f}}, -0.22f, 0.22f,
+                  fittings, dark);
+    builder.prism({{-3.5f, -0.86f}, {-3.25f, -0.62f}, {-3.2f, 0.5f}, {-3.6f, 0.5f}}, -0.04f, 0.04f, fittings, dark);
+    spar(builder, {0, -0.62f, -3.65f}, {0, -0.62f, -3.2f}, 0.07f, dark);
+    return finished(builder, {0.02f, 0.16f, 0.6f}, {0.8f, 0.8f, 0.78f}, {0.75f, 0.75f, 0.72f});
 }
 
 Model ship_model() {

@@ -10,6 +10,7 @@ crumple_add_layer(world
             save/writing.cpp
             systems/arcade_cars.cpp systems/bodies.cpp systems/bumps.cpp systems/cars.cpp systems/cutouts.cpp
             systems/damage.cpp systems/damage_store.cpp systems/debris.cpp systems/debris_store.cpp systems/dents.cpp
+            systems/flotation.cpp systems/vessel_impacts.cpp
             systems/drivers.cpp systems/hits.cpp systems/joints.cpp systems/motions.cpp systems/part_store.cpp
             systems/parts.cpp systems/stand_ins.cpp systems/structure_store.cpp systems/structures.cpp
             systems/tearing.cpp systems/vehicles.cpp systems/vessels.cpp systems/wading.cpp

@@ -52,7 +52,9 @@ const Type& describe(Tag<WorldConfig>) {
                                   "Their other corner. A side at ±1e6 is that far from the origin, wherever it is."),
             field<&T::structure_budget>("structure_budget", "cars", {0, 1e6},
                                         "The work that crashes may take as nodes and beams, in cars of the usual grid. "
-                                        "Two bodies always get it."))
+                                        "Two bodies always get it."),
+            field<&T::current>("current", "m/s", vessel::current_speeds,
+                               "The velocity of the water. It carries the waves along."))
             .checked_by<T, check_config>();
     return type;
 }

@@ -8,7 +8,7 @@ namespace crumple::world {
 StateTable Globals::table() {
     using T = Globals;
     return state_table<T>(global<&T::frame>("frame"), global<&T::config>("config"), global<&T::time>("time"),
-                          global<&T::origin>("origin"));
+                          global<&T::origin>("origin"), global<&T::water_travel>("water_travel"));
 }
 
 // A side at the limit of coordinates stays there.

@@ -13,6 +13,7 @@ struct Globals {
     WorldConfig config;
     double time = 0; ///< s
     DVec3 origin;
+    DVec3 water_travel; ///< m, that the current has carried the waves.
 
     float dt() const { return 1 / config.tick_rate; }
     /// Those of the settings, measured from the origin.

@@ -9,6 +9,9 @@
 
 namespace crumple::world {
 
+/// The name of a proxy of a host's body starts with this.
+inline constexpr std::string_view proxy_prefix = "proxy:";
+
 struct Registry {
     struct Slot {
         std::uint32_t generation = 0;

@@ -13,9 +13,11 @@ Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::
       arcade{state.arcade, globals, entities, events},
       cars{entities, *scene, state.damage, vehicles, arcade},
       vessels{state.vessels, globals, entities, water, *scene, events, *jobs},
-      wading{state.wading, globals, entities, state.vehicles, vessels, *scene},
+      wading{state.wading, globals, entities, state.vehicles, cars, vessels, *scene},
+      flotation{state.flotation, globals, entities, state.parts, vessels, *scene, *jobs},
+      vessel_impacts{globals, entities, vessels, *scene},
       bodies{entities, *scene, state.damage, state.structures, state.parts, dents, motions, vehicles, arcade, cars,
-             vessels, wading},
+             vessels, wading, flotation},
       drivers{state.drivers, globals, entities, motions, cars, events},
       joints{state.joints, entities, *scene, vehicles, events},
       parts{state.parts, globals, entities, *scene, state.damage, state.debris, dents, motions, bodies, events},
@@ -40,6 +42,12 @@ Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::
 Simulation::~Simulation() = default;
 
 void Simulation::configure(const WorldConfig& config) {
+    if (config.water_level != globals.config.water_level || config.water_density != globals.config.water_density) {
+        for (const std::vector<Index>* afloat :
+             {&state.vessels.bodies.indices(), &state.flotation.velocities.indices()}) {
+            std::ranges::for_each(*afloat, [&](Index index) { scene->has_body(index) ? scene->wake(index) : void(); });
+        }
+    }
     globals.config = config;
     scene->configure({config.gravity, config.sleeping, config.fast_collisions, globals.bounds()});
 }

@@ -8,6 +8,7 @@
 #include "world/systems/stand_ins.hpp"
 #include "world/systems/structures.hpp"
 #include "world/systems/tearing.hpp"
+#include "world/systems/vessel_impacts.hpp"
 #include "world/view/view.hpp"
 
 namespace crumple::world {
@@ -44,6 +45,8 @@ struct Simulation {
     Cars cars;
     Vessels vessels;
     Wading wading;
+    Flotation flotation;
+    VesselImpacts vessel_impacts;
     Bodies bodies;
     Drivers drivers;
     Joints joints;

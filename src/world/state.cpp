@@ -24,8 +24,9 @@ StateTable rows_of() {
 
 const StateTable& State::rows() {
     using T = State;
-    static const StateTable all = rows_of<&T::globals, &T::entities, &T::drivers, &T::vehicles, &T::arcade, &T::vessels,
-                                          &T::wading, &T::structures, &T::joints, &T::damage, &T::parts, &T::debris>();
+    static const StateTable all =
+        rows_of<&T::globals, &T::entities, &T::drivers, &T::vehicles, &T::arcade, &T::vessels, &T::wading,
+                &T::flotation, &T::structures, &T::joints, &T::damage, &T::parts, &T::debris>();
     return all;
 }
 

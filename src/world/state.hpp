@@ -6,6 +6,7 @@
 #include "world/systems/damage_store.hpp"
 #include "world/systems/debris_store.hpp"
 #include "world/systems/drivers.hpp"
+#include "world/systems/flotation.hpp"
 #include "world/systems/joints.hpp"
 #include "world/systems/part_store.hpp"
 #include "world/systems/structure_store.hpp"
@@ -24,6 +25,7 @@ struct State {
     ArcadeStore arcade;
     VesselStore vessels;
     WadingStore wading;
+    FlotationStore flotation;
     StructureStore structures;
     JointStore joints;
     DamageStore damage;

@@ -32,6 +32,7 @@ void apply_forces(Simulation& sim, vehicle::HostGround* host_ground) {
     sim.bumps.step();
     sim.joints.brake_trailers();
     sim.wading.step();
+    sim.flotation.step();
     sim.vessels.find_forces();
     if (!sim.state.vehicles.fleet.batches().empty() || !sim.state.structures.candidates->empty()) {
         sim.vehicles.find_neighbours();
@@ -45,10 +46,13 @@ void apply_forces(Simulation& sim, vehicle::HostGround* host_ground) {
 void move_bodies(Simulation& sim) {
     sim.structures.step();
     sim.scene->collide(sim.globals.dt(), sim.crushes.take_pairs());
+    sim.vessels.catch_up();
+    sim.flotation.catch_up();
     sim.scene->solve(sim.crushes.find());
     sim.editor.removed.clear();
     sim.globals.frame += 1;
     sim.globals.time += sim.globals.dt();
+    sim.globals.water_travel = vessel::carried(sim.globals.water_travel, sim.globals.config.current, sim.globals.dt());
 }
 
 void post_step(Simulation& sim) {
@@ -56,7 +60,7 @@ void post_step(Simulation& sim) {
     sim.structures.settle();
     report_strays(sim);
     report_broken_joints(sim);
-    sim.hits.step(sim.structures.stepper.contacts());
+    sim.hits.step(sim.vessel_impacts.step(sim.structures.stepper.contacts()));
     for (const auto& [body, other, hit] : sim.crushes.crushables.squeezes) {
         sim.damage.apply_damage(body, hit, other);
     }

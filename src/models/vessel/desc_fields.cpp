@@ -39,7 +39,8 @@ const Type& describe(Tag<Environment>) {
                   field<&T::water_level>("water_level", "m", coordinate, "The mean height of the water."),
                   field<&T::water_density>("water_density", "kg/m³", vessel::water_densities, "The sea's is 1025."),
                   field<&T::wind>("wind", "m/s", vessel::wind_speeds, "The velocity of the air."),
-                  field<&T::waves>("waves", "Up to 16, which add up."))
+                  field<&T::waves>("waves", "Up to 16, which add up."),
+                  field<&T::current>("current", "m/s", vessel::current_speeds, "The velocity of the water."))
             .checked_by<T, vessel::check_waves<T>>();
     return type;
 }
@@ -140,7 +141,10 @@ const Type& describe(Tag<ThrusterDesc>) {
                   field<&T::max_thrust>("max_thrust", "N", {0, 1e10}, "At rest."),
                   field<&T::medium>("medium", "It gives no thrust in the other."),
                   field<&T::max_speed>("max_speed", "m/s", {1e-3, 1e6}, "Where its thrust is gone. Unset, never."),
-                  field<&T::screw>("screw", "A propeller and its engine, in place of max_thrust and max_speed."))
+                  field<&T::screw>("screw", "A propeller and its engine, in place of max_thrust and max_speed."),
+                  field<&T::steered_by>("steered_by", "The name of a foil with which it turns, as an outboard does."),
+                  field<&T::intake>("intake", "m", local_coordinate,
+                                    "Of its engine's air. It stalls while that is under water."))
             .checked_by<T, vessel::check_thruster>();
     return type;
 }
@@ -165,7 +169,8 @@ const Type& describe(Tag<SurfaceDesc>) {
 }
 
 const Type& describe(Tag<VesselPreset>) {
-    static const Type type = enumeration<VesselPreset>({"motorboat", "ship", "submarine", "sailboat", "balloon"});
+    static const Type type =
+        enumeration<VesselPreset>({"motorboat", "ship", "submarine", "sailboat", "balloon", "speedboat"});
     return type;
 }
 
@@ -194,7 +199,10 @@ const Type& describe(Tag<Vessel>) {
             field<&T::crush_depth>("crush_depth", "m", {0, 1e6}, "It breaks when its gauge is deeper than this."),
             field<&T::gravity>("gravity", "m/s²", {0, 1000}, "Downwards, in place of the world's."),
             field<&T::gauge>("gauge", "m", local_coordinate, "Where depth, altitude and pressure are read."),
-            field<&T::velocity>("velocity", "m/s", {-1e4, 1e4}, "At the start, in the world."))
+            field<&T::velocity>("velocity", "m/s", {-1e4, 1e4}, "At the start, in the world."),
+            field<&T::windage>("windage", "m²", {0, 1e8},
+                               "Cd A along each axis, when out of the water. Unset, the hull's."),
+            field<&T::planing>("planing", "Whether its bottom lifts it at speed."))
             .checked_by<T, vessel::check_vessel>();
     return type;
 }

@@ -28,6 +28,11 @@ DesignPtr make_design(Vessel desc, HullPtr hull) {
         design.door_ends.emplace_back(*find_part(desc.compartments, door.a, ""),
                                       *find_part(desc.compartments, door.b, ""));
     }
+    for (const ThrusterDesc& thruster : desc.thrusters) {
+        design.steering.push_back(thruster.steered_by.empty()
+                                      ? std::nullopt
+                                      : std::optional(*find_part(desc.surfaces, thruster.steered_by, "")));
+    }
     design.desc = std::move(desc);
     return std::make_shared<const Design>(std::move(design));
 }

@@ -13,6 +13,7 @@ struct Design {
     MassProperties dry;
     Vec3 gyration; ///< m². The squares of the hull's radii of gyration, as a solid.
     std::vector<std::pair<std::size_t, std::size_t>> door_ends;
+    std::vector<std::optional<std::size_t>> steering; ///< For each thruster, the foil with which it turns.
 };
 
 using DesignPtr = std::shared_ptr<const Design>;

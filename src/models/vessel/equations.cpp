@@ -11,7 +11,12 @@ std::array<double, 6> spread(const Twist& twist) {
 
 Equations::Equations(const physics::Motion& motion, Vec3 center, float dt)
     : pose_(motion.pose), from_world_(transposed(to_matrix(motion.pose.rotation))), center_(center), dt_(dt),
-      velocity_{from_world_ * motion.linear_velocity, from_world_ * motion.angular_velocity} {}
+      velocity_{from_world_ * motion.linear_velocity, from_world_ * motion.angular_velocity},
+      through_water_(velocity_) {}
+
+void Equations::set_water(const Twist& velocity, Vec3 at) {
+    through_water_ = velocity_ - Twist{velocity.linear + cross(velocity.angular, center_ - at), velocity.angular};
+}
 
 void Equations::add_mass(const MassProperties& mass) {
     const std::array rows{mass.inertia.x, mass.inertia.y, mass.inertia.z};
@@ -65,14 +70,29 @@ void Equations::add_impulse(const Twist& impulse) {
 
 void Equations::damp(Vec3 linear, Vec3 angular) {
     add_mass(linear * dt_, angular * dt_);
-    add_impulse({scaled(linear, velocity_.linear) * -dt_, scaled(angular, velocity_.angular) * -dt_});
+    add_impulse(Twist{scaled(linear, through_water_.linear), scaled(angular, through_water_.angular)} * -dt_);
+}
+
+void Equations::damp(Vec3 direction, Vec3 at, float slope) {
+    add_implicit_damping(along(direction, at), slope);
+    add_force(direction * (-slope * dot(direction, through_water(at))), at);
+}
+
+void Equations::add_implicit_damping(const Symmetric6& slopes) {
+    std::size_t next = 0;
+    for (std::size_t row = 0; row < size; ++row) {
+        for (std::size_t column = row; column < size; ++column) {
+            matrix_[row][column] += slopes[next++] * dt_;
+            matrix_[column][row] = matrix_[row][column];
+        }
+    }
 }
 
 void Equations::add_implicit_spring(const Jacobian& jacobian, float stiffness) {
     const float mass = stiffness * dt_ * dt_;
-    const float momentum = mass * (dot(jacobian.linear, velocity_.linear) + dot(jacobian.angular, velocity_.angular));
+    const float speed = dot(jacobian.linear, through_water_.linear) + dot(jacobian.angular, through_water_.angular);
     add_mass(jacobian, mass);
-    add_impulse({jacobian.linear * -momentum, jacobian.angular * -momentum});
+    add_impulse(jacobian * (-mass * speed));
 }
 
 // Gaussian elimination, which a symmetric positive matrix allows without pivoting.

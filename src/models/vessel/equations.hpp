@@ -13,8 +13,22 @@ struct Twist {
     static Type table();
 };
 
+constexpr Twist operator+(const Twist& a, const Twist& b) { return {a.linear + b.linear, a.angular + b.angular}; }
+constexpr Twist operator-(const Twist& a, const Twist& b) { return {a.linear - b.linear, a.angular - b.angular}; }
+constexpr Twist operator*(const Twist& a, float s) { return {a.linear * s, a.angular * s}; }
+
+/// Whether a step's change of velocity is too great for a body to sleep. One in water can swing so slowly that it
+/// seems at rest as it turns. `gyration` has the squares of its radii of gyration.
+inline bool is_accelerating(const Twist& change, Vec3 gyration, float dt) {
+    constexpr float least = 2e-3f; // m/s²
+    return std::max(length(change.linear), length(change.angular) * std::sqrt(gyration.y)) > least * dt;
+}
+
 /// A direction of motion, as the force and the moment of a unit force along it.
 using Jacobian = Twist;
+
+/// The upper triangle of a symmetric matrix over the six motions, row by row.
+using Symmetric6 = std::array<float, 21>;
 
 class Equations {
 public:
@@ -27,8 +41,14 @@ public:
     const Twist& velocity() const { return velocity_; }
     Vec3 velocity_at(Vec3 at) const { return velocity_.linear + cross(velocity_.angular, at - center_); }
     Vec3 from_world(Vec3 direction) const { return from_world_ * direction; }
+    Twist twist_from_world(const Twist& twist) const { return {from_world(twist.linear), from_world(twist.angular)}; }
     Vec3 up() const { return from_world_.y; }
     Jacobian along(Vec3 direction, Vec3 at) const { return {direction, cross(at - center_, direction)}; }
+
+    /// Gives the water's velocity at a point. Damping and springs act against it.
+    void set_water(const Twist& velocity, Vec3 at);
+    const Twist& through_water() const { return through_water_; }
+    Vec3 through_water(Vec3 at) const { return through_water_.linear + cross(through_water_.angular, at - center_); }
 
     void add_mass(const MassProperties& mass);
     /// Added mass: fluid that is accelerated with the body.
@@ -41,8 +61,11 @@ public:
     void add_force(Vec3 force, Vec3 at) { add_impulse(along(force * dt_, at)); }
     /// Linear damping, along and about each axis.
     void damp(Vec3 linear, Vec3 angular);
-    /// These two give the derivative of an added force: with respect to speed, in N s/m, and to position, in N/m.
+    /// Linear damping along one direction at a point.
+    void damp(Vec3 direction, Vec3 at, float slope);
+    /// These give the derivative of an added force: with respect to speed, in N s/m, and to position, in N/m.
     void add_implicit_damping(const Jacobian& jacobian, float slope) { add_mass(jacobian, slope * dt_); }
+    void add_implicit_damping(const Symmetric6& slopes);
     void add_implicit_spring(const Jacobian& jacobian, float stiffness);
 
     /// The change of velocity, in the world's axes.
@@ -56,7 +79,7 @@ private:
     Mat3 from_world_;
     Vec3 center_;
     float dt_;
-    Twist velocity_;
+    Twist velocity_, through_water_;
     std::array<Column, size> matrix_{};
     Column impulse_{};
 };

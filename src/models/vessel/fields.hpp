@@ -15,6 +15,7 @@ inline constexpr Range local_coordinate{-1e4, 1e4}; // m
 inline constexpr Range opening_area{1e-6, 1e4};     // m²
 inline constexpr Range water_densities{1, 2e4};     // kg/m³
 inline constexpr Range wind_speeds{-200, 200};      // m/s
+inline constexpr Range current_speeds{-50, 50};     // m/s
 inline constexpr Range foil_angles{-3.15, 3.15};    // rad
 
 } // namespace vessel

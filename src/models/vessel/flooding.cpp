@@ -12,6 +12,9 @@ constexpr float collapse_time = 2;
 constexpr float full_fraction = 0.98f;
 constexpr float level_with_sea = 0.01f; // m
 
+/// Of a compartment in a second. Less does not keep a vessel awake.
+constexpr float least_flow = 1e-7f;
+
 /// m² of surface, on average between empty and full.
 float mean_area(const CompartmentDesc& compartment, const Pool& pool) {
     return capacity(compartment) / dot(abs(pool.up), compartment.size);
@@ -34,20 +37,26 @@ float discharge(float area, float head, float gravity) {
     return std::copysign(area * std::sqrt(2 * gravity * std::abs(head)), head);
 }
 
-void pump_tanks(const Design& design, State& state, float dt) {
+bool pump_tanks(const Design& design, State& state, float dt) {
+    bool has_moved = false;
     for (std::size_t i = 0; i < state.tanks.size(); ++i) {
         TankState& tank = state.tanks[i];
         const float full = design.desc.tanks[i].volume;
         const double limit = (state.is_crushed() ? full / collapse_time : tank.rate) * dt;
-        tank.volume =
-            std::clamp<double>(state.is_crushed() ? full : tank.wanted, tank.volume - limit, tank.volume + limit);
+        const double wanted = state.is_crushed() ? full : tank.wanted;
+        has_moved |= tank.volume != wanted;
+        tank.volume = std::clamp(wanted, tank.volume - limit, tank.volume + limit);
     }
+    return has_moved;
 }
 
-void flood(const Design& design, State& state, std::span<const Pool> pools, const Pose& pose,
+bool flood(const Design& design, State& state, std::span<const Pool> pools, const Pose& pose,
            const Surroundings& surroundings, float dt) {
     const std::vector<CompartmentDesc>& compartments = design.desc.compartments;
     const float gravity = downwards(surroundings.gravity);
+    thread_local std::vector<Flood> before;
+    before = state.floods;
+    bool has_moved = false;
     for (const auto& [hole, i] : state.holes) {
         Flood& water = state.floods[i];
         const float outside = std::max(0.0f, surroundings.sea.depth(pose * hole.at));
@@ -80,7 +89,9 @@ void flood(const Design& design, State& state, std::span<const Pool> pools, cons
         }
         state.flooded |= water.volume >= full_fraction * capacity(compartments[i]) ? bit(i) : 0;
         state.flooded &= water.volume > 0 ? ~std::uint64_t{0} : ~bit(i);
+        has_moved |= std::abs(water.volume - before[i].volume) > least_flow * capacity(compartments[i]) * dt;
     }
+    return has_moved;
 }
 
 void slosh(const Design& design, State& state, float tilt, float gravity, float dt) {

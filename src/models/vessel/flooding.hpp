@@ -5,10 +5,12 @@
 
 namespace crumple::vessel {
 
-void pump_tanks(const Design& design, State& state, float dt);
+/// Returns whether any water moved.
+bool pump_tanks(const Design& design, State& state, float dt);
 
-/// Lets water through the holes and the doors, and notes which compartments are flooded.
-void flood(const Design& design, State& state, std::span<const Pool> pools, const Pose& pose,
+/// Lets water through the holes and the doors, and notes which compartments are flooded. Returns whether any
+/// moved.
+bool flood(const Design& design, State& state, std::span<const Pool> pools, const Pose& pose,
            const Surroundings& surroundings, float dt);
 
 /// `tilt` is the X of the normal that water at rest would have, given gravity and the vessel's acceleration.

@@ -4,6 +4,7 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "models/vessel/sealing.hpp"
+#include "models/vessel/simplification.hpp"
 #include "physics/solid.hpp"
 
 #include <set>
@@ -13,15 +14,9 @@ namespace {
 
 /// Waves are treated as flat across a triangle, so a model's edges are split down to this fraction of the hull's size.
 constexpr float longest_edge = 1.0f / 8;
+/// In a step. They cost about three times what the usual cells of a box do.
+constexpr std::size_t most_triangles = 1024;
 constexpr int tile_side = 4;
-
-std::vector<Triangle> triangles_of(const std::vector<Vec3>& vertices, const std::vector<std::uint32_t>& indices) {
-    std::vector<Triangle> triangles;
-    for (std::size_t i = 0; i < indices.size(); i += 3) {
-        triangles.push_back({vertices[indices[i]], vertices[indices[i + 1]], vertices[indices[i + 2]]});
-    }
-    return triangles;
-}
 
 std::vector<Triangle> box_triangles(Vec3 half) {
     std::vector<Vec3> corners;
@@ -32,36 +27,6 @@ std::vector<Triangle> box_triangles(Vec3 half) {
     }
     return triangles_of(corners, {1, 3, 7, 1, 7, 5, 0, 4, 6, 0, 6, 2, 2, 6, 7, 2, 7, 3,
                                   0, 1, 5, 0, 5, 4, 4, 5, 7, 4, 7, 6, 0, 2, 3, 0, 3, 1});
-}
-
-std::vector<Vec3> corners_of(const std::vector<Triangle>& triangles) {
-    std::vector<Vec3> corners;
-    for (const Triangle& triangle : triangles) {
-        corners.insert(corners.end(), triangle.begin(), triangle.end());
-    }
-    std::ranges::sort(corners, comes_before);
-    corners.erase(std::ranges::unique(corners).begin(), corners.end());
-    return corners;
-}
-
-/// Adds up the tetrahedra between each triangle and a point. The mass is negative for a surface that is inside out.
-MassProperties enclosed(const std::vector<Triangle>& triangles, Vec3 apex) {
-    const auto outer = [](Vec3 v) { return Mat3{v * v.x, v * v.y, v * v.z}; };
-    double volume = 0;
-    Vec3 moment;
-    Mat3 spread;
-    for (const Triangle& triangle : triangles) {
-        const Mat3 edges{triangle[0] - apex, triangle[1] - apex, triangle[2] - apex};
-        const float own = determinant(edges) / 6;
-        const Vec3 sum = edges.x + edges.y + edges.z;
-        volume += own;
-        moment += sum * (own / 4);
-        spread = spread + (edges * transposed(edges) + outer(sum)) * (own / 20);
-    }
-    const auto mass = static_cast<float>(volume);
-    const Vec3 center = mass != 0 ? moment / mass : Vec3{};
-    spread = spread + outer(center) * -mass;
-    return {mass, apex + center, diagonal(splat(spread.x.x + spread.y.y + spread.z.z)) + spread * -1};
 }
 
 void add_halved(Triangle triangle, float limit, std::vector<Triangle>& small) {
@@ -79,15 +44,9 @@ void add_halved(Triangle triangle, float limit, std::vector<Triangle>& small) {
 }
 
 void lay_out(const std::vector<Triangle>& triangles, Hull& hull) {
-    hull.triangles.resize((triangles.size() + lane_count - 1) / lane_count);
-    const Vec3 spare = triangles[0][0];
-    for (std::size_t i = 0; i < hull.triangles.size() * lane_count; ++i) {
-        const Triangle triangle = i < triangles.size() ? triangles[i] : Triangle{spare, spare, spare};
-        TriangleBlock& block = hull.triangles[i / lane_count];
-        block.a.set(i % lane_count, triangle[0]);
-        block.b.set(i % lane_count, triangle[1]);
-        block.c.set(i % lane_count, triangle[2]);
-    }
+    hull.triangles = blocks_of(triangles);
+    hull.drag_areas = drag_areas(triangles);
+    hull.bottom = bottom_of(triangles, hull.bounds);
     Hasher hasher;
     hasher.add_all(triangles);
     hull.hash = hasher.value();
@@ -196,6 +155,10 @@ Result<HullPtr> model_hull(const HullDesc& desc, const Model& model, Vec3 scale)
         add_halved(triangle, longest_edge * span, small);
     }
     lay_out(small, *hull);
+    if (small.size() > most_triangles) {
+        hull->coarse = std::make_shared<const Hull>(Hull{
+            .triangles = blocks_of(simplified(small, most_triangles)), .bounds = hull->bounds, .solid = hull->solid});
+    }
     return HullPtr(std::move(hull));
 }
 

@@ -1,19 +1,13 @@
 // A hull, laid out for the kernels that cut it with the water.
 #pragma once
 
-#include "core/lanes.hpp"
-#include "core/mass.hpp"
+#include "models/vessel/bottom.hpp"
 
 #include <crumple/body.hpp>
 #include <crumple/model.hpp>
 #include <crumple/vessel.hpp>
 
 namespace crumple::vessel {
-
-/// Counter-clockwise from outside. Spare lanes have no area.
-struct TriangleBlock {
-    Lanes3 a, b, c;
-};
 
 /// The cells of a box, in level tiles of four by four.
 struct Cells {
@@ -28,10 +22,15 @@ struct Hull {
     Cells cells;                          ///< A model has none.
     Bounds bounds;
     MassProperties solid; ///< At a density of 1 kg/m³.
+    Vec3 drag_areas;      ///< Cd A along each axis, in m².
+    Bottom bottom;
+    std::shared_ptr<const Hull> coarse; ///< The same volume in fewer triangles, if it has many.
     Shape collider;
     std::uint64_t hash = 0;
 
     float volume() const { return solid.mass; }
+    /// What a step cuts with the water. Readouts use every triangle.
+    const Hull& stepped() const { return coarse ? *coarse : *this; }
 };
 
 using HullPtr = std::shared_ptr<const Hull>;

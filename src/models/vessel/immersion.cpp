@@ -9,99 +9,18 @@
 #define HWY_TARGET_INCLUDE "models/vessel/immersion.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/elementary-inl.hpp"
+#include "models/vessel/depth-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crumple::HWY_NAMESPACE {
 namespace {
 
+using floating::DepthSampler;
+using floating::Point;
+using floating::WaveSamples;
 using vessel::Hull;
 using vessel::Immersion;
 using vessel::Sea;
-
-/// A position relative to the hull's origin, in world axes, and its depth under water.
-struct Point {
-    Real x, y, z, depth;
-};
-
-/// Sixteen positions, and the sine and cosine of each wave's phase there.
-struct WaveSamples {
-    Lanes3 place;
-    std::array<Lanes, vessel::max_waves> sines, cosines;
-};
-
-class DepthSampler {
-public:
-    DepthSampler(const Affine& to_world, const Sea& sea) : to_world_(to_world), sea_(&sea) {
-        for (const vessel::Sinusoid& sinusoid : sea.sinusoids) {
-            sinusoids_[count_++] = {sinusoid.amplitude, sinusoid.kx, sinusoid.kz,
-                                    phase_at(sinusoid, to_world.origin.x, to_world.origin.z)};
-        }
-    }
-
-    HWY_INLINE Point operator()(const Real3& in_hull) const {
-        const Real3 p = placed(in_hull);
-        return {p.x, p.y, p.z, (sea_->surface != nullptr ? host_height(p.x, p.z) : waves_height(p.x, p.z)) - p.y};
-    }
-
-    /// For offsets it leaves out the waves' amplitudes and their phases at the origin, which the corners' samples
-    /// include.
-    HWY_INLINE void sample(const Lanes3& in_hull, bool are_offsets, WaveSamples& found) const {
-        for (Slice at; at.first < lane_count; at.first += width) {
-            const Real3 p = placed(at(in_hull));
-            at.set(found.place, p);
-            for (std::size_t i = 0; i < count_; ++i) {
-                const auto [amplitude, kx, kz, phase] = sinusoids_[i];
-                const Real angle = kx * p.x + kz * p.z + (are_offsets ? 0 : phase);
-                at.set(found.sines[i], sin(angle) * (are_offsets ? 1 : amplitude));
-                at.set(found.cosines[i], cos(angle) * (are_offsets ? 1 : amplitude));
-            }
-        }
-    }
-
-    /// The cells of one tile. They take no sine, since sin(a + b) = sin a cos b + cos a sin b.
-    HWY_INLINE Point operator()(const WaveSamples& corners, std::size_t tile, const WaveSamples& offsets,
-                                Slice at) const {
-        const Real3 p = broadcast(corners.place[tile]) + at(offsets.place);
-        if (sea_->surface != nullptr) {
-            return {p.x, p.y, p.z, host_height(p.x, p.z) - p.y};
-        }
-        Real depth = (sea_->level - to_world_.origin.y) - p.y;
-        for (std::size_t i = 0; i < count_; ++i) {
-            depth += corners.sines[i][tile] * at(offsets.cosines[i]) + corners.cosines[i][tile] * at(offsets.sines[i]);
-        }
-        return {p.x, p.y, p.z, depth};
-    }
-
-private:
-    HWY_INLINE Real3 placed(const Real3& in_hull) const {
-        return broadcast(to_world_.x) * in_hull.x + broadcast(to_world_.y) * in_hull.y +
-               broadcast(to_world_.z) * in_hull.z;
-    }
-
-    HWY_INLINE Real waves_height(Real x, Real z) const {
-        Real height = sea_->level - to_world_.origin.y;
-        for (const vessel::Sinusoid& sinusoid : std::span(sinusoids_).first(count_)) {
-            height += sinusoid.amplitude * sin(sinusoid.kx * x + sinusoid.kz * z + sinusoid.phase);
-        }
-        return height;
-    }
-
-    HWY_INLINE Real host_height(Real x, Real z) const {
-        const Slice at;
-        Lanes3 place;
-        at.set(place, {x + to_world_.origin.x, 0, z + to_world_.origin.z});
-        for (std::size_t lane = 0; lane < width; ++lane) {
-            place.y[lane] = sea_->height(place.x[lane], place.z[lane]);
-        }
-        return at(place.y) - to_world_.origin.y;
-    }
-
-    Affine to_world_;
-    const Sea* sea_;
-    std::array<vessel::Sinusoid, vessel::max_waves> sinusoids_{};
-    std::size_t count_ = 0;
-};
 
 /// Integrals over the wet volume and over the waterplane. It needs braces: Clang would compile its constructor
 /// without the instructions of the target.
@@ -170,29 +89,41 @@ HWY_INLINE Point choose(Mask m, const Point& yes, const Point& no) {
     return {select(m, yes.x, no.x), select(m, yes.y, no.y), select(m, yes.z, no.z), select(m, yes.depth, no.depth)};
 }
 
-HWY_INLINE Point waterline_between(const Point& p, const Point& q, Mask crossed) {
-    const Real t = when(crossed, p.depth / select(crossed, p.depth - q.depth, 1));
-    return {mix(p.x, q.x, t), mix(p.y, q.y, t), mix(p.z, q.z, t), 0};
-}
-
 /// The surface cuts one corner off a triangle. The wet part is that corner, or the whole less that corner.
-HWY_INLINE void add_wet_part(const Point& a, const Point& b, const Point& c, Sums& sums) {
+struct Corner {
+    Point odd, next, last;
+    Mask crossed, is_mostly_wet;
+};
+
+HWY_INLINE Corner corner_of(const Point& a, const Point& b, const Point& c) {
     const Real wet_a = when(a.depth > 0, 1);
     const Real wet_b = when(b.depth > 0, 1);
     const Real wet_c = when(c.depth > 0, 1);
     const Real wet_corners = wet_a + wet_b + wet_c;
-    if (any(wet_corners > 1)) {
-        add_column(a, b, c, when(wet_corners > 1, 1), sums);
+    const Mask a_is_odd = wet_b == wet_c;
+    const Mask b_is_odd = wet_a == wet_c;
+    return {choose(a_is_odd, a, choose(b_is_odd, b, c)), choose(a_is_odd, b, choose(b_is_odd, c, a)),
+            choose(a_is_odd, c, choose(b_is_odd, a, b)), (wet_corners == 1) | (wet_corners == 2), wet_corners > 1};
+}
+
+/// How far from `p` to `q` the surface is.
+HWY_INLINE Real crossing(const Point& p, const Point& q, Mask crossed) {
+    return when(crossed, p.depth / select(crossed, p.depth - q.depth, 1));
+}
+
+HWY_INLINE Point waterline_between(const Point& p, const Point& q, Mask crossed) {
+    const Real t = crossing(p, q, crossed);
+    return {mix(p.x, q.x, t), mix(p.y, q.y, t), mix(p.z, q.z, t), 0};
+}
+
+HWY_INLINE void add_wet_part(const Point& a, const Point& b, const Point& c, Sums& sums) {
+    const auto [odd, next, last, crossed, is_mostly_wet] = corner_of(a, b, c);
+    if (any(is_mostly_wet)) {
+        add_column(a, b, c, when(is_mostly_wet, 1), sums);
     }
-    const Mask crossed = (wet_corners == 1) | (wet_corners == 2);
     if (any(crossed)) {
-        const Mask a_is_odd = wet_b == wet_c;
-        const Mask b_is_odd = wet_a == wet_c;
-        const Point odd = choose(a_is_odd, a, choose(b_is_odd, b, c));
-        const Point next = choose(a_is_odd, b, choose(b_is_odd, c, a));
-        const Point last = choose(a_is_odd, c, choose(b_is_odd, a, b));
         add_column(odd, waterline_between(odd, next, crossed), waterline_between(odd, last, crossed),
-                   when(crossed, 3 - 2 * wet_corners), sums);
+                   when(crossed, select(is_mostly_wet, -1, 1)), sums);
     }
 }
 
@@ -278,6 +209,49 @@ Immersion test_cells(const Hull& hull, const Affine& to_world, const Sea& sea) {
     return totals.finish(determinant(edges), determinant(edges) * per_height);
 }
 
+/// Each wet part of a triangle is the base of a tetrahedron whose apex is in the surface, so the cut needs no lid.
+vessel::Cut cut_triangles(std::span<const vessel::TriangleBlock> triangles, Vec3 up, Vec3 on_surface) {
+    Lanes volumes;
+    Lanes areas;
+    Lanes3 moments;
+    for (Slice at; at.first < lane_count; at.first += width) {
+        Real volume = 0;
+        Real area = 0;
+        Real3 moment{0, 0, 0};
+        const auto point = [&](const Lanes3& corner) HWY_ATTR {
+            const Real3 p = at(corner) - broadcast(on_surface);
+            return Point{p.x, p.y, p.z, -dot(p, broadcast(up))};
+        };
+        const auto place = [](const Point& p) HWY_ATTR { return Real3{p.x, p.y, p.z}; };
+        for (const vessel::TriangleBlock& block : triangles) {
+            const Point a = point(block.a);
+            const Point b = point(block.b);
+            const Point c = point(block.c);
+            const Real3 normal = cross(place(b) - place(a), place(c) - place(a));
+            const Corner cut = corner_of(a, b, c);
+            const Real3 odd = place(cut.odd);
+            const Real to_next = crossing(cut.odd, cut.next, cut.crossed);
+            const Real to_last = crossing(cut.odd, cut.last, cut.crossed);
+            const Real whole = when(cut.is_mostly_wet, 1);
+            const Real part = (1 - 2 * whole) * to_next * to_last;
+            const Real3 of_part = odd * (3 - to_next - to_last) + place(cut.next) * to_next + place(cut.last) * to_last;
+            const Real size = dot(normal, place(a));
+            volume += size * (whole + part);
+            area -= dot(normal, broadcast(up)) * (whole + part);
+            moment += (place(a) + place(b) + place(c)) * (size * whole) + of_part * (size * part);
+        }
+        at.set(volumes, volume);
+        at.set(areas, area);
+        at.set(moments, moment);
+    }
+    const float volume = sum(volumes);
+    if (volume <= 0) {
+        return {};
+    }
+    return {volume / 6, on_surface + Vec3{sum(moments.x), sum(moments.y), sum(moments.z)} / (4 * volume),
+            std::max(sum(areas) / 2, 0.0f)};
+}
+
 } // namespace
 } // namespace crumple::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -297,6 +271,10 @@ Immersion immerse(const Hull& hull, const Affine& to_world, const Sea& sea, Simd
     }
     return sea.is_flat() || hull.cells.present.empty() ? CRUMPLE_KERNEL(simd, clip_triangles)(hull, to_world, sea)
                                                        : CRUMPLE_KERNEL(simd, test_cells)(hull, to_world, sea);
+}
+
+Cut cut(std::span<const TriangleBlock> triangles, Vec3 up, Vec3 on_surface, Simd simd) {
+    return CRUMPLE_KERNEL(simd, cut_triangles)(triangles, up, on_surface);
 }
 
 } // namespace crumple::vessel

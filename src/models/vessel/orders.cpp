@@ -117,12 +117,24 @@ Status apply_order(const Design& design, State& state, const VesselOrder& order,
     return std::visit(OrderVisitor{&design, &state, pose, center, prototype, &events}, order);
 }
 
-void open_breach(const Design& design, State& state, Vec3 at, float area, const Pose& pose, const Event& prototype,
-                 std::vector<Event>& events) {
+void tear_open(const Design& design, State& state, Vec3 point, Vec3 direction, float energy, const Pose& pose,
+               const Event& prototype, std::vector<Event>& events) {
+    constexpr float tearing_work = 47.2e6f; // J for each m³ of steel that is destroyed, by Minorsky
+    constexpr float steel_per_length =
+        0.0005f; // The plating with its frames and decks is 30 mm thick on a ship of 60 m.
+    const Bounds& hull = design.hull->bounds;
+    const Vec3 size = hull.max - hull.min;
+    const float longest = std::max({size.x, size.y, size.z});
+    const float area = std::min(energy / (tearing_work * steel_per_length * longest), size.y * longest / 4);
     const std::vector<CompartmentDesc>& compartments = design.desc.compartments;
-    if (compartments.empty()) {
+    if (compartments.empty() || area < 1e-6f) {
         return;
     }
+    // A blow from the side splits the plating downwards, four times as far as the gash is wide. Water enters at its
+    // foot.
+    const float split = 2 * std::sqrt(area) * (1 - std::abs(direction.y));
+    const float bilge = mix(hull.min.y, hull.max.y, 0.1f);
+    const Vec3 at = point - Vec3{0, std::clamp(point.y - bilge, 0.0f, std::max(split, 0.0f)), 0};
     if (state.holes.size() == max_parts) {
         Hole& nearest =
             *std::ranges::min_element(state.holes, {}, [&](const Hole& hole) { return length(hole.breach.at - at); });

@@ -11,9 +11,10 @@ namespace crumple::vessel {
 Status apply_order(const Design& design, State& state, const VesselOrder& order, const Pose& pose, Vec3 center,
                    const Event& prototype, std::vector<Event>& events);
 
-/// Breaches the compartment nearest to `at`, if there is one. At the limit of holes, the nearest hole grows instead.
-void open_breach(const Design& design, State& state, Vec3 at, float area, const Pose& pose, const Event& prototype,
-                 std::vector<Event>& events);
+/// Breaches the compartment nearest to a blow that the hull has taken `energy` from, if there is one. At the limit of
+/// holes, the nearest hole grows instead.
+void tear_open(const Design& design, State& state, Vec3 point, Vec3 direction, float energy, const Pose& pose,
+               const Event& prototype, std::vector<Event>& events);
 
 void salvage(const Design& design, State& state);
 

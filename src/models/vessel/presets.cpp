@@ -10,7 +10,7 @@ namespace {
 
 HullDesc builtin_hull(std::string_view name) { return {.model = fmt::format("builtin:{}", name), .node = "Hull"}; }
 
-/// 6 m, with 60 kW.
+/// 6 m, with an outboard of 60 kW.
 Vessel motorboat() {
     return {.mass = 1300,
             .cog{0, 0.05f, -0.75f},
@@ -18,13 +18,36 @@ Vessel motorboat() {
             .compartments{{.name = "hull", .size{1.9f, 0.95f, 4.8f}, .at{0, 0.1f, -0.5f}}},
             .thrusters{{.name = "engine",
                         .at{0, -0.5f, -2.9f},
-                        .screw = ScrewDesc{.diameter = 0.35f, .inertia = 0.2f, .max_torque = 240}}},
-            .surfaces{{.name = "rudder", .at{0, -0.45f, -3}, .area = 0.08f, .stall = 0.6f},
-                      {.name = "skeg", .at{0, -0.3f, -0.6f}, .area = 0.4f}},
+                        .screw = ScrewDesc{.diameter = 0.35f, .inertia = 0.2f, .max_torque = 240},
+                        .steered_by = "rudder",
+                        .intake = Vec3{0, 0.9f, -3.15f}}},
+            .surfaces{{.name = "rudder", .at{0, -0.45f, -3}, .area = 0.04f, .stall = 0.6f},
+                      {.name = "skeg", .at{0, -0.3f, -0.6f}, .area = 0.1f}},
             .added_mass{0.6f, 1.5f, 0.08f},
             .added_inertia{1, 0.5f, 0.3f},
             .hull_drag{8000, 30000, 60},
-            .hull_damping{2000, 45000, 100},
+            .hull_damping{2000, 45000, 400},
+            .angular_damping{90000, 25000, 12000},
+            .wave_drag = 0.09f};
+}
+
+/// A deep vee of 6.4 m, with an outboard of 125 kW.
+Vessel speedboat() {
+    return {.mass = 1250,
+            .cog{0, 0.1f, -1},
+            .hull = builtin_hull("speedboat"),
+            .compartments{{.name = "hull", .size{1.9f, 0.9f, 4.8f}, .at{0, 0.1f, -0.7f}}},
+            .thrusters{
+                {.name = "engine",
+                 .at{0, -0.62f, -3.4f},
+                 .screw = ScrewDesc{.diameter = 0.36f, .pitch = 0.6f, .kq = 0.005f, .inertia = 0.2f, .max_torque = 420},
+                 .steered_by = "rudder",
+                 .intake = Vec3{0, 0.85f, -3.45f}}},
+            .surfaces{{.name = "rudder", .at{0, -0.6f, -3.4f}, .area = 0.04f, .stall = 0.5f}},
+            .added_mass{0.6f, 1.5f, 0.08f},
+            .added_inertia{1, 0.5f, 0.3f},
+            .hull_drag{8000, 20000, 40},
+            .hull_damping{2000, 35000, 400},
             .angular_damping{90000, 25000, 12000},
             .wave_drag = 0.09f};
 }
@@ -39,8 +62,8 @@ Vessel ship() {
             {.name = "engine",
              .at{0, -1.8f, -29},
              .screw =
-                 ScrewDesc{
-                     .diameter = 2.2f, .pitch = 2.2f, .inertia = 900, .max_torque = 35000, .max_shaft_speed = 32}}},
+                 ScrewDesc{.diameter = 2.2f, .pitch = 2.2f, .inertia = 900, .max_torque = 35000, .max_shaft_speed = 32},
+             .intake = Vec3{0, 4, -24}}},
         .surfaces{{.name = "rudder", .at{0, -1.6f, -30}, .area = 7, .stall = 0.6f}},
         .added_mass{0.7f, 1, 0.05f},
         .added_inertia{0.8f, 0.5f, 0.25f},
@@ -138,6 +161,7 @@ Vessel vessel_preset(VesselPreset preset) {
     case VesselPreset::submarine: vessel = submarine(); break;
     case VesselPreset::sailboat: vessel = sailboat(); break;
     case VesselPreset::balloon: vessel = balloon(); break;
+    case VesselPreset::speedboat: vessel = speedboat(); break;
     }
     vessel.preset = preset;
     return vessel;

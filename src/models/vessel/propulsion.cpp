@@ -1,23 +1,26 @@
 #include "models/vessel/propulsion.hpp"
 
 #include "core/elementary.hpp"
+#include "models/vessel/flow.hpp"
 
 namespace crumple::vessel {
 namespace {
 
 /// The flow of water or air past a part.
-struct Flow {
+struct Stream {
     float share;   ///< Of the part that is in it.
     float density; ///< Times that share.
     Vec3 velocity; ///< Of the part through it.
 };
 
 /// The part passes from one medium to the other over `height`.
-Flow flow_at(Vec3 at, float height, Medium medium, const Surroundings& surroundings, const Equations& equations) {
+Stream stream_at(Vec3 at, float height, Medium medium, const Surroundings& surroundings, const Equations& equations) {
     const Vec3 place = equations.pose() * at;
-    const float wet = std::clamp(0.5f + surroundings.sea.depth(place) / height, 0.0f, 1.0f);
+    const Flow water = flow_at({place}, surroundings);
+    const float wet = std::clamp(0.5f + (water.height - place.y) / height, 0.0f, 1.0f);
     if (medium == Medium::water) {
-        return {wet, wet * surroundings.water_density, equations.velocity_at(at)};
+        return {wet, wet * surroundings.water_density,
+                equations.velocity_at(at) - equations.from_world(water.mid_step(equations.dt()).linear)};
     }
     return {1 - wet, (1 - wet) * surroundings.air_at(place).density,
             equations.velocity_at(at) - equations.from_world(surroundings.wind)};
@@ -93,12 +96,13 @@ float best_attack(const SurfaceDesc& foil, Coefficients forwards) {
 
 } // namespace
 
-void step_thruster(const ThrusterDesc& desc, ThrusterState& state, bool powered, const Surroundings& surroundings,
-                   Equations& equations) {
+void step_thruster(const ThrusterDesc& desc, Vec3 axis, ThrusterState& state, bool powered,
+                   const Surroundings& surroundings, Equations& equations) {
     constexpr float plain_height = 0.1f; // m
-    const Flow flow =
-        flow_at(desc.at, desc.screw ? desc.screw->diameter : plain_height, desc.medium, surroundings, equations);
-    state.speed = dot(flow.velocity, desc.axis);
+    const Stream flow =
+        stream_at(desc.at, desc.screw ? desc.screw->diameter : plain_height, desc.medium, surroundings, equations);
+    state.speed = dot(flow.velocity, axis);
+    powered = powered && !(desc.intake && surroundings.sea.depth(equations.pose() * *desc.intake) > 0);
     Thrust thrust;
     if (desc.screw) {
         const float engine = state.has_source != 0 ? state.source : state.command * desc.screw->max_torque;
@@ -107,12 +111,12 @@ void step_thruster(const ThrusterDesc& desc, ThrusterState& state, bool powered,
         thrust = plain_thrust(desc, state, flow.share);
     }
     state.thrust = thrust.force;
-    equations.add_force(desc.axis * thrust.force, desc.at);
-    equations.add_implicit_damping(equations.along(desc.axis, desc.at), thrust.slope);
+    equations.add_force(axis * thrust.force, desc.at);
+    equations.add_implicit_damping(equations.along(axis, desc.at), thrust.slope);
 }
 
 void step_foil(const SurfaceDesc& desc, FoilState& state, const Surroundings& surroundings, Equations& equations) {
-    const Flow flow = flow_at(desc.at, 0.2f * std::sqrt(desc.area), desc.medium, surroundings, equations);
+    const Stream flow = stream_at(desc.at, 0.2f * std::sqrt(desc.area), desc.medium, surroundings, equations);
     const Vec3 across = flow.velocity - desc.hinge * dot(flow.velocity, desc.hinge);
     const Vec3 ahead = normalized(across, desc.chord);
     const Vec3 aside = cross(desc.hinge, ahead);

@@ -5,9 +5,9 @@
 
 namespace crumple::vessel {
 
-/// One that is not `powered` gets nothing from its engine or its source.
-void step_thruster(const ThrusterDesc& desc, ThrusterState& state, bool powered, const Surroundings& surroundings,
-                   Equations& equations);
+/// `axis` is the way that it is steered. One that is not `powered` gets nothing from its engine or its source.
+void step_thruster(const ThrusterDesc& desc, Vec3 axis, ThrusterState& state, bool powered,
+                   const Surroundings& surroundings, Equations& equations);
 
 void step_foil(const SurfaceDesc& desc, FoilState& state, const Surroundings& surroundings, Equations& equations);
 

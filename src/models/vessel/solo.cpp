@@ -31,15 +31,20 @@ struct SoloVessel::Content {
     Simd simd = Simd::best;
     vessel::FreeVessel craft;
     WaterSurface surface;
+    WaterVelocity velocity;
     double time = 0;
+    DVec3 travel; ///< How far the current has carried the waves.
     std::uint64_t frame = 0;
     std::vector<vessel::Sinusoid> sinusoids; ///< At `time`.
     std::vector<Event> events;
 
-    void update_waves() { evaluate_waves(environment.waves, vessel::downwards(environment.gravity), time, sinusoids); }
+    void update_waves() {
+        evaluate_waves(environment.waves, vessel::downwards(environment.gravity), time, sinusoids, travel);
+    }
 
     vessel::Surroundings surroundings() const {
-        return {{environment.water_level, sinusoids, surface ? &surface : nullptr, time},
+        return {{environment.water_level, sinusoids, surface ? &surface : nullptr, time, environment.current,
+                 velocity ? &velocity : nullptr, vessel::downwards(environment.gravity)},
                 environment.water_density,
                 environment.gravity,
                 environment.wind,
@@ -84,6 +89,7 @@ Status SoloVessel::set_environment(const Environment& environment) {
 }
 
 void SoloVessel::set_water_surface(WaterSurface surface) { content_->surface = std::move(surface); }
+void SoloVessel::set_water_velocity(WaterVelocity velocity) { content_->velocity = std::move(velocity); }
 
 Status SoloVessel::order(const VesselOrder& order) {
     const FloatMode mode;
@@ -129,6 +135,7 @@ Status SoloVessel::step(float dt, std::uint32_t substeps) {
         std::tie(state.force, state.torque) = held;
         report(advance(*all.design, all.craft, all.surroundings(), dt), {.frame = all.frame}, all.events);
         all.time += dt;
+        all.travel = vessel::carried(all.travel, all.environment.current, dt);
         all.update_waves();
     }
     return {};
@@ -158,7 +165,7 @@ std::uint64_t SoloVessel::hash() const {
     Hasher hasher;
     hasher.add(std::array{hash_of(content_->design->desc), content_->design->hull->hash, hash_of(content_->environment),
                           content_->frame});
-    hasher.add(content_->time);
+    hasher.add(std::array{content_->time, content_->travel.x, content_->travel.z});
     hasher.add(content_->craft.body);
     hasher.add(content_->craft.motion);
     hash_fields(hasher, content_->craft.state);

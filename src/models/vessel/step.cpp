@@ -2,6 +2,7 @@
 
 #include "models/vessel/envelope.hpp"
 #include "models/vessel/flooding.hpp"
+#include "models/vessel/hull_forces.hpp"
 #include "models/vessel/propulsion.hpp"
 
 #include <bit>
@@ -9,85 +10,10 @@
 namespace crumple::vessel {
 namespace {
 
-/// What contacts, wheels and impulses have done to the velocity since the last step.
-Twist outside_change(const LastStep& last_step, const MassProperties& body, const physics::Motion& motion) {
-    if (last_step.is_known == 0) {
-        return {};
-    }
-    const Vec3 shift = motion.pose.rotation * (body.center - last_step.center);
-    return {motion.linear_velocity - last_step.velocity.linear - cross(motion.angular_velocity, shift),
-            motion.angular_velocity - last_step.velocity.angular};
-}
-
-/// The length of a rectangle with the waterplane's fore-and-aft second moment.
-float sailing_length(const Waterplane& plane, Quat rotation) {
-    const Vec3 bow = rotation * Vec3{0, 0, 1};
-    const float spread = bow.x * bow.x * plane.xx + 2 * bow.x * bow.z * plane.xz + bow.z * bow.z * plane.zz;
-    return std::sqrt(12 * std::max(spread / plane.area, 1e-9f));
-}
-
-/// The fraction of `wave_drag` that applies. It rises steeply, and is a half at a Froude number of 0.5.
-float wave_making(float speed, float length, float gravity) {
-    const float past_hump = square(square(std::min(4 * speed * speed / (gravity * length), 100.0f)));
-    return past_hump / (1 + past_hump);
-}
-
-void add_resistance(const Design& design, const Immersion& wet, const Surroundings& surroundings,
-                    Equations& equations) {
-    const Vessel& desc = design.desc;
-    const float displaced = surroundings.water_density * wet.volume;
-    equations.add_mass(desc.added_mass * displaced, scaled(desc.added_inertia, design.gyration) * displaced);
-
-    const float share = wet.volume / design.hull->volume();
-    const Vec3 velocity = equations.velocity().linear;
-    Vec3 damping = (desc.hull_damping + scaled(desc.hull_drag, abs(velocity))) * share;
-    const float gravity = downwards(surroundings.gravity);
-    if (desc.wave_drag > 0 && wet.waterplane.area > 0 && velocity.z != 0 && gravity > 0) {
-        const float wave_fraction =
-            wave_making(velocity.z, sailing_length(wet.waterplane, equations.pose().rotation), gravity);
-        damping.z += wave_fraction * desc.wave_drag * displaced * gravity / std::abs(velocity.z);
-    }
-    equations.damp(damping, desc.angular_damping * share);
-}
-
-/// Buoyancy is a spring. For an ordinary hull it is integrated explicitly, which loses no energy. For a very light one
-/// it is too stiff, and becomes implicit in proportion to (ω dt)².
-void add_buoyancy(const Immersion& wet, const MassProperties& mass, const Surroundings& surroundings,
-                  Equations& equations) {
-    constexpr float max_explicit_stiffness = 0.1f; // (ω dt)²
-    const float specific_weight = surroundings.water_density * downwards(surroundings.gravity);
-    const float buoyancy = specific_weight * wet.volume;
-    const Vec3 up = equations.up();
-    const Vec3 center = equations.from_world(wet.center);
-    equations.add_force(up * buoyancy, center);
-
-    const Waterplane& plane = wet.waterplane;
-    const float skew = plane.xx > 0 ? plane.xz / plane.xx : 0;
-    const float pendulum = buoyancy * std::abs(dot(center - mass.center, up));
-    // A submerged hull has no waterplane, but still loses its buoyancy as it rises by its draft.
-    const float surplus = (buoyancy - mass.mass * downwards(surroundings.gravity)) / std::max(wet.draft, 1e-9f);
-    const std::array<std::pair<Jacobian, float>, 4> springs{
-        {{equations.along(up, equations.from_world(plane.center)), specific_weight * plane.area},
-         {equations.along(up, center), std::max(0.0f, surplus - specific_weight * plane.area)},
-         {{{}, equations.from_world({-skew, 0, 1})}, specific_weight * plane.xx + pendulum / (1 + skew * skew)},
-         {{{}, equations.from_world({1, 0, 0})},
-          specific_weight * std::max(0.0f, plane.zz - skew * plane.xz) + pendulum}}};
-
-    float swing = 0;
-    for (const auto& [jacobian, stiffness] : springs) {
-        swing += stiffness * equations.inverse_effective_mass(jacobian) * square(equations.dt());
-    }
-    if (swing > max_explicit_stiffness) {
-        for (const auto& [jacobian, stiffness] : springs) {
-            equations.add_implicit_spring(jacobian, stiffness * std::min(swing - max_explicit_stiffness, 1.0f));
-        }
-    }
-}
-
-/// Moves the water aboard, and weighs the vessel.
+/// Moves the water aboard, and weighs the vessel. `has_moved` says whether any water did.
 MassProperties step_water(const Design& design, State& state, Vec3 acceleration, const Surroundings& surroundings,
-                          const Equations& equations) {
-    pump_tanks(design, state, equations.dt());
+                          const Equations& equations, bool& has_moved) {
+    has_moved = pump_tanks(design, state, equations.dt());
     if (state.floods.empty()) {
         return loaded(design, state, {}, surroundings.water_density);
     }
@@ -98,16 +24,20 @@ MassProperties step_water(const Design& design, State& state, Vec3 acceleration,
     thread_local std::vector<Pool> pools;
     find_pools(design, state, equations.up(), true, surroundings.simd, pools);
     const MassProperties mass = loaded(design, state, pools, surroundings.water_density);
-    flood(design, state, pools, equations.pose(), surroundings, equations.dt());
+    has_moved |= flood(design, state, pools, equations.pose(), surroundings, equations.dt());
     return mass;
 }
 
-void step_parts(const Vessel& desc, State& state, const Surroundings& surroundings, Equations& equations) {
+void step_parts(const Design& design, State& state, const Surroundings& surroundings, Equations& equations) {
+    const Vessel& desc = design.desc;
     for (std::size_t i = 0; i < state.envelopes.size(); ++i) {
         step_envelope(desc.envelopes[i], state.envelopes[i], surroundings, equations);
     }
     for (std::size_t i = 0; i < state.thrusters.size(); ++i) {
-        step_thruster(desc.thrusters[i], state.thrusters[i], !state.is_crushed(), surroundings, equations);
+        const std::optional<std::size_t> foil = design.steering[i];
+        const Quat turn = foil ? rotation_about(desc.surfaces[*foil].hinge, state.foils[*foil].angle) : Quat{};
+        step_thruster(desc.thrusters[i], turn * desc.thrusters[i].axis, state.thrusters[i], !state.is_crushed(),
+                      surroundings, equations);
     }
     for (std::size_t i = 0; i < state.foils.size(); ++i) {
         step_foil(desc.surfaces[i], state.foils[i], surroundings, equations);
@@ -136,7 +66,25 @@ std::uint32_t conditions_now(const Design& design, std::uint32_t held, float wet
     return held;
 }
 
+/// Whether its parts may yet move it, however still it lies now.
+bool is_at_work(const State& state) {
+    return !state.envelopes.empty() || std::ranges::any_of(state.thrusters, [](const ThrusterState& one) {
+        return one.command != 0 || one.source != 0;
+    }) || std::ranges::any_of(state.floods, [](const Flood& one) {
+        return one.volume > 0 && std::abs(one.tilt_rate) > 1e-3f;
+    });
+}
+
 } // namespace
+
+Twist outside_change(const LastStep& last_step, const MassProperties& body, const physics::Motion& motion) {
+    if (last_step.is_known == 0) {
+        return {};
+    }
+    const Vec3 shift = motion.pose.rotation * (body.center - last_step.center);
+    return {motion.linear_velocity - last_step.velocity.linear - cross(motion.angular_velocity, shift),
+            motion.angular_velocity - last_step.velocity.angular};
+}
 
 Surroundings with_own_gravity(const Design& design, Surroundings surroundings) {
     surroundings.gravity = design.desc.gravity ? Vec3{0, -*design.desc.gravity, 0} : surroundings.gravity;
@@ -155,27 +103,33 @@ StepResult advance(const Design& design, State& state, const MassProperties& bod
     equations.add_impulse(
         {equations.from_world(outside.linear) * body.mass, body.inertia * equations.from_world(outside.angular)});
 
-    const MassProperties mass =
-        step_water(design, state, (state.last_step.change + outside.linear) / dt, surroundings, equations);
+    bool has_water_moved = false;
+    const MassProperties mass = step_water(design, state, (state.last_step.change + outside.linear) / dt, surroundings,
+                                           equations, has_water_moved);
     equations.add_mass(mass);
     equations.add_force(equations.from_world(surroundings.gravity) * mass.mass, mass.center);
 
-    const Immersion wet = immerse(*design.hull, to_affine(motion.pose), surroundings.sea, surroundings.simd);
+    const Immersion wet = immerse(design.hull->stepped(), to_affine(motion.pose), surroundings.sea, surroundings.simd);
     if (wet.volume > 0) {
-        add_resistance(design, wet, surroundings, equations);
-        add_buoyancy(wet, mass, surroundings, equations);
+        add_water_forces(design, wet, mass, surroundings, equations);
     }
-    step_parts(design.desc, state, surroundings, equations);
+    add_windage(design, wet, surroundings, equations);
+    step_parts(design, state, surroundings, equations);
 
     const Twist solved = equations.solve();
-    const Twist change{solved.linear - outside.linear, solved.angular - outside.angular};
+    const Twist change = solved - outside;
     state.last_step = {{motion.linear_velocity + change.linear, motion.angular_velocity + change.angular},
                        body.center,
                        change.linear,
                        1};
     state.conditions =
         conditions_now(design, state.conditions, wet.volume / design.hull->volume(), surroundings.sea, equations);
-    return {change, mass, state.conditions & ~held, state.flooded & ~was_flooded};
+    return {change,
+            mass,
+            added_mass(design, surroundings.water_density * wet.volume),
+            state.conditions & ~held,
+            state.flooded & ~was_flooded,
+            has_water_moved || is_at_work(state) || is_accelerating(solved, design.gyration, dt)};
 }
 
 void report(const StepResult& result, Event prototype, std::vector<Event>& events) {

@@ -10,9 +10,14 @@ namespace crumple::vessel {
 struct StepResult {
     Twist change;        ///< In the world's axes, with gravity.
     MassProperties mass; ///< With the water aboard.
+    Twist added_mass;    ///< Along its axes, and about them.
     std::uint32_t new_conditions = 0;
     std::uint64_t newly_flooded = 0;
+    bool is_restless = false; ///< It must not sleep.
 };
+
+/// What contacts, wheels and impulses have done to the velocity since the last step.
+Twist outside_change(const LastStep& last_step, const MassProperties& body, const physics::Motion& motion);
 
 /// `body` is the mass that contacts and impulses use. Their impulse since the last step is reapplied here to the true
 /// mass and the added mass, so `body` need only be approximate.

@@ -58,6 +58,21 @@ float Sea::reach() const {
     return surface != nullptr ? std::numeric_limits<float>::infinity() : sum;
 }
 
+float Sea::still_below() const {
+    constexpr float infinity = std::numeric_limits<float>::infinity();
+    constexpr float least_speed = 1e-3f; // m/s
+    if (surface != nullptr || velocity != nullptr || current != Vec3{}) {
+        return -infinity;
+    }
+    float below = infinity;
+    for (const Sinusoid& sinusoid : sinusoids) {
+        if (const float speed = sinusoid.amplitude * sinusoid.frequency; speed > least_speed) {
+            below = std::min(below, level - math::log(speed / least_speed) / sinusoid.number);
+        }
+    }
+    return below;
+}
+
 float Sea::height(float x, float z) const {
     if (surface != nullptr) {
         constexpr float highest = 1e6f; // m
@@ -72,15 +87,16 @@ float Sea::height(float x, float z) const {
 }
 
 void evaluate_waves(std::span<const Wave> waves, float gravity, double time, std::vector<Sinusoid>& sinusoids,
-                    DVec3 origin) {
+                    DVec3 travel, DVec3 origin) {
     sinusoids.clear();
     for (const Wave& wave : waves) {
         const float number = 2 * pi / wave.wavelength;
         const float frequency = std::sqrt(gravity * number);
         const float kx = number * math::sin(wave.direction);
         const float kz = number * math::cos(wave.direction);
+        const double shift = kx * (origin.x - travel.x) + kz * (origin.z - travel.z);
         sinusoids.push_back(
-            {wave.amplitude, kx, kz, within_a_turn(wave.phase - frequency * time + kx * origin.x + kz * origin.z)});
+            {wave.amplitude, kx, kz, within_a_turn(wave.phase - frequency * time + shift), number, frequency});
     }
 }
 

@@ -27,6 +27,8 @@ Air standard_atmosphere(float altitude);
 /// A wave at one moment: its height is `amplitude` sin(`kx` x + `kz` z + `phase`).
 struct Sinusoid {
     float amplitude, kx, kz, phase;
+    float number;    ///< rad/m
+    float frequency; ///< rad/s, in water that does not flow.
 };
 
 struct Sea {
@@ -34,17 +36,28 @@ struct Sea {
     std::span<const Sinusoid> sinusoids;
     const WaterSurface* surface = nullptr; ///< The host's. It overrides `level` and `sinusoids`.
     double time = 0;
+    Vec3 current;
+    const WaterVelocity* velocity = nullptr; ///< The host's.
+    float gravity = standard_gravity;
 
     bool is_flat() const { return sinusoids.empty() && surface == nullptr; }
     /// The water is nowhere further from `level` than this.
     float reach() const;
+    /// The water is at rest below this height, which may be infinite either way.
+    float still_below() const;
     float height(float x, float z) const;
     float depth(Vec3 point) const { return height(point.x, point.z) - point.y; }
 };
 
-/// For positions that are measured from `origin`. Reuses the memory of `sinusoids`.
+/// `travel` after a further `dt` of `current`.
+constexpr DVec3 carried(DVec3 travel, Vec3 current, double dt) {
+    return {travel.x + current.x * dt, 0, travel.z + current.z * dt};
+}
+
+/// For positions that are measured from `origin`, when the current has carried the waves by `travel`. Reuses the memory
+/// of `sinusoids`.
 void evaluate_waves(std::span<const Wave> waves, float gravity, double time, std::vector<Sinusoid>& sinusoids,
-                    DVec3 origin = {});
+                    DVec3 travel, DVec3 origin = {});
 
 /// The phase at a position, reduced to ±π in double precision.
 float phase_at(const Sinusoid& sinusoid, float x, float z);

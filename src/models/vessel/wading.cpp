@@ -1,6 +1,7 @@
 #include "models/vessel/wading.hpp"
 
 #include "models/vessel/flooding.hpp"
+#include "models/vessel/flow.hpp"
 
 namespace crumple::vessel {
 namespace {
@@ -34,15 +35,35 @@ std::optional<Twist> wade(const Bounds& chassis, const MassProperties& body, con
     const float displaced = share * body.mass / material_density + std::max(0.0f, share - swamped) * air;
     Equations equations(motion, body.center, dt);
     equations.add_mass(body);
-    equations.add_force(equations.up() * (surroundings.water_density * gravity * displaced),
-                        center(chassis) + equations.from_world(wet.center));
+    const Vec3 arms = scaled(size, size) / 12;
+    const Vec3 gyration = splat(arms.x + arms.y + arms.z) - arms;
+    const Flow flow =
+        flow_at(probe_of(middle.position + wet.center, to_matrix(middle.rotation), gyration), surroundings);
+    const Vec3 at = center(chassis) + equations.from_world(wet.center);
+    equations.set_water(equations.twist_from_world(flow.mid_step(dt)), at);
+    equations.add_force(equations.from_world(flow.acceleration.linear + Vec3{0, gravity, 0}) *
+                            (surroundings.water_density * displaced),
+                        at);
 
     const Vec3 faces =
         Vec3{size.y * size.z, size.x * size.z, size.x * size.y} * (0.5f * surroundings.water_density * share);
-    const Vec3 drag = scaled(faces, abs(equations.velocity().linear) + Vec3{0.1f, 1, 0.1f} * bobbing_speed);
-    const Vec3 arms = scaled(size, size) / 12;
+    const Vec3 drag = scaled(faces, abs(equations.through_water().linear) + Vec3{0.1f, 1, 0.1f} * bobbing_speed);
     equations.damp(drag, Vec3{faces.y * arms.z, faces.x * arms.z, faces.y * arms.x} * bobbing_speed);
     return equations.solve();
+}
+
+void Intake::breathe(bool is_under_water, float dt) {
+    constexpr float drowning_time = 0.5f; // s, so that a splash does no harm
+    water = std::clamp(water + dt / (is_under_water    ? drowning_time
+                                     : is_stalled != 0 ? -draining_time
+                                                       : -drowning_time),
+                       0.0f, 1.0f);
+    is_stalled = water == 1 || (is_stalled != 0 && water > 0) ? 1 : 0;
+}
+
+Type Intake::table() {
+    using T = Intake;
+    return record<T>("", row<&T::water>("water"), row<&T::is_stalled>("is_stalled"));
 }
 
 } // namespace crumple::vessel

@@ -11,4 +11,14 @@ namespace crumple::vessel {
 std::optional<Twist> wade(const Bounds& chassis, const MassProperties& body, const physics::Motion& motion,
                           float& swamped, const Surroundings& surroundings, float dt);
 
+/// A combustion engine's air intake. The engine stalls once it is full, and starts again once it has drained.
+struct Intake {
+    float water = 0; ///< From 0 to 1.
+    std::uint32_t is_stalled = 0;
+
+    void breathe(bool is_under_water, float dt);
+
+    static Type table();
+};
+
 } // namespace crumple::vessel

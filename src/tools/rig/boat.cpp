@@ -41,11 +41,30 @@ Pieces guess_hull(const ModelGeometry& geometry, const Pieces& boat) {
     return size_of(geometry.bounds(nodes)).y < tallest ? nodes : hull;
 }
 
-/// The motorboat's drag, foils and engine, by Froude's scaling. Its figures are for a hull that is all under water.
-Vessel scale_preset(const vessel::Hull& hull, const Displacement& afloat, float waterline) {
+/// A planing hull is small and has a bow. Its bottom runs aft at full breadth and depth, to end at a transom under
+/// water.
+bool can_plane(const vessel::Hull& hull, float waterline) {
+    constexpr float longest = 25; // m
+    const auto section = [&](const vessel::Station& station) {
+        float area = 0;
+        for (std::size_t strip = 0; strip < lane_count; ++strip) {
+            area += station.cover[strip] * std::max(waterline - station.center.y[strip], 0.0f);
+        }
+        return area;
+    };
+    const std::vector<vessel::Station>& stations = hull.bottom.stations;
+    const float largest = section(std::ranges::max(stations, {}, section));
+    const Vec3 size = size_of(hull.bounds);
+    // The last station may hold only a rail or a platform.
+    return size.z < longest && size.z < 6 * size.x && section(stations[stations.size() - 2]) > 0.75f * largest &&
+           section(stations[1]) < 0.5f * largest;
+}
+
+/// A preset's drag, foils and engine, by Froude's scaling. Its figures are for a hull that is all under water.
+Vessel scale_preset(const vessel::Hull& hull, const Displacement& afloat, float waterline, bool planes) {
     constexpr Vec3 preset_size{2.2f, 1.1f, 6}; // m
     constexpr float preset_wet_share = 0.16f;  // Of its volume.
-    Vessel boat = vessel_preset(VesselPreset::motorboat);
+    Vessel boat = vessel_preset(planes ? VesselPreset::speedboat : VesselPreset::motorboat);
     const Vec3 size = size_of(hull.bounds);
     const float mass = water_density * afloat.volume;
     const float heavier = mass / boat.mass;
@@ -56,6 +75,7 @@ Vessel scale_preset(const vessel::Hull& hull, const Displacement& afloat, float 
     boat.mass = mass;
     boat.hull_drag = boat.hull_drag * (as_wet / longer);
     boat.hull_damping = boat.hull_damping * (as_wet / std::sqrt(longer));
+    boat.hull_damping.z /= std::max(longer, 1.0f);
     boat.angular_damping =
         scaled(boat.angular_damping, {square(longer), square(longer), square(beamier)}) * (as_wet / std::sqrt(longer));
 
@@ -67,6 +87,17 @@ Vessel scale_preset(const vessel::Hull& hull, const Displacement& afloat, float 
     boat.thrusters = {{.name = "engine", .at{0, keel, stern}, .max_thrust = thrust, .max_speed = 16}};
     boat.surfaces = {{.name = "rudder", .at{0, keel, stern}, .area = 0.1f * foil, .stall = 0.6f},
                      {.name = "skeg", .at{0, afloat.center.y, afloat.center.z - 0.02f * size.z}, .area = 0.4f * foil}};
+    if (planes) {
+        // An outboard, which hangs under the keel and stays in the water as the hull rises.
+        const Vec3 leg{0, std::min(hull.bounds.min.y, keel) - 0.15f * longer, stern};
+        boat.thrusters = {{.name = "engine",
+                           .at = leg,
+                           .max_thrust = 0.42f * mass * standard_gravity,
+                           .max_speed = 45 * std::sqrt(longer),
+                           .steered_by = "rudder"}};
+        boat.surfaces = {{.name = "rudder", .at = leg, .area = 0.04f * foil, .stall = 0.5f}};
+    }
+    boat.thrusters[0].intake = Vec3{0, hull.bounds.max.y + 0.25f * size.y, stern};
     boat.compartments = {{.name = "hull", .size = scaled(size, {0.8f, 0.85f, 0.8f}), .at = center(hull.bounds)}};
     return boat;
 }
@@ -125,6 +156,9 @@ void add_findings(const Vessel& boat, float draft, float stability, const Option
                         fmt::format("{}, {}", boat.hull.node.empty() ? "all of it" : boat.hull.node,
                                     boat.hull.convex ? "wrapped in a convex skin" : "as it is modelled"),
                         "--hull"});
+    findings.push_back(
+        {"Drive", Basis::guessed,
+         boat.thrusters[0].steered_by.empty() ? "a screw and a rudder" : "an outboard, for a planing hull", "--hull"});
     findings.push_back({"Draft", loading, fmt::format("{:.2f} m", draft), "--draft"});
     findings.push_back({"Mass", loading, fmt::format("{:.0f} kg", boat.mass), "--mass"});
     findings.push_back({"Balance", given_or(options.center_of_mass.has_value(), Basis::guessed),
@@ -197,7 +231,7 @@ Result<Rig> rig_boat(const ModelGeometry& geometry, const Pieces& boat, const st
     const float metacentre = afloat.center.y + afloat.metacentric_radius;
     const float height =
         std::min(mix(middle.bottom, middle.sheer, 0.5f), metacentre - 0.12f * size_of(closed->bounds).x);
-    Vessel vessel = scale_preset(*closed, afloat, waterline);
+    Vessel vessel = scale_preset(*closed, afloat, waterline, can_plane(*closed, waterline));
     vessel.hull = desc;
     vessel.mass = options.mass.value_or(vessel.mass);
     vessel.cog = options.center_of_mass.value_or(Vec3{afloat.center.x, height, afloat.center.z});

@@ -1,6 +1,7 @@
 // A world's calls about vessels and water.
 #include "core/error.hpp"
 #include "core/fields.hpp"
+#include "models/vessel/flow.hpp"
 #include "models/vessel/hydrostatics.hpp"
 #include "models/vessel/orders.hpp"
 #include "models/vessel/readouts.hpp"
@@ -26,9 +27,11 @@ Status World::order(Entity vessel, const VesselOrder& order) {
     CRUMPLE_TRY_ASSIGN(world::VesselBody* const body, resolve_vessel(sim, vessel));
     const Pose pose = sim.scene->motion(vessel.index).pose;
     const Vec3 up = inverse(pose.rotation) * Vec3{0, 1, 0};
-    return apply_order(*body->design, body->state, order, pose,
-                       loaded(*body->design, body->state, up, sim.water.surroundings()).center,
-                       {.frame = sim.globals.frame, .entity = vessel}, sim.events.list);
+    CRUMPLE_TRY(apply_order(*body->design, body->state, order, pose,
+                            loaded(*body->design, body->state, up, sim.water.surroundings()).center,
+                            {.frame = sim.globals.frame, .entity = vessel}, sim.events.list));
+    sim.scene->wake(vessel.index);
+    return {};
 }
 
 Result<VesselInfo> World::vessel_info(Entity vessel) const {
@@ -52,6 +55,14 @@ Result<std::vector<PolarPoint>> World::sail_polar(Entity vessel, float wind_spee
 }
 
 void World::set_water_surface(WaterSurface surface) { simulation_->water.host_surface = std::move(surface); }
+
+void World::set_water_velocity(WaterVelocity velocity) { simulation_->water.host_velocity = std::move(velocity); }
+
+Result<Vec3> World::water_velocity(Vec3 position) const {
+    const FloatMode mode;
+    CRUMPLE_TRY(within("position", validate(type_of<Vec3>(), &position, coordinate)));
+    return vessel::flow_at({position}, simulation_->water.surroundings()).velocity.linear;
+}
 
 Result<float> World::water_height(float x, float z) const {
     const FloatMode mode;

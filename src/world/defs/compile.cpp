@@ -66,7 +66,10 @@ std::optional<BodySource> equivalent_body(const EntityDef& def) {
     const Components& has = def.components;
     if (has.vessel) {
         return has.body ? BodySource{*has.body, "Body", "shape", def.design->dry}
-                        : BodySource{{.shape = def.design->hull->collider}, "Vessel", "hull", def.design->dry};
+                        : BodySource{{.shape = def.design->hull->collider, .surface = Surface::metal},
+                                     "Vessel",
+                                     "hull",
+                                     def.design->dry};
     }
     if (has.vehicle) {
         const VehicleDesc& desc = *has.vehicle->overrides;

@@ -10,13 +10,11 @@
 namespace crumple::world {
 namespace {
 
-constexpr std::string_view prefix = "proxy:";
-
-std::string name_of_proxy(HostId id) { return fmt::format("{}{}", prefix, id); }
+std::string name_of_proxy(HostId id) { return fmt::format("{}{}", proxy_prefix, id); }
 
 template <class Visit> void for_each_proxy(const Simulation& sim, Visit visit) {
     const auto& names = *sim.entities.names;
-    for (auto at = names.lower_bound(prefix); at != names.end() && at->first.starts_with(prefix); ++at) {
+    for (auto at = names.lower_bound(proxy_prefix); at != names.end() && at->first.starts_with(proxy_prefix); ++at) {
         if (const std::optional<HostId> id = host_id(sim, at->second)) {
             visit(at->second, *id);
         }
@@ -58,10 +56,10 @@ void move_proxy(Simulation& sim, Index index, const BodyMotion& given) {
 
 std::optional<HostId> host_id(const Simulation& sim, Index index) {
     const EntityDef& def = sim.entities.def(index);
-    if (!def.components.body || !def.name.starts_with(prefix)) {
+    if (!def.components.body || !def.name.starts_with(proxy_prefix)) {
         return {};
     }
-    const std::string_view digits = std::string_view(def.name).substr(prefix.size());
+    const std::string_view digits = std::string_view(def.name).substr(proxy_prefix.size());
     HostId id = 0;
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), id);
     const bool is_plain = error == std::errc() && end == digits.end() && (digits[0] != '0' || digits.size() == 1);

@@ -96,6 +96,7 @@ void Bodies::destroy(Index index) {
     vehicles.remove(index);
     vessels.remove(index);
     wading.drain(index);
+    flotation.forget_last_step(index);
     structures.remove(index);
     scene.remove_body(index);
 }
@@ -135,12 +136,14 @@ void Bodies::move(Index index, const physics::Motion& motion) {
     scene.set_motion(index, motion);
     vehicles.resettle(index);
     vessels.forget_last_step(index);
+    flotation.forget_last_step(index);
     for (const Index part : parts.carried[index]) {
         if (parts.is_in(PartPhase::swinging, part)) {
             Pose pose = motion.pose * (from_world * scene.motion(part).pose);
             pose.rotation = normalized(pose.rotation);
             const Vec3 velocity = motions.velocity_at(index, pose * entities.def(part).body->mass.center);
             scene.set_motion(part, {pose, velocity, motion.angular_velocity});
+            flotation.forget_last_step(part);
         }
     }
 }

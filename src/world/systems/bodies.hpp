@@ -2,6 +2,7 @@
 #pragma once
 
 #include "world/systems/cars.hpp"
+#include "world/systems/flotation.hpp"
 #include "world/systems/motions.hpp"
 #include "world/systems/structure_store.hpp"
 #include "world/systems/vessels.hpp"
@@ -22,6 +23,7 @@ struct Bodies {
     Cars& cars;
     Vessels& vessels;
     Wading& wading;
+    Flotation& flotation;
 
     /// The body with its attached parts and its undeformed mass distribution. `bent` takes the main collider from the
     /// lattice.

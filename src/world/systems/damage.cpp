@@ -27,7 +27,10 @@ void Damage::lose_health(Index index, const damage::LocalHit& hit, Entity other)
         report(def.wheel_anchors.empty() ? EventKind::body_impact : EventKind::vehicle_impact, index, hit, other);
     event.speed = hit.speed - def.damage->speed_threshold;
     event.depth = after->impacts.back().depth;
-    vessels.breach(index, hit, after->impacts.back(), other);
+    // VesselImpacts holes a hull that meets a rigid body.
+    if (!entities.exists(other) || entities.def(other.index).structure_params) {
+        vessels.breach(index, hit.point, hit.direction, hit.speed, hit.impulse * hit.speed / 2, other);
+    }
     for (std::uint32_t i = 0; i < after->wheels.size(); ++i) {
         if (before->wheels[i].attached && !after->wheels[i].attached) {
             debris.lose_wheel(index, i);

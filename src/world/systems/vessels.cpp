@@ -69,48 +69,90 @@ void Vessels::forget_last_step(Index index) {
     }
 }
 
-void Vessels::breach(Index index, const damage::LocalHit& hit, const Impact& dent, Entity other) {
+void Vessels::accept_velocity(Index index) {
     if (VesselBody* body = store.bodies.find(index)) {
-        // A blow from the side splits the plating downwards as far as the dent reaches, and water enters at the bottom.
-        const Bounds& hull = body->design->hull->bounds;
-        const float bilge = mix(hull.min.y, hull.max.y, 0.1f);
-        const float split = dent.radius * (1 - std::abs(hit.direction.y));
-        const Vec3 foot = hit.point - Vec3{0, std::clamp(hit.point.y - bilge, 0.0f, std::max(split, 0.0f)), 0};
-        open_breach(*body->design, body->state, foot, dent.radius * dent.depth, scene.motion(index).pose,
-                    {.frame = globals.frame, .entity = entities.entity(index), .other = other}, events.list);
+        const physics::Motion motion = scene.motion(index);
+        body->state.last_step.velocity = {motion.linear_velocity, motion.angular_velocity};
+        body->state.last_step.center = scene.def(index).mass.center;
+    }
+}
+
+void Vessels::breach(Index index, Vec3 point, Vec3 direction, float speed, float energy, Entity other) {
+    VesselBody* body = store.bodies.find(index);
+    const std::optional<DamageDesc>& damage = entities.def(index).damage;
+    if (body != nullptr && damage && speed > damage->speed_threshold && entities.owns(index)) {
+        // The hull springs back from what a blow at the threshold would do.
+        tear_open(*body->design, body->state, point, direction, energy * (1 - square(damage->speed_threshold / speed)),
+                  scene.motion(index).pose, {.frame = globals.frame, .entity = entities.entity(index), .other = other},
+                  events.list);
     }
 }
 
 void Vessels::repair(Index index) {
     if (VesselBody* body = store.bodies.find(index)) {
         salvage(*body->design, body->state);
+        scene.wake(index);
     }
 }
 
-void Vessels::find_forces() {
-    const std::span<VesselBody> bodies = store.bodies.values();
-    outcomes.resize(bodies.size());
-    if (bodies.empty()) {
-        return;
-    }
-    const vessel::Surroundings around = water.surroundings();
-    jobs.for_each_run(bodies.size(), vessels_per_task, [&](std::size_t first, std::size_t end) {
-        for (std::size_t i = first; i < end; ++i) {
+const vessel::StepResult& Vessels::outcome_of(Index index) const {
+    const std::vector<Index>& indices = store.bodies.indices();
+    return outcomes[static_cast<std::size_t>(std::ranges::lower_bound(indices, index) - indices.begin())];
+}
+
+void Vessels::advance_awake(const vessel::Surroundings& around) {
+    jobs.for_each_run(awake.size(), vessels_per_task, [&](std::size_t first, std::size_t end) {
+        for (const std::size_t i : std::span(awake).subspan(first, end - first)) {
             const Index index = store.bodies.indices()[i];
-            outcomes[i] = advance(*bodies[i].design, bodies[i].state, scene.def(index).mass, scene.motion(index),
+            VesselBody& body = store.bodies.values()[i];
+            outcomes[i] = advance(*body.design, body.state, scene.def(index).mass, scene.motion_before_forces(index),
                                   around, globals.dt());
         }
     });
+}
+
+void Vessels::find_forces() {
+    awake.clear();
+    sleepers.clear();
+    outcomes.resize(store.bodies.size());
+    if (outcomes.empty()) {
+        return;
+    }
+    const vessel::Surroundings around = water.surroundings();
+    // The wind reaches all that is not under water.
+    const float still_below = std::min(
+        around.sea.still_below(), around.wind != Vec3{} ? around.sea.level : std::numeric_limits<float>::infinity());
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+        const Index index = store.bodies.indices()[i];
+        if (scene.bounds(index).max.y > still_below) {
+            scene.wake(index);
+        }
+        (scene.is_awake(index) ? awake : sleepers).push_back(i);
+    }
+    advance_awake(around);
+}
+
+void Vessels::catch_up() {
+    awake.clear();
+    std::ranges::copy_if(sleepers, std::back_inserter(awake),
+                         [&](std::size_t i) { return scene.is_awake(store.bodies.indices()[i]); });
+    if (!awake.empty()) {
+        advance_awake(water.surroundings());
+        // No water was moving aboard, so a change of mass can wait for the next step.
+        apply_forces();
+    }
 }
 
 std::vector<Index> Vessels::apply_forces() {
     // A vessel's forces include its weight, so cancel the gravity that the scene is about to add.
     const Vec3 fall = globals.config.gravity * globals.dt();
     std::vector<Index> reloaded;
-    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    for (const std::size_t i : awake) {
         const Index index = store.bodies.indices()[i];
         const vessel::StepResult& outcome = outcomes[i];
-        scene.wake(index);
+        if (outcome.is_restless) {
+            scene.wake(index);
+        }
         scene.add_velocity(index, outcome.change.linear - fall, outcome.change.angular);
 
         const float mass = outcome.mass.mass;

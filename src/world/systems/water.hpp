@@ -10,6 +10,7 @@ struct Water {
     const Globals& globals;
     Simd simd;
     WaterSurface host_surface;
+    WaterVelocity host_velocity;
     mutable std::vector<vessel::Sinusoid> sinusoids;
 
     /// Whether the settings or the host ask for water. A boat brings it too.
@@ -18,9 +19,11 @@ struct Water {
     /// Valid until the next call.
     vessel::Surroundings surroundings() const {
         const WorldConfig& config = globals.config;
-        evaluate_waves(config.waves, vessel::downwards(config.gravity), globals.time, sinusoids, globals.origin);
+        evaluate_waves(config.waves, vessel::downwards(config.gravity), globals.time, sinusoids, globals.water_travel,
+                       globals.origin);
         const auto level = static_cast<float>(config.water_level.value_or(0) - globals.origin.y);
-        return {{level, sinusoids, host_surface ? &host_surface : nullptr, globals.time},
+        return {{level, sinusoids, host_surface ? &host_surface : nullptr, globals.time, config.current,
+                 host_velocity ? &host_velocity : nullptr, vessel::downwards(config.gravity)},
                 config.water_density,
                 config.gravity,
                 config.wind,
