@@ -1,15 +1,17 @@
 #include "scenes/scenes.hpp"
 
+#include "assets/baking.hpp"
+#include "assets/builtin.hpp"
 #include "core/elementary.hpp"
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/vector.hpp"
 #include "models/vehicle/axle.hpp"
 #include "scenes/start.hpp"
+#include "tools/rig/fastenings.hpp"
+#include "tools/rig/hull.hpp"
 
 #include <fmt/format.h>
-
-#include <array>
 
 namespace crumple::scenes {
 namespace {
@@ -21,7 +23,7 @@ struct SedanPart {
 };
 
 /// The boxes are those of the model's nodes.
-std::array<SedanPart, 3> sedan_parts() {
+std::vector<SedanPart> bumpers_and_hood() {
     const DetachablePart bumper{.half_extents{0.89f, 0.2f, 0.265f}, .mass = 9};
     const DetachablePart hood{
         .half_extents{0.72f, 0.1f, 0.49f},
@@ -30,9 +32,56 @@ std::array<SedanPart, 3> sedan_parts() {
         .break_impulse = 3e4f,
         .reach = 1.5f,
         .hinge = PartHinge{.anchor{0, 0.08f, -0.49f}, .axis{-1, 0, 0}, .max_angle = 0.6f, .latch = 0.45f}};
-    return {{{"BumperFront", bumper, {0, -0.395f, 1.89f}},
-             {"BumperRear", bumper, {0, -0.37f, -1.89f}},
-             {"Hood", hood, {0, 0.07f, 1.47f}}}};
+    return {{"BumperFront", bumper, {0, -0.395f, 1.89f}},
+            {"BumperRear", bumper, {0, -0.37f, -1.89f}},
+            {"Hood", hood, {0, 0.07f, 1.47f}}};
+}
+
+/// Held on as rigging would hold them.
+std::vector<SedanPart> hinged_panels(const rig::Assembly& car) {
+    using enum rig::PartKind;
+    const Model model = *assets::builtin_model("car_body");
+    std::vector<SedanPart> panels;
+    for (const auto& [name, kind] :
+         std::initializer_list<std::pair<std::string, rig::PartKind>>{{"BumperFront", bumper},
+                                                                      {"BumperRear", bumper},
+                                                                      {"Hood", hood},
+                                                                      {"DoorFrontLeft", door},
+                                                                      {"DoorFrontRight", door},
+                                                                      {"DoorRearLeft", door},
+                                                                      {"DoorRearRight", door},
+                                                                      {"BootLid", boot}}) {
+        std::vector<Vec3> points;
+        for (const std::uint32_t mesh : std::ranges::find(model.nodes, name, &Node::name)->meshes) {
+            std::ranges::copy(model.meshes[mesh].positions, std::back_inserter(points));
+        }
+        panels.push_back({name, *rig::fasten(kind, points, rig::mass_of(car), rig::safe_floor(car).height),
+                          center(assets::bounds_of(points))});
+    }
+    return panels;
+}
+
+rig::Assembly bare_sedan(Color color) {
+    rig::Assembly car{
+        .body = sedan({}), .bounds{{-0.9f, -0.6f, -2.155f}, {0.9f, 0.63f, 2.155f}}, .ground = -ride_height};
+    car.body.mesh_renderer->base_color = color;
+    car.body.vehicle->overrides.emplace();
+    return car;
+}
+
+void add_sedan_parts(rig::Assembly& car, const std::vector<SedanPart>& pieces) {
+    MeshRenderer& whole = *car.body.mesh_renderer;
+    for (const SedanPart& piece : pieces) {
+        whole.hidden_nodes.push_back(piece.node);
+        car.body.vehicle->overrides->mass -= piece.part.mass;
+        const MeshRenderer look{
+            .model = whole.model, .base_color = whole.base_color, .nodes{piece.node}, .placement{-piece.center}};
+        car.parts.push_back({piece.node,
+                             {.transform = Transform3D{piece.center},
+                              .mesh_renderer = look,
+                              .deformable_mesh = DeformableMesh{},
+                              .part = piece.part}});
+    }
 }
 
 } // namespace
@@ -71,7 +120,7 @@ Components standing(VehiclePreset preset, const Pose& place, Color paint) {
     Components made = sedan(place * Pose{{0, ride_height_of(desc), 0}});
     made.vehicle = {.preset = preset, .color = paint};
     made.mesh_renderer->base_color = paint;
-    if (desc.steering_head || desc.tracks) {
+    if (desc.steering_head || desc.tracks || preset == VehiclePreset::truck || preset == VehiclePreset::semi_trailer) {
         made.mesh_renderer.reset();
     } else if (preset == VehiclePreset::offroad) {
         made.mesh_renderer->placement = {.position{0, 0.06f, 0}, .scale{1.04f, 1.25f, 1.077f}};
@@ -79,27 +128,20 @@ Components standing(VehiclePreset preset, const Pose& place, Color paint) {
     return made;
 }
 
+rig::Assembly sedan_with_three_parts(Color color) {
+    rig::Assembly car = bare_sedan(color);
+    add_sedan_parts(car, bumpers_and_hood());
+    return car;
+}
+
 rig::Assembly sedan_with_parts(Color color) {
-    rig::Assembly car{
-        .body = sedan({}), .bounds{{-0.9f, -0.6f, -2.155f}, {0.9f, 0.63f, 2.155f}}, .ground = -ride_height};
-    car.body.mesh_renderer->base_color = color;
-    VehicleDesc& desc = car.body.vehicle->overrides.emplace();
-    for (const SedanPart& piece : sedan_parts()) {
-        car.body.mesh_renderer->hidden_nodes.push_back(piece.node);
-        desc.mass -= piece.part.mass;
-        const MeshRenderer look{
-            .model = "builtin:car_body", .base_color = color, .nodes{piece.node}, .placement{-piece.center}};
-        car.parts.push_back({piece.node,
-                             {.transform = Transform3D{piece.center},
-                              .mesh_renderer = look,
-                              .deformable_mesh = DeformableMesh{},
-                              .part = piece.part}});
-    }
+    rig::Assembly car = bare_sedan(color);
+    add_sedan_parts(car, hinged_panels(car));
     return car;
 }
 
 Result<Entity> spawn_sedan_with_parts(World& world, const std::string& name, const Pose& pose) {
-    CRUMPLE_TRY_ASSIGN(const rig::Spawned car, rig::spawn(world, name, sedan_with_parts(), pose));
+    CRUMPLE_TRY_ASSIGN(const rig::Spawned car, rig::spawn(world, name, sedan_with_three_parts(), pose));
     return car.body;
 }
 

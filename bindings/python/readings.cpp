@@ -16,6 +16,7 @@ constexpr std::size_t usual_wheels = 4;
 struct Vertex {
     Entity entity;
     Vec3 position, normal, dent;
+    float crumple = 0, scrape = 0;
 };
 
 // Commands report these three in other forms, so their tables are here. docs/python.md gives the meanings.
@@ -32,14 +33,18 @@ const Type& event_table() {
         "Event", field<&T::kind>("event", ""), field<&T::frame>("frame", ""), field<&T::entity>("entity", ""),
         field<&T::other>("other", ""), field<&T::point>("point", ""), field<&T::speed>("speed", ""),
         field<&T::depth>("depth", ""), field<&T::force>("force", ""), field<&T::body_health>("body_health", ""),
-        field<&T::compartment>("compartment", ""), field<&T::repeated>("repeated", ""), field<&T::joint>("joint", ""));
+        field<&T::compartment>("compartment", ""), field<&T::repeated>("repeated", ""), field<&T::joint>("joint", ""),
+        field<&T::pane>("pane", ""), field<&T::part>("part", ""), field<&T::sliding_speed>("sliding_speed", ""),
+        field<&T::power>("power", ""), field<&T::surface>("surface", ""),
+        field<&T::other_surface>("other_surface", ""));
     return type;
 }
 
 const Type& vertex_table() {
     using T = Vertex;
     static const Type type = record<T>("Vertex", field<&T::entity>("entity", ""), field<&T::position>("position", ""),
-                                       field<&T::normal>("normal", ""), field<&T::dent>("dent", ""));
+                                       field<&T::normal>("normal", ""), field<&T::dent>("dent", ""),
+                                       field<&T::crumple>("crumple", ""), field<&T::scrape>("scrape", ""));
     return type;
 }
 
@@ -110,6 +115,7 @@ Model with_dents(const Drawable& drawable) {
     for (const DeformedMesh& dented : drawable.deformed) {
         model.meshes[dented.mesh].positions.assign(dented.positions.begin(), dented.positions.end());
         model.meshes[dented.mesh].normals.assign(dented.normals.begin(), dented.normals.end());
+        model.meshes[dented.mesh].wear.assign(dented.wear.begin(), dented.wear.end());
     }
     return model;
 }
@@ -124,7 +130,8 @@ void add_meshes(const Drawable& drawable, std::vector<Vertex>& vertices, std::ve
         }
         for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
             const Vec3 dent = mesh.positions[i] - whole.meshes[m].positions[i];
-            vertices.push_back({drawable.entity, mesh.positions[i], mesh.normals[i], dent});
+            const Vec2 wear = mesh.wear.empty() ? Vec2{} : mesh.wear[i];
+            vertices.push_back({drawable.entity, mesh.positions[i], mesh.normals[i], dent, wear.x, wear.y});
         }
     }
 }

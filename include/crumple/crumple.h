@@ -304,6 +304,21 @@ typedef struct CrumpleDamage {
     uint32_t parts_detached; ///< Number of parts that have torn off.
 } CrumpleDamage;
 
+/// How a pane breaks.
+enum { CRUMPLE_PANE_WINDOW = 0, CRUMPLE_PANE_WINDSCREEN = 1, CRUMPLE_PANE_LAMP = 2 };
+
+/// One window or lamp of a body or of its parts.
+typedef struct CrumplePane {
+    uint32_t size;        ///< The sizeof this struct.
+    int32_t kind;         ///< A CRUMPLE_PANE_ constant.
+    CrumpleEntity entity; ///< The body or the part that holds it.
+    const char* name;     ///< Valid until the next call of `crumple_get_panes` for this world.
+    CrumpleVec3 min;      ///< Lowest corner of the box around it, in the body's frame at rest, in m.
+    CrumpleVec3 max;      ///< Highest corner of that box.
+    CrumpleVec3 origin;   ///< Where it broke, in the same frame.
+    uint32_t broken;      ///< Whether it has burst, cracked or shattered.
+} CrumplePane;
+
 /// The kinds of event. crumple/events.hpp says which fields each sets.
 enum {
     CRUMPLE_EVENT_VEHICLE_IMPACT = 0,
@@ -338,20 +353,45 @@ enum {
 
 /// Something that happened in a step.
 typedef struct CrumpleEvent {
-    uint32_t size;        ///< The sizeof this struct.
-    int32_t kind;         ///< A CRUMPLE_EVENT_ constant. Skip one that you do not know: later releases add more.
-    uint64_t frame;       ///< The frame in which it happened.
-    CrumpleEntity entity; ///< What it happened to.
-    CrumpleEntity other;  ///< The other entity involved, if any.
-    CrumpleVec3 point;    ///< Position in the world, in m.
-    float speed;          ///< The change of speed, less the threshold, in m/s.
-    float depth;          ///< Depth of the dent, crush or overlap, in m.
-    float force;          ///< In N: the impulse over 1/60 s, whatever the tick rate.
-    float body_health;    ///< Body health after the hit, from 1 down to 0.
-    uint32_t compartment; ///< Index in the Vessel's compartments.
-    uint32_t repeated;    ///< Whether it was reported before a rollback, within three frames of this one.
-    int32_t joint;        ///< Index in the entity's Joints, or -1 for its Joint.
+    uint32_t size;         ///< The sizeof this struct.
+    int32_t kind;          ///< A CRUMPLE_EVENT_ constant. Skip one that you do not know: later releases add more.
+    uint64_t frame;        ///< The frame in which it happened.
+    CrumpleEntity entity;  ///< What it happened to.
+    CrumpleEntity other;   ///< The other entity involved, if any.
+    CrumpleVec3 point;     ///< Position in the world, in m.
+    float speed;           ///< The change of speed, less the threshold, in m/s.
+    float depth;           ///< Depth of the dent, crush or overlap, in m.
+    float force;           ///< In N: the impulse over 1/60 s, whatever the tick rate.
+    float body_health;     ///< Body health after the hit, from 1 down to 0.
+    uint32_t compartment;  ///< Index in the Vessel's compartments.
+    uint32_t repeated;     ///< Whether it was reported before a rollback, within three frames of this one.
+    int32_t joint;         ///< Index in the entity's Joints, or -1 for its Joint.
+    uint32_t pane;         ///< Index in the entity's panes.
+    uint32_t reserved;     ///< For later releases. Leave it zero.
+    CrumpleEntity part;    ///< The attached part where it happened, if any.
+    float sliding_speed;   ///< How fast the two surfaces slid in an impact or a scrape, in m/s.
+    float power;           ///< Of their friction, in W.
+    int32_t surface;       ///< Of `entity` there: a CRUMPLE_SURFACE_ constant.
+    int32_t other_surface; ///< The same, of `other`.
 } CrumpleEvent;
+
+/// Two bodies that touch.
+typedef struct CrumpleContact {
+    uint32_t size;                ///< The sizeof this struct.
+    uint32_t began;               ///< Whether they were apart in the step before.
+    CrumpleEntity a;              ///< One entity.
+    CrumpleEntity b;              ///< The other.
+    CrumpleEntity part_a;         ///< The attached part of `a` that touches, if any.
+    CrumpleEntity part_b;         ///< The same, of `b`.
+    CrumpleVec3 point;            ///< Centre of pressure in the world, in m.
+    CrumpleVec3 normal;           ///< Unit normal, from `a` towards `b`.
+    float impulse;                ///< Solved impulse along the normal, in N s. Zero for a sensor.
+    CrumpleVec3 friction_impulse; ///< Friction impulse on `b`, in N s.
+    CrumpleVec3 sliding_velocity; ///< Of `b` over `a` at the point, across the normal, in m/s.
+    float power;                  ///< Of the friction, in W.
+    int32_t surface_a;            ///< Of the collider of `a`: a CRUMPLE_SURFACE_ constant.
+    int32_t surface_b;            ///< The same, of `b`.
+} CrumpleContact;
 
 /// Sets the controls of each of `count` vehicles.
 CrumpleStatus crumple_set_inputs(CrumpleWorld world, const CrumpleEntity* vehicles, uint32_t count,
@@ -367,6 +407,9 @@ CrumpleStatus crumple_get_telemetry(CrumpleWorld world, const CrumpleEntity* veh
 /// Writes the damage of each of `count` entities.
 CrumpleStatus crumple_get_damage(CrumpleWorld world, const CrumpleEntity* entities, uint32_t count,
                                  CrumpleDamage* damage);
+/// Lists the windows and lamps of a body and its parts.
+CrumpleStatus crumple_get_panes(CrumpleWorld world, CrumpleEntity entity, CrumplePane* panes, uint32_t capacity,
+                                uint32_t* count);
 
 /// Lists the wheels, vehicle by vehicle and axle by axle, left before right.
 CrumpleStatus crumple_get_wheels(CrumpleWorld world, const CrumpleEntity* vehicles, uint32_t vehicle_count,
@@ -378,6 +421,9 @@ CrumpleStatus crumple_get_events(CrumpleWorld world, CrumpleEvent* events, uint3
 /// Over the same time, lists the events that were reported before a rollback and have now failed to happen again.
 CrumpleStatus crumple_get_withdrawn_events(CrumpleWorld world, CrumpleEvent* events, uint32_t capacity,
                                            uint32_t* count);
+
+/// Lists the bodies that touched in the last step, sorted by entity.
+CrumpleStatus crumple_get_contacts(CrumpleWorld world, CrumpleContact* contacts, uint32_t capacity, uint32_t* count);
 
 // Drawing
 
@@ -399,10 +445,11 @@ typedef struct CrumpleDrawable {
 
     // With `gpu_lattices`, a bent body has these in place of mesh updates. crumple/view.hpp explains them. The arrays
     // are valid until the world is next changed or drawn.
-    CrumpleBounds lattice_box;          ///< From the first node to the last, at rest, in the meshes' frame.
     uint32_t nodes_x, nodes_y, nodes_z; ///< Nodes along each axis.
     uint32_t bent_mesh_count;           ///< Length of `bent_meshes`.
-    const CrumpleVec3* node_offsets;    ///< Of each node, in m, with X counting fastest. NULL for no lattice.
+    const CrumpleVec3* node_rest;       ///< Where each node is at rest, in m, with X counting fastest.
+    const CrumpleVec3* node_offsets;    ///< How far each has moved, in m. NULL for no lattice.
+    const CrumpleVec2* node_wear;       ///< Of each, as in CrumpleMeshUpdate.
     const uint32_t* bent_meshes;        ///< The `mesh` of each CrumpleMesh that the lattice bends.
 } CrumpleDrawable;
 
@@ -431,6 +478,7 @@ typedef struct CrumpleMesh {
     const CrumpleColor* colors;         ///< Vertex colours. May be NULL.
     const uint32_t* indices;            ///< Three for each triangle, counter-clockwise seen from outside.
     CrumpleAffine transform;            ///< From the mesh to the model.
+    const CrumpleVec3* lattice_places;  ///< Where each vertex is among the nodes, in cells. NULL unless it deforms.
 } CrumpleMesh;
 
 /// Whether alpha is ignored, tested against a cutoff, or blended.
@@ -496,6 +544,7 @@ typedef struct CrumpleMeshUpdate {
     const CrumpleVec3* normals;            ///< Unit normals.
     const CrumpleVec4* tangents;           ///< Tangents. May be NULL.
     CrumpleBounds bounds;                  ///< Box around the positions.
+    const CrumpleVec2* wear;               ///< How crumpled (`x`) and how scraped (`y`) the paint is, each from 0 to 1.
 } CrumpleMeshUpdate;
 
 /// Lists all that there is to draw. It brings dented meshes up to date, which changes no state.

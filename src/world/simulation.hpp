@@ -5,6 +5,7 @@
 #include "world/systems/crush/crushes.hpp"
 #include "world/systems/cutouts.hpp"
 #include "world/systems/hits.hpp"
+#include "world/systems/scrapes.hpp"
 #include "world/systems/stand_ins.hpp"
 #include "world/systems/structures.hpp"
 #include "world/systems/tearing.hpp"
@@ -40,6 +41,7 @@ struct Simulation {
     Dents dents;
     Motions motions;
     Cutouts cutouts;
+    Panes panes;
     Vehicles vehicles;
     ArcadeCars arcade;
     Cars cars;
@@ -51,6 +53,7 @@ struct Simulation {
     Drivers drivers;
     Joints joints;
     Parts parts;
+    Scrapes scrapes;
     Structures structures;
     Crushes crushes;
     Bumps bumps;

@@ -60,11 +60,13 @@ void post_step(Simulation& sim) {
     sim.structures.settle();
     report_strays(sim);
     report_broken_joints(sim);
+    sim.scrapes.step(sim.structures.stepper.contacts());
     sim.hits.step(sim.vessel_impacts.step(sim.structures.stepper.contacts()));
     for (const auto& [body, other, hit] : sim.crushes.crushables.squeezes) {
         sim.damage.apply_damage(body, hit, other);
     }
     sim.tearing.step();
+    sim.parts.step(sim.joints);
     sim.debris.step();
     sim.events.history.review(sim.events.list);
     sim.events.history.withdraw_before(sim.globals.frame);

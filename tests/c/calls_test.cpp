@@ -181,6 +181,43 @@ TEST(C, a_crash_gives_its_events_and_its_damage_even_after_a_command) {
     EXPECT_EQ(list_of<CrumpleEntity>(crumple_get_entities, scene.world).size(), twin.world.entities().size());
 }
 
+TEST(C, gives_each_pane_and_where_it_broke) {
+    const CScene scene;
+    ok(crumple_command(scene.world, R"({"command": "space3d.damage.hit", "params": {"entity": "Car", "speed": 16}})",
+                       nullptr));
+    const auto panes = list_of<CrumplePane>(crumple_get_panes, scene.world, scene.car);
+    const auto windscreen = std::ranges::find(panes, CRUMPLE_PANE_WINDSCREEN, &CrumplePane::kind);
+    ASSERT_NE(windscreen, panes.end());
+    EXPECT_STREQ(windscreen->name, "Glass.front");
+    EXPECT_EQ(windscreen->entity, scene.car);
+    EXPECT_EQ(windscreen->broken, 1U);
+    EXPECT_GT(windscreen->origin.z, (windscreen->min.z + windscreen->max.z) / 2);
+    EXPECT_LT(windscreen->origin.z, windscreen->max.z);
+    EXPECT_EQ(std::ranges::min(panes, {}, [](const CrumplePane& pane) { return pane.min.z; }).broken, 0U);
+}
+
+TEST(C, a_crate_that_slides_gives_its_speed_power_and_surface_in_contacts_and_events) {
+    const CScene scene;
+    ok(crumple_command(scene.world, R"({"command": "space3d.spawn", "params": {"name": "Crate", "components": {
+        "Transform3D": {"position": [20, 0.5, 0]}, "VehicleDamage": {}, "Body": {
+        "shape": {"Box": {"half_extents": [0.5, 0.5, 0.5]}}, "mass": 100, "friction": 0.2, "surface": "metal"}}}})",
+                       nullptr));
+    ok(crumple_command(scene.world,
+                       R"({"command": "space3d.set_velocity", "params": {"entity": "Crate", "linear": [10, 0, 0]}})",
+                       nullptr));
+    ok(crumple_step(scene.world, 30));
+
+    const CrumpleContact contact = list_of<CrumpleContact>(crumple_get_contacts, scene.world).at(0);
+    EXPECT_NEAR(contact.sliding_velocity.x, 9, 0.1f);
+    EXPECT_NEAR(contact.power, 0.2f * 100 * 9.81f * 9, 30);
+    EXPECT_EQ(contact.surface_b, CRUMPLE_SURFACE_METAL);
+    const CrumpleEvent event = list_of<CrumpleEvent>(crumple_get_events, scene.world).at(0);
+    EXPECT_EQ(std::tuple(event.kind, event.entity, event.surface),
+              std::tuple(CRUMPLE_EVENT_BODY_SCRAPED, contact.b, CRUMPLE_SURFACE_METAL));
+    EXPECT_NEAR(event.sliding_speed, 9.9f, 0.1f);
+    EXPECT_NEAR(event.power, 0.2f * 100 * 9.81f * 9.9f, 50);
+}
+
 TEST(C, drawables_meshes_and_updates_are_those_of_the_cpp_world) {
     const CScene scene;
     Twin twin;
@@ -231,15 +268,18 @@ TEST(C, a_selection_lists_only_its_entities_and_can_leave_a_lattice_to_the_rende
     ASSERT_EQ(car.size(), 5U);
     EXPECT_EQ(updates.at(0).deformed_id, car.at(updates.at(0).drawable).deformed_id);
     EXPECT_EQ(car[0].node_offsets, nullptr);
+    EXPECT_NE(updates.at(0).wear, nullptr);
     EXPECT_NE(floor.entity, scene.car);
     EXPECT_FALSE(list_of<CrumpleMesh>(crumple_get_meshes, scene.world, floor.model).empty());
 
     options.gpu_lattices = 1;
     EXPECT_TRUE(list_of<CrumpleMeshUpdate>(crumple_select_mesh_updates, scene.world, &options).empty());
     const CrumpleDrawable body = list_of<CrumpleDrawable>(crumple_select_drawables, scene.world, &options).at(0);
-    ASSERT_EQ(std::tuple(body.nodes_x, body.nodes_y, body.nodes_z), std::tuple(9U, 5U, 17U));
-    const std::span offsets(body.node_offsets, std::size_t{9} * 5 * 17);
-    EXPECT_NEAR(std::ranges::min(offsets, {}, &CrumpleVec3::z).z, -0.22f, 0.01f);
+    const std::size_t nodes = std::size_t{body.nodes_x} * body.nodes_y * body.nodes_z;
+    const std::span offsets(body.node_offsets, nodes);
+    EXPECT_NEAR(std::ranges::min(offsets, {}, &CrumpleVec3::z).z, -0.22f, 0.04f) << "with its facets";
+    EXPECT_GT(std::ranges::max(std::span(body.node_wear, nodes), {}, &CrumpleVec2::x).x, 0.2f);
+    EXPECT_NE(list_of<CrumpleMesh>(crumple_get_meshes, scene.world, body.model).at(0).lattice_places, nullptr);
     EXPECT_GT(body.bent_mesh_count, 0U);
 
     const CrumpleEntity none = 0;

@@ -2,6 +2,7 @@
 
 #include "assets/builtin_models.hpp"
 #include "assets/limits.hpp"
+#include "models/glass/remains.hpp"
 #include "tools/recording/transforms.hpp"
 
 #include <utility>
@@ -42,8 +43,11 @@ std::uint32_t isolate(Model& model, std::uint32_t node, std::uint32_t mesh) {
     return static_cast<std::uint32_t>(model.nodes.size() - 1);
 }
 
-/// After a vehicle's body come its wheels, and the moving pieces of the built-in models.
+/// After a vehicle's body come its wheels, the moving pieces of the built-in models, and its panes.
 std::string piece_name(const Model& model) {
+    if (glass::shows_panes(model)) {
+        return ".pane";
+    }
     for (const Node& node : model.nodes) {
         const bool moves = node.name == assets::shoe_node ||
                            std::ranges::count(assets::motorcycle_struts, node.name, &assets::Strut::node) > 0;
@@ -183,7 +187,7 @@ void AnimationBuilder::add_keys(AnimatedNode& animated, const Drawable& drawable
         if (is_first_dent && !is_new) {
             entry->second.add_rest(last_time_);
         }
-        entry->second.add(time, dented.positions, dented.normals);
+        entry->second.add(time, dented.positions, dented.normals, dented.wear);
     }
     for (auto& [mesh, shapes] : animated.shapes) {
         if (std::ranges::count(drawable.deformed, mesh, &DeformedMesh::mesh) == 0) {
@@ -222,6 +226,7 @@ void AnimationBuilder::add_to_scene(const AnimatedNode& animated, assets::Merger
         const std::vector<Node>& nodes = scene.model.nodes;
         const auto user = std::find_if(nodes.begin() + added.root, nodes.end(), uses_it);
         if (!morph.targets.empty() && user != nodes.end()) {
+            scene.model.meshes[*merged].wear.resize(scene.model.meshes[*merged].positions.size());
             morph.node = isolate(scene.model, static_cast<std::uint32_t>(user - nodes.begin()), *merged);
             animation.morphs.push_back(std::move(morph));
         }

@@ -1,6 +1,7 @@
 #include "world/systems/damage.hpp"
 
 #include "models/crush/skin_collider.hpp"
+#include "world/systems/surfaces.hpp"
 
 namespace crumple::world {
 
@@ -9,6 +10,17 @@ Event& Damage::report(EventKind kind, Index index, const damage::LocalHit& hit, 
     event.point = motions.pose(index) * hit.point;
     event.force = hit.force();
     event.body_health = store.bodies[index].health ? store.bodies[index].health->body : 1;
+    event.sliding_speed = hit.rubbing.speed;
+    event.power = hit.rubbing.work / damage::nominal_duration;
+    const Spot spot{index, hit.rubbing.tag, hit.point, -hit.direction};
+    event.surface = surface_at(entities, scene, spot);
+    event.part = part_at(dents, spot);
+    if (entities.exists(other)) {
+        const Pose to_other = inverse(motions.pose(other.index)) * motions.pose(index);
+        event.other_surface =
+            surface_at(entities, scene,
+                       {other.index, hit.rubbing.other_tag, to_other * hit.point, to_other.rotation * hit.direction});
+    }
     return event;
 }
 
@@ -17,6 +29,9 @@ void Damage::lose_health(Index index, const damage::LocalHit& hit, Entity other)
     const std::shared_ptr<const DamageState> before = store.bodies[index].health;
     const auto after = std::make_shared<DamageState>(*before);
     damage::apply_hit(def.damage_target(), hit, globals.frame, *after);
+    if ((hit.rubbing.tag & physics::wheel_tag) == 0) {
+        damage::scuff(after->scrapes, at_rest(store, index, hit.rubbing.tag, hit.patch), after->impacts.back().depth);
+    }
     for (std::size_t i = 0; i < after->wheels.size() && !cars.can_lose_wheels(index); ++i) {
         after->wheels[i].attached = before->wheels[i].attached;
     }
@@ -40,12 +55,13 @@ void Damage::lose_health(Index index, const damage::LocalHit& hit, Entity other)
 }
 
 void Damage::apply_damage(Index index, const damage::LocalHit& hit, Entity other) {
-    if (!entities.def(index).damage) {
-        return;
-    }
-    const bool harmful = hit.speed > entities.def(index).damage->speed_threshold;
+    const bool harmful = entities.def(index).damage && hit.speed > entities.def(index).damage->speed_threshold;
     if (harmful) {
         lose_health(index, hit, other);
+    }
+    parts.panes.strike(index, hit, other);
+    if (!entities.def(index).damage) {
+        return;
     }
     if (harmful && scene.has_body(index)) {
         scene.wake(index);
@@ -117,6 +133,7 @@ bool Damage::bend(Index index, const damage::LocalHit& hit, std::span<const Enti
     Event& event = report(EventKind::body_deformed, index, hit, others.empty() ? Entity{} : others[0]);
     event.speed = hit.speed - desc->yield_speed;
     event.depth = std::min(desc->compliance * event.speed, desc->max_step);
+    parts.panes.strain(index);
     return true;
 }
 

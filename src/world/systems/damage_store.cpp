@@ -25,14 +25,15 @@ void hash_hits(const DamageStore& store, Index, Hasher& hasher) { hash_fields(ha
 
 Type BodyDamage::table() {
     using T = BodyDamage;
-    return record<T>("", row<&T::health>("damage"), row<&T::lattice>("lattice"), row<&T::plastic_state>("wreck"));
+    return record<T>("", row<&T::health>("damage"), row<&T::lattice>("lattice"), row<&T::plastic_state>("wreck"),
+                     row<&T::fractures>("fractures", coordinate));
 }
 
 StateTable DamageStore::table() {
     using T = DamageStore;
     return state_table<T>(custom<save_hits, load_hits, hash_hits>("hits"),
                           per_entity<&T::bodies, finish_loading_damage>("scars"),
-                          per_entity<&T::next_yield>("next_yield"));
+                          per_entity<&T::next_yield>("next_yield"), global<&T::slides>("slides"));
 }
 
 Status finish_loading_damage(BodyDamage& damage, Index index, const Registry& entities) {
@@ -41,6 +42,8 @@ Status finish_loading_damage(BodyDamage& damage, Index index, const Registry& en
     const bool has_its_health =
         def.damage ? damage.health && damage.health->wheels.size() == def.wheel_anchors.size() : !damage.health;
     CRUMPLE_TRY(expect(is_part || has_its_health, "damage"));
+    CRUMPLE_TRY(expect(!damage.fractures || def.damage || def.pieces, "fractures"));
+    CRUMPLE_TRY(expect(!damage.health || damage::is_valid(damage.health->scrapes), "damage.scrapes"));
     if (damage.lattice) {
         const structure::StructureParamsPtr& structure_params = def.simulated_def().structure_params;
         CRUMPLE_TRY(expect(is_part || def.pieces, "lattice"));
@@ -56,6 +59,7 @@ Status finish_loading_damage(BodyDamage& damage, Index index, const Registry& en
 void DamageStore::reset(Index index, const EntityDef& def) {
     bodies.erase(index);
     next_yield.erase(index);
+    std::erase_if(slides, [&](const damage::Slide& slide) { return slide.body == index; });
     if (def.damage) {
         bodies.edit(index).health = std::make_shared<const DamageState>(damage::undamaged(def.damage_target()));
     }
@@ -66,6 +70,7 @@ void DamageStore::reset(Index index, const EntityDef& def) {
 
 void DamageStore::carry_over(Index index, const BodyDamage& previous_damage, double yields_at, const EntityDef& before,
                              const EntityDef& after) {
+    bodies.edit(index).fractures = previous_damage.fractures;
     if (previous_damage.health) {
         DamageState health = *previous_damage.health;
         health.wheels.resize(after.wheel_anchors.size());

@@ -1,17 +1,22 @@
 #pragma once
 
 #include "models/damage/episodes.hpp"
+#include "models/damage/scrapes.hpp"
 #include "models/deform/lattice.hpp"
 #include "models/structure/awake.hpp"
 #include "world/registry.hpp"
 
 namespace crumple::world {
 
+/// The points at which panes have broken, in the body's frame at rest. Null for none.
+using Fractures = std::shared_ptr<const std::vector<Vec3>>;
+
 /// A body's damage state. A part that tears off keeps a copy, for its dents.
 struct BodyDamage {
     std::shared_ptr<const DamageState> health; ///< With VehicleDamage. It holds the dents too.
     std::optional<deform::Lattice> lattice;    ///< Also the shape of a structure, once that has been hit.
     std::shared_ptr<const structure::PlasticState> plastic_state;
+    Fractures fractures; ///< Also those of its parts and of its offcut.
 
     static Type table();
 };
@@ -22,7 +27,8 @@ Status finish_loading_damage(BodyDamage& damage, Index index, const Registry& en
 struct DamageStore {
     damage::Episodes episodes; ///< The hits that are under way.
     DenseMap<BodyDamage> bodies;
-    DenseMap<double> next_yield; ///< s. The lattice takes no hit before this time.
+    DenseMap<double> next_yield;       ///< s. The lattice takes no hit before this time.
+    std::vector<damage::Slide> slides; ///< Those under way, by body and side.
 
     static StateTable table();
 

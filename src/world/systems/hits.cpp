@@ -46,8 +46,12 @@ void Hits::note(const physics::SolvedContact& contact, damage::ContactSample sam
 }
 
 void Hits::note_both(const physics::SolvedContact& c) {
-    note(c, {c.a, 0, entities.entity(c.b), c.point_a, -c.normal_a, c.patch_a}, -c.normal, c.velocity_change_a);
-    note(c, {c.b, 0, entities.entity(c.a), c.point_b, c.normal_b, c.patch_b}, c.normal, c.velocity_change_b);
+    damage::ContactSample a{c.a, 0, entities.entity(c.b), c.point_a, -c.normal_a, c.patch_a};
+    damage::ContactSample b{c.b, 0, entities.entity(c.a), c.point_b, c.normal_b, c.patch_b};
+    a.rubbing = {length(c.sliding_velocity), c.friction_work, c.tag_a, c.tag_b};
+    b.rubbing = {a.rubbing.speed, c.friction_work, c.tag_b, c.tag_a};
+    note(c, a, -c.normal, c.velocity_change_a);
+    note(c, b, c.normal, c.velocity_change_b);
 }
 
 void Hits::add_pushes() {
@@ -98,6 +102,12 @@ void Hits::step(std::span<const physics::SolvedContact> of_structures) {
     add_pushes();
     store.episodes.finish(globals.dt(), finished);
     for_each_body(finished, [&](Index body, std::span<const damage::Episode> own) { apply_episodes(body, own); });
+    // Glass does not wait for a hit to end.
+    for (const damage::Episode& open : store.episodes.open()) {
+        if (open.is_steady == 0 && open.impulse > 0 && !parts.store.mounts[open.body]) {
+            parts.panes.strike(open.body, open.to_hit(motions.mass(open.body).mass), open.others[0]);
+        }
+    }
 }
 
 } // namespace crumple::world

@@ -1,5 +1,6 @@
 #include "world/view/looks.hpp"
 
+#include "assets/baking.hpp"
 #include "models/damage/fitting.hpp"
 
 #include <atomic>
@@ -14,14 +15,6 @@ constexpr std::size_t max_prepared_bytes = 128U << 20U;
 std::uint64_t new_deformed_id() {
     static std::atomic<std::uint64_t> last = 0;
     return ++last;
-}
-
-/// The place of a part comes from two poses in the world, so it differs in its last bits from one car to the next.
-/// Rounded, it lets them share a baked mesh.
-Pose rounded(const Pose& pose) {
-    const auto round = [](float x) { return std::round(x * 1024) / 1024 + 0.0f; };
-    const auto& [p, q] = pose;
-    return {{round(p.x), round(p.y), round(p.z)}, normalized(Quat{round(q.x), round(q.y), round(q.z), round(q.w)})};
 }
 
 /// Those of an entity's own mesh, or else of the mesh of the body whose dents it shows, fitted to that body.
@@ -39,24 +32,49 @@ bool shows_dents(const Appearance& appearance) {
     return visual && std::ranges::count(visual->deforming, true) > 0;
 }
 
-/// That of the lattices that a body has or will have.
-std::optional<deform::Grid> lattice_grid(const EntityDef& body) {
-    const EntityDef& def = body.simulated_def();
-    if (def.structure_params) {
-        return def.structure_params->layout->grid;
-    }
-    if (const std::optional<Deformation>& desc = def.components.deformation; desc && def.pieces) {
-        return deform::Grid{def.pieces->bounds, {desc->resolution[0], desc->resolution[1], desc->resolution[2]}};
-    }
-    return {};
-}
-
 /// Arcade cars come in thousands, of which few ever crash.
 bool expects_lattice(const EntityDef& body) { return body.pieces && !body.is_arcade(); }
 
 /// The body whose dents it shows.
 const EntityDef& dented_def(const Look& look) {
     return look.def->components.part && !look.related.empty() ? *look.related[0] : *look.def;
+}
+
+/// Around what a visual shows, in the frame of the body whose dents it takes.
+Bounds box_of(const Visual& visual, const Affine& placement) {
+    const std::vector<Affine> transforms = assets::node_transforms(*visual.model);
+    Bounds box;
+    for (std::size_t node = 0; node < transforms.size(); ++node) {
+        for (const std::uint32_t mesh :
+             visual.shown[node] ? std::span(visual.model->nodes[node].meshes) : std::span<const std::uint32_t>()) {
+            if (const Bounds& own = visual.model->meshes[mesh].bounds; !is_empty(own)) {
+                box = merged(box, placement * visual.placement() * transforms[node] * own);
+            }
+        }
+    }
+    return box;
+}
+
+deform::CreasePlan creases_of(const Look& look) {
+    const EntityDef& body = dented_def(look).simulated_def();
+    const DeformDesc desc = look.overrides.value_or(body.damage ? body.damage->deform : DeformDesc{});
+    const structure::StructureParams* structure = body.structure_params.get();
+    deform::CreasePlan plan{.body = body.hull,
+                            .scale = desc.crinkle_scale,
+                            .is_creased = desc.crinkle > 0 && (structure == nullptr || structure->yields()),
+                            .is_part = look.def->components.part.has_value()};
+    // A notch in a Deformation can be one node wide, and has to be drawn where its collider has it.
+    if (const std::optional<Deformation>& lattice = body.components.deformation; lattice && body.pieces) {
+        plan.lattice = {body.pieces->bounds, {lattice->resolution[0], lattice->resolution[1], lattice->resolution[2]}};
+    } else if (structure != nullptr && !plan.is_creased) {
+        plan.lattice = structure->layout->grid;
+    }
+    for (const std::optional<Visual>& visual :
+         {std::cref(look.def->appearance.body), std::cref(look.def->appearance.proxy)}) {
+        plan.cover =
+            visual ? merged(plan.cover, box_of(*visual, to_affine(look.baked_at, look.def->scale()))) : plan.cover;
+    }
+    return plan;
 }
 
 /// A part that is nodes of its carrier's model has its carrier's paint.
@@ -69,7 +87,7 @@ std::optional<Color> tint_of(const Look& look, const Visual& visual) {
 
 void Looks::add_rigid(Look& look, const Visual& visual, const Affine& scale, const Prop& like) {
     const MeshCache::BakedPtr baked =
-        std::ranges::count(visual.shown, false) == 0 ? nullptr : meshes_.baked(visual, {}, false);
+        std::ranges::count(visual.shown, false) == 0 && !visual.glazing ? nullptr : meshes_.baked(visual, {});
     const auto add_at = [&](float x) {
         look.props.push_back({like.anchor, like.scenery, like.number, baked ? baked->model : visual.model,
                               scale * to_affine({{x, 0, 0}}) * visual.placement(), like.tint, baked});
@@ -88,8 +106,8 @@ void Looks::add_visual(Look& look, const Visual& visual, Prop::Anchor anchor, st
         add_rigid(look, visual, to_affine({}, def.scale()), prop);
         return;
     }
-    prop.baked = meshes_.baked(visual, to_affine(look.baked_at, def.scale()) * visual.placement(), true,
-                               lattice_grid(dented_def(look)), torn_side(def));
+    prop.baked =
+        meshes_.baked(visual, to_affine(look.baked_at, def.scale()) * visual.placement(), look.creases, torn_side(def));
     prop.model = prop.baked->model;
     prop.placement = to_affine(inverse(look.baked_at));
     if (prop.baked->skin) {
@@ -136,12 +154,17 @@ Look Looks::make(Index index) {
     look.has_dented_arches = shows_dents(appearance) && !body.structure_params;
     look.shows_impacts = body.damage && (!body.structure_params || body.components.stand_in);
     look.overrides = mesh_overrides(*look.def, body);
-
-    if (appearance.body) {
-        add_body(look, cutouts_.remainder(index).value_or(*appearance.body));
+    const auto deforms = [](const std::optional<Visual>& visual) { return visual && !visual->deforming.empty(); };
+    if (deforms(appearance.body) || deforms(appearance.proxy)) {
+        look.creases = creases_of(look);
     }
-    if (appearance.proxy) {
-        appearance.body ? add_visual(look, *appearance.proxy) : add_body(look, *appearance.proxy);
+
+    const std::optional<Visual> own = panes_.glazings.visual_of(index);
+    if (own) {
+        add_body(look, *own);
+    }
+    if (appearance.body && appearance.proxy) {
+        add_visual(look, *appearance.proxy);
     }
     for (std::size_t i = 0; i < appearance.wheels.size(); ++i) {
         const Visual& wheel = appearance.wheels[i];
@@ -152,11 +175,15 @@ Look Looks::make(Index index) {
     if (appearance.track) {
         add_rigid(look, appearance.track->shoe, {}, {.anchor = Prop::Anchor::track});
     }
+    if (own && own->glazing) {
+        add_panes(look, *own);
+    }
     return look;
 }
 
 bool Looks::is_current(const Look& look, Index index) const {
-    if (look.def != entities_.shared_def(index) || look.entity != entities_.entity(index)) {
+    if (look.def != entities_.shared_def(index) || look.entity != entities_.entity(index) ||
+        (look.panes && look.fractures != panes_.store.bodies[look.keeper].fractures)) {
         return false;
     }
     const auto def_of = [&](Index other) -> const DefPtr& { return entities_.shared_def(other); };
