@@ -114,7 +114,7 @@ struct ThrusterDesc {
     Medium medium = Medium::water;  ///< It gives no thrust in the other.
     std::optional<float> max_speed; ///< Speed at which its thrust falls to zero, in m/s. If unset, it never does.
     std::optional<ScrewDesc> screw; ///< Takes the place of `max_thrust` and `max_speed`.
-    std::string steered_by;         ///< The name of a foil with which it turns, as an outboard does.
+    bool steered = false;           ///< Whether it turns with the nearest foil in its medium, as an outboard does.
     std::optional<Vec3> intake;     ///< Where its engine takes in air, in m. It stalls while that is under water.
 };
 

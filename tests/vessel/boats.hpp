@@ -12,6 +12,7 @@ namespace crumple::test {
 inline constexpr float g = standard_gravity;
 inline constexpr float rho = 1000;
 inline constexpr float tick = 1.0f / 60;
+inline constexpr float knot = 0.514444f; // m/s
 
 /// A box of 4 × 1 × 10 m and 12 t, which nothing damps. It floats with its origin at `barge_height`.
 inline Vessel barge() { return {.mass = 12000, .hull{.size{4, 1, 10}}}; }

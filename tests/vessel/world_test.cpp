@@ -3,10 +3,9 @@
 #include "models/vessel/fields.hpp"
 #include "scenes/scenes.hpp"
 #include "support/files.hpp"
-#include "vessel/boats.hpp"
+#include "vessel/harbour.hpp"
 
 #include <crumple/control.hpp>
-#include <crumple/world.hpp>
 
 #include <fmt/format.h>
 
@@ -14,21 +13,6 @@ namespace crumple::test {
 namespace {
 
 using testing::HasSubstr;
-
-Entity add(World& world, const Vessel& vessel, Vec3 position, float yaw = 0) {
-    return must(
-        world.spawn("", {.transform = Transform3D{position, rotation_about({0, 1, 0}, yaw)}, .vessel = vessel}));
-}
-
-Entity add_car(World& world, Vec3 position) {
-    return must(world.spawn("", {.transform = Transform3D{position}, .vehicle = Vehicle{}}));
-}
-
-Vec3 place(const World& world, Entity entity) { return must(world.state(entity)).position; }
-
-std::ptrdiff_t count(const World& world, EventKind kind) {
-    return std::ranges::count(world.events(), kind, &Event::kind);
-}
 
 TEST(VesselInWorld, moves_as_it_does_alone_so_its_weight_counts_once) {
     const std::vector<Wave> waves{{0.3f, 20, 0.5f}};
@@ -108,96 +92,89 @@ TEST(VesselInWorld, parked_car_adds_its_own_mass_of_water_and_rides_along) {
     EXPECT_NEAR(place(world, car).z, place(world, ferry).z, 0.1f);
 }
 
-TEST(CarInWater, floats_then_fills_and_sinks) {
-    World world = must(World::create({.water_level = -1}));
-    must(world.spawn("pier", scenes::block({0, -0.5f, 0}, {3, 0.5f, 10})));
-    must(world.spawn("bottom", scenes::block({0, -9, 0}, {100, 1, 100})));
-    const Entity car = add_car(world, {0, scenes::ride_height, 0});
-    must(world.set_velocity(car, {0, 0, 12}));
-    must(world.step(600));
-    EXPECT_NEAR(place(world, car).y, -1, 0.4f);
-    EXPECT_LT(length(must(world.state(car)).linear_velocity), 1);
-    int seconds = 10;
-    for (; place(world, car).y > -3 && seconds < 200; ++seconds) {
-        must(world.step(60));
-    }
-    EXPECT_GT(seconds, 30);
-    EXPECT_LT(seconds, 120);
-    must(world.step(900));
-    EXPECT_LT(place(world, car).y, -7);
-}
-
-TEST(CarInWater, world_with_no_water_is_dry_below_zero) {
-    const auto fall = [](const WorldConfig& config, bool with_balloon) {
-        World world = must(World::create(config));
-        const Entity car = add_car(world, {0, -5, 0});
-        if (with_balloon) {
-            add(world, vessel_preset(VesselPreset::balloon), {50, 50, 0});
-        }
-        must(world.step(60));
-        EXPECT_EQ(std::ranges::count(world.drawables(), true, &Drawable::water), config.water_level ? 1 : 0);
-        return must(world.state(car)).linear_velocity.y;
-    };
-    EXPECT_NEAR(fall({}, false), -g, 0.1f);
-    EXPECT_EQ(fall({}, true), fall({}, false));
-    EXPECT_GT(fall({.water_level = 0}, false), 0);
-}
-
-/// A ship that lies across the bow of another.
-Entity ram(World& world, float speed) {
-    Vessel ship = vessel_preset(VesselPreset::ship);
-    const Entity target = must(world.spawn("target", {.damage = VehicleDamage{}, .vessel = ship}));
-    ship.velocity = {-speed, 0, 0};
-    ship.mass *= 1.1f;
-    add(world, ship, {38, 0, 3}, -pi / 2);
-    must(world.step(240));
-    return target;
-}
-
-TEST(Ramming, harder_hit_opens_a_larger_hole_and_a_nudge_none) {
-    std::vector<float> areas;
-    for (const float speed : {2.0f, 7.0f, 10.0f}) {
+TEST(VesselInWorld, every_boat_sleeps_in_calm_water_at_its_own_draft) {
+    for (const VesselPreset preset : {VesselPreset::motorboat, VesselPreset::speedboat, VesselPreset::ship,
+                                      VesselPreset::submarine, VesselPreset::sailboat}) {
         World world = must(World::create());
-        const VesselInfo info = must(world.vessel_info(ram(world, speed)));
-        EXPECT_EQ(count(world, EventKind::vessel_breach), std::ssize(info.breaches));
-        areas.push_back(0);
-        for (const Breach& breach : info.breaches) {
-            EXPECT_EQ(breach.compartment, "port_2");
-            areas.back() += breach.area;
-        }
+        const Entity boat = add(world, vessel_preset(preset), {});
+        must(world.step(7200));
+        const VesselInfo info = must(world.vessel_info(boat));
+        EXPECT_TRUE(is_asleep(world, boat)) << static_cast<int>(preset);
+        EXPECT_NEAR(info.buoyancy, info.mass * g, 0.002f * info.mass * g);
     }
-    EXPECT_EQ(areas[0], 0);
-    EXPECT_GT(areas[1], 0);
-    EXPECT_GT(areas[2], 1.5f * areas[1]);
 }
 
-TEST(Ramming, ship_floods_lists_and_sinks_unless_its_doors_are_shut) {
-    for (const bool open : {true, false}) {
-        World world = must(World::create({.tick_rate = 30}));
-        const Entity target = ram(world, 12);
-        EXPECT_GT(must(world.damage(target)).deepest_dent, 0);
-        must(world.order(target, SetDoor{.open = open}));
-        must(world.step(900));
-        EXPECT_LT(must(world.vessel_info(target)).heel, -0.03f);
-        must(world.step(21000));
-        EXPECT_GT(count(world, EventKind::vessel_flooded), 0);
-        EXPECT_EQ(count(world, EventKind::vessel_submerged), open ? 1 : 0);
-
-        must(world.repair(target));
-        EXPECT_EQ(must(world.vessel_info(target)).mass, vessel_preset(VesselPreset::ship).mass);
+TEST(VesselInWorld, whatever_would_move_a_sleeping_boat_wakes_it) {
+    const auto set = [](const WorldConfig& config) {
+        return [config](World& world, Entity) { must(world.configure(config)); };
+    };
+    const std::vector<std::function<void(World&, Entity)>> causes{
+        set({.waves{{0.2f, 20}}}),
+        set({.wind{10, 0, 0}}),
+        set({.current{0, 0, 1}}),
+        set({.water_level = 0.3f}),
+        set({.water_density = 2000}),
+        set({.gravity{1, -g, 0}}),
+        [](World& world, Entity) { world.set_water_surface([](float, float, double) { return 0.3f; }); },
+        [](World& world, Entity) { world.set_water_velocity([](Vec3, double) { return Vec3{1, 0, 0}; }); },
+        [](World& world, Entity boat) { must(world.order(boat, SetThrust{.command = 1})); },
+        [](World& world, Entity boat) { must(world.order(boat, Breach{"", "hull", {0, -0.4f, 0}, 0.2f})); },
+        [](World& world, Entity boat) { must(world.apply_impulse(boat, {0, 0, 500})); },
+        [](World& world, Entity) {
+            Vessel other = vessel_preset(VesselPreset::motorboat);
+            other.velocity = {-3, 0, 0};
+            add(world, other, {2.8f, 0, 0});
+        },
+        [](World& world, Entity) { add_crate(world, 200, {0, 1.5f, -1}); }};
+    for (std::size_t i = 0; i < causes.size(); ++i) {
+        World world = must(World::create());
+        const Entity boat = add(world, vessel_preset(VesselPreset::motorboat), {});
+        must(world.step(1200));
+        ASSERT_TRUE(is_asleep(world, boat));
+        const Vec3 before = place(world, boat);
+        causes[i](world, boat);
+        float moved = 0;
+        for (int step = 0; step < 120; ++step) {
+            must(world.step());
+            moved = std::max(moved, length(place(world, boat) - before));
+        }
+        EXPECT_GT(moved, 0.01f) << i;
     }
+}
+
+TEST(VesselInWorld, hull_is_metal) {
+    World world = must(World::create());
+    add(world, barge(), {});
+    EXPECT_EQ(must(world.raycast({{0, 10, 0}})).surface, Surface::metal);
+}
+
+TEST(WaterInWorld, goes_round_airys_orbits_on_top_of_the_current) {
+    const Wave wave{0.2f, 40, pi / 2, pi / 2};
+    const float number = 2 * pi / wave.wavelength;
+    World world = must(World::create({.waves{wave}, .current{0, 0, 1}}));
+    const float speed = wave.amplitude * std::sqrt(g * number) * std::exp(-5 * number);
+    EXPECT_TRUE(near(must(world.water_velocity({0, -5, 0})), {speed, 0, 1}, 0.002f));
+    EXPECT_TRUE(near(must(world.water_velocity({10, -5, 0})), {0, speed, 1}, 0.002f));
+    EXPECT_TRUE(refused(world.water_velocity({NAN, 0, 0}), ErrorCode::range, "position"));
+    EXPECT_TRUE(refused(world.configure({.current{1e9f, 0, 0}}), ErrorCode::range, "current"));
 }
 
 /// Something of every kind of state, and enough vessels for two threads.
 std::vector<Entity> regatta(World& world) {
-    must(world.configure({.wind{4, 0, 1}, .waves{{0.4f, 15, 1}, {0.2f, 6, 2}}}));
+    must(world.configure({.wind{4, 0, 1}, .waves{{0.4f, 15, 1}, {0.2f, 6, 2}}, .current{0.5f, 0, 0}}));
     std::vector<Entity> vessels;
     for (int i = 0; i < 24; ++i) {
-        Vessel desc = i < 5 ? vessel_preset(static_cast<VesselPreset>(i)) : damped(barge());
+        Vessel desc = i < 6 ? vessel_preset(static_cast<VesselPreset>(i)) : damped(barge());
         std::ranges::for_each(desc.compartments, [](CompartmentDesc& room) { room.slosh = true; });
         vessels.push_back(add(world, desc, {20 * static_cast<float>(i), 0, 0}));
     }
     add_car(world, {-20, 0, 0});
+    add_car(world, {-30, -20, 0});
+    for (int i = 0; i < 300; ++i) {
+        add_crate(world, 50 + 5 * static_cast<float>(i), {3 * static_cast<float>(i), 0, -50});
+    }
+    must(world.set_velocity(vessels[5], {0, 0, 20}));
+    must(world.set_velocity(vessels[7], {-16, 0, 0}));
     must(world.order(vessels[0], SetThrust{.command = 1}));
     must(world.order(vessels[1], Breach{"", "port_1", {5, -2, 14}, 3}));
     must(world.order(vessels[2], FillTank{}));
@@ -227,6 +204,31 @@ TEST(VesselInWorld, threads_simd_and_snapshots_give_the_same_bits) {
         must(world->step(60));
         EXPECT_EQ(world->hash(), expected);
     }
+}
+
+TEST(VesselInWorld, saved_world_goes_on_to_the_same_bits) {
+    const TempFolder folder;
+    World world = must(World::create());
+    regatta(world);
+    must(world.step(50));
+    must(world.save_file(folder / "regatta.crumple"));
+    World opened = must(World::create());
+    must(opened.restore_file(folder / "regatta.crumple"));
+    EXPECT_EQ(opened.hash(), world.hash());
+    must(world.step(100));
+    must(opened.step(100));
+    EXPECT_EQ(opened.hash(), world.hash());
+}
+
+TEST(WaterInWorld, how_far_the_current_has_carried_the_waves_is_in_the_hash) {
+    const auto after = [](Vec3 current) {
+        World world = must(World::create({.waves{Wave{}}, .current = current}));
+        must(world.step(60));
+        must(world.configure({.waves{Wave{}}}));
+        return std::pair(world.hash(), must(world.water_height(0, current.z)));
+    };
+    EXPECT_NE(after({}).first, after({0, 0, 4}).first);
+    EXPECT_NEAR(after({}).second, after({0, 0, 4}).second, 1e-4f);
 }
 
 TEST(VesselInWorld, every_order_changes_the_hash) {

@@ -136,15 +136,16 @@ const Type& describe(Tag<ScrewDesc>) {
 const Type& describe(Tag<ThrusterDesc>) {
     using T = ThrusterDesc;
     static const Type type =
-        record<T>("Thruster", name_row<&T::name>(), place_row<&T::at>("Where it pushes."),
-                  field<&T::axis>("axis", "", local_coordinate, "The way that it pushes the vessel."),
-                  field<&T::max_thrust>("max_thrust", "N", {0, 1e10}, "At rest."),
-                  field<&T::medium>("medium", "It gives no thrust in the other."),
-                  field<&T::max_speed>("max_speed", "m/s", {1e-3, 1e6}, "Where its thrust is gone. Unset, never."),
-                  field<&T::screw>("screw", "A propeller and its engine, in place of max_thrust and max_speed."),
-                  field<&T::steered_by>("steered_by", "The name of a foil with which it turns, as an outboard does."),
-                  field<&T::intake>("intake", "m", local_coordinate,
-                                    "Of its engine's air. It stalls while that is under water."))
+        record<T>(
+            "Thruster", name_row<&T::name>(), place_row<&T::at>("Where it pushes."),
+            field<&T::axis>("axis", "", local_coordinate, "The way that it pushes the vessel."),
+            field<&T::max_thrust>("max_thrust", "N", {0, 1e10}, "At rest."),
+            field<&T::medium>("medium", "It gives no thrust in the other."),
+            field<&T::max_speed>("max_speed", "m/s", {1e-3, 1e6}, "Where its thrust is gone. Unset, never."),
+            field<&T::screw>("screw", "A propeller and its engine, in place of max_thrust and max_speed."),
+            field<&T::steered>("steered", "Whether it turns with the nearest foil in its medium, as an outboard does."),
+            field<&T::intake>("intake", "m", local_coordinate,
+                              "Of its engine's air. It stalls while that is under water."))
             .checked_by<T, vessel::check_thruster>();
     return type;
 }

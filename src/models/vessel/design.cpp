@@ -8,6 +8,17 @@ namespace {
 
 float cross_section_of_sphere(float volume) { return pi * math::pow(volume * 3 / (4 * pi), 2.0f / 3); }
 
+std::optional<std::size_t> nearest_foil(const ThrusterDesc& thruster, const std::vector<SurfaceDesc>& foils) {
+    const auto distance_to = [&](std::size_t i) { return length(foils[i].at - thruster.at); };
+    std::optional<std::size_t> nearest;
+    for (std::size_t i = 0; i < foils.size(); ++i) {
+        if (foils[i].medium == thruster.medium && (!nearest || distance_to(i) < distance_to(*nearest))) {
+            nearest = i;
+        }
+    }
+    return nearest;
+}
+
 } // namespace
 
 DesignPtr make_design(Vessel desc, HullPtr hull) {
@@ -29,9 +40,7 @@ DesignPtr make_design(Vessel desc, HullPtr hull) {
                                       *find_part(desc.compartments, door.b, ""));
     }
     for (const ThrusterDesc& thruster : desc.thrusters) {
-        design.steering.push_back(thruster.steered_by.empty()
-                                      ? std::nullopt
-                                      : std::optional(*find_part(desc.surfaces, thruster.steered_by, "")));
+        design.steering.push_back(thruster.steered ? nearest_foil(thruster, desc.surfaces) : std::nullopt);
     }
     design.desc = std::move(desc);
     return std::make_shared<const Design>(std::move(design));

@@ -85,12 +85,6 @@ Status check_vessel(const Vessel& vessel) {
     for (std::size_t i = 0; i < vessel.doors.size(); ++i) {
         CRUMPLE_TRY(within(fmt::format("doors[{}]", i), check_door(vessel.doors[i], vessel.compartments)));
     }
-    for (std::size_t i = 0; i < vessel.thrusters.size(); ++i) {
-        if (const std::string& foil = vessel.thrusters[i].steered_by; !foil.empty()) {
-            CRUMPLE_TRY(
-                within(fmt::format("thrusters[{}].steered_by", i), find_part(vessel.surfaces, foil, "surface")));
-        }
-    }
     return vessel.inertia ? check_inertia(*vessel.inertia) : Status();
 }
 

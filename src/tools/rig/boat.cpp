@@ -94,7 +94,7 @@ Vessel scale_preset(const vessel::Hull& hull, const Displacement& afloat, float 
                            .at = leg,
                            .max_thrust = 0.42f * mass * standard_gravity,
                            .max_speed = 45 * std::sqrt(longer),
-                           .steered_by = "rudder"}};
+                           .steered = true}};
         boat.surfaces = {{.name = "rudder", .at = leg, .area = 0.04f * foil, .stall = 0.5f}};
     }
     boat.thrusters[0].intake = Vec3{0, hull.bounds.max.y + 0.25f * size.y, stern};
@@ -156,9 +156,9 @@ void add_findings(const Vessel& boat, float draft, float stability, const Option
                         fmt::format("{}, {}", boat.hull.node.empty() ? "all of it" : boat.hull.node,
                                     boat.hull.convex ? "wrapped in a convex skin" : "as it is modelled"),
                         "--hull"});
-    findings.push_back(
-        {"Drive", Basis::guessed,
-         boat.thrusters[0].steered_by.empty() ? "a screw and a rudder" : "an outboard, for a planing hull", "--hull"});
+    findings.push_back({"Drive", Basis::guessed,
+                        boat.thrusters[0].steered ? "an outboard, for a planing hull" : "a screw and a rudder",
+                        "--hull"});
     findings.push_back({"Draft", loading, fmt::format("{:.2f} m", draft), "--draft"});
     findings.push_back({"Mass", loading, fmt::format("{:.0f} kg", boat.mass), "--mass"});
     findings.push_back({"Balance", given_or(options.center_of_mass.has_value(), Basis::guessed),
