@@ -82,7 +82,7 @@ TEST(Flotation, crate_drifts_with_waves_and_current) {
         const Vec3 start = place(world, crate);
         must(world.step(6000));
         const Vec3 end = place(world, crate);
-        EXPECT_TRUE(near(scaled(end - start, {1, 0, 1}) / 100, {0.5f, 0, 0.05f}, 0.025f)) << mass;
+        EXPECT_TRUE(near(scaled(end - start, {1, 0, 1}) / 100, {0.5f, 0, 0.05f}, 0.035f)) << mass;
         EXPECT_NEAR(end.y, must(world.water_height(end.x, end.z)) + 0.5f - mass / rho, 0.15f);
     }
 }

@@ -1,4 +1,5 @@
 // Hulls from models, and the files that they come in.
+#include "models/vessel/immersion.hpp"
 #include "support/files.hpp"
 #include "vessel/boats.hpp"
 
@@ -156,6 +157,46 @@ TEST(DestroyerRealData, dtmb_5415_has_its_published_volume_gm_and_righting_arms)
         fmt::print("{:.0f}° {:.3f} m\n", degrees(heel), arm);
         EXPECT_NEAR(arm, published, 0.05f);
     }
+}
+
+struct HullError {
+    float volume = 0; ///< As a share of the whole hull's.
+    float arm = 0;    ///< Of the buoyancy, as a share of the beam and of the length.
+};
+
+/// The most by which one hull differs from another, at heels of up to 60° and on waves that are scaled to its length.
+HullError worst_error(const vessel::Hull& hull, const vessel::Hull& exact, float waterline) {
+    const Vec3 size = exact.bounds.max - exact.bounds.min;
+    HullError worst;
+    std::vector<vessel::Sinusoid> sinusoids;
+    for (int i = 0; i < 78; ++i) {
+        const auto turn = static_cast<float>(i);
+        const std::array waves{Wave{0.02f * size.z, 1.5f * size.z, turn, turn}, Wave{0.008f * size.z, 0.4f * size.z, -turn}};
+        vessel::evaluate_waves(waves, g, 0, sinusoids, {});
+        const Quat heel = rotation_about({0, 0, 1}, radians(5) * static_cast<float>(i % 13));
+        const Affine place = to_affine({heel * Vec3{0, -waterline, 0}, heel});
+        const vessel::Immersion found = immerse(hull, place, {0, sinusoids}, Simd::best);
+        const vessel::Immersion right = immerse(exact, place, {0, sinusoids}, Simd::best);
+        const Vec3 shift = abs(found.center - right.center);
+        worst = {std::max(worst.volume, std::abs(found.volume - right.volume) / exact.volume()),
+                 std::max({worst.arm, shift.x / size.x, shift.z / size.z})};
+    }
+    return worst;
+}
+
+TEST(DestroyerRealData, fewer_triangles_of_a_step_are_as_accurate_as_the_cells_of_a_box) {
+    REQUIRE_REAL_DATA();
+    const HullDesc desc{.rotation{-0.5f, -0.5f, -0.5f, 0.5f}};
+    const vessel::HullPtr hull =
+        must(vessel::model_hull(desc, must(load_model(data_path("ships/dtmb5415.obj").string())), splat(1)));
+    const HullError model = worst_error(hull->stepped(), *hull, 6.15f);
+    const Vec3 size = barge().hull.size;
+    const HullError box = worst_error(*vessel::box_hull(size, HullDesc{}.cells), *vessel::box_hull(size, splat(64)), -barge_height);
+    fmt::print("volume {:.3f}% and arm {:.3f}%; a box has {:.3f}% and {:.3f}%\n", 100 * model.volume, 100 * model.arm,
+               100 * box.volume, 100 * box.arm);
+    EXPECT_LT(hull->stepped().triangles.size(), hull->triangles.size() / 10);
+    EXPECT_LE(model.volume, box.volume);
+    EXPECT_LE(model.arm, box.arm);
 }
 
 } // namespace

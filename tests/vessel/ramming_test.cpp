@@ -39,7 +39,7 @@ TEST(Ramming, hole_grows_with_the_energy_and_a_nudge_opens_none) {
 TEST(Ramming, ship_floods_lists_and_sinks_unless_its_doors_are_shut) {
     for (const bool open : {true, false}) {
         World world = must(World::create({.tick_rate = 30}));
-        const Entity target = ram(world, 12);
+        const Entity target = ram(world, 5);
         EXPECT_GT(must(world.damage(target)).deepest_dent, 0);
         must(world.order(target, SetDoor{.open = open}));
         must(world.step(900));
@@ -57,13 +57,15 @@ TEST(Ramming, blow_heels_the_struck_ship_by_a_few_degrees) {
     for (const float speed : {5.0f, 8.0f, 12.0f}) {
         World world = must(World::create());
         const Entity target = ram(world, speed, 1);
+        // So that it takes no list from flooding.
+        must(world.set(target, {}, {Component::damage}));
         float heel = 0;
         for (int step = 0; step < 480; ++step) {
             must(world.step());
             heel = std::max(heel, std::abs(must(world.vessel_info(target)).heel));
         }
         fmt::print("{} m/s: {:.1f}°\n", speed, degrees(heel));
-        EXPECT_GT(count(world, EventKind::vessel_breach), 0);
+        EXPECT_LT(velocity_of(world, target).x, -0.5f);
         EXPECT_LT(heel, radians(15));
     }
 }

@@ -36,10 +36,10 @@ TEST(VesselInWorld, bobs_in_one_place_and_drifts_without_falling_asleep) {
     World world = must(World::create());
     const Entity bobbing = add(world, barge(), {0, 0.3f, 0});
     const Entity drifting = add(world, barge(), {20, barge_height, 0});
-    must(world.set_velocity(drifting, {0, 0, 0.002f}));
+    must(world.set_velocity(drifting, {0, 0, 0.01f}));
     must(world.step(3600));
     EXPECT_TRUE(near(scaled(place(world, bobbing), {1, 0, 1}), {}, 0.01f));
-    EXPECT_NEAR(place(world, drifting).z, 0.12f, 0.002f);
+    EXPECT_NEAR(place(world, drifting).z, 0.6f, 0.002f);
 }
 
 TEST(VesselInWorld, stops_at_a_quay_and_shares_momentum_with_another) {
@@ -62,7 +62,7 @@ TEST(VesselInWorld, stops_at_a_quay_and_shares_momentum_with_another) {
 }
 
 TEST(VesselInWorld, sunk_hull_presses_on_the_bottom_with_its_weight_in_water) {
-    World world = must(World::create());
+    World world = must(World::create({.sleeping = false}));
     must(world.spawn("bottom", scenes::block({0, -6, 0}, {50, 1, 50})));
     Vessel desc = damped(barge());
     desc.mass = 50000;
@@ -96,7 +96,7 @@ TEST(VesselInWorld, every_boat_sleeps_in_calm_water_at_its_own_draft) {
     for (const VesselPreset preset : {VesselPreset::motorboat, VesselPreset::speedboat, VesselPreset::ship,
                                       VesselPreset::submarine, VesselPreset::sailboat}) {
         World world = must(World::create());
-        const Entity boat = add(world, vessel_preset(preset), {});
+        const Entity boat = add(world, vessel_preset(preset), {0, preset == VesselPreset::submarine ? -1.0f : 0, 0});
         must(world.step(7200));
         const VesselInfo info = must(world.vessel_info(boat));
         EXPECT_TRUE(is_asleep(world, boat)) << static_cast<int>(preset);
@@ -129,7 +129,7 @@ TEST(VesselInWorld, whatever_would_move_a_sleeping_boat_wakes_it) {
     for (std::size_t i = 0; i < causes.size(); ++i) {
         World world = must(World::create());
         const Entity boat = add(world, vessel_preset(VesselPreset::motorboat), {});
-        must(world.step(1200));
+        must(world.step(3600));
         ASSERT_TRUE(is_asleep(world, boat));
         const Vec3 before = place(world, boat);
         causes[i](world, boat);

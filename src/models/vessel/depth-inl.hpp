@@ -26,12 +26,15 @@ struct WaveSamples {
 
 class DepthSampler {
 public:
-    DepthSampler(const Affine& to_world, const vessel::Sea& sea) : to_world_(to_world), sea_(&sea) {
+    DepthSampler(const Affine& to_world, const vessel::Sea& sea) : to_world_(to_world), sea_(&sea), crest_(sea.level - to_world.origin.y + sea.reach()) {
         for (const vessel::Sinusoid& sinusoid : sea.sinusoids) {
             sinusoids_[count_] = sinusoid;
             sinusoids_[count_++].phase = phase_at(sinusoid, to_world.origin.x, to_world.origin.z);
         }
     }
+
+    /// The height above the highest crest that there can be. It takes no sine.
+    HWY_INLINE Real clearance(const Real3& in_hull) const { return placed(in_hull).y - crest_; }
 
     HWY_INLINE Point operator()(const Real3& in_hull) const {
         const Real3 p = placed(in_hull);
@@ -93,6 +96,7 @@ private:
 
     Affine to_world_;
     const vessel::Sea* sea_;
+    float crest_;
     std::array<vessel::Sinusoid, vessel::max_waves> sinusoids_{};
     std::size_t count_ = 0;
 };

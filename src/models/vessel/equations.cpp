@@ -78,31 +78,42 @@ void Equations::damp(Vec3 direction, Vec3 at, float slope) {
     add_force(direction * (-slope * dot(direction, through_water(at))), at);
 }
 
+void Equations::add_coupling(const Twist& force, const Jacobian& motion) {
+    const Column effect = spread(force * dt_);
+    const Column cause = spread(motion);
+    for (std::size_t row = 0; row < size; ++row) {
+        for (std::size_t column = 0; column < size; ++column) {
+            matrix_[row][column] -= effect[row] * cause[column];
+        }
+    }
+    add_impulse(force * (dt_ * speed_along(motion)));
+}
+
 void Equations::add_implicit_damping(const Symmetric6& slopes) {
     std::size_t next = 0;
     for (std::size_t row = 0; row < size; ++row) {
         for (std::size_t column = row; column < size; ++column) {
-            matrix_[row][column] += slopes[next++] * dt_;
-            matrix_[column][row] = matrix_[row][column];
+            const float mass = slopes[next++] * dt_;
+            matrix_[row][column] += mass;
+            matrix_[column][row] += column != row ? mass : 0;
         }
     }
 }
 
 void Equations::add_implicit_spring(const Jacobian& jacobian, float stiffness) {
     const float mass = stiffness * dt_ * dt_;
-    const float speed = dot(jacobian.linear, through_water_.linear) + dot(jacobian.angular, through_water_.angular);
     add_mass(jacobian, mass);
-    add_impulse(jacobian * (-mass * speed));
+    add_impulse(jacobian * (-mass * speed_along(jacobian)));
 }
 
-// Gaussian elimination, which a symmetric positive matrix allows without pivoting.
+// Gaussian elimination, which a positive definite matrix allows without pivoting.
 Twist Equations::solve() {
     Column reciprocals{};
     for (std::size_t pivot = 0; pivot < size; ++pivot) {
         // Rounding can make a needle's smallest moment zero or negative. That axis is then skipped.
         reciprocals[pivot] = matrix_[pivot][pivot] > 0 ? 1 / matrix_[pivot][pivot] : 0;
         for (std::size_t row = pivot + 1; row < size; ++row) {
-            const double share = matrix_[pivot][row] * reciprocals[pivot];
+            const double share = matrix_[row][pivot] * reciprocals[pivot];
             for (std::size_t column = 0; column < size; ++column) {
                 matrix_[row][column] -= share * matrix_[pivot][column];
             }

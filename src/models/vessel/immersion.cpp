@@ -129,6 +129,8 @@ HWY_INLINE void add_wet_part(const Point& a, const Point& b, const Point& c, Sum
 
 /// A fully submerged hull gets its exact volume and centre.
 Immersion clip_triangles(const Hull& hull, const Affine& to_world, const Sea& sea) {
+    // A triangle is skipped only where it would add nothing, since its neighbours in a vector decide that too.
+    const float rounding = 1e-4f * (std::abs(sea.level - to_world.origin.y) + sea.reach());
     const DepthSampler sampler(to_world, sea);
     Totals totals;
     bool breaks_surface = false;
@@ -136,6 +138,11 @@ Immersion clip_triangles(const Hull& hull, const Affine& to_world, const Sea& se
         Sums sums{};
         Real shallowest = 1;
         for (const vessel::TriangleBlock& block : hull.triangles) {
+            const Real clearance = min(sampler.clearance(at(block.a)), min(sampler.clearance(at(block.b)), sampler.clearance(at(block.c))));
+            if (!any(clearance < rounding)) {
+                shallowest = 0;
+                continue;
+            }
             const Point a = sampler(at(block.a));
             const Point b = sampler(at(block.b));
             const Point c = sampler(at(block.c));

@@ -1,7 +1,9 @@
 // The water runs aft along each strip of the bottom at the speed U, and each wet panel pushes it aside at the speed w
 // along its normal. Savitsky found that lift grows with the root of the wetted length. So on a hull of wetted beam b,
 // the first ξ metres of a strip carry ½ ρ U w C √(b ξ) for each metre of its width, and a panel gets its part of that.
-// Trim, banking and the damping of pitch and roll all follow from where the panels are wet, and from their w.
+// As the hull pitches, w also changes along a strip, and the water that is already moving resists that. Without this
+// term of slender-body theory every fast hull would porpoise.
+// Trim, banking and the damping of heave and roll all follow from where the panels are wet, and from their w.
 #include "models/vessel/planing.hpp"
 
 #include "core/lane_sums.hpp"
@@ -20,7 +22,9 @@ namespace {
 
 /// The factors that all panels share.
 struct Pressures {
-    float lift;     ///< ½ ρ U C √b
+    float lift;     ///< ½ ρ C √b
+    float speed;    ///< U
+    float full_run; ///< The root of the ξ from which a strip carries the added mass of a whole section
     float slam;     ///< ½ ρ, for the flow across the bottom
     float friction; ///< ½ ρ Cf U
     float relief;   ///< ρ g, as far as the stern is dry
@@ -28,6 +32,7 @@ struct Pressures {
 
 struct BottomLoad {
     Twist force;
+    Twist pitching; ///< The force for each rad/s at which the bow falls.
     Symmetric6 slopes;
     float friction = 0; ///< N s/m
     float transom = 0;  ///< N, that the water would press on it with if it were wet.
@@ -41,8 +46,8 @@ HWY_BEFORE_NAMESPACE();
 namespace crumple::HWY_NAMESPACE {
 namespace {
 
-/// The six of the force, the friction, the transom, and then the slopes.
-constexpr std::size_t first_slope = 8;
+/// The sums are those of `BottomLoad`, with the slopes last.
+constexpr std::size_t first_slope = 14;
 constexpr std::size_t sum_count = first_slope + vessel::Symmetric6().size();
 
 /// A panel gets wet over the height that it spans.
@@ -87,7 +92,11 @@ vessel::BottomLoad press_bottom(const vessel::Bottom& bottom, const vessel::Pres
             const Real push = max(dot(flow, normal), 0);
             const Real breadth = bottom.width / -normal.y;
             // Deadrise lets the water escape sideways.
-            const Real lift = pressures.lift * (sqrt(run) - sqrt(ahead)) * square(1 - abs(normal.x));
+            const Real grip = pressures.lift * square(1 - abs(normal.x));
+            const Real lift = grip * pressures.speed * (sqrt(run) - sqrt(ahead));
+            const Real added_mass = grip * min(sqrt(run), pressures.full_run) * breadth * wet_length;
+            const Real3 pitching = normal * (added_mass * (-2 * pressures.speed) * normal.y);
+            const Real3 pitching_moment = cross(arm, pitching);
             const Real slope = when(push > 0, breadth * (lift + pressures.slam * push * wet_length));
             const Real head = when(wet_length > 0, clamp(depth, 0, at(station.thickness)));
             const Real lost = pressures.relief * head * at(station.relief) * breadth * wet_length;
@@ -96,7 +105,7 @@ vessel::BottomLoad press_bottom(const vessel::Bottom& bottom, const vessel::Pres
             const Real3 torque = cross(arm, force);
             const Real transom = 0.5f * pressures.relief * square(head) * bottom.width * at(station.is_last);
             const std::array<Real, first_slope> terms{force.x,  force.y,  force.z,  torque.x,
-                                                      torque.y, torque.z, friction, transom};
+                                                      torque.y, torque.z, pitching.x, pitching.y, pitching.z, pitching_moment.x, pitching_moment.y, pitching_moment.z, friction, transom};
             for (std::size_t i = 0; i < terms.size(); ++i) {
                 sums[i] += terms[i];
             }
@@ -108,7 +117,7 @@ vessel::BottomLoad press_bottom(const vessel::Bottom& bottom, const vessel::Pres
     }
     std::array<float, sum_count> all{};
     std::ranges::transform(totals, all.begin(), [](const Lanes& each) { return crumple::sum(each); });
-    vessel::BottomLoad load{{{all[0], all[1], all[2]}, {all[3], all[4], all[5]}}, {}, all[6], all[7]};
+    vessel::BottomLoad load{{{all[0], all[1], all[2]}, {all[3], all[4], all[5]}}, {{all[6], all[7], all[8]}, {all[9], all[10], all[11]}}, {}, all[12], all[13]};
     std::ranges::copy(std::span(all).subspan(first_slope), load.slopes.begin());
     return load;
 }
@@ -122,6 +131,7 @@ namespace crumple::vessel {
 namespace {
 
 constexpr float lift_coefficient = 0.88f; // C. Fitted to Savitsky's equations, as is the loss to deadrise.
+constexpr float most_added_mass = 3;      // Times the hull's mass.
 constexpr float least_froude = 1.2f, full_froude = 2.2f;
 
 float ramp(float x, float from, float to) {
@@ -162,19 +172,22 @@ float add_planing(const Hull& hull, const Immersion& wet, float mass, const Surr
     const float wet_length = sailing_length(wet.waterplane, equations.pose().rotation);
     const float beam = std::min(wet.waterplane.area / wet_length, hull.bounds.max.x - hull.bounds.min.x);
     const float dynamic = 0.5f * density * fast;
-    const Pressures pressures{dynamic * ahead * lift_coefficient * std::sqrt(beam), dynamic,
+    const Pressures pressures{dynamic * lift_coefficient * std::sqrt(beam), ahead, pi / 4 / lift_coefficient * std::sqrt(beam), dynamic,
                               dynamic * ahead * friction_coefficient(ahead, wet_length), planing * density * gravity};
     const BottomLoad load =
         CRUMPLE_KERNEL(surroundings.simd, press_bottom)(hull.bottom, pressures, surroundings.sea, equations);
     equations.add_impulse(load.force * equations.dt());
     equations.add_implicit_damping(load.slopes);
+    // That water has no inertia of its own in the equations, so it may not outweigh a light hull by much.
+    const float most = mass * std::min(2 * ahead * most_added_mass, 0.5f * wet_length / equations.dt());
+    equations.add_coupling(load.pitching * (most / std::max({length(load.pitching.linear), most, 1e-9f})), {{}, {1, 0, 0}});
 
     const Vec3 center = equations.from_world(wet.center);
     equations.add_implicit_damping(equations.along({0, 0, 1}, center), load.friction);
     equations.damp({0, 0, 1}, center, load.transom / std::max(ahead, unit_speed));
     // The wet profile is a wing of little span, which keeps the hull on its course.
     const float draft = std::min(wet.draft, hull.bounds.max.y - hull.bounds.min.y);
-    equations.damp({1, 0, 0}, center, planing * density * ahead * square(draft));
+    equations.damp({1, 0, 0}, center, pi / 2 * planing * density * ahead * square(draft));
     return planing;
 }
 

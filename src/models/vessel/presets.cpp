@@ -10,45 +10,45 @@ namespace {
 
 HullDesc builtin_hull(std::string_view name) { return {.model = fmt::format("builtin:{}", name), .node = "Hull"}; }
 
-/// 6 m, with an outboard of 60 kW.
+/// 6 m, with an outboard of 75 kW.
 Vessel motorboat() {
     return {.mass = 1300,
-            .cog{0, 0.05f, -0.75f},
+            .cog{0, 0.05f, -0.85f},
             .hull = builtin_hull("motorboat"),
             .compartments{{.name = "hull", .size{1.9f, 0.95f, 4.8f}, .at{0, 0.1f, -0.5f}}},
             .thrusters{{.name = "engine",
                         .at{0, -0.5f, -2.9f},
-                        .screw = ScrewDesc{.diameter = 0.35f, .inertia = 0.2f, .max_torque = 240},
+                        .screw = ScrewDesc{.diameter = 0.35f, .pitch = 0.38f, .inertia = 0.2f, .max_torque = 260},
                         .steered = true,
                         .intake = Vec3{0, 0.9f, -3.15f}}},
-            .surfaces{{.name = "rudder", .at{0, -0.45f, -3}, .area = 0.04f, .stall = 0.6f},
+            .surfaces{{.name = "rudder", .at{0, -0.45f, -3}, .area = 0.06f, .stall = 0.6f},
                       {.name = "skeg", .at{0, -0.3f, -0.6f}, .area = 0.1f}},
             .added_mass{0.6f, 1.5f, 0.08f},
             .added_inertia{1, 0.5f, 0.3f},
-            .hull_drag{8000, 30000, 60},
-            .hull_damping{2000, 45000, 400},
-            .angular_damping{90000, 25000, 12000},
+            .hull_drag{15000, 30000, 60},
+            .hull_damping{5000, 90000, 400},
+            .angular_damping{2e5f, 60000, 12000},
             .wave_drag = 0.09f};
 }
 
 /// A deep vee of 6.4 m, with an outboard of 125 kW.
 Vessel speedboat() {
     return {.mass = 1250,
-            .cog{0, 0.1f, -1},
+            .cog{0, 0, -1.2f},
             .hull = builtin_hull("speedboat"),
             .compartments{{.name = "hull", .size{1.9f, 0.9f, 4.8f}, .at{0, 0.1f, -0.7f}}},
             .thrusters{
                 {.name = "engine",
                  .at{0, -0.62f, -3.4f},
-                 .screw = ScrewDesc{.diameter = 0.36f, .pitch = 0.6f, .kq = 0.005f, .inertia = 0.2f, .max_torque = 420},
+                 .screw = ScrewDesc{.diameter = 0.36f, .pitch = 0.6f, .kq = 0.005f, .inertia = 0.2f, .max_torque = 520},
                  .steered = true,
                  .intake = Vec3{0, 0.85f, -3.45f}}},
-            .surfaces{{.name = "rudder", .at{0, -0.6f, -3.4f}, .area = 0.04f, .stall = 0.5f}},
+            .surfaces{{.name = "rudder", .at{0, -0.6f, -3.4f}, .area = 0.06f, .stall = 0.5f}},
             .added_mass{0.6f, 1.5f, 0.08f},
             .added_inertia{1, 0.5f, 0.3f},
-            .hull_drag{8000, 20000, 40},
-            .hull_damping{2000, 35000, 400},
-            .angular_damping{90000, 25000, 12000},
+            .hull_drag{30000, 20000, 20},
+            .hull_damping{15000, 60000, 300},
+            .angular_damping{2e5f, 2.5e5f, 50000},
             .wave_drag = 0.09f};
 }
 
@@ -129,7 +129,7 @@ Vessel sailboat() {
             .added_inertia{1, 0.5f, 0.3f},
             .hull_drag{10000, 50000, 240},
             .hull_damping{1500, 200000, 20},
-            .angular_damping{1.5e6f, 2e5f, 1.2e5f},
+            .angular_damping{1.5e6f, 2e5f, 3e5f},
             .wave_drag = 0.12f};
 }
 

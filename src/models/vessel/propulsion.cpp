@@ -81,6 +81,17 @@ Coefficients coefficients(const SurfaceDesc& foil, float attack) {
             foil.cd0 + mix(induced, plate_drag * sine * sine, stalled)};
 }
 
+/// How a foil meets its stream, in the plane that it turns in.
+struct Approach {
+    Vec3 across, ahead, aside;
+    float course; ///< The foil's angle of no lift.
+
+    Approach(const SurfaceDesc& foil, Vec3 velocity)
+        : across(velocity - foil.hinge * dot(velocity, foil.hinge)), ahead(normalized(across, foil.chord)),
+          aside(cross(foil.hinge, ahead)),
+          course(math::atan2(dot(ahead, cross(foil.hinge, foil.chord)), dot(ahead, foil.chord))) {}
+};
+
 /// The angle of attack with the most forward force, given the forward components of unit lift and unit drag.
 float best_attack(const SurfaceDesc& foil, Coefficients forwards) {
     const auto forward_force = [&](float attack) {
@@ -117,13 +128,12 @@ void step_thruster(const ThrusterDesc& desc, Vec3 axis, ThrusterState& state, bo
 
 void step_foil(const SurfaceDesc& desc, FoilState& state, const Surroundings& surroundings, Equations& equations) {
     const Stream flow = stream_at(desc.at, 0.2f * std::sqrt(desc.area), desc.medium, surroundings, equations);
-    const Vec3 across = flow.velocity - desc.hinge * dot(flow.velocity, desc.hinge);
-    const Vec3 ahead = normalized(across, desc.chord);
-    const Vec3 aside = cross(desc.hinge, ahead);
-    const float course = math::atan2(dot(ahead, cross(desc.hinge, desc.chord)), dot(ahead, desc.chord));
     if (state.trim >= 0) {
-        state.angle = course + state.trim * best_attack(desc, {aside.z, -ahead.z});
+        // A crew does not follow each roll, which would pump the boat along in a calm.
+        const Approach mean(desc, flow.velocity - cross(equations.velocity().angular, desc.at - equations.center()));
+        state.angle = mean.course + state.trim * best_attack(desc, {mean.aside.z, -mean.ahead.z});
     }
+    const auto [across, ahead, aside, course] = Approach(desc, flow.velocity);
     const float attack = state.angle - course;
     const Coefficients found = coefficients(desc, attack - pi * std::round(attack / pi));
 

@@ -39,10 +39,11 @@ MassProperties enclosed(const std::vector<Triangle>& triangles, Vec3 apex) {
     return {mass, apex + center, diagonal(splat(spread.x.x + spread.y.y + spread.z.z)) + spread * -1};
 }
 
-std::vector<TriangleBlock> blocks_of(const std::vector<Triangle>& triangles) {
+std::vector<TriangleBlock> blocks_of(std::vector<Triangle> triangles) {
+    std::ranges::stable_sort(triangles, {}, [](const Triangle& t) { return std::min({t[0].y, t[1].y, t[2].y}); });
     std::vector<TriangleBlock> blocks((triangles.size() + lane_count - 1) / lane_count);
     for (std::size_t i = 0; i < blocks.size() * lane_count; ++i) {
-        const Vec3 spare = triangles[0][0];
+        const Vec3 spare = triangles.back()[0];
         const Triangle triangle = i < triangles.size() ? triangles[i] : Triangle{spare, spare, spare};
         TriangleBlock& block = blocks[i / lane_count];
         block.a.set(i % lane_count, triangle[0]);

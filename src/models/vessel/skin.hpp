@@ -24,7 +24,8 @@ std::vector<Triangle> triangles_of(const std::vector<Vec3>& vertices, const std:
 /// Each once, in the order of `comes_before`.
 std::vector<Vec3> corners_of(const std::vector<Triangle>& triangles);
 
-std::vector<TriangleBlock> blocks_of(const std::vector<Triangle>& triangles);
+/// From the keel upwards, so that most blocks are all wet or all dry.
+std::vector<TriangleBlock> blocks_of(std::vector<Triangle> triangles);
 
 /// Adds up the tetrahedra between each triangle and a point. The mass is negative for a surface that is inside out.
 MassProperties enclosed(const std::vector<Triangle>& triangles, Vec3 apex);

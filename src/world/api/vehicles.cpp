@@ -40,6 +40,7 @@ void reset_car(world::Simulation& sim, Index index, const Pose& pose, bool repai
     }
     sim.state.damage.episodes.forget(index);
     sim.bodies.move(index, {pose});
+    sim.wading.drain(index);
     sim.vehicles.restart(index);
     sim.cars.apply_damage_effects(index);
 }

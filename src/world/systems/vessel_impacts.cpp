@@ -31,6 +31,7 @@ public:
     const physics::Motion& motion() const { return motion_; }
     bool is_dynamic() const { return is_dynamic_; }
     Vec3 arm_to(Vec3 own_point) const { return motion_.pose.rotation * (own_point - body_.center); }
+    Vec3 own_point_at(Vec3 arm) const { return body_.center + inertia_.from_world(arm); }
     Vec3 velocity_at(Vec3 arm) const { return motion_.linear_velocity + cross(motion_.angular_velocity, arm); }
     void push(Vec3 impulse, Vec3 arm) { add(response({impulse, cross(arm, impulse)})); }
 
@@ -144,8 +145,9 @@ std::span<const physics::SolvedContact> VesselImpacts::step(std::span<const phys
     pushes.assign(others.begin(), others.end());
     for (const Blow& blow : blows) {
         const physics::SolvedContact& c = blow.contact;
-        vessels.breach(c.a, c.point_a, c.normal_a, c.approach_speed, blow.energy_for_each(), entities.entity(c.b));
-        vessels.breach(c.b, c.point_b, c.normal_b, c.approach_speed, blow.energy_for_each(), entities.entity(c.a));
+        const float energy = blow.energy_for_each();
+        vessels.breach(c.a, blow.a->own_point_at(blow.arm_a), c.normal_a, c.approach_speed, energy, entities.entity(c.b));
+        vessels.breach(c.b, blow.b->own_point_at(blow.arm_b), c.normal_b, c.approach_speed, energy, entities.entity(c.a));
         if (blow.impulse > c.impulse) {
             pushes.emplace_back(c).impulse = blow.impulse - c.impulse;
         }

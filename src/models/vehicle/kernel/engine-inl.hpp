@@ -43,7 +43,8 @@ HWY_INLINE Crankshaft run_engine(const Cars& cars, Real throttle, Real spare_gri
 
     const Mask limited = speed >= redline * select(at.flag(state.rev_limiter), limiter_release, limiter_cut);
     at.set(state.rev_limiter, limited);
-    const Real opening = when(~limited, throttle);
+    const Mask runs = at(state.power_scale) > 0;
+    const Real opening = when(runs & ~limited, throttle);
     const Real available = full_torque(cars, speed) * at(engine.efficiency);
 
     // Braking torques enter as drag on the step's final speed, so they can stop the shaft but never reverse it.
@@ -52,7 +53,7 @@ HWY_INLINE Crankshaft run_engine(const Cars& cars, Real throttle, Real spare_gri
     const Real drag = (1 - opening) * at(engine.drag) + regeneration;
     const Real to_hold_idle = inertia * (at(engine.idle) - speed) * (1 / governor_time) + drag * speed;
     const Real governor =
-        when(~at.flag(engine.electric) & at.flag(state.power_scale), clamp(to_hold_idle, 0, available));
+        when(runs & ~at.flag(engine.electric), clamp(to_hold_idle, 0, available));
     const Real torque = max(opening * available * at(state.power_scale), governor);
 
     const Real mobility = 1 / (inertia + drag * dt);
