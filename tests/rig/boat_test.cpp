@@ -40,6 +40,36 @@ TEST(Boat, a_cabin_and_a_mast_in_the_hulls_mesh_keep_no_water_out) {
     expect_seaworthy(yacht.vehicle);
 }
 
+TEST(Boat, a_hull_with_a_deep_transom_gets_an_outboard_and_planes) {
+    const TempFolder folder;
+    const Model speedboat = must(load_model("builtin:speedboat"));
+    for (const float scale : {0.6f, 1.0f, 2.0f}) {
+        SCOPED_TRACE(scale);
+        const rig::Rig rig = rig_saved(speedboat, folder, {.scale = scale});
+        ASSERT_TRUE(rig.vehicle.body.vessel->thrusters[0].steered);
+        expect_seaworthy(rig.vehicle);
+
+        World sea = must(World::create());
+        const Entity boat = must(rig::spawn(sea, "Boat", rig.vehicle, {{0, -rig.vehicle.ground, 0}})).body;
+        must(sea.order(boat, SetThrust{"engine", 1}));
+        must(sea.step(3600));
+        const VesselInfo fast = must(sea.vessel_info(boat));
+        EXPECT_GT(must(sea.state(boat)).linear_velocity.z, 14 * std::sqrt(scale));
+        EXPECT_LT(length(must(sea.state(boat)).angular_velocity), 0.01f);
+        EXPECT_LT(fast.buoyancy, 0.5f * fast.weight);
+        must(sea.order(boat, SetSurface{"rudder", 0.3f}));
+        must(sea.step(900));
+        EXPECT_GT(must(sea.vessel_info(boat)).heel, radians(2));
+    }
+}
+
+TEST(Boat, a_yacht_and_a_ship_get_no_outboard) {
+    for (const char* name : {"builtin:sailboat", "builtin:ship"}) {
+        const rig::Rig rig = must(rig::rig_model(must(load_model(name)), name, {.craft = rig::Craft::boat}));
+        EXPECT_FALSE(rig.vehicle.body.vessel->thrusters[0].steered) << name;
+    }
+}
+
 TEST(Boat, a_barge_displaces_its_own_weight) {
     const Model barge = model_of(unnamed({block({0, 1, 0}, {2, 1, 6})}));
     const auto rigged = [&](rig::Options options) {

@@ -171,7 +171,8 @@ HullError worst_error(const vessel::Hull& hull, const vessel::Hull& exact, float
     std::vector<vessel::Sinusoid> sinusoids;
     for (int i = 0; i < 78; ++i) {
         const auto turn = static_cast<float>(i);
-        const std::array waves{Wave{0.02f * size.z, 1.5f * size.z, turn, turn}, Wave{0.008f * size.z, 0.4f * size.z, -turn}};
+        const std::array waves{Wave{0.02f * size.z, 1.5f * size.z, turn, turn},
+                               Wave{0.008f * size.z, 0.4f * size.z, -turn}};
         vessel::evaluate_waves(waves, g, 0, sinusoids, {});
         const Quat heel = rotation_about({0, 0, 1}, radians(5) * static_cast<float>(i % 13));
         const Affine place = to_affine({heel * Vec3{0, -waterline, 0}, heel});
@@ -191,7 +192,8 @@ TEST(DestroyerRealData, fewer_triangles_of_a_step_are_as_accurate_as_the_cells_o
         must(vessel::model_hull(desc, must(load_model(data_path("ships/dtmb5415.obj").string())), splat(1)));
     const HullError model = worst_error(hull->stepped(), *hull, 6.15f);
     const Vec3 size = barge().hull.size;
-    const HullError box = worst_error(*vessel::box_hull(size, HullDesc{}.cells), *vessel::box_hull(size, splat(64)), -barge_height);
+    const HullError box =
+        worst_error(*vessel::box_hull(size, HullDesc{}.cells), *vessel::box_hull(size, splat(64)), -barge_height);
     fmt::print("volume {:.3f}% and arm {:.3f}%; a box has {:.3f}% and {:.3f}%\n", 100 * model.volume, 100 * model.arm,
                100 * box.volume, 100 * box.arm);
     EXPECT_LT(hull->stepped().triangles.size(), hull->triangles.size() / 10);

@@ -11,7 +11,6 @@
 namespace crumple::test {
 namespace {
 
-
 /// 10 × 6 × 40 m, drawing 2 m, with two holds of 10 m.
 Vessel coaster() {
     return damped({.mass = 800000,

@@ -144,7 +144,6 @@ TEST_P(FastBoat, stays_on_top_of_small_waves_on_any_heading) {
                 heel = std::max(heel, std::abs(info.heel));
                 speed += length(boat.linear_velocity()) / 1800;
             }
-                       wettest, speed, degrees(heel));
             SCOPED_TRACE(fmt::format("{} m high, {} m long, towards {}°", sea.amplitude, sea.wavelength, heading));
             EXPECT_LT(wettest, 0.4f);
             EXPECT_LT(heel, radians(30));
@@ -207,7 +206,7 @@ TEST(Outboard, stalls_while_its_intake_is_under_water) {
     EXPECT_GT(electric.info().thrusters[0].thrust, 1000);
 }
 
-TEST(Planing, hull_of_any_shape_and_weight_that_is_thrown_at_the_sea_stays_finite_and_slows) {
+TEST(Planing, hull_of_any_shape_and_weight_that_is_thrown_at_the_sea_stays_finite) {
     std::mt19937 random(22);
     const auto between = [&](float low, float high) {
         return mix(low, high, static_cast<float>(random() % 1000) / 999);
@@ -220,14 +219,14 @@ TEST(Planing, hull_of_any_shape_and_weight_that_is_thrown_at_the_sea_stays_finit
             desc = {.mass = std::exp(between(1, 10)), .hull = vessel_preset(VesselPreset::speedboat).hull};
         }
         const float speed = between(10, 150);
-        desc.planing = !getenv("NOPL");
         desc.velocity = normalized(any_way() + Vec3{0, 0, 2}) * speed;
-        const Pose pose{{0, 1 + std::max(length(desc.hull.size), 7.0f) / 2, 0}, rotation_about(normalized(any_way()), between(0, round % 2 == 0 ? pi : 0.2f))};
+        const Pose pose{{0, 1 + std::max(length(desc.hull.size), 7.0f) / 2, 0},
+                        rotation_about(normalized(any_way()), between(0, round % 2 == 0 ? pi : 0.2f))};
         SoloVessel boat = must(SoloVessel::create(desc, pose, {.waves{{between(0, 1), between(10, 40), 2}}}));
         for (int step = 0; step < 300; ++step) {
             must(boat.step(tick));
-            // Buoyancy or weight can add speed, as in a fall.
-            if (length(boat.linear_velocity()) > 1.1f * speed + 60) { ADD_FAILURE() << round << " " << step << size << desc.mass << " w " << boat.angular_velocity() << " v0 " << speed; break; }
+            // A fall of 5 s adds 49 m/s.
+            ASSERT_LT(length(boat.linear_velocity()), 1.1f * speed + 60) << round;
             ASSERT_TRUE(is_finite(boat.angular_velocity())) << round;
         }
     }

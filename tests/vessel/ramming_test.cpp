@@ -42,7 +42,7 @@ TEST(Ramming, ship_floods_lists_and_sinks_unless_its_doors_are_shut) {
         const Entity target = ram(world, 5);
         EXPECT_GT(must(world.damage(target)).deepest_dent, 0);
         must(world.order(target, SetDoor{.open = open}));
-        must(world.step(900));
+        must(world.step(150));
         EXPECT_LT(must(world.vessel_info(target)).heel, -0.03f);
         must(world.step(21000));
         EXPECT_GT(count(world, EventKind::vessel_flooded), 0);

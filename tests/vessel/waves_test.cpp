@@ -37,15 +37,20 @@ TEST(Drift, motorboat_goes_with_the_waves_at_stokess_drift) {
 class EveryPreset : public testing::TestWithParam<VesselPreset> {};
 
 TEST_P(EveryPreset, drifts_with_waves_of_any_height_length_and_heading) {
-    for (const auto& [amplitude, wavelength] :
-         {std::pair{0.05f, 3.0f}, {0.1f, 5.0f}, {0.15f, 8.0f}, {0.3f, 12.0f}, {0.1f, 20.0f}, {0.3f, 20.0f}, {0.6f, 20.0f}, {1, 60}, {2, 150}}) {
+    for (const auto& [amplitude, wavelength] : {std::pair{0.05f, 3.0f},
+                                                {0.1f, 5.0f},
+                                                {0.15f, 8.0f},
+                                                {0.3f, 12.0f},
+                                                {0.1f, 20.0f},
+                                                {0.3f, 20.0f},
+                                                {0.6f, 20.0f},
+                                                {1, 60},
+                                                {2, 150}}) {
         for (const float heading : {0.0f, 45.0f, 90.0f, 135.0f, 180.0f}) {
             const Wave wave{amplitude, wavelength, radians(heading)};
             SoloVessel boat = adrift(GetParam(), {.waves{wave}});
             const Vec3 way{std::sin(wave.direction), 0, std::cos(wave.direction)};
             const Vec3 drift = drift_of(boat, wave);
-            fmt::print("DBG {} a {} L {} h {}: along {:.3f} across {:.3f} stokes {:.3f}\n", int(GetParam()), amplitude,
-                       wavelength, heading, dot(drift, way), cross(drift, way).y, stokes_drift(wave));
             SCOPED_TRACE(fmt::format("{} m high, {} m long, towards {}°", amplitude, wavelength, heading));
             if (GetParam() == VesselPreset::balloon) {
                 // Its basket dips into some part of each wave only, and is dragged as that part moves.

@@ -85,7 +85,8 @@ const Type& describe(Tag<Telemetry>) {
                                   "The acceleration along the chassis, apart from collisions."),
         field<&T::lateral_g>("lateral_g", "g", unbounded, "The same across it. Positive to the right."),
         field<&T::yaw_rate>("yaw_rate", "rad/s", unbounded, "Positive turning right."),
-        field<&T::power_scale>("power_scale", "The share of its power that damage has left the engine. Zero while water has stalled it."),
+        field<&T::power_scale>(
+            "power_scale", "The share of its power that damage has left the engine. Zero while water has stalled it."),
         field<&T::wheels>("wheels", "Axle by axle, left before right."));
     return type;
 }

@@ -26,7 +26,8 @@ struct WaveSamples {
 
 class DepthSampler {
 public:
-    DepthSampler(const Affine& to_world, const vessel::Sea& sea) : to_world_(to_world), sea_(&sea), crest_(sea.level - to_world.origin.y + sea.reach()) {
+    DepthSampler(const Affine& to_world, const vessel::Sea& sea)
+        : to_world_(to_world), sea_(&sea), crest_(sea.level - to_world.origin.y + sea.reach()) {
         for (const vessel::Sinusoid& sinusoid : sea.sinusoids) {
             sinusoids_[count_] = sinusoid;
             sinusoids_[count_++].phase = phase_at(sinusoid, to_world.origin.x, to_world.origin.z);

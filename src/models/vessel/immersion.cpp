@@ -138,7 +138,8 @@ Immersion clip_triangles(const Hull& hull, const Affine& to_world, const Sea& se
         Sums sums{};
         Real shallowest = 1;
         for (const vessel::TriangleBlock& block : hull.triangles) {
-            const Real clearance = min(sampler.clearance(at(block.a)), min(sampler.clearance(at(block.b)), sampler.clearance(at(block.c))));
+            const Real clearance = min(sampler.clearance(at(block.a)),
+                                       min(sampler.clearance(at(block.b)), sampler.clearance(at(block.c))));
             if (!any(clearance < rounding)) {
                 shallowest = 0;
                 continue;

@@ -104,8 +104,9 @@ vessel::BottomLoad press_bottom(const vessel::Bottom& bottom, const vessel::Pres
             const Real3 force = normal * (lost - slope * push) - flow * friction;
             const Real3 torque = cross(arm, force);
             const Real transom = 0.5f * pressures.relief * square(head) * bottom.width * at(station.is_last);
-            const std::array<Real, first_slope> terms{force.x,  force.y,  force.z,  torque.x,
-                                                      torque.y, torque.z, pitching.x, pitching.y, pitching.z, pitching_moment.x, pitching_moment.y, pitching_moment.z, friction, transom};
+            const std::array<Real, first_slope> terms{
+                force.x,    force.y,    force.z,           torque.x,          torque.y,          torque.z, pitching.x,
+                pitching.y, pitching.z, pitching_moment.x, pitching_moment.y, pitching_moment.z, friction, transom};
             for (std::size_t i = 0; i < terms.size(); ++i) {
                 sums[i] += terms[i];
             }
@@ -117,7 +118,11 @@ vessel::BottomLoad press_bottom(const vessel::Bottom& bottom, const vessel::Pres
     }
     std::array<float, sum_count> all{};
     std::ranges::transform(totals, all.begin(), [](const Lanes& each) { return crumple::sum(each); });
-    vessel::BottomLoad load{{{all[0], all[1], all[2]}, {all[3], all[4], all[5]}}, {{all[6], all[7], all[8]}, {all[9], all[10], all[11]}}, {}, all[12], all[13]};
+    vessel::BottomLoad load{{{all[0], all[1], all[2]}, {all[3], all[4], all[5]}},
+                            {{all[6], all[7], all[8]}, {all[9], all[10], all[11]}},
+                            {},
+                            all[12],
+                            all[13]};
     std::ranges::copy(std::span(all).subspan(first_slope), load.slopes.begin());
     return load;
 }
@@ -172,15 +177,20 @@ float add_planing(const Hull& hull, const Immersion& wet, float mass, const Surr
     const float wet_length = sailing_length(wet.waterplane, equations.pose().rotation);
     const float beam = std::min(wet.waterplane.area / wet_length, hull.bounds.max.x - hull.bounds.min.x);
     const float dynamic = 0.5f * density * fast;
-    const Pressures pressures{dynamic * lift_coefficient * std::sqrt(beam), ahead, pi / 4 / lift_coefficient * std::sqrt(beam), dynamic,
-                              dynamic * ahead * friction_coefficient(ahead, wet_length), planing * density * gravity};
+    const Pressures pressures{dynamic * lift_coefficient * std::sqrt(beam),
+                              ahead,
+                              pi / 4 / lift_coefficient * std::sqrt(beam),
+                              dynamic,
+                              dynamic * ahead * friction_coefficient(ahead, wet_length),
+                              planing * density * gravity};
     const BottomLoad load =
         CRUMPLE_KERNEL(surroundings.simd, press_bottom)(hull.bottom, pressures, surroundings.sea, equations);
     equations.add_impulse(load.force * equations.dt());
     equations.add_implicit_damping(load.slopes);
     // That water has no inertia of its own in the equations, so it may not outweigh a light hull by much.
     const float most = mass * std::min(2 * ahead * most_added_mass, 0.5f * wet_length / equations.dt());
-    equations.add_coupling(load.pitching * (most / std::max({length(load.pitching.linear), most, 1e-9f})), {{}, {1, 0, 0}});
+    equations.add_coupling(load.pitching * (most / std::max({length(load.pitching.linear), most, 1e-9f})),
+                           {{}, {1, 0, 0}});
 
     const Vec3 center = equations.from_world(wet.center);
     equations.add_implicit_damping(equations.along({0, 0, 1}, center), load.friction);

@@ -159,7 +159,12 @@ StepResult advance(const Design& design, FreeVessel& craft, const Surroundings& 
     const Quat turned = normalized(rotation_about(normalized(angular), length(angular) * dt) * pose.rotation);
     pose.position += linear * dt + (pose.rotation * craft.body.center - turned * craft.body.center);
     pose.rotation = turned;
+    const float energy = dot(angular, momentum);
     angular = turned * (inverse(spread) * (inverse(turned) * momentum));
+    // A long body that spins by radians in a step would gain energy without end.
+    if (const float after = dot(angular, momentum); after > 1.01f * energy && energy > 0) {
+        angular = angular * std::sqrt(energy / after);
+    }
 
     linear += cross(angular, turned * (result.mass.center - craft.body.center));
     craft.body = result.mass;

@@ -60,17 +60,25 @@ bool can_plane(const vessel::Hull& hull, float waterline) {
            section(stations[1]) < 0.5f * largest;
 }
 
-/// A preset's drag, foils and engine, by Froude's scaling. Its figures are for a hull that is all under water.
-Vessel scale_preset(const vessel::Hull& hull, const Displacement& afloat, float waterline, bool planes) {
-    constexpr Vec3 preset_size{2.2f, 1.1f, 6}; // m
-    constexpr float preset_wet_share = 0.16f;  // Of its volume.
-    Vessel boat = vessel_preset(planes ? VesselPreset::speedboat : VesselPreset::motorboat);
+/// The drag, foils and engine of a boat of 6 m, by Froude's scaling. Its figures are for a hull that is all under
+/// water.
+Vessel fit_out(const vessel::Hull& hull, const Displacement& afloat, float waterline, bool planes) {
+    constexpr Vec3 small_size{2.2f, 1.1f, 6}; // m
+    constexpr float small_wet_share = 0.16f;  // Of its volume.
+    const Vessel round_bilge{.mass = 1300,
+                             .added_mass{0.6f, 1.5f, 0.08f},
+                             .added_inertia{1, 0.5f, 0.3f},
+                             .hull_drag{8000, 30000, 60},
+                             .hull_damping{2000, 45000, 400},
+                             .angular_damping{90000, 25000, 12000},
+                             .wave_drag = 0.09f};
+    Vessel boat = planes ? vessel_preset(VesselPreset::speedboat) : round_bilge;
     const Vec3 size = size_of(hull.bounds);
     const float mass = water_density * afloat.volume;
     const float heavier = mass / boat.mass;
-    const float longer = size.z / preset_size.z;
-    const float as_wet = heavier * preset_wet_share * hull.volume() / afloat.volume;
-    const float beamier = size.x / preset_size.x;
+    const float longer = size.z / small_size.z;
+    const float as_wet = heavier * small_wet_share * hull.volume() / afloat.volume;
+    const float beamier = size.x / small_size.x;
     boat.preset.reset();
     boat.mass = mass;
     boat.hull_drag = boat.hull_drag * (as_wet / longer);
@@ -231,7 +239,7 @@ Result<Rig> rig_boat(const ModelGeometry& geometry, const Pieces& boat, const st
     const float metacentre = afloat.center.y + afloat.metacentric_radius;
     const float height =
         std::min(mix(middle.bottom, middle.sheer, 0.5f), metacentre - 0.12f * size_of(closed->bounds).x);
-    Vessel vessel = scale_preset(*closed, afloat, waterline, can_plane(*closed, waterline));
+    Vessel vessel = fit_out(*closed, afloat, waterline, can_plane(*closed, waterline));
     vessel.hull = desc;
     vessel.mass = options.mass.value_or(vessel.mass);
     vessel.cog = options.center_of_mass.value_or(Vec3{afloat.center.x, height, afloat.center.z});

@@ -146,8 +146,10 @@ std::span<const physics::SolvedContact> VesselImpacts::step(std::span<const phys
     for (const Blow& blow : blows) {
         const physics::SolvedContact& c = blow.contact;
         const float energy = blow.energy_for_each();
-        vessels.breach(c.a, blow.a->own_point_at(blow.arm_a), c.normal_a, c.approach_speed, energy, entities.entity(c.b));
-        vessels.breach(c.b, blow.b->own_point_at(blow.arm_b), c.normal_b, c.approach_speed, energy, entities.entity(c.a));
+        vessels.breach(c.a, blow.a->own_point_at(blow.arm_a), c.normal_a, c.approach_speed, energy,
+                       entities.entity(c.b));
+        vessels.breach(c.b, blow.b->own_point_at(blow.arm_b), c.normal_b, c.approach_speed, energy,
+                       entities.entity(c.a));
         if (blow.impulse > c.impulse) {
             pushes.emplace_back(c).impulse = blow.impulse - c.impulse;
         }

@@ -52,8 +52,7 @@ HWY_INLINE Crankshaft run_engine(const Cars& cars, Real throttle, Real spare_gri
     const Real regeneration = braking / max(abs(speed), redline * regeneration_fade);
     const Real drag = (1 - opening) * at(engine.drag) + regeneration;
     const Real to_hold_idle = inertia * (at(engine.idle) - speed) * (1 / governor_time) + drag * speed;
-    const Real governor =
-        when(runs & ~at.flag(engine.electric), clamp(to_hold_idle, 0, available));
+    const Real governor = when(runs & ~at.flag(engine.electric), clamp(to_hold_idle, 0, available));
     const Real torque = max(opening * available * at(state.power_scale), governor);
 
     const Real mobility = 1 / (inertia + drag * dt);
