@@ -149,13 +149,19 @@ Status add_vessels(World& world) {
     CRUMPLE_TRY(world.spawn("Yacht", vessel(VesselPreset::sailboat, {200, 0, -100})));
     CRUMPLE_TRY(world.spawn("Balloon", vessel(VesselPreset::balloon, {0, 60, -80})));
     CRUMPLE_TRY(world.spawn("Sinking", sedan({{150, sea_level + 1, 0}})));
+    CRUMPLE_TRY(world.spawn("Drowned", sedan({{150, sea_level - 8, 20}})));
+    CRUMPLE_TRY(world.spawn("Flotsam", box({150, sea_level + 1, -20})));
+    CRUMPLE_TRY_ASSIGN(const Entity speedboat,
+                       launch(world, "Speedboat", vessel(VesselPreset::speedboat, {300, 0, 0}), {0, 0, 15}));
+    CRUMPLE_TRY(world.order(speedboat, SetThrust{"engine", 1}));
     return {};
 }
 
 } // namespace
 
 Result<World> everything(const Execution& execution) {
-    const WorldConfig config{.water_level = sea_level, .wind{4, 0, 0}, .waves{{.amplitude = 0.2f, .wavelength = 20}}};
+    const WorldConfig config{
+        .water_level = sea_level, .wind{4, 0, 0}, .waves{{.amplitude = 0.2f, .wavelength = 20}}, .current{0.2f, 0, 0}};
     CRUMPLE_TRY_ASSIGN(World world, World::create(config, execution));
     CRUMPLE_TRY(world.spawn("Island", floor(100)));
     for (const auto add :

@@ -112,6 +112,13 @@ bool Scene::is_awake(BodyId id) const { return impl_->bodies.is_awake(id); }
 std::uint64_t Scene::fixed_revision() const { return impl_->fixed_revision; }
 std::span<const BodyId> Scene::moving_bodies() const { return impl_->bodies.movers(); }
 
+void Scene::find_below(float height, std::vector<BodyId>& found) const {
+    const Bodies& bodies = impl_->bodies;
+    found.clear();
+    std::ranges::copy_if(bodies.movers(), std::back_inserter(found),
+                         [&](BodyId id) { return bodies[id].position_from({}).y - bodies.rigid(id).radius < height; });
+}
+
 Motion Scene::motion(BodyId id) const { return motion(id, {}); }
 
 Motion Scene::motion(BodyId id, Vec3 origin) const {

@@ -180,6 +180,8 @@ public:
     std::uint64_t fixed_revision() const;
     /// The kinematic and dynamic bodies that are not sensors, in order.
     std::span<const BodyId> moving_bodies() const;
+    /// Those of them whose bounding spheres reach below a height.
+    void find_below(float height, std::vector<BodyId>& found) const;
 
     // Snapshots
 

@@ -10,10 +10,10 @@ crumple_add_layer(world
             save/writing.cpp
             systems/arcade_cars.cpp systems/bodies.cpp systems/bumps.cpp systems/cars.cpp systems/cutouts.cpp
             systems/damage.cpp systems/damage_store.cpp systems/debris.cpp systems/debris_store.cpp systems/dents.cpp
-            systems/flotation.cpp systems/vessel_impacts.cpp
             systems/drivers.cpp systems/hits.cpp systems/joints.cpp systems/motions.cpp systems/part_store.cpp
             systems/parts.cpp systems/stand_ins.cpp systems/structure_store.cpp systems/structures.cpp
             systems/tearing.cpp systems/vehicles.cpp systems/vessels.cpp systems/wading.cpp
+            systems/flotation.cpp systems/vessel_impacts.cpp
             systems/glazings.cpp systems/panes.cpp systems/scrapes.cpp systems/surfaces.cpp
             systems/crush/budget.cpp systems/crush/crushables.cpp systems/crush/crushes.cpp systems/crush/treads.cpp
             view/looks.cpp view/mesh_cache.cpp view/running_gear.cpp view/torn_mesh.cpp view/view.cpp

@@ -116,7 +116,7 @@ void sail(const Player& player, const Controls& controls, int seconds) {
 }
 
 TEST(PlayVessels, steering_right_turns_to_starboard) {
-    for (const char* const name : {"vessels/motorboat", "vessels/submarine", "vessels/sailboat"}) {
+    for (const char* const name : {"vessels/motorboat", "vessels/speedboat", "vessels/submarine", "vessels/sailboat"}) {
         const auto turn_rate = [&](float steer) {
             const Player player(sample(name));
             sail(player, {.forward = 1}, 20);

@@ -35,6 +35,19 @@ TEST(PlayStage, left_alone_the_traffic_goes_round_and_nothing_else_moves) {
     EXPECT_EQ(first_fixed(player->world(), {place_of("Playground.Traffic1")})->surface, Surface::asphalt);
 }
 
+TEST(PlayStage, the_speedboat_can_be_taken_and_gets_on_the_plane) {
+    Player player;
+    for (int tries = 0; tries < 12 && player.told("switched") != "Playground.Speedboat1"; ++tries) {
+        player->next_vehicle();
+    }
+    ASSERT_EQ(player.told("switched"), "Playground.Speedboat1");
+    for (int step = 0; step < 480; ++step) {
+        player->step({.forward = 1});
+    }
+    EXPECT_GT(player->readings().state.linear_velocity.z, 14);
+    EXPECT_EQ(player.health(), 1);
+}
+
 struct Ride {
     std::string name;
     std::size_t front_wheels = 0;

@@ -130,6 +130,17 @@ TEST(Flotation, torn_off_part_floats_or_sinks_by_its_volume) {
     }
 }
 
+TEST(Flotation, lost_wheel_floats) {
+    World world = must(World::create({.water_level = 0}));
+    const Entity car = must(world.spawn("", scenes::sedan({{0, 1, 0}})));
+    must(world.hit(car, {.speed = 40, .point = Vec3{0.9f, 0.6f, 1.3f}, .direction = Vec3{-1, 0, 0}}));
+    must(world.step(300));
+    const std::vector<Entity> all = world.entities();
+    ASSERT_GT(all.size(), 1);
+    EXPECT_TRUE(must(world.state(all.back())).debris);
+    EXPECT_NEAR(place(world, all.back()).y, 0, 0.3f);
+}
+
 TEST(Flotation, soft_body_floats) {
     World world = must(World::create({.water_level = 0}));
     const Entity jelly = must(world.spawn("", {.transform = Transform3D{{0, 2, 0}},

@@ -45,7 +45,8 @@ const vessel::Displacer* Displacers::of(Index index, const Registry& entities, c
 void Flotation::find_near_water(const vessel::Sea& sea) {
     const float crest = sea.level + sea.reach();
     const float still_below = sea.still_below();
-    for (const Index index : scene.moving_bodies()) {
+    scene.find_below(crest, low);
+    for (const Index index : low) {
         const Bounds box = scene.bounds(index);
         if (const vessel::Displacer* shape = box.min.y < crest ? displacers.of(index, entities, parts) : nullptr) {
             near_water.push_back(index);

@@ -43,7 +43,7 @@ struct Flotation {
     physics::Scene& scene;
     Jobs& jobs;
     Displacers displacers;
-    std::vector<Index> near_water, awake, sleepers;
+    std::vector<Index> low, near_water, awake, sleepers;
     std::vector<const vessel::Displacer*> shapes; ///< Of `near_water`.
     std::vector<vessel::Floater> floaters;        ///< Of `awake`.
 
