@@ -45,10 +45,13 @@ Simulation::~Simulation() = default;
 
 void Simulation::configure(const WorldConfig& config) {
     if (config.water_level != globals.config.water_level || config.water_density != globals.config.water_density) {
-        for (const std::vector<Index>* afloat :
-             {&state.vessels.bodies.indices(), &state.flotation.velocities.indices()}) {
-            std::ranges::for_each(*afloat, [&](Index index) { scene->has_body(index) ? scene->wake(index) : void(); });
-        }
+        const auto wake = [&](Index index) {
+            if (scene->has_body(index)) {
+                scene->wake(index);
+            }
+        };
+        std::ranges::for_each(state.vessels.bodies.indices(), wake);
+        std::ranges::for_each(state.flotation.velocities.indices(), wake);
     }
     globals.config = config;
     scene->configure({config.gravity, config.sleeping, config.fast_collisions, globals.bounds()});

@@ -93,8 +93,8 @@ void pile_up(Station& station, float middle) {
 } // namespace
 
 Bottom bottom_of(const std::vector<Triangle>& triangles, const Bounds& bounds) {
-    constexpr float relief_reach =
-        0.47f; // Beams from the stern, at which half is lost. Fitted to Savitsky's equations.
+    // Beams from the stern, at which half of the static pressure is lost. Fitted to Savitsky's equations.
+    constexpr float relief_reach = 0.47f;
     const Vec3 size = bounds.max - bounds.min;
     const std::vector<Sounding> soundings = sound(triangles, bounds);
     Bottom bottom{size.x / lane_count, size.z / station_count, std::vector<Station>(station_count)};

@@ -120,8 +120,8 @@ Status apply_order(const Design& design, State& state, const VesselOrder& order,
 void tear_open(const Design& design, State& state, Vec3 point, Vec3 direction, float energy, const Pose& pose,
                const Event& prototype, std::vector<Event>& events) {
     constexpr float tearing_work = 47.2e6f; // J for each m³ of steel that is destroyed, by Minorsky
-    constexpr float steel_per_length =
-        0.0005f; // The plating with its frames and decks is 30 mm thick on a ship of 60 m.
+    // The plating with its frames and decks is 30 mm thick on a ship of 60 m.
+    constexpr float steel_per_length = 0.0005f;
     const Bounds& hull = design.hull->bounds;
     const Vec3 size = hull.max - hull.min;
     const float longest = std::max({size.x, size.y, size.z});

@@ -54,10 +54,8 @@ std::optional<Twist> wade(const Bounds& chassis, const MassProperties& body, con
 
 void Intake::breathe(bool is_under_water, float dt) {
     constexpr float drowning_time = 0.5f; // s, so that a splash does no harm
-    water = std::clamp(water + dt / (is_under_water    ? drowning_time
-                                     : is_stalled != 0 ? -draining_time
-                                                       : -drowning_time),
-                       0.0f, 1.0f);
+    const float drying_time = is_stalled != 0 ? draining_time : drowning_time;
+    water = std::clamp(water + dt / (is_under_water ? drowning_time : -drying_time), 0.0f, 1.0f);
     is_stalled = water == 1 || (is_stalled != 0 && water > 0) ? 1 : 0;
 }
 
