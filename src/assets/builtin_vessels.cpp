@@ -122,7 +122,7 @@ Model speedboat_model() {
                                                {2.85f, 0.25f, {0.1f, 0.42f}, {0.28f, 0.67f}},
                                                {3.2f, 0.62f, {0, 0.63f}, {0, 0.68f}}}});
     // The cockpit, its windscreen and its seats.
-    fit(builder, {0, 0.54f, -1.25f}, {1.7f, 0.12f, 2.7f}, dark);
+    fit(builder, {0, 0.56f, -1.25f}, {1.7f, 0.16f, 2.7f}, dark);
     builder.prism({{0.05f, 0.55f}, {0.75f, 0.55f}, {0.1f, 1.02f}, {0.05f, 1.02f}}, -0.85f, 0.85f, fittings, dark);
     for (const float x : {-0.42f, 0.42f}) {
         builder.prism({{-1.2f, 0.6f}, {-0.55f, 0.6f}, {-0.55f, 0.7f}, {-1.15f, 0.7f}}, x - 0.26f, x + 0.26f, fittings,

@@ -105,6 +105,14 @@ HWY_INLINE Real3 select(Mask m, const Real3& yes, const Real3& no) {
     return {select(m, yes.x, no.x), select(m, yes.y, no.y), select(m, yes.z, no.z)};
 }
 
+/// By columns.
+struct Matrix {
+    Real3 x, y, z;
+
+    HWY_INLINE Real3 times(const Real3& v) const { return x * v.x + y * v.y + z * v.z; }
+    HWY_INLINE Real3 transposed_times(const Real3& v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
+};
+
 /// The `width` lanes of a batch that a kernel is working on. `at(field)` reads them and `at.set(field, x)` writes.
 struct Slice {
     std::size_t first = 0;
@@ -123,6 +131,8 @@ struct Slice {
         set(field.z, value.z);
     }
 };
+
+HWY_INLINE Matrix load_matrix(Slice at, const std::array<Lanes3, 3>& m) { return {at(m[0]), at(m[1]), at(m[2])}; }
 
 } // namespace crumple::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

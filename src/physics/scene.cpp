@@ -175,9 +175,10 @@ void Scene::add_velocity(BodyId id, Vec3 linear, Vec3 angular) {
 }
 
 Motion Scene::motion_before_forces(BodyId id) const {
-    const Motion now = motion(id);
-    const Load& load = impl_->bodies.load(id);
-    return {now.pose, now.linear_velocity - load.linear, now.angular_velocity - load.angular};
+    const Bodies& bodies = impl_->bodies;
+    const Load& load = bodies.load(id);
+    return {bodies.origin(id, {}), bodies[id].linear_velocity - load.linear,
+            bodies[id].angular_velocity - load.angular};
 }
 
 void Scene::promise_clear(BodyId id, bool of_fixed, bool of_moving) {

@@ -53,8 +53,10 @@ TEST_P(EveryPreset, drifts_with_waves_of_any_height_length_and_heading) {
             const Vec3 drift = drift_of(boat, wave);
             SCOPED_TRACE(fmt::format("{} m high, {} m long, towards {}°", amplitude, wavelength, heading));
             if (GetParam() == VesselPreset::balloon) {
-                // Its basket dips into some part of each wave only, and is dragged as that part moves.
-                EXPECT_LT(length(drift), 1.2f * amplitude * std::sqrt(2 * pi * g / wavelength));
+                // Its basket dips into the crests only, where the water moves forwards at its orbital speed.
+                const float orbital = amplitude * std::sqrt(2 * pi * g / wavelength);
+                EXPECT_GT(dot(drift, way), -0.1f * orbital);
+                EXPECT_LT(length(drift), 1.2f * orbital);
                 continue;
             }
             EXPECT_GT(dot(drift, way), -0.005f);

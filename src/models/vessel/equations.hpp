@@ -21,7 +21,7 @@ constexpr Twist operator*(const Twist& a, float s) { return {a.linear * s, a.ang
 /// seems at rest as it turns. `gyration` has the squares of its radii of gyration.
 inline bool is_accelerating(const Twist& change, Vec3 gyration, float dt) {
     constexpr float least = 2e-3f; // m/s²
-    return std::max(length(change.linear), length(change.angular) * std::sqrt(gyration.y)) > least * dt;
+    return std::max(length_squared(change.linear), length_squared(change.angular) * gyration.y) > square(least * dt);
 }
 
 /// A direction of motion, as the force and the moment of a unit force along it.

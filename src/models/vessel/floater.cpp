@@ -1,64 +1,117 @@
 #include "models/vessel/floater.hpp"
 
+#include "core/simd.hpp"
 #include "models/vessel/flow.hpp"
 #include "models/vessel/immersion.hpp"
-#include "models/vessel/simplification.hpp"
-#include "physics/piece.hpp"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "models/vessel/floater.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/real-inl.hpp"
+
+#ifndef CRUMPLE_VESSEL_FLOATER_TYPES
+#define CRUMPLE_VESSEL_FLOATER_TYPES
 namespace crumple::vessel {
 namespace {
 
-constexpr std::size_t most_faces = 192;  // Those of a capsule.
+/// One body in each lane. Motions are in the world's axes, and all else is in the body's.
+struct FloaterLanes {
+    std::array<Lanes3, 3> axes, inertia;
+    Lanes mass, volume, radius;
+    Lanes3 gyration, drag_areas;
+    Lanes wet_volume, waterplane;
+    Lanes3 arm;                           ///< From the centre of mass to that of the wet volume.
+    Lanes3 slip, spin;                    ///< Through the water.
+    Lanes3 acceleration, spin_rate;       ///< Of the water.
+    Lanes3 linear_change, angular_change; ///< Since the last step, and then with what this one adds.
+};
+
+} // namespace
+} // namespace crumple::vessel
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace crumple::HWY_NAMESPACE {
+namespace {
+
 constexpr float added_share = 0.5f;      // Of the displaced water, as for a sphere.
 constexpr float bobbing_damping = 0.25f; // Of the critical damping. The waves that it makes carry the energy off.
 constexpr float surging_share = 0.04f;   // Of that damping, along the surface.
 constexpr float creeping_speed = 0.2f;   // m/s. Below it drag is linear, so that a body comes to rest.
 
-/// A prism of sixteen sides, with a dome at each end unless it is a cylinder. It has the true shape's volume.
-std::vector<Triangle> round_skin(const collision::Convex& shape) {
-    constexpr int sides = 16;
-    const int rings = shape.kind == collision::ConvexKind::cylinder ? 1 : 3;
-    const float dome = rings > 1 ? shape.size.x : 0;
-    const auto point = [&](int ring, int side) {
-        // Rings are counted from the lower pole.
-        const int from_equator = ring > rings ? ring - rings - 1 : rings - ring;
-        const float latitude = pi / 2 * static_cast<float>(from_equator) / static_cast<float>(rings);
-        const float longitude = 2 * pi * static_cast<float>(side % sides) / sides;
-        const float radius = from_equator == rings ? 0 : shape.size.x * math::cos(latitude);
-        const float height = shape.size.y + dome * math::sin(latitude);
-        return Vec3{radius * math::cos(longitude), ring > rings ? height : -height, radius * math::sin(longitude)};
-    };
-    std::vector<Triangle> skin;
-    for (int ring = 0; ring <= 2 * rings; ++ring) {
-        for (int side = 0; side < sides; ++side) {
-            if (ring > 0) {
-                skin.push_back({point(ring, side), point(ring + 1, side), point(ring, side + 1)});
-            }
-            if (ring < 2 * rings) {
-                skin.push_back({point(ring, side + 1), point(ring + 1, side), point(ring + 1, side + 1)});
-            }
-        }
-    }
-    const float wider = std::sqrt(collision::unit_mass(shape).mass / enclosed(skin, {}).mass);
-    for (Triangle& triangle : skin) {
-        std::ranges::for_each(triangle, [&](Vec3& corner) { corner = scaled(corner, {wider, 1, wider}); });
-    }
-    return skin;
+HWY_INLINE Real3 scaled(const Real3& a, const Real3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+
+/// Solves (`m` + `diagonal`) v = `right`. It is scaled so that the determinant stays within a float.
+HWY_INLINE Real3 solve_with(const Matrix& m, const Real3& diagonal, const Real3& right) {
+    constexpr float least_moment = 1e-6f;
+    const Real unit = 1 / (m.x.x + m.y.y + m.z.z + diagonal.x + diagonal.y + diagonal.z);
+    const Real3 a = m.x * unit + Real3{diagonal.x * unit + least_moment, 0, 0};
+    const Real3 b = m.y * unit + Real3{0, diagonal.y * unit + least_moment, 0};
+    const Real3 c = m.z * unit + Real3{0, 0, diagonal.z * unit + least_moment};
+    const Matrix cofactors{cross(b, c), cross(c, a), cross(a, b)};
+    return cofactors.transposed_times(right * unit) * (1 / dot(a, cofactors.x));
 }
 
-void add_skin(const collision::Convex& shape, const Pose& pose, std::vector<Triangle>& skin) {
-    const auto add = [&](Vec3 a, Vec3 b, Vec3 c) { skin.push_back({pose * a, pose * b, pose * c}); };
-    if (!shape.is_round()) {
-        physics::for_each_triangle(shape.hull, add);
-        return;
-    }
-    for (const auto& [a, b, c] : round_skin(shape)) {
-        add(a, b, c);
+/// Drag and the stiffness of the waterplane are implicit, so any density is stable.
+HWY_INLINE void push_lanes(vessel::FloaterLanes& all, Slice at, const vessel::Surroundings& surroundings, float dt) {
+    const float density = surroundings.water_density;
+    const float gravity = vessel::downwards(surroundings.gravity);
+    const Matrix axes = load_matrix(at, all.axes);
+    const Real mass = at(all.mass);
+    const Real displaced = density * at(all.wet_volume);
+    const Real added = added_share * displaced;
+    const Real share = min(at(all.wet_volume) / at(all.volume), 1);
+    const Real3 pressure = (at(all.acceleration) + Real3{0, gravity, 0}) * displaced;
+    const Real3 slip = at(all.slip);
+
+    const Real mean_area = dot(at(all.drag_areas), broadcast(splat(1.0f / 3)));
+    const Real3 sweep = scaled(at(all.drag_areas), axes.transposed_times(slip));
+    const Real drag = 0.5f * density * share * sqrt(dot(sweep, sweep) + square(mean_area * creeping_speed));
+    const Real stiffness = density * gravity * at(all.waterplane);
+    const Real bobbing = 2 * bobbing_damping * sqrt(stiffness * (mass + added));
+    const Real slamming = 0.5f * density * at(all.waterplane) * (1 - share) * max(-slip.y, 0);
+    const Real surging = drag + surging_share * bobbing;
+    const Real heaving = drag + bobbing + slamming + stiffness * dt;
+    const Real3 force = pressure + broadcast(surroundings.gravity) * mass + at(all.acceleration) * added -
+                        scaled({surging, heaving, surging}, slip);
+    const Real sideways = 1 / (mass + added + surging * dt);
+    at.set(all.linear_change,
+           scaled(force * dt + at(all.linear_change) * mass, {sideways, 1 / (mass + added + heaving * dt), sideways}));
+
+    // One that dips only an edge feels the waterplane at up to √3 times its radius of gyration.
+    const Real3 gyration = at(all.gyration);
+    const Real whirling = 0.5f * density * share * mean_area * at(all.radius) * length(at(all.spin));
+    const Real pendulum = displaced * gravity * length(at(all.arm)) * dt;
+    const Real3 damping =
+        gyration * (drag + whirling + bobbing + 3 * stiffness * dt) + Real3{pendulum, pendulum, pendulum};
+    const Real3 torque = cross(at(all.arm), axes.transposed_times(pressure)) +
+                         scaled(gyration, axes.transposed_times(at(all.spin_rate))) * (displaced + added) -
+                         scaled(damping, axes.transposed_times(at(all.spin)));
+    const Matrix inertia = load_matrix(at, all.inertia);
+    const Real3 momentum = torque * dt + inertia.times(axes.transposed_times(at(all.angular_change)));
+    at.set(all.angular_change, axes.times(solve_with(inertia, gyration * added + damping * dt, momentum)));
+}
+
+void push_floaters(vessel::FloaterLanes& all, std::size_t count, const vessel::Surroundings& surroundings, float dt) {
+    for (Slice at; at.first < count; at.first += width) {
+        push_lanes(all, at, surroundings, dt);
     }
 }
 
-/// `depth` is that of the shape's centre.
-Cut wet_part(const Displacer& shape, Vec3 up, float depth, Simd simd) {
+} // namespace
+} // namespace crumple::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace crumple::vessel {
+namespace {
+
+/// `height` is that of the shape's centre.
+Cut wet_part(const Displacer& shape, const Mat3& axes, float height, const Flow& flow, Simd simd) {
+    const float level = 1 / length({flow.slope_x, 1, flow.slope_z});
+    const Vec3 up = transposed(axes) * (Vec3{-flow.slope_x, 1, -flow.slope_z} * level);
+    const float depth = (flow.height - height) * level;
     const float radius = shape.radius;
     if (std::abs(depth) >= radius) {
         return {depth > 0 ? shape.volume : 0, shape.center};
@@ -71,97 +124,52 @@ Cut wet_part(const Displacer& shape, Vec3 up, float depth, Simd simd) {
             shape.center - up * (0.75f * square(radius - depth) / (3 * radius - draft)), pi * draft * (radius - depth)};
 }
 
-/// Drag and the stiffness of the waterplane are implicit, so any density is stable. Each axis is solved by itself.
-void push_floater(Floater& floater, const Mat3& axes, Vec3 center, const Flow& flow, const Surroundings& surroundings,
-                  float dt) {
-    const Displacer& shape = *floater.shape;
-    const MassProperties& body = *floater.mass;
-    const Twist velocity{floater.motion.linear_velocity, floater.motion.angular_velocity};
-    const Mat3 to_body = transposed(axes);
-    const float level = 1 / length({flow.slope_x, 1, flow.slope_z});
-    const Cut wet = wet_part(shape, to_body * (Vec3{-flow.slope_x, 1, -flow.slope_z} * level),
-                             (flow.height - center.y) * level, surroundings.simd);
-    if (wet.volume <= 0) {
-        floater.change = {surroundings.gravity * dt};
-        *floater.velocity = velocity + floater.change;
-        return;
-    }
-    const float density = surroundings.water_density;
-    const float gravity = downwards(surroundings.gravity);
-    const float displaced = density * wet.volume;
-    const float added = added_share * displaced;
-    const float share = std::min(wet.volume / shape.volume, 1.0f);
-    const Vec3 arm = wet.center - body.center;
-    const Vec3 pressure = (flow.acceleration.linear + Vec3{0, gravity, 0}) * displaced;
-    const Twist outside = velocity - *floater.velocity;
-    const Twist slip = velocity - flow.mid_step(dt);
+Twist velocity_of(const Floater& floater) { return {floater.motion.linear_velocity, floater.motion.angular_velocity}; }
 
-    const float mean_area = dot(shape.drag_areas, splat(1.0f / 3));
-    const float sweep =
-        std::sqrt(length_squared(scaled(shape.drag_areas, to_body * slip.linear)) + square(mean_area * creeping_speed));
-    const float drag = 0.5f * density * share * sweep;
-    const float stiffness = density * gravity * wet.area;
-    const float bobbing = 2 * bobbing_damping * std::sqrt(stiffness * (body.mass + added));
-    const float slamming = 0.5f * density * wet.area * (1 - share) * std::max(-slip.linear.y, 0.0f);
-    const Vec3 damping =
-        splat(drag) + Vec3{surging_share * bobbing, bobbing + slamming + stiffness * dt, surging_share * bobbing};
-    const Vec3 impulse = (pressure + surroundings.gravity * body.mass + flow.acceleration.linear * added -
-                          scaled(damping, slip.linear)) *
-                             dt +
-                         outside.linear * body.mass;
-    const Vec3 inertia = splat(body.mass + added) + damping * dt;
+void set_columns(std::array<Lanes3, 3>& columns, std::size_t lane, const Mat3& matrix) {
+    columns[0].set(lane, matrix.x);
+    columns[1].set(lane, matrix.y);
+    columns[2].set(lane, matrix.z);
+}
 
-    // One that dips only an edge feels the waterplane at up to √3 times its radius of gyration.
-    const float whirling = 0.5f * density * share * mean_area * shape.radius * length(slip.angular);
-    const Vec3 turn_damping = shape.gyration * (drag + whirling + bobbing + 3 * stiffness * dt) +
-                              splat(displaced * gravity * length(arm) * dt);
-    const Vec3 torque = cross(arm, to_body * pressure) +
-                        scaled(shape.gyration, to_body * flow.acceleration.angular) * (displaced + added) -
-                        scaled(turn_damping, to_body * slip.angular);
-    // It is scaled so that the determinant stays within a float.
-    const Mat3 turn_inertia = body.inertia + diagonal(shape.gyration * added + turn_damping * dt);
-    const float unit = 1 / (turn_inertia.x.x + turn_inertia.y.y + turn_inertia.z.z);
-    const Vec3 turn = inverse(turn_inertia * unit + diagonal(splat(1e-6f))) *
-                      ((torque * dt + body.inertia * (to_body * outside.angular)) * unit);
+void fill_lane(FloaterLanes& all, std::size_t lane, const Floater& floater, const Mat3& axes, const Cut& wet,
+               const Flow& flow, float dt) {
+    const Twist slip = velocity_of(floater) - flow.mid_step(dt);
+    const Twist outside = velocity_of(floater) - *floater.velocity;
+    set_columns(all.axes, lane, axes);
+    set_columns(all.inertia, lane, floater.mass->inertia);
+    all.mass[lane] = floater.mass->mass;
+    all.volume[lane] = floater.shape->volume;
+    all.radius[lane] = floater.shape->radius;
+    all.gyration.set(lane, floater.shape->gyration);
+    all.drag_areas.set(lane, floater.shape->drag_areas);
+    all.wet_volume[lane] = wet.volume;
+    all.waterplane[lane] = wet.area;
+    all.arm.set(lane, wet.center - floater.mass->center);
+    all.slip.set(lane, slip.linear);
+    all.spin.set(lane, slip.angular);
+    all.acceleration.set(lane, flow.acceleration.linear);
+    all.spin_rate.set(lane, flow.acceleration.angular);
+    all.linear_change.set(lane, outside.linear);
+    all.angular_change.set(lane, outside.angular);
+}
 
-    const Twist solved{{impulse.x / inertia.x, impulse.y / inertia.y, impulse.z / inertia.z}, axes * turn};
-    floater.change = solved - outside;
-    floater.is_restless = is_accelerating(solved, shape.gyration, dt);
-    *floater.velocity = velocity + floater.change;
+void read_lane(const FloaterLanes& all, std::size_t lane, Floater& floater, Vec3 gravity, float dt) {
+    const Twist solved{all.linear_change[lane], all.angular_change[lane]};
+    const bool is_wet = all.wet_volume[lane] > 0;
+    floater.change = is_wet ? solved - (velocity_of(floater) - *floater.velocity) : Twist{gravity * dt};
+    floater.is_restless = is_wet && is_accelerating(solved, floater.shape->gyration, dt);
+    *floater.velocity = velocity_of(floater) + floater.change;
 }
 
 } // namespace
-
-Displacer displacer_of(std::span<const physics::Collider> colliders) {
-    std::vector<Triangle> skin;
-    for (const physics::Collider& collider : colliders) {
-        for (const physics::Piece& piece : collider.solid->pieces) {
-            const Pose pose = collider.pose * piece.pose;
-            if (piece.convex->kind == collision::ConvexKind::sphere &&
-                colliders.size() + collider.solid->pieces.size() == 2) {
-                const float r = piece.convex->size.x;
-                return {{}, r, 4 * pi / 3 * r * r * r, pose.position, splat(0.4f * r * r), splat(0.5f * pi * r * r)};
-            }
-            add_skin(*piece.convex, pose, skin);
-        }
-    }
-    const MassProperties solid = with_mass(enclosed(skin, skin[0][0]), 1);
-    Displacer shape{.volume = enclosed(skin, solid.center).mass,
-                    .center = solid.center,
-                    .gyration = max({solid.inertia.x.x, solid.inertia.y.y, solid.inertia.z.z}, {}),
-                    .drag_areas = drag_areas(skin)};
-    skin = simplified(skin, most_faces);
-    shape.triangles = blocks_of(skin);
-    for (const Vec3 corner : corners_of(skin)) {
-        shape.radius = std::max(shape.radius, length(corner - shape.center));
-    }
-    return shape;
-}
 
 void advance(std::span<Floater> floaters, const Surroundings& surroundings, float dt) {
     std::array<Mat3, lane_count> axes;
     std::array<Probe, lane_count> probes;
     std::array<Flow, lane_count> flows;
+    std::array<Cut, lane_count> cuts;
+    FloaterLanes lanes;
     for (std::size_t first = 0; first < floaters.size(); first += lane_count) {
         const std::span<Floater> batch = floaters.subspan(first, std::min(lane_count, floaters.size() - first));
         for (std::size_t i = 0; i < batch.size(); ++i) {
@@ -170,10 +178,19 @@ void advance(std::span<Floater> floaters, const Surroundings& surroundings, floa
             probes[i] = probe_of(pose.position + axes[i] * batch[i].shape->center, axes[i], batch[i].shape->gyration);
         }
         find_flows(std::span(probes).first(batch.size()), surroundings, flows);
+        // A cut is one long chain of results. In a loop of their own, the processor overlaps several.
         for (std::size_t i = 0; i < batch.size(); ++i) {
-            push_floater(batch[i], axes[i], probes[i].position, flows[i], surroundings, dt);
+            cuts[i] = wet_part(*batch[i].shape, axes[i], probes[i].position.y, flows[i], surroundings.simd);
+        }
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            fill_lane(lanes, i, batch[i], axes[i], cuts[i], flows[i], dt);
+        }
+        CRUMPLE_KERNEL(surroundings.simd, push_floaters)(lanes, batch.size(), surroundings, dt);
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            read_lane(lanes, i, batch[i], surroundings.gravity, dt);
         }
     }
 }
 
 } // namespace crumple::vessel
+#endif

@@ -6,6 +6,8 @@
 namespace crumple::vessel {
 namespace {
 
+bool is_a_basket(const Vessel& desc) { return !desc.envelopes.empty(); }
+
 /// The fraction of `wave_drag` that applies. It rises steeply, and is a half at a Froude number of 0.5.
 float wave_making(float speed, float length, float gravity) {
     const float past_hump = square(square(std::min(4 * speed * speed / (gravity * length), 100.0f)));
@@ -46,7 +48,8 @@ void add_resistance(const Design& design, const Immersion& wet, const Flow& flow
     const float share = wet.volume / design.hull->volume();
     const float gravity = downwards(surroundings.gravity);
     const float specific_weight = surroundings.water_density * gravity;
-    const Vec3 velocity = equations.through_water().linear;
+    const Vec3 center = equations.from_world(wet.center);
+    const Vec3 velocity = is_a_basket(desc) ? equations.through_water(center) : equations.through_water().linear;
     Vec3 damping = (desc.hull_damping + scaled(desc.hull_drag, abs(velocity))) * share;
     damping += Vec3{1, 0, 1} * resistance_in_waves(design, wet, flow, specific_weight, velocity);
     if (desc.wave_drag > 0 && wet.waterplane.area > 0 && std::abs(velocity.z) > 0.01f && gravity > 0) {
@@ -54,6 +57,13 @@ void add_resistance(const Design& design, const Immersion& wet, const Flow& flow
             wave_making(velocity.z, sailing_length(wet.waterplane, equations.pose().rotation), gravity);
         damping.z +=
             (1 - planing) * wave_fraction * desc.wave_drag * specific_weight * wet.volume / std::abs(velocity.z);
+    }
+    // A balloon's centre of mass hangs far above the water, which has no hold on it there.
+    if (is_a_basket(desc)) {
+        for (const Vec3 axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
+            equations.damp(axis, center, dot(axis, damping));
+        }
+        damping = {};
     }
     equations.damp(damping, desc.angular_damping * share);
 }
@@ -114,8 +124,7 @@ void add_windage(const Design& design, const Immersion& wet, const Surroundings&
     constexpr float light_air = 1; // m/s. Below it windage fades, since `hull_drag` stands for still air too.
     const Hull& hull = *design.hull;
     const float dry = 1 - wet.volume / hull.volume();
-    const bool is_a_basket = !design.desc.envelopes.empty() && !design.desc.windage;
-    if (surroundings.wind == Vec3{} || dry < 0.01f || is_a_basket) {
+    if (surroundings.wind == Vec3{} || dry < 0.01f || (is_a_basket(design.desc) && !design.desc.windage)) {
         return;
     }
     const Vec3 at = (hull.solid.center - equations.from_world(wet.center) * (1 - dry)) / dry;

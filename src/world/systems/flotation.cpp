@@ -79,7 +79,11 @@ void Flotation::relist() {
 
 void Flotation::add_floater(Index index, const vessel::Displacer* shape, vessel::Twist& velocity) {
     awake.push_back(index);
-    floaters.push_back({shape, &scene.def(index).mass, scene.motion_before_forces(index), &velocity});
+    vessel::Floater& floater = floaters.emplace_back();
+    floater.shape = shape;
+    floater.mass = &scene.def(index).mass;
+    floater.motion = scene.motion_before_forces(index);
+    floater.velocity = &velocity;
 }
 
 void Flotation::push_floaters(const vessel::Surroundings& around) {

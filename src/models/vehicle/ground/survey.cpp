@@ -12,8 +12,6 @@ HWY_BEFORE_NAMESPACE();
 namespace crumple::HWY_NAMESPACE {
 namespace {
 
-using driving::Matrix;
-
 struct CenteredBox {
     Real3 middle, half;
 };

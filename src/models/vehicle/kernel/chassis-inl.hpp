@@ -49,15 +49,6 @@ struct Pair {
 
 HWY_INLINE Real size_of(Real x, Real y) { return sqrt(square(x) + square(y)); }
 
-struct Matrix {
-    Real3 x, y, z;
-
-    HWY_INLINE Real3 times(const Real3& v) const { return x * v.x + y * v.y + z * v.z; }
-    HWY_INLINE Real3 transposed_times(const Real3& v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
-};
-
-HWY_INLINE Matrix load_matrix(Slice at, const std::array<Lanes3, 3>& m) { return {at(m[0]), at(m[1]), at(m[2])}; }
-
 /// A Jacobian row: a line along which an impulse acts on the chassis.
 struct Line {
     Real3 direction;
