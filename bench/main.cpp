@@ -41,7 +41,7 @@ constexpr std::string_view usage =
   structure-asleep the fleet with sleeping structures, against none
   derby            24 rigged cars with structures for a minute: the worst step, against one of Jolt's fleet
   derby-100        the same for 100 sedans that drive at one spot
-  vessel           1,000 barges on waves, against a scalar loop; also crates, speedboats and model hulls
+  vessel           1,000 barges on waves, against a scalar loop; also plain bodies, speedboats and model hulls
   rollback         saving and restoring 1,000 cars, against Jolt's; and 32 cars rolled back in a crash
   replication      the bytes of a driving car and of a crash
   python           1,000 cars with inputs and observations, from Python and from C++

@@ -126,12 +126,12 @@ Result<World> afloat(Components each, float spacing, float height, Simd simd) {
 }
 
 struct Fleet {
-    std::string bench, title;
+    std::string system, title;
     Components each;
     float spacing, height;
 };
 
-/// It takes turns with the barges, so that a slow spell of the machine falls on both.
+/// The row `crumple` is the barges. They take turns with the fleet, so that a slow spell of the machine falls on both.
 Status compare(const Fleet& fleet, Simd simd, Report& report) {
     CRUMPLE_TRY_ASSIGN(World barges, afloat({.vessel = barge()}, 20, 0.2f, simd));
     CRUMPLE_TRY_ASSIGN(World others, afloat(fleet.each, fleet.spacing, fleet.height, simd));
@@ -144,10 +144,17 @@ Status compare(const Fleet& fleet, Simd simd, Report& report) {
         of_others.add([&] { status = others.step(); });
         CRUMPLE_TRY(status);
     }
+    for (const Entity entity : others.entities()) {
+        CRUMPLE_TRY_ASSIGN(const EntityState state, others.state(entity));
+        if (state.sleeping || std::abs(state.position.y - fleet.height) > 2) {
+            return fail(ErrorCode::range, fleet.system, "a hull has sunk, flown off or fallen asleep");
+        }
+    }
     const std::string unit = fleet.each.vessel ? "vessel and step" : "body and step";
-    report.rows.push_back({fleet.bench, "crumple", 1, unit, of_others.median() / vessel_count});
-    report.rows.push_back({fleet.bench, "barge", 1, "vessel and step", of_barges.median() / vessel_count});
-    report.notes.push_back(fmt::format("{}: {} costs {:.2f} times what a barge does.", fleet.bench, fleet.title,
+    const std::string bench = "vessel-" + fleet.system;
+    report.rows.push_back({bench, "crumple", 1, "vessel and step", of_barges.median() / vessel_count});
+    report.rows.push_back({bench, fleet.system, 1, unit, of_others.median() / vessel_count});
+    report.notes.push_back(fmt::format("{}: {} costs {:.2f} times what a barge does.", bench, fleet.title,
                                        of_others.median() / of_barges.median()));
     return {};
 }
@@ -155,7 +162,7 @@ Status compare(const Fleet& fleet, Simd simd, Report& report) {
 Fleet model_hulls(const std::filesystem::path& data) {
     const std::filesystem::path path = data / "ships/dtmb5415.obj";
     if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
-        return {"vessel-model",
+        return {"model",
                 "the built-in ship, as the DTMB 5415 is missing,",
                 {.vessel = vessel_preset(VesselPreset::ship)},
                 100,
@@ -166,7 +173,7 @@ Fleet model_hulls(const std::filesystem::path& data) {
                            .hull{.model = path.string(), .rotation{-0.5f, -0.5f, -0.5f, 0.5f}},
                            .hull_damping{7e6f, 2e7f, 1e5f},
                            .angular_damping{2e10f, 1e9f, 2e8f}};
-    return {"vessel-model", "the DTMB 5415, of 12,226 triangles,", {.vessel = destroyer}, 200, -6.15f};
+    return {"model", "the DTMB 5415, of 12,226 triangles,", {.vessel = destroyer}, 200, -6.15f};
 }
 
 Status against_scalar(Simd simd, Report& report) {
@@ -202,9 +209,9 @@ Status vessel(const std::filesystem::path& data, Simd simd, Report& report) {
     Vessel speedboat = vessel_preset(VesselPreset::speedboat);
     speedboat.velocity = {0, 0, 15};
     const Components box{.body = Body{.shape = BoxShape{barge().hull.size / 2}, .mass = barge().mass}};
-    for (const Fleet& fleet : {Fleet{"vessel-body", "the same box as a plain body", box, 20, 0.2f},
-                               Fleet{"vessel-planing", "a speedboat at full throttle", {.vessel = speedboat}, 40, 0.1f},
-                               model_hulls(data)}) {
+    for (const Fleet& fleet :
+         {Fleet{"body", "the same box as a plain body", box, 20, 0.2f},
+          Fleet{"planing", "a speedboat at full throttle", {.vessel = speedboat}, 40, 0.1f}, model_hulls(data)}) {
         CRUMPLE_TRY(compare(fleet, simd, report));
     }
     return {};

@@ -10,7 +10,7 @@
 namespace crumple::bench {
 
 /// Times whole steps of a world of 1,000 barges on waves, beside a plain loop over the same cells. Then the same
-/// for crates, speedboats and model hulls, each beside those barges.
+/// for plain bodies, speedboats and model hulls, each beside those barges.
 Status vessel(const std::filesystem::path& data, Simd simd, Report& report);
 
 } // namespace crumple::bench
