@@ -155,7 +155,7 @@ TEST(Flotation, soft_body_floats) {
 }
 
 TEST(Flotation, body_of_any_size_and_density_is_calmed_by_the_water) {
-    std::mt19937 random(22);
+    std::mt19937 random(22); // NOLINT(bugprone-random-generator-seed): it has to repeat
     const auto between = [&](float low, float high) {
         return mix(low, high, static_cast<float>(random() % 1000) / 999);
     };

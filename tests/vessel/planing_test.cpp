@@ -207,7 +207,7 @@ TEST(Outboard, stalls_while_its_intake_is_under_water) {
 }
 
 TEST(Planing, hull_of_any_shape_and_weight_that_is_thrown_at_the_sea_stays_finite) {
-    std::mt19937 random(22);
+    std::mt19937 random(22); // NOLINT(bugprone-random-generator-seed): it has to repeat
     const auto between = [&](float low, float high) {
         return mix(low, high, static_cast<float>(random() % 1000) / 999);
     };

@@ -14,8 +14,8 @@ namespace {
 
 /// Waves are treated as flat across a triangle, so a model's edges are split down to this fraction of the hull's size.
 constexpr float longest_edge = 1.0f / 8;
-/// In a step. They cost about three times what the usual cells of a box do.
-constexpr std::size_t most_triangles = 1024;
+/// In a step. They cost about twice what the usual cells of a box do.
+constexpr std::size_t most_triangles = 640;
 constexpr int tile_side = 4;
 
 std::vector<Triangle> box_triangles(Vec3 half) {

@@ -113,7 +113,8 @@ void step_thruster(const ThrusterDesc& desc, Vec3 axis, ThrusterState& state, bo
     const Stream flow =
         stream_at(desc.at, desc.screw ? desc.screw->diameter : plain_height, desc.medium, surroundings, equations);
     state.speed = dot(flow.velocity, axis);
-    powered = powered && !(desc.intake && surroundings.sea.depth(equations.pose() * *desc.intake) > 0);
+    const bool is_stalled = desc.intake && surroundings.sea.depth(equations.pose() * *desc.intake) > 0;
+    powered = powered && !is_stalled;
     Thrust thrust;
     if (desc.screw) {
         const float engine = state.has_source != 0 ? state.source : state.command * desc.screw->max_torque;
