@@ -203,9 +203,8 @@ Immersion test_cells(const Hull& hull, const Affine& to_world, const Sea& sea) {
         Real partial = 0;
         for (std::size_t tile = 0; tile < cells.present.size(); ++tile) {
             const Point p = sampler(corners[tile / lane_count], tile % lane_count, offsets, at);
-            if (const Real reach = p.depth * per_height + 0.5f; any(reach > 0)) {
-                add_cells(p, reach, at(cells.present[tile]), sums, partial);
-            }
+            // Skipping the dry tiles would cost more in wrong guesses of the branch than it saves.
+            add_cells(p, p.depth * per_height + 0.5f, at(cells.present[tile]), sums, partial);
         }
         // The wet part of a cell lies towards its low corner, and its cut has a breadth of its own.
         sums.moment += broadcast(edges * spans.y * (-0.5f * per_height)) * partial;
