@@ -130,7 +130,7 @@ Model speedboat_model() {
         builder.prism({{-1.2f, 0.6f}, {-1.05f, 0.6f}, {-1.2f, 1.05f}, {-1.32f, 1.05f}}, x - 0.26f, x + 0.26f, fittings,
                       white);
     }
-    fit(builder, {0, 0.68f, -2.35f}, {1.6f, 0.2f, 0.5f}, white);
+    fit(builder, {0, 0.68f, -2.3f}, {1.6f, 0.2f, 0.5f}, white);
     // The outboard: its cowl, its leg with the skeg, and its gearcase.
     builder.prism({{-3.85f, 0.5f}, {-3.15f, 0.45f}, {-3.12f, 0.85f}, {-3.3f, 1.02f}, {-3.75f, 0.98f}}, -0.22f, 0.22f,
                   fittings, dark);

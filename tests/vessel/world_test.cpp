@@ -220,6 +220,25 @@ TEST(VesselInWorld, saved_world_goes_on_to_the_same_bits) {
     EXPECT_EQ(opened.hash(), world.hash());
 }
 
+TEST(VesselInWorld, boat_that_was_saved_asleep_takes_a_blow_to_the_same_bits) {
+    const TempFolder folder;
+    for (const float speed : {3.0f, 30.0f, 300.0f}) {
+        World world = must(World::create());
+        const Entity boat = add(world, vessel_preset(VesselPreset::motorboat), {});
+        must(world.step(3600));
+        must(world.set_velocity(add_crate(world, 100, {2 + speed / 20, 0.7f, 0}), {-speed, 0, 0}));
+        ASSERT_TRUE(is_asleep(world, boat));
+        const std::filesystem::path path = folder / fmt::format("{}.crumple", speed);
+        must(world.save_file(path));
+        World opened = must(World::create());
+        must(opened.restore_file(path));
+        must(world.step(30));
+        must(opened.step(30));
+        EXPECT_LT(place(world, boat).x, -0.005f) << speed;
+        EXPECT_EQ(opened.hash(), world.hash()) << speed;
+    }
+}
+
 TEST(WaterInWorld, how_far_the_current_has_carried_the_waves_is_in_the_hash) {
     const auto after = [](Vec3 current) {
         World world = must(World::create({.waves{Wave{}}, .current = current}));
