@@ -33,6 +33,7 @@ void apply_forces(Simulation& sim, vehicle::HostGround* host_ground) {
     sim.joints.brake_trailers();
     sim.wading.step();
     sim.flotation.step();
+    sim.debris.resist_rolling();
     sim.vessels.find_forces();
     if (!sim.state.vehicles.fleet.batches().empty() || !sim.state.structures.candidates->empty()) {
         sim.vehicles.find_neighbours();
@@ -50,6 +51,7 @@ void move_bodies(Simulation& sim) {
     sim.flotation.catch_up();
     sim.scene->solve(sim.crushes.find());
     sim.editor.removed.clear();
+    sim.parts.let_go.clear();
     sim.globals.frame += 1;
     sim.globals.time += sim.globals.dt();
     sim.globals.water_travel = vessel::carried(sim.globals.water_travel, sim.globals.config.current, sim.globals.dt());
