@@ -118,7 +118,7 @@ class DamageCommands:
         self,
         entity: str | SupportsIndex,
     ) -> dict[str, Any]:
-        """Gives a body's health and its record of impacts."""
+        """Gives a body's health, its record of impacts and its panes."""
 
 class StructureCommands:
     def state(
@@ -312,6 +312,7 @@ class Commands:
         bounds_min: ArrayLike = ...,
         bounds_max: ArrayLike = ...,
         structure_budget: SupportsFloat = ...,
+        current: ArrayLike = ...,
     ) -> dict[str, Any]:
         """Changes the settings that are given, and keeps the rest."""
     def origin(
