@@ -7,6 +7,7 @@ namespace {
 
 constexpr float max_jitter = 0.27f; // cells. From a third on, a cell can be inside out.
 constexpr double max_grid_nodes = 1U << 17U;
+constexpr float max_cells_in_line = 50; // Unless a lattice asks for more.
 
 /// Cells along each side of `box`. Creases are closest across the longest, which is how a car is crushed.
 Vec3 cells_across(const Bounds& box, const CreasePlan& plan) {
@@ -59,7 +60,9 @@ CreaseGrid::CreaseGrid(const CreasePlan& plan)
             low.*axis = std::max(std::floor(from - margin), from > -on_plane ? 0 : -3e38f);
             high.*axis = std::min(std::ceil(to + margin), to < cells.*axis + on_plane ? std::ceil(cells.*axis) : 3e38f);
             high.*axis = std::max(high.*axis, low.*axis + 1);
-            count *= std::max(std::abs(low.*axis), high.*axis) < 1e6f ? high.*axis - low.*axis + 1 : max_grid_nodes;
+            const bool fits = std::max(std::abs(low.*axis), high.*axis) < 1e6f &&
+                              (is_exact || high.*axis - low.*axis <= max_cells_in_line);
+            count *= fits ? high.*axis - low.*axis + 1 : max_grid_nodes;
         }
     }
     regular.box = {body.min + scaled(low, size), body.min + scaled(high, size)};
@@ -77,7 +80,28 @@ CreaseGrid::CreaseGrid(const CreasePlan& plan)
             off.*axes[i] = from_face < size.*axes[i] / 4 ? 0 : margin * chance(in_body(node), i);
         }
         rest.push_back(position + scaled(off, size));
+        const auto [x, y, z] = in_body(node);
+        give.push_back({chance({0, y, z}, 31), chance({x, 0, z}, 32), chance({x, y, 0}, 33)});
     });
+}
+
+CreaseGrid CreaseGrid::layers(std::uint32_t from, std::uint32_t to) const {
+    const auto cut = [&](const std::vector<Vec3>& all) {
+        return std::vector(all.begin() + regular.number({0, 0, from}), all.begin() + regular.number({0, 0, to}));
+    };
+    CreaseGrid part;
+    part.body = body;
+    part.is_creased = is_creased;
+    part.is_exact = is_exact;
+    part.regular = regular;
+    part.regular.box.min.z = regular.plane(2, from);
+    part.regular.box.max.z = regular.plane(2, to - 1);
+    part.regular.nodes[2] = to - from;
+    part.first = in_body({0, 0, from});
+    part.jitter = cut(jitter);
+    part.rest = cut(rest);
+    part.give = cut(give);
+    return part;
 }
 
 std::array<std::int32_t, 3> CreaseGrid::in_body(Index3 node) const {
