@@ -312,6 +312,7 @@ class Commands:
         bounds_min: ArrayLike = ...,
         bounds_max: ArrayLike = ...,
         structure_budget: SupportsFloat = ...,
+        current: ArrayLike = ...,
     ) -> dict[str, Any]:
         """Changes the settings that are given, and keeps the rest."""
     def origin(
