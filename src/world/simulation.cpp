@@ -16,9 +16,11 @@ Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::
       arcade{state.arcade, globals, entities, events},
       cars{entities, *scene, state.damage, vehicles, arcade},
       vessels{state.vessels, globals, entities, water, *scene, events, *jobs},
-      wading{state.wading, globals, entities, state.vehicles, vessels, *scene},
+      wading{state.wading, globals, entities, state.vehicles, cars, vessels, *scene},
+      flotation{state.flotation, globals, entities, state.parts, vessels, *scene, *jobs},
+      vessel_impacts{globals, entities, vessels, *scene},
       bodies{entities, *scene, state.damage, state.structures, state.parts, dents, motions, vehicles, arcade, cars,
-             vessels, wading},
+             vessels, wading, flotation},
       drivers{state.drivers, globals, entities, motions, cars, events, {queries, state.drivers.drivers}},
       forces{state.forces, globals, *scene, motions, arcade},
       joints{state.joints, entities, *scene, vehicles, events},
@@ -46,6 +48,15 @@ Simulation::Simulation(std::unique_ptr<Jobs> own_jobs, std::unique_ptr<physics::
 Simulation::~Simulation() = default;
 
 void Simulation::configure(const WorldConfig& config) {
+    if (config.water_level != globals.config.water_level || config.water_density != globals.config.water_density) {
+        const auto wake = [&](Index index) {
+            if (scene->has_body(index)) {
+                scene->wake(index);
+            }
+        };
+        std::ranges::for_each(state.vessels.bodies.indices(), wake);
+        std::ranges::for_each(state.flotation.velocities.indices(), wake);
+    }
     globals.config = config;
     scene->configure({config.gravity, config.sleeping, config.fast_collisions, globals.bounds()});
 }

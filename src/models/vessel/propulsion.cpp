@@ -1,23 +1,26 @@
 #include "models/vessel/propulsion.hpp"
 
 #include "core/elementary.hpp"
+#include "models/vessel/flow.hpp"
 
 namespace crumple::vessel {
 namespace {
 
 /// The flow of water or air past a part.
-struct Flow {
+struct Stream {
     float share;   ///< Of the part that is in it.
     float density; ///< Times that share.
     Vec3 velocity; ///< Of the part through it.
 };
 
 /// The part passes from one medium to the other over `height`.
-Flow flow_at(Vec3 at, float height, Medium medium, const Surroundings& surroundings, const Equations& equations) {
+Stream stream_at(Vec3 at, float height, Medium medium, const Surroundings& surroundings, const Equations& equations) {
     const Vec3 place = equations.pose() * at;
-    const float wet = std::clamp(0.5f + surroundings.sea.depth(place) / height, 0.0f, 1.0f);
+    const Flow water = flow_at({place}, surroundings);
+    const float wet = std::clamp(0.5f + (water.height - place.y) / height, 0.0f, 1.0f);
     if (medium == Medium::water) {
-        return {wet, wet * surroundings.water_density, equations.velocity_at(at)};
+        return {wet, wet * surroundings.water_density,
+                equations.velocity_at(at) - equations.from_world(water.mid_step(equations.dt()).linear)};
     }
     return {1 - wet, (1 - wet) * surroundings.air_at(place).density,
             equations.velocity_at(at) - equations.from_world(surroundings.wind)};
@@ -78,6 +81,17 @@ Coefficients coefficients(const SurfaceDesc& foil, float attack) {
             foil.cd0 + mix(induced, plate_drag * sine * sine, stalled)};
 }
 
+/// How a foil meets its stream, in the plane that it turns in.
+struct Approach {
+    Vec3 across, ahead, aside;
+    float course; ///< The foil's angle of no lift.
+
+    Approach(const SurfaceDesc& foil, Vec3 velocity)
+        : across(velocity - foil.hinge * dot(velocity, foil.hinge)), ahead(normalized(across, foil.chord)),
+          aside(cross(foil.hinge, ahead)),
+          course(math::atan2(dot(ahead, cross(foil.hinge, foil.chord)), dot(ahead, foil.chord))) {}
+};
+
 /// The angle of attack with the most forward force, given the forward components of unit lift and unit drag.
 float best_attack(const SurfaceDesc& foil, Coefficients forwards) {
     const auto forward_force = [&](float attack) {
@@ -93,12 +107,14 @@ float best_attack(const SurfaceDesc& foil, Coefficients forwards) {
 
 } // namespace
 
-void step_thruster(const ThrusterDesc& desc, ThrusterState& state, bool powered, const Surroundings& surroundings,
-                   Equations& equations) {
+void step_thruster(const ThrusterDesc& desc, Vec3 axis, ThrusterState& state, bool powered,
+                   const Surroundings& surroundings, Equations& equations) {
     constexpr float plain_height = 0.1f; // m
-    const Flow flow =
-        flow_at(desc.at, desc.screw ? desc.screw->diameter : plain_height, desc.medium, surroundings, equations);
-    state.speed = dot(flow.velocity, desc.axis);
+    const Stream flow =
+        stream_at(desc.at, desc.screw ? desc.screw->diameter : plain_height, desc.medium, surroundings, equations);
+    state.speed = dot(flow.velocity, axis);
+    const bool is_stalled = desc.intake && surroundings.sea.depth(equations.pose() * *desc.intake) > 0;
+    powered = powered && !is_stalled;
     Thrust thrust;
     if (desc.screw) {
         const float engine = state.has_source != 0 ? state.source : state.command * desc.screw->max_torque;
@@ -107,19 +123,18 @@ void step_thruster(const ThrusterDesc& desc, ThrusterState& state, bool powered,
         thrust = plain_thrust(desc, state, flow.share);
     }
     state.thrust = thrust.force;
-    equations.add_force(desc.axis * thrust.force, desc.at);
-    equations.add_implicit_damping(equations.along(desc.axis, desc.at), thrust.slope);
+    equations.add_force(axis * thrust.force, desc.at);
+    equations.add_implicit_damping(equations.along(axis, desc.at), thrust.slope);
 }
 
 void step_foil(const SurfaceDesc& desc, FoilState& state, const Surroundings& surroundings, Equations& equations) {
-    const Flow flow = flow_at(desc.at, 0.2f * std::sqrt(desc.area), desc.medium, surroundings, equations);
-    const Vec3 across = flow.velocity - desc.hinge * dot(flow.velocity, desc.hinge);
-    const Vec3 ahead = normalized(across, desc.chord);
-    const Vec3 aside = cross(desc.hinge, ahead);
-    const float course = math::atan2(dot(ahead, cross(desc.hinge, desc.chord)), dot(ahead, desc.chord));
+    const Stream flow = stream_at(desc.at, 0.2f * std::sqrt(desc.area), desc.medium, surroundings, equations);
     if (state.trim >= 0) {
-        state.angle = course + state.trim * best_attack(desc, {aside.z, -ahead.z});
+        // A crew does not follow each roll, which would pump the boat along in a calm.
+        const Approach mean(desc, flow.velocity - cross(equations.velocity().angular, desc.at - equations.center()));
+        state.angle = mean.course + state.trim * best_attack(desc, {mean.aside.z, -mean.ahead.z});
     }
+    const auto [across, ahead, aside, course] = Approach(desc, flow.velocity);
     const float attack = state.angle - course;
     const Coefficients found = coefficients(desc, attack - pi * std::round(attack / pi));
 
