@@ -5,7 +5,7 @@ crumple_add_layer(world
             api/snapshot_ring.cpp api/structures.cpp api/vehicles.cpp api/vessels.cpp api/world.cpp
             defs/appearance.cpp defs/arcade_def.cpp defs/asset_cache.cpp defs/compile.cpp defs/entity_def.cpp
             defs/joint_def.cpp defs/route_def.cpp defs/torn_def.cpp
-            api/queries.cpp api/tracks.cpp sensing/lookout.cpp sensing/queries.cpp sensing/sensors.cpp systems/forces.cpp
+            api/queries.cpp api/tracks.cpp sensing/lookout.cpp sensing/queries.cpp sensing/sensors.cpp host/forces.cpp
             track/road_plan.cpp track/surfacing.cpp view/debug_lines.cpp
             host/bridge.cpp host/hosted.cpp host/proxies.cpp
             save/checks.cpp save/description.cpp save/document.cpp save/file_names.cpp save/header.cpp save/reading.cpp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "world/globals.hpp"
+#include "world/host/forces.hpp"
 #include "world/registry.hpp"
 #include "world/sensing/sensors.hpp"
 #include "world/systems/arcade_cars.hpp"
@@ -8,7 +9,6 @@
 #include "world/systems/debris_store.hpp"
 #include "world/systems/drivers.hpp"
 #include "world/systems/flotation.hpp"
-#include "world/systems/forces.hpp"
 #include "world/systems/joints.hpp"
 #include "world/systems/part_store.hpp"
 #include "world/systems/structure_store.hpp"

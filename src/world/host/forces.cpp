@@ -1,4 +1,4 @@
-#include "world/systems/forces.hpp"
+#include "world/host/forces.hpp"
 
 #include "world/limits.hpp"
 #include "world/state_table.hpp"
