@@ -114,6 +114,13 @@ std::span<const BodyId> Scene::moving_bodies() const { return impl_->bodies.move
 std::span<const BodyId> Scene::sensors() const { return impl_->bodies.sensors(); }
 const CompiledBody& Scene::compiled(BodyId id) const { return impl_->bodies.compiled(id); }
 
+void Scene::find_below(float height, std::vector<BodyId>& found) const {
+    const Bodies& bodies = impl_->bodies;
+    found.clear();
+    std::ranges::copy_if(bodies.movers(), std::back_inserter(found),
+                         [&](BodyId id) { return bodies[id].position_from({}).y - bodies.rigid(id).radius < height; });
+}
+
 Motion Scene::motion(BodyId id) const { return motion(id, {}); }
 
 Motion Scene::motion(BodyId id, Vec3 origin) const {
@@ -180,9 +187,10 @@ void Scene::add_velocity(BodyId id, Vec3 linear, Vec3 angular) {
 }
 
 Motion Scene::motion_before_forces(BodyId id) const {
-    const Motion now = motion(id);
-    const Load& load = impl_->bodies.load(id);
-    return {now.pose, now.linear_velocity - load.linear, now.angular_velocity - load.angular};
+    const Bodies& bodies = impl_->bodies;
+    const Load& load = bodies.load(id);
+    return {bodies.origin(id, {}), bodies[id].linear_velocity - load.linear,
+            bodies[id].angular_velocity - load.angular};
 }
 
 void Scene::promise_clear(BodyId id, bool of_fixed, bool of_moving) {

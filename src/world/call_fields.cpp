@@ -60,6 +60,8 @@ const Type& describe(Tag<WorldConfig>) {
             field<&T::structure_budget>("structure_budget", "cars", {0, 1e6},
                                         "The work that crashes may take as nodes and beams, in cars of the usual grid. "
                                         "Two bodies always get it."),
+            field<&T::current>("current", "m/s", vessel::current_speeds,
+                               "The velocity of the water. It carries the waves along."),
             field<&T::surfaces>("surfaces", "The game's own kinds of surface, and its changes to the built-in ones."))
             .checked_by<T, check_config>();
     return type;

@@ -37,6 +37,7 @@ void apply_forces(Simulation& sim, vehicle::HostGround* host_ground) {
     sim.profiler.note(StepStage::arcade);
     sim.joints.brake_trailers();
     sim.wading.step();
+    sim.flotation.step();
     sim.debris.resist_rolling();
     sim.vessels.find_forces();
     sim.profiler.note(StepStage::forces);
@@ -61,12 +62,15 @@ void move_bodies(Simulation& sim) {
     sim.structures.step();
     sim.profiler.note(StepStage::structures);
     sim.scene->collide(sim.globals.dt(), sim.crushes.take_pairs());
+    sim.vessels.catch_up();
+    sim.flotation.catch_up();
     sim.profiler.note(StepStage::narrow_phase);
     sim.scene->solve(sim.crushes.find());
     sim.editor.removed.clear();
     sim.parts.let_go.clear();
     sim.globals.frame += 1;
     sim.globals.time += sim.globals.dt();
+    sim.globals.water_travel = vessel::carried(sim.globals.water_travel, sim.globals.config.current, sim.globals.dt());
     sim.profiler.note(StepStage::solver);
 }
 
@@ -81,7 +85,7 @@ void post_step(Simulation& sim) {
     report_strays(sim);
     report_broken_joints(sim);
     sim.scrapes.step(sim.structures.stepper.contacts());
-    sim.hits.step(sim.structures.stepper.contacts());
+    sim.hits.step(sim.vessel_impacts.step(sim.structures.stepper.contacts()));
     for (const auto& [body, other, hit] : sim.crushes.crushables.squeezes) {
         sim.damage.apply_damage(body, hit, other);
     }

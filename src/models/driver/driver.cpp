@@ -6,13 +6,14 @@
 namespace crumple::driver {
 namespace {
 
-constexpr float lookahead_time = 1.1f;   // s ahead, of the target point
-constexpr float turn_in_share = 0.4f;    // of that distance, in which it turns to face the target
-constexpr float easing_time = 0.3f;      // s over which it ramps the steering into a bend
-constexpr float finish_distance = 0.25f; // m
-constexpr float finish_speed = 0.1f;     // m/s
-constexpr float shunting_speed = 3;      // m/s, backwards or against something
-constexpr float full_lock_speed = 4.5f;  // m/s
+constexpr float lookahead_time = 1.1f;     // s ahead, of the target point
+constexpr float turn_in_share = 0.4f;      // of that distance, in which it turns to face the target
+constexpr float easing_time = 0.3f;        // s over which it ramps the steering into a bend
+constexpr float finish_distance = 0.25f;   // m
+constexpr float finish_speed = 0.1f;       // m/s
+constexpr float shunting_speed = 3;        // m/s, backwards or against something
+constexpr float full_lock_speed = 4.5f;    // m/s, to which it slows at full lock
+constexpr float full_lock_yaw_rate = 0.7f; // rad/s, the same for a long vehicle
 
 /// The line to drive along, where it is nearest to the car.
 struct Guide {
@@ -95,9 +96,9 @@ void drive(State& state, const PathDriver& path, const Guide& guide, const Car& 
     const float angle = steering_angle(state.steering, car, motion, curvature, dt);
 
     float limit = std::max(state.lane.speed_limit, state.recovery.shoving > 0 ? shunting_speed : 0);
-    // When it runs wide at full lock, only slowing down makes it turn more tightly.
-    if (std::abs(angle) > 0.97f * car.steer_lock && off_line > 0.3f) {
-        limit = std::min(limit, std::max(speed - 0.7f, full_lock_speed));
+    // At full lock only slowing down makes it turn more tightly.
+    if (std::abs(angle) > 0.97f * car.steer_lock) {
+        limit = std::min(limit, std::max({speed - 0.7f, full_lock_speed, full_lock_yaw_rate * tightest}));
     }
     const float wanted = std::min({path.speed, guide.speed * std::sqrt(std::min(stretch, 1.0f)), limit,
                                    turning_speed(path, tightest, dot(aim, course), 1),

@@ -41,21 +41,49 @@ Pieces guess_hull(const ModelGeometry& geometry, const Pieces& boat) {
     return size_of(geometry.bounds(nodes)).y < tallest ? nodes : hull;
 }
 
-/// The motorboat's drag, foils and engine, by Froude's scaling. Its figures are for a hull that is all under water.
-Vessel scale_preset(const vessel::Hull& hull, const Displacement& afloat, float waterline) {
-    constexpr Vec3 preset_size{2.2f, 1.1f, 6}; // m
-    constexpr float preset_wet_share = 0.16f;  // Of its volume.
-    Vessel boat = vessel_preset(VesselPreset::motorboat);
+/// A planing hull is small and has a bow. Its bottom runs aft at full breadth and depth, to end at a transom under
+/// water.
+bool can_plane(const vessel::Hull& hull, float waterline) {
+    constexpr float longest = 25; // m
+    const auto section = [&](const vessel::Station& station) {
+        float area = 0;
+        for (std::size_t strip = 0; strip < lane_count; ++strip) {
+            area += station.cover[strip] * std::max(waterline - station.center.y[strip], 0.0f);
+        }
+        return area;
+    };
+    const std::vector<vessel::Station>& stations = hull.bottom.stations;
+    const float largest = section(std::ranges::max(stations, {}, section));
+    const Vec3 size = size_of(hull.bounds);
+    // The last station may hold only a rail or a platform.
+    return size.z < longest && size.z < 6 * size.x && section(stations[stations.size() - 2]) > 0.75f * largest &&
+           section(stations[1]) < 0.5f * largest;
+}
+
+/// The drag, foils and engine of a boat of 6 m, by Froude's scaling. Its figures are for a hull that is all under
+/// water.
+Vessel fit_out(const vessel::Hull& hull, const Displacement& afloat, float waterline, bool planes) {
+    constexpr Vec3 small_size{2.2f, 1.1f, 6}; // m
+    constexpr float small_wet_share = 0.16f;  // Of its volume.
+    const Vessel round_bilge{.mass = 1300,
+                             .added_mass{0.6f, 1.5f, 0.08f},
+                             .added_inertia{1, 0.5f, 0.3f},
+                             .hull_drag{8000, 30000, 60},
+                             .hull_damping{2000, 45000, 400},
+                             .angular_damping{90000, 25000, 12000},
+                             .wave_drag = 0.09f};
+    Vessel boat = planes ? vessel_preset(VesselPreset::speedboat) : round_bilge;
     const Vec3 size = size_of(hull.bounds);
     const float mass = water_density * afloat.volume;
     const float heavier = mass / boat.mass;
-    const float longer = size.z / preset_size.z;
-    const float as_wet = heavier * preset_wet_share * hull.volume() / afloat.volume;
-    const float beamier = size.x / preset_size.x;
+    const float longer = size.z / small_size.z;
+    const float as_wet = heavier * small_wet_share * hull.volume() / afloat.volume;
+    const float beamier = size.x / small_size.x;
     boat.preset.reset();
     boat.mass = mass;
     boat.hull_drag = boat.hull_drag * (as_wet / longer);
     boat.hull_damping = boat.hull_damping * (as_wet / std::sqrt(longer));
+    boat.hull_damping.z /= std::max(longer, 1.0f);
     boat.angular_damping =
         scaled(boat.angular_damping, {square(longer), square(longer), square(beamier)}) * (as_wet / std::sqrt(longer));
 
@@ -67,6 +95,17 @@ Vessel scale_preset(const vessel::Hull& hull, const Displacement& afloat, float 
     boat.thrusters = {{.name = "engine", .at{0, keel, stern}, .max_thrust = thrust, .max_speed = 16}};
     boat.surfaces = {{.name = "rudder", .at{0, keel, stern}, .area = 0.1f * foil, .stall = 0.6f},
                      {.name = "skeg", .at{0, afloat.center.y, afloat.center.z - 0.02f * size.z}, .area = 0.4f * foil}};
+    if (planes) {
+        // An outboard, which hangs under the keel and stays in the water as the hull rises.
+        const Vec3 leg{0, std::min(hull.bounds.min.y, keel) - 0.15f * longer, stern};
+        boat.thrusters = {{.name = "engine",
+                           .at = leg,
+                           .max_thrust = 0.42f * mass * standard_gravity,
+                           .max_speed = 45 * std::sqrt(longer),
+                           .steered = true}};
+        boat.surfaces = {{.name = "rudder", .at = leg, .area = 0.04f * foil, .stall = 0.5f}};
+    }
+    boat.thrusters[0].intake = Vec3{0, hull.bounds.max.y + 0.25f * size.y, stern};
     boat.compartments = {{.name = "hull", .size = scaled(size, {0.8f, 0.85f, 0.8f}), .at = center(hull.bounds)}};
     return boat;
 }
@@ -124,6 +163,9 @@ void add_findings(const Vessel& boat, float draft, float stability, const Option
     findings.push_back({"Hull", given_or(!options.hull.empty(), Basis::guessed),
                         fmt::format("{}, {}", boat.hull.node.empty() ? "all of it" : boat.hull.node,
                                     boat.hull.convex ? "wrapped in a convex skin" : "as it is modelled"),
+                        "--hull"});
+    findings.push_back({"Drive", Basis::guessed,
+                        boat.thrusters[0].steered ? "an outboard, for a planing hull" : "a screw and a rudder",
                         "--hull"});
     findings.push_back({"Draft", loading, fmt::format("{:.2f} m", draft), "--draft"});
     findings.push_back({"Mass", loading, fmt::format("{:.0f} kg", boat.mass), "--mass"});
@@ -197,7 +239,7 @@ Result<Rig> rig_boat(const ModelGeometry& geometry, const Pieces& boat, const st
     const float metacentre = afloat.center.y + afloat.metacentric_radius;
     const float height =
         std::min(mix(middle.bottom, middle.sheer, 0.5f), metacentre - 0.12f * size_of(closed->bounds).x);
-    Vessel vessel = scale_preset(*closed, afloat, waterline);
+    Vessel vessel = fit_out(*closed, afloat, waterline, can_plane(*closed, waterline));
     vessel.hull = desc;
     vessel.mass = options.mass.value_or(vessel.mass);
     vessel.cog = options.center_of_mass.value_or(Vec3{afloat.center.x, height, afloat.center.z});
