@@ -5,6 +5,7 @@
 #include "drivers.hpp"
 #include "fleet.hpp"
 #include "pileup.hpp"
+#include "prefabs.hpp"
 #include "python.hpp"
 #include "rays.hpp"
 #include "replication.hpp"
@@ -38,6 +39,7 @@ constexpr std::string_view usage =
   hulls            the same with rocks of 16 points
   pileup           200 cars steering into each other, with dents and parts, against the peers' without
   traffic          1,000 to 100,000 arcade cars at one density, against simulated ones
+  prefab           cars that go into a running world, against the same piece by piece
   rays             batches of rays among cars, on the hills and on the desert track, against Jolt
   drivers          what a PathDriver adds to a car's step, on the hills and in a race
   dent             one impact and one settling step, against a scalar loop
@@ -45,7 +47,7 @@ constexpr std::string_view usage =
   structure-asleep the fleet with sleeping structures, against none
   derby            24 rigged cars with structures for a minute: the worst step, against one of Jolt's fleet
   derby-100        the same for 100 sedans that drive at one spot
-  vessel           1,000 barges on waves, against a scalar loop
+  vessel           1,000 barges on waves, against a scalar loop; also plain bodies, speedboats and model hulls
   rollback         saving and restoring 1,000 cars, against Jolt's; and 32 cars rolled back in a crash
   replication      the bytes of a driving car and of a crash
   python           1,000 cars with inputs and observations, from Python and from C++
@@ -76,6 +78,7 @@ constexpr auto benchmarks = std::to_array<Benchmark>({
     {"hulls", hulls},
     {"pileup", pileup},
     {"traffic", whole<traffic>},
+    {"prefab", [](const Setup&, Report& out) { return prefabs(CRUMPLE_DATA_DIR, out); }},
     {"rays", [](const Setup& setup, Report& out) { return rays(CRUMPLE_DATA_DIR, setup, out); }},
     {"drivers", [](const Setup& setup, Report& out) { return drivers(CRUMPLE_DATA_DIR, setup, out); }},
     {"dent", [](const Setup& setup, Report& out) { return dent(CRUMPLE_DATA_DIR, setup.simd, out); }},
@@ -83,7 +86,7 @@ constexpr auto benchmarks = std::to_array<Benchmark>({
     {"structure-asleep", whole<sleeping_structures>},
     {"derby", [](const Setup& setup, Report& out) { return derby(CRUMPLE_DATA_DIR, setup, out); }},
     {"derby-100", derby_100},
-    {"vessel", whole<vessel>},
+    {"vessel", [](const Setup& setup, Report& out) { return vessel(CRUMPLE_DATA_DIR, setup.simd, out); }},
     {"rollback", whole<rollback>},
     {"replication", whole<replication>},
     {"python", whole<python>},

@@ -1,4 +1,5 @@
 // The fragments that pages of the manual show. They are compiled, so that they stay true to the headers, and not run.
+#include <crumple/prefab.hpp>
 #include <crumple/recorder.hpp>
 #include <crumple/render.hpp>
 #include <crumple/replication.hpp>
@@ -78,6 +79,11 @@ void layers(World& world, Entity car) {
     const Status ghost = world.set_layers(car, ghosts, 1U << scenery);
     // Some seconds later, once an overlap finds no car there:
     const Status solid = world.set_layers(car, cars, 0xffffffff);
+}
+
+void prefabs(World& world) {
+    const Result<Prefab> coupe = Prefab::load("coupe.glb", {.mass = 1400.0f});
+    const Result<Instance> rival = world.instantiate(*coupe, "Rival", {.position = {4, 0, 20}});
 }
 
 void vectors(const Pose& pose, Quat before) {

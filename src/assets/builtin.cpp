@@ -46,7 +46,7 @@ struct Builtin {
     Model (*make)();
 };
 
-constexpr std::array<Builtin, 18> builtins{{{"car_body", car_body_model},
+constexpr std::array<Builtin, 19> builtins{{{"car_body", car_body_model},
                                             {"cube", cube_model},
                                             {"cylinder", cylinder_model},
                                             {"sphere", sphere_model},
@@ -60,6 +60,7 @@ constexpr std::array<Builtin, 18> builtins{{{"car_body", car_body_model},
                                             {"trailer", trailer_model},
                                             {"truck_wheel", truck_wheel_model},
                                             {"motorboat", motorboat_model},
+                                            {"speedboat", speedboat_model},
                                             {"ship", ship_model},
                                             {"submarine", submarine_model},
                                             {"sailboat", sailboat_model},

@@ -5,7 +5,8 @@ crumple_add_layer(world
             api/snapshot_ring.cpp api/structures.cpp api/vehicles.cpp api/vessels.cpp api/world.cpp
             defs/appearance.cpp defs/arcade_def.cpp defs/asset_cache.cpp defs/compile.cpp defs/entity_def.cpp
             defs/joint_def.cpp defs/placed_def.cpp defs/route_def.cpp defs/torn_def.cpp
-            api/prefabs.cpp api/queries.cpp api/tracks.cpp sensing/lookout.cpp sensing/queries.cpp sensing/sensors.cpp systems/forces.cpp
+            api/prefabs.cpp api/queries.cpp api/tracks.cpp sensing/lookout.cpp sensing/queries.cpp sensing/sensors.cpp
+            host/forces.cpp
             track/road_plan.cpp track/surfacing.cpp view/debug_lines.cpp
             host/bridge.cpp host/hosted.cpp host/proxies.cpp
             save/checks.cpp save/description.cpp save/document.cpp save/file_names.cpp save/header.cpp save/reading.cpp
@@ -15,6 +16,7 @@ crumple_add_layer(world
             systems/drivers.cpp systems/hits.cpp systems/joints.cpp systems/motions.cpp systems/part_store.cpp
             systems/parts.cpp systems/stand_ins.cpp systems/structure_store.cpp systems/structures.cpp
             systems/tearing.cpp systems/vehicles.cpp systems/vessels.cpp systems/wading.cpp
+            systems/flotation.cpp systems/vessel_impacts.cpp
             systems/glazings.cpp systems/panes.cpp systems/scrapes.cpp systems/surfaces.cpp
             systems/crush/budget.cpp systems/crush/crushables.cpp systems/crush/crushes.cpp systems/crush/treads.cpp
             view/looks.cpp view/mesh_cache.cpp view/running_gear.cpp view/torn_mesh.cpp view/view.cpp

@@ -10,6 +10,8 @@
 namespace crumple::world {
 
 inline constexpr std::size_t longest_name = 256; ///< In bytes, also of a tag.
+/// The name of a proxy of a host's body starts with this.
+inline constexpr std::string_view proxy_prefix = "proxy:";
 
 struct Registry {
     struct Slot {

@@ -10,6 +10,7 @@
 #include "world/systems/stand_ins.hpp"
 #include "world/systems/structures.hpp"
 #include "world/systems/tearing.hpp"
+#include "world/systems/vessel_impacts.hpp"
 #include "world/view/debug_lines.hpp"
 #include "world/view/view.hpp"
 
@@ -50,6 +51,8 @@ struct Simulation {
     Cars cars;
     Vessels vessels;
     Wading wading;
+    Flotation flotation;
+    VesselImpacts vessel_impacts;
     Bodies bodies;
     Drivers drivers;
     Forces forces;

@@ -26,7 +26,7 @@ const StateTable& State::rows() {
     using T = State;
     static const StateTable all =
         rows_of<&T::globals, &T::entities, &T::drivers, &T::forces, &T::vehicles, &T::arcade, &T::vessels, &T::wading,
-                &T::structures, &T::joints, &T::damage, &T::parts, &T::debris, &T::sensors>();
+                &T::flotation, &T::structures, &T::joints, &T::damage, &T::parts, &T::debris, &T::sensors>();
     return all;
 }
 

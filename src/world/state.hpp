@@ -1,13 +1,14 @@
 #pragma once
 
 #include "world/globals.hpp"
+#include "world/host/forces.hpp"
 #include "world/registry.hpp"
 #include "world/sensing/sensors.hpp"
 #include "world/systems/arcade_cars.hpp"
 #include "world/systems/damage_store.hpp"
 #include "world/systems/debris_store.hpp"
 #include "world/systems/drivers.hpp"
-#include "world/systems/forces.hpp"
+#include "world/systems/flotation.hpp"
 #include "world/systems/joints.hpp"
 #include "world/systems/part_store.hpp"
 #include "world/systems/structure_store.hpp"
@@ -27,6 +28,7 @@ struct State {
     ArcadeStore arcade;
     VesselStore vessels;
     WadingStore wading;
+    FlotationStore flotation;
     StructureStore structures;
     JointStore joints;
     DamageStore damage;

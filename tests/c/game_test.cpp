@@ -14,6 +14,54 @@ constexpr const char* yard = R"(
     {"command": "space3d.spawn", "params": {"name": "Taxi", "components": {"MeshPrimitive": {"position": [-9, 0.5, 0]}, "CarDrive": {}}}}
     {"command": "space3d.set_tags", "params": {"entity": "Crate", "tags": ["loot"]}})";
 
+TEST(CGame, instances_outlive_their_prefab) {
+    const CScene scene(yard);
+    CrumplePrefab prefab = 0;
+    EXPECT_TRUE(
+        refused(crumple_load_prefab("builtin:car_body", R"({"mass": -1})", &prefab), CRUMPLE_E_RANGE, "rig.mass"));
+    ok(crumple_load_prefab("builtin:car_body", R"({"mass": 900})", &prefab));
+    const CrumplePose place{{20, 0, 0}, {0, 0, 0, 1}};
+    CrumpleEntity car = 0;
+    ok(crumple_instantiate(scene.world, prefab, "Rival", &place, &car));
+    EXPECT_TRUE(
+        refused(crumple_instantiate(scene.world, prefab, "Rival", &place, &car), CRUMPLE_E_DUPLICATE_NAME, "name"));
+    ok(crumple_destroy_prefab(prefab));
+    ok(crumple_unload_unused(scene.world));
+    EXPECT_TRUE(refused(crumple_instantiate(scene.world, prefab, nullptr, &place, &car), CRUMPLE_E_HANDLE, "prefab"));
+    EXPECT_EQ(scene.find("Rival"), car);
+    EXPECT_NE(scene.find("Rival.Hood"), car);
+}
+
+TEST(CGame, triangles_in_memory_become_a_car) {
+    const Model model = must(load_model("builtin:car_body"));
+    std::vector<CrumpleVec3> positions;
+    std::vector<std::uint32_t> indices;
+    for (const Mesh& mesh : model.meshes) {
+        for (const std::uint32_t index : mesh.indices) {
+            indices.push_back(index + static_cast<std::uint32_t>(positions.size()));
+        }
+        std::ranges::transform(mesh.positions, std::back_inserter(positions),
+                               [](Vec3 p) { return CrumpleVec3{p.x, p.y, p.z}; });
+    }
+    CrumplePrefab prefab = 0;
+    const auto rig = [&](std::size_t vertices) {
+        return crumple_rig_triangles(positions.data(), static_cast<std::uint32_t>(vertices), indices.data(),
+                                     static_cast<std::uint32_t>(indices.size()), R"({"craft": "car"})", &prefab);
+    };
+    EXPECT_EQ(rig(positions.size() / 2), CRUMPLE_E_MODEL);
+    ok(rig(positions.size()));
+    const CScene scene(yard);
+    const CrumplePose place{{20, 0, 0}, {0, 0, 0, 1}};
+    CrumpleEntity car = 0;
+    ok(crumple_instantiate(scene.world, prefab, "Rival", &place, &car));
+    ok(crumple_destroy_prefab(prefab));
+    const CrumpleRay down{sizeof(CrumpleRay), {20, 9, 0}, {0, -1, 0}, 20};
+    CrumpleHit hit{.size = sizeof hit};
+    ok(crumple_raycasts(scene.world, &down, 1, nullptr, &hit));
+    EXPECT_EQ(hit.entity, car);
+    EXPECT_NEAR(hit.point.y, 1.4f, 0.2f);
+}
+
 TEST(CGame, queries_take_arrays_and_a_filter) {
     const CScene scene(yard);
     const CrumpleEntity crate = scene.find("Crate");

@@ -2,6 +2,7 @@
 #include "checks.hpp"
 #include "garage.hpp"
 #include "support/allocations.hpp"
+#include "support/heap.hpp"
 #include "support/picture.hpp"
 
 #include <crumple/control.hpp>

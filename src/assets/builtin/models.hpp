@@ -60,6 +60,7 @@ inline constexpr Bounds trailer_box{{-1.25f, 0.2f, -6.5f}, {1.25f, 2.8f, 6.5f}};
 
 /// Those of the vessel presets, with the bow towards +Z.
 Model motorboat_model();
+Model speedboat_model();
 Model ship_model();
 Model submarine_model();
 Model sailboat_model();

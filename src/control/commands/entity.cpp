@@ -105,14 +105,14 @@ Result<EntitiesResult> entities(Session& session, const EntitiesParams& params) 
 }
 
 struct TrackParams {
-    std::string name, path;
+    std::string path, name;
     std::vector<MaterialSurface> surfaces;
 
     static Type table() {
         using T = TrackParams;
         return record<T>(
-            "", field<&T::name>("name", "No other entity may have it. Without one, a name is made up."),
-            path_row<&T::path>("A model in metres, upright along +Y."),
+            "", path_row<&T::path>("A model in metres, upright along +Y."),
+            field<&T::name>("name", "No other entity may have it. Without one, a name is made up."),
             field<&T::surfaces>("surfaces", "By material. The others are guessed from names and colours."));
     }
 };
