@@ -6,9 +6,9 @@ namespace crumple::world {
 namespace {
 
 constexpr float no_road = -std::numeric_limits<float>::infinity();
-constexpr float half_lane = 1.5f; // m
-constexpr float far_enough = 20;  // m that it looks along the road, or across it
-constexpr float steepest = 0.3f;  // by which a road rises from one cell to the next
+constexpr float half_lane = 1.5f;     // m
+constexpr float far_enough = 20;      // m that it looks along the road, or across it
+constexpr float steepest_road = 0.3f; // by which a road rises from one cell to the next
 constexpr int headings = 72;
 
 Vec3 turned_level(Vec3 way, int steps) {
@@ -98,7 +98,7 @@ std::vector<Vec3> RoadPlan::places(std::size_t most) const {
 
 void RoadPlan::keep_clear(const std::function<bool(Vec3 center)>& is_taken) {
     for (const Vec3 place : places(heights_.size() + 1)) {
-        if (is_taken(place + Vec3{0, steepest * cell_ + clearance().y, 0})) {
+        if (is_taken(place + Vec3{0, steepest_road * cell_ + clearance().y, 0})) {
             heights_[index(place)] = no_road;
         }
     }
@@ -108,7 +108,7 @@ Vec3 RoadPlan::follow(Vec3 from, Vec3 way, float most, float half_width) const {
     const Vec3 side = Vec3{way.z, 0, -way.x} * half_width;
     for (int step = 0; static_cast<float>(step) * cell_ < most; ++step) {
         const Vec3 next = from + way * cell_;
-        const auto goes_on = [&](Vec3 place) { return std::abs(height(place) - from.y) < steepest * cell_; };
+        const auto goes_on = [&](Vec3 place) { return std::abs(height(place) - from.y) < steepest_road * cell_; };
         if (!goes_on(next) || !goes_on(next + side) || !goes_on(next - side)) {
             break;
         }
