@@ -14,7 +14,7 @@ crumple_configure(crumple_bench)
 # The benchmarks each have constants of the same names.
 set_target_properties(crumple_bench PROPERTIES OUTPUT_NAME crumple-bench UNITY_BUILD OFF)
 target_compile_definitions(crumple_bench PRIVATE CRUMPLE_DATA_DIR="${CRUMPLE_DATA_DIR}")
-target_link_libraries(crumple_bench PRIVATE crumple_bench_jolt crumple_deform crumple_net crumple_scenes PkgConfig::bullet)
+target_link_libraries(crumple_bench PRIVATE crumple_bench_jolt crumple_control crumple_deform crumple_net crumple_scenes PkgConfig::bullet)
 
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
 target_sources(crumple_bench PRIVATE python.cpp)

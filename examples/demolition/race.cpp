@@ -74,7 +74,7 @@ Status build_furniture(World& world) {
     for (int i = 0; i < 64; ++i) {
         const bool is_far_bend = i >= 32;
         const Pose middle = on_road((is_far_bend ? 0.525f : 0.025f) + static_cast<float>(i % 32) / 128);
-        const Pose place = middle * Pose{{(is_far_bend ? -1.0f : 1.0f) * -(half_road + 0.5f), 0.55f, 0}};
+        const Pose place = middle * Pose{{(is_far_bend ? 1.0f : -1.0f) * (half_road + 0.5f), 0.55f, 0}};
         Components rail = prop(place,
                                {.shape = BoxShape{{0.08f, 0.25f, 1.7f}},
                                 .mass = 90,
@@ -115,16 +115,18 @@ Status tow_tyre(World& world, Entity car, const Pose& place) {
     return {};
 }
 
+/// Every second one looks out for nobody, and takes the bends faster than it can.
 PathDriver driver_number(int number) {
-    PathDriver driver{.speed = 19 + static_cast<float>(number * 7 % 9),
+    const bool is_reckless = number % 2 != 0;
+    PathDriver driver{.speed = 21 + static_cast<float>(number * 7 % 9),
                       .loop = true,
-                      .lateral_acceleration = 6 + 0.5f * static_cast<float>(number % 7),
+                      .lateral_acceleration = is_reckless ? 9 + 0.5f * static_cast<float>(number) : 7,
                       .acceleration = 6,
-                      .braking = 7};
+                      .braking = 7,
+                      .avoid = !is_reckless};
     for (int i = 0; i < 100; ++i) {
         driver.points.push_back(on_road(static_cast<float>(i) / 100).position);
     }
-    driver.avoid = number % 3 != 0; // Every third is reckless.
     return driver;
 }
 
@@ -156,12 +158,14 @@ Result<Race> Race::start(World& world, std::span<const Prefab> prefabs, int cars
     TRY(build_furniture(world));
     Race race;
     for (int i = 0; i < cars; ++i) {
-        const int row = i / 2;
-        const Pose place = on_road(-0.016f * static_cast<float>(row)) * Pose{{i % 2 == 0 ? 2.5f : -2.5f, 0.02f, 0}};
+        // The field starts spread over half a lap, so that it meets itself at the crossing.
+        const auto lead = static_cast<std::uint16_t>((cars - 1 - i) / 2);
+        const Pose place = gate(lead - 1) * Pose{{i % 2 == 0 ? 2.5f : -2.5f, 0.02f, 0}};
         const Result<Instance> car = world.instantiate(prefabs[i % prefabs.size()], "Car" + std::to_string(i), place);
         TRY(car);
         race.cars_.push_back(car->entity);
         TRY(world.set_layers(car->entity, solid_cars, everything));
+        TRY(Standing{.gates = lead}.store(world, car->entity));
         if (i == cars - 2) {
             TRY(tow_tyre(world, car->entity, place));
         }
@@ -203,7 +207,6 @@ Status Race::watch(World& world, Entity car) const {
 }
 
 Status Race::referee(World& world) const {
-    // A respawn adds events, so these are read first.
     for (const Event& event : world.events()) {
         if (event.kind == EventKind::sensor_entered && std::ranges::count(cars_, event.other) > 0) {
             Standing standing = Standing::of(*world.state(event.other));

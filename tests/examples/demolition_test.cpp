@@ -31,7 +31,7 @@ struct Demolition : testing::Test {
 TEST_F(Demolition, every_driver_gets_round_and_they_smash_the_fences_and_each_other) {
     play(60);
     for (const Entity car : race.cars()) {
-        EXPECT_GE(Race::laps_of(world, car), car == race.player() ? 0 : 0.5f) << must(world.name(car));
+        EXPECT_GE(Race::laps_of(world, car), car == race.player() ? 0 : 1) << must(world.name(car));
     }
     EXPECT_GT(events[EventKind::joint_broken], 5);
     EXPECT_GT(events[EventKind::vehicle_impact], 2);
