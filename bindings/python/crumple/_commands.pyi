@@ -98,6 +98,18 @@ class ArcadeCommands:
     ) -> dict[str, Any]:
         """Says which keys are down, for every CarDrive that is keyboard_controlled."""
 
+class CardriveCommands:
+    def nudge(
+        self,
+        entity: str | SupportsIndex,
+        dx: SupportsFloat = ...,
+        *,
+        dz: SupportsFloat = ...,
+        dvx: SupportsFloat = ...,
+        dvz: SupportsFloat = ...,
+    ) -> dict[str, Any]:
+        """Moves an arcade car, and adds to its velocity."""
+
 class DamageCommands:
     def hit(
         self,
@@ -313,6 +325,7 @@ class Commands:
         bounds_max: ArrayLike = ...,
         structure_budget: SupportsFloat = ...,
         current: ArrayLike = ...,
+        surfaces: Sequence[Any] = ...,
     ) -> dict[str, Any]:
         """Changes the settings that are given, and keeps the rest."""
     def origin(
@@ -332,14 +345,36 @@ class Commands:
         self,
     ) -> dict[str, Any]:
         """Gives the bodies that touched in the last step."""
-    def raycast(
+    def set_profiling(
         self,
-        origin: ArrayLike = ...,
-        direction: ArrayLike = ...,
-        *,
-        max_distance: SupportsFloat = ...,
+        enabled: bool = ...,
     ) -> dict[str, Any]:
-        """Finds the first body along a ray."""
+        """Starts or stops timing the stages of each step."""
+    def profile(
+        self,
+    ) -> dict[str, Any]:
+        """Gives the time and the count of each stage of the last step."""
+    def debug_lines(
+        self,
+        colliders: bool = ...,
+        contacts: bool = ...,
+        *,
+        joints: bool = ...,
+        tires: bool = ...,
+        beams: bool = ...,
+        center: ArrayLike = ...,
+        radius: SupportsFloat = ...,
+        lag: SupportsFloat = ...,
+    ) -> dict[str, Any]:
+        """Gives lines that show what the simulation sees."""
+    def spawn_track(
+        self,
+        path: str | PathLike[str],
+        name: str = ...,
+        *,
+        surfaces: Sequence[Any] = ...,
+    ) -> dict[str, Any]:
+        """Adds a model as scenery to drive on, and finds its road."""
     def despawn(
         self,
         entity: str | SupportsIndex,
@@ -358,8 +393,29 @@ class Commands:
         """Gives an entity's motion and components."""
     def entities(
         self,
+        tag: str | None = ...,
     ) -> dict[str, Any]:
         """Lists the entities."""
+    def set_tags(
+        self,
+        entity: str | SupportsIndex,
+        tags: Sequence[Any],
+    ) -> dict[str, Any]:
+        """Replaces an entity's tags."""
+    def set_user_data(
+        self,
+        entity: str | SupportsIndex,
+        user_data: SupportsIndex,
+    ) -> dict[str, Any]:
+        """Gives an entity a number of the host's own."""
+    def set_layers(
+        self,
+        entity: str | SupportsIndex,
+        layer: SupportsIndex = ...,
+        *,
+        collides_with: SupportsIndex = ...,
+    ) -> dict[str, Any]:
+        """Changes the layers of a Body or a Vehicle as it moves, and keeps its damage."""
     def set_velocity(
         self,
         entity: str | SupportsIndex,
@@ -376,6 +432,77 @@ class Commands:
         point: ArrayLike | None = ...,
     ) -> dict[str, Any]:
         """Pushes a dynamic body. It does no damage."""
+    def apply_force(
+        self,
+        entity: str | SupportsIndex,
+        force: ArrayLike,
+        *,
+        point: ArrayLike | None = ...,
+    ) -> dict[str, Any]:
+        """Adds a force to the next step alone."""
+    def apply_torque(
+        self,
+        entity: str | SupportsIndex,
+        torque: ArrayLike,
+    ) -> dict[str, Any]:
+        """Adds a torque to the next step alone."""
+    def raycast(
+        self,
+        origin: ArrayLike = ...,
+        direction: ArrayLike = ...,
+        *,
+        max_distance: SupportsFloat = ...,
+        collides_with: SupportsIndex = ...,
+        ignore: Sequence[Any] = ...,
+    ) -> dict[str, Any]:
+        """Finds the first body or arcade car along a ray."""
+    def shape_cast(
+        self,
+        shape: Mapping[str, Any],
+        position: ArrayLike = ...,
+        *,
+        rotation: ArrayLike = ...,
+        direction: ArrayLike = ...,
+        max_distance: SupportsFloat = ...,
+        origin: ArrayLike | None = ...,
+        collides_with: SupportsIndex = ...,
+        ignore: Sequence[Any] = ...,
+    ) -> dict[str, Any]:
+        """Finds the first that a moving shape touches."""
+    def overlap(
+        self,
+        shape: Mapping[str, Any],
+        position: ArrayLike = ...,
+        *,
+        rotation: ArrayLike = ...,
+        collides_with: SupportsIndex = ...,
+        ignore: Sequence[Any] = ...,
+    ) -> dict[str, Any]:
+        """Finds all that a convex shape overlaps."""
+    def raycasts(
+        self,
+        rays: Sequence[Any],
+        collides_with: SupportsIndex = ...,
+        *,
+        ignore: Sequence[Any] = ...,
+    ) -> dict[str, Any]:
+        """Casts many rays."""
+    def shape_casts(
+        self,
+        casts: Sequence[Any],
+        collides_with: SupportsIndex = ...,
+        *,
+        ignore: Sequence[Any] = ...,
+    ) -> dict[str, Any]:
+        """Casts many shapes."""
+    def overlaps(
+        self,
+        shapes: Sequence[Any],
+        collides_with: SupportsIndex = ...,
+        *,
+        ignore: Sequence[Any] = ...,
+    ) -> dict[str, Any]:
+        """Finds what each of many shapes overlaps."""
     def load(
         self,
         path: str | PathLike[str] | None = ...,
@@ -452,6 +579,8 @@ class Commands:
     def vehicle(self) -> VehicleCommands: ...
     @property
     def arcade(self) -> ArcadeCommands: ...
+    @property
+    def carDrive(self) -> CardriveCommands: ...
     @property
     def damage(self) -> DamageCommands: ...
     @property
