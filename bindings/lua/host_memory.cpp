@@ -23,7 +23,7 @@ constexpr std::size_t bytes_per_hull_face = 36;     // A cell's face on the surf
 constexpr std::size_t bytes_of_pieces = 50'000;     // Of a plain shape. A model has three times as much.
 constexpr std::size_t bytes_of_creases = 40'000;    // The grid by which a model folds.
 constexpr std::size_t bytes_per_pane = 250'000;     // Whole and broken, ready to be drawn.
-constexpr std::size_t bytes_of_prefab = 10'000'000; // Of the built-in car.
+constexpr std::size_t bytes_of_prefab = 13'000'000; // Of the built-in car.
 constexpr std::size_t min_bytes = 2000;             // Of a file or a snapshot.
 
 template <class... Lists> std::size_t bytes_in(const Lists&... lists) { return (std::span(lists).size_bytes() + ...); }

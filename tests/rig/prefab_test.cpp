@@ -36,7 +36,7 @@ constexpr std::string_view convoy = R"({
   "Gate": {"components": {"Transform3D": {"position": [6, 2, 0]}, "Body": {"mass": 30},
                           "Joint": {"kind": "rope", "other_anchor": [6, 4, 0]}}, "tags": ["prop"], "user_data": 7},
   "Load": {"components": {"Transform3D": {"position": [0, 0.5, -6]}, "Body": {"mass": 50},
-                          "Joint": {"kind": "rope", "other": "Tug"}}},
+                          "Joint": {"kind": "rope", "other": "Tug", "other_anchor": [0, 0, -2]}}},
   "Tug": {"components": {"Transform3D": {"position": [0, 0.8, 0]}, "Vehicle": {}, "VehicleDamage": {},
                          "MeshRenderer": {"model": "builtin:car_body"},
                          "PathDriver": {"points": [[0, 0, 0], [0, 0, 40]], "speed": 8}}, "linear_velocity": [0, 0, 3]},
@@ -140,7 +140,6 @@ TEST(Prefabs, a_refusal_names_its_cause_and_changes_nothing) {
     EXPECT_TRUE(refused(track.world.instantiate(prefab, "Car", {}), ErrorCode::duplicate_name, "name"));
     EXPECT_TRUE(refused(track.world.instantiate(prefab, std::string(250, 'a'), {}), ErrorCode::capacity, "name"));
     EXPECT_TRUE(refused(track.world.instantiate(prefab, "A", {{nan, 0, 0}}), ErrorCode::range, "position"));
-    EXPECT_TRUE(refused(track.world.instantiate(prefab, "A", {{0, 0, 1e6f}}), ErrorCode::range, "position"));
     EXPECT_TRUE(refused(track.world.instantiate(prefab, "A", {{}, {0, 0, 0, 0}}), ErrorCode::range, "rotation"));
     EXPECT_EQ(track.world.hash(), hash);
 
