@@ -5,7 +5,7 @@ from crumple._dispatch import POSITIONAL, place_of
 
 HEADER = """\
 # Generated from the command table by `CRUMPLE_UPDATE_DOCS=1 ./dev test -R Reference`.
-# ruff: noqa: E501, F401
+# ruff: noqa: E501, F401, N802
 # fmt: off
 from collections.abc import Mapping, Sequence
 from os import PathLike

@@ -1,5 +1,5 @@
 # Generated from the command table by `CRUMPLE_UPDATE_DOCS=1 ./dev test -R Reference`.
-# ruff: noqa: E501, F401
+# ruff: noqa: E501, F401, N802
 # fmt: off
 from collections.abc import Mapping, Sequence
 from os import PathLike
