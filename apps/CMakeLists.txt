@@ -20,8 +20,8 @@ add_executable(crumple_program
 crumple_configure(crumple_program)
 target_compile_options(crumple_program PRIVATE ${minimal_optimisation})
 set_target_properties(crumple_program PROPERTIES OUTPUT_NAME crumple)
-target_link_libraries(crumple_program PRIVATE crumple::crumple crumple::render crumple_maneuver crumple_scenes CLI11::CLI11)
-target_link_libraries(crumple_program PRIVATE crumple_crash_test crumple_lua crumple_mcp WebP::libwebpmux)
+target_link_libraries(crumple_program PRIVATE crumple::crumple crumple::render crumple_scenes CLI11::CLI11)
+target_link_libraries(crumple_program PRIVATE crumple_crash_test crumple_lua WebP::libwebpmux)
 target_compile_definitions(crumple_program PRIVATE CRUMPLE_VERSION="${PROJECT_VERSION}")
 
 # The program with those that it hands work to.

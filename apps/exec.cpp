@@ -1,7 +1,6 @@
 #include "exec.hpp"
 
 #include "bindings/lua/script.hpp"
-#include "control/replies.hpp"
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "io/interruption.hpp"
@@ -11,7 +10,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <list>
@@ -31,7 +29,17 @@ bool ends_in(const std::string& file, std::string_view extension) {
 class ExecProgress {
 public:
     explicit ExecProgress(Controller& controller) : controller_(controller) {
-        control::Access::of(controller).listeners.emplace_back(count_step_);
+        controller.watch({.before_command =
+                              [this](std::string_view command, std::uint64_t frames) {
+                                  progress_.emplace(Progress::IfSlow(), std::string(command), frames);
+                              },
+                          .after_command = [this] { progress_.reset(); },
+                          .after_step =
+                              [this] {
+                                  if (progress_) {
+                                      progress_->advance();
+                                  }
+                              }});
     }
 
     void run_script(const std::string& file, std::ostream& lines) {
@@ -43,26 +51,11 @@ public:
         progress_.reset();
     }
 
-    bool run_commands(std::istream& commands) {
-        const auto run = [this](control::Session& session, const control::Call& call) {
-            progress_.emplace(Progress::IfSlow(), call.command, steps_in(call));
-            Result<Json> outcome = control::run(session, call);
-            progress_.reset();
-            return outcome;
-        };
-        return answer_all(control::Access::of(controller_), commands, std::cout, run);
-    }
-
     bool have_scripts_failed() const {
         return std::ranges::any_of(scripts_, [](const lua::Script& each) { return !each.failure().empty(); });
     }
 
 private:
-    static std::size_t steps_in(const control::Call& call) {
-        const Json* const frames = call.params.find("frames");
-        return frames ? std::strtoul(frames->text.c_str(), nullptr, 10) : 0;
-    }
-
     void say(std::ostream& lines, std::string_view prefix, std::string_view line) {
         if (progress_) {
             progress_->make_way();
@@ -72,11 +65,6 @@ private:
 
     Controller& controller_;
     std::optional<Progress> progress_;
-    std::shared_ptr<const control::Listener> count_step_ = std::make_shared<const control::Listener>([this](auto) {
-        if (progress_) {
-            progress_->advance();
-        }
-    });
     std::list<lua::Script> scripts_;
 };
 
@@ -90,7 +78,7 @@ Status check_recordings(std::span<const std::string> files) {
     return {};
 }
 
-Status start_recording(control::Session& session, std::span<const std::string> files) {
+Status start_recording(Controller& controller, std::span<const std::string> files) {
     const auto wants = [&](std::string_view extension) {
         return std::ranges::any_of(files, [&](const std::string& file) { return ends_in(file, extension); });
     };
@@ -100,25 +88,25 @@ Status start_recording(control::Session& session, std::span<const std::string> f
     if (!files.empty()) {
         CRUMPLE_TRY_ASSIGN(Recorder recorder,
                            Recorder::create({.animation = wants(".glb"), .telemetry = wants(".csv")}));
-        session.recording = control::ActiveRecording{std::move(recorder)};
+        controller.record(std::move(recorder));
     }
     return {};
 }
 
 /// One file that cannot be written does not keep the others from it.
-bool save_recordings(const control::Session& session, std::span<const std::string> files) {
+bool save_recordings(const Controller& controller, std::span<const std::string> files) {
     const Uninterrupted until_all_are_written;
     bool all_saved = true;
     for (const std::string& file : files) {
-        const Status saved = [&, &recorder = session.recording->recorder] {
+        const Status saved = [&, &recorder = *controller.recording()] {
             const Progress progress(Progress::IfSlow(), "Saving " + file);
             return ends_in(file, ".glb") ? recorder.save_glb(file) : recorder.save_csv(file);
         }();
         if (!saved) {
             all_saved = false;
             failure(within("--record", saved.error()));
-        } else if (session.recording->is_full) {
-            std::cerr << "crumple: warning: " << file << " ends at " << session.recording->recorder.duration()
+        } else if (controller.is_recording_full()) {
+            std::cerr << "crumple: warning: " << file << " ends at " << controller.recording()->duration()
                       << " s, where the recording was full\n";
         }
     }
@@ -159,9 +147,8 @@ Exit run_exec(const ExecOptions& options, const CommonOptions& common) {
         return failure(world.error());
     }
     Controller controller(*world, with_pictures());
-    control::Session& session = control::Access::of(controller);
-    session.force = options.force;
-    if (const Status started = start_recording(session, options.record); !started) {
+    controller.set_force(options.force);
+    if (const Status started = start_recording(controller, options.record); !started) {
         return failure(started.error());
     }
 
@@ -174,14 +161,14 @@ Exit run_exec(const ExecOptions& options, const CommonOptions& common) {
     if (is_lua) {
         watch.run_script(options.file, std::cout);
     }
-    const bool all_accepted = is_lua || watch.run_commands(commands);
+    const bool all_accepted = is_lua || controller.run(commands, std::cout);
     if (commands.bad()) {
         return failure(unreadable(options.file));
     }
     if (!std::cout) {
         return failure({ErrorCode::file, "", "cannot write to standard output"});
     }
-    const bool all_saved = save_recordings(session, options.record);
+    const bool all_saved = save_recordings(controller, options.record);
     return all_accepted && all_saved && !watch.have_scripts_failed() ? Exit::success : Exit::failed;
 }
 

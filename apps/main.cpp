@@ -168,6 +168,7 @@ void add_play_options(CLI::App& command, play::Options& options) {
         ->type_name("");
     command.add_option("--map", options.map, "A model of a track or a landscape to drive on, or playground")
         ->option_text("FILE");
+    command.add_flag("--derby", options.derby, "Join a demolition race of twelve cars; FILE is their model");
     command.add_option("--script", options.script, "A Lua script, whose callbacks follow the steps")
         ->option_text("FILE");
     command.add_option("--size", options.size, "Of the window")->option_text("WxH (1280x720)");

@@ -1,51 +1,53 @@
 #include "maneuver.hpp"
 
-#include "control/codec.hpp"
-#include "core/names.hpp"
+#include "choice.hpp"
 #include "io/file.hpp"
 #include "io/interruption.hpp"
+#include "io/json.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
-#include "tools/maneuver/maneuver.hpp"
-#include "world/fields.hpp"
 
+#include <crumple/catalog.hpp>
 #include <fmt/format.h>
 
 namespace crumple::app {
 namespace {
 
-using maneuver::Maneuver;
+using Maneuvers = std::vector<maneuver::Info>;
 
 /// A condition that would be ignored is refused, so that nobody reads a result as if it had applied.
-Result<std::span<const Maneuver>> choose_maneuvers(const ManeuverOptions& options) {
-    if (same_name(options.name, "all")) {
-        return maneuver::maneuvers();
+Result<Maneuvers> choose_maneuvers(const ManeuverOptions& options) {
+    CRUMPLE_TRY_ASSIGN(Maneuvers chosen, maneuver::named(options.name));
+    const maneuver::Info& one = chosen.front();
+    if (chosen.size() == 1 && (options.speed || options.kmh) && !one.speed) {
+        return fail(ErrorCode::unknown_field, options.kmh ? "--kmh" : "--speed", "does not apply to {}", one.name);
     }
-    CRUMPLE_TRY_ASSIGN(const Maneuver* const one, maneuver::find(options.name));
-    if ((options.speed || options.kmh) && !one->speed) {
-        return fail(ErrorCode::unknown_field, options.kmh ? "--kmh" : "--speed", "does not apply to {}", one->name);
+    if (chosen.size() == 1 && options.radius && !one.radius) {
+        return fail(ErrorCode::unknown_field, "--radius", "does not apply to {}", one.name);
     }
-    if (options.radius && !one->radius) {
-        return fail(ErrorCode::unknown_field, "--radius", "does not apply to {}", one->name);
-    }
-    return std::span(one, 1);
+    return chosen;
 }
 
 Result<maneuver::Setup> conditions_of(const ManeuverOptions& options, const CommonOptions& common) {
     CRUMPLE_TRY_ASSIGN(const Surface surface,
-                       within("--surface", control::decoded<Surface>({}, Json::string(options.surface))));
+                       within("--surface", chosen_by<Surface>(options.surface, enum_names(Surface{}))));
     maneuver::Setup setup{.surface = surface,
-                          .speed = options.kmh ? *options.kmh / maneuver::kmh : options.speed,
+                          .speed = options.kmh ? *options.kmh / 3.6f : options.speed,
                           .radius = options.radius,
                           .execution = common.execution};
-    CRUMPLE_TRY(within(options.kmh ? "--kmh" : "--speed", maneuver::check_speed(setup.speed)));
-    CRUMPLE_TRY(within("--radius", maneuver::check_radius(setup.radius)));
-    CRUMPLE_TRY(validate(WorldConfig{.tick_rate = options.tick_rate.value_or(setup.tick_rate)}));
+    setup.tick_rate = options.tick_rate.value_or(setup.tick_rate);
+    if (const Status checked = check_conditions(setup); !checked) {
+        Error error = checked.error();
+        if (error.path != "tick_rate") {
+            error.path = error.path == "speed" && options.kmh ? "--kmh" : "--" + error.path;
+        }
+        return error;
+    }
     return setup;
 }
 
-Status check_results(std::span<const Maneuver> chosen, const std::filesystem::path& folder) {
-    for (const Maneuver& one : chosen) {
+Status check_results(const Maneuvers& chosen, const std::filesystem::path& folder) {
+    for (const maneuver::Info& one : chosen) {
         CRUMPLE_TRY(check_writable((folder / one.name).concat(".csv")));
         CRUMPLE_TRY(check_writable((folder / one.name).concat(".svg")));
     }
@@ -53,38 +55,39 @@ Status check_results(std::span<const Maneuver> chosen, const std::filesystem::pa
 }
 
 struct Written {
-    maneuver::Report report;
+    maneuver::Results results;
     std::string csv, plot;
 };
 
-Result<Written> drive_and_write(const Maneuver& one, const maneuver::Setup& setup, const std::string& car,
+Result<Written> drive_and_write(const maneuver::Info& one, const maneuver::Setup& setup, const std::string& car,
                                 const std::filesystem::path& folder) {
-    CRUMPLE_TRY_ASSIGN(maneuver::Report report, run(one, setup));
-    report.figure.title += ": " + car;
+    CRUMPLE_TRY_ASSIGN(maneuver::Results results, perform(one.name, setup, car));
     const std::string stem = (folder / one.name).string();
-    Written written{std::move(report), stem + ".csv", stem + ".svg"};
+    Written written{std::move(results), stem + ".csv", stem + ".svg"};
     const Uninterrupted until_both_are_written;
-    CRUMPLE_TRY(write_file(written.csv, maneuver::to_csv(written.report.samples)));
-    CRUMPLE_TRY(write_file(written.plot, to_svg(written.report.figure)));
+    CRUMPLE_TRY(write_file(written.csv, written.results.csv));
+    CRUMPLE_TRY(write_file(written.plot, written.results.svg));
     return written;
 }
 
 std::string as_text(const Written& written) {
-    const plot::Figure& figure = written.report.figure;
-    return fmt::format("{} ({})\n{}  Wrote {} and {}\n", figure.title, figure.subtitle, to_text(written.report),
-                       written.csv, written.plot);
+    return fmt::format("{}  Wrote {} and {}\n", written.results.text, written.csv, written.plot);
 }
 
-Json as_json(const Maneuver& one, const std::string& car, const Written& written) {
+Json as_json(const maneuver::Info& one, const std::string& car, const Written& written) {
     Json metrics = Json::object();
-    for (const maneuver::Metric& metric : written.report.metrics) {
+    for (const maneuver::Metric& metric : written.results.metrics) {
         metrics.add(metric.key, metric.value ? Json::number(*metric.value) : Json{});
+    }
+    Json notes = Json::list();
+    for (const std::string& note : written.results.notes) {
+        notes.add(Json::string(note));
     }
     return Json::object()
         .add("maneuver", Json::string(one.name))
         .add("car", Json::string(car))
         .add("metrics", std::move(metrics))
-        .add("notes", control::encoded({}, written.report.notes))
+        .add("notes", std::move(notes))
         .add("csv", Json::string(written.csv))
         .add("plot", Json::string(written.plot));
 }
@@ -97,7 +100,7 @@ Exit wrong_call(const Error& error) {
 } // namespace
 
 Exit run_maneuver(const ManeuverOptions& options, const CommonOptions& common) {
-    const Result<std::span<const Maneuver>> chosen = choose_maneuvers(options);
+    const Result<Maneuvers> chosen = choose_maneuvers(options);
     Result<maneuver::Setup> setup = conditions_of(options, common);
     if (!chosen || !setup) {
         return wrong_call(chosen ? setup.error() : chosen.error());
@@ -120,7 +123,7 @@ Exit run_maneuver(const ManeuverOptions& options, const CommonOptions& common) {
     // One manoeuvre that the car cannot do does not keep the others from running.
     Exit exit = Exit::success;
     Json reports = Json::list();
-    for (std::size_t done = 0; const Maneuver& one : *chosen) {
+    for (std::size_t done = 0; const maneuver::Info& one : *chosen) {
         const Result<Written> written = [&] {
             const Progress progress(fmt::format("Driving {}", one.name), chosen->size(), done++);
             return drive_and_write(one, *setup, car->name, options.out);

@@ -1,20 +1,20 @@
 #include "maneuver_car.hpp"
 
-#include "control/components.hpp"
-#include "control/scene.hpp"
+#include "choice.hpp"
 #include "core/vector.hpp"
-#include "models/vehicle/compile.hpp"
-#include "world/defs/joint_def.hpp"
-#include "world/fields.hpp"
+#include "hitches.hpp"
+#include "io/json.hpp"
 
+#include <crumple/catalog.hpp>
+#include <crumple/scene.hpp>
 #include <fmt/ranges.h>
 
 namespace crumple::app {
 namespace {
 
 Result<ChosenCar> from_preset(const std::string& name) {
-    CRUMPLE_TRY_ASSIGN(const VehiclePreset preset, control::decoded<VehiclePreset>({}, Json::string(name)));
-    return ChosenCar{.name = std::string(name_of(preset)), .desc = vehicle_preset(preset), .preset = preset};
+    CRUMPLE_TRY_ASSIGN(const VehiclePreset preset, chosen_by<VehiclePreset>(name, enum_names(VehiclePreset{})));
+    return ChosenCar{.name = std::string(enum_name(preset)), .desc = vehicle_preset(preset), .preset = preset};
 }
 
 /// Its detachable parts stay behind, and their weight comes along.
@@ -43,7 +43,7 @@ Result<Entity> find_car(const World& world, const std::optional<std::string>& na
     }
     std::vector<std::string> cars;
     for (const Entity entity : vehicles_in(world)) {
-        if (vehicle::is_powered(laden_desc(world, entity))) {
+        if (std::ranges::any_of(laden_desc(world, entity).axles, &AxleDesc::driven)) {
             cars.push_back(*world.name(entity));
         }
     }
@@ -59,20 +59,14 @@ Result<Entity> find_car(const World& world, const std::optional<std::string>& na
 
 /// The hitch that `holder` has to `other`, with both anchors set.
 std::optional<Joint> joint_between(const World& world, Entity holder, Entity other) {
-    const Components has = *world.components(holder);
-    std::optional<Joint> joint;
-    for (const std::int32_t index : world::joint_indices(has)) {
-        if (const Joint& each = *world::find_joint(has, index);
-            !joint && each.other == other && !world::is_tether(each.kind)) {
-            joint = each;
-        }
-    }
-    if (!joint) {
+    std::vector<Joint> hitches = hitches_of(*world.components(holder));
+    const auto joint = std::ranges::find_if(hitches, [&](const Joint& each) { return each.other == other; });
+    if (joint == hitches.end()) {
         return {};
     }
     const auto pose = [&](Entity entity) { return Pose{world.state(entity)->position, world.state(entity)->rotation}; };
     joint->other_anchor = joint->other_anchor.value_or(inverse(pose(other)) * (pose(holder) * joint->anchor));
-    return joint;
+    return *joint;
 }
 
 /// The vehicles that are hitched to this one, whichever of the two holds the joint.
@@ -91,11 +85,8 @@ std::vector<std::pair<Entity, Joint>> hitched_to(const World& world, Entity car)
 }
 
 Result<ChosenCar> from_scene(const std::filesystem::path& path, const std::optional<std::string>& name) {
-    CRUMPLE_TRY_ASSIGN(const Json scene, within("--scene", read_json_file(path)));
     CRUMPLE_TRY_ASSIGN(World world, World::create());
-    if (const Status loaded = control::load_scene(world, scene, path.parent_path()); !loaded) {
-        return within("--scene", in_file(path, loaded.error()));
-    }
+    CRUMPLE_TRY(within("--scene", load_scene(world, path)));
     CRUMPLE_TRY_ASSIGN(const Entity car, within("--entity", find_car(world, name)));
     ChosenCar chosen{.name = fmt::format("{} in {}", *world.name(car), path.filename().string()),
                      .desc = laden_desc(world, car),
@@ -115,11 +106,8 @@ Result<VehicleDesc> overridden(const ChosenCar& car, const std::string& override
     const std::size_t first = overrides.find_first_not_of(" \t\r\n");
     const bool is_file = first != std::string::npos && overrides[first] != '{';
     CRUMPLE_TRY_ASSIGN(const Json patch, is_file ? read_json_file(overrides) : parse_json(overrides));
-    const control::Context context{.folder = is_file ? std::optional(std::filesystem::path(overrides).parent_path())
-                                                     : std::nullopt};
-    CRUMPLE_TRY_ASSIGN(VehicleDesc desc, control::patched_vehicle(context, patch, car.desc, car.desc, car.preset));
-    CRUMPLE_TRY(validate(desc));
-    return desc;
+    return patch_vehicle(car.desc, car.preset, to_line(patch),
+                         is_file ? std::optional(std::filesystem::path(overrides).parent_path()) : std::nullopt);
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 // The car that a command line asks for.
 #pragma once
 
-#include "tools/maneuver/maneuver.hpp"
+#include <crumple/maneuver.hpp>
 
 #include <optional>
 #include <string>

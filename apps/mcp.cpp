@@ -2,7 +2,6 @@
 
 #include "core/error.hpp"
 #include "io/paths.hpp"
-#include "mcp/server.hpp"
 #include "pictures.hpp"
 
 #include <unistd.h>
@@ -41,7 +40,7 @@ Exit run_mcp(const McpOptions& options, const CommonOptions& common) {
     const auto send = [replies](std::string_view line) {
         return std::fwrite(line.data(), 1, line.size(), replies) == line.size() && std::fflush(replies) == 0;
     };
-    if (replies == nullptr || !mcp::serve(controller, std::cin, send)) {
+    if (replies == nullptr || !serve_mcp(controller, std::cin, send)) {
         return failure({ErrorCode::file, "", "cannot write to standard output"});
     }
     return Exit::success;

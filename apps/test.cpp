@@ -1,9 +1,10 @@
 #include "test.hpp"
 
-#include "control/scenario.hpp"
+#include "io/json.hpp"
 #include "pictures.hpp"
 #include "progress.hpp"
 
+#include <crumple/scene.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,24 +12,35 @@
 namespace crumple::app {
 namespace {
 
-using control::Check;
-using control::ScenarioReport;
+Json as_json(const ScenarioReport& report) {
+    Json checks = Json::list();
+    for (const ScenarioCheck& check : report.checks) {
+        checks.add(Json::object()
+                       .add("step", Json::string(check.step))
+                       .add("passed", Json::boolean(check.passed))
+                       .add("detail", Json::string(check.detail)));
+    }
+    return Json::object()
+        .add("file", Json::string(report.file))
+        .add("passed", Json::boolean(report.passed))
+        .add("checks", std::move(checks));
+}
 
 std::string as_text(const ScenarioReport& report) {
     std::string text = report.file + '\n';
-    for (const Check& check : report.checks) {
+    for (const ScenarioCheck& check : report.checks) {
         text += fmt::format("  {}  {:<9}  {}\n", check.passed ? "ok  " : "FAIL", check.step, check.detail);
     }
     return text + fmt::format("{}: {} of {} checks held\n", report.passed ? "passed" : "FAILED",
-                              std::ranges::count_if(report.checks, &Check::passed), report.checks.size());
+                              std::ranges::count_if(report.checks, &ScenarioCheck::passed), report.checks.size());
 }
 
 } // namespace
 
 Exit run_test(const TestOptions& options, const CommonOptions& common) {
     // Each make of GPU draws a little differently.
-    const control::ScenarioOptions settings{common.execution, with_pictures({.software = true}), options.update_goldens,
-                                            options.out, options.force};
+    const ScenarioOptions settings{common.execution, with_pictures({.software = true}), options.update_goldens,
+                                   options.out, options.force};
     bool passed = true;
     Json reports = Json::list();
     for (const std::string& file : options.files) {
@@ -37,7 +49,7 @@ Exit run_test(const TestOptions& options, const CommonOptions& common) {
             return run_scenario(file, settings);
         }();
         passed = passed && report.passed;
-        reports.add(encoded({}, report));
+        reports.add(as_json(report));
         if (!common.json && print(as_text(report)) != Exit::success) {
             return Exit::failed;
         }

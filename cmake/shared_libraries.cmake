@@ -68,7 +68,7 @@ crumple_write_exports(${PROJECT_BINARY_DIR}/crumple.map ${crumple_headers})
 crumple_add_shared_library(crumple_shared
     NAME crumple SOVERSION ${crumple_cpp_soversion} EXPORTS ${PROJECT_BINARY_DIR}/crumple.map
     LAYERS crumple_core crumple_assets crumple_vehicle crumple_vessel crumple_world crumple_recording crumple_rig
-           crumple_control)
+           crumple_control crumple_maneuver crumple_mcp)
 target_compile_features(crumple_shared INTERFACE cxx_std_20)
 if(CRUMPLE_BUILD_NET)
     target_sources(crumple_shared PRIVATE $<TARGET_OBJECTS:crumple_net>)

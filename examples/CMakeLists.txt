@@ -28,11 +28,7 @@ foreach(source IN ITEMS first_crash.cpp own_engine.cpp)
     target_link_libraries(example_${name} PRIVATE crumple::crumple)
 endforeach()
 
-# The viewer plays this game too. Its own CMakeLists.txt builds it on the installed package.
-add_library(crumple_demolition STATIC demolition/race.cpp)
-crumple_configure(crumple_demolition)
-target_compile_options(crumple_demolition PRIVATE -O0)
-target_link_libraries(crumple_demolition PUBLIC crumple::crumple)
+# Its own CMakeLists.txt builds this game on the installed package.
 if(CRUMPLE_BUILD_RENDERER)
     add_executable(example_demolition demolition/main.cpp)
     crumple_configure(example_demolition)

@@ -5,9 +5,9 @@
 #include "apps/progress.hpp"
 #include "core/error.hpp"
 #include "photograph.hpp"
-#include "render/camera.hpp"
-#include "tools/recording/transforms.hpp"
 #include "webp.hpp"
+
+#include <crumple/drawing.hpp>
 
 #include <deque>
 #include <future>
@@ -39,9 +39,10 @@ struct FrameCopy {
         const Thing* nearest = nullptr;
         float least = std::numeric_limits<float>::infinity();
         for (const Thing& thing : things) {
-            const float distance = recording::separation(thing.drawable.transform, later.transform);
+            const float distance = length(thing.drawable.transform.origin - later.transform.origin);
+            const bool is_mirror_image = determinant(linear_part(thing.drawable.transform * later.transform)) < 0;
             // A wheel that has just torn off has become an entity of its own, so only the model tells.
-            if (thing.drawable.model == later.model && distance < least) {
+            if (thing.drawable.model == later.model && !is_mirror_image && distance < least) {
                 nearest = &thing;
                 least = distance;
             }
@@ -64,7 +65,7 @@ Result<Image> draw_between(Renderer& renderer, const FrameCopy& earlier, std::sp
     for (Drawable& drawable : drawables) {
         const FrameCopy::Thing* const was = earlier.find(drawable);
         drawable.transform =
-            was ? recording::between(was->drawable.transform, drawable.transform, share) : drawable.transform;
+            was ? blend_transforms(was->drawable.transform, drawable.transform, share) : drawable.transform;
         std::vector<Vec3> offsets = was ? was->offsets : std::vector<Vec3>();
         offsets.resize(drawable.lattice.offsets.size());
         drawable.lattice.offsets = points.emplace_back(mixed(offsets, drawable.lattice.offsets, share));
@@ -79,12 +80,14 @@ Result<Camera> place_camera(Course& course, const CrashPlan& plan, std::span<con
     for (const Snapshot& moment : snapshots) {
         CRUMPLE_TRY(course.world.restore(moment));
         CRUMPLE_TRY_ASSIGN(const EntityState state, course.world.state(course.car.body));
-        for (const Vec3 corner : render::corners(car)) {
+        for (unsigned i = 0; i < 8; ++i) {
+            const Vec3 corner{((i & 1U) != 0 ? car.max : car.min).x, ((i & 2U) != 0 ? car.max : car.min).y,
+                              ((i & 4U) != 0 ? car.max : car.min).z};
             points.push_back(Pose{state.position, state.rotation} * corner);
         }
     }
-    return render::framing(points, procedure_of(plan.obstacle).cameras.film,
-                           static_cast<float>(film_width) / film_height, 0.35f);
+    return framing(points, procedure_of(plan.obstacle).cameras.film, static_cast<float>(film_width) / film_height,
+                   0.35f);
 }
 
 } // namespace

@@ -1,8 +1,9 @@
 #include "photograph.hpp"
 
-#include "assets/baking.hpp"
 #include "core/error.hpp"
-#include "render/camera.hpp"
+#include "core/vector.hpp"
+
+#include <crumple/drawing.hpp>
 
 #include <set>
 
@@ -71,11 +72,8 @@ Result<std::vector<Vec3>> outline_of(World& world, Entity car) {
         if (drawable.entity != car && !(has && has->part && has->part->vehicle == car)) {
             continue;
         }
-        const Model& model = *drawable.model;
-        for (const Mesh& mesh :
-             assets::baked(model, std::vector(model.nodes.size(), true), to_car * drawable.transform).meshes) {
-            points.insert(points.end(), mesh.positions.begin(), mesh.positions.end());
-        }
+        const std::vector<Vec3> own = model_vertices(*drawable.model, to_car * drawable.transform);
+        points.insert(points.end(), own.begin(), own.end());
     }
     return points;
 }
@@ -88,7 +86,7 @@ Result<Camera> close_up(const World& world, Entity car, std::span<const Vec3> ou
     std::vector<Vec3> points(outline.size());
     std::ranges::transform(outline, points.begin(),
                            [&](Vec3 point) { return Pose{state.position, state.rotation} * point; });
-    return render::framing(points, heading * direction, static_cast<float>(photograph_width) / photograph_height, fov);
+    return framing(points, heading * direction, static_cast<float>(photograph_width) / photograph_height, fov);
 }
 
 Result<Image> photograph(Renderer& renderer, World& world, Entity car, std::span<const Vec3> outline, Vec3 direction,

@@ -1,11 +1,11 @@
 #include "pictures.hpp"
 
 #include "apps/progress.hpp"
-#include "assets/image.hpp"
 #include "core/error.hpp"
 #include "film.hpp"
 #include "photograph.hpp"
 
+#include <crumple/drawing.hpp>
 #include <crumple/render.hpp>
 
 namespace crumple::app {
@@ -14,7 +14,7 @@ namespace {
 Result<std::string> picture_of_car(Renderer& renderer, Course& course, const CrashPlan& plan, const CrashRun& run) {
     CRUMPLE_TRY_ASSIGN(const Image image, photograph(renderer, course.world, course.car.body, course.outline,
                                                      procedure_of(plan.obstacle).cameras.still, run.particles));
-    return assets::encode_png(image);
+    return png_bytes(image);
 }
 
 } // namespace

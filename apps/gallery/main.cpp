@@ -1,12 +1,12 @@
 // crumple-gallery FOLDER [CAR or SCENE]...: a picture of each car after each scene, and one sheet of them all.
 #include "apps/crash/course.hpp"
 #include "apps/rigging/bare_model.hpp"
-#include "assets/image.hpp"
 #include "core/error.hpp"
 #include "io/file.hpp"
 #include "scenes.hpp"
 #include "sheet.hpp"
 
+#include <crumple/drawing.hpp>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -48,7 +48,7 @@ template <class Named> void keep_named(std::vector<Named>& all, std::vector<std:
 }
 
 Status save(const Image& image, const fs::path& path) {
-    CRUMPLE_TRY_ASSIGN(const std::string bytes, assets::encode_png(image, assets::PngEffort::fast));
+    CRUMPLE_TRY_ASSIGN(const std::string bytes, png_bytes(image, true));
     CRUMPLE_TRY(write_file(path, bytes));
     fmt::print("{}\n", path.string());
     std::fflush(stdout);

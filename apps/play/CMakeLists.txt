@@ -25,10 +25,11 @@ find_file(CRUMPLE_FONT Ubuntu-M.ttf PATH_SUFFIXES fonts share/fonts/truetype/ubu
 
 # All that needs no window.
 add_library(crumple_play STATIC
-    cameras.cpp controls.cpp game.cpp game_vehicle.cpp handling.cpp interpolator.cpp level.cpp overlays.cpp
-    playground.cpp scene_edit.cpp sound.cpp timeline.cpp trails.cpp tuning.cpp)
+    cameras.cpp controls.cpp game.cpp game_vehicle.cpp handling.cpp level.cpp overlays.cpp
+    playground.cpp sound.cpp timeline.cpp trails.cpp tuning.cpp)
 crumple_configure_viewer(crumple_play)
-target_link_libraries(crumple_play PUBLIC crumple::crumple crumple_bare_model crumple_effects crumple_lua crumple_play_options crumple_scenes)
+target_link_libraries(crumple_play PUBLIC
+    crumple::crumple crumple_bare_model crumple_demolition crumple_effects crumple_lua crumple_play_options crumple_scenes)
 
 add_library(crumple_play_devices STATIC window/input.cpp window/speaker.cpp)
 crumple_configure_viewer(crumple_play_devices)

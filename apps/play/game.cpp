@@ -54,11 +54,15 @@ float scraping_of(std::span<const Contact> contacts, Entity player) {
     return power;
 }
 
+ControlOptions without_log(ControlOptions options) {
+    options.keep_log = false;
+    return options;
+}
+
 } // namespace
 
-Game::Game(World world, ControlOptions control) : world_(std::move(world)), session_(world_, std::move(control)) {
-    session_.options.keep_log = false;
-}
+Game::Game(World world, ControlOptions control)
+    : world_(std::move(world)), controller_(world_, without_log(std::move(control))) {}
 
 Result<std::unique_ptr<Game>> Game::open(const Options& options, const Execution& execution, ControlOptions control) {
     if (!options.script.empty()) {
@@ -87,13 +91,14 @@ void Game::begin() {
     if (!script_file_.empty()) {
         script_.reset();
         script_ = std::make_unique<lua::Script>(
-            session_, script_file_,
+            controller_, script_file_,
             lua::ScriptOptions{.print = [this](std::string_view line) { notify("printed", std::string(line)); },
                                .report = [this](std::string_view why) { notify("error", std::string(why)); }});
     }
     timeline_ = Timeline(timeline_length(world_));
     timeline_.append();
     trails_ = {};
+    has_referee_ = level_.race.has_value();
     take(level_.player);
     record();
 }
@@ -121,9 +126,7 @@ void Game::advance(double seconds, const Controls& controls) {
     }
     for (int left = paused_ ? 0 : clock_.advance(seconds, speed_, world_.config().tick_rate); left > 0 && !paused_;
          --left) {
-        if (left == 1) {
-            interpolator_.remember(world_);
-        }
+        has_stepped_ = true;
         take_step(controls);
     }
 }
@@ -169,8 +172,9 @@ void Game::simulate(const Controls& controls) {
     now.time = time;
     const std::span<const Contact> contacts = world_.contacts();
     now.contacts.assign(contacts.begin(), contacts.end());
+    has_referee_ = has_referee_ && succeeds(level_.race->referee(world_));
     if (script_) {
-        session_.after_step();
+        controller_.after_step();
     }
     record();
     const Vec3 change = now.readings.state.linear_velocity - velocity_before;
@@ -268,7 +272,7 @@ void Game::seek(std::ptrdiff_t index) {
     if (std::exchange(replay_end_, {})) {
         speed_ = 1;
     }
-    interpolator_.forget();
+    has_stepped_ = false;
     show(index);
 }
 
@@ -294,7 +298,7 @@ void Game::send_again() {
 void Game::set_paused(bool paused) {
     has_replayed_ = false;
     if (std::exchange(paused_, paused) != paused) {
-        interpolator_.forget();
+        has_stepped_ = false;
         notify(paused ? "paused" : "resumed", "");
     }
 }
@@ -312,6 +316,11 @@ void Game::replay_crash() {
     speed_ = 0.125f;
     set_paused(false);
     notify("replaying", "Replay: drag to look around, or drive to take over");
+}
+
+Pose Game::pose(Entity entity) const {
+    Pose found;
+    return world_.poses({&entity, 1}, {&found, 1}, lag()) ? found : Pose{};
 }
 
 CameraTarget Game::subject() const { return {pose(player()), readings().state.linear_velocity, bounds_}; }

@@ -4,10 +4,9 @@
 #include "bindings/lua/script.hpp"
 #include "cameras.hpp"
 #include "clock.hpp"
-#include "control/session.hpp"
 #include "controls.hpp"
+#include "core/error.hpp"
 #include "core/vector.hpp"
-#include "interpolator.hpp"
 #include "level.hpp"
 #include "trails.hpp"
 #include "tuning.hpp"
@@ -54,8 +53,10 @@ public:
 
     // What to show
 
-    std::span<const Drawable> drawables() { return interpolator_.drawables(world_, blend()); }
-    Pose pose(Entity entity) const { return interpolator_.pose(world_, entity, blend()); }
+    std::span<const Drawable> drawables() { return world_.drawables({.gpu_lattices = true, .lag = lag()}); }
+    Pose pose(Entity entity) const;
+    /// How far back in the last step the picture is.
+    float lag() const { return has_stepped_ ? std::clamp(1 - blend(), 0.0f, 1.0f) : 0; }
     CameraTarget subject() const;
     std::span<const MarkVertex> marks(const Camera& camera);
     std::vector<Notice> take_notices() { return std::exchange(notices_, {}); }
@@ -99,7 +100,7 @@ private:
     Status write_scene(const std::filesystem::path& folder);
 
     World world_;
-    control::Session session_;
+    Controller controller_;
     std::string script_file_;
     std::unique_ptr<lua::Script> script_;
     Level level_;
@@ -111,7 +112,6 @@ private:
 
     Clock clock_;
     Timeline timeline_;
-    Interpolator interpolator_;
     Trails trails_;
     Tuning tuning_;
     bool paused_ = false;
@@ -120,6 +120,8 @@ private:
     bool has_replayed_ = false; ///< The pause is the one after a replay, which driving ends.
     bool is_restored_ = false;  ///< The world has older tuning and controls than the player's.
     bool has_jumped_ = true;
+    bool has_stepped_ = false; ///< Since the last pause or jump, so that there is a step to look back through.
+    bool has_referee_ = false; ///< A race loses it when a script takes one of its cars away.
     /// Controls are sent only when they change, which leaves a scene's or a script's own in force until then.
     Controls seen_;
     std::optional<Controls> sent_;

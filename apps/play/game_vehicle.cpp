@@ -1,9 +1,9 @@
 // What a game does to the vehicle that is driven.
 #include "apps/effects/scenery.hpp"
-#include "control/scene.hpp"
+#include "apps/hitches.hpp"
 #include "game.hpp"
-#include "world/defs/joint_def.hpp"
 
+#include <crumple/scene.hpp>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -13,10 +13,8 @@ namespace {
 
 bool tows(const World& world, Entity tractor, Entity trailer) {
     const Result<Components> has = world.input(trailer) ? world.components(trailer) : Error{};
-    return has && std::ranges::any_of(world::joint_indices(*has), [&](std::int32_t index) {
-               const Joint& joint = *world::find_joint(*has, index);
-               return joint.other == tractor && !world::is_tether(joint.kind);
-           });
+    return has &&
+           std::ranges::any_of(app::hitches_of(*has), [&](const Joint& joint) { return joint.other == tractor; });
 }
 
 /// With its trailer. With no entity, that of all that moves.
@@ -24,7 +22,8 @@ Bounds picture_bounds(World& world, Entity entity, const Pose& pose) {
     Bounds bounds;
     for (const Drawable& drawable : world.drawables({.max_vertices = 0})) {
         if (entity ? drawable.entity == entity || tows(world, entity, drawable.entity) : !drawable.scenery) {
-            bounds = merged(bounds, to_affine(inverse(pose)) * drawable.transform * bounds_of(*drawable.model));
+            const ModelInfo info = model_info(*drawable.model);
+            bounds = merged(bounds, to_affine(inverse(pose)) * drawable.transform * Bounds{info.min, info.max});
         }
     }
     return is_empty(bounds) ? box_around({}, splat(1.5f)) : grown(bounds, 0.01f);
@@ -76,7 +75,7 @@ void Game::take(Entity vehicle) {
         return;
     }
     level_.player = vehicle;
-    interpolator_.forget();
+    has_stepped_ = false;
     homes_.try_emplace(vehicle, pose(vehicle));
     bounds_ = picture_bounds(world_, vehicle, pose(vehicle));
     const Components has = tuning_.current(world_, vehicle);
@@ -130,7 +129,7 @@ void Game::reset() {
     branch();
     if (succeeds(readings().vessel ? reset_vessel() : reset_car())) {
         send_again();
-        interpolator_.forget();
+        has_stepped_ = false;
         record();
         has_jumped_ = true;
         notify("reset", "Reset");
@@ -141,7 +140,7 @@ void Game::repair() {
     branch();
     const bool only_floods = readings().vessel && !readings().damage;
     if (succeeds(only_floods ? world_.order(player(), Salvage{}) : world_.repair(player()))) {
-        interpolator_.forget();
+        has_stepped_ = false;
         record();
         notify("repaired", "Repaired");
     }
@@ -170,13 +169,8 @@ Status Game::write_scene(const std::filesystem::path& folder) {
     const std::filesystem::path file = folder / (name + scene_ending);
     CRUMPLE_TRY_ASSIGN(World start, World::create());
     CRUMPLE_TRY(start.restore(start_));
-    CRUMPLE_TRY_ASSIGN(Json scene, control::scene_of(start, folder));
     // Whoever opens it finds the vehicle at the top, and the viewer takes the first.
-    if (const Result<std::string> driven = start.name(player())) {
-        std::ranges::stable_partition(scene.find("entities")->items,
-                                      [&](const Json& entity) { return entity.key == *driven; });
-    }
-    CRUMPLE_TRY(control::write_scene(std::move(scene), file));
+    CRUMPLE_TRY(save_scene(start, file, start.name(player()) ? player() : Entity{}));
     level_.scene = file;
     return {};
 }

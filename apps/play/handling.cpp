@@ -1,8 +1,6 @@
 #include "handling.hpp"
 
-#include "models/vehicle/fields.hpp"
-#include "models/vehicle/surfaces.hpp"
-
+#include <crumple/catalog.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -76,9 +74,10 @@ Diagnosis explain(const Telemetry& car, bool has_tracks) {
     if (car.tcs_active) {
         return {"Traction control", "Power is held back to what the tyres can pass to the ground."};
     }
-    if (const float grip = vehicle::grip_of(car.surface).friction; grip < 0.9f) {
-        return {"Low grip", fmt::format("Tyres on {} have {:.0f}% of their grip on asphalt.",
-                                        car.surface == Surface::wet ? "a wet road" : name_of(car.surface), 100 * grip)};
+    if (const float grip = built_in_surface(car.surface).grip; grip < 0.9f) {
+        return {"Low grip",
+                fmt::format("Tyres on {} have {:.0f}% of their grip on asphalt.",
+                            car.surface == Surface::wet ? "a wet road" : enum_name(car.surface), 100 * grip)};
     }
     if (car.power_scale < 0.9f) {
         return {"Damaged engine", fmt::format("It has {:.0f}% of its power. T repairs it.", 100 * car.power_scale)};

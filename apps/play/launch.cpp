@@ -13,6 +13,7 @@ namespace {
 
 Status check(const play::Options& options) {
     CRUMPLE_TRY(play::read_size(options.size));
+    CRUMPLE_TRY(play::check_derby(options));
     if (options.file.empty() || play::is_scene(options.file)) {
         return check_no_rig_flags(options.rig);
     }

@@ -1,10 +1,11 @@
 #include "level.hpp"
 
 #include "../rigging/bare_model.hpp"
-#include "control/scene.hpp"
 #include "core/error.hpp"
 #include "core/vector.hpp"
 #include "scenes/scenes.hpp"
+
+#include <crumple/scene.hpp>
 
 #include <algorithm>
 
@@ -64,6 +65,29 @@ Status load_model_level(World& world, const Options& options, Level& level) {
     return {};
 }
 
+Result<std::vector<Prefab>> derby_cars(const Options& options) {
+    if (options.file.empty()) {
+        return demolition::load_cars({});
+    }
+    CRUMPLE_TRY_ASSIGN(const rig::Options rigging, app::read_rig_flags(options.rig));
+    CRUMPLE_TRY_ASSIGN(const rig::Rig rigged, app::load_rig(options.file, rigging));
+    if (!rigged.vehicle.body.vehicle) {
+        return fail(ErrorCode::unsupported, "--derby", "has no water for the boat '{}'", options.file);
+    }
+    CRUMPLE_TRY_ASSIGN(const Prefab car, Prefab::from_assembly(rigged.vehicle));
+    return std::vector{car};
+}
+
+Status load_derby_level(World& world, const Options& options, Level& level) {
+    constexpr int field = 12;
+    CRUMPLE_TRY(check_derby(options));
+    CRUMPLE_TRY_ASSIGN(const std::vector<Prefab> cars, derby_cars(options));
+    CRUMPLE_TRY_ASSIGN(level.race, demolition::Race::start(world, cars, field, true));
+    level.title = "derby";
+    level.player = level.race->player();
+    return {};
+}
+
 /// The scene's own ground gives way to the map.
 Status move_to_map(World& world, const std::string& map, Level& level) {
     if (!world.input(level.player)) {
@@ -81,10 +105,7 @@ Status move_to_map(World& world, const std::string& map, Level& level) {
 
 Status load_scene_level(World& world, const Options& options, Level& level) {
     level.scene = options.file;
-    CRUMPLE_TRY_ASSIGN(const Json scene, read_json_file(level.scene));
-    if (const Status loaded = control::load_scene(world, scene, level.scene.parent_path()); !loaded) {
-        return in_file(level.scene, loaded.error());
-    }
+    CRUMPLE_TRY(load_scene(world, level.scene));
     if (const std::vector<Entity> candidates = steerable(world); !candidates.empty()) {
         const Result<Entity> named = world.find("Player");
         level.player = named && std::ranges::count(candidates, *named) > 0 ? *named : candidates.front();
@@ -108,7 +129,8 @@ Status load_scene_level(World& world, const Options& options, Level& level) {
 Result<Level> load_level(World& world, const Options& options) {
     const std::string name = std::filesystem::path(options.file).filename().string();
     Level level{.title = name.empty() ? "sedan" : name.substr(0, name.find('.', 1))};
-    CRUMPLE_TRY((is_scene(options.file) ? load_scene_level : load_model_level)(world, options, level));
+    const auto load_file = is_scene(options.file) ? load_scene_level : load_model_level;
+    CRUMPLE_TRY((options.derby ? load_derby_level : load_file)(world, options, level));
     return level;
 }
 

@@ -1,6 +1,7 @@
 // Builds a world with something to drive from the options of `crumple play`.
 #pragma once
 
+#include "examples/demolition/race.hpp"
 #include "options.hpp"
 #include "playground.hpp"
 
@@ -14,6 +15,7 @@ struct Level {
     std::vector<Sign> signs;
     Entity player;        ///< None when a scene has nothing to steer.
     bool is_bare = false; ///< A car and a floor, as `crumple rig` writes them.
+    std::optional<demolition::Race> race;
 };
 
 /// `world` is empty.

@@ -43,10 +43,21 @@ bool is_scene(const std::string& file) {
     return same_name(ending, ".json") || same_name(ending, ".jsonc");
 }
 
+Status check_derby(const Options& options) {
+    if (options.derby && !options.map.empty()) {
+        return fail(ErrorCode::range, "--map", "does not go with --derby, which has a track of its own");
+    }
+    if (options.derby && is_scene(options.file)) {
+        return fail(ErrorCode::range, "--derby", "takes a model of a car, and '{}' is a scene", options.file);
+    }
+    return {};
+}
+
 std::vector<std::string> to_arguments(const Call& call) {
     std::vector<std::string> words{"threads", std::to_string(call.common.execution.threads),
                                    "simd",    std::to_string(static_cast<int>(call.common.execution.simd)),
-                                   "json",    call.common.json ? "1" : "0"};
+                                   "json",    call.common.json ? "1" : "0",
+                                   "derby",   call.options.derby ? "1" : "0"};
     for (const auto& [name, member] : texts) {
         words.insert(words.end(), {std::string(name), call.options.*member});
     }
@@ -65,7 +76,8 @@ Result<Call> from_arguments(std::span<const std::string> arguments) {
     call.common.execution.threads = number_in(arguments[1]);
     call.common.execution.simd = static_cast<Simd>(number_in(arguments[3]));
     call.common.json = number_in(arguments[5]) != 0;
-    std::size_t next = 6;
+    call.options.derby = number_in(arguments[7]) != 0;
+    std::size_t next = 8;
     for (const auto& [name, member] : texts) {
         call.options.*member = arguments[next + 1];
         next += 2;

@@ -12,6 +12,7 @@ struct Options {
     std::string script;
     std::string quality = "auto";
     std::string size = "1280x720";
+    bool derby = false; ///< The race of examples/demolition, with `file` as the model of every car.
     app::RigFlags rig;
 };
 
@@ -28,6 +29,9 @@ Result<WindowSize> read_size(std::string_view text);
 
 /// By its name: a scene ends in `.json` or `.jsonc`.
 bool is_scene(const std::string& file);
+
+/// Refuses what does not go with `--derby`.
+Status check_derby(const Options& options);
 
 /// Names and values by turns. Only these two functions know the form, so it is no part of the interface.
 std::vector<std::string> to_arguments(const Call& call);

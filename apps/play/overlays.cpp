@@ -1,43 +1,17 @@
 #include "overlays.hpp"
 
-#include "world/simulation.hpp"
+#include "core/vector.hpp"
 
+#include <crumple/drawing.hpp>
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace crumple::play {
 namespace {
 
 constexpr float reach = 30; // m
 constexpr Color water_color{0.25f, 0.65f, 1, 1};
-
-/// Its edges, apart from those between faces that lie in one plane.
-std::vector<std::pair<Vec3, Vec3>> creases_of(const MeshShape& mesh) {
-    struct Side {
-        std::array<float, 6> ends;
-        Vec3 normal;
-    };
-    std::vector<Side> sides;
-    for (std::size_t i = 0; i < mesh.indices.size(); ++i) {
-        const auto corner = [&](std::size_t step) { return mesh.vertices[mesh.indices[i - i % 3 + (i + step) % 3]]; };
-        const Vec3 a = corner(0);
-        const Vec3 b = corner(1);
-        sides.push_back({std::min(std::array{a.x, a.y, a.z, b.x, b.y, b.z}, {b.x, b.y, b.z, a.x, a.y, a.z}),
-                         normalized(cross(b - a, corner(2) - a))});
-    }
-    std::ranges::sort(sides, {}, &Side::ends);
-    std::vector<std::pair<Vec3, Vec3>> creases;
-    for (std::size_t i = 0; i < sides.size(); ++i) {
-        const Side& side = sides[i];
-        const bool is_shared = i + 1 < sides.size() && sides[i + 1].ends == side.ends;
-        i += is_shared ? 1 : 0;
-        if (const auto& e = side.ends; !is_shared || dot(side.normal, sides[i].normal) < 0.999f) {
-            creases.emplace_back(Vec3{e[0], e[1], e[2]}, Vec3{e[3], e[4], e[5]});
-        }
-    }
-    return creases;
-}
-
-bool passes_near(Vec3 a, Vec3 b, Vec3 point) { return distance(merged(merged(Bounds{}, a), b), point) < reach; }
 
 void add_arrow(DebugDraw& debug_draw, Vec3 from, Vec3 span, Color color) {
     if (const float size = length(span); size > 0.03f) {
@@ -75,65 +49,23 @@ void draw_contacts(const OverlayContext& context, DebugDraw& debug_draw) {
     }
 }
 
-/// A wheel's share of the car's weight is a metre long.
-void draw_tire_forces(const OverlayContext& context, Entity entity, DebugDraw& debug_draw) {
-    if (!context.world->input(entity)) {
-        return;
-    }
-    const Telemetry car = *context.world->telemetry(entity);
-    const float weight = std::max(context.world->state(entity)->mass, 1.0f) * standard_gravity;
-    const float scale = static_cast<float>(car.wheels.size()) / weight;
-    const Pose pose = context.pose_of(entity);
-    for (const WheelTelemetry& wheel : car.wheels) {
-        if (wheel.in_contact) {
-            const Vec3 up = wheel.contact_normal;
-            const Vec3 heading = pose.rotation * Vec3{-std::sin(wheel.steer_angle), 0, std::cos(wheel.steer_angle)};
-            const Vec3 right = normalized(cross(heading, up));
-            const Vec3 patch = pose * wheel.local_center - up * wheel.radius;
-            add_arrow(debug_draw, patch, up * (wheel.load * scale), {0.4f, 0.7f, 1, 1});
-            add_arrow(debug_draw, patch,
-                      (cross(up, right) * wheel.longitudinal_force + right * wheel.lateral_force) * scale,
-                      heat(wheel.skid > 0 ? 0.5f + wheel.skid : 0));
+void draw_lines(const OverlayContext& context, DebugOptions options, float width, DebugDraw& debug_draw) {
+    options.center = context.pose_of(context.subject).position;
+    options.radius = reach;
+    options.lag = context.lag;
+    const auto on_screen = [](float linear) { return std::pow(linear, 1 / 2.2f); };
+    if (const Result<std::span<const DebugLine>> lines = context.world->debug_lines(options)) {
+        for (const auto& [from, to, color] : *lines) {
+            debug_draw.strokes.push_back(
+                {from, to, {on_screen(color.r), on_screen(color.g), on_screen(color.b), 0.8f}, width});
         }
     }
 }
 
-/// The beams along the grid's three axes. With the diagonals too, nothing could be told apart.
-void draw_beam_strain(const OverlayContext& context, Entity entity, DebugDraw& debug_draw) {
-    constexpr float worst_strain = 0.25f;
-    const world::EntityDef& record = world::Access::of(*context.world).entities.def(entity.index);
-    const Result<NodeGrid> found = record.pieces ? context.world->node_grid(entity) : Result<NodeGrid>(Error{});
-    if (!found) {
-        if (entity == context.subject) {
-            debug_draw.labels.push_back({context.pose_of(entity).position, "no beams: it has no SoftBody"});
-        }
-        return;
-    }
-    const deform::Grid grid{{found->min, found->max},
-                            {found->resolution[0], found->resolution[1], found->resolution[2]}};
-    const auto lives = [&](std::uint32_t node) {
-        return !record.structure_params || record.structure_params->layout->nearest_node[node] == node;
-    };
-    const Pose pose = context.pose_of(entity);
-    float worst = 0;
-    grid.all_nodes().for_each([&](deform::Index3 node) {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            deform::Index3 next = node;
-            if (++next[axis] < grid.nodes[axis] && lives(grid.number(node)) && lives(grid.number(next))) {
-                const Vec3 a = grid.position(node) + found->offsets[grid.number(node)];
-                const Vec3 b = grid.position(next) + found->offsets[grid.number(next)];
-                const float strain = std::abs(length(b - a) / length(grid.position(next) - grid.position(node)) - 1);
-                const float share = std::min(strain / worst_strain, 1.0f);
-                Color color = heat(share);
-                color.a = mix(0.35f, 1, std::min(4 * share, 1.0f));
-                debug_draw.strokes.push_back({pose * a, pose * b, color, 1 + 1.5f * share});
-                worst = std::max(worst, strain);
-            }
-        }
-    });
-    if (entity == context.subject) {
-        debug_draw.labels.push_back({pose * center(grid.box) + Vec3{0, 2 * half_extents(grid.box).y, 0},
-                                     fmt::format("strain up to {:.0f}%", 100 * worst)});
+void draw_beam_strain(const OverlayContext& context, DebugDraw& debug_draw) {
+    draw_lines(context, {.beams = true}, 1, debug_draw);
+    if (!context.world->node_grid(context.subject)) {
+        debug_draw.labels.push_back({context.pose_of(context.subject).position, "no beams: it has no SoftBody"});
     }
 }
 
@@ -177,17 +109,16 @@ void draw_compartment(DebugDraw& debug_draw, const Pose& pose, const Compartment
 }
 
 void draw_flooding(const OverlayContext& context, Entity entity, DebugDraw& debug_draw) {
-    const world::Simulation& sim = world::Access::of(*context.world);
     const Pose pose = context.pose_of(entity);
-    if (const float* swamped = sim.state.wading.swamped.find(entity.index)) {
-        const Bounds& hull = sim.entities.def(entity.index).hull;
-        draw_compartment(debug_draw, pose, {"flooded", half_extents(hull) * 2, center(hull)}, *swamped);
+    if (const Result<Flooding> car = flooding_of(*context.world, entity); car && car->share > 0) {
+        draw_compartment(debug_draw, pose, {"flooded", half_extents(car->hull) * 2, center(car->hull)}, car->share);
     }
-    const std::optional<Vessel>& vessel = sim.entities.def(entity.index).components.vessel;
-    if (!vessel) {
+    const Result<VesselInfo> info = context.world->vessel_info(entity);
+    if (!info) {
         return;
     }
-    const VesselInfo now = *context.world->vessel_info(entity);
+    const VesselInfo& now = *info;
+    const std::optional<Vessel> vessel = context.world->components(entity)->vessel;
     for (std::size_t i = 0; i < now.compartments.size(); ++i) {
         draw_compartment(debug_draw, pose, vessel->compartments[i], now.compartments[i].fill);
     }
@@ -208,52 +139,22 @@ Color heat(float share) {
                     : Color{1, mix(0.88f, 0.24f, 2 * t - 1), 0.2f, 1};
 }
 
-void Overlays::draw_colliders(const OverlayContext& context, Entity entity, DebugDraw& debug_draw) {
-    const world::Simulation& sim = world::Access::of(*context.world);
-    const world::EntityDef& record = sim.entities.def(entity.index);
-    const bool has_body = sim.scene->has_body(entity.index);
-    if (!has_body && !(record.is_arcade() && record.body)) {
-        return;
-    }
-    const physics::BodyDef& body = has_body ? sim.scene->def(entity.index) : *record.body;
-    const bool is_fixed = has_body && body.kind == BodyKind::fixed;
-    const bool is_asleep = has_body && !sim.scene->is_awake(entity.index);
-    const Color moving = is_asleep ? Color{0.5f, 0.6f, 1, 0.8f} : Color{0.3f, 1, 0.6f, 0.9f};
-    const Vec3 focus = context.pose_of(context.subject).position;
-    for (const physics::Collider& collider : body.colliders) {
-        outlines_.insert(unused_.extract(collider.solid));
-        const auto [outline, is_new] = outlines_.try_emplace(collider.solid);
-        if (is_new) {
-            outline->second = creases_of(physics::triangles(*collider.solid));
-        }
-        const Pose pose = context.pose_of(entity) * collider.pose;
-        const Vec3 seen_from = inverse(pose) * focus;
-        for (const auto& [a, b] : outline->second) {
-            if (passes_near(a, b, seen_from)) {
-                debug_draw.strokes.push_back({pose * a, pose * b, is_fixed ? Color{1, 1, 1, 0.5f} : moving});
-            }
-        }
-    }
+Pose OverlayContext::pose_of(Entity entity) const {
+    Pose pose;
+    return world->poses({&entity, 1}, {&pose, 1}, lag) ? pose : Pose{};
 }
 
-void Overlays::draw(Overlay overlay, const OverlayContext& context, DebugDraw& debug_draw) {
-    if (overlay == Overlay::contacts) {
-        draw_contacts(context, debug_draw);
-        return;
-    }
-    if (overlay == Overlay::colliders) {
-        unused_ = std::exchange(outlines_, {});
-    }
-    const Vec3 focus = context.pose_of(context.subject).position;
-    for (const Entity entity : context.world->entities()) {
-        const bool is_near = length(context.pose_of(entity).position - focus) < reach;
-        if (overlay == Overlay::colliders) {
-            draw_colliders(context, entity, debug_draw);
-        } else if (overlay == Overlay::flooding) {
+void draw_overlay(Overlay overlay, const OverlayContext& context, DebugDraw& debug_draw) {
+    switch (overlay) {
+    case Overlay::colliders: draw_lines(context, {.colliders = true}, 1, debug_draw); break;
+    case Overlay::contacts: draw_contacts(context, debug_draw); break;
+    case Overlay::tire_forces: draw_lines(context, {.tires = true}, 2.5f, debug_draw); break;
+    case Overlay::beam_strain: draw_beam_strain(context, debug_draw); break;
+    case Overlay::flooding:
+        for (const Entity entity : context.world->entities()) {
             draw_flooding(context, entity, debug_draw);
-        } else if (is_near) {
-            (overlay == Overlay::tire_forces ? draw_tire_forces : draw_beam_strain)(context, entity, debug_draw);
         }
+        break;
     }
 }
 

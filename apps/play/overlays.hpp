@@ -3,9 +3,6 @@
 
 #include <crumple/world.hpp>
 
-#include <functional>
-#include <map>
-
 namespace crumple::play {
 
 enum class Overlay { colliders, contacts, tire_forces, beam_strain, flooding };
@@ -31,24 +28,16 @@ struct DebugDraw {
 /// The inputs of an overlay.
 struct OverlayContext {
     World* world = nullptr;
-    std::function<Pose(Entity)> pose_of; ///< Interpolated between two steps.
-    Entity subject;                      ///< It gets the labels, and what is far from it is left out.
-    std::span<const Contact> contacts;
+    float lag = 0;                     ///< How far back in the last step the picture is.
+    Entity subject;                    ///< It gets the labels, and what is far from it is left out.
+    std::span<const Contact> contacts; ///< From the timeline, since a world that has gone back has none.
+
+    Pose pose_of(Entity entity) const;
 };
 
 /// Green at 0, through yellow, to red at 1.
 Color heat(float share);
 
-class Overlays {
-public:
-    void draw(Overlay overlay, const OverlayContext& context, DebugDraw& debug_draw);
-
-private:
-    void draw_colliders(const OverlayContext& context, Entity entity, DebugDraw& debug_draw);
-
-    /// The creases of each solid that was drawn last time. Holding the solid keeps its address from another.
-    using Outlines = std::map<std::shared_ptr<const void>, std::vector<std::pair<Vec3, Vec3>>>;
-    Outlines outlines_, unused_;
-};
+void draw_overlay(Overlay overlay, const OverlayContext& context, DebugDraw& debug_draw);
 
 } // namespace crumple::play

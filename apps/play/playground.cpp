@@ -3,9 +3,9 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/vector.hpp"
-#include "models/vehicle/fields.hpp"
 #include "scenes/scenes.hpp"
 
+#include <crumple/catalog.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -145,7 +145,7 @@ void add_kerbs(Builder& site) {
 
 /// Each of these vehicles faces +Z, with its course ahead of it.
 Entity park(Builder& site, std::string_view name, VehiclePreset preset, Vec3 place, Color paint) {
-    site.sign(place + Vec3{0, preset == VehiclePreset::truck ? 4.5f : 3, 0}, name_of(preset));
+    site.sign(place + Vec3{0, preset == VehiclePreset::truck ? 4.5f : 3, 0}, enum_name(preset));
     return site.add(name, scenes::standing(preset, {place}, paint));
 }
 
@@ -229,7 +229,7 @@ void add_surfaces(Builder& site) {
     float x = -60;
     for (const auto& [surface, color] : lanes) {
         site.pave({x, 96}, {x + 15, ring_front - road_half_width}, color, surface);
-        site.sign({x + 7.5f, 2, 100}, name_of(surface));
+        site.sign({x + 7.5f, 2, 100}, enum_name(surface));
         x += 15;
     }
 }

@@ -1,8 +1,11 @@
 #include "tuning.hpp"
 
-#include "control/components.hpp"
+#include "core/error.hpp"
 #include "io/file.hpp"
-#include "scene_edit.hpp"
+#include "io/json.hpp"
+#include "world/fields.hpp"
+
+#include <crumple/scene.hpp>
 
 #include <algorithm>
 
@@ -77,7 +80,6 @@ Status Tuning::reapply(World& world) const {
 }
 
 Result<std::vector<std::string>> Tuning::save(const std::filesystem::path& scene) {
-    const control::Context context{.folder = scene.parent_path()};
     CRUMPLE_TRY_ASSIGN(std::string text, read_file(scene));
     std::vector<std::string> left_out;
     bool has_saved = false;
@@ -85,9 +87,7 @@ Result<std::vector<std::string>> Tuning::save(const std::filesystem::path& scene
         if (hash_of(entry.saved) == hash_of(entry.wanted)) {
             continue;
         }
-        const Result<std::string> edited =
-            with_changes(text, entry.name, control::encode_components(context, entry.saved),
-                         control::encode_components(context, entry.wanted));
+        const Result<std::string> edited = edit_scene(text, scene.parent_path(), entry.name, entry.saved, entry.wanted);
         if (edited) {
             text = *edited;
             has_saved = true;

@@ -1,10 +1,11 @@
 # What crash and play share with rig.
 add_library(crumple_bare_model STATIC bare_model.cpp flags.cpp)
-target_link_libraries(crumple_bare_model PUBLIC crumple_rig)
+target_link_libraries(crumple_bare_model PUBLIC crumple::crumple)
+target_include_directories(crumple_bare_model PRIVATE ${PROJECT_SOURCE_DIR})
 crumple_configure(crumple_bare_model)
 target_compile_options(crumple_bare_model PRIVATE ${minimal_optimisation})
 
-target_sources(crumple_program PRIVATE command.cpp decomposition.cpp picture.cpp report.cpp scene.cpp scratch_file.cpp)
+target_sources(crumple_program PRIVATE command.cpp decomposition.cpp picture.cpp report.cpp scratch_file.cpp)
 
 if(CRUMPLE_BUILD_DECOMPOSER)
     find_package(coacd REQUIRED)

@@ -1,7 +1,7 @@
 // For the subcommands that take a model in place of a scene.
 #pragma once
 
-#include "tools/rig/options.hpp"
+#include <crumple/rig.hpp>
 
 #include <crumple/rig.hpp>
 

@@ -3,15 +3,14 @@
 #include "apps/outputs.hpp"
 #include "apps/progress.hpp"
 #include "bare_model.hpp"
-#include "control/scene.hpp"
 #include "core/error.hpp"
 #include "decomposition.hpp"
 #include "io/file.hpp"
 #include "io/interruption.hpp"
 #include "picture.hpp"
 #include "report.hpp"
-#include "scene.hpp"
 
+#include <crumple/scene.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -29,7 +28,7 @@ Result<RigFiles> name_files(const RigOptions& options) {
     if (std::error_code absent; !scene.has_filename() || fs::is_directory(scene, absent)) {
         return fail(ErrorCode::range, "--out", "has to name a file, such as '{}'", (scene / "car.scene.json").string());
     }
-    const fs::path copy = control::model_beside(scene);
+    const fs::path copy = model_beside(scene);
     const fs::path stem = fs::path(copy).replace_extension().replace_extension();
     RigFiles files{scene.string(), stem.string() + ".rig.png", copy.string()};
     if (std::error_code absent; fs::equivalent(scene, options.model, absent)) {
@@ -80,13 +79,12 @@ Result<Exit> rig_and_save(const RigOptions& options, const rig::Options& overrid
 
     // Loading the scene validates it, and makes the picture show what the user will get.
     CRUMPLE_TRY_ASSIGN(World world, World::create({}, common.execution));
-    CRUMPLE_TRY(control::load_scene(world, scene_with(rig.vehicle, "", {}), {}));
+    CRUMPLE_TRY(load_scene(world, rig.vehicle));
     const Result<Image> picture = options.no_pictures ? Image() : draw(world, rig.vehicle);
     files.picture = picture ? files.picture : "";
 
     const Uninterrupted until_all_are_written;
-    CRUMPLE_TRY(control::write_scene(
-        scene_with(rig.vehicle, description_of(options), fs::path(files.scene).parent_path()), files.scene));
+    CRUMPLE_TRY(save_scene(rig.vehicle, files.scene, description_of(options)));
     CRUMPLE_TRY(files.picture.empty() ? Status() : save_png(*picture, files.picture));
     const Exit printed = print(common.json ? as_json(rig, files) : as_text(rig, files));
     if (!picture) {

@@ -1,8 +1,11 @@
 #include "flags.hpp"
 
+#include "apps/choice.hpp"
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "core/vector.hpp"
+
+#include <crumple/catalog.hpp>
 
 #include <algorithm>
 #include <array>
@@ -20,6 +23,7 @@ constexpr std::array<Text, 2> answers{"no", "yes"};
 constexpr std::array<Text, 3> drives{"front", "rear", "all"};
 constexpr std::array<Text, 2> colliders{"hull", "box"};
 
+constexpr std::size_t rigged_presets = static_cast<std::size_t>(VehiclePreset::truck) + 1;
 constexpr float farthest = 50; // m from the origin of a car
 
 template <class Target, class Value> Status set(Target& target, Result<Value> value) {
@@ -27,13 +31,7 @@ template <class Target, class Value> Status set(Target& target, Result<Value> va
     return {};
 }
 
-template <class Enum> Result<Enum> choice(Text text, std::span<const Text> names) {
-    const auto found = std::ranges::find_if(names, [&](Text each) { return same_name(each, text); });
-    if (found == names.end()) {
-        return fail(ErrorCode::range, "", "cannot be '{}': {}", text, suggest(text, names));
-    }
-    return static_cast<Enum>(found - names.begin());
-}
+template <class Enum> Result<Enum> one_of(Text text) { return chosen_by<Enum>(text, enum_names(Enum{})); }
 
 Result<float> number(Text text, float least, float most) {
     const Text digits = text.substr(text.starts_with('+') ? 1 : 0);
@@ -100,9 +98,11 @@ Result<Vec3> direction(Text text) {
 }
 
 Result<float> scale(Text text) {
-    for (const rig::Unit& unit : rig::units) {
-        if (same_name(text, unit.symbol)) {
-            return unit.metres;
+    constexpr std::array<std::pair<Text, float>, 5> units{
+        {{"m", 1}, {"cm", 0.01f}, {"mm", 0.001f}, {"in", 0.0254f}, {"ft", 0.3048f}}};
+    for (const auto& [symbol, metres] : units) {
+        if (same_name(text, symbol)) {
+            return metres;
         }
     }
     Result<float> value = number(text, 1e-6f, 1e6f);
@@ -119,7 +119,7 @@ Result<std::vector<rig::NamedPart>> parts(Text text) {
         const std::size_t equals = item.rfind('=');
         named.push_back({item.substr(0, equals)});
         if (equals != Text::npos) {
-            CRUMPLE_TRY(set(named.back().kind, choice<rig::PartKind>(item.substr(equals + 1), rig::part_kinds)));
+            CRUMPLE_TRY(set(named.back().kind, one_of<rig::PartKind>(item.substr(equals + 1))));
         }
     }
     return named;
@@ -130,8 +130,8 @@ Result<std::array<SuspensionKind, 2>> suspension(Text text) {
     if (items.size() > 2) {
         return fail(ErrorCode::range, "", "has {} kinds; give one, or the front's and the rear's", items.size());
     }
-    CRUMPLE_TRY_ASSIGN(const auto front, choice<SuspensionKind>(items.front(), rig::suspensions));
-    CRUMPLE_TRY_ASSIGN(const auto rear, choice<SuspensionKind>(items.back(), rig::suspensions));
+    CRUMPLE_TRY_ASSIGN(const auto front, one_of<SuspensionKind>(items.front()));
+    CRUMPLE_TRY_ASSIGN(const auto rear, one_of<SuspensionKind>(items.back()));
     return std::array{front, rear};
 }
 
@@ -140,7 +140,7 @@ Result<std::array<SuspensionKind, 2>> suspension(Text text) {
 std::span<const RigFlag> rig_flags() {
     static constexpr auto flags = std::to_array<RigFlag>({
         {"--as", "KIND", "car, motorcycle, bicycle, three-wheeler, tricycle or boat",
-         [](Text t, Options& o) { return set(o.craft, choice<rig::Craft>(t, rig::crafts)); }},
+         [](Text t, Options& o) { return set(o.craft, one_of<rig::Craft>(t)); }},
         {"--vehicle", "NODES|N", "Which of several vehicles",
          [](Text t, Options& o) { return set(o.vehicle, list(t)); }},
         {"--ignore", "NODES", "Leave these out, such as a display stand",
@@ -172,19 +172,21 @@ std::span<const RigFlag> rig_flags() {
         {"--ride-frequency", "HZ", "Of the springs: 1.2 is soft and 2.5 is hard",
          [](Text t, Options& o) { return set(o.ride_frequency, number(t, 0.8f, 4)); }},
         {"--preset", "NAME", "Engine and tyres: sedan, sport, rally, hatchback, electric or truck",
-         [](Text t, Options& o) { return set(o.preset, choice<VehiclePreset>(t, rig::presets)); }},
+         [](Text t, Options& o) {
+             return set(o.preset, chosen_by<VehiclePreset>(t, enum_names(VehiclePreset{}).first(rigged_presets)));
+         }},
         {"--drive", "WHEELS", "front, rear or all",
-         [](Text t, Options& o) { return set(o.drive, choice<rig::Drive>(t, drives)); }},
+         [](Text t, Options& o) { return set(o.drive, chosen_by<rig::Drive>(t, drives)); }},
         {"--suspension", "KIND,KIND", "Front and rear: strut, double_wishbone, twist_beam, solid_axle or slider",
          [](Text t, Options& o) { return set(o.suspension, suspension(t)); }},
         {"--dual", "yes|no", "Twin tyres on the axles that do not steer",
-         [](Text t, Options& o) { return set(o.dual, choice<bool>(t, answers)); }},
+         [](Text t, Options& o) { return set(o.dual, chosen_by<bool>(t, answers)); }},
         {"--collider", "SHAPE", "hull or box",
-         [](Text t, Options& o) { return set(o.collider, choice<rig::Collider>(t, colliders)); }},
+         [](Text t, Options& o) { return set(o.collider, chosen_by<rig::Collider>(t, colliders)); }},
         {"--parts", "NODES|none", "What can come off; NODE=door also says how",
          [](Text t, Options& o) { return set(o.parts, parts(t)); }},
         {"--cut", "yes|no", "Cut a hood, doors, a boot lid and bumpers out of a body that has no such nodes",
-         [](Text t, Options& o) { return set(o.cut, choice<bool>(t, answers)); }},
+         [](Text t, Options& o) { return set(o.cut, chosen_by<bool>(t, answers)); }},
         {"--hull", "NODES", "What keeps the water out of a boat",
          [](Text t, Options& o) { return set(o.hull, list(t)); }},
         {"--draft", "M", "How deep a boat floats",

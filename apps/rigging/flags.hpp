@@ -1,9 +1,7 @@
 // The flags that override the guesses about a model. `rig`, `crash` and `play` share them.
 #pragma once
 
-#include "tools/rig/options.hpp"
-
-#include <crumple/error.hpp>
+#include <crumple/rig.hpp>
 
 #include <map>
 #include <span>

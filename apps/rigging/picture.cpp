@@ -1,10 +1,9 @@
 #include "picture.hpp"
 
 #include "core/error.hpp"
-#include "models/vessel/hull.hpp"
-#include "physics/solid.hpp"
-#include "render/camera.hpp"
+#include "core/vector.hpp"
 
+#include <crumple/drawing.hpp>
 #include <crumple/render.hpp>
 
 #include <algorithm>
@@ -41,9 +40,8 @@ void add_circle(Strokes& strokes, Vec3 center, Vec3 u, Vec3 v, Pen pen) {
     }
 }
 
-Status add_shape(Strokes& strokes, const Shape& shape, Vec3 place, Pen pen) {
-    CRUMPLE_TRY_ASSIGN(const physics::SolidPtr solid, physics::make_solid(shape));
-    const MeshShape mesh = physics::triangles(*solid);
+Status add_collider(Strokes& strokes, const Components& components, Vec3 place, Pen pen) {
+    CRUMPLE_TRY_ASSIGN(const MeshShape mesh, collider_mesh(components));
     for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
         const auto corner = [&](std::size_t i) { return place + mesh.vertices[mesh.indices[first + i % 3]]; };
         for (std::size_t i = 0; i < 3; ++i) {
@@ -77,23 +75,13 @@ void add_balance(Strokes& strokes, Vec3 center, const Bounds& body) {
     }
 }
 
-Result<Shape> collider_of(const Components& body) {
-    if (!body.vessel || body.body) {
-        return body.body ? body.body->shape : *body.vehicle->overrides->chassis_shape;
-    }
-    CRUMPLE_TRY_ASSIGN(const Model model, load_model(body.vessel->hull.model));
-    CRUMPLE_TRY_ASSIGN(const vessel::HullPtr hull, vessel::model_hull(body.vessel->hull, model, splat(1)));
-    return hull->collider;
-}
-
 /// In the vehicle's frame.
 Result<Strokes> strokes_of(const rig::Assembly& vehicle) {
     Strokes strokes;
     const Components& body = vehicle.body;
-    CRUMPLE_TRY_ASSIGN(const Shape collider, collider_of(body));
-    CRUMPLE_TRY(add_shape(strokes, collider, {}, collider_pen));
+    CRUMPLE_TRY(add_collider(strokes, body, {}, collider_pen));
     for (const rig::Part& part : vehicle.parts) {
-        CRUMPLE_TRY(add_shape(strokes, *part.components.part->shape, part.components.transform->position, part_pen));
+        CRUMPLE_TRY(add_collider(strokes, part.components, part.components.transform->position, part_pen));
     }
     add_wheels(strokes, vehicle);
     add_balance(strokes, body.vessel ? body.vessel->cog : *body.vehicle->overrides->center_of_mass, vehicle.bounds);
@@ -121,12 +109,11 @@ void draw_line(Image& image, Vec3 from, Vec3 to, Pen pen) {
 }
 
 void draw_over(Image& image, const Strokes& strokes, const Camera& camera) {
-    const render::Basis basis = render::look_along(normalized(camera.target - camera.position), camera.up);
+    const Affine view = view_transform(camera);
     const auto project = [&](Vec3 point) {
-        const Vec3 seen = point - camera.position;
-        const float scale = view_height / (2 * std::tan(camera.fov / 2) * dot(seen, basis.forward));
-        return Vec3{view_width * 0.5f + dot(seen, basis.right) * scale,
-                    view_height * 0.5f - dot(seen, basis.up) * scale, 0};
+        const Vec3 seen = view * point;
+        const float scale = view_height / (2 * std::tan(camera.fov / 2) * -seen.z);
+        return Vec3{view_width * 0.5f + seen.x * scale, view_height * 0.5f - seen.y * scale, 0};
     };
     for (const Stroke& stroke : strokes) {
         if (dot(stroke.facing, camera.position - stroke.from) >= 0) {
@@ -162,8 +149,8 @@ Result<Image> draw_rig(World& world, const rig::Assembly& vehicle) {
     }
     for (std::size_t quarter = 0; quarter < viewpoints.size(); ++quarter) {
         // A long lens makes the last three nearly plans.
-        const Camera camera = render::framing(
-            subject, viewpoints[quarter], static_cast<float>(view_width) / view_height, quarter == 0 ? 0.5f : 0.12f);
+        const Camera camera = framing(subject, viewpoints[quarter], static_cast<float>(view_width) / view_height,
+                                      quarter == 0 ? 0.5f : 0.12f);
         CRUMPLE_TRY_ASSIGN(Image view, renderer.capture(world, {view_width, view_height, camera}));
         draw_over(view, strokes, camera);
         paste(sheet, view, quarter);

@@ -1,8 +1,9 @@
 #include "report.hpp"
 
+#include "io/rounding.hpp"
 #include "picture.hpp"
-#include "scene.hpp"
 
+#include <crumple/catalog.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,13 +17,15 @@ constexpr std::array<std::string_view, 3> bases{"found", "guessed", "given"};
 
 std::string_view basis_of(const rig::Finding& finding) { return bases[static_cast<std::size_t>(finding.basis)]; }
 
-Json triple(Vec3 v) { return Json::list().add(rounded(v.x)).add(rounded(v.y)).add(rounded(v.z)); }
+Json triple(Vec3 v) { return Json::list().add(rounded_json(v.x)).add(rounded_json(v.y)).add(rounded_json(v.z)); }
 
 Json wheels_of(const rig::Assembly& vehicle) {
     Json wheels = Json::list();
     for (const auto& [center, radius, width] : placed_wheels(vehicle)) {
-        wheels.add(
-            Json::object().add("center", triple(center)).add("radius", rounded(radius)).add("width", rounded(width)));
+        wheels.add(Json::object()
+                       .add("center", triple(center))
+                       .add("radius", rounded_json(radius))
+                       .add("width", rounded_json(width)));
     }
     return wheels;
 }
@@ -78,19 +81,20 @@ std::string as_json(const rig::Rig& rig, const RigFiles& files) {
                          .add("text", Json::string(finding.text))
                          .add("flags", words_of(finding.flags)));
     }
-    return to_page(Json::object()
-                       .add("kind", Json::string(name_of(rig.craft)))
-                       .add("wheels", wheels_of(vehicle))
-                       .add("wheelbase", rounded(axles.empty() ? 0 : axles.front().position - axles.back().position))
-                       .add("mass", rounded(mass_of(vehicle)))
-                       .add("parts", std::move(parts))
-                       .add("bounds_min", triple(vehicle.bounds.min))
-                       .add("bounds_max", triple(vehicle.bounds.max))
-                       .add("ground", rounded(vehicle.ground))
-                       .add("findings", std::move(findings))
-                       .add("scene", path_or_null(files.scene))
-                       .add("picture", path_or_null(files.picture))
-                       .add("split_model", path_or_null(files.split)));
+    return to_page(
+        Json::object()
+            .add("kind", Json::string(enum_name(rig.craft)))
+            .add("wheels", wheels_of(vehicle))
+            .add("wheelbase", rounded_json(axles.empty() ? 0 : axles.front().position - axles.back().position))
+            .add("mass", rounded_json(mass_of(vehicle)))
+            .add("parts", std::move(parts))
+            .add("bounds_min", triple(vehicle.bounds.min))
+            .add("bounds_max", triple(vehicle.bounds.max))
+            .add("ground", rounded_json(vehicle.ground))
+            .add("findings", std::move(findings))
+            .add("scene", path_or_null(files.scene))
+            .add("picture", path_or_null(files.picture))
+            .add("split_model", path_or_null(files.split)));
 }
 
 } // namespace crumple::app

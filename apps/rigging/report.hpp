@@ -1,7 +1,7 @@
 // What `crumple rig` prints.
 #pragma once
 
-#include "tools/rig/options.hpp"
+#include <crumple/rig.hpp>
 
 #include <crumple/rig.hpp>
 

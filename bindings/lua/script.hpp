@@ -20,7 +20,7 @@ struct ScriptOptions {
 };
 
 /// Its callbacks run after each step that `space3d.step` takes. A host that steps the world itself reads the world's
-/// events if it wants them, and then calls `Session::after_step`.
+/// events if it wants them, and then calls `Controller::after_step`.
 class Script {
 public:
     /// Runs the file to its end. The session has to outlive the script.

@@ -71,6 +71,11 @@ struct RenderStats {
 /// A camera that looks at `subject` from the side that `direction` points to, as close as keeps all of it in a picture
 /// whose width over height is `aspect`, with a small margin.
 CRUMPLE_API Camera framing(const Bounds& subject, Vec3 direction, float aspect, float fov = Camera{}.fov);
+/// The same for any points.
+CRUMPLE_API Camera framing(std::span<const Vec3> points, Vec3 direction, float aspect, float fov = Camera{}.fov);
+
+/// From the world to a camera's frame, as the renderer has it: X to the right, Y up, and the view along -Z.
+CRUMPLE_API Affine view_transform(const Camera& camera);
 
 /// Draws pictures into memory. Use it from one thread at a time.
 class CRUMPLE_API Renderer {

@@ -1,21 +1,30 @@
+#include "control/command.hpp"
 #include "control/command_stream.hpp"
-#include "control/replies.hpp"
 #include "core/float_mode.hpp"
 
 #include <crumple/control.hpp>
 
+#include <cstdlib>
 #include <ostream>
 
 namespace crumple {
 namespace {
 
-Result<Json> outcome_of(control::Session& session, const Result<Json>& parsed, const control::Runner& runner) {
+Result<Json> outcome_of(control::Session& session, const Result<Json>& parsed) {
     CRUMPLE_TRY(parsed);
     if (!parsed->is_object()) {
         return fail(ErrorCode::type, "", "commands are objects that follow each other, with no list around them");
     }
     CRUMPLE_TRY_ASSIGN(const auto call, control::decoded<control::Call>({}, *parsed));
-    return runner(session, call);
+    if (session.watcher.before_command) {
+        const Json* const frames = call.params.find("frames");
+        session.watcher.before_command(call.command, frames ? std::strtoull(frames->text.c_str(), nullptr, 10) : 0);
+    }
+    Result<Json> outcome = control::run(session, call);
+    if (session.watcher.after_command) {
+        session.watcher.after_command();
+    }
+    return outcome;
 }
 
 std::string reply_line(Result<Json> outcome) {
@@ -43,21 +52,17 @@ std::string Controller::run(std::string_view commands) {
     control::CommandStream stream{JsonSource(std::string(commands))};
     std::string replies;
     while (const std::optional<Result<Json>> parsed = stream.next()) {
-        replies += reply_line(outcome_of(*session_, *parsed, control::run));
+        replies += reply_line(outcome_of(*session_, *parsed));
     }
     return replies;
 }
 
 bool Controller::run(std::istream& commands, std::ostream& replies) {
-    return answer_all(*session_, commands, replies, control::run);
-}
-
-bool control::answer_all(Session& session, std::istream& commands, std::ostream& replies, const Runner& runner) {
     const FloatMode mode;
-    CommandStream stream{JsonSource(commands)};
+    control::CommandStream stream{JsonSource(commands)};
     bool all_accepted = true;
     while (const std::optional<Result<Json>> parsed = stream.next()) {
-        Result<Json> outcome = outcome_of(session, *parsed, runner);
+        Result<Json> outcome = outcome_of(*session_, *parsed);
         all_accepted = all_accepted && outcome;
         if (!(replies << reply_line(std::move(outcome)) << std::flush)) {
             return false;
@@ -65,5 +70,13 @@ bool control::answer_all(Session& session, std::istream& commands, std::ostream&
     }
     return all_accepted;
 }
+
+void Controller::after_step() { session_->after_step(); }
+void Controller::watch(ControlWatcher watcher) { session_->watcher = std::move(watcher); }
+void Controller::set_force(bool force) { session_->force = force; }
+
+void Controller::record(Recorder recorder) { session_->recording = control::ActiveRecording{std::move(recorder)}; }
+const Recorder* Controller::recording() const { return session_->recording ? &session_->recording->recorder : nullptr; }
+bool Controller::is_recording_full() const { return session_->recording && session_->recording->is_full; }
 
 } // namespace crumple

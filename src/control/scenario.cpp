@@ -28,7 +28,8 @@ struct ScenarioFile {
     }
 };
 
-Status run_step(ScenarioRun& scenario_run, const Json& step, const std::string& path, std::vector<Check>& checks) {
+Status run_step(ScenarioRun& scenario_run, const Json& step, const std::string& path,
+                std::vector<ScenarioCheck>& checks) {
     if (step.find("kind") == nullptr) {
         CRUMPLE_TRY_ASSIGN(const Call call, decoded<Call>({}, step));
         CRUMPLE_TRY(run(scenario_run.session, call));
@@ -39,7 +40,7 @@ Status run_step(ScenarioRun& scenario_run, const Json& step, const std::string& 
     return {};
 }
 
-Status run_file(const std::filesystem::path& path, const ScenarioOptions& options, std::vector<Check>& checks) {
+Status run_file(const std::filesystem::path& path, const ScenarioOptions& options, std::vector<ScenarioCheck>& checks) {
     CRUMPLE_TRY_ASSIGN(const Json json, read_json_file(path));
     CRUMPLE_TRY_ASSIGN(const ScenarioFile file, decoded_document<ScenarioFile>({}, json, scenario_format));
     CRUMPLE_TRY_ASSIGN(World world, World::create({}, options.execution));
@@ -67,22 +68,15 @@ Status run_file(const std::filesystem::path& path, const ScenarioOptions& option
 
 } // namespace
 
-Type Check::table() {
-    return record<Check>("Check", field<&Check::step>("step", "Its place in the file."),
-                         field<&Check::passed>("passed", "Whether it held."),
-                         field<&Check::detail>("detail", "What was found."));
-}
+const Type& scenario_type() { return type_of<ScenarioFile>(); }
 
-Type ScenarioReport::table() {
-    using T = ScenarioReport;
-    return record<T>("ScenarioReport", field<&T::file>("file", "The scenario."),
-                     field<&T::passed>("passed", "Whether every check held."),
-                     field<&T::checks>("checks", "In order."));
-}
+} // namespace crumple::control
+
+namespace crumple {
 
 ScenarioReport run_scenario(const std::filesystem::path& path, const ScenarioOptions& options) {
     ScenarioReport report{path.string()};
-    if (const Status status = run_file(path, options, report.checks); !status) {
+    if (const Status status = control::run_file(path, options, report.checks); !status) {
         const Error& error = status.error();
         report.checks.push_back({error.path, false, to_string({error.code, "", error.message})});
     }
@@ -90,6 +84,4 @@ ScenarioReport run_scenario(const std::filesystem::path& path, const ScenarioOpt
     return report;
 }
 
-const Type& scenario_type() { return type_of<ScenarioFile>(); }
-
-} // namespace crumple::control
+} // namespace crumple

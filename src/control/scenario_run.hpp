@@ -2,17 +2,11 @@
 
 #include "control/session.hpp"
 
+#include <crumple/scene.hpp>
+
 #include <set>
 
 namespace crumple::control {
-
-struct ScenarioOptions {
-    Execution execution;
-    ControlOptions control;
-    bool update_goldens = false;
-    std::filesystem::path out; ///< Where a picture that does not match goes, with its difference.
-    bool force = false;        ///< Any file may be replaced.
-};
 
 /// A scenario while it runs.
 struct ScenarioRun {

@@ -6,6 +6,7 @@
 #include "control/scalars.hpp"
 #include "control/session.hpp"
 #include "core/elementary.hpp"
+#include "core/float_mode.hpp"
 #include "io/file.hpp"
 #include "io/file_writing.hpp"
 #include "io/interruption.hpp"
@@ -242,23 +243,6 @@ Result<Json> scene_of(const World& world, const std::filesystem::path& folder) {
                                       unless_zero(world.origin())});
 }
 
-Status save_scene(const World& world, const std::filesystem::path& path) {
-    CRUMPLE_TRY(check_writable(path));
-    CRUMPLE_TRY_ASSIGN(Json scene, scene_of(world, path.parent_path()));
-    if (const Status loads = check_loadable(scene, path.parent_path()); !loads) {
-        const auto& [code, field, cause] = loads.error();
-        return fail(code, "", "nothing was saved, since the scene would not load: {} {}",
-                    field.empty() ? "it" : field + ":", cause);
-    }
-    return write_scene(std::move(scene), path);
-}
-
-std::filesystem::path model_beside(const std::filesystem::path& scene, std::size_t index) {
-    std::filesystem::path stem = std::filesystem::path(scene).replace_extension();
-    stem = stem.extension() == ".scene" ? stem.replace_extension() : stem;
-    return stem += index == 0 ? ".rig.glb" : ".rig" + std::to_string(index + 1) + ".glb";
-}
-
 Status write_scene(Json scene, const std::filesystem::path& path) {
     std::vector<assets::ModelPtr> models;
     name_held_models(scene, path, models);
@@ -277,3 +261,36 @@ const Type& scene_type() { return type_of<SceneFile>(); }
 const Type& scene_entity_type() { return type_of<SceneEntity>(); }
 
 } // namespace crumple::control
+
+namespace crumple {
+
+Status load_scene(World& world, const std::filesystem::path& path) {
+    const FloatMode mode;
+    CRUMPLE_TRY_ASSIGN(const Json scene, read_json_file(path));
+    const Status loaded = control::load_scene(world, scene, path.parent_path());
+    return loaded ? loaded : in_file(path, loaded.error());
+}
+
+Status save_scene(const World& world, const std::filesystem::path& path, Entity first) {
+    CRUMPLE_TRY(check_writable(path));
+    CRUMPLE_TRY_ASSIGN(Json scene, control::scene_of(world, path.parent_path()));
+    if (first) {
+        CRUMPLE_TRY_ASSIGN(const std::string name, within("first", world.name(first)));
+        std::ranges::stable_partition(scene.find("entities")->items,
+                                      [&](const Json& each) { return each.key == name; });
+    }
+    if (const Status loads = control::check_loadable(scene, path.parent_path()); !loads) {
+        const auto& [code, field, cause] = loads.error();
+        return fail(code, "", "nothing was saved, since the scene would not load: {} {}",
+                    field.empty() ? "it" : field + ":", cause);
+    }
+    return control::write_scene(std::move(scene), path);
+}
+
+std::filesystem::path model_beside(const std::filesystem::path& scene, std::size_t index) {
+    std::filesystem::path stem = std::filesystem::path(scene).replace_extension();
+    stem = stem.extension() == ".scene" ? stem.replace_extension() : stem;
+    return stem += index == 0 ? ".rig.glb" : ".rig" + std::to_string(index + 1) + ".glb";
+}
+
+} // namespace crumple

@@ -62,6 +62,9 @@ void Session::after_step() {
         recording->is_full = !recording->recorder.add(*world);
     }
     take_events();
+    if (watcher.after_step) {
+        watcher.after_step();
+    }
     const std::vector<EventReport> heard = std::exchange(pending_events, {});
     is_calling_listeners = true;
     for (const auto& each : std::vector(listeners)) {

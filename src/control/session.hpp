@@ -66,6 +66,7 @@ struct Session {
     std::vector<EventReport> pending_events;              ///< Not yet sent to the listeners.
     bool is_calling_listeners = false;
     Hooks hooks;
+    ControlWatcher watcher;
 
     /// For reading commands.
     Context context() const;

@@ -1,8 +1,8 @@
-#include "mcp/server.hpp"
-
+// A Model Context Protocol server for one world: JSON-RPC 2.0, one message on each line.
 #include "mcp/inbox.hpp"
 #include "mcp/tool_call.hpp"
 
+#include <crumple/control.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -281,8 +281,6 @@ Message message_of(std::string line) {
     return message;
 }
 
-} // namespace
-
 bool serve(Controller& controller, std::istream& messages, const Send& send) {
     Inbox inbox;
     bool has_sent_all = false;
@@ -301,4 +299,10 @@ bool serve(Controller& controller, std::istream& messages, const Send& send) {
     return has_sent_all;
 }
 
+} // namespace
 } // namespace crumple::mcp
+
+bool crumple::serve_mcp(Controller& controller, std::istream& messages,
+                        const std::function<bool(std::string_view line)>& send) {
+    return mcp::serve(controller, messages, send);
+}

@@ -113,12 +113,14 @@ std::array<Vec3, 8> corners(const Bounds& bounds) {
     return {a, {b.x, a.y, a.z}, {a.x, b.y, a.z}, {b.x, b.y, a.z}, {a.x, a.y, b.z}, {b.x, a.y, b.z}, {a.x, b.y, b.z}, b};
 }
 
+} // namespace render
+
 Camera framing(std::span<const Vec3> points, Vec3 direction, float aspect, float fov) {
     if (points.empty()) {
         return {.fov = fov};
     }
     constexpr float filled = 0.88f; // Of the picture's width or height.
-    const Basis basis = look_along(-normalized(direction, {0, 0, 1}), {0, 1, 0});
+    const render::Basis basis = render::look_along(-normalized(direction, {0, 0, 1}), {0, 1, 0});
     const float slope = filled * math::tan(fov / 2);
     const Fit wide = fit(points, basis.right, basis.forward, slope * aspect);
     const Fit tall = fit(points, basis.up, basis.forward, slope);
@@ -135,11 +137,14 @@ Camera framing(std::span<const Vec3> points, Vec3 direction, float aspect, float
     return {axis + basis.forward * along, axis + basis.forward * ((nearest + farthest) / 2), {0, 1, 0}, fov};
 }
 
-} // namespace render
-
 Camera framing(const Bounds& subject, Vec3 direction, float aspect, float fov) {
     const std::array<Vec3, 8> points = render::corners(subject);
-    return render::framing(std::span(points).first(is_empty(subject) ? 0 : 8), direction, aspect, fov);
+    return framing(std::span(points).first(is_empty(subject) ? 0 : 8), direction, aspect, fov);
+}
+
+Affine view_transform(const Camera& camera) {
+    const render::Basis basis = render::look_along(normalized(camera.target - camera.position, {0, 0, -1}), camera.up);
+    return inverse(Affine{basis.right, basis.up, -basis.forward, camera.position});
 }
 
 } // namespace crumple

@@ -53,7 +53,4 @@ View make_view(const Camera& camera, float aspect, Vec3 sun, Quality quality = Q
 
 std::array<Vec3, 8> corners(const Bounds& bounds);
 
-/// Like the public `framing`, for any points.
-Camera framing(std::span<const Vec3> points, Vec3 direction, float aspect, float fov);
-
 } // namespace crumple::render

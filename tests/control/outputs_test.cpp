@@ -97,7 +97,7 @@ TEST_F(Outputs, a_scenario_does_not_save_over_the_scene_that_it_starts_from) {
     const std::string before = must(read_file(folder / "start.json"));
     const auto scenario = folder.write("a.json", R"({"format": "crumple.scenario", "version": 1, "scene": "start.json",
         "steps": [{"command": "space3d.step"}, {"command": "space3d.save", "params": {"path": "start.json"}}]})");
-    EXPECT_THAT(control::run_scenario(scenario, {}).checks.at(0).detail, testing::HasSubstr("input"));
+    EXPECT_THAT(run_scenario(scenario, {}).checks.at(0).detail, testing::HasSubstr("input"));
     EXPECT_EQ(must(read_file(folder / "start.json")), before);
 }
 

@@ -9,7 +9,6 @@ namespace crumple::test {
 namespace {
 
 namespace fs = std::filesystem;
-using control::ScenarioReport;
 using testing::HasSubstr;
 
 // Grey, with one white pixel for each frame so far.
@@ -37,7 +36,7 @@ protected:
     std::string marks(const std::string& steps) const {
         const ScenarioReport report = run(steps);
         std::string found;
-        for (const control::Check& check : report.checks) {
+        for (const ScenarioCheck& check : report.checks) {
             found += check.passed ? '+' : '-';
         }
         EXPECT_EQ(report.passed, found.find('-') == std::string::npos);
@@ -51,7 +50,7 @@ protected:
     }
 
     TempFolder folder;
-    control::ScenarioOptions options{.control = {draw}, .out = folder / "out"};
+    ScenarioOptions options{.control = {draw}, .out = folder / "out"};
     const std::string crash = R"({"command": "space3d.set_velocity", "params": {"entity": "Car", "linear": [0, 0, 16]}},
         {"command": "space3d.step", "params": {"frames": 90}},)";
 };

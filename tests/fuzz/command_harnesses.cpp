@@ -4,7 +4,6 @@
 #include "control/scenario.hpp"
 #include "control/session.hpp"
 #include "fuzz/stage.hpp"
-#include "mcp/server.hpp"
 
 #include <fmt/format.h>
 
@@ -77,9 +76,9 @@ Status run_commands(std::string_view input, const fs::path& folder) {
     put(folder / "hull.obj", files.second);
     const Result<Json> document = parse_json(std::string(files.first));
     if (document && document->find("steps") != nullptr) {
-        const control::ScenarioReport report =
-            control::run_scenario(put_shortened(folder / "scenario.json", files.first),
-                                  {.execution{.threads = 1}, .control{.root = folder.string()}, .out = folder});
+        const ScenarioReport report =
+            run_scenario(put_shortened(folder / "scenario.json", files.first),
+                         {.execution{.threads = 1}, .control{.root = folder.string()}, .out = folder});
         return report.passed ? Status() : Error{.message = to_line(control::encoded({}, report))};
     }
     const bool is_scene = document && document->find("command") == nullptr;
@@ -157,7 +156,7 @@ Status run_mcp(std::string_view input, const fs::path& folder) {
     };
     return within_steps(stage, [&] {
         std::istringstream messages{std::string(input)};
-        require(mcp::serve(stage.controller, messages, check), "it reads to the end");
+        require(serve_mcp(stage.controller, messages, check), "it reads to the end");
         return status;
     });
 }

@@ -65,9 +65,8 @@ TEST(PlayTrails, only_a_sliding_tyre_marks_asphalt_and_smokes_and_going_back_tak
 
 DebugDraw debug_draw_of(Overlay overlay, const Player& player) {
     DebugDraw debug_draw;
-    const auto pose_of = [&](Entity entity) { return player->pose(entity); };
-    Overlays().draw(overlay, {&player->world(), pose_of, player->player(), player->timeline().present().contacts},
-                    debug_draw);
+    draw_overlay(overlay, {&player->world(), player->lag(), player->player(), player->timeline().present().contacts},
+                 debug_draw);
     return debug_draw;
 }
 

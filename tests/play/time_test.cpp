@@ -61,17 +61,21 @@ TEST(PlayTimeline, hits_within_a_second_are_one_crash) {
     EXPECT_EQ(timeline.last_crash(), 20);
 }
 
-TEST(PlayTween, a_wheel_that_turns_far_in_a_step_keeps_its_size_and_its_hub) {
-    const Vec3 hub{0.5f, 2, 3}; // In the model, which also mirrors.
-    const auto wheel = [&](Vec3 place, float angle) {
-        const Mat3 m = to_matrix(rotation_about({1, 0, 0}, angle)) * diagonal({-0.3f, 0.3f, 0.3f});
-        return Affine{m.x, m.y, m.z, place - m * hub};
-    };
-    const Affine found = blended(wheel({0, 0, 0}, 0.2f), wheel({0, 0, 1}, 3), hub, 0.25f);
-    const Affine wanted = wheel({0, 0, 0.25f}, 0.9f);
-    for (const Vec3 point : {hub, Vec3{}, Vec3{1, 0, 0}, Vec3{0, 1, 0}}) {
-        EXPECT_TRUE(near(found * point, wanted * point, 1e-5f));
+TEST(PlayTween, a_replay_of_a_crash_passes_through_each_recorded_place_without_a_jump) {
+    Player player;
+    player.crash();
+    player->replay_crash();
+    // At an eighth of the speed, a picture of this length is a hundredth of a step.
+    constexpr double picture = 8.0 / 60 / 100; // s
+    float worst = 0;
+    while (!player->is_paused()) {
+        const Vec3 before = player->pose(player->player()).position;
+        player->advance(picture, {});
+        const float moved = length(player->pose(player->player()).position - before);
+        worst = player->is_paused() ? worst : std::max(worst, moved);
     }
+    EXPECT_GT(worst, 0);
+    EXPECT_LT(worst, 0.01f); // At 30 m/s it moves by half of this.
 }
 
 TEST(PlayTween, between_steps_the_car_moves_evenly_and_its_wheels_stay_in_their_arches) {
@@ -84,7 +88,8 @@ TEST(PlayTween, between_steps_the_car_moves_evenly_and_its_wheels_stay_in_their_
         std::vector<float> places;
         for (const Drawable& drawable : player->drawables()) {
             if (!drawable.scenery) {
-                const Vec3 middle = drawable.transform * center(bounds_of(*drawable.model));
+                const ModelInfo info = model_info(*drawable.model);
+                const Vec3 middle = drawable.transform * center(Bounds{info.min, info.max});
                 places.push_back((inverse(player->pose(player->player())) * middle).z);
             }
         }

@@ -1,6 +1,7 @@
 #include "assets/baking.hpp"
 #include "io/file.hpp"
 #include "play/player.hpp"
+#include "world/fields.hpp"
 
 namespace crumple::test {
 namespace {

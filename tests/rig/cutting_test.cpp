@@ -182,7 +182,7 @@ TEST(Cutting, a_saved_world_and_a_saved_scene_open_when_the_copy_is_gone_from_me
         track.run(0.5f);
         ASSERT_FALSE(track.events_of(EventKind::part_unlatched).empty());
         must(track.world.save_file(folder / "saved.world"));
-        must(control::save_scene(track.world, folder / "saved.scene.json"));
+        must(save_scene(track.world, folder / "saved.scene.json"));
         track.run(0.5f);
         later = track.world.hash();
     }

@@ -1,6 +1,7 @@
 #include "display.hpp"
-#include "render/camera.hpp"
 #include "theme.hpp"
+
+#include <crumple/render.hpp>
 
 namespace crumple::play {
 namespace {
@@ -9,18 +10,18 @@ namespace {
 class ScreenProjection {
 public:
     explicit ScreenProjection(const Camera& camera)
-        : eye_(camera.position), basis_(render::look_along(normalized(camera.target - eye_), camera.up)),
-          middle_(ImGui::GetIO().DisplaySize / 2), focal_(middle_.y / std::tan(camera.fov / 2)) {}
+        : view_(view_transform(camera)), middle_(ImGui::GetIO().DisplaySize / 2),
+          focal_(middle_.y / std::tan(camera.fov / 2)) {}
 
-    float depth(Vec3 point) const { return dot(point - eye_, basis_.forward); }
+    float depth(Vec3 point) const { return -(view_ * point).z; }
 
     ImVec2 operator()(Vec3 point) const {
-        return middle_ + ImVec2(dot(point - eye_, basis_.right), -dot(point - eye_, basis_.up)) * focal_ / depth(point);
+        const Vec3 seen = view_ * point;
+        return middle_ + ImVec2(seen.x, -seen.y) * focal_ / -seen.z;
     }
 
 private:
-    Vec3 eye_;
-    render::Basis basis_;
+    Affine view_;
     ImVec2 middle_;
     float focal_;
 };

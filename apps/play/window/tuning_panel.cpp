@@ -1,6 +1,7 @@
 // Every row comes from a field table, with its unit, range and help.
 #include "display.hpp"
 #include "theme.hpp"
+#include "world/fields.hpp"
 
 #include <fmt/format.h>
 
@@ -54,7 +55,7 @@ struct Value {
 
 /// Shapes, names and files belong to the model, and are not for tuning. Nor is a preset, which is only a start.
 bool can_edit(const Type& type, const Field& field) {
-    const Type& held = control::unwrapped(type);
+    const Type& held = type.kind == Kind::optional ? type.element_type() : type;
     if (held.kind == Kind::list) {
         return can_edit(held.element_type(), field);
     }

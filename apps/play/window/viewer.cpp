@@ -3,6 +3,7 @@
 #include "apps/effects/scenery.hpp"
 #include "display.hpp"
 #include "gui.hpp"
+#include "io/json.hpp"
 #include "speaker.hpp"
 
 #include <SDL3/SDL_hints.h>
@@ -18,12 +19,13 @@ void report(const Notice& notice, Game& game, bool as_json) {
     if (as_json) {
         const Readings& now = game.readings();
         const Result<std::string> name = game.world().name(game.player());
+        const auto [x, y, z] = now.state.position;
         Json line = Json::object();
         line.add("event", Json::string(notice.event))
             .add("text", Json::string(notice.text))
-            .add("frame", control::encoded({}, game.world().frame()))
+            .add("frame", Json{Json::Kind::number, std::to_string(game.world().frame())})
             .add("entity", name ? Json::string(*name) : Json())
-            .add("position", control::encoded({}, now.state.position))
+            .add("position", Json::list().add(Json::number(x)).add(Json::number(y)).add(Json::number(z)))
             .add("speed", Json::number(length(now.state.linear_velocity)))
             .add("body_health", Json::number(now.damage ? now.damage->body : 1.0f));
         std::puts(to_line(line).c_str());
@@ -180,11 +182,11 @@ private:
 
     void draw_interface(float seconds) {
         DebugDraw debug_draw;
-        const OverlayContext context{&game_->world(), [&](Entity entity) { return game_->pose(entity); },
-                                     game_->player(), game_->timeline().present().contacts};
+        const OverlayContext context{&game_->world(), game_->lag(), game_->player(),
+                                     game_->timeline().present().contacts};
         for (std::size_t i = 0; i < overlay_count; ++i) {
             if (display_.overlays[i]) {
-                overlays_.draw(static_cast<Overlay>(i), context, debug_draw);
+                draw_overlay(static_cast<Overlay>(i), context, debug_draw);
             }
         }
         draw_debug(debug_draw, display_.instruments ? signs_in_sight() : std::vector<Sign>(), cameras_.camera());
@@ -233,7 +235,6 @@ private:
     Input input_;
     Speaker speaker_;
     Cameras cameras_;
-    Overlays overlays_;
     Display display_;
     Messages messages_;
     TuningPanel tuning_panel_;

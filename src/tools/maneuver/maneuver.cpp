@@ -69,6 +69,14 @@ Status check_steering(const VehicleDesc& car) {
     return {};
 }
 
+Status check_speed(std::optional<float> speed) {
+    if (speed && (!std::isfinite(*speed) || *speed < 9.999f / kmh || *speed > 150)) {
+        return fail(ErrorCode::range, "", "must be from 10 to 540 km/h (2.78 to 150 m/s), not {:.4g} km/h",
+                    *speed * kmh);
+    }
+    return {};
+}
+
 } // namespace
 
 std::span<const Maneuver> maneuvers() { return table; }
@@ -86,16 +94,23 @@ Result<const Maneuver*> find(std::string_view name) {
     return fail(ErrorCode::unknown_name, "", "there is no manoeuvre named '{}'; {}", name, suggest(name, names));
 }
 
-Status check_speed(std::optional<float> speed) {
-    if (speed && (!std::isfinite(*speed) || *speed < 9.999f / kmh || *speed > 150)) {
-        return fail(ErrorCode::range, "", "must be from 10 to 540 km/h (2.78 to 150 m/s), not {:.4g} km/h",
-                    *speed * kmh);
+Result<std::vector<Info>> named(std::string_view name) {
+    std::span<const Maneuver> chosen = table;
+    if (!same_name(name, "all")) {
+        CRUMPLE_TRY_ASSIGN(const Maneuver* const one, find(name));
+        chosen = {one, 1};
     }
-    return {};
+    std::vector<Info> found;
+    for (const Maneuver& each : chosen) {
+        found.push_back({each.name, each.speed, each.radius});
+    }
+    return found;
 }
 
-Status check_radius(std::optional<float> radius) {
-    return validate(type_of<std::optional<float>>(), &radius, {5, 1000});
+Status check_conditions(const Setup& setup) {
+    CRUMPLE_TRY(within("speed", check_speed(setup.speed)));
+    CRUMPLE_TRY(within("radius", validate(type_of<std::optional<float>>(), &setup.radius, {5, 1000})));
+    return validate(WorldConfig{.tick_rate = setup.tick_rate});
 }
 
 Status check_vehicles(const Setup& setup) {
@@ -104,8 +119,7 @@ Status check_vehicles(const Setup& setup) {
 }
 
 Result<Report> run(const Maneuver& maneuver, Setup setup) {
-    CRUMPLE_TRY(within("speed", check_speed(setup.speed)));
-    CRUMPLE_TRY(within("radius", check_radius(setup.radius)));
+    CRUMPLE_TRY(check_conditions(setup));
     CRUMPLE_TRY(maneuver.corners ? check_steering(setup.car) : Status());
     setup.speed = setup.speed ? setup.speed : maneuver.speed;
     setup.radius = setup.radius ? setup.radius : maneuver.radius;
@@ -114,6 +128,16 @@ Result<Report> run(const Maneuver& maneuver, Setup setup) {
     report.figure.title = maneuver.title;
     report.figure.subtitle = conditions(maneuver, setup);
     return report;
+}
+
+Result<Results> perform(std::string_view name, const Setup& setup, std::string_view car_name) {
+    CRUMPLE_TRY_ASSIGN(const Maneuver* const one, find(name));
+    CRUMPLE_TRY_ASSIGN(Report report, run(*one, setup));
+    plot::Figure& figure = report.figure;
+    figure.title += fmt::format(": {}", car_name);
+    return Results{report.metrics, report.notes,
+                   fmt::format("{} ({})\n{}", figure.title, figure.subtitle, to_text(report)), to_csv(report.samples),
+                   to_svg(figure)};
 }
 
 } // namespace crumple::maneuver

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "tools/maneuver/report.hpp"
-#include "tools/maneuver/setup.hpp"
 
 #include <span>
 
@@ -21,11 +20,6 @@ std::span<const Maneuver> maneuvers();
 
 /// By its name or a common other one, with or without hyphens, underscores, spaces and capitals.
 Result<const Maneuver*> find(std::string_view name);
-
-/// Each refuses what no manoeuvre can be driven with.
-Status check_speed(std::optional<float> speed);
-Status check_radius(std::optional<float> radius);
-Status check_vehicles(const Setup& setup);
 
 Result<Report> run(const Maneuver& maneuver, Setup setup);
 

@@ -4,19 +4,14 @@
 #include "io/plot/plot.hpp"
 #include "tools/maneuver/sample.hpp"
 
+#include <crumple/maneuver.hpp>
+
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace crumple::maneuver {
-
-struct Metric {
-    std::string_view key; ///< It ends in the unit.
-    std::string_view label, unit;
-    int decimals = 2;
-    std::optional<float> value; ///< Unset where the car never got there.
-};
 
 struct Report {
     std::vector<Metric> metrics;

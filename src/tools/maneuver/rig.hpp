@@ -3,7 +3,6 @@
 
 #include "models/driver/pedals.hpp"
 #include "tools/maneuver/report.hpp"
-#include "tools/maneuver/setup.hpp"
 
 #include <crumple/world.hpp>
 

@@ -1,15 +1,15 @@
-#include "scene_edit.hpp"
-
+// Changes values in the text of a scene, and leaves every other byte as its author wrote it.
 #include "control/components.hpp"
 #include "core/names.hpp"
 #include "io/file.hpp"
 #include "io/json_syntax.hpp"
 
+#include <crumple/scene.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
 
-namespace crumple::play {
+namespace crumple::control {
 namespace {
 
 bool is_same(const Json& a, const Json& b) { return to_line(a) == to_line(b); }
@@ -62,7 +62,7 @@ struct Place {
     std::size_t begin = 0, end = 0;
 };
 
-const Place* find(const std::vector<Place>& places, std::string_view key) {
+const Place* place_named(const std::vector<Place>& places, std::string_view key) {
     const auto found = std::ranges::find_if(places, [&](const Place& each) { return same_name(each.key, key); });
     return found != places.end() ? &*found : nullptr;
 }
@@ -136,11 +136,11 @@ private:
             // The fields of some records may stand in their owner, as `peak_torque` does beside `engine`.
             for (std::size_t k = 0; wanted.is_object() && k < std::min(wanted.items.size(), old.items.size()); ++k) {
                 const Json& inner = wanted.items[k];
-                if (const Place* flattened = find(members, inner.key); flattened && !after.find(inner.key)) {
+                if (const Place* flattened = place_named(members, inner.key); flattened && !after.find(inner.key)) {
                     change(*flattened, std::exchange(old.items[k], inner), inner);
                 }
             }
-            if (const Place* member = find(members, wanted.key)) {
+            if (const Place* member = place_named(members, wanted.key)) {
                 change(*member, old, wanted);
             } else if (!is_same(old, wanted)) {
                 added.push_back(quote(wanted.key) + ": " + to_line(patch_of(old, wanted)));
@@ -191,12 +191,11 @@ Result<Json> read_back(const std::string& text, const std::string& entity, const
     CRUMPLE_TRY_ASSIGN(Json given, parse_json(text.substr(place.begin, place.end - place.begin)));
     std::erase_if(given.items, [&](const Json& component) { return wanted.find(component.key) == nullptr; });
     CRUMPLE_TRY_ASSIGN(const World empty, World::create());
-    CRUMPLE_TRY_ASSIGN(const control::ComponentChanges read, control::decode_components({}, given, empty));
-    return control::encode_components({}, read.changed);
+    CRUMPLE_TRY_ASSIGN(const ComponentChanges read, decode_components({}, given, empty));
+    return encode_components({}, read.changed);
 }
 
-} // namespace
-
+/// `before` and `after` have every field. Text in UTF-16 comes back as UTF-8.
 Result<std::string> with_changes(const std::string& scene, const std::string& entity, const Json& before,
                                  const Json& after) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
@@ -217,4 +216,24 @@ Result<std::string> with_changes(const std::string& scene, const std::string& en
     return std::string(scene.starts_with(byte_order_mark) ? byte_order_mark : "") + edited;
 }
 
-} // namespace crumple::play
+} // namespace
+} // namespace crumple::control
+
+namespace crumple {
+
+Result<std::string> edit_scene(const std::string& text, const std::filesystem::path& folder, const std::string& entity,
+                               const Components& before, const Components& after) {
+    CRUMPLE_TRY(validate(after));
+    const control::Context context{.folder = folder};
+    return control::with_changes(text, entity, encode_components(context, before), encode_components(context, after));
+}
+
+Result<VehicleDesc> patch_vehicle(const VehicleDesc& vehicle, VehiclePreset preset, std::string_view json,
+                                  const std::optional<std::filesystem::path>& folder) {
+    CRUMPLE_TRY_ASSIGN(const Json patch, parse_json(std::string(json)));
+    CRUMPLE_TRY_ASSIGN(VehicleDesc desc, control::patched_vehicle({.folder = folder}, patch, vehicle, vehicle, preset));
+    CRUMPLE_TRY(validate(desc));
+    return desc;
+}
+
+} // namespace crumple

@@ -1,14 +1,13 @@
-#include "scene.hpp"
-
+// A rigged vehicle as a scene for a person to edit.
 #include "control/components.hpp"
+#include "control/scene.hpp"
 #include "core/vector.hpp"
-#include "scenes/scenes.hpp"
-
-#include <fmt/format.h>
+#include "io/rounding.hpp"
 
 #include <algorithm>
+#include <charconv>
 
-namespace crumple::app {
+namespace crumple::control {
 namespace {
 
 /// Takes out the members that `usual` has too. Each item of a list is compared with the first of the usual list.
@@ -36,8 +35,9 @@ void drop_usual(Json& json, const Json& usual) {
 /// A rotation and a scale multiply a model's own coordinates, which can be large, so they keep their digits.
 void round_numbers(Json& json, bool keep_digits = false) {
     if (json.kind == Json::Kind::number) {
-        const float value = std::stof(json.text);
-        json.text = keep_digits && std::abs(value) > 1e-7f ? json.text : rounded(value).text;
+        float value = 0;
+        std::from_chars(json.text.data(), json.text.data() + json.text.size(), value);
+        json.text = keep_digits && std::abs(value) > 1e-7f ? json.text : rounded_json(value).text;
     }
     for (Json& item : json.items) {
         round_numbers(item, keep_digits || item.key == "rotation" || item.key == "scale");
@@ -64,13 +64,15 @@ Components usual_for(const Components& components) {
     return usual;
 }
 
-Json entity(const control::Context& context, const Components& components) {
+Json brief_entity(const Context& context, const Components& components) {
     Json json = encoded(context, components);
     Json usual = encoded(context, usual_for(components));
     round_numbers(json);
     round_numbers(usual);
     for (Json& component : json.items) {
-        drop_usual(component, *usual.find(component.key));
+        if (const Json* const same = usual.find(component.key)) {
+            drop_usual(component, *same);
+        }
     }
     // What a preset has and the car has not must be taken away by name.
     if (components.vehicle) {
@@ -103,28 +105,43 @@ Components part_entity(const rig::Part& part, MeshRenderer& carrier, float heigh
     return components;
 }
 
-} // namespace
-
-Json rounded(float value) {
-    const std::string digits = std::abs(value) < 10 ? fmt::format("{:.4f}", value) : fmt::format("{:.5g}", value);
-    return Json::number(std::stod(digits) + 0.0); // The sum makes 0 of −0.
+Components level_ground() {
+    constexpr Vec3 half_extents{2000, 0.5f, 2000};
+    return {.transform = Transform3D{{0, -half_extents.y, 0}, {}, half_extents * 2},
+            .mesh_renderer = MeshRenderer{"builtin:cube", Color{0.2f, 0.2f, 0.21f, 1}},
+            .body = Body{.kind = BodyKind::fixed, .shape = BoxShape{half_extents}}};
 }
 
+/// A vehicle is one that rigging made, and perhaps changed since.
+Status check_rigged(const rig::Assembly& vehicle) {
+    const Components& body = vehicle.body;
+    const auto is_whole = [](const rig::Part& part) {
+        return part.components.part && part.components.mesh_renderer && part.components.transform;
+    };
+    if (!(body.vehicle ? body.vehicle->overrides.has_value() : body.vessel.has_value()) || !body.mesh_renderer ||
+        !std::ranges::all_of(vehicle.parts, is_whole)) {
+        return fail(ErrorCode::component, "vehicle", "lacks components that rigging gives it");
+    }
+    return validate(body);
+}
+
+/// Files are named from `folder`.
 Json scene_with(const rig::Assembly& vehicle, const std::string& description, const std::filesystem::path& folder) {
     const std::string name = vehicle.body.vessel ? "Boat" : "Car";
-    const control::Context context{.name_entity = [&](Entity) { return Json::string(name); }, .folder = folder};
+    const Context context{.name_entity = [&](Entity) { return Json::string(name); }, .folder = folder};
     Components body = vehicle.body;
     body.transform = Transform3D{{0, -vehicle.ground, 0}};
     Json parts = Json::object();
     for (const rig::Part& part : vehicle.parts) {
-        parts.add(name + "." + part.name, entity(context, part_entity(part, *body.mesh_renderer, -vehicle.ground)));
+        parts.add(name + "." + part.name,
+                  brief_entity(context, part_entity(part, *body.mesh_renderer, -vehicle.ground)));
     }
 
     Json entities = Json::object();
     if (body.vehicle) {
-        entities.add("Ground", entity(context, scenes::floor()));
+        entities.add("Ground", brief_entity(context, level_ground()));
     }
-    entities.add(name, entity(context, body));
+    entities.add(name, brief_entity(context, body));
     entities.items.insert(entities.items.end(), parts.items.begin(), parts.items.end());
     return Json::object()
         .add("format", Json::string("crumple.scene"))
@@ -133,4 +150,19 @@ Json scene_with(const rig::Assembly& vehicle, const std::string& description, co
         .add("entities", std::move(entities));
 }
 
-} // namespace crumple::app
+} // namespace
+} // namespace crumple::control
+
+namespace crumple {
+
+Status load_scene(World& world, const rig::Assembly& vehicle) {
+    CRUMPLE_TRY(control::check_rigged(vehicle));
+    return control::load_scene(world, control::scene_with(vehicle, "", {}), {});
+}
+
+Status save_scene(const rig::Assembly& vehicle, const std::filesystem::path& path, const std::string& description) {
+    CRUMPLE_TRY(control::check_rigged(vehicle));
+    return control::write_scene(control::scene_with(vehicle, description, path.parent_path()), path);
+}
+
+} // namespace crumple
