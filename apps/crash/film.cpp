@@ -4,6 +4,7 @@
 
 #include "apps/progress.hpp"
 #include "core/error.hpp"
+#include "core/vector.hpp"
 #include "photograph.hpp"
 #include "webp.hpp"
 

@@ -12,8 +12,8 @@ struct Options {
     std::string script;
     std::string quality = "auto";
     std::string size = "1280x720";
-    bool derby = false; ///< The race of examples/demolition, with `file` as the model of every car.
     app::RigFlags rig;
+    bool derby = false; ///< The race of examples/demolition, with `file` as the model of every car.
 };
 
 struct Call {

@@ -80,7 +80,7 @@ ScenarioReport run_scenario(const std::filesystem::path& path, const ScenarioOpt
         const Error& error = status.error();
         report.checks.push_back({error.path, false, to_string({error.code, "", error.message})});
     }
-    report.passed = std::ranges::all_of(report.checks, &Check::passed);
+    report.passed = std::ranges::all_of(report.checks, &ScenarioCheck::passed);
     return report;
 }
 

@@ -56,14 +56,14 @@ bool holds_changes(const Json& found, const Json& before, const Json& after) {
 }
 
 /// A value, and where it stands in the text.
-struct Place {
+struct TextPlace {
     std::string key;
     Json::Kind kind = Json::Kind::null;
     std::size_t begin = 0, end = 0;
 };
 
-const Place* place_named(const std::vector<Place>& places, std::string_view key) {
-    const auto found = std::ranges::find_if(places, [&](const Place& each) { return same_name(each.key, key); });
+const TextPlace* place_named(const std::vector<TextPlace>& places, std::string_view key) {
+    const auto found = std::ranges::find_if(places, [&](const TextPlace& each) { return same_name(each.key, key); });
     return found != places.end() ? &*found : nullptr;
 }
 
@@ -72,16 +72,16 @@ class Editor {
 public:
     explicit Editor(const std::string& text) : text_(text), source_(text) {}
 
-    Place place_at(std::size_t offset) {
+    TextPlace place_at(std::size_t offset) {
         const std::size_t begin = offset = source_.skip_blank(offset);
         const Json value = *parse_value(source_, offset);
         return {value.text, value.kind, begin, offset};
     }
 
-    std::vector<Place> inside(const Place& container) {
-        std::vector<Place> items;
+    std::vector<TextPlace> inside(const TextPlace& container) {
+        std::vector<TextPlace> items;
         for (std::size_t at = source_.skip_blank(container.begin + 1); at + 1 < container.end;) {
-            Place item = place_at(at);
+            TextPlace item = place_at(at);
             if (container.kind == Json::Kind::object) {
                 const std::string key = item.key;
                 item = place_at(source_.skip_blank(item.end) + 1);
@@ -94,12 +94,12 @@ public:
         return items;
     }
 
-    void change(const Place& place, const Json& before, const Json& after) {
+    void change(const TextPlace& place, const Json& before, const Json& after) {
         if (is_same(before, after)) {
             return;
         }
         const bool is_alike = place.kind == after.kind && before.kind == after.kind && !after.items.empty();
-        const std::vector<Place> items = is_alike ? inside(place) : std::vector<Place>();
+        const std::vector<TextPlace> items = is_alike ? inside(place) : std::vector<TextPlace>();
         if (is_alike && after.is_object() && before.items.size() == after.items.size()) {
             change_members(place, items, before, after);
         } else if (is_alike && items.size() == after.items.size() && items.size() == before.items.size()) {
@@ -128,7 +128,8 @@ private:
         std::string text;
     };
 
-    void change_members(const Place& place, const std::vector<Place>& members, const Json& before, const Json& after) {
+    void change_members(const TextPlace& place, const std::vector<TextPlace>& members, const Json& before,
+                        const Json& after) {
         std::vector<std::string> added;
         for (std::size_t i = 0; i < after.items.size(); ++i) {
             const Json& wanted = after.items[i];
@@ -136,11 +137,11 @@ private:
             // The fields of some records may stand in their owner, as `peak_torque` does beside `engine`.
             for (std::size_t k = 0; wanted.is_object() && k < std::min(wanted.items.size(), old.items.size()); ++k) {
                 const Json& inner = wanted.items[k];
-                if (const Place* flattened = place_named(members, inner.key); flattened && !after.find(inner.key)) {
+                if (const TextPlace* flattened = place_named(members, inner.key); flattened && !after.find(inner.key)) {
                     change(*flattened, std::exchange(old.items[k], inner), inner);
                 }
             }
-            if (const Place* member = place_named(members, wanted.key)) {
+            if (const TextPlace* member = place_named(members, wanted.key)) {
                 change(*member, old, wanted);
             } else if (!is_same(old, wanted)) {
                 added.push_back(quote(wanted.key) + ": " + to_line(patch_of(old, wanted)));
@@ -150,7 +151,7 @@ private:
     }
 
     /// At the start of the object, each on a line of its own if the first member there is.
-    void insert(const Place& object, const std::vector<std::string>& members, bool was_empty) {
+    void insert(const TextPlace& object, const std::vector<std::string>& members, bool was_empty) {
         const std::size_t start = object.begin + 1;
         const std::string gap = text_.substr(start, text_.find_first_not_of(" \t\r\n", start) - start);
         std::string text;
@@ -168,18 +169,18 @@ private:
 };
 
 /// A scene may be nothing but its entities.
-std::optional<Place> components_place(Editor& editor, const std::string& entity) {
-    const auto member = [&](const std::optional<Place>& owner, const auto& is_it) -> std::optional<Place> {
-        const std::vector<Place> members =
-            owner && owner->kind == Json::Kind::object ? editor.inside(*owner) : std::vector<Place>();
-        const auto found = std::ranges::find_if(members, is_it, &Place::key);
+std::optional<TextPlace> components_place(Editor& editor, const std::string& entity) {
+    const auto member = [&](const std::optional<TextPlace>& owner, const auto& is_it) -> std::optional<TextPlace> {
+        const std::vector<TextPlace> members =
+            owner && owner->kind == Json::Kind::object ? editor.inside(*owner) : std::vector<TextPlace>();
+        const auto found = std::ranges::find_if(members, is_it, &TextPlace::key);
         return found != members.end() ? std::optional(*found) : std::nullopt;
     };
     const auto named = [](std::string_view name) {
         return [name](const std::string& key) { return same_name(key, name); };
     };
-    const Place root = editor.place_at(0);
-    const Place entities = member(root, named("entities")).value_or(root);
+    const TextPlace root = editor.place_at(0);
+    const TextPlace entities = member(root, named("entities")).value_or(root);
     return member(member(entities, [&](const std::string& key) { return key == entity; }), named("components"));
 }
 
@@ -187,7 +188,7 @@ std::optional<Place> components_place(Editor& editor, const std::string& entity)
 Result<Json> read_back(const std::string& text, const std::string& entity, const Json& wanted) {
     CRUMPLE_TRY(parse_json(text));
     Editor editor(text);
-    const Place place = *components_place(editor, entity);
+    const TextPlace place = *components_place(editor, entity);
     CRUMPLE_TRY_ASSIGN(Json given, parse_json(text.substr(place.begin, place.end - place.begin)));
     std::erase_if(given.items, [&](const Json& component) { return wanted.find(component.key) == nullptr; });
     CRUMPLE_TRY_ASSIGN(const World empty, World::create());
@@ -202,7 +203,7 @@ Result<std::string> with_changes(const std::string& scene, const std::string& en
     const std::string text = to_plain_utf8(scene);
     CRUMPLE_TRY(parse_json(text));
     Editor editor(text);
-    const std::optional<Place> components = components_place(editor, entity);
+    const std::optional<TextPlace> components = components_place(editor, entity);
     if (!components || components->kind != Json::Kind::object) {
         return fail(ErrorCode::unknown_entity, "", "'{}' is not in the scene's file", entity);
     }

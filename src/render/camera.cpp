@@ -122,8 +122,8 @@ Camera framing(std::span<const Vec3> points, Vec3 direction, float aspect, float
     constexpr float filled = 0.88f; // Of the picture's width or height.
     const render::Basis basis = render::look_along(-normalized(direction, {0, 0, 1}), {0, 1, 0});
     const float slope = filled * math::tan(fov / 2);
-    const Fit wide = fit(points, basis.right, basis.forward, slope * aspect);
-    const Fit tall = fit(points, basis.up, basis.forward, slope);
+    const render::Fit wide = render::fit(points, basis.right, basis.forward, slope * aspect);
+    const render::Fit tall = render::fit(points, basis.up, basis.forward, slope);
 
     float nearest = 3e38f;
     float farthest = -3e38f;

@@ -28,7 +28,7 @@ TEST(PlayDerby, the_player_is_one_of_twelve_and_the_others_race) {
 }
 
 TEST(PlayDerby, a_model_and_its_flags_make_the_whole_field) {
-    const Player player({.file = "builtin:car_body", .derby = true, .rig{{"--mass", "900"}}});
+    const Player player({.file = "builtin:car_body", .rig{{"--mass", "900"}}, .derby = true});
     for (const Entity car : player->level().race->cars()) {
         EXPECT_NEAR(must(player->world().state(car)).mass, 900, 1);
     }

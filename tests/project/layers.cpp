@@ -70,6 +70,20 @@ const std::map<std::string_view, Folders> libraries{
     {"LinearMath/", programs},
 };
 
+// apps/ reaches the simulation as a game does. Beside its own headers it has these folders, the renderer's window, and
+// those headers of its fellow programs that keep to the same rule.
+const Folders open_to_apps{"include", "core", "io"};
+const Folders fellow_programs{"scenes", "bindings", "examples"};
+constexpr std::string_view window_header = "src/render/window.hpp";
+
+// What still breaks that rule: these walk the field tables, which no public header shows. A row that is no longer
+// needed is a fault, so that the list shrinks.
+const std::map<fs::path, fs::path> still_private{
+    {"apps/crash/report.cpp", "src/control/codec.hpp"},
+    {"apps/play/tuning.cpp", "src/world/fields.hpp"},
+    {"apps/play/window/tuning_panel.cpp", "src/world/fields.hpp"},
+};
+
 const Folders c_headers{"stddef.h", "stdint.h", "stdio.h"};
 
 struct Include {
@@ -127,13 +141,47 @@ std::string library_fault(const std::string& folder, const std::string& header) 
     return allowed.empty() || allowed.contains(folder) ? "" : fmt::format("{} may not see {}", folder, header);
 }
 
-std::string fault_of(const fs::path& file, const Include& include, const std::optional<fs::path>& target) {
+// The first private header that this one is, or brings with it.
+std::optional<fs::path> private_header(const fs::path& root, const fs::path& header, std::set<fs::path>& seen) {
+    const std::string folder = folder_of(header);
+    if (open_to_apps.contains(folder) || !seen.insert(header).second) {
+        return std::nullopt;
+    }
+    if (!fellow_programs.contains(folder)) {
+        return header;
+    }
+    std::ifstream text(root / header);
+    for (std::string line; std::getline(text, line);) {
+        const std::optional<Include> include = include_on(line);
+        const std::optional<fs::path> target = include ? target_of(root, header, *include) : std::nullopt;
+        if (std::optional<fs::path> found = target ? private_header(root, *target, seen) : std::nullopt) {
+            return found;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string app_fault(const fs::path& root, const fs::path& target) {
+    std::set<fs::path> seen;
+    const std::optional<fs::path> found = target == window_header ? std::nullopt : private_header(root, target, seen);
+    if (!found) {
+        return {};
+    }
+    return fmt::format("apps may not include the private {}{}", found->generic_string(),
+                       *found == target ? "" : ", which " + target.generic_string() + " brings");
+}
+
+std::string fault_of(const fs::path& root, const fs::path& file, const Include& include,
+                     const std::optional<fs::path>& target) {
     const std::string from = folder_of(file);
     if (!target) {
         const bool is_generated = include.quoted && include.name.ends_with(".inc");
         return is_generated ? "" : library_fault(from, include.name);
     }
     const std::string to = folder_of(*target);
+    if (from == "apps" && to != from) {
+        return app_fault(root, *target);
+    }
     const bool allowed = to == from || (rows.contains(to) && rows.at(to) < rows.at(from));
     return allowed ? "" : fmt::format("{} may not include {}", from, to);
 }
@@ -145,6 +193,7 @@ void check_file(const fs::path& root, const fs::path& file, Modules& modules, La
     }
     std::set<std::string>& included = modules[module_of(file)];
     std::ifstream text(root / file);
+    fs::path excused = still_private.contains(file) ? still_private.at(file) : fs::path();
     std::string line;
     for (int number = 1; std::getline(text, line); ++number) {
         if (const std::optional<Include> include = include_on(line)) {
@@ -153,10 +202,15 @@ void check_file(const fs::path& root, const fs::path& file, Modules& modules, La
             if (target && module_of(*target) != module_of(file)) {
                 included.insert(module_of(*target));
             }
-            if (const std::string fault = fault_of(file, *include, target); !fault.empty()) {
+            if (target == excused) {
+                excused.clear();
+            } else if (const std::string fault = fault_of(root, file, *include, target); !fault.empty()) {
                 report.faults.push_back(fmt::format("{}:{}: {}", file.string(), number, fault));
             }
         }
+    }
+    if (!excused.empty()) {
+        report.faults.push_back(fmt::format("{}: no longer needs its row for {}", file.string(), excused.string()));
     }
 }
 
@@ -177,7 +231,8 @@ void check_modules(Modules modules, LayerReport& report) {
     std::map<fs::path, std::size_t> counts;
     for (const auto& [module, included] : modules) {
         const fs::path folder = fs::path(module).parent_path();
-        if (++counts[folder] == max_modules + 1) {
+        // Programs name the public headers, so those cannot move into further folders.
+        if (++counts[folder] == max_modules + 1 && folder != "include/crumple") {
             report.faults.push_back(fmt::format("{} has more than {} modules", folder.string(), max_modules));
         }
     }

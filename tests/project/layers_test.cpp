@@ -14,7 +14,7 @@ std::vector<std::string> faults_of(std::string_view file, std::string_view text)
     const TempFolder tree;
     for (const char* const header :
          {"include/crumple/a.hpp", "src/core/a.hpp", "src/physics/a.hpp", "src/models/damage/a.hpp", "src/world/a.hpp",
-          "src/render/a.hpp", "tests/support/a.hpp"}) {
+          "src/render/a.hpp", "src/render/window.hpp", "src/io/a.hpp", "src/world/fields.hpp", "tests/support/a.hpp"}) {
         tree.write(header, "#pragma once\n");
     }
     tree.write(file, text);
@@ -61,6 +61,37 @@ TEST(Layers, public_headers_show_no_library_and_nothing_private) {
     EXPECT_THAT(faults_of("include/crumple/b.hpp", "#include <fmt/base.h>\n#include \"core/a.hpp\""),
                 ElementsAre("include/crumple/b.hpp:1: a public header shows fmt/base.h",
                             "include/crumple/b.hpp:2: include may not include core"));
+}
+
+TEST(Layers, apps_have_the_public_headers_the_plumbing_and_the_window_and_nothing_else) {
+    EXPECT_THAT(faults_of("apps/b.cpp", "#include <crumple/a.hpp>\n#include \"core/a.hpp\"\n#include \"io/a.hpp\"\n"
+                                        "#include \"render/window.hpp\"\n"),
+                IsEmpty());
+    EXPECT_THAT(faults_of("apps/play/b.hpp", "#include \"render/a.hpp\"\n#include \"../../src/world/a.hpp\""),
+                ElementsAre("apps/play/b.hpp:1: apps may not include the private src/render/a.hpp",
+                            "apps/play/b.hpp:2: apps may not include the private src/world/a.hpp"));
+}
+
+TEST(Layers, apps_reach_nothing_private_through_a_fellow_program) {
+    const TempFolder tree;
+    tree.write("include/crumple/a.hpp", "");
+    tree.write("src/world/a.hpp", "");
+    tree.write("apps/b.cpp", "#include \"scenes/a.hpp\"");
+    tree.write("scenes/a.cpp", "#include \"world/a.hpp\"");
+    tree.write("scenes/a.hpp", "#include \"b.hpp\"");
+    tree.write("scenes/b.hpp", "#include <crumple/a.hpp>");
+    EXPECT_THAT(check_layers(tree.path()).faults, IsEmpty());
+    tree.write("scenes/b.hpp", "#include \"world/a.hpp\"");
+    EXPECT_THAT(
+        check_layers(tree.path()).faults,
+        ElementsAre("apps/b.cpp:1: apps may not include the private src/world/a.hpp, which scenes/a.hpp brings"));
+}
+
+TEST(Layers, an_exception_for_an_app_covers_one_header_and_has_to_go_once_it_is_needless) {
+    EXPECT_THAT(faults_of("apps/play/tuning.cpp", "#include \"world/fields.hpp\"\n#include \"world/a.hpp\""),
+                ElementsAre("apps/play/tuning.cpp:2: apps may not include the private src/world/a.hpp"));
+    EXPECT_THAT(faults_of("apps/play/tuning.cpp", ""),
+                ElementsAre("apps/play/tuning.cpp: no longer needs its row for src/world/fields.hpp"));
 }
 
 TEST(Layers, a_circle_is_caught_even_when_it_closes_through_a_source_file) {
