@@ -10,3 +10,4 @@ add_library(crumple_demolition STATIC EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/exa
 crumple_configure(crumple_demolition)
 target_compile_options(crumple_demolition PRIVATE -O0)
 target_link_libraries(crumple_demolition PUBLIC crumple::crumple)
+target_include_directories(crumple_demolition INTERFACE ${PROJECT_SOURCE_DIR})
