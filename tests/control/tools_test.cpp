@@ -32,8 +32,8 @@ TEST(ToolCalls, a_saved_scene_starts_with_the_entity_that_is_asked_for) {
     const TempFolder folder;
     World world = must(World::create());
     const Entity crate = must(world.spawn("Crate", {.body = Body{}}));
-    const Entity ball = must(world.spawn("Ball", {.body = Body{.shape = SphereShape{}}}));
-    must(save_scene(world, folder / "a.scene.json", ball));
+    const Entity sphere = must(world.spawn("Ball", {.body = Body{.shape = SphereShape{}}}));
+    must(save_scene(world, folder / "a.scene.json", sphere));
     World loaded = must(World::create());
     must(load_scene(loaded, folder / "a.scene.json"));
     EXPECT_EQ(must(loaded.name(loaded.entities().front())), "Ball");
