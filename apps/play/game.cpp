@@ -54,6 +54,11 @@ float scraping_of(std::span<const Contact> contacts, Entity player) {
     return power;
 }
 
+Pose pose_at(const World& world, Entity entity, float lag) {
+    Pose pose;
+    return world.poses({&entity, 1}, {&pose, 1}, lag) ? pose : Pose{};
+}
+
 ControlOptions without_log(ControlOptions options) {
     options.keep_log = false;
     return options;
@@ -138,10 +143,11 @@ void Game::step(const Controls& controls) {
 }
 
 void Game::take_step(const Controls& controls) {
+    earlier_.clear();
     if (timeline_.is_live()) {
         simulate(controls);
     } else {
-        show(static_cast<std::ptrdiff_t>(timeline_.index()) + 1);
+        play_back();
     }
     const Moment& now = timeline_.present();
     impacts_.insert(impacts_.end(), now.impacts.begin(), now.impacts.end());
@@ -258,6 +264,13 @@ void Game::leave_trails() {
     }
 }
 
+void Game::play_back() {
+    for (const Entity entity : world_.entities()) {
+        earlier_[entity] = pose_at(world_, entity, 0);
+    }
+    show(static_cast<std::ptrdiff_t>(timeline_.index()) + 1);
+}
+
 void Game::show(std::ptrdiff_t index) {
     timeline_.seek(index);
     succeeds(world_.restore(timeline_.present().snapshot));
@@ -319,8 +332,28 @@ void Game::replay_crash() {
 }
 
 Pose Game::pose(Entity entity) const {
-    Pose found;
-    return world_.poses({&entity, 1}, {&found, 1}, lag()) ? found : Pose{};
+    const auto earlier = earlier_.find(entity);
+    if (earlier == earlier_.end() || lag() == 0) {
+        return pose_at(world_, entity, lag());
+    }
+    const Pose now = pose_at(world_, entity, 0);
+    return {mix(now.position, earlier->second.position, lag()),
+            vec::slerp(now.rotation, earlier->second.rotation, lag())};
+}
+
+std::span<const Drawable> Game::drawables() {
+    const std::span<const Drawable> guessed = world_.drawables({.gpu_lattices = true, .lag = lag()});
+    if (earlier_.empty() || lag() == 0) {
+        return guessed;
+    }
+    shown_.assign(guessed.begin(), guessed.end());
+    for (Drawable& each : shown_) {
+        if (!each.scenery) {
+            each.transform =
+                to_affine(pose(each.entity) * inverse(pose_at(world_, each.entity, lag()))) * each.transform;
+        }
+    }
+    return shown_;
 }
 
 CameraTarget Game::subject() const { return {pose(player()), readings().state.linear_velocity, bounds_}; }

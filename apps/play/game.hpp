@@ -53,7 +53,7 @@ public:
 
     // What to show
 
-    std::span<const Drawable> drawables() { return world_.drawables({.gpu_lattices = true, .lag = lag()}); }
+    std::span<const Drawable> drawables();
     Pose pose(Entity entity) const;
     /// How far back in the last step the picture is.
     float lag() const { return has_stepped_ ? std::clamp(1 - blend(), 0.0f, 1.0f) : 0; }
@@ -86,6 +86,8 @@ private:
     void take(Entity vehicle);
     void take_step(const Controls& controls);
     void simulate(const Controls& controls);
+    /// Goes to the next recorded moment.
+    void play_back();
     void show(std::ptrdiff_t index);
     /// Discards the timeline after the current moment.
     void branch();
@@ -112,6 +114,9 @@ private:
 
     Clock clock_;
     Timeline timeline_;
+    /// While it plays back, the poses of the moment before. A world that was restored can only guess those of a crash.
+    std::map<Entity, Pose> earlier_;
+    std::vector<Drawable> shown_;
     Trails trails_;
     Tuning tuning_;
     bool paused_ = false;

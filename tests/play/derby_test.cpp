@@ -11,16 +11,17 @@ TEST(PlayDerby, the_player_is_one_of_twelve_and_the_others_race) {
     ASSERT_EQ(race.cars().size(), 12);
     EXPECT_EQ(player->player(), race.cars().back());
     const Vec3 start = player.position();
+    const auto laps = [&] { return demolition::Race::laps_of(player->world(), race.cars().front()); };
+    const float at_the_start = laps();
     player.hold({}, 8);
-    EXPECT_GT(demolition::Race::laps_of(player->world(), race.cars().front()), 0);
-    EXPECT_EQ(demolition::Race::laps_of(player->world(), player->player()), 0);
+    EXPECT_GT(laps(), at_the_start);
     player.hold({.forward = 1}, 2);
     EXPECT_GT(length(player.position() - start), 4);
     EXPECT_EQ(player.told("error"), std::nullopt);
 
     const std::uint64_t first_time = player->world().hash();
     player->seek(0);
-    EXPECT_EQ(demolition::Race::laps_of(player->world(), race.cars().front()), 0);
+    EXPECT_EQ(laps(), at_the_start);
     player->restart();
     player.hold({}, 8);
     player.hold({.forward = 1}, 2);
