@@ -113,7 +113,7 @@ TEST(Spellings, of_a_log) {
 TEST(Spellings, of_a_scenario) {
     const auto read = [](const fs::path& file) {
         const ScenarioReport report = run_scenario(file);
-        std::string text = report.file;
+        std::string text = report.passed ? "passed" : "failed";
         for (const ScenarioCheck& check : report.checks) {
             text += "\n" + check.step + (check.passed ? " held: " : " failed: ") + check.detail;
         }
@@ -121,7 +121,7 @@ TEST(Spellings, of_a_scenario) {
     };
     const std::string scenario = R"({"format": "crumple.scenario", "version": 1, "steps": [)" + spawn + R"(,
         {"kind": "feature", "entity": "Coupé", "field": "Transform3D.position.y", "min": 2, "max": 3}]})";
-    expect_all(of_json(scenario), "JSON", read, R"("passed": true, "checks": [{"step": "steps[1]", "passed": true)");
+    expect_all(of_json(scenario), "JSON", read, "passed\nsteps[1] held: ");
 }
 
 TEST(Spellings, of_a_script) {
