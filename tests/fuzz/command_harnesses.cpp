@@ -79,7 +79,8 @@ Status run_commands(std::string_view input, const fs::path& folder) {
         const ScenarioReport report =
             run_scenario(put_shortened(folder / "scenario.json", files.first),
                          {.execution{.threads = 1}, .control{.root = folder.string()}, .out = folder});
-        return report.passed ? Status() : Error{.message = to_line(control::encoded({}, report))};
+        const auto failed = std::ranges::find(report.checks, false, &ScenarioCheck::passed);
+        return report.passed ? Status() : Error{.message = failed->step + ": " + failed->detail};
     }
     const bool is_scene = document && document->find("command") == nullptr;
     put(folder / "scene.json", files.first);
