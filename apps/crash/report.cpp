@@ -1,6 +1,6 @@
 #include "report.hpp"
 
-#include "control/codec.hpp"
+#include "io/json.hpp"
 #include "rigs.hpp"
 
 #include <fmt/format.h>
@@ -10,33 +10,10 @@
 namespace crumple::app {
 namespace {
 
-const Type& report_type() {
-    using T = CrashReport;
-    static const Type type = record<T>(
-        "CrashReport", field<&T::impact_speed>("impact_speed", "m/s", unbounded, "As measured just before the hit."),
-        field<&T::mass>("mass", "kg", unbounded, "With all parts on."),
-        field<&T::body_health>("body_health", "", fraction, "From 1 down to 0."),
-        field<&T::engine_health>("engine_health", "", fraction, "From 1 down to 0."),
-        field<&T::deepest_dent>("deepest_dent", "m", unbounded, "The recorded depth, before the mesh's clamp."),
-        field<&T::max_movement>("greatest_movement", "m", unbounded, "The farthest that a vertex has moved."),
-        field<&T::vertices_moved>("vertices_moved", "Of the body and its parts."),
-        field<&T::parts>("parts", "All that can come off."),
-        field<&T::parts_unlatched>("parts_unlatched", "Those that only their hinges still hold."),
-        field<&T::parts_detached>("parts_detached", "Those that have torn off."),
-        field<&T::wheels_lost>("wheels_lost", "How many have torn off."),
-        field<&T::glass_broken>("glass_broken", "How many windows have burst or cracked."),
-        field<&T::lamps_broken>("lamps_broken", "How many have shattered."),
-        field<&T::peak_g>("peak_g", "g", unbounded, "The cabin's greatest deceleration, CFC 60."),
-        field<&T::dynamic_crush>("dynamic_crush", "m", unbounded, "At its greatest."),
-        field<&T::residual_crush>("residual_crush", "m", unbounded, "The skin's greatest lasting movement inwards."),
-        field<&T::time_to_zero_speed>("time_to_zero_speed", "s", unbounded, "Of the cabin, from the first touch."),
-        field<&T::restitution>("restitution", "The cabin's greatest speed of rebound over its speed of impact."),
-        field<&T::speed_change>("speed_change", "m/s", unbounded,
-                                "In the first 150 ms, in the car's frame at the first touch."),
-        field<&T::roof_strength>("roof_strength", "The greatest force within 127 mm, over the car's weight."),
-        field<&T::turns>("turns", "How often the car rolled over."),
-        field<&T::hash>("hash", "Of the world once it is at rest."));
-    return type;
+Json list_of(std::span<const std::string> names) {
+    Json list = Json::list();
+    std::ranges::for_each(names, [&](const std::string& name) { list.add(Json::string(name)); });
+    return list;
 }
 
 std::string list_line(std::string_view label, std::span<const std::string> names) {
@@ -134,7 +111,38 @@ Result<CrashReport> make_report(const Course& course, const CrashPlan& plan, con
 }
 
 std::string as_json(const CrashReport& report) {
-    return to_page(control::encode({}, report_type(), &report, control::Unset::left_out));
+    Json json = Json::object();
+    const auto add = [&](std::string_view key, std::optional<float> value) {
+        if (value) {
+            json.add(key, Json::number(*value));
+        }
+    };
+    const auto add_count = [&](std::string_view key, std::uint64_t count) {
+        json.add(key, {Json::Kind::number, std::to_string(count)});
+    };
+    add("impact_speed", report.impact_speed);
+    add("mass", report.mass);
+    add("body_health", report.body_health);
+    add("engine_health", report.engine_health);
+    add("deepest_dent", report.deepest_dent);
+    add("greatest_movement", report.max_movement);
+    add_count("vertices_moved", report.vertices_moved);
+    json.add("parts", list_of(report.parts));
+    json.add("parts_unlatched", list_of(report.parts_unlatched));
+    json.add("parts_detached", list_of(report.parts_detached));
+    add_count("wheels_lost", report.wheels_lost);
+    add_count("glass_broken", report.glass_broken);
+    add_count("lamps_broken", report.lamps_broken);
+    add("peak_g", report.peak_g);
+    add("dynamic_crush", report.dynamic_crush);
+    add("residual_crush", report.residual_crush);
+    add("time_to_zero_speed", report.time_to_zero_speed);
+    add("restitution", report.restitution);
+    const auto [x, y, z] = report.speed_change;
+    json.add("speed_change", Json::list().add(Json::number(x)).add(Json::number(y)).add(Json::number(z)));
+    add("roof_strength", report.roof_strength);
+    add("turns", report.turns);
+    return to_page(json.add("hash", Json::string(report.hash)));
 }
 
 std::string as_text(const CrashReport& report) {

@@ -1,8 +1,11 @@
 #include "tuning.hpp"
 
-#include "control/components.hpp"
+#include "core/error.hpp"
 #include "io/file.hpp"
-#include "scene_edit.hpp"
+#include "io/json.hpp"
+
+#include <crumple/property.hpp>
+#include <crumple/scene.hpp>
 
 #include <algorithm>
 
@@ -18,6 +21,8 @@ template <class Visit> void for_each_tunable(const Visit& visit) {
     visit(&Components::deformation);
 }
 
+bool is_same(Components a, Components b) { return Property(a).hash() == Property(b).hash(); }
+
 Components tunable(const World& world, Entity entity) {
     Components some;
     if (const Result<Components> all = world.components(entity)) {
@@ -32,7 +37,9 @@ Status apply(World& world, Entity entity, const Components& wanted) {
     Components changed;
     int count = 0;
     for_each_tunable([&](auto member) {
-        if (present.*member && wanted.*member && hash_of(present.*member) != hash_of(wanted.*member)) {
+        Components with_wanted = present;
+        with_wanted.*member = wanted.*member;
+        if (present.*member && wanted.*member && !is_same(present, with_wanted)) {
             changed.*member = wanted.*member;
             ++count;
         }
@@ -57,8 +64,8 @@ Components Tuning::saved(const World& world, Entity entity) const {
 }
 
 bool Tuning::is_saved() const {
-    return std::ranges::all_of(
-        entries_, [](const auto& entry) { return hash_of(entry.second.saved) == hash_of(entry.second.wanted); });
+    return std::ranges::all_of(entries_,
+                               [](const auto& entry) { return is_same(entry.second.saved, entry.second.wanted); });
 }
 
 Status Tuning::change(World& world, Entity entity, const Components& wanted) {
@@ -77,17 +84,14 @@ Status Tuning::reapply(World& world) const {
 }
 
 Result<std::vector<std::string>> Tuning::save(const std::filesystem::path& scene) {
-    const control::Context context{.folder = scene.parent_path()};
     CRUMPLE_TRY_ASSIGN(std::string text, read_file(scene));
     std::vector<std::string> left_out;
     bool has_saved = false;
     for (const auto& [entity, entry] : entries_) {
-        if (hash_of(entry.saved) == hash_of(entry.wanted)) {
+        if (is_same(entry.saved, entry.wanted)) {
             continue;
         }
-        const Result<std::string> edited =
-            with_changes(text, entry.name, control::encode_components(context, entry.saved),
-                         control::encode_components(context, entry.wanted));
+        const Result<std::string> edited = edit_scene(text, scene.parent_path(), entry.name, entry.saved, entry.wanted);
         if (edited) {
             text = *edited;
             has_saved = true;

@@ -58,6 +58,10 @@ std::size_t bytes_of_textures(const Model& model) {
     return bytes;
 }
 
+bool is_about_a_prefab(std::string_view command) {
+    return command.starts_with("space3d.prefab.") || command == "space3d.instantiate";
+}
+
 std::size_t nodes_of(const World& world, Entity entity) {
     const Result<NodeGrid> grid = world.node_grid(entity);
     return grid ? grid->offsets.size() : 0;
@@ -123,7 +127,7 @@ void HostMemory::count_command(control::Session& session, const control::Call& c
     } else if (describes) {
         const Json& about = command == "space3d.spawn" ? *result : call.params;
         count_entity(*session.context().find_entity(*about.find("entity")));
-    } else if (command.starts_with("space3d.prefab.") || command == "space3d.instantiate") {
+    } else if (is_about_a_prefab(command)) {
         count_prefab(session, command, call.params, *result);
     } else if (command == "space3d.snapshot" && is_named) {
         count_snapshot(name->text);

@@ -46,7 +46,8 @@ Status play(const std::vector<std::string>& models, double seconds, const std::s
     }
     std::map<EventKind, int> events;
     while (static_cast<double>(world->frame()) < seconds * world->config().tick_rate) {
-        if (Status status = world->step(); !status || !(status = race->referee(*world))) {
+        const Status stepped = world->step();
+        if (Status status = stepped ? race->referee(*world) : stepped; !status) {
             return status;
         }
         std::ranges::for_each(world->events(), [&](const Event& event) { ++events[event.kind]; });
@@ -57,6 +58,7 @@ Status play(const std::vector<std::string>& models, double seconds, const std::s
 
 } // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): each result is tested before it is read
 int main(int argc, char** argv) {
     std::vector<std::string> models;
     std::map<std::string, std::string> flags{{"--seconds", "120"}, {"--picture", ""}};

@@ -7,7 +7,7 @@
 #include <numbers>
 
 #define TRY(call)                                                                                                      \
-    if (const auto result = (call); !result) {                                                                         \
+    if (const auto& result = (call); !result) {                                                                        \
         return result.error();                                                                                         \
     }
 

@@ -2,11 +2,15 @@
 #include "control/prefab.hpp"
 
 #include "assets/held_models.hpp"
-#include "control/scene.hpp"
+#include "core/error.hpp"
 #include "core/names.hpp"
 #include "io/paths.hpp"
 #include "tools/rig/options.hpp"
 #include "world/defs/joint_def.hpp"
+
+#include <crumple/scene.hpp>
+
+#include <algorithm>
 
 namespace crumple {
 namespace {
@@ -39,11 +43,8 @@ Status remove_ground(World& world) {
 }
 
 Result<Prefab> prefab_of_scene(const std::filesystem::path& path) {
-    CRUMPLE_TRY_ASSIGN(const Json scene, read_json_file(path));
     CRUMPLE_TRY_ASSIGN(World world, World::create());
-    if (const Status loaded = control::load_scene(world, scene, path.parent_path()); !loaded) {
-        return in_file(path, loaded.error());
-    }
+    CRUMPLE_TRY(load_scene(world, path));
     CRUMPLE_TRY(remove_ground(world));
     return Prefab::from_world(std::move(world));
 }

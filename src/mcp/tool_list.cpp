@@ -54,7 +54,7 @@ void abridge(Json& schema, int levels) {
 void fit(Json& parameter) {
     constexpr std::size_t longest = 2200; // bytes
     constexpr int max_levels = 3;
-    // Its description names another tool that has the fields.
+    // Its description says where the fields are found.
     if (const Json* const said = parameter.find("description"); said != nullptr && said->text.starts_with("Each as")) {
         abridge(parameter, 0);
     }

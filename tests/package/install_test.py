@@ -114,10 +114,11 @@ def test_no_file_names_the_toolchain_or_the_build(build, package):
 def test_the_libraries_export_what_the_headers_mark_and_nothing_else(build, package):
     headers = "".join(header.read_text() for header in package.glob("include/crumple/*.hpp"))
     classes = set(re.findall(r"class CRUMPLE_API (\w+)", headers))
-    functions = set(re.findall(r"^CRUMPLE_API [^(]*?(\w+)\(", headers, re.MULTILINE))
+    functions = set(re.findall(r"^CRUMPLE_API [^(]*?(\w+)[-+*/]?\(", headers, re.MULTILINE))
     found = set()
     for symbol in exports(build, package / "lib/libcrumple.so") + exports(build, package / "lib/libcrumple_render.so"):
-        shape = re.fullmatch(r"(?:\D+ for )?crumple::(?:rig::)?(\w+)(?:::~?(\w+)=?)?(?:\[abi:\w+\])?(\(.*)?", symbol)
+        plain = re.sub(r"^crumple::(?:rig|maneuver|vec)::(\w+)[-+*/]?", r"crumple::\1", symbol)
+        shape = re.fullmatch(r"(?:\D+ for )?crumple::(\w+)(?:::~?(\w+)=?)?(?:\[abi:\w+\])?(\(.*)?", plain)
         assert shape, symbol
         owner, member, parameters = shape.groups("")
         assert re.search(rf"\b{member or owner}\b", headers), symbol

@@ -1,6 +1,8 @@
-// Every row comes from a field table, with its unit, range and help.
+// Every row comes from a Property, with its unit, range and help.
 #include "display.hpp"
 #include "theme.hpp"
+
+#include <crumple/property.hpp>
 
 #include <fmt/format.h>
 
@@ -28,65 +30,48 @@ constexpr std::array<Hint, 9> first_to_try{{
     {"tcs", "Off, full throttle spins the wheels and can swing the tail out."},
 }};
 
-/// A value, and the same one as it was saved. The latter is null where there was none.
+using Kind = Property::Kind;
+
+/// A value, and the same one as it was saved.
 struct Value {
-    const Type* type = nullptr;
-    void* now = nullptr;
-    const void* saved = nullptr;
+    Property now, saved;
 
-    Value member(const Field& field) const {
-        return {&field.type(), field.member(now), saved ? field.in(saved) : nullptr};
-    }
-
-    Value element(std::size_t index) const {
-        const bool was_there = saved != nullptr && std::cmp_less(index, type->get(saved));
-        return {&type->element_type(), type->element(now, index), was_there ? type->element_of(saved, index) : nullptr};
-    }
-
-    bool is_changed() const {
-        Hasher one;
-        Hasher other;
-        hash_fields(one, *type, now);
-        hash_fields(other, *type, saved ? saved : now);
-        return saved == nullptr || one.value() != other.value();
-    }
+    Value at(std::size_t index) const { return {now.at(index), saved.at(index)}; }
+    /// What an optional holds, if it is set.
+    Value held() const { return now.kind() == Kind::optional && now.size() > 0 ? at(0) : *this; }
+    bool is_changed() const { return now.hash() != saved.hash(); }
 };
 
 /// Shapes, names and files belong to the model, and are not for tuning. Nor is a preset, which is only a start.
-bool can_edit(const Type& type, const Field& field) {
-    const Type& held = control::unwrapped(type);
-    if (held.kind == Kind::list) {
-        return can_edit(held.element_type(), field);
-    }
-    return field.name != "preset" && held.kind != Kind::text && held.kind != Kind::entity &&
-           held.kind != Kind::choice && held.kind != Kind::rotation && held.kind != Kind::precise;
-}
+bool can_edit(const Property& field) { return field.name() != "preset" && field.innermost_kind() != Kind::other; }
 
-bool is_group(const Type& type) { return type.kind == Kind::record || type.kind == Kind::list; }
+bool is_group(Kind kind) { return kind == Kind::record || kind == Kind::list; }
 
 bool mentions(std::string_view text, std::string_view word) {
     const auto plain = [](unsigned char c) { return c == '_' ? ' ' : std::tolower(c); };
     return !std::ranges::search(text, word, {}, plain, plain).empty();
 }
 
-bool edit_numbers(std::span<float> numbers, const Field& field) {
-    const auto low = static_cast<float>(std::max(field.range.min, -1e30));
-    const auto high = static_cast<float>(std::min(field.range.max, 1e30));
+bool edit_numbers(const Property& field) {
+    const std::span<float> numbers = field.numbers();
+    const auto low = static_cast<float>(std::max(field.least(), -1e30));
+    const auto high = static_cast<float>(std::min(field.most(), 1e30));
     // Ranges span many powers of ten, so a drag goes by the size of the value.
     const float size = std::abs(*std::ranges::max_element(numbers, {}, [](float x) { return std::abs(x); }));
     const float pace = std::max(size, std::min((high - low) / 5, 0.2f)) / 150;
-    const bool has_unit = numbers.size() == 1 && field.unit.find('%') == std::string_view::npos;
-    const std::string format = fmt::format("{} {}", size >= 1000 ? "%.0f" : "%.4g", has_unit ? field.unit : "");
+    const bool has_unit = numbers.size() == 1 && field.unit().find('%') == std::string_view::npos;
+    const std::string format = fmt::format("{} {}", size >= 1000 ? "%.0f" : "%.4g", has_unit ? field.unit() : "");
     return ImGui::DragScalarN("##value", ImGuiDataType_Float, numbers.data(), static_cast<int>(numbers.size()), pace,
                               &low, &high, format.c_str(), ImGuiSliderFlags_AlwaysClamp);
 }
 
-bool edit_choice(const Type& type, void* object) {
+bool edit_choice(const Property& choice) {
+    const std::span<const std::string_view> names = choice.choices();
     bool changed = false;
-    if (ImGui::BeginCombo("##value", std::string(type.names[type.get(object)]).c_str())) {
-        for (std::int64_t i = 0; i < std::ssize(type.names); ++i) {
-            if (ImGui::Selectable(std::string(type.names[i]).c_str(), i == type.get(object))) {
-                type.set(object, i);
+    if (ImGui::BeginCombo("##value", std::string(names[choice.value()]).c_str())) {
+        for (std::int64_t i = 0; i < std::ssize(names); ++i) {
+            if (ImGui::Selectable(std::string(names[i]).c_str(), i == choice.value())) {
+                choice.set_value(i);
                 changed = true;
             }
         }
@@ -95,28 +80,27 @@ bool edit_choice(const Type& type, void* object) {
     return changed;
 }
 
-bool edit_plain(const Value& value, const Field& field) {
-    const Type& type = *value.type;
+bool edit_plain(const Property& field) {
     ImGui::SetNextItemWidth(-1);
-    switch (type.kind) {
-    case Kind::boolean: return ImGui::Checkbox("##value", static_cast<bool*>(value.now));
-    case Kind::number: return edit_numbers({static_cast<float*>(value.now), 1}, field);
-    case Kind::tuple: return edit_numbers({static_cast<float*>(value.now), type.size}, field);
-    case Kind::enumeration: return edit_choice(type, value.now);
-    default: break;
+    if (field.kind() == Kind::numbers || field.kind() == Kind::choice) {
+        return field.kind() == Kind::numbers ? edit_numbers(field) : edit_choice(field);
     }
-    std::int64_t number = type.get(value.now);
-    const bool changed = ImGui::DragScalar("##value", ImGuiDataType_S64, &number, 0.1f);
-    type.set(value.now, std::max(number, static_cast<std::int64_t>(type.limits.min)));
+    std::int64_t number = field.value();
+    bool changed = false;
+    if (field.kind() == Kind::flag) {
+        bool flag = number != 0;
+        changed = ImGui::Checkbox("##value", &flag);
+        number = flag ? 1 : 0;
+    } else {
+        changed = ImGui::DragScalar("##value", ImGuiDataType_S64, &number, 0.1f);
+    }
+    field.set_value(number);
     return changed;
 }
 
-bool has_numbers(const Type& type) { return type.kind == Kind::number || type.kind == Kind::tuple; }
-
 /// An unset number stays unset until one is typed, since no first value would be harmless for every field.
-bool type_first_value(const Value& optional) {
-    const Type& held = optional.type->element_type();
-    std::vector<float> numbers(held.kind == Kind::tuple ? held.size : 1);
+bool type_first_value(const Property& optional) {
+    std::vector<float> numbers(optional.number_count());
     const std::string hint =
         numbers.size() == 1 ? "automatic" : fmt::format("automatic, or {} numbers", numbers.size());
     std::array<char, 64> text{};
@@ -133,8 +117,8 @@ bool type_first_value(const Value& optional) {
     if (!typed || !(typed >> std::ws).eof()) {
         return false;
     }
-    optional.type->set(optional.now, 1);
-    std::ranges::copy(numbers, static_cast<float*>(optional.element(0).now));
+    optional.set_present(true);
+    std::ranges::copy(numbers, optional.at(0).numbers().begin());
     return true;
 }
 
@@ -146,7 +130,7 @@ std::string element_in(const std::string& path) {
 
 class Form {
 public:
-    using Filter = std::function<bool(const Field& field, bool is_unset)>;
+    using Filter = std::function<bool(const Property& field, bool is_unset)>;
 
     /// With `wanted`, only the rows that it takes are shown, and not their groups.
     explicit Form(Filter wanted = {}) : wanted_(std::move(wanted)) {}
@@ -154,22 +138,22 @@ public:
     bool changed() const { return changed_; }
 
     void members(const Value& record, const std::string& path) {
-        for (const Field& field : record.type->fields) {
-            if (can_edit(field.type(), field)) {
-                ImGui::PushID(&field);
-                row(record.member(field), field, std::string(field.name), path);
+        for (std::size_t i = 0; i < record.now.size(); ++i) {
+            if (const Value member = record.at(i); can_edit(member.now)) {
+                ImGui::PushID(static_cast<int>(i));
+                row(member, std::string(member.now.name()), path);
                 ImGui::PopID();
             }
         }
     }
 
 private:
-    void row(const Value& value, const Field& field, const std::string& name, const std::string& path) {
-        const bool is_optional = value.type->kind == Kind::optional;
-        const bool is_unset = is_optional && value.type->get(value.now) == 0;
-        const Value held = is_optional && !is_unset ? value.element(0) : value;
-        if (is_group(*held.type)) {
-            group(held, field, name, path);
+    void row(const Value& value, const std::string& name, const std::string& path) {
+        const Property& field = value.now;
+        const bool is_optional = field.kind() == Kind::optional;
+        const bool is_unset = is_optional && field.size() == 0;
+        if (is_group(value.held().now.kind())) {
+            group(value.held(), name, path);
         } else if (!wanted_ || wanted_(field, is_unset)) {
             ImGui::AlignTextToFramePadding();
             const std::string label = wanted_ ? element_in(path) + name : name;
@@ -177,33 +161,34 @@ private:
             tooltip(field, path + name);
             const float label_end = ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x;
             ImGui::SameLine(std::max(ImGui::GetWindowWidth() * 0.54f, label_end + 6));
-            if (is_unset && has_numbers(value.type->element_type())) {
-                changed_ = type_first_value(value) || changed_;
+            if (is_unset && field.held_kind() == Kind::numbers) {
+                changed_ = type_first_value(field) || changed_;
                 return;
             }
             if (is_optional) {
-                switch_optional(value);
+                switch_optional(field);
             }
-            if (!is_optional || value.type->get(value.now) != 0) {
-                changed_ = edit_plain(is_optional ? value.element(0) : value, field) || changed_;
+            if (!is_optional || field.size() > 0) {
+                changed_ = edit_plain(value.held().now) || changed_;
             } else {
                 ImGui::TextDisabled("automatic");
             }
         }
     }
 
-    void switch_optional(const Value& value) {
-        if (bool is_set = value.type->get(value.now) != 0; ImGui::Checkbox("##set", &is_set)) {
+    void switch_optional(const Property& optional) {
+        if (bool is_set = optional.size() > 0; ImGui::Checkbox("##set", &is_set)) {
             // A list or a record has no obvious first value, and stays for the scene's file to give.
-            value.type->set(value.now, is_set && !is_group(value.type->element_type()) ? 1 : 0);
+            optional.set_present(is_set && !is_group(optional.held_kind()));
             changed_ = true;
         }
         ImGui::SameLine();
     }
 
-    void group(const Value& value, const Field& field, const std::string& name, const std::string& path) {
-        const bool is_list = value.type->kind == Kind::list;
-        if (is_list && value.type->get(value.now) == 0) {
+    void group(const Value& value, const std::string& name, const std::string& path) {
+        const Property& field = value.now;
+        const bool is_list = field.kind() == Kind::list;
+        if (is_list && field.size() == 0) {
             return;
         }
         if (!wanted_) {
@@ -213,22 +198,24 @@ private:
                 return;
             }
         }
-        for (std::int64_t i = 0; is_list && i < value.type->get(value.now); ++i) {
+        for (std::size_t i = 0; is_list && i < field.size(); ++i) {
             ImGui::PushID(static_cast<int>(i));
-            row(value.element(i), field, fmt::format("{}[{}]", name, i), path);
+            row(value.at(i), fmt::format("{}[{}]", name, i), path);
             ImGui::PopID();
         }
         if (!is_list) {
+            ImGui::PushID(name.c_str());
             members(value, path + name + ".");
+            ImGui::PopID();
         }
         if (!wanted_) {
             ImGui::TreePop();
         }
     }
 
-    static void tooltip(const Field& field, const std::string& path) {
+    static void tooltip(const Property& field, const std::string& path) {
         if (ImGui::IsItemHovered()) {
-            ImGui::SetTooltip("%s\n%s", path.c_str(), std::string(field.help).c_str());
+            ImGui::SetTooltip("%s\n%s", path.c_str(), std::string(field.help()).c_str());
         }
     }
 
@@ -237,14 +224,17 @@ private:
 };
 
 /// Each component's description, by the component's name.
-std::vector<std::pair<std::string, Value>> descriptions(Components& now, const Components& saved) {
+std::vector<std::pair<std::string, Value>> descriptions(Components& now, Components& saved) {
     std::vector<std::pair<std::string, Value>> found;
-    for (const Field& field : type_of<Components>().fields) {
-        if (const Value maybe = Value{nullptr, &now, &saved}.member(field); maybe.type->get(maybe.now) != 0) {
-            Value value = maybe.element(0);
-            const auto overrides = std::ranges::find(value.type->fields, "overrides", &Field::name);
-            value = overrides != value.type->fields.end() ? value.member(*overrides) : value;
-            found.emplace_back(field.name, value.type->kind == Kind::optional ? value.element(0) : value);
+    const Value all{Property(now), Property(saved)};
+    for (std::size_t i = 0; i < all.now.size(); ++i) {
+        if (all.now.at(i).size() > 0) {
+            const Value component = all.at(i).held();
+            Value description = component;
+            for (std::size_t k = 0; k < component.now.size(); ++k) {
+                description = component.now.at(k).name() == "overrides" ? component.at(k).held() : description;
+            }
+            found.emplace_back(component.now.name(), description);
         }
     }
     return found;
@@ -253,7 +243,7 @@ std::vector<std::pair<std::string, Value>> descriptions(Components& now, const C
 bool edit_first_to_try(const Value& vehicle) {
     bool changed = false;
     for (const Hint& hint : first_to_try) {
-        Form form([&](const Field& field, bool is_unset) { return field.name == hint.field && !is_unset; });
+        Form form([&](const Property& field, bool is_unset) { return field.name() == hint.field && !is_unset; });
         form.members(vehicle, "");
         changed = changed || form.changed();
         ImGui::PushFont(nullptr, 12);
@@ -263,7 +253,7 @@ bool edit_first_to_try(const Value& vehicle) {
     return changed;
 }
 
-bool edit(Components& now, const Components& saved, std::string_view search) {
+bool edit(Components& now, Components& saved, std::string_view search) {
     bool changed = false;
     for (const auto& [name, value] : descriptions(now, saved)) {
         ImGui::PushID(name.c_str());
@@ -273,8 +263,8 @@ bool edit(Components& now, const Components& saved, std::string_view search) {
             changed = edit_first_to_try(value) || changed;
             ImGui::PopID();
         }
-        const auto is_found = [&](const Field& field, bool) {
-            return mentions(field.name, search) || mentions(field.help, search);
+        const auto is_found = [&](const Property& field, bool) {
+            return mentions(field.name(), search) || mentions(field.help(), search);
         };
         Form form = search.empty() ? Form() : Form(is_found);
         if (!search.empty() || ImGui::CollapsingHeader(name.c_str())) {
@@ -295,7 +285,7 @@ void TuningPanel::draw(Game& game, std::vector<Action>& actions) {
     ImGui::SetNextWindowPos({screen.x - width - theme::margin, top});
     ImGui::SetNextWindowSize({width, screen.y - top - theme::corner_size.y - 2 * theme::margin});
     ImGui::Begin("Tuning", nullptr, theme::fixed_panel);
-    const Components saved = game.tuning().saved(game.world(), game.player());
+    Components saved = game.tuning().saved(game.world(), game.player());
     Components now = game.tuning().current(game.world(), game.player());
 
     if (ImGui::Button(game.tuning().is_saved() ? "Save###save" : "Save *###save")) {

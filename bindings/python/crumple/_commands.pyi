@@ -7,6 +7,19 @@ from typing import Any, Literal, SupportsFloat, SupportsIndex
 
 from numpy.typing import ArrayLike
 
+class PrefabCommands:
+    def load(
+        self,
+        path: str | PathLike[str],
+        rig: Mapping[str, Any] = ...,
+    ) -> dict[str, Any]:
+        """Makes a prefab ready now, so that its first instance takes no longer than the rest."""
+    def unload(
+        self,
+        path: str | PathLike[str] | None = ...,
+    ) -> dict[str, Any]:
+        """Forgets a prefab, and frees the models that no entity uses."""
+
 class JointCommands:
     def state(
         self,
@@ -446,6 +459,16 @@ class Commands:
         torque: ArrayLike,
     ) -> dict[str, Any]:
         """Adds a torque to the next step alone."""
+    def instantiate(
+        self,
+        path: str | PathLike[str],
+        rig: Mapping[str, Any] = ...,
+        *,
+        name: str = ...,
+        position: ArrayLike = ...,
+        rotation: ArrayLike = ...,
+    ) -> dict[str, Any]:
+        """Places a scene or a rigged model in the world, with its parts and joints."""
     def raycast(
         self,
         origin: ArrayLike = ...,
@@ -573,6 +596,8 @@ class Commands:
         name: str | None = ...,
     ) -> dict[str, Any]:
         """Lists the commands, with their schemas."""
+    @property
+    def prefab(self) -> PrefabCommands: ...
     @property
     def joint(self) -> JointCommands: ...
     @property

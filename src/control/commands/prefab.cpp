@@ -11,7 +11,7 @@ struct PrefabParams {
     static Type table() {
         using T = PrefabParams;
         return record<T>("", path_row<&T::path>("A scene, or a model to rig."),
-                         field<&T::rig>("rig", "For a model: what to take in place of each guess."));
+                         field<&T::rig>("rig", "Each as a flag of `crumple rig`, in place of a guess about a model."));
     }
 };
 

@@ -7,6 +7,11 @@
 
 namespace crumple::rig {
 
+const Type& describe(Tag<Craft>);
+const Type& describe(Tag<Drive>);
+const Type& describe(Tag<Collider>);
+const Type& describe(Tag<PartKind>);
+const Type& describe(Tag<NamedPart>);
 const Type& describe(Tag<Options>);
 
 // In the order of their enumerations.

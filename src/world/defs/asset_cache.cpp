@@ -61,6 +61,15 @@ Shape triangles_of(const Model& baked, const std::vector<Surface>& surfaces) {
     return CompoundShape{{{std::move(one_sided)}, {std::move(double_sided)}}};
 }
 
+/// It is the same in every cache. It also stands for the path, which the hash of a description leaves out.
+std::uint64_t version_of(const std::string& path, std::filesystem::file_time_type written, std::uintmax_t size) {
+    Hasher hasher;
+    hasher.add_all(path);
+    hasher.add(written.time_since_epoch().count());
+    hasher.add(size);
+    return hasher.value();
+}
+
 std::string child_path(std::size_t index) { return fmt::format("Compound.children[{}].shape", index); }
 
 } // namespace
@@ -78,10 +87,7 @@ Result<std::shared_ptr<const T>> AssetCache::read(Files<T>& files, const std::st
     }
     CRUMPLE_TRY_ASSIGN(T loaded, reader(path));
     const auto content = std::make_shared<const T>(std::move(loaded));
-    Hasher version;
-    version.add(written.time_since_epoch().count());
-    version.add(size);
-    files[path] = {content, written, size, version.value()};
+    files[path] = {content, written, size, version_of(path, written, size)};
     return content;
 }
 
@@ -91,7 +97,7 @@ Result<std::shared_ptr<const Model>> AssetCache::model(const std::string& path) 
     }
     if (!models_.contains(path)) {
         CRUMPLE_TRY_ASSIGN(const assets::ModelPtr held, assets::held_model(path));
-        models_[path] = {.content = held};
+        models_[path] = {.content = held, .version = version_of(path, {}, 0)};
     }
     return models_[path].content;
 }

@@ -47,7 +47,7 @@ private:
         std::shared_ptr<const T> content;
         std::filesystem::file_time_type written;
         std::uintmax_t size = 0;
-        std::uint64_t version = 0; ///< A hash of those two, which invalidates what was built from an older file.
+        std::uint64_t version = 0; ///< Part of the key of all that is built from the file.
     };
     template <class T> using Files = std::map<std::string, File<T>, std::less<>>;
     struct Built {
