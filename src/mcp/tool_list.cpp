@@ -83,9 +83,9 @@ Json input_schema(const Command& command) {
     Json& parameters = *schema.find("properties");
     std::ranges::for_each(parameters.items, fit);
     if (can_be_long(command.result()) && !control::is_kept_json(command.result())) {
-        parameters.add(whole_reply, Json::object()
-                                        .add("type", Json::string("boolean"))
-                                        .add("description", Json::string("Even if it is over 40 kB.")));
+        parameters.add(
+            whole_reply,
+            Json::object().add("type", Json::string("boolean")).add("description", Json::string("Even over 40 kB.")));
     }
     return schema;
 }
@@ -104,9 +104,11 @@ Json tool_of(const Command& command, Revision revision) {
         .add("description", Json::string(description))
         .add("inputSchema", std::move(input));
     if (revision >= Revision::v2025_03_26) {
-        tool.add("annotations", Json::object()
-                                    .add("readOnlyHint", Json::boolean(command.effect == control::Effect::reads))
-                                    .add("openWorldHint", Json::boolean(false)));
+        Json hints = Json::object().add("openWorldHint", Json::boolean(false));
+        if (command.effect == control::Effect::reads) { // The protocol's default is false.
+            hints.add("readOnlyHint", Json::boolean(true));
+        }
+        tool.add("annotations", std::move(hints));
     }
     return tool;
 }

@@ -1,6 +1,8 @@
-#include "support/track.hpp"
+#include "support/expect.hpp"
 
 #include <crumple/property.hpp>
+
+#include <algorithm>
 
 namespace crumple::test {
 namespace {
