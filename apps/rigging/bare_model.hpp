@@ -3,8 +3,6 @@
 
 #include <crumple/rig.hpp>
 
-#include <crumple/rig.hpp>
-
 namespace crumple::app {
 
 /// Loads a model and rigs it, with its warnings on standard error.

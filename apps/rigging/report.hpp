@@ -3,8 +3,6 @@
 
 #include <crumple/rig.hpp>
 
-#include <crumple/rig.hpp>
-
 namespace crumple::app {
 
 /// Those that were not written are empty.

@@ -7,14 +7,17 @@
 namespace crumple {
 namespace {
 
-constexpr Field no_field;
+const Field& no_field() {
+    static constexpr Field field;
+    return field;
+}
 
 const Type& no_type() {
     static const Type type{.kind = Kind::text};
     return type;
 }
 
-const Type& held_by(const Type& type) { return type.kind == Kind::optional ? type.element_type() : type; }
+const Type& held_by(const Type* type) { return type->kind == Kind::optional ? type->element_type() : *type; }
 
 Property::Kind shown_as(const Type& type) {
     switch (type.kind) {
@@ -32,10 +35,10 @@ Property::Kind shown_as(const Type& type) {
 
 } // namespace
 
-Property::Property(Components& components) : type_(&type_of<Components>()), field_(&no_field), object_(&components) {}
+Property::Property(Components& components) : type_(&type_of<Components>()), field_(&no_field()), object_(&components) {}
 
 Property::Kind Property::kind() const { return shown_as(*type_); }
-Property::Kind Property::held_kind() const { return shown_as(held_by(*type_)); }
+Property::Kind Property::held_kind() const { return shown_as(held_by(type_)); }
 
 Property::Kind Property::innermost_kind() const {
     const Type* type = type_;
@@ -83,7 +86,7 @@ std::span<float> Property::numbers() const {
 }
 
 std::size_t Property::number_count() const {
-    return held_kind() == Kind::numbers ? std::max<std::size_t>(held_by(*type_).size, 1) : 0;
+    return held_kind() == Kind::numbers ? std::max<std::size_t>(held_by(type_).size, 1) : 0;
 }
 
 std::int64_t Property::value() const {
