@@ -43,8 +43,7 @@ TEST(RigRealData, cars_come_out_the_same_from_every_export_and_without_their_nam
         std::ranges::for_each(model.materials, [](Material& material) { material.name.clear(); });
         for (const Export& way : exports()) {
             const Model moved = assets::merged(std::vector<assets::PlacedModel>{{"", &model, way.transform}});
-            EXPECT_NEAR(overhang(must(rig::rig_model(moved, "a.glb", {.cut = false})).vehicle), overhang(original),
-                        0.01f)
+            EXPECT_NEAR(overhang(must(rig::rig_model(moved, "a.glb")).vehicle), overhang(original), 0.01f)
                 << name << ", " << way.name;
         }
     }

@@ -133,6 +133,7 @@ TEST(Recognition, one_wheel_at_the_origin_is_repeated_in_the_arches) {
                     testing::Each(testing::Field(&MeshRenderer::nodes, testing::ElementsAre("Tire"))));
         EXPECT_THAT(rig.vehicle.body.mesh_renderer->hidden_nodes, testing::ElementsAre("Tire"));
     };
+    try_all({.items = items, .tolerance = 0.2f});
     try_all({.items = items, .tolerance = 0.2f, .options{.cut = false}, .also = repeats});
 }
 
