@@ -123,6 +123,22 @@ def test_the_mesh_is_dented_at_the_front_and_inwards(world):
     assert not car["dent"][ahead < -1].any()
 
 
+def test_a_wall_crumples_the_paint_and_breaks_the_lamps_in_front(world):
+    assert not world.mesh("Car").vertices["crumple"].any()
+    events = world.step(120)
+    car = world.mesh("Car").vertices
+    ahead = car["position"][:, 2] - world.poses("Car")["position"][2]
+    assert car["crumple"][ahead > 1].max() > 0.2
+    assert not car["crumple"][ahead < -1].any()
+    assert not car["scrape"][ahead < -1].any()
+
+    state = world.damage.state("Car")
+    broken = [state["panes"][each["pane"]] for each in state["broken_panes"]]
+    lamps = [pane["name"] for pane in broken if pane["kind"] == "lamp"]
+    assert len(lamps) == np.count_nonzero(events["event"] == "lamp_broken") == 2
+    assert all("front" in name for name in lamps)
+
+
 def test_arrays_outlive_changes_and_the_world():
     world = crumple.World()
     world.spawn("Floor", scenes.floor())
