@@ -1,19 +1,27 @@
 cmake_minimum_required(VERSION 3.25)
 project(crumple VERSION 0.1.0 LANGUAGES CXX)
 
-option(CRUMPLE_BUILD_RENDERER "Build crumple::render, which needs wgpu" ${PROJECT_IS_TOP_LEVEL})
-option(CRUMPLE_BUILD_NET "Build crumple::net, which needs libsodium" ${PROJECT_IS_TOP_LEVEL})
-option(CRUMPLE_BUILD_PROGRAM "Build the crumple program, which needs the renderer and Lua" ${PROJECT_IS_TOP_LEVEL})
-option(CRUMPLE_BUILD_VIEWER "Build crumple play, which needs the program, SDL 3, ImGui and ImPlot" OFF)
+include(cmake/dependencies.cmake)
+
+crumple_option(CRUMPLE_WITH_IMAGES "Read and write textures, with libpng, libjpeg-turbo and libwebp"
+               PNG_FOUND AND libjpeg-turbo_FOUND AND WebP_FOUND)
+crumple_option(CRUMPLE_WITH_DRACO "Read models that Draco has compressed" draco_FOUND)
+crumple_option(CRUMPLE_WITH_MESHOPT "Read models that meshoptimizer has compressed" meshoptimizer_FOUND)
+crumple_option(CRUMPLE_BUILD_NET "Build crumple::net, which needs libsodium" PROJECT_IS_TOP_LEVEL AND SODIUM_LIBRARY)
+crumple_option(CRUMPLE_BUILD_RENDERER "Build crumple::render, which needs Linux and wgpu"
+               PROJECT_IS_TOP_LEVEL AND LINUX AND WGPU_LIBRARY)
+option(CRUMPLE_BUILD_PROGRAM "Build the crumple program, which needs CLI11 and Lua" ${PROJECT_IS_TOP_LEVEL})
+option(CRUMPLE_BUILD_VIEWER "Build crumple play, which needs the program, the renderer, SDL 3, ImGui and ImPlot" OFF)
 option(CRUMPLE_BUILD_DECOMPOSER "Build crumple rig --decompose, which needs the program and CoACD" OFF)
 option(CRUMPLE_BUILD_PYTHON "Build the Python package, which needs the renderer, Python and nanobind" OFF)
 option(CRUMPLE_BUILD_EXAMPLES "Build the examples, which need crumple::net and asio" OFF)
-option(CRUMPLE_BUILD_TESTS "Build the tests, which need the program and the examples" OFF)
+option(CRUMPLE_BUILD_TESTS "Build the tests of all that is built, which need GoogleTest" OFF)
 option(CRUMPLE_BUILD_FUZZERS "Build the fuzzers, which need the tests and Clang" OFF)
 option(CRUMPLE_BUILD_BENCHMARKS "Build the benchmarks, which need Bullet and Python" OFF)
 option(CRUMPLE_UNITY_BUILD "Compile each folder's files as one, which is several times as fast" ON)
 option(CRUMPLE_INSTALL "Build the shared libraries, and give `cmake --install` its rules" ${PROJECT_IS_TOP_LEVEL})
-option(CRUMPLE_INSTALL_DEPENDENCIES "Also install the libraries that they need, unless those are the system's" ON)
+crumple_option(CRUMPLE_INSTALL_DEPENDENCIES "Also install the libraries that they need, unless those are the system's"
+               CMAKE_HOST_LINUX)
 set(CRUMPLE_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real models and measurements, for tests and benchmarks")
 
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -24,6 +32,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/targets.cmake)
 
+add_subdirectory(src/platform)
 add_subdirectory(src/core)
 add_subdirectory(src/io)
 add_subdirectory(src/assets)
@@ -55,7 +64,9 @@ if(CRUMPLE_BUILD_NET)
     add_subdirectory(src/net)
 endif()
 
-include(cmake/shared_libraries.cmake)
+if(NOT EMSCRIPTEN)
+    include(cmake/shared_libraries.cmake)
+endif()
 add_subdirectory(bindings/c)
 
 if(CRUMPLE_BUILD_PYTHON)

@@ -1,19 +1,23 @@
 // The command line. CLI11 is slow to compile, so only this file sees it: a subcommand is a struct of options and a
 // function that runs them, and is added here.
 #include "core/error.hpp"
+#include "core/simd_names.hpp"
 #include "crash/crash.hpp"
 #include "exec.hpp"
 #include "io/interruption.hpp"
 #include "maneuver.hpp"
 #include "mcp.hpp"
+#include "pictures.hpp"
+#include "platform/process.hpp"
 #include "play/launch.hpp"
 #include "rigging/command.hpp"
 #include "test.hpp"
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <functional>
-#include <map>
+#include <utility>
 
 namespace crumple::app {
 namespace {
@@ -30,6 +34,15 @@ CLI::Option* add_number(CLI::App& command, const std::string& name, Number& numb
 
 void add_force(CLI::App& command, bool& force) {
     command.add_flag("--force", force, "Replace files even if they are inputs, were edited or came from elsewhere");
+}
+
+void add_no_pictures(CLI::App& command, bool& no_pictures) {
+    command.add_flag("--no-pictures", no_pictures, "Draw nothing, and so need no graphics adapter");
+    command.parse_complete_callback([&no_pictures] {
+        if (const Status renderer = check_renderer(); !renderer && !std::exchange(no_pictures, true)) {
+            std::cerr << "crumple: warning: no pictures: " << renderer.error().message << '\n';
+        }
+    });
 }
 
 class CommandLine {
@@ -60,7 +73,7 @@ public:
 
     Exit run(int argc, char** argv) {
         try {
-            app_.parse(argc, argv);
+            app_.parse(argc, app_.ensure_utf8(argv));
         } catch (const CLI::ParseError& stop) {
             return app_.exit(stop) == 0 ? Exit::success : Exit::wrong_call;
         }
@@ -68,7 +81,7 @@ public:
             std::cerr << app_.help();
             return Exit::wrong_call;
         }
-        common_.execution.simd = targets_.at(simd_);
+        common_.execution.simd = static_cast<Simd>(std::ranges::find(simd_names, simd_) - simd_names.begin());
         if (!is_supported(common_.execution.simd)) {
             return failure(fail(ErrorCode::unsupported, "--simd", "this processor has no {}; use best", simd_));
         }
@@ -80,14 +93,12 @@ private:
         add_number(command, "--threads", common_.execution.threads, "Threads to simulate on; 0 is one for each core")
             ->check(CLI::Range(0U, max_threads).description(""))
             ->option_text("N (1)");
-        command.add_option("--simd", simd_, "Vector instructions: best, scalar, avx2 or avx512")
-            ->transform(CLI::IsMember(targets_, CLI::ignore_case))
+        command.add_option("--simd", simd_, "Vector instructions: best, scalar, avx2, avx512 or neon")
+            ->transform(CLI::IsMember(std::vector<std::string>(simd_names.begin(), simd_names.end()), CLI::ignore_case))
             ->option_text("TARGET (best)");
         command.add_flag("--json", common_.json, "Give results as JSON");
     }
 
-    std::map<std::string, Simd> targets_{
-        {"best", Simd::best}, {"scalar", Simd::scalar}, {"avx2", Simd::avx2}, {"avx512", Simd::avx512}};
     CLI::App app_;
     CommonOptions common_;
     std::string simd_ = "best";
@@ -108,7 +119,7 @@ void add_crash_options(CLI::App& command, CrashOptions& options) {
         .add_option("--deform", options.deform,
                     "structure, which crumples; lattice, which bends the collider; or dents")
         ->option_text("KIND (structure)");
-    command.add_flag("--no-pictures", options.no_pictures, "Draw nothing, and so need no graphics adapter");
+    add_no_pictures(command, options.no_pictures);
     command.add_flag("--no-animation", options.no_animation,
                      "Leave out animation.webp and animation.glb, to be quicker");
     command.add_option("--out", options.out, "The folder for the results")->option_text("DIR (out)");
@@ -183,7 +194,7 @@ void add_rig_options(CLI::App& command, RigOptions& options) {
     command.add_option("--out", options.out, "The scene to write; its picture goes beside it")
         ->option_text("SCENE (MODEL.scene.json)");
     add_force(command, options.force);
-    command.add_flag("--no-pictures", options.no_pictures, "Draw nothing, and so need no graphics adapter");
+    add_no_pictures(command, options.no_pictures);
     CLI::Option* const decompose =
         command.add_flag("--decompose", options.decompose, "Follow a concave body closely, with convex pieces");
     add_number(command, "--pieces", options.pieces, "The most of those")
@@ -243,6 +254,7 @@ Exit run(int argc, char** argv) {
 } // namespace crumple::app
 
 int main(int argc, char** argv) {
+    crumple::use_plain_streams();
     crumple::end_cleanly_on_signals();
     try {
         return static_cast<int>(crumple::app::run(argc, argv));

@@ -3,24 +3,12 @@
 #include "core/error.hpp"
 #include "io/paths.hpp"
 #include "pictures.hpp"
-
-#include <unistd.h>
+#include "platform/process.hpp"
 
 #include <cstdio>
 #include <iostream>
 
 namespace crumple::app {
-namespace {
-
-// A graphics driver prints what it likes, and one stray line ends a client's session. So the protocol keeps standard
-// output to itself, and whatever else is written there goes to standard error.
-std::FILE* take_standard_output() {
-    std::FILE* const own = fdopen(dup(STDOUT_FILENO), "w");
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    return own;
-}
-
-} // namespace
 
 Exit run_mcp(const McpOptions& options, const CommonOptions& common) {
     if (std::error_code ignored; !std::filesystem::is_directory(options.root, ignored)) {
@@ -36,6 +24,7 @@ Exit run_mcp(const McpOptions& options, const CommonOptions& common) {
     Controller controller(*world, std::move(control));
 
     std::ios::sync_with_stdio(false);
+    // A graphics driver prints what it likes, and one stray line ends a client's session.
     std::FILE* const replies = take_standard_output();
     const auto send = [replies](std::string_view line) {
         return std::fwrite(line.data(), 1, line.size(), replies) == line.size() && std::fflush(replies) == 0;

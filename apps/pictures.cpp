@@ -4,6 +4,8 @@
 
 namespace crumple::app {
 
+Status check_renderer() { return {}; }
+
 ControlOptions with_pictures(const RendererOptions& settings) {
     const auto renderer = std::make_shared<std::optional<Renderer>>();
     return {.capture = [renderer, settings](World& world, const CaptureOptions& options) -> Result<Image> {

@@ -1,9 +1,8 @@
 #include "progress.hpp"
 
-#include <fmt/format.h>
+#include "platform/process.hpp"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -19,8 +18,8 @@ constexpr auto patience = 500ms;
 
 /// A line that reached the last column would wrap, and a carriage return would no longer find its start.
 std::size_t usable_columns() {
-    winsize size{};
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col - 1U : 79;
+    const unsigned columns = terminal_columns().value_or(0);
+    return columns > 0 ? columns - 1 : 79;
 }
 
 void put(const std::string& text) { std::fputs(text.c_str(), stderr); }
@@ -38,7 +37,7 @@ Progress::Progress(IfSlow, std::string task, std::size_t total)
 }
 
 void Progress::start_clock() {
-    if (isatty(STDERR_FILENO) == 0) {
+    if (!terminal_columns()) {
         return;
     }
     draw();

@@ -3,9 +3,9 @@
 
 #include "assets/baking.hpp"
 #include "core/error.hpp"
-#include "core/float_mode.hpp"
 #include "core/vector.hpp"
 #include "models/deform/deformed_model.hpp"
+#include "platform/float_mode.hpp"
 
 #include <fmt/format.h>
 

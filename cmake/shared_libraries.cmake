@@ -1,6 +1,6 @@
 # The shared libraries, linked from the objects that the layers have already compiled.
 
-# crumple_add_shared_library(<target> NAME <file name> SOVERSION <n> EXPORTS <version script> LAYERS <targets>
+# crumple_add_shared_library(<target> NAME <file name> SOVERSION <n> EXPORTS <script for ELF> LAYERS <targets>
 #                            [USES <shared libraries>])
 function(crumple_add_shared_library target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;SOVERSION;EXPORTS" "LAYERS;USES")
@@ -9,13 +9,17 @@ function(crumple_add_shared_library target)
     crumple_build_on_demand(${target})
     target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_LAYERS})
-    # From GCC 13 on, merely including <iostream>, as Draco's headers do, leaves a marker that an older libstdc++ lacks.
-    # It stands for the standard streams, which no library here uses. core/older_libstdcxx.cpp does the rest.
-    target_link_options(${target} PRIVATE
-        LINKER:--version-script=${arg_EXPORTS},--as-needed,--defsym=_ZSt21ios_base_library_initv=0)
-    # A sanitizer's runtime is in the program.
-    if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-        target_link_options(${target} PRIVATE LINKER:--no-undefined)
+    if(LINUX)
+        # From GCC 13 on, merely including <iostream>, as Draco's headers do, leaves a marker that an older libstdc++
+        # lacks. It stands for the standard streams, which no library here uses. older_libstdcxx.cpp does the rest.
+        target_link_options(${target} PRIVATE
+            LINKER:--version-script=${arg_EXPORTS},--as-needed,--defsym=_ZSt21ios_base_library_initv=0)
+        # A sanitizer's runtime is in the program.
+        if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+            target_link_options(${target} PRIVATE LINKER:--no-undefined)
+        endif()
+    elseif(WIN32)
+        set_target_properties(${target} PROPERTIES PREFIX "" ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
     endif()
     set_target_properties(${target} PROPERTIES
         OUTPUT_NAME ${arg_NAME} VERSION ${PROJECT_VERSION} SOVERSION ${arg_SOVERSION} LINKER_LANGUAGE CXX
@@ -67,7 +71,7 @@ crumple_write_exports(${PROJECT_BINARY_DIR}/crumple.map ${crumple_headers})
 # Replication reaches into the world, so it has to be in the same library.
 crumple_add_shared_library(crumple_shared
     NAME crumple SOVERSION ${crumple_cpp_soversion} EXPORTS ${PROJECT_BINARY_DIR}/crumple.map
-    LAYERS crumple_core crumple_assets crumple_vehicle crumple_vessel crumple_world crumple_recording crumple_rig
+    LAYERS crumple_platform crumple_core crumple_assets crumple_vehicle crumple_vessel crumple_world crumple_recording crumple_rig
            crumple_control crumple_maneuver crumple_mcp)
 target_compile_features(crumple_shared INTERFACE cxx_std_20)
 if(CRUMPLE_BUILD_NET)

@@ -1,10 +1,3 @@
-find_package(fmt QUIET)
-find_package(hwy QUIET)
-if(NOT fmt_FOUND OR NOT hwy_FOUND)
-    message(FATAL_ERROR "Crumple needs the libraries of ${PROJECT_SOURCE_DIR}/environment/build.txt. In a checkout of "
-                        "Crumple, `./dev setup` installs them into .toolchain; add that folder to CMAKE_PREFIX_PATH.")
-endif()
-
 # A game that builds Crumple may use fast maths, which would change results and drop the checks for NaN.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 get_directory_property(inherited_options COMPILE_OPTIONS)
@@ -16,11 +9,22 @@ endif()
 #   moderate: what a game calls, and what reads large files
 #   light:    commands, rigging, and code that waits for the GPU
 #   minimal:  what only sets up and reports a run. With -O0 the linker would give all code its slow inline functions
+#   no:       tests and examples, which spend their time in the library
 # Sanitizers take twice as long to compile with any optimisation, which only a fuzzer earns back.
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=" AND NOT CRUMPLE_BUILD_FUZZERS)
+if(MSVC)
+    # It has one level for speed.
+elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize=" AND NOT CRUMPLE_BUILD_FUZZERS)
     set(light_optimisation -O0)
     set(minimal_optimisation -O0)
+    set(no_optimisation -O0)
+elseif(EMSCRIPTEN)
+    # A page has to be downloaded.
+    set(moderate_optimisation -Os)
+    set(light_optimisation -Oz)
+    set(minimal_optimisation -Oz)
+    set(no_optimisation -O0)
 else()
+    set(no_optimisation -O0)
     set(moderate_optimisation $<$<CONFIG:Release>:-O2>)
     set(light_optimisation $<$<NOT:$<CONFIG:Debug>>:-O1>)
     set(minimal_optimisation $<$<NOT:$<CONFIG:Debug>>:-Og>)
@@ -53,10 +57,23 @@ endfunction()
 function(crumple_configure target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-    target_compile_options(${target} PRIVATE
-        -ffp-contract=off -fno-math-errno
-        -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
-        $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /fp:precise /permissive- /utf-8 /Zc:__cplusplus /bigobj
+            $<IF:$<CXX_COMPILER_ID:Clang>,/clang:-ffp-contract=off,/Zc:preprocessor>)
+        target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS NOMINMAX=1)
+    else()
+        target_compile_options(${target} PRIVATE
+            -ffp-contract=off -fno-math-errno
+            -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
+            $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    endif()
+    if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        # GCC spills wide vectors as if Windows aligned its stack for them.
+        target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move,-mbig-obj)
+    elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+        # Notes on how GCC 10 changed the passing of arguments.
+        target_compile_options(${target} PRIVATE -Wno-psabi)
+    endif()
     # GCC otherwise spends a tenth of its time collecting garbage, to stay in far less memory than a build has.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1500000>)
     target_link_libraries(${target} PRIVATE fmt::fmt)
@@ -76,6 +93,7 @@ function(crumple_add_layer name)
     add_library(crumple_${name} STATIC ${arg_SOURCES})
     crumple_configure(crumple_${name})
     crumple_build_on_demand(crumple_${name})
+    target_compile_definitions(crumple_${name} PRIVATE $<$<AND:$<BOOL:${WIN32}>,$<BOOL:${CRUMPLE_INSTALL}>>:CRUMPLE_BUILDING_DLL>)
     # So that ccache serves other checkouts. Inside a game it would put the game's folder on the include path.
     set_target_properties(crumple_${name} PROPERTIES UNITY_BUILD_RELOCATABLE ${PROJECT_IS_TOP_LEVEL})
     target_include_directories(crumple_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

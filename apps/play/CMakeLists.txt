@@ -7,7 +7,6 @@ endfunction()
 add_library(crumple_play_options STATIC options.cpp)
 crumple_configure_viewer(crumple_play_options)
 target_link_libraries(crumple_play_options PUBLIC crumple_io)
-target_sources(crumple_program PRIVATE launch.cpp)
 target_link_libraries(crumple_program PRIVATE crumple_play_options)
 
 if(NOT CRUMPLE_BUILD_VIEWER)

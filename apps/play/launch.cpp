@@ -2,8 +2,7 @@
 
 #include "../sibling.hpp"
 #include "core/error.hpp"
-
-#include <unistd.h>
+#include "platform/linux.hpp"
 
 #include <cerrno>
 #include <cstring>
@@ -34,11 +33,7 @@ Exit run_play(const play::Options& options, const CommonOptions& common) {
     }
     std::vector<std::string> words = play::to_arguments({options, common});
     words.insert(words.begin(), viewer->string());
-    std::vector<char*> pointers(words.size() + 1);
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        pointers[i] = words[i].data();
-    }
-    execv(pointers[0], pointers.data());
+    become_program(words);
     return failure(fail(ErrorCode::file, "", "cannot start '{}': {}", words[0], std::strerror(errno)));
 }
 

@@ -2,11 +2,10 @@
 //
 // Its input is text: the most pieces, the counts of vertices and of triangles, and then those. Its output has a line
 // of coordinates for each convex piece.
+#include "platform/linux.hpp"
+
 #include <coacd/coacd.h>
 
-#include <sys/prctl.h>
-
-#include <csignal>
 #include <fstream>
 #include <iostream>
 
@@ -54,7 +53,7 @@ int main(int argc, char** argv) {
         std::cerr << "crumple-decompose is run by 'crumple rig --decompose', and has no use by itself\n";
         return 2;
     }
-    prctl(PR_SET_PDEATHSIG, SIGKILL); // Nobody wants the result once crumple is gone.
+    crumple::end_with_parent(); // Nobody wants the result once crumple is gone.
     try {
         std::ifstream in(argv[1]);
         std::ofstream out(argv[2]);

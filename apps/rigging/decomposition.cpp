@@ -4,15 +4,11 @@
 #include "apps/sibling.hpp"
 #include "core/error.hpp"
 #include "io/file.hpp"
+#include "platform/linux.hpp"
 #include "scratch_file.hpp"
 
 #include <fmt/ranges.h>
 
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <array>
 #include <sstream>
 
 namespace crumple::app {
@@ -42,14 +38,6 @@ std::vector<ConvexShape> pieces_in(const std::string& reply) {
     return pieces;
 }
 
-bool run_to_its_end(std::array<std::string, 3> words) {
-    const std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
-    pid_t child = 0;
-    int status = -1;
-    return posix_spawn(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) == 0 &&
-           waitpid(child, &status, 0) == child && status == 0;
-}
-
 } // namespace
 
 Result<std::vector<ConvexShape>> decompose(const MeshShape& mesh, std::uint32_t max_pieces) {
@@ -57,7 +45,7 @@ Result<std::vector<ConvexShape>> decompose(const MeshShape& mesh, std::uint32_t 
     CRUMPLE_TRY_ASSIGN(const ScratchFile request, ScratchFile::create(request_for(mesh, max_pieces)));
     CRUMPLE_TRY_ASSIGN(const ScratchFile reply, ScratchFile::create());
     const Progress progress("Decomposing");
-    const bool ran = run_to_its_end({program.string(), request.path(), reply.path()});
+    const bool ran = run_program({program.string(), request.path(), reply.path()});
     CRUMPLE_TRY_ASSIGN(const std::string text, read_file(reply.path()));
     std::vector<ConvexShape> pieces = pieces_in(text);
     if (!ran || pieces.empty()) {

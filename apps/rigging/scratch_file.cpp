@@ -1,6 +1,7 @@
 #include "scratch_file.hpp"
 
 #include "core/error.hpp"
+#include "platform/linux.hpp"
 
 #include <cerrno>
 #include <system_error>
@@ -18,6 +19,6 @@ Result<ScratchFile> ScratchFile::create(std::string_view content) {
     return fail(ErrorCode::file, "", "cannot write a temporary file: {}", std::generic_category().message(errno));
 }
 
-std::string ScratchFile::path() const { return "/proc/self/fd/" + std::to_string(fileno(file_.get())); }
+std::string ScratchFile::path() const { return path_of_open_file(file_.get()); }
 
 } // namespace crumple::app

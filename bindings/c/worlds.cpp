@@ -57,7 +57,7 @@ struct SnapshotObject {
 };
 
 Result<CrumpleWorld> create_world(const CrumpleWorldOptions& options) {
-    if (options.simd < CRUMPLE_SIMD_BEST || options.simd > CRUMPLE_SIMD_AVX512) {
+    if (options.simd < CRUMPLE_SIMD_BEST || options.simd > CRUMPLE_SIMD_WASM) {
         return fail(ErrorCode::range, "simd", "must be a CRUMPLE_SIMD_ constant, not {}", options.simd);
     }
     ControlOptions control{.keep_log = options.keep_log != 0};

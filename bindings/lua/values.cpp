@@ -2,11 +2,11 @@
 
 #include "core/error.hpp"
 #include "io/json_syntax.hpp"
+#include "io/numbers.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace crumple::lua {
@@ -123,13 +123,13 @@ private:
 void push_number(lua_State* lua, const std::string& digits) {
     const char* const end = digits.data() + digits.size();
     if (lua_Integer whole = 0; digits != "-0") {
-        if (const auto read = std::from_chars(digits.data(), end, whole); read.ptr == end && read.ec == std::errc()) {
+        if (const auto read = read_number(digits, whole); read.ptr == end && read.ec == std::errc()) {
             lua_pushinteger(lua, whole);
             return;
         }
     }
     double number = 0;
-    std::from_chars(digits.data(), end, number);
+    read_number(digits, number);
     lua_pushnumber(lua, number);
 }
 

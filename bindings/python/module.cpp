@@ -2,6 +2,7 @@
 #include "buffers.hpp"
 #include "control/command.hpp"
 #include "control/scalars.hpp"
+#include "core/simd_names.hpp"
 #include "inputs.hpp"
 #include "io/paths.hpp"
 #include "readings.hpp"
@@ -56,10 +57,9 @@ Result<Image> draw(World& world, const CaptureOptions& options) {
 }
 
 Result<World> make_world(const Json& threads, const Json& simd) {
-    constexpr std::array<std::string_view, 4> targets{"best", "scalar", "avx2", "avx512"};
     CRUMPLE_TRY_ASSIGN(const auto count, within("threads", control::decoded<std::uint32_t>({}, threads)));
     CRUMPLE_TRY_ASSIGN(const std::size_t target,
-                       within("simd", control::to_index(simd.text, targets, ErrorCode::range, "target")));
+                       within("simd", control::to_index(simd.text, simd_names, ErrorCode::range, "target")));
     return World::create({}, {count, static_cast<Simd>(target)});
 }
 

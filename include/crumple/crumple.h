@@ -17,7 +17,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-#ifdef __GNUC__
+#if defined(__GNUC__) && !defined(_WIN32)
 #pragma GCC visibility push(default)
 #endif
 
@@ -137,7 +137,14 @@ typedef uint64_t CrumpleSnapshot;
 typedef uint64_t CrumplePrefab;
 
 /// Instruction sets for the kernels. BEST is the widest that the processor has.
-enum { CRUMPLE_SIMD_BEST = 0, CRUMPLE_SIMD_SCALAR = 1, CRUMPLE_SIMD_AVX2 = 2, CRUMPLE_SIMD_AVX512 = 3 };
+enum {
+    CRUMPLE_SIMD_BEST = 0,
+    CRUMPLE_SIMD_SCALAR = 1,
+    CRUMPLE_SIMD_AVX2 = 2,
+    CRUMPLE_SIMD_AVX512 = 3,
+    CRUMPLE_SIMD_NEON = 4,
+    CRUMPLE_SIMD_WASM = 5
+};
 
 /// One task for the host's job system.
 typedef void (*CrumpleTask)(void* task_context);
@@ -874,7 +881,7 @@ CrumpleStatus crumple_get_colliders(CrumpleWorld world, CrumpleEntity entity, Cr
 CrumpleStatus crumple_follow(CrumpleWorld world, const CrumpleEntity* hosted, uint32_t count,
                              const CrumpleMotion* motions, const CrumpleHostContact* contacts, uint32_t contact_count);
 
-#ifdef __GNUC__
+#if defined(__GNUC__) && !defined(_WIN32)
 #pragma GCC visibility pop
 #endif
 #ifdef __cplusplus

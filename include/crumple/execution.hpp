@@ -8,7 +8,7 @@
 namespace crumple {
 
 /// An instruction set for the kernels. `best` is the widest that the processor has.
-enum class Simd { best, scalar, avx2, avx512 };
+enum class Simd { best, scalar, avx2, avx512, neon, wasm };
 
 /// Whether this processor can run a target.
 CRUMPLE_API bool is_supported(Simd simd);

@@ -2,9 +2,9 @@
 
 #include "assets/vertex_transform.hpp"
 #include "core/error.hpp"
-#include "core/float_mode.hpp"
 #include "core/names.hpp"
 #include "core/vector.hpp"
+#include "platform/float_mode.hpp"
 
 #include <charconv>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "assets/magic_formula.hpp"
 
-#include "core/float_mode.hpp"
+#include "platform/float_mode.hpp"
 
 #define HWY_COMPILE_ONLY_SCALAR
 #include "assets/magic_formula-inl.hpp"

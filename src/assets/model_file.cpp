@@ -5,10 +5,10 @@
 #include "assets/model_check.hpp"
 #include "assets/plain_meshes.hpp"
 #include "core/error.hpp"
-#include "core/float_mode.hpp"
 #include "core/names.hpp"
 #include "io/file.hpp"
 #include "io/paths.hpp"
+#include "platform/float_mode.hpp"
 
 namespace crumple {
 namespace {

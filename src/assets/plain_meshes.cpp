@@ -7,10 +7,10 @@
 #include "core/names.hpp"
 #include "core/vector.hpp"
 #include "io/file.hpp"
+#include "io/numbers.hpp"
 
 #include <fmt/ranges.h>
 
-#include <charconv>
 #include <cstring>
 #include <map>
 #include <numeric>
@@ -26,9 +26,8 @@ constexpr std::size_t max_words = 1U << 20U; // On one line.
 void add_words(std::string_view line, std::vector<std::string_view>& words) {
     const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
     line = line.substr(0, line.find('#'));
-    for (const auto* start = std::ranges::find_if_not(line, is_blank);
-         start != line.end() && words.size() <= max_words;) {
-        const auto* const end = std::find_if(start, line.end(), is_blank);
+    for (auto start = std::ranges::find_if_not(line, is_blank); start != line.end() && words.size() <= max_words;) {
+        const auto end = std::find_if(start, line.end(), is_blank);
         words.emplace_back(start, end);
         start = std::find_if_not(end, line.end(), is_blank);
     }
@@ -61,8 +60,8 @@ template <class Read> Status for_each_line(std::string_view text, const Read& re
 template <class Number> Result<Number> to_number(std::string_view word) {
     const std::string_view digits = word.substr(word.starts_with('+') ? 1 : 0);
     Number value{};
-    const auto [end, problem] = std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), value);
-    if (problem != std::errc() || end != std::to_address(digits.end())) {
+    const auto [end, problem] = read_number(digits, value);
+    if (problem != std::errc() || end != digits.data() + digits.size()) {
         return fail(ErrorCode::model, "", "'{}' is not a number that can stand here", word.substr(0, 40));
     }
     return value;

@@ -1,9 +1,9 @@
 #include "assets/property_file.hpp"
 
 #include "core/error.hpp"
+#include "io/numbers.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <vector>
 
@@ -50,7 +50,7 @@ std::optional<double> to_number(std::string_view text) {
     std::string digits(text.substr(text.starts_with('+') ? 1 : 0));
     std::ranges::replace(digits, 'D', 'E'); // Fortran's exponent.
     double number = 0;
-    const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    const auto [end, problem] = read_number(digits, number);
     const bool valid = problem == std::errc() && end == digits.data() + digits.size() && std::isfinite(number);
     return valid ? std::optional(number) : std::nullopt;
 }

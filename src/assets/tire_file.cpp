@@ -3,11 +3,11 @@
 #include "assets/fields.hpp"
 #include "assets/tire_coefficients.hpp"
 #include "core/error.hpp"
-#include "core/float_mode.hpp"
 #include "core/names.hpp"
 #include "core/vector.hpp"
 #include "io/confinement.hpp"
 #include "io/file.hpp"
+#include "platform/float_mode.hpp"
 
 namespace crumple::assets {
 namespace {

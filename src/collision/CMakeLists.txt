@@ -3,5 +3,5 @@ crumple_add_layer(collision
             mesh.cpp morton_order.cpp penetration.cpp placed.cpp plan_grid.cpp polyhedron_pair.cpp quickhull.cpp reduction.cpp
             rays/sieve.cpp rays/waves.cpp round_pair.cpp separating_axes.cpp shape_cast.cpp simplex.cpp
     USES core
-    PRIVATE hwy::hwy)
+    PRIVATE crumple_highway)
 crumple_inline_freely(crumple_collision)

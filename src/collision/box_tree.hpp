@@ -3,6 +3,7 @@
 
 #include "collision/half_space.hpp"
 #include "collision/morton_order.hpp"
+#include "platform/compiler.hpp"
 
 #include <crumple/body.hpp>
 #include <crumple/execution.hpp>
@@ -179,7 +180,7 @@ private:
 
 inline BoxTree::Overlaps BoxTree::Node::overlaps(const Bounds& query) const {
     Overlaps result;
-#pragma GCC unroll 1
+    CRUMPLE_UNROLL(1)
     for (std::size_t i = 0; i < 4; ++i) {
         const auto within = [&](std::size_t axis, float least, float most) {
             return static_cast<std::uint32_t>(sides[axis][i] <= most) &
@@ -200,7 +201,7 @@ inline BoxTree::Overlaps BoxTree::Node::overlaps(const Bounds& query, const Half
     const Four<float>& y = sides[normal.y > 0 ? 4 : 1];
     const Four<float>& z = sides[normal.z > 0 ? 5 : 2];
     Overlaps result = overlaps(query);
-#pragma GCC unroll 1
+    CRUMPLE_UNROLL(1)
     for (std::size_t i = 0; i < 4; ++i) {
         const auto reaches =
             static_cast<std::uint32_t>(x[i] * normal.x + y[i] * normal.y + z[i] * normal.z >= space.offset);
@@ -212,7 +213,7 @@ inline BoxTree::Overlaps BoxTree::Node::overlaps(const Bounds& query, const Half
 
 inline BoxTree::Entries BoxTree::Node::entries(const RaySlabs& ray) const {
     Entries result;
-#pragma GCC unroll 1
+    CRUMPLE_UNROLL(1)
     for (std::size_t i = 0; i < 4; ++i) {
         result.hits[i] = static_cast<std::uint32_t>(
             ray.enters([&](std::size_t side) { return sides[side][i]; }, result.distances[i]));

@@ -2,6 +2,7 @@
 
 #include "collision/quickhull.hpp"
 #include "core/error.hpp"
+#include "platform/compiler.hpp"
 
 #include <limits>
 #include <utility>
@@ -269,7 +270,7 @@ void translate(Hull& hull, Vec3 offset) {
         std::array<float, width> offsets;
         offsets.fill(std::numeric_limits<float>::lowest());
         for (const Vec3 vertex : hull.vertices) {
-#pragma GCC unroll 1
+            CRUMPLE_UNROLL(1)
             for (std::size_t i = 0; i < width; ++i) {
                 const float along = dot({normals[0][i], normals[1][i], normals[2][i]}, vertex);
                 offsets[i] = std::max(along, offsets[i]);

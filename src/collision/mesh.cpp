@@ -3,7 +3,7 @@
 #include "collision/rays/sieve.hpp"
 #include "collision/triangle_ray.hpp"
 #include "core/error.hpp"
-#include "core/prefetch.hpp"
+#include "platform/processor.hpp"
 
 #include <utility>
 

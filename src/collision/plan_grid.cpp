@@ -1,7 +1,8 @@
 #include "collision/plan_grid.hpp"
 
 #include "collision/triangles.hpp"
-#include "core/prefetch.hpp"
+#include "platform/compiler.hpp"
+#include "platform/processor.hpp"
 
 #include <bit>
 #include <utility>
@@ -19,7 +20,7 @@ inline std::uint64_t PlanGrid::Chunk::overlaps(const Rectangle& query) const {
         return static_cast<std::uint8_t>(static_cast<std::int8_t>(a) <= static_cast<std::int8_t>(b));
     };
     std::array<std::uint8_t, chunk_size> hits;
-#pragma GCC unroll 1
+    CRUMPLE_UNROLL(1)
     for (std::size_t i = 0; i < chunk_size; ++i) {
         hits[i] = at_most(left[i], query.right) & at_most(query.left, right[i]) & at_most(back[i], query.front) &
                   at_most(query.back, front[i]);

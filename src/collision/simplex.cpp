@@ -1,5 +1,7 @@
 #include "collision/simplex.hpp"
 
+#include "platform/compiler.hpp"
+
 #include <limits>
 
 namespace crumple::collision {
@@ -82,7 +84,7 @@ Blend nearest_on_tetrahedron(const SimplexCorners& p) {
         return {{}, 0, weights};
     }
     Blend blend;
-#pragma GCC unroll 4
+    CRUMPLE_UNROLL(4)
     for (std::size_t i = 0; i < 4; ++i) {
         if (weights[i] <= 0) {
             keep_nearer(blend, nearest_on_triangle(p, (i + 1) % 4, (i + 2) % 4, (i + 3) % 4));
@@ -105,7 +107,7 @@ void Simplex::add(Double3 on_a, Double3 on_b) {
 }
 
 // Flattened, so that the corners' indices are constants and the weights stay in registers.
-[[gnu::flatten]] Double3 Simplex::approach(Double3 target) {
+CRUMPLE_FLATTEN Double3 Simplex::approach(Double3 target) {
     if (size_ == 1) {
         weights_[0] = 1;
         return corners_[0] - target;
@@ -118,7 +120,7 @@ void Simplex::add(Double3 on_a, Double3 on_b) {
         return size_ == 3 ? nearest_on_triangle(p, 0, 1, 2) : nearest_on_tetrahedron(p);
     }();
     std::size_t kept = 0;
-#pragma GCC unroll 4
+    CRUMPLE_UNROLL(4)
     for (std::size_t i = 0; i < 4; ++i) {
         corners_[kept] = corners_[i];
         on_first_[kept] = on_first_[i];

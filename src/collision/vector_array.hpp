@@ -1,6 +1,8 @@
 // Loops that compilers turn into SIMD code four lanes wide, which every platform has.
 #pragma once
 
+#include "platform/compiler.hpp"
+
 #include <crumple/math.hpp>
 
 #include <algorithm>
@@ -15,8 +17,8 @@ inline constexpr std::size_t block_size = 4;
 template <class T> using Block = std::array<T, block_size>;
 
 /// Unrolled, the loop would be lost to the vectoriser.
-template <class Body> [[gnu::always_inline]] inline void for_each_lane(const Body& body) {
-#pragma GCC unroll 1
+template <class Body> CRUMPLE_ALWAYS_INLINE inline void for_each_lane(const Body& body) {
+    CRUMPLE_UNROLL(1)
     for (std::size_t lane = 0; lane < block_size; ++lane) {
         body(lane);
     }
@@ -53,7 +55,7 @@ private:
 template <class Value> std::size_t index_of_greatest(std::size_t count, const Value& value) {
     Greatest greatest;
     const auto end = static_cast<std::int32_t>(count);
-#pragma GCC unroll 1
+    CRUMPLE_UNROLL(1)
     for (std::int32_t i = 0; i < end; ++i) {
         greatest.offer(value(static_cast<std::size_t>(i)), static_cast<std::size_t>(i));
     }

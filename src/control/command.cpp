@@ -1,9 +1,9 @@
 #include "control/command.hpp"
 
 #include "control/scalars.hpp"
-#include "core/float_mode.hpp"
 #include "io/confinement.hpp"
 #include "io/paths.hpp"
+#include "platform/float_mode.hpp"
 
 #include <utility>
 

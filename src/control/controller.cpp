@@ -1,6 +1,6 @@
 #include "control/command.hpp"
 #include "control/command_stream.hpp"
-#include "core/float_mode.hpp"
+#include "platform/float_mode.hpp"
 
 #include <crumple/control.hpp>
 

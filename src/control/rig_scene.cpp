@@ -2,10 +2,10 @@
 #include "control/components.hpp"
 #include "control/scene.hpp"
 #include "core/vector.hpp"
+#include "io/numbers.hpp"
 #include "io/rounding.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 namespace crumple::control {
 namespace {
@@ -36,7 +36,7 @@ void drop_usual(Json& json, const Json& usual) {
 void round_numbers(Json& json, bool keep_digits = false) {
     if (json.kind == Json::Kind::number) {
         float value = 0;
-        std::from_chars(json.text.data(), json.text.data() + json.text.size(), value);
+        read_number(json.text, value);
         json.text = keep_digits && std::abs(value) > 1e-7f ? json.text : rounded_json(value).text;
     }
     for (Json& item : json.items) {

@@ -2,9 +2,9 @@
 
 #include "core/error.hpp"
 #include "core/names.hpp"
+#include "io/numbers.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace crumple::control {
@@ -20,24 +20,16 @@ std::string_view digits_of(const Json& json) {
     return digits.substr(0, digits.find_last_not_of(' ') + 1);
 }
 
-// Whether digits that no float can hold are too near to zero, as opposed to too far.
-bool is_tiny(std::string_view digits) {
-    double wide = 0;
-    if (std::from_chars(digits.data(), digits.data() + digits.size(), wide).ec == std::errc()) {
-        return std::abs(wide) < 1;
-    }
-    return digits.find('-', 1) != std::string_view::npos;
-}
-
 template <class Number> Result<Number> to_number(const Json& json, std::string_view wanted) {
     const std::string_view digits = digits_of(json);
     const char* const last = digits.data() + digits.size();
     Number value = 0;
-    const auto [reached, problem] = std::from_chars(std::to_address(digits.begin()), last, value);
+    const auto [reached, problem] = read_number(digits, value);
     if (problem == std::errc::invalid_argument || reached != last) {
         return wrong_type(wanted, json);
     }
-    if (problem == std::errc::result_out_of_range && !is_tiny(digits)) {
+    const bool is_tiny = std::is_floating_point_v<Number> && value == 0;
+    if (problem == std::errc::result_out_of_range && !is_tiny) {
         return fail(ErrorCode::range, "", "{} is too large to be held as a finite number", summary(json));
     }
     if (!std::isfinite(value)) {

@@ -6,11 +6,11 @@
 #include "control/scalars.hpp"
 #include "control/session.hpp"
 #include "core/elementary.hpp"
-#include "core/float_mode.hpp"
 #include "io/file.hpp"
 #include "io/file_writing.hpp"
 #include "io/interruption.hpp"
 #include "io/paths.hpp"
+#include "platform/float_mode.hpp"
 #include "world/defs/joint_def.hpp"
 #include "world/limits.hpp"
 

@@ -114,7 +114,8 @@ public:
     }
 
     std::string edited() {
-        std::ranges::sort(edits_, std::greater{}, [](const Edit& edit) { return std::pair(edit.begin, edit.end); });
+        std::ranges::stable_sort(edits_, std::greater{},
+                                 [](const Edit& edit) { return std::pair(edit.begin, edit.end); });
         std::string text = text_;
         for (const Edit& edit : edits_) {
             text.replace(edit.begin, edit.end - edit.begin, edit.text);

@@ -48,7 +48,8 @@ void hash_elements(Hasher& hasher, const Type& type, const void* list) {
     }
     const Type& element = type.element_type();
     if (element.plain_bytes != 0 && element.plain_bytes == type.size) {
-        hasher.add_bytes({static_cast<const std::byte*>(type.element_of(list, 0)), count * type.size});
+        hasher.add_bytes(
+            {static_cast<const std::byte*>(type.element_of(list, 0)), static_cast<std::size_t>(count) * type.size});
         return;
     }
     for (std::int64_t i = 0; i < count; ++i) {

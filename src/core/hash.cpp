@@ -1,5 +1,9 @@
 #include "core/hash.hpp"
 
+#ifdef __EMSCRIPTEN__
+#include <emscripten.h> // xxHash would include it inside extern "C".
+#endif
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 namespace crumple {

@@ -1,5 +1,7 @@
 #include "core/jobs.hpp"
 
+#include "platform/processor.hpp"
+
 #include <algorithm>
 #include <thread>
 #include <vector>
@@ -13,8 +15,9 @@ constexpr std::uint32_t rounds_before_sleeping = 512;
 
 class ThreadPool final : public Executor {
 public:
-    explicit ThreadPool(std::uint32_t threads) {
-        for (std::uint32_t i = 1; i < threads; ++i) {
+    // Delegating has the destructor run if the system refuses a thread.
+    explicit ThreadPool(std::uint32_t threads) : ThreadPool() {
+        for (std::uint32_t i = 1; has_threads && i < threads; ++i) {
             workers_.emplace_back([this] { serve(); });
         }
     }
@@ -22,6 +25,9 @@ public:
     ~ThreadPool() override {
         unclaimed_ = closing;
         unclaimed_.notify_all();
+        for (std::thread& worker : workers_) {
+            worker.join();
+        }
     }
 
     ThreadPool(const ThreadPool&) = delete;
@@ -45,6 +51,8 @@ public:
 
 private:
     static constexpr int closing = -1;
+
+    ThreadPool() = default;
 
     bool run_one() {
         int left = unclaimed_;
@@ -75,7 +83,7 @@ private:
     void* context_ = nullptr;
     std::atomic<int> unclaimed_ = 0;
     std::atomic<std::uint32_t> unfinished_ = 0;
-    std::vector<std::jthread> workers_; // Last, so that they are joined before the rest is destroyed.
+    std::vector<std::thread> workers_;
 };
 
 std::size_t worker_number() {
@@ -127,7 +135,7 @@ void Jobs::spread(std::size_t count, void (*work)(const void*, std::size_t), con
 
 void relax(std::uint32_t round) {
     if (round < rounds_before_yielding) {
-        _mm_pause();
+        pause_briefly();
     } else {
         std::this_thread::yield();
     }

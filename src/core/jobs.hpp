@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/float_mode.hpp"
+#include "platform/float_mode.hpp"
 
 #include <crumple/execution.hpp>
 

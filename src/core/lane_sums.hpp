@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/lanes.hpp"
+#include "platform/compiler.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -28,10 +29,10 @@ template <class Term> auto sum_over(std::size_t count, const Term& term) {
     using Floats = std::array<float, sizeof(Sums) / sizeof(float)>;
     std::array<Lanes, Floats().size()> lanes;
     for (std::size_t first = 0; first < count; first += lane_count) {
-#pragma GCC unroll 1
+        CRUMPLE_UNROLL(1)
         for (std::size_t lane = 0; lane < lane_count; ++lane) {
             const auto floats = std::bit_cast<Floats>(term(first + lane));
-#pragma GCC unroll 32
+            CRUMPLE_UNROLL(32)
             for (std::size_t i = 0; i < floats.size(); ++i) {
                 lanes[i][lane] += floats[i];
             }

@@ -64,8 +64,8 @@ HWY_INLINE std::uint32_t bits(Mask m) { return static_cast<std::uint32_t>(hn::Bi
 HWY_INLINE Real select(Mask m, Real yes, Real no) { return hn::IfThenElse(m.raw, yes.raw, no.raw); }
 HWY_INLINE Real when(Mask m, Real yes) { return hn::IfThenElseZero(m.raw, yes.raw); }
 
-// The scalar forms copy what x86 does with zeros of opposite sign and with NaN.
-#if HWY_TARGET == HWY_SCALAR
+// All targets copy what x86 does with zeros of opposite sign and with NaN. Highway's forms for WebAssembly do.
+#if HWY_TARGET == HWY_SCALAR || HWY_ARCH_ARM
 HWY_INLINE Real min(Real a, Real b) { return select(a < b, a, b); }
 HWY_INLINE Real max(Real a, Real b) { return select(a > b, a, b); }
 #else

@@ -1,27 +1,13 @@
 #include "core/simd.hpp"
 
-#include <hwy/targets.h>
+#include <algorithm>
 
 namespace crumple {
 
-bool is_supported(Simd simd) {
-    // Asking the processor takes microseconds, and far longer in a virtual machine.
-    static const std::int64_t targets = hwy::SupportedTargets();
-    switch (simd) {
-    case Simd::avx512: return (targets & HWY_AVX3) != 0;
-    case Simd::avx2: return (targets & HWY_AVX2) != 0;
-    default: return true;
-    }
-}
-
 Simd resolved(Simd simd) {
-    if (simd != Simd::best) {
-        return simd;
-    }
-    if (is_supported(Simd::avx512)) {
-        return Simd::avx512;
-    }
-    return is_supported(Simd::avx2) ? Simd::avx2 : Simd::scalar;
+    static constexpr std::array widest_first{Simd::avx512, Simd::avx2, Simd::neon, Simd::wasm, Simd::scalar};
+    static const Simd best = *std::ranges::find_if(widest_first, is_supported);
+    return simd == Simd::best ? best : simd;
 }
 
 } // namespace crumple

@@ -1,30 +1,27 @@
-// The targets that kernels are compiled for, and the choice among them. Include it before any Highway header.
+// The choice among a kernel's builds. Include it before any Highway header.
 // models/arcade/handling.cpp shows how a kernel's source file is laid out.
 #pragma once
 
-#include <crumple/execution.hpp>
-
-// Every further target costs build time and needs its own proof that it gives the same bits.
-#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SCALAR))
-#define HWY_BROKEN_EMU128 1
-#ifndef HWY_COMPILE_ONLY_SCALAR
-#define HWY_COMPILE_ALL_ATTAINABLE
-#endif
+#include "platform/simd_targets.hpp"
 
 namespace crumple {
 
 /// `best` becomes the widest target that this processor has.
 Simd resolved(Simd simd);
 
-template <class Kernel> Kernel* choose_kernel(Simd simd, Kernel* scalar, Kernel* avx2, Kernel* avx512) {
+template <class Kernel> Kernel* choose_kernel(Simd simd, Kernel* scalar, Kernel* narrow, Kernel* wide) {
     switch (resolved(simd)) {
-    case Simd::avx512: return avx512;
-    case Simd::avx2: return avx2;
-    default: return scalar;
+    case Simd::scalar: return scalar;
+    case Simd::avx512: return wide;
+    default: return narrow;
     }
 }
 
 } // namespace crumple
 
 /// The build of a kernel for one target. Highway's own dispatch is global, and worlds choose for themselves.
-#define CRUMPLE_KERNEL(simd, name) choose_kernel(simd, &N_SCALAR::name, &N_AVX2::name, &N_AVX3::name)
+#define CRUMPLE_KERNEL(simd, name) choose_kernel(simd, &N_SCALAR::name, &CRUMPLE_NARROW::name, &CRUMPLE_WIDE::name)
+
+/// For a kernel that works on four lanes, and gains nothing from more.
+#define CRUMPLE_NARROW_KERNEL(simd, name)                                                                              \
+    choose_kernel(simd, &N_SCALAR::name, &CRUMPLE_NARROW::name, &CRUMPLE_NARROW::name)

@@ -1,6 +1,6 @@
 // The arithmetic that crumple/math.hpp offers to games.
-#include "core/float_mode.hpp"
 #include "core/vector.hpp"
+#include "platform/float_mode.hpp"
 
 namespace crumple::vec {
 

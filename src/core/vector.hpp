@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/elementary.hpp"
+#include "platform/compiler.hpp"
 
 #include <crumple/math.hpp>
 
@@ -59,7 +60,7 @@ constexpr Quat operator*(Quat a, Quat b) {
 }
 
 /// Inlined by force: as a call, its result comes back through memory in pieces that the caller has to wait for.
-[[gnu::always_inline]] constexpr Vec3 operator*(Quat q, Vec3 v) {
+CRUMPLE_ALWAYS_INLINE constexpr Vec3 operator*(Quat q, Vec3 v) {
     const Vec3 axis{q.x, q.y, q.z};
     const Vec3 twist = 2 * cross(axis, v);
     return v + q.w * twist + cross(axis, twist);

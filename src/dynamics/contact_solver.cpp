@@ -1,7 +1,7 @@
 #include "dynamics/contact_solver.hpp"
 
-#include "core/prefetch.hpp"
 #include "core/simd.hpp"
+#include "platform/processor.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dynamics/contact_solver.cpp"

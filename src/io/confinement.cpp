@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "io/real_path.hpp"
+#include "platform/files.hpp"
 
 #include <algorithm>
 
@@ -28,8 +29,8 @@ bool leads_under(const fs::path& root, const fs::path& file) {
         } else if (!name.empty() && name != ".") {
             reached /= name;
         }
-        if (fs::is_symlink(reached, problem)) {
-            reached = fs::canonical(reached, problem);
+        if (is_link(reached)) {
+            reached = link_target(reached);
         }
         if (reached.empty() || (!starts_with(reached, root) && !starts_with(root, reached))) {
             return false;

@@ -4,7 +4,7 @@
 #include "io/confinement.hpp"
 #include "io/file_reading.hpp"
 #include "io/input_watch.hpp"
-#include "io/open_file.hpp"
+#include "platform/files.hpp"
 
 #include <utf8.h>
 

@@ -4,13 +4,11 @@
 #include "io/confinement.hpp"
 #include "io/file.hpp"
 #include "io/interruption.hpp"
-#include "io/open_file.hpp"
 #include "io/output_guard.hpp"
 #include "io/paths.hpp"
+#include "platform/files.hpp"
 
 #include <fmt/format.h>
-
-#include <unistd.h>
 
 #include <random>
 
@@ -26,8 +24,9 @@ public:
         remove_abandoned();
         // Another writer can mistake it for abandoned just before it is locked.
         for (std::error_code unseen; !problem_ && !fs::exists(path_, unseen);) {
-            path_ = fmt::format("{}.{:08x}.part", target_.string(), std::random_device()());
-            file_ = open_file(path_, "wb");
+            path_ = target_;
+            path_ += fmt::format(".{:08x}.part", std::random_device()());
+            file_ = open_file(path_, Access::create);
             if (expect(file_ != nullptr)) {
                 lock(file_);
             }
@@ -53,7 +52,7 @@ public:
 
     std::error_code commit() {
         // Without the sync, a power cut could leave the new name on an empty file.
-        if (!problem_ && expect(std::fflush(file_.get()) == 0 && fsync(fileno(file_.get())) == 0)) {
+        if (!problem_ && expect(flush_to_disk(file_))) {
             problem_ = OutputGuard::put_in_place(path_, target_);
         }
         return problem_;
@@ -75,7 +74,7 @@ private:
         std::error_code ignored;
         for (fs::directory_iterator it(target_.parent_path(), ignored), end; it != end; it.increment(ignored)) {
             if (is_part(it->path()) && fs::is_regular_file(it->symlink_status(ignored))) {
-                if (const File file = open_file(it->path(), "r+b"); file && try_lock(file)) {
+                if (const File file = open_file(it->path(), Access::update); file && try_lock(file)) {
                     fs::remove(it->path(), ignored);
                 }
             }

@@ -2,7 +2,7 @@
 
 #include "core/hash.hpp"
 
-#include "io/open_file.hpp"
+#include "platform/files.hpp"
 
 #include <fmt/format.h>
 
@@ -27,7 +27,7 @@ std::uint64_t hash_of_name(const fs::path& file) {
 
 std::uint64_t hash_of_result(std::string_view writer, const fs::path& path) {
     std::uint64_t hash = hash_bytes(std::as_bytes(std::span(writer)));
-    const File file = open_file(path, "rb");
+    const File file = open_file(path, Access::read);
     std::vector<std::byte> block(std::size_t{1} << 16U);
     while (const std::size_t size = file ? std::fread(block.data(), 1, block.size(), file.get()) : 0) {
         hash = hash_bytes(std::span(block).first(size), hash);
@@ -44,12 +44,11 @@ public:
     Record(const fs::path& folder, Use use) : path_(folder / ".crumple-results") {
         std::error_code absent;
         // It is written in place, so a link could lead anywhere.
-        const fs::file_status status = fs::symlink_status(path_, absent);
-        if (!fs::exists(status) || fs::is_regular_file(status)) {
+        if (!is_link(path_) && (!fs::exists(path_, absent) || fs::is_regular_file(path_, absent))) {
             if (use == Use::update) {
-                open_file(path_, "ab");
+                open_file(path_, Access::touch);
             }
-            file_ = open_file(path_, "r+b");
+            file_ = open_file(path_, Access::update);
         }
         if (file_) {
             lock(file_);
@@ -113,15 +112,13 @@ std::string OutputGuard::reason_to_keep(const fs::path& target) {
 }
 
 std::error_code OutputGuard::put_in_place(const fs::path& written, const fs::path& target) {
-    std::error_code problem;
     if (current_guard == nullptr || current_guard->rules_.is_own) {
-        fs::rename(written, target, problem);
-        return problem;
+        return replace_file(written, target);
     }
     const std::uint64_t result = hash_of_result(current_guard->rules_.writer, written);
     // Done under the lock, so that no other process sees the file and the record disagree.
     Record record(target.parent_path(), Record::Use::update);
-    fs::rename(written, target, problem);
+    const std::error_code problem = replace_file(written, target);
     if (!problem) {
         record.enter(target, result);
     }

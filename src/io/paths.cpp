@@ -3,6 +3,7 @@
 #include "core/hash.hpp"
 
 #include "io/confinement.hpp"
+#include "platform/files.hpp"
 
 #include <fmt/format.h>
 
@@ -15,7 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool leads_outside(const fs::path& relative) { return relative.empty() || *relative.begin() == ".."; }
+bool leads_outside(const fs::path& relative) {
+    return relative.empty() || relative.has_root_path() || *relative.begin() == "..";
+}
 
 /// Users' scenes and logs hold these, so the hash can never change.
 std::string masked(const fs::path& name) {
@@ -66,8 +69,7 @@ fs::path unmasked(const fs::path& folder, const fs::path& name) {
 fs::path tidied(const fs::path& folder) {
     fs::path reached;
     for (const fs::path& name : folder) {
-        std::error_code absent;
-        if (name == ".." && !reached.empty() && reached.filename() != ".." && !fs::is_symlink(reached, absent)) {
+        if (name == ".." && !reached.empty() && reached.filename() != ".." && !is_link(reached)) {
             reached = reached.parent_path();
         } else if (!name.empty() && name != ".") {
             reached /= unmasked(reached, name);
@@ -79,7 +81,7 @@ fs::path tidied(const fs::path& folder) {
 /// Where a root is set, the names under it were given without it.
 bool is_as_given(const fs::path& file) {
     const bool has_root = file.is_absolute() && is_confined() && check_confinement(file);
-    return !has_root && std::ranges::none_of(file, [](auto& part) { return unmasked_names().has(part); });
+    return !has_root && std::ranges::none_of(file, [](const fs::path& part) { return unmasked_names().has(part); });
 }
 
 } // namespace
@@ -89,8 +91,10 @@ bool names_a_file(const std::string& name) {
 }
 
 fs::path folder_from(const fs::path& from, const fs::path& to) {
-    fs::path way;
-    for (const fs::path& name : real_folder(to).lexically_proximate(real_folder(from))) {
+    // On Windows, no relative path leads to another drive.
+    const fs::path proximate = real_folder(to).lexically_proximate(real_folder(from));
+    fs::path way = proximate.root_path();
+    for (const fs::path& name : proximate.relative_path()) {
         const bool was_given = std::ranges::find(to, name) != to.end() && !unmasked_names().has(name);
         way /= was_given || name == ".." || name == "." ? name : fs::path(masked(name));
     }

@@ -1,5 +1,7 @@
 #include "io/real_path.hpp"
 
+#include "platform/files.hpp"
+
 namespace crumple {
 
 namespace fs = std::filesystem;
@@ -15,9 +17,9 @@ fs::path real_path(const fs::path& path) {
         } else if (!name.empty() && name != ".") {
             reached /= name;
         }
-        if (fs::is_symlink(reached, problem)) {
-            const fs::path target = fs::canonical(reached, problem);
-            reached = problem ? reached : target;
+        if (is_link(reached)) {
+            const fs::path target = link_target(reached);
+            reached = target.empty() ? reached : target;
         }
     }
     return reached.empty() ? path : reached;

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "io/json.hpp"
+#include "io/numbers.hpp"
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
 
 namespace crumple {
@@ -13,7 +13,7 @@ namespace crumple {
 inline Json rounded_json(float value) {
     const std::string digits = std::abs(value) < 10 ? fmt::format("{:.4f}", value) : fmt::format("{:.5g}", value);
     double rounded = 0;
-    std::from_chars(digits.data(), digits.data() + digits.size(), rounded);
+    read_number(digits, rounded);
     return Json::number(rounded + 0.0); // The sum makes 0 of −0.
 }
 

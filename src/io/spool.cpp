@@ -3,7 +3,7 @@
 #include "core/error.hpp"
 #include "io/bytes.hpp"
 #include "io/compression.hpp"
-#include "io/open_file.hpp"
+#include "platform/files.hpp"
 
 #include <cstring>
 #include <limits>
@@ -37,10 +37,9 @@ void Spool::spill() {
     }
     const Result<std::string> block = compress(recent_);
     const std::size_t size = block ? block->size() : 0;
-    if (file_ && block && std::fseek(file_.get(), file_size_, SEEK_SET) == 0 &&
-        std::fwrite(&size, sizeof size, 1, file_.get()) == 1 && std::fwrite(block->data(), size, 1, file_.get()) == 1 &&
-        std::fflush(file_.get()) == 0) {
-        file_size_ += static_cast<long>(sizeof size + size);
+    if (file_ && block && seek(file_.get(), file_size_) && std::fwrite(&size, sizeof size, 1, file_.get()) == 1 &&
+        std::fwrite(block->data(), size, 1, file_.get()) == 1 && std::fflush(file_.get()) == 0) {
+        file_size_ += static_cast<std::int64_t>(sizeof size + size);
         recent_.clear();
         recent_.shrink_to_fit();
     }
@@ -52,11 +51,11 @@ Result<std::string> Spool::Reader::next_block() {
         return std::exchange(recent_, {});
     }
     std::size_t size = 0;
-    if (std::fseek(file_.get(), offset_, SEEK_SET) == 0 && std::fread(&size, sizeof size, 1, file_.get()) == 1 &&
+    if (seek(file_.get(), offset_) && std::fread(&size, sizeof size, 1, file_.get()) == 1 &&
         std::cmp_less(size, end_ - offset_)) {
         std::string block(size, '\0');
         if (std::fread(block.data(), size, 1, file_.get()) == 1) {
-            offset_ += static_cast<long>(sizeof size + size);
+            offset_ += static_cast<std::int64_t>(sizeof size + size);
             return decompress(block, std::numeric_limits<std::size_t>::max());
         }
     }

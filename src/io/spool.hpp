@@ -4,6 +4,7 @@
 
 #include <crumple/error.hpp>
 
+#include <cstdint>
 #include <cstdio>
 #include <memory>
 #include <optional>
@@ -28,7 +29,7 @@ private:
     void spill();
 
     std::shared_ptr<std::FILE> file_; ///< Blocks of records, each after its size.
-    long file_size_ = 0;
+    std::int64_t file_size_ = 0;
     std::string recent_;              ///< The latest records, likewise.
     std::size_t last_ = 0;            ///< Where the last record starts in `recent_`.
     std::size_t unspilled_bytes_ = 0; ///< The bytes of `recent_` that could not be written to disk.
@@ -46,7 +47,7 @@ private:
     Result<std::string> next_block();
 
     std::shared_ptr<std::FILE> file_;
-    long offset_ = 0, end_ = 0;
+    std::int64_t offset_ = 0, end_ = 0;
     std::string recent_, block_;
     std::size_t at_ = 0;
 };

@@ -199,7 +199,7 @@ private:
             return failure(Fault::invalid_params,
                            fmt::format("protocolVersion must be a string, such as {}", revisions.back()));
         }
-        const auto* const agreed = std::find(revisions.begin(), revisions.end() - 1, wanted->text);
+        const auto agreed = std::find(revisions.begin(), revisions.end() - 1, wanted->text);
         revision_ = static_cast<Revision>(agreed - revisions.begin());
         const Json server =
             Json::object().add("name", Json::string("crumple")).add("version", Json::string(CRUMPLE_VERSION));

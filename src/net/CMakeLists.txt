@@ -1,5 +1,5 @@
 find_path(SODIUM_INCLUDE_DIR sodium.h REQUIRED)
-find_library(SODIUM_LIBRARY sodium REQUIRED)
+find_library(SODIUM_LIBRARY NAMES sodium libsodium REQUIRED)
 
 crumple_add_layer(net
     SOURCES inbound.cpp link.cpp messages.cpp outbound.cpp playback.cpp poses.cpp replica.cpp replicator.cpp

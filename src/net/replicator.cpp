@@ -1,7 +1,7 @@
 #include "core/error.hpp"
-#include "core/float_mode.hpp"
 #include "io/bytes.hpp"
 #include "net/node.hpp"
+#include "platform/float_mode.hpp"
 
 #include <crumple/replication.hpp>
 

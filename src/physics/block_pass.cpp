@@ -1,9 +1,9 @@
 #include "physics/block_pass.hpp"
 
-#include "core/prefetch.hpp"
 #include "dynamics/impacts.hpp"
 #include "physics/contact_making.hpp"
 #include "physics/seams.hpp"
+#include "platform/processor.hpp"
 
 namespace crumple::physics {
 namespace {

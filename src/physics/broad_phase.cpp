@@ -1,6 +1,6 @@
 #include "physics/broad_phase.hpp"
 
-#include "core/prefetch.hpp"
+#include "platform/processor.hpp"
 
 namespace crumple::physics {
 namespace {

@@ -1,9 +1,9 @@
 #include "physics/solid.hpp"
 
 #include "core/error.hpp"
-#include "core/float_mode.hpp"
 #include "physics/fields.hpp"
 #include "physics/piece.hpp"
+#include "platform/float_mode.hpp"
 
 namespace crumple::physics {
 namespace {

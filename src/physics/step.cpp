@@ -1,9 +1,9 @@
 // The order of a step.
-#include "core/float_mode.hpp"
 #include "physics/free_motion.hpp"
 #include "physics/scene.hpp"
 #include "physics/scene_impl.hpp"
 #include "physics/tunnelling.hpp"
+#include "platform/float_mode.hpp"
 
 namespace crumple::physics {
 namespace {

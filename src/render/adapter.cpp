@@ -1,8 +1,7 @@
 #include "render/adapter.hpp"
 
 #include "core/error.hpp"
-
-#include <dlfcn.h>
+#include "platform/linux.hpp"
 
 #include <algorithm>
 #include <array>
@@ -39,9 +38,8 @@ bool has_extension(std::string_view name) {
         std::uint32_t version;
     };
     using Enumerate = std::int32_t (*)(const char* layer, std::uint32_t* count, Extension* extensions);
-    const std::unique_ptr<void, int (*)(void*)> loader(dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_NOLOAD), dlclose);
     const auto enumerate =
-        loader ? reinterpret_cast<Enumerate>(dlsym(loader.get(), "vkEnumerateInstanceExtensionProperties")) : nullptr;
+        reinterpret_cast<Enumerate>(function_of_loaded("libvulkan.so.1", "vkEnumerateInstanceExtensionProperties"));
     std::uint32_t count = 0;
     if (enumerate == nullptr || enumerate(nullptr, &count, nullptr) != 0) {
         return false;
@@ -82,13 +80,10 @@ std::optional<Adapter> best_adapter(bool software, const Presentation* window) {
 
 /// A package has its driver beside wgpu, wherever it has been put.
 std::filesystem::path lavapipe_manifest() {
-    if (Dl_info wgpu{}; dladdr(reinterpret_cast<void*>(&wgpuCreateInstance), &wgpu) != 0) {
-        std::filesystem::path packaged = std::filesystem::path(wgpu.dli_fname).replace_filename("lvp_icd.json");
-        if (std::error_code ignored; exists(packaged, ignored)) {
-            return packaged;
-        }
-    }
-    return configured_manifest;
+    const std::filesystem::path packaged =
+        library_holding(reinterpret_cast<void*>(&wgpuCreateInstance)).replace_filename("lvp_icd.json");
+    std::error_code ignored;
+    return packaged.has_parent_path() && exists(packaged, ignored) ? packaged : configured_manifest;
 }
 
 /// The loader takes a driver from outside its search path only through the environment, which is put back at once.
@@ -97,9 +92,9 @@ std::optional<Adapter> lavapipe_adapter(const Presentation* window) {
     if (manifest.empty()) {
         return std::nullopt;
     }
-    setenv(driver_variable, manifest.c_str(), 1);
+    set_environment(driver_variable, manifest.c_str());
     std::optional<Adapter> adapter = best_adapter(true, window);
-    unsetenv(driver_variable);
+    set_environment(driver_variable, nullptr);
     return adapter;
 }
 

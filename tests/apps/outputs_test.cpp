@@ -81,6 +81,7 @@ TEST_F(Outputs, a_failed_golden_spares_a_persons_picture) {
 }
 
 TEST_F(Outputs, no_file_names_a_folder_that_the_user_did_not_and_each_opens_from_anywhere) {
+    REQUIRE_LINKS();
     const auto command = [](const std::string& name, const std::string& path) {
         return R"({"command": "space3d.)" + name + R"(", "params": {"path": ")" + path + "\"}}";
     };

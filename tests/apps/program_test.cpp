@@ -56,7 +56,7 @@ TEST(Program, a_simd_target_gives_the_same_replies_or_is_refused_by_name) {
     const std::string sample = source_path("samples/quick-start.jsonc");
     const std::string plain = run_process(program({"exec", sample})).out;
     for (const auto& [name, simd] :
-         {std::pair{"scalar", Simd::scalar}, {"avx2", Simd::avx2}, {"avx512", Simd::avx512}}) {
+         {std::pair{"scalar", Simd::scalar}, {"avx2", Simd::avx2}, {"avx512", Simd::avx512}, {"neon", Simd::neon}}) {
         const Finished finished = run_process(program({"exec", sample, "--simd", name, "--threads", "2", "--json"}));
         EXPECT_EQ(finished.status, is_supported(simd) ? 0 : 1);
         EXPECT_EQ(finished.out, is_supported(simd) ? plain : "");

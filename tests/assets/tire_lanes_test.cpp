@@ -32,8 +32,8 @@ HWY_AFTER_NAMESPACE();
 
 #include "assets/tire_file.hpp"
 #include "core/elementary.hpp"
-#include "core/float_mode.hpp"
 #include "core/hash.hpp"
+#include "platform/float_mode.hpp"
 #include "support/expect.hpp"
 #include "support/files.hpp"
 
@@ -91,7 +91,7 @@ TEST(TireLanes, each_lane_has_its_own_tyre_and_every_target_gives_the_same_bits)
         put(contacts, lane, {c.fz, c.kappa, math::tan(c.alpha), c.gamma, 1, *c.pressure, 1});
         alone[lane] = tire_forces(varied(lane, 0.02f), c);
     }
-    for (const Simd simd : {Simd::scalar, Simd::avx2, Simd::avx512}) {
+    for (const Simd simd : {Simd::scalar, Simd::avx2, Simd::avx512, Simd::neon, Simd::wasm}) {
         if (!is_supported(simd)) {
             continue;
         }

@@ -394,12 +394,14 @@ TEST(C, a_snapshot_takes_any_world_back_and_a_crash_that_is_avoided_is_withdrawn
 }
 
 TEST(C, the_hosts_job_system_runs_the_tasks_and_changes_no_result) {
+    REQUIRE_THREADS();
     const auto run_tasks = [](void* context, std::uint32_t count, CrumpleTask task, void* task_context) {
         *static_cast<std::uint32_t*>(context) += count;
-        const std::jthread worker(task, task_context);
+        std::thread worker(task, task_context);
         for (std::uint32_t i = 1; i < count; ++i) {
             task(task_context);
         }
+        worker.join();
     };
     std::uint32_t tasks = 0;
     const CrumpleWorldOptions options{.size = sizeof options, .threads = 3, .run_tasks = run_tasks, .context = &tasks};

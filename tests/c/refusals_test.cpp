@@ -160,8 +160,9 @@ TEST(CRefusals, a_list_without_room_says_how_much_it_needs_and_writes_nothing) {
 }
 
 TEST(CRefusals, errors_are_kept_for_each_thread) {
+    REQUIRE_THREADS();
     EXPECT_EQ(crumple_step(0, 1), CRUMPLE_E_HANDLE);
-    std::jthread([] { EXPECT_TRUE(refused(crumple_destroy_body(0), CRUMPLE_E_HANDLE, "body")); }).join();
+    std::thread([] { EXPECT_TRUE(refused(crumple_destroy_body(0), CRUMPLE_E_HANDLE, "body")); }).join();
     EXPECT_EQ(last_error(), "world: is null");
 }
 

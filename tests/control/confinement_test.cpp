@@ -22,7 +22,8 @@ struct Root : testing::Test {
     fs::path outside = folder / "root-neighbour";
     Driver driver{{.root = root}};
 
-    Root() {
+    void SetUp() override {
+        REQUIRE_LINKS();
         must(write_file(root / "models/own.obj", triangle));
         must(write_file(outside / "other.obj", triangle));
         fs::create_directory_symlink(outside, root / "door");
@@ -31,6 +32,19 @@ struct Root : testing::Test {
         fs::create_symlink(root / "models/own.obj", outside / "back.obj");
     }
 };
+
+TEST(PlainRoot, no_path_without_links_leads_outside_it) {
+    const TempFolder folder;
+    const fs::path outside = folder.write("root-neighbour/other.obj", triangle);
+    folder.write("root/own.obj", triangle);
+    Driver driver{{.root = folder / "root"}};
+    EXPECT_EQ(number(driver("model.info", path_param("own.obj")), "triangles"), 1);
+    for (const fs::path& path : {outside, fs::path("../root-neighbour/other.obj"), fs::path("/other.obj")}) {
+        for (const std::string_view command : {"model.info", "save"}) {
+            EXPECT_TRUE(driver.refuses(command, path_param(path), "E_FILE", "path", "is outside")) << command << path;
+        }
+    }
+}
 
 TEST_F(Root, files_are_named_from_it_in_commands_and_in_results) {
     fs::create_directory_symlink(root / "models", root / "shortcut");

@@ -101,7 +101,7 @@ TEST(Elementary, every_target_gives_the_same_bits) {
         }
         using Bits = std::array<std::uint32_t, 10 * lane_count>;
         const auto bits_from = [&](Simd simd) { return std::bit_cast<Bits>(CRUMPLE_KERNEL(simd, evaluate_all)(x, y)); };
-        for (const Simd simd : {Simd::avx2, Simd::avx512}) {
+        for (const Simd simd : {Simd::avx2, Simd::avx512, Simd::neon, Simd::wasm}) {
             ASSERT_TRUE(!is_supported(simd) || bits_from(simd) == bits_from(Simd::scalar));
         }
     }

@@ -18,6 +18,7 @@ TEST(File, writing_makes_folders_and_leaves_no_temporary) {
 }
 
 TEST(File, writing_follows_a_link_keeps_permissions_and_spares_a_read_only_file) {
+    REQUIRE_LINKS();
     using std::filesystem::perms;
     const test::TempFolder folder;
     const auto real = folder.write("real.txt", "old");

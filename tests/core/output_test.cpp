@@ -44,6 +44,7 @@ TEST_F(Output, only_a_writers_own_untouched_result_is_replaced_without_force) {
 }
 
 TEST_F(Output, an_input_is_kept_by_every_spelling) {
+    REQUIRE_LINKS();
     const fs::path file = folder / "real/a.txt";
     must(write(file, "input"));
     fs::create_symlink(file, folder / "link");
@@ -70,7 +71,8 @@ TEST_F(Output, the_record_moves_with_its_folder_and_forgets_what_is_gone) {
 }
 
 TEST_F(Output, writers_that_share_a_folder_and_a_file_do_not_refuse_each_other) {
-    std::vector<std::jthread> writers;
+    REQUIRE_THREADS();
+    std::vector<std::thread> writers;
     writers.reserve(4);
     for (int i = 0; i < 4; ++i) {
         writers.emplace_back([this, name = std::to_string(i)] {
@@ -80,7 +82,7 @@ TEST_F(Output, writers_that_share_a_folder_and_a_file_do_not_refuse_each_other) 
             }
         });
     }
-    writers.clear();
+    std::ranges::for_each(writers, &std::thread::join);
     EXPECT_EQ(files(), 4 + 1 + 1);
 }
 

@@ -85,7 +85,7 @@ TEST(DeformedModel, every_target_gives_the_same_bits) {
     const std::vector record{post_hit, at_frame(side_hit, 30), at_frame(wall_hit, 38)};
     const DeformDesc desc = car_desc();
     const deform::Dents dents{record, desc, car_box, 40};
-    for (const Simd simd : {Simd::avx2, Simd::avx512}) {
+    for (const Simd simd : {Simd::avx2, Simd::avx512, Simd::neon, Simd::wasm}) {
         if (is_supported(simd)) {
             EXPECT_TRUE(same_bits(built_once(dents, simd), built_once(dents, Simd::scalar)));
         }

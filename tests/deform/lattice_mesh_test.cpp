@@ -61,7 +61,7 @@ TEST_F(LatticeMesh, vertices_normals_and_tangents_follow_the_trilinear_field) {
 }
 
 TEST_F(LatticeMesh, changes_cell_by_cell_give_the_bits_of_one_change_on_every_target) {
-    for (const Simd simd : {Simd::avx2, Simd::avx512, Simd::scalar}) {
+    for (const Simd simd : {Simd::avx2, Simd::avx512, Simd::neon, Simd::wasm, Simd::scalar}) {
         if (!is_supported(simd)) {
             continue;
         }

@@ -12,8 +12,10 @@
 
 #include <fmt/format.h>
 
+#ifdef __linux__
 #include <sys/resource.h>
 #include <unistd.h>
+#endif
 
 #include <csignal>
 #include <iostream>
@@ -155,6 +157,7 @@ TEST(Limits, a_grid_or_a_picture_that_is_too_large_is_refused_unmade) {
     EXPECT_LT(bytes_taken_by(refuse), 4 * megabyte);
 }
 
+#ifdef __linux__
 // Each of these changes its process for good, and so runs in one of its own.
 
 template <class Hinder> void expect_failed_writes(const Hinder& hinder, const std::string& cause) {
@@ -194,6 +197,7 @@ TEST(Writing, into_a_folder_that_forbids_it_says_so_and_keeps_the_old_file) {
     };
     expect_failed_writes(forbid, "old': Permission denied");
 }
+#endif
 
 } // namespace
 } // namespace crumple::test

@@ -124,6 +124,7 @@ TEST(Spellings, of_a_scenario) {
     expect_all(of_json(scenario), "JSON", read, "passed\nsteps[1] held: ");
 }
 
+#if CRUMPLE_BUILD_PROGRAM
 TEST(Spellings, of_a_script) {
     const auto read = [](const fs::path& file) {
         World world = must(World::create());
@@ -139,6 +140,7 @@ TEST(Spellings, of_a_script) {
 )";
     expect_all(of_text(script), "LUA", read, hash_after_three_steps());
 }
+#endif
 
 TEST(Spellings, of_a_tire_file) {
     const auto read = [](const fs::path& file) {

@@ -36,6 +36,7 @@ TEST_F(Sandbox, requires_its_own_files_once_and_names_them_in_errors) {
 }
 
 TEST_F(Sandbox, reaches_no_file_outside_its_folder) {
+    REQUIRE_LINKS();
     const std::string outside = folder.write("other/secret.lua", "print('read')").string();
     fs::create_directories(folder / "mod");
     fs::create_directory_symlink(folder / "other", folder / "mod/door");

@@ -101,6 +101,7 @@ TEST(Prefabs, a_wreck_of_a_model_in_memory_is_saved_whole_and_opens_after_all_el
 }
 
 TEST(Prefabs, one_from_another_thread_serves_two_worlds_at_once_with_the_same_bits) {
+    REQUIRE_THREADS();
     const Prefab prefab = std::async(std::launch::async, [] { return must(Prefab::load("builtin:car_body")); }).get();
     const auto crash = [&] {
         Track track;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/vector.hpp"
+#include "support/platform.hpp"
 
 #include <crumple/error.hpp>
 

@@ -78,7 +78,7 @@ std::uint64_t hash_after_a_drive(const Execution& execution) {
 
 TEST(DrivingRepeats, on_any_threads_and_vector_width) {
     const std::uint64_t expected = hash_after_a_drive({.simd = Simd::scalar});
-    for (const Simd simd : {Simd::scalar, Simd::avx2, Simd::avx512}) {
+    for (const Simd simd : {Simd::scalar, Simd::avx2, Simd::avx512, Simd::neon, Simd::wasm}) {
         if (is_supported(simd)) {
             EXPECT_EQ(hash_after_a_drive({.threads = 3, .simd = simd}), expected);
         }

@@ -257,7 +257,7 @@ TEST(SoloVessel, every_simd_width_and_every_copy_gives_the_same_bits) {
     const Environment sea{.waves{{0.4f, 12, 0.3f}, {0.2f, 5, 2}}};
     for (const Vessel& desc : {damped(barge()), vessel_preset(VesselPreset::motorboat)}) {
         std::vector<std::uint64_t> hashes;
-        for (const Simd simd : {Simd::scalar, Simd::avx2, Simd::best}) {
+        for (const Simd simd : {Simd::scalar, is_supported(Simd::avx2) ? Simd::avx2 : Simd::scalar, Simd::best}) {
             SoloVessel boat = must(SoloVessel::create(desc, heeled(0.3f, 0.2f), sea, simd));
             run(boat, 1);
             SoloVessel copy = boat;

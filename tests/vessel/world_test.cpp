@@ -192,7 +192,7 @@ TEST(VesselInWorld, threads_simd_and_snapshots_give_the_same_bits) {
     const std::uint64_t expected = first.hash();
     must(first.despawn(vessels[1]));
 
-    for (const Simd simd : {Simd::avx2, Simd::best}) {
+    for (const Simd simd : {is_supported(Simd::avx2) ? Simd::avx2 : Simd::scalar, Simd::best}) {
         World world = must(World::create({}, {.threads = 3, .simd = simd}));
         regatta(world);
         must(world.step(120));

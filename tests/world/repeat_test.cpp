@@ -1,7 +1,7 @@
 #include "support/track.hpp"
 #include "world/fields.hpp"
 
-#include <thread>
+#include <future>
 
 namespace crumple::test {
 namespace {
@@ -55,7 +55,7 @@ TEST(PileUp, of_50_cars_is_the_same_on_any_threads_and_vector_width) {
     EXPECT_GE(toll_of(plain).cars_damaged, 40U);
     EXPECT_GE(toll_of(plain).parts_lost, 10U);
 
-    for (const Simd simd : {Simd::scalar, Simd::avx2, Simd::avx512}) {
+    for (const Simd simd : {Simd::scalar, Simd::avx2, Simd::avx512, Simd::neon, Simd::wasm}) {
         for (const std::uint32_t threads : {1, 2, 8}) {
             if (is_supported(simd)) {
                 World world = pileup(50, {threads, simd});
@@ -67,6 +67,7 @@ TEST(PileUp, of_50_cars_is_the_same_on_any_threads_and_vector_width) {
 }
 
 TEST(PileUp, is_the_same_in_worlds_that_run_side_by_side_from_one_snapshot) {
+    REQUIRE_THREADS();
     World first = pileup(12);
     must(first.step(40));
     Snapshot shared;
@@ -75,14 +76,14 @@ TEST(PileUp, is_the_same_in_worlds_that_run_side_by_side_from_one_snapshot) {
 
     std::array<Hashes, 3> results;
     {
-        std::vector<std::jthread> threads;
+        std::vector<std::future<void>> threads;
         threads.reserve(results.size());
         for (Hashes& result : results) {
-            threads.emplace_back([&] {
+            threads.push_back(std::async(std::launch::async, [&] {
                 World world = must(World::create());
                 must(world.restore(shared));
                 result = run_and_hash(world, expected.size());
-            });
+            }));
         }
     }
     EXPECT_THAT(results, testing::Each(expected));

@@ -7,9 +7,11 @@
 #include "support/track.hpp"
 #include "world/save/header.hpp"
 
+#ifdef __linux__
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <csignal>
 #include <random>
@@ -253,6 +255,7 @@ TEST(SavedWorld, with_deeply_nested_shapes_opens_again_or_is_not_saved) {
     EXPECT_TRUE(refused(nested(50), ErrorCode::capacity, "nested"));
 }
 
+#ifdef __linux__
 TEST(SavedWorld, is_left_whole_by_a_process_that_is_killed_while_it_saves_over_it) {
     const TempFolder folder;
     const Track old;
@@ -275,6 +278,7 @@ TEST(SavedWorld, is_left_whole_by_a_process_that_is_killed_while_it_saves_over_i
     must(reopened.restore_file(folder / "world"));
     EXPECT_EQ(reopened.hash(), old.world.hash());
 }
+#endif
 
 /// Every value of an older document, under the same names. A newer one may have more.
 void expect_kept(const cbor::Item& old, const cbor::Item& now, const std::string& path) {

@@ -71,7 +71,7 @@ void Input::handle(const SDL_Event& event) {
 void Input::handle_key(const SDL_KeyboardEvent& key) {
     held_[key.scancode] = key.down;
     pressed_[key.scancode] = pressed_[key.scancode] || key.down;
-    if (const auto* bound = std::ranges::find(table, key.scancode, &Binding::key); key.down && bound != table.end()) {
+    if (const auto bound = std::ranges::find(table, key.scancode, &Binding::key); key.down && bound != table.end()) {
         if (!key.repeat || bound->action == Action::step_back || bound->action == Action::step_forward) {
             frame_input_.actions.push_back(bound->action);
         }
@@ -93,7 +93,7 @@ void Input::handle_gamepad(const SDL_Event& event) {
     } else if (event.type == SDL_EVENT_GAMEPAD_BUTTON_DOWN) {
         put_last(event.gbutton.which);
         const auto button = static_cast<SDL_GamepadButton>(event.gbutton.button);
-        if (const auto* bound = std::ranges::find(table, button, &Binding::button); bound != table.end()) {
+        if (const auto bound = std::ranges::find(table, button, &Binding::button); bound != table.end()) {
             frame_input_.actions.push_back(bound->action);
         }
     }

@@ -72,7 +72,7 @@ class World(Commands):
         self,
         *,
         threads: int = 1,
-        simd: Literal["best", "scalar", "avx2", "avx512"] = "best",
+        simd: Literal["best", "scalar", "avx2", "avx512", "neon"] = "best",
         keep_log: bool = False,
         **config: object,
     ) -> None:

@@ -3,9 +3,9 @@
 #include "assets/limits.hpp"
 #include "core/names.hpp"
 #include "io/json_syntax.hpp"
+#include "io/numbers.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -29,9 +29,7 @@ double number_in(const Value* value) {
     constexpr double none = std::numeric_limits<double>::quiet_NaN();
     const std::string_view digits = value != nullptr ? std::string_view(value->text) : "";
     double number = value != nullptr && value->kind == Value::Kind::number ? 0 : none; // If it is too small to hold.
-    return std::from_chars(digits.data(), digits.data() + digits.size(), number).ptr == digits.data() + digits.size()
-               ? number
-               : none;
+    return read_number(digits, number).ptr == digits.data() + digits.size() ? number : none;
 }
 
 } // namespace

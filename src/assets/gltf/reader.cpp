@@ -2,7 +2,7 @@
 
 #include "assets/gltf/container.hpp"
 #include "assets/gltf/scene.hpp"
-#include "core/float_mode.hpp"
+#include "platform/float_mode.hpp"
 
 #include <fmt/format.h>
 

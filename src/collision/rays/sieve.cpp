@@ -1,7 +1,7 @@
 #include "collision/rays/sieve.hpp"
 
-#include "core/prefetch.hpp"
 #include "core/simd.hpp"
+#include "platform/processor.hpp"
 
 #include <cstring>
 
@@ -105,7 +105,7 @@ std::span<const Suspect> sieve(std::span<const Crossing> crossings, std::span<co
             prefetch(std::as_bytes(vertices.subspan(corner, 1)));
         }
     }
-    auto* const find = choose_kernel(simd, &N_SCALAR::find_suspects, &N_AVX2::find_suspects, &N_AVX2::find_suspects);
+    auto* const find = CRUMPLE_NARROW_KERNEL(simd, find_suspects);
     return std::span(suspects).first(find(crossings, sights.data(), groups.data(), vertices.data(), suspects.data()));
 }
 

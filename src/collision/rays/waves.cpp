@@ -1,7 +1,7 @@
 // A batch of rays goes down a box tree together, a level at a time.
 #include "collision/box_tree.hpp"
-#include "core/prefetch.hpp"
 #include "core/simd.hpp"
+#include "platform/processor.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "collision/rays/waves.cpp"
@@ -103,8 +103,7 @@ void sort_others(RayBatch& batch, RayBatch::Queue& from, float horizon) {
 void BoxTree::for_each_along(RayBatch& batch, const CrossingVisitor& visit) const {
     constexpr float first_horizon = 24; // m
     constexpr std::size_t most_at_once = 1024;
-    // Four children fill no more than the narrowest vector.
-    auto* const open = choose_kernel(batch.simd, &N_SCALAR::open_nodes, &N_AVX2::open_nodes, &N_AVX2::open_nodes);
+    auto* const open = CRUMPLE_NARROW_KERNEL(batch.simd, open_nodes);
     const auto sort_and_visit = [&](RayBatch::Queue& from, float horizon) {
         sort_others(batch, from, horizon);
         visit(std::span(batch.items).first(batch.item_count));

@@ -1,4 +1,4 @@
 crumple_add_layer(arcade
     SOURCES car.cpp circle_grid.cpp contact.cpp fields.cpp ground.cpp handling.cpp solver.cpp traffic.cpp
     USES core physics
-    PRIVATE hwy::hwy)
+    PRIVATE crumple_highway)

@@ -1,5 +1,7 @@
 #include "models/arcade/ground.hpp"
 
+#include "platform/processor.hpp"
+
 #include <array>
 #include <tuple>
 
@@ -134,7 +136,7 @@ bool Ground::find_tile(VecXZ point, Cursor& cursor) const {
         cursor = {tile_corner(point), tile->second.first, tile->second.count, tile->second.is_cached};
     }
     for (const Facet& facet : std::span(facets_).subspan(cursor.first, cursor.count)) {
-        __builtin_prefetch(&facet);
+        prefetch(&facet);
     }
     return true;
 }

@@ -4,6 +4,6 @@ crumple_add_layer(deform
             lattice.cpp mesh_check.cpp mesh_copies.cpp model_cells.cpp panel.cpp pieces.cpp skin.cpp slicing.cpp
             subdivision.cpp
     USES core assets physics
-    PRIVATE hwy::hwy)
+    PRIVATE crumple_highway)
 # The shared renderer links this file, and should not get the physics with it.
 set_source_files_properties(grid.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

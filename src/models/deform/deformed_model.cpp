@@ -1,7 +1,7 @@
 #include "models/deform/deformed_model.hpp"
 
-#include "core/float_mode.hpp"
 #include "models/deform/cell_kernel.hpp"
+#include "platform/float_mode.hpp"
 
 namespace crumple::deform {
 namespace {

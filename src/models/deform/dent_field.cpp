@@ -1,8 +1,8 @@
 #include "models/deform/dent_field.hpp"
 
 #include "core/elementary.hpp"
-#include "core/float_mode.hpp"
 #include "core/vector.hpp"
+#include "platform/float_mode.hpp"
 
 #include <algorithm>
 

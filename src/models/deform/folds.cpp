@@ -1,10 +1,10 @@
 #include "models/deform/folds.hpp"
 
-#include "core/float_mode.hpp"
 #include "models/deform/axes.hpp"
 #include "models/deform/creasing.hpp"
 #include "models/deform/dent_field.hpp"
 #include "models/deform/lattice.hpp"
+#include "platform/float_mode.hpp"
 
 #include <ranges>
 

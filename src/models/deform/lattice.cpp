@@ -1,10 +1,10 @@
 #include "models/deform/lattice.hpp"
 
 #include "core/error.hpp"
-#include "core/float_mode.hpp"
 #include "models/deform/bending.hpp"
 #include "models/deform/crushing.hpp"
 #include "models/deform/fields.hpp"
+#include "platform/float_mode.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,10 +1,10 @@
 #include "models/deform/pieces.hpp"
 
 #include "core/error.hpp"
-#include "core/float_mode.hpp"
 #include "models/deform/axes.hpp"
 #include "models/deform/mesh_check.hpp"
 #include "models/deform/model_cells.hpp"
+#include "platform/float_mode.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -2,10 +2,10 @@
 
 #include "assets/baking.hpp"
 #include "core/error.hpp"
-#include "core/float_mode.hpp"
 #include "models/deform/creasing.hpp"
 #include "models/deform/mesh_check.hpp"
 #include "models/deform/subdivision.hpp"
+#include "platform/float_mode.hpp"
 
 namespace crumple::deform {
 namespace {

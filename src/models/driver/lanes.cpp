@@ -230,7 +230,8 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
             std::clamp((each.left + each.right) / 2, std::min(room.right, nose), std::max(room.left, nose));
         return each.speed + each.passing_speed(nearest) > path.speed;
     });
-    std::ranges::sort(ahead, {}, [](const Blocker& each) { return std::tie(each.gap, each.left); });
+    std::ranges::sort(ahead, {},
+                      [](const Blocker& each) { return std::tie(each.gap, each.left, each.right, each.speed); });
     Lane lane{.offset = best_offset(around, around.room, wish, before.offset),
               .speed_limit = around.merging_speed,
               .is_boxed_in = around.is_boxed_in,

@@ -2,8 +2,8 @@
 
 #include "core/elementary.hpp"
 #include "core/error.hpp"
-#include "core/prefetch.hpp"
 #include "core/vector.hpp"
+#include "platform/processor.hpp"
 
 #include <limits>
 

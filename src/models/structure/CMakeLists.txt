@@ -3,5 +3,5 @@ crumple_add_layer(structure
             island.cpp island_collider.cpp kernel.cpp layout.cpp mass_fit.cpp narrow_phase.cpp node_body.cpp
             node_contacts.cpp params.cpp shell.cpp solver.cpp surface_kernel.cpp truss.cpp volume.cpp volume_constraints.cpp
     USES core physics deform
-    PRIVATE hwy::hwy)
+    PRIVATE crumple_highway)
 crumple_inline_freely(crumple_structure)

@@ -3,6 +3,7 @@
 #include "models/structure/kernel.hpp"
 
 #include "core/simd.hpp"
+#include "platform/compiler.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/structure/kernel.cpp"
@@ -55,9 +56,14 @@ public:
         for (std::size_t direction = 0; direction < structure::direction_count; ++direction) {
             const structure::BeamGroup& group = truss_.beam_groups[direction];
             structure::BeamState& beams = body.beams[direction];
-            groups_[direction] = {
-                group.step,      row(group.stiffness), row(group.slack), row(group.relief),
-                row(beams.rest), row(beams.length),    row(beams.limit), row(forces.tensions[direction])};
+            groups_[direction] = {static_cast<std::ptrdiff_t>(group.step),
+                                  row(group.stiffness),
+                                  row(group.slack),
+                                  row(group.relief),
+                                  row(beams.rest),
+                                  row(beams.length),
+                                  row(beams.limit),
+                                  row(forces.tensions[direction])};
         }
     }
 
@@ -142,7 +148,7 @@ private:
         Real3 sum = broadcast({});
         Real damped = 0;
         Span next = measure(groups_[0], i, from);
-#pragma GCC unroll 13
+        CRUMPLE_UNROLL(13)
         for (std::size_t direction = 0; direction < structure::direction_count; ++direction) {
             const Span span = next;
             if (direction + 1 < structure::direction_count) {
@@ -204,7 +210,7 @@ void measure_cells(const structure::NodeBody& body, structure::Column& min_volum
     }
     for (std::size_t i = 0; i < min_volumes.size(); i += width) {
         Real smallest = std::numeric_limits<float>::max();
-#pragma GCC unroll 8
+        CRUMPLE_UNROLL(8)
         for (unsigned corner = 0; corner < 8; ++corner) {
             const auto edge = [&](unsigned to) { return position[i + steps[to]] - position[i + steps[corner]]; };
             const auto [a, b, c] = structure::neighbours_of(corner);

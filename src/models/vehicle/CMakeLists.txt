@@ -5,4 +5,4 @@ crumple_add_layer(vehicle
             ground/ground_cache.cpp ground/ground_search.cpp ground/host_ground.cpp ground/probe.cpp ground/ray_casts.cpp
             ground/survey.cpp ground/wheel_casts.cpp
     USES core assets physics
-    PRIVATE hwy::hwy)
+    PRIVATE crumple_highway)

@@ -1,4 +1,4 @@
-#include "core/float_mode.hpp"
+#include "platform/float_mode.hpp"
 
 #include <crumple/vehicle.hpp>
 

@@ -1,11 +1,11 @@
 #include "models/vehicle/stepper.hpp"
 
-#include "core/prefetch.hpp"
 #include "models/vehicle/compile.hpp"
 #include "models/vehicle/ground/host_ground.hpp"
 #include "models/vehicle/ground/wheel_ground.hpp"
 #include "models/vehicle/rest.hpp"
 #include "models/vehicle/surfaces.hpp"
+#include "platform/processor.hpp"
 
 #include <utility>
 
@@ -260,6 +260,7 @@ void step_batch(Batch& batch, Workspace& work, const StepContext& context) {
         work.carriers[lane] = neighbours.size() - std::ranges::partition(neighbours, [&](auto other) {
                                                       return scene.may_carry(other, body);
                                                   }).size();
+        std::ranges::sort(std::span(neighbours).first(work.carriers[lane]));
         set_lane(plain, lane, work.carriers[lane] == 0 && context.host == nullptr);
     });
     for_each_lane(work.search.cast_rays(roll.to_step, plain, scene, context.settings, batch, work.chassis),

@@ -2,7 +2,7 @@
 
 #include "core/elementary.hpp"
 #include "core/error.hpp"
-#include "core/float_mode.hpp"
+#include "platform/float_mode.hpp"
 
 #include <algorithm>
 

@@ -4,4 +4,4 @@ crumple_add_layer(vessel
             presets.cpp propulsion.cpp readouts.cpp rules.cpp sealing.cpp simplification.cpp skin.cpp solo.cpp state.cpp
             step.cpp surroundings.cpp wading.cpp
     USES core assets physics
-    PRIVATE hwy::hwy)
+    PRIVATE crumple_highway)

@@ -1,5 +1,5 @@
 // Drag and damping are given for a hull that is all under water, so they are large for one that floats high.
-#include "core/float_mode.hpp"
+#include "platform/float_mode.hpp"
 
 #include <crumple/vessel.hpp>
 

@@ -15,7 +15,7 @@ std::vector<Vec3> corners_of(const std::vector<Triangle>& triangles) {
     for (const Triangle& triangle : triangles) {
         corners.insert(corners.end(), triangle.begin(), triangle.end());
     }
-    std::ranges::sort(corners, comes_before);
+    std::ranges::stable_sort(corners, comes_before);
     corners.erase(std::ranges::unique(corners).begin(), corners.end());
     return corners;
 }

@@ -1,12 +1,12 @@
 #include <crumple/vessel_solo.hpp>
 
 #include "core/error.hpp"
-#include "core/float_mode.hpp"
 #include "models/vessel/fields.hpp"
 #include "models/vessel/hydrostatics.hpp"
 #include "models/vessel/orders.hpp"
 #include "models/vessel/readouts.hpp"
 #include "models/vessel/step.hpp"
+#include "platform/float_mode.hpp"
 
 namespace crumple {
 namespace {

@@ -29,7 +29,7 @@ struct Flood {
 
 struct Hole {
     Breach breach;
-    std::size_t compartment = 0;
+    std::uint64_t compartment = 0;
 
     static Type table();
 };

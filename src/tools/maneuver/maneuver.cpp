@@ -82,8 +82,7 @@ Status check_speed(std::optional<float> speed) {
 std::span<const Maneuver> maneuvers() { return table; }
 
 Result<const Maneuver*> find(std::string_view name) {
-    const auto* const other =
-        std::ranges::find_if(other_names, [&](const auto& row) { return spells(name, row.first); });
+    const auto other = std::ranges::find_if(other_names, [&](const auto& row) { return spells(name, row.first); });
     std::vector<std::string_view> names;
     for (const Maneuver& maneuver : table) {
         if (spells(other != other_names.end() ? other->second : name, maneuver.name)) {

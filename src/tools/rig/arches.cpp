@@ -172,7 +172,7 @@ std::vector<Bounds> feet_below(const MeshShape& body, float height, float gap) {
             shreds.push_back(below);
         }
     }
-    std::ranges::sort(shreds, {}, [](const Bounds& shred) { return shred.min.z; });
+    std::ranges::stable_sort(shreds, {}, [](const Bounds& shred) { return shred.min.z; });
     std::vector<Bounds> feet;
     for (const Bounds& shred : shreds) {
         if (feet.empty() || shred.min.z > feet.back().max.z + gap) {

@@ -270,7 +270,7 @@ void add_wheel_votes(const ModelGeometry& geometry, const DetectedVehicle& vehic
     for (const WheelPair& pair : vehicle.axles) {
         wheels.push_back(moved(pair[0], geometry.frame()));
     }
-    std::ranges::sort(wheels, {}, [](const Disc& wheel) { return wheel.center.z; });
+    std::ranges::stable_sort(wheels, {}, [](const Disc& wheel) { return wheel.center.z; });
     const Disc& rear = wheels.front();
     const Disc& front = wheels.back();
     float crowding = 0;

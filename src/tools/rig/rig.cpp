@@ -3,7 +3,7 @@
 #include "assets/model_check.hpp"
 #include "assets/normals.hpp"
 #include "core/error.hpp"
-#include "core/float_mode.hpp"
+#include "platform/float_mode.hpp"
 #include "tools/rig/boat.hpp"
 #include "tools/rig/car.hpp"
 #include "tools/rig/craft.hpp"

@@ -150,7 +150,7 @@ std::vector<WheelPair> from_the_front(std::vector<WheelPair> pairs, const Transf
     for (WheelPair& pair : pairs) {
         pair = {moved(pair[0], frame), moved(pair[1], frame)};
     }
-    std::ranges::sort(pairs, std::greater(), [](const WheelPair& pair) { return pair[0].center.z; });
+    std::ranges::stable_sort(pairs, std::greater(), [](const WheelPair& pair) { return pair[0].center.z; });
     pairs.resize(std::min(pairs.size(), vehicle::max_axles));
     return pairs;
 }

@@ -1,11 +1,10 @@
 #include "world/host/proxies.hpp"
 
 #include "core/error.hpp"
+#include "io/numbers.hpp"
 #include "world/host/hosted.hpp"
 
 #include <fmt/format.h>
-
-#include <charconv>
 
 namespace crumple::world {
 namespace {
@@ -61,8 +60,9 @@ std::optional<HostId> host_id(const Simulation& sim, Index index) {
     }
     const std::string_view digits = std::string_view(def.name).substr(proxy_prefix.size());
     HostId id = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), id);
-    const bool is_plain = error == std::errc() && end == digits.end() && (digits[0] != '0' || digits.size() == 1);
+    const auto [end, error] = read_number(digits, id);
+    const bool is_plain =
+        error == std::errc() && end == digits.data() + digits.size() && (digits[0] != '0' || digits.size() == 1);
     return is_plain ? std::optional(id) : std::nullopt;
 }
 

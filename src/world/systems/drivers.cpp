@@ -1,6 +1,6 @@
 #include "world/systems/drivers.hpp"
 
-#include "core/prefetch.hpp"
+#include "platform/processor.hpp"
 #include "world/state_table.hpp"
 
 namespace crumple::world {

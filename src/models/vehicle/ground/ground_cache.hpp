@@ -6,9 +6,9 @@
 #pragma once
 
 #include "core/lanes.hpp"
-#include "core/prefetch.hpp"
 #include "models/vehicle/ground/probe.hpp"
 #include "physics/scene.hpp"
+#include "platform/processor.hpp"
 
 #include <span>
 #include <utility>

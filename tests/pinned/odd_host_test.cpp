@@ -1,13 +1,9 @@
-// One hash for a world with every system in it, whatever builds it and whatever runs it.
-#include "support/files.hpp"
+#include "pinned/pinned.hpp"
 #include "support/process.hpp"
-#include "support/track.hpp"
 
 #include <crumple/control.hpp>
 
 #include <fmt/format.h>
-
-#include <xmmintrin.h>
 
 #include <cfenv>
 #include <clocale>
@@ -16,53 +12,40 @@
 namespace crumple::test {
 namespace {
 
-/// A regression pin, from Crumple's own output. It changes with the physics, and with nothing else.
-constexpr std::uint64_t pinned = 0xf93cf8deac105d74;
-constexpr std::uint32_t pinned_frames = 180;
-
-/// With a mesh for ground, cylinder wheels and a tyre file too.
-World everything(const Execution& execution = {}) {
-    World world = must(scenes::everything(execution));
-    must(world.spawn("Hills", {.transform = Transform3D{{0, 5, 400}},
-                               .body = Body{.kind = BodyKind::fixed, .shape = scenes::hills(20)}}));
-    VehicleDesc desc{.wheel_shape = WheelShape::cylinder};
-    desc.tires.file = source_path("samples/tires/touring.tir").string();
-    const Entity car =
-        must(world.spawn("Hiker", {.transform = Transform3D{{0, 6, 400}}, .vehicle = Vehicle{.overrides = desc}}));
-    must(world.set_input(car, {.throttle = 1, .steer = 0.3f}));
-    return world;
+#ifdef CRUMPLE_X86
+constexpr unsigned flush_to_zero = _MM_FLUSH_ZERO_ON;
+unsigned control_bits() { return _mm_getcsr() & ~_MM_EXCEPT_MASK; }
+void set_control_bits(unsigned bits) { _mm_setcsr(bits); }
+#else
+constexpr std::uint64_t flush_to_zero = 1U << 24U;
+std::uint64_t control_bits() {
+    std::uint64_t bits = 0;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(bits));
+    return bits;
 }
+void set_control_bits(std::uint64_t bits) { __asm__ volatile("msr fpcr, %0" : : "r"(bits)); }
+#endif
 
-TEST(PinnedHash, holds_on_any_threads_and_any_vector_width) {
-    for (const Execution execution :
-         {Execution{1, Simd::scalar}, Execution{2, Simd::avx2}, Execution{3, Simd::avx512}, Execution{8, Simd::best}}) {
-        if (is_supported(execution.simd)) {
-            World world = everything(execution);
-            while (world.frame() < pinned_frames) {
-                scenes::apply_random_edit(world, 1);
-                must(world.step());
-            }
-            EXPECT_EQ(world.hash(), pinned) << execution.threads << " threads: 0x" << std::hex << world.hash();
-        }
-    }
-}
-
-/// A host that rounds upwards, traps invalid operations, writes 1.234,5 and lives on the date line.
+/// A host that rounds upwards, flushes denormals, traps invalid operations, writes 1.234,5 and lives on the date line.
 class OddHost {
 public:
-    explicit OddHost(const TempFolder& folder) {
+    explicit OddHost([[maybe_unused]] const TempFolder& folder) {
+#ifdef __GLIBC__
         // Without the sources of locales, only C++'s streams get the comma.
         run_process({{"sh", "-c", "localedef -i de_DE -f ISO-8859-1 ./de"}, folder.path()});
         setenv("LOCPATH", folder.path().c_str(), 1);
         setenv("TZ", "LINT-14", 1);
+        feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+#endif
         std::locale::global(std::locale(std::locale::classic(), new Comma));
         std::setlocale(LC_ALL, "de");
         std::fesetround(FE_UPWARD);
-        feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+        set_control_bits(control_bits() | flush_to_zero);
     }
 
     ~OddHost() {
         std::fesetenv(FE_DFL_ENV);
+        set_control_bits(control_bits() & ~flush_to_zero);
         std::locale::global(std::locale::classic());
     }
 
@@ -82,8 +65,8 @@ TEST(PinnedHash, no_reply_depends_on_the_hosts_floating_point_mode_locale_or_tim
     const TempFolder folder;
     World source = everything();
     must(save_glb(must(load_model("builtin:car_body")), folder / "car.glb"));
-    must(source.spawn("Statue",
-                      {.transform = Transform3D{{60, 3, 60}}, .body = Body{.shape = ModelShape{folder / "car.glb"}}}));
+    must(source.spawn("Statue", {.transform = Transform3D{{60, 3, 60}},
+                                 .body = Body{.shape = ModelShape{(folder / "car.glb").string()}}}));
     const std::string scene = fmt::format(R"({{"path": "{}"}})", (folder / "all.scene.json").string());
     Controller(source).run(R"({"command": "space3d.save", "params": )" + scene + "}");
     const std::string commands = R"({"command": "space3d.load", "params": )" + scene + R"(}
@@ -108,9 +91,9 @@ TEST(PinnedHash, no_reply_depends_on_the_hosts_floating_point_mode_locale_or_tim
     std::string odd;
     {
         const OddHost host(folder);
-        const unsigned mode = _mm_getcsr() & ~_MM_EXCEPT_MASK;
+        const auto mode = control_bits();
         odd = replies();
-        EXPECT_EQ(_mm_getcsr() & ~_MM_EXCEPT_MASK, mode);
+        EXPECT_EQ(control_bits(), mode);
         EXPECT_EQ(std::fegetround(), FE_UPWARD);
     }
     EXPECT_EQ(odd, usual);

@@ -1,15 +1,19 @@
 #pragma once
 
-#include <xmmintrin.h>
+#include "platform/processor.hpp"
 
 #include <cfenv>
 
 namespace crumple {
 
 /// Sets this thread's floating-point mode until the scope ends: round to nearest, no traps, and denormals kept, as
-/// they are on every platform. They are slow, so an underflow in the scope leaves its flag raised for tests to see.
+/// they are in WebAssembly. They are slow on x86, where an underflow leaves its flag raised for tests to see.
 class FloatMode {
 public:
+    FloatMode(const FloatMode&) = delete;
+    FloatMode& operator=(const FloatMode&) = delete;
+
+#ifdef CRUMPLE_X86
     FloatMode() : saved_(_mm_getcsr()) {
         // The C library reads numbers by the rounding mode of the x87 unit, which a host sets along with this one.
         if ((saved_ & _MM_ROUND_MASK) != _MM_ROUND_NEAREST) {
@@ -26,12 +30,20 @@ public:
         _mm_setcsr(saved_ | (_mm_getcsr() & _MM_EXCEPT_UNDERFLOW));
     }
 
-    FloatMode(const FloatMode&) = delete;
-    FloatMode& operator=(const FloatMode&) = delete;
-
 private:
     unsigned saved_;
     int saved_rounding_ = FE_TONEAREST;
+#else
+    FloatMode() {
+        std::fegetenv(&saved_);
+        std::fesetenv(FE_DFL_ENV);
+    }
+
+    ~FloatMode() { std::fesetenv(&saved_); }
+
+private:
+    std::fenv_t saved_{};
+#endif
 };
 
 } // namespace crumple

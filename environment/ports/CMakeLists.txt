@@ -1,0 +1,43 @@
+# Builds the libraries that no package has for Windows, ARM64 or WebAssembly. SOURCES holds Debian's source packages,
+# and HOST is the toolchain, whose headers suit any platform.
+cmake_minimum_required(VERSION 3.25)
+project(crumple_ports LANGUAGES C CXX)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_STANDARD 20)
+
+foreach(name IN ITEMS CLI fast_float fmt hwy nlohmann utf8 utf8.h xxhash.h)
+    file(COPY ${HOST}/include/${name} DESTINATION ${CMAKE_INSTALL_PREFIX}/include)
+endforeach()
+install(DIRECTORY ${HOST}/share/cmake/CLI11 ${HOST}/share/cmake/nlohmann_json DESTINATION share/cmake)
+
+add_library(fmt STATIC fmt.cpp)
+target_include_directories(fmt PUBLIC $<BUILD_INTERFACE:${CMAKE_INSTALL_PREFIX}/include> $<INSTALL_INTERFACE:include>)
+install(TARGETS fmt EXPORT fmt)
+install(EXPORT fmt NAMESPACE fmt:: FILE fmt-config.cmake DESTINATION lib/cmake/fmt)
+
+file(GLOB sources ${SOURCES}/libzstd/lib/common/*.c ${SOURCES}/libzstd/lib/*compress/*.c)
+add_library(zstd STATIC ${sources})
+target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_TRACE=0 ZSTDLIB_VISIBLE= ZSTDERRORLIB_VISIBLE=)
+# A page is downloaded more often than it saves a world.
+target_compile_options(zstd PRIVATE $<IF:$<PLATFORM_ID:Emscripten>,-Os -DZSTD_NO_INLINE,-O2>)
+install(TARGETS zstd)
+install(FILES ${SOURCES}/libzstd/lib/zstd.h ${SOURCES}/libzstd/lib/zstd_errors.h TYPE INCLUDE)
+install(FILES ${SOURCES}/libzstd/LICENSE DESTINATION share/licenses/zstd)
+
+# Only the program has scripts.
+if(NOT EMSCRIPTEN)
+    set(lua ${SOURCES}/lua5.4/src)
+    file(GLOB sources ${lua}/*.c)
+    list(FILTER sources EXCLUDE REGEX "/luac?\\.c$")
+    add_library(lua STATIC ${sources})
+    target_compile_options(lua PRIVATE -O2 -ffp-contract=off)
+    install(TARGETS lua)
+    install(FILES ${lua}/lauxlib.h ${lua}/lua.h ${lua}/lua.hpp ${lua}/luaconf.h ${lua}/lualib.h TYPE INCLUDE)
+    install(FILES ${SOURCES}/lua5.4/doc/readme.html DESTINATION share/licenses/lua)
+endif()
+
+add_compile_options(-O0 -w)
+set(gtest_disable_pthreads ${EMSCRIPTEN} CACHE BOOL "")
+add_subdirectory(${SOURCES}/googletest googletest)

@@ -1,0 +1,25 @@
+// One hash for a world with every system in it, whatever builds it and whatever runs it.
+#include "pinned/pinned.hpp"
+
+namespace crumple::test {
+namespace {
+
+TEST(PinnedHash, holds_on_any_threads_and_any_vector_width) {
+    for (const Execution execution :
+         {Execution{1, Simd::scalar}, Execution{2, Simd::avx2}, Execution{3, Simd::avx512}, Execution{8, Simd::best}}) {
+        if (is_supported(execution.simd)) {
+            World world = everything(execution);
+            play_until(world, pinned_frames);
+            EXPECT_EQ(world.hash(), pinned) << execution.threads << " threads: 0x" << std::hex << world.hash();
+        }
+    }
+}
+
+TEST(PinnedHash, is_reached_with_this_platforms_vectors) {
+    // `./dev cross-check` also runs these tests on a processor from before AVX.
+    const bool is_old = std::getenv("CRUMPLE_OLD_PROCESSOR") != nullptr;
+    EXPECT_NE(is_supported(Simd::avx2) || is_supported(Simd::neon) || is_supported(Simd::wasm), is_old);
+}
+
+} // namespace
+} // namespace crumple::test
