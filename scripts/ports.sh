@@ -17,7 +17,7 @@ fetch_sources() {
     local name folder=$toolchain/apart/sources
     local apt=(apt-get -qq -o "Dir::State::Lists=$folder/apt" -o "Dir::Cache=$folder/apt" -o APT::Sandbox::User=root
         -o "Dir::Etc::SourceList=$folder/sources.list" -o "Dir::Etc::SourceParts=$folder/apt/partial")
-    [[ -f $folder/installed ]] && return
+    [[ -f $folder/installed && $(<"$folder/installed") == "$*" ]] && return
     type -P apt-get >/dev/null || fail "the sources of $* come from Debian's packages, and there is no apt-get"
     say "fetching Debian's sources: $*"
     rm -rf "$folder"
@@ -32,14 +32,14 @@ fetch_sources() {
         mkdir "$folder/$name"
         tar --extract --strip-components=1 --directory "$folder/$name" --file "$folder/$name"_*.orig.tar.?z
     done
-    touch "$folder/installed"
+    echo "$*" >"$folder/installed"
 }
 
 build_port_libraries() {
     local prefix=$toolchain/apart/$1-ports work=$root/build/$1-ports recipe
     recipe=$(cat "$root"/environment/{build.txt,"$1.txt",ports/*} "$root/cmake/toolchains/$1.cmake" | cksum)
     [[ -f $prefix/installed && $(<"$prefix/installed") == "$recipe" ]] && return
-    fetch_sources libzstd lua5.4 googletest
+    fetch_sources draco googletest libzstd lua5.4
     say "building the libraries for $1"
     rm -rf "$prefix" "$work"
     tool cmake -S "$root/environment/ports" -B "$work" -G Ninja --toolchain "$root/cmake/toolchains/$1.cmake" \

@@ -26,6 +26,28 @@ install(TARGETS zstd)
 install(FILES ${SOURCES}/libzstd/lib/zstd.h ${SOURCES}/libzstd/lib/zstd_errors.h TYPE INCLUDE)
 install(FILES ${SOURCES}/libzstd/LICENSE DESTINATION share/licenses/zstd)
 
+# Draco's own build would add its encoders, and take five times as long.
+set(draco ${SOURCES}/draco/src/draco)
+file(GLOB_RECURSE sources ${draco}/compression/*.cc)
+file(GLOB more ${draco}/attributes/*.cc ${draco}/core/*.cc ${draco}/metadata/*.cc ${draco}/point_cloud/point_cloud.cc
+               ${draco}/mesh/*corner_table.cc ${draco}/mesh/mesh.cc ${draco}/mesh/mesh_misc_functions.cc)
+list(APPEND sources ${more})
+list(FILTER sources EXCLUDE REGEX "(_test[a-z_]*|encod[a-z_]*|kd_tree[a-z_]*|cycle_timer)\\.cc$")
+list(APPEND sources ${draco}/core/encoder_buffer.cc)
+add_library(draco STATIC ${sources})
+set_target_properties(draco PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(draco PRIVATE -Os -ffp-contract=off -w "SHELL:-include cstdint")
+target_include_directories(draco PRIVATE ${SOURCES}/draco/src ${CMAKE_INSTALL_PREFIX}/include
+                                 INTERFACE $<INSTALL_INTERFACE:include>)
+file(WRITE ${CMAKE_INSTALL_PREFIX}/include/draco/draco_features.h "#include <cstdint>\n")
+foreach(feature IN ITEMS MESH_COMPRESSION NORMAL_ENCODING STANDARD_EDGEBREAKER PREDICTIVE_EDGEBREAKER)
+    file(APPEND ${CMAKE_INSTALL_PREFIX}/include/draco/draco_features.h "#define DRACO_${feature}_SUPPORTED\n")
+endforeach()
+install(TARGETS draco EXPORT draco)
+install(EXPORT draco NAMESPACE draco:: FILE draco-config.cmake DESTINATION lib/cmake/draco)
+install(DIRECTORY ${draco} TYPE INCLUDE FILES_MATCHING PATTERN *.h)
+install(FILES ${SOURCES}/draco/LICENSE DESTINATION share/licenses/draco)
+
 # Only the program has scripts.
 if(NOT EMSCRIPTEN)
     set(lua ${SOURCES}/lua5.4/src)

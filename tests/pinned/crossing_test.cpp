@@ -39,8 +39,11 @@ private:
 
 TEST_F(PinnedHashCrossing, a_world_saved_in_mid_crash_on_any_platform_goes_on_to_it) {
     World world = everything();
-    const Entity car = must(world.find("Crushed"));
-    while (must(world.structure(car)).dissipated == 0 || !must(world.structure(car)).awake) {
+    const auto is_crumpling = [&](Entity entity) {
+        const Result<StructureState> state = world.structure(entity);
+        return state && state->awake && state->crush > 0.05f && world.damage(entity);
+    };
+    while (std::ranges::none_of(world.entities(), is_crumpling)) {
         ASSERT_LT(world.frame(), pinned_frames / 2);
         play_until(world, world.frame() + 1);
     }
