@@ -4,6 +4,7 @@
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "io/interruption.hpp"
+#include "io/path_text.hpp"
 #include "outputs.hpp"
 #include "pictures.hpp"
 #include "progress.hpp"
@@ -22,7 +23,7 @@ Error unreadable(const std::string& file) {
 }
 
 bool ends_in(const std::string& file, std::string_view extension) {
-    return same_name(std::filesystem::path(file).extension().string(), extension);
+    return same_name(to_utf8(to_path(file).extension()), extension);
 }
 
 /// Shows what is taking long, and keeps that out of the way of what scripts print. Waiting for input shows nothing.
@@ -83,7 +84,7 @@ Status start_recording(Controller& controller, std::span<const std::string> file
         return std::ranges::any_of(files, [&](const std::string& file) { return ends_in(file, extension); });
     };
     for (const std::string& file : files) {
-        CRUMPLE_TRY(within("--record", check_writable(file)));
+        CRUMPLE_TRY(within("--record", check_writable(to_path(file))));
     }
     if (!files.empty()) {
         CRUMPLE_TRY_ASSIGN(Recorder recorder,
@@ -100,7 +101,7 @@ bool save_recordings(const Controller& controller, std::span<const std::string> 
     for (const std::string& file : files) {
         const Status saved = [&, &recorder = *controller.recording()] {
             const Progress progress(Progress::IfSlow(), "Saving " + file);
-            return ends_in(file, ".glb") ? recorder.save_glb(file) : recorder.save_csv(file);
+            return ends_in(file, ".glb") ? recorder.save_glb(to_path(file)) : recorder.save_csv(to_path(file));
         }();
         if (!saved) {
             all_saved = false;
@@ -135,7 +136,7 @@ Exit run_exec(const ExecOptions& options, const CommonOptions& common) {
     const Outputs outputs("record", options.force);
     std::ifstream file;
     if (options.file != "-") {
-        file.open(options.file, std::ios::binary);
+        file.open(to_path(options.file), std::ios::binary);
         if (!file) {
             return failure(unreadable(options.file));
         }

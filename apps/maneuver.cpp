@@ -4,6 +4,7 @@
 #include "io/file.hpp"
 #include "io/interruption.hpp"
 #include "io/json.hpp"
+#include "io/path_text.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
 
@@ -48,8 +49,8 @@ Result<maneuver::Setup> conditions_of(const ManeuverOptions& options, const Comm
 
 Status check_results(const Maneuvers& chosen, const std::filesystem::path& folder) {
     for (const maneuver::Info& one : chosen) {
-        CRUMPLE_TRY(check_writable((folder / one.name).concat(".csv")));
-        CRUMPLE_TRY(check_writable((folder / one.name).concat(".svg")));
+        CRUMPLE_TRY(check_writable((folder / to_path(one.name)).concat(".csv")));
+        CRUMPLE_TRY(check_writable((folder / to_path(one.name)).concat(".svg")));
     }
     return {};
 }
@@ -62,11 +63,11 @@ struct Written {
 Result<Written> drive_and_write(const maneuver::Info& one, const maneuver::Setup& setup, const std::string& car,
                                 const std::filesystem::path& folder) {
     CRUMPLE_TRY_ASSIGN(maneuver::Results results, perform(one.name, setup, car));
-    const std::string stem = (folder / one.name).string();
+    const std::string stem = to_utf8(folder / to_path(one.name));
     Written written{std::move(results), stem + ".csv", stem + ".svg"};
     const Uninterrupted until_both_are_written;
-    CRUMPLE_TRY(write_file(written.csv, written.results.csv));
-    CRUMPLE_TRY(write_file(written.plot, written.results.svg));
+    CRUMPLE_TRY(write_file(to_path(written.csv), written.results.csv));
+    CRUMPLE_TRY(write_file(to_path(written.plot), written.results.svg));
     return written;
 }
 
@@ -116,7 +117,7 @@ Exit run_maneuver(const ManeuverOptions& options, const CommonOptions& common) {
     if (const Status drivable = check_vehicles(*setup); !drivable) {
         return failure(drivable.error());
     }
-    if (const Status writable = check_results(*chosen, options.out); !writable) {
+    if (const Status writable = check_results(*chosen, to_path(options.out)); !writable) {
         return failure(writable.error());
     }
 
@@ -126,7 +127,7 @@ Exit run_maneuver(const ManeuverOptions& options, const CommonOptions& common) {
     for (std::size_t done = 0; const maneuver::Info& one : *chosen) {
         const Result<Written> written = [&] {
             const Progress progress(fmt::format("Driving {}", one.name), chosen->size(), done++);
-            return drive_and_write(one, *setup, car->name, options.out);
+            return drive_and_write(one, *setup, car->name, to_path(options.out));
         }();
         if (!written) {
             exit = failure(within(one.name, written.error()));

@@ -4,6 +4,7 @@
 #include "core/vector.hpp"
 #include "hitches.hpp"
 #include "io/json.hpp"
+#include "io/path_text.hpp"
 
 #include <crumple/catalog.hpp>
 #include <crumple/scene.hpp>
@@ -88,7 +89,7 @@ Result<ChosenCar> from_scene(const std::filesystem::path& path, const std::optio
     CRUMPLE_TRY_ASSIGN(World world, World::create());
     CRUMPLE_TRY(within("--scene", load_scene(world, path)));
     CRUMPLE_TRY_ASSIGN(const Entity car, within("--entity", find_car(world, name)));
-    ChosenCar chosen{.name = fmt::format("{} in {}", *world.name(car), path.filename().string()),
+    ChosenCar chosen{.name = fmt::format("{} in {}", *world.name(car), to_utf8(path.filename())),
                      .desc = laden_desc(world, car),
                      .tick_rate = world.config().tick_rate,
                      .preset = world.components(car)->vehicle->preset};
@@ -105,15 +106,15 @@ Result<ChosenCar> from_scene(const std::filesystem::path& path, const std::optio
 Result<VehicleDesc> overridden(const ChosenCar& car, const std::string& overrides) {
     const std::size_t first = overrides.find_first_not_of(" \t\r\n");
     const bool is_file = first != std::string::npos && overrides[first] != '{';
-    CRUMPLE_TRY_ASSIGN(const Json patch, is_file ? read_json_file(overrides) : parse_json(overrides));
+    CRUMPLE_TRY_ASSIGN(const Json patch, is_file ? read_json_file(to_path(overrides)) : parse_json(overrides));
     return patch_vehicle(car.desc, car.preset, to_line(patch),
-                         is_file ? std::optional(std::filesystem::path(overrides).parent_path()) : std::nullopt);
+                         is_file ? std::optional(to_path(overrides).parent_path()) : std::nullopt);
 }
 
 } // namespace
 
 Result<ChosenCar> choose_car(const CarOptions& options) {
-    CRUMPLE_TRY_ASSIGN(ChosenCar car, options.scene ? from_scene(*options.scene, options.entity)
+    CRUMPLE_TRY_ASSIGN(ChosenCar car, options.scene ? from_scene(to_path(*options.scene), options.entity)
                                                     : within("--preset", from_preset(options.preset)));
     if (options.overrides) {
         CRUMPLE_TRY_ASSIGN(car.desc, within("--overrides", overridden(car, *options.overrides)));

@@ -1,6 +1,7 @@
 #include "mcp.hpp"
 
 #include "core/error.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 #include "pictures.hpp"
 #include "platform/process.hpp"
@@ -11,7 +12,7 @@
 namespace crumple::app {
 
 Exit run_mcp(const McpOptions& options, const CommonOptions& common) {
-    if (std::error_code ignored; !std::filesystem::is_directory(options.root, ignored)) {
+    if (std::error_code ignored; !std::filesystem::is_directory(to_path(options.root), ignored)) {
         failure(fail(ErrorCode::file, "--root", "there is no folder '{}'", options.root));
         return Exit::wrong_call;
     }
@@ -20,7 +21,7 @@ Exit run_mcp(const McpOptions& options, const CommonOptions& common) {
         return failure(world.error());
     }
     ControlOptions control = with_pictures();
-    control.root = real_folder(options.root);
+    control.root = real_folder(to_path(options.root));
     Controller controller(*world, std::move(control));
 
     std::ios::sync_with_stdio(false);

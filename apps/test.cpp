@@ -1,6 +1,7 @@
 #include "test.hpp"
 
 #include "io/json.hpp"
+#include "io/path_text.hpp"
 #include "pictures.hpp"
 #include "progress.hpp"
 
@@ -40,13 +41,13 @@ std::string as_text(const ScenarioReport& report) {
 Exit run_test(const TestOptions& options, const CommonOptions& common) {
     // Each make of GPU draws a little differently.
     const ScenarioOptions settings{common.execution, with_pictures({.software = true}), options.update_goldens,
-                                   options.out, options.force};
+                                   to_path(options.out), options.force};
     bool passed = true;
     Json reports = Json::list();
     for (const std::string& file : options.files) {
         const ScenarioReport report = [&] {
             const Progress progress("Running " + file, options.files.size(), reports.items.size());
-            return run_scenario(file, settings);
+            return run_scenario(to_path(file), settings);
         }();
         passed = passed && report.passed;
         reports.add(as_json(report));

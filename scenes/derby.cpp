@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/vector.hpp"
+#include "io/path_text.hpp"
 #include "scenes/scenes.hpp"
 
 #include <crumple/rig.hpp>
@@ -75,10 +76,10 @@ Result<std::vector<rig::Assembly>> derby_models(const std::filesystem::path& dat
     std::vector<rig::Assembly> models;
     for (const char* name :
          {"car-concept-quantized.glb", "muscle-car-draco.glb", "kenney-racing/vehicle-truck-red.glb"}) {
-        const std::filesystem::path path = data / "models" / name;
+        const std::filesystem::path path = data / "models" / to_path(name);
         if (std::error_code ignored; std::filesystem::exists(path, ignored)) {
             CRUMPLE_TRY_ASSIGN(const Model model, load_model(path));
-            CRUMPLE_TRY_ASSIGN(rig::Rig rigged, rig::rig_model(model, path.string()));
+            CRUMPLE_TRY_ASSIGN(rig::Rig rigged, rig::rig_model(model, to_utf8(path)));
             models.push_back(std::move(rigged.vehicle));
         } else {
             rig::Assembly& sedan = models.emplace_back(sedan_with_parts());

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/vector.hpp"
+#include "io/path_text.hpp"
 
 #include <fmt/format.h>
 
@@ -29,7 +30,7 @@ Pose Race::place(std::size_t point, float left) const {
 Result<Race> Race::spawn(World& world, const std::filesystem::path& track, std::span<const rig::Assembly> models,
                          const RaceSetup& setup) {
     Race race;
-    CRUMPLE_TRY_ASSIGN(SpawnedTrack spawned, world.spawn_track("Track", track.string()));
+    CRUMPLE_TRY_ASSIGN(SpawnedTrack spawned, world.spawn_track("Track", to_utf8(track)));
     race.lap_ = std::move(spawned.lap);
     if (race.lap_.empty()) {
         return fail(ErrorCode::model, "track",

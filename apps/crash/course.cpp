@@ -2,9 +2,10 @@
 
 #include "core/error.hpp"
 #include "core/vector.hpp"
-#include "photograph.hpp"
 #include "rigs.hpp"
 #include "scenes/scenes.hpp"
+
+#include <crumple/drawing.hpp>
 
 namespace crumple::app {
 namespace {
@@ -219,6 +220,21 @@ rig::Assembly prepared(rig::Assembly car, DeformKind deform) {
         car.body.soft_body = structure_for(car);
     }
     return car;
+}
+
+Result<std::vector<Vec3>> outline_of(World& world, Entity car) {
+    CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(car));
+    const Affine to_car = to_affine(inverse(Pose{state.position, state.rotation}));
+    std::vector<Vec3> points;
+    for (const Drawable& drawable : world.drawables({.gpu_lattices = true})) {
+        const Result<Components> has = world.components(drawable.entity);
+        if (drawable.entity != car && !(has && has->part && has->part->vehicle == car)) {
+            continue;
+        }
+        const std::vector<Vec3> own = model_vertices(*drawable.model, to_car * drawable.transform);
+        points.insert(points.end(), own.begin(), own.end());
+    }
+    return points;
 }
 
 Result<Course> set_up_course(const CrashPlan& plan, const Execution& execution) {

@@ -35,6 +35,9 @@ rig::Assembly sedan_with_roof();
 /// With that way to deform, and with debris that stays.
 rig::Assembly prepared(rig::Assembly car, DeformKind deform);
 
+/// Points on the surface of a car, its wheels and its parts, in its own frame. It is still undamaged.
+Result<std::vector<Vec3>> outline_of(World& world, Entity car);
+
 Result<Course> set_up_course(const CrashPlan& plan, const Execution& execution);
 
 } // namespace crumple::app

@@ -5,6 +5,7 @@
 #include "apps/rigging/bare_model.hpp"
 #include "core/error.hpp"
 #include "core/names.hpp"
+#include "io/path_text.hpp"
 #include "page.hpp"
 #include "results.hpp"
 
@@ -86,9 +87,9 @@ Result<rig::Assembly> load_car(const CrashOptions& options) {
 Result<Exit> crash(CrashPlan plan, const CrashOptions& options, const CommonOptions& common) {
     const Outputs outputs("crash", options.force);
     CRUMPLE_TRY_ASSIGN(plan.car, load_car(options));
-    CRUMPLE_TRY(check_results(options.out, {.pictures = !options.no_pictures,
-                                            .animation = !options.no_animation,
-                                            .pulse = plan.deform == DeformKind::structure}));
+    CRUMPLE_TRY(check_results(to_path(options.out), {.pictures = !options.no_pictures,
+                                                     .animation = !options.no_animation,
+                                                     .pulse = plan.deform == DeformKind::structure}));
 
     std::optional<Progress> progress("Crashing");
     CRUMPLE_TRY_ASSIGN(Course course, set_up_course(plan, common.execution));
@@ -104,17 +105,17 @@ Result<Exit> crash(CrashPlan plan, const CrashOptions& options, const CommonOpti
 
     progress.emplace("Saving");
     CRUMPLE_TRY_ASSIGN(const Recorder recorder, record_crash(course, run, !options.no_animation));
-    const ModelCredits subject{options.model ? fs::path(*options.model).filename().string() : "The built-in sedan",
+    const ModelCredits subject{options.model ? to_utf8(to_path(*options.model).filename()) : "The built-in sedan",
                                wreck.model.copyright};
     CRUMPLE_TRY_ASSIGN(
         const std::string listing,
-        save_results(options.out, {.pictures = pictures,
-                                   .page = as_html(subject, plan, run, report, pictures),
-                                   .report = as_json(report),
-                                   .pulse = plan.deform == DeformKind::structure ? as_csv(run.pulse) : "",
-                                   .wreck = wreck.model,
-                                   .recorder = recorder,
-                                   .is_animated = !options.no_animation}));
+        save_results(to_path(options.out), {.pictures = pictures,
+                                            .page = as_html(subject, plan, run, report, pictures),
+                                            .report = as_json(report),
+                                            .pulse = plan.deform == DeformKind::structure ? as_csv(run.pulse) : "",
+                                            .wreck = wreck.model,
+                                            .recorder = recorder,
+                                            .is_animated = !options.no_animation}));
     progress.reset();
     if (recorder.samples() < run.snapshots.size()) {
         fmt::print(stderr, "crumple: warning: animation.glb and telemetry.csv end at {:.2f} s, where they were full\n",

@@ -63,21 +63,6 @@ std::vector<Drawable> without(World& world, const std::set<std::string>& hidden)
 
 } // namespace
 
-Result<std::vector<Vec3>> outline_of(World& world, Entity car) {
-    CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(car));
-    const Affine to_car = to_affine(inverse(Pose{state.position, state.rotation}));
-    std::vector<Vec3> points;
-    for (const Drawable& drawable : world.drawables({.gpu_lattices = true})) {
-        const Result<Components> has = world.components(drawable.entity);
-        if (drawable.entity != car && !(has && has->part && has->part->vehicle == car)) {
-            continue;
-        }
-        const std::vector<Vec3> own = model_vertices(*drawable.model, to_car * drawable.transform);
-        points.insert(points.end(), own.begin(), own.end());
-    }
-    return points;
-}
-
 Result<Camera> close_up(const World& world, Entity car, std::span<const Vec3> outline, Vec3 direction) {
     constexpr float fov = 0.5f; // rad
     CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(car));

@@ -12,9 +12,6 @@ inline constexpr std::uint32_t photograph_width = 1280, photograph_height = 720;
 /// s. The clock of the particles.
 inline double time_of(const World& world) { return static_cast<double>(world.frame()) / world.config().tick_rate; }
 
-/// Points on the surface of a car, its wheels and its parts, in its own frame. It is still undamaged.
-Result<std::vector<Vec3>> outline_of(World& world, Entity car);
-
 /// `direction` is from a car that faces +Z, and turns with its heading. The outline fills the picture, so that cars
 /// with more and less damage are seen from one place.
 Result<Camera> close_up(const World& world, Entity car, std::span<const Vec3> outline, Vec3 direction);

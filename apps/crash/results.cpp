@@ -4,6 +4,7 @@
 #include "io/file.hpp"
 #include "io/file_writing.hpp"
 #include "io/interruption.hpp"
+#include "io/path_text.hpp"
 
 #include <fmt/format.h>
 
@@ -57,7 +58,7 @@ Status check_results(const fs::path& folder, OptionalOutputs wanted) {
     for (const File& file : result_files) {
         const bool is_made = (wanted.pictures || !file.needs.pictures) && (wanted.animation || !file.needs.animation) &&
                              (wanted.pulse || !file.needs.pulse);
-        CRUMPLE_TRY(is_made ? check_writable(folder / file.name) : Status());
+        CRUMPLE_TRY(is_made ? check_writable(folder / to_path(file.name)) : Status());
     }
     return {};
 }
@@ -66,9 +67,9 @@ Result<std::string> save_results(const fs::path& folder, const CrashResults& res
     const Uninterrupted until_all_are_written;
     std::string listing;
     for (const File& file : result_files) {
-        if (const Saved saved = file.save(results, folder / file.name)) {
+        if (const Saved saved = file.save(results, folder / to_path(file.name))) {
             CRUMPLE_TRY(*saved);
-            listing += fmt::format("{:<14}{}\n", file.label, (folder / file.name).string());
+            listing += fmt::format("{:<14}{}\n", file.label, to_utf8(folder / to_path(file.name)));
         }
     }
     return listing;

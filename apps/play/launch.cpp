@@ -2,6 +2,7 @@
 
 #include "../sibling.hpp"
 #include "core/error.hpp"
+#include "io/path_text.hpp"
 #include "platform/linux.hpp"
 
 #include <cerrno>
@@ -32,7 +33,7 @@ Exit run_play(const play::Options& options, const CommonOptions& common) {
         return failure(viewer.error());
     }
     std::vector<std::string> words = play::to_arguments({options, common});
-    words.insert(words.begin(), viewer->string());
+    words.insert(words.begin(), to_utf8(*viewer));
     become_program(words);
     return failure(fail(ErrorCode::file, "", "cannot start '{}': {}", words[0], std::strerror(errno)));
 }

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/names.hpp"
+#include "io/path_text.hpp"
 
 #include <array>
 #include <charconv>
@@ -39,7 +40,7 @@ Result<WindowSize> read_size(std::string_view text) {
 }
 
 bool is_scene(const std::string& file) {
-    const std::string ending = std::filesystem::path(file).extension().string();
+    const std::string ending = to_utf8(to_path(file).extension());
     return same_name(ending, ".json") || same_name(ending, ".jsonc");
 }
 

@@ -1,13 +1,14 @@
 #include "bare_model.hpp"
 
 #include "core/error.hpp"
+#include "io/path_text.hpp"
 
 #include <fmt/format.h>
 
 namespace crumple::app {
 
 Result<rig::Rig> load_rig(const std::string& path, const rig::Options& options) {
-    CRUMPLE_TRY_ASSIGN(const Model model, load_model(path));
+    CRUMPLE_TRY_ASSIGN(const Model model, load_model(to_path(path)));
     for (const std::string& warning : model.warnings) {
         fmt::print(stderr, "crumple: warning: {}\n", warning);
     }

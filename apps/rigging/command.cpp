@@ -7,6 +7,7 @@
 #include "decomposition.hpp"
 #include "io/file.hpp"
 #include "io/interruption.hpp"
+#include "io/path_text.hpp"
 #include "picture.hpp"
 #include "report.hpp"
 
@@ -22,18 +23,18 @@ namespace fs = std::filesystem;
 
 /// `car.scene.json` has `car.rig.png` and `car.rig.glb` beside it, which no texture or model is likely to be called.
 Result<RigFiles> name_files(const RigOptions& options) {
-    std::string model = fs::path(options.model).stem().string();
+    std::string model = to_utf8(to_path(options.model).stem());
     std::ranges::replace(model, ':', '-');
-    const fs::path scene = options.out.value_or(model + ".scene.json");
+    const fs::path scene = to_path(options.out.value_or(model + ".scene.json"));
     if (std::error_code absent; !scene.has_filename() || fs::is_directory(scene, absent)) {
-        return fail(ErrorCode::range, "--out", "has to name a file, such as '{}'", (scene / "car.scene.json").string());
+        return fail(ErrorCode::range, "--out", "has to name a file, such as '{}'", to_utf8(scene / "car.scene.json"));
     }
     const fs::path copy = model_beside(scene);
     const fs::path stem = fs::path(copy).replace_extension().replace_extension();
-    RigFiles files{scene.string(), stem.string() + ".rig.png", copy.string()};
-    if (std::error_code absent; fs::equivalent(scene, options.model, absent)) {
+    RigFiles files{to_utf8(scene), to_utf8(stem) + ".rig.png", to_utf8(copy)};
+    if (std::error_code absent; fs::equivalent(scene, to_path(options.model), absent)) {
         return fail(ErrorCode::range, "--out", "is the model itself; name another file, such as '{}.scene.json'",
-                    stem.string());
+                    to_utf8(stem));
     }
     return files;
 }
@@ -41,7 +42,7 @@ Result<RigFiles> name_files(const RigOptions& options) {
 /// Each file is written atomically. Checking them all first avoids failing after some have been replaced.
 Status check_results(const RigFiles& files) {
     for (const std::string& path : {files.scene, files.picture, files.split}) {
-        CRUMPLE_TRY(path.empty() ? Status() : check_writable(path));
+        CRUMPLE_TRY(path.empty() ? Status() : check_writable(to_path(path)));
     }
     return {};
 }
@@ -54,7 +55,7 @@ Status refine_collider(rig::Rig& rig, std::uint32_t max_pieces) {
 }
 
 std::string description_of(const RigOptions& options) {
-    std::string call = "crumple rig " + fs::path(options.model).filename().string();
+    std::string call = "crumple rig " + to_utf8(to_path(options.model).filename());
     for (const auto& [flag, value] : options.rig) {
         call += fmt::format(" {} {}", flag, value);
     }
@@ -84,8 +85,8 @@ Result<Exit> rig_and_save(const RigOptions& options, const rig::Options& overrid
     files.picture = picture ? files.picture : "";
 
     const Uninterrupted until_all_are_written;
-    CRUMPLE_TRY(save_scene(rig.vehicle, files.scene, description_of(options)));
-    CRUMPLE_TRY(files.picture.empty() ? Status() : save_png(*picture, files.picture));
+    CRUMPLE_TRY(save_scene(rig.vehicle, to_path(files.scene), description_of(options)));
+    CRUMPLE_TRY(files.picture.empty() ? Status() : save_png(*picture, to_path(files.picture)));
     const Exit printed = print(common.json ? as_json(rig, files) : as_text(rig, files));
     if (!picture) {
         return fail(picture.error().code, "", "no picture: {}. To do without it, add --no-pictures",

@@ -4,6 +4,7 @@
 #include "apps/sibling.hpp"
 #include "core/error.hpp"
 #include "io/file.hpp"
+#include "io/path_text.hpp"
 #include "platform/linux.hpp"
 #include "scratch_file.hpp"
 
@@ -45,12 +46,12 @@ Result<std::vector<ConvexShape>> decompose(const MeshShape& mesh, std::uint32_t 
     CRUMPLE_TRY_ASSIGN(const ScratchFile request, ScratchFile::create(request_for(mesh, max_pieces)));
     CRUMPLE_TRY_ASSIGN(const ScratchFile reply, ScratchFile::create());
     const Progress progress("Decomposing");
-    const bool ran = run_program({program.string(), request.path(), reply.path()});
-    CRUMPLE_TRY_ASSIGN(const std::string text, read_file(reply.path()));
+    const bool ran = run_program({to_utf8(program), request.path(), reply.path()});
+    CRUMPLE_TRY_ASSIGN(const std::string text, read_file(to_path(reply.path())));
     std::vector<ConvexShape> pieces = pieces_in(text);
     if (!ran || pieces.empty()) {
         return fail(ErrorCode::shape, "--decompose",
-                    "'{}' could not cut up the body; leave the flag out to use its hull", program.string());
+                    "'{}' could not cut up the body; leave the flag out to use its hull", to_utf8(program));
     }
     return pieces;
 }

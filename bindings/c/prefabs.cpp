@@ -3,6 +3,7 @@
 
 #include "assets/held_models.hpp"
 #include "control/session.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 #include "tools/rig/options.hpp"
 
@@ -21,8 +22,8 @@ Status add_prefab(const std::string& path, const char* rig, CrumplePrefab* handl
     CRUMPLE_TRY(check_pointer(handle, "prefab"));
     CRUMPLE_TRY_ASSIGN(Json json, within("rig", parse_json(rig ? rig : "{}")));
     CRUMPLE_TRY_ASSIGN(const auto options, within("rig", control::decoded<rig::Options>({}, json)));
-    CRUMPLE_TRY_ASSIGN(const Prefab prefab, Prefab::load(path, options));
-    const std::string lasting = names_a_file(path) ? std::filesystem::absolute(path).string() : path;
+    CRUMPLE_TRY_ASSIGN(const Prefab prefab, Prefab::load(to_path(path), options));
+    const std::string lasting = names_a_file(path) ? to_utf8(std::filesystem::absolute(to_path(path))) : path;
     *handle = Handles<PrefabObject>::add(
         std::make_shared<PrefabObject>(PrefabObject{prefab, lasting, std::move(json), std::move(held)}));
     return {};

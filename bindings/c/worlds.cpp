@@ -2,6 +2,7 @@
 #include "worlds.hpp"
 
 #include "control/command.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 
 #include <exception>
@@ -62,11 +63,11 @@ Result<CrumpleWorld> create_world(const CrumpleWorldOptions& options) {
     }
     ControlOptions control{.keep_log = options.keep_log != 0};
     if (options.root) {
-        if (std::error_code ignored; !std::filesystem::is_directory(options.root, ignored)) {
+        if (std::error_code ignored; !std::filesystem::is_directory(to_path(options.root), ignored)) {
             return fail(ErrorCode::file, "root", "there is no folder '{}'", options.root);
         }
         // It stays the same folder when the host's working folder changes.
-        control.root = real_folder(options.root);
+        control.root = real_folder(to_path(options.root));
     }
     std::unique_ptr<Executor> jobs = options.run_tasks ? std::make_unique<HostJobs>(options) : nullptr;
     const Execution execution{std::max(options.threads, 1U), static_cast<Simd>(options.simd), jobs.get()};

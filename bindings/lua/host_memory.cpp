@@ -2,6 +2,7 @@
 
 #include "core/hash.hpp"
 #include "core/names.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 #include "physics/fields.hpp"
 
@@ -292,11 +293,11 @@ void HostMemory::count_named_files(const control::Session& session, const Json& 
 const HostMemory::File& HostMemory::count_file(const std::string& path) {
     static const File none;
     std::error_code problem;
-    const auto written = std::filesystem::last_write_time(path, problem);
+    const auto written = std::filesystem::last_write_time(to_path(path), problem);
     if (const auto known = files_.find(path); known != files_.end() && known->second.written == written) {
         return known->second;
     }
-    if (const Result<Model> model = load_model(path)) {
+    if (const Result<Model> model = load_model(to_path(path))) {
         return files_[path] = {charge(min_bytes + bytes_of_meshes(*model) + bytes_of_textures(*model)),
                                model_info(*model).triangles, written};
     }

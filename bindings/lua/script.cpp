@@ -20,9 +20,9 @@ namespace fs = std::filesystem;
 
 struct Script::State {
     State(control::Session& controlled, const fs::path& path, ScriptOptions given)
-        : session(&controlled), file(path), folder(plain_folder(path.parent_path())), root(real_folder(folder)),
-          options(std::move(given)), steps_left(options.limits.steps), bodies(controlled), host(controlled),
-          machine(path.string(), options.limits, host) {}
+        : session(&controlled), file(path), folder(plain_folder(path.parent_path())),
+          root(to_utf8(real_folder(folder))), options(std::move(given)), steps_left(options.limits.steps),
+          bodies(controlled), host(controlled), machine(to_utf8(path), options.limits, host) {}
 
     control::Session* session;
     fs::path file, folder;
@@ -48,6 +48,7 @@ namespace {
 using State = Script::State;
 
 constexpr std::string_view prelude =
+#include "io/path_text.hpp"
 #include "prelude.inc"
     ;
 constexpr const char* refusal_type = "refusal";
@@ -143,7 +144,7 @@ Result<Json> show_mesh(State& state, const Request& request) {
 Result<Json> source_of(const fs::path& file) {
     CRUMPLE_TRY_ASSIGN(std::string text, read_text_file(file));
     text.insert(0, text.starts_with('#') ? "--" : "");
-    return Json::object().add("text", Json::string(text)).add("name", Json::string("@" + file.string()));
+    return Json::object().add("text", Json::string(text)).add("name", Json::string("@" + to_utf8(file)));
 }
 
 Result<Json> read_source(State& state, const Request& request) {
@@ -151,7 +152,7 @@ Result<Json> read_source(State& state, const Request& request) {
         return fail(ErrorCode::range, "", "a file's name must not hold the character U+0000");
     }
     const Confinement confinement(state.root);
-    return source_of(state.file.parent_path() / request.name);
+    return source_of(state.file.parent_path() / to_path(request.name));
 }
 
 Result<Json> print_line(State& state, const Request& request) {

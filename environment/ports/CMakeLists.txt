@@ -32,7 +32,7 @@ file(GLOB_RECURSE sources ${draco}/compression/*.cc)
 file(GLOB more ${draco}/attributes/*.cc ${draco}/core/*.cc ${draco}/metadata/*.cc ${draco}/point_cloud/point_cloud.cc
                ${draco}/mesh/*corner_table.cc ${draco}/mesh/mesh.cc ${draco}/mesh/mesh_misc_functions.cc)
 list(APPEND sources ${more})
-list(FILTER sources EXCLUDE REGEX "(_test[a-z_]*|encod[a-z_]*|kd_tree[a-z_]*|cycle_timer)\\.cc$")
+list(FILTER sources EXCLUDE REGEX "(_test[a-z_]*|encod[a-z_]*|_tree_[a-z_]*|cycle_timer)\\.cc$")
 list(APPEND sources ${draco}/core/encoder_buffer.cc)
 add_library(draco STATIC ${sources})
 set_target_properties(draco PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -4,6 +4,7 @@
 #include "core/elementary.hpp"
 #include "core/error.hpp"
 #include "io/file.hpp"
+#include "io/path_text.hpp"
 
 namespace crumple::assets {
 
@@ -41,7 +42,7 @@ Result<Image> load_image(const std::filesystem::path& path) {
     CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(path));
     Result<Image> image = decode_image(bytes);
     if (!image) {
-        return fail(image.error().code, "", "'{}': {}", path.string(), image.error().message);
+        return fail(image.error().code, "", "'{}': {}", to_utf8(path), image.error().message);
     }
     return image;
 }

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "io/file.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 #include "platform/float_mode.hpp"
 
@@ -29,10 +30,10 @@ std::string_view remedy_for(ErrorCode code) {
 }
 
 Result<Model> read_model(std::string_view bytes, const fs::path& path, const fs::path& allowed_folder) {
-    if (same_name(path.extension().string(), ".obj")) {
+    if (same_name(to_utf8(path.extension()), ".obj")) {
         return assets::read_obj(bytes);
     }
-    if (same_name(path.extension().string(), ".stl")) {
+    if (same_name(to_utf8(path.extension()), ".stl")) {
         return assets::read_stl(bytes);
     }
     return assets::gltf::read_model(bytes, {folder_of(path), allowed_folder});
@@ -51,11 +52,11 @@ Result<Model> load_model(const fs::path& path) { return load_model(path, folder_
 
 Result<Model> load_model(const fs::path& path, const fs::path& allowed_folder) {
     const FloatMode mode;
-    if (const std::string name = path.string(); name.starts_with(assets::builtin_prefix)) {
+    if (const std::string name = to_utf8(path); name.starts_with(assets::builtin_prefix)) {
         return assets::builtin_model(name.substr(assets::builtin_prefix.size()));
     }
-    if (path.string().starts_with(held_prefix)) {
-        CRUMPLE_TRY_ASSIGN(const assets::ModelPtr held, assets::held_model(path.string()));
+    if (to_utf8(path).starts_with(held_prefix)) {
+        CRUMPLE_TRY_ASSIGN(const assets::ModelPtr held, assets::held_model(to_utf8(path)));
         return *held;
     }
     CRUMPLE_TRY_ASSIGN(const std::string bytes, read_file(path));
@@ -63,7 +64,7 @@ Result<Model> load_model(const fs::path& path, const fs::path& allowed_folder) {
     if (!model) {
         // The error's own path is left for the field that named this file.
         const Error& error = model.error();
-        return fail(error.code, "", "cannot load '{}': {}{}{}{}", path.string(), error.path,
+        return fail(error.code, "", "cannot load '{}': {}{}{}{}", to_utf8(path), error.path,
                     error.path.empty() ? "" : ": ", error.message, remedy_for(error.code));
     }
     return model;

@@ -7,6 +7,7 @@
 #include "core/vector.hpp"
 #include "io/confinement.hpp"
 #include "io/file.hpp"
+#include "io/path_text.hpp"
 #include "platform/float_mode.hpp"
 
 namespace crumple::assets {
@@ -138,13 +139,13 @@ Result<MagicFormula> read_tire_file(const std::filesystem::path& path) {
     CRUMPLE_TRY(check_confinement(path));
     std::error_code problem;
     if (const std::uintmax_t size = std::filesystem::file_size(path, problem); !problem && size > max_tire_file_size) {
-        return fail(ErrorCode::capacity, "", "'{}' has {} bytes, and the limit for a tyre file is {}", path.string(),
+        return fail(ErrorCode::capacity, "", "'{}' has {} bytes, and the limit for a tyre file is {}", to_utf8(path),
                     size, max_tire_file_size);
     }
     CRUMPLE_TRY_ASSIGN(const std::string text, read_text_file(path));
     Result<MagicFormula> tire = parse_tire_file(text);
     if (!tire) {
-        return fail(tire.error().code, "", "cannot load '{}': {}", path.string(), tire.error().message);
+        return fail(tire.error().code, "", "cannot load '{}': {}", to_utf8(path), tire.error().message);
     }
     return tire;
 }
@@ -158,7 +159,7 @@ crumple::Result<crumple::TireForces> crumple::evaluate_tire(const std::filesyste
     const TireForces forces = tire_forces(tire, conditions);
     if (!is_finite({forces.fx, forces.fy, forces.mz})) {
         return fail(ErrorCode::tire_file, "", "the coefficients of '{}' overflow under these conditions",
-                    path.string());
+                    to_utf8(path));
     }
     return forces;
 }

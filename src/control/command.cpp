@@ -2,6 +2,7 @@
 
 #include "control/scalars.hpp"
 #include "io/confinement.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 #include "platform/float_mode.hpp"
 
@@ -41,7 +42,7 @@ Result<Json> run_noting_inputs(Session& session, const Command& command, const J
     Result<Json> result = command.run(session, params);
     const Json* const opened = params.find("path");
     for (const std::filesystem::path& file : watch.files()) {
-        if (result && (opened == nullptr || file != name_in_world(session.folder, opened->text))) {
+        if (result && (opened == nullptr || file != to_path(name_in_world(session.folder, opened->text)))) {
             session.inputs.insert(file);
         }
     }
@@ -94,7 +95,7 @@ Result<Json> run(Session& session, const Call& call) {
     if (!params.is_object()) {
         return within("params", wrong_type("an object", params));
     }
-    const std::string root = session.options.root.string();
+    const std::string root = to_utf8(session.options.root);
     const Confinement confinement(root);
     const FloatMode mode;
     if (found->effect != Effect::changes_world) {

@@ -1,6 +1,7 @@
 #include "control/command_log.hpp"
 
 #include "control/document.hpp"
+#include "io/path_text.hpp"
 
 #include <fmt/format.h>
 
@@ -31,7 +32,7 @@ void Log::add(const LogEntry& entry) {
         is_readable_ =
             fail(fits.error().code, "", "the log's command {}, {}, {}", size_, entry.command, fits.error().message);
     }
-    records_.add(packed(entry.command, to_line(entry.params), entry.folder.string()));
+    records_.add(packed(entry.command, to_line(entry.params), to_utf8(entry.folder)));
     ++size_;
 }
 
@@ -53,7 +54,7 @@ LogSource Log::source() const {
                 }
                 const auto [command, text, folder] = unpacked(*record);
                 CRUMPLE_TRY_ASSIGN(Json params, parse_json(std::string(text)));
-                return {LogEntry{std::string(command), std::move(params), folder}};
+                return {LogEntry{std::string(command), std::move(params), to_path(folder)}};
             }};
 }
 

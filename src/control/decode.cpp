@@ -2,6 +2,7 @@
 #include "control/scalars.hpp"
 #include "core/names.hpp"
 #include "io/confinement.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 
 #include <fmt/format.h>
@@ -155,7 +156,7 @@ private:
         std::string& held = *static_cast<std::string*>(target.object);
         held = is_file ? name_in_world(*context_->folder, name) : name;
         // Opening it would be refused too, but only after the work, and not at all if the world has read it before.
-        return is_file && names_a_file(held) ? check_confinement(held) : Status();
+        return is_file && names_a_file(held) ? check_confinement(to_path(held)) : Status();
     }
 
     Result<Entity> entity(const Json& json) const {

@@ -3,6 +3,7 @@
 #include "control/command.hpp"
 #include "control/log.hpp"
 #include "io/file_reading.hpp"
+#include "io/path_text.hpp"
 #include "world/save/header.hpp"
 
 #include <fmt/format.h>
@@ -79,15 +80,15 @@ Result<RunPtr> run_of(const Snapshot& snapshot) {
 }
 
 Result<RunPtr> run_of_file(const std::string& path) {
-    CRUMPLE_TRY_ASSIGN(std::ifstream file, open_for_reading(path));
+    CRUMPLE_TRY_ASSIGN(std::ifstream file, open_for_reading(to_path(path)));
     std::string start(64, '\0');
     start.resize(file.read(start.data(), std::ssize(start)).gcount());
     if (!world::is_saved_world(start)) {
-        CRUMPLE_TRY_ASSIGN(LogFile log, open_log(path));
+        CRUMPLE_TRY_ASSIGN(LogFile log, open_log(to_path(path)));
         return run_of(std::move(log.source));
     }
     CRUMPLE_TRY_ASSIGN(World world, World::create());
-    CRUMPLE_TRY(world.restore_file(path));
+    CRUMPLE_TRY(world.restore_file(to_path(path)));
     return std::make_unique<Run>(std::move(world), std::nullopt);
 }
 

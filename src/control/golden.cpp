@@ -5,6 +5,7 @@
 #include "control/outputs.hpp"
 #include "core/names.hpp"
 #include "io/file_writing.hpp"
+#include "io/path_text.hpp"
 
 #include <fmt/format.h>
 
@@ -49,24 +50,24 @@ OutputRules rules_for(ScenarioRun& scenario_run) {
 /// Goldens are shared without an output record, so asking to update them permits replacing a picture.
 Status update(ScenarioRun& scenario_run, const Golden& golden, const Image& image) {
     OutputRules rules = rules_for(scenario_run);
-    rules.is_own = [](const fs::path& file) { return same_name(file.extension().string(), ".png"); };
+    rules.is_own = [](const fs::path& file) { return same_name(to_utf8(file.extension()), ".png"); };
     const OutputGuard guard(std::move(rules));
-    return save_png(image, golden.path);
+    return save_png(image, to_path(golden.path));
 }
 
 /// Writes all of the files or none, and says which. Either way the scenario goes on.
 std::string write_mismatch(ScenarioRun& scenario_run, const Golden& golden,
                            const std::map<std::string, const Image*>& by_ending) {
     const OutputGuard guard(rules_for(scenario_run));
-    const fs::path stem = scenario_run.options->out / fs::path(golden.path).stem();
+    const fs::path stem = scenario_run.options->out / to_path(golden.path).stem();
     std::string files;
     const Status status = [&]() -> Status {
         for (const auto& [ending, image] : by_ending) {
-            CRUMPLE_TRY(check_writable(stem.string() + ending));
+            CRUMPLE_TRY(check_writable(to_path(to_utf8(stem) + ending)));
         }
         for (const auto& [ending, image] : by_ending) {
-            CRUMPLE_TRY(save_png(*image, stem.string() + ending));
-            files += (files.empty() ? "" : " and ") + stem.string() + ending;
+            CRUMPLE_TRY(save_png(*image, to_path(to_utf8(stem) + ending)));
+            files += (files.empty() ? "" : " and ") + to_utf8(stem) + ending;
         }
         return {};
     }();
@@ -88,7 +89,7 @@ Result<CheckResult> check_golden(ScenarioRun& scenario_run, const Golden& golden
         CRUMPLE_TRY(update(scenario_run, golden, actual));
         return CheckResult{true, fmt::format("wrote {}: look at it before you keep it", golden.path)};
     }
-    const Result<Image> kept = assets::load_image(golden.path);
+    const Result<Image> kept = assets::load_image(to_path(golden.path));
     if (!kept || kept->width != actual.width || kept->height != actual.height) {
         const std::string left = write_mismatch(scenario_run, golden, {{".actual.png", &actual}});
         const std::string cause = kept ? fmt::format("{} is {} by {} pixels, not {} by {}", golden.path, kept->width,

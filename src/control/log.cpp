@@ -5,6 +5,7 @@
 #include "control/list_reader.hpp"
 #include "io/file_writing.hpp"
 #include "io/json_syntax.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 
 #include <fmt/format.h>
@@ -96,7 +97,7 @@ private:
         CRUMPLE_TRY_ASSIGN(LoggedCall logged, decoded<LoggedCall>({}, json));
         CRUMPLE_TRY_ASSIGN(const Command* const found, find_logged_command(logged.call.command));
         if (logged.folder) {
-            folder_ = plain_folder(path_.parent_path() / *logged.folder);
+            folder_ = plain_folder(path_.parent_path() / to_path(*logged.folder));
         }
         return LogEntry{std::string(found->name), std::move(logged.call.params), folder_};
     }
@@ -121,7 +122,7 @@ Status write_log(const Session& session, const fs::path& path) {
                                params));
             if (folder && folder != last_folder) {
                 last_folder = *folder;
-                append(R"(, "folder": )" + quote(folder_from(path.parent_path(), *folder).generic_string()));
+                append(R"(, "folder": )" + quote(to_utf8(folder_from(path.parent_path(), to_path(*folder)))));
             }
             append("}");
         });

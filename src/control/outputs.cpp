@@ -1,5 +1,6 @@
 #include "control/outputs.hpp"
 
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 
 namespace crumple::control {
@@ -10,7 +11,7 @@ const Paths& with_links(Session& session, const std::string& name) {
     const auto [known, is_new] = session.linked_files.try_emplace(name);
     if (is_new) {
         const InputWatch watch;
-        static_cast<void>(load_model(name));
+        static_cast<void>(load_model(to_path(name)));
         known->second = watch.files();
         known->second.emplace(name);
     }

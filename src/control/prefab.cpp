@@ -4,6 +4,7 @@
 #include "assets/held_models.hpp"
 #include "core/error.hpp"
 #include "core/names.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 #include "tools/rig/options.hpp"
 #include "world/defs/joint_def.hpp"
@@ -16,7 +17,7 @@ namespace crumple {
 namespace {
 
 bool names_a_scene(const std::filesystem::path& path) {
-    const std::string ending = path.extension().string();
+    const std::string ending = to_utf8(path.extension());
     return same_name(ending, ".json") || same_name(ending, ".jsonc");
 }
 
@@ -68,16 +69,16 @@ Result<Prefab> Prefab::load(const std::filesystem::path& path, const rig::Option
     if (names_a_scene(path)) {
         if (hash_of(options) != hash_of(rig::Options{})) {
             return fail(ErrorCode::range, "", "'{}' is a scene, which is rigged already; give no options for rigging",
-                        path.string());
+                        to_utf8(path));
         }
         return prefab_of_scene(path);
     }
-    if (path.string().starts_with(held_prefix)) {
-        CRUMPLE_TRY_ASSIGN(const assets::ModelPtr held, assets::held_model(path.string()));
+    if (to_utf8(path).starts_with(held_prefix)) {
+        CRUMPLE_TRY_ASSIGN(const assets::ModelPtr held, assets::held_model(to_utf8(path)));
         return from_model(*held, options);
     }
     CRUMPLE_TRY_ASSIGN(const Model model, load_model(path));
-    return prefab_of_rig(rig::rig_model(model, path.string(), options));
+    return prefab_of_rig(rig::rig_model(model, to_utf8(path), options));
 }
 
 Result<Prefab> Prefab::from_model(Model model, const rig::Options& options) {
@@ -95,13 +96,13 @@ namespace control {
 Result<Prefab> PrefabCache::of(const std::string& path, const rig::Options& options) {
     constexpr std::size_t most = 32;
     std::error_code ignored; // For a built-in model. Loading reports a file that is missing.
-    const auto written = std::filesystem::last_write_time(path, ignored);
+    const auto written = std::filesystem::last_write_time(to_path(path), ignored);
     const std::uint64_t rigging = hash_of(options);
     const auto is_it = [&](const Entry& each) { return each.path == path && each.rigging == rigging; };
     const auto known = std::ranges::find_if(entries_, is_it);
     CRUMPLE_TRY_ASSIGN(const Prefab prefab, known != entries_.end() && known->written == written
                                                 ? Result(known->prefab)
-                                                : Prefab::load(path, options));
+                                                : Prefab::load(to_path(path), options));
     std::erase_if(entries_, is_it);
     if (entries_.size() == most) {
         entries_.erase(entries_.begin());

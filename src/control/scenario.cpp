@@ -4,6 +4,7 @@
 #include "control/command.hpp"
 #include "control/document.hpp"
 #include "control/scalars.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 
 #include <fmt/format.h>
@@ -75,7 +76,7 @@ const Type& scenario_type() { return type_of<ScenarioFile>(); }
 namespace crumple {
 
 ScenarioReport run_scenario(const std::filesystem::path& path, const ScenarioOptions& options) {
-    ScenarioReport report{path.string()};
+    ScenarioReport report{to_utf8(path)};
     if (const Status status = control::run_file(path, options, report.checks); !status) {
         const Error& error = status.error();
         report.checks.push_back({error.path, false, to_string({error.code, "", error.message})});

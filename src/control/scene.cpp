@@ -9,6 +9,7 @@
 #include "io/file.hpp"
 #include "io/file_writing.hpp"
 #include "io/interruption.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 #include "platform/float_mode.hpp"
 #include "world/defs/joint_def.hpp"
@@ -205,7 +206,7 @@ void name_held_models(Json& json, const std::filesystem::path& scene, std::vecto
     if (const Result<assets::ModelPtr> model = assets::held_model(json.text)) {
         const auto index = static_cast<std::size_t>(std::ranges::find(models, *model) - models.begin());
         models.resize(std::max(models.size(), index + 1), *model);
-        json.text = model_beside(scene, index).filename().string();
+        json.text = to_utf8(model_beside(scene, index).filename());
     }
 }
 
@@ -290,7 +291,7 @@ Status save_scene(const World& world, const std::filesystem::path& path, Entity 
 std::filesystem::path model_beside(const std::filesystem::path& scene, std::size_t index) {
     std::filesystem::path stem = std::filesystem::path(scene).replace_extension();
     stem = stem.extension() == ".scene" ? stem.replace_extension() : stem;
-    return stem += index == 0 ? ".rig.glb" : ".rig" + std::to_string(index + 1) + ".glb";
+    return stem += to_path(index == 0 ? ".rig.glb" : ".rig" + std::to_string(index + 1) + ".glb");
 }
 
 } // namespace crumple

@@ -1,6 +1,7 @@
 #include "io/confinement.hpp"
 
 #include "core/error.hpp"
+#include "io/path_text.hpp"
 #include "io/real_path.hpp"
 #include "platform/files.hpp"
 
@@ -54,10 +55,10 @@ Status check_confinement(const fs::path& file) {
     if (current_root == nullptr) {
         return {};
     }
-    const fs::path root = real_folder(*current_root);
+    const fs::path root = real_folder(to_path(*current_root));
     if (!leads_under(root, file)) {
-        return fail(ErrorCode::file, "", "'{}' is outside '{}'; only files in that folder can be used", file.string(),
-                    root.string());
+        return fail(ErrorCode::file, "", "'{}' is outside '{}'; only files in that folder can be used", to_utf8(file),
+                    to_utf8(root));
     }
     return {};
 }

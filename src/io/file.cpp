@@ -4,6 +4,7 @@
 #include "io/confinement.hpp"
 #include "io/file_reading.hpp"
 #include "io/input_watch.hpp"
+#include "io/path_text.hpp"
 #include "platform/files.hpp"
 
 #include <utf8.h>
@@ -18,14 +19,14 @@ namespace fs = std::filesystem;
 
 Error cannot_read(const fs::path& path, std::error_code cause) {
     const auto is_mask = [](const fs::path& name) {
-        return name.string().starts_with('~') && name.string().size() == 9;
+        return to_utf8(name).starts_with('~') && to_utf8(name).size() == 9;
     };
     const auto mask = std::ranges::find_if(path, is_mask);
-    return fail(ErrorCode::file, "", "cannot read '{}': {}{}", path.string(), cause.message(),
+    return fail(ErrorCode::file, "", "cannot read '{}': {}{}", to_utf8(path), cause.message(),
                 mask == path.end()
                     ? ""
                     : fmt::format("; {} stands for a folder that has been renamed or moved: put its name there",
-                                  mask->string()));
+                                  to_utf8(*mask)));
 }
 
 } // namespace
@@ -49,7 +50,7 @@ Result<std::string> read_file(const fs::path& path) {
     // The size of what was opened, since the name may by now be another file's.
     const std::streamoff size = file.seekg(0, std::ios::end).tellg();
     if (std::cmp_greater(size, max_file_size)) {
-        return fail(ErrorCode::capacity, "", "'{}' has {} bytes, and the limit is {}", path.string(), size,
+        return fail(ErrorCode::capacity, "", "'{}' has {} bytes, and the limit is {}", to_utf8(path), size,
                     max_file_size);
     }
     std::string bytes(std::max<std::streamoff>(size, 0), '\0');

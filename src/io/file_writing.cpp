@@ -5,6 +5,7 @@
 #include "io/file.hpp"
 #include "io/interruption.hpp"
 #include "io/output_guard.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 #include "platform/files.hpp"
 
@@ -25,7 +26,7 @@ public:
         // Another writer can mistake it for abandoned just before it is locked.
         for (std::error_code unseen; !problem_ && !fs::exists(path_, unseen);) {
             path_ = target_;
-            path_ += fmt::format(".{:08x}.part", std::random_device()());
+            path_ += to_path(fmt::format(".{:08x}.part", std::random_device()()));
             file_ = open_file(path_, Access::create);
             if (expect(file_ != nullptr)) {
                 lock(file_);
@@ -65,7 +66,7 @@ private:
     }
 
     bool is_part(const fs::path& file) const {
-        const std::string digits = file.stem().extension().string();
+        const std::string digits = to_utf8(file.stem().extension());
         return file.extension() == ".part" && file.stem().stem() == target_.filename() && digits.size() == 9 &&
                digits.find_first_not_of("0123456789abcdef", 1) == std::string::npos;
     }
@@ -87,7 +88,7 @@ private:
 };
 
 Error cannot_write(const fs::path& path, std::string_view cause) {
-    return fail(ErrorCode::file, "", "cannot write '{}': {}", path.string(), cause);
+    return fail(ErrorCode::file, "", "cannot write '{}': {}", to_utf8(path), cause);
 }
 
 } // namespace

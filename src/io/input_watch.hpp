@@ -20,6 +20,18 @@ public:
     /// For whoever opens a file to read it.
     static void notify(const std::filesystem::path& file);
 
+    /// Until the scope ends, no watch sees what this thread reads.
+    class Pause {
+    public:
+        Pause();
+        ~Pause();
+        Pause(const Pause&) = delete;
+        Pause& operator=(const Pause&) = delete;
+
+    private:
+        InputWatch* paused_;
+    };
+
 private:
     InputWatch* outer_;
     Paths files_;

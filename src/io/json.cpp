@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/names.hpp"
+#include "io/path_text.hpp"
 
 #include <fmt/format.h>
 
@@ -118,7 +119,7 @@ std::string to_page(const Json& json) {
 }
 
 Error in_file(const std::filesystem::path& path, Error error) {
-    error.message = fmt::format("{} (in '{}')", error.message, path.string());
+    error.message = fmt::format("{} (in '{}')", error.message, to_utf8(path));
     return error;
 }
 

@@ -106,6 +106,7 @@ std::string OutputGuard::reason_to_keep(const fs::path& target) {
     if (std::ranges::any_of(rules.inputs(), is_target)) {
         return with_remedy("it is in use as an input");
     }
+    const InputWatch::Pause only_looking;
     const bool is_own =
         rules.is_own ? rules.is_own(target) : Record(target.parent_path(), Record::Use::read).has(target, rules.writer);
     return is_own ? "" : with_remedy("it has been edited, or is not this command's result");

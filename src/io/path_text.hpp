@@ -7,12 +7,9 @@
 
 namespace crumple {
 
-inline std::filesystem::path to_path(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+std::filesystem::path to_path(std::string_view text);
 
 /// With forward slashes, which every platform takes.
-inline std::string to_text(const std::filesystem::path& path) {
-    const std::u8string text = path.generic_u8string();
-    return {text.begin(), text.end()};
-}
+std::string to_utf8(const std::filesystem::path& path);
 
 } // namespace crumple

@@ -3,6 +3,7 @@
 #include "core/hash.hpp"
 
 #include "io/confinement.hpp"
+#include "io/path_text.hpp"
 #include "platform/files.hpp"
 
 #include <fmt/format.h>
@@ -52,7 +53,7 @@ UnmaskedNames& unmasked_names() {
 
 /// The entry of `folder` that `name` is the mask of, or else `name`.
 fs::path unmasked(const fs::path& folder, const fs::path& name) {
-    const std::string mask = name.string();
+    const std::string mask = to_utf8(name);
     if (mask.starts_with('~') && check_confinement(folder / name)) {
         std::error_code ignored;
         for (fs::directory_iterator it(real_folder(folder), ignored), end; it != end; it.increment(ignored)) {
@@ -96,7 +97,7 @@ fs::path folder_from(const fs::path& from, const fs::path& to) {
     fs::path way = proximate.root_path();
     for (const fs::path& name : proximate.relative_path()) {
         const bool was_given = std::ranges::find(to, name) != to.end() && !unmasked_names().has(name);
-        way /= was_given || name == ".." || name == "." ? name : fs::path(masked(name));
+        way /= was_given || name == ".." || name == "." ? name : to_path(masked(name));
     }
     return way;
 }
@@ -112,31 +113,33 @@ fs::path plain_folder(const fs::path& folder) {
 
 std::string name_in_world(const fs::path& folder, const std::string& name) {
     const bool has_mask = name.find('~') != std::string::npos;
-    if ((folder.empty() && !has_mask) || !names_a_file(name) || fs::path(name).is_absolute()) {
+    if ((folder.empty() && !has_mask) || !names_a_file(name) || to_path(name).is_absolute()) {
         return name;
     }
-    const fs::path file = folder / name;
-    return (plain_folder(file.parent_path()) / file.filename()).generic_string();
+    const fs::path file = folder / to_path(name);
+    return to_utf8(plain_folder(file.parent_path()) / file.filename());
 }
 
 std::string name_in_folder(const fs::path& folder, const std::string& name) {
     if (!names_a_file(name)) {
         return name;
     }
-    const fs::path file = name;
+    const fs::path file = to_path(name);
     const fs::path relative = folder_from(folder, file.parent_path());
     if (file.is_absolute() && leads_outside(relative) && is_as_given(file)) {
         return name;
     }
-    return (relative / file.filename()).lexically_normal().generic_string();
+    return to_utf8((relative / file.filename()).lexically_normal());
 }
 
-std::string name_as_given(const std::string& name) { return is_as_given(name) ? name : name_in_folder("", name); }
+std::string name_as_given(const std::string& name) {
+    return is_as_given(to_path(name)) ? name : name_in_folder("", name);
+}
 
 fs::path with_masks(const fs::path& folder) {
     fs::path hidden = folder.root_path();
     for (const fs::path& name : folder.relative_path()) {
-        hidden /= masked(name);
+        hidden /= to_path(masked(name));
     }
     return hidden;
 }

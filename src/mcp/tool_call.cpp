@@ -5,6 +5,7 @@
 #include "io/base64.hpp"
 #include "io/file.hpp"
 #include "io/json_syntax.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 
 #include <fmt/ranges.h>
@@ -126,7 +127,8 @@ Json reply_with_image(const Json& result, std::string_view png) {
 Result<Json> capture(control::Session& session, control::Call call) {
     if (is_given(call.params.find("path"))) {
         CRUMPLE_TRY_ASSIGN(const Json result, control::run(session, call));
-        CRUMPLE_TRY_ASSIGN(const std::string png, read_file(name_in_world(session.folder, result.find("path")->text)));
+        CRUMPLE_TRY_ASSIGN(const std::string png,
+                           read_file(to_path(name_in_world(session.folder, result.find("path")->text))));
         return reply_with_image(result, png);
     }
     erase(call.params, "path");

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "io/compression.hpp"
+#include "io/path_text.hpp"
 #include "net/poses.hpp"
 
 namespace crumple::net {
@@ -69,7 +70,7 @@ Result<NoticeKind> Inbound::revise(world::Simulation& sim, const ReplicationConf
         body.tracks.clear();
         return NoticeKind::removed;
     }
-    CRUMPLE_TRY_ASSIGN(ReadRevision read, read_revision(body.document, config.folder));
+    CRUMPLE_TRY_ASSIGN(ReadRevision read, read_revision(body.document, to_path(config.folder)));
     return body.replica.revise(sim, std::move(read));
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "io/compression.hpp"
+#include "io/path_text.hpp"
 #include "net/poses.hpp"
 
 namespace crumple::net {
@@ -15,7 +16,8 @@ constexpr std::uint32_t resting_repeats = 10;
 Status SharedBody::write(const world::Simulation& sim, const ReplicationConfig& config) {
     written_at_ = sim.globals.frame;
     CRUMPLE_TRY_ASSIGN(std::string bytes,
-                       entity ? write_revision(sim, entity.index, config.folder, config.max_revision) : std::string());
+                       entity ? write_revision(sim, entity.index, to_path(config.folder), config.max_revision)
+                              : std::string());
     document_ = std::make_shared<const std::string>(std::move(bytes));
     return {};
 }

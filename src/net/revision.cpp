@@ -1,6 +1,7 @@
 #include "net/revision.hpp"
 
 #include "io/packing.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 #include "net/messages.hpp"
 #include "world/fields.hpp"
@@ -102,10 +103,10 @@ Revision revision_of(const world::Simulation& sim, Index body) {
 }
 
 Status check_inside(const fs::path& folder, const std::string& name) {
-    const fs::path path = fs::path(name).lexically_normal();
+    const fs::path path = to_path(name).lexically_normal();
     if (path.has_root_path() || *path.begin() == "..") {
         return fail(ErrorCode::file, "folder", "'{}' is outside '{}', where the files of shared bodies have to be",
-                    name, folder.empty() ? "." : folder.string());
+                    name, folder.empty() ? "." : to_utf8(folder));
     }
     return {};
 }

@@ -60,12 +60,12 @@ TEST_F(Crash, calibration_puts_the_sedan_among_real_cars) { expect_among_real_ca
 
 TEST_F(CrashRealData, calibration_puts_the_concept_car_among_real_cars) {
     REQUIRE_REAL_DATA();
-    expect_among_real_cars({data_path("models/car-concept-meshopt.glb")});
+    expect_among_real_cars({to_utf8(data_path("models/car-concept-meshopt.glb"))});
 }
 
 TEST_F(CrashRealData, calibration_puts_the_muscle_car_among_real_cars) {
     REQUIRE_REAL_DATA();
-    expect_among_real_cars({data_path("models/muscle-car-draco.glb")});
+    expect_among_real_cars({to_utf8(data_path("models/muscle-car-draco.glb"))});
 }
 
 TEST_F(Crash, a_barrier_from_behind_shares_its_momentum_with_the_car) {
@@ -184,7 +184,7 @@ TEST_F(Crash, a_model_that_is_missing_truncated_or_no_car_is_named_and_earlier_r
 
 TEST_F(CrashRealData, the_concept_car_loses_its_hood_at_110_kmh) {
     REQUIRE_REAL_DATA();
-    crash({data_path("models/car-concept-meshopt.glb"), "--kmh", "110", "--deform", "dents", "--no-pictures"});
+    crash({to_utf8(data_path("models/car-concept-meshopt.glb")), "--kmh", "110", "--deform", "dents", "--no-pictures"});
     EXPECT_THAT(names("parts_detached"), Contains("BodyHood"));
 }
 

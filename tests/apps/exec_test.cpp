@@ -21,7 +21,7 @@ const std::string load = R"({"command": "space3d.load", "params": {"path": ")" +
 std::string last_line(const std::string& text) { return text.substr(text.rfind('\n', text.size() - 2) + 1); }
 
 TEST(Exec, the_quick_start_runs_as_it_is) {
-    const Finished finished = run_process(program({"exec", source_path("samples/quick-start.jsonc")}));
+    const Finished finished = run_process(program({"exec", to_utf8(source_path("samples/quick-start.jsonc"))}));
     EXPECT_EQ(finished.status, 0) << finished.out;
     EXPECT_EQ(finished.err, "");
     EXPECT_EQ(std::ranges::count(finished.out, '\n'), 10);
@@ -30,7 +30,7 @@ TEST(Exec, the_quick_start_runs_as_it_is) {
 
 TEST(Exec, records_a_run_as_an_animation_and_a_table_and_answers_as_it_would_have) {
     const TempFolder folder;
-    const std::string run = source_path("samples/quick-start.jsonc");
+    const std::string run = to_utf8(source_path("samples/quick-start.jsonc"));
     const Finished finished =
         run_process(program({"exec", "--record", "a.GLB", run, "--record", "new/a.csv"}, folder.path()));
     EXPECT_EQ(finished.status, 0) << finished.err;
@@ -70,7 +70,7 @@ TEST(Exec, answers_each_command_before_the_next_is_written) {
 TEST(Exec, a_file_that_cannot_be_read_is_named) {
     const TempFolder folder;
     for (const std::filesystem::path& file : {folder / "none.jsonc", folder.path()}) {
-        const Finished finished = run_process(program({"exec", file}));
+        const Finished finished = run_process(program({"exec", to_utf8(file)}));
         EXPECT_EQ(finished.status, 1);
         EXPECT_THAT(finished.err, HasSubstr("cannot read '" + file.string() + "'"));
     }

@@ -24,7 +24,7 @@ protected:
 
     float sample_metric(std::string_view key, const std::string& name, const std::string& car,
                         const std::string& entity) const {
-        return metric(key, {name, "--scene", source_path("samples/cars/" + car + ".scene.json"), "--entity", entity});
+        return metric(key, {name, "--scene", to_utf8(source_path("samples/cars/" + car + ".scene.json")), "--entity", entity});
     }
 
     TempFolder folder;
@@ -58,7 +58,7 @@ TEST_F(ManeuverSubcommand, a_car_is_the_same_from_a_scene_a_file_or_the_command_
 }
 
 TEST_F(ManeuverSubcommand, a_truck_brings_its_trailer) {
-    EXPECT_THAT(maneuver({"braking", "--scene", source_path("samples/semi-trailer.scene.json")}).out,
+    EXPECT_THAT(maneuver({"braking", "--scene", to_utf8(source_path("samples/semi-trailer.scene.json"))}).out,
                 HasSubstr("7500 kg towing 18000 kg"));
 }
 
@@ -75,7 +75,7 @@ TEST_F(ManeuverSubcommand, bad_input_names_its_cause_and_writes_nothing) {
         {{"braking", "--kmh", "-5"}, 2, "--kmh"},
         {{"braking", "--overrides", R"({"mass": -1})"}, 1, "mass"},
         {{"braking", "--overrides", "none.json"}, 1, "none.json"},
-        {{"braking", "--scene", source_path("samples/cars/acura-tsx.scene.json")}, 1, "Generic or Measured"},
+        {{"braking", "--scene", to_utf8(source_path("samples/cars/acura-tsx.scene.json"))}, 1, "Generic or Measured"},
         {{"all", "--preset", "semi_trailer"}, 1, "driven axle"}};
     for (const auto& [arguments, status, message] : cases) {
         const Finished finished = maneuver(arguments);
@@ -122,7 +122,7 @@ TEST_F(RealCars, the_accord_coasts_against_the_published_resistance) {
 }
 
 TEST(Samples, the_semi_trailer_scenario_passes) {
-    const Finished finished = run_process(program({"test", source_path("samples/semi-trailer.scenario.json")}));
+    const Finished finished = run_process(program({"test", to_utf8(source_path("samples/semi-trailer.scenario.json"))}));
     EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
 }
 

@@ -53,7 +53,7 @@ TEST(Program, a_wrong_call_exits_with_2_and_says_why_on_standard_error) {
 }
 
 TEST(Program, a_simd_target_gives_the_same_replies_or_is_refused_by_name) {
-    const std::string sample = source_path("samples/quick-start.jsonc");
+    const std::string sample = to_utf8(source_path("samples/quick-start.jsonc"));
     const std::string plain = run_process(program({"exec", sample})).out;
     for (const auto& [name, simd] :
          {std::pair{"scalar", Simd::scalar}, {"avx2", Simd::avx2}, {"avx512", Simd::avx512}, {"neon", Simd::neon}}) {

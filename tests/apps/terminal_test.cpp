@@ -125,23 +125,23 @@ TEST_F(Signals, a_long_command_shows_its_steps_until_ctrl_c_ends_it_with_no_reco
 }
 
 TEST_F(Signals, one_that_comes_in_the_middle_of_a_write_waits_for_the_file) {
-    std::string commands;
-    for (int i = 0; i < 20'000; ++i) {
-        commands += R"({"command": "space3d.snapshot", "params": {"path": "out/saved.crumple"}})";
-    }
-    folder.write("saves.json", commands);
     fs::create_directory(folder / "out");
     const auto is_writing = [&] {
         return std::ranges::any_of(files_in(folder / "out"), [](const auto& name) { return name.ends_with(".part"); });
     };
     for (const int number : {SIGINT, SIGTERM}) {
-        Launch launch = program({"exec", "saves.json"}, folder.path());
-        launch.arguments.insert(launch.arguments.begin(), {"sh", "-c", R"(echo $$; exec "$@" >/dev/null)", "sh"});
+        // The commands never run out.
+        const char* const save = R"({"command": "space3d.snapshot", "params": {"path": "out/saved.crumple"}})";
+        Launch launch = program({"exec"}, folder.path());
+        launch.arguments.insert(launch.arguments.begin(),
+                                {"bash", "-c", R"(echo $$; exec "$@" >/dev/null < <(yes "$0"))", save});
         Process process(launch);
         const int id = std::stoi(process.read_line());
         // Freeze it until it is caught with its temporary file on the disk.
         int status = 0;
+        int tries = 0;
         do {
+            ASSERT_LT(++tries, 100'000);
             kill(id, SIGCONT);
             usleep(500);
             kill(id, SIGSTOP);

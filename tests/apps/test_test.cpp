@@ -14,18 +14,18 @@ std::string scenario(const std::string& color, int least_mass) {
 }
 
 TEST(Samples, the_car_crash_scenario_passes) {
-    const Finished finished = run_process(program({"test", source_path("samples/car-crash.scenario.json")}));
+    const Finished finished = run_process(program({"test", to_utf8(source_path("samples/car-crash.scenario.json"))}));
     EXPECT_EQ(finished.status, 0) << finished.out << finished.err << "If the pictures are meant to change: "
                                   << "./dev crumple test samples/car-crash.scenario.json --update-goldens";
 }
 
 TEST(Samples, the_tour_of_the_vessels_passes) {
-    const Finished finished = run_process(program({"test", source_path("samples/vessels/tour.scenario.json")}));
+    const Finished finished = run_process(program({"test", to_utf8(source_path("samples/vessels/tour.scenario.json"))}));
     EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
 }
 
 TEST(Samples, the_highway_scenario_passes) {
-    const Finished finished = run_process(program({"test", source_path("samples/highway.scenario.json")}));
+    const Finished finished = run_process(program({"test", to_utf8(source_path("samples/highway.scenario.json"))}));
     EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
 }
 

@@ -300,7 +300,8 @@ TEST(C, a_model_gives_its_textures_and_keeps_its_handle_while_it_is_drawn) {
     const Image image{2, 1, {1, 2, 3, 255, 4, 5, 6, 255}};
     model.materials[0].emissive_texture = {.image = std::make_shared<Image>(image), .wrap_v = Wrap::mirror};
     must(save_glb(model, folder / "sign.glb"));
-    const CrumpleWorldOptions options{.size = sizeof options, .root = folder.path().c_str()};
+    const std::string root = to_utf8(folder.path());
+    const CrumpleWorldOptions options{.size = sizeof options, .root = root.c_str()};
     const CScene scene(
         R"({"command": "space3d.spawn", "params": {"name": "Car", "components": {"MeshRenderer": {"model": "sign.glb"}}}})",
         &options);

@@ -1,38 +1,51 @@
 #include "collision/shape_cast.hpp"
+#include "jolt.hpp"
 #include "specimens.hpp"
 
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
+#include <Jolt/Physics/Collision/Shape/TriangleShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
 
 namespace crumple::collision {
 namespace {
 
+JPH::RefConst<JPH::Shape> jolt_shape(const Specimen& specimen) {
+    start_jolt();
+    const auto& corners = specimen.corners;
+    return specimen.shape ? to_jolt(*specimen.shape)
+                          : new JPH::TriangleShape(to_jolt(corners[0]), to_jolt(corners[1]), to_jolt(corners[2]));
+}
+
+JPH::Mat44 jolt_place(const Specimen& specimen, const JPH::Shape& made) {
+    return specimen.shape ? to_jolt(specimen.place).PreTranslated(made.GetCenterOfMass()) : JPH::Mat44::sIdentity();
+}
+
 constexpr int pairs_of_each_kind = 24;
 
 /// Jolt's normal, if it finds the shapes within `margin`.
 std::optional<Vec3> jolt_normal(const Specimen& a, const Specimen& b, float margin) {
-    const JPH::RefConst<JPH::Shape> first = a.jolt_shape();
-    const JPH::RefConst<JPH::Shape> second = b.jolt_shape();
+    const JPH::RefConst<JPH::Shape> first = jolt_shape(a);
+    const JPH::RefConst<JPH::Shape> second = jolt_shape(b);
     JPH::CollideShapeSettings settings;
     settings.mMaxSeparationDistance = margin;
     settings.mBackFaceMode = JPH::EBackFaceMode::CollideWithBackFaces;
     JPH::ClosestHitCollisionCollector<JPH::CollideShapeCollector> hits;
     JPH::CollisionDispatch::sCollideShapeVsShape(first, second, JPH::Vec3::sOne(), JPH::Vec3::sOne(),
-                                                 a.jolt_place(*first), b.jolt_place(*second), {}, {}, settings, hits);
+                                                 jolt_place(a, *first), jolt_place(b, *second), {}, {}, settings, hits);
     return hits.HadHit() ? std::optional(normalized(from_jolt(hits.mHit.mPenetrationAxis))) : std::nullopt;
 }
 
 std::optional<float> jolt_cast(const Specimen& a, Vec3 travel, const Specimen& b) {
-    const JPH::RefConst<JPH::Shape> first = a.jolt_shape();
-    const JPH::RefConst<JPH::Shape> second = b.jolt_shape();
+    const JPH::RefConst<JPH::Shape> first = jolt_shape(a);
+    const JPH::RefConst<JPH::Shape> second = jolt_shape(b);
     JPH::ShapeCastSettings settings;
     settings.mBackFaceModeTriangles = JPH::EBackFaceMode::CollideWithBackFaces;
     JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> hits;
     JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace(
-        {first, JPH::Vec3::sOne(), a.jolt_place(*first), to_jolt(travel)}, settings, second, JPH::Vec3::sOne(), {},
-        b.jolt_place(*second), {}, {}, hits);
+        {first, JPH::Vec3::sOne(), jolt_place(a, *first), to_jolt(travel)}, settings, second, JPH::Vec3::sOne(), {},
+        jolt_place(b, *second), {}, {}, hits);
     return hits.HadHit() ? std::optional(hits.mHit.mFraction * length(travel)) : std::nullopt;
 }
 

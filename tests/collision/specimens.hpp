@@ -3,10 +3,7 @@
 
 #include "collision/manifold.hpp"
 #include "dice.hpp"
-#include "jolt.hpp"
 #include "support/expect.hpp"
-
-#include <Jolt/Physics/Collision/Shape/TriangleShape.h>
 
 namespace crumple::collision {
 
@@ -84,15 +81,6 @@ struct Specimen {
             most = std::max(most, dot(plane.normal, p) - plane.offset);
         }
         return most;
-    }
-
-    JPH::RefConst<JPH::Shape> jolt_shape() const {
-        start_jolt();
-        return shape ? to_jolt(*shape)
-                     : new JPH::TriangleShape(to_jolt(corners[0]), to_jolt(corners[1]), to_jolt(corners[2]));
-    }
-    JPH::Mat44 jolt_place(const JPH::Shape& made) const {
-        return shape ? to_jolt(place).PreTranslated(made.GetCenterOfMass()) : JPH::Mat44::sIdentity();
     }
 };
 

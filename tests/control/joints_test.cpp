@@ -72,7 +72,7 @@ TEST(JointCommands, a_scene_keeps_the_lengths_and_the_limits_of_joints_that_have
         "Drawer": {"components": {"Transform3D": {"position": [5, 5, 0]}, "Body": {}, "Joint": {"kind": "slider", "limits": [-2, 0]}}},
         "Flap": {"components": {"Transform3D": {"position": [9, 5, 0]}, "Body": {},
             "Joint": {"kind": "hinge", "anchor": [-1, 0, 0], "axis": [0, 0, 1], "limits": [-1, 0]}}},
-        "Hook": {"components": {"Transform3D": {"position": [0, 8, 0]}, "Body": {"kind": "Fixed"}}}})");
+        "Hook": {"components": {"Transform3D": {"position": [0, 8, 0]}, "Body": {"kind": "Fixed"}}}})").string();
     Driver first;
     first("load", path_param(file));
     first("step", R"({"frames": 15})");

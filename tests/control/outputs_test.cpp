@@ -21,6 +21,20 @@ struct Outputs : testing::Test {
     Driver run{{.capture = grey, .root = folder.path()}};
 };
 
+TEST_F(Outputs, a_command_replaces_its_own_result_any_number_of_times) {
+    for (const char* const command : {"snapshot", "save", "log", "capture"}) {
+        for (int round = 0; round < 4; ++round) {
+            run("step");
+            EXPECT_NO_THROW(run(command, path_param(std::string(command) + ".png"))) << command << round;
+        }
+    }
+    const std::uint64_t hash = run.world.hash();
+    run("snapshot", path_param("snapshot.png"));
+    run("step");
+    run("restore", path_param("snapshot.png"));
+    EXPECT_EQ(run.world.hash(), hash);
+}
+
 TEST_F(Outputs, every_command_that_writes_spares_a_persons_file_unless_forced) {
     run("spawn", R"({"name": "Yacht", "components": {"Vessel": {"preset": "sailboat"}}})");
     run("record.start");

@@ -39,7 +39,7 @@ TEST_F(Bending, wall_flattens_every_kind_of_shape_by_compliance_times_the_excess
     must(save_glb(model_of({box}), folder / "box.glb"));
     const Shape side = BoxShape{{block_half.x / 2, block_half.y, block_half.z}};
     const std::array<Shape, 4> shapes{
-        BoxShape{block_half}, ConvexShape{box.positions}, ModelShape{folder / "box.glb"},
+        BoxShape{block_half}, ConvexShape{box.positions}, ModelShape{to_utf8(folder / "box.glb")},
         CompoundShape{{{side, {block_half.x / 2, 0, 0}}, {side, {-block_half.x / 2, 0, 0}}}}};
     for (const Shape& shape : shapes) {
         SCOPED_TRACE(shape.index());
@@ -176,7 +176,7 @@ TEST(BendingCar, bumper_passes_the_crash_on_and_health_is_lost_as_without_a_latt
 TEST(BendingRealData, concept_car_is_cut_at_spawn_and_a_ray_finds_its_notch_where_it_is_drawn) {
     REQUIRE_REAL_DATA();
     Yard yard(weightless);
-    const std::string path = data_path("models/car-concept-meshopt.glb");
+    const std::string path = to_utf8(data_path("models/car-concept-meshopt.glb"));
     const Entity car = yard.spawn({.transform = Transform3D{{0, 0.5f, 0}},
                                    .mesh_renderer = MeshRenderer{path},
                                    .body = Body{.shape = ModelShape{path}, .mass = 1500},

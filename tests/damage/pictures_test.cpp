@@ -22,7 +22,7 @@ struct Pictures : YardTest {
 
     std::string saved(const Model& model) const {
         must(save_glb(model, folder / "model.glb"));
-        return folder / "model.glb";
+        return to_utf8(folder / "model.glb");
     }
 
     TempFolder folder;
@@ -206,7 +206,7 @@ TEST(PicturesRealData, skinned_model_is_drawn_as_it_is) {
     REQUIRE_REAL_DATA();
     Yard yard(weightless);
     Components built = crate({0, 2, 0});
-    built.mesh_renderer->model = data_path("gltf-edge/RiggedSimple.glb");
+    built.mesh_renderer->model = to_utf8(data_path("gltf-edge/RiggedSimple.glb"));
     const Entity box = yard.spawn(built);
     const Model before = yard.picture(box);
     yard.hit(box, 20);

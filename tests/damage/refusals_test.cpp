@@ -115,7 +115,7 @@ TEST_F(Refusals, part_takes_only_nodes_that_are_free_and_have_triangles) {
     Model model = model_of({box_mesh(car_box)});
     model.nodes.push_back({.name = "Marker"});
     must(save_glb(model, folder / "marked.glb"));
-    const Components remodelled{.mesh_renderer = MeshRenderer{folder / "marked.glb"}};
+    const Components remodelled{.mesh_renderer = MeshRenderer{to_utf8(folder / "marked.glb")}};
     EXPECT_TRUE(refused(world.set(car, remodelled), ErrorCode::component, "while its part 'Lid' is nodes of it"));
     must(world.set(car, {.mesh_renderer = MeshRenderer{"builtin:car_body", Color{0, 0, 1}}}));
     must(world.despawn(lid));
@@ -127,7 +127,7 @@ TEST_F(Refusals, model_with_nothing_to_collide_is_refused_by_name) {
     must(save_glb(model_of({}), folder / "empty.glb"));
     must(save_glb(model_of({box_mesh({{}, {}})}), folder / "point.glb"));
     for (const std::string_view file : {"empty.glb", "point.glb"}) {
-        EXPECT_TRUE(refuses({.body = Body{.shape = ModelShape{folder / file}}, .deformation = Deformation{}},
+        EXPECT_TRUE(refuses({.body = Body{.shape = ModelShape{to_utf8(folder / file)}}, .deformation = Deformation{}},
                             ErrorCode::shape, file));
     }
 }

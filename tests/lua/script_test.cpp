@@ -255,12 +255,12 @@ TEST_F(Script, a_wrong_body_or_mesh_is_refused_in_its_own_words_and_changes_noth
 }
 
 TEST(ExecLua, the_examples_run_as_they_are) {
-    const Finished dent = run_process(program({"exec", source_path("examples/lua/dent.lua")}));
+    const Finished dent = run_process(program({"exec", to_utf8(source_path("examples/lua/dent.lua"))}));
     EXPECT_EQ(dent.status, 0) << dent.err;
     EXPECT_EQ(dent.out, "shell was dented 0.22 m by post\n"); // max_step
 
     const Finished refereed = run_process(program(
-        {"exec", "--script", source_path("examples/lua/referee.lua"), source_path("samples/quick-start.jsonc")}));
+        {"exec", "--script", to_utf8(source_path("examples/lua/referee.lua")), source_path("samples/quick-start.jsonc")}));
     EXPECT_EQ(refereed.status, 0);
     EXPECT_THAT(refereed.err, testing::MatchesRegex("Car hit Wall.*\nCar is repaired at frame [0-9]+\n"));
     EXPECT_EQ(std::ranges::count(refereed.out, '\n'), 10);
@@ -289,7 +289,7 @@ TEST(ExecLua, a_run_repeats_to_the_bit_in_another_process) {
         print(space3d.hash().hash))");
     const Finished first = run_process(program({"exec", "Drop.LUA"}, folder.path()));
     EXPECT_EQ(first.out.size(), 17) << first.err;
-    EXPECT_EQ(run_process(program({"exec", folder / "Drop.LUA", "--threads", "2"})).out, first.out);
+    EXPECT_EQ(run_process(program({"exec", to_utf8(folder / "Drop.LUA"), "--threads", "2"})).out, first.out);
 }
 
 } // namespace

@@ -47,7 +47,7 @@ private:
     std::deque<Player> players_;
     std::multimap<std::uint64_t, std::pair<PeerId, Packet>> on_the_way_;
     std::uint64_t frame_ = 0;
-    std::mt19937 random_{std::mt19937::default_seed + frame_};
+    std::mt19937 random_{static_cast<std::uint32_t>(std::mt19937::default_seed + frame_)};
 };
 
 /// A hash of a body's health, dents, nodes, collider, parts and loose wheels.

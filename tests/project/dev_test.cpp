@@ -25,6 +25,7 @@ protected:
         fs::create_directories(folder / "bin");
         fs::create_directories(folder / "checkout");
         fs::copy_file(source_path("dev"), folder / "checkout/dev");
+        fs::copy(source_path("scripts"), folder / "checkout/scripts");
         folder.write("checkout/environment/build.txt", "# A comment.\nninja\nfmt=12.1\n");
         for (const char* const program :
              {"bash", "cat", "chmod", "cp", "dirname", "grep", "mkdir", "mv", "nproc", "uname"}) {

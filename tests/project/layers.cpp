@@ -19,7 +19,7 @@ constexpr std::size_t max_modules = 30; // In one folder.
 
 // A folder may include itself and lower rows. The public headers are below everything.
 const std::map<std::string_view, int> rows{
-    {"include", 0},   {"core", 1},      {"io", 2},        {"collision", 2}, {"dynamics", 2}, {"physics", 3},
+    {"include", -1}, {"platform", 0}, {"core", 1},      {"io", 2},        {"collision", 2}, {"dynamics", 2}, {"physics", 3},
     {"assets", 3},    {"vehicle", 4},   {"damage", 4},    {"deform", 4},    {"vessel", 4},   {"arcade", 4},
     {"driver", 4},    {"structure", 5}, {"crush", 6},     {"world", 7},     {"render", 8},   {"net", 8},
     {"recording", 8}, {"control", 9},   {"rig", 8},       {"maneuver", 9},  {"scenes", 10},  {"mcp", 10},
@@ -35,17 +35,20 @@ const std::map<std::string_view, Folders> libraries{
     {"hwy/", any_source},
     {"utf8.h", {"io"}},
     {"xxhash.h", {"core"}},
-    {"cxxabi.h", {"core"}},
-    {"unistd.h", {"io", "apps", "bench"}},
-    {"sys/file.h", {"io"}},
-    {"sys/ioctl.h", {"apps"}},
-    {"spawn.h", {"apps"}},
-    {"sys/wait.h", {"apps"}},
-    {"sys/prctl.h", {"apps"}},
+    {"emscripten.h", {"core", "bindings"}},
+    {"fast_float/", {"io"}},
+    {"cxxabi.h", {"platform"}},
+    {"dlfcn.h", {"platform"}},
+    {"fcntl.h", {"platform"}},
+    {"io.h", {"platform"}},
+    {"spawn.h", {"platform"}},
+    {"sys/", {"platform"}},
+    {"unistd.h", {"platform", "bench"}},
+    {"windows.h", {"platform"}},
     {"coacd/", {"apps"}},
     {"malloc.h", {"bench"}},
     {"zstd.h", {"io"}},
-    {"xmmintrin.h", {"core"}},
+    {"xmmintrin.h", {"platform"}},
     {"Jolt/", {"bench"}},
     {"nlohmann/", {"io"}},
     {"draco/", {"assets"}},
@@ -55,7 +58,6 @@ const std::map<std::string_view, Folders> libraries{
     {"webp/", {"assets", "apps"}},
     {"webgpu", {"render"}},
     {"wgpu.h", {"render"}},
-    {"dlfcn.h", {"render"}},
     {"sodium", {"net"}},
     {"asio", {"examples"}},
     {"CLI/", programs},
@@ -72,7 +74,7 @@ const std::map<std::string_view, Folders> libraries{
 
 // apps/ reaches the simulation as a game does. Beside its own headers it has these folders, the renderer's window, and
 // those headers of its fellow programs that keep to the same rule.
-const Folders open_to_apps{"include", "core", "io"};
+const Folders open_to_apps{"include", "platform", "core", "io"};
 const Folders fellow_programs{"scenes", "bindings", "examples"};
 constexpr std::string_view window_header = "src/render/window.hpp";
 

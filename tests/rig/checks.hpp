@@ -26,7 +26,7 @@ inline rig::Finding finding(const rig::Rig& rig, std::string_view topic) {
 /// Saves a model in a folder, so that the vehicle can be spawned.
 inline rig::Rig rig_saved(const Model& model, const TempFolder& folder, const rig::Options& options = {}) {
     must(save_glb(model, folder / "model.glb"));
-    return must(rig::rig_model(model, folder / "model.glb", options));
+    return must(rig::rig_model(model, to_utf8(folder / "model.glb"), options));
 }
 
 /// The meshes in and under a node of the split copy.

@@ -16,7 +16,7 @@ using testing::ElementsAre;
 rig::Assembly cut_saloon() { return must(rig::rig_model(model_of(whole(saloon())), "car.glb")).vehicle; }
 
 rig::Assembly cut_file(const std::string& name, const rig::Options& options = {}) {
-    return must(rig::rig_model(must(load_model(data_path(name))), data_path(name), options)).vehicle;
+    return must(rig::rig_model(must(load_model(data_path(name))), to_utf8(data_path(name)), options)).vehicle;
 }
 
 template <class Visit> void for_each_triangle(const std::vector<Mesh>& meshes, Visit visit) {

@@ -10,7 +10,7 @@ using testing::Contains;
 using testing::HasSubstr;
 
 Result<rig::Rig> rig_file(std::string_view name, const rig::Options& options = {}) {
-    const std::string path = data_path(name);
+    const std::string path = to_utf8(data_path(name));
     return rig::rig_model(must(load_model(path)), path, options);
 }
 

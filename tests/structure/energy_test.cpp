@@ -88,7 +88,7 @@ TEST(CrashEnergyRealData, never_rises_between_any_two_rigged_models) {
     REQUIRE_REAL_DATA();
     std::vector<rig::Assembly> models;
     const auto add = [&](std::string_view name, const rig::Options& options = {}) {
-        const std::string path = data_path(name);
+        const std::string path = to_utf8(data_path(name));
         models.push_back(unseen(must(rig::rig_model(must(load_model(path)), path, options)).vehicle));
     };
     add("models/car-concept-meshopt.glb");

@@ -18,7 +18,7 @@ const std::filesystem::path data_folder = std::filesystem::absolute(to_path(CRUM
 
 // Tests put paths into JSON as they are.
 std::filesystem::path joined(const std::filesystem::path& folder, std::string_view name) {
-    return to_path(to_text(folder / to_path(name)));
+    return to_path(to_utf8(folder / to_path(name)));
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "io/path_text.hpp"
+
 #include <filesystem>
 #include <string_view>
 

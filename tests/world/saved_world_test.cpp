@@ -151,7 +151,7 @@ TEST(SavedWorld, finds_models_that_moved_with_it_or_stayed_behind_and_notices_on
     const fs::path model = folder / "game/models/rock.glb";
     must(save_glb(must(load_model("builtin:cube")), model));
     Track track;
-    track.spawn({.transform = Transform3D{{0, 3, 0}}, .body = Body{.shape = ModelShape{model}}}, "Rock");
+    track.spawn({.transform = Transform3D{{0, 3, 0}}, .body = Body{.shape = ModelShape{to_utf8(model)}}}, "Rock");
     const fs::path here = fs::current_path();
     fs::current_path(folder / "game");
     must(track.world.save_file("saves/one"));
@@ -173,7 +173,7 @@ TEST(SavedWorld, keeps_the_grid_of_a_structure_whose_model_has_changed_shape) {
     must(save_glb(model, folder / "jelly.glb"));
     Track track;
     const Entity jelly = track.spawn({.transform = Transform3D{{0, 3, 0}},
-                                      .body = Body{.shape = ModelShape{folder / "jelly.glb"}},
+                                      .body = Body{.shape = ModelShape{to_utf8(folder / "jelly.glb")}},
                                       .soft_body = SoftBody{.material = SoftMaterial::jelly}});
     track.step();
     must(track.world.save_file(folder / "world"));

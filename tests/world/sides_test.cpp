@@ -60,7 +60,7 @@ TEST(Sides, model_is_solid_where_it_is_drawn_whatever_mirrors_it) {
     }
     model.nodes = {{.meshes{0, 1}}, {.transform = to_affine({}, {-1, 1, 1}), .meshes{0, 1}}};
     must(save_glb(model, folder / "road.glb"));
-    const World world = world_with(ModelShape{folder / "road.glb"});
+    const World world = world_with(ModelShape{to_utf8(folder / "road.glb")});
     for (const float side : {1.0f, -1.0f}) {
         EXPECT_FALSE(is_solid_from_above(world, 20 * side));
         EXPECT_TRUE(is_solid_from_below(world, 20 * side));
@@ -76,7 +76,7 @@ TEST(Sides, obj_and_stl_are_solid_from_both) {
           folder.write("a.stl",
                        "solid a\nfacet normal 0 -1 0\nouter loop\nvertex -9 0 -9\nvertex 9 0 -9\nvertex 0 0 9\n"
                        "endloop\nendfacet\nendsolid a\n")}) {
-        const World world = world_with(ModelShape{path});
+        const World world = world_with(ModelShape{to_utf8(path)});
         EXPECT_TRUE(is_solid_from_above(world, 0)) << path;
         EXPECT_TRUE(is_solid_from_below(world, 0)) << path;
     }
@@ -85,7 +85,7 @@ TEST(Sides, obj_and_stl_are_solid_from_both) {
 TEST(SidesRealData, a_ray_from_above_meets_each_level_face_of_a_track_that_is_drawn_from_above) {
     REQUIRE_REAL_DATA();
     for (const char* name : {"models/desert-track-draco.glb", "models/kenney-racing/track-corner.glb"}) {
-        const World world = world_with(ModelShape{data_path(name)});
+        const World world = world_with(ModelShape{to_utf8(data_path(name))});
         const Model source = must(load_model(data_path(name)));
         const Model model = assets::baked(source, std::vector(source.nodes.size(), true));
         int tried = 0;

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "io/base64.hpp"
 #include "io/file.hpp"
+#include "io/path_text.hpp"
 
 #include <algorithm>
 #include <array>
@@ -58,7 +59,7 @@ fs::path entry_named(const fs::path& folder, const fs::path& name) {
     fs::path match;
     if (!fs::exists(folder / name, problem)) {
         for (fs::directory_iterator it(folder, problem); it != fs::directory_iterator(); it.increment(problem)) {
-            if (same_but_for_case(it->path().filename().string(), name.string())) {
+            if (same_but_for_case(to_utf8(it->path().filename()), to_utf8(name))) {
                 match = std::max(match, it->path());
             }
         }
@@ -70,7 +71,7 @@ fs::path entry_named(const fs::path& folder, const fs::path& name) {
 fs::path resolved(const fs::path& base, std::string link) {
     std::ranges::replace(link, '\\', '/');
     fs::path path = base;
-    for (const fs::path& name : fs::path(link).lexically_normal().relative_path()) {
+    for (const fs::path& name : to_path(link).lexically_normal().relative_path()) {
         path = entry_named(path, name);
     }
     std::error_code problem;
@@ -108,14 +109,14 @@ Result<std::string> read_link(std::string_view uri, const Folders& folders) {
         if (!path.empty() && !is_within(path, folders.allowed)) {
             return fail(ErrorCode::file, "",
                         "'{}' leads outside '{}'; move the file into that folder, or export the model as one GLB", uri,
-                        folders.allowed.string());
+                        to_utf8(folders.allowed));
         }
         if (std::error_code problem; fs::is_regular_file(path, problem)) {
             return read_file(path);
         }
     }
     return fail(ErrorCode::file, "", "there is no file '{}' in '{}'; copy it there, or export the model as one GLB",
-                uri, folders.base.string());
+                uri, to_utf8(folders.base));
 }
 
 } // namespace crumple::assets::gltf

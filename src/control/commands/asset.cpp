@@ -1,6 +1,7 @@
 #include "assets/fields.hpp"
 #include "control/command.hpp"
 #include "control/outputs.hpp"
+#include "io/path_text.hpp"
 
 namespace crumple::control {
 namespace {
@@ -32,7 +33,7 @@ struct CaptureResult {
 Result<CaptureResult> capture(Session& session, const CaptureParams& params) {
     CRUMPLE_TRY_ASSIGN(const Image image, session.capture(params.options));
     const OutputGuard guard(output_rules(session, "capture", params.force));
-    if (const Status status = save_png(image, params.path); !status) {
+    if (const Status status = save_png(image, to_path(params.path)); !status) {
         return about("path", status.error());
     }
     return CaptureResult{params.path, image.width, image.height};
@@ -59,7 +60,7 @@ struct ModelResult {
 };
 
 Result<ModelResult> info(Session&, const ModelParams& params) {
-    const Result<Model> model = load_model(params.path);
+    const Result<Model> model = load_model(to_path(params.path));
     if (!model) {
         return about("path", model.error());
     }
@@ -77,7 +78,7 @@ struct TireParams {
 };
 
 Result<TireForces> evaluate_tire(Session&, const TireParams& params) {
-    const Result<TireForces> forces = evaluate_tire(params.file, params.conditions);
+    const Result<TireForces> forces = evaluate_tire(to_path(params.file), params.conditions);
     return forces || forces.error().code == ErrorCode::range ? forces : about("file", forces.error());
 }
 

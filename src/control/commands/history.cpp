@@ -6,6 +6,7 @@
 #include "io/base64.hpp"
 #include "io/bytes.hpp"
 #include "io/file.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 #include "world/save/header.hpp"
 
@@ -76,7 +77,7 @@ Result<Moment> snapshot(Session& session, const SnapshotParams& params) {
     OutputRules rules = output_rules(session, "snapshot", params.force);
     rules.is_own = is_whole_saved_world;
     const OutputGuard guard(std::move(rules));
-    if (const Status status = session.world->save_file(path); !status) {
+    if (const Status status = session.world->save_file(to_path(path)); !status) {
         return about("path", status.error());
     }
     session.running.reset();
@@ -117,10 +118,10 @@ void log_restore(Session& session, std::string_view bytes, const std::filesystem
 Result<Restored> restore_file(Session& session, const std::filesystem::path& path) {
     CRUMPLE_TRY_ASSIGN(const std::string bytes, within("path", read_file(path)));
     const std::filesystem::path folder = plain_folder(path.parent_path());
-    Result<Restored> restored = session.world->restore_bytes(std::as_bytes(std::span(bytes)), folder.string());
+    Result<Restored> restored = session.world->restore_bytes(std::as_bytes(std::span(bytes)), folder);
     if (!restored) {
         const Error error = about("path", restored.error());
-        return fail(error.code, error.path, "cannot restore '{}': {}", path.string(), error.message);
+        return fail(error.code, error.path, "cannot restore '{}': {}", to_utf8(path), error.message);
     }
     log_restore(session, bytes, folder);
     return restored;
@@ -131,7 +132,7 @@ Result<Restored> restore_data(Session& session, const std::string& data) {
     if (!bytes) {
         return fail(ErrorCode::type, "data", "is not valid base64");
     }
-    Result<Restored> restored = session.world->restore_bytes(std::as_bytes(std::span(*bytes)), session.folder.string());
+    Result<Restored> restored = session.world->restore_bytes(std::as_bytes(std::span(*bytes)), session.folder);
     if (!restored) {
         return about("data", restored.error());
     }
@@ -150,7 +151,7 @@ Result<RestoreResult> restore(Session& session, const RestoreParams& params) {
     }
     CRUMPLE_TRY_ASSIGN(const WorldConfig own, session.scene_settings.own(session.world->config()));
     CRUMPLE_TRY_ASSIGN(const Restored restored,
-                       params.data ? restore_data(session, *params.data) : restore_file(session, path));
+                       params.data ? restore_data(session, *params.data) : restore_file(session, to_path(path)));
     session.scene_settings = {own, session.world->config()};
     return RestoreResult{moment_of(*session.world), restored.exact};
 }
@@ -220,7 +221,7 @@ Result<LogResult> log_to_file(Session& session, const WriteParams& params) {
         return fail(ErrorCode::unsupported, "", "no log is kept, since the host turned keep_log off");
     }
     const OutputGuard guard(output_rules(session, "log", params.force));
-    CRUMPLE_TRY(within("path", write_log(session, params.file.path)));
+    CRUMPLE_TRY(within("path", write_log(session, to_path(params.file.path))));
     return LogResult{moment_of(*session.world), session.log.size()};
 }
 
@@ -236,10 +237,10 @@ struct ReplayResult {
 };
 
 Result<ReplayResult> replay_file(Session& session, const FileParams& params) {
-    CRUMPLE_TRY_ASSIGN(const LogFile file, open_log(params.path));
+    CRUMPLE_TRY_ASSIGN(const LogFile file, open_log(to_path(params.path)));
     const Result<std::uint64_t> commands = replay(session, file.source);
     if (!commands) {
-        return in_file(params.path, commands.error());
+        return in_file(to_path(params.path), commands.error());
     }
     const Moment moment = moment_of(*session.world);
     return ReplayResult{{moment, *commands}, moment.hash == *file.hash};
@@ -279,7 +280,7 @@ Result<SceneResult> load(Session& session, const LoadParams& params) {
         return fail(params.path ? ErrorCode::range : ErrorCode::missing_field, "path", "give either path or scene");
     }
     CRUMPLE_TRY_ASSIGN(const WorldConfig own, session.scene_settings.own(session.world->config()));
-    CRUMPLE_TRY(params.path ? load_file(session, *params.path, own)
+    CRUMPLE_TRY(params.path ? load_file(session, to_path(*params.path), own)
                             : within("scene", load_scene(*session.world, params.scene, session.folder, own)));
     session.scene_settings = {own, session.world->config()};
     return SceneResult{session.world->entities().size()};
@@ -287,7 +288,7 @@ Result<SceneResult> load(Session& session, const LoadParams& params) {
 
 Result<SceneResult> save(Session& session, const WriteParams& params) {
     const OutputGuard guard(output_rules(session, "save", params.force));
-    CRUMPLE_TRY(within("path", save_scene(*session.world, params.file.path)));
+    CRUMPLE_TRY(within("path", save_scene(*session.world, to_path(params.file.path))));
     return SceneResult{session.world->entities().size()};
 }
 

@@ -1,5 +1,6 @@
 #include "control/command.hpp"
 #include "control/outputs.hpp"
+#include "io/path_text.hpp"
 #include "tools/recording/fields.hpp"
 
 #include <fmt/format.h>
@@ -63,7 +64,7 @@ struct SaveParams {
 template <auto Save> Result<RecordResult> save(Session& session, const SaveParams& params) {
     CRUMPLE_TRY_ASSIGN(const RecordResult result, status_of(session));
     const OutputGuard guard(output_rules(session, "record", params.force));
-    if (const Status saved = (session.recording->recorder.*Save)(params.path); !saved) {
+    if (const Status saved = (session.recording->recorder.*Save)(to_path(params.path)); !saved) {
         return saved.error().code == ErrorCode::file ? about("path", saved.error()) : saved.error();
     }
     return result;

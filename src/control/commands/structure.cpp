@@ -1,5 +1,6 @@
 #include "control/command.hpp"
 #include "control/outputs.hpp"
+#include "io/path_text.hpp"
 
 namespace crumple::control {
 namespace {
@@ -36,7 +37,7 @@ struct SkinResult {
 Result<SkinResult> export_skin(Session& session, const SkinParams& params) {
     CRUMPLE_TRY_ASSIGN(const NodeGrid grid, session.world->node_grid(params.entity));
     const OutputGuard guard(output_rules(session, "export_skin", params.force));
-    if (const Status status = session.world->save_skin(params.entity, params.path); !status) {
+    if (const Status status = session.world->save_skin(params.entity, to_path(params.path)); !status) {
         return status.error().code == ErrorCode::file ? about("path", status.error()) : status.error();
     }
     return SkinResult{params.path, grid.offsets.size()};

@@ -3,6 +3,7 @@
 #include "control/outputs.hpp"
 #include "core/vector.hpp"
 #include "io/file.hpp"
+#include "io/path_text.hpp"
 #include "io/plot/plot.hpp"
 
 #include <fmt/format.h>
@@ -88,7 +89,7 @@ Result<CurveResult> righting_curve(Session& session, const CurveParams& params) 
                                   fmt::format("{:.1f} t, GM {:.2f} m", loading.mass / 1000, loading.stability.gm),
                                   {{{"Heel", "°"}, {"GZ", "m"}, {arms}, true}}};
         const OutputGuard guard(output_rules(session, "righting_curve", params.force));
-        CRUMPLE_TRY(within("path", write_file(params.path, to_svg(figure))));
+        CRUMPLE_TRY(within("path", write_file(to_path(params.path), to_svg(figure))));
     }
     return curve;
 }
@@ -130,7 +131,7 @@ Result<PolarResult> sail_polar(Session& session, const PolarParams& params) {
                                   fmt::format("In a wind of {:.1f} m/s", params.wind_speed),
                                   {{{"Angle off the true wind", "°"}, {"Speed", "m/s"}, {speeds, made_good}, true}}};
         const OutputGuard guard(output_rules(session, "sail_polar", params.force));
-        CRUMPLE_TRY(within("path", write_file(params.path, to_svg(figure))));
+        CRUMPLE_TRY(within("path", write_file(to_path(params.path), to_svg(figure))));
     }
     return polar;
 }

@@ -1,6 +1,7 @@
 #include "assets/baking.hpp"
 #include "assets/image.hpp"
 #include "core/error.hpp"
+#include "io/path_text.hpp"
 #include "models/glass/remains.hpp"
 #include "models/vessel/hull.hpp"
 #include "physics/solid.hpp"
@@ -42,7 +43,7 @@ Result<Shape> given_collider(const Components& has) {
     if (!has.vessel || has.vessel->hull.model.empty()) {
         return fail(ErrorCode::component, "", "the components have no shape, and no model as a hull");
     }
-    CRUMPLE_TRY_ASSIGN(const Model model, load_model(has.vessel->hull.model));
+    CRUMPLE_TRY_ASSIGN(const Model model, load_model(to_path(has.vessel->hull.model)));
     CRUMPLE_TRY_ASSIGN(const vessel::HullPtr hull, vessel::model_hull(has.vessel->hull, model, splat(1)));
     return hull->collider;
 }

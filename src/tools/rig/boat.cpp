@@ -1,6 +1,7 @@
 #include "tools/rig/boat.hpp"
 
 #include "core/error.hpp"
+#include "io/path_text.hpp"
 #include "models/vessel/hull.hpp"
 #include "tools/rig/arches.hpp"
 #include "tools/rig/measures.hpp"
@@ -187,9 +188,9 @@ bool looks_like_a_boat(const ModelGeometry& geometry, const Pieces& pieces, cons
         return false;
     }
     const auto is_called = [&](Words words) {
-        return has_word(std::filesystem::path(path).stem().string(), words) ||
-               std::ranges::any_of(
-                   pieces, [&](std::uint32_t piece) { return has_word(geometry.name(geometry[piece].node), words); });
+        return has_word(to_utf8(to_path(path).stem()), words) || std::ranges::any_of(pieces, [&](std::uint32_t piece) {
+                   return has_word(geometry.name(geometry[piece].node), words);
+               });
     };
     const bool is_named =
         is_called({"boat", "ship", "yacht", "vessel", "ferry", "barge", "canoe", "kayak", "dinghy", "catamaran"});

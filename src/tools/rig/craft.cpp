@@ -1,6 +1,7 @@
 #include "tools/rig/craft.hpp"
 
 #include "core/error.hpp"
+#include "io/path_text.hpp"
 #include "tools/rig/arches.hpp"
 #include "tools/rig/boat.hpp"
 #include "tools/rig/measures.hpp"
@@ -28,7 +29,7 @@ bool has_cycle_proportions(Vec3 size) {
 
 std::optional<Craft> cycle_by_name(const ModelGeometry& geometry, const Pieces& pieces, const std::string& path) {
     const auto is_called = [&](Words stems) {
-        return mentions(std::filesystem::path(path).stem().string(), stems) ||
+        return mentions(to_utf8(to_path(path).stem()), stems) ||
                std::ranges::any_of(geometry.nodes(), [&](std::uint32_t node) {
                    return mentions(geometry.name(node), stems) && !common(geometry.under(node), pieces).empty();
                });

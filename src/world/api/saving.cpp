@@ -1,6 +1,7 @@
 // A world's calls about saved worlds.
 #include "io/bytes.hpp"
 #include "io/file.hpp"
+#include "io/path_text.hpp"
 #include "world/save/document.hpp"
 
 namespace crumple {
@@ -43,7 +44,7 @@ Result<Restored> World::restore_file(const std::filesystem::path& path) {
     Result<Restored> outcome = restore_bytes(std::as_bytes(std::span(bytes)), path.parent_path());
     if (!outcome) {
         const Error& error = outcome.error();
-        return fail(error.code, error.path, "cannot restore '{}': {}", path.string(), error.message);
+        return fail(error.code, error.path, "cannot restore '{}': {}", to_utf8(path), error.message);
     }
     return outcome;
 }

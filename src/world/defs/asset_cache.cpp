@@ -6,6 +6,7 @@
 #include "assets/tire_file.hpp"
 #include "core/error.hpp"
 #include "core/vector.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 #include "models/structure/fields.hpp"
 #include "models/vessel/fields.hpp"
@@ -79,13 +80,13 @@ Result<std::shared_ptr<const T>> AssetCache::read(Files<T>& files, const std::st
                                                   Result<T> (*reader)(const std::filesystem::path&)) {
     // Built-in models and missing files both fail here, with the same values every time.
     std::error_code ignored;
-    const auto written = std::filesystem::last_write_time(path, ignored);
-    const auto size = std::filesystem::file_size(path, ignored);
+    const auto written = std::filesystem::last_write_time(to_path(path), ignored);
+    const auto size = std::filesystem::file_size(to_path(path), ignored);
     if (const auto known = files.find(path);
         known != files.end() && known->second.written == written && known->second.size == size) {
         return known->second.content;
     }
-    CRUMPLE_TRY_ASSIGN(T loaded, reader(path));
+    CRUMPLE_TRY_ASSIGN(T loaded, reader(to_path(path)));
     const auto content = std::make_shared<const T>(std::move(loaded));
     files[path] = {content, written, size, version_of(path, written, size)};
     return content;

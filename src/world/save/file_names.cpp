@@ -4,6 +4,7 @@
 #include "assets/gltf/writer.hpp"
 #include "core/error.hpp"
 #include "io/confinement.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 #include "world/fields.hpp"
 
@@ -16,7 +17,7 @@ namespace fs = std::filesystem;
 
 bool can_be_read(const std::string& name) {
     std::error_code ignored;
-    return check_confinement(name) && fs::exists(name, ignored);
+    return check_confinement(to_path(name)) && fs::exists(to_path(name), ignored);
 }
 
 } // namespace
@@ -27,10 +28,9 @@ void name_files_for_saving(const fs::path& folder, Components& components, Relat
         if (name->starts_with(held_prefix)) {
             held.insert(*name);
         } else if (names_a_file(*name)) {
-            const fs::path file = std::exchange(*name, name_as_given(*name));
+            const fs::path file = to_path(std::exchange(*name, name_as_given(*name)));
             if (!paths.contains(*name)) {
-                paths[*name] =
-                    (folder_from(folder, file.parent_path()) / file.filename()).lexically_normal().generic_string();
+                paths[*name] = to_utf8((folder_from(folder, file.parent_path()) / file.filename()).lexically_normal());
             }
         }
     }
@@ -67,7 +67,7 @@ Result<std::vector<assets::ModelPtr>> read_held_models(const cbor::Item& map, co
 
 FileFinder::FileFinder(const cbor::Item& document, fs::path folder) : folder_(std::move(folder)) {
     if (const cbor::Item first = document["folder"]; first.item_type() == cbor::ItemType::text) {
-        first_folder_ = first.content();
+        first_folder_ = to_path(first.content());
     }
     if (const cbor::Item files = document["files"]; files.item_type() == cbor::ItemType::map) {
         for (cbor::Item::Children all = files.children(); const std::optional<cbor::Item> name = all.next();) {
@@ -83,7 +83,9 @@ std::string FileFinder::find(const std::string& name) const {
     std::string stayed = name_in_world(first_folder_, name);
     // The name that the user gave is kept where it leads to the same file.
     if (std::error_code ignored; can_be_read(moved)) {
-        return first_folder_.empty() && can_be_read(stayed) && fs::equivalent(moved, stayed, ignored) ? stayed : moved;
+        return first_folder_.empty() && can_be_read(stayed) && fs::equivalent(to_path(moved), to_path(stayed), ignored)
+                   ? stayed
+                   : moved;
     }
     if (can_be_read(stayed)) {
         mark_as_not_given(first_folder_);

@@ -1,6 +1,7 @@
 #include "tools/rig/stance/lone_wheel.hpp"
 
 #include "core/error.hpp"
+#include "io/path_text.hpp"
 #include "io/paths.hpp"
 #include "tools/rig/measures.hpp"
 #include "tools/rig/proxies.hpp"
@@ -42,7 +43,7 @@ Error not_a_wheel(std::string_view name) {
 }
 
 Result<LoneWheel> from_file(const std::string& path, float scale) {
-    CRUMPLE_TRY_ASSIGN(const Model model, load_model(path));
+    CRUMPLE_TRY_ASSIGN(const Model model, load_model(to_path(path)));
     const ModelGeometry geometry = geometry_without_proxies(model);
     const std::optional<Disc> disc = as_disc(geometry, geometry.all(), true);
     if (!disc) {
@@ -110,13 +111,13 @@ void add_wheel(LoneWheel& lone, const ModelGeometry& geometry, std::uint32_t nod
 
 /// Whether a file's name is the car's with `wheel` added, or has nothing else but words such as `front` or `draco`.
 bool is_wheel_of(const fs::path& file, const fs::path& car) {
-    const std::vector<std::string> own = words_of(car.stem().string());
+    const std::vector<std::string> own = words_of(to_utf8(car.stem()));
     const auto fits = [&](const std::string& word) {
         return names_a_wheel(word) || has_word(word, {"front", "default", "fl", "left"}) ||
                std::ranges::count(own, word) > 0;
     };
-    return has_word(file.extension().string(), {"glb", "gltf", "obj"}) && names_a_wheel(file.stem().string()) &&
-           std::ranges::all_of(words_of(file.stem().string()), fits);
+    return has_word(to_utf8(file.extension()), {"glb", "gltf", "obj"}) && names_a_wheel(to_utf8(file.stem())) &&
+           std::ranges::all_of(words_of(to_utf8(file.stem())), fits);
 }
 
 } // namespace
@@ -157,13 +158,13 @@ Result<LoneWheel> find_lone_wheel(const ModelGeometry& geometry, const Selection
 }
 
 LoneWheel wheel_beside(const std::string& path, float scale) {
-    const fs::path car(path);
+    const fs::path car = to_path(path);
     std::vector<std::string> files;
     std::error_code problem;
     for (fs::directory_iterator entry(car.has_parent_path() ? car.parent_path() : ".", problem);
          entry != fs::directory_iterator() && names_a_file(path); entry.increment(problem)) {
         if (entry->path().filename() != car.filename() && is_wheel_of(entry->path(), car)) {
-            files.push_back((car.parent_path() / entry->path().filename()).string());
+            files.push_back(to_utf8(car.parent_path() / entry->path().filename()));
         }
     }
     // The longest name has the most in common with the car's.
