@@ -28,7 +28,7 @@ endif()
 # Those that a build can do without.
 find_package(draco QUIET)
 find_package(libjpeg-turbo 3 QUIET)
-find_package(meshoptimizer 1.0 QUIET)
+find_package(meshoptimizer QUIET)
 find_package(PNG QUIET)
 find_package(WebP QUIET)
 find_library(SODIUM_LIBRARY NAMES sodium libsodium)

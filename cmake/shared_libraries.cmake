@@ -1,6 +1,6 @@
 # The shared libraries, linked from the objects that the layers have already compiled.
 
-# crumple_add_shared_library(<target> NAME <file name> SOVERSION <n> EXPORTS <script for ELF> LAYERS <targets>
+# crumple_add_shared_library(<target> NAME <file name> SOVERSION <n> EXPORTS <version script> LAYERS <targets>
 #                            [USES <shared libraries>])
 function(crumple_add_shared_library target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;SOVERSION;EXPORTS" "LAYERS;USES")
@@ -18,7 +18,10 @@ function(crumple_add_shared_library target)
         if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
             target_link_options(${target} PRIVATE LINKER:--no-undefined)
         endif()
-    elseif(WIN32)
+    elseif(MINGW)
+        target_link_options(${target} PRIVATE LINKER:--export-all-symbols,--version-script=${arg_EXPORTS})
+    endif()
+    if(WIN32)
         set_target_properties(${target} PROPERTIES PREFIX "" ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
     endif()
     set_target_properties(${target} PROPERTIES

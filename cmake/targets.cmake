@@ -93,7 +93,7 @@ function(crumple_add_layer name)
     add_library(crumple_${name} STATIC ${arg_SOURCES})
     crumple_configure(crumple_${name})
     crumple_build_on_demand(crumple_${name})
-    target_compile_definitions(crumple_${name} PRIVATE $<$<AND:$<BOOL:${WIN32}>,$<BOOL:${CRUMPLE_INSTALL}>>:CRUMPLE_BUILDING_DLL>)
+    target_compile_definitions(crumple_${name} PRIVATE $<$<AND:$<BOOL:${MSVC}>,$<BOOL:${CRUMPLE_INSTALL}>>:CRUMPLE_BUILDING_DLL>)
     # So that ccache serves other checkouts. Inside a game it would put the game's folder on the include path.
     set_target_properties(crumple_${name} PROPERTIES UNITY_BUILD_RELOCATABLE ${PROJECT_IS_TOP_LEVEL})
     target_include_directories(crumple_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -39,7 +39,7 @@ build_port_libraries() {
     local prefix=$toolchain/apart/$1-ports work=$root/build/$1-ports recipe
     recipe=$(cat "$root"/environment/{build.txt,"$1.txt",ports/*} "$root/cmake/toolchains/$1.cmake" | cksum)
     [[ -f $prefix/installed && $(<"$prefix/installed") == "$recipe" ]] && return
-    fetch_sources draco googletest libzstd lua5.4
+    fetch_sources draco googletest libzstd lua5.4 meshoptimizer
     say "building the libraries for $1"
     rm -rf "$prefix" "$work"
     tool cmake -S "$root/environment/ports" -B "$work" -G Ninja --toolchain "$root/cmake/toolchains/$1.cmake" \

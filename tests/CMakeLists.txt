@@ -12,7 +12,7 @@ endif()
 # The linter looks for its settings beside the batches.
 configure_file(.clang-tidy .clang-tidy COPYONLY)
 
-add_library(test_support STATIC support/files.cpp support/heap.cpp)
+add_library(test_support STATIC support/files.cpp support/heap.cpp support/patterns.cpp)
 if(WIN32)
     target_sources(test_support PRIVATE support/process.cpp support/windows_process.cpp)
     target_compile_definitions(test_support PRIVATE NOMINMAX=1)
@@ -28,7 +28,7 @@ target_link_libraries(test_support PUBLIC crumple_core crumple_io GTest::gtest_m
 target_compile_definitions(test_support PRIVATE
     CRUMPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CRUMPLE_DATA_DIR="${CRUMPLE_DATA_DIR}")
 target_compile_options(test_support PRIVATE ${no_optimisation})
-foreach(part IN ITEMS WITH_IMAGES WITH_DRACO WITH_MESHOPT BUILD_PROGRAM BUILD_RENDERER)
+foreach(part IN ITEMS WITH_IMAGES BUILD_PROGRAM BUILD_RENDERER)
     target_compile_definitions(test_support PUBLIC CRUMPLE_${part}=$<BOOL:${CRUMPLE_${part}}>)
 endforeach()
 

@@ -23,7 +23,7 @@ file(STRINGS ${header} functions REGEX "^[A-Za-z][^(]* crumple_[a-z0-9_]+\\(")
 list(TRANSFORM functions REPLACE "^[^(]* (crumple_[a-z0-9_]+)\\(.*" "\\1")
 set_target_properties(crumple_c PROPERTIES FUNCTIONS "${functions}")
 
-if(WIN32)
+if(MSVC)
     list(JOIN functions "\n" lines)
     file(CONFIGURE OUTPUT exports.def CONTENT "EXPORTS\n@lines@\n" @ONLY)
     target_sources(crumple_c PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/exports.def)

@@ -48,6 +48,15 @@ install(EXPORT draco NAMESPACE draco:: FILE draco-config.cmake DESTINATION lib/c
 install(DIRECTORY ${draco} TYPE INCLUDE FILES_MATCHING PATTERN *.h)
 install(FILES ${SOURCES}/draco/LICENSE DESTINATION share/licenses/draco)
 
+set(meshoptimizer ${SOURCES}/meshoptimizer/src)
+add_library(meshoptimizer STATIC ${meshoptimizer}/indexcodec.cpp ${meshoptimizer}/vertexcodec.cpp ${meshoptimizer}/vertexfilter.cpp)
+target_compile_options(meshoptimizer PRIVATE -O2 -ffp-contract=off)
+target_include_directories(meshoptimizer INTERFACE $<INSTALL_INTERFACE:include>)
+install(TARGETS meshoptimizer EXPORT meshoptimizer)
+install(EXPORT meshoptimizer NAMESPACE meshoptimizer:: FILE meshoptimizer-config.cmake DESTINATION lib/cmake/meshoptimizer)
+install(FILES ${meshoptimizer}/meshoptimizer.h TYPE INCLUDE)
+install(FILES ${SOURCES}/meshoptimizer/LICENSE.md DESTINATION share/licenses/meshoptimizer)
+
 # Only the program has scripts.
 if(NOT EMSCRIPTEN)
     set(lua ${SOURCES}/lua5.4/src)

@@ -16,6 +16,7 @@ target_compile_options(crumple_assets PRIVATE ${moderate_optimisation})
 # Each library that is left out has a file in its place that says so.
 function(crumple_add_codec is_wanted)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "OTHERWISE" "SOURCES;LINK")
+    set_source_files_properties(${arg_SOURCES} ${arg_OTHERWISE} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     if(is_wanted)
         target_sources(crumple_assets PRIVATE ${arg_SOURCES})
         target_link_libraries(crumple_assets PRIVATE ${arg_LINK})
@@ -31,4 +32,4 @@ crumple_add_codec(${CRUMPLE_WITH_IMAGES}
     SOURCES codecs/images.cpp LINK PNG::PNG ${turbojpeg} WebP::webp OTHERWISE codecs/no_images.cpp)
 crumple_add_codec(${CRUMPLE_WITH_DRACO} SOURCES gltf/draco.cpp LINK draco::draco OTHERWISE codecs/no_draco.cpp)
 crumple_add_codec(${CRUMPLE_WITH_MESHOPT}
-    SOURCES gltf/meshopt.cpp simplification.cpp LINK meshoptimizer::meshoptimizer OTHERWISE codecs/no_meshopt.cpp)
+    SOURCES gltf/meshopt.cpp LINK meshoptimizer::meshoptimizer OTHERWISE codecs/no_meshopt.cpp)

@@ -81,7 +81,7 @@ fs::path tidied(const fs::path& folder) {
 
 /// Where a root is set, the names under it were given without it.
 bool is_as_given(const fs::path& file) {
-    const bool has_root = file.is_absolute() && is_confined() && check_confinement(file);
+    const bool has_root = file.has_root_path() && is_confined() && check_confinement(file);
     return !has_root && std::ranges::none_of(file, [](const fs::path& part) { return unmasked_names().has(part); });
 }
 
@@ -113,7 +113,7 @@ fs::path plain_folder(const fs::path& folder) {
 
 std::string name_in_world(const fs::path& folder, const std::string& name) {
     const bool has_mask = name.find('~') != std::string::npos;
-    if ((folder.empty() && !has_mask) || !names_a_file(name) || to_path(name).is_absolute()) {
+    if ((folder.empty() && !has_mask) || !names_a_file(name) || to_path(name).has_root_path()) {
         return name;
     }
     const fs::path file = folder / to_path(name);
@@ -126,7 +126,7 @@ std::string name_in_folder(const fs::path& folder, const std::string& name) {
     }
     const fs::path file = to_path(name);
     const fs::path relative = folder_from(folder, file.parent_path());
-    if (file.is_absolute() && leads_outside(relative) && is_as_given(file)) {
+    if (file.has_root_path() && leads_outside(relative) && is_as_given(file)) {
         return name;
     }
     return to_utf8((relative / file.filename()).lexically_normal());

@@ -1,3 +1,4 @@
+find_package(meshoptimizer 1.0 REQUIRED)
 # wgpu-native has no CMake package.
 find_path(WGPU_INCLUDE_DIR wgpu.h PATH_SUFFIXES webgpu REQUIRED)
 find_library(WGPU_LIBRARY wgpu_native REQUIRED)
@@ -20,9 +21,10 @@ file(CONFIGURE OUTPUT generated/wgsl.inc CONTENT "R\"wgsl(@CRUMPLE_WGSL@)wgsl\"\
 
 crumple_add_layer(render
     SOURCES adapter.cpp camera.cpp canvas.cpp draw_list.cpp drawables.cpp gpu.cpp instances.cpp lattices.cpp
-            materials.cpp model_check.cpp offscreen.cpp passes.cpp pipelines.cpp renderer.cpp window.cpp
+            materials.cpp model_check.cpp offscreen.cpp passes.cpp pipelines.cpp renderer.cpp
+            simplification.cpp window.cpp
     USES core assets deform world
-    PRIVATE wgpu::native)
+    PRIVATE meshoptimizer::meshoptimizer wgpu::native)
 add_library(crumple::render ALIAS crumple_render)
 target_include_directories(crumple_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 if(CRUMPLE_LAVAPIPE_MANIFEST)

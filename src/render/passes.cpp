@@ -1,6 +1,6 @@
 #include "render/passes.hpp"
 
-#include "assets/simplification.hpp"
+#include "render/simplification.hpp"
 
 namespace crumple::render {
 namespace {
@@ -30,7 +30,7 @@ std::pair<WGPUBuffer, std::uint32_t> indices_of(Gpu& gpu, const Batch& batch) {
     }
     Indices& level = batch.mesh->simplified[batch.tolerance];
     if (!level.buffer) {
-        const std::vector<std::uint32_t> indices = assets::simplified_indices(*batch.source, batch.tolerance);
+        const std::vector<std::uint32_t> indices = simplified_indices(*batch.source, batch.tolerance);
         level = {gpu.create_buffer(WGPUBufferUsage_Index, (indices.size() + 1) * sizeof(std::uint32_t)),
                  static_cast<std::uint32_t>(indices.size())};
         gpu.write(level.buffer.get(), 0, std::span(indices));

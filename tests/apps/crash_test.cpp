@@ -16,11 +16,16 @@ TEST_F(Crash, markup_in_the_names_of_a_model_stays_text_in_the_page) {
     Model model = must(load_model(folder / "out/wreck.glb"));
     model.copyright = "<script>alert(1)</script> & Co";
     std::ranges::find(model.nodes, "Car.Hood", &Node::name)->name = "Hood <img src='x' onerror=\"alert(2)\">";
-    must(save_glb(model, folder / "<b>car.glb"));
-    crash({"<b>car.glb", "--no-pictures", "--no-animation"});
+#ifdef _WIN32
+    const std::pair name{"&car.glb", "&amp;car.glb"}; // It allows no angle brackets.
+#else
+    const std::pair name{"<b>car.glb", "&lt;b&gt;car.glb"};
+#endif
+    must(save_glb(model, folder / name.first));
+    crash({name.first, "--no-pictures", "--no-animation"});
 
     const std::string html = page();
-    EXPECT_THAT(html, testing::AllOf(HasSubstr("<title>&lt;b&gt;car.glb into a wall"),
+    EXPECT_THAT(html, testing::AllOf(HasSubstr(fmt::format("<title>{} into a wall", name.second)),
                                      HasSubstr("&lt;script&gt;alert(1)&lt;/script&gt; &amp; Co"),
                                      HasSubstr("Hood &lt;img src=&#39;x&#39; onerror=&quot;alert(2)&quot;&gt;")));
     for (const char* markup : {"<script", "<img", "<b>", "<link", "href=", "url("}) {
@@ -187,6 +192,24 @@ TEST_F(CrashRealData, the_concept_car_loses_its_hood_at_110_kmh) {
     crash({to_utf8(data_path("models/car-concept-meshopt.glb")), "--kmh", "110", "--deform", "dents", "--no-pictures"});
     EXPECT_THAT(names("parts_detached"), Contains("BodyHood"));
 }
+
+TEST_F(Crash, takes_and_reports_paths_with_accents) {
+    measure({"--kmh", "5"});
+    fs::rename(folder / "out/wreck.glb", folder / "coupé 車.glb");
+    finished = run_process(
+        program({"crash", "coupé 車.glb", "--no-pictures", "--no-animation", "--out", "résultat"}, folder.path()));
+    EXPECT_THAT(finished.out, HasSubstr("résultat/report.html\n")) << finished.err;
+    EXPECT_THAT(must(read_file(folder / "résultat/report.html")), HasSubstr("<title>coupé 車.glb"));
+}
+
+#if !CRUMPLE_BUILD_RENDERER
+TEST_F(Crash, without_a_renderer_it_says_so_and_writes_the_rest) {
+    crash({"--kmh", "5"});
+    EXPECT_THAT(finished.err, HasSubstr("no pictures: this build has no renderer"));
+    EXPECT_TRUE(fs::exists(folder / "out/wreck.glb") && fs::exists(folder / "out/animation.glb"));
+    EXPECT_FALSE(fs::exists(folder / "out/after.png"));
+}
+#endif
 
 } // namespace
 } // namespace crumple::test

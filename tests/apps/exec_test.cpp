@@ -115,6 +115,7 @@ TEST(Exec, a_world_that_is_saved_in_a_crash_goes_on_to_the_same_hash_in_another_
 }
 
 TEST(Exec, capture_draws_a_picture_and_changes_no_state) {
+    REQUIRE_RENDERER();
     const TempFolder folder;
     const std::string hash = R"({"command": "space3d.hash"})";
     const Finished drawn = run_process(program({"exec"}, folder.path()), load + capture + step + hash);
@@ -124,6 +125,7 @@ TEST(Exec, capture_draws_a_picture_and_changes_no_state) {
 }
 
 TEST(Exec, with_no_graphics_adapter_capture_fails_and_the_rest_goes_on) {
+    REQUIRE_RENDERER();
     const TempFolder folder;
     Launch launch = program({"exec"}, folder.path());
     launch.environment = {"VK_DRIVER_FILES=" + (folder / "none.json").string()};

@@ -72,6 +72,7 @@ TEST_F(Outputs, a_subcommand_keeps_its_input_even_if_that_is_its_own_result) {
 }
 
 TEST_F(Outputs, a_failed_golden_spares_a_persons_picture) {
+    REQUIRE_RENDERER();
     must(write_file(home / "a.json", R"({"format": "crumple.scenario", "version": 1,
         "steps": [{"kind": "golden", "path": "a.png", "width": 16, "height": 16}]})"));
     must(write_file(home / "out/a.actual.png", "mine"));

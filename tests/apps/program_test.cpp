@@ -1,5 +1,6 @@
 #include "apps/program.hpp"
 #include "scenes/scenes.hpp"
+#include "support/patterns.hpp"
 
 #include <crumple/control.hpp>
 
@@ -13,7 +14,7 @@ using testing::HasSubstr;
 TEST(Program, gives_its_version_and_help_with_examples) {
     const Finished version = run_process(program({"--version"}));
     EXPECT_EQ(version.status, 0);
-    EXPECT_THAT(version.out, testing::MatchesRegex("crumple [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+    EXPECT_THAT(version.out, matches("crumple [0-9]+\\.[0-9]+\\.[0-9]+\n"));
 
     const std::string overview = run_process(program({"--help"})).out;
     std::istringstream lines(overview.substr(overview.find("SUBCOMMANDS:")));
@@ -39,7 +40,7 @@ TEST(Program, a_wrong_call_exits_with_2_and_says_why_on_standard_error) {
         {{"exec", "a", "second"}, "second"},
         {{"exec", "--threads", "-1"}, "--threads"},
         {{"exec", "--threads", "many"}, "--threads"},
-        {{"exec", "--simd", "neon"}, "avx512"},
+        {{"exec", "--simd", "altivec"}, "avx512"},
         {{"exec", "car.scene.json"}, "space3d.load"},
         {{"crash", "--draft", "1"}, "--draft"},
         {{"test"}, "FILE"},

@@ -14,13 +14,15 @@ std::string scenario(const std::string& color, int least_mass) {
 }
 
 TEST(Samples, the_car_crash_scenario_passes) {
+    REQUIRE_RENDERER();
     const Finished finished = run_process(program({"test", to_utf8(source_path("samples/car-crash.scenario.json"))}));
     EXPECT_EQ(finished.status, 0) << finished.out << finished.err << "If the pictures are meant to change: "
                                   << "./dev crumple test samples/car-crash.scenario.json --update-goldens";
 }
 
 TEST(Samples, the_tour_of_the_vessels_passes) {
-    const Finished finished = run_process(program({"test", to_utf8(source_path("samples/vessels/tour.scenario.json"))}));
+    const Finished finished =
+        run_process(program({"test", to_utf8(source_path("samples/vessels/tour.scenario.json"))}));
     EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
 }
 
@@ -30,6 +32,7 @@ TEST(Samples, the_highway_scenario_passes) {
 }
 
 TEST(TestSubcommand, exits_with_1_and_names_each_check_that_failed) {
+    REQUIRE_RENDERER();
     const TempFolder folder;
     folder.write("red.json", scenario("[1, 0, 0]", 4));
     folder.write("blue.json", scenario("[0, 0, 1]", 6));

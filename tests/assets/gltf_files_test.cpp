@@ -65,7 +65,7 @@ TEST(GltfLinks, links_stay_inside_the_allowed_folder) {
     const auto model_linking_to = [&](const std::string& uri) {
         return folder.write("cars/car.gltf", text_linking_to(uri));
     };
-    for (const std::string uri : {outside.string().c_str(), "file:///a.bin", R"(C:\\a.bin)"}) {
+    for (const std::string& uri : std::vector<std::string>{to_utf8(outside), "file:///a.bin", R"(C:\\a.bin)"}) {
         EXPECT_TRUE(
             refused(load_model(model_linking_to(uri), folder.path()), ErrorCode::file, "absolute path or a URL"));
     }

@@ -3,6 +3,7 @@
 #include "io/file.hpp"
 #include "models/vehicle/fields.hpp"
 #include "physics/fields.hpp"
+#include "support/patterns.hpp"
 #include "world/fields.hpp"
 
 #include <crumple/control.hpp>
@@ -429,7 +430,7 @@ TEST(C, commands_each_get_a_line_and_the_first_refusal_is_the_status) {
                         "components.Vehicle.overrides.mass"));
     EXPECT_EQ(std::ranges::count(std::string_view(replies), '\n'), 4);
     EXPECT_THAT(replies, HasSubstr("E_UNKNOWN_COMMAND"));
-    EXPECT_THAT(replies, testing::ContainsRegex("\"frame\": ?2"));
+    EXPECT_THAT(replies, contains_match("\"frame\": ?2"));
     EXPECT_EQ(crumple_command(scene.world, "{\"command", &replies), CRUMPLE_E_JSON);
 }
 

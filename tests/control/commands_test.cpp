@@ -2,6 +2,7 @@
 #include "control/command.hpp"
 #include "control/driver.hpp"
 #include "support/files.hpp"
+#include "support/patterns.hpp"
 
 #include <crumple/tire.hpp>
 
@@ -193,7 +194,7 @@ TEST(Commands, a_snapshot_can_be_restored_again_and_again) {
     Driver run;
     run.spawn_crash_scene();
     const std::string before = text(run("snapshot", R"({"name": "start"})"), "hash");
-    EXPECT_THAT(before, testing::MatchesRegex("[0-9a-f]{16}"));
+    EXPECT_THAT(before, matches("[0-9a-f]{16}"));
     run.crash();
     const std::string after = text(run("hash"), "hash");
     EXPECT_NE(after, before);

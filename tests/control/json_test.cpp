@@ -1,5 +1,6 @@
 #include "control/driver.hpp"
 #include "control/scalars.hpp"
+#include "support/patterns.hpp"
 
 #include <bit>
 
@@ -85,7 +86,7 @@ TEST(Json, a_page_has_short_lines_and_reads_back_the_same) {
     const Json json = Json::object().add("a", must(parse_json(R"({"b": [1, 2], "c": {}})"))).add("h", heights);
     const std::string page = to_page(json);
     EXPECT_THAT(page, testing::StartsWith("{\n  \"a\": {\"b\": [1, 2], \"c\": {}},\n  \"h\": [\n    0, 0.25, "));
-    EXPECT_THAT(page, testing::Not(testing::ContainsRegex("[^\n]{121}")));
+    EXPECT_THAT(page, testing::Not(contains_match("[^\n]{121}")));
     EXPECT_EQ(plain(page), to_line(json));
 }
 

@@ -2,6 +2,9 @@
 #include "support/expect.hpp"
 #include "support/files.hpp"
 
+#include <fstream>
+#include <thread>
+
 namespace crumple {
 namespace {
 
@@ -15,6 +18,21 @@ TEST(File, writing_makes_folders_and_leaves_no_temporary) {
     must(write_file(folder / "a/b.txt", "new"));
     EXPECT_EQ(must(read_file(folder / "a/b.txt")), "new");
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "a"), {}), 1);
+}
+
+TEST(File, one_that_another_has_open_for_a_moment_is_still_replaced) {
+    REQUIRE_THREADS();
+    const test::TempFolder folder;
+    const auto path = folder.write("ancien é.txt", "old");
+    std::ifstream reader(path);
+    std::thread closer([&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        reader.close();
+    });
+    EXPECT_TRUE(write_file(path, "new"));
+    closer.join();
+    EXPECT_EQ(must(read_file(path)), "new");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
 TEST(File, writing_follows_a_link_keeps_permissions_and_spares_a_read_only_file) {

@@ -5,6 +5,7 @@
 #include "io/spool.hpp"
 #include "support/expect.hpp"
 #include "support/files.hpp"
+#include "support/patterns.hpp"
 
 #include <algorithm>
 #include <thread>
@@ -67,7 +68,7 @@ TEST_F(Output, the_record_moves_with_its_folder_and_forgets_what_is_gone) {
     }
     fs::rename(folder / "old", folder / "new");
     must(write(folder / "new/kept", "y"));
-    EXPECT_THAT(must(read_file(folder / "new/.crumple-results")), testing::MatchesRegex("[0-9a-f]{16} [0-9a-f]{16}\n"));
+    EXPECT_THAT(must(read_file(folder / "new/.crumple-results")), test::matches("[0-9a-f]{16} [0-9a-f]{16}\n"));
 }
 
 TEST_F(Output, writers_that_share_a_folder_and_a_file_do_not_refuse_each_other) {

@@ -1,6 +1,7 @@
 #include "apps/program.hpp"
 #include "control/session.hpp"
 #include "lua/mod.hpp"
+#include "support/patterns.hpp"
 #include "support/picture.hpp"
 
 #include <algorithm>
@@ -94,7 +95,7 @@ TEST_F(Script, callbacks_and_the_events_command_both_get_every_event) {
               "");
     command("step", R"({"frames": 60})");
     EXPECT_THAT(printed, ElementsAre("vehicle_impact\tWall", "only\tCar", "vehicle_repaired\tnil"));
-    EXPECT_THAT(command("events"), testing::ContainsRegex("vehicle_impact.*vehicle_repaired"));
+    EXPECT_THAT(command("events"), contains_match("vehicle_impact.*vehicle_repaired"));
     EXPECT_THAT(run("sdk.on_event('impact', print)"), StartsWith("main.lua:1: there is no event 'impact'; there are"));
 }
 
@@ -259,10 +260,10 @@ TEST(ExecLua, the_examples_run_as_they_are) {
     EXPECT_EQ(dent.status, 0) << dent.err;
     EXPECT_EQ(dent.out, "shell was dented 0.22 m by post\n"); // max_step
 
-    const Finished refereed = run_process(program(
-        {"exec", "--script", to_utf8(source_path("examples/lua/referee.lua")), source_path("samples/quick-start.jsonc")}));
+    const Finished refereed = run_process(program({"exec", "--script", to_utf8(source_path("examples/lua/referee.lua")),
+                                                   to_utf8(source_path("samples/quick-start.jsonc"))}));
     EXPECT_EQ(refereed.status, 0);
-    EXPECT_THAT(refereed.err, testing::MatchesRegex("Car hit Wall.*\nCar is repaired at frame [0-9]+\n"));
+    EXPECT_THAT(refereed.err, matches("Car hit Wall.*\nCar is repaired at frame [0-9]+\n"));
     EXPECT_EQ(std::ranges::count(refereed.out, '\n'), 10);
     EXPECT_THAT(refereed.out, HasSubstr(R"({"ok": true, "result": {"body": 1,)"));
 }

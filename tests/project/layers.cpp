@@ -19,11 +19,11 @@ constexpr std::size_t max_modules = 30; // In one folder.
 
 // A folder may include itself and lower rows. The public headers are below everything.
 const std::map<std::string_view, int> rows{
-    {"include", -1}, {"platform", 0}, {"core", 1},      {"io", 2},        {"collision", 2}, {"dynamics", 2}, {"physics", 3},
-    {"assets", 3},    {"vehicle", 4},   {"damage", 4},    {"deform", 4},    {"vessel", 4},   {"arcade", 4},
-    {"driver", 4},    {"structure", 5}, {"crush", 6},     {"world", 7},     {"render", 8},   {"net", 8},
-    {"recording", 8}, {"control", 9},   {"rig", 8},       {"maneuver", 9},  {"scenes", 10},  {"mcp", 10},
-    {"apps", 12},     {"bench", 11},    {"bindings", 11}, {"examples", 11}, {"glass", 5},
+    {"include", -1}, {"platform", 0},  {"core", 1},      {"io", 2},        {"collision", 2}, {"dynamics", 2},
+    {"physics", 3},  {"assets", 3},    {"vehicle", 4},   {"damage", 4},    {"deform", 4},    {"vessel", 4},
+    {"arcade", 4},   {"driver", 4},    {"structure", 5}, {"crush", 6},     {"world", 7},     {"render", 8},
+    {"net", 8},      {"recording", 8}, {"control", 9},   {"rig", 8},       {"maneuver", 9},  {"scenes", 10},
+    {"mcp", 10},     {"apps", 12},     {"bench", 11},    {"bindings", 11}, {"examples", 11}, {"glass", 5},
 };
 
 const Folders any_source;
@@ -52,7 +52,7 @@ const std::map<std::string_view, Folders> libraries{
     {"Jolt/", {"bench"}},
     {"nlohmann/", {"io"}},
     {"draco/", {"assets"}},
-    {"meshoptimizer.h", {"assets"}},
+    {"meshoptimizer.h", {"assets", "render"}},
     {"png.h", {"assets"}},
     {"turbojpeg.h", {"assets"}},
     {"webp/", {"assets", "apps"}},

@@ -4,6 +4,7 @@
 #include "control/scene.hpp"
 #include "cycle_shop.hpp"
 #include "io/file.hpp"
+#include "support/patterns.hpp"
 
 namespace crumple::test {
 namespace {
@@ -81,11 +82,12 @@ TEST_F(RigCommand, json_gives_the_wheels_in_the_cars_frame) {
 }
 
 TEST_F(RigCommand, it_says_what_it_guessed_and_marks_the_wheels_and_the_collider_in_a_picture) {
+    REQUIRE_RENDERER();
     save(whole(saloon()), exports()[1].transform);
     const Finished finished = run({"rig", "car.glb"});
     ASSERT_EQ(finished.status, 0) << finished.err;
-    EXPECT_THAT(finished.out, AllOf(testing::ContainsRegex("Forward +guessed +-z.*--forward"), HasSubstr("centimetres"),
-                                    testing::ContainsRegex("Wheels +found +4 of its own"), HasSubstr("car.rig.png")));
+    EXPECT_THAT(finished.out, AllOf(contains_match("Forward +guessed +-z.*--forward"), HasSubstr("centimetres"),
+                                    contains_match("Wheels +found +4 of its own"), HasSubstr("car.rig.png")));
     const Image picture = must(assets::load_image(folder / "car.rig.png"));
     int green = 0;
     int blue = 0;
@@ -128,8 +130,8 @@ TEST_F(RigCommand, each_flag_overrules_its_guess) {
     EXPECT_TRUE(near(first_hub({"--axles", "-1,1.5", "--track", "2", "--wheel-radius", "0.4", "--clearance", "0.5"}),
                      {1, 0.1f, 1.5f}, 0.002f));
     const Json first = rig().find("findings")->items.at(0);
-    EXPECT_THAT(first.find("topic")->text, testing::MatchesRegex("[a-z_]+"));
-    EXPECT_THAT(first.find("flags")->items.at(0).text, testing::MatchesRegex("--[a-z-]+"));
+    EXPECT_THAT(first.find("topic")->text, matches("[a-z_]+"));
+    EXPECT_THAT(first.find("flags")->items.at(0).text, matches("--[a-z-]+"));
     EXPECT_NEAR(triple(*rig({"--ignore", "Box"}).find("bounds_max")).y, 1.44f, 0.002f);
     EXPECT_NEAR(triple(*rig({"--up", "x", "--as", "car"}).find("bounds_max")).x, 1.75f / 2, 0.002f);
     EXPECT_EQ(to_line(*rig({"--parts", "Box=spoiler"}).find("parts")), R"(["Box"])");

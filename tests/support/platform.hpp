@@ -23,6 +23,4 @@ inline constexpr bool has_links = true;
 #define REQUIRE_LINKS() CRUMPLE_SKIP_UNLESS(crumple::test::has_links, "symbolic links")
 #define REQUIRE_THREADS() CRUMPLE_SKIP_UNLESS(crumple::has_threads, "threads")
 #define REQUIRE_IMAGES() CRUMPLE_SKIP_UNLESS(CRUMPLE_WITH_IMAGES, "image codecs")
-#define REQUIRE_DRACO() CRUMPLE_SKIP_UNLESS(CRUMPLE_WITH_DRACO, "Draco")
-#define REQUIRE_MESHOPT() CRUMPLE_SKIP_UNLESS(CRUMPLE_WITH_MESHOPT, "meshoptimizer")
 #define REQUIRE_RENDERER() CRUMPLE_SKIP_UNLESS(CRUMPLE_BUILD_RENDERER, "renderer")

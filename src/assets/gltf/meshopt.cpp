@@ -39,7 +39,11 @@ void unpack(Packing packing, void* data, std::size_t count, std::size_t stride) 
     case Packing::octahedral: meshopt_decodeFilterOct(data, count, stride); break;
     case Packing::quaternion: meshopt_decodeFilterQuat(data, count, stride); break;
     case Packing::exponential: meshopt_decodeFilterExp(data, count, stride); break;
-    case Packing::color: meshopt_decodeFilterColor(data, count, stride); break;
+    case Packing::color:
+#if MESHOPTIMIZER_VERSION >= 1000
+        meshopt_decodeFilterColor(data, count, stride);
+#endif
+        break;
     }
 }
 
@@ -53,6 +57,10 @@ std::string decode_meshopt(const JsonView& compression, std::string_view source)
     const std::size_t stride = compression["byteStride"].integer();
     if (!is_allowed(mode, packing, count, stride)) {
         compression.refuse("{} elements of {} bytes do not suit its mode and filter", count, stride);
+    }
+    // Debian's source, which the builds for other platforms use, is from before KHR_meshopt_compression added these.
+    if (MESHOPTIMIZER_VERSION < 1000 && (packing == Packing::color || source.starts_with('\xa1'))) {
+        compression.refuse("this build's meshoptimizer is older than 1.0; save the model with EXT_meshopt_compression");
     }
     std::string bytes(count * stride, '\0');
     if (!decompress(mode, bytes.data(), count, stride, source)) {

@@ -1,10 +1,10 @@
-#include "assets/simplification.hpp"
+#include "render/simplification.hpp"
 
 #include <meshoptimizer.h>
 
 #include <array>
 
-namespace crumple::assets {
+namespace crumple::render {
 
 std::vector<std::uint32_t> simplified_indices(const Mesh& mesh, float tolerance) {
     using Attributes = std::array<float, 5>;
@@ -22,4 +22,4 @@ std::vector<std::uint32_t> simplified_indices(const Mesh& mesh, float tolerance)
     return indices;
 }
 
-} // namespace crumple::assets
+} // namespace crumple::render
