@@ -1,9 +1,12 @@
 // Files as people save them give the same result as clean ones, whichever reader takes them.
-#include "bindings/lua/script.hpp"
 #include "control/driver.hpp"
 #include "control/scenario.hpp"
 #include "io/file.hpp"
 #include "support/files.hpp"
+
+#if CRUMPLE_BUILD_PROGRAM
+#include "bindings/lua/script.hpp"
+#endif
 
 #include <crumple/tire.hpp>
 

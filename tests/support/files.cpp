@@ -2,6 +2,7 @@
 
 #include "io/path_text.hpp"
 
+#include <cstdlib>
 #include <fstream>
 #include <random>
 #include <string>
@@ -10,11 +11,14 @@ namespace crumple::test {
 
 namespace {
 
-// Under Wine they lack a drive until now.
-// NOLINTBEGIN(bugprone-throwing-static-initialization)
-const std::filesystem::path source_folder = std::filesystem::absolute(to_path(CRUMPLE_SOURCE_DIR));
-const std::filesystem::path data_folder = std::filesystem::absolute(to_path(CRUMPLE_DATA_DIR));
-// NOLINTEND(bugprone-throwing-static-initialization)
+// Under Wine the build's folders lack a drive, and a test may have moved to another.
+std::filesystem::path on_this_drive(std::string_view folder) {
+#ifdef _WIN32
+    return to_path(_pgmptr).root_name() / to_path(folder);
+#else
+    return to_path(folder);
+#endif
+}
 
 // Tests put paths into JSON as they are.
 std::filesystem::path joined(const std::filesystem::path& folder, std::string_view name) {
@@ -23,8 +27,8 @@ std::filesystem::path joined(const std::filesystem::path& folder, std::string_vi
 
 } // namespace
 
-std::filesystem::path source_path(std::string_view relative) { return joined(source_folder, relative); }
-std::filesystem::path data_path(std::string_view relative) { return joined(data_folder, relative); }
+std::filesystem::path source_path(std::string_view relative) { return joined(on_this_drive(CRUMPLE_SOURCE_DIR), relative); }
+std::filesystem::path data_path(std::string_view relative) { return joined(on_this_drive(CRUMPLE_DATA_DIR), relative); }
 
 // The name is in no one code page, so every test of a file is also one of its path.
 TempFolder::TempFolder() {
