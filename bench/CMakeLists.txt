@@ -23,3 +23,12 @@ if(CRUMPLE_BUILD_PYTHON)
 endif()
 set_source_files_properties(python.cpp PROPERTIES COMPILE_DEFINITIONS "CRUMPLE_PYTHON_FLEET=\"\
 PYTHONPATH='${PROJECT_BINARY_DIR}/python' '${Python_EXECUTABLE}' '${CMAKE_CURRENT_SOURCE_DIR}/python_fleet.py'\"")
+
+add_library(crumple_bench_calls OBJECT
+    calls/actions.cpp calls/bodies.cpp calls/calls.cpp calls/interfaces.cpp calls/vehicles.cpp)
+crumple_configure(crumple_bench_calls)
+target_compile_options(crumple_bench_calls PRIVATE ${minimal_optimisation})
+target_compile_definitions(crumple_bench_calls PRIVATE "CRUMPLE_PYTHON_CALLS=\"\
+PYTHONPATH='${PROJECT_BINARY_DIR}/python' '${Python_EXECUTABLE}' '${CMAKE_CURRENT_SOURCE_DIR}/calls/calls.py'\"")
+target_link_libraries(crumple_bench_calls PRIVATE crumple_control crumple_lua crumple_scenes)
+target_link_libraries(crumple_bench PRIVATE crumple_bench_calls crumple_c_calls crumple_lua)

@@ -1,4 +1,5 @@
 #include "bin.hpp"
+#include "calls/calls.hpp"
 #include "core/error.hpp"
 #include "dent.hpp"
 #include "derby.hpp"
@@ -51,8 +52,10 @@ constexpr std::string_view usage =
   rollback         saving and restoring 1,000 cars, against Jolt's; and 32 cars rolled back in a crash
   replication      the bytes of a driving car and of a crash
   python           1,000 cars with inputs and observations, from Python and from C++
+  calls            every feature through C++, C, JSON, Python and Lua, at a usual size and ten times that
+  calls-PREFIX     those calls whose names start so
 
---only runs one row of the fleets, the bins, pileup or the derbies once, for a profile.
+--only runs one row of the fleets, the bins, pileup or the derbies once, or one interface of calls, for a profile.
 )";
 
 struct Benchmark {
@@ -90,9 +93,11 @@ constexpr auto benchmarks = std::to_array<Benchmark>({
     {"rollback", whole<rollback>},
     {"replication", whole<replication>},
     {"python", whole<python>},
+    {"calls", [](const Setup& setup, Report& out) { return calls("", setup, out); }},
 });
 
 constexpr std::size_t most_cars = 20'000;
+constexpr std::string_view some_calls = "calls-";
 
 struct Options {
     std::vector<std::string> names;
@@ -126,7 +131,8 @@ std::optional<Options> parse(std::span<char*> arguments) {
             options.setup.only = arguments[++i];
         } else if (argument == "--two-threads") {
             options.setup.only_threads = 2;
-        } else if (std::ranges::count(all, argument) > 0 || fleet_size(argument) > 0) {
+        } else if (std::ranges::count(all, argument) > 0 || fleet_size(argument) > 0 ||
+                   argument.starts_with(some_calls)) {
             options.names.emplace_back(argument);
         } else {
             fmt::print(stderr, "crumple-bench: cannot use '{}'\n\n{}", argument, usage);
@@ -142,6 +148,8 @@ Status run(const std::string& name, const Setup& setup, Report& report) {
     const std::size_t rows_before = report.rows.size();
     if (const std::size_t cars = fleet_size(name); cars > 0) {
         CRUMPLE_TRY(fleet(name, cars, WheelShape::ray, setup, report));
+    } else if (name.starts_with(some_calls)) {
+        CRUMPLE_TRY(calls(std::string_view(name).substr(some_calls.size()), setup, report));
     } else {
         CRUMPLE_TRY(std::ranges::find(benchmarks, name, &Benchmark::name)->run(setup, report));
     }
@@ -155,20 +163,35 @@ void print_json(const Report& report) {
     std::vector<std::string> rows;
     rows.reserve(report.rows.size());
     for (const Row& row : report.rows) {
-        rows.push_back(fmt::format(R"({{"bench": "{}", "system": "{}", "threads": {}, "unit": "{}", "ns": {:.2f}}})",
-                                   row.bench, row.system, row.threads, row.unit, row.ns));
+        const std::string call =
+            row.call.empty() ? "" : fmt::format(R"(, "call": "{}", "size": {})", row.call, row.size);
+        rows.push_back(fmt::format(R"({{"bench": "{}", "system": "{}", "threads": {}, "unit": "{}", "ns": {:.2f}{}}})",
+                                   row.bench, row.system, row.threads, row.unit, row.ns, call));
     }
     fmt::print("{{\"rows\": [\n  {}\n]}}\n", fmt::join(rows, ",\n  "));
 }
 
-void print_table(const Report& report) {
+void print_systems(std::span<const Row> rows) {
     fmt::print("{:18}{:11}{:>8}{:>14}  {:24}{:>12}\n", "bench", "system", "threads", "ns", "for each", "× crumple's");
-    for (const Row& row : report.rows) {
-        const auto ours = std::ranges::find_if(report.rows, [&](const Row& other) {
+    for (const Row& row : rows) {
+        const auto ours = std::ranges::find_if(rows, [&](const Row& other) {
             return other.bench == row.bench && other.threads == row.threads && other.system == "crumple";
         });
         fmt::print("{:18}{:11}{:8}{:14.1f}  {:24}{:12.2f}\n", row.bench, row.system, row.threads, row.ns, row.unit,
-                   ours == report.rows.end() ? 1 : row.ns / ours->ns);
+                   ours == rows.end() ? 1 : row.ns / ours->ns);
+    }
+}
+
+void print_table(const Report& report) {
+    std::vector<Row> systems;
+    std::vector<Row> of_calls;
+    std::ranges::partition_copy(report.rows, std::back_inserter(systems), std::back_inserter(of_calls),
+                                [](const Row& row) { return row.call.empty(); });
+    if (!systems.empty()) {
+        print_systems(systems);
+    }
+    if (!of_calls.empty()) {
+        print_calls(of_calls);
     }
 }
 

@@ -26,7 +26,9 @@ struct Row {
     std::string bench, system;
     std::uint32_t threads = 1;
     std::string unit;
-    double ns = 0; ///< The median time for one unit, unless the unit says that it is the worst.
+    double ns = 0;        ///< The median time for one unit, unless the unit says that it is the worst.
+    std::string call;     ///< In `calls`: the workload.
+    std::size_t size = 0; ///< In `calls`: how many things its world has.
 };
 
 struct Report {
