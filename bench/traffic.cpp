@@ -75,7 +75,8 @@ Result<std::unique_ptr<Contender>> arcade_fleet(std::size_t cars, Driving drivin
                                .speed = speed,
                                .loop = true,
                                .lateral_acceleration = 12,
-                               .corner_cut = 8};
+                               .corner_cut = 8,
+                               .avoid = false}; // Their loops cross, so they would queue.
         }
         CRUMPLE_TRY_ASSIGN(const Entity entity, fleet->world.spawn("", car));
         CRUMPLE_TRY(fleet->world.set_velocity(entity, pose.rotation * Vec3{0, 0, speed}));

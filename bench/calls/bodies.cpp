@@ -201,7 +201,7 @@ Status prepare_crates(World& world, Job& job) {
     CRUMPLE_TRY(world.step(60)); // They fall asleep.
 
     job.workloads.push_back(stepping("crate", job.size));
-    // As in a frame of a game with rollback: one crate of many changes.
+    // A game with rollback hashes every frame, in which little has changed.
     Workload frames{"spawn-and-hash", "crate and frame", 10 * job.size};
     for (std::size_t i = 0; i < 10; ++i) {
         frames.actions.push_back(spawn_action(world, fmt::format("n{}", i), crate(i, job.size, 2, dice)));
@@ -254,13 +254,20 @@ Status save_hills(const std::string& path, std::uint32_t cells, float cell_size,
     return save_glb(model, path);
 }
 
-Status prepare_track(World&, Job& job) {
+Status prepare_track(World& world, Job& job) {
     const std::string path = job.file("track.glb");
-    CRUMPLE_TRY(save_hills(path, static_cast<std::uint32_t>(std::sqrt(job.size / 2)), 1, 0.01f));
-    const Action action{{{"space3d.spawn_track", fmt::format(R"({{"name": "Track", "path": {}}})", quote(path))}},
-                        [=](CppClient& client) { return status_of(client.world.spawn_track("Track", path)); }};
+    const std::string scenery = job.file("scenery.glb");
+    const auto cells = static_cast<std::uint32_t>(std::sqrt(job.size / 2));
+    CRUMPLE_TRY(save_hills(path, cells, 1, 0.01f));
+    CRUMPLE_TRY(save_hills(scenery, cells, 1, 0.02f));
+    const Action with_road{{{"space3d.spawn_track", fmt::format(R"({{"name": "Track", "path": {}}})", quote(path))}},
+                           [=](CppClient& client) { return status_of(client.world.spawn_track("Track", path)); }};
+    const Action bare = spawn_action(
+        world, "Track",
+        fmt::format(R"({{"Body": {{"kind": "Fixed", "shape": {{"Model": {{"path": {}}}}}}}}})", quote(scenery)));
     // The world keeps what it has read, so a second round would do nothing.
-    job.workloads.emplace_back(repeated("load", "triangle", job.size, action)).rounds = 1;
+    job.workloads.emplace_back(repeated("load", "triangle", job.size, bare)).rounds = 1;
+    job.workloads.emplace_back(repeated("load-and-find-road", "triangle", job.size, with_road)).rounds = 1;
     return {};
 }
 
