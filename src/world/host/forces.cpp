@@ -4,23 +4,49 @@
 #include "world/state_table.hpp"
 
 namespace crumple::world {
+namespace {
+
+std::optional<Wrench> save_wrench(const ForceStore& store, Index index) {
+    const auto found = store.pending.find(index);
+    return found != store.pending.end() ? std::optional(found->second) : std::nullopt;
+}
+
+Status load_wrench(ForceStore& store, Index index, std::optional<Wrench>& wrench, const Registry&) {
+    if (wrench) {
+        store.pending[index] = *wrench;
+    }
+    return {};
+}
+
+void hash_wrenches(const ForceStore& store, Index, Hasher& hasher) {
+    hasher.add(std::uint64_t{store.pending.size()});
+    for (const auto& [index, wrench] : store.pending) {
+        hasher.add(index);
+        hasher.add(wrench);
+    }
+}
+
+} // namespace
 
 Type Wrench::table() { return record<Wrench>("", row<&Wrench::force>("force"), row<&Wrench::torque>("torque")); }
 
-StateTable ForceStore::table() { return state_table<ForceStore>(per_entity<&ForceStore::pending>("forces")); }
+StateTable ForceStore::table() {
+    StateRow row = custom<save_wrench, load_wrench, hash_wrenches>("forces");
+    row.erase = [](void* store, Index index) { static_cast<ForceStore*>(store)->pending.erase(index); };
+    return state_table<ForceStore>(row);
+}
 
 void Forces::add(Index index, const Wrench& wrench) {
-    const Wrench before = store.pending.get(index).value_or(Wrench{});
-    store.pending.put(index, {before.force + wrench.force, before.torque + wrench.torque});
+    Wrench& sum = store.pending[index];
+    sum = {sum.force + wrench.force, sum.torque + wrench.torque};
 }
 
 void Forces::step() {
     const auto limited = [](Vec3 velocity) {
         return clamp(velocity, splat(velocity_range.min), splat(velocity_range.max));
     };
-    for (std::size_t i = 0; i < store.pending.size(); ++i) {
-        const Index index = store.pending.indices()[i];
-        const auto& [force, torque] = store.pending.values()[i];
+    for (const auto& [index, wrench] : store.pending) {
+        const auto& [force, torque] = wrench;
         const MassProperties mass = motions.mass(index);
         if (!motions.can_move(index) || mass.mass <= 0) {
             continue; // It has been given another body since.

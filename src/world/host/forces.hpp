@@ -3,6 +3,8 @@
 
 #include "world/systems/motions.hpp"
 
+#include <map>
+
 namespace crumple::world {
 
 /// At the centre of mass, in world axes.
@@ -13,7 +15,7 @@ struct Wrench {
 };
 
 struct ForceStore {
-    SparseMap<Wrench> pending;
+    std::map<Index, Wrench> pending; ///< A tree, since a game adds thousands in any order.
 
     static StateTable table();
 };

@@ -139,7 +139,9 @@ void Joints::remove(JointId id) {
         vehicles.tow(hitched->first, {});
     }
     scene.remove_joint(id);
-    std::erase(store.ids.edit(), id);
+    std::vector<JointId>& ids = store.ids.edit();
+    const auto [first, last] = std::ranges::equal_range(ids, id);
+    ids.erase(first, last);
 }
 
 void Joints::drop(JointId id) {
@@ -203,11 +205,8 @@ JointState Joints::state(JointId id) const {
 }
 
 std::vector<JointId> Joints::attached_to(Index body) const {
-    std::vector<JointId> ids;
-    if (scene.has_body(body) && scene.is_jointed(body)) {
-        std::ranges::copy_if(*store.ids, std::back_inserter(ids),
-                             [&](JointId id) { return holder_of(id) == body || scene.joint(id).b == body; });
-    }
+    std::vector<JointId> ids = scene.has_body(body) ? scene.joints_of(body) : std::vector<JointId>();
+    std::erase_if(ids, [&](JointId id) { return !std::ranges::binary_search(*store.ids, id); }); // Hinges of parts.
     return ids;
 }
 
