@@ -26,7 +26,9 @@ public:
 
     /// References into the map that were taken before these calls are no longer valid.
     T& edit(Index index) {
-        hashed_count_.reset();
+        if (index / page_size < pages_.size()) {
+            pages_[index / page_size].count = 0;
+        }
         std::vector<T>& values = values_.edit();
         values.resize(std::max<std::size_t>(values.size(), index + 1));
         return values[index];
@@ -40,24 +42,35 @@ public:
     T get(Index index) const { return (*this)[index]; }
     void set(Index index, T value) { edit(index) = std::move(value); }
 
-    /// Of the first `count` values, each by `add(hasher, value)`. It is kept until the next edit.
+    /// Of the first `count` values, each by `add(hasher, value)`. It goes over only the pages that have been edited.
     template <class Add> std::uint64_t hash(Index count, Add add) const {
-        if (hashed_count_ != count) {
-            Hasher hasher;
-            for (Index index = 0; index < count; ++index) {
-                add(hasher, (*this)[index]);
+        pages_.resize((count + page_size - 1) / page_size);
+        Hasher whole;
+        for (Index first = 0; first < count; first += page_size) {
+            Page& page = pages_[first / page_size];
+            if (const Index used = std::min(count - first, page_size); page.count != used) {
+                Hasher hasher;
+                for (Index index = first; index < first + used; ++index) {
+                    add(hasher, (*this)[index]);
+                }
+                page = {hasher.value(), used};
             }
-            hash_ = hasher.value();
-            hashed_count_ = count;
+            whole.add(page.hash);
         }
-        return hash_;
+        return whole.value();
     }
 
 private:
+    static constexpr Index page_size = 64;
+
+    struct Page {
+        std::uint64_t hash = 0;
+        Index count = 0; ///< Of the values in that hash. Zero after an edit.
+    };
+
     static inline const T unset{};
     CopyOnWrite<std::vector<T>> values_;
-    mutable std::optional<Index> hashed_count_;
-    mutable std::uint64_t hash_ = 0;
+    mutable std::vector<Page> pages_;
 };
 
 /// A value for some entities, in order of index. Snapshots copy it, so it suits what changes in every step.

@@ -40,6 +40,33 @@ bool is_running_state(std::string_view path) {
            (!is_of_lattice || has(".offsets") || has(".fitted_offsets"));
 }
 
+TEST(DenseMap, hashes_only_what_is_near_an_edit_and_gives_the_hash_of_a_new_map) {
+    constexpr world::Index count = 10'000;
+    std::size_t visited = 0;
+    const auto add = [&](Hasher& hasher, float value) {
+        hasher.add(value);
+        ++visited;
+    };
+    world::DenseMap<float> map;
+    std::vector<std::pair<world::Index, float>> edits;
+    std::uint64_t before = map.hash(count, add);
+    for (const world::Index index : {0U, 63U, 64U, 5000U, count - 1, count}) {
+        edits.emplace_back(index, static_cast<float>(index + 1));
+        map.set(index, edits.back().second);
+        const world::Index covered = std::max(count, index + 1);
+        visited = 0;
+        const std::uint64_t after = map.hash(covered, add);
+        EXPECT_LT(visited, count / 100);
+        EXPECT_NE(after, std::exchange(before, after));
+
+        world::DenseMap<float> anew;
+        for (const auto& [where, value] : edits) {
+            anew.set(where, value);
+        }
+        EXPECT_EQ(after, anew.hash(covered, add)) << index;
+    }
+}
+
 TEST(StateTables, put_each_saved_number_into_the_hash_and_into_differences) {
     World world = must(scenes::everything());
     must(world.step(27));
