@@ -24,6 +24,9 @@ template <class T> const Type& integer_type() {
 }
 
 void find_file_names(const Type& type, void* object, std::vector<std::string*>& found) {
+    if (type.plain_bytes != 0 || (type.kind == Kind::list && type.element_type().plain_bytes != 0)) {
+        return;
+    }
     for (const Field& row : type.fields) {
         if (!row.is_file) {
             find_file_names(row.type(), row.member(object), found);

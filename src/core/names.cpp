@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -13,11 +14,13 @@ namespace {
 constexpr std::size_t max_listed = 60;
 constexpr std::size_t longest_compared = 300; // No known name is longer, and a distance costs the product of two.
 
+char lower_case(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
 std::string folded(std::string_view name) {
     std::string letters;
     for (const char c : name) {
         if (c != '_') {
-            letters += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+            letters += lower_case(c);
         }
     }
     return letters;
@@ -39,7 +42,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 } // namespace
 
-bool same_name(std::string_view a, std::string_view b) { return a == b || folded(a) == folded(b); }
+bool same_name(std::string_view a, std::string_view b) {
+    const auto letters = std::views::filter([](char c) { return c != '_'; }) | std::views::transform(lower_case);
+    return a == b || std::ranges::equal(a | letters, b | letters);
+}
 
 std::string suggest(std::string_view unknown, std::span<const std::string_view> known) {
     if (known.empty()) {

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <utility>
@@ -10,8 +11,12 @@
 namespace crumple {
 namespace {
 
+template <class Number> bool is_in_range(Number value, Range range) {
+    return value >= static_cast<Number>(range.min) && value <= static_cast<Number>(range.max) && std::isfinite(value);
+}
+
 template <class Number> Status check_range(Number value, Range range) {
-    if (value >= static_cast<Number>(range.min) && value <= static_cast<Number>(range.max) && std::isfinite(value)) {
+    if (is_in_range(value, range)) {
         return {};
     }
     if (!std::isfinite(value)) {
@@ -44,8 +49,25 @@ Status check_record(const Type& type, const void* object) {
     return type.check != nullptr ? type.check(object) : Status();
 }
 
+/// A quick pass for the millions of numbers of a mesh. False if it cannot tell.
+bool are_numbers_in_range(const Type& list, const void* object, std::size_t count, Range range) {
+    const Type& element = list.element_type();
+    if (element.kind == Kind::integer) {
+        return std::isinf(range.min) && std::isinf(range.max);
+    }
+    if ((element.kind != Kind::number && element.kind != Kind::tuple) || list.size != element.plain_bytes) {
+        return false;
+    }
+    return std::ranges::all_of(std::span(static_cast<const float*>(list.element_of(object, 0)), count * element.size),
+                               [&](float number) { return is_in_range(number, range); });
+}
+
 Status check_list(const Type& type, const void* object, Range range) {
-    for (std::int64_t i = 0; i < type.get(object); ++i) {
+    const auto count = static_cast<std::size_t>(type.get(object));
+    if (count > 1 && are_numbers_in_range(type, object, count, range)) {
+        return {};
+    }
+    for (std::size_t i = 0; i < count; ++i) {
         if (const Status status = validate(type.element_type(), type.element_of(object, i), range); !status) {
             return within(type.kind == Kind::list ? fmt::format("[{}]", i) : "", status.error());
         }

@@ -181,17 +181,18 @@ Result<std::uint64_t> AssetCache::key_of(const Shape& shape, const ShapeUse& use
 
 Result<physics::SolidPtr> AssetCache::solid(const Shape& shape, const ShapeUse& use, Hasher& hasher) {
     CRUMPLE_TRY_ASSIGN(const std::uint64_t key, key_of(shape, use));
-    if (!solids_.contains(key)) {
+    auto known = solids_.find(key);
+    if (known == solids_.end()) {
         CRUMPLE_TRY_ASSIGN(const Shape resolved, without_models(shape, use));
         const Result<physics::SolidPtr> made = physics::make_solid(resolved);
         if (!made) {
             CRUMPLE_TRY(check_model_shapes(shape, use));
             return made.error();
         }
-        solids_[key] = {*made, hash_of(resolved)};
+        known = solids_.insert({key, {*made, hash_of(resolved)}}).first;
     }
-    hasher.add(solids_[key].geometry);
-    return solids_[key].solid;
+    hasher.add(known->second.geometry);
+    return known->second.solid;
 }
 
 Result<deform::PiecesPtr> AssetCache::pieces(const Shape& shape, Vec3 scale) {

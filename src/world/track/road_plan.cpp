@@ -52,15 +52,23 @@ RoadPlan::RoadPlan(std::span<const Face> road) {
     }
 }
 
-std::size_t RoadPlan::index(Vec3 place) const {
-    const Vec3 cells = (clamp(place, bounds_.min, bounds_.max) - bounds_.min) / cell_;
-    return static_cast<std::size_t>(cells.z) * columns_ + static_cast<std::size_t>(cells.x);
+inline std::size_t RoadPlan::index_inside(float x, float z) const {
+    // By way of a signed integer, which is one instruction.
+    const auto cells = [&](float length) {
+        return static_cast<std::size_t>(static_cast<std::int32_t>(length / cell_));
+    };
+    return cells(z - bounds_.min.z) * columns_ + cells(x - bounds_.min.x);
 }
 
-float RoadPlan::height(Vec3 place) const {
+inline std::size_t RoadPlan::index(Vec3 place) const {
+    return index_inside(std::clamp(place.x, bounds_.min.x, bounds_.max.x),
+                        std::clamp(place.z, bounds_.min.z, bounds_.max.z));
+}
+
+inline float RoadPlan::height(Vec3 place) const {
     const bool is_inside =
         place.x >= bounds_.min.x && place.x <= bounds_.max.x && place.z >= bounds_.min.z && place.z <= bounds_.max.z;
-    return is_inside ? heights_[index(place)] : no_road;
+    return is_inside ? heights_[index_inside(place.x, place.z)] : no_road;
 }
 
 // Every cell that the face touches counts, so painted lines leave no gaps. The lowest face wins, so a road goes on

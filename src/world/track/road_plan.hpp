@@ -47,6 +47,7 @@ private:
     /// The direction near `way` in which the road goes on furthest.
     Vec3 onwards(Vec3 place, Vec3 way) const;
     void smooth(Line& line) const;
+    std::size_t index_inside(float x, float z) const;
     std::size_t index(Vec3 place) const;
     float height(Vec3 place) const;
     void mark(const Face& face);
