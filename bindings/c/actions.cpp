@@ -22,7 +22,7 @@ CrumpleStatus act_on(CrumpleWorld world, CrumpleEntity handle, const char* comma
         if (session.options.keep_log) {
             Json params = Json::object().add("entity", Json::string(name));
             describe(params);
-            session.log.add({command, std::move(params), session.folder});
+            session.log.add(command, params, session.folder);
             session.open_steps = 0;
         }
         return {};

@@ -68,14 +68,14 @@ CrumpleStatus crumple_instantiate(CrumpleWorld world, CrumplePrefab prefab, cons
         CRUMPLE_TRY_ASSIGN(const Instance made, self.world.instantiate(source->prefab, name ? name : "", pose));
         *entity = to_c(made.entity);
         if (control::Session& session = control::Access::of(self.controller); session.options.keep_log) {
-            session.log.add({"space3d.instantiate",
-                             Json::object()
-                                 .add("path", Json::string(source->path))
-                                 .add("rig", source->rig)
-                                 .add("name", Json::string(*self.world.name(made.entity)))
-                                 .add("position", control::encoded({}, pose.position))
-                                 .add("rotation", control::encoded({}, pose.rotation)),
-                             session.folder});
+            session.log.add("space3d.instantiate",
+                            Json::object()
+                                .add("path", Json::string(source->path))
+                                .add("rig", source->rig)
+                                .add("name", Json::string(*self.world.name(made.entity)))
+                                .add("position", control::encoded({}, pose.position))
+                                .add("rotation", control::encoded({}, pose.rotation)),
+                            session.folder);
             session.open_steps = 0;
         }
         return {};

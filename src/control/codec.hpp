@@ -33,7 +33,14 @@ template <class T> struct Patch {
     Json json = Json::object();
 };
 
-/// Both kinds of kept JSON are records with no rows, whose one element is the JSON.
+/// Any JSON, or a Patch, that is not copied. It is for a row of the outermost record, and lasts as long as the JSON
+/// that this was decoded from.
+template <class Kept> struct Borrowed {
+    static inline const Kept unset{};
+    const Json* json = static_cast<const Json*>(type_of<Kept>().element_of(&unset, 0));
+};
+
+/// All kinds of kept JSON are records with no rows, whose one element is the JSON.
 inline bool is_kept_json(const Type& type) { return type.kind == Kind::record && type.element != nullptr; }
 
 template <class T> const Type& describe(Tag<Patch<T>>) {
@@ -42,6 +49,17 @@ template <class T> const Type& describe(Tag<Patch<T>>) {
                            }};
     return type;
 }
+
+template <class Kept> const Type& describe(Tag<Borrowed<Kept>>) {
+    static const Type type{.size = sizeof(Borrowed<Kept>),
+                           .element_type = type_of<Kept>().element_type,
+                           .element = [](void* borrowed, std::size_t) -> void* {
+                               return const_cast<Json*>(static_cast<Borrowed<Kept>*>(borrowed)->json);
+                           }};
+    return type;
+}
+
+inline bool is_borrowed_json(const Type& type) { return is_kept_json(type) && type.size != 0; }
 
 /// A row for a record whose fields stand among its owner's.
 template <auto Member> Field fields_of() { return field<Member>("", "").flattened(); }

@@ -101,10 +101,10 @@ Result<Json> run(Session& session, const Call& call) {
         return watched(session, call, found->run(session, params));
     }
     session.take_events();
-    session.running = LogEntry{std::string(found->name), params, session.folder};
+    session.running = LogEntry{.folder = session.folder};
     Result<Json> result = run_noting_inputs(session, *found, params);
     if (auto entry = std::exchange(session.running, {}); entry && result && session.options.keep_log) {
-        session.log.add(*entry);
+        session.log.add(found->name, entry->params.is_null() ? params : entry->params, entry->folder);
         session.open_steps = 0;
     }
     session.take_events();

@@ -25,13 +25,13 @@ std::array<std::string_view, 3> unpacked(std::string_view record) {
 
 } // namespace
 
-void Log::add(const LogEntry& entry) {
+void Log::add(std::string_view command, const Json& params, const std::filesystem::path& folder) {
     // In the file, the parameters are one level down, beside the name and the folder.
-    if (const Status fits = check_readable(entry.params, {.values = 3, .depth = 1}); !fits && is_readable_) {
+    if (const Status fits = check_readable(params, {.values = 3, .depth = 1}); !fits && is_readable_) {
         is_readable_ =
-            fail(fits.error().code, "", "the log's command {}, {}, {}", size_, entry.command, fits.error().message);
+            fail(fits.error().code, "", "the log's command {}, {}, {}", size_, command, fits.error().message);
     }
-    records_.add(packed(entry.command, to_line(entry.params), entry.folder.string()));
+    records_.add(packed(command, to_line(params), folder.string()));
     ++size_;
 }
 

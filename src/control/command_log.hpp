@@ -26,7 +26,7 @@ class Log {
 public:
     explicit Log(WorldConfig start) : config_(std::move(start)) {}
 
-    void add(const LogEntry& entry);
+    void add(std::string_view command, const Json& params, const std::filesystem::path& folder);
     /// A step of one frame is a new entry, and a longer one takes the place of the last.
     void add_step(std::uint32_t frames);
 

@@ -1,7 +1,7 @@
 #include "control/command_stream.hpp"
 
+#include "control/document.hpp"
 #include "core/error.hpp"
-#include "io/json_syntax.hpp"
 
 #include <utility>
 
@@ -66,7 +66,7 @@ std::optional<Result<Json>> CommandStream::read() {
                     is_comment ? "this comment is never closed" : "expected '{' to start a command");
     }
     std::size_t reached = offset_;
-    Result<Json> command = parse_value(source_, reached, {.starts_next = starts_command});
+    Result<Json> command = parse_value(source_, reached, {.starts_next = starts_command, .check_length = check_length});
     if (!command) {
         fault_ = reached;
         Error error = from_params(command.error());

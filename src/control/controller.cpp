@@ -6,16 +6,23 @@
 
 #include <cstdlib>
 #include <ostream>
+#include <utility>
 
 namespace crumple {
 namespace {
 
-Result<Json> outcome_of(control::Session& session, const Result<Json>& parsed) {
+Result<Json> outcome_of(control::Session& session, Result<Json> parsed) {
     CRUMPLE_TRY(parsed);
     if (!parsed->is_object()) {
         return fail(ErrorCode::type, "", "commands are objects that follow each other, with no list around them");
     }
-    CRUMPLE_TRY_ASSIGN(const auto call, control::decoded<control::Call>({}, *parsed));
+    // The parameters may be large, so they go round the decoder, which would copy them.
+    std::vector<Json> items;
+    if (Json* const params = parsed->find("params")) {
+        items = std::exchange(params->items, {});
+    }
+    CRUMPLE_TRY_ASSIGN(auto call, control::decoded<control::Call>({}, *parsed));
+    call.params.items = std::move(items);
     if (session.watcher.before_command) {
         const Json* const frames = call.params.find("frames");
         session.watcher.before_command(call.command, frames ? std::strtoull(frames->text.c_str(), nullptr, 10) : 0);
@@ -51,8 +58,8 @@ std::string Controller::run(std::string_view commands) {
     const FloatMode mode;
     control::CommandStream stream{JsonSource(std::string(commands))};
     std::string replies;
-    while (const std::optional<Result<Json>> parsed = stream.next()) {
-        replies += reply_line(outcome_of(*session_, *parsed));
+    while (std::optional<Result<Json>> parsed = stream.next()) {
+        replies += reply_line(outcome_of(*session_, *std::move(parsed)));
     }
     return replies;
 }
@@ -61,8 +68,8 @@ bool Controller::run(std::istream& commands, std::ostream& replies) {
     const FloatMode mode;
     control::CommandStream stream{JsonSource(commands)};
     bool all_accepted = true;
-    while (const std::optional<Result<Json>> parsed = stream.next()) {
-        Result<Json> outcome = outcome_of(*session_, *parsed);
+    while (std::optional<Result<Json>> parsed = stream.next()) {
+        Result<Json> outcome = outcome_of(*session_, *std::move(parsed));
         all_accepted = all_accepted && outcome;
         if (!(replies << reply_line(std::move(outcome)) << std::flush)) {
             return false;

@@ -32,6 +32,8 @@ struct Keys {
     std::size_t own = 0; // The rest are those of flattened records.
 
     explicit Keys(const Type& type) {
+        names.reserve(type.fields.size());
+        rows.reserve(type.fields.size());
         for (std::size_t row = 0; row < type.fields.size(); ++row) {
             if (!type.fields[row].name.empty()) {
                 names.push_back(type.fields[row].name);
@@ -104,6 +106,10 @@ public:
 
     Status value(const Json& json, const Target& target) const {
         const Type& type = *target.type;
+        if (is_borrowed_json(type)) {
+            *static_cast<const Json**>(target.object) = &json;
+            return {};
+        }
         if (is_kept_json(type)) {
             *static_cast<Json*>(type.element(target.object, 0)) = json;
             return {};

@@ -2,7 +2,8 @@
 
 #include "control/scalars.hpp"
 #include "core/names.hpp"
-#include "io/json_syntax.hpp"
+#include "physics/fields.hpp"
+#include "world/limits.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -46,6 +47,25 @@ Status check_readable(const Json& json, JsonSize around) {
                     size.depth + around.depth, max_json_depth);
     }
     return {};
+}
+
+Status check_entity_count(std::size_t count) {
+    if (std::cmp_greater(count, world::max_entities)) {
+        return fail(ErrorCode::capacity, "", "there are {} entities, and the limit is {}", count, world::max_entities);
+    }
+    return {};
+}
+
+Status check_length(const LongJson& ahead) {
+    const auto& [keys, is_object, length] = ahead;
+    if (is_object) {
+        return check_entity_count(length); // No other object has so many keys.
+    }
+    return !keys.empty() && same_name(keys.back(), "heights") ? check_height_count(length) : Status();
+}
+
+Result<Json> read_document(const std::filesystem::path& path) {
+    return read_json_file(path, {.check_length = check_length});
 }
 
 Status check_format(const Json& document, Format format) {

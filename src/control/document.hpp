@@ -2,6 +2,7 @@
 #pragma once
 
 #include "control/codec.hpp"
+#include "io/json_syntax.hpp"
 
 namespace crumple::control {
 
@@ -29,6 +30,12 @@ struct JsonSize {
 
 /// Refuses what the reader would, for its values or its nesting, with `around` more of them in the file.
 Status check_readable(const Json& json, JsonSize around = {});
+
+Status check_entity_count(std::size_t count);
+/// For `JsonOptions`: refuses a height field or a scene that is past its limit.
+Status check_length(const LongJson& ahead);
+/// Reads a scene or a scenario with that check.
+Result<Json> read_document(const std::filesystem::path& path);
 
 /// The header is checked first, so that a newer file is refused for its version and not for a field that is new.
 template <class T> Result<T> decoded_document(const Context& context, const Json& document, Format format) {

@@ -11,6 +11,7 @@ Json encode_numbers(const Type& type, const void* object) {
     std::array<float, 4> numbers{};
     std::memcpy(numbers.data(), object, type.size * sizeof(float));
     Json list = Json::list();
+    list.items.reserve(type.size);
     for (std::size_t i = 0; i < type.size; ++i) {
         list.add(Json::number(numbers[i]));
     }
@@ -19,6 +20,7 @@ Json encode_numbers(const Type& type, const void* object) {
 
 Json encode_list(const Context& context, const Type& type, const void* object, Unset unset) {
     Json list = Json::list();
+    list.items.reserve(static_cast<std::size_t>(type.get(object)));
     for (std::int64_t i = 0; i < type.get(object); ++i) {
         list.add(encode(context, type.element_type(), type.element_of(object, i), unset));
     }
@@ -30,6 +32,7 @@ Json encode_record(const Context& context, const Type& type, const void* object,
         return *static_cast<const Json*>(type.element_of(object, 0));
     }
     Json record = Json::object();
+    record.items.reserve(type.fields.size());
     for (const Field& field : type.fields) {
         Json value = encode(context, field.type(), field.in(object), unset);
         if (field.is_file && context.folder) {

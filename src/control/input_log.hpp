@@ -10,7 +10,7 @@ inline void log_inputs(Session& session, std::span<const Entity> vehicles, std::
     for (std::size_t i = 0; session.options.keep_log && i < vehicles.size(); ++i) {
         Json params = encoded({}, inputs[i]);
         params.add("entity", Json::string(*session.world->name(vehicles[i])));
-        session.log.add({"space3d.vehicle.input", std::move(params), session.folder});
+        session.log.add("space3d.vehicle.input", params, session.folder);
         session.open_steps = 0;
     }
 }

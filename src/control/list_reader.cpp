@@ -1,5 +1,6 @@
 #include "control/list_reader.hpp"
 
+#include "control/document.hpp"
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "io/file.hpp"
@@ -86,7 +87,7 @@ Error ListReader::expected(std::string_view what) const {
 }
 
 Result<Json> ListReader::value() {
-    Result<Json> json = parse_value(*source_, offset_);
+    Result<Json> json = parse_value(*source_, offset_, {.check_length = check_length});
     if (source_->is_cut_short()) {
         return fail(ErrorCode::capacity, "", "one value can have up to {} bytes", longest_element);
     }

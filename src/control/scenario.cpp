@@ -41,7 +41,7 @@ Status run_step(ScenarioRun& scenario_run, const Json& step, const std::string& 
 }
 
 Status run_file(const std::filesystem::path& path, const ScenarioOptions& options, std::vector<ScenarioCheck>& checks) {
-    CRUMPLE_TRY_ASSIGN(const Json json, read_json_file(path));
+    CRUMPLE_TRY_ASSIGN(const Json json, read_document(path));
     CRUMPLE_TRY_ASSIGN(const ScenarioFile file, decoded_document<ScenarioFile>({}, json, scenario_format));
     CRUMPLE_TRY_ASSIGN(World world, World::create({}, options.execution));
     ScenarioRun scenario_run{Session(world, options.control), &options};

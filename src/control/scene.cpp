@@ -12,7 +12,6 @@
 #include "io/interruption.hpp"
 #include "io/paths.hpp"
 #include "world/defs/joint_def.hpp"
-#include "world/limits.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -25,7 +24,7 @@ constexpr Format scene_format{"crumple.scene", 1};
 struct SceneFile {
     Header header;
     Patch<WorldConfig> config;
-    Json entities;
+    Borrowed<Json> entities;
     std::optional<DVec3> origin;
 
     static Type table() {
@@ -38,7 +37,7 @@ struct SceneFile {
 };
 
 struct SceneEntity {
-    Patch<Components> components;
+    Borrowed<Patch<Components>> components;
     std::optional<Vec3> linear_velocity, angular_velocity;
     std::optional<VehicleInput> input;
     std::optional<std::vector<std::string>> tags;
@@ -72,15 +71,16 @@ public:
         context_.folder = folder;
     }
 
-    Status load(const Json& entities) {
+    Status load(const Json& entities, bool is_whole_file) {
         if (!entities.is_object()) {
             return wrong_type("an object with each entity under its name", entities);
         }
-        if (std::ssize(entities.items) > world::max_entities) {
-            return fail(ErrorCode::capacity, "", "there are {} entities, and the limit is {}", entities.items.size(),
-                        world::max_entities);
-        }
+        CRUMPLE_TRY(check_entity_count(entities.items.size()));
+        entries_.reserve(entities.items.size());
         for (const Json& json : entities.items) {
+            if (is_whole_file && json.key == "$schema" && !json.is_object()) {
+                continue;
+            }
             CRUMPLE_TRY_ASSIGN(SceneEntity given, within(json.key, decoded<SceneEntity>(context_, json)));
             CRUMPLE_TRY_ASSIGN(const Entity entity, within(json.key, world_->spawn(json.key, {})));
             CRUMPLE_TRY(given.tags ? within(json.key, world_->set_tags(entity, *given.tags)) : Status());
@@ -100,19 +100,20 @@ private:
         std::string name;
         Entity entity;
         SceneEntity given;
-        Components joints;
+        std::optional<Joint> joint;
+        std::optional<JointList> joints;
     };
 
     static bool is_part(const Entry& entry) {
-        const Json* const part = entry.given.components.json.find("DetachablePart");
+        const Json* const part = entry.given.components.json->find("DetachablePart");
         return part != nullptr && !part->is_null();
     }
 
     Status add_all_but_joints(Entry& entry) const {
         CRUMPLE_TRY_ASSIGN(ComponentChanges changes,
-                           within("components", decode_components(context_, entry.given.components.json, *world_)));
-        entry.joints = {.joint = std::exchange(changes.changed.joint, {}),
-                        .joints = std::exchange(changes.changed.joints, {})};
+                           within("components", decode_components(context_, *entry.given.components.json, *world_)));
+        entry.joint = std::exchange(changes.changed.joint, {});
+        entry.joints = std::exchange(changes.changed.joints, {});
         return within("components", world_->set(entry.entity, changes.changed));
     }
 
@@ -120,8 +121,10 @@ private:
     Status add_part(Entry& entry) const { return is_part(entry) ? add_all_but_joints(entry) : Status(); }
 
     Status add_joints(Entry& entry) const {
-        const bool has_any = entry.joints.joint || entry.joints.joints;
-        return has_any ? within("components", world_->set(entry.entity, entry.joints)) : Status();
+        if (!entry.joint && !entry.joints) {
+            return {};
+        }
+        return within("components", world_->set(entry.entity, {.joint = entry.joint, .joints = entry.joints}));
     }
 
     Status set_in_motion(Entry& entry) const {
@@ -166,7 +169,8 @@ Result<Json> entities_of(const World& world, const Context& context) {
         if (state.debris && components.vehicle) {
             continue; // A scene holds no damage, so the car that this has torn off is whole in it.
         }
-        SceneEntity saved{.components = {encode_components(context, components)}};
+        const Json described = encode_components(context, components);
+        SceneEntity saved{.components = {&described}};
         if (components.body || components.vehicle || components.vessel || components.car_drive) {
             // A vessel at rest says so, or it would set off again with the velocity in its description.
             saved.linear_velocity = components.vessel ? state.linear_velocity : unless_zero(state.linear_velocity);
@@ -219,8 +223,7 @@ Status load_scene(World& world, const Json& scene, const std::filesystem::path& 
     const bool bare = is_bare(scene);
     SceneFile file;
     if (bare) {
-        file.entities = scene;
-        std::erase_if(file.entities.items, [](const Json& each) { return each.key == "$schema" && !each.is_object(); });
+        file.entities = {&scene};
     } else {
         CRUMPLE_TRY_ASSIGN(file, decoded_document<SceneFile>({}, scene, scene_format));
     }
@@ -229,18 +232,17 @@ Status load_scene(World& world, const Json& scene, const std::filesystem::path& 
         world.clear();
         CRUMPLE_TRY(within("config", world.configure(config)));
         CRUMPLE_TRY(world.move_origin(file.origin.value_or(DVec3{})));
-        return within(bare ? "" : "entities", Loader(world, folder).load(file.entities));
+        return within(bare ? "" : "entities", Loader(world, folder).load(*file.entities.json, bare));
     });
 }
 
 Result<Json> scene_of(const World& world, const std::filesystem::path& folder) {
     Context context = context_of(world);
     context.folder = folder;
-    CRUMPLE_TRY_ASSIGN(Json entities, entities_of(world, context));
-    return encoded(context, SceneFile{header_of(scene_format),
-                                      {encoded({}, world.config())},
-                                      std::move(entities),
-                                      unless_zero(world.origin())});
+    CRUMPLE_TRY_ASSIGN(const Json entities, entities_of(world, context));
+    return encoded(
+        context,
+        SceneFile{header_of(scene_format), {encoded({}, world.config())}, {&entities}, unless_zero(world.origin())});
 }
 
 Status write_scene(Json scene, const std::filesystem::path& path) {
@@ -266,7 +268,7 @@ namespace crumple {
 
 Status load_scene(World& world, const std::filesystem::path& path) {
     const FloatMode mode;
-    CRUMPLE_TRY_ASSIGN(const Json scene, read_json_file(path));
+    CRUMPLE_TRY_ASSIGN(const Json scene, control::read_document(path));
     const Status loaded = control::load_scene(world, scene, path.parent_path());
     return loaded ? loaded : in_file(path, loaded.error());
 }

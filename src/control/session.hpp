@@ -59,7 +59,9 @@ struct Session {
     Paths inputs;                              ///< That no command may replace, beside those that the world uses now.
     bool force = false;                        ///< As if every command had that parameter.
     bool is_replay = false;                    ///< The commands come from a log, which may be from anywhere.
-    std::optional<LogEntry> running; ///< What the log gets if the running command succeeds. The command may amend it.
+    /// Set while a command runs that the log gets if it succeeds. The command may give it other parameters than its
+    /// own.
+    std::optional<LogEntry> running;
     std::uint32_t open_steps = 0; ///< The frame count of the log's last entry, while more steps can be merged into it.
 
     std::vector<std::weak_ptr<const Listener>> listeners; ///< Each listens for as long as its owner keeps it.

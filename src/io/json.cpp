@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/names.hpp"
+#include "io/json_source.hpp"
 
 #include <fmt/format.h>
 
@@ -18,19 +19,38 @@ constexpr std::size_t longest_shown_text = 60;
 
 bool is_container(const Json& json) { return json.kind == Json::Kind::list || json.is_object(); }
 
-std::string label(const Json& parent, const Json& item) { return parent.is_object() ? quote(item.key) + ": " : ""; }
+void append_quoted(std::string& out, std::string_view text) {
+    if (std::ranges::all_of(text, is_plain_in_json)) {
+        out += '"';
+        out += text;
+        out += '"';
+    } else {
+        out += quote(text);
+    }
+}
+
+void append_label(std::string& out, const Json& parent, const Json& item) {
+    if (parent.is_object()) {
+        append_quoted(out, item.key);
+        out += ':';
+        out += ' ';
+    }
+}
 
 // Gives up once `out` is longer than `limit`.
 void append_line(std::string& out, const Json& json, std::size_t limit) {
     if (json.kind == Json::Kind::text) {
-        out += quote(json.text);
+        append_quoted(out, json.text);
     } else if (!is_container(json)) {
-        out += json.is_null() ? "null" : json.text;
+        out += json.is_null() ? std::string_view("null") : json.text;
     } else {
         out += json.is_object() ? '{' : '[';
         for (std::size_t i = 0; i < json.items.size() && out.size() <= limit; ++i) {
-            out += i > 0 ? ", " : "";
-            out += label(json, json.items[i]);
+            if (i > 0) {
+                out += ',';
+                out += ' ';
+            }
+            append_label(out, json, json.items[i]);
             append_line(out, json.items[i], limit);
         }
         out += json.is_object() ? '}' : ']';
@@ -58,7 +78,7 @@ void append_page(std::string& page, const Json& json, std::size_t depth) {
         } else {
             start_line(page, depth + 1);
         }
-        page += label(json, item);
+        append_label(page, json, item);
         append_page(page, item, depth + 1);
     }
     start_line(page, depth);
@@ -89,7 +109,10 @@ Json& Json::operator[](std::string_view name) {
     return found != items.end() ? *found : add(name, {}).items.back();
 }
 
-Json& Json::add(Json element) { return add("", std::move(element)); }
+Json& Json::add(Json element) {
+    items.emplace_back(std::move(element)).key.clear();
+    return *this;
+}
 
 Json& Json::add(std::string_view name, Json member) {
     member.key = name;

@@ -54,7 +54,7 @@ std::size_t JsonSource::skip_blank(std::size_t offset) {
     while (true) {
         if (const int byte = at(offset); byte == ' ' || byte == '\t' || byte == '\n' || byte == '\r') {
             ++offset;
-        } else if (has(offset, byte_order_mark)) {
+        } else if (byte == 0xef && has(offset, byte_order_mark)) {
             offset += byte_order_mark.size();
         } else {
             const std::size_t after = byte == '/' ? skip_comment(offset) : offset;

@@ -54,6 +54,9 @@ private:
     bool is_cut_short_ = false;
 };
 
+/// Whether a byte stands for itself in a string.
+inline bool is_plain_in_json(int byte) { return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\'; }
+
 /// Follows text byte by byte, to tell whether the next one is inside a string.
 struct StringTracker {
     bool inside = false, escaped = false;

@@ -14,7 +14,8 @@
 namespace crumple {
 namespace {
 
-bool is_plain(int byte) { return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\'; }
+// A value takes many times its text in memory, so a long text is counted before more of it is kept.
+constexpr std::size_t max_unchecked_values = std::size_t{1} << 17U;
 
 // Gives strict JSON, byte by byte: a comment or a trailing comma, which the parser would refuse, becomes a space.
 struct Scanner {
@@ -27,10 +28,21 @@ struct Scanner {
 
     int get() {
         const int byte = source->at(next);
+        if (byte >= '0' && byte <= '9' && !strings.escaped) {
+            last = next++;
+            return previous = byte;
+        }
+        return get_other(byte);
+    }
+
+    int get_other(int byte) {
         if (byte == JsonSource::end || (byte == '{' && is_at_next_value())) {
             return JsonSource::end;
         }
         last = next++;
+        while (byte == ' ' && !strings.inside && source->at(next) == ' ') {
+            ++next;
+        }
         if (!strings.inside && (byte == '/' || byte == ',')) {
             next = byte == '/' ? std::max(next, source->skip_comment(last)) : next;
             if (next > last + 1 || (byte == ',' && is_trailing())) {
@@ -38,7 +50,7 @@ struct Scanner {
             }
         }
         if (!strings.inside && byte == '"') {
-            while (is_plain(source->at(next))) {
+            while (is_plain_in_json(source->at(next))) {
                 ++next;
             }
             plain_start = source->slice(last + 1, next);
@@ -72,21 +84,68 @@ struct Cursor : std::iterator_traits<const char*> {
     bool operator==(const Cursor&) const { return (byte = scanner->get()) == JsonSource::end; }
 };
 
-// Of the whole value that is being read, by its brackets and commas alone.
-bool has_too_many_values(const Scanner& reached) {
-    Scanner scanner{reached.source, reached.options, reached.start};
-    std::size_t values = 0;
-    std::size_t depth = 0;
-    for (int byte = scanner.get(); byte != JsonSource::end && values <= max_json_values; byte = scanner.get()) {
-        const bool opens = !scanner.strings.inside && (byte == '[' || byte == '{');
-        values += opens || (!scanner.strings.inside && byte == ',') ? 1 : 0;
-        depth += opens ? 1 : 0;
-        if (!scanner.strings.inside && (byte == ']' || byte == '}') && --depth == 0) {
-            break;
+// Checks the size of the whole value that is being read, by its brackets and commas alone.
+class SizeCheck {
+public:
+    explicit SizeCheck(const Scanner& reached) : scanner_{reached.source, reached.options, reached.start} {}
+
+    Status run() {
+        for (int byte = scanner_.get(); byte != JsonSource::end; byte = scanner_.get()) {
+            if (!scanner_.strings.inside && !take(byte)) {
+                break;
+            }
         }
+        if (values_ > max_json_values) {
+            return fail(ErrorCode::capacity, "", "there are more than {} values in all", max_json_values);
+        }
+        return status_;
     }
-    return values > max_json_values;
-}
+
+    std::size_t reached() const { return scanner_.last; }
+
+private:
+    struct Container {
+        bool is_object;
+        std::size_t length = 1;
+        std::string key; // Of its latest member.
+    };
+
+    // False at the end.
+    bool take(int byte) {
+        if (byte == '[' || byte == '{') {
+            open_.push_back({byte == '{'});
+            ++values_;
+        } else if (byte == ',') {
+            ++open_.back().length;
+            ++values_;
+        } else if (byte == ':') {
+            open_.back().key = std::move(scanner_.plain_start);
+        } else if (byte == ']' || byte == '}') {
+            close();
+        }
+        return !open_.empty() && open_.size() <= max_json_depth && values_ <= max_json_values;
+    }
+
+    void close() {
+        const Container closed = std::move(open_.back());
+        open_.pop_back();
+        if (!status_ || closed.length < max_unchecked_values || scanner_.options->check_length == nullptr) {
+            return;
+        }
+        std::vector<std::string> keys;
+        std::string path;
+        for (const Container& each : open_) {
+            keys.push_back(each.is_object ? each.key : fmt::format("[{}]", each.length - 1));
+            path = join_path(path, keys.back());
+        }
+        status_ = within(path, scanner_.options->check_length({keys, closed.is_object, closed.length}));
+    }
+
+    Scanner scanner_;
+    std::vector<Container> open_;
+    std::size_t values_ = 0;
+    Status status_;
+};
 
 // The parser's message without its own position, and without the text last read, which can be long.
 std::string cause_of(std::string_view message) {
@@ -174,11 +233,14 @@ private:
         if (kind == Json::Kind::list || kind == Json::Kind::object) {
             open_.push_back({&added});
         }
-        // A value takes many times its text in memory, so a long text is counted before more of it is kept.
-        constexpr std::size_t max_unchecked_bytes = std::size_t{1} << 17U;
-        if (++values_ == max_unchecked_bytes && has_too_many_values(*scanner_)) {
-            error = fail(ErrorCode::capacity, "", "there are more than {} values in all", max_json_values);
-        } else if (open_.size() > max_json_depth) {
+        if (++values_ == max_unchecked_values) {
+            SizeCheck check(*scanner_);
+            if (const Status status = check.run(); !status) {
+                error = status.error();
+                scanner_->last = check.reached();
+            }
+        }
+        if (open_.size() > max_json_depth) {
             error = fail(ErrorCode::capacity, "", "lists and objects are nested more than {} deep", max_json_depth);
         }
         return error.message.empty();
@@ -240,7 +302,7 @@ Result<Json> parse_json(std::string text, const JsonOptions& options) {
 }
 
 std::string quote(std::string_view text) {
-    if (std::ranges::all_of(text, is_plain)) {
+    if (std::ranges::all_of(text, is_plain_in_json)) {
         return fmt::format("\"{}\"", text);
     }
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -248,9 +310,11 @@ std::string quote(std::string_view text) {
 
 Result<Json> parse_json(std::string text) { return parse_json(std::move(text), {}); }
 
-Result<Json> read_json_file(const std::filesystem::path& path) {
+Result<Json> read_json_file(const std::filesystem::path& path) { return read_json_file(path, {}); }
+
+Result<Json> read_json_file(const std::filesystem::path& path, const JsonOptions& options) {
     CRUMPLE_TRY_ASSIGN(std::string text, within("path", read_text_file(path)));
-    Result<Json> json = parse_json(std::move(text));
+    Result<Json> json = parse_json(std::move(text), options);
     if (!json) {
         return in_file(path, json.error());
     }

@@ -33,10 +33,7 @@ Status check_surfaces(const std::vector<Surface>& surfaces, std::size_t count, s
 }
 
 Status check_height_field(const HeightFieldShape& field) {
-    if (constexpr std::size_t most = std::size_t{2049} * 2049; field.heights.size() > most) {
-        return fail(ErrorCode::capacity, "heights",
-                    "has {} numbers, and one height field takes {}; split it into several", field.heights.size(), most);
-    }
+    CRUMPLE_TRY(within("heights", check_height_count(field.heights.size())));
     if (field.heights.size() % field.columns != 0 || field.heights.size() / field.columns < 2) {
         return fail(ErrorCode::shape, "heights", "must be two or more full rows of {}, not {} numbers", field.columns,
                     field.heights.size());
@@ -200,6 +197,14 @@ const Type& describe(Tag<CompoundShape>) {
                               field<&CompoundShape::children>("children", "The shapes that it is made of").required())
             .checked_by<CompoundShape, check_compound>();
     return type;
+}
+
+Status check_height_count(std::size_t count) {
+    if (constexpr std::size_t most = std::size_t{2049} * 2049; count > most) {
+        return fail(ErrorCode::capacity, "", "has {} numbers, and one height field takes {}; split it into several",
+                    count, most);
+    }
+    return {};
 }
 
 const Type& describe(Tag<HeightFieldShape>) {

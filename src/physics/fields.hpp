@@ -32,4 +32,6 @@ const Type& describe(Tag<Joint>);
 const Type& describe(Tag<JointState>);
 const Type& describe(Tag<Ray>);
 
+Status check_height_count(std::size_t count);
+
 } // namespace crumple

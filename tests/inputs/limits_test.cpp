@@ -1,6 +1,7 @@
 // The limits of docs/limits.md. Those of glTF and of textures are tested with their readers.
 #include "assets/plain_meshes.hpp"
 #include "control/command_stream.hpp"
+#include "control/document.hpp"
 #include "control/driver.hpp"
 #include "io/bytes.hpp"
 #include "io/compression.hpp"
@@ -8,6 +9,7 @@
 #include "support/allocations.hpp"
 #include "support/files.hpp"
 
+#include <crumple/scene.hpp>
 #include <crumple/tire.hpp>
 
 #include <fmt/format.h>
@@ -95,12 +97,52 @@ TEST(Limits, a_stream_is_given_up_at_a_command_without_end) {
     EXPECT_EQ(world.frame(), 1);
 }
 
+TEST(Limits, a_height_field_in_json_is_refused_before_its_numbers_are_kept) {
+    // Each number has a line of its own, and none of them may be taken for the start of another command.
+    const std::string components =
+        R"({"Body": {"kind": "Fixed", "shape": {"HeightField": {"columns": 2050, "heights": [)" +
+        repeated("0,\n", std::size_t{2050} * 2050) + "]}}}}";
+    const std::string commands = R"({"command": "space3d.spawn", "params": {"components": )" + components + "}}\n" +
+                                 R"({"command": "space3d.step"})";
+    const TempFolder folder;
+    const fs::path scene = folder.write("scene.json", R"({"Terrain": {"components": )" + components + "}}");
+    Driver driver;
+
+    std::vector<Json> replies;
+    EXPECT_LT(bytes_taken_by([&] { replies = driver.replies(commands); }), 64 * megabyte); // They would take 400.
+    ASSERT_EQ(replies.size(), 2U);
+    EXPECT_EQ(text(replies[0], "error.code"), "E_CAPACITY");
+    EXPECT_EQ(text(replies[0], "error.path"), "components.Body.shape.HeightField.heights");
+    EXPECT_THAT(text(replies[0], "error.message"),
+                HasSubstr("has 4202500 numbers, and one height field takes 4198401"));
+    EXPECT_EQ(number(replies[1], "result.frame"), 1);
+
+    const auto load = [&] {
+        EXPECT_TRUE(refused(load_scene(driver.world, scene), ErrorCode::capacity, "takes 4198401"));
+    };
+    EXPECT_LT(bytes_taken_by(load), 64 * megabyte);
+}
+
+TEST(Limits, a_height_field_at_its_limit_passes_the_count_in_json) {
+    const std::string heights = R"({"heights": [)" + repeated("0,", 200'000) + "]}";
+    const auto length_is_exact = [](const LongJson& ahead) -> Status {
+        return fail(ErrorCode::capacity, "", "{} of {}", ahead.length, ahead.keys.back());
+    };
+    EXPECT_TRUE(
+        refused(parse_json(heights, {.check_length = length_is_exact}), ErrorCode::capacity, "200000 of heights"));
+    const std::array<std::string, 1> keys{"heights"};
+    EXPECT_TRUE(control::check_length({keys, false, std::size_t{2049} * 2049}));
+}
+
 TEST(Limits, a_scene_of_too_many_entities_is_refused_before_any_is_made) {
     std::string scene = R"({"scene": {)";
     for (int i = 0; i <= 1'000'000; ++i) {
         scene += '"' + std::to_string(i) + R"(":0,)";
     }
-    EXPECT_TRUE(Driver().refuses("load", scene + "}}", "E_CAPACITY", "scene", "1000001 entities"));
+    scene += "}}";
+    Driver driver;
+    const auto refuse = [&] { EXPECT_TRUE(driver.refuses("load", scene, "E_CAPACITY", "scene", "1000001 entities")); };
+    EXPECT_LT(bytes_taken_by(refuse), 128 * megabyte);
 }
 
 TEST(Limits, obj_and_stl_are_counted_before_they_are_kept) {

@@ -8,7 +8,7 @@ namespace {
 
 struct SpawnParams {
     std::string name;
-    Patch<Components> components;
+    Borrowed<Patch<Components>> components;
 
     static Type table() {
         using T = SpawnParams;
@@ -30,7 +30,7 @@ struct Identity {
 Result<Identity> spawn(Session& session, const SpawnParams& params) {
     World& world = *session.world;
     CRUMPLE_TRY_ASSIGN(const ComponentChanges changes,
-                       within("components", decode_components(session.context(), params.components.json, world)));
+                       within("components", decode_components(session.context(), *params.components.json, world)));
     const Result<Entity> entity = world.spawn(params.name, changes.changed);
     if (!entity) {
         return entity.error().path == "name" ? entity.error() : within("components", entity.error());
@@ -42,7 +42,7 @@ Status despawn(Session& session, const EntityParams& params) { return session.wo
 
 struct SetParams {
     Entity entity;
-    Patch<Components> components;
+    Borrowed<Patch<Components>> components;
 
     static Type table() {
         using T = SetParams;
@@ -56,7 +56,7 @@ Status set(Session& session, const SetParams& params) {
     World& world = *session.world;
     CRUMPLE_TRY_ASSIGN(
         const ComponentChanges changes,
-        within("components", decode_components(session.context(), params.components.json, world, params.entity)));
+        within("components", decode_components(session.context(), *params.components.json, world, params.entity)));
     return within("components", world.set(params.entity, changes.changed, changes.removed));
 }
 

@@ -1,5 +1,6 @@
 #include "control/command.hpp"
 #include "control/divergence.hpp"
+#include "control/document.hpp"
 #include "control/log.hpp"
 #include "control/outputs.hpp"
 #include "control/scene.hpp"
@@ -263,7 +264,7 @@ struct SceneResult {
 };
 
 Status load_file(Session& session, const std::filesystem::path& path, const WorldConfig& own) {
-    CRUMPLE_TRY_ASSIGN(Json scene, read_json_file(path));
+    CRUMPLE_TRY_ASSIGN(Json scene, read_document(path));
     const std::filesystem::path folder = plain_folder(path.parent_path());
     if (const Status status = load_scene(*session.world, scene, folder, own); !status) {
         return in_file(path, status.error());
