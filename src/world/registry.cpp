@@ -8,9 +8,8 @@ namespace {
 
 void hash_slots(const void* registry, Index entities, Hasher& hasher) {
     hasher.add(static_cast<const Registry*>(registry)->slots.hash(entities, [](Hasher& of_map, const auto& slot) {
-        const auto& [generation, def] = slot;
-        of_map.add(generation);
-        of_map.add(def ? def->hash : 0);
+        of_map.add(slot.generation);
+        of_map.add(slot.def ? slot.def->hash : 0);
     }));
 }
 
@@ -89,9 +88,16 @@ Index Registry::add(const DefPtr& added) {
         index = *vacant->begin();
         vacant.edit().erase(index);
     }
-    slots.set(index, {slots[index].generation + 1, added});
+    ++slots.edit(index).generation;
+    redefine(index, added);
     names.edit().emplace(added->name, index);
     return index;
+}
+
+void Registry::redefine(Index index, DefPtr changed) {
+    Slot& slot = slots.edit(index);
+    slot.bends = changed && changed->pieces;
+    slot.def = std::move(changed);
 }
 
 void Registry::remove(Index index) {

@@ -16,7 +16,8 @@ inline constexpr std::string_view proxy_prefix = "proxy:";
 struct Registry {
     struct Slot {
         std::uint32_t generation = 0;
-        DefPtr def; ///< Null while the index is free.
+        DefPtr def;         ///< Null while the index is free.
+        bool bends = false; ///< Whether `def` has pieces. Reading that would miss the cache for every bump.
     };
 
     DenseMap<Slot> slots;
@@ -57,7 +58,7 @@ struct Registry {
 
     /// At the lowest index that is free.
     Index add(const DefPtr& added);
-    void redefine(Index index, DefPtr changed) { slots.edit(index).def = std::move(changed); }
+    void redefine(Index index, DefPtr changed);
     void remove(Index index);
 };
 

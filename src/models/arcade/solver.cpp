@@ -1,5 +1,6 @@
 #include "models/arcade/solver.hpp"
 
+#include "core/prefetch.hpp"
 #include "models/arcade/circle_grid.hpp"
 #include "models/arcade/ground_following.hpp"
 #include "models/arcade/handling.hpp"
@@ -51,6 +52,16 @@ public:
         const Car& car = cars_[item];
         return {arrays_->ids[item], &arrays_->contact_shapes[item], with_y(car.position, car.height), car.heading,
                 car.velocity};
+    }
+
+    /// In a large fleet, the two cars of a pair are far apart in memory.
+    void fetch(std::size_t item) const {
+        if (item < cars_.size()) {
+            prefetch(std::as_bytes(std::span(&cars_[item].position, 1)));
+            prefetch(std::as_bytes(std::span(&cars_[item].height, 1)));
+            prefetch(std::as_bytes(std::span(&arrays_->contact_shapes[item], 1)));
+            prefetch(std::as_bytes(std::span(&arrays_->ids[item], 1)));
+        }
     }
 
     std::optional<Bump> bump_of(CircleGrid::Pair pair) const {
@@ -106,6 +117,10 @@ void TrafficSolver::Work::find_bumps(const Items& items, Jobs& jobs) {
         result.pairs.clear();
         result.bumps.clear();
         grid.find_pairs(first, end, result.pairs);
+        for (const auto& [a, b] : result.pairs) {
+            items.fetch(a);
+            items.fetch(b);
+        }
         for (const CircleGrid::Pair& pair : result.pairs) {
             if (const std::optional<Bump> found = items.bump_of(pair)) {
                 result.bumps.push_back(*found);
@@ -123,7 +138,11 @@ void TrafficSolver::Work::find_bumps(const Items& items, Jobs& jobs) {
 // once would be stopped three times, and leave faster than it came.
 void TrafficSolver::Work::resolve_bumps(const Items& items) {
     responses.assign(items.size(), {});
-    for (Bump& bump : bumps) {
+    for (std::size_t next = 0; Bump& bump : bumps) {
+        constexpr std::size_t ahead = 8;
+        for (const std::uint32_t item : bumps[std::min(ahead + next++, bumps.size() - 1)].items) {
+            items.fetch(item);
+        }
         const std::array sides{items[bump.items[0]], items[bump.items[1]]};
         const auto velocity = [&](std::size_t i) { return sides[i].velocity + responses[bump.items[i]].velocity; };
         const VecXZ relative = velocity(1) - velocity(0);

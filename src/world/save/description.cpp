@@ -22,7 +22,8 @@ Type SavedPhysics::table() {
 }
 
 SavedDescription describe_entity(const Registry& entities, Index index) {
-    const auto& [generation, def] = entities.slots[index];
+    const std::uint32_t generation = entities.slots[index].generation;
+    const DefPtr& def = entities.shared_def(index);
     return def ? SavedDescription{generation, def->name, def->components, def->content, def->lost_wheel, def->tear}
                : SavedDescription{generation};
 }

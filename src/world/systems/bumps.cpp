@@ -1,5 +1,7 @@
 #include "world/systems/bumps.hpp"
 
+#include "core/prefetch.hpp"
+
 namespace crumple::world {
 namespace {
 
@@ -90,8 +92,14 @@ void Bumps::step() {
         return;
     }
     find_obstacles();
-    for (const arcade::Bump& bump : stepper.bump(store.traffic, store.touching, obstacles, jobs)) {
-        apply(bump);
+    const std::span<const arcade::Bump> bumps = stepper.bump(store.traffic, store.touching, obstacles, jobs);
+    for (std::size_t i = 0; i < bumps.size(); ++i) {
+        constexpr std::size_t ahead = 8;
+        for (const Index index : bumps[std::min(i + ahead, bumps.size() - 1)].ids) {
+            prefetch(std::as_bytes(std::span(&entities.slots[index], 1)));
+            prefetch(std::as_bytes(std::span(&damage.bodies[index].health, 1)));
+        }
+        apply(bumps[i]);
     }
     stepper.move(store.traffic, scene, globals.config.gravity.y, globals.dt(), jobs);
     store.index.forget();

@@ -92,7 +92,7 @@ deform::Lattice DamageStore::shape(Index index, const EntityDef& def) const {
 }
 
 bool DamageStore::is_damageable(Index index, const Registry& entities) const {
-    return (bodies[index].health || entities.def(index).pieces) && entities.owns(index);
+    return (bodies[index].health || entities.slots[index].bends) && entities.owns(index);
 }
 
 std::optional<Deformation> bending_of(const EntityDef& def) {
