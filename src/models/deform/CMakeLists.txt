@@ -5,6 +5,6 @@ crumple_add_layer(deform
             subdivision.cpp
     USES core assets physics
     PRIVATE hwy::hwy)
-crumple_inline_freely(crumple_deform)
 # The shared renderer links this file, and should not get the physics with it.
 set_source_files_properties(grid.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+crumple_inline_freely(crumple_deform)

@@ -70,6 +70,9 @@ CreaseGrid::CreaseGrid(const CreasePlan& plan)
         first[axis] = static_cast<std::int32_t>(low.*axes[axis]);
         regular.nodes[axis] = static_cast<std::uint32_t>(high.*axes[axis] - low.*axes[axis]) + 1;
     }
+    for (std::vector<Vec3>* values : {&jitter, &rest, &give}) {
+        values->reserve(regular.node_count());
+    }
     regular.all_nodes().for_each([&](Index3 node) {
         const Vec3 position = regular.position(node);
         Vec3& off = jitter.emplace_back();

@@ -53,13 +53,16 @@ CellChanges changes_between(const Skin& skin, const Folds* before, const Folds& 
         has_changed[node] = is_same ? 0 : 1;
     }
     CellChanges changes{std::vector(skin.runs.cells.size(), unchanged)};
+    // After these passes along each axis, a cell's first node says whether any of its eight has changed.
+    for (const std::uint32_t corner : {1U, 2U, 4U}) {
+        const std::span ahead = std::span(has_changed).subspan(skin.grid.regular.corner(0, corner));
+        for (std::size_t node = 0; node < ahead.size(); ++node) {
+            has_changed[node] |= ahead[node];
+        }
+    }
     std::uint32_t count = 0;
     for (std::size_t i = 0; i < changes.places.size(); ++i) {
-        std::uint8_t any = 0;
-        for (std::uint32_t corner = 0; corner < 8; ++corner) {
-            any |= has_changed[skin.grid.regular.corner(skin.runs.cells[i], corner)];
-        }
-        changes.places[i] = any != 0 ? count++ : unchanged;
+        changes.places[i] = has_changed[skin.runs.cells[i]] != 0 ? count++ : unchanged;
     }
     changes.cells.reserve(count);
     for (std::size_t i = 0; i < changes.places.size(); ++i) {
