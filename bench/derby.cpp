@@ -34,7 +34,7 @@ struct Run {
     std::uint64_t hash = 0;
 };
 
-Result<Run> run_once(const Contest& contest, const Execution& execution) {
+Result<Run> run_once(const Contest& contest, const Execution& execution, const DrawOptions& drawing) {
     CRUMPLE_TRY_ASSIGN(World world, World::create({}, execution));
     CRUMPLE_TRY_ASSIGN(Field field, contest.spawn(world));
     Run run{.cars = field.cars.size()};
@@ -45,7 +45,7 @@ Result<Run> run_once(const Contest& contest, const Execution& execution) {
         Status status;
         run.steps.push_back(time_of([&] { status = world.step(); }));
         CRUMPLE_TRY(status);
-        run.meshes.push_back(time_of([&] { world.drawables(); }));
+        run.meshes.push_back(time_of([&] { world.drawables(drawing); }));
         for (const Event& event : world.events()) {
             ++run.events[event.kind];
         }
@@ -59,10 +59,10 @@ Result<Run> run_once(const Contest& contest, const Execution& execution) {
 }
 
 /// Runs repeat to the bit, so a frame's least time is its own cost, and the rest is the machine's noise.
-Result<Run> least_of(int runs, const Contest& contest, const Execution& execution) {
-    CRUMPLE_TRY_ASSIGN(Run least, run_once(contest, execution));
+Result<Run> least_of(int runs, const Contest& contest, const Execution& execution, const DrawOptions& drawing = {}) {
+    CRUMPLE_TRY_ASSIGN(Run least, run_once(contest, execution, drawing));
     for (int i = 1; i < runs; ++i) {
-        CRUMPLE_TRY_ASSIGN(const Run run, run_once(contest, execution));
+        CRUMPLE_TRY_ASSIGN(const Run run, run_once(contest, execution, drawing));
         if (run.hash != least.hash) {
             return fail(ErrorCode::range, "crumple", "two runs ended differently");
         }
@@ -113,6 +113,13 @@ Status hold(const Contest& contest, const Setup& setup, Report& report) {
             report.notes.push_back(fmt::format("{}, {}: a step takes {}. The meshes take {}.", contest.name,
                                                threads == 1 ? "one thread" : "two threads", summary_of(run.steps),
                                                summary_of(run.meshes)));
+        }
+        if (threads == 1 && setup.runs("budgeted", threads)) {
+            constexpr DrawOptions budget{.max_vertices = 50'000};
+            CRUMPLE_TRY_ASSIGN(const Run run, least_of(3, contest, {threads, setup.simd}, budget));
+            report.rows.push_back({contest.name, "budgeted", threads, "worst update", std::ranges::max(run.meshes)});
+            report.notes.push_back(fmt::format("{}, with max_vertices at {}: the meshes take {}.", contest.name,
+                                               budget.max_vertices, summary_of(run.meshes)));
         }
         if (setup.runs("jolt", threads)) {
             CRUMPLE_TRY_ASSIGN(const Row jolt, yardstick(contest.name, threads));

@@ -44,10 +44,16 @@ float mean_speed(const Entry& entry, std::size_t cars) {
     return sum / static_cast<float>(cars);
 }
 
-/// Bytes of heap for each car, once all have driven: what a world of them holds beyond a world of none.
-Result<double> memory_for_each_car(FleetScene scene, Simd simd) {
+struct Memory {
+    double each = 0;   ///< Bytes for each car.
+    double shared = 0; ///< Bytes that the first car adds for all: its models, made ready to crash.
+};
+
+/// Of the heap, once all have driven. It compares worlds of all the cars, of half of them and of none.
+Result<Memory> memory_of(FleetScene scene, Simd simd) {
     const auto in_use = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
-    const auto held = [&]() -> Result<double> {
+    const auto held = [&](std::size_t cars) -> Result<double> {
+        scene.poses.resize(cars);
         const double before = in_use();
         CRUMPLE_TRY_ASSIGN(const auto contender, crumple_fleet(scene, {1, simd}));
         for (int step = 0; step < steps_per_round; ++step) {
@@ -55,11 +61,13 @@ Result<double> memory_for_each_car(FleetScene scene, Simd simd) {
         }
         return in_use() - before;
     };
-    const auto cars = static_cast<double>(scene.size());
-    CRUMPLE_TRY_ASSIGN(const double with_cars, held());
-    scene.poses.clear();
-    CRUMPLE_TRY_ASSIGN(const double without, held());
-    return (with_cars - without) / cars;
+    const std::size_t cars = scene.size();
+    const std::size_t half = cars / 2;
+    CRUMPLE_TRY_ASSIGN(const double with_all, held(cars));
+    CRUMPLE_TRY_ASSIGN(const double with_half, held(half));
+    CRUMPLE_TRY_ASSIGN(const double with_none, held(0));
+    const double each = (with_all - with_half) / static_cast<double>(cars - half);
+    return Memory{each, with_all - with_none - each * static_cast<double>(cars)};
 }
 
 /// The systems take turns, so that a slow spell of the machine falls on all of them.
@@ -160,8 +168,9 @@ Status fleet(const std::string& name, std::size_t cars, WheelShape wheels, const
     const bool rays = wheels == WheelShape::ray;
     CRUMPLE_TRY(compare(name, scene, std::span(all_systems).first(rays ? 4 : 2), rays ? 2 : 1, rounds, setup, report));
     if (!setup.is_alone()) {
-        CRUMPLE_TRY_ASSIGN(const double bytes, memory_for_each_car(scene, setup.simd));
-        report.notes.push_back(fmt::format("{}: Crumple holds {:.1f} kB for each car.", name, bytes / 1000));
+        CRUMPLE_TRY_ASSIGN(const Memory memory, memory_of(scene, setup.simd));
+        report.notes.push_back(fmt::format("{}: Crumple holds {:.1f} kB for each car, and {:.1f} MB that they share.",
+                                           name, memory.each / 1e3, memory.shared / 1e6));
     }
     return {};
 }

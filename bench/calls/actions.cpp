@@ -69,6 +69,18 @@ Action hash_action() {
             }};
 }
 
+Action rollback_action() {
+    return {{{"space3d.snapshot", R"({"name": "ring"})"}, {"space3d.restore", R"({"name": "ring"})"}},
+            [](CppClient& client) {
+                client.world.save(client.snapshot);
+                return client.world.restore(client.snapshot);
+            },
+            [](CClient& client) {
+                const CrumpleStatus saved = crumple_save(client.world, client.snapshot);
+                return saved != CRUMPLE_OK ? saved : crumple_restore(client.world, client.snapshot);
+            }};
+}
+
 Workload stepping(std::string_view unit, std::size_t count, std::size_t steps) {
     Workload workload = repeated("step", fmt::format("{} and step", unit), count, step_action(), steps);
     workload.before = {{"space3d.step", R"({"frames": 3})"}};
@@ -84,17 +96,7 @@ Status add_history_workloads(const World& world, const std::string& unit, Job& j
         return std::vector<Command>{{name, fmt::format(R"({{"path": {}{}}})", quote(path), more)}};
     };
     add("hash", hash_action(), 20, 5);
-    add("rollback",
-        {{{"space3d.snapshot", R"({"name": "ring"})"}, {"space3d.restore", R"({"name": "ring"})"}},
-         [](CppClient& client) {
-             client.world.save(client.snapshot);
-             return client.world.restore(client.snapshot);
-         },
-         [](CClient& client) {
-             const CrumpleStatus saved = crumple_save(client.world, client.snapshot);
-             return saved != CRUMPLE_OK ? saved : crumple_restore(client.world, client.snapshot);
-         }},
-        10, 5);
+    add("rollback", rollback_action(), 10, 5);
 
     const std::string written = job.file("written");
     const std::string saved = job.saved_world();

@@ -35,6 +35,8 @@ Workload repeated(std::string name, std::string unit, std::size_t count, const A
 Action spawn_action(const World& world, const std::string& name, const std::string& components);
 Action step_action();
 Action hash_action();
+/// Takes a snapshot, and goes back to it.
+Action rollback_action();
 
 /// Whole steps, after some that warm the caches up.
 Workload stepping(std::string_view unit, std::size_t count, std::size_t steps = 20);

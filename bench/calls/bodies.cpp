@@ -201,13 +201,16 @@ Status prepare_crates(World& world, Job& job) {
     CRUMPLE_TRY(world.step(60)); // They fall asleep.
 
     job.workloads.push_back(stepping("crate", job.size));
-    // A game with rollback hashes every frame, in which little has changed.
-    Workload frames{"spawn-and-hash", "crate and frame", 10 * job.size};
-    for (std::size_t i = 0; i < 10; ++i) {
-        frames.actions.push_back(spawn_action(world, fmt::format("n{}", i), crate(i, job.size, 2, dice)));
-        frames.actions.push_back(hash_action());
+    // What a game with rollback does in every frame, here after a small change.
+    for (const auto& [name, action] :
+         {std::pair{"spawn-and-hash", hash_action()}, {"spawn-and-rollback", rollback_action()}}) {
+        constexpr std::size_t frames = 10;
+        Workload& workload = job.workloads.emplace_back(Workload{name, "crate and frame", frames * job.size});
+        for (std::size_t i = 0; i < frames; ++i) {
+            workload.actions.push_back(spawn_action(world, fmt::format("n{}", i), crate(i, job.size, 2, dice)));
+            workload.actions.push_back(action);
+        }
     }
-    job.workloads.push_back(std::move(frames));
     add_edits(world, dice, job);
     add_readings(job);
     add_queries(dice, job);
