@@ -7,4 +7,3 @@ crumple_add_layer(deform
     PRIVATE hwy::hwy)
 # The shared renderer links this file, and should not get the physics with it.
 set_source_files_properties(grid.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-crumple_inline_freely(crumple_deform)
