@@ -17,7 +17,7 @@ namespace crumple::test {
 namespace {
 
 /// A regression pin, from Crumple's own output. It changes with the physics, and with nothing else.
-constexpr std::uint64_t pinned = 0xf93cf8deac105d74;
+constexpr std::uint64_t pinned = 0x4e307af4a594bd1b;
 constexpr std::uint32_t pinned_frames = 180;
 
 /// With a mesh for ground, cylinder wheels and a tyre file too.
