@@ -23,7 +23,7 @@ const std::map<std::string_view, int> rows{
     {"assets", 3},    {"vehicle", 4},   {"damage", 4},    {"deform", 4},    {"vessel", 4},   {"arcade", 4},
     {"driver", 4},    {"structure", 5}, {"crush", 6},     {"world", 7},     {"render", 8},   {"net", 8},
     {"recording", 8}, {"control", 9},   {"rig", 8},       {"maneuver", 9},  {"scenes", 10},  {"mcp", 10},
-    {"apps", 12},     {"bench", 11},    {"bindings", 11}, {"examples", 11}, {"glass", 5},
+    {"apps", 12},     {"bench", 12},    {"bindings", 11}, {"examples", 11}, {"glass", 5},
 };
 
 const Folders any_source;
