@@ -94,6 +94,7 @@ void add_readings(Job& job) {
         job.workloads.push_back(repeated(name, "crate", job.size, action, 3));
     };
     std::vector<std::string> names;
+    names.reserve(job.size);
     for (std::size_t i = 0; i < job.size; ++i) {
         names.push_back(quote(subject_name(i)));
     }

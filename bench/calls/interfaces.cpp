@@ -158,6 +158,7 @@ Result<Outcomes> through_c(const Job& job) {
     CRUMPLE_TRY(side.open(job));
     return run_rounds(job, side, [&](const Workload& workload) -> Round {
         std::vector<std::vector<std::string>> lines;
+        lines.reserve(workload.actions.size());
         for (const Action& action : workload.actions) {
             lines.push_back(json_lines(action.commands));
         }

@@ -29,6 +29,7 @@ Status add_hills(World& world, const Job& job) {
 /// A command for each subject, where C++ and C make one call.
 std::vector<Command> for_all(const Job& job, const char* name) {
     std::vector<Command> commands;
+    commands.reserve(job.subjects);
     for (std::size_t i = 0; i < job.subjects; ++i) {
         commands.push_back(command_on(i, name));
     }

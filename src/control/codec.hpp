@@ -36,8 +36,12 @@ template <class T> struct Patch {
 /// Any JSON, or a Patch, that is not copied. It is for a row of the outermost record, and lasts as long as the JSON
 /// that this was decoded from.
 template <class Kept> struct Borrowed {
-    static inline const Kept unset{};
-    const Json* json = static_cast<const Json*>(type_of<Kept>().element_of(&unset, 0));
+    const Json* json = unset();
+
+    static const Json* unset() {
+        static const Kept kept{};
+        return static_cast<const Json*>(type_of<Kept>().element_of(&kept, 0));
+    }
 };
 
 /// All kinds of kept JSON are records with no rows, whose one element is the JSON.
