@@ -2,45 +2,48 @@
 # shellcheck shell=bash disable=SC2154 # ./dev sets root and toolchain.
 
 dotnet_out=$root/build/dotnet
+dotnet_root=$toolchain/apart/dotnet/lib/dotnet
+netstandard_root=$toolchain/apart/netstandard/lib/dotnet
 
-# Runs the SDK with no feed, no telemetry and no server that outlives it, and with a home in build/.
+# Runs the SDK with no network, no telemetry and no server that outlives it, and with a home in build/.
 dotnet() {
-    local sdk=$toolchain/apart/dotnet/lib/dotnet references=$toolchain/apart/netstandard/lib/dotnet
-    local older=("$references"/sdk/*)
-    mkdir -p "$dotnet_out/home"
+    mkdir -p "$dotnet_out"/{home,feed}
     tool env -u XDG_DATA_HOME -u NUGET_PACKAGES HOME="$dotnet_out/home" DOTNET_CLI_HOME="$dotnet_out/home" \
-        DOTNET_ROOT="$sdk" DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=0 \
+        DOTNET_ROOT="$dotnet_root" DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=0 \
         DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK=1 DOTNET_EnableDiagnostics=0 \
         DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_LTTNG=0 MSBUILDDISABLENODEREUSE=1 MSBUILDTERMINALLOGGER=off \
-        UseSharedCompilation=false NuGetAudit=false RestoreSources="$dotnet_out/home" \
-        DOTNETSDK_WORKLOAD_PACK_ROOTS="$references" NetStandardSdk="${older[0]}" "$sdk/dotnet" "$@"
+        UseSharedCompilation=false NuGetAudit=false RestoreSources="$dotnet_out/feed" \
+        DOTNETSDK_WORKLOAD_PACK_ROOTS="$netstandard_root" "$dotnet_root/dotnet" "$@"
 }
 
-mono() { tool MONO_PATH="$toolchain/apart/mono" mono "$@"; }
+# Its runtime alone lacks netstandard.dll, which the SDK has for .NET Framework.
+debian_mono() {
+    local facades=("$dotnet_root"/sdk/*/Microsoft/Microsoft.NET.Build.Extensions/net461/lib)
+    need_debian mono mono-runtime libmono-system-core4.0-cil libmono-system-numerics4.0-cil
+    tool MONO_PATH="${facades[0]}" mono "$@"
+}
+
+conda_mono() {
+    setup_apart mono mono --no-deps
+    tool "$toolchain/apart/mono/bin/mono" "$@"
+}
 
 set_up_dotnet() {
+    local spec sdk
     setup_apart dotnet dotnet
     setup_apart netstandard netstandard --no-deps
+    sdk=("$netstandard_root"/sdk/*)
+    for spec in "$root"/environment/feed/*.nuspec; do
+        dotnet pack "$spec" --property "sdk=${sdk[0]}" --output "$dotnet_out/feed" --verbosity quiet >/dev/null
+    done
 }
-
-# Mono loads .NET Standard through one file of mono-devel, a package that would bring over a hundred others.
-set_up_mono() (
-    need_debian mono mono-runtime libmono-system-core4.0-cil libmono-system-numerics4.0-cil
-    [[ -f $toolchain/apart/mono/netstandard.dll ]] && return
-    mkdir -p "$toolchain/apart/mono"
-    cd "$toolchain/apart/mono" || return
-    apt-get download -qq -o APT::Sandbox::User=root mono-devel || fail "Debian's mono-devel could not be fetched"
-    dpkg-deb --fsys-tarfile mono-devel_*.deb |
-        tar --extract --strip-components=6 ./usr/lib/mono/4.5/Facades/netstandard.dll
-    rm mono-devel_*.deb
-)
 
 crumple_version() { sed -n 's/^project(crumple VERSION \([^ ]*\).*/\1/p' "$root/CMakeLists.txt"; }
 
-# Compiles a project for both standards, into build/dotnet/bin/NAME/release_STANDARD.
-build_dotnet() {
-    dotnet build "$root/$1" --configuration Release --artifacts-path "$dotnet_out" --verbosity quiet -maxcpucount:1 \
-        -consoleLoggerParameters:NoSummary -p:Version="$(crumple_version)" -p:RunAnalyzers=false "${@:2}" >&2
+# Builds or packs a project for both standards, in build/dotnet/bin/NAME/release_STANDARD.
+dotnet_make() {
+    dotnet "$1" "$root/$2" --configuration Release --artifacts-path "$dotnet_out" --verbosity quiet -maxcpucount:1 \
+        -p:Version="$(crumple_version)" -p:RunAnalyzers=false "${@:3}" >&2
 }
 
 # Copies the C library of an installed copy into one folder with all that it loads, as `dotnet publish` leaves them.
@@ -55,9 +58,9 @@ copy_native() {
     fi
 }
 
-# Packs what build_dotnet made and the platforms that are in a staging folder, into another folder.
+# Packs the binding and the platforms that are in a staging folder, into another folder.
 pack_dotnet() {
-    local standard platform files=$dotnet_out/package
+    local platform files=$dotnet_out/native
     local -A runtimes=([linux-x86_64]=linux-x64 [linux-arm64]=linux-arm64 [windows-x86_64]=win-x64)
     rm -rf "$files"
     for platform in "${!runtimes[@]}"; do
@@ -67,86 +70,97 @@ pack_dotnet() {
         cp -r "$1/$platform/share/licenses/crumple" "$files/licenses/${runtimes[$platform]}"
     done
     [[ -d $files ]] || fail "$1 has none of: ${!runtimes[*]}"
-    for standard in netstandard2.0 netstandard2.1; do
-        mkdir -p "$files/lib/$standard"
-        cp "$dotnet_out/bin/Crumple/release_$standard"/Crumple.{dll,xml} "$files/lib/$standard"
-    done
-    cp "$root/docs/csharp.md" "$files/README.md"
-    cp "$root/bindings/csharp/Crumple.nuspec" "$files"
-    dotnet pack "$files/Crumple.nuspec" --version "$(crumple_version)" --output "$2" --verbosity quiet >&2
+    dotnet_make pack bindings/csharp/Crumple -p:NativeFiles="$files" --output "$2"
 }
 
 # Leaves dist/Crumple.VERSION.nupkg. STAGING/PLATFORM is an installed `library` component.
 package_dotnet() {
     set_up_dotnet
-    build_dotnet bindings/csharp/Crumple
     pack_dotnet "$1" "$root/dist"
 }
 
 # Sets `staging` and `program` to the two that are given, or else to those of the build in build/.
 stage_for_dotnet() {
     set_up_dotnet
-    set_up_mono
     staging=${1:-$dotnet_out/staging} program=${2:-$root/build/bin/crumple}
     (($#)) && return
+    setup build viewer python
     build_all
     rm -rf "$staging"
     tool cmake --install "$root/build" --component library --prefix "$staging/linux-x86_64" >/dev/null
 }
 
-# Runs a program of build_dotnet's for both standards under both runtimes.
+# Runs a program that was built for both standards under both runtimes.
 run_dotnet() {
     local standard folder
+    local -A monos=([netstandard2.0]=debian_mono [netstandard2.1]=conda_mono)
     for standard in netstandard2.0 netstandard2.1; do
         folder=$dotnet_out/bin/$1/release_$standard
         copy_native "$staging/linux-x86_64" "$folder"
         say "$standard under .NET"
         dotnet exec --runtimeconfig "$root/tests/dotnet/runtimeconfig.json" "$folder/$1.dll" "${@:2}"
         say "$standard under Mono"
-        mono "$folder/$1.dll" "${@:2}"
+        "${monos[$standard]}" "$folder/$1.dll" "${@:2}"
     done
+}
+
+# Packs this build into FOLDER/feed, beside stand-ins for the other platforms, and looks at where their files went.
+test_dotnet_package() {
+    local path listing windows=$1/staging/windows-x86_64
+    mkdir -p "$windows"/{bin,share/licenses/crumple}
+    touch "$windows"/bin/{crumple_c,crumple,zlib}.dll "$windows/share/licenses/crumple/LICENSE"
+    ln -s "$(realpath "$staging/linux-x86_64")" "$1/staging/linux-x86_64"
+    ln -s linux-x86_64 "$1/staging/linux-arm64"
+    pack_dotnet "$1/staging" "$1/feed"
+    listing=$(tool python -m zipfile --list "$1/feed/Crumple.$(crumple_version).nupkg" | cut -d ' ' -f 1)
+    for path in lib/netstandard2.{0,1}/Crumple.{dll,xml} runtimes/linux-{x64,arm64}/native/libcrumple_c.so \
+        runtimes/win-x64/native/{crumple_c,zlib}.dll licenses/{linux-x64,linux-arm64,win-x64}/LICENSE; do
+        grep -qxF "$path" <<<"$listing" || fail "the package lacks $path"
+    done
+    ! grep -E 'native/(crumple\.dll|libstdc)' <<<"$listing" || fail "these would replace files of the game's"
 }
 
 # Builds the example from the package outside the checkout, and compares its hash with the program's.
 test_dotnet_example() (
     folder=$(mktemp -d)
     trap 'rm -rf "$folder"' EXIT
-    pack_dotnet "$staging" "$folder/feed"
+    cp -r "$dotnet_out/feed" "$folder"
+    test_dotnet_package "$folder"
     cp -r "$root/examples/csharp" "$folder/game"
     cd "$folder/game" || return
     hash=$(cat wall.jsonc "$root/tests/dotnet/drive.jsonc" | "$program" exec | sed -n 's/.*"hash": *"\(\w*\)".*/\1/p')
     expect_crash() {
         "${@:2}" >output
-        grep -q "^dented by" output && grep -qx "hash ${hash:?}" output || fail "$1 gave no hash $hash, but: $(<output)"
+        [[ $(<output) == "dented by"*"new vertices"*"hash ${hash:?}"?"inputs[0].steer" ]] ||
+            fail "the example, $1, should have crashed a car with the hash $hash, and said: $(<output)"
         say "the example gave the program's hash $1"
     }
-    options=(--configuration Release --verbosity quiet -maxcpucount:1 -consoleLoggerParameters:NoSummary
+    options=(--configuration Release --verbosity quiet -maxcpucount:1
         -p:RestoreSources="$folder/feed" -p:RestorePackagesPath="$folder/packages" -p:RunAnalyzers=false)
     dotnet build --framework net10.0 --output built "${options[@]}" >&2
     expect_crash "as built" dotnet built/Crash.dll
     dotnet publish --framework net10.0 --runtime linux-x64 --output published "${options[@]}" >&2
-    dotnet publish --framework netstandard2.1 --runtime linux-x64 --output for-mono "${options[@]}" >&2
+    dotnet publish --framework netstandard2.0 --runtime linux-x64 --output for-mono "${options[@]}" >&2
     rm -r "$folder/packages"
     expect_crash "as published" dotnet published/Crash.dll
-    expect_crash "under Mono" mono for-mono/Crash.dll
+    expect_crash "under Mono" debian_mono for-mono/Crash.dll
 )
 
 # test_dotnet [STAGING PROGRAM]
 test_dotnet() {
     local staging program
     stage_for_dotnet "$@"
-    setup build python
     tool python -B "$root/bindings/csharp/generate.py" --check
-    build_dotnet tests/dotnet
+    dotnet_make build tests/dotnet
     run_dotnet Tests "$root"
     test_dotnet_example
 }
 
 # bench_dotnet [STAGING]
 bench_dotnet() {
-    local staging program
+    local staging program folder
     stage_for_dotnet "$@"
-    build_dotnet bench/csharp
+    dotnet_make build bench/csharp
     for folder in "$dotnet_out"/bin/Fleet/*; do
         tool gcc -O2 -shared -fPIC -I "$root/include" "$root/bench/csharp/fleet.c" -o "$folder/libfleet.so" \
             -L "$staging/linux-x86_64/lib" -lcrumple_c -ffp-contract=off
@@ -158,6 +172,6 @@ lint_dotnet() {
     set_up_dotnet
     dotnet format whitespace "$root" --folder --verify-no-changes \
         --include bindings/csharp tests/dotnet bench/csharp examples/csharp
-    build_dotnet tests/dotnet -p:RunAnalyzers=true
-    build_dotnet bench/csharp -p:RunAnalyzers=true
+    dotnet_make build tests/dotnet -p:RunAnalyzers=true
+    dotnet_make build bench/csharp -p:RunAnalyzers=true
 }

@@ -95,12 +95,12 @@ public static class Allocation
         private void StepAsHost(World world, Body crate)
         {
             world.GetReach(ref boxes);
-            world.SetProxies([new Proxy { Id = 1, Body = crate.Id, Pose = Pose.At(-30, 1, 0) }]);
+            world.SetProxies(stackalloc Proxy[] { new() { Id = 1, Body = crate.Id, Pose = Pose.At(-30, 1, 0) } });
             world.StepWithHost(FindPlane, cars.AsSpan(2, 1));
             world.GetHostImpulses(ref impulses);
             world.GetHostedImpulses(ref hostedImpulses);
             world.GetColliders(cars[2], ref colliders);
-            world.Follow(cars.AsSpan(2, 1), [world.GetMotion(cars[2])]);
+            world.Follow(cars.AsSpan(2, 1), stackalloc[] { world.GetMotion(cars[2]) });
         }
 
         private void Read(World world)
@@ -129,10 +129,11 @@ public static class Allocation
         private void Query(World world)
         {
             Span<Hit> hits = stackalloc Hit[1];
-            var ball = new ShapeQuery { Shape = Shape.Sphere, Radius = 1, Pose = poses[0], Direction = new(0, 0, 1), MaxDistance = 9 };
+            Span<ShapeQuery> ball = stackalloc ShapeQuery[1];
+            ball[0] = new() { Shape = Shape.Sphere, Radius = 1, Pose = poses[0], Direction = new(0, 0, 1), MaxDistance = 9 };
             world.Raycast(new() { Origin = new(0, 9, 0), Direction = new(0, -1, 0), MaxDistance = 20 }, cars);
-            world.ShapeCasts([ball], hits);
-            world.Overlaps([ball], ref overlaps);
+            world.ShapeCasts(ball, hits);
+            world.Overlaps(ball, ref overlaps);
         }
     }
 }

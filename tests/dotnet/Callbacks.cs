@@ -70,22 +70,19 @@ public static class Callbacks
 
     public static void a_job_system_that_refers_to_its_world_does_not_keep_it_alive()
     {
-        WeakReference? forgotten = null;
-        // On a thread that ends, since Mono takes whatever is left on a stack for a reference.
-        var thread = new Thread(() =>
+        WeakReference[] forgotten = [.. Enumerable.Range(0, 50).Select(_ =>
         {
             World? world = null;
             world = new World(new() { Threads = 2, RunTasks = (_, _) => GC.KeepAlive(world) });
-            forgotten = new(world, trackResurrection: true);
-        });
-        thread.Start();
-        thread.Join();
-        for (int i = 0; i < 10 && forgotten!.IsAlive; ++i)
+            return new WeakReference(world, trackResurrection: true);
+        })];
+        for (int i = 0; i < 3; ++i)
         {
             GC.Collect();
             GC.WaitForPendingFinalizers();
         }
-        Expect(!forgotten!.IsAlive);
+        // Mono takes whatever is left on a stack for a reference, and so keeps a few.
+        Expect(forgotten.Count(world => world.IsAlive) < 10);
     }
 
     private static ulong HashWith(RunTasks? jobs)

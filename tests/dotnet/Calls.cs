@@ -169,7 +169,7 @@ public static class Calls
 
     public static void a_real_model_is_rigged_and_has_its_textures()
     {
-        string file = Path.Combine(Root, "../shared/data/models/car-concept-quantized.glb");
+        string file = Path.Combine(Root, "../shared/data/models/kenney-racing/vehicle-truck-red.glb");
         if (!File.Exists(file))
         {
             Console.WriteLine($"skipped a test, as there is no {file}");
@@ -177,9 +177,9 @@ public static class Calls
         }
         using var prefab = Prefab.Load(file);
         using var world = new World();
-        Entity car = world.Instantiate(prefab, Pose.At(0, 0, 0));
+        world.Instantiate(prefab, Pose.At(0, 0, 0));
         Drawable[] drawables = [];
-        Model model = world.SelectDrawables(default, [car], ref drawables)[0].Model;
+        Model model = world.GetDrawables(ref drawables).ToArray().First(each => world.GetTextures(each.Model).Length > 0).Model;
         Texture texture = world.GetTextures(model)[0];
         Expect(texture.Width > 1 && texture.Pixels.Length == texture.Width * texture.Height * 4);
         Expect(texture.Pixels.ToArray().Distinct().Count() > 1 && world.GetMaterials(model)[texture.Material].Name.Length > 0);

@@ -19,7 +19,7 @@ public static class Layout
         foreach (Match found in Regex.Matches(Header, @"\} Crumple(\w+);"))
         {
             string name = found.Groups[1].Value;
-            Type type = Types.Single(each => each.Name == name || each.Name == "Raw" + name);
+            Type type = Types.Single(each => each.IsValueType && (each.Name == name || each.Name == "Raw" + name));
             FieldInfo[] fields = type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic);
             claims.Add($"sizeof(Crumple{name}) == {SizeOf(type)}");
             // C's structs have no padding, so none of their fields is missing.
