@@ -34,7 +34,8 @@ set_up_dotnet() {
     setup_apart netstandard netstandard --no-deps
     sdk=("$netstandard_root"/sdk/*)
     for spec in "$root"/environment/feed/*.nuspec; do
-        dotnet pack "$spec" --property "sdk=${sdk[0]}" --output "$dotnet_out/feed" --verbosity quiet >/dev/null
+        dotnet pack "$spec" --property "sdk=${sdk[0]}" --property NoWarn=NU5131 --output "$dotnet_out/feed" \
+            --verbosity quiet >/dev/null
     done
 }
 
@@ -169,6 +170,7 @@ bench_dotnet() {
 }
 
 lint_dotnet() {
+    local dotnet_out=$dotnet_out/lint # Apart, since what was compiled without the analysers would count as up to date.
     set_up_dotnet
     dotnet format whitespace "$root" --folder --verify-no-changes \
         --include bindings/csharp tests/dotnet bench/csharp examples/csharp

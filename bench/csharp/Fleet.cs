@@ -6,7 +6,9 @@ using System.Text;
 
 namespace Crumple.Bench;
 
-/// <summary>Times a fleet's frame from C# and from C, in turn: read every car, work out its controls, and step.</summary>
+/// <summary>
+/// Times a fleet's frame from C# and from C, in turn: read every car, work out its controls, and step.
+/// </summary>
 internal sealed class Fleet : IDisposable
 {
     private const int WarmFrames = 30;
@@ -57,8 +59,8 @@ internal sealed class Fleet : IDisposable
             throw new InvalidOperationException("The two worlds have parted.");
         }
         double ratio = Median([.. times[1].Zip(times[0], (ours, theirs) => ours / theirs)]);
-        Console.WriteLine($"{count,6} cars: C {Median(times[0]):F3} ms, C# {Median(times[1]):F3} ms, ratio {ratio:F3}; " +
-            $"worst {times[0].Max():F3} and {times[1].Max():F3} ms");
+        Console.WriteLine($"{count,6} cars: C {Median(times[0]):F3} ms, C# {Median(times[1]):F3} ms, " +
+            $"ratio {ratio:F3}; worst {times[0].Max():F3} and {times[1].Max():F3} ms");
     }
 
     private void Frame()
@@ -84,7 +86,8 @@ internal sealed class Fleet : IDisposable
         {"command": "space3d.spawn", "params": {"components": {"Transform3D": {"position": [0, -0.5, 0]},
           "Body": {"kind": "Fixed", "shape": {"Box": {"half_extents": [2000, 0.5, 2000]}}}}}}
         """ + string.Concat(Enumerable.Range(0, count).Select(i => $$$$$"""
-        {"command": "space3d.spawn", "params": {"name": "Car{{{{{i}}}}}", "components": {"Vehicle": {}, "VehicleDamage": {},
+        {"command": "space3d.spawn", "params": {"name": "Car{{{{{i}}}}}", "components": {
+          "Vehicle": {}, "VehicleDamage": {},
           "Transform3D": {"position": [{{{{{i % 100 * 14}}}}}, 0.8, {{{{{i / 100 * 14}}}}}]}}}}
         {"command": "space3d.set_tags", "params": {"entity": "Car{{{{{i}}}}}", "tags": ["car"]}}
         """));

@@ -3,8 +3,8 @@ namespace Crumple.Tests;
 public static class Allocation
 {
     // Both runtimes have it, though .NET Standard 2.0 does not.
-    private static readonly Func<long> Allocated =
-        (Func<long>)Delegate.CreateDelegate(typeof(Func<long>), typeof(GC).GetMethod("GetAllocatedBytesForCurrentThread"));
+    private static readonly Func<long> Allocated = (Func<long>)Delegate.CreateDelegate(
+        typeof(Func<long>), typeof(GC).GetMethod("GetAllocatedBytesForCurrentThread"));
 
     private static object? kept;
 
@@ -130,7 +130,8 @@ public static class Allocation
         {
             Span<Hit> hits = stackalloc Hit[1];
             Span<ShapeQuery> ball = stackalloc ShapeQuery[1];
-            ball[0] = new() { Shape = Shape.Sphere, Radius = 1, Pose = poses[0], Direction = new(0, 0, 1), MaxDistance = 9 };
+            ball[0] = new() { Shape = Shape.Sphere, Radius = 1, Pose = poses[0], Direction = new(0, 0, 1) };
+            ball[0].MaxDistance = 9;
             world.Raycast(new() { Origin = new(0, 9, 0), Direction = new(0, -1, 0), MaxDistance = 20 }, cars);
             world.ShapeCasts(ball, hits);
             world.Overlaps(ball, ref overlaps);

@@ -31,7 +31,7 @@ public static class Calls
         world.SetInputs(cars, inputs);
         world.Step(120);
         world.GetTelemetry(cars, telemetry);
-        Equal(string.Join(" ", telemetry.Select(car => Math.Sign((int)car.ForwardSpeed))), string.Join(" ", 1, 0, -1, 0));
+        Expect(telemetry.Select(car => Math.Sign((int)car.ForwardSpeed)).SequenceEqual([1, 0, -1, 0]));
         Equal(inputs[0], new() { Throttle = 1 });
         world.SetInputs([], []);
         world.GetTelemetry([], []);
@@ -91,7 +91,8 @@ public static class Calls
             names = [.. panes.Select(pane => pane.Name)];
         }
         CrashScene().Dispose();
-        Expect(names.Distinct().Count() > 2 && panes.Select(pane => pane.Name).SequenceEqual(names));
+        Expect(names.Distinct().Count() > 2);
+        Expect(panes.Select(pane => pane.Name).SequenceEqual(names));
     }
 
     public static void pushes_change_the_momentum_of_a_ball_in_free_space()
@@ -99,7 +100,8 @@ public static class Calls
         using var world = new World();
         world.Run("space3d.configure", """{"gravity": [0, 0, 0]}""");
         world.Run("space3d.spawn", """
-            {"name": "Ball", "components": {"Body": {"kind": "Dynamic", "mass": 10, "shape": {"Sphere": {"radius": 1}}}}}
+            {"name": "Ball", "components": {
+              "Body": {"kind": "Dynamic", "mass": 10, "shape": {"Sphere": {"radius": 1}}}}}
             """);
         Entity ball = world.FindEntity("Ball");
         world.ApplyImpulse(ball, new(20, 0, 0), point: new(0, 0, 1));
@@ -141,22 +143,29 @@ public static class Calls
         Near(world.Raycast(ray).Distance, 10, 0.001);
         Expect(world.Raycast(ray, ignore: [wall]).Entity.IsNone);
 
-        var ball = new ShapeQuery { Shape = Shape.Sphere, Radius = 0.5f, Pose = Pose.At(0, 1, 30), Direction = ray.Direction, MaxDistance = 50 };
-        ShapeQuery[] balls = [ball, ball with { Pose = Pose.At(0, 1, 39.8f) }];
+        var ball = new ShapeQuery { Shape = Shape.Sphere, Radius = 0.5f, Direction = ray.Direction, MaxDistance = 50 };
+        ShapeQuery[] balls = [ball with { Pose = Pose.At(0, 1, 30) }, ball with { Pose = Pose.At(0, 1, 39.8f) }];
         var hits = new Hit[2];
         Overlap[] buffer = [];
         world.ShapeCasts(balls, hits);
         Near(hits[0].Distance, 9.5, 0.01);
-        Equal(world.Overlaps(balls, ref buffer).ToArray().Select(each => (each.Shape, each.Entity)).Single(), (1, wall));
+        Overlap overlap = world.Overlaps(balls, ref buffer).ToArray().Single();
+        Equal((overlap.Shape, overlap.Entity), (1, wall));
 
         world.SetLayers(wall, 5, uint.MaxValue);
-        Expect(world.Raycast(ray, skippedLayers: 1 << 5).Entity.IsNone && world.Raycast(ray, skippedLayers: 1 << 4).Entity == wall);
+        Expect(world.Raycast(ray, skippedLayers: 1 << 5).Entity.IsNone);
+        Equal(world.Raycast(ray, skippedLayers: 1 << 4).Entity, wall);
     }
 
     public static void triangles_become_a_car_that_outlives_its_prefab()
     {
-        Vec3[] corners = [.. Enumerable.Range(0, 8).Select(i => new Vec3(((i & 1) - 0.5f) * 1.8f, (i >> 1 & 1) * 1.4f, ((i >> 2) - 0.5f) * 4.4f))];
-        int[] indices = [0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4, 2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5];
+        Vec3[] corners = [.. Enumerable.Range(0, 8)
+            .Select(i => new Vec3(((i & 1) - 0.5f) * 1.8f, (i >> 1 & 1) * 1.4f, ((i >> 2) - 0.5f) * 4.4f))];
+        int[] indices =
+        [
+            0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4,
+            2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5,
+        ];
         using World world = CrashScene();
         using (var prefab = Prefab.RigTriangles(corners, indices, """{"craft": "car"}"""))
         {
@@ -179,10 +188,12 @@ public static class Calls
         using var world = new World();
         world.Instantiate(prefab, Pose.At(0, 0, 0));
         Drawable[] drawables = [];
-        Model model = world.GetDrawables(ref drawables).ToArray().First(each => world.GetTextures(each.Model).Length > 0).Model;
+        Model model = world.GetDrawables(ref drawables).ToArray()
+            .First(each => world.GetTextures(each.Model).Length > 0).Model;
         Texture texture = world.GetTextures(model)[0];
         Expect(texture.Width > 1 && texture.Pixels.Length == texture.Width * texture.Height * 4);
-        Expect(texture.Pixels.ToArray().Distinct().Count() > 1 && world.GetMaterials(model)[texture.Material].Name.Length > 0);
+        Expect(texture.Pixels.ToArray().Distinct().Count() > 1);
+        Expect(world.GetMaterials(model)[texture.Material].Name.Length > 0);
     }
 
     public static void a_car_presses_the_hosts_ground_and_hits_its_proxy()
@@ -195,7 +206,8 @@ public static class Calls
         {
             world.StepWithHost(FindPlane);
         }
-        float pressed = world.GetHostImpulses(ref impulses).ToArray().Where(each => each.Body == 7).Sum(each => each.Linear.Y);
+        float pressed = world.GetHostImpulses(ref impulses).ToArray()
+            .Where(each => each.Body == 7).Sum(each => each.Linear.Y);
         Near(pressed, -Mass * Gravity * Tick, 0.01 * Mass * Gravity * Tick);
 
         using var wall = new Body("""{"kind": "Fixed", "shape": {"Box": {"half_extents": [4, 1, 0.5]}}}""");
@@ -219,7 +231,8 @@ public static class Calls
         Equal(world.GetBuild(car).Mass, Mass);
         world.SetVelocity(car, new(0, 0, 15));
         Motion stopped = world.GetMotion(car) with { LinearVelocity = default };
-        HostContact[] contact = [new() { Entity = car, Impulse = Mass * 15, Point = new(0, 0.7f, nose), Normal = new(0, 0, -1) }];
+        HostContact[] contact =
+            [new() { Entity = car, Impulse = Mass * 15, Point = new(0, 0.7f, nose), Normal = new(0, 0, -1) }];
         for (int frame = 0; frame < 10; ++frame)
         {
             world.StepWithHost(FindPlane, [car]);

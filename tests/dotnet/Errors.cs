@@ -9,12 +9,14 @@ public static class Errors
         using World world = CrashScene();
         Entity[] cars = [world.FindEntity("Car"), world.SpawnCar("Other", 9)];
         ulong hash = world.GetHash();
-        Refused(() => world.SetInputs(cars, [new() { Throttle = 1 }, new() { Steer = float.NaN }]), Status.Range, "inputs[1].steer");
+        Refused(() => world.SetInputs(cars, [new() { Throttle = 1 }, new() { Steer = float.NaN }]),
+            Status.Range, "inputs[1].steer");
         Refused(() => world.Run("space3d.step", """{"frame": 1}"""), Status.UnknownField, "frame");
         Refused(() => world.SetProxies([new Proxy { Body = new(1UL << 40) }]), Status.Handle, "proxies[0].body");
         Refused(() => world.FindEntity(null!), Status.Argument, "name");
         Refused(() => new Body("""{"mass": "heavy"}""").Dispose(), Status.Type, "mass");
-        Refused(() => new World(new() { Root = "no such folder", RunTasks = (_, _) => { } }).Dispose(), Status.File, "options.root");
+        Refused(() => new World(new() { Root = "no such folder", RunTasks = (_, _) => { } }).Dispose(),
+            Status.File, "options.root");
         Equal(Throws<CrumpleException>(() => Prefab.Load("missing.glb")).Status, Status.File);
         Equal(Throws<CrumpleException>(() => world.GetPose(default)).Status, Status.UnknownEntity);
         Equal(world.GetHash(), hash);
@@ -67,7 +69,8 @@ public static class Errors
         snapshot.Dispose();
         body.Dispose();
         Throws<ObjectDisposedException>(() => world.Save(snapshot));
-        Refused(() => world.SetProxies([new Proxy { Body = body.Id, Pose = Pose.At(0, 0, 0) }]), Status.Handle, "proxies[0].body");
+        Refused(() => world.SetProxies([new Proxy { Body = body.Id, Pose = Pose.At(0, 0, 0) }]),
+            Status.Handle, "proxies[0].body");
     }
 
     public static void text_is_utf8_both_ways()

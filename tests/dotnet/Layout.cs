@@ -19,14 +19,16 @@ public static class Layout
         foreach (Match found in Regex.Matches(Header, @"\} Crumple(\w+);"))
         {
             string name = found.Groups[1].Value;
-            Type type = Types.Single(each => each.IsValueType && (each.Name == name || each.Name == "Raw" + name));
+            Type type = Types.Single(each =>
+                each.IsValueType && (each.Name == name || each.Name == "Raw" + name));
             FieldInfo[] fields = type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic);
             claims.Add($"sizeof(Crumple{name}) == {SizeOf(type)}");
             // C's structs have no padding, so none of their fields is missing.
             Equal(fields.Sum(field => SizeOf(field.FieldType)), SizeOf(type));
             foreach (FieldInfo field in fields)
             {
-                string member = Regex.Replace(field.Name == "Index" ? name : field.Name, @"\B[A-Z]", "_$0").ToLowerInvariant();
+                string member = Regex.Replace(field.Name == "Index" ? name : field.Name, @"\B[A-Z]", "_$0")
+                    .ToLowerInvariant();
                 string value = $"((Crumple{name}*)0)->{member}";
                 bool isReal = field.FieldType == typeof(float) || field.FieldType == typeof(double);
                 claims.Add($"offsetof(Crumple{name}, {member}) == {Marshal.OffsetOf(type, field.Name)}");
@@ -45,14 +47,16 @@ public static class Layout
         foreach (Match found in Regex.Matches(Header, @"(CRUMPLE_(?:([A-Z]+)_)?(\w+)) = "))
         {
             string family = found.Groups[2].Value is "" or "E" ? "Status" : found.Groups[2].Value;
-            Type type = Types.Single(each => each.IsEnum && each.Name.StartsWith(family, StringComparison.OrdinalIgnoreCase));
+            Type type = Types.Single(each =>
+                each.IsEnum && each.Name.StartsWith(family, StringComparison.OrdinalIgnoreCase));
             claims.Add($"{found.Groups[1]} == {(int)Enum.Parse(type, found.Groups[3].Value.Replace("_", ""), true)}");
         }
         Equal(claims.Count, Types.Where(type => type.IsEnum).Sum(type => Enum.GetValues(type).Length));
         Equal(Compile(claims), "");
     }
 
-    private static int SizeOf(Type type) => type.IsPointer ? IntPtr.Size : type.IsEnum ? sizeof(int) : Marshal.SizeOf(type);
+    private static int SizeOf(Type type) =>
+        type.IsPointer ? IntPtr.Size : type.IsEnum ? sizeof(int) : Marshal.SizeOf(type);
 
     private static string Compile(IEnumerable<string> claims)
     {

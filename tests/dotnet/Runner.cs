@@ -44,7 +44,8 @@ internal static class Runner
     {
         CrumpleException error = Throws<CrumpleException>(action, line);
         Equal((error.Status, error.Path), (status, path), line);
-        Expect(error.Message.StartsWith(path, StringComparison.Ordinal) && error.Message.Length > path.Length + 20, line);
+        Expect(error.Message.StartsWith(path, StringComparison.Ordinal), line);
+        Expect(error.Message.Length > path.Length + 20, line);
     }
 
     /// <summary>A sedan named Car, 40 m from a wall, with bumpers that tear off.</summary>

@@ -6,12 +6,14 @@ using System.Threading;
 namespace Crumple;
 
 /// <summary>
-/// The host's job system. It calls <paramref name="task"/> <paramref name="count"/> times, on any threads, together or in
-/// turn, and returns when all have returned.
+/// The host's job system. It calls <paramref name="task"/> <paramref name="count"/> times, on any threads, together or
+/// in turn, and returns when all have returned.
 /// </summary>
 public delegate void RunTasks(int count, Action task);
 
-/// <summary>Answers the wheels of all vehicles. Each hit starts as a miss, on level asphalt with a friction of 1.</summary>
+/// <summary>
+/// Answers the wheels of all vehicles. Each hit starts as a miss, on level asphalt with a friction of 1.
+/// </summary>
 public delegate void FindGround(ReadOnlySpan<GroundQuery> queries, Span<GroundHit> hits);
 
 /// <summary>Runtimes that compile ahead of time look for this name on each method that C calls.</summary>
@@ -21,7 +23,9 @@ internal sealed class MonoPInvokeCallbackAttribute(Type type) : Attribute
     public Type Type { get; } = type;
 }
 
-/// <summary>Stands between C and a <see cref="RunTasks"/>. Whatever that does, each task runs once, and in time.</summary>
+/// <summary>
+/// Stands between C and a <see cref="RunTasks"/>. Whatever that does, each task runs once, and in time.
+/// </summary>
 internal sealed unsafe class HostJobs : IDisposable
 {
     private static readonly RawRunTasks Entry = Run;

@@ -16,7 +16,9 @@ public sealed class CrumpleException : Exception
     /// <summary>The kind of fault.</summary>
     public Status Status { get; }
 
-    /// <summary>The argument or field at fault, as C spells it, such as <c>inputs[3].steer</c>. It may be empty.</summary>
+    /// <summary>
+    /// The argument or field at fault, as C spells it, such as <c>inputs[3].steer</c>. It may be empty.
+    /// </summary>
     public string Path { get; }
 
     /// <summary>From <see cref="World.Command"/>, a line for each command, since the others were carried out.</summary>

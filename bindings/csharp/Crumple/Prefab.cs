@@ -2,7 +2,9 @@ using System;
 
 namespace Crumple;
 
-/// <summary>Entities that are ready to be placed. Any thread may make one, and worlds on any threads can share it.</summary>
+/// <summary>
+/// Entities that are ready to be placed. Any thread may make one, and worlds on any threads can share it.
+/// </summary>
 public sealed unsafe class Prefab : IDisposable
 {
     internal readonly PrefabHandle Handle;
@@ -24,7 +26,9 @@ public sealed unsafe class Prefab : IDisposable
         }
     }
 
-    /// <summary>Rigs triangles that the host holds. Each has three indices, counter-clockwise seen from outside.</summary>
+    /// <summary>
+    /// Rigs triangles that the host holds. Each has three indices, counter-clockwise seen from outside.
+    /// </summary>
     public static Prefab RigTriangles(ReadOnlySpan<Vec3> positions, ReadOnlySpan<int> indices, string? rig = null)
     {
         fixed (Vec3* points = positions)

@@ -23,7 +23,9 @@ internal static unsafe class Records
         return WithSize(copy);
     }
 
-    /// <summary>The buffer, or a new one if it is too short. It is never empty, which C would take for a question.</summary>
+    /// <summary>
+    /// The buffer, or a new one if it is too short. It is never empty, which C would take for a question.
+    /// </summary>
     internal static T[] Reserve<T>(ref T[] buffer, int count)
     {
         if (buffer is null || buffer.Length < Math.Max(count, 1))

@@ -8,7 +8,7 @@ namespace Crumple;
 /// <summary>Text as C has it. The runtime's own conversion would use the code page on Windows.</summary>
 internal static unsafe class Text
 {
-    private static readonly UTF8Encoding Strict = new(encoderShouldEmitUTF8Identifier: false, throwOnInvalidBytes: true);
+    private static readonly UTF8Encoding Strict = new(false, throwOnInvalidBytes: true);
     private static readonly Dictionary<IntPtr, IntPtr> Interned = new(new ByContent());
 
     /// <summary>UTF-8 with a zero at its end, or null for null.</summary>

@@ -9,7 +9,8 @@ public sealed unsafe partial class World
     public Span<Drawable> GetDrawables(ref Drawable[] buffer) => Native.crumple_get_drawables(handle, ref buffer);
 
     /// <summary>Lists the dented meshes, up to date. The vertices are valid until the world is next changed.</summary>
-    public Span<MeshUpdate> GetMeshUpdates(ref MeshUpdate[] buffer) => Native.crumple_get_mesh_updates(handle, ref buffer);
+    public Span<MeshUpdate> GetMeshUpdates(ref MeshUpdate[] buffer) =>
+        Native.crumple_get_mesh_updates(handle, ref buffer);
 
     /// <summary>As <see cref="GetDrawables"/>, but it leaves dented meshes as they are.</summary>
     public Span<Drawable> SelectDrawables(DrawOptions options, ref Drawable[] buffer)
@@ -38,7 +39,8 @@ public sealed unsafe partial class World
     }
 
     /// <summary>The same for some entities, in their order.</summary>
-    public Span<MeshUpdate> SelectMeshUpdates(DrawOptions options, ReadOnlySpan<Entity> entities, ref MeshUpdate[] buffer)
+    public Span<MeshUpdate> SelectMeshUpdates(
+        DrawOptions options, ReadOnlySpan<Entity> entities, ref MeshUpdate[] buffer)
     {
         fixed (Entity* given = entities)
         {
@@ -46,7 +48,9 @@ public sealed unsafe partial class World
         }
     }
 
-    /// <summary>A model's meshes. Their vertices are valid for as long as the world's drawables list the model.</summary>
+    /// <summary>
+    /// A model's meshes. Their vertices are valid for as long as the world's drawables list the model.
+    /// </summary>
     public Mesh[] GetMeshes(Model model)
     {
         Mesh[] buffer = [];
@@ -60,7 +64,9 @@ public sealed unsafe partial class World
         return Native.crumple_get_materials(handle, model, ref buffer).ToArray();
     }
 
-    /// <summary>The textures of all of a model's materials. Their pixels are valid for as long as its vertices.</summary>
+    /// <summary>
+    /// The textures of all of a model's materials. Their pixels are valid for as long as its vertices.
+    /// </summary>
     public Texture[] GetTextures(Model model)
     {
         Texture[] buffer = [];

@@ -5,7 +5,9 @@ namespace Crumple;
 // Making, finding and acting on one entity.
 public sealed unsafe partial class World
 {
-    /// <summary>Places a prefab on the ground, and gives the entity that took the name. Without one, it is made up.</summary>
+    /// <summary>
+    /// Places a prefab on the ground, and gives the entity that took the name. Without one, it is made up.
+    /// </summary>
     public Entity Instantiate(Prefab prefab, Pose place, string? name = null)
     {
         PrefabHandle source = prefab?.Handle ?? throw new ArgumentNullException(nameof(prefab));
@@ -90,7 +92,9 @@ public sealed unsafe partial class World
         handle.Check(Native.crumple_apply_impulse(handle, entity, &impulse, point.HasValue ? &at : null));
     }
 
-    /// <summary>Adds a force in N to the next step alone, at a point in the world, or else at the centre of mass.</summary>
+    /// <summary>
+    /// Adds a force in N to the next step alone, at a point in the world, or else at the centre of mass.
+    /// </summary>
     public void ApplyForce(Entity entity, Vec3 force, Vec3? point = null)
     {
         Vec3 at = point.GetValueOrDefault();

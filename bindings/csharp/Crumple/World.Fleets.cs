@@ -34,7 +34,9 @@ public sealed unsafe partial class World
         }
     }
 
-    /// <summary>Writes the pose of each entity, from <paramref name="lag"/> of the way back through the last step.</summary>
+    /// <summary>
+    /// Writes the pose of each entity, from <paramref name="lag"/> of the way back through the last step.
+    /// </summary>
     public void GetPoses(ReadOnlySpan<Entity> entities, Span<Pose> poses, float lag)
     {
         Records.CheckRoom(poses.Length, entities.Length, nameof(poses));
@@ -121,13 +123,17 @@ public sealed unsafe partial class World
         Native.crumple_get_wheels(handle, &vehicle, 1, ref buffer);
 
     /// <summary>Lists the windows and lamps of a body and its parts.</summary>
-    public Span<Pane> GetPanes(Entity entity, ref Pane[] buffer) => Native.crumple_get_panes(handle, entity, ref buffer);
+    public Span<Pane> GetPanes(Entity entity, ref Pane[] buffer) =>
+        Native.crumple_get_panes(handle, entity, ref buffer);
 
     /// <summary>Lists the events of the last <see cref="Step"/> or <see cref="StepWithHost"/>.</summary>
     public Span<Event> GetEvents(ref Event[] buffer) => Native.crumple_get_events(handle, ref buffer);
 
-    /// <summary>Over the same time, lists those that were reported before a rollback and failed to happen again.</summary>
-    public Span<Event> GetWithdrawnEvents(ref Event[] buffer) => Native.crumple_get_withdrawn_events(handle, ref buffer);
+    /// <summary>
+    /// Over the same time, lists those that were reported before a rollback and failed to happen again.
+    /// </summary>
+    public Span<Event> GetWithdrawnEvents(ref Event[] buffer) =>
+        Native.crumple_get_withdrawn_events(handle, ref buffer);
 
     /// <summary>Lists the bodies that touched in the last step, sorted by entity.</summary>
     public Span<Contact> GetContacts(ref Contact[] buffer) => Native.crumple_get_contacts(handle, ref buffer);

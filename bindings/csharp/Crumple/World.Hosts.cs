@@ -47,12 +47,15 @@ public sealed unsafe partial class World
         return build;
     }
 
-    /// <summary>Lists an entity's colliders. Their spans are valid until the next call of this for this world.</summary>
+    /// <summary>
+    /// Lists an entity's colliders. Their spans are valid until the next call of this for this world.
+    /// </summary>
     public Span<Collider> GetColliders(Entity entity, ref Collider[] buffer) =>
         Native.crumple_get_colliders(handle, entity, ref buffer);
 
     /// <summary>After the host's step: where it left the hosted entities, and what they touched.</summary>
-    public void Follow(ReadOnlySpan<Entity> hosted, ReadOnlySpan<Motion> motions, ReadOnlySpan<HostContact> contacts = default)
+    public void Follow(
+        ReadOnlySpan<Entity> hosted, ReadOnlySpan<Motion> motions, ReadOnlySpan<HostContact> contacts = default)
     {
         Records.CheckLength(motions.Length, hosted.Length, nameof(motions));
         fixed (Entity* given = hosted)

@@ -30,7 +30,9 @@ public sealed unsafe partial class World
         return hit;
     }
 
-    /// <summary>Writes the first thing that each moving shape meets, with the filter of <see cref="Raycasts"/>.</summary>
+    /// <summary>
+    /// Writes the first thing that each moving shape meets, with the filter of <see cref="Raycasts"/>.
+    /// </summary>
     public void ShapeCasts(
         ReadOnlySpan<ShapeQuery> casts, Span<Hit> hits, ReadOnlySpan<Entity> ignore = default, uint skippedLayers = 0)
     {
@@ -44,8 +46,8 @@ public sealed unsafe partial class World
     }
 
     /// <summary>Lists what the shapes overlap, shape by shape, with the filter of <see cref="Raycasts"/>.</summary>
-    public Span<Overlap> Overlaps(
-        ReadOnlySpan<ShapeQuery> shapes, ref Overlap[] buffer, ReadOnlySpan<Entity> ignore = default, uint skippedLayers = 0)
+    public Span<Overlap> Overlaps(ReadOnlySpan<ShapeQuery> shapes, ref Overlap[] buffer,
+        ReadOnlySpan<Entity> ignore = default, uint skippedLayers = 0)
     {
         fixed (ShapeQuery* given = Records.ToRead(shapes))
         fixed (Entity* ignored = ignore)

@@ -6,8 +6,8 @@ namespace Crumple;
 /// Entities, and the time in which they move. One thread uses it at a time, and not from inside its own callbacks.
 /// </summary>
 /// <remarks>
-/// A method that takes <c>ref T[] buffer</c> gives the part of it that it filled, and first replaces a buffer that is too
-/// short. Units are SI and radians. +Y is up, +Z is forward and +X is left.
+/// A method that takes <c>ref T[] buffer</c> gives the part of it that it filled, and first replaces a buffer that is
+/// too short. Units are SI and radians. +Y is up, +Z is forward and +X is left.
 /// </remarks>
 public sealed unsafe partial class World : IDisposable
 {

@@ -1,6 +1,8 @@
 namespace Crumple;
 
-/// <summary>How a world runs. None of it changes a result. The command <c>space3d.configure</c> sets the rest.</summary>
+/// <summary>
+/// How a world runs. None of it changes a result. The command <c>space3d.configure</c> sets the rest.
+/// </summary>
 public sealed class WorldOptions
 {
     /// <summary>Counting the caller's. With <see cref="RunTasks"/>, how many tasks can run at once.</summary>
