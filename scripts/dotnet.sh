@@ -164,7 +164,8 @@ bench_dotnet() {
     dotnet_make build bench/csharp
     for folder in "$dotnet_out"/bin/Fleet/*; do
         tool gcc -O2 -shared -fPIC -I "$root/include" "$root/bench/csharp/fleet.c" -o "$folder/libfleet.so" \
-            -L "$staging/linux-x86_64/lib" -lcrumple_c -ffp-contract=off
+            -L "$staging/linux-x86_64/lib" -lcrumple_c -Wl,-rpath,"$folder"
+        ln -sf libcrumple_c.so "$folder/libcrumple_c.so.$(crumple_version | cut -d . -f 1)"
     done
     run_dotnet Fleet
 }

@@ -11,7 +11,7 @@ namespace Crumple.Bench;
 /// </summary>
 internal sealed class Fleet : IDisposable
 {
-    private const int WarmFrames = 30;
+    private const int WarmCarSteps = 600_000; // .NET optimises a method only after a while.
     private const int Frames = 101;
 
     private readonly World world = new();
@@ -45,7 +45,7 @@ internal sealed class Fleet : IDisposable
         fleet_start(Encoding.UTF8.GetBytes(scene + '\0'));
         Action[] sides = [fleet_frame, fleet.Frame];
         double[][] times = [new double[Frames], new double[Frames]];
-        for (int frame = -WarmFrames; frame < Frames; ++frame)
+        for (int frame = -WarmCarSteps / count; frame < Frames; ++frame)
         {
             foreach (int side in new[] { frame & 1, ~frame & 1 })
             {
