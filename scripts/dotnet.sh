@@ -68,7 +68,7 @@ pack_dotnet() {
         [[ -d $1/$platform ]] || continue
         copy_native "$1/$platform" "$files/runtimes/${runtimes[$platform]}/native"
         mkdir -p "$files/licenses"
-        cp -r "$1/$platform/share/licenses/crumple" "$files/licenses/${runtimes[$platform]}"
+        cp -r "$1/$platform/share/licenses" "$files/licenses/${runtimes[$platform]}"
     done
     [[ -d $files ]] || fail "$1 has none of: ${!runtimes[*]}"
     dotnet_make pack bindings/csharp/Crumple -p:NativeFiles="$files" --output "$2"
@@ -115,7 +115,7 @@ test_dotnet_package() {
     pack_dotnet "$1/staging" "$1/feed"
     listing=$(tool python -m zipfile --list "$1/feed/Crumple.$(crumple_version).nupkg" | cut -d ' ' -f 1)
     for path in lib/netstandard2.{0,1}/Crumple.{dll,xml} runtimes/linux-{x64,arm64}/native/libcrumple_c.so \
-        runtimes/win-x64/native/{crumple_c,zlib}.dll licenses/{linux-x64,linux-arm64,win-x64}/LICENSE; do
+        runtimes/win-x64/native/{crumple_c,zlib}.dll licenses/{linux-x64,linux-arm64,win-x64}/crumple/LICENSE; do
         grep -qxF "$path" <<<"$listing" || fail "the package lacks $path"
     done
     ! grep -E 'native/(crumple\.dll|libstdc)' <<<"$listing" || fail "these would replace files of the game's"
