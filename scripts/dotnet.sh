@@ -171,10 +171,12 @@ bench_dotnet() {
 }
 
 lint_dotnet() {
-    local dotnet_out=$dotnet_out/lint # Apart, since what was compiled without the analysers would count as up to date.
+    # Apart, since what was compiled without the analysers would count as up to date.
+    local folder dotnet_out=$dotnet_out/lint
     set_up_dotnet
-    dotnet format whitespace "$root" --folder --verify-no-changes \
-        --include bindings/csharp tests/dotnet bench/csharp examples/csharp
+    for folder in bindings/csharp tests/dotnet bench/csharp examples/csharp; do
+        dotnet format whitespace "$root/$folder" --folder --verify-no-changes
+    done
     dotnet_make build tests/dotnet -p:RunAnalyzers=true
     dotnet_make build bench/csharp -p:RunAnalyzers=true
 }
