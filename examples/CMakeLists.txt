@@ -20,7 +20,7 @@ target_link_libraries(crumple_manual PRIVATE crumple::crumple)
 target_compile_options(crumple_manual PRIVATE -O0 -Wno-unused-variable -Wno-unused-but-set-variable)
 
 # These use nothing but what the package installs.
-foreach(source IN ITEMS first_crash.cpp own_engine.cpp)
+foreach(source IN ITEMS first_crash.cpp own_engine.cpp tutorial/drive.cpp)
     cmake_path(GET source STEM name)
     add_executable(example_${name} ${source})
     crumple_configure(example_${name})
@@ -28,12 +28,17 @@ foreach(source IN ITEMS first_crash.cpp own_engine.cpp)
     target_link_libraries(example_${name} PRIVATE crumple::crumple)
 endforeach()
 
-# Its own CMakeLists.txt builds this game on the installed package.
+# Their own CMakeLists.txt files build these games on the installed package.
 if(CRUMPLE_BUILD_RENDERER)
     add_executable(example_demolition demolition/main.cpp)
     crumple_configure(example_demolition)
     target_compile_options(example_demolition PRIVATE -O0)
     target_link_libraries(example_demolition PRIVATE crumple_demolition crumple::render)
+
+    add_executable(example_game tutorial/game.cpp)
+    crumple_configure(example_game)
+    target_compile_options(example_game PRIVATE -O0)
+    target_link_libraries(example_game PRIVATE crumple::crumple crumple::render)
 endif()
 
 enable_language(C)

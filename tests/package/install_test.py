@@ -55,6 +55,28 @@ def test_the_demolition_race_builds_on_the_package_alone_and_plays(build, packag
     assert (tmp_path / "race.png").stat().st_size > 10_000
 
 
+def test_the_tutorial_works_when_it_is_typed_in_from_its_page(build, package, tmp_path):
+    page = (build.source / "docs/tutorial.md").read_text("utf-8")
+
+    def blocks(language):
+        return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
+
+    def numbers(text):
+        return [int(each) for each in re.findall(r"\d+", text)]
+
+    must, drive, *game = blocks("cpp")
+    files = {"CMakeLists.txt": blocks("cmake"), "must.hpp": [must], "drive.cpp": [drive], "game.cpp": game}
+    for name, parts in files.items():
+        (tmp_path / name).write_text("\n".join(parts))
+    configure(build, package, tmp_path)
+    build.run(build.cmake, "--build", tmp_path / "b")
+    for program, shown in zip(("drive", "game"), blocks("text"), strict=True):
+        printed = build.run(tmp_path / "b" / program, cwd=tmp_path, MESA_SHADER_CACHE_DISABLE="true")
+        assert re.sub(r"\d+", "", printed) == re.sub(r"\d+", "", shown)
+        assert numbers(printed) == pytest.approx(numbers(shown), rel=0.1)
+    assert (tmp_path / "wreck.png").stat().st_size > 10_000
+
+
 def test_components_link_and_an_unknown_one_is_named(build, package, tmp_path):
     (tmp_path / "game.cpp").write_text("""
         #include <crumple/link.hpp>
