@@ -12,28 +12,12 @@ TYPES = {*declarations.RECORDS, "RecordDecl"}
 OTHERS = {*declarations.FUNCTIONS, "EnumDecl", "TypeAliasDecl", "TypedefDecl", "VarDecl", "FieldDecl"}
 
 
-def children(node):
-    return [each for each in node.get("inner", []) if not each.get("isImplicit")]
-
-
 def is_special(node):
-    if node["kind"] == "CXXConstructorDecl":
-        own_type = node["name"].partition("<")[0]
-        return re.match(rf"void \(((const )?(\w+::)*{own_type}(<\w+>)? &&?)?\)", node["type"]["qualType"])
-    return node["kind"] == "CXXDestructorDecl" or re.match(r"operator\b", node.get("name", ""))
-
-
-def public_members(record):
-    is_public = record["tagUsed"] != "class"
-    for member in children(record):
-        if member["kind"] == "AccessSpecDecl":
-            is_public = member["access"] != "private"
-        elif is_public:
-            yield member
+    return declarations.is_special_member(node) or re.match(r"operator\b", node.get("name", ""))
 
 
 def uncommented(node, scope=""):
-    kind, inner = node["kind"], children(node)
+    kind, inner = node["kind"], declarations.children(node)
     if kind in ("ClassTemplateDecl", "FunctionTemplateDecl"):
         yield from uncommented(next(each for each in inner if each["kind"] in TYPES | OTHERS), scope)
         return
@@ -44,7 +28,7 @@ def uncommented(node, scope=""):
     if needs_one and not any(each["kind"] == "FullComment" for each in inner):
         yield name
     if is_type or kind == "NamespaceDecl":
-        for member in public_members(node) if is_type else inner:
+        for member in declarations.public_members(node) if is_type else inner:
             yield from uncommented(member, f"{name}::")
 
 

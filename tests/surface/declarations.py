@@ -25,8 +25,25 @@ def _clang(headers, *flags):
     return run(clang, "-fsyntax-only", f"-I{HEADERS.parent}", *flags, "-", text=source)
 
 
-def _inner(node, kind=None):
+def children(node, kind=None):
     return [each for each in node.get("inner", []) if not each.get("isImplicit") and kind in (None, each.get("kind"))]
+
+
+def public_members(record):
+    is_public = record["tagUsed"] != "class"
+    for member in children(record):
+        if member["kind"] == "AccessSpecDecl":
+            is_public = member["access"] != "private"
+        elif is_public:
+            yield member
+
+
+def is_special_member(node):
+    """A destructor, or what makes, copies or moves an object without further arguments."""
+    if node["kind"] == "CXXConstructorDecl":
+        own_type = node["name"].partition("<")[0]
+        return re.match(rf"void \(((const )?(\w+::)*{own_type}(<\w+>)? &&?)?\)", node["type"]["qualType"])
+    return node["kind"] == "CXXDestructorDecl" or node.get("name") == "operator="
 
 
 def _type(node):
@@ -42,12 +59,12 @@ def _macros(header):
 def _written_value(node):
     if "value" in node:
         return node["value"]
-    return next((value for each in _inner(node) if (value := _written_value(each)) is not None), None)
+    return next((value for each in children(node) if (value := _written_value(each)) is not None), None)
 
 
 def _enumerators(prefix, enumeration):
     value = -1
-    for constant in _inner(enumeration, "EnumConstantDecl"):
+    for constant in children(enumeration, "EnumConstantDecl"):
         written = _written_value(constant)
         value = value + 1 if written is None else int(written)
         yield f"{prefix}{constant['name']} = {value}"
@@ -55,7 +72,7 @@ def _enumerators(prefix, enumeration):
 
 def _function(name, node):
     """Each optional parameter has a line of its own, so that one more changes no other line."""
-    parameters = _inner(node, "ParmVarDecl")
+    parameters = children(node, "ParmVarDecl")
     required = ", ".join(_type(each) for each in parameters if "init" not in each)
     result, _, rest = _type(node).partition("(")
     marks = [mark for mark in ("virtual", "pure", "explicitlyDeleted") if node.get(mark)]
@@ -77,17 +94,14 @@ def _alias(name, node):
 
 
 def _record(name, node):
-    name += "".join(f"<{_type(argument)}>" for argument in _inner(node, "TemplateArgument"))
+    name += "".join(f"<{_type(argument)}>" for argument in children(node, "TemplateArgument"))
     yield " ".join([f"{name}: {node['tagUsed']}", *(f"from {_type(base)}" for base in node.get("bases", []))])
-    is_public = node["tagUsed"] != "class"
     place = 0
-    for member in _inner(node):
-        if member["kind"] == "AccessSpecDecl":
-            is_public = member["access"] != "private"
-        elif is_public and member["kind"] == "FieldDecl":
+    for member in public_members(node):
+        if member["kind"] == "FieldDecl":
             place += 1
             yield f"{name}: member {place} is {_type(member)} {member['name']}"
-        elif is_public:
+        else:
             yield from _declaration(f"{name}::", member)
 
 
@@ -105,9 +119,9 @@ def _declaration(scope, node):
         yield f"{name}: {_type(node)} = {_written_value(node)}"
     elif kind in ("ClassTemplateDecl", "FunctionTemplateDecl"):
         # Its instances follow it.
-        yield from _declaration(scope, next(each for each in _inner(node) if each["kind"] in FUNCTIONS | RECORDS))
+        yield from _declaration(scope, next(each for each in children(node) if each["kind"] in FUNCTIONS | RECORDS))
     elif kind == "NamespaceDecl":
-        for each in _inner(node):
+        for each in children(node):
             yield from _declaration(f"{name}::", each)
 
 
@@ -117,12 +131,12 @@ def cpp_nodes(headers):
     documents = _clang(headers, "-x", "c++", "-std=c++20", *SYNTAX_TREE, "-Xclang", "-ast-dump-filter=crumple")
     for namespace in json.loads("[" + re.sub(r"\n}\s*{", "\n},{", documents) + "]"):
         if namespace["kind"] == "NamespaceDecl":
-            for node in _inner(namespace):
+            for node in children(namespace):
                 yield Path(namespace["loc"]["file"]).name, node
 
 
 def c_nodes(header):
-    return _inner(json.loads(_clang([header], "-x", "c", *SYNTAX_TREE)))
+    return children(json.loads(_clang([header], "-x", "c", *SYNTAX_TREE)))
 
 
 def cpp():
