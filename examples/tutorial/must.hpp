@@ -4,15 +4,19 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <type_traits>
 
-/// Gives the value of a result, or prints its error and ends the program.
-template <class T> T must(crumple::Result<T> result) {
-    if (!result) {
-        std::fprintf(stderr, "%s\n", to_string(result.error()).c_str());
+/// Prints the error of a failed call, and ends the program.
+inline void must(const crumple::Status& status) {
+    if (!status) {
+        std::fprintf(stderr, "%s\n", to_string(status.error()).c_str());
         std::exit(1);
     }
-    if constexpr (!std::is_void_v<T>) {
-        return *std::move(result);
+}
+
+/// The same for a call that returns a value.
+template <class T> T must(crumple::Result<T> result) {
+    if (!result) {
+        must(result.error());
     }
+    return *std::move(result);
 }

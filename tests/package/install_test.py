@@ -64,8 +64,8 @@ def test_the_tutorial_works_when_it_is_typed_in_from_its_page(build, package, tm
     def numbers(text):
         return [int(each) for each in re.findall(r"\d+", text)]
 
-    must, drive, *game = blocks("cpp")
-    files = {"CMakeLists.txt": blocks("cmake"), "must.hpp": [must], "drive.cpp": [drive], "game.cpp": game}
+    drive, *game = blocks("cpp")
+    files = {"CMakeLists.txt": blocks("cmake"), "must.hpp": blocks("hpp"), "drive.cpp": [drive], "game.cpp": game}
     for name, parts in files.items():
         (tmp_path / name).write_text("\n".join(parts))
     configure(build, package, tmp_path)
