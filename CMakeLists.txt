@@ -21,7 +21,7 @@ option(CRUMPLE_BUILD_BENCHMARKS "Build the benchmarks, which need Bullet and Pyt
 option(CRUMPLE_UNITY_BUILD "Compile each folder's files as one, which is several times as fast" ON)
 option(CRUMPLE_INSTALL "Build the shared libraries, and give `cmake --install` its rules" ${PROJECT_IS_TOP_LEVEL})
 crumple_option(CRUMPLE_INSTALL_DEPENDENCIES "Also install the libraries that they need, unless those are the system's"
-               CMAKE_HOST_LINUX)
+               CMAKE_HOST_LINUX AND NOT ANDROID)
 set(CRUMPLE_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real models and measurements, for tests and benchmarks")
 
 set(CMAKE_CXX_EXTENSIONS OFF)

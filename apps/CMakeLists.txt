@@ -46,3 +46,8 @@ add_subdirectory(play)
 if(CRUMPLE_BUILD_VIEWER)
     add_subdirectory(gallery)
 endif()
+
+# So that the linter knows how they compile.
+add_library(crumple_absent OBJECT EXCLUDE_FROM_ALL absent/renderer.cpp absent/siblings.cpp)
+crumple_configure(crumple_absent)
+target_link_libraries(crumple_absent PRIVATE crumple_scenes)

@@ -25,6 +25,9 @@ if(NOT EMSCRIPTEN)
     find_package(Threads REQUIRED)
 endif()
 
+# By conda-forge's names. They are compiled in, so a package needs their licences.
+set(crumple_header_packages "fast_float fmt libhwy nlohmann_json utfcpp xxhash")
+
 # Those that a build can do without.
 find_package(draco QUIET)
 find_package(libjpeg-turbo 3 QUIET)

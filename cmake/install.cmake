@@ -4,7 +4,13 @@ set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where libraries are installed, under th
 include(GNUInstallDirs)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/crumple)
-set(bundle_folder ${CMAKE_INSTALL_LIBDIR}/crumple)
+if(WIN32)
+    set(bundle_folder ${CMAKE_INSTALL_BINDIR})
+    set(shared_library_folder ${CMAKE_INSTALL_BINDIR})
+else()
+    set(bundle_folder ${CMAKE_INSTALL_LIBDIR}/crumple)
+    set(shared_library_folder ${CMAKE_INSTALL_LIBDIR})
+endif()
 set(licence_folder ${CMAKE_INSTALL_DATADIR}/licenses/crumple)
 file(RELATIVE_PATH programs_to_bundle /${CMAKE_INSTALL_BINDIR} /${bundle_folder})
 string(REGEX REPLACE "[^/]+" .. pkgconfig_to_prefix ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
@@ -14,10 +20,12 @@ add_custom_target(crumple_package)
 function(crumple_install_binary target component folder search_path)
     add_dependencies(crumple_package ${target})
     install(TARGETS ${target} ${ARGN} COMPONENT ${component})
-    # One search path serves both trees, and bundling cuts it short. Left to change it, CMake would pad the build's with
-    # empty entries, which mean the working folder.
-    set_target_properties(${target} PROPERTIES
-        INSTALL_RPATH "${search_path};${CMAKE_BUILD_RPATH}" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+    if(LINUX)
+        # One search path serves both trees, and bundling cuts it short. Left to change it, CMake would pad the build's
+        # with empty entries, which mean the working folder.
+        set_target_properties(${target} PROPERTIES
+            INSTALL_RPATH "${search_path};${CMAKE_BUILD_RPATH}" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+    endif()
     list(JOIN search_path ":" search_path)
     crumple_bundle(${component} "crumple_bundle_for([[$<TARGET_FILE:${target}>]] [[${folder}]] [[${search_path}]])")
 endfunction()
@@ -25,13 +33,13 @@ endfunction()
 # As crumple::<name>, and for pkg-config under the name of its file, with dashes.
 function(crumple_install_library target name component description)
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
-    crumple_install_binary(${target} ${component} ${CMAKE_INSTALL_LIBDIR} "$ORIGIN;$ORIGIN/crumple" EXPORT ${component})
+    crumple_install_binary(${target} ${component} ${shared_library_folder} "$ORIGIN;$ORIGIN/crumple" EXPORT ${component})
     target_include_directories(${target} INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
     get_target_property(library ${target} OUTPUT_NAME)
     string(REPLACE _ - module ${library})
     set(requires "${ARGN}")
-    if(CRUMPLE_INSTALL_DEPENDENCIES)
+    if(CRUMPLE_INSTALL_DEPENDENCIES AND LINUX)
         set(rpath " -Wl,-rpath,\${libdir}")
     endif()
     configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/crumple.pc.in pkgconfig/${module}.pc @ONLY)
@@ -43,7 +51,12 @@ endfunction()
 
 crumple_install_library(crumple_shared crumple library "Vehicles that drive, float, fly and crash")
 crumple_install_library(crumple_c c library "Crumple for C, and for any language that can call it")
-crumple_bundle(library "crumple_bundle_licences_of(nlohmann_json)")
+crumple_bundle(library "crumple_bundle_licences_of(${crumple_header_packages})")
+if(CMAKE_CROSSCOMPILING)
+    # Of the libraries that environment/ports has built, which are compiled in.
+    list(GET CMAKE_FIND_ROOT_PATH 0 ports)
+    install(DIRECTORY ${ports}/share/licenses/ DESTINATION ${licence_folder} COMPONENT library OPTIONAL)
+endif()
 if(CRUMPLE_BUILD_NET)
     add_library(crumple_net_shared INTERFACE)
     target_link_libraries(crumple_net_shared INTERFACE crumple_shared)
@@ -92,4 +105,5 @@ if(CRUMPLE_BUILD_PROGRAM)
 endif()
 
 install(FILES README.md TYPE DOC COMPONENT manual)
-install(DIRECTORY docs examples samples TYPE DOC COMPONENT manual PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY docs examples samples TYPE DOC COMPONENT manual PATTERN __pycache__ EXCLUDE
+        PATTERN node_modules EXCLUDE)

@@ -39,8 +39,6 @@ set_up_dotnet() {
     done
 }
 
-crumple_version() { sed -n 's/^project(crumple VERSION \([^ ]*\).*/\1/p' "$root/CMakeLists.txt"; }
-
 # Builds or packs a project for both standards, in build/dotnet/bin/NAME/release_STANDARD.
 dotnet_make() {
     dotnet "$1" "$root/$2" --configuration Release --artifacts-path "$dotnet_out" --verbosity quiet -maxcpucount:1 \

@@ -1,4 +1,5 @@
 # Part of ./dev: the builds for Windows, ARM64 and WebAssembly. docs/platforms.md describes them.
+# shellcheck shell=bash disable=SC2154 # ./dev sets root, toolchain and jobs.
 
 # Installs a Debian package unless its program is on PATH, as in: need_debian wine wine wine64
 need_debian() {
@@ -88,4 +89,29 @@ test_on() {
     arm64) need_debian qemu-aarch64 qemu-user && test_in "$@" ;;
     web) test_in "$@" ;;
     esac
+}
+
+# The pinned hash everywhere. Each platform leaves a world in mid-crash, and then goes on from those of all four.
+check_platforms() {
+    local platform
+    export CRUMPLE_CROSSING=$root/build/crossing
+    rm -rf "$CRUMPLE_CROSSING"
+    mkdir -p "$CRUMPLE_CROSSING"
+    prepare_all
+    compile pinned_tests
+    test_in full -R '^PinnedHash'
+    for platform in windows web; do
+        build_for "$platform" pinned_tests
+        test_on "$platform" -R '^PinnedHash'
+    done
+    export CRUMPLE_CROSSING_COUNT=4
+    build_for arm64 pinned_tests
+    test_on arm64 -R '^PinnedHash'
+    test_in full -R '^PinnedHashCrossing'
+    test_on windows -R '^PinnedHashCrossing'
+    test_on web -R '^PinnedHashCrossing'
+
+    say "on a processor from before AVX"
+    CRUMPLE_OLD_PROCESSOR=1 qemu-x86_64 -cpu core2duo "$root/build/tests/bin/pinned_tests" --gtest_brief=1 \
+        --gtest_filter='PinnedHash.holds*:PinnedHash.is_reached*'
 }

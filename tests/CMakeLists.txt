@@ -98,6 +98,11 @@ endif()
 if(CRUMPLE_BUILD_PYTHON)
     add_subdirectory(python)
 endif()
+if(CMAKE_CROSSCOMPILING AND CRUMPLE_INSTALL)
+    add_test(NAME package.works_where_it_is_unpacked
+             COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
+                     -DPROGRAM=$<TARGET_FILE_NAME:crumple_program> -P ${CMAKE_CURRENT_SOURCE_DIR}/package/ported.cmake)
+endif()
 if(has_peers)
     foreach(folder IN ITEMS recording project mcp examples package surface fuzz)
         add_subdirectory(${folder})

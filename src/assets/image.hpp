@@ -19,6 +19,9 @@ Result<Image> decode_image(std::string_view bytes, std::uint64_t& pixels_left);
 
 Result<Image> load_image(const std::filesystem::path& path);
 
+/// Whether a model's warning is about a texture that another build could have read.
+inline bool is_for_want_of_a_codec(const std::string& warning) { return warning.ends_with("CRUMPLE_WITH_IMAGES"); }
+
 /// The linear value of each sRGB byte, from 0 to 1.
 const std::array<float, 256>& srgb_levels();
 

@@ -203,7 +203,7 @@ std::optional<std::size_t> binary_facet_count(std::string_view bytes) {
     if (bytes.size() >= stl_header) {
         std::memcpy(&count, &bytes[stl_header - sizeof(count)], sizeof(count));
     }
-    const std::size_t size = stl_header + stl_facet * count;
+    const std::uint64_t size = stl_header + stl_facet * std::uint64_t{count};
     return bytes.size() >= size && bytes.size() <= size + max_padding ? std::optional(count) : std::nullopt;
 }
 

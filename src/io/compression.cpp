@@ -32,7 +32,7 @@ Result<std::string> decompress(std::string_view bytes, std::size_t max_size, std
         return fail(ErrorCode::capacity, "", "it unpacks to {} bytes, and the limit is {}", size, max_size);
     }
     // The densest block is a run of one byte, which takes four.
-    if (size > bytes.size() / 4 * ZSTD_BLOCKSIZE_MAX) {
+    if (size > std::uint64_t{bytes.size()} / 4 * ZSTD_BLOCKSIZE_MAX) {
         return fail(ErrorCode::corrupt, "", "it claims to unpack to {} bytes, which its {} cannot", size, bytes.size());
     }
     const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), &ZSTD_freeDCtx);

@@ -19,7 +19,14 @@ bool seek(std::FILE* file, std::int64_t offset) { return fseeko(file, offset, SE
 bool flush_to_disk(const File& file) { return std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0; }
 
 void lock(const File& file) { flock(fileno(file.get()), LOCK_EX); }
-bool try_lock(const File& file) { return flock(fileno(file.get()), LOCK_EX | LOCK_NB) == 0; }
+
+bool try_lock([[maybe_unused]] const File& file) {
+#ifdef __EMSCRIPTEN__
+    return false; // Its flock grants every lock, even one that is held.
+#else
+    return flock(fileno(file.get()), LOCK_EX | LOCK_NB) == 0;
+#endif
+}
 
 std::error_code replace_file(const fs::path& source, const fs::path& target) {
     std::error_code problem;

@@ -79,6 +79,7 @@ TEST(GltfLinks, links_stay_inside_the_allowed_folder) {
 }
 
 TEST(GltfMaterials, a_linked_texture_is_read_with_its_sampler_and_transform) {
+    REQUIRE_IMAGES();
     const TempFolder folder;
     must(save_png(two_pixels, folder / "maps/paint job.png"));
     GltfFile file = textured_by("maps/paint%20job.png");
@@ -105,6 +106,7 @@ TEST(GltfMaterials, a_missing_or_broken_texture_is_only_a_warning) {
 }
 
 TEST(GltfMaterials, the_webp_image_is_preferred_to_its_fallback) {
+    REQUIRE_IMAGES();
     GltfFile file = textured_by("gone.png");
     file.set("/images/1/bufferView", file.view(must(assets::encode_png(two_pixels))));
     file.set("/textures/0/extensions/EXT_texture_webp/source", "1");

@@ -52,6 +52,7 @@ TEST(GltfVisibility, a_hidden_node_hides_its_descendants_and_can_still_be_a_coll
 }
 
 TEST(GltfMaterials, occlusion_strength_is_read_and_saved) {
+    REQUIRE_IMAGES();
     GltfFile file;
     add_texture(file, "0", {1, 1, {0, 0, 0, 255}});
     const Model model = must(file.set("/materials/0/occlusionTexture", R"({"index": 0, "strength": 0.25})").load());
@@ -77,6 +78,7 @@ TEST(GltfMaterials, specular_glossiness_metal_keeps_its_colour) {
 }
 
 TEST(GltfMaterials, specular_glossiness_textures_are_converted_texel_by_texel) {
+    REQUIRE_IMAGES();
     GltfFile file;
     add_texture(file, "0", {2, 1, {0, 0, 0, 255, 200, 30, 10, 128}});
     add_texture(file, "1", {2, 1, {255, 220, 150, 204, 56, 56, 56, 51}});

@@ -68,6 +68,7 @@ TEST(ModelsRealData, edge_cases_have_their_shapes) {
 }
 
 TEST(ModelsRealData, every_model_loads_with_all_its_textures) {
+    REQUIRE_IMAGES();
     REQUIRE_REAL_DATA();
     int models = 0;
     for (const char* folder : {"models", "gltf-edge"}) {

@@ -295,6 +295,7 @@ TEST(C, a_selection_lists_only_its_entities_and_can_leave_a_lattice_to_the_rende
 }
 
 TEST(C, a_model_gives_its_textures_and_keeps_its_handle_while_it_is_drawn) {
+    REQUIRE_IMAGES();
     const TempFolder folder;
     Model model = must(load_model("builtin:cube"));
     model.meshes[0].uvs.assign(model.meshes[0].positions.size(), {});

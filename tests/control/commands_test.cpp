@@ -206,6 +206,7 @@ TEST(Commands, a_snapshot_can_be_restored_again_and_again) {
 }
 
 TEST(Commands, capture_writes_what_the_host_draws) {
+    REQUIRE_IMAGES();
     const TempFolder folder;
     Driver run({.capture = [](World&, const CaptureOptions& options) -> Result<Image> {
         const auto shade = static_cast<std::uint8_t>(options.camera->position.x);

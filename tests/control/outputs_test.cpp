@@ -22,6 +22,7 @@ struct Outputs : testing::Test {
 };
 
 TEST_F(Outputs, a_command_replaces_its_own_result_any_number_of_times) {
+    REQUIRE_IMAGES();
     for (const char* const command : {"snapshot", "save", "log", "capture"}) {
         for (int round = 0; round < 4; ++round) {
             run("step");
@@ -36,6 +37,7 @@ TEST_F(Outputs, a_command_replaces_its_own_result_any_number_of_times) {
 }
 
 TEST_F(Outputs, every_command_that_writes_spares_a_persons_file_unless_forced) {
+    REQUIRE_IMAGES();
     run("spawn", R"({"name": "Yacht", "components": {"Vessel": {"preset": "sailboat"}}})");
     run("record.start");
     run("set", R"({"entity": "Car", "components": {"SoftBody": {}}})");
@@ -83,6 +85,7 @@ TEST_F(Outputs, a_game_saves_over_what_it_restored_or_loaded) {
 }
 
 TEST_F(Outputs, a_result_that_the_world_uses_is_kept_and_so_is_one_that_a_model_links_to) {
+    REQUIRE_IMAGES();
     run("record.start");
     run("record.save_glb", path_param("run.glb"));
     run("capture", path_param("paint.png"));

@@ -22,6 +22,7 @@ struct RecordCommands : testing::Test {
 };
 
 TEST_F(RecordCommands, samples_are_taken_from_the_start_until_the_stop) {
+    REQUIRE_IMAGES();
     driver("step", R"({"frames": 7})");
     driver("record.start", R"({"every": 3, "telemetry_of": ["Car"]})");
     driver.crash();
@@ -34,6 +35,7 @@ TEST_F(RecordCommands, samples_are_taken_from_the_start_until_the_stop) {
 }
 
 TEST_F(RecordCommands, a_log_of_a_run_that_nobody_recorded_can_be_recorded_as_it_is_replayed) {
+    REQUIRE_IMAGES();
     driver.crash();
     const std::string last_speed = line(driver("vehicle.telemetry", R"({"entity": "Car"})"), "speed");
     driver("log", path_param("run.json"));

@@ -85,6 +85,7 @@ TEST_F(Scenario, the_state_is_held_against_a_snapshot) {
 }
 
 TEST_F(Scenario, the_determinism_check_notices_a_change_that_no_command_made) {
+    REQUIRE_IMAGES();
     const std::string steps =
         crash + R"({"command": "space3d.capture", "params": {"path": "a.png"}}, {"kind": "determinism"})";
     EXPECT_EQ(marks(steps), "+");
@@ -96,6 +97,7 @@ TEST_F(Scenario, the_determinism_check_notices_a_change_that_no_command_made) {
 }
 
 TEST_F(Scenario, a_golden_is_written_on_request_and_then_compared_within_its_tolerance) {
+    REQUIRE_IMAGES();
     const std::string golden =
         R"({"kind": "golden", "path": "goldens/g.png", "width": 10, "height": 10, "tolerance": 0.025},)";
     const std::string two_steps = R"({"command": "space3d.step", "params": {"frames": 2}},)";

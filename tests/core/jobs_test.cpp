@@ -1,4 +1,5 @@
 #include "core/jobs.hpp"
+#include "support/platform.hpp"
 
 #include <gtest/gtest.h>
 
@@ -40,6 +41,7 @@ TEST(Jobs, a_host_executor_takes_the_place_of_threads) {
 }
 
 TEST(Jobs, work_rounds_to_nearest_whatever_the_host_does) {
+    REQUIRE_SYSTEM();
     Jobs jobs;
     const volatile float tiny = 1e-10f;
     float inside = 0;

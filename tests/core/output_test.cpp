@@ -45,6 +45,7 @@ TEST_F(Output, only_a_writers_own_untouched_result_is_replaced_without_force) {
 }
 
 TEST_F(Output, an_input_is_kept_by_every_spelling) {
+    REQUIRE_SYSTEM();
     REQUIRE_LINKS();
     const fs::path file = folder / "real/a.txt";
     must(write(file, "input"));
@@ -88,6 +89,7 @@ TEST_F(Output, writers_that_share_a_folder_and_a_file_do_not_refuse_each_other) 
 }
 
 TEST_F(Output, a_save_removes_abandoned_parts_and_no_others) {
+    REQUIRE_SYSTEM();
     const fs::path abandoned = folder.write("a.txt.0123abcd.part", "half");
     for (const char* own : {"a.txt.part", "a.txt.mybackup.part", "film.20240101.part"}) {
         folder.write(own, "mine");

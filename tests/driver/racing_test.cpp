@@ -158,7 +158,15 @@ TEST(Racing, a_target_that_is_gone_or_is_the_car_is_refused) {
 
 // One late move can jam the road for a while, and any change to the physics deals the cards anew. So it takes the usual
 // race of several.
+TEST(RacingRealData, a_build_without_image_codecs_refuses_a_textured_track_rather_than_surface_it_differently) {
+    REQUIRE_REAL_DATA();
+    World world = must(World::create());
+    const auto track = world.spawn_track("Track", to_utf8(data_path("models/desert-track-draco.glb")));
+    EXPECT_EQ(static_cast<bool>(refused(track, ErrorCode::unsupported, "found by its textures")), !CRUMPLE_WITH_IMAGES);
+}
+
 TEST(RacingRealData, in_three_minutes_on_the_desert_track_24_cars_lap_with_at_most_five_resets) {
+    REQUIRE_IMAGES();
     REQUIRE_REAL_DATA();
     const std::vector<rig::Assembly> models = must(scenes::derby_models(data_path()));
     std::array<std::uint32_t, 9> resets{};

@@ -181,6 +181,7 @@ TEST(Queries, a_batch_gives_the_bits_of_single_queries_and_changes_nothing) {
 }
 
 TEST(QueriesRealData, a_batch_gives_the_bits_of_single_rays_on_the_desert_track) {
+    REQUIRE_IMAGES();
     REQUIRE_REAL_DATA();
     World world = must(World::create());
     std::vector<Vec3> places = must(world.spawn_track("", data_path("models/desert-track-draco.glb").string())).lap;

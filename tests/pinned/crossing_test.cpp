@@ -1,5 +1,5 @@
 // Each platform leaves its results in the folder that CRUMPLE_CROSSING names, and takes up those of the others.
-// `./dev cross-check` has all four do so, and says how many to expect with CRUMPLE_CROSSING_COUNT.
+// `./dev platform-check` has all four do so, and says how many to expect with CRUMPLE_CROSSING_COUNT.
 #include "io/file.hpp"
 #include "io/file_writing.hpp"
 #include "io/path_text.hpp"

@@ -15,10 +15,14 @@ TEST(PinnedHash, holds_on_any_threads_and_any_vector_width) {
     }
 }
 
+// Otherwise a build that had lost its vectors would pass with the scalar kernels alone.
 TEST(PinnedHash, is_reached_with_this_platforms_vectors) {
-    // `./dev cross-check` also runs these tests on a processor from before AVX.
-    const bool is_old = std::getenv("CRUMPLE_OLD_PROCESSOR") != nullptr;
-    EXPECT_NE(is_supported(Simd::avx2) || is_supported(Simd::neon) || is_supported(Simd::wasm), is_old);
+#ifdef CRUMPLE_X86
+    // `./dev platform-check` also runs this on a processor from before AVX.
+    EXPECT_EQ(is_supported(Simd::avx2), std::getenv("CRUMPLE_OLD_PROCESSOR") == nullptr);
+#else
+    EXPECT_NE(is_supported(Simd::neon), is_supported(Simd::wasm));
+#endif
 }
 
 } // namespace

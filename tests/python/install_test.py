@@ -51,8 +51,11 @@ def crash(source):
     return script, subprocess.check_output([sys.executable, script], text=True)
 
 
-def test_it_installs_from_the_checkout(user, source, crash):
-    user.pip("install", WITHOUT_DRIVER, source)
+def test_it_installs_from_the_checkout_and_its_wheel_is_under_10_mb_without_the_driver(user, source, crash):
+    user.pip("wheel", "--no-deps", WITHOUT_DRIVER, source)
+    (wheel,) = user.home.glob("*.whl")
+    assert wheel.stat().st_size < 10_000_000
+    user.pip("install", wheel)
     assert user.python(crash[0]) == crash[1]
 
 

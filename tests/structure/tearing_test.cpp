@@ -317,6 +317,7 @@ TEST(Tearing, removing_the_car_removes_both_pieces) {
 }
 
 TEST(Tearing, a_recording_has_both_pieces) {
+    REQUIRE_IMAGES();
     PoleCrash crash(140 * kmh);
     Recorder recorder = must(Recorder::create({.every = 4}));
     for (int frame = 0; frame < 14; ++frame) {

@@ -220,8 +220,9 @@ TEST(Planing, hull_of_any_shape_and_weight_that_is_thrown_at_the_sea_stays_finit
         }
         const float speed = between(10, 150);
         desc.velocity = normalized(any_way() + Vec3{0, 0, 2}) * speed;
+        const Vec3 axis = normalized(any_way());
         const Pose pose{{0, 1 + std::max(length(desc.hull.size), 7.0f) / 2, 0},
-                        rotation_about(normalized(any_way()), between(0, round % 2 == 0 ? pi : 0.2f))};
+                        rotation_about(axis, between(0, round % 2 == 0 ? pi : 0.2f))};
         SoloVessel boat = must(SoloVessel::create(desc, pose, {.waves{{between(0, 1), between(10, 40), 2}}}));
         for (int step = 0; step < 300; ++step) {
             must(boat.step(tick));

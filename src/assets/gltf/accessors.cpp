@@ -34,8 +34,8 @@ std::vector<Out> gather_as(Asset& asset, const JsonView& source, const Layout& l
     if (stride < element_size) {
         given_stride.refuse("is {}, but each element of {} has {} bytes", stride, source.path(), element_size);
     }
-    const std::size_t offset = source["byteOffset"].integer(0);
-    const std::size_t end = layout.count > 0 ? offset + (layout.count - 1) * stride + element_size : 0;
+    const std::uint64_t offset = source["byteOffset"].integer(0);
+    const std::uint64_t end = layout.count > 0 ? offset + std::uint64_t{layout.count - 1} * stride + element_size : 0;
     if (end > bytes.size()) {
         source.refuse("ends at byte {}, but its buffer view has {}", end, bytes.size());
     }
@@ -91,7 +91,7 @@ Layout layout_of(const JsonView& accessor) {
 }
 
 template <class Out> std::vector<Out> read(Asset& asset, const JsonView& accessor, const Layout& layout) {
-    asset.charge_memory(layout.count * layout.width * sizeof(Out), accessor["count"]);
+    asset.charge_memory(std::uint64_t{layout.count} * layout.width * sizeof(Out), accessor["count"]);
     std::vector<Out> values =
         accessor["bufferView"] ? gather<Out>(asset, accessor, layout) : std::vector<Out>(layout.count * layout.width);
     if (const JsonView sparse = accessor["sparse"]) {

@@ -68,7 +68,7 @@ std::string_view Asset::buffer(const JsonView& reference) {
 
 std::string_view Asset::slice(const JsonView& range) {
     const std::string_view bytes = buffer(range["buffer"]);
-    const std::size_t offset = range["byteOffset"].integer(0);
+    const std::uint64_t offset = range["byteOffset"].integer(0);
     const std::size_t length = range["byteLength"].integer();
     if (offset + length > bytes.size()) {
         range.refuse("ends at byte {}, but its buffer has {}", offset + length, bytes.size());

@@ -78,7 +78,15 @@ void Equations::damp(Vec3 direction, Vec3 at, float slope) {
     add_force(direction * (-slope * dot(direction, through_water(at))), at);
 }
 
-void Equations::add_coupling(const Twist& force, const Jacobian& motion) {
+void Equations::add_coupling(const Twist& full_force, const Jacobian& motion) {
+    // A force that doubled its own cause within one step would make the matrix singular.
+    constexpr float most_feedback = 0.5f;
+    Equations trial = *this;
+    trial.impulse_ = spread(full_force * dt_);
+    const Twist response = twist_from_world(trial.solve());
+    const float feedback = dot(motion.linear, response.linear) + dot(motion.angular, response.angular);
+    const Twist force = full_force * (most_feedback / std::max(feedback, most_feedback));
+
     const Column effect = spread(force * dt_);
     const Column cause = spread(motion);
     for (std::size_t row = 0; row < size; ++row) {

@@ -12,6 +12,7 @@
 #include "models/vessel/fields.hpp"
 #include "physics/fields.hpp"
 #include "world/track/surfacing.hpp"
+#include "assets/image.hpp"
 
 #include <fmt/format.h>
 
@@ -114,6 +115,12 @@ Result<Model> AssetCache::geometry(const ModelShape& shape, Vec3 scale) {
         CRUMPLE_TRY_ASSIGN(shown, within("Model.node", assets::select_nodes(*source, std::span(&shape.node, 1))));
     }
     if (shape.track) {
+        // Its surfaces would differ from those of a build that can see the colours.
+        if (const auto unread = std::ranges::find_if(source->warnings, assets::is_for_want_of_a_codec);
+            unread != source->warnings.end()) {
+            return fail(ErrorCode::unsupported, "Model.path", "a track's road is found by its textures, and in '{}', {}",
+                        shape.path, *unread);
+        }
         leave_out_backdrop(*source, shown);
     }
     CRUMPLE_TRY(within("Model", check_materials(*source, shape.surfaces)));

@@ -1,0 +1,25 @@
+# Installs a build for another platform, moves it, and crashes a car with what is in it and nothing else.
+set(folder ${BUILD}/installed)
+file(REMOVE_RECURSE ${folder})
+execute_process(COMMAND ${CMAKE_COMMAND} --install ${BUILD} --strip --prefix ${folder}/first OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+file(RENAME ${folder}/first "${folder}/déplacé")
+
+file(ARCHIVE_CREATE OUTPUT ${folder}/all.zip PATHS "${folder}/déplacé" FORMAT zip)
+file(SIZE ${folder}/all.zip size)
+if(size GREATER 10000000)
+    message(FATAL_ERROR "the archive has ${size} bytes")
+endif()
+foreach(licence IN ITEMS draco fmt libhwy libpng zstd)
+    if(NOT EXISTS "${folder}/déplacé/share/licenses/crumple/${licence}")
+        message(FATAL_ERROR "there is no licence for ${licence}")
+    endif()
+endforeach()
+
+set(ENV{WINEPATH} "")
+execute_process(COMMAND ${EMULATOR} "${folder}/déplacé/bin/${PROGRAM}" crash --kmh 20 --no-animation --no-pictures --json
+                WORKING_DIRECTORY ${folder} OUTPUT_VARIABLE report COMMAND_ERROR_IS_FATAL ANY)
+string(JSON dent GET "${report}" deepest_dent)
+if(NOT dent GREATER 0.05)
+    message(FATAL_ERROR "the car should have been dented: ${report}")
+endif()
+file(REMOVE_RECURSE ${folder})
