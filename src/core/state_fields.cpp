@@ -12,14 +12,15 @@ Type without_limits(Type description) {
 
 const Type& describe(Tag<Pose>) {
     using T = Pose;
-    static const Type type = record<T>("", field<&T::position>("position", "m", unbounded, "Of the origin."),
+    static const Type type = record<T>("Pose", field<&T::position>("position", "m", unbounded, "Of the origin."),
                                        field<&T::rotation>("rotation", "A quaternion, as x, y, z, w."));
     return type;
 }
 
 const Type& describe(Tag<Bounds>) {
     using T = Bounds;
-    static const Type type = record<T>("", row<&T::min>("min"), row<&T::max>("max"));
+    static const Type type =
+        record<T>("Bounds", field<&T::min>("min", "The lowest corner."), field<&T::max>("max", "The highest corner."));
     return type;
 }
 

@@ -80,7 +80,8 @@ Status unpack_converted(const Item& item, const Type& type, void* object) {
 Status unpack_list(const Item& item, const Type& type, void* object) {
     const auto count = static_cast<std::int64_t>(item.child_count());
     const bool is_sparse = type.element_type().kind == Kind::optional;
-    if (static_cast<std::uint64_t>(count) * type.size > (is_sparse ? max_sparse_expansion : max_expansion) * std::uint64_t{item.encoded().size()}) {
+    if (static_cast<std::uint64_t>(count) * type.size >
+        (is_sparse ? max_sparse_expansion : max_expansion) * std::uint64_t{item.encoded().size()}) {
         return misfit();
     }
     type.set(object, count);

@@ -24,7 +24,8 @@ protected:
 
     float sample_metric(std::string_view key, const std::string& name, const std::string& car,
                         const std::string& entity) const {
-        return metric(key, {name, "--scene", to_utf8(source_path("samples/cars/" + car + ".scene.json")), "--entity", entity});
+        return metric(
+            key, {name, "--scene", to_utf8(source_path("samples/cars/" + car + ".scene.json")), "--entity", entity});
     }
 
     TempFolder folder;
@@ -122,7 +123,8 @@ TEST_F(RealCars, the_accord_coasts_against_the_published_resistance) {
 }
 
 TEST(Samples, the_semi_trailer_scenario_passes) {
-    const Finished finished = run_process(program({"test", to_utf8(source_path("samples/semi-trailer.scenario.json"))}));
+    const Finished finished =
+        run_process(program({"test", to_utf8(source_path("samples/semi-trailer.scenario.json"))}));
     EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
 }
 

@@ -103,7 +103,8 @@ TEST_F(Root, nor_can_the_links_of_a_model) {
 }
 
 TEST_F(Root, what_the_host_has_loaded_from_elsewhere_can_still_be_moved) {
-    const Entity sign = must(driver.world.spawn("Sign", {.mesh_renderer = MeshRenderer{to_utf8(outside / "other.obj")}}));
+    const Entity sign =
+        must(driver.world.spawn("Sign", {.mesh_renderer = MeshRenderer{to_utf8(outside / "other.obj")}}));
     driver("set", R"({"entity": "Sign", "components": {"Transform3D": {"position": [1, 2, 3], "scale": [2, 2, 2]}}})");
     EXPECT_EQ(must(driver.world.state(sign)).position.y, 2);
     EXPECT_EQ(must(read_file(outside / "other.obj")), triangle) << "the host itself is not confined";

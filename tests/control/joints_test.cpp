@@ -66,13 +66,15 @@ TEST(JointCommands, tune_a_motor_and_say_which_joint_broke) {
 
 TEST(JointCommands, a_scene_keeps_the_lengths_and_the_limits_of_joints_that_have_moved) {
     const TempFolder folder;
-    const std::string file = folder.write("first.json", R"({
+    const std::string file = folder
+                                 .write("first.json", R"({
         "Weight": {"components": {"Transform3D": {"position": [0, 5, 0]}, "Body": {"mass": 10},
             "Joints": [null, {"kind": "spring", "other": "Hook", "other_anchor": [0, 0, 0], "stiffness": 200}]}},
         "Drawer": {"components": {"Transform3D": {"position": [5, 5, 0]}, "Body": {}, "Joint": {"kind": "slider", "limits": [-2, 0]}}},
         "Flap": {"components": {"Transform3D": {"position": [9, 5, 0]}, "Body": {},
             "Joint": {"kind": "hinge", "anchor": [-1, 0, 0], "axis": [0, 0, 1], "limits": [-1, 0]}}},
-        "Hook": {"components": {"Transform3D": {"position": [0, 8, 0]}, "Body": {"kind": "Fixed"}}}})").string();
+        "Hook": {"components": {"Transform3D": {"position": [0, 8, 0]}, "Body": {"kind": "Fixed"}}}})")
+                                 .string();
     Driver first;
     first("load", path_param(file));
     first("step", R"({"frames": 15})");

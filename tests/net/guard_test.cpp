@@ -175,7 +175,9 @@ TEST(Sharing, names_models_from_each_peers_own_folder) {
     Network network;
     Player& owner = network.join({.folder = to_utf8(folder / "a")});
     const Player& other = network.join({.folder = to_utf8(folder / "b")});
-    const auto rock = [&](const char* file) { return owner.spawn({.body = Body{.shape = ModelShape{to_utf8(folder / file)}}}); };
+    const auto rock = [&](const char* file) {
+        return owner.spawn({.body = Body{.shape = ModelShape{to_utf8(folder / file)}}});
+    };
     EXPECT_TRUE(refused(owner.replicator.share(0, rock("rock.glb")), ErrorCode::file, "outside"));
     must(owner.replicator.share(0, rock("a/rock.glb")));
     network.run(0.2f);

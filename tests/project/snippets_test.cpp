@@ -19,8 +19,9 @@ using testing::IsEmpty;
 using Lines = std::vector<std::string>;
 
 // A fence's name, and the ending of its files.
-const std::map<std::string, std::string> languages{{"c", ".c"},       {"cpp", ".cpp"}, {"csharp", ".cs"}, {"hpp", ".hpp"},
-                                                   {"cmake", ".txt"}, {"lua", ".lua"}, {"python", ".py"}};
+const std::map<std::string, std::string> languages{{"c", ".c"},      {"cpp", ".cpp"},   {"csharp", ".cs"},
+                                                   {"hpp", ".hpp"},  {"cmake", ".txt"}, {"lua", ".lua"},
+                                                   {"python", ".py"}};
 
 Lines lines_of(const fs::path& file) {
     Lines lines;

@@ -27,7 +27,9 @@ std::filesystem::path joined(const std::filesystem::path& folder, std::string_vi
 
 } // namespace
 
-std::filesystem::path source_path(std::string_view relative) { return joined(on_this_drive(CRUMPLE_SOURCE_DIR), relative); }
+std::filesystem::path source_path(std::string_view relative) {
+    return joined(on_this_drive(CRUMPLE_SOURCE_DIR), relative);
+}
 std::filesystem::path data_path(std::string_view relative) { return joined(on_this_drive(CRUMPLE_DATA_DIR), relative); }
 
 // The name is in no one code page, so every test of a file is also one of its path.

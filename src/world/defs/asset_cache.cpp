@@ -2,6 +2,7 @@
 
 #include "assets/baking.hpp"
 #include "assets/held_models.hpp"
+#include "assets/image.hpp"
 #include "assets/normals.hpp"
 #include "assets/tire_file.hpp"
 #include "core/error.hpp"
@@ -12,7 +13,6 @@
 #include "models/vessel/fields.hpp"
 #include "physics/fields.hpp"
 #include "world/track/surfacing.hpp"
-#include "assets/image.hpp"
 
 #include <fmt/format.h>
 
@@ -118,8 +118,8 @@ Result<Model> AssetCache::geometry(const ModelShape& shape, Vec3 scale) {
         // Its surfaces would differ from those of a build that can see the colours.
         if (const auto unread = std::ranges::find_if(source->warnings, assets::is_for_want_of_a_codec);
             unread != source->warnings.end()) {
-            return fail(ErrorCode::unsupported, "Model.path", "a track's road is found by its textures, and in '{}', {}",
-                        shape.path, *unread);
+            return fail(ErrorCode::unsupported, "Model.path",
+                        "a track's road is found by its textures, and in '{}', {}", shape.path, *unread);
         }
         leave_out_backdrop(*source, shown);
     }
