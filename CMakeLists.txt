@@ -69,6 +69,11 @@ if(NOT EMSCRIPTEN)
 endif()
 add_subdirectory(bindings/c)
 
+if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(bindings/js)
+    add_subdirectory(web)
+endif()
+
 if(CRUMPLE_BUILD_PYTHON)
     add_subdirectory(bindings/python)
 endif()

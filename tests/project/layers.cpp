@@ -58,6 +58,7 @@ const std::map<std::string_view, Folders> libraries{
     {"dlfcn.h", {"render"}},
     {"sodium", {"net"}},
     {"asio", {"examples"}},
+    {"emscripten/", {"bindings"}},
     {"CLI/", programs},
     {"SDL3/", programs},
     {"imgui", programs},

@@ -1,0 +1,14 @@
+export type { ImageDecoder, MeshoptDecoder, Pixels } from "./codecs.ts";
+export { readFile, removeFile } from "./disk.ts";
+export type { DentedMesh, Dents, Drawing } from "./drawing.ts";
+export { CrumpleError } from "./error.ts";
+export { addFiles } from "./files.ts";
+export type { Commands, Components, Rig, Scene, Vector } from "./generated/commands.ts";
+export type { ErrorCode } from "./generated/errors.ts";
+export * from "./generated/records.ts";
+export { init, version, type InitOptions } from "./init.ts";
+export type { Model, ModelMaterial, ModelMesh, ModelTexture } from "./model.ts";
+export { Prefab } from "./prefab.ts";
+export { NO_ENTITY, type Entity, type Numbers, type Records } from "./records.ts";
+export { Snapshot } from "./snapshot.ts";
+export { World, type CommandName, type Filter, type Params, type Result, type WorldOptions } from "./world.ts";

@@ -1,0 +1,28 @@
+// The licences of the libraries that are compiled into the module.
+import { cpSync, globSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+
+/** Copies them from the toolchain into a folder, with one folder for each library. */
+export function copyLicences(folder: string): void {
+  const toolchain = process.env.CRUMPLE_TOOLCHAIN!;
+  const only = (pattern: string) => {
+    const [found] = globSync(join(toolchain, pattern));
+    if (!found) {
+      throw new Error(`the toolchain has no ${pattern}`);
+    }
+    return found;
+  };
+  for (const [name, pattern] of Object.entries({
+    draco: "apart/web-ports/share/licenses/draco/LICENSE",
+    zstd: "apart/web-ports/share/licenses/zstd/LICENSE",
+    emscripten: "apart/web/lib/emscripten-*/LICENSE",
+    musl: "apart/web/lib/emscripten-*/system/lib/libc/musl/COPYRIGHT",
+    libcxx: "apart/web/lib/emscripten-*/system/lib/libcxx/LICENSE.TXT",
+  })) {
+    cpSync(only(pattern), join(folder, name, "LICENSE"));
+  }
+  for (const name of ["fast_float", "fmt", "libhwy", "nlohmann_json", "utfcpp", "xxhash"]) {
+    const record = JSON.parse(readFileSync(only(`conda-meta/${name}-[0-9]*.json`), "utf8")) as { extracted_package_dir: string };
+    cpSync(join(record.extracted_package_dir, "info/licenses"), join(folder, name), { recursive: true });
+  }
+}
