@@ -9,8 +9,6 @@ import { makeMaterial } from "./three/materials.ts";
 export interface ViewOptions {
   /** Called once for each material that the view makes, to change it, or to give another in its place. */
   material?(made: Material, use: { scenery: boolean; water: boolean }): Material | void;
-  /** Once so many vertices have moved in one `update`, the other cars wait for the next. Unset, none waits. */
-  maxVertices?: number;
 }
 
 function setAffine(matrix: Matrix4, from: ArrayLike<number>, at: number): void {
@@ -126,6 +124,8 @@ class Shown {
 export class WorldView extends Group {
   /** It may be replaced by another. */
   world: World;
+  /** Once so many vertices have moved in one `update`, the other cars wait for the next. At 0, none waits. */
+  maxVertices = 0;
   readonly #options: ViewOptions;
   readonly #looks = new Stock<Model, Look>();
   readonly #inUse: Look[] = [];
@@ -138,7 +138,7 @@ export class WorldView extends Group {
 
   /** `lag` is how far back in the last step to show the world, from 0 for its end to 1 for its start. */
   update(lag = 0): void {
-    const { drawables, models, dents } = this.world.draw(lag, this.#options.maxVertices);
+    const { drawables, models, dents } = this.world.draw(lag, this.maxVertices);
     let looks = 0;
     for (let i = 0; i < drawables.length; ++i) {
       const look = this.#looks.use(models[i]) ?? this.#looks.add(models[i], new Look(models[i]));

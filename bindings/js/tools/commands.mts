@@ -3,6 +3,7 @@
 export interface Schema {
   type?: string | string[];
   enum?: string[];
+  const?: unknown;
   anyOf?: Schema[];
   $ref?: string;
   $defs?: Record<string, Schema>;
@@ -41,6 +42,9 @@ class Writer {
   type(schema: Schema, name: string, owner: string, isResult: boolean): string {
     if (schema.$ref) {
       return schema.$ref.replace("#/$defs/", "");
+    }
+    if (schema.const !== undefined) {
+      return JSON.stringify(schema.const);
     }
     if (schema.anyOf) {
       return schema.anyOf.map((each) => this.type(each, name, owner, isResult)).join(" | ");
@@ -120,11 +124,13 @@ export function writeCommands(commands: Command[], scene: Schema): string {
     `  /** ${help} */\n  "${name}": { params: ${params[i]}; result: ${writer.type(result, `${stem(name)}Result`, "", true)} };\n`);
   const settings = Object.entries(scene.properties!).filter(([key]) => key !== "entities" && key !== "$schema");
   const sceneSettings = writer.type({ ...scene, properties: Object.fromEntries(settings) }, "SceneHeader", "", false);
+  const labels = Object.entries(scene.$defs!.Entity.properties!).filter(([key]) => key !== "components");
+  const sceneEntity = writer.type({ type: "object", properties: Object.fromEntries(labels) }, "SceneEntity", "", false);
   return [
     'import type { Entity } from "../records.ts";\n',
     "/** A vector, a quaternion or a colour, as an array or a typed array. */\nexport type Vector = ArrayLike<number>;\n",
     `/** The parameters and the result of each command. */\nexport interface Commands {\n${rows.join("")}}\n`,
-    `/** What a scene file holds. */\nexport interface Scene extends ${sceneSettings} {\n  entities: Record<string, { components: Components }>;\n}\n`,
+    `/** What a scene file holds. */\nexport interface Scene extends ${sceneSettings} {\n  entities: Record<string, ${sceneEntity} & { components?: Components }>;\n}\n`,
     ...writer.declarations,
   ].join("\n");
 }

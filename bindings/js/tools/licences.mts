@@ -1,5 +1,5 @@
 // The licences of the libraries that are compiled into the module.
-import { cpSync, globSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** Copies them from the toolchain into a folder, with one folder for each library. */
@@ -22,7 +22,13 @@ export function copyLicences(folder: string): void {
     cpSync(only(pattern), join(folder, name, "LICENSE"));
   }
   for (const name of ["fast_float", "fmt", "libhwy", "nlohmann_json", "utfcpp", "xxhash"]) {
-    const record = JSON.parse(readFileSync(only(`conda-meta/${name}-[0-9]*.json`), "utf8")) as { extracted_package_dir: string };
-    cpSync(join(record.extracted_package_dir, "info/licenses"), join(folder, name), { recursive: true });
+    const record = JSON.parse(readFileSync(only(`conda-meta/${name}-[0-9]*.json`), "utf8")) as Record<string, string>;
+    const texts = join(record.extracted_package_dir, "info/licenses");
+    mkdirSync(join(folder, name));
+    writeFileSync(join(folder, name, "PACKAGE"), `${name} ${record.version}. Licence: ${record.license}\n`);
+    // Not every package has the text.
+    if (existsSync(texts)) {
+      cpSync(texts, join(folder, name), { recursive: true });
+    }
   }
 }

@@ -170,7 +170,7 @@ export interface Commands {
 
 /** What a scene file holds. */
 export interface Scene extends SceneHeader {
-  entities: Record<string, { components: Components }>;
+  entities: Record<string, SceneEntity & { components?: Components }>;
 }
 
 export interface Wave {
@@ -3273,13 +3273,45 @@ export interface CommandsResult {
 
 export interface SceneHeader {
   /** What kind of file it is. */
-  format: string;
+  format: "crumple.scene";
   /** Of the format. */
-  version: unknown;
+  version: 1;
   /** For people. Crumple does not read it. */
   description?: string | null;
   /** The world's settings. */
   config?: ConfigureParams;
   /** The x, y and z that its positions are measured from. In m. */
   origin?: ArrayLike<number> | null;
+}
+
+export interface Input {
+  /** Negative reverses, after braking to a stop. @default 0 */
+  throttle?: number;
+  /** The brake pedal. @default 0 */
+  brake?: number;
+  /** Positive turns right. @default 0 */
+  steer?: number;
+  /** The handbrake. @default 0 */
+  handbrake?: number;
+  /** The clutch pedal, when engine.auto_clutch is false. 1 is open. @default 0 */
+  clutch?: number;
+  /** One gear up or down. It acts once. @default 0 */
+  shift?: number;
+  /** Selects a gear, once: -1 is reverse and 0 is neutral. */
+  gear?: number | null;
+  /** True for a stick and triggers, which are followed directly. Keys are ramped. @default false */
+  analog?: boolean;
+}
+
+export interface SceneEntity {
+  /** Of the centre of mass. In m/s. */
+  linear_velocity?: Vector | null;
+  /** In the world's axes. In rad/s. */
+  angular_velocity?: Vector | null;
+  /** The controls that a vehicle holds. */
+  input?: Input | null;
+  /** Words by which the game can find it. */
+  tags?: readonly string[] | null;
+  /** The host's own number. */
+  user_data?: number | null;
 }
