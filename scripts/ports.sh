@@ -39,7 +39,7 @@ build_port_libraries() {
     local prefix=$toolchain/apart/$1-ports work=$root/build/$1-ports recipe
     recipe=$(cat "$root"/environment/{build.txt,"$1.txt",ports/*} "$root/cmake/toolchains/$1.cmake" | cksum)
     [[ -f $prefix/installed && $(<"$prefix/installed") == "$recipe" ]] && return
-    fetch_sources draco googletest libzstd lua5.4
+    fetch_sources draco googletest libzstd lua5.4 meshoptimizer
     say "building the libraries for $1"
     rm -rf "$prefix" "$work"
     tool cmake -S "$root/environment/ports" -B "$work" -G Ninja --toolchain "$root/cmake/toolchains/$1.cmake" \
@@ -56,7 +56,10 @@ set_up_port() {
     case $1 in
     windows) setup_apart windows-codecs codecs --platform win-64 --no-deps ;;
     arm64) setup_apart arm64-codecs codecs --platform linux-aarch64 --no-deps ;;
-    web) setup_apart binaryen binaryen ;;
+    web)
+        setup_apart binaryen binaryen
+        set_up_npm
+        ;;
     esac
     build_port_libraries "$1"
 }
@@ -86,6 +89,6 @@ test_on() {
     case $1 in
     windows) with_wine test_in "$@" ;;
     arm64) need_debian qemu-aarch64 qemu-user && test_in "$@" ;;
-    web) test_in "$@" ;;
+    web) need_debian chromium chromium && test_in "$@" ;;
     esac
 }

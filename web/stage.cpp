@@ -90,7 +90,7 @@ Result<Entity> open_derby(World& world, Stage& opened) {
                                            {0.25f, 0.03f, 0.45f},
                                            {0.85f, 0.16f, 0.01f},
                                            {0.02f, 0.42f, 0.5f}}};
-    std::vector field{with_structure(chosen_car)};
+    std::vector<rig::Assembly> field;
     rig::Assembly rival = with_structure(app::sedan_with_roof());
     for (const Color paint : paints) {
         rival.body.mesh_renderer->base_color = paint;
@@ -99,8 +99,10 @@ Result<Entity> open_derby(World& world, Stage& opened) {
         }
         field.push_back(rival);
     }
+    constexpr std::size_t place = 2; // The first has a pole in its way.
+    field.insert(field.begin() + place, with_structure(chosen_car));
     CRUMPLE_TRY_ASSIGN(opened.derby, scenes::Derby::spawn(world, field, field.size()));
-    return opened.derby->cars().front();
+    return opened.derby->cars()[place];
 }
 
 Result<Entity> open_crash_test(World& world, std::string_view name, float speed, Stage& opened) {

@@ -1,6 +1,6 @@
 import type * as Crumple from "crumple";
 
-import { rotated, type Contender, type Quat, type Scene, type Vec3 } from "./scenes.mts";
+import { FLOOR, rotated, type Contender, type Quat, type Scene, type Vec3 } from "./scenes.mts";
 
 /** The package as it was packed, from the path on the command line. */
 const { init, Inputs, World } = (await import(process.argv[2])) as typeof Crumple;
@@ -38,8 +38,13 @@ const PARTS = [[BUMPER, [0, -0.395, 1.89]], [BUMPER, [0, -0.37, -1.89]], [HOOD, 
 /** `plain` cars are as the peers' are. The others take damage, and have a structure or three parts that tear off. */
 export function crumple(scene: Scene, cars: "plain" | "structures" | "parts"): Contender & { damage(): string } {
   const world = new World({ sleeping: false });
-  const vertices = Array.from({ length: scene.vertices.length / 3 }, (_, i) => scene.vertices.subarray(3 * i, 3 * i + 3));
-  world.spawn("Ground", { Body: { kind: "Fixed", shape: { Mesh: { vertices, indices: scene.indices } } } });
+  const { hills } = scene;
+  if (hills) {
+    const vertices = Array.from({ length: hills.vertices.length / 3 }, (_, i) => hills.vertices.subarray(3 * i, 3 * i + 3));
+    world.spawn("Hills", { Body: { kind: "Fixed", shape: { Mesh: { vertices, indices: hills.indices } } } });
+  } else {
+    world.spawn("Floor", { Transform3D: { position: [0, -FLOOR[1], 0] }, Body: { kind: "Fixed", shape: { Box: { half_extents: FLOOR } } } });
+  }
   const inputs = new Inputs(scene.starts.length);
   const ids = scene.starts.map(({ position, rotation, speed, throttle, steer }, i) => {
     const car = world.spawn("", {

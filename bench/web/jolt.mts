@@ -2,7 +2,7 @@
 import type Jolt from "jolt-physics";
 
 import type { Sedan } from "./crumple.mts";
-import { above, LOCK, rotated, TIME_STEP, type Contender, type Quat, type Scene, type Vec3 } from "./scenes.mts";
+import { above, FLOOR, LOCK, rotated, TIME_STEP, type Contender, type Mesh, type Quat, type Scene, type Vec3 } from "./scenes.mts";
 
 const FIXED = 0;
 const MOVING = 1;
@@ -25,7 +25,7 @@ function start(J: typeof Jolt, bodies: number): Jolt.JoltInterface {
   }));
 }
 
-function groundShape(J: typeof Jolt, { vertices, indices }: Scene): Jolt.Shape {
+function meshShape(J: typeof Jolt, { vertices, indices }: Mesh): Jolt.Shape {
   const corners = new J.VertexList();
   const corner = new J.Float3(0, 0, 0);
   corners.reserve(vertices.length / 3);
@@ -71,7 +71,8 @@ export function jolt(J: typeof Jolt, scene: Scene, car: Sedan): Contender {
   const world = start(J, scene.starts.length + 1);
   const system = world.GetPhysicsSystem();
   const bodies = system.GetBodyInterfaceNoLock();
-  const ground = new J.BodyCreationSettings(groundShape(J, scene), new J.RVec3(0, 0, 0), new J.Quat(0, 0, 0, 1), J.EMotionType_Static, FIXED);
+  const ground = new J.BodyCreationSettings(scene.hills ? meshShape(J, scene.hills) : new J.BoxShape(new J.Vec3(...FLOOR)),
+    new J.RVec3(0, scene.hills ? 0 : -FLOOR[1], 0), new J.Quat(0, 0, 0, 1), J.EMotionType_Static, FIXED);
   ground.mFriction = 1;
   bodies.CreateAndAddBody(ground, J.EActivation_DontActivate);
 

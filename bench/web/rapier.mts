@@ -2,7 +2,7 @@
 import Rapier from "@dimforge/rapier3d-simd-compat";
 
 import type { Sedan } from "./crumple.mts";
-import { above, LOCK, rotated, TIME_STEP, type Contender, type Quat, type Scene, type Vec3 } from "./scenes.mts";
+import { above, FLOOR, LOCK, rotated, TIME_STEP, type Contender, type Quat, type Scene, type Vec3 } from "./scenes.mts";
 
 await Rapier.init();
 
@@ -15,7 +15,8 @@ const xyz = ({ x, y, z }: Rapier.Vector): Vec3 => [x, y, z];
 export function rapier(scene: Scene, car: Sedan): Contender {
   const world = new Rapier.World({ x: 0, y: -9.81, z: 0 });
   world.timestep = TIME_STEP;
-  world.createCollider(Rapier.ColliderDesc.trimesh(scene.vertices, scene.indices));
+  world.createCollider(scene.hills ? Rapier.ColliderDesc.trimesh(scene.hills.vertices, scene.hills.indices)
+    : Rapier.ColliderDesc.cuboid(...FLOOR).setTranslation(0, -FLOOR[1], 0));
   // Its rays find nothing until a step has built the broad phase.
   world.step();
 

@@ -12,9 +12,17 @@ export interface Start {
   steer: number;
 }
 
-export interface Scene {
+export interface Mesh {
   vertices: Float32Array;
   indices: Uint32Array;
+}
+
+/** Half the size of a box whose top is at y = 0. */
+export const FLOOR: Vec3 = [200, 0.5, 200];
+
+export interface Scene {
+  /** Without them, the ground is `FLOOR`. */
+  hills?: Mesh;
   starts: Start[];
 }
 
@@ -62,7 +70,7 @@ export function fleet(count: number): Scene {
     const rotation = lean.map((value) => value / Math.hypot(...lean)) as Quat;
     return { position: [x, hillHeight(x, z) + RIDE_HEIGHT, z], rotation, speed: 13, throttle: 0.5, steer: 0.05 };
   });
-  return { vertices: new Float32Array(vertices), indices: new Uint32Array(indices), starts };
+  return { hills: { vertices: new Float32Array(vertices), indices: new Uint32Array(indices) }, starts };
 }
 
 export function pileup(count: number): Scene {
@@ -76,6 +84,5 @@ export function pileup(count: number): Scene {
       starts.push({ position: rotated(rotation, [0, RIDE_HEIGHT, -radius]), rotation, speed: 16, throttle: 1, steer });
     }
   }
-  const vertices = new Float32Array([-200, 0, -200, -200, 0, 200, 200, 0, 200, 200, 0, -200]);
-  return { vertices, indices: new Uint32Array([0, 1, 2, 0, 2, 3]), starts };
+  return { starts };
 }

@@ -15,7 +15,7 @@ function(crumple_add_wasm_module target)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME core RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     # src/runtime.ts fetches the module, so the glue needs nothing of Node, which would trouble bundlers. A BigInt for
     # each handle would be garbage, so 64 bits pass as two numbers.
-    target_link_options(${target} PRIVATE -O2 --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sWASM_BIGINT=0
+    target_link_options(${target} PRIVATE -Os --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sWASM_BIGINT=0
         -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=4MB -sFORCE_FILESYSTEM -sDYNAMIC_EXECUTION=0
         -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,HEAP32,HEAPF32
         -sEXPORTED_FUNCTIONS=_${exports})

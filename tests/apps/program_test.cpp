@@ -1,5 +1,6 @@
 #include "apps/program.hpp"
 #include "scenes/scenes.hpp"
+#include "support/patterns.hpp"
 
 #include <crumple/control.hpp>
 
@@ -13,7 +14,7 @@ using testing::HasSubstr;
 TEST(Program, gives_its_version_and_help_with_examples) {
     const Finished version = run_process(program({"--version"}));
     EXPECT_EQ(version.status, 0);
-    EXPECT_THAT(version.out, testing::MatchesRegex("crumple [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+    EXPECT_THAT(version.out, matches("crumple [0-9]+\\.[0-9]+\\.[0-9]+\n"));
 
     const std::string overview = run_process(program({"--help"})).out;
     std::istringstream lines(overview.substr(overview.find("SUBCOMMANDS:")));
@@ -39,7 +40,7 @@ TEST(Program, a_wrong_call_exits_with_2_and_says_why_on_standard_error) {
         {{"exec", "a", "second"}, "second"},
         {{"exec", "--threads", "-1"}, "--threads"},
         {{"exec", "--threads", "many"}, "--threads"},
-        {{"exec", "--simd", "neon"}, "avx512"},
+        {{"exec", "--simd", "altivec"}, "avx512"},
         {{"exec", "car.scene.json"}, "space3d.load"},
         {{"crash", "--draft", "1"}, "--draft"},
         {{"test"}, "FILE"},
@@ -53,7 +54,7 @@ TEST(Program, a_wrong_call_exits_with_2_and_says_why_on_standard_error) {
 }
 
 TEST(Program, a_simd_target_gives_the_same_replies_or_is_refused_by_name) {
-    const std::string sample = source_path("samples/quick-start.jsonc");
+    const std::string sample = to_utf8(source_path("samples/quick-start.jsonc"));
     const std::string plain = run_process(program({"exec", sample})).out;
     for (const auto& [name, simd] :
          {std::pair{"scalar", Simd::scalar}, {"avx2", Simd::avx2}, {"avx512", Simd::avx512}, {"neon", Simd::neon}}) {

@@ -3,6 +3,7 @@
 #include "io/file.hpp"
 #include "models/vehicle/fields.hpp"
 #include "physics/fields.hpp"
+#include "support/patterns.hpp"
 #include "world/fields.hpp"
 
 #include <crumple/control.hpp>
@@ -300,7 +301,8 @@ TEST(C, a_model_gives_its_textures_and_keeps_its_handle_while_it_is_drawn) {
     const Image image{2, 1, {1, 2, 3, 255, 4, 5, 6, 255}};
     model.materials[0].emissive_texture = {.image = std::make_shared<Image>(image), .wrap_v = Wrap::mirror};
     must(save_glb(model, folder / "sign.glb"));
-    const CrumpleWorldOptions options{.size = sizeof options, .root = folder.path().c_str()};
+    const std::string root = to_utf8(folder.path());
+    const CrumpleWorldOptions options{.size = sizeof options, .root = root.c_str()};
     const CScene scene(
         R"({"command": "space3d.spawn", "params": {"name": "Car", "components": {"MeshRenderer": {"model": "sign.glb"}}}})",
         &options);
@@ -428,7 +430,7 @@ TEST(C, commands_each_get_a_line_and_the_first_refusal_is_the_status) {
                         "components.Vehicle.overrides.mass"));
     EXPECT_EQ(std::ranges::count(std::string_view(replies), '\n'), 4);
     EXPECT_THAT(replies, HasSubstr("E_UNKNOWN_COMMAND"));
-    EXPECT_THAT(replies, testing::ContainsRegex("\"frame\": ?2"));
+    EXPECT_THAT(replies, contains_match("\"frame\": ?2"));
     EXPECT_EQ(crumple_command(scene.world, "{\"command", &replies), CRUMPLE_E_JSON);
 }
 

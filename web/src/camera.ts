@@ -37,10 +37,10 @@ export class FollowCamera extends PerspectiveCamera {
   begin({ world, player, level }: Game): void {
     const wheels = world.wheels(player);
     const wheelbase = Math.abs(wheels.localCenter(0)[2] - wheels.localCenter(wheels.length - 1)[2]);
-    this.#distance = 2.6 * Math.max(wheelbase, 2.2);
+    this.#distance = 2.9 * Math.max(wheelbase, 2.2);
     this.#heading = level.kind === "crash" ? level.test.bearing : world.telemetry(player).heading(0) + Math.PI;
     this.#turn = 0;
-    this.#pitch = level.kind === "crash" ? 0.22 : 0.24;
+    this.#pitch = level.kind === "crash" ? 0.2 : 0.26;
     this.#zoom = 1;
   }
 
@@ -56,7 +56,7 @@ export class FollowCamera extends PerspectiveCamera {
     // An upright screen gets a wider lens, and stands further back.
     const narrowness = Math.max(1, (isTest ? 1.1 : 0.75) / this.aspect);
     this.fov = Math.min((isTest ? 34 : 48) * narrowness, 66);
-    this.position.setFromSphericalCoords(this.#distance * this.#zoom * narrowness ** 0.3 * (isTest ? 1.1 : 1),
+    this.position.setFromSphericalCoords(this.#distance * this.#zoom * narrowness ** 0.3,
       Math.PI / 2 - this.#pitch, this.#heading + this.#turn).add(this.target);
     this.lookAt(this.target);
     this.updateProjectionMatrix();

@@ -1,5 +1,5 @@
 import { WorldView } from "crumple/three";
-import { ACESFilmicToneMapping, DirectionalLight, FogExp2, Matrix4, Quaternion, Scene, Vector3, WebGLRenderer } from "three";
+import { DirectionalLight, FogExp2, Matrix4, NeutralToneMapping, Quaternion, Scene, Vector3, WebGLRenderer } from "three";
 
 import { FollowCamera } from "./camera.ts";
 import type { Game } from "./game.ts";
@@ -17,7 +17,7 @@ export class Picture {
   readonly #renderer: WebGLRenderer;
   readonly #camera: FollowCamera;
   readonly #scene = new Scene();
-  readonly #sun = new DirectionalLight(0xffe6c8, 3.4);
+  readonly #sun = new DirectionalLight(0xffe8cc, 4);
   readonly #scenery = new Scenery();
   readonly #marks = new Marks();
   readonly #shades = new Shades();
@@ -28,8 +28,7 @@ export class Picture {
   constructor(context: WebGL2RenderingContext) {
     const canvas = context.canvas as HTMLCanvasElement;
     this.#renderer = new WebGLRenderer({ canvas, context });
-    this.#renderer.toneMapping = ACESFilmicToneMapping;
-    this.#renderer.toneMappingExposure = 0.9;
+    this.#renderer.toneMapping = NeutralToneMapping;
     this.#renderer.shadowMap.enabled = true;
     this.#camera = new FollowCamera(canvas);
     this.#sun.castShadow = true;
@@ -37,7 +36,7 @@ export class Picture {
     this.#sun.shadow.radius = 2;
     this.#sun.shadow.normalBias = 0.03;
     this.#sun.shadow.bias = -0.0002;
-    this.#scene.fog = new FogExp2(HAZE, 0.0028);
+    this.#scene.fog = new FogExp2(HAZE, 0.0018);
     this.#scene.environment = makeSurroundings(this.#renderer);
     this.#scene.add(makeSky(), this.#sun, this.#sun.target, this.#scenery, this.#marks, this.#shades);
     canvas.addEventListener("webglcontextrestored", () => {
@@ -64,7 +63,8 @@ export class Picture {
   draw(game: Game, seconds: number): void {
     const { clientWidth, clientHeight, width } = this.#renderer.domElement;
     const ratio = Math.min(devicePixelRatio, 2, Math.sqrt(MOST_PIXELS / (clientWidth * clientHeight)));
-    this.#camera.aspect = clientWidth / clientHeight;
+    // The car stands above the middle, clear of the controls.
+    this.#camera.setViewOffset(clientWidth, clientHeight, 0, 0.04 * clientHeight, clientWidth, clientHeight);
     this.#camera.follow(game, seconds);
     const state = game.paused ? [game.world.hash(), clientWidth, clientHeight, ratio, ...this.#camera.position].join() : "";
     if (state !== "" && state === this.#drawn) {

@@ -21,15 +21,15 @@ vec3 yellow = vec3(0.85, 0.52, 0.02), white = vec3(0.72), color = diffuseColor.r
 #define LINE(away, width) (saturate((width - abs(away)) / pixel + 0.5) * saturate(4.0 * width / pixel))
 #define EVERY(place, step) (mod(place + step / 2.0, step) - step / 2.0)
 if (level > 0 && isLevel && vPlace.y < 0.01) {
-  color = vec3(0.085, 0.085, 0.092);
+  color = vec3(0.105, 0.102, 0.1);
   if (level == 1) {
     float tracks = noise(vec2(radius * 2.5 + 6.0 * noise(spot * 0.07), 0.5)) * noise(spot * 0.11 + 7.0);
-    color = mix(color, vec3(0.2, 0.14, 0.085), smoothstep(0.45, 0.8, blotch + 0.45 * smoothstep(36.0, 45.0, radius)));
+    color = mix(color, vec3(0.22, 0.165, 0.11), smoothstep(0.45, 0.9, blotch + 0.45 * smoothstep(36.0, 45.0, radius)));
     color *= 1.0 - 0.6 * smoothstep(0.3, 0.7, tracks);
     color = mix(color, white, 0.8 * (LINE(radius - 22.0, 0.1) + LINE(radius - 6.0, 0.1)));
     color = mix(color, yellow, 0.8 * LINE(radius - 2.0, 2.0) * (spot.x * spot.y > 0.0 ? 1.0 : 0.0));
   } else {
-    color = mix(vec3(0.2, 0.2, 0.205) * (0.9 + 0.2 * cellNoise(floor(spot / 4.0))), color,
+    color = mix(vec3(0.22, 0.215, 0.2) * (0.9 + 0.2 * cellNoise(floor(spot / 4.0))), color,
                 max(LINE(EVERY(spot.x, 4.0), 0.015), LINE(EVERY(spot.y, 4.0), 0.015)));
     color = mix(color, yellow, LINE(abs(spot.x) - 2.3, 0.06));
     color = mix(color, white, LINE(abs(spot.x) - 1.95, 0.2) * LINE(EVERY(spot.y, 1.0), 0.025));
@@ -38,7 +38,7 @@ if (level > 0 && isLevel && vPlace.y < 0.01) {
 } else if (level == 1 && radius > 43.0) {
   color = fract(atan(vPlace.x, vPlace.z) * 24.0 / PI2 + 0.25) < 0.5 ? vec3(0.55, 0.03, 0.02) : white;
   color = vPlace.y < 1.1 ? vec3(0.4, 0.39, 0.36) : color;
-} else if (level == 2 && !isLevel && vPlace.y > 1.15 && vPlace.y < 1.5) {
+} else if (level == 2 && !isLevel && color.b > 0.3 && vPlace.y > 1.15 && vPlace.y < 1.5) {
   color = mix(yellow, vec3(0.02), LINE(EVERY(spot.x + spot.y, 0.5), 0.125));
 }
 diffuseColor.rgb = color * (0.72 + 0.5 * blotch) * (0.8 + 0.4 * grit);

@@ -3,8 +3,8 @@ import { BackSide, Color, Mesh, PMREMGenerator, Scene, ShaderMaterial, SphereGeo
 
 import { NOISE } from "./noise.ts";
 
-export const TO_SUN = new Vector3(0.7, 0.52, -0.42).normalize();
-export const HAZE = new Color().setRGB(0.62, 0.66, 0.72);
+export const TO_SUN = new Vector3(0.62, 0.5, 0.6).normalize();
+export const HAZE = new Color().setRGB(0.46, 0.54, 0.64);
 
 const SKY = /* glsl */ `
 uniform vec3 toSun, haze, below;
@@ -13,7 +13,7 @@ ${NOISE}
 void main() {
   vec3 way = normalize(vWay);
   float up = max(way.y, 0.0), sunward = max(dot(way, toSun), 0.0);
-  vec3 color = mix(vec3(0.95, 0.84, 0.72), vec3(0.3, 0.52, 0.9), 1.0 - exp(-9.0 * up));
+  vec3 color = mix(vec3(0.9, 0.8, 0.68), vec3(0.25, 0.48, 0.88), 1.0 - exp(-9.0 * up));
   color = mix(color, vec3(0.09, 0.24, 0.62), smoothstep(0.08, 0.8, up));
   color += vec3(1.0, 0.7, 0.4) * (0.5 * pow(sunward, 8.0) + 8.0 * pow(sunward, 900.0));
 
@@ -26,7 +26,7 @@ void main() {
   for (float near = 0.0; near < 2.0; ++near) {
     vec2 place = around * (3.0 + 2.0 * near) + 9.0 * near;
     float ridge = (0.075 - 0.04 * near) * (0.7 * noise(place) + 0.22 * noise(place * 3.7) + 0.08 * noise(place * 13.0));
-    vec3 hill = mix(haze, mix(vec3(0.38, 0.45, 0.6), vec3(0.22, 0.3, 0.38), near), smoothstep(0.0, 0.025, way.y));
+    vec3 hill = mix(haze, mix(vec3(0.33, 0.42, 0.58), vec3(0.2, 0.3, 0.38), near), smoothstep(0.0, 0.025, way.y));
     color = mix(hill, color, smoothstep(-0.001, 0.001, way.y - ridge));
   }
   gl_FragColor = vec4(mix(color, below, smoothstep(0.0, -0.04, way.y)), 1.0);

@@ -1,9 +1,9 @@
 #include "assets/codecs/host.hpp"
 #include "assets/gltf/meshopt.hpp"
-#include "assets/simplification.hpp"
 
-namespace crumple::assets {
+namespace crumple::assets::gltf {
 
+<<<<<<< HEAD
 std::string gltf::decode_meshopt(const JsonView& compression, std::string_view source) {
     if (!host_codecs.decode_meshopt) {
         compression.refuse("this build has no meshoptimizer; save the model without compression, or use a build with "
@@ -16,8 +16,11 @@ std::string gltf::decode_meshopt(const JsonView& compression, std::string_view s
         compression.refuse("{}", bytes.error().message);
     }
     return *std::move(bytes);
+=======
+std::string decode_meshopt(const JsonView& compression, std::string_view /*source*/) {
+    compression.refuse("this build has no meshoptimizer; save the model without compression, or use a build with "
+                       "CRUMPLE_WITH_MESHOPT");
+>>>>>>> main
 }
 
-std::vector<std::uint32_t> simplified_indices(const Mesh& mesh, float /*tolerance*/) { return mesh.indices; }
-
-} // namespace crumple::assets
+} // namespace crumple::assets::gltf

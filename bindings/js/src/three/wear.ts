@@ -18,12 +18,15 @@ vec3 solidNoise(vec3 point) {
 }`;
 
 const WORN = /* glsl */ `
-float wearBlur = saturate(length(fwidth(vWearPlace)) * 9.0) * 0.3 + 0.012;
+float wearPixel = length(fwidth(vWearPlace)), wearBlur = saturate(wearPixel * 9.0) * 0.3 + 0.012;
 float coatLeft = 1.0;
 if (vWear.x + vWear.y > 0.01) {
   vec2 wear = saturate(vWear);
   vec3 askew = mat3(0.80, 0.36, -0.48, -0.60, 0.48, -0.64, 0.0, 0.80, 0.60) * vWearPlace;
-  vec3 coarse = solidNoise(askew * 9.0), fine = solidNoise(askew * 70.0 + coarse * 2.0);
+  vec3 coarse = solidNoise(askew * 9.0);
+  // Detail that is finer than a pixel would only glitter.
+  float unseen = saturate(wearPixel * 40.0 - 0.3);
+  vec3 fine = mix(solidNoise(askew * 70.0 + coarse * 2.0), vec3(0.5), unseen);
   vec3 facet = randomAt(floor(askew * 13.0 + coarse * 2.2)) - 0.5;
   vec3 tilt = mat3(viewMatrix) * (facet * 0.55 + (coarse - 0.5) * 0.9) * smoothstep(0.1, 0.9, wear.x);
   normal = normalize(normal + tilt);
@@ -35,7 +38,8 @@ if (vWear.x + vWear.y > 0.01) {
 
   float flaking = 0.3 * max(1.0 - abs(coarse.x - 0.5) * 7.0, 0.0) + 0.42 * fine.x + 0.2 * coarse.z + 0.3 * wear.x;
   float flaked = smoothstep(0.88 - wearBlur, 0.88 + wearBlur, flaking) * smoothstep(0.15, 0.4, wear.x);
-  float scuffing = 0.45 * solidNoise(vWearPlace * vec3(130.0, 130.0, 1.7)).x + 0.35 * coarse.y + 0.1 * fine.y + 0.47 * wear.y;
+  float lines = mix(solidNoise(vWearPlace * vec3(130.0, 130.0, 1.7)).x, 0.5, unseen);
+  float scuffing = 0.45 * lines + 0.35 * coarse.y + 0.1 * fine.y + 0.47 * wear.y;
   float scraped = smoothstep(0.0, 0.15, wear.y), scuffed = smoothstep(0.62, 0.86, scuffing) * scraped;
   float gone = max(flaked, smoothstep(0.84 - wearBlur, 0.84 + wearBlur, scuffing) * scraped) * mix(0.15, 1.0, painted);
 
