@@ -1,5 +1,5 @@
 # The page's module also holds the levels and the effects of the programs, which the package does without.
-list(APPEND borrowed crash/course.cpp crash/photograph.cpp crash/rigs.cpp effects/particles.cpp effects/scenery.cpp
+list(APPEND borrowed crash/course.cpp crash/rigs.cpp effects/particles.cpp effects/scenery.cpp
      play/playground.cpp play/trails.cpp)
 list(TRANSFORM borrowed PREPEND ${PROJECT_SOURCE_DIR}/apps/)
 add_library(crumple_page_levels STATIC ${borrowed})

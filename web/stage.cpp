@@ -138,7 +138,7 @@ void leave_trails(const World& world, Entity car, double time) {
     stage.trails.add_tires(time, dt, car, *telemetry, on_fixed_ground);
     if (const Result<DamageState> damage = world.damage(car)) {
         const EntityState state = *world.state(car);
-        stage.trails.add_steam(time, dt, Pose{state.position, state.rotation} * Vec3{0, 0.1f, 1.1f}, damage->engine);
+        stage.trails.add_steam(time, dt, state.center_of_mass + state.rotation * Vec3{0, 0.35f, 1}, damage->engine);
     }
 }
 

@@ -1,4 +1,4 @@
-// Borrows the codecs of src/codecs.ts, which the module would otherwise have to carry.
+// Borrows the image codecs of src/codecs.ts, which the module would otherwise have to carry.
 #include "assets/codecs/host.hpp"
 #include "assets/image.hpp"
 #include "core/error.hpp"
@@ -57,16 +57,7 @@ Result<std::string> compress_png(const Image& image) {
                {reinterpret_cast<const char*>(image.pixels.data()), image.pixels.size()});
 }
 
-Result<std::string> decode_meshopt(std::string_view bytes, const assets::MeshoptView& view) {
-    return ask(request_to("meshopt")
-                   .add("count", whole(view.count))
-                   .add("stride", whole(view.stride))
-                   .add("mode", Json::string(view.mode))
-                   .add("filter", Json::string(view.filter)),
-               bytes);
-}
-
-[[gnu::constructor]] void borrow_codecs() { assets::host_codecs = {decode_image, compress_png, decode_meshopt}; }
+[[gnu::constructor]] void borrow_codecs() { assets::host_codecs = {decode_image, compress_png}; }
 
 } // namespace
 } // namespace crumple::js

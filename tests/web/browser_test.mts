@@ -29,8 +29,8 @@ test("the example draws its car", async () => {
   await visit.page.waitForSelector("canvas");
   await visit.run(0.5);
   const pixels = await visit.look("example");
-  const red = pixels.filter((value, i) => i % 4 === 0 && value > 2 * pixels[i + 1] + 20).length;
-  assert.ok(red > 20, `${red} red pixels`);
+  const white = pixels.filter((value, i) => i % 4 === 0 && value > 200).length;
+  assert.ok(white > 15 && white < 300, `${white} pixels are as white as its paint`);
   assert.deepEqual(visit.faults, []);
 });
 

@@ -41,10 +41,3 @@ test("a broken texture is left out with a warning, and a broken file is refused"
   assert.throws(() => readFile("bad.glb"), refusal("E_FILE", "path"));
   await assert.rejects(addFiles({ "a.glb": new Blob() as never }), refusal("E_TYPE", "a.glb"));
 });
-
-test("a model that meshoptimizer has compressed says what it needs", async () => {
-  const model = JSON.parse(boxCar()) as { bufferViews: object[] };
-  const compression = { buffer: 0, byteLength: 96, count: 8, byteStride: 12, mode: "ATTRIBUTES" };
-  Object.assign(model.bufferViews[0], { extensions: { EXT_meshopt_compression: compression } });
-  await assert.rejects(Prefab.fromBytes("small.gltf", Buffer.from(JSON.stringify(model))), /give init\(\) a MeshoptDecoder/);
-});

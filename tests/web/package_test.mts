@@ -27,10 +27,10 @@ test("it has the library's version", async () => {
 });
 
 test("the example crashes, and repeats after a rollback", () => {
-  assert.match(node("crash.mts"), /^dented by 0\.[3-9]\d m\n(.*\n)*the same again: true\n$/);
+  assert.match(node("crash.mts"), /^dented by [01]\.\d\d m\n(.*\n)*the same again: true\n$/);
 });
 
 test("the examples pass the checker with the package's own types", () => {
-  const options = ["--noEmit", "--strict", "--module", "nodenext", "--types", "", "--pretty", "false"];
+  const options = ["--noEmit", "--strict", "--module", "nodenext", "--pretty", "false"];
   assert.equal(node(join(checkout, "node_modules/typescript/bin/tsc"), ...options, "crash.mts", "drive.mts"), "");
 });

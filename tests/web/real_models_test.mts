@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { init, Prefab, World } from "crumple";
-import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
 
 import { road } from "./scenes.mts";
 
@@ -13,7 +12,7 @@ if (!existsSync(folder)) {
   process.exit(77);
 }
 // Each texture is grey, since Node cannot decode them. That leaves some to be saved.
-await init({ meshopt: MeshoptDecoder, decodeImage: () => ({ width: 200, height: 100, data: new Uint8Array(80_000).fill(128) }) });
+await init({ decodeImage: () => ({ width: 200, height: 100, data: new Uint8Array(80_000).fill(128) }) });
 
 for (const name of ["car-concept-meshopt.glb", "car-concept-quantized.glb", "muscle-car-draco.glb"]) {
   test(`${name} is rigged, crumples, and is saved in mid-crash`, async () => {

@@ -155,7 +155,7 @@ test("a refusal has its code and its field, and changes nothing", () => {
   inputs.setSteer(0, 3);
   const shape = { Sphere: { radius: 1 } };
   assert.throws(() => world.spawn("", { Body: { shape, mass: -1 } }), refusal("E_RANGE", "components.Body.mass"));
-  assert.throws(() => world.spawn("", { Body: { shape, mass: NaN } }), refusal("E_TYPE", "components.Body.mass"));
+  assert.throws(() => world.spawn("", { Body: { shape, mass: NaN } }), refusal("E_RANGE", "components.Body.mass"));
   // @ts-expect-error The types catch these two as well.
   assert.throws(() => world.spawn("", { Vehicle: { prest: "sport" } }), refusal("E_UNKNOWN_FIELD", "components.Vehicle.prest"));
   // @ts-expect-error As above.

@@ -56,7 +56,13 @@ export class Game {
       this.paused = false;
       this.#branch();
     }
-    this.#isDriven ||= controls.wasPressed;
+    if (controls.wasPressed && !this.#isDriven) {
+      this.#isDriven = true;
+      // The visitor does not start with the wreck that the derby has made while they looked on.
+      if (this.level.kind === "derby") {
+        this.repair();
+      }
+    }
     if (this.paused) {
       return;
     }

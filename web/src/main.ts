@@ -1,6 +1,5 @@
 // Joins the page's buttons, the game and its picture.
 import { init } from "crumple";
-import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
 
 import { Controls, type Action } from "./controls.ts";
 import { showDials } from "./dials.ts";
@@ -160,8 +159,7 @@ class Page {
 }
 
 export async function start(wasm: ArrayBuffer, context: WebGL2RenderingContext): Promise<void> {
-  // Its decoder is WebAssembly too, and a browser without that is to hear so from `init`.
-  await init({ wasm, meshopt: MeshoptDecoder.supported ? MeshoptDecoder : undefined });
+  await init({ wasm });
   await drawCurtain("Building the cars…", 0.92);
   chooseCar("");
   new Page(context);

@@ -64,7 +64,7 @@ export class Picture {
     const { clientWidth, clientHeight, width } = this.#renderer.domElement;
     const ratio = Math.min(devicePixelRatio, 2, Math.sqrt(MOST_PIXELS / (clientWidth * clientHeight)));
     // The car stands above the middle, clear of the controls.
-    this.#camera.setViewOffset(clientWidth, clientHeight, 0, 0.04 * clientHeight, clientWidth, clientHeight);
+    this.#camera.setViewOffset(clientWidth, clientHeight, 0, (clientWidth < clientHeight ? 0.09 : 0.04) * clientHeight, clientWidth, clientHeight);
     this.#camera.follow(game, seconds);
     const state = game.paused ? [game.world.hash(), clientWidth, clientHeight, ratio, ...this.#camera.position].join() : "";
     if (state !== "" && state === this.#drawn) {

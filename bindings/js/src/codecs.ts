@@ -1,4 +1,4 @@
-// The module has no image codecs and no meshoptimizer, and asks for them here (codecs.cpp).
+// The module has no image codecs, and asks for them here (codecs.cpp).
 //
 // It cannot wait, and a browser decodes images only in its own time. So a file is read twice: first to learn what
 // images it has, which are then decoded and kept, and then for good.
@@ -15,15 +15,7 @@ export interface Pixels {
 /** From the bytes of a PNG, JPEG or WebP file. */
 export type ImageDecoder = (file: Uint8Array<ArrayBuffer>) => Pixels | Promise<Pixels>;
 
-export interface MeshoptDecoder {
-  ready: Promise<unknown>;
-  decodeGltfBuffer(target: Uint8Array, count: number, stride: number, source: Uint8Array, mode: string, filter: string): void;
-}
-
-type Request =
-  | { job: "decode"; key: string }
-  | { job: "encode"; width: number; height: number }
-  | { job: "meshopt"; count: number; stride: number; mode: string; filter: string };
+type Request = { job: "decode"; key: string } | { job: "encode"; width: number; height: number };
 
 let reader: WebGL2RenderingContext | null;
 
@@ -55,15 +47,13 @@ type Images = Map<string, Pixels | Error>;
 /** @internal */
 export class Codecs {
   readonly #decodeImage?: ImageDecoder;
-  readonly #meshopt?: MeshoptDecoder;
   /** By the path of the file that has them. */
   readonly #images = new Map<string, Images>();
   #wanted?: Map<string, Uint8Array<ArrayBuffer>>;
   #answer: Uint8Array[] = [];
 
-  constructor(decodeImage?: ImageDecoder, meshopt?: MeshoptDecoder) {
+  constructor(decodeImage?: ImageDecoder) {
     this.#decodeImage = decodeImage ?? (typeof createImageBitmap === "function" ? decodeInBrowser : undefined);
-    this.#meshopt = meshopt;
   }
 
   /** Decodes the images that `read` comes across. A file that it cannot read is reported by what uses the file. */
@@ -118,16 +108,8 @@ export class Codecs {
     if (request.job === "encode") {
       return [encodePng(request.width, request.height, bytes)];
     }
-    if (request.job === "decode") {
-      const { width, height, data } = this.#image(request.key, bytes);
-      return [new Uint8Array(Uint32Array.of(width, height).buffer), data];
-    }
-    if (!this.#meshopt) {
-      throw new Error("meshoptimizer has compressed it; give init() a MeshoptDecoder as `meshopt`, or save it without");
-    }
-    const target = new Uint8Array(request.count * request.stride);
-    this.#meshopt.decodeGltfBuffer(target, request.count, request.stride, bytes, request.mode, request.filter);
-    return [target];
+    const { width, height, data } = this.#image(request.key, bytes);
+    return [new Uint8Array(Uint32Array.of(width, height).buffer), data];
   }
 
   #image(key: string, file: Uint8Array<ArrayBuffer>): Pixels {

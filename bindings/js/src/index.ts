@@ -1,4 +1,4 @@
-export type { ImageDecoder, MeshoptDecoder, Pixels } from "./codecs.ts";
+export type { ImageDecoder, Pixels } from "./codecs.ts";
 export { readFile, removeFile } from "./disk.ts";
 export type { DentedMesh, Dents, Drawing } from "./drawing.ts";
 export { CrumpleError } from "./error.ts";

@@ -1,4 +1,4 @@
-import { Codecs, type ImageDecoder, type MeshoptDecoder } from "./codecs.ts";
+import { Codecs, type ImageDecoder } from "./codecs.ts";
 import createCore from "./core.js";
 import { CrumpleError } from "./error.ts";
 import { core, textAt, useCore } from "./runtime.ts";
@@ -8,8 +8,6 @@ export interface InitOptions {
   wasm?: string | URL | Response | BufferSource | WebAssembly.Module;
   /** Decodes textures. Unset, a browser does that, and Node leaves them out. */
   decodeImage?: ImageDecoder;
-  /** Reads models that meshoptimizer has compressed: the `MeshoptDecoder` of three.js or of `meshoptimizer`. */
-  meshopt?: MeshoptDecoder;
 }
 
 /** Modules with one function, which has a v128 and a `try`. */
@@ -50,12 +48,11 @@ async function start(options: InitOptions): Promise<void> {
   const module = await compile(options.wasm ?? new URL("core.wasm", import.meta.url)).catch((error: Error) => {
     throw new CrumpleError("E_FILE", "wasm", `Crumple's module could not be loaded: ${error.message}`);
   });
-  await options.meshopt?.ready;
   const ready = await new Promise<Awaited<ReturnType<typeof createCore>>>((resolve, reject) => {
     createCore({ instantiateWasm: (imports, receive) => void WebAssembly.instantiate(module, imports).then(receive, reject) })
       .then(resolve, reject);
   });
-  ready.codecs = new Codecs(options.decodeImage, options.meshopt);
+  ready.codecs = new Codecs(options.decodeImage);
   ready.FS.mkdirTree("/files");
   ready.FS.chdir("/files");
   useCore(ready);

@@ -14,6 +14,7 @@ export function copyLicences(folder: string): void {
   };
   for (const [name, pattern] of Object.entries({
     draco: "apart/web-ports/share/licenses/draco/LICENSE",
+    meshoptimizer: "apart/web-ports/share/licenses/meshoptimizer/LICENSE.md",
     zstd: "apart/web-ports/share/licenses/zstd/LICENSE",
     emscripten: "apart/web/lib/emscripten-*/LICENSE",
     musl: "apart/web/lib/emscripten-*/system/lib/libc/musl/COPYRIGHT",
