@@ -205,6 +205,10 @@ CrumpleStatus stage_drive(CrumpleWorld handle) {
 /// After each step.
 CrumpleStatus stage_leave_marks(CrumpleWorld handle) {
     return c::with_world(handle, [](c::WorldObject& self) -> Status {
+        // What slides up to the obstacle stands for a car on castors.
+        if (stage.test && self.world.frame() + 1 < stage.test->hit) {
+            return {};
+        }
         const double time = app::time_of(self.world);
         for (const Entity car : stage.cars) {
             leave_trails(self.world, car, time);

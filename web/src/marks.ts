@@ -81,7 +81,8 @@ export class Shades extends Group {
     const poses = world.poses(this.#cars, lag);
     this.children.forEach((shade, i) => {
       shade.position.fromArray(poses.floats, i * poses.stride);
-      shade.visible = shade.position.y > -0.3 && shade.position.y < 1.6;
+      const [x, , z] = poses.rotation(i);
+      shade.visible = shade.position.y > -0.3 && shade.position.y < 1.6 && x * x + z * z < 0.03;
       shade.position.y = 0.008;
       shade.rotation.y = cars.heading(i);
     });
