@@ -13,8 +13,16 @@ set_up_npm() {
     cksum <"$root/package-lock.json" >"$stamp"
 }
 
+prettify() {
+    with_node node_modules/.bin/prettier --log-level warn --print-width 120 "$1" '*.mjs' '!**/generated/*' \
+        '{bench,bindings,examples,tests,web}/**/*.{ts,mts,js,css}'
+}
+
+format_web() { set_up_npm && prettify --write; }
+
 lint_web() {
     set_up_npm
+    prettify --check
     with_node node_modules/.bin/tsc
     with_node node_modules/.bin/eslint --max-warnings 0 .
 }

@@ -20,10 +20,12 @@ await build({
   format: "esm",
   target: "es2022",
   define: { WASM_BYTES: String(statSync(join(folder, "core.wasm")).size) },
-  plugins: [{
-    name: "the page's module in place of the package's",
-    setup: (bundler) => bundler.onResolve({ filter: /^\.\/core\.js$/ }, () => ({ path: join(folder, "core.js") })),
-  }],
+  plugins: [
+    {
+      name: "the page's module in place of the package's",
+      setup: (bundler) => bundler.onResolve({ filter: /^\.\/core\.js$/ }, () => ({ path: join(folder, "core.js") })),
+    },
+  ],
 });
 cpSync(join(folder, "core.wasm"), join(site, "core.wasm"));
 copyLicences(join(site, "licenses"));

@@ -30,20 +30,33 @@ export function describeSedan(): Sedan {
 
 const BUMPER = { half_extents: [0.89, 0.2, 0.265], mass: 9 };
 const HOOD = {
-  half_extents: [0.72, 0.1, 0.49], mass: 12, break_force: 1.3e6, break_impulse: 3e4, reach: 1.5,
+  half_extents: [0.72, 0.1, 0.49],
+  mass: 12,
+  break_force: 1.3e6,
+  break_impulse: 3e4,
+  reach: 1.5,
   hinge: { anchor: [0, 0.08, -0.49], axis: [-1, 0, 0], max_angle: 0.6, latch: 0.45 },
 };
-const PARTS = [[BUMPER, [0, -0.395, 1.89]], [BUMPER, [0, -0.37, -1.89]], [HOOD, [0, 0.07, 1.47]]] as const;
+const PARTS = [
+  [BUMPER, [0, -0.395, 1.89]],
+  [BUMPER, [0, -0.37, -1.89]],
+  [HOOD, [0, 0.07, 1.47]],
+] as const;
 
 /** `plain` cars are as the peers' are. The others take damage, and have a structure or three parts that tear off. */
 export function crumple(scene: Scene, cars: "plain" | "structures" | "parts"): Contender & { damage(): string } {
   const world = new World({ sleeping: false });
   const { hills } = scene;
   if (hills) {
-    const vertices = Array.from({ length: hills.vertices.length / 3 }, (_, i) => hills.vertices.subarray(3 * i, 3 * i + 3));
+    const vertices = Array.from({ length: hills.vertices.length / 3 }, (_, i) =>
+      hills.vertices.subarray(3 * i, 3 * i + 3),
+    );
     world.spawn("Hills", { Body: { kind: "Fixed", shape: { Mesh: { vertices, indices: hills.indices } } } });
   } else {
-    world.spawn("Floor", { Transform3D: { position: [0, -FLOOR[1], 0] }, Body: { kind: "Fixed", shape: { Box: { half_extents: FLOOR } } } });
+    world.spawn("Floor", {
+      Transform3D: { position: [0, -FLOOR[1], 0] },
+      Body: { kind: "Fixed", shape: { Box: { half_extents: FLOOR } } },
+    });
   }
   const inputs = new Inputs(scene.starts.length);
   const ids = scene.starts.map(({ position, rotation, speed, throttle, steer }, i) => {
@@ -70,7 +83,11 @@ export function crumple(scene: Scene, cars: "plain" | "structures" | "parts"): C
     },
     status(car) {
       const motion = world.motions([ids[car]]);
-      return { position: motion.position<Vec3>(0), rotation: motion.rotation<Quat>(0), velocity: motion.linearVelocity<Vec3>(0) };
+      return {
+        position: motion.position<Vec3>(0),
+        rotation: motion.rotation<Quat>(0),
+        velocity: motion.linearVelocity<Vec3>(0),
+      };
     },
     damage() {
       const states = ids.map((entity) => world.command("space3d.damage.state", { entity }));

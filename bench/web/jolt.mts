@@ -2,7 +2,18 @@
 import type Jolt from "jolt-physics";
 
 import type { Sedan } from "./crumple.mts";
-import { above, FLOOR, LOCK, rotated, TIME_STEP, type Contender, type Mesh, type Quat, type Scene, type Vec3 } from "./scenes.mts";
+import {
+  above,
+  FLOOR,
+  LOCK,
+  rotated,
+  TIME_STEP,
+  type Contender,
+  type Mesh,
+  type Quat,
+  type Scene,
+  type Vec3,
+} from "./scenes.mts";
 
 const FIXED = 0;
 const MOVING = 1;
@@ -14,15 +25,17 @@ function start(J: typeof Jolt, bodies: number): Jolt.JoltInterface {
   const trees = new J.BroadPhaseLayerInterfaceTable(2, 2);
   trees.MapObjectToBroadPhaseLayer(FIXED, new J.BroadPhaseLayer(0));
   trees.MapObjectToBroadPhaseLayer(MOVING, new J.BroadPhaseLayer(1));
-  return new J.JoltInterface(Object.assign(new J.JoltSettings(), {
-    mMaxBodies: bodies,
-    mMaxBodyPairs: 16 * bodies + 1024,
-    mMaxContactConstraints: 8 * bodies + 1024,
-    mMaxWorkerThreads: 0,
-    mObjectLayerPairFilter: pairs,
-    mBroadPhaseLayerInterface: trees,
-    mObjectVsBroadPhaseLayerFilter: new J.ObjectVsBroadPhaseLayerFilterTable(trees, 2, pairs, 2),
-  }));
+  return new J.JoltInterface(
+    Object.assign(new J.JoltSettings(), {
+      mMaxBodies: bodies,
+      mMaxBodyPairs: 16 * bodies + 1024,
+      mMaxContactConstraints: 8 * bodies + 1024,
+      mMaxWorkerThreads: 0,
+      mObjectLayerPairFilter: pairs,
+      mBroadPhaseLayerInterface: trees,
+      mObjectVsBroadPhaseLayerFilter: new J.ObjectVsBroadPhaseLayerFilterTable(trees, 2, pairs, 2),
+    }),
+  );
 }
 
 function meshShape(J: typeof Jolt, { vertices, indices }: Mesh): Jolt.Shape {
@@ -55,13 +68,18 @@ function vehicleSettings(J: typeof Jolt, car: Sedan): Jolt.VehicleConstraintSett
         mSuspensionMinLength: car.suspension_rest - car.suspension_travel,
         mSuspensionMaxLength: car.suspension_rest,
       });
-      Object.assign(wheel.mSuspensionSpring,
-        { mMode: J.ESpringMode_StiffnessAndDamping, mStiffness: car.spring_stiffness, mDamping: car.damper });
+      Object.assign(wheel.mSuspensionSpring, {
+        mMode: J.ESpringMode_StiffnessAndDamping,
+        mStiffness: car.spring_stiffness,
+        mDamping: car.damper,
+      });
       settings.mWheels.push_back(wheel);
     }
   }
   const controller = new J.WheeledVehicleControllerSettings();
-  controller.mDifferentials.push_back(Object.assign(new J.VehicleDifferentialSettings(), { mLeftWheel: 2, mRightWheel: 3 }));
+  controller.mDifferentials.push_back(
+    Object.assign(new J.VehicleDifferentialSettings(), { mLeftWheel: 2, mRightWheel: 3 }),
+  );
   controller.mEngine.mMaxTorque = 1.4 * car.engine.peak_torque; // Its wheels and engine have more damping.
   settings.mController = controller;
   return settings;
@@ -71,8 +89,13 @@ export function jolt(J: typeof Jolt, scene: Scene, car: Sedan): Contender {
   const world = start(J, scene.starts.length + 1);
   const system = world.GetPhysicsSystem();
   const bodies = system.GetBodyInterfaceNoLock();
-  const ground = new J.BodyCreationSettings(scene.hills ? meshShape(J, scene.hills) : new J.BoxShape(new J.Vec3(...FLOOR)),
-    new J.RVec3(0, scene.hills ? 0 : -FLOOR[1], 0), new J.Quat(0, 0, 0, 1), J.EMotionType_Static, FIXED);
+  const ground = new J.BodyCreationSettings(
+    scene.hills ? meshShape(J, scene.hills) : new J.BoxShape(new J.Vec3(...FLOOR)),
+    new J.RVec3(0, scene.hills ? 0 : -FLOOR[1], 0),
+    new J.Quat(0, 0, 0, 1),
+    J.EMotionType_Static,
+    FIXED,
+  );
   ground.mFriction = 1;
   bodies.CreateAndAddBody(ground, J.EActivation_DontActivate);
 
@@ -81,12 +104,15 @@ export function jolt(J: typeof Jolt, scene: Scene, car: Sedan): Contender {
   const tester = new J.VehicleCollisionTesterRay(MOVING);
   const cars = scene.starts.map(({ position, rotation, speed, throttle, steer }) => {
     const middle = new J.RVec3(...above(position, rotation, -car.com_drop));
-    const chassis = Object.assign(new J.BodyCreationSettings(box, middle, new J.Quat(...rotation), J.EMotionType_Dynamic, MOVING), {
-      mOverrideMassProperties: J.EOverrideMassProperties_CalculateInertia,
-      mLinearVelocity: new J.Vec3(...rotated(rotation, [0, 0, speed])),
-      mLinearDamping: 0,
-      mAllowSleeping: false,
-    });
+    const chassis = Object.assign(
+      new J.BodyCreationSettings(box, middle, new J.Quat(...rotation), J.EMotionType_Dynamic, MOVING),
+      {
+        mOverrideMassProperties: J.EOverrideMassProperties_CalculateInertia,
+        mLinearVelocity: new J.Vec3(...rotated(rotation, [0, 0, speed])),
+        mLinearDamping: 0,
+        mAllowSleeping: false,
+      },
+    );
     chassis.mMassPropertiesOverride.mMass = car.mass;
     const body = bodies.CreateBody(chassis);
     bodies.AddBody(body.GetID(), J.EActivation_Activate);
@@ -112,7 +138,11 @@ export function jolt(J: typeof Jolt, scene: Scene, car: Sedan): Contender {
     status(i) {
       const { body } = cars[i];
       const rotation: Quat = [...xyz(body.GetRotation()), body.GetRotation().GetW()];
-      return { position: above(xyz(body.GetPosition()), rotation, car.com_drop), rotation, velocity: xyz(body.GetLinearVelocity()) };
+      return {
+        position: above(xyz(body.GetPosition()), rotation, car.com_drop),
+        rotation,
+        velocity: xyz(body.GetLinearVelocity()),
+      };
     },
     dispose: () => J.destroy(world),
   };

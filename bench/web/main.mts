@@ -40,7 +40,9 @@ function checkDriving(system: string, contender: Contender, scene: Scene, second
     const travelled = Math.hypot(...position.map((value, axis) => value - start.position[axis]));
     const onWheels = height > -0.3 && height < 0.2 && rotated(rotation, [0, 1, 0])[1] > 0.95;
     if (!(onWheels && Math.hypot(...velocity) >= 10 && travelled >= 9 * seconds)) {
-      throw new Error(`${system}: car ${car} did not drive: after ${seconds} s it has gone ${travelled} m, and is ${height} m too high`);
+      throw new Error(
+        `${system}: car ${car} did not drive: after ${seconds} s it has gone ${travelled} m, and is ${height} m too high`,
+      );
     }
   });
 }
@@ -61,8 +63,12 @@ function report(title: string, cars: number, samples: Record<string, number[][]>
   console.log(`${title}\n${"system".padEnd(24)}ns for each car and step   times the first   worst step, ms`);
   for (const [system, runs] of Object.entries(samples)) {
     const worst = median(runs.map((run) => Math.max(...run)));
-    console.log(system.padEnd(24) + cost(runs).toFixed(0).padStart(24) + (cost(runs) / own).toFixed(2).padStart(18) +
-      worst.toFixed(2).padStart(17));
+    console.log(
+      system.padEnd(24) +
+        cost(runs).toFixed(0).padStart(24) +
+        (cost(runs) / own).toFixed(2).padStart(18) +
+        worst.toFixed(2).padStart(17),
+    );
   }
 }
 
@@ -90,7 +96,11 @@ async function benchPileup(): Promise<void> {
   let damage = "";
   for (let run = 0; run <= runs; ++run) {
     const damaged = crumple(scene, "parts");
-    const systems = Object.entries({ "crumple, plain boxes": crumple(scene, "plain"), "crumple, with damage": damaged, ...(await peers(scene)) });
+    const systems = Object.entries({
+      "crumple, plain boxes": crumple(scene, "plain"),
+      "crumple, with damage": damaged,
+      ...(await peers(scene)),
+    });
     const times = systems.map((): number[] => []);
     for (let step = 0; step < steps; step += TURN) {
       systems.forEach(([, contender], i) => times[i].push(...takeTurn(contender)));

@@ -66,7 +66,12 @@ export function fleet(count: number): Scene {
   const columns = Math.ceil(Math.sqrt(count));
   const starts = Array.from({ length: count }, (_, i): Start => {
     const [x, z] = [i % columns, Math.floor(i / columns)].map((place) => 14 * (place - (columns - 1) / 2));
-    const lean = [(hillHeight(x, z - 1) - hillHeight(x, z + 1)) / 4, 0, (hillHeight(x + 1, z) - hillHeight(x - 1, z)) / 4, 1];
+    const lean = [
+      (hillHeight(x, z - 1) - hillHeight(x, z + 1)) / 4,
+      0,
+      (hillHeight(x + 1, z) - hillHeight(x - 1, z)) / 4,
+      1,
+    ];
     const rotation = lean.map((value) => value / Math.hypot(...lean)) as Quat;
     return { position: [x, hillHeight(x, z) + RIDE_HEIGHT, z], rotation, speed: 13, throttle: 0.5, steer: 0.05 };
   });

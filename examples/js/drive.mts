@@ -5,7 +5,16 @@ import * as THREE from "three";
 
 await init();
 const world = new World();
-for (const [position, half_extents] of [[[0, -0.5, 0], [100, 0.5, 100]], [[0, 1, 40], [4, 1, 0.5]]]) {
+for (const [position, half_extents] of [
+  [
+    [0, -0.5, 0],
+    [100, 0.5, 100],
+  ],
+  [
+    [0, 1, 40],
+    [4, 1, 0.5],
+  ],
+]) {
   world.spawn("", {
     Transform3D: { position },
     Body: { kind: "Fixed", shape: { Box: { half_extents } } },

@@ -13,7 +13,8 @@ export const PATIENCE = 180_000;
 
 export function launch(): Promise<Browser> {
   return chromium.launch({
-    executablePath: process.env.CRUMPLE_CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+    executablePath:
+      process.env.CRUMPLE_CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
     args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
     timeout: PATIENCE,
   });
@@ -56,13 +57,21 @@ export class Visit {
     this.page = page;
   }
 
-  static async open(browser: Browser, address: string, options: BrowserContextOptions, setUp?: (page: Page) => Promise<unknown>) {
+  static async open(
+    browser: Browser,
+    address: string,
+    options: BrowserContextOptions,
+    setUp?: (page: Page) => Promise<unknown>,
+  ) {
     const visit = new Visit(await browser.newPage(options));
     const { page, faults } = visit;
     page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (line) => line.type() === "error" && faults.push(line.text()));
-    page.on("request", (request) => new URL(request.url()).origin !== new URL(address).origin && faults.push(request.url()));
+    page.on(
+      "request",
+      (request) => new URL(request.url()).origin !== new URL(address).origin && faults.push(request.url()),
+    );
     await page.addInitScript(takeOverFrames);
     await setUp?.(page);
     await page.goto(address, { waitUntil: "commit" });
@@ -70,7 +79,9 @@ export class Visit {
   }
 
   async ready(): Promise<void> {
-    await this.page.waitForFunction(() => document.querySelector("#curtain[hidden], #progress[hidden]"), null, { polling: 50 });
+    await this.page.waitForFunction(() => document.querySelector("#curtain[hidden], #progress[hidden]"), null, {
+      polling: 50,
+    });
   }
 
   run(seconds: number): Promise<void> {

@@ -15,10 +15,19 @@ import { boxCar, PAINT, PAINT_PNG } from "./models.mts";
 const site = join(project, "site");
 cpSync(join(checkout, "examples/js/drive.mts"), join(project, "drive.mts"));
 writeFileSync(join(project, "all.js"), 'import * as crumple from "crumple"; window.crumple = crumple;');
-await build({ absWorkingDir: project, entryPoints: ["drive.mts", "all.js"], outdir: site, bundle: true, format: "esm" });
+await build({
+  absWorkingDir: project,
+  entryPoints: ["drive.mts", "all.js"],
+  outdir: site,
+  bundle: true,
+  format: "esm",
+});
 cpSync(new URL(import.meta.resolve("crumple/core.wasm")), join(site, "core.wasm"));
 for (const name of ["drive", "all"]) {
-  writeFileSync(join(site, `${name}.html`), `<!doctype html><link rel="icon" href="data:,"><body><script type="module" src="${name}.js"></script>`);
+  writeFileSync(
+    join(site, `${name}.html`),
+    `<!doctype html><link rel="icon" href="data:,"><body><script type="module" src="${name}.js"></script>`,
+  );
 }
 const { server, address } = await serve(site, 0);
 const browser = await launch();
@@ -37,13 +46,16 @@ test("the example draws its car", async () => {
 test("the browser decodes a texture to the bit", async () => {
   const { page } = await Visit.open(browser, `${address}all.html`, {});
   await page.waitForLoadState();
-  const pixels = await page.evaluate(async ({ model, png }) => {
-    const { addFiles, init, World } = Reflect.get(window, "crumple") as typeof Crumple;
-    await init();
-    await addFiles({ "car.gltf": model, "paint.png": Uint8Array.from(png) });
-    const world = new World();
-    world.spawn("", { MeshRenderer: { model: "car.gltf" } });
-    return [...world.draw().models[0].meshes[0].material.textures.base_color!.image.data];
-  }, { model: boxCar(), png: [...PAINT_PNG] });
+  const pixels = await page.evaluate(
+    async ({ model, png }) => {
+      const { addFiles, init, World } = Reflect.get(window, "crumple") as typeof Crumple;
+      await init();
+      await addFiles({ "car.gltf": model, "paint.png": Uint8Array.from(png) });
+      const world = new World();
+      world.spawn("", { MeshRenderer: { model: "car.gltf" } });
+      return [...world.draw().models[0].meshes[0].material.textures.base_color!.image.data];
+    },
+    { model: boxCar(), png: [...PAINT_PNG] },
+  );
   assert.deepEqual(pixels, [...PAINT.data]);
 });

@@ -3,22 +3,37 @@ import { test } from "node:test";
 
 import { addFiles, init, Prefab, readFile, removeFile, World } from "crumple";
 
+import { encodePng } from "../../bindings/js/src/png.ts";
 import { boxCar, decodePng, PAINT, PAINT_PNG } from "./models.mts";
 import { refusal, road } from "./scenes.mts";
 
 await init({ decodeImage: (file) => Promise.resolve(decodePng(file)) });
 
-const imagesOf = (world: World) =>
-  [...new Set(world.draw().models.flatMap(({ meshes }) => meshes.flatMap(({ material }) => material.textures.base_color?.image ?? [])))];
+const imagesOf = (world: World) => [
+  ...new Set(
+    world
+      .draw()
+      .models.flatMap(({ meshes }) => meshes.flatMap(({ material }) => material.textures.base_color?.image ?? [])),
+  ),
+];
 
-test("a car from bytes drives, and its pieces share one texture", async () => {
+test("a car from bytes drives, and its pieces share one texture, which a saved world keeps", async () => {
   await addFiles({ "véhicules/car.gltf": boxCar(), "véhicules/paint.png": PAINT_PNG });
   const world = road();
-  const car = world.instantiate(new Prefab("véhicules/car.gltf"), "Car", [20, 0, 0]);
+  const prefab = new Prefab("véhicules/car.gltf");
+  const car = world.instantiate(prefab, "Car", [20, 0, 0]);
   world.command("space3d.vehicle.input", { entity: car, throttle: 1 });
   world.step(120);
   assert.ok(world.telemetry([car]).speed(0) > 4);
   assert.deepEqual(imagesOf(world), [PAINT]);
+
+  // It holds the copy that rigging has cut, and needs no file.
+  const [bytes, hash] = [world.saveBytes(), world.hash()];
+  [world, prefab].forEach((each) => each.dispose());
+  ["véhicules/car.gltf", "véhicules/paint.png"].forEach(removeFile);
+  const other = new World();
+  assert.deepEqual(await other.restoreBytes(bytes), { hash, frame: 120, exact: true });
+  assert.deepEqual(imagesOf(other), [PAINT]);
 });
 
 test("a texture that the module writes can be read again", async () => {
@@ -30,6 +45,11 @@ test("a texture that the module writes can be read again", async () => {
   world.command("space3d.record.save_glb", { path: "film.glb" });
   const glb = Buffer.from(readFile("film.glb"));
   assert.deepEqual(decodePng(glb.subarray(glb.indexOf("\x89PNG", 0, "latin1"))), PAINT);
+});
+
+test("a PNG of several blocks is whole", () => {
+  const image = { width: 300, height: 120, data: Uint8Array.from({ length: 144_000 }, (_, i) => i % 251) };
+  assert.deepEqual(decodePng(encodePng(image.width, image.height, image.data)), image);
 });
 
 test("a broken texture is left out with a warning, and a broken file is refused", async () => {

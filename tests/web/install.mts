@@ -11,12 +11,24 @@ export const project = mkdtempSync(join(tmpdir(), "crumple-"));
 process.on("exit", () => rmSync(project, { recursive: true }));
 
 writeFileSync(join(project, "package.json"), '{"type": "module"}');
-execFileSync(process.execPath,
-  [join(dirname(process.execPath), "npm"), "install", "--offline", "--no-audit", "--loglevel=error", "--cache=.npm", process.env.CRUMPLE_TARBALL!],
-  { cwd: project });
+execFileSync(
+  process.execPath,
+  [
+    join(dirname(process.execPath), "npm"),
+    "install",
+    "--offline",
+    "--no-audit",
+    "--loglevel=error",
+    "--cache=.npm",
+    process.env.CRUMPLE_TARBALL!,
+  ],
+  { cwd: project },
+);
 for (const name of ["three", "@types"]) {
   symlinkSync(join(checkout, "node_modules", name), join(project, "node_modules", name));
 }
 
 const parentURL = pathToFileURL(join(project, "game.js")).href;
-registerHooks({ resolve: (name, context, next) => next(name, /^crumple($|\/)/.test(name) ? { ...context, parentURL } : context) });
+registerHooks({
+  resolve: (name, context, next) => next(name, /^crumple($|\/)/.test(name) ? { ...context, parentURL } : context),
+});

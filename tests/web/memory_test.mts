@@ -11,21 +11,29 @@ await init();
 /** Bytes of garbage for each call. The least of several tries, since the compiler has some of its own. */
 function garbageOf(frame: () => void): number {
   const calls = 1000;
-  return Math.min(...Array.from({ length: 12 }, () => {
-    gc!({ type: "minor" });
-    const before = process.memoryUsage().heapUsed;
-    for (let i = 0; i < calls; ++i) {
-      frame();
-    }
-    return (process.memoryUsage().heapUsed - before) / calls;
-  }));
+  return Math.min(
+    ...Array.from({ length: 12 }, () => {
+      gc!({ type: "minor" });
+      const before = process.memoryUsage().heapUsed;
+      for (let i = 0; i < calls; ++i) {
+        frame();
+      }
+      return (process.memoryUsage().heapUsed - before) / calls;
+    }),
+  );
 }
 
 test("a frame leaves no garbage", () => {
   const world = road();
   const cars = [20, 60, 100].map((x) => world.spawn("", sedan(x)));
   world.command("space3d.damage.hit", { entity: cars[0], speed: 10 });
-  const [inputs, rays, view, snapshot, place] = [new Inputs(3), new Rays(1), new WorldView(world), new Snapshot(), new Float32Array(3)];
+  const [inputs, rays, view, snapshot, place] = [
+    new Inputs(3),
+    new Rays(1),
+    new WorldView(world),
+    new Snapshot(),
+    new Float32Array(3),
+  ];
   rays.setDirection(0, 0, 0, 1);
   rays.setMaxDistance(0, 20);
   const frame = () => {
@@ -55,7 +63,10 @@ test("what a game holds stays valid when the module's memory grows", async () =>
   const car = world.spawn("Car", sedan(5));
   world.command("space3d.damage.hit", { entity: car, speed: 10 });
   const { floats } = world.poses([car]);
-  const { positions } = world.draw().dents.flatMap((dents) => dents ?? []).find((mesh) => mesh)!;
+  const { positions } = world
+    .draw()
+    .dents.flatMap((dents) => dents ?? [])
+    .find((mesh) => mesh)!;
   const [poses, vertices] = [floats.slice(), positions.slice()];
 
   // The module reads a file whole before it refuses it.

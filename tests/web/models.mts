@@ -5,7 +5,9 @@ import type { Pixels } from "crumple";
 
 /** Green, but for one pixel that is half clear and one that is clear: a 2D canvas would change the colour of both. */
 export const PAINT: Pixels = {
-  width: 2, height: 2, data: Uint8Array.of(10, 200, 20, 255, 11, 201, 23, 3, 12, 202, 22, 0, 13, 203, 21, 255),
+  width: 2,
+  height: 2,
+  data: Uint8Array.of(10, 200, 20, 255, 11, 201, 23, 3, 12, 202, 22, 0, 13, 203, 21, 255),
 };
 
 function chunk(type: string, data: Buffer): Buffer {
@@ -36,7 +38,14 @@ export function decodePng(file: Uint8Array): Pixels {
 /** `name` is that of its body and its material. */
 export function boxCar(name = "Body", image = "paint.png"): string {
   const corners = [0, 1, 2, 3, 4, 5, 6, 7];
-  const faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+  const faces = [
+    [0, 4, 6, 2],
+    [1, 3, 7, 5],
+    [0, 1, 5, 4],
+    [2, 6, 7, 3],
+    [0, 2, 3, 1],
+    [4, 5, 7, 6],
+  ];
   const arrays = [
     new Float32Array(corners.flatMap((i) => [1, 2, 4].map((bit) => (i & bit ? 0.5 : -0.5)))),
     new Float32Array(corners.flatMap((i) => [i & 1, i >> 2])),
@@ -45,8 +54,17 @@ export function boxCar(name = "Body", image = "paint.png"): string {
   const nodes = [
     { name, mesh: 0, translation: [0, 0.6, 0], scale: [1.7, 0.6, 4.2] },
     { name: "Cabin", mesh: 0, translation: [0, 1.15, -0.3], scale: [1.5, 0.5, 2] },
-    ...[[1, 1], [-1, 1], [1, -1], [-1, -1]].map(([x, z], i) =>
-      ({ name: `Wheel${i}`, mesh: 0, translation: [0.8 * x, 0.32, 1.3 * z], scale: [0.22, 0.64, 0.64] })),
+    ...[
+      [1, 1],
+      [-1, 1],
+      [1, -1],
+      [-1, -1],
+    ].map(([x, z], i) => ({
+      name: `Wheel${i}`,
+      mesh: 0,
+      translation: [0.8 * x, 0.32, 1.3 * z],
+      scale: [0.22, 0.64, 0.64],
+    })),
   ];
   return JSON.stringify({
     asset: { version: "2.0" },
@@ -62,6 +80,9 @@ export function boxCar(name = "Body", image = "paint.png"): string {
       { bufferView: 2, componentType: 5125, count: 36, type: "SCALAR" },
     ],
     bufferViews: arrays.map((bytes, buffer) => ({ buffer, byteLength: bytes.length })),
-    buffers: arrays.map((bytes) => ({ byteLength: bytes.length, uri: `data:application/octet-stream;base64,${bytes.toString("base64")}` })),
+    buffers: arrays.map((bytes) => ({
+      byteLength: bytes.length,
+      uri: `data:application/octet-stream;base64,${bytes.toString("base64")}`,
+    })),
   });
 }

@@ -17,23 +17,34 @@ const MARKUP = "<img src=x onerror=alert(1)>";
 
 /** How many pixels have one channel far above the other two. */
 const countOf = (pixels: number[], channel: number) =>
-  pixels.filter((value, i) => i % 4 === channel && [1, 2].every((k) => value > 1.8 * pixels[i - channel + ((channel + k) % 3)] + 20)).length;
+  pixels.filter(
+    (value, i) =>
+      i % 4 === channel && [1, 2].every((k) => value > 1.8 * pixels[i - channel + ((channel + k) % 3)] + 20),
+  ).length;
 
 async function drop(visit: Visit, files: Record<string, string | Buffer>): Promise<void> {
-  await visit.page.evaluate((entries) => {
-    const dataTransfer = new DataTransfer();
-    entries.forEach(([name, bytes]) => dataTransfer.items.add(new File([Uint8Array.from(bytes)], name)));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]] as const));
+  await visit.page.evaluate(
+    (entries) => {
+      const dataTransfer = new DataTransfer();
+      entries.forEach(([name, bytes]) => dataTransfer.items.add(new File([Uint8Array.from(bytes)], name)));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]] as const),
+  );
   await visit.ready();
 }
 
 test("on a desktop", async (context) => {
-  const visit = await Visit.open(browser, address, DESKTOP, (page) => page.addInitScript(() => {
-    const seen: string[] = [];
-    Object.assign(window, { seen });
-    new MutationObserver(() => seen.push(document.getElementById("doing")?.textContent ?? "")).observe(document, { subtree: true, childList: true });
-  }));
+  const visit = await Visit.open(browser, address, DESKTOP, (page) =>
+    page.addInitScript(() => {
+      const seen: string[] = [];
+      Object.assign(window, { seen });
+      new MutationObserver(() => seen.push(document.getElementById("doing")?.textContent ?? "")).observe(document, {
+        subtree: true,
+        childList: true,
+      });
+    }),
+  );
   const { page } = visit;
   await visit.ready();
 
@@ -98,14 +109,17 @@ test("on a desktop", async (context) => {
     assert.equal(await visit.number("#health"), 100);
   });
 
-  await context.test("a car that is dropped on it is drawn with its texture and wrecked, and its name stays text", async () => {
-    await drop(visit, { [`${MARKUP}.gltf`]: boxCar(MARKUP), "paint.png": PAINT_PNG });
-    assert.equal(await visit.text("#message"), "");
-    assert.equal(await visit.text("#car-name"), `${MARKUP}.gltf`);
-    await visit.run(4.5);
-    assert.ok((await visit.number("#health")) < 90);
-    assert.ok(countOf(await visit.look("dropped"), 1) > 60);
-  });
+  await context.test(
+    "a car that is dropped on it is drawn with its texture and wrecked, and its name stays text",
+    async () => {
+      await drop(visit, { [`${MARKUP}.gltf`]: boxCar(MARKUP), "paint.png": PAINT_PNG });
+      assert.equal(await visit.text("#message"), "");
+      assert.equal(await visit.text("#car-name"), `${MARKUP}.gltf`);
+      await visit.run(4.5);
+      assert.ok((await visit.number("#health")) < 90);
+      assert.ok(countOf(await visit.look("dropped"), 1) > 60);
+    },
+  );
 
   await context.test("it says what is wrong with a file, and keeps the car", async () => {
     await drop(visit, { "notes.txt": "hello" });
@@ -119,17 +133,26 @@ test("on a desktop", async (context) => {
     assert.equal(await page.locator("img[src=x]").count(), 0);
   });
 
-  await context.test("it had no errors, and asked no other host for anything", () => assert.deepEqual(visit.faults, []));
+  await context.test("it had no errors, and asked no other host for anything", () =>
+    assert.deepEqual(visit.faults, []),
+  );
   await page.close();
 });
 
 test("on a phone, all fits and touch drives", async () => {
-  const visit = await Visit.open(browser, `${address}#playground`, { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true });
+  const visit = await Visit.open(browser, `${address}#playground`, {
+    viewport: { width: 360, height: 640 },
+    isMobile: true,
+    hasTouch: true,
+  });
   const { page } = visit;
   await visit.ready();
   const pedal = (await page.locator("[data-control=forward]").boundingBox())!;
   const screen = await page.context().newCDPSession(page);
-  await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: pedal.x + 30, y: pedal.y + 30 }] });
+  await screen.send("Input.dispatchTouchEvent", {
+    type: "touchStart",
+    touchPoints: [{ x: pedal.x + 30, y: pedal.y + 30 }],
+  });
   await page.waitForSelector(".held");
   await visit.run(2);
   assert.ok((await visit.number("#speed")) > 15);
@@ -137,13 +160,21 @@ test("on a phone, all fits and touch drives", async () => {
   await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
 
   await visit.click("[data-level=crash]");
-  for (const size of [{ width: 360, height: 640 }, { width: 740, height: 360 }]) {
+  for (const size of [
+    { width: 360, height: 640 },
+    { width: 740, height: 360 },
+  ]) {
     await page.setViewportSize(size);
-    const misfits = await page.evaluate(() => [...document.querySelectorAll("button, select, input, #dials")].filter((each) => {
-      const { left, top, right, bottom, width, height } = each.getBoundingClientRect();
-      const isCovered = each.id !== "dials" && !each.contains(document.elementFromPoint(left + width / 2, top + height / 2));
-      return width > 0 && (left < 0 || top < 0 || right > innerWidth || bottom > innerHeight || isCovered);
-    }).map((each) => each.outerHTML));
+    const misfits = await page.evaluate(() =>
+      [...document.querySelectorAll("button, select, input, #dials")]
+        .filter((each) => {
+          const { left, top, right, bottom, width, height } = each.getBoundingClientRect();
+          const isCovered =
+            each.id !== "dials" && !each.contains(document.elementFromPoint(left + width / 2, top + height / 2));
+          return width > 0 && (left < 0 || top < 0 || right > innerWidth || bottom > innerHeight || isCovered);
+        })
+        .map((each) => each.outerHTML),
+    );
     assert.deepEqual(misfits, []);
   }
   assert.deepEqual(visit.faults, []);
@@ -154,7 +185,10 @@ const LACKS: [RegExp, (page: Page) => Promise<unknown>][] = [
   [/lacks WebGL 2/, (page) => page.addInitScript(() => void (HTMLCanvasElement.prototype.getContext = () => null))],
   [/lacks WebAssembly;/, (page) => page.addInitScript(() => void Reflect.deleteProperty(window, "WebAssembly"))],
   [/lacks WebAssembly SIMD/, (page) => page.addInitScript(() => void (WebAssembly.validate = () => false))],
-  [/core.wasm could not be downloaded \(404\)/, (page) => page.route("**/core.wasm", (route) => route.fulfill({ status: 404 }))],
+  [
+    /core.wasm could not be downloaded \(404\)/,
+    (page) => page.route("**/core.wasm", (route) => route.fulfill({ status: 404 })),
+  ],
 ];
 for (const [message, setUp] of LACKS) {
   test(`it says: ${message.source}`, async () => {

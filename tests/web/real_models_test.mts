@@ -11,8 +11,7 @@ const folder = join(process.env.CRUMPLE_DATA_DIR!, "models");
 if (!existsSync(folder)) {
   process.exit(77);
 }
-// Each texture is grey, since Node cannot decode them. That leaves some to be saved.
-await init({ decodeImage: () => ({ width: 200, height: 100, data: new Uint8Array(80_000).fill(128) }) });
+await init();
 
 for (const name of ["car-concept-meshopt.glb", "car-concept-quantized.glb", "muscle-car-draco.glb"]) {
   test(`${name} is rigged, crumples, and is saved in mid-crash`, async () => {

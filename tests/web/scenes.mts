@@ -2,8 +2,11 @@ import assert from "node:assert/strict";
 
 import { CrumpleError, World, type Components, type ErrorCode, type Vector } from "crumple";
 
-export const block = (position: Vector, half_extents: Vector): Components =>
-  ({ Transform3D: { position }, Body: { kind: "Fixed", shape: { Box: { half_extents } } }, MeshRenderer: { model: "builtin:collider" } });
+export const block = (position: Vector, half_extents: Vector): Components => ({
+  Transform3D: { position },
+  Body: { kind: "Fixed", shape: { Box: { half_extents } } },
+  MeshRenderer: { model: "builtin:collider" },
+});
 
 export const sedan = (x = 0): Components => ({
   Transform3D: { position: [x, 0.8, 0] },
@@ -22,12 +25,14 @@ export function road(): World {
 }
 
 /** For `assert.throws` and `assert.rejects`. */
-export const refusal = (code: ErrorCode, path: string, message = /./) => (error: unknown) => {
-  assert.ok(error instanceof CrumpleError, String(error));
-  assert.deepEqual([error.code, error.path], [code, path]);
-  assert.match(error.message, message);
-  return true;
-};
+export const refusal =
+  (code: ErrorCode, path: string, message = /./) =>
+  (error: unknown) => {
+    assert.ok(error instanceof CrumpleError, String(error));
+    assert.deepEqual([error.code, error.path], [code, path]);
+    assert.match(error.message, message);
+    return true;
+  };
 
 export function near(actual: number, expected: number, tolerance: number): void {
   assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not within ${tolerance} of ${expected}`);

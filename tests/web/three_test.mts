@@ -3,14 +3,23 @@ import { test } from "node:test";
 
 import { init, Prefab, World, type Entity } from "crumple";
 import { WorldView } from "crumple/three";
-import { Box3, Mesh, MeshBasicMaterial, MeshStandardMaterial, type BufferAttribute, type BufferGeometry, type Material } from "three";
+import {
+  Box3,
+  Mesh,
+  MeshBasicMaterial,
+  MeshStandardMaterial,
+  type BufferAttribute,
+  type BufferGeometry,
+  type Material,
+} from "three";
 
 import { near, road, sedan } from "./scenes.mts";
 
 await init();
 
 const meshesOf = (view: WorldView, entity?: Entity) =>
-  view.children.filter((child) => entity === undefined || child.userData.entity === entity)
+  view.children
+    .filter((child) => entity === undefined || child.userData.entity === entity)
     .flatMap((child) => child.children as Mesh<BufferGeometry, Material>[]);
 
 function boxOf(view: WorldView, entity: Entity): Box3 {
@@ -19,7 +28,11 @@ function boxOf(view: WorldView, entity: Entity): Box3 {
 }
 
 const vertexSum = (view: WorldView) =>
-  meshesOf(view).map((mesh) => mesh.geometry.attributes.position.array.reduce((sum, value) => sum + Math.abs(value), 0)).sort();
+  meshesOf(view)
+    .map((mesh) =>
+      (mesh.geometry.attributes.position.array as Float32Array).reduce((sum, value) => sum + Math.abs(value), 0),
+    )
+    .sort();
 
 test("a car is where the world has it, in its colour, and goes when it is despawned", () => {
   const world = road();
@@ -42,7 +55,9 @@ test("a car is where the world has it, in its colour, and goes when it is despaw
   paint.material.addEventListener("dispose", () => ++freed);
   world.despawn(car);
   view.update();
-  assert.deepEqual([view.children.length, freed], [2, 2]);
+  assert.deepEqual([view.children.length, freed], [2, 0]);
+  view.update();
+  assert.equal(freed, 2);
   view.dispose();
   assert.equal(view.children.length, 0);
 });
@@ -66,7 +81,9 @@ test("it follows dents, parts and glass through a crash, a rollback and a repair
       for (const mesh of frame % 3 === 0 ? meshesOf(view) : []) {
         const attribute = mesh.geometry.attributes.position as BufferAttribute;
         const copy = uploaded.get(attribute) ?? (attribute.array.slice() as Float32Array);
-        attribute.updateRanges.splice(0).forEach(({ start, count }) => copy.set(attribute.array.subarray(start, start + count), start));
+        attribute.updateRanges
+          .splice(0)
+          .forEach(({ start, count }) => copy.set(attribute.array.subarray(start, start + count), start));
         assert.deepEqual(copy, attribute.array);
         uploaded.set(attribute, copy);
       }

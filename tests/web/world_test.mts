@@ -2,7 +2,19 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { init, Inputs, NO_ENTITY, Poses, Prefab, Rays, readFile, ShapeQueries, Snapshot, World, type Entity } from "crumple";
+import {
+  init,
+  Inputs,
+  NO_ENTITY,
+  Poses,
+  Prefab,
+  Rays,
+  readFile,
+  ShapeQueries,
+  Snapshot,
+  World,
+  type Entity,
+} from "crumple";
 
 import { block, near, refusal, road, sedan } from "./scenes.mts";
 
@@ -42,10 +54,16 @@ test("typed inputs give the hash that commands do, and a log that replays", () =
 /** Compares each accessor of a record with the field of that name in a command's result, and counts them. */
 function compare(records: object, i: number, reply: object): number {
   const fields = Object.entries(reply).flatMap(([field, value]: [string, unknown]) => {
-    const accessor: unknown = Reflect.get(records, field.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()));
-    return typeof accessor === "function" && field !== "ground" ? [[field, accessor.call(records, i) as unknown, value] as const] : [];
+    const accessor: unknown = Reflect.get(
+      records,
+      field.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()),
+    );
+    return typeof accessor === "function" && field !== "ground"
+      ? [[field, accessor.call(records, i) as unknown, value] as const]
+      : [];
   });
-  const rounded = (value: unknown): unknown => (Array.isArray(value) ? value.map(rounded) : typeof value === "number" ? Math.fround(value) + 0 : value);
+  const rounded = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(rounded) : typeof value === "number" ? Math.fround(value) + 0 : value;
   fields.forEach(([field, typed, value]) => assert.deepEqual(rounded(typed), rounded(value), field));
   return fields.length;
 }
@@ -135,9 +153,16 @@ test("a crash goes on to the bit from a snapshot and from a saved world", async 
 
 test("a scene replaces the world, and an id of a later generation works in both kinds of call", () => {
   const world = road();
-  world.load({ format: "crumple.scene", version: 1, entities: { "Voiture ✓": { components: sedan(3), tags: ["mine"] } } });
+  world.load({
+    format: "crumple.scene",
+    version: 1,
+    entities: { "Voiture ✓": { components: sedan(3), tags: ["mine"] } },
+  });
   const [first] = world.entities("mine");
-  assert.deepEqual(world.entities().map((entity) => world.nameOf(entity)), ["Voiture ✓"]);
+  assert.deepEqual(
+    world.entities().map((entity) => world.nameOf(entity)),
+    ["Voiture ✓"],
+  );
   world.despawn(first);
   const second = world.spawn("Next", sedan(7));
   assert.ok(second >= 2 ** 32);
@@ -157,7 +182,10 @@ test("a refusal has its code and its field, and changes nothing", () => {
   assert.throws(() => world.spawn("", { Body: { shape, mass: -1 } }), refusal("E_RANGE", "components.Body.mass"));
   assert.throws(() => world.spawn("", { Body: { shape, mass: NaN } }), refusal("E_RANGE", "components.Body.mass"));
   // @ts-expect-error The types catch these two as well.
-  assert.throws(() => world.spawn("", { Vehicle: { prest: "sport" } }), refusal("E_UNKNOWN_FIELD", "components.Vehicle.prest"));
+  assert.throws(
+    () => world.spawn("", { Vehicle: { prest: "sport" } }),
+    refusal("E_UNKNOWN_FIELD", "components.Vehicle.prest"),
+  );
   // @ts-expect-error As above.
   assert.throws(() => world.command("space3d.despawn"), refusal("E_MISSING_FIELD", "entity"));
   assert.throws(() => world.setInputs([car], inputs), refusal("E_RANGE", "inputs[0].steer"));

@@ -22,7 +22,10 @@ async function download(): Promise<ArrayBuffer> {
 }
 
 async function boot(): Promise<void> {
-  const context = element<HTMLCanvasElement>("picture").getContext("webgl2", { alpha: false, powerPreference: "high-performance" });
+  const context = element<HTMLCanvasElement>("picture").getContext("webgl2", {
+    alpha: false,
+    powerPreference: "high-performance",
+  });
   if (!context) {
     throw new Error("this browser lacks WebGL 2; update it, or turn hardware acceleration on");
   }

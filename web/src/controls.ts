@@ -4,12 +4,31 @@ type Control = "forward" | "backward" | "left" | "right" | "handbrake";
 export type Action = "pause" | "slow" | "repair" | "upright" | "restart";
 
 const KEYS: Partial<Record<string, Control>> = {
-  KeyW: "forward", ArrowUp: "forward", KeyS: "backward", ArrowDown: "backward",
-  KeyA: "left", ArrowLeft: "left", KeyD: "right", ArrowRight: "right", Space: "handbrake",
+  KeyW: "forward",
+  ArrowUp: "forward",
+  KeyS: "backward",
+  ArrowDown: "backward",
+  KeyA: "left",
+  ArrowLeft: "left",
+  KeyD: "right",
+  ArrowRight: "right",
+  Space: "handbrake",
 };
-const ACTION_KEYS: Partial<Record<string, Action>> = { KeyP: "pause", KeyT: "slow", KeyF: "repair", KeyR: "upright", Backspace: "restart" };
+const ACTION_KEYS: Partial<Record<string, Action>> = {
+  KeyP: "pause",
+  KeyT: "slow",
+  KeyF: "repair",
+  KeyR: "upright",
+  Backspace: "restart",
+};
 /** By their places in the standard layout. */
-const ACTION_BUTTONS: [number, Action][] = [[9, "pause"], [1, "slow"], [2, "repair"], [3, "upright"], [8, "restart"]];
+const ACTION_BUTTONS: [number, Action][] = [
+  [9, "pause"],
+  [1, "slow"],
+  [2, "repair"],
+  [3, "upright"],
+  [8, "restart"],
+];
 const DEAD_ZONE = 0.15;
 
 export class Controls {
@@ -86,7 +105,10 @@ export class Controls {
 
   #keyDown(event: KeyboardEvent): void {
     const { code, target } = event;
-    const isForWidget = target instanceof HTMLElement && target.matches(code === "Space" ? "button, select" : "input, select") && !code.startsWith("Key");
+    const isForWidget =
+      target instanceof HTMLElement &&
+      target.matches(code === "Space" ? "button, select" : "input, select") &&
+      !code.startsWith("Key");
     const [control, action] = [KEYS[code], ACTION_KEYS[code]];
     if (isForWidget || event.ctrlKey || event.metaKey || event.altKey || !(control ?? action)) {
       return;

@@ -32,7 +32,11 @@ export class Game {
   constructor(level: Level) {
     this.level = level;
     try {
-      openLevel(this.world, level.kind === "crash" ? level.test.name : level.kind, level.kind === "crash" ? level.kmh : 0);
+      openLevel(
+        this.world,
+        level.kind === "crash" ? level.test.name : level.kind,
+        level.kind === "crash" ? level.kmh : 0,
+      );
     } catch (error) {
       this.dispose();
       throw error;

@@ -10,11 +10,17 @@ const MOST_BYTES = 300e6;
 
 async function gather(entry: FileSystemEntry, files: Files): Promise<void> {
   if (entry.isFile) {
-    files.set(entry.fullPath.slice(1), await new Promise((...settle) => (entry as FileSystemFileEntry).file(...settle)));
+    files.set(
+      entry.fullPath.slice(1),
+      await new Promise((...settle) => (entry as FileSystemFileEntry).file(...settle)),
+    );
     return;
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  for (let batch: FileSystemEntry[]; (batch = await new Promise((...settle) => reader.readEntries(...settle))).length > 0; ) {
+  for (
+    let batch: FileSystemEntry[];
+    (batch = await new Promise((...settle) => reader.readEntries(...settle))).length > 0;
+  ) {
     await Promise.all(batch.map((each) => gather(each, files)));
   }
 }
@@ -24,7 +30,9 @@ export const listedFiles = (list: Iterable<File>): Files => new Map(Array.from(l
 /** With all that is in the folders among them. */
 export async function droppedFiles(dropped: DataTransfer): Promise<Files> {
   const folders = Array.from(dropped.items, (item) => item.webkitGetAsEntry()).filter((entry) => entry?.isDirectory);
-  const files = listedFiles(Array.from(dropped.files).filter((file) => !folders.some((each) => each!.name === file.name)));
+  const files = listedFiles(
+    Array.from(dropped.files).filter((file) => !folders.some((each) => each!.name === file.name)),
+  );
   await Promise.all(folders.map((folder) => gather(folder!, files)));
   return files;
 }
@@ -46,7 +54,9 @@ export async function chooseModel(files: Files): Promise<{ name: string; warning
   const names = [...files.keys()];
   const model = names.find((name) => /\.(glb|gltf)$/i.test(name)) ?? names.find((name) => /\.(obj|stl)$/i.test(name));
   if (!model) {
-    throw new Error(`${names.length === 1 ? `'${names[0]}' is no model` : "there is no model among those files"}; choose a .glb, or a .gltf with its files`);
+    throw new Error(
+      `${names.length === 1 ? `'${names[0]}' is no model` : "there is no model among those files"}; choose a .glb, or a .gltf with its files`,
+    );
   }
   if ([...files.values()].reduce((sum, file) => sum + file.size, 0) > MOST_BYTES) {
     throw new Error(`the files are over ${MOST_BYTES / 1e6} MB; choose only the model and its textures`);
@@ -62,7 +72,10 @@ export async function chooseModel(files: Files): Promise<{ name: string; warning
   try {
     chooseCar(folder + model);
     [kept, unused] = [unused, kept];
-    return { name: files.get(model)!.name, warnings: warningsOf(folder + model).map((each) => each.replaceAll(folder, "")) };
+    return {
+      name: files.get(model)!.name,
+      warnings: warningsOf(folder + model).map((each) => each.replaceAll(folder, "")),
+    };
   } catch (error) {
     throw new Error((error as Error).message.replaceAll(folder, ""), { cause: error });
   } finally {

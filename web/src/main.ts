@@ -32,9 +32,13 @@ class Page {
     element("timeline").oninput = () => this.#game.seek(element<HTMLInputElement>("timeline").valueAsNumber);
     element("message").onclick = () => tell("");
     // After a click the keys drive again. One who tabs through the page keeps their place.
-    addEventListener("click", ({ target, detail }) => detail > 0 && (target as Element).closest<HTMLElement>("button, input")?.blur());
+    addEventListener(
+      "click",
+      ({ target, detail }) => detail > 0 && (target as Element).closest<HTMLElement>("button, input")?.blur(),
+    );
 
-    const wanted = levelButtons.find((button) => `#${button.dataset.level}` === location.hash)?.dataset.level ?? "derby";
+    const wanted =
+      levelButtons.find((button) => `#${button.dataset.level}` === location.hash)?.dataset.level ?? "derby";
     this.#game = this.#begin(this.#level(wanted));
     requestAnimationFrame(this.#frame);
   }
@@ -56,7 +60,9 @@ class Page {
   };
 
   #level(kind: string): Level {
-    return kind === "crash" ? { kind, test: this.#tests[this.#test.selectedIndex], kmh: this.#kmh.valueAsNumber } : ({ kind } as Level);
+    return kind === "crash"
+      ? { kind, test: this.#tests[this.#test.selectedIndex], kmh: this.#kmh.valueAsNumber }
+      : ({ kind } as Level);
   }
 
   #begin(level: Level): Game {
@@ -110,7 +116,9 @@ class Page {
       this.#kmh.valueAsNumber = this.#tests[this.#test.selectedIndex].kmh;
       showSpeed();
     };
-    this.#test.append(...this.#tests.map(({ name, phrase }) => new Option(phrase[0].toUpperCase() + phrase.slice(1), name)));
+    this.#test.append(
+      ...this.#tests.map(({ name, phrase }) => new Option(phrase[0].toUpperCase() + phrase.slice(1), name)),
+    );
     useTestSpeed();
     this.#kmh.oninput = showSpeed;
     this.#test.onchange = () => {
@@ -141,10 +149,11 @@ class Page {
       take(listedFiles(input.files!));
       input.value = "";
     };
-    element("drop-car").onclick = () => void this.#open(this.#game.level, "Setting up…", () => {
-      chooseCar("");
-      showCar("");
-    });
+    element("drop-car").onclick = () =>
+      void this.#open(this.#game.level, "Setting up…", () => {
+        chooseCar("");
+        showCar("");
+      });
     document.ondragover = (event) => {
       event.preventDefault();
       element("drop").hidden = false;

@@ -1,31 +1,48 @@
 // Sparks, smoke, skid marks, and the shade under each car.
 import type { Entity, World } from "crumple";
 import {
-  BufferGeometry, DoubleSide, DynamicDrawUsage, Group, InterleavedBuffer, InterleavedBufferAttribute, Mesh, PlaneGeometry,
-  ShaderMaterial, type ShaderMaterialParameters,
+  BufferGeometry,
+  DoubleSide,
+  DynamicDrawUsage,
+  Group,
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
+  Mesh,
+  PlaneGeometry,
+  ShaderMaterial,
+  type ShaderMaterialParameters,
 } from "three";
 
 import type { FollowCamera } from "./camera.ts";
 import { MARK_STRIDE, marksAt } from "./stage.ts";
 
 const DECAL: ShaderMaterialParameters = {
-  transparent: true, depthWrite: false, side: DoubleSide, forceSinglePass: true, polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -2,
+  transparent: true,
+  depthWrite: false,
+  side: DoubleSide,
+  forceSinglePass: true,
+  polygonOffset: true,
+  polygonOffsetFactor: -1,
+  polygonOffsetUnits: -2,
 };
 
 export class Marks extends Mesh {
   #buffer = new InterleavedBuffer(new Float32Array(), MARK_STRIDE);
 
   constructor() {
-    super(new BufferGeometry(), new ShaderMaterial({
-      ...DECAL,
-      vertexShader: `attribute vec2 outward; attribute vec4 tint; varying vec2 vOutward; varying vec4 vTint;
+    super(
+      new BufferGeometry(),
+      new ShaderMaterial({
+        ...DECAL,
+        vertexShader: `attribute vec2 outward; attribute vec4 tint; varying vec2 vOutward; varying vec4 vTint;
         void main() { vOutward = outward; vTint = tint; gl_Position = projectionMatrix * viewMatrix * vec4(position, 1.0); }`,
-      fragmentShader: `varying vec2 vOutward; varying vec4 vTint;
+        fragmentShader: `varying vec2 vOutward; varying vec4 vTint;
         void main() {
           float inside = max(1.0 - dot(vOutward, vOutward), 0.0);
           gl_FragColor = linearToOutputTexel(vec4(vTint.rgb, vTint.a * inside * inside));
         }`,
-    }));
+      }),
+    );
     this.frustumCulled = false;
     this.renderOrder = 2;
   }
@@ -33,7 +50,9 @@ export class Marks extends Mesh {
   update(time: number, camera: FollowCamera): void {
     const corners = marksAt(time, [...camera.position, ...camera.target]);
     if (corners.length > this.#buffer.array.length) {
-      const buffer = (this.#buffer = new InterleavedBuffer(new Float32Array(2 * corners.length), MARK_STRIDE).setUsage(DynamicDrawUsage));
+      const buffer = (this.#buffer = new InterleavedBuffer(new Float32Array(2 * corners.length), MARK_STRIDE).setUsage(
+        DynamicDrawUsage,
+      ));
       this.geometry.dispose();
       this.geometry = new BufferGeometry()
         .setAttribute("position", new InterleavedBufferAttribute(buffer, 3, 0))
@@ -55,7 +74,8 @@ export class Shades extends Group {
   readonly #square = new PlaneGeometry().rotateX(-Math.PI / 2);
   readonly #material = new ShaderMaterial({
     ...DECAL,
-    vertexShader: "varying vec2 vUv; void main() { vUv = uv; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }",
+    vertexShader:
+      "varying vec2 vUv; void main() { vUv = uv; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }",
     fragmentShader: `varying vec2 vUv;
       void main() {
         vec2 inside = smoothstep(vec2(0.0), vec2(0.6, 0.35), 1.0 - abs(2.0 * vUv - 1.0));

@@ -1,5 +1,14 @@
 import { WorldView } from "crumple/three";
-import { DirectionalLight, FogExp2, Matrix4, NeutralToneMapping, Quaternion, Scene, Vector3, WebGLRenderer } from "three";
+import {
+  DirectionalLight,
+  FogExp2,
+  Matrix4,
+  NeutralToneMapping,
+  Quaternion,
+  Scene,
+  Vector3,
+  WebGLRenderer,
+} from "three";
 
 import { FollowCamera } from "./camera.ts";
 import type { Game } from "./game.ts";
@@ -10,7 +19,9 @@ import { HAZE, makeSky, makeSurroundings, TO_SUN } from "./sky.ts";
 const SHADOW_PIXELS = 2048;
 /** More would cost a phone its frame rate, for detail that nobody sees. */
 const MOST_PIXELS = 2560 * 1440;
-const FROM_SUN_SPACE = new Quaternion().setFromRotationMatrix(new Matrix4().lookAt(TO_SUN, new Vector3(), new Vector3(0, 1, 0)));
+const FROM_SUN_SPACE = new Quaternion().setFromRotationMatrix(
+  new Matrix4().lookAt(TO_SUN, new Vector3(), new Vector3(0, 1, 0)),
+);
 const TO_SUN_SPACE = FROM_SUN_SPACE.clone().invert();
 
 export class Picture {
@@ -54,7 +65,14 @@ export class Picture {
     this.#shades.begin(game.world);
     this.#camera.begin(game);
     const reach = game.level.kind === "crash" ? 10 : 30;
-    Object.assign(this.#sun.shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, near: 1, far: 160 });
+    Object.assign(this.#sun.shadow.camera, {
+      left: -reach,
+      right: reach,
+      top: reach,
+      bottom: -reach,
+      near: 1,
+      far: 160,
+    });
     this.#sun.shadow.camera.updateProjectionMatrix();
     this.#drawn = "";
   }
@@ -64,14 +82,26 @@ export class Picture {
     const { clientWidth, clientHeight, width } = this.#renderer.domElement;
     const ratio = Math.min(devicePixelRatio, 2, Math.sqrt(MOST_PIXELS / (clientWidth * clientHeight)));
     // The car stands above the middle, clear of the controls.
-    this.#camera.setViewOffset(clientWidth, clientHeight, 0, (clientWidth < clientHeight ? 0.09 : 0.04) * clientHeight, clientWidth, clientHeight);
+    this.#camera.setViewOffset(
+      clientWidth,
+      clientHeight,
+      0,
+      (clientWidth < clientHeight ? 0.09 : 0.04) * clientHeight,
+      clientWidth,
+      clientHeight,
+    );
     this.#camera.follow(game, seconds);
-    const state = game.paused ? [game.world.hash(), clientWidth, clientHeight, ratio, ...this.#camera.position].join() : "";
+    const state = game.paused
+      ? [game.world.hash(), clientWidth, clientHeight, ratio, ...this.#camera.position].join()
+      : "";
     if (state !== "" && state === this.#drawn) {
       return;
     }
     this.#drawn = state;
-    if (width !== Math.floor(clientWidth * ratio) || this.#renderer.domElement.height !== Math.floor(clientHeight * ratio)) {
+    if (
+      width !== Math.floor(clientWidth * ratio) ||
+      this.#renderer.domElement.height !== Math.floor(clientHeight * ratio)
+    ) {
       this.#renderer.setDrawingBufferSize(clientWidth, clientHeight, ratio);
     }
     this.#view!.maxVertices = game.paused ? 0 : 150_000;
@@ -86,7 +116,11 @@ export class Picture {
   #aimSun(): void {
     const { right } = this.#sun.shadow.camera;
     const pixel = (2 * right) / SHADOW_PIXELS;
-    const aim = this.#camera.getWorldDirection(this.#sun.target.position).setY(0).multiplyScalar(0.45 * right).add(this.#camera.target);
+    const aim = this.#camera
+      .getWorldDirection(this.#sun.target.position)
+      .setY(0)
+      .multiplyScalar(0.45 * right)
+      .add(this.#camera.target);
     aim.applyQuaternion(TO_SUN_SPACE).divideScalar(pixel).round().multiplyScalar(pixel).applyQuaternion(FROM_SUN_SPACE);
     this.#sun.position.copy(aim).addScaledVector(TO_SUN, 80);
   }

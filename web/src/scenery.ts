@@ -1,7 +1,15 @@
 // What only the eye meets: the grain of the ground, its markings, and the stands around the derby.
 import {
-  BoxGeometry, Color, Group, InstancedMesh, MeshBasicMaterial, MeshLambertMaterial, MeshStandardMaterial, Object3D,
-  type Material, type WebGLProgramParametersWithUniforms,
+  BoxGeometry,
+  Color,
+  Group,
+  InstancedMesh,
+  MeshBasicMaterial,
+  MeshLambertMaterial,
+  MeshStandardMaterial,
+  Object3D,
+  type Material,
+  type WebGLProgramParametersWithUniforms,
 } from "three";
 
 import type { Level } from "./game.ts";
@@ -46,10 +54,14 @@ diffuseColor.rgb = color * (0.72 + 0.5 * blotch) * (0.8 + 0.4 * grit);
 
 function addGrain(shader: WebGLProgramParametersWithUniforms): void {
   shader.uniforms.level = shownLevel;
-  shader.vertexShader = `varying vec3 vPlace;\n${shader.vertexShader}`
-    .replace("#include <begin_vertex>", "$&\nvPlace = (modelMatrix * vec4(position, 1.0)).xyz;");
-  shader.fragmentShader = `varying vec3 vPlace;\nuniform int level;\n${NOISE}${shader.fragmentShader}`
-    .replace("#include <color_fragment>", `$&\n${GRAIN}`);
+  shader.vertexShader = `varying vec3 vPlace;\n${shader.vertexShader}`.replace(
+    "#include <begin_vertex>",
+    "$&\nvPlace = (modelMatrix * vec4(position, 1.0)).xyz;",
+  );
+  shader.fragmentShader = `varying vec3 vPlace;\nuniform int level;\n${NOISE}${shader.fragmentShader}`.replace(
+    "#include <color_fragment>",
+    `$&\n${GRAIN}`,
+  );
 }
 
 export function dressMaterial(material: Material, use: { scenery: boolean; water: boolean }): void {
@@ -91,10 +103,18 @@ function makeStands(): Group {
   for (let section = 0; section < 24; ++section) {
     const turns = section / 24;
     if (section % 3 === 1) {
-      blocks.push({ turns, radius: 52, height: 7.5, size: [0.35, 15, 0.35], color: steel },
-        { turns, radius: 51.7, height: 15, size: [4.6, 2.3, 0.3], color: steel });
+      blocks.push(
+        { turns, radius: 52, height: 7.5, size: [0.35, 15, 0.35], color: steel },
+        { turns, radius: 51.7, height: 15, size: [4.6, 2.3, 0.3], color: steel },
+      );
       for (let lamp = 0; lamp < 8; ++lamp) {
-        lamps.push({ turns: turns + ((lamp % 4) - 1.5) * 0.0033, radius: 51.5, height: 14.5 + (lamp >> 2), size: [0.8, 0.7, 0.2], color: new Color(0xfff6e0) });
+        lamps.push({
+          turns: turns + ((lamp % 4) - 1.5) * 0.0033,
+          radius: 51.5,
+          height: 14.5 + (lamp >> 2),
+          size: [0.8, 0.7, 0.2],
+          color: new Color(0xfff6e0),
+        });
       }
       continue;
     }
@@ -105,8 +125,20 @@ function makeStands(): Group {
         if (chance() < 0.7) {
           const at = { turns: turns + (seat + 0.5 * chance()) / 24 / 16, radius };
           const tall = 0.6 + 0.35 * chance();
-          blocks.push({ ...at, height: top + tall / 2, size: [0.44, tall, 0.3], color: new Color().setHSL(chance(), 0.6 * chance(), 0.05 + 0.45 * chance()) },
-            { ...at, height: top + tall + 0.13, size: [0.2, 0.24, 0.2], color: skin.clone().multiplyScalar(0.2 + 0.8 * chance()) });
+          blocks.push(
+            {
+              ...at,
+              height: top + tall / 2,
+              size: [0.44, tall, 0.3],
+              color: new Color().setHSL(chance(), 0.6 * chance(), 0.05 + 0.45 * chance()),
+            },
+            {
+              ...at,
+              height: top + tall + 0.13,
+              size: [0.2, 0.24, 0.2],
+              color: skin.clone().multiplyScalar(0.2 + 0.8 * chance()),
+            },
+          );
         }
       }
     }

@@ -1,5 +1,16 @@
 // Late afternoon: the sky, and the light that it gives.
-import { BackSide, Color, Mesh, PMREMGenerator, Scene, ShaderMaterial, SphereGeometry, Vector3, type Texture, type WebGLRenderer } from "three";
+import {
+  BackSide,
+  Color,
+  Mesh,
+  PMREMGenerator,
+  Scene,
+  ShaderMaterial,
+  SphereGeometry,
+  Vector3,
+  type Texture,
+  type WebGLRenderer,
+} from "three";
 
 import { NOISE } from "./noise.ts";
 
@@ -35,14 +46,17 @@ void main() {
 }`;
 
 export function makeSky(below = HAZE): Mesh {
-  const sky = new Mesh(new SphereGeometry(10), new ShaderMaterial({
-    uniforms: { toSun: { value: TO_SUN }, haze: { value: HAZE }, below: { value: below } },
-    vertexShader: `varying vec3 vWay;
+  const sky = new Mesh(
+    new SphereGeometry(10),
+    new ShaderMaterial({
+      uniforms: { toSun: { value: TO_SUN }, haze: { value: HAZE }, below: { value: below } },
+      vertexShader: `varying vec3 vWay;
       void main() { vWay = position; gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 1.0)).xyww; }`,
-    fragmentShader: SKY,
-    side: BackSide,
-    depthWrite: false,
-  }));
+      fragmentShader: SKY,
+      side: BackSide,
+      depthWrite: false,
+    }),
+  );
   sky.frustumCulled = false;
   sky.renderOrder = 1;
   return sky;

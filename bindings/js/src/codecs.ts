@@ -119,7 +119,9 @@ export class Codecs {
     }
     const image = [...this.#images.values()].find((images) => images.has(key))?.get(key);
     if (!image || image instanceof Error) {
-      throw image ?? new Error(this.#decodeImage ? "add the image along with its model" : "give init() a `decodeImage`");
+      throw (
+        image ?? new Error(this.#decodeImage ? "add the image along with its model" : "give init() a `decodeImage`")
+      );
     }
     return image;
   }

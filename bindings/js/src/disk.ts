@@ -17,9 +17,14 @@ export function writeFile(path: string, content: BufferSource | Uint8Array | str
   }
   onFile(path, "cannot be written", (files) => {
     files.mkdirTree(path.slice(0, path.lastIndexOf("/") + 1));
-    files.writeFile(path, typeof content === "string" ? content
-      : ArrayBuffer.isView(content) ? new Uint8Array(content.buffer, content.byteOffset, content.byteLength)
-      : new Uint8Array(content));
+    files.writeFile(
+      path,
+      typeof content === "string"
+        ? content
+        : ArrayBuffer.isView(content)
+          ? new Uint8Array(content.buffer, content.byteOffset, content.byteLength)
+          : new Uint8Array(content),
+    );
   });
 }
 

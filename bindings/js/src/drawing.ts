@@ -57,8 +57,14 @@ function catchUp(updates: MeshUpdates, i: number, mesh: Copy): void {
 function blankMesh(vertices: number): Copy {
   const floats = (size: number) => new Float32Array(size * vertices);
   return {
-    positions: floats(3), normals: floats(3), wear: floats(2), bounds: new Float32Array(6),
-    version: 0, firstChanged: 0, changedCount: 0, source: -2,
+    positions: floats(3),
+    normals: floats(3),
+    wear: floats(2),
+    bounds: new Float32Array(6),
+    version: 0,
+    firstChanged: 0,
+    changedCount: 0,
+    source: -2,
   };
 }
 
@@ -76,7 +82,10 @@ export class Drawing {
   readonly #models = new Stock<number, ReturnType<typeof readModel>>();
   readonly #dents = new Stock<number, (Copy | undefined)[]>();
   readonly #knownImage = (address: number) =>
-    this.#models.values().find(({ images }) => images.has(address))?.images.get(address);
+    this.#models
+      .values()
+      .find(({ images }) => images.has(address))
+      ?.images.get(address);
 
   /** @internal */
   update(world: number, lag: number, maxVertices: number): void {
@@ -95,7 +104,9 @@ export class Drawing {
     this.models.length = this.dents.length = drawables.length;
     for (let i = 0; i < drawables.length; ++i) {
       const handle = drawables.model(i);
-      this.models[i] = (this.#models.use(handle) ?? this.#models.add(handle, readModel(world, handle, this.#knownImage))).model;
+      this.models[i] = (
+        this.#models.use(handle) ?? this.#models.add(handle, readModel(world, handle, this.#knownImage))
+      ).model;
       this.dents[i] = this.#dents.use(drawables.deformedId(i));
     }
     this.#models.sweep();

@@ -12,11 +12,16 @@ export interface InitOptions {
 
 /** Modules with one function, which has a v128 and a `try`. */
 const PREAMBLE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10];
-const NEEDS = { "WebAssembly SIMD": [6, 1, 4, 1, 1, 123, 11], "WebAssembly exceptions": [8, 1, 6, 0, 6, 64, 25, 11, 11] };
+const NEEDS = {
+  "WebAssembly SIMD": [6, 1, 4, 1, 1, 123, 11],
+  "WebAssembly exceptions": [8, 1, 6, 0, 6, 64, 25, 11, 11],
+};
 
 function checkSupport(): void {
-  const lacked = typeof WebAssembly !== "object" ? "WebAssembly"
-    : Object.entries(NEEDS).find(([, code]) => !WebAssembly.validate(new Uint8Array([...PREAMBLE, ...code])))?.[0];
+  const lacked =
+    typeof WebAssembly !== "object"
+      ? "WebAssembly"
+      : Object.entries(NEEDS).find(([, code]) => !WebAssembly.validate(new Uint8Array([...PREAMBLE, ...code])))?.[0];
   if (lacked) {
     throw new CrumpleError("E_UNSUPPORTED", "", `this browser lacks ${lacked}; update it, or turn that on`);
   }
@@ -49,8 +54,9 @@ async function start(options: InitOptions): Promise<void> {
     throw new CrumpleError("E_FILE", "wasm", `Crumple's module could not be loaded: ${error.message}`);
   });
   const ready = await new Promise<Awaited<ReturnType<typeof createCore>>>((resolve, reject) => {
-    createCore({ instantiateWasm: (imports, receive) => void WebAssembly.instantiate(module, imports).then(receive, reject) })
-      .then(resolve, reject);
+    createCore({
+      instantiateWasm: (imports, receive) => void WebAssembly.instantiate(module, imports).then(receive, reject),
+    }).then(resolve, reject);
   });
   ready.codecs = new Codecs(options.decodeImage);
   ready.FS.mkdirTree("/files");

@@ -4,7 +4,10 @@
  */
 export function toJson(value: unknown): string {
   return JSON.stringify(value, (_, each: unknown) =>
-    ArrayBuffer.isView(each) ? Array.from(each as Float32Array)
-    : typeof each === "number" && !Number.isFinite(each) ? String(each)
-    : each);
+    ArrayBuffer.isView(each)
+      ? Array.from(each as Float32Array)
+      : typeof each === "number" && !Number.isFinite(each)
+        ? String(each)
+        : each,
+  );
 }

@@ -58,7 +58,8 @@ export interface Model {
 }
 
 const listMeshes: Lister = (world, model, _b, _c, ...rest) => core._crumple_get_meshes(world, 0, model, 0, ...rest);
-const listMaterials: Lister = (world, model, _b, _c, ...rest) => core._crumple_get_materials(world, 0, model, 0, ...rest);
+const listMaterials: Lister = (world, model, _b, _c, ...rest) =>
+  core._crumple_get_materials(world, 0, model, 0, ...rest);
 const listTextures: Lister = (world, model, _b, _c, ...rest) => core._crumple_get_textures(world, 0, model, 0, ...rest);
 
 const floatsAt = (pointer: number, count: number) => core.HEAPF32.slice(pointer >> 2, (pointer >> 2) + count);
@@ -111,8 +112,8 @@ export function readModel(world: number, handle: number, known: (address: number
     const material = materials[textures.material(i)];
     if (meshes.some((mesh) => mesh.material === material)) {
       const [address, width, height] = [textures.pixels(i), textures.width(i), textures.height(i)];
-      const image = images.get(address) ?? known(address) ??
-        { width, height, data: core.HEAPU8.slice(address, address + 4 * width * height) };
+      const image = images.get(address) ??
+        known(address) ?? { width, height, data: core.HEAPU8.slice(address, address + 4 * width * height) };
       images.set(address, image);
       material.textures[textures.use(i)] = {
         image,
@@ -125,5 +126,5 @@ export function readModel(world: number, handle: number, known: (address: number
       };
     }
   }
-  return { model: { meshes } as Model, images };
+  return { model: { meshes } satisfies Model, images };
 }

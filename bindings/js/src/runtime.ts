@@ -132,7 +132,15 @@ export const output = new Argument();
 export const result = new Argument();
 
 /** A function of the C interface that ends in `(items, capacity, count)`, with its other arguments. */
-export type Lister = (world: number, a: number, b: number, c: number, items: number, capacity: number, count: number) => number;
+export type Lister = (
+  world: number,
+  a: number,
+  b: number,
+  c: number,
+  items: number,
+  capacity: number,
+  count: number,
+) => number;
 
 /** Reads a list of unknown length. */
 export function list<T extends Records>(into: T, call: Lister, world: number, a = 0, b = 0, c = 0): T {

@@ -34,15 +34,15 @@ class Look {
     this.geometries = model.meshes.map(makeGeometry);
   }
 
-  sweep(): void {
-    this.plain.sweep(dispose);
-    this.dented.sweep(dispose);
+  sweep(retire: (shown: Shown) => void): void {
+    this.plain.sweep(retire);
+    this.dented.sweep(retire);
     this.plainCount = 0;
     this.isIdle = true;
   }
 
   dispose(): void {
-    [...this.plain.values(), ...this.dented.values(), ...this.geometries].forEach(dispose);
+    this.geometries.forEach(dispose);
   }
 }
 
@@ -93,7 +93,8 @@ class Shown {
 
   #paint(drawables: Drawables, i: number, options: ViewOptions): void {
     const use = { scenery: drawables.scenery(i), water: drawables.water(i) };
-    const isAlike = (a: ModelMesh, b: ModelMesh) => a.material === b.material && a.faceted === b.faceted && !a.colors === !b.colors;
+    const isAlike = (a: ModelMesh, b: ModelMesh) =>
+      a.material === b.material && a.faceted === b.faceted && !a.colors === !b.colors;
     drawables.tint(i, this.#tint);
     this.#paints.splice(0).forEach(dispose);
     const { meshes } = this.#look.model;
@@ -111,7 +112,6 @@ class Shown {
   }
 
   dispose(): void {
-    this.group.removeFromParent();
     this.#paints.forEach(dispose);
     this.#meshes.filter((mesh) => mesh.geometry instanceof DentedGeometry).forEach((mesh) => mesh.geometry.dispose());
   }
@@ -129,6 +129,16 @@ export class WorldView extends Group {
   readonly #options: ViewOptions;
   readonly #looks = new Stock<Model, Look>();
   readonly #inUse: Look[] = [];
+  /** They are freed an update later. Their successors have then been drawn, and keep the shaders and textures alive. */
+  readonly #retired: (Look | Shown)[] = [];
+  readonly #retire = (unused: Look | Shown): void => {
+    if (unused instanceof Look) {
+      unused.sweep(this.#retire);
+    } else {
+      unused.group.removeFromParent();
+    }
+    this.#retired.push(unused);
+  };
 
   constructor(world: World, options: ViewOptions = {}) {
     super();
@@ -139,6 +149,7 @@ export class WorldView extends Group {
   /** `lag` is how far back in the last step to show the world, from 0 for its end to 1 for its start. */
   update(lag = 0): void {
     const { drawables, models, dents } = this.world.draw(lag, this.maxVertices);
+    this.#freeRetired();
     let looks = 0;
     for (let i = 0; i < drawables.length; ++i) {
       const look = this.#looks.use(models[i]) ?? this.#looks.add(models[i], new Look(models[i]));
@@ -148,20 +159,27 @@ export class WorldView extends Group {
       }
       const own = dents[i];
       const shown = own
-        ? look.dented.use(own) ?? look.dented.add(own, new Shown(look, this))
-        : look.plain.use(++look.plainCount) ?? look.plain.add(look.plainCount, new Shown(look, this));
+        ? (look.dented.use(own) ?? look.dented.add(own, new Shown(look, this)))
+        : (look.plain.use(++look.plainCount) ?? look.plain.add(look.plainCount, new Shown(look, this)));
       shown.follow(drawables, i, own, this.#options);
     }
     this.#inUse.length = looks;
     for (let i = 0; i < looks; ++i) {
-      this.#inUse[i].sweep();
+      this.#inUse[i].sweep(this.#retire);
     }
-    this.#looks.sweep(dispose);
+    this.#looks.sweep(this.#retire);
+  }
+
+  #freeRetired(): void {
+    while (this.#retired.length > 0) {
+      this.#retired.pop()!.dispose();
+    }
   }
 
   /** Frees its geometries, materials and textures, but not the world. */
   override dispose(): void {
     this.#inUse.length = 0;
-    this.#looks.sweep(dispose);
+    this.#looks.sweep(this.#retire);
+    this.#freeRetired();
   }
 }

@@ -4,8 +4,18 @@ import { CrumpleError } from "./error.ts";
 import { Filters, WorldOptions as CreationOptions } from "./generated/calls.ts";
 import type { Commands, Components, ConfigureParams, RestoreResult, Scene, Vector } from "./generated/commands.ts";
 import {
-  Contacts, Damage, Events, Hits, Motions, Overlaps, Poses, Telemetry, Wheels,
-  type Inputs, type Rays, type ShapeQueries,
+  Contacts,
+  Damage,
+  Events,
+  Hits,
+  Motions,
+  Overlaps,
+  Poses,
+  Telemetry,
+  Wheels,
+  type Inputs,
+  type Rays,
+  type ShapeQueries,
 } from "./generated/records.ts";
 import { toJson } from "./json.ts";
 import type { Prefab } from "./prefab.ts";
@@ -37,10 +47,12 @@ export interface Filter {
 const NONE: Entity[] = [];
 let temporaries = 0;
 
-const listEvents: Lister = (world, _a, _b, _c, items, room, count) => core._crumple_get_events(world, 0, items, room, count);
+const listEvents: Lister = (world, _a, _b, _c, items, room, count) =>
+  core._crumple_get_events(world, 0, items, room, count);
 const listWithdrawn: Lister = (world, _a, _b, _c, items, room, count) =>
   core._crumple_get_withdrawn_events(world, 0, items, room, count);
-const listContacts: Lister = (world, _a, _b, _c, items, room, count) => core._crumple_get_contacts(world, 0, items, room, count);
+const listContacts: Lister = (world, _a, _b, _c, items, room, count) =>
+  core._crumple_get_contacts(world, 0, items, room, count);
 const listWheels: Lister = (world, vehicles, length, _c, items, room, count) =>
   core._crumple_get_wheels(world, 0, vehicles, length, items, room, count);
 const listOverlaps: Lister = (world, shapes, length, filter, items, room, count) =>
@@ -119,7 +131,9 @@ export class World {
   /** Places a prefab with its wheels on the ground at `position`, and gives the entity that took the name. */
   instantiate(prefab: Prefab, name = "", position: Vector = [0, 0, 0], rotation: Vector = [0, 0, 0, 1]): Entity {
     const place = second.vector([...Array.from(position), ...Array.from(rotation)], 7, "position and rotation");
-    check(core._crumple_instantiate(this.handle, 0, prefab.handle, 0, first.text(name, "name"), place, result.reserve(8)));
+    check(
+      core._crumple_instantiate(this.handle, 0, prefab.handle, 0, first.text(name, "name"), place, result.reserve(8)),
+    );
     return entityOf(result.word(0), result.word(1));
   }
 
@@ -182,7 +196,9 @@ export class World {
   /** `lag` is how far back in the last step to look, from 0 for its end to 1 for its start. */
   poses(entities: ArrayLike<Entity>, lag = 0, into = this.#poses): Poses {
     const count = entities.length;
-    check(core._crumple_get_lagged_poses(this.handle, 0, first.entities(entities), count, lag, output.room(into, count)));
+    check(
+      core._crumple_get_lagged_poses(this.handle, 0, first.entities(entities), count, lag, output.room(into, count)),
+    );
     return output.read(into, count);
   }
 
@@ -221,20 +237,44 @@ export class World {
 
   /** In m/s and rad/s. A vehicle's wheels and gear are set to match. */
   setVelocity(entity: Entity, linear: Vector, angular?: Vector): void {
-    check(core._crumple_set_velocity(this.handle, 0, entity, generationOf(entity),
-      first.vector(linear, 3, "linear"), second.vector(angular, 3, "angular")));
+    check(
+      core._crumple_set_velocity(
+        this.handle,
+        0,
+        entity,
+        generationOf(entity),
+        first.vector(linear, 3, "linear"),
+        second.vector(angular, 3, "angular"),
+      ),
+    );
   }
 
   /** In N s, at a point in the world or else at the centre of mass. */
   applyImpulse(entity: Entity, impulse: Vector, point?: Vector): void {
-    check(core._crumple_apply_impulse(this.handle, 0, entity, generationOf(entity),
-      first.vector(impulse, 3, "impulse"), second.vector(point, 3, "point")));
+    check(
+      core._crumple_apply_impulse(
+        this.handle,
+        0,
+        entity,
+        generationOf(entity),
+        first.vector(impulse, 3, "impulse"),
+        second.vector(point, 3, "point"),
+      ),
+    );
   }
 
   /** In N, all through the next step, at a point in the world or else at the centre of mass. */
   applyForce(entity: Entity, force: Vector, point?: Vector): void {
-    check(core._crumple_apply_force(this.handle, 0, entity, generationOf(entity),
-      first.vector(force, 3, "force"), second.vector(point, 3, "point")));
+    check(
+      core._crumple_apply_force(
+        this.handle,
+        0,
+        entity,
+        generationOf(entity),
+        first.vector(force, 3, "force"),
+        second.vector(point, 3, "point"),
+      ),
+    );
   }
 
   /** In N m about the world's axes, all through the next step. */

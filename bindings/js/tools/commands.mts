@@ -61,7 +61,8 @@ class Writer {
       if (!this.#taken.has(name)) {
         this.#taken.add(name);
         const choices = Object.entries(properties).map(
-          ([tag, schema]) => `\n  | { ${tag}: ${this.type(schema, tag + name, "", false)} }`);
+          ([tag, schema]) => `\n  | { ${tag}: ${this.type(schema, tag + name, "", false)} }`,
+        );
         this.declarations.push(`export type ${name} =${choices.join("")};\n`);
       }
     }
@@ -70,7 +71,9 @@ class Writer {
   #plain(type: string, schema: Schema, name: string, owner: string, isResult: boolean): string {
     if (schema.enum) {
       const union = schema.enum.map((each) => `"${each}"`).join(" | ");
-      return schema.enum.length < 10 ? union : this.#named(union, `${name}Name`, owner, (own) => `export type ${own} = ${union};\n`);
+      return schema.enum.length < 10
+        ? union
+        : this.#named(union, `${name}Name`, owner, (own) => `export type ${own} = ${union};\n`);
     }
     if (type === "array" && schema.maxItems) {
       return isResult ? `[${Array(schema.maxItems).fill("number").join(", ")}]` : "Vector";
@@ -94,7 +97,12 @@ class Writer {
       return { help: comment(schema), row: `${key}${isOptional ? "?" : ""}: ${type};` };
     });
     const body = rows.map(({ help, row }) => `  /** ${help} */\n  ${row}\n`).join("");
-    return this.#named(body.replace(/ @default .*/g, ""), name, owner, (own) => `export interface ${own} {\n${body}}\n`);
+    return this.#named(
+      body.replace(/ @default .*/g, ""),
+      name,
+      owner,
+      (own) => `export interface ${own} {\n${body}}\n`,
+    );
   }
 
   #named(shape: string, name: string, owner: string, declare: (name: string) => string): string {
@@ -120,8 +128,10 @@ export function writeCommands(commands: Command[], scene: Schema): string {
     writer.define(params.$defs);
     return writer.type(params, `${stem(name)}Params`, "", false);
   });
-  const rows = commands.map(({ name, help, result }, i) =>
-    `  /** ${help} */\n  "${name}": { params: ${params[i]}; result: ${writer.type(result, `${stem(name)}Result`, "", true)} };\n`);
+  const rows = commands.map(
+    ({ name, help, result }, i) =>
+      `  /** ${help} */\n  "${name}": { params: ${params[i]}; result: ${writer.type(result, `${stem(name)}Result`, "", true)} };\n`,
+  );
   const settings = Object.entries(scene.properties!).filter(([key]) => key !== "entities" && key !== "$schema");
   const sceneSettings = writer.type({ ...scene, properties: Object.fromEntries(settings) }, "SceneHeader", "", false);
   const labels = Object.entries(scene.$defs!.Entity.properties!).filter(([key]) => key !== "components");

@@ -16,21 +16,39 @@ interface Struct {
 
 /** How many floats each has. */
 const VECTORS: Record<string, number> = {
-  CrumpleVec2: 2, CrumpleVec3: 3, CrumpleQuat: 4, CrumpleColor: 4, CrumpleBounds: 6, CrumpleAffine: 12,
+  CrumpleVec2: 2,
+  CrumpleVec3: 3,
+  CrumpleQuat: 4,
+  CrumpleColor: 4,
+  CrumpleBounds: 6,
+  CrumpleAffine: 12,
 };
 const WIDE = /^(u?int64_t|Crumple(World|Entity|Snapshot|Prefab|Model|Body|HostId))$/;
 
 /** For each struct, the name of its class. Those that a game fills have setters. */
 const GIVEN = { Input: "Inputs", Ray: "Rays", ShapeQuery: "ShapeQueries" };
 const READ = {
-  Pose: "Poses", Motion: "Motions", Telemetry: "Telemetry", Wheel: "Wheels", Damage: "Damage", Event: "Events",
-  Contact: "Contacts", Hit: "Hits", Overlap: "Overlaps", Drawable: "Drawables",
+  Pose: "Poses",
+  Motion: "Motions",
+  Telemetry: "Telemetry",
+  Wheel: "Wheels",
+  Damage: "Damage",
+  Event: "Events",
+  Contact: "Contacts",
+  Hit: "Hits",
+  Overlap: "Overlaps",
+  Drawable: "Drawables",
 };
 const INNER_GIVEN = { WorldOptions: "WorldOptions", Filter: "Filters", DrawOptions: "DrawOptions" };
 const INNER_READ = { MeshUpdate: "MeshUpdates", Mesh: "Meshes", Material: "Materials", Texture: "Textures" };
 
 const ENUMS: Record<string, string> = {
-  SURFACE: "Surface", EVENT: "EventKind", SHAPE: "QueryShape", ALPHA: "AlphaMode", TEXTURE: "TextureUse", WRAP: "Wrap",
+  SURFACE: "Surface",
+  EVENT: "EventKind",
+  SHAPE: "QueryShape",
+  ALPHA: "AlphaMode",
+  TEXTURE: "TextureUse",
+  WRAP: "Wrap",
 };
 /** The package leaves the bending to the module. */
 const LEFT_OUT = /^(size|reserved|nodes?_.*|bent_mesh.*)$/;
@@ -38,8 +56,11 @@ const LEFT_OUT = /^(size|reserved|nodes?_.*|bent_mesh.*)$/;
 const pascal = (name: string) => name.replace(/(?:^|_)(.)/g, (_, first: string) => first.toUpperCase());
 const camel = (name: string) => name[0] + pascal(name).slice(1);
 const words = (comment: string) =>
-  comment.replace(/\s*\/\/\/<?\s*/g, " ").replace(/(:)? ?(a|A) CRUMPLE_\w+ constant( for each coordinate)?\.?/, (_, colon) => colon ? "." : "")
-    .replace(/CRUMPLE_SURFACE_ constant/, "surface").trim();
+  comment
+    .replace(/\s*\/\/\/<?\s*/g, " ")
+    .replace(/(:)? ?(a|A) CRUMPLE_\w+ constant( for each coordinate)?\.?/, (_, colon) => (colon ? "." : ""))
+    .replace(/CRUMPLE_SURFACE_ constant/, "surface")
+    .trim();
 
 function readStruct(header: string, name: string): Struct {
   const found = new RegExp(`((?:///.*\\n)*)typedef struct Crumple${name} \\{([^}]*)\\}`).exec(header);
@@ -81,12 +102,17 @@ function getter(field: Field, at: string): string {
     return `${name}<T extends Numbers = number[]>(i: number, into?: T): T { return this.vector(${at}, ${VECTORS[field.type]}, into); }`;
   }
   const [type, value] =
-    field.type === "CrumpleEntity" ? ["Entity", `this.entityAt(${at})`]
-    : WIDE.test(field.type) ? ["number", `this.wideAt(${at})`]
-    : field.type === "float" ? ["number", `this.floats[${at}]`]
-    : listed ? [listed, `${listed}[this.ints[${at}]]`]
-    : isFlag(field) ? ["boolean", `this.ints[${at}] !== 0`]
-    : ["number", `this.ints[${at}]`];
+    field.type === "CrumpleEntity"
+      ? ["Entity", `this.entityAt(${at})`]
+      : WIDE.test(field.type)
+        ? ["number", `this.wideAt(${at})`]
+        : field.type === "float"
+          ? ["number", `this.floats[${at}]`]
+          : listed
+            ? [listed, `${listed}[this.ints[${at}]]`]
+            : isFlag(field)
+              ? ["boolean", `this.ints[${at}] !== 0`]
+              : ["number", `this.ints[${at}]`];
   return `${name}(i: number): ${type} { return ${value}; }`;
 }
 
@@ -99,10 +125,13 @@ function setter(field: Field, at: string): string {
     return `${name}(i: number, ${axes.join(": number, ")}: number): void { const at = ${at}; ${stores.join(" ")} }`;
   }
   const [type, store] =
-    field.type === "float" ? ["number", `this.floats[${at}] = value`]
-    : listed ? [listed, `this.ints[${at}] = ${listed}.indexOf(value)`]
-    : isFlag(field) ? ["boolean", `this.ints[${at}] = Number(value)`]
-    : ["number", `this.ints[${at}] = value`];
+    field.type === "float"
+      ? ["number", `this.floats[${at}] = value`]
+      : listed
+        ? [listed, `this.ints[${at}] = ${listed}.indexOf(value)`]
+        : isFlag(field)
+          ? ["boolean", `this.ints[${at}] = Number(value)`]
+          : ["number", `this.ints[${at}] = value`];
   return `${name}(i: number, value: ${type}): void { ${store}; }`;
 }
 
@@ -127,14 +156,17 @@ export class ${name} extends Records {
 }
 
 function writeEnum(header: string, prefix: string): string {
-  const names = [...header.matchAll(new RegExp(`CRUMPLE_${prefix}_(\\w+) = \\d`, "g"))].map(([, name]) => name.toLowerCase());
+  const names = [...header.matchAll(new RegExp(`CRUMPLE_${prefix}_(\\w+) = \\d`, "g"))].map(([, name]) =>
+    name.toLowerCase(),
+  );
   const name = ENUMS[prefix];
   return `export const ${name} = ["${names.join('", "')}"] as const;\nexport type ${name} = (typeof ${name})[number];\n`;
 }
 
 const classes = (header: string, given: object, read: object) =>
   [given, read].flatMap((table) =>
-    Object.entries(table).map(([struct, name]) => writeClass(header, struct, name as string, table === given)));
+    Object.entries(table).map(([struct, name]) => writeClass(header, struct, name as string, table === given)),
+  );
 
 /** The arrays that a game fills and reads. */
 export function writeRecords(header: string): string {
@@ -147,13 +179,18 @@ export function writeRecords(header: string): string {
 
 /** What only the package itself uses. */
 export function writeCalls(header: string): string {
-  const calls = [...header.matchAll(/^(?:CrumpleStatus|const char\*) (crumple_\w+)\(([^)]*)\);/gm)].map(([, name, list]) => {
-    const parameters = list.split(/,\s*/).filter((each) => each !== "void").flatMap((each) => {
-      const [, type, parameter] = /^(.*) (\w+)$/.exec(each)!;
-      return WIDE.test(type) ? [parameter, `${parameter}_high`] : [parameter];
-    });
-    return `  _${name}(this: void${parameters.map((each) => `, ${each}: number`).join("")}): number;`;
-  });
+  const calls = [...header.matchAll(/^(?:CrumpleStatus|const char\*) (crumple_\w+)\(([^)]*)\);/gm)].map(
+    ([, name, list]) => {
+      const parameters = list
+        .split(/,\s*/)
+        .filter((each) => each !== "void")
+        .flatMap((each) => {
+          const [, type, parameter] = /^(.*) (\w+)$/.exec(each)!;
+          return WIDE.test(type) ? [parameter, `${parameter}_high`] : [parameter];
+        });
+      return `  _${name}(this: void${parameters.map((each) => `, ${each}: number`).join("")}): number;`;
+    },
+  );
   return [
     'import { Records, type Numbers } from "../records.ts";\nimport { AlphaMode, TextureUse, Wrap } from "./records.ts";\n',
     `export interface Calls {\n${calls.join("\n")}\n}\n`,

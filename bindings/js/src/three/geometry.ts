@@ -31,8 +31,9 @@ export class DentedGeometry extends BufferGeometry {
     this.boundingBox = new Box3();
     this.boundingSphere = new Sphere();
     this.#dented = dented;
-    this.#moving = ["position", "normal", "wear"].map(
-      (name) => (this.attributes[name] as BufferAttribute).setUsage(DynamicDrawUsage));
+    this.#moving = ["position", "normal", "wear"].map((name) =>
+      (this.attributes[name] as BufferAttribute).setUsage(DynamicDrawUsage),
+    );
   }
 
   catchUp(): void {

@@ -1,7 +1,21 @@
 import {
-  ClampToEdgeWrapping, DataTexture, DoubleSide, FrontSide, LinearFilter, LinearMipmapLinearFilter, MeshBasicMaterial,
-  MeshPhysicalMaterial, MeshStandardMaterial, MirroredRepeatWrapping, NearestFilter, NoColorSpace, RepeatWrapping,
-  SRGBColorSpace, type Material, type Texture, type WebGLProgramParametersWithUniforms,
+  ClampToEdgeWrapping,
+  DataTexture,
+  DoubleSide,
+  FrontSide,
+  LinearFilter,
+  LinearMipmapLinearFilter,
+  MeshBasicMaterial,
+  MeshPhysicalMaterial,
+  MeshStandardMaterial,
+  MirroredRepeatWrapping,
+  NearestFilter,
+  NoColorSpace,
+  RepeatWrapping,
+  SRGBColorSpace,
+  type Material,
+  type Texture,
+  type WebGLProgramParametersWithUniforms,
 } from "three";
 
 import type { ModelMesh, ModelTexture, Pixels } from "../index.ts";
@@ -40,11 +54,14 @@ function makeTexture(from: ModelTexture | undefined, isColor: boolean, made: { d
  */
 function addGlass(shader: WebGLProgramParametersWithUniforms, transmission: number): void {
   shader.uniforms.clearness = { value: transmission };
-  shader.fragmentShader = `uniform float clearness;\n${shader.fragmentShader}`.replace("#include <opaque_fragment>", `
+  shader.fragmentShader = `uniform float clearness;\n${shader.fragmentShader}`.replace(
+    "#include <opaque_fragment>",
+    `
     float cover = max(1.0 - clearness * dot(diffuseColor.rgb, diffuseColor.rgb) / 3.0, 0.1);
     outgoingLight = (outgoingLight - totalDiffuse * clearness) / cover;
     diffuseColor.a *= cover;
-    $&`);
+    $&`,
+  );
 }
 
 /** Adds what has to be disposed of to `made`. */
@@ -64,9 +81,11 @@ export function makeMaterial(mesh: ModelMesh, tint: ArrayLike<number>, made: { d
     side: from.doubleSided ? DoubleSide : FrontSide,
     vertexColors: mesh.colors !== undefined,
   };
-  const material = from.unlit ? new MeshBasicMaterial(common)
-    : from.clearcoat > 0 ? new MeshPhysicalMaterial({ ...common, clearcoat: from.clearcoat, clearcoatRoughness: from.clearcoatRoughness })
-    : new MeshStandardMaterial(common);
+  const material = from.unlit
+    ? new MeshBasicMaterial(common)
+    : from.clearcoat > 0
+      ? new MeshPhysicalMaterial({ ...common, clearcoat: from.clearcoat, clearcoatRoughness: from.clearcoatRoughness })
+      : new MeshStandardMaterial(common);
   made.push(material);
   material.color.setRGB(red, green, blue);
   if (material instanceof MeshStandardMaterial) {

@@ -58,6 +58,8 @@ if (vWear.x + vWear.y > 0.01) {
 export function addWear(shader: WebGLProgramParametersWithUniforms): void {
   const varyings = "varying vec2 vWear;\nvarying vec3 vWearPlace;\n";
   shader.vertexShader = `attribute vec2 wear;\n${varyings}${shader.vertexShader}`.replace(
-    "#include <begin_vertex>", "$&\nvWear = wear;\nvWearPlace = position * length(modelMatrix[0].xyz);");
+    "#include <begin_vertex>",
+    "$&\nvWear = wear;\nvWearPlace = position * length(modelMatrix[0].xyz);",
+  );
   shader.fragmentShader = `${varyings}${NOISE}\n${shader.fragmentShader.replace("#include <lights_physical_fragment>", WORN)}`;
 }
