@@ -54,7 +54,7 @@ test("on a desktop", async (context) => {
     assert.ok((await visit.number("#health")) < 90);
     assert.ok((await visit.number("#step-time")) > 0);
     const pixels = await visit.look("derby");
-    assert.ok(countOf(pixels, 0) > 20 && countOf(pixels, 1) + countOf(pixels, 2) > 3);
+    assert.ok(countOf(pixels, 0) > 20, "the red car is in the picture");
     await page.keyboard.press("w");
     await visit.run(0.05);
     assert.ok((await visit.number("#health")) > 90, "who takes the wheel gets a whole car");

@@ -2,7 +2,7 @@
 import { CrumpleError } from "./error.ts";
 import { core } from "./runtime.ts";
 
-export function onFile<T>(path: string, refusal: string, work: (files: typeof core.FS) => T): T {
+function onFile<T>(path: string, refusal: string, work: (files: typeof core.FS) => T): T {
   const files = core.FS;
   try {
     return work(files);
