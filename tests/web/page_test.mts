@@ -162,7 +162,7 @@ test("on a phone, all fits and touch drives", async () => {
   await visit.click("[data-level=crash]");
   for (const size of [
     { width: 360, height: 640 },
-    { width: 740, height: 360 },
+    { width: 640, height: 320 },
   ]) {
     await page.setViewportSize(size);
     const misfits = await page.evaluate(() =>

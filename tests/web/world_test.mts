@@ -181,8 +181,8 @@ test("a refusal has its code and its field, and changes nothing", () => {
   const shape = { Sphere: { radius: 1 } };
   assert.throws(() => world.spawn("", { Body: { shape, mass: -1 } }), refusal("E_RANGE", "components.Body.mass"));
   assert.throws(() => world.spawn("", { Body: { shape, mass: NaN } }), refusal("E_RANGE", "components.Body.mass"));
-  // @ts-expect-error The types catch these two as well.
   assert.throws(
+    // @ts-expect-error The types catch these two as well.
     () => world.spawn("", { Vehicle: { prest: "sport" } }),
     refusal("E_UNKNOWN_FIELD", "components.Vehicle.prest"),
   );
