@@ -2,6 +2,7 @@
 
 #include "assets/baking.hpp"
 #include "assets/held_models.hpp"
+#include "assets/image.hpp"
 #include "assets/normals.hpp"
 #include "assets/tire_file.hpp"
 #include "core/error.hpp"
@@ -114,6 +115,12 @@ Result<Model> AssetCache::geometry(const ModelShape& shape, Vec3 scale) {
         CRUMPLE_TRY_ASSIGN(shown, within("Model.node", assets::select_nodes(*source, std::span(&shape.node, 1))));
     }
     if (shape.track) {
+        // Its surfaces would differ from those of a build that can see the colours.
+        if (const auto unread = std::ranges::find_if(source->warnings, assets::is_for_want_of_a_codec);
+            unread != source->warnings.end()) {
+            return fail(ErrorCode::unsupported, "Model.path",
+                        "a track's road is found by its textures, and in '{}', {}", shape.path, *unread);
+        }
         leave_out_backdrop(*source, shown);
     }
     CRUMPLE_TRY(within("Model", check_materials(*source, shape.surfaces)));
@@ -182,17 +189,18 @@ Result<std::uint64_t> AssetCache::key_of(const Shape& shape, const ShapeUse& use
 
 Result<physics::SolidPtr> AssetCache::solid(const Shape& shape, const ShapeUse& use, Hasher& hasher) {
     CRUMPLE_TRY_ASSIGN(const std::uint64_t key, key_of(shape, use));
-    if (!solids_.contains(key)) {
+    auto known = solids_.find(key);
+    if (known == solids_.end()) {
         CRUMPLE_TRY_ASSIGN(const Shape resolved, without_models(shape, use));
         const Result<physics::SolidPtr> made = physics::make_solid(resolved);
         if (!made) {
             CRUMPLE_TRY(check_model_shapes(shape, use));
             return made.error();
         }
-        solids_[key] = {*made, hash_of(resolved)};
+        known = solids_.insert({key, {*made, hash_of(resolved)}}).first;
     }
-    hasher.add(solids_[key].geometry);
-    return solids_[key].solid;
+    hasher.add(known->second.geometry);
+    return known->second.solid;
 }
 
 Result<deform::PiecesPtr> AssetCache::pieces(const Shape& shape, Vec3 scale) {
