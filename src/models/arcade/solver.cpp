@@ -1,9 +1,9 @@
 #include "models/arcade/solver.hpp"
 
-#include "core/prefetch.hpp"
 #include "models/arcade/circle_grid.hpp"
 #include "models/arcade/ground_following.hpp"
 #include "models/arcade/handling.hpp"
+#include "platform/processor.hpp"
 
 namespace crumple::arcade {
 namespace {

@@ -1,6 +1,6 @@
 #include "world/systems/bumps.hpp"
 
-#include "core/prefetch.hpp"
+#include "platform/processor.hpp"
 
 namespace crumple::world {
 namespace {
