@@ -57,7 +57,10 @@ set_up_port() {
     case $1 in
     windows) setup_apart windows-codecs codecs --platform win-64 --no-deps ;;
     arm64) setup_apart arm64-codecs codecs --platform linux-aarch64 --no-deps ;;
-    web) setup_apart binaryen binaryen ;;
+    web)
+        setup_apart binaryen binaryen
+        set_up_npm
+        ;;
     esac
     build_port_libraries "$1"
 }
@@ -87,7 +90,7 @@ test_on() {
     case $1 in
     windows) with_wine test_in "$@" ;;
     arm64) need_debian qemu-aarch64 qemu-user && test_in "$@" ;;
-    web) test_in "$@" ;;
+    web) need_debian chromium chromium && test_in "$@" ;;
     esac
 }
 

@@ -60,6 +60,7 @@ const std::map<std::string_view, Folders> libraries{
     {"wgpu.h", {"render"}},
     {"sodium", {"net"}},
     {"asio", {"examples"}},
+    {"emscripten/", {"bindings"}},
     {"CLI/", programs},
     {"SDL3/", programs},
     {"imgui", programs},
