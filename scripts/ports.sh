@@ -94,19 +94,43 @@ test_on() {
     esac
 }
 
+# The files that the usual build does not compile.
+windows_sources='/windows_[a-z]+\.cpp$'
+web_sources='/(bindings/js|web)/[a-z_/]+\.cpp$'
+
+# Lints those of them that are on standard input, with the headers of their platforms.
+tidy_ported() {
+    local files mingw=$toolchain/apart/windows
+    local flags=(-std=c++20 -I"$root" -I"$root/src" -I"$root/include" -I"$root/tests")
+    files=$(cat)
+    if grep -qE "$windows_sources" <<<"$files"; then
+        setup_apart windows windows
+        local library=("$mingw"/lib/gcc/x86_64-w64-mingw32/*/include/c++)
+        on_files "$windows_sources" -I{} -P "$jobs" clang-tidy --quiet {} -- "${flags[@]}" --target=x86_64-w64-mingw32 \
+            -DNOMINMAX -DWIN32_LEAN_AND_MEAN -nostdinc++ -isystem "${library[0]}" -isystem "${library[0]}/x86_64-w64-mingw32" \
+            -idirafter "$mingw/x86_64-w64-mingw32/sysroot/usr/include" <<<"$files"
+    fi
+    if grep -qE "$web_sources" <<<"$files"; then
+        set_up_port web
+        local system=("$toolchain"/apart/web/lib/emscripten-*/cache/sysroot)
+        on_files "$web_sources" -I{} -P "$jobs" clang-tidy --quiet {} -- "${flags[@]}" --target=wasm32-unknown-emscripten \
+            --sysroot="${system[0]}" -isystem "${system[0]}/include/c++/v1" -isystem "${system[0]}/include/compat" \
+            -isystem "$toolchain/apart/web-ports/include" -fwasm-exceptions -w <<<"$files"
+    fi
+}
+
 # The pinned hash everywhere. Each platform leaves a world in mid-crash, and then goes on from those of all four.
 check_platforms() {
-    local platform
     export CRUMPLE_CROSSING=$root/build/crossing
     rm -rf "$CRUMPLE_CROSSING"
     mkdir -p "$CRUMPLE_CROSSING"
     prepare_all
     compile pinned_tests
     test_in full -R '^PinnedHash'
-    for platform in windows web; do
-        build_for "$platform" pinned_tests
-        test_on "$platform" -R '^PinnedHash'
-    done
+    build_for windows pinned_tests
+    test_on windows -R '^PinnedHash'
+    build_for web pinned_tests web_tests
+    test_on web -R '^(PinnedHash|web\.)'
     export CRUMPLE_CROSSING_COUNT=4
     build_for arm64 pinned_tests
     test_on arm64 -R '^PinnedHash'

@@ -1,4 +1,5 @@
 # Part of ./dev: the npm package and the page. docs/javascript.md and docs/web.md describe them.
+# shellcheck shell=bash disable=SC2154 # ./dev sets root and toolchain.
 
 # Runs a command in the checkout, with the toolchain's Node first on PATH.
 with_node() (cd "$root" && PATH="$toolchain/apart/web/bin:$PATH" "$@")
@@ -30,8 +31,7 @@ lint_web() {
 package_web() {
     build_for web crumple_js
     mkdir -p "$root/dist"
-    cp "$root/build/web/bindings/js/crumple-$(sed -n 's/^CMAKE_PROJECT_VERSION:.*=//p' "$root/build/web/CMakeCache.txt").tgz" \
-        "$root/dist"
+    cp "$root/build/web/bindings/js/crumple-$(crumple_version).tgz" "$root/dist"
 }
 
 serve_web() {
