@@ -15,6 +15,7 @@ constexpr DWORD shared_with_all = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHAR
 
 std::error_code windows_error() { return {static_cast<int>(GetLastError()), std::system_category()}; }
 
+// NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives handles as numbers
 HANDLE handle_of(const File& file) { return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(file.get()))); }
 
 // A lock here also stops reads and writes, so it covers a byte that no file has.
@@ -37,8 +38,8 @@ File open_file(const fs::path& path, Access access) {
                                          {GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING, "r+b"},
                                          {GENERIC_WRITE, OPEN_ALWAYS, "wb"}}};
     const Mode mode = modes.at(static_cast<std::size_t>(access));
-    const HANDLE handle = CreateFileW(path.c_str(), mode.rights, shared_with_all, nullptr, mode.disposition,
-                                      FILE_ATTRIBUTE_NORMAL, nullptr);
+    HANDLE handle = CreateFileW(path.c_str(), mode.rights, shared_with_all, nullptr, mode.disposition,
+                                FILE_ATTRIBUTE_NORMAL, nullptr);
     if (handle == INVALID_HANDLE_VALUE) {
         const std::error_condition cause = windows_error().default_error_condition();
         errno = cause.category() == std::generic_category() ? cause.value() : EIO;
@@ -85,7 +86,7 @@ bool is_link(const fs::path& path) {
 }
 
 fs::path link_target(const fs::path& link) {
-    const HANDLE handle =
+    HANDLE handle =
         CreateFileW(link.c_str(), 0, shared_with_all, nullptr, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
     if (handle == INVALID_HANDLE_VALUE) {
         return {};

@@ -31,10 +31,13 @@ TEST(StructureHold, a_free_hinge_costs_the_car_only_the_gates_share_of_its_momen
 }
 
 TEST(StructureHold, a_light_gate_that_is_hit_in_a_way_that_its_joint_forbids_is_a_wall) {
-    const std::array joints{gate_hinge(Vec2{0, 1.5f}), gate_hinge(Vec2{-0.1f, 0}),
-                            Joint{.kind = JointKind::hinge, .anchor = {-2, 0, 0}, .friction_torque = 1e7f},
-                            Joint{.kind = JointKind::slider, .axis = {1, 0, 0}},
-                            Joint{.kind = JointKind::slider, .axis = {0, 0, 1}, .limits = Vec2{-1, 0.2f}}};
+    const std::array joints{
+        gate_hinge(Vec2{0, 1.5f}),
+        gate_hinge(Vec2{-0.1f, 0}),
+        Joint{.kind = JointKind::hinge, .anchor = {-2, 0, 0}, .friction_torque = 1e7f},
+        Joint{.kind = JointKind::slider, .axis = {1, 0, 0}},
+        Joint{.kind = JointKind::ball, .anchor = {0, 0.9f, 0}, .limits = Vec2{-0.01f, 0.01f}, .cone_limit = 0.01f},
+        Joint{.kind = JointKind::slider, .axis = {0, 0, 1}, .limits = Vec2{-1, 0.2f}}};
     for (std::size_t i = 0; i < joints.size(); ++i) {
         SCOPED_TRACE(i);
         Lab lab;
@@ -45,6 +48,34 @@ TEST(StructureHold, a_light_gate_that_is_hit_in_a_way_that_its_joint_forbids_is_
         EXPECT_LT(lab.state(car).linear_velocity.z, 0);
         EXPECT_GT(lab.structure(car).crush, 0.4f);
         EXPECT_LT(lab.state(gate).position.z, gate_place.z + 0.25f);
+    }
+}
+
+TEST(StructureHold, a_ball_joint_swings_freely_inside_its_cone) {
+    Lab lab;
+    hang_gate(lab, 10, {.kind = JointKind::ball, .anchor = {0, 0.9f, 0}, .cone_limit = 2.5f});
+    const Entity car = lab.send_car(15, always_awake);
+    lab.run(0.06f);
+    EXPECT_GT(lab.state(car).linear_velocity.z, 14);
+}
+
+TEST(StructureHold, a_buffer_on_a_spring_stops_a_car_within_the_stroke_that_its_energy_allows) {
+    for (const float stiffness : {1e5f, 1e6f, 1e7f}) {
+        Lab lab;
+        const Entity buffer = hang_gate(lab, 50, {.kind = JointKind::slider, .axis = {0, 0, 1}});
+        lab.spawn({.transform = Transform3D{gate_place + Vec3{0, 0, 8}},
+                   .body = Body{.kind = BodyKind::fixed, .shape = SphereShape{0.1f}},
+                   .joint = Joint{
+                       .kind = JointKind::spring, .other = buffer, .other_anchor = Vec3{}, .stiffness = stiffness}});
+        const Entity car = lab.send_car(15);
+        float stroke = 0;
+        for (int step = 0; step < 30; ++step) {
+            lab.run(1.0f / 60);
+            stroke = std::max(stroke, lab.state(buffer).position.z - gate_place.z);
+            ASSERT_LT(lab.foremost(car), lab.state(buffer).position.z + 0.3f) << stiffness << " in step " << step;
+        }
+        EXPECT_LT(stroke, 15 * std::sqrt(1500 / stiffness)) << stiffness;
+        EXPECT_THAT(lab.state(car).linear_velocity.z, testing::AllOf(testing::Lt(0), testing::Gt(-15))) << stiffness;
     }
 }
 

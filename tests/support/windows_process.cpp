@@ -34,7 +34,7 @@ std::array<int, 2> open_pipe() {
 }
 
 HANDLE inherited(int file) {
-    const auto handle = reinterpret_cast<HANDLE>(_get_osfhandle(file));
+    auto handle = reinterpret_cast<HANDLE>(_get_osfhandle(file)); // NOLINT(performance-no-int-to-ptr): it is one
     SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     return handle;
 }
@@ -117,7 +117,7 @@ Finished Process::finish() {
     _close(std::exchange(input_, -1));
     while (read_more()) {
     }
-    const HANDLE child = LongToHandle(std::exchange(id_, -1));
+    HANDLE child = LongToHandle(std::exchange(id_, -1));
     DWORD status = 0;
     WaitForSingleObject(child, INFINITE);
     GetExitCodeProcess(child, &status);

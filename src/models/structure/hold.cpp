@@ -72,33 +72,91 @@ physics::JointDef as_felt(physics::JointDef joint, float inertial) {
     return joint;
 }
 
-Tie tie_of(const physics::Scene& scene, physics::BodyId id, const physics::JointDef& joint, const Pose& bend) {
-    const auto motion_of = [&](physics::BodyId body) {
-        return body == physics::no_body ? physics::Motion{} : scene.motion(body);
+/// A joint's frame on each of its bodies, in the world.
+struct JointEnds {
+    Pose on_a, on_b;
+
+    float distance() const { return length(on_a.position - on_b.position); }
+};
+
+bool is_a_line(const physics::JointDef& joint) {
+    return joint.kind == JointKind::rope || joint.kind == JointKind::spring;
+}
+
+JointEnds ends_of(const physics::Scene& scene, const physics::JointDef& joint, const Pose& bend) {
+    const auto pose_of = [&](physics::BodyId body) {
+        return body == physics::no_body ? Pose{} : scene.motion(body).pose;
     };
-    const bool is_rope = joint.kind == JointKind::rope;
-    const Pose on_a = motion_of(joint.a).pose * joint.frame_a;
-    const Pose on_b = motion_of(joint.b).pose * joint.frame_b * (is_rope ? Pose{} : bend);
+    return {pose_of(joint.a) * joint.frame_a, pose_of(joint.b) * joint.frame_b * (is_a_line(joint) ? Pose{} : bend)};
+}
+
+/// A spring holds like a rod, with no more than the force that it could reach in one step at `speed`.
+physics::JointDef as_a_rod(physics::JointDef spring, float stretch, float speed, float dt) {
+    const float force = spring.stiffness * (std::abs(stretch) + speed * dt) + spring.damping * speed;
+    spring.yield_force = std::min(force, spring.yield_force.value_or(unbreakable));
+    return spring;
+}
+
+float twist_of(Quat turn) { return 2 * math::atan2(turn.w < 0 ? -turn.y : turn.y, std::abs(turn.w)); }
+
+Tie with_stops(Tie tie, float place, Vec2 limits) {
+    tie.below = std::max(place - limits.x, 0.0f);
+    tie.above = std::max(limits.y - place, 0.0f);
+    return tie;
+}
+
+/// The cone counts as stops about two axes: the one about which the ball has swung, and the one across that.
+void add_stops_of_ball(std::vector<Tie>& ties, const physics::JointDef& joint, const JointEnds& ends, float side) {
+    const Twist base = ties.back().base;
+    const auto add = [&](Vec3 axis, float place, Vec2 limits) {
+        ties.push_back(
+            with_stops({.kind = JointKind::hinge, .axis = axis * side, .base = base, .locks = false}, place, limits));
+    };
+    const Vec3 middle = ends.on_b.rotation * Vec3{0, 1, 0};
+    const Vec3 own = ends.on_a.rotation * Vec3{0, 1, 0};
+    if (joint.cone_limit) {
+        const float cone = *joint.cone_limit;
+        const float swing = math::atan2(length(cross(middle, own)), dot(middle, own));
+        const Vec3 swung = normalized(cross(middle, own), perpendicular(own));
+        const float aside = std::sqrt(std::max(cone * cone - swing * swing, 0.0f));
+        add(swung, swing, {-cone, cone});
+        add(cross(own, swung), 0, {-aside, aside});
+    }
+    if (joint.limits) {
+        add(own, twist_of((inverse(ends.on_b) * ends.on_a).rotation), *joint.limits);
+    }
+}
+
+void add_ties(std::vector<Tie>& ties, const physics::Scene& scene, physics::BodyId id, const physics::JointDef& joint,
+              const Pose& bend) {
+    constexpr float shortest_line = 1e-3f; // m
+    const JointEnds ends = ends_of(scene, joint, bend);
+    const auto& [on_a, on_b] = ends;
+    const float side = id == joint.a ? 1 : -1;
     const Vec3 point = (id == joint.a ? on_a : on_b).position;
-    const Vec3 axis = is_rope ? normalized(on_a.position - on_b.position) : on_b.rotation * Vec3{0, 1, 0};
-    Tie tie{joint.kind, point - scene.motion(id).pose * scene.def(id).mass.center, id == joint.a ? axis : -axis};
+    const Vec3 axis = is_a_line(joint) ? normalized(on_a.position - on_b.position) : on_b.rotation * Vec3{0, 1, 0};
+    Tie tie{joint.kind, point - scene.motion(id).pose * scene.def(id).mass.center, axis * side};
+    tie.locks = !is_a_line(joint);
     if (const physics::BodyId other = id == joint.a ? joint.b : joint.a; other != physics::no_body) {
         const physics::Motion base = scene.motion(other);
         const Vec3 arm = point - base.pose * scene.def(other).mass.center;
         tie.base = {base.linear_velocity + cross(base.angular_velocity, arm), base.angular_velocity};
     }
     const Pose relative = inverse(on_b) * on_a;
-    if (is_rope) {
+    if (joint.kind == JointKind::rope) {
         tie.above = std::max(joint.length + bend.position.y - length(relative.position), 0.0f);
+    } else if (joint.kind == JointKind::spring && ends.distance() < shortest_line) {
+        tie = {JointKind::ball, tie.arm, {0, 1, 0}, tie.base}; // It pulls back in any direction.
+    } else if (joint.kind == JointKind::spring) {
+        tie.below = tie.above = 0;
     } else if (joint.limits && joint.kind != JointKind::ball) {
-        const Quat turn = relative.rotation;
-        const float place = joint.kind == JointKind::slider
-                                ? relative.position.y
-                                : 2 * math::atan2(turn.w < 0 ? -turn.y : turn.y, std::abs(turn.w));
-        tie.below = std::max(place - joint.limits->x, 0.0f);
-        tie.above = std::max(joint.limits->y - place, 0.0f);
+        const float place = joint.kind == JointKind::slider ? relative.position.y : twist_of(relative.rotation);
+        tie = with_stops(tie, place, *joint.limits);
     }
-    return tie;
+    ties.push_back(tie);
+    if (joint.kind == JointKind::ball) {
+        add_stops_of_ball(ties, joint, ends, side);
+    }
 }
 
 /// One way in which a joint's two sides can move against each other.
@@ -156,7 +214,7 @@ bool Hold::constrain(Twist& velocity, Mobility& mobility, Quat turn, float h) {
     mobility = is_fixed() ? Mobility{} : loose;
     const Elimination freedoms{loose, velocity, mobility};
     for (const Tie& tie : ties) {
-        if (tie.kind != JointKind::rope) {
+        if (tie.locks) {
             freedoms.lock(tie, turn);
         }
     }
@@ -191,16 +249,19 @@ std::optional<Hold> find_hold(const physics::Scene& scene, physics::BodyId id, f
     std::vector<Tie> ties;
     bool is_fixed = false;
     for (const physics::JointId each : scene.joints_of(id)) {
-        const physics::JointDef joint = as_felt(scene.joint(each), inertial);
+        const Pose bend = scene.joint_progress(each).bend;
+        physics::JointDef joint = as_felt(scene.joint(each), inertial);
+        if (joint.kind == JointKind::spring) {
+            joint = as_a_rod(joint, ends_of(scene, joint, bend).distance() - joint.length - bend.position.y, speed, dt);
+        }
         // A loose body is a base only for a fixed joint, which passes the whole blow on to it.
         const bool fixes = joint.kind == JointKind::fixed;
         const JointStrength base =
             strength_of(scene, joint.a == id ? joint.b : joint.a, fixes ? speed / dt : 0, visited);
-        if (const JointStrength path = in_series(scene, joint, base);
-            path.force > 0 && joint.kind != JointKind::spring) {
+        if (const JointStrength path = in_series(scene, joint, base); path.force > 0) {
             sum = in_parallel(sum, path);
             is_fixed = is_fixed || fixes;
-            ties.push_back(tie_of(scene, id, joint, scene.joint_progress(each).bend));
+            add_ties(ties, scene, id, joint, bend);
         }
     }
     if (sum.least_force() <= inertial) {

@@ -29,11 +29,12 @@ struct Mobility {
 struct Tie {
     JointKind kind = JointKind::fixed;
     Vec3 arm;   ///< From the body's centre of mass, as the step began.
-    Vec3 axis;  ///< Of a hinge or a slider, or along a rope.
+    Vec3 axis;  ///< Of a hinge or a slider, or along a rope or a spring.
     Twist base; ///< The other side's velocities, at the joint.
     /// rad or m that are left to its stops, against the axis and along it.
     float below = std::numeric_limits<float>::infinity(), above = below;
     bool is_stopped = false; ///< The structures press it against one of them.
+    bool locks = true;       ///< It forbids every other motion that its kind does. Otherwise it is only its stops.
 };
 
 struct Hold {
