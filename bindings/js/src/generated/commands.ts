@@ -2801,9 +2801,9 @@ export interface Impact {
 }
 
 export interface ScrapePatch {
-  /**  */
+  /** The lowest corner. */
   min: [number, number, number];
-  /**  */
+  /** The highest corner. */
   max: [number, number, number];
 }
 
