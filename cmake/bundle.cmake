@@ -74,6 +74,10 @@ function(crumple_copy_library library)
     set(folder "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${CRUMPLE_BUNDLE_FOLDER}")
     # Only the programs look there. A host's process keeps its own C++ runtime, which its other libraries may depend on.
     if(name MATCHES "^lib(stdc\\+\\+|gcc_s)\\.")
+        if(NOT CRUMPLE_BUNDLE_RUNTIME)
+            set_property(GLOBAL PROPERTY crumple_copied_${name} FALSE)
+            return()
+        endif()
         string(APPEND folder /runtime)
     endif()
     message(STATUS "Bundling: ${folder}/${name}")
@@ -126,6 +130,7 @@ endfunction()
 
 # For one of Crumple's own binaries, which has just been installed in `folder`.
 function(crumple_bundle_for built folder search_path)
+    string(REGEX MATCH "/runtime$" CRUMPLE_BUNDLE_RUNTIME "${search_path}")
     crumple_copy_dependencies("${built}")
     cmake_path(GET built FILENAME name)
     set(installed "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${folder}/${name}")

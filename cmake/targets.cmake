@@ -33,7 +33,8 @@ endif()
 # GCC stops inlining once a unit has grown by a share of its size, and then passes small vectors through memory.
 function(crumple_inline_freely target)
     target_compile_options(${target} PRIVATE
-        $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200 --param=max-inline-insns-single=600>)
+        $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200 --param=max-inline-insns-single=600>
+        $<$<PLATFORM_ID:Emscripten>:-O2>)
 endfunction()
 
 # Much of a file's compile time goes into its headers and their templates, which the files of a target share when they
@@ -48,6 +49,7 @@ function(crumple_compile_together target)
         file(STRINGS ${source} kernel REGEX "^#define HWY_TARGET_INCLUDE")
         if(kernel)
             set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+            set_property(SOURCE ${source} APPEND PROPERTY COMPILE_OPTIONS $<$<PLATFORM_ID:Emscripten>:-O3>)
         endif()
     endforeach()
 endfunction()
@@ -94,6 +96,13 @@ function(crumple_add_layer name)
     crumple_configure(crumple_${name})
     crumple_build_on_demand(crumple_${name})
     target_compile_definitions(crumple_${name} PRIVATE $<$<AND:$<BOOL:${MSVC}>,$<BOOL:${CRUMPLE_INSTALL}>>:CRUMPLE_BUILDING_DLL>)
+    if(EMSCRIPTEN)
+        target_compile_options(crumple_${name} PRIVATE -Os)
+        # Only a lack of memory or a host's callback throws through the simulation, and cleaning up after it is bulky.
+        if(NOT name MATCHES "^(assets|control|core|io|mcp)$")
+            target_compile_options(crumple_${name} PRIVATE -fignore-exceptions)
+        endif()
+    endif()
     # So that ccache serves other checkouts. Inside a game it would put the game's folder on the include path.
     set_target_properties(crumple_${name} PROPERTIES UNITY_BUILD_RELOCATABLE ${PROJECT_IS_TOP_LEVEL})
     target_include_directories(crumple_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

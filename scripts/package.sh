@@ -20,7 +20,7 @@ archive() {
     if [[ $2 == zip ]]; then
         (cd "$staging" && tool cmake -E tar cf "$name.zip" --format=zip "$name")
     else
-        tar --create --gzip --owner=0 --group=0 --numeric-owner --file "$staging/$name.$2" --directory "$staging" "$name"
+        XZ_OPT=-9 tar --create --auto-compress --owner=0 --group=0 --numeric-owner --file "$staging/$name.$2" --directory "$staging" "$name"
     fi
     mv "$staging/$name.$2" "$root/dist"
 }
@@ -37,7 +37,6 @@ package_wheels() {
     mkdir -p "$folder"/{crumple,"crumple_driver-$version.dist-info"}
     mv "$staging/driver/lib/crumple" "$folder/crumple/lib"
     mv "$staging/driver/share/licenses/crumple" "$folder/crumple/licenses"
-    rm -rf "$folder/crumple/lib/runtime"
     tool python -m zipfile --list "$root/dist/crumple-$version"-*.whl | while read -r file _; do rm -f "$folder/$file"; done
     printf '%s\n' "Metadata-Version: 2.1" "Name: crumple-driver" "Version: $version" "Requires-Dist: crumple==$version" \
         "Summary: Draws Crumple's pictures where there is no GPU" >"$folder/crumple_driver-$version.dist-info/METADATA"
@@ -61,18 +60,19 @@ package() {
         linux)
             build_all
             archive linux-x86_64 tar.gz "$root/build"
-            archive linux-x86_64-core tar.gz "$root/build" library manual
+            archive linux-x86_64-core tar.xz "$root/build" library manual
             stage "$root/build" dotnet/linux-x86_64 library
             package_wheels
             ;;
         windows)
             build_for windows crumple_package
             archive windows-x86_64 zip "$root/build/windows"
+            archive windows-x86_64-core zip "$root/build/windows" library
             stage "$root/build/windows" dotnet/windows-x86_64 library
             ;;
         arm64)
             build_for arm64 crumple_package
-            archive linux-arm64 tar.gz "$root/build/arm64"
+            archive linux-arm64 tar.xz "$root/build/arm64"
             stage "$root/build/arm64" dotnet/linux-arm64 library
             ;;
         web) package_web ;;

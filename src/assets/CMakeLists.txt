@@ -11,7 +11,7 @@ crumple_add_layer(assets
             held_models.cpp
     USES core io
     PRIVATE crumple_highway)
-target_compile_options(crumple_assets PRIVATE ${moderate_optimisation})
+target_compile_options(crumple_assets PRIVATE $<IF:$<PLATFORM_ID:Emscripten>,-Oz,${moderate_optimisation}>)
 
 # Each library that is left out has a file in its place that says so.
 function(crumple_add_codec is_wanted)

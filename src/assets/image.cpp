@@ -1,6 +1,5 @@
 #include "assets/image.hpp"
 
-#include "assets/codecs/images.hpp"
 #include "core/elementary.hpp"
 #include "core/error.hpp"
 #include "io/file.hpp"

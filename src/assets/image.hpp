@@ -1,15 +1,13 @@
 // PNG, JPEG and WebP. Values are taken as they are stored: gamma and colour profiles are ignored, as glTF asks.
 #pragma once
 
-#include <crumple/model.hpp>
+#include "assets/codecs/images.hpp"
 
 #include <array>
 #include <string>
 #include <string_view>
 
 namespace crumple::assets {
-
-inline constexpr std::uint32_t max_image_side = 16384;
 
 /// The format is told from the bytes. An image that is too large is refused before its memory is taken.
 Result<Image> decode_image(std::string_view bytes);
@@ -24,8 +22,6 @@ inline bool is_for_want_of_a_codec(const std::string& warning) { return warning.
 
 /// The linear value of each sRGB byte, from 0 to 1.
 const std::array<float, 256>& srgb_levels();
-
-enum class PngEffort { small, fast };
 
 Result<std::string> encode_png(const Image& image, PngEffort effort = PngEffort::small);
 

@@ -80,7 +80,7 @@ TEST(Program, a_pile_up_of_50_cars_ends_in_one_hash_whatever_the_flags) {
     };
     const std::string expected = replies("1", "best");
     ASSERT_NE(expected.find("part_detached"), std::string::npos) << expected;
-    EXPECT_TRUE(replies("2", "avx2") == expected);
+    EXPECT_TRUE(replies("2", is_supported(Simd::avx2) ? "avx2" : "best") == expected);
     EXPECT_TRUE(replies("8", "scalar") == expected);
 }
 

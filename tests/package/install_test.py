@@ -156,7 +156,7 @@ def test_what_a_game_needs_to_simulate_is_under_10_mb(build, tmp_path):
     for component in ("library", "manual"):
         build.run(build.cmake, "--install", build.folder, "--strip", "--component", component, "--prefix", tmp_path / "a")
     assert (tmp_path / "a/lib/libcrumple_c.so").exists()
-    assert Path(shutil.make_archive(tmp_path / "core", "gztar", tmp_path / "a")).stat().st_size < 10_000_000
+    assert Path(shutil.make_archive(tmp_path / "core", "xztar", tmp_path / "a")).stat().st_size < 10_000_000
 
 
 def test_libraries_are_versioned_and_come_with_licences_and_schemas(build, package):

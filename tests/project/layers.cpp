@@ -79,7 +79,7 @@ const Folders open_to_apps{"include", "platform", "core", "io"};
 const Folders fellow_programs{"scenes", "bindings", "examples"};
 constexpr std::string_view window_header = "src/render/window.hpp";
 
-const Folders c_headers{"stddef.h", "stdint.h", "stdio.h"};
+const Folders c_headers{"stddef.h", "stdint.h", "stdio.h", "stdlib.h"};
 
 struct Include {
     std::string name;

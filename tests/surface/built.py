@@ -17,7 +17,7 @@ def run(*command, text=""):
 
 
 def package():
-    for option in re.findall(r"^option\((\w+)", (SOURCE / "CMakeLists.txt").read_text(), re.MULTILINE):
+    for option in re.findall(r"^(?:crumple_)?option\((\w+)", (SOURCE / "CMakeLists.txt").read_text(), re.MULTILINE):
         yield f"CMake option {option}"
     for exported in BUILD.glob("CMakeFiles/Export/*/*.cmake"):
         for target in re.findall(r"^add_library\((\S+)", exported.read_text(), re.MULTILINE):

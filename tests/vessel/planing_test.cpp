@@ -1,4 +1,5 @@
 // Hulls that go fast enough for their bottoms to lift them.
+#include "core/elementary.hpp"
 #include "support/files.hpp"
 #include "vessel/boats.hpp"
 
@@ -213,10 +214,10 @@ TEST(Planing, hull_of_any_shape_and_weight_that_is_thrown_at_the_sea_stays_finit
     };
     const auto any_way = [&] { return Vec3{between(-1, 1), between(-1, 1), between(-1, 1)}; };
     for (int round = 0; round < 3000; ++round) {
-        const Vec3 size{std::exp(between(-3, 3)), std::exp(between(-3, 2)), std::exp(between(-3, 4))};
-        Vessel desc{.mass = std::max(size.x * size.y * size.z * std::exp(between(0, 9)), 0.01f), .hull{.size = size}};
+        const Vec3 size{math::exp(between(-3, 3)), math::exp(between(-3, 2)), math::exp(between(-3, 4))};
+        Vessel desc{.mass = std::max(size.x * size.y * size.z * math::exp(between(0, 9)), 0.01f), .hull{.size = size}};
         if (round % 3 == 0) {
-            desc = {.mass = std::exp(between(1, 10)), .hull = vessel_preset(VesselPreset::speedboat).hull};
+            desc = {.mass = math::exp(between(1, 10)), .hull = vessel_preset(VesselPreset::speedboat).hull};
         }
         const float speed = between(10, 150);
         desc.velocity = normalized(any_way() + Vec3{0, 0, 2}) * speed;

@@ -128,7 +128,7 @@ void add_stops_of_ball(std::vector<Tie>& ties, const physics::JointDef& joint, c
 }
 
 void add_ties(std::vector<Tie>& ties, const physics::Scene& scene, physics::BodyId id, const physics::JointDef& joint,
-              const Pose& bend) {
+              const Pose& bend, float dt) {
     constexpr float shortest_line = 1e-3f; // m
     const JointEnds ends = ends_of(scene, joint, bend);
     const auto& [on_a, on_b] = ends;
@@ -149,6 +149,7 @@ void add_ties(std::vector<Tie>& ties, const physics::Scene& scene, physics::Body
         tie = {JointKind::ball, tie.arm, {0, 1, 0}, tie.base}; // It pulls back in any direction.
     } else if (joint.kind == JointKind::spring) {
         tie.below = tie.above = 0;
+        tie.most_impulse = *joint.yield_force * dt;
     } else if (joint.limits && joint.kind != JointKind::ball) {
         const float place = joint.kind == JointKind::slider ? relative.position.y : twist_of(relative.rotation);
         tie = with_stops(tie, place, *joint.limits);
@@ -222,6 +223,10 @@ bool Hold::constrain(Twist& velocity, Mobility& mobility, Quat turn, float h) {
     for (Tie& tie : ties) {
         const JointRow row = tie.kind == JointKind::hinge ? turning(tie, tie.axis) : shifting(tie, turn, tie.axis);
         const float push = inner(row.along, mobility * taken);
+        if (tie.kind == JointKind::spring &&
+            std::abs(push) > tie.most_impulse * inner(row.along, mobility * row.along)) {
+            tie.below = tie.above = std::numeric_limits<float>::infinity();
+        }
         const bool is_stopped = (push > 0 && tie.above < touching) || (push < 0 && tie.below < touching);
         const float rate = is_stopped ? 0 : std::clamp(row.rate(velocity), -tie.below / h, tie.above / h);
         freedoms.set(row, rate, is_stopped);
@@ -261,7 +266,7 @@ std::optional<Hold> find_hold(const physics::Scene& scene, physics::BodyId id, f
         if (const JointStrength path = in_series(scene, joint, base); path.force > 0) {
             sum = in_parallel(sum, path);
             is_fixed = is_fixed || fixes;
-            add_ties(ties, scene, id, joint, bend);
+            add_ties(ties, scene, id, joint, bend, dt);
         }
     }
     if (sum.least_force() <= inertial) {

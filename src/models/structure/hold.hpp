@@ -35,6 +35,8 @@ struct Tie {
     float below = std::numeric_limits<float>::infinity(), above = below;
     bool is_stopped = false; ///< The structures press it against one of them.
     bool locks = true;       ///< It forbids every other motion that its kind does. Otherwise it is only its stops.
+    /// N s that a spring's stops bear before they let go, however strong the body's other joints are.
+    float most_impulse = 0;
 };
 
 struct Hold {

@@ -188,7 +188,9 @@ float add_planing(const Hull& hull, const Immersion& wet, float mass, const Surr
     equations.add_impulse(load.force * equations.dt());
     equations.add_implicit_damping(load.slopes);
     // That water has no inertia of its own in the equations, so it may not outweigh a light hull by much.
-    const float most = mass * std::min(2 * ahead * most_added_mass, 0.5f * wet_length / equations.dt());
+    // Nor does the theory hold for a hull that tumbles.
+    const float steady = ramp(length(equations.through_water().angular) * equations.dt(), 0.4f, 0.2f);
+    const float most = steady * mass * std::min(2 * ahead * most_added_mass, 0.5f * wet_length / equations.dt());
     equations.add_coupling(load.pitching * (most / std::max({length(load.pitching.linear), most, 1e-9f})),
                            {{}, {1, 0, 0}});
 
