@@ -60,7 +60,7 @@ TEST(StructureHold, a_ball_joint_swings_freely_inside_its_cone) {
 }
 
 TEST(StructureHold, a_buffer_on_a_stiff_spring_stops_a_car_within_the_stroke_that_its_energy_allows) {
-    for (const float stiffness : {1e6f, 1e7f}) {
+    for (const float stiffness : {1e7f, 1e8f}) {
         Lab lab;
         const Entity buffer = hang_gate(lab, 50, {.kind = JointKind::slider, .axis = {0, 0, 1}});
         lab.spawn({.transform = Transform3D{gate_place + Vec3{0, 0, 8}},
