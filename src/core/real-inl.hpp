@@ -14,6 +14,10 @@
 
 #include <cstdint>
 
+// GCC compiles an implicit constructor for the target in which it is first used, and all targets then share that copy.
+// So these are used here, outside any. tests/project/instructions_test.py finds others.
+static_assert(crumple::Lanes3().x.values[0] == 0);
+
 HWY_BEFORE_NAMESPACE();
 namespace crumple::HWY_NAMESPACE {
 

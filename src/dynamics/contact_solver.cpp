@@ -9,6 +9,8 @@
 
 #include "dynamics/contact_rows-inl.hpp"
 
+static_assert(crumple::dynamics::ContactProblem().dt == 0); // See core/real-inl.hpp.
+
 HWY_BEFORE_NAMESPACE();
 namespace crumple::HWY_NAMESPACE {
 namespace {

@@ -154,7 +154,9 @@ def test_the_libraries_export_what_the_headers_mark_and_nothing_else(build, pack
 
 def test_what_a_game_needs_to_simulate_is_under_10_mb(build, tmp_path):
     for component in ("library", "manual"):
-        build.run(build.cmake, "--install", build.folder, "--strip", "--component", component, "--prefix", tmp_path / "a")
+        build.run(
+            build.cmake, "--install", build.folder, "--strip", "--component", component, "--prefix", tmp_path / "a"
+        )
     assert (tmp_path / "a/lib/libcrumple_c.so").exists()
     assert Path(shutil.make_archive(tmp_path / "core", "xztar", tmp_path / "a")).stat().st_size < 10_000_000
 
