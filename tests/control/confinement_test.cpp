@@ -22,6 +22,7 @@ struct Root : testing::Test {
     fs::path outside = folder / "root-neighbour";
     Driver driver{{.root = root}};
 
+protected:
     void SetUp() override {
         REQUIRE_LINKS();
         must(write_file(root / "models/own.obj", triangle));
