@@ -2,6 +2,9 @@
 # licences, and leaves nothing that points at where they came from.
 include_guard()
 cmake_policy(VERSION 3.25)
+if(POLICY CMP0207)
+    cmake_policy(SET CMP0207 NEW)
+endif()
 
 set(CRUMPLE_SYSTEM_FOLDERS "^/(usr/)?lib(64)?/")
 
@@ -86,7 +89,7 @@ function(crumple_copy_library library)
     file(REMOVE "${folder}/${name}")
     file(COPY_FILE "${original}" "${folder}/${name}")
     if(CMAKE_INSTALL_DO_STRIP AND NOT name MATCHES "\\.dll$")
-        execute_process(COMMAND "${CRUMPLE_STRIP}" --strip-debug "${folder}/${name}" COMMAND_ERROR_IS_FATAL ANY)
+        execute_process(COMMAND "${CRUMPLE_STRIP}" --strip-unneeded "${folder}/${name}" COMMAND_ERROR_IS_FATAL ANY)
     endif()
 
     crumple_environment_of("${library}" prefix)

@@ -113,7 +113,9 @@ tidy_ported() {
     if grep -qE "$web_sources" <<<"$files"; then
         set_up_port web
         local system=("$toolchain"/apart/web/lib/emscripten-*/cache/sysroot)
-        on_files "$web_sources" -I{} -P "$jobs" clang-tidy --quiet {} -- "${flags[@]}" --target=wasm32-unknown-emscripten \
+        # That check is for builds with threads.
+        on_files "$web_sources" -I{} -P "$jobs" clang-tidy --quiet --checks=-bugprone-dynamic-static-initializers {} -- \
+            "${flags[@]}" --target=wasm32-unknown-emscripten \
             --sysroot="${system[0]}" -isystem "${system[0]}/include/c++/v1" -isystem "${system[0]}/include/compat" \
             -isystem "$toolchain/apart/web-ports/include" -fwasm-exceptions -w <<<"$files"
     fi
