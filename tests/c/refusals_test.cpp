@@ -182,6 +182,9 @@ TEST(CRefusals, a_callback_cannot_use_or_destroy_its_own_world) {
 }
 
 TEST(CRefusals, no_exception_crosses_and_the_world_can_still_be_destroyed) {
+#ifdef _WIN32
+    GTEST_SKIP() << "a DLL does not use the program's operator new";
+#endif
     const CScene scene;
     memory_has_run_out() = true;
     const CrumpleStatus status = crumple_command(scene.world, R"({"command": "space3d.step"})", nullptr);
