@@ -182,9 +182,7 @@ TEST(CRefusals, a_callback_cannot_use_or_destroy_its_own_world) {
 }
 
 TEST(CRefusals, no_exception_crosses_and_the_world_can_still_be_destroyed) {
-#ifdef _WIN32
-    GTEST_SKIP() << "a DLL does not use the program's operator new";
-#endif
+#ifndef _WIN32 // A DLL does not use the program's operator new.
     const CScene scene;
     memory_has_run_out() = true;
     const CrumpleStatus status = crumple_command(scene.world, R"({"command": "space3d.step"})", nullptr);
@@ -193,6 +191,7 @@ TEST(CRefusals, no_exception_crosses_and_the_world_can_still_be_destroyed) {
     EXPECT_THAT(last_error(), HasSubstr("memory ran out"));
     EXPECT_TRUE(refused(crumple_step(scene.world, 1), CRUMPLE_E_ABANDONED, "world"));
     ok(crumple_destroy_world(scene.world));
+#endif
 
     const CScene other;
     const auto find_ground = [](void*, const CrumpleGroundQuery*, CrumpleGroundHit*, std::uint32_t) {
