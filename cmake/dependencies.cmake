@@ -1,13 +1,17 @@
 # The libraries of the simulation. The renderer, the programs and the tests find the rest of theirs.
 
-# A library that is only headers, as the target crumple_<name>.
-function(crumple_find_headers name header)
-    find_path(CRUMPLE_${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${ARGN})
-    if(NOT CRUMPLE_${name}_INCLUDE_DIR)
+function(crumple_require name found)
+    if(NOT found)
         message(FATAL_ERROR "Crumple needs ${name}, and the other libraries of ${PROJECT_SOURCE_DIR}/vcpkg.json. On Linux, "
                             "`./dev setup` in its checkout installs them into .toolchain; add that folder to "
                             "CMAKE_PREFIX_PATH. Elsewhere, use the preset vcpkg.")
     endif()
+endfunction()
+
+# A library that is only headers, as the target crumple_<name>.
+function(crumple_find_headers name header)
+    find_path(CRUMPLE_${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${ARGN})
+    crumple_require(${name} "${CRUMPLE_${name}_INCLUDE_DIR}")
     add_library(crumple_${name} INTERFACE IMPORTED)
     target_include_directories(crumple_${name} INTERFACE ${CRUMPLE_${name}_INCLUDE_DIR})
 endfunction()
@@ -19,7 +23,8 @@ crumple_find_headers(xxhash xxhash.h)
 crumple_find_headers(zstd zstd.h)
 find_library(ZSTD_LIBRARY NAMES zstd zstd_static REQUIRED)
 target_link_libraries(crumple_zstd INTERFACE ${ZSTD_LIBRARY})
-find_package(fmt REQUIRED)
+find_package(fmt QUIET)
+crumple_require(fmt "${fmt_FOUND}")
 find_package(nlohmann_json 3.11 REQUIRED)
 if(NOT EMSCRIPTEN)
     find_package(Threads REQUIRED)

@@ -141,6 +141,6 @@ check_platforms() {
     test_on web -R '^PinnedHashCrossing'
 
     say "on a processor from before AVX"
-    CRUMPLE_OLD_PROCESSOR=1 qemu-x86_64 -cpu Nehalem "$root/build/tests/bin/pinned_tests" --gtest_brief=1 \
+    qemu-x86_64 -cpu Nehalem "$root/build/tests/bin/pinned_tests" --gtest_brief=1 \
         --gtest_filter='PinnedHash.holds*:PinnedHash.is_reached*'
 }

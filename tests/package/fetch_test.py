@@ -50,9 +50,9 @@ def test_a_games_debug_build_gives_the_pinned_hash(build, debug_game):
     folder, _ = debug_game
     options = [f"-DCRUMPLE_BUILD_{part}=ON" for part in ("RENDERER", "NET", "PROGRAM", "EXAMPLES", "TESTS")]
     build.run(build.cmake, folder, *options, f"-DCMAKE_C_COMPILER={build.cache['CMAKE_C_COMPILER']}", **os.environ)
-    build.run(build.cmake, "--build", folder, "--parallel", "2", "--target", "world_tests", **os.environ)
+    build.run(build.cmake, "--build", folder, "--parallel", "2", "--target", "pinned_tests", **os.environ)
 
-    log = build.run(folder / "_deps/crumple-build/tests/bin/world_tests", "--gtest_filter=PinnedHash.*")
+    log = build.run(folder / "_deps/crumple-build/tests/bin/pinned_tests", "--gtest_filter=PinnedHash.*")
     assert "[       OK ] PinnedHash.holds_on_any_threads_and_any_vector_width" in log
 
 
@@ -71,5 +71,5 @@ def test_a_games_fast_maths_does_not_reach_the_library(build, url, tmp_path):
 
 def test_a_missing_library_gets_its_remedy(build, url, tmp_path):
     project = build.copy_examples(tmp_path) / "fetched"
-    log = configure(build, url, project, tmp_path / "b", check=False, DISABLE_FIND_PACKAGE_hwy="ON")
+    log = configure(build, url, project, tmp_path / "b", check=False, DISABLE_FIND_PACKAGE_fmt="ON")
     assert "CMAKE_PREFIX_PATH" in log

@@ -17,9 +17,10 @@ TEST(PinnedHash, holds_on_any_threads_and_any_vector_width) {
 
 // Otherwise a build that had lost its vectors would pass with the scalar kernels alone.
 TEST(PinnedHash, is_reached_with_this_platforms_vectors) {
-#ifdef CRUMPLE_X86
-    // `./dev platform-check` also runs this on a processor from before AVX.
-    EXPECT_EQ(is_supported(Simd::avx2), std::getenv("CRUMPLE_OLD_PROCESSOR") == nullptr);
+#if defined(CRUMPLE_X86) && defined(__GNUC__)
+    EXPECT_EQ(is_supported(Simd::avx2), static_cast<bool>(__builtin_cpu_supports("avx2")));
+#elif defined(CRUMPLE_X86)
+    GTEST_SKIP() << "this compiler cannot ask the processor";
 #else
     EXPECT_NE(is_supported(Simd::neon), is_supported(Simd::wasm));
 #endif
