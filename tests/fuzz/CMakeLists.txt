@@ -1,6 +1,6 @@
-# Models and tyre files need no world, so their fuzzers build sooner and run faster without one.
-add_library(fuzz_assets STATIC asset_harnesses.cpp harness.cpp)
-target_link_libraries(fuzz_assets PUBLIC test_support crumple_assets)
+# Models, shapes and tyre files need no world, so their fuzzers build sooner and run faster without one.
+add_library(fuzz_assets STATIC asset_harnesses.cpp harness.cpp shape_harnesses.cpp)
+target_link_libraries(fuzz_assets PUBLIC test_support crumple_assets crumple_physics)
 add_library(fuzz_worlds STATIC command_harnesses.cpp stage.cpp state_harnesses.cpp)
 target_link_libraries(fuzz_worlds PUBLIC fuzz_assets crumple::crumple crumple::net crumple_mcp)
 add_library(fuzz_mutation STATIC mutation.cpp)
@@ -35,5 +35,5 @@ function(crumple_add_fuzzers library)
     endforeach()
 endfunction()
 
-crumple_add_fuzzers(fuzz_assets gltf obj stl tire)
+crumple_add_fuzzers(fuzz_assets gltf hull mesh obj stl tire)
 crumple_add_fuzzers(fuzz_worlds commands log mcp net world)

@@ -23,6 +23,8 @@ Harness gltf_harness();
 Harness obj_harness();
 Harness stl_harness();
 Harness tire_harness();
+Harness hull_harness();
+Harness mesh_harness();
 Harness commands_harness();
 Harness log_harness();
 Harness mcp_harness();

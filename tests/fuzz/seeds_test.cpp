@@ -22,6 +22,8 @@ TEST(FuzzSeeds, of_gltf_are_accepted) { replay(gltf_harness()); }
 TEST(FuzzSeeds, of_obj_are_accepted) { replay(obj_harness()); }
 TEST(FuzzSeeds, of_stl_are_accepted) { replay(stl_harness()); }
 TEST(FuzzSeeds, of_tire_files_are_accepted) { replay(tire_harness()); }
+TEST(FuzzSeeds, of_hulls_are_accepted) { replay(hull_harness()); }
+TEST(FuzzSeeds, of_meshes_are_accepted) { replay(mesh_harness()); }
 TEST(FuzzSeeds, of_commands_are_accepted) { replay(commands_harness()); }
 TEST(FuzzSeeds, of_logs_are_accepted) { replay(log_harness()); }
 TEST(FuzzSeeds, of_mcp_are_accepted) { replay(mcp_harness()); }
