@@ -204,4 +204,39 @@ bool overlaps(const CompiledBody& body, const Affine& place, const Solid& solid,
     });
 }
 
+void add_manifolds(const CompiledBody& body, const Affine& place, const collision::Convex& shape, const Affine& where,
+                   float margin, bool (*matters)(Vec3), std::vector<collision::Manifold>& found) {
+    const auto counts = [&](Vec3 normal) { return matters == nullptr || matters(normal); };
+    const auto keep = [&](const collision::Manifold& manifold) {
+        if (manifold.count > 0 && counts(manifold.normal)) {
+            found.push_back(manifold);
+        }
+    };
+    thread_local std::vector<std::uint32_t> pieces;
+    thread_local std::vector<collision::Triangle> triangles;
+    body.find_pieces(grown(rigid_inverse(place) * where * shape.bounds, margin + 1e-3f), pieces);
+    for (const std::uint32_t index : pieces) {
+        const BodyPiece& piece = body.pieces[index];
+        const Affine own = place * piece.place;
+        if (piece.convex != nullptr) {
+            keep(collision::collide(shape, where, *piece.convex, own, margin));
+            continue;
+        }
+        triangles.clear();
+        piece.triangles->collect(grown(rigid_inverse(own) * where * shape.bounds, margin + 1e-3f),
+                                 std::numeric_limits<std::size_t>::max(), triangles);
+        for (const collision::Triangle& triangle : triangles) {
+            std::array corners{own * triangle.corners[0], own * triangle.corners[1], own * triangle.corners[2]};
+            const Vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
+            const bool is_behind = dot(normal, where.origin - corners[0]) < 0;
+            if (is_behind) {
+                std::swap(corners[0], corners[2]);
+            }
+            if ((!is_behind || triangle.double_sided) && counts(normal)) {
+                keep(collision::collide(shape, where, corners, margin));
+            }
+        }
+    }
+}
+
 } // namespace crumple::physics

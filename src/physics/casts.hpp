@@ -1,6 +1,7 @@
 // Rays and shapes against one body. `place` is the frame of its centre of mass, and a hit names no body.
 #pragma once
 
+#include "collision/manifold_points.hpp"
 #include "physics/bodies.hpp"
 
 namespace crumple::physics {
@@ -20,6 +21,10 @@ std::optional<Hit> cast_solid_at(const CompiledBody& body, const Affine& place, 
 
 /// The solid is convex pieces, and `pose` is best near zero.
 bool overlaps(const CompiledBody& body, const Affine& place, const Solid& solid, const Pose& pose);
+
+/// See `Scene::find_manifolds`. A triangle that faces away from the shape's origin has none.
+void add_manifolds(const CompiledBody& body, const Affine& place, const collision::Convex& shape, const Affine& where,
+                   float margin, bool (*matters)(Vec3 normal), std::vector<collision::Manifold>& found);
 
 /// The first of these, for a body of the scene. The ray and the hit are measured from `origin`.
 inline std::optional<Hit> cast_ray_at(const Bodies& bodies, BodyId id, const Ray& ray, Vec3 origin) {

@@ -15,6 +15,16 @@ bool passes(const Bodies& bodies, BodyId id, const Search& search) {
     return passes(bodies, id, search.filter) && !search.ignores(id);
 }
 
+void find_among(const Scene& scene, const Bodies& bodies, const collision::BoxForest& boxes, const Bounds& box,
+                const Search& search, std::vector<BodyId>& found) {
+    // The fattened boxes depend on the past, and each body's own bounds on the state alone.
+    boxes.for_each_near(box, [&](BodyId id) {
+        if (passes(bodies, id, search) && overlap(box, scene.bounds(id))) {
+            found.push_back(id);
+        }
+    });
+}
+
 /// More than a box's rounding can be, this far from where it is measured from.
 float rounding_at(Vec3 point) { return 1e-4f + 4e-7f * dot(abs(point), splat(1)); }
 
@@ -336,12 +346,22 @@ void Scene::find_overlaps(const Solid& solid, const Pose& pose, const Search& se
 }
 
 void Scene::find_moving(const Bounds& box, const Search& search, std::vector<BodyId>& found) const {
-    // The fattened boxes depend on the past, and each body's own bounds on the state alone.
-    impl_->broad_phase.moving().for_each_near(box, [&](BodyId id) {
-        if (passes(impl_->bodies, id, search) && crumple::overlap(box, bounds(id))) {
-            found.push_back(id);
+    find_among(*this, impl_->bodies, impl_->broad_phase.moving(), box, search, found);
+}
+
+void Scene::find_fixed(const Bounds& box, const Search& search, std::vector<BodyId>& found) const {
+    find_among(*this, impl_->bodies, impl_->broad_phase.fixed(), box, search, found);
+}
+
+void Scene::find_manifolds(const CompiledBody& shape, const Affine& place, BodyId id, Vec3 origin, float margin,
+                           bool (*matters)(Vec3), std::vector<collision::Manifold>& found) const {
+    found.clear();
+    for (const BodyPiece& piece : shape.pieces) {
+        if (!piece.is_wheel) {
+            add_manifolds(compiled(id), impl_->bodies.place(id, origin), *piece.convex, place * piece.place, margin,
+                          matters, found);
         }
-    });
+    }
 }
 
 bool Scene::overlap(BodyId a, BodyId b) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collision/half_space.hpp"
+#include "collision/manifold_points.hpp"
 #include "core/jobs.hpp"
 #include "physics/types.hpp"
 
@@ -168,8 +169,13 @@ public:
     std::optional<Hit> cast_solid(const Solid& solid, Quat rotation, const Ray& ray, const Search& search) const;
     /// Appends the bodies that such a solid overlaps, in no stated order.
     void find_overlaps(const Solid& solid, const Pose& pose, const Search& search, std::vector<BodyId>& found) const;
-    /// Appends the moving bodies whose bounds overlap a box, in no stated order.
+    /// These two append the bodies whose bounds overlap a box, in no stated order.
     void find_moving(const Bounds& box, const Search& search, std::vector<BodyId>& found) const;
+    void find_fixed(const Bounds& box, const Search& search, std::vector<BodyId>& found) const;
+    /// Sets `found` to where a shape that is not in the scene comes within `margin` of a body, from the shape towards
+    /// the body. Places are measured from `origin`. With `matters`, it leaves out faces for whose normal that is false.
+    void find_manifolds(const CompiledBody& shape, const Affine& place, BodyId id, Vec3 origin, float margin,
+                        bool (*matters)(Vec3 normal), std::vector<collision::Manifold>& found) const;
     /// Against one body. A ray that starts inside it finds nothing. The ray and the hit are measured from `origin`.
     std::optional<Hit> cast_ray_at(BodyId id, const Ray& ray, Vec3 origin = {}) const;
     /// The same with a cylinder, whose axis is the X of `rotation`.

@@ -33,7 +33,7 @@ struct Controls {
 
 enum class GroundState : std::uint32_t {
     placed,   ///< It has not queried the ground yet.
-    grounded, ///< On a fixed body.
+    grounded, ///< On a fixed body or a deck.
     level,    ///< There has been no ground under it since it was placed. It keeps its height.
     airborne,
     stopped, ///< It has left the world.

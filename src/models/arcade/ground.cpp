@@ -9,7 +9,6 @@ namespace crumple::arcade {
 namespace {
 
 constexpr float farthest = 4e6f;           // m, beyond any coordinate
-constexpr float steepest = 1.5f;           // rise over run: 56°
 constexpr std::size_t max_triangles = 256; // in a tile
 constexpr std::size_t kept_tiles = 1 << 14;
 constexpr std::size_t kept_tiles_per_car = 8;
@@ -43,17 +42,10 @@ Found& empty_scratch() {
     return found;
 }
 
-/// None for a wall or a ceiling.
-std::optional<VecXZ> slope_of(Vec3 normal) {
-    if (normal.y <= 0 || length(xz(normal)) > steepest * normal.y) {
-        return {};
-    }
-    // Subtracting from zero turns -0 into +0, so that slopes that compare equal have the same bits.
-    return VecXZ{0 - normal.x / normal.y, 0 - normal.z / normal.y};
-}
+Vec3 normal_of(const physics::Triangle& t) { return crumple::cross(t.b - t.a, t.c - t.a); }
 
 std::optional<Facet> facet_of(const physics::Triangle& t) {
-    const std::optional<VecXZ> slope = slope_of(crumple::cross(t.b - t.a, t.c - t.a));
+    const std::optional<VecXZ> slope = slope_of(normal_of(t));
     return slope ? std::optional(Facet{xz(t.a), xz(t.b), xz(t.c), t.a.y, *slope}) : std::nullopt;
 }
 
@@ -111,6 +103,12 @@ GroundSample query_scene(const physics::Scene& scene, VecXZ point, float ceiling
     return best;
 }
 
+bool is_free_of_walls(const physics::Scene& scene, const Bounds& box) {
+    Found& found = empty_scratch();
+    return scene.collect_fixed(box, {~0U}, 4 * max_triangles, found.triangles, found.curved) && found.curved.empty() &&
+           std::ranges::none_of(found.triangles, is_wall, normal_of);
+}
+
 } // namespace
 
 bool Ground::refresh(const physics::Scene& scene, std::size_t cars) {
@@ -133,7 +131,7 @@ bool Ground::find_tile(VecXZ point, Cursor& cursor) const {
             cursor = {};
             return false;
         }
-        cursor = {tile_corner(point), tile->second.first, tile->second.count, tile->second.is_cached};
+        cursor = {tile_corner(point), tile->second.first, tile->second.count, tile->second.is_cached, tile->second.is_open};
     }
     for (const Facet& facet : std::span(facets_).subspan(cursor.first, cursor.count)) {
         prefetch(&facet);
@@ -172,9 +170,11 @@ void Ground::load(const physics::Scene& scene, VecXZ point) {
     }
     const VecXZ low = tile_corner(point);
     const VecXZ high = low + VecXZ{tile_size, tile_size};
-    Found& found = empty_scratch();
+    const Bounds column{with_y(low, -farthest), with_y(high, farthest)};
     Tile& tile = place->second;
-    tile.is_cached = scene.collect_fixed({with_y(low, -farthest), with_y(high, farthest)}, {}, max_triangles,
+    tile.is_open = is_free_of_walls(scene, grown(column, wall_margin));
+    Found& found = empty_scratch();
+    tile.is_cached = scene.collect_fixed(column, {}, max_triangles,
                                          found.triangles, found.curved) &&
                      found.curved.empty();
     if (!tile.is_cached) {

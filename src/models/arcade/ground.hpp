@@ -18,9 +18,24 @@ struct GroundSample {
 
     float height = nothing;
     VecXZ slope; ///< The rise for each metre along X and along Z.
+    float lift = 0; ///< m/s at which it rises under a car that stands still.
 
     bool found() const { return height != nothing; }
 };
+
+inline constexpr float steepest_ground = 1.5f; // rise over run: 56°
+
+/// Whether a face with this normal is neither ground nor a ceiling.
+inline bool is_wall(Vec3 normal) { return length(xz(normal)) > steepest_ground * std::abs(normal.y); }
+
+/// None for a wall or a ceiling.
+inline std::optional<VecXZ> slope_of(Vec3 normal) {
+    if (normal.y <= 0 || is_wall(normal)) {
+        return {};
+    }
+    // Subtracting from zero turns -0 into +0, so that slopes that compare equal have the same bits.
+    return VecXZ{0 - normal.x / normal.y, 0 - normal.z / normal.y};
+}
 
 /// A triangle that can be driven on, seen from above.
 struct Facet {
@@ -39,7 +54,8 @@ struct Facet {
 
 class Ground {
 public:
-    static constexpr float tile_size = 8; // m
+    static constexpr float tile_size = 8;   // m
+    static constexpr float wall_margin = 4; // m around an open tile that are free of walls
 
     /// One car's cached tile and facet. It is valid for any car.
     struct Cursor {
@@ -48,6 +64,7 @@ public:
         VecXZ corner{nowhere, nowhere};     ///< The tile's minimum corner.
         std::uint32_t first = 0, count = 0; ///< The tile's facets.
         bool is_cached = false;             ///< Whether they are all of the tile's ground.
+        bool is_open = false;               ///< Whether there is no wall on the tile or near it.
         bool exclusive = false;             ///< Whether `facet` is the only ground at the last query point.
         Facet facet;
 
@@ -88,6 +105,7 @@ private:
     struct Tile {
         std::uint32_t first = 0, count = 0;
         bool is_cached = true; ///< False for curved bodies or too fine a mesh: the scene is queried instead.
+        bool is_open = false;
     };
 
     std::uint64_t revision_ = 0;

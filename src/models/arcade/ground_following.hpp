@@ -31,7 +31,7 @@ inline void follow_ground(Car& car, const Handling& handling, const GroundSample
     }
     const float resting = car.ground + handling.ride_height * std::sqrt(1 + dot(sample.slope, sample.slope));
     // Vertical speed comes from the slope and not from the change of height, so a kerb does not launch the car.
-    const float following = dot(sample.slope, car.velocity);
+    const float following = dot(sample.slope, car.velocity) + sample.lift;
     const float gap = car.height + (car.vertical_speed + gravity * dt / 2) * dt - resting;
     const bool holds =
         car.ground_state != GroundState::airborne && gap < max_droop && car.vertical_speed - following < take_off_speed;

@@ -1,8 +1,8 @@
 #include "models/arcade/solver.hpp"
 
-#include "models/arcade/circle_grid.hpp"
-#include "models/arcade/ground_following.hpp"
 #include "models/arcade/handling.hpp"
+#include "models/arcade/moving_bodies.hpp"
+#include "models/arcade/walls.hpp"
 #include "platform/processor.hpp"
 
 namespace crumple::arcade {
@@ -26,6 +26,8 @@ std::span<TaskResult> run_tasks(std::vector<TaskResult>& results, std::size_t co
                       [&](std::size_t first, std::size_t end) { work(results[first / cars_per_task], first, end); });
     return std::span(results).first(tasks);
 }
+
+std::uint64_t order_of(const Bump& bump) { return std::uint64_t{bump.ids[0]} << 32 | bump.ids[1]; }
 
 void mark_first_touches(std::span<Bump> bumps, Touching& touching) {
     auto known = touching.begin();
@@ -93,6 +95,7 @@ struct TrafficSolver::Work {
     Drive* drive = nullptr;
     CircleGrid grid;
     Ground ground;
+    MovingBodies moving_bodies;
     std::vector<Circle> circles;
     std::vector<TaskResult> results;
     std::vector<Bump> bumps;
@@ -100,7 +103,8 @@ struct TrafficSolver::Work {
     std::vector<Ground::Cursor> cursors;
 
     void find_bumps(const Items& items, Jobs& jobs);
-    void resolve_bumps(const Items& items);
+    void resolve_bumps(const Items& items, physics::Scene& scene);
+    void meet_walls(const Traffic& traffic, const physics::Scene& scene, float dt, Jobs& jobs);
 };
 
 void TrafficSolver::Work::find_bumps(const Items& items, Jobs& jobs) {
@@ -131,12 +135,12 @@ void TrafficSolver::Work::find_bumps(const Items& items, Jobs& jobs) {
     for (const TaskResult& result : run_tasks(results, count, jobs, search)) {
         bumps.insert(bumps.end(), result.bumps.begin(), result.bumps.end());
     }
-    std::ranges::sort(bumps, {}, [](const Bump& bump) { return std::uint64_t{bump.ids[0]} << 32 | bump.ids[1]; });
+    std::ranges::sort(bumps, {}, order_of);
 }
 
 // Sequential impulses: each pair sees the velocities that earlier pairs left. Otherwise a car that hit three posts at
 // once would be stopped three times, and leave faster than it came.
-void TrafficSolver::Work::resolve_bumps(const Items& items) {
+void TrafficSolver::Work::resolve_bumps(const Items& items, physics::Scene& scene) {
     responses.assign(items.size(), {});
     for (std::size_t next = 0; Bump& bump : bumps) {
         constexpr std::size_t ahead = 8;
@@ -154,18 +158,56 @@ void TrafficSolver::Work::resolve_bumps(const Items& items) {
                 responses[bump.items[i]].shift += response.shift;
                 responses[bump.items[i]].velocity += response.velocity;
             }
+            if (sides[i].contact_shape->role == Role::body && bump.change[i] != VecXZ{}) {
+                scene.wake(bump.ids[i]);
+                scene.add_velocity(bump.ids[i], with_y(bump.change[i]), {});
+            }
         }
+    }
+}
+
+void TrafficSolver::Work::meet_walls(const Traffic& traffic, const physics::Scene& scene, float dt, Jobs& jobs) {
+    const std::span<const Car> cars = traffic.cars();
+    const auto is_in_the_open = [&](std::size_t i) {
+        const VecXZ way = responses[i].shift + (cars[i].velocity + responses[i].velocity) * dt;
+        return cursors[i].is_open && cursors[i].is_over_tile(cars[i].position) &&
+               traffic.arrays().handlings[i].reach + std::abs(way.x) + std::abs(way.z) < Ground::wall_margin;
+    };
+    const auto search = [&](TaskResult& result, std::size_t first, std::size_t end) {
+        result.bumps.clear();
+        for (std::size_t i = first; i < end; ++i) {
+            if (const ContactShape& contact = traffic.arrays().contact_shapes[i];
+                !is_in_the_open(i) && contact.role != Role::none && contact.inverse_mass > 0) {
+                stop_at_walls(scene, Chassis(traffic, i), traffic.obstacles(), dt, responses[i], result.bumps);
+            }
+        }
+    };
+    for (const TaskResult& result : run_tasks(results, cars.size(), jobs, search)) {
+        bumps.insert(bumps.end(), result.bumps.begin(), result.bumps.end());
     }
 }
 
 TrafficSolver::TrafficSolver(Simd simd) : work_(std::make_unique<Work>(Work{drive_for(simd)})) {}
 TrafficSolver::~TrafficSolver() = default;
 
-std::span<const Bump> TrafficSolver::bump(Traffic& traffic, Touching& touching, std::span<const Obstacle> obstacles,
-                                          Jobs& jobs) {
+// Walls come last, so that nothing pushes a car into one.
+std::span<const Bump> TrafficSolver::bump(const Traffic& traffic, Touching& touching,
+                                          std::span<const Obstacle> obstacles, physics::Scene& scene, float gravity,
+                                          float dt, Jobs& jobs) {
+    if (work_->ground.refresh(scene, traffic.cars().size())) {
+        work_->cursors.clear();
+    }
+    work_->cursors.resize(traffic.cars().size());
+
     const Items items(traffic, obstacles);
     work_->find_bumps(items, jobs);
-    work_->resolve_bumps(items);
+    work_->resolve_bumps(items, scene);
+    const std::size_t of_footprints = work_->bumps.size();
+    work_->moving_bodies.meet(traffic, scene, gravity, dt, work_->responses, work_->bumps);
+    work_->meet_walls(traffic, scene, dt, jobs);
+    if (work_->bumps.size() > of_footprints) {
+        std::ranges::sort(work_->bumps, {}, order_of);
+    }
     mark_first_touches(work_->bumps, touching);
     return work_->bumps;
 }
@@ -175,18 +217,30 @@ void TrafficSolver::move(Traffic& traffic, const physics::Scene& scene, float gr
     const std::span<const Handling> handlings = traffic.arrays().handlings;
     Ground& ground = work_->ground;
     std::vector<Ground::Cursor>& cursors = work_->cursors;
-    if (ground.refresh(scene, cars.size())) {
-        cursors.clear();
-    }
-    cursors.resize(cars.size());
 
-    const auto settle = [&](std::size_t i) {
+    const auto settle = [&](std::size_t i, std::span<const Deck> decks) {
         const float ceiling = highest_ground(cars[i], handlings[i], dt);
-        follow_ground(cars[i], handlings[i], ground.under(scene, cars[i].position, ceiling, cursors[i]), gravity, dt);
+        GroundSample sample = ground.under(scene, cars[i].position, ceiling, cursors[i]);
+        if (const auto deck = std::ranges::find(decks, i, &Deck::slot);
+            deck != decks.end() && deck->ground.height > sample.height) {
+            sample = deck->ground;
+        }
+        follow_ground(cars[i], handlings[i], sample, gravity, dt);
     };
     const auto advance = [&](TaskResult& result, std::size_t first, std::size_t end) {
+        // A car on a deck is driven in the deck's frame.
+        const std::span<const Deck> decks = work_->moving_bodies.decks(first, end);
+        for (const Deck& deck : decks) {
+            work_->responses[deck.slot].velocity += -deck.velocity;
+            work_->responses[deck.slot].shift += deck.velocity * dt;
+        }
         work_->drive(cars.subspan(first, end - first), handlings.subspan(first),
                      std::span(work_->responses).subspan(first), dt);
+        for (const Deck& deck : decks) {
+            Car& car = cars[deck.slot];
+            car.velocity += deck.velocity;
+            car.heading = xz(rotation_about({0, 1, 0}, deck.yaw_rate * dt) * with_y(car.heading));
+        }
 
         // Most cars are still on their cached facet. The others find their tiles first, so that all facets are
         // prefetched before any is read.
@@ -207,7 +261,7 @@ void TrafficSolver::move(Traffic& traffic, const physics::Scene& scene, float gr
         }
         for (std::size_t i = first; i < end; ++i) {
             if (cursors[i].is_mapped()) {
-                settle(i);
+                settle(i, decks);
             }
         }
     };
@@ -215,7 +269,7 @@ void TrafficSolver::move(Traffic& traffic, const physics::Scene& scene, float gr
         for (const std::size_t i : result.unmapped) {
             ground.load(scene, cars[i].position);
             ground.find_tile(cars[i].position, cursors[i]);
-            settle(i);
+            settle(i, work_->moving_bodies.decks(i, i + 1));
         }
     }
 }

@@ -33,9 +33,11 @@ void Traffic::put(Entity entity, const CarDef& build) {
         arrays.ids.push_back(id);
         arrays.handlings.emplace_back();
         arrays.contact_shapes.emplace_back();
+        arrays.colliders.emplace_back();
     }
     arrays.handlings[index.slots[id]] = build.handling;
     arrays.contact_shapes[index.slots[id]] = build.contact_shape;
+    arrays.colliders[index.slots[id]] = build.collider;
     set_listed(index.stand_ins, id, build.stands_in);
     set_listed(index.keyboard_cars, id, build.keyboard_controlled);
 }
@@ -50,6 +52,7 @@ void Traffic::remove(Id id) {
     fill_from_back(arrays.ids, slot);
     fill_from_back(arrays.handlings, slot);
     fill_from_back(arrays.contact_shapes, slot);
+    fill_from_back(arrays.colliders, slot);
     set_listed(index.stand_ins, id, false);
     set_listed(index.keyboard_cars, id, false);
 }

@@ -8,6 +8,17 @@ namespace crumple::arcade {
 /// An entity's index.
 using Id = std::uint32_t;
 
+/// One overlapping pair, in one step.
+struct Bump {
+    std::array<Id, 2> ids{};              ///< The lower first.
+    std::array<std::uint32_t, 2> items{}; ///< Internal indices.
+    Overlap overlap;
+    float height = 0;              ///< Of the contact, in the world.
+    float closing = 0;             ///< m/s along the normal, before it was resolved. Negative when they were parting.
+    std::array<VecXZ, 2> change{}; ///< Of each one's velocity. Zero for scenery.
+    bool began = false;            ///< They did not overlap in the step before.
+};
+
 /// The pairs that overlapped in the last step, in order.
 using Touching = std::vector<std::array<Id, 2>>;
 
@@ -15,6 +26,7 @@ using Touching = std::vector<std::array<Id, 2>>;
 struct CarDef {
     Handling handling;
     ContactShape contact_shape;
+    std::shared_ptr<const physics::CompiledBody> collider; ///< For rigid bodies, queries and sensors.
     bool keyboard_controlled = false;
     bool stands_in = false; ///< Whether it becomes a rigid body before it meets one.
 };
@@ -27,6 +39,7 @@ public:
         std::vector<Id> ids;
         std::vector<Handling> handlings;
         std::vector<ContactShape> contact_shapes;
+        std::vector<std::shared_ptr<const physics::CompiledBody>> colliders;
     };
 
     bool empty() const { return cars_.empty() && index_->obstacles.empty(); }
@@ -34,7 +47,7 @@ public:
     /// Adds a car at the origin, or gives new constants to one that is there.
     void put(Entity entity, const CarDef& build);
     void remove(Id id);
-    /// Whether something that is no car takes part in contacts.
+    /// Whether something that is no car has ContactImpulse, active or not.
     void set_obstacle(Id id, bool present);
 
     bool has(Id id) const { return id < index_->slots.size() && index_->slots[id] != no_slot; }

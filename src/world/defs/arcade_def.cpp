@@ -45,10 +45,10 @@ void compile_car(EntityDef& def, Hasher& hasher) {
         def.damage = damage::fitted(has.damage->overrides, def.hull, true);
     }
     def.arcade_build = {.handling = arcade::fitted(*has.car_drive, def.hull, ride_height),
+                        .collider = std::make_shared<const physics::CompiledBody>(*def.body),
                         .keyboard_controlled = has.car_drive->keyboard_controlled && !has.path_driver,
                         .stands_in = has.stand_in && has.stand_in->on_impact};
     hasher.add(def.arcade_build.handling);
-    def.arcade_collider = std::make_shared<const physics::CompiledBody>(*def.body);
 }
 
 arcade::Role role_of(const EntityDef& def) {

@@ -50,7 +50,6 @@ struct EntityDef {
     driver::Car car;                                              ///< With PathDriver.
     vessel::DesignPtr design;                                     ///< With Vessel.
     arcade::CarDef arcade_build;                                  ///< With CarDrive or ContactImpulse.
-    std::shared_ptr<const physics::CompiledBody> arcade_collider; ///< With CarDrive, for queries and sensors.
     std::shared_ptr<const EntityDef> as_vehicle; ///< With CarDrive and StandIn: the entity as that vehicle.
     /// Fitted to the hull. Unset until the entity has both VehicleDamage and a body.
     std::optional<DamageDesc> damage;

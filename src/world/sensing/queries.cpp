@@ -18,7 +18,7 @@ void offer_hit(std::optional<physics::Hit> hit, Index car, Vec3 origin, std::opt
 } // namespace
 
 bool Queries::passes(Index car, const physics::Search& search) const {
-    const physics::Rigid& rigid = entities.def(car).arcade_collider->rigid;
+    const physics::Rigid& rigid = entities.def(car).arcade_build.collider->rigid;
     return search.filter.passes(rigid.layer, rigid.collides_with) && !search.ignores(car);
 }
 
@@ -26,7 +26,7 @@ template <class Visit>
 void Queries::for_each_car_near(const Bounds& box, const physics::Search& search, const Visit& visit) const {
     arcade.index.tree(arcade.traffic).for_each_near(box, [&](std::uint32_t slot) {
         if (const Index car = arcade.traffic.arrays().ids[slot]; passes(car, search)) {
-            visit(car, *entities.def(car).arcade_collider);
+            visit(car, *entities.def(car).arcade_build.collider);
         }
         return true;
     });
@@ -52,7 +52,7 @@ void Queries::cast_at_cars(const Ray& ray, const physics::Search& search, std::o
     const auto reach = [&] { return nearest ? nearest->distance : ray.max_distance; };
     arcade.index.tree(arcade.traffic).for_each_along({ray.origin, ray.direction, reach()}, [&](std::uint32_t slot) {
         if (const Index car = arcade.traffic.arrays().ids[slot]; passes(car, search)) {
-            const physics::CompiledBody& collider = *entities.def(car).arcade_collider;
+            const physics::CompiledBody& collider = *entities.def(car).arcade_build.collider;
             offer_hit(cast_ray_at(collider, place_of(car, collider, ray.origin), {{}, ray.direction, ray.max_distance}),
                       car, ray.origin, nearest);
         }

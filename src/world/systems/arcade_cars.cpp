@@ -65,7 +65,7 @@ void ArcadeCars::update(Index index) {
         store.traffic.put(entities.entity(index), def.arcade_build);
         store.index.note_moved(store.traffic, index);
     }
-    store.traffic.set_obstacle(index, !def.is_arcade() && def.arcade_build.contact_shape.role != arcade::Role::none);
+    store.traffic.set_obstacle(index, !def.is_arcade() && def.components.contact_impulse);
 }
 
 void ArcadeCars::forget(Index index) {

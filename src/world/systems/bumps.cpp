@@ -74,15 +74,7 @@ void Bumps::apply(const arcade::Bump& bump) {
     }
     report(EventKind::bumped, bump);
     for (std::size_t side = 0; side < bump.ids.size(); ++side) {
-        const Index index = bump.ids[side];
-        if (bump.change[side] == VecXZ{}) {
-            continue;
-        }
         record_hit(bump, side);
-        if (!store.traffic.has(index)) {
-            scene.wake(index);
-            scene.add_velocity(index, with_y(bump.change[side]), {});
-        }
     }
 }
 
@@ -92,7 +84,9 @@ void Bumps::step() {
         return;
     }
     find_obstacles();
-    const std::span<const arcade::Bump> bumps = stepper.bump(store.traffic, store.touching, obstacles, jobs);
+    const float gravity = globals.config.gravity.y;
+    const std::span<const arcade::Bump> bumps =
+        stepper.bump(store.traffic, store.touching, obstacles, scene, gravity, globals.dt(), jobs);
     for (std::size_t i = 0; i < bumps.size(); ++i) {
         constexpr std::size_t ahead = 8;
         for (const Index index : bumps[std::min(i + ahead, bumps.size() - 1)].ids) {
@@ -101,7 +95,7 @@ void Bumps::step() {
         }
         apply(bumps[i]);
     }
-    stepper.move(store.traffic, scene, globals.config.gravity.y, globals.dt(), jobs);
+    stepper.move(store.traffic, scene, gravity, globals.dt(), jobs);
     store.index.forget();
 }
 
