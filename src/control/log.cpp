@@ -167,6 +167,7 @@ Result<std::uint64_t> replay(Session& session, const LogSource& log) {
         replayed.folder = session.folder;
         replayed.force = session.force;
         replayed.is_replay = false;
+        replayed.watcher = std::move(session.watcher);
         replayed.listeners = std::move(session.listeners);
         session = std::move(replayed);
         return {};

@@ -28,6 +28,19 @@ TEST(ToolCalls, a_watcher_sees_commands_and_steps_and_a_recording_gets_the_steps
     EXPECT_EQ(controller.recording()->samples(), 3);
 }
 
+TEST(ToolCalls, a_watcher_stays_through_a_replay) {
+    const TempFolder folder;
+    World world = must(World::create());
+    Controller controller(world, {.root = folder.path()});
+    controller.run(R"({"command": "space3d.step"} {"command": "space3d.log", "params": {"path": "a.log.json"}})");
+    std::string seen;
+    controller.watch({.after_command = [&] { seen += ";"; }, .after_step = [&] { seen += "+"; }});
+    controller.run(R"({"command": "space3d.step"} {"command": "space3d.replay", "params": {"path": "a.log.json"}})");
+    EXPECT_EQ(world.frame(), 1);
+    controller.run(R"({"command": "space3d.step"})");
+    EXPECT_EQ(seen, "+;;+;");
+}
+
 TEST(ToolCalls, a_saved_scene_starts_with_the_entity_that_is_asked_for) {
     const TempFolder folder;
     World world = must(World::create());
