@@ -118,15 +118,14 @@ bool save_recordings(const Controller& controller, std::span<const std::string> 
 
 Exit run_exec(const ExecOptions& options, const CommonOptions& common) {
     if (const Status checked = check_recordings(options.record); !checked) {
-        failure(checked.error());
-        return Exit::wrong_call;
+        return wrong_call(checked.error());
     }
 
     if (options.file.ends_with(".scene.json") || options.file.ends_with(".scenario.json")) {
-        failure(fail(ErrorCode::range, options.file,
-                     "is no list of commands; open a scene with space3d.load or crumple play, and run a scenario with "
-                     "crumple test"));
-        return Exit::wrong_call;
+        return wrong_call(
+            fail(ErrorCode::range, options.file,
+                 "is no list of commands; open a scene with space3d.load or crumple play, and run a scenario with "
+                 "crumple test"));
     }
 
     // Reading a byte at a time is slow through C's streams. Replies are flushed one by one regardless.

@@ -93,11 +93,6 @@ Json as_json(const maneuver::Info& one, const std::string& car, const Written& w
         .add("plot", Json::string(written.plot));
 }
 
-Exit wrong_call(const Error& error) {
-    failure(error);
-    return Exit::wrong_call;
-}
-
 } // namespace
 
 Exit run_maneuver(const ManeuverOptions& options, const CommonOptions& common) {

@@ -13,8 +13,7 @@ namespace crumple::app {
 
 Exit run_mcp(const McpOptions& options, const CommonOptions& common) {
     if (std::error_code ignored; !std::filesystem::is_directory(to_path(options.root), ignored)) {
-        failure(fail(ErrorCode::file, "--root", "there is no folder '{}'", options.root));
-        return Exit::wrong_call;
+        return wrong_call(fail(ErrorCode::file, "--root", "there is no folder '{}'", options.root));
     }
     Result<World> world = World::create({}, common.execution);
     if (!world) {

@@ -17,6 +17,8 @@ struct CommonOptions {
 
 /// Puts the error on standard error.
 Exit failure(const Error& error);
+/// The same, for a fault in the command line.
+Exit wrong_call(const Error& error);
 
 /// Puts results on standard output. A result that cannot be written is a failure.
 Exit print(std::string_view text);

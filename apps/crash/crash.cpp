@@ -1,10 +1,10 @@
 #include "crash.hpp"
 
+#include "apps/choice.hpp"
 #include "apps/outputs.hpp"
 #include "apps/progress.hpp"
 #include "apps/rigging/bare_model.hpp"
 #include "core/error.hpp"
-#include "core/names.hpp"
 #include "io/path_text.hpp"
 #include "page.hpp"
 #include "results.hpp"
@@ -25,15 +25,6 @@ constexpr float min_mass = 100, max_mass = 60'000; // kg
 // In the order of its enumeration.
 constexpr std::array<std::string_view, 3> deform_kinds{"dents", "lattice", "structure"};
 
-template <class Enum>
-Result<Enum> choose(std::string_view flag, std::string_view name, std::span<const std::string_view> names) {
-    const auto found = std::ranges::find_if(names, [&](std::string_view each) { return same_name(each, name); });
-    if (found == names.end()) {
-        return fail(ErrorCode::range, flag, "cannot be '{}': {}", name, suggest(name, names));
-    }
-    return static_cast<Enum>(found - names.begin());
-}
-
 Status check_range(std::string_view flag, float value, float least, float most) {
     if (std::isnan(value) || value < least || value > most) {
         return fail(ErrorCode::range, flag, "is {}, and has to be from {} to {}", value, least, most);
@@ -53,8 +44,8 @@ Result<CrashPlan> read_plan(const CrashOptions& options) {
     std::array<std::string_view, procedures.size()> obstacles;
     std::ranges::transform(procedures, obstacles.begin(), &Procedure::name);
     CrashPlan plan;
-    CRUMPLE_TRY_ASSIGN(plan.obstacle, choose<Obstacle>("--against", options.against, obstacles));
-    CRUMPLE_TRY_ASSIGN(plan.deform, choose<DeformKind>("--deform", options.deform, deform_kinds));
+    CRUMPLE_TRY_ASSIGN(plan.obstacle, within("--against", chosen_by<Obstacle>(options.against, obstacles)));
+    CRUMPLE_TRY_ASSIGN(plan.deform, within("--deform", chosen_by<DeformKind>(options.deform, deform_kinds)));
     const float kmh = options.kmh.value_or(procedure_of(plan.obstacle).kmh);
     plan.speed = kmh / 3.6f;
     if (plan.obstacle == Obstacle::roof && plan.deform != DeformKind::structure) {
@@ -135,8 +126,7 @@ Result<Exit> crash(CrashPlan plan, const CrashOptions& options, const CommonOpti
 Exit run_crash(const CrashOptions& options, const CommonOptions& common) {
     const Result<CrashPlan> plan = read_plan(options);
     if (!plan) {
-        failure(plan.error());
-        return Exit::wrong_call;
+        return wrong_call(plan.error());
     }
     const Result<Exit> done = crash(*plan, options, common);
     return done ? *done : failure(done.error());

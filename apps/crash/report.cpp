@@ -3,7 +3,7 @@
 #include "io/json.hpp"
 #include "rigs.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -17,11 +17,7 @@ Json list_of(std::span<const std::string> names) {
 }
 
 std::string list_line(std::string_view label, std::span<const std::string> names) {
-    std::string list;
-    for (const std::string& name : names) {
-        list.append(list.empty() ? "" : ", ").append(name);
-    }
-    return list.empty() ? list : fmt::format("{:<14}{}\n", label, list);
+    return names.empty() ? "" : fmt::format("{:<14}{}\n", label, fmt::join(names, ", "));
 }
 
 std::string pulse_line(const CrashReport& report) {

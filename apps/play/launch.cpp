@@ -25,8 +25,7 @@ Status check(const play::Options& options) {
 
 Exit run_play(const play::Options& options, const CommonOptions& common) {
     if (const Status status = check(options); !status) {
-        failure(status.error());
-        return Exit::wrong_call;
+        return wrong_call(status.error());
     }
     const Result<std::filesystem::path> viewer = find_sibling("crumple-play", "crumple play");
     if (!viewer) {

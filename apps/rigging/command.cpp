@@ -101,8 +101,7 @@ Exit run_rig(const RigOptions& options, const CommonOptions& common) {
     const Result<rig::Options> overrides = read_rig_flags(options.rig);
     const Result<RigFiles> files = name_files(options);
     if (!overrides || !files) {
-        failure(overrides ? files.error() : overrides.error());
-        return Exit::wrong_call;
+        return wrong_call(overrides ? files.error() : overrides.error());
     }
     const Result<Exit> done = rig_and_save(options, *overrides, *files, common);
     return done ? *done : failure(done.error());
