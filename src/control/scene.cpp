@@ -191,8 +191,8 @@ Result<Json> entities_of(const World& world, const Context& context) {
 
 Status check_loadable(const Json& scene, const std::filesystem::path& folder) {
     CRUMPLE_TRY(check_readable(scene));
-    CRUMPLE_TRY_ASSIGN(World scenario_run, World::create());
-    CRUMPLE_TRY(load_scene(scenario_run, scene, folder));
+    CRUMPLE_TRY_ASSIGN(World trial, World::create());
+    CRUMPLE_TRY(load_scene(trial, scene, folder));
     if (const std::size_t size = to_page(scene).size(); size > max_file_size) {
         return fail(ErrorCode::capacity, "", "has {} bytes, and the limit is {}", size, max_file_size);
     }

@@ -1,10 +1,10 @@
 #include "assets/gltf/container.hpp"
 
 #include "core/error.hpp"
+#include "io/bytes.hpp"
 #include "io/file.hpp"
 
 #include <cstdint>
-#include <cstring>
 
 namespace crumple::assets::gltf {
 namespace {
@@ -17,16 +17,10 @@ constexpr std::size_t file_header_size = 12; // Magic, version and length.
 constexpr std::size_t chunk_header_size = 8; // Length and type.
 
 std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
-    std::uint32_t word = 0;
-    std::memcpy(&word, &bytes[offset], sizeof word);
-    return word;
+    return ByteReader(bytes.substr(offset)).number<std::uint32_t>();
 }
 
-void append_word(std::string& bytes, std::size_t value) {
-    for (const unsigned shift : {0U, 8U, 16U, 24U}) {
-        bytes += static_cast<char>(value >> shift);
-    }
-}
+void append_word(std::string& bytes, std::size_t value) { append_number(bytes, static_cast<std::uint32_t>(value)); }
 
 std::size_t padded(std::size_t size) { return (size + 3) / 4 * 4; }
 

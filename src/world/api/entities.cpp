@@ -1,6 +1,7 @@
 // A world's calls about entities and their motion.
 #include "core/error.hpp"
 #include "core/names.hpp"
+#include "world/api/arguments.hpp"
 #include "world/fields.hpp"
 #include "world/limits.hpp"
 #include "world/simulation.hpp"
@@ -12,10 +13,6 @@ namespace {
 
 using world::Index;
 using world::longest_name;
-
-Status check_vector(std::string_view path, Vec3 value, Range range) {
-    return within(path, validate(type_of<Vec3>(), &value, range));
-}
 
 template <class T>
 void overlay(std::optional<T>& held, const std::optional<T>& given, Component which, world::Changes& changes) {
@@ -133,7 +130,7 @@ Status World::set_layers(Entity entity, std::uint32_t layer, std::uint32_t colli
     CRUMPLE_TRY_ASSIGN(const Index index, sim.entities.resolve(entity));
     CRUMPLE_TRY(sim.entities.check_owned(index));
     CRUMPLE_TRY(sim.entities.check_not_torn_off(index));
-    CRUMPLE_TRY(within("layer", validate(type_of<std::uint32_t>(), &layer, {0, debris_layer})));
+    CRUMPLE_TRY(world::check_range("layer", layer, {0, debris_layer}));
     const world::EntityDef& def = sim.entities.def(index);
     if (!def.components.body && !def.components.vehicle) {
         return fail(ErrorCode::component, "", "'{}' has no Body or Vehicle", def.name);
@@ -264,15 +261,10 @@ Result<EntityState> World::state(Entity entity) const {
 
 Status World::poses(std::span<const Entity> entities, std::span<Pose> poses, float lag) const {
     const FloatMode mode;
-    CRUMPLE_TRY(within("lag", validate(type_of<float>(), &lag, fraction)));
-    if (entities.size() != poses.size()) {
-        return fail(ErrorCode::range, "poses", "has room for {}, and there are {} entities", poses.size(),
-                    entities.size());
-    }
+    CRUMPLE_TRY(world::check_range("lag", lag, fraction));
+    CRUMPLE_TRY(world::check_room("poses", poses.size(), "entities", entities.size()));
+    CRUMPLE_TRY(world::check_all_exist(simulation_->entities, "entities", entities));
     for (std::size_t i = 0; i < entities.size(); ++i) {
-        if (!simulation_->entities.exists(entities[i])) {
-            return within(fmt::format("entities[{}]", i), simulation_->entities.resolve(entities[i]).error());
-        }
         poses[i] = simulation_->motions.pose(entities[i].index, lag);
     }
     return {};
@@ -281,8 +273,8 @@ Status World::poses(std::span<const Entity> entities, std::span<Pose> poses, flo
 Status World::set_velocity(Entity entity, Vec3 linear, Vec3 angular) {
     const FloatMode mode;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_moving(*simulation_, entity));
-    CRUMPLE_TRY(check_vector("linear", linear, world::velocity_range));
-    CRUMPLE_TRY(check_vector("angular", angular, world::velocity_range));
+    CRUMPLE_TRY(world::check_range("linear", linear, world::velocity_range));
+    CRUMPLE_TRY(world::check_range("angular", angular, world::velocity_range));
     simulation_->bodies.set_velocity(index, linear, angular);
     return {};
 }
@@ -290,8 +282,8 @@ Status World::set_velocity(Entity entity, Vec3 linear, Vec3 angular) {
 Status World::apply_impulse(Entity entity, Vec3 impulse, std::optional<Vec3> point) {
     const FloatMode mode;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_pushable(*simulation_, entity));
-    CRUMPLE_TRY(check_vector("impulse", impulse, world::impulse_range));
-    CRUMPLE_TRY(check_vector("point", point.value_or(Vec3{}), coordinate));
+    CRUMPLE_TRY(world::check_range("impulse", impulse, world::impulse_range));
+    CRUMPLE_TRY(world::check_range("point", point.value_or(Vec3{}), coordinate));
     simulation_->bodies.apply_impulse(index, impulse, point);
     return {};
 }
@@ -300,8 +292,8 @@ Status World::apply_force(Entity entity, Vec3 force, std::optional<Vec3> point) 
     const FloatMode mode;
     world::Simulation& sim = *simulation_;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_pushable(sim, entity));
-    CRUMPLE_TRY(check_vector("force", force, world::impulse_range));
-    CRUMPLE_TRY(check_vector("point", point.value_or(Vec3{}), coordinate));
+    CRUMPLE_TRY(world::check_range("force", force, world::impulse_range));
+    CRUMPLE_TRY(world::check_range("point", point.value_or(Vec3{}), coordinate));
     const Vec3 arm = point ? *point - sim.motions.pose(index) * sim.motions.mass(index).center : Vec3{};
     sim.forces.add(index, {force, cross(arm, force)});
     return {};
@@ -310,7 +302,7 @@ Status World::apply_force(Entity entity, Vec3 force, std::optional<Vec3> point) 
 Status World::apply_torque(Entity entity, Vec3 torque) {
     const FloatMode mode;
     CRUMPLE_TRY_ASSIGN(const Index index, resolve_pushable(*simulation_, entity));
-    CRUMPLE_TRY(check_vector("torque", torque, world::impulse_range));
+    CRUMPLE_TRY(world::check_range("torque", torque, world::impulse_range));
     simulation_->forces.add(index, {{}, torque});
     return {};
 }
@@ -323,8 +315,8 @@ Status World::nudge(Entity car, Vec3 shift, Vec3 velocity) {
         return fail(ErrorCode::component, "", "'{}' has no CarDrive; give a body an impulse instead",
                     sim.entities.def(index).name);
     }
-    CRUMPLE_TRY(check_vector("shift", shift, world::nudge_range));
-    CRUMPLE_TRY(check_vector("velocity", velocity, world::velocity_range));
+    CRUMPLE_TRY(world::check_range("shift", shift, world::nudge_range));
+    CRUMPLE_TRY(world::check_range("velocity", velocity, world::velocity_range));
     sim.arcade.nudge(index, shift, velocity);
     return {};
 }

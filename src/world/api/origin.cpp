@@ -1,5 +1,6 @@
 // Moving a world's origin. Whatever holds a position in the world is shifted here, or reads the origin as it works.
 #include "core/error.hpp"
+#include "world/api/arguments.hpp"
 #include "world/defs/placed_def.hpp"
 #include "world/fields.hpp"
 #include "world/simulation.hpp"
@@ -89,7 +90,7 @@ DVec3 World::origin() const { return simulation_->globals.origin; }
 Status World::move_origin(DVec3 origin) {
     const FloatMode mode;
     world::Simulation& sim = *simulation_;
-    CRUMPLE_TRY(within("origin", validate(type_of<DVec3>(), &origin, origin_range)));
+    CRUMPLE_TRY(world::check_range("origin", origin, origin_range));
     const OriginShift shift{sim.globals.origin, origin};
     if (!shift) {
         return {};

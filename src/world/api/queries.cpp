@@ -1,5 +1,6 @@
 // A world's rays, shape casts and overlaps.
 #include "core/error.hpp"
+#include "world/api/arguments.hpp"
 #include "world/fields.hpp"
 #include "world/simulation.hpp"
 
@@ -20,12 +21,9 @@ struct CheckedFilter {
 };
 
 Result<CheckedFilter> check_filter(const world::Simulation& sim, const QueryFilter& filter) {
+    CRUMPLE_TRY(world::check_all_exist(sim.entities, "ignore", filter.ignore));
     CheckedFilter checked{filter.collides_with};
-    for (std::size_t i = 0; i < filter.ignore.size(); ++i) {
-        const Entity entity = filter.ignore[i];
-        if (!sim.entities.exists(entity)) {
-            return within(fmt::format("ignore[{}]", i), sim.entities.resolve(entity).error());
-        }
+    for (const Entity entity : filter.ignore) {
         checked.ignored.push_back(entity.index);
         std::ranges::copy_if(sim.state.parts.carried[entity.index], std::back_inserter(checked.ignored),
                              [&](world::Index part) { return sim.scene->has_body(part); });
@@ -33,12 +31,6 @@ Result<CheckedFilter> check_filter(const world::Simulation& sim, const QueryFilt
     std::ranges::sort(checked.ignored);
     sim.queries.prepare();
     return checked;
-}
-
-Status check_room(std::string_view results, std::size_t room, std::string_view queries, std::size_t count) {
-    return room == count
-               ? Status()
-               : fail(ErrorCode::range, results, "has room for {}, and there are {} {}", room, count, queries);
 }
 
 /// Rays come in thousands, so the field table is walked only to explain a refusal.
@@ -118,7 +110,7 @@ Result<RayHit> World::raycast(const Ray& ray, const QueryFilter& filter) const {
 
 Status World::raycasts(std::span<const Ray> rays, std::span<RayHit> hits, const QueryFilter& filter) const {
     const FloatMode mode;
-    CRUMPLE_TRY(check_room("hits", hits.size(), "rays", rays.size()));
+    CRUMPLE_TRY(world::check_room("hits", hits.size(), "rays", rays.size()));
     for (std::size_t i = 0; i < rays.size(); ++i) {
         if (!is_plainly_valid(rays[i])) {
             CRUMPLE_TRY(within(fmt::format("rays[{}]", i), validate(rays[i])));
@@ -139,7 +131,7 @@ Result<RayHit> World::shape_cast(const ShapeCast& cast, const QueryFilter& filte
 }
 
 Status World::shape_casts(std::span<const ShapeCast> casts, std::span<RayHit> hits, const QueryFilter& filter) const {
-    CRUMPLE_TRY(check_room("hits", hits.size(), "casts", casts.size()));
+    CRUMPLE_TRY(world::check_room("hits", hits.size(), "casts", casts.size()));
     return answer_each(*simulation_, "casts", casts, hits, filter);
 }
 
@@ -149,7 +141,7 @@ Result<std::vector<Entity>> World::overlap(const PlacedShape& shape, const Query
 
 Status World::overlaps(std::span<const PlacedShape> shapes, std::span<std::vector<Entity>> entities,
                        const QueryFilter& filter) const {
-    CRUMPLE_TRY(check_room("entities", entities.size(), "shapes", shapes.size()));
+    CRUMPLE_TRY(world::check_room("entities", entities.size(), "shapes", shapes.size()));
     return answer_each(*simulation_, "shapes", shapes, entities, filter);
 }
 

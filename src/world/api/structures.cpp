@@ -40,7 +40,7 @@ Result<StructureState> World::structure(Entity entity) const {
     const world::Simulation& sim = *simulation_;
     CRUMPLE_TRY_ASSIGN(const Index index, sim.entities.resolve(entity));
     const world::EntityDef& def = sim.entities.def(index);
-    const world::BodyDamage& previous_damage = sim.state.damage.bodies[index];
+    const world::BodyDamage& damage = sim.state.damage.bodies[index];
     if (!def.structure_params) {
         return def.components.soft_body ? not_a_vehicle_yet(def)
                                         : fail(ErrorCode::component, "", "'{}' has no SoftBody", def.name);
@@ -49,8 +49,7 @@ Result<StructureState> World::structure(Entity entity) const {
     StructureState state{.nodes = static_cast<std::uint32_t>(layout.nodes.size()),
                          .beams = layout.beam_count,
                          .substeps = def.structure_params->substeps(sim.globals.dt()),
-                         .crush =
-                             previous_damage.lattice ? structure::crush(layout, previous_damage.lattice->offsets()) : 0,
+                         .crush = damage.lattice ? structure::crush(layout, damage.lattice->offsets()) : 0,
                          .energy = {kinetic_energy(*sim.scene, index)}};
     if (const structure::AwakeStructure* awake = sim.state.structures.awake.find(index)) {
         const structure::NodeBody& body = awake->body;
@@ -59,7 +58,7 @@ Result<StructureState> World::structure(Entity entity) const {
         state.energy = {structure::bulk_motion(body).kinetic, structure::elastic_energy(body),
                         static_cast<float>(body.plastic), static_cast<float>(body.damped)};
         state.pulse = awake->pulse;
-    } else if (const structure::PlasticState* plastic_state = previous_damage.plastic_state.get()) {
+    } else if (const structure::PlasticState* plastic_state = damage.plastic_state.get()) {
         state.broken_beams = static_cast<std::uint32_t>(plastic_state->broken.size());
         state.energy.plastic = static_cast<float>(plastic_state->plastic);
         state.energy.damped = static_cast<float>(plastic_state->damped);

@@ -25,7 +25,7 @@ Error about_track(Error error) {
     return error;
 }
 
-Result<SpawnedTrack> survey_track(world::AssetCache& assets, const ModelShape& shape) {
+Result<SpawnedTrack> find_start_and_lap(world::AssetCache& assets, const ModelShape& shape) {
     Hasher unused;
     CRUMPLE_TRY(validate(Shape(shape)));
     CRUMPLE_TRY_ASSIGN(const physics::SolidPtr solid, assets.solid(shape, {splat(1)}, unused));
@@ -59,7 +59,7 @@ Result<SpawnedTrack> World::spawn_track(std::string_view name, const std::string
                                         const std::vector<MaterialSurface>& surfaces) {
     const FloatMode mode;
     const ModelShape shape{.path = path, .surfaces = surfaces, .track = true};
-    Result<SpawnedTrack> track = survey_track(simulation_->assets, shape);
+    Result<SpawnedTrack> track = find_start_and_lap(simulation_->assets, shape);
     if (!track) {
         return about_track(track.error());
     }

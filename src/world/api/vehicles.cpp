@@ -1,6 +1,7 @@
 // A world's calls about vehicles.
 #include "core/elementary.hpp"
 #include "core/error.hpp"
+#include "world/api/arguments.hpp"
 #include "world/defs/compile.hpp"
 #include "world/defs/torn_def.hpp"
 #include "world/fields.hpp"
@@ -89,10 +90,7 @@ Result<Telemetry> World::telemetry(Entity vehicle) const {
 Status World::telemetry(std::span<const Entity> vehicles, std::span<Telemetry> telemetry) const {
     const FloatMode mode;
     const world::Simulation& sim = *simulation_;
-    if (vehicles.size() != telemetry.size()) {
-        return fail(ErrorCode::range, "telemetry", "has room for {}, and there are {} vehicles", telemetry.size(),
-                    vehicles.size());
-    }
+    CRUMPLE_TRY(world::check_room("telemetry", telemetry.size(), "vehicles", vehicles.size()));
     for (std::size_t i = 0; i < vehicles.size(); ++i) {
         if (!sim.cars.has(vehicles[i])) {
             return within(fmt::format("[{}]", i), check_car(sim, vehicles[i]).error());

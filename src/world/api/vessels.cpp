@@ -5,6 +5,7 @@
 #include "models/vessel/hydrostatics.hpp"
 #include "models/vessel/orders.hpp"
 #include "models/vessel/readouts.hpp"
+#include "world/api/arguments.hpp"
 #include "world/simulation.hpp"
 
 namespace crumple {
@@ -60,14 +61,14 @@ void World::set_water_velocity(WaterVelocity velocity) { simulation_->water.host
 
 Result<Vec3> World::water_velocity(Vec3 position) const {
     const FloatMode mode;
-    CRUMPLE_TRY(within("position", validate(type_of<Vec3>(), &position, coordinate)));
+    CRUMPLE_TRY(world::check_range("position", position, coordinate));
     return vessel::flow_at({position}, simulation_->water.surroundings()).velocity.linear;
 }
 
 Result<float> World::water_height(float x, float z) const {
     const FloatMode mode;
-    CRUMPLE_TRY(within("x", validate(type_of<float>(), &x, coordinate)));
-    CRUMPLE_TRY(within("z", validate(type_of<float>(), &z, coordinate)));
+    CRUMPLE_TRY(world::check_range("x", x, coordinate));
+    CRUMPLE_TRY(world::check_range("z", z, coordinate));
     return simulation_->water.surroundings().sea.height(x, z);
 }
 

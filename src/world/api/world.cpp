@@ -1,9 +1,8 @@
 // A world as a whole: its settings, its time and its snapshots.
 #include "core/error.hpp"
+#include "world/api/arguments.hpp"
 #include "world/fields.hpp"
 #include "world/step.hpp"
-
-#include <fmt/format.h>
 
 namespace crumple {
 namespace {
@@ -106,12 +105,8 @@ std::span<const Drawable> World::drawables(const DrawOptions& options) {
 
 Result<std::span<const Drawable>> World::drawables(std::span<const Entity> entities, const DrawOptions& options) {
     const FloatMode mode;
-    CRUMPLE_TRY(within("lag", validate(type_of<float>(), &options.lag, fraction)));
-    for (std::size_t i = 0; i < entities.size(); ++i) {
-        if (!simulation_->entities.exists(entities[i])) {
-            return within(fmt::format("entities[{}]", i), simulation_->entities.resolve(entities[i]).error());
-        }
-    }
+    CRUMPLE_TRY(world::check_range("lag", options.lag, fraction));
+    CRUMPLE_TRY(world::check_all_exist(simulation_->entities, "entities", entities));
     return simulation_->view.draw(entities, options);
 }
 

@@ -17,6 +17,7 @@ constexpr std::string_view motorcycle_name = "builtin:motorcycle";
 constexpr float track_thickness = 0.16f; // of a wheel's radius, which includes it
 
 Vec3 reciprocal(Vec3 v) { return {1 / v.x, 1 / v.y, 1 / v.z}; }
+Vec3 scale_of(const Components& has) { return has.transform.value_or(Transform3D{}).scale; }
 
 Result<Visual> select_nodes(const MeshRenderer& renderer, const std::shared_ptr<const Model>& model) {
     CRUMPLE_TRY_ASSIGN(std::vector<bool> shown, within("nodes", assets::select_nodes(*model, renderer.nodes)));
@@ -72,8 +73,7 @@ Result<std::vector<Visual>> extra_visuals(const Components& has, const std::opti
     for (const auto& [renderer, deform_nodes] : has.deformable_mesh->extra_meshes) {
         const std::string path = fmt::format("DeformableMesh.extra_meshes[{}]", extras.size());
         CRUMPLE_TRY_ASSIGN(Visual visual,
-                           within(path + ".renderer",
-                                  make_visual_on(body, has.transform.value_or(Transform3D{}).scale, renderer, assets)));
+                           within(path + ".renderer", make_visual_on(body, scale_of(has), renderer, assets)));
         visual.deforming.assign(visual.shown.size(), true);
         if (deform_nodes) {
             CRUMPLE_TRY_ASSIGN(visual.deforming,
@@ -110,15 +110,13 @@ Result<std::optional<Visual>> body_visual(const Components& has, const std::opti
     MeshRenderer renderer = has.mesh_renderer.value_or(MeshRenderer{});
     if (!has.mesh_renderer && !own_source) {
         renderer = has.mesh_primitive ? primitive_renderer(*has.mesh_primitive)
-                                      : hull_renderer(has.vessel->hull, has.transform.value_or(Transform3D{}).scale);
+                                      : hull_renderer(has.vessel->hull, scale_of(has));
     }
     if (own_source) {
         CRUMPLE_TRY(within("DeformableMesh.source", assets.model(has.deformable_mesh->source)));
         renderer.model = has.deformable_mesh->source;
     }
-    CRUMPLE_TRY_ASSIGN(
-        Visual visual,
-        within("MeshRenderer", make_visual_on(body, has.transform.value_or(Transform3D{}).scale, renderer, assets)));
+    CRUMPLE_TRY_ASSIGN(Visual visual, within("MeshRenderer", make_visual_on(body, scale_of(has), renderer, assets)));
     if (has.deformable_mesh && has.deformable_mesh->deform_nodes) {
         CRUMPLE_TRY_ASSIGN(visual.deforming,
                            within("DeformableMesh.deform_nodes",
@@ -304,7 +302,7 @@ Result<Appearance> make_appearance(const Components& components, const std::opti
     }
     const Vehicle& vehicle = *components.vehicle;
     const VehicleDesc& desc = *vehicle.overrides;
-    const Vec3 scale = components.transform.value_or(Transform3D{}).scale;
+    const Vec3 scale = scale_of(components);
     const Color paint = appearance.body ? appearance.body->renderer.base_color.value_or(Color{}) : vehicle.color;
     CRUMPLE_TRY_ASSIGN(appearance.wheels, within("Vehicle", wheel_visuals(vehicle, paint, assets)));
     if (desc.tracks && !appearance.wheels.empty() && vehicle.wheel_mesh.empty() && vehicle.wheel_meshes.empty()) {

@@ -62,13 +62,12 @@ physics::BodyDef Bodies::assemble(Index index, bool bent) const {
 }
 
 physics::BodyDef Bodies::present_def(Index index) {
-    const BodyDamage& previous_damage = damage.bodies[index];
-    const bool is_bent =
-        previous_damage.lattice && (!entities.def(index).structure_params || previous_damage.lattice->max_offset() > 0);
+    const BodyDamage& own = damage.bodies[index];
+    const bool is_bent = own.lattice && (!entities.def(index).structure_params || own.lattice->max_offset() > 0);
     physics::BodyDef body = assemble(index, is_bent);
     body.ghost = structures.awake.contains(index);
-    if (previous_damage.plastic_state && previous_damage.plastic_state->mass_transform != Affine{}) {
-        body.mass = structure::transformed_mass(body.mass, previous_damage.plastic_state->mass_transform);
+    if (own.plastic_state && own.plastic_state->mass_transform != Affine{}) {
+        body.mass = structure::transformed_mass(body.mass, own.plastic_state->mass_transform);
     }
     body.mass = vessels.load(index, body.mass);
     return body;

@@ -24,7 +24,6 @@ template <class Item, class Visit> void for_each_body(std::vector<Item>& items, 
 bool Hits::takes_hits(Index body) const {
     const std::optional<Mount>& mount = parts.store.mounts[body];
     const Index struck = mount ? mount->carrier : body;
-    // It is asked of every body in a heap, so it does not go to the definition as `is_damageable` does.
     const bool has_state = store.bodies[struck].health || store.bodies[struck].lattice;
     return (!mount || mount->phase == PartPhase::swinging) &&
            (has_state ? entities.owns(struck) : damage.structures.is_candidate(struck));

@@ -11,7 +11,7 @@ bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
 bool is_small(char c) { return c >= 'a' && c <= 'z'; }
 
 /// Whether a word of the name starts with one of `words`, as in `cloud.001` and `BigClouds`.
-bool mentions(std::string_view name, std::initializer_list<std::string_view> words) {
+bool has_word_starting(std::string_view name, std::initializer_list<std::string_view> words) {
     const auto alike = [](char a, char b) { return (is_capital(a) ? a - 'A' + 'a' : a) == b; };
     for (std::size_t i = 0; i < name.size(); ++i) {
         const bool starts = i == 0 || (!is_capital(name[i - 1]) && (is_capital(name[i]) || !is_small(name[i - 1])));
@@ -35,11 +35,11 @@ std::optional<Surface> named_surface(std::string_view name) {
                                                                      {"gravel", gravel},
                                                                      {"snow", snow},
                                                                      {"ice", ice}}) {
-        if (mentions(name, {word})) {
+        if (has_word_starting(name, {word})) {
             return surface;
         }
     }
-    return mentions(name, {"road", "asphalt", "tarmac", "street"}) ? std::optional(asphalt) : std::nullopt;
+    return has_word_starting(name, {"road", "asphalt", "tarmac", "street"}) ? std::optional(asphalt) : std::nullopt;
 }
 
 std::optional<Surface> given_surface(const Material& material, std::span<const MaterialSurface> surfaces) {
@@ -162,7 +162,7 @@ void leave_out_backdrop(const Model& model, std::vector<bool>& shown) {
     for (std::size_t i = 0; i < model.nodes.size(); ++i) {
         const Node& node = model.nodes[i];
         is_backdrop.push_back((node.parent && is_backdrop[*node.parent]) ||
-                              mentions(node.name, {"cloud", "bird", "skybox", "skydome", "water"}));
+                              has_word_starting(node.name, {"cloud", "bird", "skybox", "skydome", "water"}));
         shown[i] = shown[i] && !is_backdrop[i];
     }
 }
