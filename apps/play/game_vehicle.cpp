@@ -64,6 +64,16 @@ std::string free_name(const std::filesystem::path& folder, const std::string& ti
     return name;
 }
 
+/// A world with no level set has water at 0 if it has waves or a vessel.
+bool is_under_water(const World& world, Vec3 point) {
+    constexpr float puddle = 0.05f; // m
+    const bool has_water =
+        world.config().water_level || !world.config().waves.empty() ||
+        std::ranges::any_of(world.entities(), [&](Entity each) { return world.components(each)->vessel.has_value(); });
+    const Result<float> height = world.water_height(point.x, point.z);
+    return has_water && height && point.y < *height - puddle;
+}
+
 } // namespace
 
 void Game::take(Entity vehicle) {
@@ -113,8 +123,7 @@ Status Game::reset_vessel() {
 Status Game::reset_car() {
     const Vec3 place = readings().state.position;
     const std::optional<RayHit> ground = effects::first_fixed(world_, {place + Vec3{0, bounds_.max.y, 0}});
-    const std::optional<float> water = world_.config().water_level;
-    const bool is_dry = ground && (!water || world_.origin().y + ground->point.y > *water);
+    const bool is_dry = ground && !is_under_water(world_, ground->point);
     if (!is_dry) {
         return world_.reset(player(), {homes_[player()].position, homes_[player()].rotation});
     }

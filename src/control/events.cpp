@@ -198,6 +198,10 @@ EventRing::Names EventQueue::names_of(const World& world, const Event& event) {
         names[0] = wheel.mapped();
     }
     if (event.kind == EventKind::wheel_detached) {
+        if (loose_wheels.size() > prune_wheels_at) { // A repair takes a wheel away with no event of its own.
+            std::erase_if(loose_wheels, [&](const auto& each) { return !world.name(each.first); });
+            prune_wheels_at = 2 * loose_wheels.size() + 64;
+        }
         loose_wheels[event.entity] = names[0].value_or("");
     } else if (event.kind == EventKind::sensor_entered) {
         sensed[{event.entity, event.other}] = names[1].value_or("");

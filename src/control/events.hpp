@@ -64,6 +64,7 @@ struct EventQueue {
     std::map<Entity, std::string> loose_wheels;              ///< One is gone by the time that its expiry is reported.
     std::map<std::pair<Entity, Entity>, std::string> sensed; ///< So may be what leaves a sensor.
     std::size_t prune_at = 0; ///< The size at which `sensed` next drops the sensors that are gone.
+    std::size_t prune_wheels_at = 64;
 
     /// Takes the world's events, which its next step would discard. They are added to `copies` too, if it is given.
     void take_from(World& world, std::vector<EventReport>* copies = nullptr);

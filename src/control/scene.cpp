@@ -163,13 +163,10 @@ void measure_limits_from_here(const World& world, Entity entity, Components& com
 
 Result<Json> entities_of(const World& world, const Context& context) {
     Json entities = Json::object();
-    for (const Entity entity : world.entities()) {
+    for (const Entity entity : scene_entities(world)) {
         CRUMPLE_TRY_ASSIGN(Components components, world.components(entity));
         measure_limits_from_here(world, entity, components);
         CRUMPLE_TRY_ASSIGN(const EntityState state, world.state(entity));
-        if (state.debris && components.vehicle) {
-            continue; // A scene holds no damage, so the car that this has torn off is whole in it.
-        }
         const Json described = encode_components(context, components);
         SceneEntity saved{.components = {&described}};
         if (components.body || components.vehicle || components.vessel || components.car_drive) {
@@ -235,6 +232,13 @@ Status load_scene(World& world, const Json& scene, const std::filesystem::path& 
         CRUMPLE_TRY(world.move_origin(file.origin.value_or(DVec3{})));
         return within(bare ? "" : "entities", Loader(world, folder).load(*file.entities.json, bare));
     });
+}
+
+std::vector<Entity> scene_entities(const World& world) {
+    std::vector<Entity> entities = world.entities();
+    std::erase_if(entities,
+                  [&](Entity entity) { return world.state(entity)->debris && !world.components(entity)->part; });
+    return entities;
 }
 
 Result<Json> scene_of(const World& world, const std::filesystem::path& folder) {

@@ -15,6 +15,9 @@ Status load_scene(World& world, const Json& scene, const std::filesystem::path& 
 /// Writes a scene, and beside it each of its models that is only in memory.
 Status write_scene(Json scene, const std::filesystem::path& path);
 
+/// A scene holds no damage, so it leaves out the wheels and the halves that cars have lost. They are whole in it.
+std::vector<Entity> scene_entities(const World& world);
+
 /// The world as it stands, but undamaged.
 Result<Json> scene_of(const World& world, const std::filesystem::path& folder);
 

@@ -46,6 +46,7 @@ struct BodyStatus {
     bool is_constrained = false; ///< Something has acted on it. Otherwise it has moved freely.
     bool has_contacts = false;
     bool is_crushed = false; ///< It has a contact that may give way.
+    bool has_moved = false;  ///< It has taken the whole step at once, and has no part in the substeps.
 
     /// Something other than the sweeps acts on it.
     bool is_driven() const { return is_jointed || is_crushed; }

@@ -45,6 +45,7 @@ struct JointLink {
     Vec3 offset;       ///< From the first centre of mass to the second, at the start of the step.
     float tension = 0; ///< N, in the last substep.
     bool is_broken = false;
+    bool is_hitch = false; ///< Both bodies stand on springs.
 };
 
 } // namespace crumple::dynamics

@@ -7,7 +7,8 @@ namespace {
 /// divides the load among them.
 constexpr double tree_softening = 3e-7;
 constexpr double loop_softening = 1e-5;
-constexpr float most_stale_turn = 0.005f; // rad
+constexpr float most_stale_turn = 0.005f;   // rad
+constexpr float most_cruising_turn = 0.01f; // rad in a step
 /// m/s or rad/s. A row stays at its bound for less.
 constexpr float least_pull = 1e-5f;
 
@@ -78,6 +79,35 @@ void JointGroup::prepare(Bodies& bodies, float dt, float substep) {
             }
         }
     }
+}
+
+bool JointGroup::is_cruising(const Bodies& bodies, float dt) const {
+    const auto is_plain_hitch = [](const Joint& joint) {
+        const JointDef& def = *joint.link->def;
+        return joint.link->is_hitch && def.kind <= JointKind::ball && !def.yield_force && !def.yield_torque &&
+               !def.break_force && !def.break_torque;
+    };
+    const auto is_calm = [&](Index body) {
+        return !bodies.statuses[body].has_contacts && !bodies.statuses[body].is_crushed &&
+               length_squared(bodies.velocities[body].angular) < square(most_cruising_turn / dt);
+    };
+    return std::ranges::all_of(joints_, is_plain_hitch) && std::ranges::all_of(members_, is_calm);
+}
+
+void JointGroup::step_at_once(Bodies& bodies, float dt, float substep) {
+    prepare(bodies, dt, dt);
+    for (const Index member : members_) {
+        bodies.kick(member, bodies.gains[member] * (dt / substep));
+    }
+    begin_substep(bodies);
+    for (const Index member : members_) {
+        bodies.shifts[member] = bodies.velocities[member] * dt;
+        bodies.rotations[member] = turned(bodies.rotations[member], bodies.shifts[member].angular);
+        bodies.statuses[member].has_moved = true;
+    }
+    follow(bodies);
+    solve(bodies);
+    end_substep();
 }
 
 void JointGroup::share_shifts(Bodies& bodies) {

@@ -27,6 +27,11 @@ public:
     std::uint32_t joint_count() const { return static_cast<std::uint32_t>(joints_.size()); }
     std::span<const Index> members() const { return members_; }
 
+    /// Whether it is a tractor and its trailers that touch nothing and turn slowly. They need no substeps.
+    bool is_cruising(const Bodies& bodies, float dt) const;
+    /// In place of all that follows.
+    void step_at_once(Bodies& bodies, float dt, float substep);
+
     void prepare(Bodies& bodies, float dt, float substep);
     /// Makes the shifts that ease overlaps into ones that the joints allow. A joint that was pulled apart would close
     /// again with real impulses, and so add energy.

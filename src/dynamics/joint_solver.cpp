@@ -10,7 +10,11 @@ constexpr std::size_t groups_per_task = 16;
 template <class Visit> void JointSolver::for_each_group(const Visit& visit) {
     if (count_ > 0) {
         jobs_.for_each_run(count_, groups_per_task, [&](std::size_t first, std::size_t end) {
-            std::ranges::for_each(std::span(groups_).subspan(first, end - first), visit);
+            for (JointGroup& group : std::span(groups_).subspan(first, end - first)) {
+                if (!bodies_.statuses[group.members()[0]].has_moved) {
+                    visit(group);
+                }
+            }
         });
     }
 }
@@ -80,7 +84,9 @@ void JointSolver::group(std::span<JointLink> joints) {
 }
 
 void JointSolver::prepare(float dt, float substep) {
-    for_each_group([&](JointGroup& group) { group.prepare(bodies_, dt, substep); });
+    for_each_group([&](JointGroup& group) {
+        group.is_cruising(bodies_, dt) ? group.step_at_once(bodies_, dt, substep) : group.prepare(bodies_, dt, substep);
+    });
 }
 
 void JointSolver::share_shifts() {

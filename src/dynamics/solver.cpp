@@ -136,6 +136,9 @@ void Solver::colour_contacts() {
 // change that they made, and the warm start needs no pass over the contacts.
 void Solver::accelerate() {
     for_each_body([&](Index i) {
+        if (bodies_.statuses[i].has_moved) {
+            return;
+        }
         const Twist by_contacts = bodies_.velocities[i] - bodies_.without_contacts[i];
         bodies_.without_contacts[i] = bodies_.velocities[i] + bodies_.gains[i];
         bodies_.velocities[i] = bodies_.without_contacts[i] + by_contacts;
@@ -145,6 +148,9 @@ void Solver::accelerate() {
 void Solver::move(float substep) {
     for_each_body([&](Index i) {
         BodyStatus& status = bodies_.statuses[i];
+        if (status.has_moved) {
+            return;
+        }
         const Twist shift = bodies_.velocities[i] * substep;
         bodies_.shifts[i] = bodies_.shifts[i] + shift;
         if (!status.is_constrained) {

@@ -147,11 +147,15 @@ void Islands::add_joints() {
             link.b = index_of(def.b);
             link.on_b.position = def.frame_b.position - bodies_.rigid(def.b).center;
             link.offset = bodies_[def.a].offset_to(bodies_[def.b]);
+            link.is_hitch = bodies_.rigid(def.a).is_sprung && bodies_.rigid(def.b).is_sprung;
         }
         connect(link.a, link.b);
-        solver_.add_joint(link);
-        joint_indices_.push_back(i);
+        if (std::ranges::count(skipped_joints_, i) == 0) {
+            solver_.add_joint(link);
+            joint_indices_.push_back(i);
+        }
     }
+    skipped_joints_.clear();
 }
 
 void Islands::limit_carried_forces() {

@@ -20,7 +20,8 @@ public:
     Islands(Bodies& bodies, const BroadPhase& broad_phase, const Settings& settings, Simd simd, Jobs& jobs)
         : bodies_(bodies), broad_phase_(broad_phase), settings_(settings), jobs_(jobs), solver_(simd, jobs) {}
 
-    /// For the coming step.
+    /// These two are for the coming step.
+    void skip_joint(std::size_t index) { skipped_joints_.push_back(index); }
     void add_tread(const Tread& tread) { treads_.push_back(tread); }
     std::span<const Tread> treads() const { return treads_; }
     /// Forgets the last step and the treads.
@@ -91,7 +92,7 @@ private:
     std::vector<LiveContact> sensed_;
     std::vector<Yielder> yielders_;       ///< In order.
     std::vector<CachedContact> yielding_; ///< As the report sees them.
-    std::vector<std::size_t> joint_indices_;
+    std::vector<std::size_t> joint_indices_, skipped_joints_;
 };
 
 } // namespace crumple::physics

@@ -215,6 +215,12 @@ std::span<const Tread> Scene::treads() const { return impl_->islands.treads(); }
 
 // Joints
 
+void Scene::skip_joint(JointId id, float force) {
+    const std::size_t index = impl_->bodies.joint_index(id);
+    impl_->bodies.joint_state(index).progress.force = force;
+    impl_->islands.skip_joint(index);
+}
+
 void Scene::add_joint(JointId id, const JointDef& def) {
     impl_->bodies.define_joint(id, std::make_shared<const JointDef>(def));
     wake(def.a);

@@ -99,6 +99,8 @@ public:
     /// For the same two bodies. It stays as bent as it is.
     void change_joint(JointId id, const JointDef& def);
     void remove_joint(JointId id);
+    /// The caller has applied this joint's force for the coming step, of which `force` was the greatest, in N.
+    void skip_joint(JointId id, float force);
     bool has_joint(JointId id) const;
     bool is_broken(JointId id) const;
     bool is_jointed(BodyId id) const;

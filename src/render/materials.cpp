@@ -3,6 +3,7 @@
 #include "assets/image.hpp"
 #include "assets/texture_slots.hpp"
 #include "core/elementary.hpp"
+#include "core/words.hpp"
 #include "render/shader_data.hpp"
 
 #include <bit>
@@ -105,7 +106,10 @@ MaterialData data_of(const Material& material) {
 } // namespace
 
 std::vector<Material> without_stray_emission(std::vector<Material> materials) {
-    const auto is_bare_factor = [](const Material& m) { return m.emissive == splat(1) && !m.emissive_texture.image; };
+    const auto is_bare_factor = [](const Material& m) {
+        return m.emissive == splat(1) && !m.emissive_texture.image &&
+               !mentions(m.name, {"light", "lamp", "glow", "emiss", "neon", "bulb", "screen"});
+    };
     if (std::ranges::count_if(materials, is_bare_factor) >= 3) {
         for (Material& material : materials) {
             material.emissive = is_bare_factor(material) ? Vec3{} : material.emissive;

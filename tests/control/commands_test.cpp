@@ -175,6 +175,20 @@ TEST(Commands, events_name_a_wheel_that_came_off_and_expired_within_one_command)
     EXPECT_EQ(text(first_event(run("events"), "part_expired"), "entity"), wheel);
 }
 
+TEST(Commands, a_lost_wheel_has_its_cars_mask_and_is_no_part_of_a_saved_scene) {
+    Driver run;
+    run.spawn_crash_scene();
+    run("set_layers", R"({"entity": "Car", "layer": 2, "collides_with": 1})");
+    run("damage.hit", R"({"entity": "Car", "speed": 30, "point": [0.88, 0.5, -1.3], "direction": [-1, 0, 0]})");
+    const std::string wheel = text(first_event(run("events"), "wheel_detached"), "entity");
+    EXPECT_THAT(line(run("get", fmt::format(R"({{"entity": "{}"}})", wheel))),
+                testing::HasSubstr(R"("collides_with": 1})"));
+    const TempFolder folder;
+    EXPECT_EQ(number(run("save", path_param(folder / "scene.json")), "entities"), 4);
+    run("load", path_param(folder / "scene.json"));
+    EXPECT_EQ(run.world.entities().size(), 4U);
+}
+
 TEST(Commands, a_hit_by_hand_dents_and_a_reset_can_repair) {
     Driver run;
     run.spawn_crash_scene();

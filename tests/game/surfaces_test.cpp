@@ -87,6 +87,23 @@ TEST(Surfaces, each_wheel_has_the_surface_of_the_triangle_or_the_cell_under_it) 
     }
 }
 
+TEST(Surfaces, a_track_leaves_out_its_backdrop_but_not_what_is_only_named_after_it) {
+    const TempFolder folder;
+    const std::array names{"BigClouds.001", "Water_Plane", "SkyBox", "WaterTower", "Waterfront_Road", "Birdhouse"};
+    Model model;
+    add_patch(model, "Road", {}, {150, 150}, {0.05f, 0.05f, 0.05f});
+    for (float x = 0; const char* const name : names) {
+        add_patch(model, name, {x += 10, 9, 0}, {2, 2}, {1, 1, 1});
+    }
+    must(save_glb(model, folder / "town.glb"));
+    World world = must(World::create());
+    must(world.spawn("", {.body = Body{.kind = BodyKind::fixed,
+                                       .shape = ModelShape{.path = (folder / "town.glb").string(), .track = true}}}));
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        EXPECT_NEAR(ground_at(world, 10 * static_cast<float>(i + 1), 1).point.y, i < 3 ? 0 : 9, 1e-3f) << names[i];
+    }
+}
+
 TEST(Surfaces, a_game_s_own_kind_gives_its_grip_and_its_drag) {
     const WorldConfig config{
         .surfaces{{Surface::custom_1, 0.25f, 1}, {Surface::custom_2, 1, 11}, {Surface::ice, 1, 1}}};

@@ -151,6 +151,10 @@ TEST_F(Materials, bare_white_emission_is_a_lamp_unless_many_materials_have_it) {
         model->materials.assign(count, white);
         EXPECT_EQ(middle_of({{must(renderer.add(model))}}).g > 200, count == 2);
     }
+    white.name = "HeadLight";
+    const auto lamps = square_of(white);
+    lamps->materials.assign(4, white);
+    EXPECT_GT(middle_of({{must(renderer.add(lamps))}}).g, 200);
 }
 
 } // namespace

@@ -59,8 +59,8 @@ TEST(StructureHold, a_ball_joint_swings_freely_inside_its_cone) {
     EXPECT_GT(lab.state(car).linear_velocity.z, 14);
 }
 
-TEST(StructureHold, a_buffer_on_a_stiff_spring_stops_a_car_within_the_stroke_that_its_energy_allows) {
-    for (const float stiffness : {1e7f, 1e8f}) {
+TEST(StructureHold, a_buffer_on_a_spring_stops_a_car_within_the_stroke_that_its_energy_allows) {
+    for (const float stiffness : {1e5f, 1e6f, 1e7f, 1e8f}) {
         Lab lab;
         const Entity buffer = hang_gate(lab, 50, {.kind = JointKind::slider, .axis = {0, 0, 1}});
         lab.spawn({.transform = Transform3D{gate_place + Vec3{0, 0, 8}},
@@ -69,13 +69,32 @@ TEST(StructureHold, a_buffer_on_a_stiff_spring_stops_a_car_within_the_stroke_tha
                        .kind = JointKind::spring, .other = buffer, .other_anchor = Vec3{}, .stiffness = stiffness}});
         const Entity car = lab.send_car(15);
         float stroke = 0;
-        for (int step = 0; step < 30; ++step) {
+        for (int step = 0; step < 40; ++step) {
             lab.run(1.0f / 60);
             stroke = std::max(stroke, lab.state(buffer).position.z - gate_place.z);
             ASSERT_LT(lab.foremost(car), lab.state(buffer).position.z + 0.3f) << stiffness << " in step " << step;
         }
         EXPECT_LT(stroke, 15 * std::sqrt(1500 / stiffness)) << stiffness;
         EXPECT_THAT(lab.state(car).linear_velocity.z, testing::AllOf(testing::Lt(0), testing::Gt(-15))) << stiffness;
+    }
+}
+
+TEST(StructureHold, a_spring_that_yields_stops_a_car_with_its_steady_force_and_one_that_breaks_does_not) {
+    for (const bool breaks : {false, true}) {
+        Lab lab;
+        const Entity buffer = hang_gate(lab, 50, {.kind = JointKind::slider, .axis = {0, 0, 1}});
+        Joint spring{.kind = JointKind::spring, .other = buffer, .other_anchor = Vec3{}, .stiffness = 1e6f};
+        (breaks ? spring.break_force : spring.yield_force) = 6e4f;
+        lab.spawn({.transform = Transform3D{gate_place + Vec3{0, 0, 18}},
+                   .body = Body{.kind = BodyKind::fixed, .shape = SphereShape{0.1f}},
+                   .joint = spring});
+        const Entity car = lab.send_car(15, always_awake);
+        for (int step = 0; step < 15; ++step) {
+            lab.run(1.0f / 60);
+            ASSERT_LT(lab.foremost(car), lab.state(buffer).position.z + 0.3f) << breaks << " in step " << step;
+        }
+        EXPECT_EQ(lab.events_of(EventKind::joint_broken).size(), breaks ? 1U : 0U);
+        EXPECT_NEAR(lab.state(car).linear_velocity.z, (15 * 1500 - (breaks ? 0 : 6e4f * 0.25f)) / 1550, 1.5f);
     }
 }
 

@@ -126,6 +126,32 @@ TEST(Ground, braked_car_rides_an_accelerating_deck) {
     }
 }
 
+TEST(Ground, braked_car_rides_a_dynamic_deck_that_is_driven_by_forces_impulses_or_velocities) {
+    constexpr float mass = 1e6f;
+    for (const int means : {0, 1, 2}) {
+        Components deck = box(BodyKind::dynamic, {0, -0.5f, 0}, {10, 0.5f, 10});
+        deck.body->mass = mass;
+        deck.joint = Joint{.kind = JointKind::slider, .axis = forward_axis};
+        Rig rig(plain_car(), deck);
+        rig.hold({.brake = 1}, 2);
+        const auto on_deck = [&] { return rig.body().position - rig.state(rig.floor).position; };
+        const Vec3 start = on_deck();
+        rig.watch(5, [&](const Telemetry&) {
+            const Vec3 gain = forward_axis * rig.dt();
+            if (means == 0) {
+                must(rig.world.apply_force(rig.floor, forward_axis * mass));
+            } else if (means == 1) {
+                must(rig.world.apply_impulse(rig.floor, gain * mass));
+            } else {
+                must(rig.world.set_velocity(rig.floor, rig.state(rig.floor).linear_velocity + gain));
+            }
+        });
+        rig.run(2);
+        EXPECT_NEAR(rig.state(rig.floor).linear_velocity.z, 5, 0.05f) << means;
+        EXPECT_TRUE(near(on_deck(), start, 0.01f)) << means;
+    }
+}
+
 TEST(Ground, braked_car_keeps_its_place_on_a_turntable) {
     Rig rig(plain_car(), box(BodyKind::kinematic, {0, -0.5f, 8}, {15, 0.5f, 15}));
     rig.hold({.brake = 1}, 2);

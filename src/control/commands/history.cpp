@@ -290,7 +290,7 @@ Result<SceneResult> load(Session& session, const LoadParams& params) {
 Result<SceneResult> save(Session& session, const WriteParams& params) {
     const OutputGuard guard(output_rules(session, "save", params.force));
     CRUMPLE_TRY(within("path", save_scene(*session.world, to_path(params.file.path))));
-    return SceneResult{session.world->entities().size()};
+    return SceneResult{scene_entities(*session.world).size()};
 }
 
 } // namespace

@@ -75,6 +75,9 @@ IslandCollider& add_collider(Island& island, physics::BodyId id, const physics::
         rigid.is_free = true;
         if (scene.is_jointed(id)) {
             apply_hold(collider, island, scene, dt);
+            if (rigid.gives()) {
+                rigid.springs = find_springs(scene, id, dt);
+            }
         }
     }
     return collider;

@@ -75,26 +75,14 @@ physics::JointDef as_felt(physics::JointDef joint, float inertial) {
 /// A joint's frame on each of its bodies, in the world.
 struct JointEnds {
     Pose on_a, on_b;
-
-    float distance() const { return length(on_a.position - on_b.position); }
 };
-
-bool is_a_line(const physics::JointDef& joint) {
-    return joint.kind == JointKind::rope || joint.kind == JointKind::spring;
-}
 
 JointEnds ends_of(const physics::Scene& scene, const physics::JointDef& joint, const Pose& bend) {
     const auto pose_of = [&](physics::BodyId body) {
         return body == physics::no_body ? Pose{} : scene.motion(body).pose;
     };
-    return {pose_of(joint.a) * joint.frame_a, pose_of(joint.b) * joint.frame_b * (is_a_line(joint) ? Pose{} : bend)};
-}
-
-/// A spring holds like a rod, with no more than the force that it could reach in one step at `speed`.
-physics::JointDef as_a_rod(physics::JointDef spring, float stretch, float speed, float dt) {
-    const float force = spring.stiffness * (std::abs(stretch) + speed * dt) + spring.damping * speed;
-    spring.yield_force = std::min(force, spring.yield_force.value_or(unbreakable));
-    return spring;
+    return {pose_of(joint.a) * joint.frame_a,
+            pose_of(joint.b) * joint.frame_b * (joint.kind == JointKind::rope ? Pose{} : bend)};
 }
 
 float twist_of(Quat turn) { return 2 * math::atan2(turn.w < 0 ? -turn.y : turn.y, std::abs(turn.w)); }
@@ -128,28 +116,23 @@ void add_stops_of_ball(std::vector<Tie>& ties, const physics::JointDef& joint, c
 }
 
 void add_ties(std::vector<Tie>& ties, const physics::Scene& scene, physics::BodyId id, const physics::JointDef& joint,
-              const Pose& bend, float dt) {
-    constexpr float shortest_line = 1e-3f; // m
+              const Pose& bend) {
+    const bool is_rope = joint.kind == JointKind::rope;
     const JointEnds ends = ends_of(scene, joint, bend);
     const auto& [on_a, on_b] = ends;
     const float side = id == joint.a ? 1 : -1;
     const Vec3 point = (id == joint.a ? on_a : on_b).position;
-    const Vec3 axis = is_a_line(joint) ? normalized(on_a.position - on_b.position) : on_b.rotation * Vec3{0, 1, 0};
+    const Vec3 axis = is_rope ? normalized(on_a.position - on_b.position) : on_b.rotation * Vec3{0, 1, 0};
     Tie tie{joint.kind, point - scene.motion(id).pose * scene.def(id).mass.center, axis * side};
-    tie.locks = !is_a_line(joint);
+    tie.locks = !is_rope;
     if (const physics::BodyId other = id == joint.a ? joint.b : joint.a; other != physics::no_body) {
         const physics::Motion base = scene.motion(other);
         const Vec3 arm = point - base.pose * scene.def(other).mass.center;
         tie.base = {base.linear_velocity + cross(base.angular_velocity, arm), base.angular_velocity};
     }
     const Pose relative = inverse(on_b) * on_a;
-    if (joint.kind == JointKind::rope) {
+    if (is_rope) {
         tie.above = std::max(joint.length + bend.position.y - length(relative.position), 0.0f);
-    } else if (joint.kind == JointKind::spring && ends.distance() < shortest_line) {
-        tie = {JointKind::ball, tie.arm, {0, 1, 0}, tie.base}; // It pulls back in any direction.
-    } else if (joint.kind == JointKind::spring) {
-        tie.below = tie.above = 0;
-        tie.most_impulse = *joint.yield_force * dt;
     } else if (joint.limits && joint.kind != JointKind::ball) {
         const float place = joint.kind == JointKind::slider ? relative.position.y : twist_of(relative.rotation);
         tie = with_stops(tie, place, *joint.limits);
@@ -223,10 +206,6 @@ bool Hold::constrain(Twist& velocity, Mobility& mobility, Quat turn, float h) {
     for (Tie& tie : ties) {
         const JointRow row = tie.kind == JointKind::hinge ? turning(tie, tie.axis) : shifting(tie, turn, tie.axis);
         const float push = inner(row.along, mobility * taken);
-        if (tie.kind == JointKind::spring &&
-            std::abs(push) > tie.most_impulse * inner(row.along, mobility * row.along)) {
-            tie.below = tie.above = std::numeric_limits<float>::infinity();
-        }
         const bool is_stopped = (push > 0 && tie.above < touching) || (push < 0 && tie.below < touching);
         const float rate = is_stopped ? 0 : std::clamp(row.rate(velocity), -tie.below / h, tie.above / h);
         freedoms.set(row, rate, is_stopped);
@@ -254,10 +233,9 @@ std::optional<Hold> find_hold(const physics::Scene& scene, physics::BodyId id, f
     std::vector<Tie> ties;
     bool is_fixed = false;
     for (const physics::JointId each : scene.joints_of(id)) {
-        const Pose bend = scene.joint_progress(each).bend;
-        physics::JointDef joint = as_felt(scene.joint(each), inertial);
+        const physics::JointDef joint = as_felt(scene.joint(each), inertial);
         if (joint.kind == JointKind::spring) {
-            joint = as_a_rod(joint, ends_of(scene, joint, bend).distance() - joint.length - bend.position.y, speed, dt);
+            continue;
         }
         // A loose body is a base only for a fixed joint, which passes the whole blow on to it.
         const bool fixes = joint.kind == JointKind::fixed;
@@ -266,7 +244,7 @@ std::optional<Hold> find_hold(const physics::Scene& scene, physics::BodyId id, f
         if (const JointStrength path = in_series(scene, joint, base); path.force > 0) {
             sum = in_parallel(sum, path);
             is_fixed = is_fixed || fixes;
-            add_ties(ties, scene, id, joint, bend, dt);
+            add_ties(ties, scene, id, joint, scene.joint_progress(each).bend);
         }
     }
     if (sum.least_force() <= inertial) {

@@ -29,14 +29,12 @@ struct Mobility {
 struct Tie {
     JointKind kind = JointKind::fixed;
     Vec3 arm;   ///< From the body's centre of mass, as the step began.
-    Vec3 axis;  ///< Of a hinge or a slider, or along a rope or a spring.
+    Vec3 axis;  ///< Of a hinge or a slider, or along a rope.
     Twist base; ///< The other side's velocities, at the joint.
     /// rad or m that are left to its stops, against the axis and along it.
     float below = std::numeric_limits<float>::infinity(), above = below;
     bool is_stopped = false; ///< The structures press it against one of them.
     bool locks = true;       ///< It forbids every other motion that its kind does. Otherwise it is only its stops.
-    /// N s that a spring's stops bear before they let go, however strong the body's other joints are.
-    float most_impulse = 0;
 };
 
 struct Hold {
@@ -63,7 +61,7 @@ struct Hold {
 /// A dynamic body's, in world axes.
 Mobility mobility_of(const physics::Scene& scene, physics::BodyId id);
 
-/// None if the body is loose, or if a hit at `speed` would tear it loose by its inertia alone.
+/// None if the body is loose, or if a hit at `speed` would tear it loose by its inertia alone. Springs do not count.
 std::optional<Hold> find_hold(const physics::Scene& scene, physics::BodyId id, float speed, float dt);
 
 /// Loads the joints, in the scene's coming step, with what the hold has borne.

@@ -130,7 +130,7 @@ void Island::search(ColliderPair& pair, const Kernels& kernels) {
 /// Also moves the rigid bodies.
 void Island::solve_contacts(const Kernels& kernels, Vec3 gravity) {
     for (IslandCollider& collider : std::span(colliders).subspan(structures.size())) {
-        collider.rigid.add_gravity(gravity * h_);
+        collider.rigid.add_forces(gravity, h_);
     }
     for (ColliderPair& pair : pairs) {
         pair.contacts.solve(h_, kernels.solve_node_contacts);

@@ -112,11 +112,14 @@ void find_rigid_faces(const RigidProxy& rigid, std::span<const Point> points, fl
 
 } // namespace
 
-void RigidProxy::add_gravity(Vec3 change) {
+void RigidProxy::add_forces(Vec3 gravity, float h) {
     if (is_free) {
-        velocity.linear += change;
+        velocity.linear += gravity * h;
     } else if (hold) {
-        velocity += mobility * Twist{change * hold->mass, {}};
+        velocity += mobility * Twist{gravity * h * hold->mass, {}};
+    }
+    for (Spring& spring : springs) {
+        apply_impulse(spring.pull(velocity, mobility, turn, h), turn * spring.arm);
     }
 }
 
@@ -136,6 +139,9 @@ bool RigidProxy::advance(float h) {
             has_changed = is_free = true;
             mobility = hold->loose;
         }
+    }
+    for (Spring& spring : springs) {
+        spring.follow(velocity, turn, h);
     }
     const Vec3 half_turn = velocity.angular * (h / 2);
     center += velocity.linear * h;

@@ -1,9 +1,9 @@
 // One body of an island: a structure, or a rigid body that it may hit. Positions are relative to the island's origin.
 #pragma once
 
-#include "models/structure/hold.hpp"
 #include "models/structure/narrow_phase.hpp"
 #include "models/structure/node_body.hpp"
+#include "models/structure/springs.hpp"
 
 namespace crumple::structure {
 
@@ -17,6 +17,7 @@ struct RigidProxy {
     Twist velocity;
     Mobility mobility; ///< As its hold leaves it.
     std::optional<Hold> hold;
+    std::vector<Spring> springs;
     bool is_free = false; ///< It is dynamic, and has no hold or has overloaded it.
 
     // As the step began.
@@ -27,7 +28,8 @@ struct RigidProxy {
     Vec3 velocity_at(Vec3 arm) const { return velocity.linear + cross(velocity.angular, arm); }
     /// Whether a push can move it.
     bool gives() const { return is_free || (hold && !hold->is_fixed()); }
-    void add_gravity(Vec3 change);
+    /// Gravity and its springs, for the next `h` seconds.
+    void add_forces(Vec3 gravity, float h);
     void apply_impulse(Vec3 impulse, Vec3 arm);
     /// Returns whether its mobility has changed much, as it does when it meets a stop or tears loose.
     bool advance(float h);

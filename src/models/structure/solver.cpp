@@ -238,6 +238,9 @@ void StructureSolver::hand_back(physics::Scene& scene, const IslandCollider& col
     const RigidProxy& rigid = collider.rigid;
     if (collider.touched && rigid.gives()) {
         set_start_motion(scene, collider.id, end_of(rigid, origin));
+        for (const Spring& spring : rigid.springs) {
+            pass_to_scene(scene, collider.id, spring);
+        }
     }
     if (collider.touched && rigid.hold &&
         (rigid.is_free || rigid.hold->is_fixed() || length(rigid.velocity.angular) * dt_ < max_loaded_turn)) {

@@ -84,6 +84,10 @@ void stand_on_dynamic(Batch& batch, Reaction reaction, std::span<const WheelHit>
     const Vec3 arm = point - motion.pose * mass.center;
     Ground& ground = batch.wheels[reaction.wheel].ground;
     ground.velocity.set(lane, motion.linear_velocity + cross(motion.angular_velocity, arm));
+    // This step's forces are in that velocity, and have not moved the body yet.
+    const physics::Motion unforced = scene.motion_before_forces(reaction.body);
+    add_expected_slip(batch.wheels[reaction.wheel], lane, work.search.pose(lane).rotation,
+                      ground.velocity[lane] - (unforced.linear_velocity + cross(unforced.angular_velocity, arm)));
 
     const Vec3 moment = inverse(motion.pose.rotation) * cross(arm, ground.normal[lane]);
     const float alone = (1 + dot(moment, inverse(mass.inertia * (1 / mass.mass)) * moment)) / mass.mass;

@@ -168,7 +168,9 @@ void Bodies::set_velocity(Index index, Vec3 linear, Vec3 angular) {
     if (arcade.has(index)) {
         arcade::set_velocity(arcade.car(index), linear, angular);
     } else {
-        set_motion(index, {scene.motion(index).pose, linear, angular});
+        const physics::Motion before = scene.motion(index);
+        set_motion(index, {before.pose, linear, angular});
+        vehicles.note_deck_change(index, before);
     }
 }
 

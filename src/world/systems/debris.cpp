@@ -10,13 +10,14 @@ constexpr float wheel_throw = 1.5f; // m/s
 /// rad/s². A wheel on its own wobbles and scrubs, and this slows one of a car's size by 0.06 g.
 constexpr float rolling_resistance = 5.5f;
 
-Components wheel_components(const LooseWheel& wheel, const Pose& pose) {
+Components wheel_components(const LooseWheel& wheel, const Pose& pose, std::uint32_t collides_with) {
     return {.transform = Transform3D{pose.position, pose.rotation},
             .body = Body{.shape = CompoundShape{{{wheel.shape, {}, rotation_about({0, 0, 1}, pi / 2)}}},
                          .mass = wheel.mass,
                          .restitution = 0.3f,
                          .surface = Surface::rubber,
-                         .layer = debris_layer}};
+                         .layer = debris_layer,
+                         .collides_with = collides_with}};
 }
 
 } // namespace
@@ -62,7 +63,8 @@ void Debris::lose_wheel(Index vehicle, std::uint32_t wheel) {
                                  chassis.angular_velocity +
                                      pose.rotation * Vec3{was.rpm * vehicle::radians_per_rpm, 0, 0}};
     const std::string name = entities.free_name(fmt::format("{}.wheel{}", def.name, wheel));
-    const Result<DefPtr> made = compile(name, wheel_components(loose_wheel(def, wheel), pose), assets);
+    const Result<DefPtr> made =
+        compile(name, wheel_components(loose_wheel(def, wheel), pose, def.body->collides_with), assets);
     if (!made) {
         return; // The vehicle has left the range of coordinates, and the wheel is simply gone.
     }

@@ -126,16 +126,38 @@ void Vehicles::wake_supports(Index index) {
 }
 
 void Vehicles::note_impulse(Index index, const physics::Motion& before) {
-    if (!has(index)) {
+    if (has(index)) {
+        expect_slip(index, index, before);
+    }
+    note_deck_change(index, before);
+}
+
+void Vehicles::note_deck_change(Index deck, const physics::Motion& before) {
+    constexpr float tallest_wheel = 2; // m
+    if (store.fleet.batches().empty() || scene.def(deck).kind != BodyKind::dynamic) {
         return;
     }
-    const std::uint32_t lane = slot(index).lane;
-    const Vec3 center = before.pose * scene.def(index).mass.center;
-    const Vec3 linear = scene.motion(index).linear_velocity - before.linear_velocity;
-    const Vec3 angular = scene.motion(index).angular_velocity - before.angular_velocity;
-    for (vehicle::WheelState& wheel : batch(index).wheels) {
-        const Vec3 change = linear + cross(angular, wheel.contact_point[lane] - center);
-        vehicle::add_expected_slip(wheel, lane, before.pose.rotation, -change);
+    thread_local std::vector<physics::BodyId> near;
+    near.clear();
+    scene.find_moving(grown(scene.bounds(deck), tallest_wheel), {{~0U}}, near);
+    for (const Index index : near) {
+        if (index != deck && has(index)) {
+            expect_slip(index, deck, before);
+        }
+    }
+}
+
+void Vehicles::expect_slip(Index vehicle, Index changed, const physics::Motion& before) {
+    const std::uint32_t lane = slot(vehicle).lane;
+    const Vec3 center = before.pose * scene.def(changed).mass.center;
+    const Vec3 linear = scene.motion(changed).linear_velocity - before.linear_velocity;
+    const Vec3 angular = scene.motion(changed).angular_velocity - before.angular_velocity;
+    for (vehicle::WheelState& wheel : batch(vehicle).wheels) {
+        if (changed == vehicle || wheel.ground.body[lane] == static_cast<float>(changed + 1)) {
+            const Vec3 change = linear + cross(angular, wheel.contact_point[lane] - center);
+            vehicle::add_expected_slip(wheel, lane, scene.motion(vehicle).pose.rotation,
+                                       changed == vehicle ? -change : change);
+        }
     }
 }
 

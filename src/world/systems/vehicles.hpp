@@ -43,14 +43,19 @@ struct Vehicles {
     /// Call it before the vehicle is moved. The scene wakes what its chassis touches, and this what its wheels stand
     /// on.
     void wake_supports(Index index);
-    /// Call it after an impulse on the body, so that the tyres do not integrate the jump as slip.
+    /// Call it after an impulse on a body, so that no tyre integrates the jump as slip.
     void note_impulse(Index index, const physics::Motion& before);
+    /// The same, only for the vehicles that stand on it.
+    void note_deck_change(Index deck, const physics::Motion& before);
     /// Copies the brakes of `tractor` to `trailer`. Without a tractor, it releases them.
     void tow(Index trailer, std::optional<Index> tractor);
 
     /// Has the scene find which moving bodies are near each other, wheels included.
     void find_neighbours();
     void step(vehicle::HostGround* host_ground);
+
+private:
+    void expect_slip(Index vehicle, Index changed, const physics::Motion& before);
 };
 
 } // namespace crumple::world

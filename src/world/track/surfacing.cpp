@@ -3,25 +3,27 @@
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "core/vector.hpp"
+#include "core/words.hpp"
 
 namespace crumple::world {
 namespace {
 
-bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
-bool is_small(char c) { return c >= 'a' && c <= 'z'; }
+bool has_word_starting(std::string_view name, Words starts) {
+    return std::ranges::any_of(words_of(name), [&](const std::string& word) {
+        return std::ranges::any_of(starts, [&](std::string_view start) { return word.starts_with(start); });
+    });
+}
 
-/// Whether a word of the name starts with one of `words`, as in `cloud.001` and `BigClouds`.
-bool has_word_starting(std::string_view name, std::initializer_list<std::string_view> words) {
-    const auto alike = [](char a, char b) { return (is_capital(a) ? a - 'A' + 'a' : a) == b; };
-    for (std::size_t i = 0; i < name.size(); ++i) {
-        const bool starts = i == 0 || (!is_capital(name[i - 1]) && (is_capital(name[i]) || !is_small(name[i - 1])));
-        if (starts && std::ranges::any_of(words, [&](std::string_view word) {
-                return std::ranges::equal(name.substr(i, word.size()), word, alike);
-            })) {
-            return true;
+/// The last word says what a thing is: `BigClouds` and `water_plane.001` are backdrop, and `WaterTower` is not.
+bool names_backdrop(std::string_view name) {
+    std::string last;
+    for (const std::string& word : words_of(name)) {
+        if (word.size() > 1 && word[0] > '9' &&
+            !has_word(word, {"plane", "mesh", "surface", "material", "lod", "low"})) {
+            last = last == "sky" && has_word(word, {"box", "dome"}) ? last + word : word;
         }
     }
-    return false;
+    return has_word(last, {"cloud", "clouds", "bird", "birds", "skybox", "skydome", "water"});
 }
 
 std::optional<Surface> named_surface(std::string_view name) {
@@ -161,8 +163,7 @@ void leave_out_backdrop(const Model& model, std::vector<bool>& shown) {
     std::vector<bool> is_backdrop;
     for (std::size_t i = 0; i < model.nodes.size(); ++i) {
         const Node& node = model.nodes[i];
-        is_backdrop.push_back((node.parent && is_backdrop[*node.parent]) ||
-                              has_word_starting(node.name, {"cloud", "bird", "skybox", "skydome", "water"}));
+        is_backdrop.push_back((node.parent && is_backdrop[*node.parent]) || names_backdrop(node.name));
         shown[i] = shown[i] && !is_backdrop[i];
     }
 }

@@ -52,10 +52,10 @@ void Crushables::dent(Index index, const crush::Dent& dent) {
         return;
     }
     const Shape shape = shape_of(index);
-    BodyDamage& scars = damage.bodies.edit(index);
-    scars.lattice = shape.lattice.with_offsets(crush::dented(shape.body, dent));
+    BodyDamage& damaged = damage.bodies.edit(index);
+    damaged.lattice = shape.lattice.with_offsets(crush::dented(shape.body, dent));
     if (is_structure(index)) {
-        change_plastic_state(scars, [&](structure::PlasticState& state) { state.plastic += dent.work; });
+        change_plastic_state(damaged, [&](structure::PlasticState& state) { state.plastic += dent.work; });
     }
     cars.apply_damage_effects(index);
     panes.strain(index);
@@ -98,11 +98,11 @@ void Crushables::fit_colliders() {
         fitted[i] = params ? crush::with_fitted_skin(lattice, *params->layout) : lattice.refitted();
     });
     for (std::size_t i = 0; i < stale.size(); ++i) {
-        BodyDamage& scars = damage.bodies.edit(stale[i]);
-        scars.lattice = std::move(fitted[i]);
+        BodyDamage& damaged = damage.bodies.edit(stale[i]);
+        damaged.lattice = std::move(fitted[i]);
         if (is_structure(stale[i])) {
             const Affine moved = crush::mass_transform_of(shape_of(stale[i]).body);
-            change_plastic_state(scars, [&](structure::PlasticState& state) { state.mass_transform = moved; });
+            change_plastic_state(damaged, [&](structure::PlasticState& state) { state.mass_transform = moved; });
         }
         bodies.refit(stale[i]);
     }
