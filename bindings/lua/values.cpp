@@ -1,7 +1,7 @@
 #include "values.hpp"
 
+#include "control/document.hpp"
 #include "core/error.hpp"
-#include "io/json_syntax.hpp"
 #include "io/numbers.hpp"
 
 #include <fmt/format.h>
@@ -17,7 +17,8 @@ class Reader {
 public:
     Reader(lua_State* lua, std::size_t max_bytes) : lua_(lua), bytes_left_(max_bytes) {}
 
-    Result<Json> value(int index) {
+    /// `key` is its name in a table.
+    Result<Json> value(int index, std::string_view key = {}) {
         const int type = lua_type(lua_, index);
         CRUMPLE_TRY(take(sizeof(Json) + (type == LUA_TSTRING ? text_at(lua_, index).size() : 0)));
         switch (type) {
@@ -27,7 +28,7 @@ public:
         case LUA_TBOOLEAN: return Json::boolean(lua_toboolean(lua_, index) != 0);
         case LUA_TNUMBER: return number(index);
         case LUA_TSTRING: return Json::string(text_at(lua_, index));
-        case LUA_TTABLE: return table(lua_absindex(lua_, index));
+        case LUA_TTABLE: return table(lua_absindex(lua_, index), key);
         default: return fail(ErrorCode::type, "", "cannot be a {}", lua_typename(lua_, type));
         }
     }
@@ -35,7 +36,7 @@ public:
 private:
     Status take(std::size_t bytes) {
         if (bytes > bytes_left_) {
-            return fail(ErrorCode::capacity, "", "is more than one command can hold");
+            return too_large();
         }
         bytes_left_ -= bytes;
         return {};
@@ -52,20 +53,20 @@ private:
         return Json::number(number);
     }
 
-    Result<Json> table(int index) {
+    Result<Json> table(int index, std::string_view key) {
         // A log puts three more levels around a command's parameters.
         if (depth_ + 3 >= max_json_depth || lua_checkstack(lua_, 3) == 0) {
-            return fail(ErrorCode::capacity, "", "is a table that holds itself, or is nested too deep");
+            return overrun("is a table that holds itself, or is nested too deep");
         }
         const int top = lua_gettop(lua_);
         ++depth_;
-        Result<Json> json = lua_rawlen(lua_, index) > 0 ? list(index) : object(index);
+        Result<Json> json = lua_rawlen(lua_, index) > 0 ? list(index, key) : object(index);
         --depth_;
         lua_settop(lua_, top);
         return json;
     }
 
-    Result<Json> list(int index) {
+    Result<Json> list(int index, std::string_view key) {
         lua_Unsigned count = 0;
         const lua_Unsigned length = lua_rawlen(lua_, index);
         for (lua_pushnil(lua_); lua_next(lua_, index) != 0; lua_pop(lua_, 1)) {
@@ -73,6 +74,10 @@ private:
         }
         if (count != length) {
             return mixed_keys();
+        }
+        CRUMPLE_TRY(control::check_length({std::array{std::string(key)}, false, length}));
+        if (length > bytes_left_ / sizeof(Json)) {
+            return too_large();
         }
         Json list = Json::list();
         for (lua_Unsigned i = 0; i < length; ++i) {
@@ -95,7 +100,7 @@ private:
             }
             const std::string_view key = text_at(lua_, -2);
             CRUMPLE_TRY(take(key.size()));
-            Result<Json> member = value(-1);
+            Result<Json> member = value(-1, key);
             if (!member) {
                 return inside(key, member.error());
             }
@@ -106,18 +111,26 @@ private:
         return object;
     }
 
+    Error overrun(std::string_view cause) {
+        is_overrun_ = true;
+        return fail(ErrorCode::capacity, "", "{}", cause);
+    }
+
+    Error too_large() { return overrun("is more than one command can hold"); }
+
     static Error mixed_keys() {
         return fail(ErrorCode::type, "", "must be a list with no gaps, or have only names as keys");
     }
 
     // The path into a table that holds itself would be the same few names, over and over.
     Error inside(std::string_view name, const Error& error) const {
-        return error.code == ErrorCode::capacity && depth_ > 1 ? error : within(name, error);
+        return is_overrun_ && depth_ > 1 ? error : within(name, error);
     }
 
     lua_State* lua_;
     std::size_t bytes_left_;
     std::size_t depth_ = 0;
+    bool is_overrun_ = false;
 };
 
 void push_number(lua_State* lua, const std::string& digits) {

@@ -1,5 +1,6 @@
 #include "values.hpp"
 
+#include "control/document.hpp"
 #include "core/error.hpp"
 
 #include <fmt/format.h>
@@ -30,7 +31,19 @@ nb::object from_utf8(std::string_view text) {
     return checked(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), other_bytes));
 }
 
-Result<Json> convert(nb::handle value, int depth);
+// JSON takes many times an array's memory, so a length is checked before anything is copied.
+Status check_list(const std::string& key, std::size_t length) {
+    return control::check_length({std::span(&key, 1), false, length});
+}
+
+/// In all its dimensions.
+std::size_t size_of_array(nb::handle array) {
+    const nb::object size = nb::getattr(array, "size", nb::none());
+    return nb::isinstance<nb::int_>(size) ? nb::cast<std::size_t>(size) : nb::len_hint(array);
+}
+
+/// `key` is its name in a mapping.
+Result<Json> convert(nb::handle value, int depth, const std::string& key = {});
 
 Result<Json> convert_sequence(nb::handle sequence, int depth) {
     Json list = Json::list();
@@ -45,19 +58,20 @@ Result<Json> convert_sequence(nb::handle sequence, int depth) {
 }
 
 Result<Json> convert_mapping(nb::handle mapping, int depth) {
+    CRUMPLE_TRY(control::check_length({{}, true, nb::len_hint(mapping)}));
     Json object = Json::object();
     for (const nb::handle key : mapping) {
         if (!nb::isinstance<nb::str>(key)) {
             return fail(ErrorCode::type, "", "its keys must be text, not {}", to_utf8(nb::repr(key)));
         }
         const std::string name = to_utf8(key);
-        CRUMPLE_TRY_ASSIGN(Json member, within(name, convert(nb::object(mapping[key]), depth + 1)));
+        CRUMPLE_TRY_ASSIGN(Json member, within(name, convert(nb::object(mapping[key]), depth + 1, name)));
         object.add(name, std::move(member));
     }
     return object;
 }
 
-Result<Json> convert(nb::handle value, int depth) {
+Result<Json> convert(nb::handle value, int depth, const std::string& key) {
     if (depth > deepest) {
         return fail(ErrorCode::capacity, "", "is nested more than {} deep; does it contain itself?", deepest);
     }
@@ -78,15 +92,18 @@ Result<Json> convert(nb::handle value, int depth) {
         return Json::string(to_utf8(value));
     }
     if (nb::isinstance<nb::list>(value) || nb::isinstance<nb::tuple>(value)) {
+        CRUMPLE_TRY(check_list(key, nb::len(value)));
         return convert_sequence(value, depth);
     }
     if (nb::hasattr(value, "keys")) {
         return convert_mapping(value, depth);
     }
-    for (const char* const plain : {"tolist", "__fspath__"}) {
-        if (nb::hasattr(value, plain)) {
-            return convert(value.attr(plain)(), depth + 1);
-        }
+    if (nb::hasattr(value, "tolist")) {
+        CRUMPLE_TRY(check_list(key, size_of_array(value)));
+        return convert(value.attr("tolist")(), depth + 1);
+    }
+    if (nb::hasattr(value, "__fspath__")) {
+        return convert(value.attr("__fspath__")(), depth + 1);
     }
     return fail(ErrorCode::type, "", "must be a number, text, list, array or dict, not {}",
                 to_utf8(nb::inst_name(value)));

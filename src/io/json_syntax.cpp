@@ -187,11 +187,18 @@ public:
     bool start_array(std::size_t) { return add(Json::Kind::list); }
     bool end_array() { return end_object(); }
     bool end_object() {
-        open_.pop_back();
+        if (dropped_depth_ > 0) {
+            --dropped_depth_;
+        } else {
+            open_.pop_back();
+        }
         return true;
     }
 
     bool key(const std::string& rest) {
+        if (is_dropping()) {
+            return true;
+        }
         const std::string& name = key_ = std::move(scanner_->plain_start) + rest;
         std::string* const warning = scanner_->options->repeated_key;
         if (is_new(name) || (warning != nullptr && !warning->empty())) {
@@ -217,6 +224,8 @@ private:
         std::set<std::string> keys; // Of an object that is too long to search.
     };
 
+    bool is_dropping() const { return open_.size() == scanner_->options->empty_at_depth; }
+
     bool is_new(const std::string& name) {
         constexpr std::size_t longest_searched = 16;
         auto& [object, keys] = open_.back();
@@ -226,11 +235,16 @@ private:
     }
 
     bool add(Json::Kind kind, std::string text = {}) {
+        const bool opens = kind == Json::Kind::list || kind == Json::Kind::object;
+        if (is_dropping()) {
+            dropped_depth_ += opens ? 1 : 0;
+            return true;
+        }
         Json& added = open_.empty() ? root : open_.back().json->items.emplace_back();
         added.kind = kind;
         added.text = std::move(text);
         added.key.swap(key_);
-        if (kind == Json::Kind::list || kind == Json::Kind::object) {
+        if (opens) {
             open_.push_back({&added});
         }
         if (++values_ == max_unchecked_values) {
@@ -262,6 +276,7 @@ private:
     std::vector<Container> open_;
     std::string key_; // Of the member whose value comes next.
     std::size_t values_ = 0;
+    std::size_t dropped_depth_ = 0; // The lists and objects that are open inside one that is left empty.
 };
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "io/json.hpp"
 #include "io/json_source.hpp"
 
+#include <limits>
 #include <span>
 
 namespace crumple {
@@ -25,6 +26,8 @@ struct JsonOptions {
     std::string* repeated_key = nullptr;
     /// May refuse one before its memory is taken.
     Status (*check_length)(const LongJson& ahead) = nullptr;
+    /// A list or an object at this depth is read, and left empty. The outermost has a depth of 1.
+    std::size_t empty_at_depth = std::numeric_limits<std::size_t>::max();
 };
 
 /// Reads the value at `offset`, and moves `offset` just past it or to the fault.

@@ -17,6 +17,7 @@ struct Message {
     std::size_t bytes = 0;
     std::vector<std::string> cancels; ///< The ids of earlier requests, as JSON.
     bool is_ping = false;
+    std::optional<Error> excess; ///< The limit that it is past. `json` is then only enough to say whom to answer.
 };
 
 class Inbox {

@@ -1,4 +1,5 @@
 // A Model Context Protocol server for one world: JSON-RPC 2.0, one message on each line.
+#include "control/document.hpp"
 #include "mcp/inbox.hpp"
 #include "mcp/tool_call.hpp"
 
@@ -99,7 +100,8 @@ private:
             const Fault fault = message.bytes > longest_message ? Fault::invalid_request : Fault::parse_error;
             reply = response({}, failure(fault, message.json.error().message));
         } else {
-            reply = message.json->kind == Json::Kind::list ? answer_batch(*message.json) : answer(*message.json);
+            reply = message.json->kind == Json::Kind::list ? answer_batch(*message.json, message.excess)
+                                                           : answer(*message.json, message.excess);
         }
         can_send_ = can_send_ && (!reply || (*send_)(without_spaces(to_line(*reply)) + '\n'));
     }
@@ -114,7 +116,7 @@ private:
         return !can_send_ || inbox_->cancels(call_id_);
     }
 
-    std::optional<Json> answer_batch(const Json& batch) {
+    std::optional<Json> answer_batch(const Json& batch, const std::optional<Error>& excess) {
         if (revision_ != Revision::v2025_03_26) {
             return response({}, failure(Fault::invalid_request, "only revision 2025-03-26 has batches"));
         }
@@ -123,14 +125,14 @@ private:
         }
         Json replies = Json::list();
         for (const Json& message : batch.items) {
-            if (std::optional<Json> reply = answer(message, true)) {
+            if (std::optional<Json> reply = answer(message, excess, true)) {
                 replies.add(*std::move(reply));
             }
         }
         return replies.items.empty() ? std::nullopt : std::optional(std::move(replies));
     }
 
-    std::optional<Json> answer(const Json& message, bool is_in_batch = false) {
+    std::optional<Json> answer(const Json& message, const std::optional<Error>& excess, bool is_in_batch = false) {
         const Json* const id = member(message, "id");
         const bool is_id_usable = id != nullptr && (id->kind == Json::Kind::text || id->kind == Json::Kind::number);
         const Json* const version = member(message, "jsonrpc", Json::Kind::text);
@@ -146,6 +148,10 @@ private:
         }
         if (id == nullptr) {
             return std::nullopt;
+        }
+        if (excess) {
+            return response(*id, method->text == "tools/call" ? success(refusal(*excess))
+                                                              : failure(Fault::invalid_params, excess->message));
         }
         if (is_in_batch && method->text == "initialize") {
             return response(*id, failure(Fault::invalid_request, "initialize cannot be part of a batch"));
@@ -261,12 +267,27 @@ bool has_method(const Json& message, std::string_view name) {
     return method != nullptr && method->text == name;
 }
 
+// A client waits for a reply with its own id, so a message that is past a limit is read again, without its params.
+Message parsed(std::string line) {
+    const std::size_t bytes = line.size();
+    Result<Json> whole = parse_json(line, {.check_length = control::check_length});
+    if (whole || whole.error().code != ErrorCode::capacity) {
+        return {std::move(whole), bytes};
+    }
+    Error excess = whole.error();
+    if (constexpr std::string_view around = "params.arguments."; excess.path.starts_with(around)) {
+        excess.path.erase(0, around.size());
+    }
+    const bool is_batch = line[line.find_first_of("[{")] == '[';
+    return {parse_json(std::move(line), {.empty_at_depth = is_batch ? 3U : 2U}), bytes, {}, false, std::move(excess)};
+}
+
 Message message_of(std::string line) {
     const std::size_t bytes = line.size();
     if (bytes > longest_message) {
         return {fail(ErrorCode::capacity, "", "a message can have up to {} bytes", longest_message), bytes};
     }
-    Message message{parse_json(std::move(line)), bytes};
+    Message message = parsed(std::move(line));
     if (!message.json) {
         return message;
     }

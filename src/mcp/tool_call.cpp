@@ -169,10 +169,10 @@ std::string clipped(std::string_view text) {
 
 Json call_tool(control::Session& session, const control::Command& command, Json arguments, Revision revision) {
     Result<Json> reply = reply_to(session, {std::string(command.name), std::move(arguments)}, revision);
-    if (reply) {
-        return *std::move(reply);
-    }
-    const Error& error = reply.error();
+    return reply ? *std::move(reply) : refusal(reply.error());
+}
+
+Json refusal(const Error& error) {
     return reply_with_text(control::to_json({error.code, clipped(error.path), clipped(error.message)}), true);
 }
 

@@ -77,6 +77,14 @@ TEST_F(Script, what_json_cannot_hold_is_refused_by_its_field) {
     }
 }
 
+TEST_F(Script, too_many_heights_are_refused_by_their_count) {
+    limits = {.instructions = 100'000'000, .memory = std::size_t{200} << 20U};
+    EXPECT_THAT(
+        run("local heights = {} for i = 1, 2050 * 2050 do heights[i] = 0 end "
+            "space3d.spawn {components = {Body = {shape = {HeightField = {heights = heights}}}}}"),
+        StartsWith("main.lua:1: space3d.spawn: components.Body.shape.HeightField.heights: has 4202500 numbers"));
+}
+
 TEST_F(Script, callbacks_follow_each_frame_whoever_steps_it) {
     ASSERT_EQ(run("sdk.on_step(function(frame, seconds) print(frame, 1 / seconds) end) space3d.step {frames = 2}"), "");
     command("step", R"({"frames": 2})");

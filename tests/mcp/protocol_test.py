@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -94,6 +95,29 @@ def test_a_wrong_message_gets_one_error_and_the_session_goes_on(message, code, i
     assert (error["jsonrpc"], error["id"], error["error"]["code"]) == ("2.0", identifier, code)
     assert error["error"]["message"]
     assert stepped["result"]["structuredContent"] == {"frame": 1}
+
+
+def test_a_call_past_a_limit_is_refused_under_its_own_id_and_is_not_kept():
+    field = {"columns": 2050, "heights": [0] * 2050**2}
+    spawn = call("space3d_spawn", components={"Body": {"kind": "Fixed", "shape": {"HeightField": field}}})
+    spawn["id"] = spawn.pop("id") + 6  # Some clients send it last.
+    deep = json.dumps(request("ping", {"a": "?"}, id=8)).replace('"?"', "[" * 200 + "]" * 200).encode()
+    command = [os.environ["CRUMPLE_PROGRAM"], "mcp"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+
+        def ask(message):
+            server.stdin.write((message if isinstance(message, bytes) else json.dumps(message).encode()) + b"\n")
+            server.stdin.flush()
+            return json.loads(server.stdout.readline())
+
+        ask(initialize("2025-03-26"))
+        refused, (pinged,) = ask(spawn), ask(b"[" + deep + b"]")
+        peak_kb = int(Path(f"/proc/{server.pid}/status").read_text().partition("VmHWM:")[2].split()[0])
+    error = json.loads(refused["result"]["content"][0]["text"])
+    assert (refused["id"], refused["result"]["isError"]) == (7, True)
+    assert (error["code"], error["path"]) == ("E_CAPACITY", "components.Body.shape.HeightField.heights")
+    assert (pinged["id"], pinged["error"]["code"]) == (8, INVALID_PARAMS)
+    assert peak_kb < 400_000  # The heights alone would take that.
 
 
 def test_notifications_responses_and_blank_lines_get_no_answer():

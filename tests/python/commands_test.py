@@ -3,6 +3,7 @@ import json
 import math
 import os
 import subprocess
+import tracemalloc
 import types
 
 import numpy as np
@@ -129,6 +130,18 @@ def test_a_dict_that_contains_itself_is_refused(world):
     endless["Body"] = endless
     with pytest.raises(crumple.Error, match="contain itself"):
         world.spawn("New", endless)
+
+
+def test_too_many_heights_are_refused_before_they_are_copied(world):
+    # The first height of the list would be refused for its type, if it were looked at.
+    for heights in (np.zeros(2050**2), np.zeros((2050, 2050)), [print] * 2050**2):
+        tracemalloc.start()
+        with pytest.raises(crumple.Error, match="has 4202500 numbers") as refusal:
+            world.spawn("Hills", {"Body": {"kind": "Fixed", "shape": {"HeightField": {"heights": heights}}}})
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert peak < 1e6
+        assert refusal.value.path == "components.Body.shape.HeightField.heights"
 
 
 def test_scenes_are_new_dicts_each_time():
