@@ -164,6 +164,14 @@ TEST(Limits, obj_and_stl_are_counted_before_they_are_kept) {
     expect_refusal(assets::read_stl, stl, "16777218 vertices");
 }
 
+TEST(Limits, the_buffers_of_a_model_are_added_up_before_any_is_opened) {
+    const TempFolder folder;
+    const std::string buffer = R"({"uri": "missing.bin", "byteLength": 800000000},)";
+    const fs::path model =
+        folder.write("a.gltf", R"({"asset": {"version": "2.0"}, "buffers": [)" + repeated(buffer, 3) + "]}");
+    EXPECT_TRUE(refused(load_model(model), ErrorCode::capacity, "2400000000 bytes"));
+}
+
 TEST(Limits, coordinates_of_obj_and_stl_end_where_those_of_gltf_do) {
     EXPECT_TRUE(
         refused(assets::read_obj("v 0 0 0\nv 1e30 0 0"), ErrorCode::model, "line 2: a vertex is not finite, or"));

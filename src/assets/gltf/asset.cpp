@@ -8,7 +8,15 @@
 namespace crumple::assets::gltf {
 
 Asset::Asset(JsonView root, std::string_view binary_chunk, Folders folders)
-    : root_(std::move(root)), binary_chunk_(binary_chunk), folders_(std::move(folders)) {}
+    : root_(std::move(root)), binary_chunk_(binary_chunk), folders_(std::move(folders)) {
+    // Buffers say how long they are, so too much in all is refused before the first is read.
+    const JsonView buffers = root_["buffers"];
+    std::uint64_t declared = 0;
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+        declared += buffers.at(i)["uri"] ? buffers.at(i)["byteLength"].integer(0) : 0;
+    }
+    buffers.limit(declared, max_decoded_bytes, "bytes of decoded data");
+}
 
 std::string_view Asset::view(const JsonView& reference) {
     const JsonView view = reference.item_of(root_["bufferViews"]);
