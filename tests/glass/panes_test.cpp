@@ -140,6 +140,15 @@ TEST_F(Panes, rules_overrule_and_the_last_one_wins) {
     EXPECT_EQ(panes(box).size(), 6U);
 }
 
+TEST_F(Panes, a_rule_that_names_nothing_in_the_model_is_refused) {
+    const VehicleDamage misspelt{{.panes{{"Glass", PaneKind::window}, {"Headlmap", PaneKind::none}}}};
+    const Entity car = spawn(glazed_sedan());
+    const Status changed = world.set(car, {.damage = misspelt});
+    ASSERT_TRUE(refused(changed, ErrorCode::unknown_name, "did you mean 'Headlamp'?"));
+    EXPECT_EQ(changed.error().path, "VehicleDamage.overrides.panes[1].name");
+    EXPECT_TRUE(refused(world.spawn("", sedan(misspelt.overrides)), ErrorCode::unknown_name, "'Headlmap'"));
+}
+
 TEST(PanesRealData, are_found_in_models_of_every_make) {
     REQUIRE_REAL_DATA();
     const auto found_in = [](std::string_view file, const std::vector<std::string>& nodes = {}) {
@@ -271,7 +280,7 @@ TEST_F(Panes, those_of_a_part_with_its_own_model_break_when_it_tears_off) {
     const Entity rack = spawn({.transform = Transform3D{{0, 1.6f, 0}, {}, {1, 0.02f, 1}},
                                .mesh_renderer = MeshRenderer{"builtin:cube"},
                                .part = DetachablePart{.vehicle = car}});
-    const PaneRule of_glass{must(load_model("builtin:cube")).nodes[0].name, PaneKind::window};
+    const PaneRule of_glass{"part:" + must(load_model("builtin:cube")).nodes[0].name, PaneKind::window};
     must(world.set(car, {.damage = VehicleDamage{{.panes{of_glass}}}}));
     ASSERT_EQ(panes(car).size(), count_before + 1);
     EXPECT_EQ(panes(car).back().entity, rack);

@@ -1,12 +1,17 @@
 #include "models/glass/hints.hpp"
 
 #include "assets/baking.hpp"
+#include "core/error.hpp"
+#include "core/names.hpp"
 #include "core/words.hpp"
 
 #include <algorithm>
 
 namespace crumple::glass {
 namespace {
+
+/// Marks a name in the model of a part, which need not have been added yet.
+constexpr std::string_view of_a_part = "part:";
 
 /// These are no panes, whatever they are made of.
 bool names_a_fitting(std::string_view name) {
@@ -87,6 +92,24 @@ bool is_see_through(const Material& material) {
                                          !material.base_color_texture.image && material.roughness <= 0.5f);
 }
 
+Status check_rules(const Model& model, std::span<const PaneRule> rules) {
+    for (std::size_t i = 0; i < rules.size(); ++i) {
+        const std::string& name = rules[i].name;
+        if (name.starts_with(of_a_part) || std::ranges::count(model.materials, name, &Material::name) > 0 ||
+            assets::select_nodes(model, std::span(&name, 1))) {
+            continue;
+        }
+        std::vector<std::string_view> known;
+        std::ranges::transform(model.materials, std::back_inserter(known), &Material::name);
+        std::ranges::transform(model.nodes, std::back_inserter(known), &Node::name);
+        std::erase(known, "");
+        return fail(ErrorCode::unknown_name, fmt::format("panes[{}].name", i),
+                    "the model has no material or node '{}' (for a part's own model, write '{}{}'): {}", name,
+                    of_a_part, name, suggest(name, known));
+    }
+    return {};
+}
+
 std::vector<std::vector<Hint>> hints_of(const Model& model, std::span<const PaneRule> rules) {
     std::vector<PaneKind> of_materials(model.materials.size());
     std::ranges::transform(model.materials, of_materials.begin(), kind_of_material);
@@ -94,13 +117,14 @@ std::vector<std::vector<Hint>> hints_of(const Model& model, std::span<const Pane
     std::ranges::transform(model.nodes, hints.begin(),
                            [&](const Node& node) { return guess(model, node, of_materials); });
 
-    // A rule need match nothing here, since it may be meant for the model of a part.
+    // A body and its parts share their rules, so one need match nothing here.
     for (const PaneRule& rule : rules) {
-        const Result<std::vector<bool>> nodes = assets::select_nodes(model, std::span(&rule.name, 1));
+        const std::string name = rule.name.substr(rule.name.starts_with(of_a_part) ? of_a_part.size() : 0);
+        const Result<std::vector<bool>> nodes = assets::select_nodes(model, std::span(&name, 1));
         for (std::size_t node = 0; node < hints.size(); ++node) {
             for (std::size_t slot = 0; slot < hints[node].size(); ++slot) {
                 const Material& material = model.materials[model.meshes[model.nodes[node].meshes[slot]].material];
-                if ((nodes && (*nodes)[node]) || material.name == rule.name) {
+                if ((nodes && (*nodes)[node]) || material.name == name) {
                     hints[node][slot] = {rule.kind, true};
                 }
             }

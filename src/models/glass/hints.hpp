@@ -15,6 +15,9 @@ struct Hint {
 
 bool is_see_through(const Material& material);
 
+/// Refuses a rule that names nothing in a body's model, unless it is marked as one for the model of a part.
+Status check_rules(const Model& model, std::span<const PaneRule> rules);
+
 /// For each node, a hint for each of its meshes.
 std::vector<std::vector<Hint>> hints_of(const Model& model, std::span<const PaneRule> rules);
 

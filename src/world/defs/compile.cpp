@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "models/damage/fitting.hpp"
+#include "models/glass/hints.hpp"
 #include "models/vehicle/tire_files.hpp"
 #include "world/defs/arcade_def.hpp"
 #include "world/defs/joint_def.hpp"
@@ -260,6 +261,14 @@ std::pair<const std::string&, std::string> tire_file_of(const VehicleDesc& desc,
     return {own ? own->file : desc.tires.file, own ? fmt::format("axles[{}].tires.file", axle) : "tires.file"};
 }
 
+Status check_pane_rules(const EntityDef& def) {
+    const std::optional<Visual>& shown = def.appearance.body ? def.appearance.body : def.appearance.proxy;
+    if (!shown || !def.components.damage) {
+        return {};
+    }
+    return within("VehicleDamage.overrides", glass::check_rules(*shown->model, def.components.damage->overrides.panes));
+}
+
 } // namespace
 
 Result<vehicle::TireFiles> read_tire_files(const VehicleDesc& desc, AssetCache& assets) {
@@ -313,6 +322,7 @@ Result<DefPtr> compile(std::string name, Components components, AssetCache& asse
         def->damage = damage::fitted(def->components.damage->overrides, def->hull, def->vehicle() != nullptr);
     }
     CRUMPLE_TRY_ASSIGN(def->appearance, make_appearance(def->components, def->body, assets));
+    CRUMPLE_TRY(check_pane_rules(*def));
     if (def->is_arcade() && def->components.stand_in) {
         CRUMPLE_TRY(compile_stand_in(*def, assets));
     }
