@@ -71,6 +71,7 @@ std::uint64_t Simulation::hash() const {
 void Simulation::save(Saved& saved) const {
     saved.state = state;
     scene->save(saved.scene);
+    saved.placings = motions.placings;
 }
 
 void Simulation::restore(const Saved& saved) {
@@ -78,6 +79,7 @@ void Simulation::restore(const Saved& saved) {
     events.shift_origin({globals.origin, saved.state.globals.origin});
     state = saved.state;
     scene->restore(saved.scene);
+    motions.placings = saved.placings;
     structures.stepper.forget_contacts();
     ++restores;
 }

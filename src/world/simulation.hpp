@@ -20,6 +20,7 @@ namespace crumple::world {
 struct Saved {
     State state;
     physics::SavedScene scene;
+    std::vector<Motions::Placed> placings;
     std::uint64_t events_before = 0; ///< How many its world had reported.
 };
 

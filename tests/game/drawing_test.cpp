@@ -50,6 +50,25 @@ TEST(Lag, a_whole_step_of_it_gives_the_poses_of_the_step_before_all_through_cras
     }
 }
 
+TEST(Lag, a_snapshot_draws_as_it_did_when_it_was_taken) {
+    World world = must(scenes::everything());
+    Snapshot moment;
+    for (int frame = 0; frame < 45; ++frame) {
+        must(world.step());
+        const std::vector<Entity> all = world.entities();
+        std::vector<Pose> before(all.size());
+        std::vector<Pose> after(all.size());
+        must(world.poses(all, before, 0.7f));
+        world.save(moment);
+        must(world.step());
+        must(world.restore(moment));
+        must(world.poses(all, after, 0.7f));
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            EXPECT_TRUE(after[i] == before[i]) << must(world.name(all[i])) << " in frame " << frame;
+        }
+    }
+}
+
 TEST(Lag, half_of_it_is_half_way_along_the_path_and_the_turn) {
     Lot lot(weightless);
     const Entity crate = lot.spawn(crate_at({0, 5, 0}));

@@ -42,7 +42,7 @@ Pose Motions::pose(Index index, float lag) const {
     if (lag == 0) {
         return pose(index);
     }
-    // It has another pose once the host has moved it, or has gone back to a snapshot.
+    // It has another pose once the host has moved it.
     const auto own = std::ranges::lower_bound(placings, index, {}, &Placed::index);
     if (own != placings.end() && own->index == index && own->to == pose(index)) {
         return {mix(own->to.position, own->from.position, lag), vec::slerp(own->to.rotation, own->from.rotation, lag)};
