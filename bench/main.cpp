@@ -52,7 +52,7 @@ constexpr std::string_view usage =
   rollback         saving and restoring 1,000 cars, against Jolt's; and 32 cars rolled back in a crash
   replication      the bytes of a driving car and of a crash
   python           1,000 cars with inputs and observations, from Python and from C++
-  calls            every feature through C++, C, JSON, Python and Lua, at a usual size and ten times that
+  calls            every feature through C++, C, JSON, Python, Lua and JavaScript, at two sizes
   calls-PREFIX     those calls whose names start so
 
 --only runs one row of the fleets, the bins, pileup or the derbies once, or one interface of calls, for a profile.

@@ -43,3 +43,11 @@ bench_web() {
     build_for web crumple_js
     with_node node bench/web/main.mts "$root/build/web/bindings/js/package/dist/index.js" "$@"
 }
+
+# Tells crumple-bench how to run its calls through JavaScript.
+prepare_javascript_calls() {
+    build_for web crumple_js
+    printf -v CRUMPLE_JAVASCRIPT_CALLS '%q ' "$toolchain/apart/web/bin/node" "$root/bench/calls/calls.mts" \
+        "$root/build/web/bindings/js/package/dist/index.js"
+    export CRUMPLE_JAVASCRIPT_CALLS
+}

@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <ctime>
 
 namespace crumple::bench {
@@ -261,6 +262,13 @@ Result<Outcomes> through_script(std::string_view script, const Job& job) {
     return outcomes;
 }
 
+/// It has rows only under `./dev bench calls`, which builds for WebAssembly and gives the line that runs the script.
+Result<Outcomes> through_javascript(const Job& job) {
+    const char* const script =
+        std::getenv("CRUMPLE_JAVASCRIPT_CALLS"); // NOLINT(concurrency-mt-unsafe): nothing sets it
+    return script != nullptr ? through_script(script, job) : Outcomes();
+}
+
 } // namespace
 
 std::span<const Interface> interfaces() {
@@ -270,6 +278,7 @@ std::span<const Interface> interfaces() {
         {"json", through_json},
         {"python", [](const Job& job) { return through_script(CRUMPLE_PYTHON_CALLS, job); }},
         {"lua", through_lua},
+        {"javascript", through_javascript},
     });
     return all;
 }
