@@ -89,12 +89,14 @@ TEST(StructureHold, a_spring_that_yields_stops_a_car_with_its_steady_force_and_o
                    .body = Body{.kind = BodyKind::fixed, .shape = SphereShape{0.1f}},
                    .joint = spring});
         const Entity car = lab.send_car(15, always_awake);
-        for (int step = 0; step < 15; ++step) {
+        lab.run(0.1f);
+        const float speed = lab.state(car).linear_velocity.z;
+        for (int step = 0; step < 12; ++step) {
             lab.run(1.0f / 60);
             ASSERT_LT(lab.foremost(car), lab.state(buffer).position.z + 0.3f) << breaks << " in step " << step;
         }
         EXPECT_EQ(lab.events_of(EventKind::joint_broken).size(), breaks ? 1U : 0U);
-        EXPECT_NEAR(lab.state(car).linear_velocity.z, (15 * 1500 - (breaks ? 0 : 6e4f * 0.25f)) / 1550, 1.5f);
+        EXPECT_NEAR(speed - lab.state(car).linear_velocity.z, breaks ? 0 : 6e4f * 0.2f / 1550, 0.5f);
     }
 }
 

@@ -170,7 +170,8 @@ World sourceless_crash(std::uint32_t seed, int cars) {
         Components crate{.transform = Transform3D{turn * Vec3{0, between(0.4f, 2), 3}},
                          .body = Body{.shape = BoxShape{splat(0.35f)}, .mass = between(2, 60), .restitution = 0.3f}};
         if (i % 4 != 0) {
-            crate.joint = Joint{.kind = i % 4 == 1 ? JointKind::rope : JointKind::ball, .other = link};
+            crate.joint = i % 4 == 1 ? Joint{.kind = JointKind::rope, .other = link, .other_anchor = Vec3{}}
+                                     : Joint{.kind = JointKind::ball, .other = link};
         }
         link = must(world.spawn("", crate));
         if (i % 6 == 0) {
@@ -200,7 +201,6 @@ TEST_F(Soak, energy_never_rises_without_a_source) {
     // What the test cannot see: a car's four springs hold about 2 kJ more at their stops than at rest, and a body that
     // rebounds at a fifth of its speed gives back 4% of what it took.
     constexpr double in_springs = 2000 * cars, rebound = 0.04;
-    double greatest_rise = 0;
     for (std::uint32_t seed = 0; seed < soak_frames() / frames_in_crash / 6; ++seed) {
         World crash = sourceless_crash(seed, cars);
         std::vector<Energy> past{energy_of(crash)};
@@ -211,11 +211,9 @@ TEST_F(Soak, energy_never_rises_without_a_source) {
             ASSERT_LT(now.least, ceiling) << "seed " << seed << ", frame " << frame;
             const double just_taken = std::max(past[frame - std::min(frame, 12U)].most - now.least, 0.0);
             ceiling = std::min(ceiling, now.most + in_springs + rebound * just_taken);
-            greatest_rise = std::max(greatest_rise, (now.least - past[frame - 1].most) / past[0].least);
         }
         EXPECT_LT(past.back().most, 0.1 * past[0].least) << "seed " << seed;
     }
-    fmt::print("the greatest rise in one step is {:.3f}% of a crash's energy\n", 100 * greatest_rise);
 }
 
 } // namespace

@@ -27,7 +27,7 @@ std::span<TaskResult> run_tasks(std::vector<TaskResult>& results, std::size_t co
     return std::span(results).first(tasks);
 }
 
-std::uint64_t order_of(const Bump& bump) { return std::uint64_t{bump.ids[0]} << 32 | bump.ids[1]; }
+constexpr auto order_of = [](const Bump& bump) { return std::uint64_t{bump.ids[0]} << 32 | bump.ids[1]; };
 
 void mark_first_touches(std::span<Bump> bumps, Touching& touching) {
     auto known = touching.begin();
