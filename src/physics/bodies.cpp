@@ -36,7 +36,7 @@ void Bodies::link(std::size_t index, bool present) {
         std::vector<Slot::Joint>& joints = slots_[body].joints;
         const auto place = std::ranges::lower_bound(joints, id, {}, &Slot::Joint::id);
         if (present) {
-            joints.insert(place, {id, other, def.collide});
+            joints.insert(place, {id, other, def.collide, def.kind == JointKind::hinge || def.kind == JointKind::ball});
         } else {
             joints.erase(place);
         }
@@ -186,6 +186,12 @@ bool Bodies::may_meet_wheels(BodyId a, BodyId b) const {
     const Rigid& first = rigid(a);
     const Rigid& second = rigid(b);
     if (first.wheels + second.wheels == 0 || first.layer == debris_layer || second.layer == debris_layer) {
+        return false;
+    }
+    // The hitch bears a trailer, and its tractor's wheels are always just under it.
+    if (first.wheels > 0 && second.wheels > 0 && std::ranges::any_of(slots_[a].joints, [&](const Slot::Joint& joint) {
+            return joint.other == b && joint.is_pivot;
+        })) {
         return false;
     }
     if (first.shelter.y == 0 || second.shelter.y == 0) {

@@ -78,6 +78,7 @@ struct Slot {
         JointId id;
         BodyId other;
         bool collide;
+        bool is_pivot; ///< A hinge or a ball.
     };
 
     Rigid rigid;

@@ -78,6 +78,19 @@ void Equations::damp(Vec3 direction, Vec3 at, float slope) {
     add_force(direction * (-slope * dot(direction, through_water(at))), at);
 }
 
+void Equations::damp(const Symmetric6& slopes) {
+    add_implicit_damping(slopes);
+    const Column velocity = spread(through_water_);
+    std::size_t next = 0;
+    for (std::size_t row = 0; row < size; ++row) {
+        for (std::size_t column = row; column < size; ++column) {
+            const float mass = slopes[next++] * dt_;
+            impulse_[row] -= mass * velocity[column];
+            impulse_[column] -= column != row ? mass * velocity[row] : 0;
+        }
+    }
+}
+
 void Equations::add_coupling(const Twist& full_force, const Jacobian& motion) {
     // A force that doubled its own cause within one step would make the matrix singular.
     constexpr float most_feedback = 0.5f;

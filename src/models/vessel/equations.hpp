@@ -63,6 +63,7 @@ public:
     void damp(Vec3 linear, Vec3 angular);
     /// Linear damping along one direction at a point.
     void damp(Vec3 direction, Vec3 at, float slope);
+    void damp(const Symmetric6& slopes);
     /// Adds a force times the speed along `motion`, as that will be after the step. It is less if that would run away.
     void add_coupling(const Twist& full_force, const Jacobian& motion);
     /// These give the derivative of an added force: with respect to speed, in N s/m, and to position, in N/m.

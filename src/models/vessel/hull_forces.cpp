@@ -116,7 +116,7 @@ void add_water_forces(const Design& design, const Immersion& wet, const MassProp
     equations.set_water(equations.twist_from_world(flow.mid_step(equations.dt())), equations.from_world(wet.center));
     add_inertia_of_water(design, wet, flow, surroundings.water_density, equations);
     add_buoyancy(wet, mass, surroundings, equations);
-    const float planing = design.desc.planing ? add_planing(*design.hull, wet, mass.mass, surroundings, equations) : 0;
+    const float planing = design.desc.planing ? add_planing(*design.hull, wet, mass, surroundings, equations) : 0;
     add_resistance(design, wet, flow, planing, surroundings, equations);
 }
 

@@ -151,10 +151,20 @@ float friction_coefficient(float speed, float length) {
     return 0.075f / square(math::log(reynolds) / std::numbers::ln10_v<float> - 2) + 0.0004f;
 }
 
+/// J, of a motion through the water in the body's axes.
+float energy_of(const MassProperties& body, const Twist& velocity) {
+    return (body.mass * length_squared(velocity.linear) + dot(velocity.angular, body.inertia * velocity.angular)) / 2;
+}
+
+float energy_after(const MassProperties& body, Equations trial) {
+    return energy_of(body, trial.through_water() + trial.twist_from_world(trial.solve()));
+}
+
 } // namespace
 
-float add_planing(const Hull& hull, const Immersion& wet, float mass, const Surroundings& surroundings,
+float add_planing(const Hull& hull, const Immersion& wet, const MassProperties& body, const Surroundings& surroundings,
                   Equations& equations) {
+    const float mass = body.mass;
     const Vec3 velocity = equations.through_water().linear;
     const float ahead = std::max(velocity.z, 0.0f);
     const float speed = length({0, std::min(velocity.y, 0.0f), ahead});
@@ -185,6 +195,7 @@ float add_planing(const Hull& hull, const Immersion& wet, float mass, const Surr
                               planing * density * gravity};
     const BottomLoad load =
         CRUMPLE_KERNEL(surroundings.simd, press_bottom)(hull.bottom, pressures, surroundings.sea, equations);
+    const Equations without = equations;
     equations.add_impulse(load.force * equations.dt());
     equations.add_implicit_damping(load.slopes);
     // That water has no inertia of its own in the equations, so it may not outweigh a light hull by much.
@@ -196,6 +207,14 @@ float add_planing(const Hull& hull, const Immersion& wet, float mass, const Surr
 
     const Vec3 center = equations.from_world(wet.center);
     equations.add_implicit_damping(equations.along({0, 0, 1}, center), load.friction);
+    // Some of those terms are explicit, and could throw a hull that is very light or tumbles. The water only ever takes
+    // energy, so in such a step it is a plain damper.
+    if (const float energy = energy_after(body, equations);
+        energy > energy_of(body, equations.through_water()) && energy > energy_after(body, without)) {
+        equations = without;
+        equations.damp(load.slopes);
+        equations.damp({0, 0, 1}, center, load.friction);
+    }
     equations.damp({0, 0, 1}, center, load.transom / std::max(ahead, unit_speed));
     // The wet profile is a wing of little span, which keeps the hull on its course.
     const float draft = std::min(wet.draft, hull.bounds.max.y - hull.bounds.min.y);
