@@ -139,7 +139,7 @@ Result<std::array<SuspensionKind, 2>> suspension(Text text) {
 
 std::span<const RigFlag> rig_flags() {
     static constexpr auto flags = std::to_array<RigFlag>({
-        {"--as", "KIND", "car, motorcycle, bicycle, three-wheeler, tricycle or boat",
+        {"--as", "KIND", "car, tank, motorcycle, bicycle, three-wheeler, tricycle or boat",
          [](Text t, Options& o) { return set(o.craft, one_of<rig::Craft>(t)); }},
         {"--vehicle", "NODES|N", "Which of several vehicles",
          [](Text t, Options& o) { return set(o.vehicle, list(t)); }},

@@ -14,7 +14,7 @@
 namespace crumple::rig {
 
 /// What kind of vehicle a model is.
-enum class Craft { car, boat, motorcycle, bicycle, three_wheeler, tricycle };
+enum class Craft { car, boat, motorcycle, bicycle, three_wheeler, tricycle, tank };
 /// Which wheels the engine turns.
 enum class Drive { front, rear, all };
 /// The shape that the bodywork collides as.

@@ -6,7 +6,7 @@ crumple_add_layer(world
             defs/appearance.cpp defs/arcade_def.cpp defs/asset_cache.cpp defs/compile.cpp defs/entity_def.cpp
             defs/joint_def.cpp defs/placed_def.cpp defs/route_def.cpp defs/torn_def.cpp
             api/prefabs.cpp api/queries.cpp api/tracks.cpp sensing/lookout.cpp sensing/queries.cpp sensing/sensors.cpp
-            host/forces.cpp
+            sensing/scenery.cpp host/forces.cpp
             track/road_plan.cpp track/surfacing.cpp view/debug_lines.cpp
             host/bridge.cpp host/hosted.cpp host/proxies.cpp
             save/checks.cpp save/description.cpp save/document.cpp save/file_names.cpp save/header.cpp save/reading.cpp
@@ -24,5 +24,5 @@ crumple_add_layer(world
     USES core assets physics vehicle damage deform glass structure crush driver vessel arcade)
 target_compile_options(crumple_world PRIVATE ${moderate_optimisation})
 # These run for each ray or each driver. In a unit of this size GCC would not even inline their vector arithmetic.
-set_source_files_properties(sensing/lookout.cpp sensing/queries.cpp systems/drivers.cpp api/queries.cpp
+set_source_files_properties(sensing/lookout.cpp sensing/queries.cpp sensing/scenery.cpp systems/drivers.cpp api/queries.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,6 +1,6 @@
 #include "models/driver/driver.hpp"
-#include "models/vehicle/bicycle.hpp"
 #include "support/track.hpp"
+#include "world/defs/route_def.hpp"
 #include "world/fields.hpp"
 
 namespace crumple::test {
@@ -35,7 +35,7 @@ struct Trip {
 
     Trip(const VehicleDesc& desc, const PathDriver& path, Vec3 from = {}, float yaw = 0, float tick_rate = 60)
         : track({.tick_rate = tick_rate}), car(track.add_car(desc, {from + Vec3{0, 3, 0}})),
-          route(path, driver::tightest_radius({vehicle::bicycle_of(desc)->wheelbase, 0, desc.steer_lock})) {
+          route(path, driver::tightest_radius(must(world::driven_car(desc)))) {
         must(track.world.reset(car, {.yaw = yaw}));
         track.run(1);
         must(track.world.set(car, {.path_driver = path}));
@@ -43,6 +43,13 @@ struct Trip {
 
     Vec3 position() const { return driver::level(track.state(car).center_of_mass); }
     bool finished() { return !track.events_of(EventKind::path_finished).empty(); }
+
+    void pave(Surface surface, float friction = 1) {
+        Components floor = scenes::floor();
+        floor.body->surface = surface;
+        floor.body->friction = friction;
+        must(track.world.set(track.floor, floor));
+    }
 
     float off_route() {
         for (int i = 0; i < 3; ++i) {
@@ -131,6 +138,67 @@ TEST_P(EveryPreset, joins_from_far_off_and_facing_away) {
     trip.watch(60);
     EXPECT_GT(trip.visited.min.x, -0.5f) << "it overshot the path";
     EXPECT_TRUE(near(trip.position(), path.points.back(), 0.3f));
+}
+
+TEST_P(EveryPreset, keeps_to_a_slippery_road_and_stops_at_its_end) {
+    const PathDriver path{.points{{0, 0, 0}, {0, 0, 120}, {120, 0, 120}}};
+    for (const Surface surface : {Surface::snow, Surface::ice}) {
+        SCOPED_TRACE(static_cast<int>(surface));
+        Trip trip(desc(), path);
+        trip.pave(surface);
+        trip.watch(120);
+        EXPECT_LT(trip.strayed, 0.6f);
+        EXPECT_TRUE(trip.finished());
+        EXPECT_TRUE(near(trip.position(), path.points.back(), 0.5f));
+    }
+}
+
+TEST(PathDriver, corners_at_four_fifths_of_the_grip_whether_the_road_or_its_tyres_lack_it) {
+    constexpr float radius = 50;
+    for (const auto& [road, tires] : {std::pair{0.25f, 1.0f}, {1.0f, 0.25f}}) {
+        Trip trip({.tire_friction = tires}, {.points = circle(radius), .speed = 60, .loop = true});
+        trip.pave(Surface::asphalt, road);
+        trip.watch(60);
+        EXPECT_NEAR(trip.track.telemetry(trip.car).speed, std::sqrt(0.8f * 0.25f * standard_gravity * radius), 0.3f);
+        EXPECT_LT(trip.strayed, 0.6f);
+    }
+}
+
+TEST(PathDriver, slows_on_asphalt_for_an_icy_corner_and_is_as_quick_as_before_once_past_it) {
+    const PathDriver path{.points{{0, 0, 0}, {0, 0, 150}, {200, 0, 150}, {200, 0, 0}}};
+    Trip trip({}, path);
+    Components ice = scenes::block({0, -0.49f, 150}, {20, 0.5f, 20});
+    ice.body->surface = Surface::ice;
+    trip.track.spawn(ice);
+    trip.watch(90);
+    EXPECT_LT(trip.strayed, 0.6f);
+    EXPECT_NEAR(trip.cornering, path.lateral_acceleration, 1);
+    EXPECT_TRUE(trip.finished());
+}
+
+TEST(PathDriver, cruises_as_fast_on_a_snowy_straight) {
+    Trip trip({}, {.points{{0, 0, 0}, {0, 0, 900}}});
+    trip.pave(Surface::snow);
+    trip.watch(25);
+    EXPECT_NEAR(trip.track.telemetry(trip.car).speed, 14, 0.1f);
+}
+
+TEST(PathDriver, drives_a_tank_through_square_corners_and_a_figure_eight) {
+    const VehicleDesc tank = vehicle_preset(VehiclePreset::tank);
+    const PathDriver path{.points{{0, 0, 0}, {0, 0, 120}, {120, 0, 120}, {120, 0, 0}, {10, 0, 0}}};
+    for (const Surface surface : {Surface::asphalt, Surface::snow}) {
+        Trip trip(tank, path);
+        trip.pave(surface);
+        trip.watch(120);
+        EXPECT_LT(trip.strayed, 0.6f);
+        EXPECT_GT(trip.fastest, 10);
+        EXPECT_TRUE(trip.finished());
+        EXPECT_TRUE(near(trip.position(), path.points.back(), 0.5f));
+    }
+    Trip eight(tank, {.points = figure_eight(100), .loop = true}, {}, pi / 4);
+    eight.watch(100);
+    EXPECT_LT(eight.strayed, 0.6f);
+    EXPECT_TRUE(near(half_extents(eight.visited), {50, 0, 100}, 1));
 }
 
 TEST(PathDriver, turns_round_where_a_path_doubles_back_to_its_start) {

@@ -27,6 +27,28 @@ TEST(DriverState, a_restored_snapshot_repeats_the_drive_and_its_event) {
     EXPECT_EQ(other.events.back().frame, track.events.back().frame);
 }
 
+TEST(DriverState, a_saved_world_keeps_the_grip_that_it_has_seen_and_its_way_round_fixed_bodies) {
+    Track track;
+    Components snow = scenes::block({0, -0.49f, 90}, {20, 0.5f, 20});
+    snow.body->surface = Surface::snow;
+    track.spawn(snow);
+    track.spawn(scenes::block({0, 1, 50}, {0.5f, 1, 0.5f}));
+    add_driven_car(track);
+    track.spawn(scenes::block({100, 3, 40}, {15, 3, 5}));
+    const Entity far = track.spawn({.transform = Transform3D{{100, 0, 80}}});
+    must(track.world.set(track.add_car({}, {{100, scenes::ride_height, 0}}),
+                         {.path_driver = PathDriver{.target = far}}));
+    track.spawn(scenes::block({-100, 1, 30}, {15, 1, 1}));
+    add_driven_car(track, {.points{{-100, 0, 0}, {-100, 0, 100}}});
+    for (int second = 0; second < 12; ++second) {
+        Track other;
+        must(other.world.restore_bytes(must(track.world.save_bytes())));
+        track.run(1.1f);
+        other.run(1.1f);
+        ASSERT_EQ(other.world.hash(), track.world.hash()) << second;
+    }
+}
+
 TEST(DriverState, is_in_the_hash) {
     Track track;
     const Entity car = add_driven_car(track);
@@ -84,6 +106,10 @@ TEST(DriverState, a_driver_needs_a_vehicle_that_it_can_drive) {
     const Entity car = add_driven_car(track);
     desc.steer_lock = 0;
     EXPECT_TRUE(refused(track.world.tune(car, desc), ErrorCode::component, "turns the way that it is steered"));
+    desc = vehicle_preset(VehiclePreset::tank);
+    desc.steer_lock_at_speed = 0;
+    EXPECT_TRUE(refused(track.world.spawn("", {.vehicle = Vehicle{.overrides = desc}, .path_driver = hairpin()}),
+                        ErrorCode::component, "turns the way that it is steered"));
     EXPECT_TRUE(refused(track.world.set(car, {}, {Component::vehicle}), ErrorCode::component, "needs a Vehicle"));
 }
 

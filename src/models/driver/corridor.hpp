@@ -22,6 +22,7 @@ public:
     Corridor(Vec3 from, Vec3 direction, float length);
 
     float length() const { return spacing_ * chords; }
+    Vec3 end() const { return points_.back(); }
     /// Around it and all that is within `margin` of it, at any height.
     Bounds bounds(float margin) const;
     /// Nothing for a point that is clearly further from it than `margin`.

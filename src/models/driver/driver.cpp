@@ -19,7 +19,8 @@ constexpr float full_lock_yaw_rate = 0.7f; // rad/s, the same for a long vehicle
 struct Guide {
     Vec3 position, direction;
     float curvature = 0;
-    float speed = 0; ///< The most that the way ahead allows.
+    float speed = 0;   ///< The most that the way ahead allows.
+    float bearing = 0; ///< rad to the left of its way to the line.
 };
 
 /// Projects the car onto the route. The limit stops the progress from jumping when the car is far from a bend.
@@ -38,8 +39,8 @@ RoutePoint advance(State& state, const Route& route, const Motion& motion, float
 }
 
 /// The speed at which the car can turn through an angle with this cosine while it moves `space` sideways.
-float turning_speed(const PathDriver& path, float tightest, float cosine, float space) {
-    return std::sqrt(path.lateral_acceleration * std::max(space / std::max(1 - cosine, 1e-6f), tightest));
+float turning_speed(float lateral, float tightest, float cosine, float space) {
+    return std::sqrt(lateral * std::max(space / std::max(1 - cosine, 1e-6f), tightest));
 }
 
 float shortest_lookahead(const Car& car, float tightest) { return std::max(1.5f * car.wheelbase, tightest / 2); }
@@ -67,8 +68,8 @@ void drive(State& state, const PathDriver& path, const Guide& guide, const Car& 
     // It aims at where its line will be by then, or it would trail a change of lane by the time that it looks ahead.
     const float most_lead = changing_speed * lookahead_time * std::min(speed / 6, 1.0f);
     const float lead = std::clamp(state.lane.offset - state.offset, -most_lead, most_lead);
-    const Vec3 aim =
-        normalized(to_line + guide.direction * lookahead + left_of(guide.direction) * lead, guide.direction);
+    Vec3 aim = normalized(to_line + guide.direction * lookahead + left_of(guide.direction) * lead, guide.direction);
+    aim = guide.bearing != 0 ? turned(aim, guide.bearing) : aim;
     const float across = dot(motion.position - guide.position, left_of(guide.direction));
     if (path.avoid && std::min(path.speed, guide.speed) > 1) {
         watch_progress(state.recovery, state.lane, path, motion.speed, across, dt);
@@ -89,7 +90,9 @@ void drive(State& state, const PathDriver& path, const Guide& guide, const Car& 
     const float off_course = math::atan2(dot(aim, left_of(course)), dot(aim, course));
     const float stretch = std::max(1 - guide.curvature * state.offset, 0.5f); // Of its own line, against the path.
     const float feedforward_weight = 1 / (1 + square(off_line / min_lookahead));
-    const float max_curvature = (1.25f * path.lateral_acceleration + 1) / std::max(square(speed), 1.0f);
+    const float grip = state.grip.here;
+    const float lateral = grip * std::min(path.lateral_acceleration, car.most_cornering);
+    const float max_curvature = (1.25f * lateral + grip) / std::max(square(speed), 1.0f);
     const float curvature =
         std::clamp(guide.curvature / stretch * feedforward_weight + off_course / (turn_in_share * lookahead),
                    -max_curvature, max_curvature);
@@ -101,11 +104,15 @@ void drive(State& state, const PathDriver& path, const Guide& guide, const Car& 
         limit = std::min(limit, std::max({speed - 0.7f, full_lock_speed, full_lock_yaw_rate * tightest}));
     }
     const float wanted = std::min({path.speed, guide.speed * std::sqrt(std::min(stretch, 1.0f)), limit,
-                                   turning_speed(path, tightest, dot(aim, course), 1),
-                                   turning_speed(path, tightest, dot(aim, guide.direction), off_line / 2 + 1)});
-    const float cornering = speed * motion.yaw_rate / path.lateral_acceleration;
+                                   turning_speed(lateral, tightest, dot(aim, course), 1),
+                                   turning_speed(lateral, tightest, dot(aim, guide.direction), off_line / 2 + 1)});
+    const float cornering = speed * motion.yaw_rate / lateral;
     const float spare_grip = std::sqrt(std::max(1 - square(cornering), 0.05f));
-    const SpeedTarget target{wanted, path.acceleration * spare_grip, path.braking};
+    // On a slippery road, one driven axle has half of the grip.
+    const float acceleration =
+        grip < 1 ? std::min(path.acceleration, grip * std::max(path.lateral_acceleration, path.braking) / 2)
+                 : path.acceleration;
+    const SpeedTarget target{wanted, acceleration * spare_grip, grip * path.braking};
     // In a tight turn the car's centre moves well to the side of its nose.
     const float over_ground = motion.speed > 0 ? length({motion.side_speed, 0, motion.speed}) : motion.speed;
     state.controls = {control_speed(state.speed_state, car, over_ground, target, dt), 0 - angle / car.steer_lock};
@@ -151,8 +158,11 @@ void follow(State& state, const PathDriver& path, const Route& route, const Car&
     // A car that is far from the route still has that distance to go, even when it is level with the end.
     const float detour =
         std::max(length(place.position - motion.position) - 2 * shortest_lookahead(car, tightest), 0.0f);
-    const float planned = std::sqrt(square(route.speed(state.progress, state.bookmark)) + path.braking * detour);
-    drive(state, path, {place.position, place.direction, bend, planned}, car, tightest, motion, dt);
+    state.grip.ahead_for = std::max(state.grip.ahead_for - speed * dt, 0.0f);
+    const float grip = state.grip.planned();
+    const float planned =
+        std::sqrt(square(route.speed(state.progress, state.bookmark, grip)) + grip * path.braking * detour);
+    drive(state, path, {place.position, place.direction, bend, planned, state.bearing}, car, tightest, motion, dt);
 
     const bool at_end = !path.loop && route.length() - state.progress + detour < finish_distance;
     if (at_end && std::abs(motion.speed) < finish_speed) {
@@ -165,7 +175,8 @@ void chase(State& state, const PathDriver& path, const Quarry& quarry, const Car
         state = {.phase = Phase::chasing, .speed_state = speed_state_at(motion.speed)};
     }
     const float tightest = tightest_radius(car);
-    const Vec3 way = intercept(quarry, motion) - motion.position;
+    const Vec3 direct = intercept(quarry, motion) - motion.position;
+    const Vec3 way = state.bearing != 0 ? turned(direct, state.bearing) : direct;
     // It would circle one that is inside its tightest turn for ever, so it first drives on.
     const float aside = std::abs(dot(way, left_of(motion.forward)));
     const bool is_too_near = aside > car.half_length && length_squared(way) < 2 * tightest * (aside - car.half_width);
@@ -187,7 +198,7 @@ Type State::table() {
     return record<T>("", row<&T::progress>("progress"), row<&T::phase>("phase"), row<&T::steering>("hands"),
                      row<&T::speed_state>("feet"), row<&T::controls>("controls"), row<&T::lane>("lane"),
                      row<&T::offset>("offset"), row<&T::recovery>("recovery"), row<&T::verges>("verges"),
-                     derived<&T::bookmark>());
+                     row<&T::grip>("grip"), row<&T::bearing>("bearing"), derived<&T::bookmark>());
 }
 
 } // namespace crumple::driver

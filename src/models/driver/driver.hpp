@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/state_fields.hpp"
+#include "models/driver/grip.hpp"
 #include "models/driver/pedals.hpp"
 #include "models/driver/recovery.hpp"
 #include "models/driver/route.hpp"
@@ -32,6 +33,8 @@ struct State {
     float offset = 0; ///< m to the left of the path. It moves over to the lane's.
     Recovery recovery;
     Room verges{-no_limit, no_limit}; ///< What walls and edges left it, where it last looked for them.
+    Grip grip;
+    float bearing = 0; ///< rad to the left of its way to a target or back to its path, to get round a fixed body.
     Bookmark bookmark = 0;
 
     static Type table();

@@ -185,7 +185,7 @@ float safe_speed(const Blocker& blocker, const PathDriver& path, const Surroundi
     const float standing_off = (blocker.passing_speed(offset) > 0 ? 0.5f : behind) + headway * around.speed;
     const float gap = blocker.gap * (blocker.speed < -1 ? 0.5f : 1) - standing_off;
     const float level = std::max(blocker.speed, 0.0f) + passing;
-    return std::sqrt(std::max(square(level) + 2 * path.braking * (passing > 0 ? std::max(gap, 0.0f) : gap), 0.0f));
+    return std::sqrt(std::max(square(level) + 2 * around.braking * (passing > 0 ? std::max(gap, 0.0f) : gap), 0.0f));
 }
 
 } // namespace
@@ -203,8 +203,8 @@ Room room_in_bends(const PathDriver& path, const Route& route, double progress, 
     return room;
 }
 
-float sight(const PathDriver& path, float speed) {
-    return std::min(20 + 2 * headway * speed + square(speed) / (2 * path.braking), 250.0f);
+float sight(float braking, float speed) {
+    return std::min(20 + 2 * headway * speed + square(speed) / (2 * braking), 250.0f);
 }
 
 Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, const Car& car, const Motion& motion,
@@ -215,7 +215,7 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
     const float speed = std::max(motion.speed, 0.0f);
     const float slant = dot(motion.forward, left_of(own.direction));
     const float nose = own.across + car.half_length * slant * std::max(1 - speed / 8, 0.0f);
-    Surroundings around{car, motion, path.braking, own.across, nose, slant, speed, room, ahead};
+    Surroundings around{car, motion, wish.braking, own.across, nose, slant, speed, room, ahead};
     const float width = std::max(path.passing_room, std::abs(own.across)) + car.half_width + 1;
     for (const Obstacle& obstacle : obstacles) {
         const float radius = length(obstacle.half_axes.x + obstacle.half_axes.y + obstacle.half_axes.z);
@@ -255,7 +255,7 @@ Type Lane::table() {
     using T = Lane;
     return record<T>("", row<&T::offset>("offset"), row<&T::speed_limit>("speed_limit"),
                      row<&T::is_boxed_in>("is_boxed_in"), row<&T::is_in_queue>("is_in_queue"),
-                     row<&T::signal>("signal"));
+                     row<&T::signal>("signal"), row<&T::wall>("wall"), row<&T::is_dodging>("is_dodging"));
 }
 
 } // namespace crumple::driver

@@ -12,6 +12,7 @@ namespace crumple::driver {
 inline constexpr float no_limit = 1000;    // m/s
 inline constexpr float queueing_speed = 3; // m/s. of a queue that creeps
 inline constexpr float changing_speed = 2; // m/s across the road
+inline constexpr float room_to_steer = 7;  // m that it stays from a fixed body on its path
 
 /// A box that moves, in the world.
 struct Obstacle {
@@ -35,6 +36,8 @@ struct Lane {
     bool is_boxed_in = false;     ///< Something is close behind it.
     bool is_in_queue = false;     ///< What limits its speed is waiting too.
     float signal = 0;             ///< m to the left by which it would pull out, if others let it.
+    float wall = no_limit;        ///< m to a fixed body, if that is what limits its speed.
+    bool is_dodging = false;      ///< A fixed body keeps it off the line that it would take.
 
     static Type table();
 };
@@ -42,6 +45,7 @@ struct Lane {
 /// What it would do on an empty road.
 struct Wish {
     float offset = 0, speed = 0;
+    float braking = 0; ///< m/s² that it plans with.
 };
 
 /// A driver's room to pass, less the inside of a bend that is nearly as tight as the car can turn.
@@ -49,7 +53,7 @@ Room room_in_bends(const PathDriver& path, const Route& route, double progress, 
                    float tightest);
 
 /// m. How far ahead a driver has to look to stop in time.
-float sight(const PathDriver& path, float speed);
+float sight(float braking, float speed);
 
 Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, const Car& car, const Motion& motion,
                  const Corridor& corridor, Room room, std::span<const Obstacle> obstacles);

@@ -8,11 +8,11 @@ constexpr float patience = 1.5f;    // s
 constexpr float queueing_time = 8;  // s behind a driver who is waiting too
 constexpr float detour_length = 15; // m
 
-void try_again(Recovery& recovery, bool is_queueing, const PathDriver& path, float across) {
+void try_again(Recovery& recovery, const Lane& lane, bool is_queueing, const PathDriver& path, float across) {
     const std::uint32_t attempt = recovery.attempts++;
     recovery.held = 0;
     recovery.detour_left = detour_length;
-    if (is_queueing && attempt % 2 == 1) {
+    if (is_queueing && lane.wall == no_limit && attempt % 2 == 1) {
         recovery.shoving = 4;
         return;
     }
@@ -35,10 +35,12 @@ void watch_progress(Recovery& recovery, const Lane& lane, const PathDriver& path
         recovery = {.held = recovery.held};
     }
     const bool is_queueing = lane.speed_limit < 2 * crawl && recovery.shoving == 0;
-    const bool is_held = std::abs(speed) < crawl && (!is_queueing || path.passing_room > 0);
+    // It has stopped far enough from a fixed body to steer round, and still sees no way. Backing off would show none.
+    const bool is_shut_out = lane.wall < no_limit && lane.wall > room_to_steer / 2;
+    const bool is_held = std::abs(speed) < crawl && (!is_queueing || (path.passing_room > 0 && !is_shut_out));
     recovery.held = is_held ? recovery.held + dt : std::max(recovery.held - 2 * dt, 0.0f);
     if (recovery.held > (is_queueing && lane.is_in_queue ? queueing_time : patience)) {
-        try_again(recovery, is_queueing, path, across);
+        try_again(recovery, lane, is_queueing, path, across);
     }
 }
 

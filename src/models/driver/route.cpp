@@ -64,6 +64,9 @@ Status check_path(const PathDriver& path) {
 
 float heading_of(Vec3 direction) { return math::atan2(direction.x, direction.z); }
 Vec3 direction_of(float heading) { return {math::sin(heading), 0, math::cos(heading)}; }
+Vec3 turned(Vec3 direction, float angle) {
+    return direction * math::cos(angle) + left_of(direction) * math::sin(angle);
+}
 float wrapped(float angle) { return angle - 2 * pi * std::round(angle / (2 * pi)); }
 
 RoutePoint Route::Arc::place(float along) const {
@@ -77,11 +80,11 @@ RoutePoint Route::Arc::place(float along) const {
     return {from.position + chord * (along * sinc), from.heading + 2 * half_turn, turned_by_half(chord)};
 }
 
-float Route::Arc::speed(float along) const {
-    return std::min(top_speed, std::sqrt(square(exit_speed) + 2 * braking * std::max(length - along, 0.0f)));
+float Route::Plan::speed(float rest) const {
+    return std::min(top_speed, std::sqrt(square(exit_speed) + 2 * braking * std::max(rest, 0.0f)));
 }
 
-Route::Route(const PathDriver& path, float tightest_radius) : loop_(path.loop) {
+Route::Route(const PathDriver& path, float tightest_radius, float most_cornering) : loop_(path.loop) {
     const std::vector<Vec3> points = distinct_points(path);
     const std::size_t count = points.size();
     const std::size_t legs = loop_ ? count : count - 1;
@@ -101,21 +104,24 @@ Route::Route(const PathDriver& path, float tightest_radius) : loop_(path.loop) {
         add(at(span - ahead.setback), ahead.length, ahead.turn);
         behind = ahead;
     }
-    plan_speeds(path, tightest_radius);
+    constexpr float unlimited_speed = 2000; // m/s
+    const float lateral = std::min(path.lateral_acceleration, most_cornering);
+    plan_speeds(&Arc::cruising, path.speed, lateral, path.braking, tightest_radius);
+    plan_speeds(&Arc::flat_out, unlimited_speed, lateral, path.braking, tightest_radius);
 }
 
 void Route::add(const RoutePoint& from, float length, float turn) {
     if (length > 1e-6f) {
-        arcs_.push_back({from, length, turn / length, length_, turn_});
+        arcs_.push_back({from, length, length_, turn_, turn / length});
         length_ += length;
         turn_ += turn;
     }
 }
 
-void Route::plan_speeds(const PathDriver& path, float tightest_radius) {
+void Route::plan_speeds(Plan Arc::* which, float top_speed, float lateral, float braking, float tightest_radius) {
     constexpr float shortest_bend = 4; // m. A car does not follow wiggles shorter than itself.
     // Backwards, from the stop at the end. A loop has none, so a second lap carries its first corners round.
-    float speed_ahead = loop_ ? path.speed : 0;
+    float speed_ahead = loop_ ? top_speed : 0;
     for (int lap = 0; lap < (loop_ ? 2 : 1); ++lap) {
         for (std::size_t i = arcs_.size(); i-- > 0;) {
             Arc& arc = arcs_[i];
@@ -124,13 +130,12 @@ void Route::plan_speeds(const PathDriver& path, float tightest_radius) {
             const float bend = std::clamp(std::abs(mean), 1e-9f, 1 / tightest_radius);
             // It has no lock to spare in a bend that is tighter still, so it keeps the tyres from running wide.
             const float share = std::abs(mean) * tightest_radius > 1.05f ? 0.5f : 1;
-            arc.top_speed = std::min(path.speed, std::sqrt(share * path.lateral_acceleration / bend));
-            arc.exit_speed = speed_ahead;
-            arc.braking = path.braking;
+            Plan& plan = arc.*which;
+            plan = {std::min(top_speed, std::sqrt(share * lateral / bend)), speed_ahead, braking};
             // Braking gets what cornering leaves of the friction ellipse.
-            const float cornering = square(arc.speed(0)) * bend / path.lateral_acceleration;
-            arc.braking *= std::sqrt(std::max(1 - square(cornering), 0.1f));
-            speed_ahead = arc.speed(0);
+            const float cornering = square(plan.speed(arc.length)) * bend / lateral;
+            plan.braking *= std::sqrt(std::max(1 - square(cornering), 0.1f));
+            speed_ahead = plan.speed(arc.length);
         }
     }
 }
@@ -178,10 +183,12 @@ float Route::curvature(double distance, float stretch, Bookmark near) const {
     return static_cast<float>(turned(distance + stretch / 2, near) - turned(distance - stretch / 2, near)) / stretch;
 }
 
-float Route::speed(double distance, Bookmark near) const {
+float Route::speed(double distance, Bookmark near, float share) const {
     const double here = on_route(distance);
     const Arc& arc = arcs_[bookmark(here, near)];
-    return arc.speed(static_cast<float>(here - arc.start));
+    const float rest = arc.length - static_cast<float>(here - arc.start);
+    const float dry = arc.cruising.speed(rest);
+    return share < 1 ? std::min(dry, std::sqrt(share) * arc.flat_out.speed(rest)) : dry;
 }
 
 double Route::entry(Vec3 position, float heading) const {

@@ -17,6 +17,8 @@ constexpr Vec3 level(Vec3 v) { return {v.x, 0, v.z}; }
 constexpr Vec3 left_of(Vec3 direction) { return {direction.z, 0, -direction.x}; }
 float heading_of(Vec3 direction);
 Vec3 direction_of(float heading);
+/// To the left.
+Vec3 turned(Vec3 direction, float angle);
 /// The same angle, from −π to π.
 float wrapped(float angle);
 
@@ -33,7 +35,7 @@ using Bookmark = std::uint32_t;
 class Route {
 public:
     /// `path` has passed `check_path`. Corners are widened towards `tightest_radius` where there is room.
-    Route(const PathDriver& path, float tightest_radius);
+    Route(const PathDriver& path, float tightest_radius, float most_cornering = 1000);
 
     double length() const { return length_; }
     bool is_loop() const { return loop_; }
@@ -44,7 +46,8 @@ public:
     /// The mean over a stretch around `distance`, which evens out the steps between arcs and the noise in points.
     float curvature(double distance, float stretch, Bookmark near = 0) const;
     /// m/s, the highest from which the car can still brake for every corner ahead, and for the end.
-    float speed(double distance, Bookmark near = 0) const;
+    /// `share` scales the driver's cornering and braking.
+    float speed(double distance, Bookmark near = 0, float share = 1) const;
 
     Bookmark bookmark(double distance, Bookmark near) const;
     /// Starts to bring the stretch around a bookmark into the processor's cache.
@@ -54,19 +57,27 @@ public:
     double entry(Vec3 position, float heading) const;
 
 private:
+    struct Plan {
+        float top_speed = 0, exit_speed = 0, braking = 0;
+
+        /// That far before the end of its arc.
+        float speed(float rest) const;
+    };
+
     /// A straight is an arc with no curvature.
     struct Arc {
         RoutePoint from;
-        float length = 0, curvature = 0;
+        float length = 0;
         double start = 0, turned = 0; ///< The distance and the angle of all before it.
-        float top_speed = 0, exit_speed = 0, braking = 0;
+        float curvature = 0;
+        /// With no cruising speed, every speed of a plan goes as the root of the grip. So one serves for all roads.
+        Plan cruising, flat_out;
 
         RoutePoint place(float along) const;
-        float speed(float along) const;
     };
 
     void add(const RoutePoint& from, float length, float turn);
-    void plan_speeds(const PathDriver& path, float tightest_radius);
+    void plan_speeds(Plan Arc::* which, float top_speed, float lateral, float braking, float tightest_radius);
     double turned(double distance, Bookmark near) const;
 
     std::vector<Arc> arcs_;

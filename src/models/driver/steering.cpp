@@ -13,9 +13,25 @@ constexpr float gentle_cornering = 2;   // m/s². Below this, understeer is bare
 constexpr float useful_slip = 0.2f;     // rad. A tyre at a greater slip angle only scrubs.
 constexpr float rolling_speed = 5;      // m/s. Below this, slip angles mean little.
 
+// Tracks set a rate of turn. They slip by a share that depends on the ground, and the trim makes up for it.
+float skid_angle(SteeringState& steering, const Car& car, const Motion& motion, float curvature, float dt) {
+    constexpr float learning = 2; // 1/s
+    const float yaw_rate = curvature * std::max(motion.speed, 1.0f);
+    const float error = (yaw_rate - motion.yaw_rate) / car.skid_rate;
+    const float wanted = yaw_rate / car.skid_rate + error / 2 + steering.trim;
+    const float angle = std::clamp(wanted, -car.steer_lock, car.steer_lock);
+    if (angle == wanted || (wanted - angle) * error < 0) {
+        steering.trim += learning * error * dt;
+    }
+    return angle;
+}
+
 } // namespace
 
 float steering_angle(SteeringState& steering, const Car& car, const Motion& motion, float curvature, float dt) {
+    if (car.skid_rate > 0) {
+        return skid_angle(steering, car, motion, curvature, dt);
+    }
     const float speed = std::max(motion.speed, 0.0f);
     const float cornering = curvature * square(speed);
     const float correction = yaw_gain * car.wheelbase * (curvature * speed - motion.yaw_rate);

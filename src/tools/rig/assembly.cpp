@@ -36,6 +36,10 @@ void scale_forces(VehicleDesc& desc, float factor) {
     if (desc.inertia) {
         desc.inertia = *desc.inertia * factor;
     }
+    if (desc.tracks) {
+        desc.tracks->steer_torque *= factor;
+        desc.wheel_mass = desc.wheel_mass ? std::optional(*desc.wheel_mass * factor) : std::nullopt;
+    }
     if (desc.steering_head && desc.rider) {
         SteeringHeadDesc& head = *desc.steering_head;
         for (float* value : {&head.mass, &head.inertia, &head.damper, &desc.rider->strength}) {

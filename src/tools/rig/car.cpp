@@ -9,6 +9,7 @@
 #include "tools/rig/measures.hpp"
 #include "tools/rig/parts.hpp"
 #include "tools/rig/renderers.hpp"
+#include "tools/rig/tank.hpp"
 
 #include <fmt/ranges.h>
 
@@ -57,22 +58,6 @@ std::vector<MeshRenderer> set_wheel_visuals(const Wheels& wheels, std::span<cons
     return dressed;
 }
 
-Result<Shape> fit_collider(const Rig& rig, const Options& options, Findings& findings) {
-    const Floor floor = safe_floor(rig.vehicle);
-    const Basis basis = given_or(options.collider.has_value(), Basis::found);
-    if (options.collider == Collider::box) {
-        Bounds box = rig.vehicle.bounds;
-        box.min.y = std::max(box.min.y, floor.at(box.max.x));
-        box.max.y = std::max(box.max.y, box.min.y + 0.1f);
-        findings.push_back({"Collider", basis, "a box", "--collider --decompose"});
-        return Shape(CompoundShape{{{BoxShape{half_extents(box)}, center(box)}}});
-    }
-    CRUMPLE_TRY_ASSIGN(const ConvexShape hull, hull_above(rig.bodywork.vertices, floor));
-    findings.push_back(
-        {"Collider", basis, fmt::format("a convex hull of {} corners", hull.points.size()), "--collider --decompose"});
-    return Shape(hull);
-}
-
 /// The first `own` are the model's nodes.
 void report_parts(std::span<const Panel> panels, std::size_t own, const Options& options, Findings& findings) {
     const auto listed = [](std::span<const Panel> some) {
@@ -90,11 +75,18 @@ void report_parts(std::span<const Panel> panels, std::size_t own, const Options&
 
 Status check_flags(Craft craft, const std::string& path, const Options& options) {
     const int wheels = wheel_count(craft);
+    const bool is_tank = craft == Craft::tank;
     const auto misplaced = std::to_array<std::pair<bool, std::string_view>>(
         {{wheels == 2 && options.track, "--track"},
-         {wheels == 2 && options.suspension, "--suspension"},
-         {wheels == 2 && options.dual, "--dual"},
-         {(wheels == 2 || is_pedalled(craft)) && options.preset, "--preset"}});
+         {(wheels == 2 || is_tank) && options.suspension, "--suspension"},
+         {(wheels == 2 || is_tank) && options.dual, "--dual"},
+         {(wheels == 2 || is_tank || is_pedalled(craft)) && options.preset, "--preset"},
+         {is_tank && options.drive, "--drive"},
+         {is_tank && options.wheels, "--wheels"},
+         {is_tank && !options.wheel_model.empty(), "--wheel-model"},
+         {is_tank && !options.axles.empty(), "--axles"},
+         {is_tank && options.wheel_radius, "--wheel-radius"},
+         {is_tank && options.ride_frequency, "--ride-frequency"}});
     if (options.draft || !options.hull.empty()) {
         return fail(ErrorCode::range, options.draft ? "--draft" : "--hull",
                     "is for a boat, and '{}' is taken for a {}; add --as boat, or leave it out", path, name_of(craft));
@@ -118,6 +110,9 @@ Status check_flags(Craft craft, const std::string& path, const Options& options)
 Result<Rig> rig_car(ModelGeometry& geometry, const Selection& selection, Craft craft, const std::string& path,
                     const Options& options, Findings findings) {
     CRUMPLE_TRY(check_flags(craft, path, options));
+    if (craft == Craft::tank) {
+        return rig_tank(geometry, selection.vehicle.pieces, path, options, std::move(findings));
+    }
     CRUMPLE_TRY_ASSIGN(const Wheels wheels, fit_wheels(geometry, selection, craft, path, options, findings));
     CRUMPLE_TRY_ASSIGN(std::vector<Panel> panels, find_panels(geometry, wheels.body, options));
 

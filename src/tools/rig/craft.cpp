@@ -6,6 +6,7 @@
 #include "tools/rig/boat.hpp"
 #include "tools/rig/measures.hpp"
 #include "tools/rig/selection.hpp"
+#include "tools/rig/tank.hpp"
 #include "tools/rig/words.hpp"
 
 #include <fmt/format.h>
@@ -70,6 +71,9 @@ Result<Craft> classify_craft(const ModelGeometry& geometry, const DetectedVehicl
     if (std::min({size.x, size.y, size.z}) <= 1e-3f * length(size)) {
         return fail(ErrorCode::model, "",
                     "'{}' has nothing like a car or a boat in it: it is flat. Give a model of a whole vehicle", path);
+    }
+    if (!options.craft && has_car_proportions(size) && looks_like_a_tank(geometry, vehicle, path)) {
+        return Craft::tank;
     }
     if (options.craft || !vehicle.axles.empty()) {
         return options.craft ? *options.craft : craft_on_wheels(geometry, vehicle, path);

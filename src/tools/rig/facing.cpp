@@ -2,6 +2,7 @@
 
 #include "tools/rig/frame.hpp"
 #include "tools/rig/measures.hpp"
+#include "tools/rig/tank.hpp"
 #include "tools/rig/words.hpp"
 
 #include <fmt/format.h>
@@ -296,6 +297,12 @@ std::vector<Vote> gather_votes(const ModelGeometry& geometry, const DetectedVehi
         return votes;
     }
     const Bounds& box = plan.box();
+    if (craft == Craft::tank) {
+        votes.push_back({"its gun", within_one((center(box).z - center(running_gear(geometry, vehicle.pieces)).z) /
+                                               (0.1f * size_of(box).x))});
+        votes.push_back({"its red tail lights", 1.5f * bodywork.red_lights()});
+        return votes;
+    }
     if (craft != Craft::car) {
         votes.push_back(
             {"its handlebars", 2.5f * by_handlebars(geometry, vehicle, box, craft == Craft::three_wheeler)});

@@ -48,6 +48,7 @@ bool is_usual_size(Vec3 real, Craft craft, bool is_metres) {
     case Craft::bicycle:
     case Craft::tricycle: return is_between(real.z, 1.2f, 2.8f);
     case Craft::three_wheeler: return is_between(real.x, 0.7f, 2.3f) && is_between(real.z, 1.9f, 4.7f);
+    case Craft::tank: return is_between(real.x, 1.3f, 4.5f) && is_between(real.z, 2, 12);
     case Craft::car: break;
     }
     return is_metres ? is_between(real.x, 1, 3.5f) && is_between(real.z, 2, 25)
@@ -71,6 +72,7 @@ float usual_scale(Vec3 size, Craft craft) {
     case Craft::bicycle:
     case Craft::tricycle: return 1.75f / size.z;
     case Craft::three_wheeler: return std::min(3 / size.z, 2 / size.x);
+    case Craft::tank: return 3 / size.x;
     case Craft::car: break;
     }
     const float min_width = mix(1.8f, 2.5f, std::clamp((size.z / size.x - 2.6f) / 0.6f, 0.0f, 1.0f));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tools/rig/assembly.hpp"
+#include "tools/rig/findings.hpp"
 
 namespace crumple::rig {
 
@@ -17,5 +18,8 @@ Floor safe_floor(const Assembly& vehicle);
 
 /// A hull of about a hundred corners at most, around one or more points. Those below `floor` are raised to it.
 Result<ConvexShape> hull_above(std::vector<Vec3> points, Floor floor);
+
+/// The collider of a vehicle on wheels or tracks.
+Result<Shape> fit_collider(const Rig& rig, const Options& options, Findings& findings);
 
 } // namespace crumple::rig

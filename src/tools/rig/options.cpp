@@ -42,7 +42,8 @@ Status check_together(const Options& options) {
 } // namespace
 
 const Type& describe(Tag<Craft>) {
-    static const Type type = enumeration<Craft>({"car", "boat", "motorcycle", "bicycle", "three_wheeler", "tricycle"});
+    static const Type type =
+        enumeration<Craft>({"car", "boat", "motorcycle", "bicycle", "three_wheeler", "tricycle", "tank"});
     return type;
 }
 

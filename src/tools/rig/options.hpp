@@ -15,8 +15,8 @@ const Type& describe(Tag<NamedPart>);
 const Type& describe(Tag<Options>);
 
 // In the order of their enumerations.
-inline constexpr std::array<std::string_view, 6> crafts{"car",     "boat",          "motorcycle",
-                                                        "bicycle", "three-wheeler", "tricycle"};
+inline constexpr std::array<std::string_view, 7> crafts{"car",           "boat",     "motorcycle", "bicycle",
+                                                        "three-wheeler", "tricycle", "tank"};
 inline constexpr std::array<std::string_view, 5> suspensions{"slider", "strut", "double_wishbone", "twist_beam",
                                                              "solid_axle"};
 inline constexpr std::array<std::string_view, 6> presets{"sedan", "sport", "rally", "hatchback", "electric", "truck"};
@@ -25,8 +25,8 @@ inline constexpr std::array<std::string_view, 6> part_kinds{"hood", "door", "bum
 constexpr std::string_view name_of(Craft craft) { return crafts[static_cast<std::size_t>(craft)]; }
 constexpr bool is_pedalled(Craft craft) { return craft == Craft::bicycle || craft == Craft::tricycle; }
 
-/// A car may have more.
-constexpr int wheel_count(Craft craft) { return std::array{4, 0, 2, 2, 3, 3}[static_cast<std::size_t>(craft)]; }
+/// A car or a tank may have more.
+constexpr int wheel_count(Craft craft) { return std::array{4, 0, 2, 2, 3, 3, 4}[static_cast<std::size_t>(craft)]; }
 
 struct Unit {
     std::string_view symbol, name;

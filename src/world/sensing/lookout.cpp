@@ -102,20 +102,36 @@ std::span<const driver::Obstacle> Lookout::obstacles_in(const Bounds& box, Index
     return obstacles;
 }
 
-float Lookout::room_for(float offset, const driver::Corridor& corridor, Index car, const driver::Motion& motion) const {
+float Lookout::room_for(float offset, float margin, const driver::RoutePoint& place, Index car, float speed,
+                        Index passed) const {
     const EntityDef& def = queries.entities.def(car);
-    const float speed = std::max(motion.speed, 0.0f);
-    const float side = std::copysign(1.0f, offset);
-    const float flank = def.car.half_width + 1.4f + 0.02f * speed;
+    const float flank = def.car.half_width + margin + 0.02f * speed;
     const Vec3 eye = queries.motions.pose(car) * center(def.hull);
-    const driver::RoutePoint place = corridor.place(std::max(3 + 1.1f * speed, 7.0f));
-    const Section section{
-        queries.scene,
-        {.filter = filter_without_debris(def.body->layer, def.body->collides_with), .is_fixed_only = true},
-        place.position + Vec3{0, eye.y, 0},
-        driver::left_of(place.direction) * side};
+    const Section section{queries.scene,
+                          {filter_without_debris(def.body->layer, def.body->collides_with),
+                           std::span(&passed, passed != physics::no_body ? 1 : 0), true},
+                          place.position + Vec3{0, eye.y, 0},
+                          driver::left_of(place.direction) * std::copysign(1.0f, offset)};
     const float reach = section.road_within(std::abs(offset) + flank, speed);
     return reach == std::abs(offset) + flank ? std::abs(offset) : std::max(reach - flank, 0.0f);
+}
+
+std::optional<physics::Material> Lookout::road_at(Vec3 place, float away, Index car) const {
+    const physics::Search fixed{.filter = filter_of(*queries.entities.def(car).body), .is_fixed_only = true};
+    const float doubt = 2 * unseen_slope * away;
+    place.y = queries.motions.pose(car).position.y + 2;
+    // It looks below the height of a bridge first.
+    std::optional<physics::Hit> hit = queries.scene.cast_ray({place, {0, -1, 0}, 4 + doubt}, fixed);
+    hit = hit ? hit : queries.scene.cast_ray({place + Vec3{0, doubt, 0}, {0, -1, 0}, doubt}, fixed);
+    return hit ? std::optional(hit->material) : std::nullopt;
+}
+
+Scenery::Viewer Lookout::viewer(Index car, Entity quarry, float speed) const {
+    const EntityDef& def = queries.entities.def(car);
+    const Vec3 middle = def.body->mass.center;
+    return {def.car, queries.motions.pose(car) * Vec3{middle.x, def.car.floor, middle.z},
+            filter_without_debris(def.body->layer, def.body->collides_with), quarry ? quarry.index : physics::no_body,
+            speed};
 }
 
 } // namespace crumple::world

@@ -1,5 +1,7 @@
 #include "world/systems/drivers.hpp"
 
+#include "models/driver/dodging.hpp"
+#include "models/vehicle/surfaces.hpp"
 #include "platform/processor.hpp"
 #include "world/state_table.hpp"
 
@@ -129,6 +131,127 @@ void Drivers::step() {
     }
 }
 
+struct Drivers::Look {
+    Index index;
+    driver::State& state;
+    const EntityDef& def;
+    const PathDriver& path;
+    const driver::Motion& motion;
+    std::optional<Vec3> to_quarry;
+    driver::Wish wish;
+
+    float speed() const { return std::max(motion.speed, 0.0f); }
+    Entity quarry() const { return to_quarry ? path.target : Entity{}; }
+    driver::Room room() const {
+        return to_quarry
+                   ? driver::Room{-path.passing_room, path.passing_room}
+                   : room_in_bends(path, *def.route, state.progress, state.bookmark, speed(), tightest_radius(def.car));
+    }
+    /// Where it steers for.
+    driver::RoutePoint near(const driver::Corridor& corridor) const {
+        return corridor.place(std::max(3 + 1.1f * speed(), 7.0f));
+    }
+};
+
+// Surfaces do nothing to an arcade car.
+void Drivers::feel_road(const Look& look, const driver::Corridor& corridor) const {
+    if (!cars.vehicles.has(look.index)) {
+        return;
+    }
+    const auto share = [&](float friction) {
+        return share_of_effort(look.path, look.def.car, friction * length(globals.config.gravity));
+    };
+    const std::size_t lane = cars.vehicles.slot(look.index).lane;
+    float friction = 0;
+    float wheels = 0;
+    for (const vehicle::WheelState& wheel : cars.vehicles.batch(look.index).wheels) {
+        friction += wheel.ground.found[lane] > 0 ? wheel.ground.friction[lane] : 0;
+        wheels += wheel.ground.found[lane] > 0 ? 1 : 0;
+    }
+    driver::Grip& grip = look.state.grip;
+    grip.here = wheels > 0 ? share(friction / wheels) : grip.here;
+    if (!look.to_quarry) {
+        const auto road = lookout.road_at(corridor.end(), corridor.length(), look.index);
+        grip.see(road ? share(road->friction * vehicle::SurfaceTable(globals.config.surfaces)[road->surface].friction)
+                      : 1,
+                 corridor.length());
+    }
+}
+
+driver::Lane Drivers::pass_traffic(const Look& look, const driver::Corridor& corridor,
+                                   std::span<const driver::Obstacle> obstacles, bool is_thorough) const {
+    constexpr float forgetting = 0.15f; // m at each look
+    constexpr float margin = 1.4f;      // m from a wall or an edge
+    const driver::Lane& before = look.state.lane;
+    driver::Room& verges = look.state.verges;
+    if (obstacles.empty() && look.wish.offset == 0) {
+        verges = driver::State().verges;
+        return {};
+    }
+    const driver::Room most = look.room();
+    const auto choose = [&] {
+        const driver::Room room{std::max(most.right, verges.right), std::min(most.left, verges.left)};
+        return choose_lane(before, look.wish, look.path, look.def.car, look.motion, corridor, room, obstacles);
+    };
+    // Rays cost more than all the rest. It looks for an edge only on the side that it wants, and slowly forgets it.
+    verges = is_thorough ? driver::Room{std::max(verges.right - forgetting, -look.path.passing_room),
+                                        std::min(verges.left + forgetting, look.path.passing_room)}
+                         : verges;
+    const driver::Lane lane = choose();
+    if (std::abs(lane.offset) > 0.4f && (is_thorough || std::abs(lane.offset - before.offset) > 1)) {
+        if (const float free = lookout.room_for(lane.offset, margin, look.near(corridor), look.index, look.speed());
+            free < std::abs(lane.offset)) {
+            (lane.offset > 0 ? verges.left : verges.right) = std::copysign(free, lane.offset);
+            return choose();
+        }
+    }
+    return lane;
+}
+
+driver::Lane Drivers::dodge_scenery(const Look& look, const driver::Corridor& corridor,
+                                    std::span<const driver::Obstacle> obstacles, driver::Lane lane) {
+    constexpr float standoff = 1; // m from a wall that it only happens to face
+    const driver::Motion& motion = look.motion;
+    const driver::RoadPlace own = corridor.from_start(motion.position);
+    const bool is_off_road = look.to_quarry || std::abs(own.across) > look.path.passing_room + 2;
+    const bool is_askew = is_off_road || dot(motion.forward, own.direction) < 0.85f;
+    const Scenery::Viewer viewer = lookout.viewer(look.index, look.quarry(), std::max(look.speed(), look.wish.speed));
+    const float before = std::exchange(look.state.bearing, 0);
+    if (!is_askew &&
+        !lookout.scenery.has_any_in(
+            corridor.bounds(look.path.passing_room + look.def.car.half_width + corridor.length() / 6), viewer)) {
+        return lane;
+    }
+    Index first_met = physics::no_body;
+    const driver::Dodging dodging{
+        look.def.car, motion, look.wish.braking, [&](std::span<const Vec3> line, float radius) {
+            const std::optional<Scenery::Wall> wall = lookout.scenery.sweep(line, radius, viewer);
+            first_met = wall && first_met == physics::no_body ? wall->body : first_met;
+            return wall ? wall->distance : driver::no_limit;
+        }};
+    if (is_off_road) {
+        look.state.bearing =
+            dodging.choose_bearing(look.to_quarry.value_or(look.near(corridor).position - motion.position), before);
+    } else {
+        const auto has_road = [&](float offset, float along) {
+            return std::ranges::all_of(std::array{look.near(corridor), corridor.place(along)}, [&](const auto& place) {
+                return lookout.room_for(offset, 0.2f, place, look.index, look.speed(), first_met) == std::abs(offset);
+            });
+        };
+        const auto [offset, run] = dodging.choose_line(corridor, look.room(), lane.offset, look.state.lane, has_road);
+        if (offset != lane.offset) {
+            lane = choose_lane(lane, look.wish, look.path, look.def.car, motion, corridor, {offset, offset}, obstacles);
+            lane.offset = offset;
+            lane.is_dodging = true;
+        }
+        dodging.stop_within(run, look.path.passing_room > 0 ? driver::room_to_steer : standoff, lane);
+    }
+    if (is_askew) {
+        dodging.stop_within(dodging.run_ahead(), standoff, lane);
+    }
+    return lane;
+}
+
 void Drivers::look(Index index, driver::State& state, bool is_thorough) {
     constexpr float at_ease = 4; // m/s below its limit, from which it leaves out every other look
     constexpr float behind = 4;  // m beyond its room to pass, in which it also sees what is beside and behind it
@@ -139,45 +262,39 @@ void Drivers::look(Index index, driver::State& state, bool is_thorough) {
         return;
     }
     const driver::Motion motion = level_motion(index);
-    if (!is_thorough && state.lane.speed_limit > motion.speed + at_ease) {
+    if (!is_thorough && state.lane.speed_limit > motion.speed + at_ease && !state.lane.is_dodging &&
+        state.bearing == 0) {
         return;
     }
-    const float sight = driver::sight(path, std::max(motion.speed, 0.0f));
-    const Vec3 way = quarry ? intercept(*quarry, motion) - motion.position : Vec3{};
+    const float grip = state.grip.planned();
+    const Look look{
+        index,
+        state,
+        def,
+        path,
+        motion,
+        quarry ? std::optional(intercept(*quarry, motion) - motion.position) : std::nullopt,
+        {state.recovery.detour,
+         quarry ? path.speed : std::min(path.speed, def.route->speed(state.progress, state.bookmark, grip) + 1),
+         grip * path.braking}};
+    const float sight = driver::sight(look.wish.braking, look.speed());
     const driver::Corridor corridor =
-        quarry ? driver::Corridor(motion.position, normalized(way, motion.forward), std::min(sight, length(way)))
+        quarry ? driver::Corridor(motion.position,
+                                  driver::turned(normalized(*look.to_quarry, motion.forward), state.bearing),
+                                  std::min(sight, length(*look.to_quarry)))
                : driver::Corridor(*def.route, state.progress, state.bookmark, sight);
-    const driver::Wish wish{state.recovery.detour,
-                            quarry ? path.speed
-                                   : std::min(path.speed, def.route->speed(state.progress, state.bookmark) + 1)};
-    const std::span obstacles =
-        lookout.obstacles_in(corridor.bounds(path.passing_room + behind), index, quarry ? path.target : Entity{});
-    if (obstacles.empty() && wish.offset == 0) {
-        state.lane = {};
-        state.verges = driver::State().verges;
-        return;
+    if (is_thorough) {
+        feel_road(look, corridor);
     }
-    const driver::Room most = quarry ? driver::Room{-path.passing_room, path.passing_room}
-                                     : room_in_bends(path, *def.route, state.progress, state.bookmark,
-                                                     std::max(motion.speed, 0.0f), tightest_radius(def.car));
-    driver::Room& verges = state.verges;
-    const auto choose = [&] {
-        const driver::Room room{std::max(most.right, verges.right), std::min(most.left, verges.left)};
-        return choose_lane(state.lane, wish, path, def.car, motion, corridor, room, obstacles);
-    };
-    // Rays cost more than all the rest. It looks for an edge only on the side that it wants, and slowly forgets it.
-    constexpr float forgetting = 0.15f; // m at each look
-    verges = is_thorough ? driver::Room{std::max(verges.right - forgetting, -path.passing_room),
-                                        std::min(verges.left + forgetting, path.passing_room)}
-                         : verges;
-    driver::Lane lane = choose();
-    if (std::abs(lane.offset) > 0.4f && (is_thorough || std::abs(lane.offset - state.lane.offset) > 1)) {
-        if (const float free = lookout.room_for(lane.offset, corridor, index, motion); free < std::abs(lane.offset)) {
-            (lane.offset > 0 ? verges.left : verges.right) = std::copysign(free, lane.offset);
-            lane = choose();
-        }
+    const std::span obstacles = lookout.obstacles_in(corridor.bounds(path.passing_room + behind), index, look.quarry());
+    const driver::Lane lane = pass_traffic(look, corridor, obstacles, is_thorough);
+    lookout.scenery.update(entities.size());
+    if (lookout.scenery.is_empty()) {
+        state.bearing = 0;
+        state.lane = lane;
+    } else {
+        state.lane = dodge_scenery(look, corridor, obstacles, lane);
     }
-    state.lane = lane;
 }
 
 void Drivers::look() {

@@ -39,6 +39,14 @@ private:
     void prefetch_after(std::size_t i, std::size_t stride) const;
     void drive(Index index, driver::State& state);
     void look(Index index, driver::State& state, bool is_thorough);
+
+    /// What the parts of one look share.
+    struct Look;
+    void feel_road(const Look& look, const driver::Corridor& corridor) const;
+    driver::Lane pass_traffic(const Look& look, const driver::Corridor& corridor,
+                              std::span<const driver::Obstacle> obstacles, bool is_thorough) const;
+    driver::Lane dodge_scenery(const Look& look, const driver::Corridor& corridor,
+                               std::span<const driver::Obstacle> obstacles, driver::Lane lane);
     void set_controls(Index index, const driver::Controls& controls);
 };
 

@@ -25,10 +25,11 @@ Pieces with_same_nodes(const ModelGeometry& geometry, const Pieces& pool, const 
 std::vector<DetectedVehicle> find_on_wheels(const ModelGeometry& geometry, const Pieces& pool,
                                             const std::vector<Disc>& discs, const Options& options) {
     std::vector<DetectedVehicle> seen;
-    if (options.craft.value_or(Craft::car) == Craft::car) {
+    const int wheels = options.craft ? wheel_count(*options.craft) : 0;
+    if (!options.craft || wheels == 4) {
         seen = find_cars(geometry, pool, discs, options);
     }
-    if (options.craft != Craft::car) {
+    if (wheels != 4) {
         // A cycle's pegs and grips can pass for a car, but on wheels that are far smaller than its own.
         std::vector<Disc> larger = discs;
         for (const DetectedVehicle& car : seen) {
