@@ -17,6 +17,7 @@ struct Dodging {
 
     struct Line {
         float offset = 0, run = no_limit; ///< m to the left of the corridor, and until the car's nose touches.
+        float gap = no_limit;             ///< m to where it has no margin.
     };
 
     /// The line nearest to `wanted` that gets past what is in the way, or else the one to stop on. `has_road` says
@@ -29,11 +30,14 @@ struct Dodging {
     float run_ahead() const;
     /// Lowers the lane's speed so that the car stops `standoff` short of the end of a run.
     void stop_within(float run, float standoff, Lane& lane) const;
+    void slow_for(const Line& line, float standoff, Lane& lane) const;
 
 private:
     float speed() const { return std::max(motion.speed, 0.0f); }
     float margin() const;
     float run_along(const Corridor& corridor, float offset, float margin) const;
+    float run_towards(Vec3 direction, float reach, float margin) const;
+    float run_over(std::span<const Vec3> line, float margin) const;
 };
 
 } // namespace crumple::driver

@@ -72,7 +72,7 @@ void drive(State& state, const PathDriver& path, const Guide& guide, const Car& 
     aim = guide.bearing != 0 ? turned(aim, guide.bearing) : aim;
     const float across = dot(motion.position - guide.position, left_of(guide.direction));
     if (path.avoid && std::min(path.speed, guide.speed) > 1) {
-        watch_progress(state.recovery, state.lane, path, motion.speed, across, dt);
+        watch_progress(state.recovery, state.lane, path, motion.speed, across, state.grip.here, dt);
     } else {
         state.recovery = {};
     }
@@ -126,6 +126,17 @@ bool is_waiting(const State& state, float speed) {
     const bool is_held_up = state.lane.speed_limit < 2 * queueing_speed;
     return state.recovery.attempts == 0 &&
            (is_held_up || (speed < queueing_speed && state.controls.pedals.throttle > 0));
+}
+
+bool is_steady(const State& state, const Controls& before, const Car& car, const Motion& motion) {
+    constexpr float unfelt = 0.1f; // m/s²
+    constexpr float gentle = 2;    // m/s²
+    const Controls& now = state.controls;
+    const float steering = (now.steer - before.steer) * car.steer_lock * square(motion.speed) / car.wheelbase;
+    const float pedals = (now.pedals.throttle - before.pedals.throttle) * car.full_throttle -
+                         (now.pedals.brake - before.pedals.brake) * car.full_braking;
+    return motion.speed > 2 * queueing_speed && std::max(std::abs(steering), std::abs(pedals)) < unfelt &&
+           std::abs(motion.yaw_rate * motion.speed) < gentle * state.grip.here;
 }
 
 Vec3 intercept(const Quarry& quarry, const Motion& motion) {
@@ -189,6 +200,11 @@ const Type& describe(Tag<Phase>) {
     return type;
 }
 
+const Type& describe(Tag<Attention>) {
+    static const Type type = enumeration<Attention>({"full", "will_skip", "has_skipped"});
+    return type;
+}
+
 Type Controls::table() {
     return record<Controls>("", row<&Controls::pedals>("pedals"), row<&Controls::steer>("steer", {-1, 1}));
 }
@@ -198,7 +214,8 @@ Type State::table() {
     return record<T>("", row<&T::progress>("progress"), row<&T::phase>("phase"), row<&T::steering>("hands"),
                      row<&T::speed_state>("feet"), row<&T::controls>("controls"), row<&T::lane>("lane"),
                      row<&T::offset>("offset"), row<&T::recovery>("recovery"), row<&T::verges>("verges"),
-                     row<&T::grip>("grip"), row<&T::bearing>("bearing"), derived<&T::bookmark>());
+                     row<&T::grip>("grip"), row<&T::bearing>("bearing"), row<&T::attention>("attention"),
+                     derived<&T::bookmark>());
 }
 
 } // namespace crumple::driver

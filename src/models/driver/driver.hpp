@@ -14,7 +14,11 @@ namespace crumple::driver {
 
 enum class Phase : std::uint32_t { joining, following, finished, chasing };
 
+/// While its controls hardly change, a driver leaves out every other turn at them.
+enum class Attention : std::uint32_t { full, will_skip, has_skipped };
+
 const Type& describe(Tag<Phase>);
+const Type& describe(Tag<Attention>);
 
 struct Controls {
     Pedals pedals;
@@ -35,6 +39,7 @@ struct State {
     Room verges{-no_limit, no_limit}; ///< What walls and edges left it, where it last looked for them.
     Grip grip;
     float bearing = 0; ///< rad to the left of its way to a target or back to its path, to get round a fixed body.
+    Attention attention = Attention::full;
     Bookmark bookmark = 0;
 
     static Type table();
@@ -50,6 +55,9 @@ float tightest_radius(const Car& car);
 
 /// Whether it is slow only for now: held up by others, or moving off.
 bool is_waiting(const State& state, float speed);
+
+/// Whether the controls are much as they were, and the car is well within its grip.
+bool is_steady(const State& state, const Controls& before, const Car& car, const Motion& motion);
 
 /// Where to drive to meet a quarry.
 Vec3 intercept(const Quarry& quarry, const Motion& motion);

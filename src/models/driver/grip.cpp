@@ -16,7 +16,9 @@ float share_of_effort(const PathDriver& path, const Car& car, float road) {
     const float needed =
         std::min(std::max(std::min(path.lateral_acceleration, car.most_cornering), path.braking) / usable,
                  std::max(car.tire_friction, 1.0f) * 9.8f);
-    return std::clamp(car.tire_friction * road / needed, least, 1.0f);
+    const float held = car.tire_friction * road / needed;
+    // Well short of that, it keeps a quarter more in hand, since a tight turn scrubs the tyres.
+    return std::clamp(std::max(0.75f * held, 2 * held - 1), least, 1.0f);
 }
 
 Type Grip::table() {

@@ -9,6 +9,7 @@ constexpr float headway = 0.4f;         // s behind a car that it follows
 constexpr float horizon = 4;            // s. It pulls out for what it would catch up with in this time.
 constexpr float drift_time = 0.7f;      // s for which another is taken to keep moving sideways
 constexpr float steepest_change = 0.4f; // m across the road for each m along it
+constexpr float braking_share = 0.7f;   // that it counts on in traffic. It may have to steer at the same time.
 // It squeezes past something at this relative speed, in m/s, and faster by so much for each metre between them.
 constexpr float squeezing_speed = 2;
 constexpr float speed_per_clearance = 25;
@@ -215,7 +216,7 @@ Lane choose_lane(const Lane& before, const Wish& wish, const PathDriver& path, c
     const float speed = std::max(motion.speed, 0.0f);
     const float slant = dot(motion.forward, left_of(own.direction));
     const float nose = own.across + car.half_length * slant * std::max(1 - speed / 8, 0.0f);
-    Surroundings around{car, motion, wish.braking, own.across, nose, slant, speed, room, ahead};
+    Surroundings around{car, motion, braking_share * wish.braking, own.across, nose, slant, speed, room, ahead};
     const float width = std::max(path.passing_room, std::abs(own.across)) + car.half_width + 1;
     for (const Obstacle& obstacle : obstacles) {
         const float radius = length(obstacle.half_axes.x + obstacle.half_axes.y + obstacle.half_axes.z);

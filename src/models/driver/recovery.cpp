@@ -24,7 +24,8 @@ void try_again(Recovery& recovery, const Lane& lane, bool is_queueing, const Pat
 
 } // namespace
 
-void watch_progress(Recovery& recovery, const Lane& lane, const PathDriver& path, float speed, float across, float dt) {
+void watch_progress(Recovery& recovery, const Lane& lane, const PathDriver& path, float speed, float across, float grip,
+                    float dt) {
     recovery.shoving = std::max(recovery.shoving - dt, 0.0f);
     if (recovery.reversing > 0) {
         recovery.reversing = lane.is_boxed_in && recovery.attempts < 4 ? 0 : std::max(recovery.reversing - dt, 0.0f);
@@ -39,7 +40,8 @@ void watch_progress(Recovery& recovery, const Lane& lane, const PathDriver& path
     const bool is_shut_out = lane.wall < no_limit && lane.wall > room_to_steer / 2;
     const bool is_held = std::abs(speed) < crawl && (!is_queueing || (path.passing_room > 0 && !is_shut_out));
     recovery.held = is_held ? recovery.held + dt : std::max(recovery.held - 2 * dt, 0.0f);
-    if (recovery.held > (is_queueing && lane.is_in_queue ? queueing_time : patience)) {
+    if (recovery.held >
+        (is_queueing && lane.is_in_queue ? queueing_time : patience / std::clamp(2 * grip, 0.25f, 1.0f))) {
         try_again(recovery, lane, is_queueing, path, across);
     }
 }

@@ -16,7 +16,9 @@ struct Recovery {
     static Type table();
 };
 
-/// For a car that wants to go on. `across` is how far it is to the left of its path.
-void watch_progress(Recovery& recovery, const Lane& lane, const PathDriver& path, float speed, float across, float dt);
+/// For a car that wants to go on. `across` is how far it is to the left of its path. With a small share of
+/// `grip` it moves off slowly, and so is more patient.
+void watch_progress(Recovery& recovery, const Lane& lane, const PathDriver& path, float speed, float across, float grip,
+                    float dt);
 
 } // namespace crumple::driver

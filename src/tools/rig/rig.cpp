@@ -12,6 +12,7 @@
 #include "tools/rig/hull.hpp"
 #include "tools/rig/measures.hpp"
 #include "tools/rig/proxies.hpp"
+#include "tools/rig/tank.hpp"
 
 #include <fmt/format.h>
 
@@ -53,10 +54,11 @@ Result<Rig> rig_model(const Model& model, const std::string& path, const Options
     const Options options = tidied(given);
     ModelGeometry geometry = geometry_without_proxies(model, options);
     Findings findings;
-    CRUMPLE_TRY_ASSIGN(const Selection selection, select_vehicle(geometry, path, options, findings));
+    CRUMPLE_TRY_ASSIGN(Selection selection, select_vehicle(geometry, path, options, findings));
     const DetectedVehicle& vehicle = selection.vehicle;
 
     stand_upright(geometry, vehicle, options, findings);
+    add_tracks(geometry, selection, findings);
     CRUMPLE_TRY_ASSIGN(const Craft craft, classify_craft(geometry, vehicle, path, options));
     const Basis basis = given_or(options.craft.has_value(), vehicle.axles.empty() ? Basis::guessed : Basis::found);
     findings.insert(findings.begin(), {"Vehicle", basis, fmt::format("a {}", name_of(craft)), "--as"});

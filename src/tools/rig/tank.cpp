@@ -81,6 +81,24 @@ VehicleDesc stretched_tank(const Bounds& gear, float ground, std::optional<float
 
 } // namespace
 
+void add_tracks(const ModelGeometry& geometry, Selection& selection, Findings& findings) {
+    constexpr std::size_t fewest_axles = 4;
+    Pieces& pieces = selection.vehicle.pieces;
+    if (selection.vehicle.axles.size() < fewest_axles) {
+        return;
+    }
+    const Bounds box = geometry.bounds(pieces);
+    const Bounds near = grown(box, 0.1f * size_of(box).x);
+    const Pieces under =
+        geometry.where(selection.beside, [&](const Piece& piece) { return contains(near, piece.bounds); });
+    if (gauge_of_tracks(geometry, joined(pieces, under))) {
+        pieces = joined(pieces, under);
+        selection.beside = without(selection.beside, under);
+        std::erase_if(findings,
+                      [&](const Finding& each) { return each.topic == "Apart from" && pieces == geometry.all(); });
+    }
+}
+
 bool looks_like_a_tank(const ModelGeometry& geometry, const DetectedVehicle& vehicle, const std::string& path) {
     const std::string name = to_utf8(to_path(path).stem());
     return (vehicle.axles.empty() && has_word(name, {"tank", "panzer", "tracked"}) &&

@@ -1,6 +1,7 @@
 #include "world/sensing/lookout.hpp"
 
 #include "physics/compiled_body.hpp"
+#include "platform/processor.hpp"
 
 namespace crumple::world {
 namespace {
@@ -57,6 +58,8 @@ std::span<const driver::Obstacle> Lookout::obstacles_in(const Bounds& box, Index
         return (scene.has_body(index) ? scene.compiled(index) : *queries.entities.def(index).arcade_collider).rigid;
     };
     const physics::Rigid& own = rigid_of(car);
+    prefetch(std::as_bytes(std::span(&own, 1)));
+    const physics::BodyDef& body = *queries.entities.def(car).body;
     ignored = {car, quarry ? quarry.index : car};
     if (scene.has_body(car) && scene.is_jointed(car)) {
         for (const physics::JointId joint : scene.joints_of(car)) {
@@ -66,9 +69,13 @@ std::span<const driver::Obstacle> Lookout::obstacles_in(const Bounds& box, Index
     std::ranges::sort(ignored);
     found.clear();
     obstacles.clear();
-    queries.find_moving(box, {filter_without_debris(own.layer, own.collides_with), ignored}, found);
+    queries.find_moving(box, {filter_without_debris(body.layer, body.collides_with), ignored}, found);
     if (found.empty()) {
         return {};
+    }
+    // Each is in a page of its own, and it is quicker to wait for all at once.
+    for (const Index other : found) {
+        prefetch(std::as_bytes(std::span(&rigid_of(other), 1)));
     }
     std::ranges::sort(found);
 

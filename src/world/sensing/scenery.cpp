@@ -7,13 +7,19 @@
 namespace crumple::world {
 namespace {
 
-constexpr float largest_mesh = 50;  // m, half its size. A larger one is a landscape or a track.
 constexpr float wall_normal = 0.7f; // The height of the normal of ground that is too steep to climb.
 
 /// A place on the ground.
 struct Station {
     Vec3 point, normal{0, 1, 0};
 };
+
+/// Or a track: a large mesh.
+bool is_landscape(const physics::CompiledBody& body) {
+    constexpr float largest_building = 100; // m
+    const Vec3 size = body.rigid.box.max - body.rigid.box.min;
+    return body.has_triangles && std::max(size.x, size.z) > largest_building;
+}
 
 /// The shortest turn that takes X to a unit vector.
 Quat x_towards(Vec3 axis) { return normalized(Quat{0, -axis.z, axis.y, 1 + axis.x}); }
@@ -25,14 +31,17 @@ void Scenery::update(physics::BodyId count) {
         return;
     }
     count_ = std::max(count_, count);
-    is_empty_ = true;
-    const auto counts = [&](const physics::CompiledBody& body) {
-        const Vec3 half = half_extents(body.rigid.box);
-        return body.rigid.kind == BodyKind::fixed && !body.rigid.sensor &&
-               (!body.has_triangles || std::max(half.x, half.z) <= largest_mesh);
+    is_empty_ = is_uniform_ = true;
+    const physics::Material* first = nullptr;
+    const auto is_alike = [&](const physics::BodyPiece& piece) {
+        first = first != nullptr ? first : &piece.material;
+        return (piece.triangles == nullptr || !piece.triangles->has_surfaces()) &&
+               piece.material.surface == first->surface && piece.material.friction == first->friction;
     };
     for (physics::BodyId id = 0; id < count_; ++id) {
-        if (scene_.has_body(id) && counts(scene_.compiled(id))) {
+        const bool is_fixed = scene_.has_body(id) && scene_.def(id).kind == BodyKind::fixed && !scene_.def(id).sensor;
+        is_uniform_ = is_uniform_ && (!is_fixed || std::ranges::all_of(scene_.compiled(id).pieces, is_alike));
+        if (is_fixed && !is_landscape(scene_.compiled(id))) {
             is_empty_ = false;
             if (const Bounds box = scene_.bounds(id); !boxes_.has(id) || boxes_.box(id) != box) {
                 boxes_.set(id, box);

@@ -29,6 +29,8 @@ public:
     /// Call it before the others. Ids are below `count`.
     void update(physics::BodyId count);
     bool is_empty() const { return is_empty_; }
+    /// Whether all that is fixed grips alike, so that the road ahead holds no surprise.
+    bool is_uniform() const { return is_uniform_; }
     /// Whether anything in a box may stand higher than the road.
     bool has_any_in(const Bounds& box, const Viewer& viewer) const;
     /// Moves an upright cylinder of the car's height along a level line, following the ground, to the first steep face.
@@ -42,7 +44,7 @@ private:
     collision::BoxForest boxes_;
     std::optional<std::uint64_t> revision_;
     physics::BodyId count_ = 0;
-    bool is_empty_ = true;
+    bool is_empty_ = true, is_uniform_ = true;
     std::vector<std::pair<std::size_t, physics::BodyId>>
         near_; ///< Each body, after the point whose stretch it is near.
 };

@@ -77,7 +77,9 @@ void Drivers::drive(Index index, driver::State& state) {
     const EntityDef& def = entities.def(index);
     const PathDriver& path = *def.components.path_driver;
     const driver::Motion motion = level_motion(index);
-    const float dt = static_cast<float>(period()) * globals.dt();
+    const std::uint32_t turns = state.attention == driver::Attention::has_skipped ? 2 : 1;
+    const float dt = static_cast<float>(turns * period()) * globals.dt();
+    const driver::Controls held = state.controls;
     driver::Car car = def.car;
     car.steer_lock = cars.steer_lock_at(index, motion.speed);
     const driver::Phase before = state.phase;
@@ -91,6 +93,8 @@ void Drivers::drive(Index index, driver::State& state) {
     if (state.phase == driver::Phase::finished && before != state.phase) {
         events.emit_early(EventKind::path_finished, entities.entity(index));
     }
+    state.attention =
+        path.avoid && is_steady(state, held, car, motion) ? driver::Attention::will_skip : driver::Attention::full;
     // A car that the game holds is not stuck.
     if (state.recovery.held > 0 && cars.input(index).handbrake > 0) {
         state.recovery.held = 0;
@@ -98,21 +102,24 @@ void Drivers::drive(Index index, driver::State& state) {
 }
 
 // Each driver has a definition and a route of its own, which the rest of a step pushes out of the cache.
-void Drivers::prefetch_after(std::size_t i, std::size_t stride) const {
+void Drivers::prefetch_after(std::size_t n) const {
     const auto fetch = [](const auto& member) {
         prefetch(std::as_bytes(std::span(&member, 1)).first(std::min(sizeof member, std::size_t{128})));
     };
-    if (i + 2 * stride < store.drivers.size()) {
-        const EntityDef& def = entities.def(store.drivers.indices()[i + 2 * stride]);
+    if (n + 2 < due.size()) {
+        const EntityDef& def = entities.def(store.drivers.indices()[due[n + 2]]);
         fetch(def.route);
         fetch(def.car);
         fetch(def.components.path_driver);
         fetch(def.body);
     }
-    if (i + stride < store.drivers.size()) {
-        const EntityDef& def = entities.def(store.drivers.indices()[i + stride]);
+    if (n + 1 < due.size()) {
+        const EntityDef& def = entities.def(store.drivers.indices()[due[n + 1]]);
+        if (const VehicleDesc* desc = def.vehicle()) {
+            prefetch(&desc->steer_lock);
+        }
         if (def.route) {
-            def.route->prefetch(store.drivers.values()[i + stride].bookmark);
+            def.route->prefetch(store.drivers.values()[due[n + 1]].bookmark);
         }
     }
 }
@@ -120,14 +127,24 @@ void Drivers::prefetch_after(std::size_t i, std::size_t stride) const {
 void Drivers::step() {
     const std::uint32_t every = period();
     const auto turn = static_cast<std::uint32_t>(globals.frame % every);
+    due.clear();
+    std::uint32_t place = 0;
     for (std::size_t i = 0; i < store.drivers.size(); ++i) {
         const Index index = store.drivers.indices()[i];
         driver::State& state = store.drivers.values()[i];
-        if (i % every == turn || state.phase == driver::Phase::joining) {
-            prefetch_after(i, every);
-            drive(index, state);
+        const bool has_turn = std::exchange(place, place + 1 < every ? place + 1 : 0) == turn;
+        if (has_turn && state.attention == driver::Attention::will_skip) {
+            state.attention = driver::Attention::has_skipped;
+        } else if (has_turn || state.phase == driver::Phase::joining) {
+            due.push_back(i);
+            continue;
         }
         set_controls(index, state.controls);
+    }
+    for (std::size_t n = 0; n < due.size(); ++n) {
+        prefetch_after(n);
+        drive(store.drivers.indices()[due[n]], store.drivers.values()[due[n]]);
+        set_controls(store.drivers.indices()[due[n]], store.drivers.values()[due[n]].controls);
     }
 }
 
@@ -170,7 +187,9 @@ void Drivers::feel_road(const Look& look, const driver::Corridor& corridor) cons
     }
     driver::Grip& grip = look.state.grip;
     grip.here = wheels > 0 ? share(friction / wheels) : grip.here;
-    if (!look.to_quarry) {
+    if (look.to_quarry || lookout.scenery.is_uniform()) {
+        grip.see(1, 0);
+    } else {
         const auto road = lookout.road_at(corridor.end(), corridor.length(), look.index);
         grip.see(road ? share(road->friction * vehicle::SurfaceTable(globals.config.surfaces)[road->surface].friction)
                       : 1,
@@ -238,13 +257,14 @@ driver::Lane Drivers::dodge_scenery(const Look& look, const driver::Corridor& co
                 return lookout.room_for(offset, 0.2f, place, look.index, look.speed(), first_met) == std::abs(offset);
             });
         };
-        const auto [offset, run] = dodging.choose_line(corridor, look.room(), lane.offset, look.state.lane, has_road);
-        if (offset != lane.offset) {
+        const driver::Dodging::Line line =
+            dodging.choose_line(corridor, look.room(), lane.offset, look.state.lane, has_road);
+        if (const float offset = line.offset; offset != lane.offset) {
             lane = choose_lane(lane, look.wish, look.path, look.def.car, motion, corridor, {offset, offset}, obstacles);
             lane.offset = offset;
             lane.is_dodging = true;
         }
-        dodging.stop_within(run, look.path.passing_room > 0 ? driver::room_to_steer : standoff, lane);
+        dodging.slow_for(line, look.path.passing_room > 0 ? driver::room_to_steer : standoff, lane);
     }
     if (is_askew) {
         dodging.stop_within(dodging.run_ahead(), standoff, lane);
@@ -288,7 +308,6 @@ void Drivers::look(Index index, driver::State& state, bool is_thorough) {
     }
     const std::span obstacles = lookout.obstacles_in(corridor.bounds(path.passing_room + behind), index, look.quarry());
     const driver::Lane lane = pass_traffic(look, corridor, obstacles, is_thorough);
-    lookout.scenery.update(entities.size());
     if (lookout.scenery.is_empty()) {
         state.bearing = 0;
         state.lane = lane;
@@ -299,9 +318,17 @@ void Drivers::look(Index index, driver::State& state, bool is_thorough) {
 
 void Drivers::look() {
     const std::uint32_t every = 6 * period();
+    due.clear();
     for (std::size_t i = globals.frame % every; i < store.drivers.size(); i += every) {
-        prefetch_after(i, every);
-        look(store.drivers.indices()[i], store.drivers.values()[i], (globals.frame / every + i) % 2 == 0);
+        due.push_back(i);
+    }
+    if (!due.empty()) {
+        lookout.scenery.update(entities.size());
+    }
+    for (std::size_t n = 0; n < due.size(); ++n) {
+        prefetch_after(n);
+        look(store.drivers.indices()[due[n]], store.drivers.values()[due[n]],
+             (globals.frame / every + due[n]) % 2 == 0);
     }
 }
 

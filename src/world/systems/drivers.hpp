@@ -13,7 +13,7 @@ struct DriverStore {
     static StateTable table();
 };
 
-/// A driver works its controls 30 times a second and looks around up to 5 times, and they take turns.
+/// A driver works its controls up to 30 times a second and looks around up to 5 times, and they take turns.
 struct Drivers {
     DriverStore& store;
     const Globals& globals;
@@ -22,6 +22,7 @@ struct Drivers {
     Cars& cars;
     Events& events;
     Lookout lookout;
+    std::vector<std::size_t> due; ///< The places in the store of those whose turn it is.
 
     /// Refuses a target that is gone, or is the car itself.
     Status check(const PathDriver& path, Entity self) const;
@@ -36,7 +37,7 @@ private:
     std::uint32_t period() const;
     driver::Motion level_motion(Index index) const;
     std::optional<driver::Quarry> quarry_of(const PathDriver& path) const;
-    void prefetch_after(std::size_t i, std::size_t stride) const;
+    void prefetch_after(std::size_t n) const;
     void drive(Index index, driver::State& state);
     void look(Index index, driver::State& state, bool is_thorough);
 
