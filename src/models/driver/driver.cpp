@@ -135,7 +135,9 @@ bool is_steady(const State& state, const Controls& before, const Car& car, const
     const float steering = (now.steer - before.steer) * car.steer_lock * square(motion.speed) / car.wheelbase;
     const float pedals = (now.pedals.throttle - before.pedals.throttle) * car.full_throttle -
                          (now.pedals.brake - before.pedals.brake) * car.full_braking;
-    return motion.speed > 2 * queueing_speed && std::max(std::abs(steering), std::abs(pedals)) < unfelt &&
+    const bool holds_speed = std::abs(state.speed_state.expected - motion.speed) < 0.03f;
+    return holds_speed && motion.speed > 2 * queueing_speed &&
+           std::max(std::abs(steering), std::abs(pedals)) < unfelt &&
            std::abs(motion.yaw_rate * motion.speed) < gentle * state.grip.here;
 }
 

@@ -56,7 +56,7 @@ float tightest_radius(const Car& car);
 /// Whether it is slow only for now: held up by others, or moving off.
 bool is_waiting(const State& state, float speed);
 
-/// Whether the controls are much as they were, and the car is well within its grip.
+/// Whether the controls and the speed are much as they were, and the car is well within its grip.
 bool is_steady(const State& state, const Controls& before, const Car& car, const Motion& motion);
 
 /// Where to drive to meet a quarry.

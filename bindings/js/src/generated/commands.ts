@@ -1064,7 +1064,7 @@ export interface PathDriver {
   speed?: number;
   /** Whether it goes on from the last point to the first. Otherwise it stops. @default false */
   loop?: boolean;
-  /** Sets its speed in corners. Keep it below the grip of the road. In m/s². @default 4 */
+  /** Sets its speed in corners. It uses less on a slippery road. In m/s². @default 4 */
   lateral_acceleration?: number;
   /** How fast it gathers speed. In m/s². @default 3 */
   acceleration?: number;
@@ -1072,7 +1072,7 @@ export interface PathDriver {
   braking?: number;
   /** How far inside a corner's point it may pass, or more if it has to. In m. @default 2 */
   corner_cut?: number;
-  /** Whether it follows or passes other bodies, and backs out when it is stuck. @default true */
+  /** Whether it minds other bodies and the grip, and backs out when it is stuck. @default true */
   avoid?: boolean;
   /** How far to either side of the path it may go to pass. At zero it only follows. In m. @default 4.5 */
   passing_room?: number;
@@ -1536,7 +1536,7 @@ export interface Part {
 
 export interface Rig {
   /** What it is. */
-  craft?: "car" | "boat" | "motorcycle" | "bicycle" | "three_wheeler" | "tricycle" | null;
+  craft?: "car" | "boat" | "motorcycle" | "bicycle" | "three_wheeler" | "tricycle" | "tank" | null;
   /** Which of several: its nodes, or its number. */
   vehicle?: readonly string[];
   /** Nodes to leave out, such as a display stand. */
