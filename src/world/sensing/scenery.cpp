@@ -70,6 +70,21 @@ bool Scenery::has_any_in(const Bounds& box, const Viewer& viewer) const {
     return found;
 }
 
+std::optional<Scenery::Wall> Scenery::first_wall(std::span<const Near> bodies, const Ray& ray, Vec3 up, float radius,
+                                                 float half_height) const {
+    std::optional<Wall> wall;
+    for (const Near& each : bodies) {
+        const std::optional<physics::Hit> hit =
+            scene_.cast_cylinder_at(each.second, {up * half_height, ray.direction, ray.max_distance}, x_towards(up),
+                                    radius, half_height, ray.origin);
+        if (hit && hit->normal.y < wall_normal && dot(hit->normal, ray.direction) < -0.01f &&
+            (!wall || hit->distance < wall->distance)) {
+            wall = {hit->distance, hit->body};
+        }
+    }
+    return wall;
+}
+
 std::optional<Scenery::Wall> Scenery::sweep(std::span<const Vec3> line, float radius, const Viewer& viewer) {
     const Vec3 reach{radius, 1e7f, radius};
     near_.clear();
@@ -98,7 +113,7 @@ std::optional<Scenery::Wall> Scenery::sweep(std::span<const Vec3> line, float ra
     Station at = start.value_or(Station{viewer.feet});
     float travelled = 0;
     // A ray that meets rising ground ends a stride early, so a stretch may take several.
-    for (std::size_t strides = 0, i = 1, first = 0; first < near_.size() && strides < 3 * line.size(); ++strides) {
+    for (std::size_t strides = 0, i = 1; i <= near_.back().first && strides < 3 * line.size(); ++strides) {
         Vec3 way = driver::level(line[i] - at.point);
         way.y = -dot(way, at.normal) / at.normal.y;
         Ray ray{at.point + Vec3{0, step, 0}, normalized(way, {0, 0, 1}), length(way)};
@@ -106,19 +121,9 @@ std::optional<Scenery::Wall> Scenery::sweep(std::span<const Vec3> line, float ra
         const bool climbs = rise && rise->normal.y >= wall_normal;
         ray.max_distance = climbs ? rise->distance : ray.max_distance;
 
-        std::optional<Wall> wall;
-        std::size_t last = first;
-        for (; last < near_.size() && near_[last].first == i; ++last) {
-            const std::optional<physics::Hit> hit =
-                scene_.cast_cylinder_at(near_[last].second, {at.normal * half_height, ray.direction, ray.max_distance},
-                                        x_towards(at.normal), radius, half_height, ray.origin);
-            if (hit && hit->normal.y < wall_normal && dot(hit->normal, ray.direction) < -0.01f &&
-                (!wall || travelled + hit->distance < wall->distance)) {
-                wall = {travelled + hit->distance, hit->body};
-            }
-        }
-        if (wall) {
-            return wall;
+        const auto near = std::ranges::equal_range(near_, i, {}, &Near::first);
+        if (const std::optional<Wall> wall = first_wall(near, ray, at.normal, radius, half_height)) {
+            return Wall{travelled + wall->distance, wall->body};
         }
         travelled += ray.max_distance;
         if (climbs) {
@@ -132,7 +137,6 @@ std::optional<Scenery::Wall> Scenery::sweep(std::span<const Vec3> line, float ra
             break;
         }
         at = *next;
-        first = last;
         ++i;
     }
     return {};

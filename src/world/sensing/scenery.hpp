@@ -38,6 +38,12 @@ public:
     std::optional<Wall> sweep(std::span<const Vec3> line, float radius, const Viewer& viewer);
 
 private:
+    /// The point that ends a stretch of a line, and a body near that stretch.
+    using Near = std::pair<std::size_t, physics::BodyId>;
+
+    /// The middle of the cylinder's base moves along the ray.
+    std::optional<Wall> first_wall(std::span<const Near> bodies, const Ray& ray, Vec3 up, float radius,
+                                   float half_height) const;
     bool may_block(physics::BodyId id, const Viewer& viewer) const;
 
     const physics::Scene& scene_;
@@ -45,8 +51,7 @@ private:
     std::optional<std::uint64_t> revision_;
     physics::BodyId count_ = 0;
     bool is_empty_ = true, is_uniform_ = true;
-    std::vector<std::pair<std::size_t, physics::BodyId>>
-        near_; ///< Each body, after the point whose stretch it is near.
+    std::vector<Near> near_;
 };
 
 } // namespace crumple::world
