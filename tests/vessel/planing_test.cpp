@@ -207,8 +207,11 @@ TEST(Outboard, stalls_while_its_intake_is_under_water) {
     EXPECT_GT(electric.info().thrusters[0].thrust, 1000);
 }
 
-TEST(Planing, hull_of_any_shape_and_weight_that_is_thrown_at_the_sea_stays_finite) {
-    std::mt19937 random(22); // NOLINT(bugprone-random-generator-seed): it has to repeat
+using ThrownHull = testing::TestWithParam<std::uint32_t>;
+INSTANTIATE_TEST_SUITE_P(Planing, ThrownHull, testing::Values(3, 5, 22));
+
+TEST_P(ThrownHull, of_any_shape_and_weight_gains_no_speed_from_the_sea) {
+    std::mt19937 random(GetParam());
     const auto between = [&](float low, float high) {
         return mix(low, high, static_cast<float>(random() % 1000) / 999);
     };
