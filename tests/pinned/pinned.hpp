@@ -6,10 +6,10 @@
 namespace crumple::test {
 
 /// A regression pin, from Crumple's own output. It changes with the physics, and with nothing else.
-inline constexpr std::uint64_t pinned = 0x4e307af4a594bd1b;
+inline constexpr std::uint64_t pinned = 0xf9be2ee69bcca841;
 inline constexpr std::uint32_t pinned_frames = 180;
 
-/// With a mesh for ground, cylinder wheels and a tyre file too.
+/// With a mesh for ground, cylinder wheels, a tyre file and an arcade car among rigid bodies too.
 inline World everything(const Execution& execution = {}) {
     World world = must(scenes::everything(execution));
     must(world.spawn("Hills", {.transform = Transform3D{{0, 5, 400}},
@@ -19,6 +19,12 @@ inline World everything(const Execution& execution = {}) {
     const Entity car =
         must(world.spawn("Hiker", {.transform = Transform3D{{0, 6, 400}}, .vehicle = Vehicle{.overrides = desc}}));
     must(world.set_input(car, {.throttle = 1, .steer = 0.3f}));
+    // It sweeps a crate aside, and then meets the wall.
+    must(world.spawn("Crate", {.transform = Transform3D{{7.6f, 0.5f, 2}}, .body = Body{.mass = 30}}));
+    const Entity arcade = must(world.spawn("Rebounding", {.transform = Transform3D{{6, scenes::ride_height, -3}},
+                                                          .car_drive = CarDrive{},
+                                                          .contact_impulse = ContactImpulse{}}));
+    must(world.set_velocity(arcade, {2, 0, 25}));
     return world;
 }
 
