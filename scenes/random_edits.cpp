@@ -1,3 +1,4 @@
+#include "core/vector.hpp"
 #include "scenes/scenes.hpp"
 
 #include <random>
@@ -40,7 +41,10 @@ void apply_random_edit(World& world, std::uint32_t seed) {
         static_cast<void>(world.set_layers(any, static_cast<std::uint32_t>(world.frame() % 3),
                                            1 | static_cast<std::uint32_t>(random())));
         break;
-    case 17: static_cast<void>(world.apply_force(any, {0, 5000 * share(), 0}, somewhere.position)); break;
+    case 17:
+        static_cast<void>(
+            world.apply_force(any, {0, 5000 * share(), 0}, world.state(any)->position + Vec3{0.3f, 0, 0.2f}));
+        break;
     case 18: static_cast<void>(world.nudge(any, {share(), 0, 0}, {0, 0, 1})); break;
     case 19:
         static_cast<void>(world.set(any, {.path_driver = PathDriver{.target = all[random() % all.size()]}}));

@@ -95,7 +95,8 @@ void Editor::change(Index index, const DefPtr& changed, Changes changes) {
     }
 
     if (def->components.part && remount) {
-        place_part(index, motion.pose, moved, takes_other_nodes(*before, *def) ? std::nullopt : mount);
+        place_part(index, motion.pose, moved && def->components.transform,
+                   takes_other_nodes(*before, *def) ? std::nullopt : mount);
     }
     joints.add_missing(index);
     arcade.update(index);

@@ -56,6 +56,14 @@ TEST_F(Parts, part_rides_on_its_carrier_and_adds_its_mass_and_collider) {
     EXPECT_FALSE(state(part).debris);
 }
 
+TEST_F(Parts, part_whose_transform_is_removed_stays_on_its_carrier) {
+    const Entity door = add_door();
+    must(world.reset(car, {{40, 0.8f, 70}}));
+    const Vec3 before = pose_of(door).position;
+    must(world.set(door, {}, {Component::transform}));
+    EXPECT_TRUE(near(pose_of(door).position, before, 1e-4f));
+}
+
 TEST_F(Parts, bump_tears_nothing_off_and_six_metres_a_second_tear_the_bumper) {
     const Entity part = add_bumper();
     add_wall(bumper_face + 0.1f);

@@ -61,7 +61,7 @@ std::vector<std::string> command_seeds() {
     std::vector<std::string> seeds = source_files("tests/fuzz/seeds", ".jsonc");
     for (const auto& [folder, ending] : {std::pair{"samples/vessels", ".scene.json"},
                                          {"samples", "trailer.scene.json"},
-                                         {"tests/control/formats", "scene-1.json"},
+                                         {"tests/control/formats", "/scene-1.json"},
                                          {"tests/fuzz/seeds", ".scenario.json"}}) {
         std::ranges::copy(source_files(folder, ending), std::back_inserter(seeds));
     }
@@ -94,7 +94,7 @@ Status run_commands(std::string_view input, const fs::path& folder) {
 }
 
 std::vector<std::string> log_seeds() {
-    std::vector<std::string> seeds = source_files("tests/control/formats", "log-1.json");
+    std::vector<std::string> seeds = source_files("tests/control/formats", "/log-1.json");
     for_each_seed_world(
         [&](Stage& stage, const fs::path& folder) { seeds.push_back(written_by(stage, "space3d.log", folder)); });
     return seeds;

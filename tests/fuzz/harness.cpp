@@ -45,7 +45,7 @@ std::vector<std::string> source_files(std::string_view folder, std::string_view 
     const std::set<fs::path> paths(fs::directory_iterator(test::source_path(folder)), {});
     std::vector<std::string> files;
     for (const fs::path& path : paths) {
-        if (path.string().ends_with(ending)) {
+        if (path.generic_string().ends_with(ending)) {
             files.push_back(required(read_file(path)));
         }
     }

@@ -55,7 +55,7 @@ Files split(std::string_view input);
 /// Without waiting for the disk.
 std::filesystem::path put(const std::filesystem::path& path, std::string_view bytes);
 
-/// The files of a folder of the checkout whose names end so, in order.
+/// The files of a folder of the checkout whose paths end so, in order.
 std::vector<std::string> source_files(std::string_view folder, std::string_view ending);
 
 } // namespace crumple::fuzz

@@ -6,7 +6,7 @@
 namespace crumple::test {
 
 /// A regression pin, from Crumple's own output. It changes with the physics, and with nothing else.
-inline constexpr std::uint64_t pinned = 0xf9be2ee69bcca841;
+inline constexpr std::uint64_t pinned = 0x598616e2890b93f;
 inline constexpr std::uint32_t pinned_frames = 180;
 
 /// With a mesh for ground, cylinder wheels, a tyre file and an arcade car among rigid bodies too.

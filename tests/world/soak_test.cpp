@@ -70,9 +70,18 @@ protected:
         must(world.set_velocity(arcade, {0, 0, 20}));
     }
 
+    /// Nothing here is driven or thrown at more than 50 m/s, and a light part can leave a crash at twice that.
+    void expect_no_launch() const {
+        for (const Entity entity : world.entities()) {
+            ASSERT_LT(length(must(world.state(entity)).linear_velocity), 150)
+                << must(world.name(entity)) << " in frame " << world.frame();
+        }
+    }
+
     void count_events() {
         for (const Event& event : world.events()) {
             ++seen[event.kind];
+            EXPECT_NE(event.kind, EventKind::body_unstable) << "in frame " << event.frame;
         }
         world.clear_events();
     }
@@ -89,6 +98,7 @@ protected:
             ++rollbacks;
         }
         if (world.frame() % 30 == 0) {
+            expect_no_launch();
             world.drawables();
             must(world.raycast({{0, 30, -10}, {0.1f, -1, 0}}));
         }
@@ -125,7 +135,6 @@ TEST_F(Soak, the_state_stays_finite_and_the_memory_flat) {
                    static_cast<double>(least_heap[part]) / 1e6, seen[EventKind::vehicle_impact],
                    seen[EventKind::part_detached], rollbacks);
     }
-    EXPECT_EQ(seen[EventKind::body_unstable], 0);
     for (const EventKind kind :
          {EventKind::vehicle_impact, EventKind::part_detached, EventKind::vehicle_repaired,
           EventKind::structure_settled, EventKind::body_deformed, EventKind::joint_broken, EventKind::glass_broken,

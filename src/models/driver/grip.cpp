@@ -22,7 +22,7 @@ float share_of_effort(const PathDriver& path, const Car& car, float road) {
 }
 
 Type Grip::table() {
-    constexpr Range share{0.01, 1};
+    constexpr Range share{0.01, 2}; // Any such share gives a finite plan.
     return record<Grip>("", row<&Grip::here>("here", share), row<&Grip::ahead>("ahead", share),
                         row<&Grip::ahead_for>("ahead_for"));
 }
