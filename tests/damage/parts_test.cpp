@@ -58,7 +58,7 @@ TEST_F(Parts, part_rides_on_its_carrier_and_adds_its_mass_and_collider) {
 
 TEST_F(Parts, part_whose_transform_is_removed_stays_on_its_carrier) {
     const Entity door = add_door();
-    must(world.reset(car, {{40, 0.8f, 70}}));
+    must(world.reset(car, {.position = Vec3{40, 0.8f, 70}}));
     const Vec3 before = pose_of(door).position;
     must(world.set(door, {}, {Component::transform}));
     EXPECT_TRUE(near(pose_of(door).position, before, 1e-4f));
