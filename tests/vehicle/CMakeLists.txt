@@ -4,7 +4,8 @@ crumple_add_tests(vehicle
             scenery_test.cpp sleep_test.cpp standstill_test.cpp tank_test.cpp wheel_test.cpp
             suspension_test.cpp telemetry_test.cpp tire_file_test.cpp tire_test.cpp trailer_test.cpp
     LINK crumple::crumple crumple_scenes)
-# Only there are denormals slow, and only there does the flag outlast a call.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT EMSCRIPTEN)
+# Only there are denormals slow, and only there does the flag outlast a call. Clang's code may raise
+# it for results that it never uses.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     target_sources(vehicle_tests PRIVATE underflow_test.cpp)
 endif()

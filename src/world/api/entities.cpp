@@ -61,10 +61,10 @@ Result<world::DefPtr> changed_def(world::Simulation& sim, Index index, Component
                                   const world::Changes& changes) {
     const world::EntityDef& before = sim.entities.def(index);
     // A move needs no file, and nothing has to be built again.
-    if (const Transform3D transform = components.transform.value_or(Transform3D{});
-        changes.has_only(Component::transform) && transform.scale == before.scale()) {
-        CRUMPLE_TRY(within("Transform3D", validate(transform)));
-        return moved(before, transform);
+    if (const std::optional<Transform3D>& transform = components.transform;
+        transform && changes.has_only(Component::transform) && transform->scale == before.scale()) {
+        CRUMPLE_TRY(within("Transform3D", validate(*transform)));
+        return moved(before, *transform);
     }
     CRUMPLE_TRY(sim.entities.check_not_torn_off(index));
     return sim.cutouts.compile(before.name, std::move(components), sim.entities.entity(index));
