@@ -72,7 +72,9 @@ private:
     /// A crack glints where its face catches the light, so its strength changes along it.
     void crack(Vec3 from, Vec3 to, float strength) {
         const Vec3 along = to - from;
-        const Vec3 kink = mix(from, to, 0.5f + 0.2f * random()) + Vec3{-along.y, along.x, 0} * (0.07f * random());
+        // One draw to a statement, since compilers take operands in different orders.
+        const Vec3 aside = Vec3{-along.y, along.x, 0} * (0.07f * random());
+        const Vec3 kink = mix(from, to, 0.5f + 0.2f * random()) + aside;
         line(from, kink, strength * (0.55f + 0.45f * chance()));
         line(kink, to, strength * (0.55f + 0.45f * chance()));
     }
@@ -116,8 +118,9 @@ private:
         constexpr int count = 3600;
         for (int i = 0; i < count; ++i) {
             const float angle = pi * random();
-            const float near = chance();
-            const Vec3 at = towards(angle) * (0.42f * near * chance() + 0.02f * chance());
+            const float near = 0.42f * chance();
+            const float radius = near * chance();
+            const Vec3 at = towards(angle) * (radius + 0.02f * chance());
             const float turn = i % 2 == 0 ? 0 : pi / 2;
             const Vec3 along = towards(angle + turn + 0.5f * random());
             line(at, at + along * (0.006f + 0.022f * chance()), 0.33f);
