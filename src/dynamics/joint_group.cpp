@@ -333,9 +333,9 @@ void JointGroup::follow(const Bodies& bodies) {
     }
     // A spring pulls once in a substep, by how it was stretched at the start.
     springs_.clear();
-    for (const JointRow& row : rows_) {
-        if (row.softness > 0) {
-            springs_.push_back(row.bias);
+    for (std::uint32_t r = 0; r < rows_.size(); ++r) {
+        if (rows_[r].softness > 0) {
+            springs_.emplace_back(r, rows_[r].bias);
         }
     }
     // A lone joint's matrix changes little while its bodies turn little, and the next solve makes up the difference.
@@ -351,10 +351,8 @@ void JointGroup::follow(const Bodies& bodies) {
 }
 
 void JointGroup::swap_spring_biases() {
-    for (std::size_t r = 0, spring = 0; spring < springs_.size(); ++r) {
-        if (rows_[r].softness > 0) {
-            std::swap(rows_[r].bias, springs_[spring++]);
-        }
+    for (auto& [row, bias] : springs_) {
+        std::swap(rows_[row].bias, bias);
     }
 }
 

@@ -89,7 +89,8 @@ private:
     std::vector<JointRow> rows_;
     std::vector<RowState> states_;
     std::vector<Cap> caps_;
-    std::vector<float> springs_; ///< Their biases for the next substep, while this one is relaxed.
+    /// Their rows, and their biases for the next substep while this one is relaxed.
+    std::vector<std::pair<std::uint32_t, float>> springs_;
     float substep_ = 0;
     bool is_correcting_ = true;
     bool has_loop_ = false;
