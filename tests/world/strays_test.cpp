@@ -117,6 +117,27 @@ TEST(Strays, a_body_with_an_absurd_speed_stops_and_the_stack_on_it_stays) {
 /// No call takes such a number, so it is put straight into the scene.
 void poison(World& world, Entity entity) { world::Access::of(world).scene->add_velocity(entity.index, splat(NAN), {}); }
 
+TEST(Strays, a_body_on_a_spring_or_a_rope_that_blows_up_within_a_step_stops) {
+    for (const JointKind kind : {JointKind::spring, JointKind::rope}) {
+        Track track;
+        const Entity bob = track.spawn({.transform = Transform3D{{0, 5, 0}},
+                                        .body = Body{.mass = 1},
+                                        .joint = Joint{.kind = kind,
+                                                       .anchor{0.5f, 0, 0},
+                                                       .other_anchor = Vec3{0, 7, 0},
+                                                       .stiffness = kind == JointKind::spring ? 100.0f : 0}});
+        track.step(5);
+        // After the step has looked for bodies that are not finite.
+        physics::Scene& scene = *world::Access::of(track.world).scene;
+        scene.collide(1.0f / 60, {});
+        scene.add_velocity(bob.index, {}, splat(NAN));
+        scene.solve({});
+        track.step();
+        EXPECT_EQ(track.events_of(EventKind::body_unstable).size(), 1U);
+        EXPECT_TRUE(is_finite(track.state(bob).position));
+    }
+}
+
 TEST(Strays, whatever_turns_non_finite_stops_and_does_not_poison_its_cargo) {
     const Transform3D on_wheels{{0, scenes::ride_height, 0}};
     for (const Components& carrier :
