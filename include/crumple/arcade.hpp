@@ -19,7 +19,7 @@ struct MeshPrimitive {
     Color color{0.5f, 0.5f, 0.5f, 1};       ///< The colour that it is drawn in.
 };
 
-/// A car with no rigid body and no tyres. It moves itself, over the fixed bodies under it.
+/// A car with no rigid body and no tyres. It moves itself, over the ground or the deck under it.
 struct CarDrive {
     float max_speed = 40;     ///< Speed at which the throttle stops adding more, in m/s.
     float reverse_speed = 10; ///< Top speed backwards, in m/s.

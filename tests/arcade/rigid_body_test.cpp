@@ -75,8 +75,8 @@ TEST_P(ArcadeAmongBodies, kerbs_stairs_ramps_bridges_and_a_narrow_gate_do_not_st
         lot.spawn(scenes::block({side, 1, 24}, {0.55f, 1, 1}));
     }
     // The ramp buries the face of the platform that it leads to, and the stairs go on from there.
-    lot.spawn(fixed(ConvexShape{{{-5, 0, 30}, {5, 0, 30}, {-5, 0, 31.5f}, {5, 0, 31.5f}, {-5, 0.6f, 31.5f},
-                                 {5, 0.6f, 31.5f}}}));
+    lot.spawn(fixed(
+        ConvexShape{{{-5, 0, 30}, {5, 0, 30}, {-5, 0, 31.5f}, {5, 0, 31.5f}, {-5, 0.6f, 31.5f}, {5, 0.6f, 31.5f}}}));
     lot.spawn(scenes::block({0, 0.3f, 61.5f}, {5, 0.3f, 30}));
     for (int i = 1; i <= 5; ++i) {
         const auto up = static_cast<float>(i);
@@ -142,7 +142,8 @@ TEST_P(ArcadeAmongBodies, a_deck_carries_lifts_and_turns_it) {
     must(lot.world.set_velocity(deck, {0, 0.5f, 1}, {0, 0.2f, 0}));
     lot.run(4);
     const EntityState under = lot.state(deck);
-    const Pose on_deck = inverse(Pose{under.position, under.rotation}) * Pose{lot.position(car), lot.state(car).rotation};
+    const Pose on_deck =
+        inverse(Pose{under.position, under.rotation}) * Pose{lot.position(car), lot.state(car).rotation};
     EXPECT_TRUE(near(on_deck.position, {3, 0.75f, 0}, 0.1f));
     EXPECT_NEAR(on_deck.rotation.y, 0, 0.01f);
     EXPECT_NEAR(lot.velocity(car).y, 0.5f, 1e-3f);

@@ -131,7 +131,8 @@ bool Ground::find_tile(VecXZ point, Cursor& cursor) const {
             cursor = {};
             return false;
         }
-        cursor = {tile_corner(point), tile->second.first, tile->second.count, tile->second.is_cached, tile->second.is_open};
+        cursor = {tile_corner(point), tile->second.first, tile->second.count, tile->second.is_cached,
+                  tile->second.is_open};
     }
     for (const Facet& facet : std::span(facets_).subspan(cursor.first, cursor.count)) {
         prefetch(&facet);
@@ -174,9 +175,8 @@ void Ground::load(const physics::Scene& scene, VecXZ point) {
     Tile& tile = place->second;
     tile.is_open = is_free_of_walls(scene, grown(column, wall_margin));
     Found& found = empty_scratch();
-    tile.is_cached = scene.collect_fixed(column, {}, max_triangles,
-                                         found.triangles, found.curved) &&
-                     found.curved.empty();
+    tile.is_cached =
+        scene.collect_fixed(column, {}, max_triangles, found.triangles, found.curved) && found.curved.empty();
     if (!tile.is_cached) {
         return;
     }

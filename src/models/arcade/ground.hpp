@@ -17,7 +17,7 @@ struct GroundSample {
     static constexpr float nothing = -std::numeric_limits<float>::infinity();
 
     float height = nothing;
-    VecXZ slope; ///< The rise for each metre along X and along Z.
+    VecXZ slope;    ///< The rise for each metre along X and along Z.
     float lift = 0; ///< m/s at which it rises under a car that stands still.
 
     bool found() const { return height != nothing; }

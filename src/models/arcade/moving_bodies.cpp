@@ -177,8 +177,9 @@ std::optional<Deck> deck_under(const physics::Scene& scene, const Chassis& chass
     const float ceiling = highest_ground(chassis.car, chassis.handling, dt) - chassis.origin.y;
     const float depth = chassis.handling.ride_height + max_droop + std::abs(chassis.car.vertical_speed) * dt;
     const std::optional<physics::Hit> hit =
-        body.is_deck_for(chassis) ? scene.cast_ray_at(id, {{0, ceiling, 0}, {0, -1, 0}, ceiling + depth}, chassis.origin)
-                                  : std::nullopt;
+        body.is_deck_for(chassis)
+            ? scene.cast_ray_at(id, {{0, ceiling, 0}, {0, -1, 0}, ceiling + depth}, chassis.origin)
+            : std::nullopt;
     const std::optional<VecXZ> slope = hit ? slope_of(hit->normal) : std::nullopt;
     if (!slope) {
         return {};

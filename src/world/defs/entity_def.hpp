@@ -46,10 +46,10 @@ struct EntityDef {
     std::vector<Vec3> wheel_anchors;
     std::vector<Bounds> wheel_boxes; ///< Around each wheel of a Vehicle, at rest.
     vehicle::TireFiles tire_files;
-    std::optional<driver::Route> route;                           ///< With a PathDriver that has points.
-    driver::Car car;                                              ///< With PathDriver.
-    vessel::DesignPtr design;                                     ///< With Vessel.
-    arcade::CarDef arcade_build;                                  ///< With CarDrive or ContactImpulse.
+    std::optional<driver::Route> route;          ///< With a PathDriver that has points.
+    driver::Car car;                             ///< With PathDriver.
+    vessel::DesignPtr design;                    ///< With Vessel.
+    arcade::CarDef arcade_build;                 ///< With CarDrive or ContactImpulse.
     std::shared_ptr<const EntityDef> as_vehicle; ///< With CarDrive and StandIn: the entity as that vehicle.
     /// Fitted to the hull. Unset until the entity has both VehicleDamage and a body.
     std::optional<DamageDesc> damage;

@@ -55,7 +55,8 @@ struct Section {
 std::span<const driver::Obstacle> Lookout::obstacles_in(const Bounds& box, Index car, Entity quarry) {
     const physics::Scene& scene = queries.scene;
     const auto rigid_of = [&](Index index) -> const physics::Rigid& {
-        return (scene.has_body(index) ? scene.compiled(index) : *queries.entities.def(index).arcade_build.collider).rigid;
+        return (scene.has_body(index) ? scene.compiled(index) : *queries.entities.def(index).arcade_build.collider)
+            .rigid;
     };
     const physics::Rigid& own = rigid_of(car);
     prefetch(std::as_bytes(std::span(&own, 1)));
