@@ -212,7 +212,8 @@ TEST_F(Soak, energy_never_rises_without_a_source) {
     constexpr std::uint32_t frames_in_crash = 300;
     // What the test cannot see: a car's four springs hold about 2 kJ more at their stops than at rest, and a body that
     // rebounds at a fifth of its speed gives back 4% of what it took.
-    constexpr double in_springs = 2000 * cars, rebound = 0.04;
+    constexpr double in_springs = 2000 * cars;
+    constexpr double rebound = 0.04;
     for (std::uint32_t seed = 0; seed < soak_frames() / frames_in_crash / 6; ++seed) {
         World crash = sourceless_crash(seed, cars);
         std::vector<Energy> past{energy_of(crash)};

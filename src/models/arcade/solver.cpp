@@ -39,6 +39,22 @@ void mark_first_touches(std::span<Bump> bumps, Touching& touching) {
     std::ranges::transform(bumps, touching.begin(), &Bump::ids);
 }
 
+/// A car on a deck is driven in the deck's frame.
+void enter_frames(std::span<const Deck> decks, std::span<Response> responses, float dt) {
+    for (const Deck& deck : decks) {
+        responses[deck.slot].velocity += -deck.velocity;
+        responses[deck.slot].shift += deck.velocity * dt;
+    }
+}
+
+void leave_frames(std::span<const Deck> decks, std::span<Car> cars, float dt) {
+    for (const Deck& deck : decks) {
+        Car& car = cars[deck.slot];
+        car.velocity += deck.velocity;
+        car.heading = xz(rotation_about({0, 1, 0}, deck.yaw_rate * dt) * with_y(car.heading));
+    }
+}
+
 /// The cars and then the obstacles, under one index.
 class Items {
 public:
@@ -228,19 +244,11 @@ void TrafficSolver::move(Traffic& traffic, const physics::Scene& scene, float gr
         follow_ground(cars[i], handlings[i], sample, gravity, dt);
     };
     const auto advance = [&](TaskResult& result, std::size_t first, std::size_t end) {
-        // A car on a deck is driven in the deck's frame.
         const std::span<const Deck> decks = work_->moving_bodies.decks(first, end);
-        for (const Deck& deck : decks) {
-            work_->responses[deck.slot].velocity += -deck.velocity;
-            work_->responses[deck.slot].shift += deck.velocity * dt;
-        }
+        enter_frames(decks, work_->responses, dt);
         work_->drive(cars.subspan(first, end - first), handlings.subspan(first),
                      std::span(work_->responses).subspan(first), dt);
-        for (const Deck& deck : decks) {
-            Car& car = cars[deck.slot];
-            car.velocity += deck.velocity;
-            car.heading = xz(rotation_about({0, 1, 0}, deck.yaw_rate * dt) * with_y(car.heading));
-        }
+        leave_frames(decks, cars, dt);
 
         // Most cars are still on their cached facet. The others find their tiles first, so that all facets are
         // prefetched before any is read.

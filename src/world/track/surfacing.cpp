@@ -20,7 +20,7 @@ bool names_backdrop(std::string_view name) {
     for (const std::string& word : words_of(name)) {
         if (word.size() > 1 && word[0] > '9' &&
             !has_word(word, {"plane", "mesh", "surface", "material", "lod", "low"})) {
-            last = last == "sky" && has_word(word, {"box", "dome"}) ? last + word : word;
+            last = last == "sky" && has_word(word, {"box", "dome"}) ? "skybox" : word;
         }
     }
     return has_word(last, {"cloud", "clouds", "bird", "birds", "skybox", "skydome", "water"});
