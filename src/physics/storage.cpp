@@ -33,9 +33,15 @@ void write_records(std::string& bytes, const ContactCache& cache, std::vector<Re
     bytes += all;
 }
 
+/// The next step drops the records of a body that has been removed.
+bool can_own_contacts(const Bodies& bodies, BodyId id) {
+    return id < bodies.size() && ((bodies.dirty_flags(id) & dirty::removed) != 0 ||
+                                  (bodies.has(id) && (bodies.is_dynamic(id) || bodies.rigid(id).sensor)));
+}
+
 // A record's pieces only name it, so any will do.
 template <class Record>
-bool read_records(ByteReader& reader, std::size_t bodies, ContactCache& cache,
+bool read_records(ByteReader& reader, const Bodies& bodies, ContactCache& cache,
                   std::vector<Record> CachedBlock::* records) {
     PiecePair previous{0};
     for (auto left = reader.number<std::uint32_t>(); left > 0; --left) {
@@ -43,7 +49,8 @@ bool read_records(ByteReader& reader, std::size_t bodies, ContactCache& cache,
         std::ranges::copy(reader.take(bytes.size()), bytes.begin());
         const auto record = std::bit_cast<Record>(bytes);
         const PiecePair& pair = record.pair;
-        if (reader.overran() || pair.a >= bodies || pair.b() >= bodies || pair.partner >= 2 * max_bodies ||
+        if (reader.overran() || !can_own_contacts(bodies, pair.a) || pair.b() >= bodies.size() ||
+            pair.partner >= 2 * max_bodies ||
             std::pair(pair.a, pair.partner) < std::pair(previous.a, previous.partner) || !is_sound(record)) {
             return false;
         }
@@ -104,7 +111,7 @@ std::string Scene::solver_memory() const {
 Status Scene::restore_solver_memory(std::string_view solver_memory) {
     ContactCache cache(impl_->bodies.awake().size());
     ByteReader reader(solver_memory);
-    const std::size_t bodies = impl_->bodies.size();
+    const Bodies& bodies = impl_->bodies;
     if (!read_records(reader, bodies, cache, &CachedBlock::contacts) ||
         !read_records(reader, bodies, cache, &CachedBlock::gaps) || !reader.rest().empty()) {
         return fail(ErrorCode::corrupt, "", "does not fit the world's bodies");

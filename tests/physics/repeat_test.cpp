@@ -276,6 +276,9 @@ TEST(Repeat, the_hash_and_the_solvers_memory_hold_the_forces_of_contacts) {
     EXPECT_NE(stage.hash(), hash);
     EXPECT_TRUE(
         refused(stage->restore_solver_memory(memory.substr(0, memory.size() - 1)), ErrorCode::corrupt, "does not fit"));
+    std::string of_the_ground = memory;
+    of_the_ground[sizeof(std::uint32_t)] = 0; // The first contact's owner.
+    EXPECT_TRUE(refused(stage->restore_solver_memory(of_the_ground), ErrorCode::corrupt, "does not fit"));
     must(stage->restore_solver_memory(memory));
     EXPECT_EQ(stage.hash(), hash);
 }
